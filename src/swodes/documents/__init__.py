@@ -1,0 +1,1 @@
+"""Internal. One module a format: give out text with its places, take back edits."""

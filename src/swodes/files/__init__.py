@@ -1,0 +1,1 @@
+"""Internal. Character and house-rule files, and safe writing."""

@@ -1,0 +1,67 @@
+"""Reading and writing whole files, with errors that name the file and the mend."""
+
+import contextlib
+import errno
+import os
+import stat
+from pathlib import Path
+
+from swodes.rules.errors import SwodesError
+from swodes.rules.limits import MB
+
+_CAUSES = {
+    errno.ENOENT: "there is no such file or folder. Check the name",
+    errno.EISDIR: "it is a folder, not a file",
+    errno.EACCES: "permission is denied. Check that it is not read-only, or open in another program",
+    errno.EROFS: "the disk is read-only. Choose another folder",
+    errno.ENOSPC: "the disk is full. Free some space and try again",
+}
+
+
+def file_error(path: object, doing: str, error: OSError) -> SwodesError:
+    cause = _CAUSES.get(error.errno or 0) or (error.strerror or str(error)).lower()
+    return SwodesError(f"{path}: cannot be {doing}: {cause}.")
+
+
+def read_whole(path: Path, most: int) -> bytes:
+    """The file's bytes, refused unread if there are more than `most`."""
+    try:
+        with path.open("rb") as file:
+            status = os.fstat(file.fileno())
+            if status.st_size <= most:
+                # A pipe or device has no size to go by.
+                data = file.read() if stat.S_ISREG(status.st_mode) else file.read(most + 1)
+                if len(data) <= most:
+                    return data
+    except OSError as error:
+        raise file_error(path, "read", error) from error
+    raise SwodesError(f"{path}: is past the limit of {most / MB:,g} MB. Split it into smaller files.")
+
+
+def refuse_existing(path: Path) -> None:
+    if os.path.lexists(path):
+        raise SwodesError(f"{path}: already exists. Choose another name, or add --force to replace it.")
+
+
+def write_whole(path: Path, data: bytes, *, replace: bool = False) -> None:
+    """Write beside the target and rename, so that a failure leaves the old file whole."""
+    if not replace:
+        refuse_existing(path)
+    target = Path(os.path.realpath(path))
+    draft = target.with_name(f".swodes-{os.urandom(6).hex()}.tmp")
+    try:
+        if target.exists() and not target.is_file():  # a rename would replace a device or a pipe
+            target.write_bytes(data)
+            return
+        with draft.open("xb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        if target.exists():
+            draft.chmod(stat.S_IMODE(target.stat().st_mode))
+        draft.replace(target)
+    except OSError as error:
+        raise file_error(path, "written", error) from error
+    finally:
+        with contextlib.suppress(OSError):
+            draft.unlink()

@@ -1,0 +1,1 @@
+"""Internal. Text in; findings and stat blocks out. Knows no file format."""

@@ -1,0 +1,70 @@
+"""What the reader gives back, and what a document may tell it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+Kind = Literal["level", "bonus", "points", "budget", "amount"]
+KINDS: tuple[Kind, ...] = ("level", "bonus", "points", "budget", "amount")
+
+Span = tuple[int, int]
+
+
+class Edit(NamedTuple):
+    """Put `text` in place of the characters from `start` to `end`. Never an empty span."""
+
+    start: int
+    end: int
+    text: str
+
+
+class Cell(NamedTuple):
+    """A stretch of text whose meaning comes from headers or keys, the nearest first."""
+
+    start: int
+    end: int
+    headers: tuple[str, ...]
+
+
+class Place(NamedTuple):
+    """Where an offset lies in the user's file. `key` must not depend on how well the file was read."""
+
+    key: str
+    line: int | None = None
+    page: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """One dice code, or one number of Character Points, and what it becomes."""
+
+    id: str
+    start: int
+    end: int
+    line: int | None
+    page: int | None
+    original: str
+    replacement: str
+    kind: Kind
+    value: int | None
+    cue: str
+    doubt: str | None
+    # Internal. The smallest changes that turn `original` into `replacement`, in order: a label and its
+    # number are two edits, so that the markup, runs or lines between them are left alone.
+    edits: tuple[Edit, ...] = ()
+    # Internal. The code as it was understood, such as "10D+1" for "lOD+l"; empty where there is none.
+    code: str = ""
+
+
+def apply_edits(text: str, edits: Iterable[Edit]) -> str:
+    """The text with the edits made. They come in order and do not overlap."""
+    pieces, at = [], 0
+    for edit in edits:
+        pieces += (text[at : edit.start], edit.text)
+        at = edit.end
+    pieces.append(text[at:])
+    return "".join(pieces)
+
+
+def converted_text(text: str, findings: Iterable[Finding]) -> str:
+    return apply_edits(text, (edit for finding in findings for edit in finding.edits))

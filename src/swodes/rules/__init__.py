@@ -1,0 +1,1 @@
+"""Internal. The game itself. Standard library only, and no I/O."""

@@ -1,0 +1,135 @@
+"""The one model of a character, a vehicle and a species, whether lifted, built or in play.
+
+Every number is a SWODES number. A `source` is the D6 code that an imported number came from.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+STATISTICS = ("dexterity", "knowledge", "mechanical", "perception", "strength", "technical")
+
+SkillKind = Literal["skill", "specialisation", "advanced", "force"]
+
+
+@dataclass(frozen=True)
+class Skill:
+    """A specialisation is named `skill: speciality`, and its `parent` is that skill."""
+
+    name: str  # lower case
+    level: int
+    statistic: str | None = None
+    kind: SkillKind = "skill"
+    parent: str | None = None
+    source: str = ""
+
+
+@dataclass(frozen=True)
+class Weapon:
+    name: str
+    damage: int | None = None  # a level; with `adds_strength`, a bonus to Strength
+    adds_strength: bool = False
+    maximum: int | None = None  # the cap on melee damage, a level
+    stun: int | None = None  # the level of its stun setting, where that is given
+    blast: tuple[int, ...] = ()  # every band's level, the innermost first
+    damage_type: Literal["physical", "energy"] = "energy"
+    skill: str = ""
+    bonus: int = 0  # joins the attack roll
+    fire_control: int | None = None  # a bonus
+    fire_control_level: int | None = None  # fire control "in lieu of skill"
+    scale: str = ""  # empty: that of its carrier
+    ranges: str = ""
+    notes: str = ""
+    source: str = ""
+
+
+@dataclass(frozen=True)
+class Armour:
+    name: str
+    physical: int = 0
+    energy: int = 0
+    dexterity: int = 0  # zero or negative
+    notes: str = ""
+    source: str = ""
+
+
+@dataclass(frozen=True)
+class Gear:
+    name: str
+    bonus: int = 0
+    skills: tuple[str, ...] = ()  # the skills or statistics whose rolls the bonus joins
+    notes: str = ""
+
+
+@dataclass(frozen=True)
+class Ability:
+    name: str
+    text: str = ""
+
+
+@dataclass(frozen=True)
+class LedgerEntry:
+    points: int  # positive for an award, negative for a purchase
+    reason: str
+
+
+@dataclass(frozen=True)
+class Character:
+    """A person, creature or droid. A creature has only some of the statistics."""
+
+    name: str
+    statistics: Mapping[str, int]
+    skills: tuple[Skill, ...] = ()
+    type: str = ""
+    species: str = ""
+    scale: str = "character"
+    weapons: tuple[Weapon, ...] = ()
+    armour: tuple[Armour, ...] = ()
+    gear: tuple[Gear, ...] = ()
+    abilities: tuple[Ability, ...] = ()
+    skill_points: int = 0
+    force_points: int = 0
+    dark_side_points: int = 0
+    force_sensitive: bool = False
+    move: str = ""
+    notes: str = ""
+    ledger: tuple[LedgerEntry, ...] = ()  # adds up to `skill_points`
+
+
+@dataclass(frozen=True)
+class Sensor:
+    mode: str
+    range: str
+    bonus: int
+
+
+@dataclass(frozen=True)
+class Vehicle:
+    """A vehicle or ship. `hull` is also a vehicle's body strength."""
+
+    name: str
+    hull: int | None = None
+    maneuverability: int | None = None
+    shields: int | None = None
+    shields_source: str = ""  # shields lose whole dice, so the code is kept
+    type: str = ""
+    scale: str = ""
+    skill: str = ""  # what its pilot rolls
+    crew_skills: tuple[Skill, ...] = ()
+    sensors: tuple[Sensor, ...] = ()
+    weapons: tuple[Weapon, ...] = ()
+    details: Mapping[str, str] = field(default_factory=dict)  # the other labelled fields, converted
+    notes: str = ""
+
+
+@dataclass(frozen=True)
+class Species:
+    name: str
+    ranges: Mapping[str, tuple[int, int]]
+    statistic_total: int | None = None
+    abilities: tuple[Ability, ...] = ()
+    move: str = ""
+    notes: str = ""
+
+
+CastMember = Character | Vehicle | Species

@@ -1,0 +1,1 @@
+"""Internal. The pages and routes of the table. No game rules."""

@@ -1,0 +1,21 @@
+import pytest
+from click.testing import CliRunner
+from hypothesis import HealthCheck, settings
+
+from swodes.cli import swodes
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch):
+    """Run a command in an empty folder. An unexpected exception fails the test."""
+    monkeypatch.chdir(tmp_path)
+
+    def invoke(*words, input=None):
+        return CliRunner().invoke(swodes, [str(word) for word in words], input=input, catch_exceptions=False)
+
+    return invoke
