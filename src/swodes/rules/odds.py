@@ -1,4 +1,4 @@
-"""Exact chances. The stressed die's tails repeat every 9 values at a tenth of the weight, so nothing is cut."""
+"""Exact chances. The stressed die repeats every 9 values at a tenth of the weight, so nothing is cut."""
 
 from dataclasses import dataclass
 from fractions import Fraction
