@@ -1,0 +1,136 @@
+"""The base game's usual skill names, and the other ways in which they are written."""
+
+import re
+from collections.abc import Iterable, Mapping
+
+# fmt: off
+SKILLS: Mapping[str, tuple[str, ...]] = {
+    "dexterity": (
+        "archaic guns", "blaster", "blaster artillery", "bowcaster", "bows", "brawling parry", "dodge",
+        "firearms", "grenade", "lightsaber", "melee combat", "melee parry", "missile weapons", "pick pocket",
+        "running", "thrown weapons", "vehicle blasters",
+    ),
+    "knowledge": (
+        "alien species", "bureaucracy", "business", "cultures", "intimidation", "languages",
+        "law enforcement", "planetary systems", "scholar", "streetwise", "survival", "tactics", "value",
+        "willpower",
+    ),
+    "mechanical": (
+        "archaic starship piloting", "astrogation", "beast riding", "capital ship gunnery",
+        "capital ship piloting", "capital ship shields", "communications", "ground vehicle operation",
+        "hover vehicle operation", "jet pack operation", "powersuit operation", "repulsorlift operation",
+        "rocket pack operation", "sensors", "space transports", "starfighter piloting", "starship gunnery",
+        "starship shields", "swoop operation", "walker operation",
+    ),
+    "perception": (
+        "bargain", "command", "con", "forgery", "gambling", "hide", "investigation", "persuasion", "search",
+        "sneak",
+    ),
+    "strength": ("brawling", "climbing/jumping", "lifting", "stamina", "swimming"),
+    "technical": (
+        "armor repair", "blaster repair", "capital ship repair", "capital ship weapon repair",
+        "computer programming/repair", "demolitions", "droid programming", "droid repair", "equipment repair",
+        "first aid", "ground vehicle repair", "hover vehicle repair", "lightsaber repair",
+        "repulsorlift repair", "security", "space transports repair", "starfighter repair",
+        "starship weapon repair", "walker repair",
+    ),
+}
+FORCE_SKILLS = ("control", "sense", "alter")
+
+# Each advanced skill, and the prerequisites to whose rolls it is added.
+ADVANCED_SKILLS: Mapping[str, tuple[str, ...]] = {
+    "medicine": ("first aid",),
+    "capital ship engineering": ("capital ship repair",),
+    "droid engineering": ("droid programming", "droid repair"),
+    "space transports engineering": ("space transports repair",),
+    "starfighter engineering": ("starfighter repair",),
+}
+
+# First-edition names, abbreviations and common spellings. Spacing, punctuation and a last "s" never matter.
+ALIASES: Mapping[str, str] = {
+    "alien races": "alien species", "aliens": "alien species",
+    "archaic firearms": "archaic guns", "armour repair": "armor repair",
+    "astronavigation": "astrogation", "bargaining": "bargain", "beast handling": "beast riding",
+    "beaurocracy": "bureaucracy", "bureacracy": "bureaucracy", "brawl": "brawling",
+    "brawl parry": "brawling parry",
+    "capital starship gunnery": "capital ship gunnery", "capital starship piloting": "capital ship piloting",
+    "capital starship repair": "capital ship repair", "capital starship shields": "capital ship shields",
+    "capital ship weapons repair": "capital ship weapon repair",
+    "capital starship weapon repair": "capital ship weapon repair",
+    "climb": "climbing/jumping", "climbing": "climbing/jumping", "climb/jump": "climbing/jumping",
+    "jump": "climbing/jumping", "jumping": "climbing/jumping", "comms": "communications",
+    "computer programming": "computer programming/repair", "computer repair": "computer programming/repair",
+    "computer prog/repair": "computer programming/repair", "comp prog/repair": "computer programming/repair",
+    "computer programming and repair": "computer programming/repair",
+    "computers": "computer programming/repair",
+    "droid programming/repair": "droid programming", "droid prog/repair": "droid programming",
+    "gamble": "gambling", "ground vehicle ops": "ground vehicle operation",
+    "heavy weapons": "vehicle blasters", "hide/sneak": "sneak",
+    "hover vehicle ops": "hover vehicle operation", "intimidate": "intimidation",
+    "jet pack ops": "jet pack operation", "lift": "lifting", "lightsabre": "lightsaber",
+    "lightsabre repair": "lightsaber repair", "melee": "melee combat", "melee weapons": "melee combat",
+    "persuade": "persuasion", "pickpocketing": "pick pocket", "powersuit ops": "powersuit operation",
+    "repulsorlift ops": "repulsorlift operation", "rocket pack ops": "rocket pack operation",
+    "sneaking": "sneak", "stealth": "sneak", "space transport piloting": "space transports",
+    "space transports piloting": "space transports", "space transport repair": "space transports repair",
+    "starship piloting": "starfighter piloting", "starship repair": "starfighter repair",
+    "starship weapons repair": "starship weapon repair", "swim": "swimming", "swoop ops": "swoop operation",
+    "throwing": "thrown weapons", "walker ops": "walker operation",
+}
+# fmt: on
+
+STATISTIC_OF: Mapping[str, str] = {name: statistic for statistic, names in SKILLS.items() for name in names}
+
+_ADVANCED_MARK = re.compile(r"\(a\)|\(advanced\)")
+_PUNCTUATION = re.compile(r"[\W_]+")
+
+
+def tidy(name: str) -> str:
+    """A name as it is stored: lower case, singly spaced, and `skill: speciality` for a specialisation."""
+    return ": ".join(" ".join(part.split()) for part in name.lower().split(":"))
+
+
+def _key(name: str) -> str:
+    return _PUNCTUATION.sub("", name).removesuffix("s")
+
+
+_USUAL = {_key(name): name for name in (*STATISTIC_OF, *FORCE_SKILLS, *ADVANCED_SKILLS)} | {
+    _key(alias): name for alias, name in ALIASES.items()
+}
+_STATISTICS = {name[:size]: name for name in SKILLS for size in (3, 4, len(name))}
+
+
+def usual_skill(name: str) -> str | None:
+    """The usual name of a skill, however it is spelt; None for a custom skill or a specialisation."""
+    return None if ":" in name else _USUAL.get(_key(_ADVANCED_MARK.sub("", name.lower())))
+
+
+def usual_statistic(name: str) -> str | None:
+    """`Dexterity` or `dex` as `dexterity`; None for anything else."""
+    return _STATISTICS.get(name.strip().lower().removesuffix("."))
+
+
+def split_advanced(name: str) -> tuple[str, bool]:
+    """The tidied name without its `(A)`, and whether it had one."""
+    bare, marks = _ADVANCED_MARK.subn("", name.lower())
+    return tidy(bare), bool(marks)
+
+
+def canonical(name: str) -> str:
+    """What all spellings of a name share: `Blasters:Heavy Pistol` is `blaster: heavy pistol`."""
+    skill, colon, speciality = split_advanced(name)[0].partition(": ")
+    return (usual_skill(skill) or skill) + colon + speciality
+
+
+def nearest(name: str, also: Iterable[str] = ()) -> str | None:
+    """The skill or statistic that a mistyped name most likely means, among the usual ones and `also`."""
+    from difflib import get_close_matches
+
+    wanted = tidy(name)[:80]
+    means = {known: known for known in (*also, *STATISTIC_OF, *FORCE_SKILLS, *ADVANCED_SKILLS, *SKILLS)}
+    means = {**ALIASES, **means}
+    if close := get_close_matches(wanted, means, n=1, cutoff=0.75):
+        return means[close[0]]
+    close = [known for known in means.values() if len(wanted) > 2 and known.startswith(wanted)]
+    close = close or get_close_matches(wanted, means, n=1, cutoff=0.6)
+    return means[close[0]] if close else None
