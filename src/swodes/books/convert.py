@@ -1,0 +1,172 @@
+"""Convert a text or a file: bytes -> text with places -> findings -> edits -> bytes."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from swodes.documents.decoding import check_size
+from swodes.documents.document import Document, Progress
+from swodes.documents.opening import is_pdf, open_document
+from swodes.documents.text import Lines, TextDocument
+from swodes.files.safe import read_whole, refuse_existing, write_whole
+from swodes.reading.findings import Finding, converted_text
+from swodes.reading.reader import read
+from swodes.rules.errors import SwodesError, quoted
+from swodes.rules.limits import MOST_PDF
+
+Fixes = Mapping[str, str]
+
+_BINARY = (".pdf", ".docx", ".odt", ".xlsx")
+_OTHERS = (*_BINARY, ".html", ".htm", ".csv", ".tsv", ".json", ".yaml", ".yml", ".doc", ".rtf", ".xls")
+
+
+@dataclass(frozen=True, slots=True)
+class ConvertedText:
+    text: str
+    findings: list[Finding]
+
+
+@dataclass(frozen=True, slots=True)
+class ConvertedFile:
+    findings: list[Finding]
+    warnings: list[str]
+
+
+@dataclass(frozen=True, slots=True)
+class Book:
+    """Internal. A document and its findings, whose offsets are in `document.text`."""
+
+    name: str
+    document: Document
+    findings: list[Finding]
+    suffix: str = ""  # that of its real format, where the content leaves no doubt: PDF and office files
+
+    @property
+    def is_plain_text(self) -> bool:
+        return isinstance(self.document, TextDocument)
+
+    def written(self) -> bytes:
+        """The converted file, in its own format."""
+        with naming(self.name):
+            return self.document.write(self.findings)
+
+    def written_for(self, target: Path) -> bytes:
+        """The converted file, or only its text where the target's name asks for that."""
+        wanted, given = target.suffix.lower(), Path(self.name).suffix.lower()
+        if wanted == ".txt" and not self.is_plain_text and (self.suffix or given != wanted):
+            return converted_text(self.document.text, self.findings).encode(errors="replace")
+        if wanted not in (given, self.suffix) and wanted in (_OTHERS if self.suffix else _BINARY):
+            raise SwodesError(
+                f"{target}: a converted file keeps its format, so it cannot be a {wanted} file. "
+                f"End the name in {self.suffix or given or '.md'}, or in .txt for the text alone."
+            )
+        return self.written()
+
+    def report(self) -> ConvertedFile:
+        """What the user is told. Ask after writing, which may add warnings."""
+        return ConvertedFile(self.findings, list(self.document.warnings))
+
+
+def convert_text(text: str, *, show_original: bool = False, fixes: Fixes | None = None) -> ConvertedText:
+    """Convert D6 text. `fixes` maps a finding's id to a kind, a corrected code or "ignore"."""
+    with naming("The text"):
+        check_size(len(text))
+    findings = read(text, place=Lines(text).place, fixes=fixes, show_original=show_original)
+    refuse_unmatched(fixes, findings)
+    return ConvertedText(converted_text(text, findings), findings)
+
+
+def convert_file(
+    source: str | os.PathLike[str],
+    target: str | os.PathLike[str],
+    *,
+    show_original: bool = False,
+    fixes: Fixes | None = None,
+    force: bool = False,
+    encoding: str | None = None,
+    password: str | None = None,
+    ocr: bool = False,
+) -> ConvertedFile:
+    """Convert a file of any supported format. A target that ends in .txt gets the text alone."""
+    source, target = Path(source), Path(target)
+    data = read_source(source)
+    if not force:
+        refuse_existing(target)
+    book = read_book(
+        data,
+        str(source),
+        show_original=show_original,
+        fixes=fixes,
+        encoding=encoding,
+        password=password,
+        ocr=ocr,
+    )
+    with naming(book.name):
+        refuse_unmatched(fixes, book.findings)
+    write_whole(target, book.written_for(target), replace=force)
+    return book.report()
+
+
+def read_source(path: Path) -> bytes:
+    return read_whole(path, MOST_PDF)
+
+
+def read_book(
+    data: bytes,
+    name: str,
+    *,
+    show_original: bool = False,
+    fixes: Fixes | None = None,
+    encoding: str | None = None,
+    password: str | None = None,
+    ocr: bool = False,
+    progress: Progress | None = None,
+) -> Book:
+    """Open and read a file of any format. A fix that matches nothing is left for the caller to report."""
+    with naming(name):
+        _refuse_foundry(data, name)
+        document = open_document(data, name, encoding=encoding, password=password, ocr=ocr, progress=progress)
+        findings = read(
+            document.text,
+            cells=document.cells,
+            scanned=document.scanned,
+            place=document.place,
+            fixes=fixes,
+            show_original=show_original,
+        )
+    return Book(name, document, findings, ".pdf" if is_pdf(data) else getattr(document, "suffix", ""))
+
+
+def refuse_unmatched(fixes: Fixes | None, findings: Iterable[Finding]) -> None:
+    if fixes and (unmatched := sorted(fixes.keys() - {finding.id for finding in findings})):
+        raise SwodesError(
+            f"No finding has the id {', '.join(map(quoted, unmatched))}. "
+            "Copy it from the list of doubts, or from --json."
+        )
+
+
+@contextmanager
+def naming(name: str) -> Iterator[None]:
+    """Formats do not know their file's name, so it is added to their errors here."""
+    try:
+        yield
+    except SwodesError as error:
+        error.args = (f"{name}: {error}",)
+        raise
+
+
+def _refuse_foundry(data: bytes, name: str) -> None:
+    if data[:400].lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")[:1] not in (b"{", b"["):
+        return
+    check_size(len(data))
+    # Wiki text and Markdown may open with a bracket too, and should not wait for this import.
+    if b'"name"' in data.replace(b"\0", b""):
+        from swodes.books.foundry import is_foundry
+
+        if is_foundry(data):
+            raise SwodesError(
+                "is a Foundry VTT file, whose scores are bare pips and not dice codes. "
+                f'Import it with: swodes cast "{name}"'
+            )

@@ -1,0 +1,239 @@
+"""swodes convert"""
+
+import os
+import sys
+from collections import Counter
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import click
+
+from swodes.books.batch import STANDARD, Source, gather
+from swodes.books.convert import Book, naming, read_book, read_source, refuse_unmatched
+from swodes.cli.convert_report import counted, doubt_line, finding_json, progress_bar, say, summary
+from swodes.documents.document import Progress
+from swodes.files.safe import file_error, refuse_existing, write_whole
+from swodes.reading.findings import Finding
+from swodes.rules.errors import SwodesError, quoted
+from swodes.rules.limits import MB, MOST_PDF
+
+_MOST_PASSED = 5
+
+
+def _parse_fixes(_context: click.Context, _option: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
+    fixes = {}
+    for fix in given:
+        key, _, value = (part.strip() for part in fix.partition("="))
+        if not (key and value):
+            raise click.BadParameter(f"{quoted(fix)} should be ID=KIND, ID=CODE or ID=ignore.")
+        if fixes.setdefault(key, value) != value:
+            raise click.BadParameter(
+                f"{quoted(key)} is fixed twice. For both a kind and a code: ID=level:5D."
+            )
+    return fixes
+
+
+@click.command()
+@click.argument("names", metavar="SOURCE...", nargs=-1, required=True)
+@click.option(
+    "-o", "--output", metavar="FILE|FOLDER", help="Where to write. A .txt name gives the text alone."
+)
+@click.option("--json", "as_json", is_flag=True, help="Print the findings as JSON; write only with -o.")
+@click.option("--show-original", is_flag=True, help="Keep each code beside its number: 11 [4D+2].")
+@click.option(
+    "--fix",
+    "fixes",
+    metavar="ID=KIND|CODE|ignore",
+    multiple=True,
+    callback=_parse_fixes,
+    help="Overrule a finding. The kinds are level, bonus, points, budget and amount.",
+)
+@click.option("--strict", is_flag=True, help="Fail, and write nothing, while doubts remain.")
+@click.option("--force", is_flag=True, help="Replace a file that already exists.")
+@click.option("--encoding", metavar="NAME", help="The encoding of a text file, such as mac-roman.")
+@click.option("--password", metavar="TEXT", help="The password of a locked PDF.")
+@click.option("--ocr", is_flag=True, help="Read a PDF's scanned pages, with the ocrmypdf program.")
+def convert(
+    names: tuple[str, ...], output: str | None, as_json: bool, strict: bool, force: bool, **reading: Any
+) -> None:
+    """Convert a D6 book to SWODES numbers.
+
+    SOURCE is a PDF, DOCX, ODT, HTML, XLSX, CSV, TSV, JSON, YAML or text file, a folder of them, or - for
+    standard input. With no -o, one plain text file is printed and anything else is saved as NAME.swodes.EXT.
+
+    \b
+    Examples:
+      swodes convert book.pdf
+      swodes convert adventure.md -o converted.md --show-original
+      swodes convert my-books -o converted-books
+    """
+    several = len(names) > 1 or os.path.isdir(names[0])  # noqa: PTH112 - Path.is_dir may raise
+    folder = _output_folder(output, several=several)
+    sources, passed = gather(names, folder)
+    if passed:
+        more = f" and {len(passed) - _MOST_PASSED:,} more" if len(passed) > _MOST_PASSED else ""
+        say(f"Passed over, as not documents: {', '.join(passed[:_MOST_PASSED])}{more}.")
+    if not sources:
+        raise SwodesError(f"{names[0]}: holds no documents to convert.")
+    if as_json and output == STANDARD:
+        raise click.UsageError("--json and -o - both need standard output. Give -o a file's name.")
+    job = _Job(output, folder, several, as_json, strict, force, reading)
+    job.taken.update(os.path.realpath(source.path) for source in sources if source.path)
+    # A bar on the terminal would be torn by a document printed there.
+    slow = several or (names[0].lower().endswith(".pdf") and output != STANDARD)
+    with progress_bar(len(sources), wanted=slow) as advance:
+        for done, source in enumerate(sources):
+            advance(source.name, done)
+            job.run(source, lambda part, whole: advance(source.name, done + part / max(whole, 1)))  # noqa: B023
+    if not job.finish(len(sources)):
+        sys.exit(1)
+
+
+def _output_folder(output: str | None, *, several: bool) -> Path | None:
+    if output is None:
+        return None
+    if os.path.isdir(output) or output.endswith(("/", os.sep)):  # noqa: PTH112
+        return Path(output)
+    if several and (output == STANDARD or os.path.lexists(output) or Path(output).suffix[1:].isalpha()):
+        raise click.UsageError(f"Several files need a folder for -o, and {quoted(output)} is a file's name.")
+    return Path(output) if several else None
+
+
+@dataclass
+class _Job:
+    """One run of the command."""
+
+    output: str | None
+    folder: Path | None
+    several: bool
+    as_json: bool
+    strict: bool
+    force: bool
+    reading: dict[str, Any]  # the options of read_book
+    taken: set[str] = field(default_factory=set)  # files that this run reads or has written
+    found: list[tuple[str, Finding]] = field(default_factory=list)
+    files: list[dict[str, Any]] = field(default_factory=list)
+
+    def run(self, source: Source, progress: Progress) -> None:
+        outcome: dict[str, Any] = {"file": source.name, "output": None, "warnings": [], "error": None}
+        self.files.append(outcome)
+        try:
+            self._convert(source, progress, outcome)
+        except (SwodesError, MemoryError) as error:
+            outcome["error"] = str(error) or f"{source.name}: is too large for this computer's memory."
+            say(f"Error: {outcome['error']}")
+
+    def finish(self, count: int) -> bool:
+        """Print what concerns the whole run, and say whether all went well."""
+        failed = sum(1 for outcome in self.files if outcome["error"])
+        if self.as_json and (self.several or self.found or not failed):
+            import json
+
+            findings = [finding_json(name, finding) for name, finding in self.found]
+            click.echo(json.dumps({"findings": findings, "files": self.files}, indent=1))
+        if doubt := next((finding for _, finding in self.found if finding.doubt), None):
+            say(
+                f"To settle a doubt, add --fix {doubt.id}=level (or bonus, amount, ignore, or the right code)."
+            )
+        if self.several:
+            say(f"Converted {count - failed:,} of {counted(count, 'file')}.")
+            fixes = self.reading["fixes"]
+            for key, uses in Counter(found.id for _, found in self.found if found.id in fixes).items():
+                if uses > 1:
+                    say(
+                        f"Warning: --fix {key} applied in {uses} files, which have that code in the same place."
+                    )
+            refuse_unmatched(fixes, (finding for _, finding in self.found))
+        return not failed
+
+    def _convert(self, source: Source, progress: Progress, outcome: dict[str, Any]) -> None:
+        data = read_source(source.path) if source.path else _standard_input()
+        target = self._target(source, None)
+        if target:
+            self._check(source, target)  # before the slow part
+        book = read_book(data, source.name, progress=progress, **self.reading)
+        if not self.several:
+            with naming(source.name):
+                refuse_unmatched(self.reading["fixes"], book.findings)
+        doubts = [finding for finding in book.findings if finding.doubt]
+        refused = self.strict and doubts
+        if not refused:
+            outcome["output"] = self._write(source, book)
+        report = book.report()
+        self.found += ((source.name, finding) for finding in report.findings)
+        outcome["warnings"] = report.warnings
+        say(summary(source.name, book.findings, converted=book.document.converted))
+        for line in (*map(doubt_line, doubts), *(f"  Warning: {warning}" for warning in report.warnings)):
+            say(line)
+        if outcome["output"]:
+            say(f"Wrote {outcome['output']}")
+        if refused:
+            remain = counted(len(doubts), "doubt remains", "doubts remain")
+            raise SwodesError(f"{source.name}: {remain}, so --strict wrote nothing.")
+
+    def _target(self, source: Source, book: Book | None) -> Path | None:
+        """None where no file is written, or where that depends on a book not yet read."""
+        if self.output == STANDARD or (self.as_json and not self.output):
+            return None
+        if self.output and not self.folder:
+            return Path(self.output)
+        if self.folder or self.several:
+            return source.target(self.folder)
+        if source.path and (not book.is_plain_text if book else source.path.suffix.lower() == ".pdf"):
+            return source.target(None, book.suffix if book else "")
+        return None
+
+    def _check(self, source: Source, target: Path) -> None:
+        real = os.path.realpath(target)
+        if source.path and real == os.path.realpath(source.path):
+            if not self.force:
+                raise SwodesError(f"{target}: is the source itself. Choose another name for the result.")
+        elif real in self.taken:
+            raise SwodesError(f"{source.name}: its result would replace {target}. Convert it on its own.")
+        elif not self.force:
+            refuse_existing(target)
+
+    def _write(self, source: Source, book: Book) -> str | None:
+        target = self._target(source, book)
+        if target is None:
+            if not self.as_json:
+                _print(book)
+            return None
+        self._check(source, target)
+        data = book.written_for(target) if self.output and not self.folder else book.written()
+        if self.folder:
+            try:
+                target.parent.mkdir(parents=True, exist_ok=True)
+            except OSError as error:
+                raise file_error(target.parent, "made", error) from error
+        write_whole(target, data, replace=self.force)
+        self.taken.add(os.path.realpath(target))
+        return str(target)
+
+
+def _standard_input() -> bytes:
+    data = bytearray()
+    try:
+        while sys.stdin and (block := sys.stdin.buffer.read(MB)):
+            data += block
+            if len(data) > MOST_PDF:
+                raise SwodesError(f"standard input: is past the limit of {MOST_PDF // MB} MB.")
+            if len(block) < MB:  # at a terminal, another read would wait for a second Ctrl-D
+                break
+    except OSError as error:
+        raise file_error("standard input", "read", error) from error
+    return bytes(data)
+
+
+def _print(book: Book) -> None:
+    data = book.written()
+    if not sys.stdout.isatty():
+        click.echo(data, nl=False)
+    elif book.suffix:
+        raise SwodesError(f"{book.name}: a {book.suffix} file cannot be shown here. Name a file with -o.")
+    else:
+        from swodes.documents.decoding import decode
+
+        # A terminal wants its own encoding, and must not be steered by the book.
+        click.echo(decode(data).text.replace("\x1b", "?").replace("\x9b", "?"), nl=False)

@@ -1,0 +1,81 @@
+"""What `swodes convert` tells the user: its progress, summary, doubts and JSON."""
+
+import re
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+
+import click
+
+from swodes.reading.findings import Finding
+
+_FIELDS = ("id", "start", "end", "line", "page", "original", "replacement", "kind", "value", "cue", "doubt")
+_NOUNS = {
+    "level": ("level", "levels"),
+    "bonus": ("bonus", "bonuses"),
+    "points": ("count of points", "counts of points"),
+    "budget": ("budget", "budgets"),
+    "amount": ("amount", "amounts"),
+}
+
+# Told the file's name and the number of files done, which may have a fraction.
+Advance = Callable[[str, float], None]
+
+
+def say(line: str) -> None:
+    """To standard error. A book's text must not steer the terminal."""
+    click.echo(re.sub(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", "?", line), file=sys.stderr)
+
+
+def counted(number: int, one: str, many: str = "") -> str:
+    return f"{number:,} {one if number == 1 else many or one + 's'}"
+
+
+def summary(name: str, findings: Sequence[Finding], *, converted: bool) -> str:
+    kinds = Counter(finding.kind for finding in findings if finding.edits)
+    if converted and not kinds:
+        return f"{name}: already converted, so nothing was changed."
+    if not findings:
+        return f"{name}: no dice codes found, so nothing was changed."
+    parts = ", ".join(counted(kinds[kind], *nouns) for kind, nouns in _NOUNS.items() if kind in kinds)
+    kept = len(findings) - kinds.total()
+    doubts = sum(1 for finding in findings if finding.doubt)
+    return (
+        f"{name}: {kinds.total():,} converted{f' ({parts})' if parts else ''}, "
+        f"{f'{kept:,} left as printed, ' if kept else ''}{f'{doubts:,}' if doubts else 'none'} doubtful."
+    )
+
+
+def doubt_line(finding: Finding) -> str:
+    place = f"page {finding.page}" if finding.page else f"line {finding.line}" if finding.line else ""
+    change = f"{finding.original} -> {finding.replacement}" if finding.edits else f"{finding.original} kept"
+    return f"  {place}  id {finding.id}  {' '.join(change.split())} ({finding.kind}): {finding.doubt}"
+
+
+def finding_json(file: str, finding: Finding) -> dict[str, object]:
+    return {"file": file} | {field: getattr(finding, field) for field in _FIELDS}
+
+
+@contextmanager
+def progress_bar(files: int, *, wanted: bool) -> Iterator[Advance]:
+    if not (wanted and sys.stderr and sys.stderr.isatty()):
+        yield lambda name, done: None
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
+
+    columns = (
+        BarColumn(),
+        TaskProgressColumn(),
+        TimeElapsedColumn(),
+        TextColumn("{task.description}", markup=False),
+    )
+    console = Console(stderr=True, soft_wrap=True)
+    with Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task("", total=files)
+        yield lambda name, done: bar.update(task, completed=done, description=_label(name))
+
+
+def _label(name: str) -> str:
+    return "".join(letter if letter.isprintable() else "?" for letter in name[-40:])

@@ -1,0 +1,42 @@
+"""Plain text, Markdown and wiki text."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Sequence
+from functools import cached_property
+
+from swodes.documents.decoding import Decoded
+from swodes.reading.findings import Cell, Finding, Place, Span, converted_text
+
+
+class Lines:
+    """Places in a text, as its line and column."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+
+    @cached_property
+    def _starts(self) -> list[int]:
+        return [0, *(end.end() for end in re.finditer("\n", self._text))]
+
+    def place(self, offset: int) -> Place:
+        line = bisect_right(self._starts, offset)
+        return Place(f"{line}:{offset - self._starts[line - 1] + 1}", line)
+
+
+class TextDocument:
+    cells: Sequence[Cell] = ()
+    scanned: Sequence[Span] = ()
+    converted = False
+
+    def __init__(self, source: Decoded) -> None:
+        self.source = source
+        self.text = source.text
+        self.warnings: list[str] = []
+        self._lines = Lines(source.text)
+
+    def place(self, offset: int) -> Place:
+        return self._lines.place(offset)
+
+    def write(self, findings: Sequence[Finding]) -> bytes:
+        return self.source.encode(converted_text(self.source.exact, findings))

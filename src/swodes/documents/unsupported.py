@@ -1,0 +1,67 @@
+"""Formats that swodes knows but does not read, and what to save each as."""
+
+import re
+
+from swodes.rules.errors import SwodesError
+
+_OLD_OFFICE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
+_AS_DOCX = "Open it in Word or LibreOffice and save it as .docx"
+_AS_XLSX = "Open it in Excel or LibreOffice and save it as .xlsx"
+_AS_PDF = "Export it as a PDF"
+LOCKED = "is locked with a password. Open it in Word, Excel or LibreOffice and save a copy without one."
+
+# How the file begins, what it is, and the mend.
+_SIGNATURES = (
+    (rb"\{\\rtf", "an RTF file", _AS_DOCX),
+    (rb"\xffWPC", "a WordPerfect file", _AS_DOCX),
+    (
+        rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP",
+        "a picture",
+        "Make a PDF of it and add --ocr",
+    ),
+    (rb"AT&TFORM|%!PS|.{60}BOOKMOBI", "a DjVu, PostScript or Kindle book", _AS_PDF),
+    (rb"\x1f\x8b|Rar!\x1a|7z\xbc\xaf|\xfd7zXZ|BZh\d1AY", "an archive", "Unpack it and convert the folder"),
+    (rb"<\?xml[^>]*>\s*<office:document\b", "a flat OpenDocument file", "Save it as .odt or .xlsx"),
+    (rb"<\?xml[^>]*>\s*<\?mso-application", "an Office XML file", "Save it as .docx or .xlsx"),
+    (rb"(?=From: <Saved|MIME-Version:).{,600}multipart/related", "a web archive", "Save the page as HTML"),
+)
+# A stream that an old Office file holds.
+_STREAMS = (
+    ("WordDocument", "an old Word file (.doc)", _AS_DOCX),
+    ("Workbook", "an old Excel file (.xls)", _AS_XLSX),
+    ("PowerPoint Document", "a slide show", _AS_PDF),
+)
+# A member that a zip file holds, or the end of its `mimetype`.
+_PACKAGES = (
+    ("opendocument.spreadsheet", "an OpenDocument spreadsheet (.ods)", _AS_XLSX),
+    ("xl/workbook.bin", "a binary Excel file (.xlsb)", _AS_XLSX),
+    ("opendocument.presentation", "a slide show", _AS_PDF),
+    ("opendocument.graphics", "a drawing", _AS_PDF),
+    ("ppt/presentation.xml", "a slide show", _AS_PDF),
+    ("epub+zip", "an EPUB book", "Save it as .docx or PDF with an e-book program such as Calibre"),
+    ("Index/Document.iwa", "a Pages or Numbers file", "Export it as .docx or .xlsx"),
+)
+
+
+def refuse_unsupported(data: bytes) -> None:
+    if data.startswith(_OLD_OFFICE):
+        if "EncryptedPackage".encode("utf-16-le") in data:
+            raise SwodesError(LOCKED)
+        for stream, what, mend in _STREAMS:
+            if stream.encode("utf-16-le") in data:
+                raise _refusal(what, mend)
+        raise _refusal("an old Office file (.doc or .xls)", "Save it as .docx or .xlsx")
+    for signature, what, mend in _SIGNATURES:
+        if re.match(signature, data[:1024], re.DOTALL):
+            raise _refusal(what, mend)
+
+
+def unsupported_package(names: list[str], mimetype: str) -> SwodesError:
+    for sign, what, mend in _PACKAGES:
+        if sign in names or sign in mimetype:
+            return _refusal(what, mend)
+    return _refusal("a zip archive", "Unpack it and convert the folder")
+
+
+def _refusal(what: str, mend: str) -> SwodesError:
+    return SwodesError(f"is {what}, which swodes does not read. {mend}.")
