@@ -49,7 +49,7 @@ class Amount:
     def written(self, dice: str) -> str:
         """The whole sum, around a code or a list of faces."""
         if self.times != 1:
-            dice = f"({dice})" if "+" in dice or "-" in dice else dice
+            dice = f"({dice})" if set(dice) & set("+- ") else dice
             dice += f" x {self.times:,}"
         return f"{dice} + {self.plus:,}" if self.plus else dice
 

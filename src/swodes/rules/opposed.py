@@ -37,6 +37,7 @@ def opposed_roll(
     *,
     stress: bool = False,
     modifier: int = 0,
+    against_modifier: int = 0,
     faces: Iterable[int] | None = None,
     rng: random.Random | None = None,
     ties: Ties = "initiator",
@@ -45,7 +46,7 @@ def opposed_roll(
     mine, theirs = (None, None) if faces is None else _share(faces, stress)
     first = roll(level, stress=stress, modifier=modifier, faces=mine, rng=rng)
     try:
-        second = roll(against, stress=stress, faces=theirs, rng=rng)
+        second = roll(against, stress=stress, modifier=against_modifier, faces=theirs, rng=rng)
     except NeedsAnotherDie as error:
         raise NeedsAnotherDie(f"The opponent's dice: {error}") from error
     except SwodesError as error:

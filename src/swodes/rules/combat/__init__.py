@@ -1,0 +1,1 @@
+"""The arithmetic of a fight. Nothing here rolls a die or remembers a round."""

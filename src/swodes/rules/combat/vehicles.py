@@ -1,0 +1,70 @@
+"""A vehicle's damage and shields, and the scales."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from swodes.rules.character import Vehicle
+from swodes.rules.dice import DiceCode
+from swodes.rules.errors import SwodesError
+
+STATES = ("undamaged", "light_damage", "heavy_damage", "severe_damage", "destroyed")
+
+SCALE_DICE = {"character": 0, "speeder": 2, "walker": 4, "starfighter": 6, "capital": 12, "death star": 24}
+
+# (state, new damage) -> state. For any other pair the worse of the two holds.
+_ADDS_UP = {
+    ("heavy_damage", "light_damage"): "severe_damage",
+    ("heavy_damage", "heavy_damage"): "severe_damage",
+    ("severe_damage", "light_damage"): "destroyed",
+    ("severe_damage", "heavy_damage"): "destroyed",
+    ("severe_damage", "severe_damage"): "destroyed",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Damage:
+    state: str = "undamaged"
+    shield_dice_lost: int = 0
+
+
+def shields_left(vehicle: Vehicle, damage: Damage) -> int:
+    """Shields lose whole dice, so they step down the bonus scale: 11, 7, 4, 0."""
+    code = _shield_code(vehicle)
+    dice = code.dice - damage.shield_dice_lost
+    return max(0, DiceCode(dice, code.pips).bonus) if dice >= 0 else 0
+
+
+def ionises(vehicle: Vehicle, damage: Damage, result: str) -> bool:
+    return result == "ionised" or (result == "shields_hit" and not shields_left(vehicle, damage))
+
+
+def after_hit(vehicle: Vehicle, damage: Damage, result: str) -> Damage:
+    if result == "none" or ionises(vehicle, damage, result):
+        return damage
+    if result == "shields_hit":
+        return replace(damage, shield_dice_lost=damage.shield_dice_lost + 1)
+    state = _ADDS_UP.get((damage.state, result)) or max(damage.state, result, key=STATES.index)
+    return replace(damage, state=state)
+
+
+def scale_named(text: str) -> str | None:
+    """The scale that a book's wording means: `Capital ship` and `Starfighter-scale` name theirs."""
+    letters = re.sub("[^a-z]", "", text.lower()).replace("capitol", "capital")
+    found = [(letters.find(name.replace(" ", "")), name) for name in SCALE_DICE]
+    return min(((place, name) for place, name in found if place >= 0), default=(0, None))[1]
+
+
+def scale_bonus(smaller: str, larger: str) -> int:
+    """The difference in dice, converted once. It is 0 unless the first really is the smaller."""
+    return DiceCode(max(0, SCALE_DICE[larger] - SCALE_DICE[smaller])).bonus
+
+
+def _shield_code(vehicle: Vehicle) -> DiceCode:
+    shields = max(0, vehicle.shields or 0)
+    with suppress(SwodesError):
+        code = DiceCode.parse(vehicle.shields_source)
+        if code.bonus == shields:  # otherwise the number was edited after its import
+            return code
+    dice = 2 * shields // 7
+    return DiceCode(dice, shields - DiceCode(dice).bonus)

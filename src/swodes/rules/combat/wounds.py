@@ -1,0 +1,95 @@
+"""A person's wounds and stuns: how they add up, what they cost and how they heal."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from swodes.rules.dice import dice_in_level
+from swodes.rules.difficulty import DIFFICULTIES
+
+STATES = ("healthy", "wounded", "wounded_twice", "incapacitated", "mortally_wounded", "killed")
+
+# (state, new wound) -> state. For any other pair the worse of the two holds.
+_ADDS_UP = {
+    ("wounded", "wounded"): "wounded_twice",
+    ("wounded_twice", "wounded"): "incapacitated",
+    ("incapacitated", "wounded"): "mortally_wounded",
+    ("incapacitated", "incapacitated"): "mortally_wounded",
+    ("mortally_wounded", "incapacitated"): "killed",
+    ("mortally_wounded", "mortally_wounded"): "killed",
+}
+_PENALTY_DICE = {"wounded": 1, "wounded_twice": 2}
+_FIRST_AID = {
+    "healthy": "Very Easy",  # only stunned
+    "wounded": "Easy",
+    "wounded_twice": "Easy",
+    "incapacitated": "Moderate",
+    "mortally_wounded": "Difficult",
+}
+_STABILISES = "Moderate"
+
+
+@dataclass(frozen=True, slots=True)
+class Wounds:
+    state: str = "healthy"
+    stuns: int = 0
+    knocked_out: bool = False
+    stable: bool = False  # mortally wounded, but no longer dying
+    rounds_dying: int = 0
+
+    @property
+    def penalty_dice(self) -> int:
+        return _PENALTY_DICE.get(self.state, 0)
+
+    @property
+    def dying(self) -> bool:
+        return self.state == "mortally_wounded" and not self.stable
+
+    @property
+    def out(self) -> str | None:
+        """What keeps this person from acting, if anything does."""
+        if STATES.index(self.state) >= STATES.index("incapacitated"):
+            return self.state
+        return "knocked_out" if self.knocked_out else None
+
+
+def stun_limit(strength: int) -> int:
+    return max(1, dice_in_level(strength))
+
+
+def after_hit(wounds: Wounds, result: str, strength: int) -> Wounds:
+    if result == "none":
+        return wounds
+    if result == "knocked_out":
+        return replace(wounds, knocked_out=True)
+    if result == "stunned":
+        stuns = wounds.stuns + 1
+        return replace(wounds, stuns=stuns, knocked_out=wounds.knocked_out or stuns >= stun_limit(strength))
+    state = _ADDS_UP.get((wounds.state, result)) or max(wounds.state, result, key=STATES.index)
+    return in_state(wounds, state)
+
+
+def in_state(wounds: Wounds, state: str) -> Wounds:
+    """A change of state starts the count towards death afresh."""
+    return wounds if state == wounds.state else replace(wounds, state=state, stable=False, rounds_dying=0)
+
+
+def dies(amount: int, rounds_elapsed: int) -> bool:
+    """The death roll, a 2D amount."""
+    return amount < rounds_elapsed
+
+
+def first_aid_difficulty(wounds: Wounds) -> str | None:
+    """The name of the difficulty, or None where there is nothing that first aid could mend."""
+    if wounds.state == "healthy" and not (wounds.stuns or wounds.knocked_out):
+        return None
+    return _FIRST_AID.get(wounds.state)
+
+
+def after_first_aid(wounds: Wounds, total: int, difficulties: Mapping[str, int] = DIFFICULTIES) -> Wounds:
+    """Success heals one step and clears the stuns. A lesser roll may still stabilise the dying."""
+    name = first_aid_difficulty(wounds)
+    if name and total >= difficulties[name]:
+        return Wounds(STATES[max(0, STATES.index(wounds.state) - 1)])
+    if wounds.dying and total >= difficulties[_STABILISES]:
+        return replace(wounds, stable=True)
+    return wounds
