@@ -1,0 +1,160 @@
+"""An open campaign: it runs commands, stores what they did, and undoes them."""
+
+import random
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+from swodes.rules.errors import SwodesError
+from swodes.table.plain import from_plain
+from swodes.table.records import Entry, Seat
+from swodes.table.state import Action, Change, Forbidden, State
+from swodes.table.store import Event, Store
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+class Campaign:
+    """Use it from one thread at a time. `watchers` are told of each event once it is on the disk."""
+
+    def __init__(self, path: Path | None = None, *, rng: random.Random | None = None) -> None:
+        self.store = Store(path)
+        try:
+            last = self.store.events(most=1)
+            self.store.drop_unfinished_files()
+        except SwodesError:
+            self.store.close()
+            raise
+        self.name = path.stem if path else "Campaign"
+        self.state = State(self.store.records, self.store)
+        self.rng = rng or random.SystemRandom()
+        self.watchers: list[Callable[[Event], None]] = []
+        self._number, self._stamp = (last[0].number, last[0].stamp) if last else (0, 0)
+
+    def close(self) -> None:
+        self.store.close()
+
+    def new_id(self) -> str:
+        """From the clock, not a count, so that no gap tells a player of something secret."""
+        self._stamp = max(self._stamp + 1, time.time_ns() // 1000)
+        return f"{self._stamp:014x}"
+
+    def do(
+        self,
+        seat: Seat,
+        request: str | None,
+        command: Callable[Concatenate[Action, P], T],
+        /,
+        *args: P.args,
+        **kwargs: P.kwargs,
+    ) -> T:
+        """Run a command as one event. A request seen before gets its first reply, which must be JSON."""
+        if not (seat.gm or (seat.admitted and getattr(command, "players_too", False))):
+            raise Forbidden("Only the GM can do that.")
+        if earlier := self._earlier(seat, request):
+            reply: T = earlier.reply
+            return reply
+        action = Action(self.state, seat, self.rng, self.new_id)
+        reply = command(action, *args, **kwargs)
+        if changes := action.changes():
+            label = action.label or command.__name__.replace("_", " ").capitalize()
+            self._append(seat, request, "done" if action.undoable else "fixed", label, changes, reply)
+        return reply
+
+    def history(self, most: int = 100, before: int | None = None) -> list[Event]:
+        """The actions that can be undone or redone, newest first."""
+        return self.store.events("status != 'fixed' AND number < ?", before or self._number + 1, most=most)
+
+    def last_action(self) -> Event | None:
+        return next(iter(self.store.events("status = 'done'", most=1)), None)
+
+    def undo(self, seat: Seat, request: str | None, number: int | None = None, *, alone: bool = False) -> str:
+        """Undo an action, the last by default, and all since. `alone` leaves the later ones standing."""
+        if earlier := self._gm_request(seat, request):
+            return earlier.label
+        if number is None:
+            number = last.number if (last := self.last_action()) else 0
+        events = self.store.events("status = 'done' AND number >= ?", number) if number else []
+        if not events or events[-1].number != number:
+            raise SwodesError("There is nothing to undo: that action is already undone.")
+        if alone:
+            self._refuse_if_built_on(events[-1], events[:-1])
+            events = events[-1:]
+        targets = {(change.kind, change.id): change.before for event in events for change in event.changes}
+        label = f"Undid: {events[-1].label}" + (f", and {len(events) - 1} since" if events[1:] else "")
+        statuses = [("undone", event.number) for event in events]
+        self._append(seat, request, "fixed", label, self._changes_to(targets), statuses=statuses)
+        return label
+
+    def redo(self, seat: Seat, request: str | None, number: int) -> str:
+        """Put back an undone action just as it fell, if what it changed is as it was then."""
+        if earlier := self._gm_request(seat, request):
+            return earlier.label
+        events = self.store.events("status = 'undone' AND number = ?", number)
+        if not events:
+            raise SwodesError("There is nothing to redo: that action already stands.")
+        event = events[0]
+        if any(self.state.stored(change.kind, change.id) != change.before for change in event.changes):
+            raise SwodesError("That cannot be redone as things stand. Redo the actions before it first.")
+        self._refuse_if_built_on(event, self.store.events("status = 'done' AND number > ?", number))
+        label = f"Redid: {event.label}"
+        self._append(seat, request, "fixed", label, event.changes, statuses=[("done", number)])
+        return label
+
+    def entries(self, *, secret_too: bool, before: str = "", most: int = 30) -> dict[str, Entry]:
+        """The log, newest first. Pages take it from `seeing`, never from here."""
+        stored = self.store.entries(secret_too=secret_too, before=before, most=most)
+        return {entry_id: from_plain(Entry, plain) for entry_id, plain in stored.items()}
+
+    def replayed(self) -> dict[str, dict[str, Any]]:
+        """Every record, the log's included, from the events alone."""
+        records: dict[tuple[str, str], Any] = {}
+        for event in reversed(self.store.events()):
+            records |= {(change.kind, change.id): change.after for change in event.changes}
+        kinds: dict[str, dict[str, Any]] = {}
+        for (kind, record_id), plain in records.items():
+            if plain is not None:
+                kinds.setdefault(kind, {})[record_id] = plain
+        return kinds
+
+    def snapshot(self) -> dict[str, dict[str, Any]]:
+        """Every record as it stands, in the shape of `replayed`."""
+        kinds = self.state.plain | {Entry.KIND: self.store.entries(secret_too=True, before="", most=-1)}
+        return {kind: dict(records) for kind, records in kinds.items() if records}
+
+    def _gm_request(self, seat: Seat, request: str | None) -> Event | None:
+        if not seat.gm:
+            raise Forbidden("Only the GM can do that.")
+        return self._earlier(seat, request)
+
+    def _earlier(self, seat: Seat, request: str | None) -> Event | None:
+        return next(iter(self.store.events("request = ?", f"{seat.id}:{request}")), None) if request else None
+
+    def _refuse_if_built_on(self, event: Event, later: Sequence[Event]) -> None:
+        touched = {(change.kind, change.id) for change in event.changes}
+        for other in reversed(later):
+            if any((change.kind, change.id) in touched for change in other.changes):
+                raise SwodesError(f"A later action builds on it ({other.label}). Undo that one first.")
+
+    def _changes_to(self, targets: dict[tuple[str, str], Any]) -> list[Change]:
+        return [Change(*key, self.state.stored(*key), plain) for key, plain in targets.items()]
+
+    def _append(
+        self,
+        seat: Seat,
+        request: str | None,
+        status: str,
+        label: str,
+        changes: Sequence[Change],
+        reply: object = None,
+        statuses: Sequence[tuple[str, int]] = (),
+    ) -> None:
+        self.new_id()
+        event = Event(self._number + 1, self._stamp, status, seat.name, label, changes, reply)
+        self.store.append(event, f"{seat.id}:{request}" if request else None, statuses=statuses)
+        self._number += 1
+        self.state.apply(changes)
+        for watcher in self.watchers:
+            watcher(event)

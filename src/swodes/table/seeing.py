@@ -1,0 +1,92 @@
+"""The one place that decides what a seat may see. Whatever a player is sent is made from a `View`."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from swodes.rules.house import HouseRules
+from swodes.table import standing
+from swodes.table.campaign import Campaign
+from swodes.table.records import Call, Entry, ForcePoint, Member, Seat, Throw
+from swodes.table.state import Forbidden, State
+
+
+@dataclass(frozen=True)
+class Glance:
+    """What everyone at the table knows of one of the party."""
+
+    name: str
+    kind: str
+    players: tuple[str, ...]
+    badges: tuple[str, ...]
+    force_point: bool
+
+
+@dataclass(frozen=True)
+class View:
+    """A player's page is refreshed only when their view differs, so a secret action causes no stir."""
+
+    seat: Seat
+    stress: bool
+    rules: HouseRules
+    party: Mapping[str, Glance]
+    members: Mapping[str, Member]  # the whole sheets that this seat may read
+    calls: Mapping[str, Call]
+    fight: object = None
+    fight_cue: str = ""
+
+    def member(self, member_id: str) -> Member:
+        if member_id not in self.members:
+            gone = "That character is no longer in the campaign."
+            raise Forbidden(gone if self.seat.gm else "That is not your character.")
+        return self.members[member_id]
+
+
+def view_of(state: State, seat: Seat) -> View:
+    if not seat.admitted:
+        return View(seat, False, HouseRules(), {}, {}, {})
+    seats, party = state.all(Seat).values(), state.party
+    glances = {
+        member_id: Glance(
+            member.name,
+            member.kind,
+            tuple(other.name for other in seats if other.runs(member_id)),
+            tuple(standing.badges(state, member_id)),
+            state.get(ForcePoint, member_id) is not None,
+        )
+        for member_id, member in party.items()
+    }
+    if seat.gm:
+        members, calls = state.all(Member), state.all(Call)
+    else:
+        members = {
+            member_id: replace(member, book="", page=None, problems=())
+            for member_id, member in party.items()
+            if seat.runs(member_id)
+        }
+        calls = {
+            call_id: replace(
+                call, waiting=own, difficulty=None if call.secret_difficulty else call.difficulty
+            )
+            for call_id, call in state.all(Call).items()
+            if (own := tuple(member_id for member_id in call.waiting if member_id in members))
+        }
+    fight, cue = standing.fight_view(state, seat), standing.fight_cue(state, seat)
+    return View(seat, state.stress, state.rules, glances, members, calls, fight, cue)
+
+
+def log_of(campaign: Campaign, seat: Seat, *, before: str = "", most: int = 30) -> dict[str, Entry]:
+    """Newest first. It is the same for every admitted player."""
+    if not seat.admitted:
+        return {}
+    entries = campaign.entries(secret_too=seat.gm, before=before, most=most)
+    return entries if seat.gm else {entry_id: _open_entry(entry) for entry_id, entry in entries.items()}
+
+
+def _open_entry(entry: Entry) -> Entry:
+    throws = tuple(_open_throw(throw) for throw in entry.throws if not throw.secret)
+    return Entry(entry.text, throws, verdict=entry.verdict if len(throws) == len(entry.throws) else None)
+
+
+def _open_throw(throw: Throw) -> Throw:
+    # Success or failure would tell which side of the total a secret difficulty lies on.
+    return replace(throw, difficulty=None, outcome=None) if throw.secret_difficulty else throw
