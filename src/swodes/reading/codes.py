@@ -1,0 +1,195 @@
+"""Finding everything that is printed like a dice code, damaged ones included."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from swodes.reading.context import SPACE
+from swodes.reading.vocabulary import ROLES
+from swodes.rules.dice import DiceCode
+from swodes.rules.limits import MOST_DICE
+
+DASHES = "-−–—‑"
+
+# Both patterns end at the letter of the code. They open with a plain character so that they scan quickly.
+_PLAIN = re.compile(
+    r"[0-9](?<![0-9]{2})[0-9]*+(?:[ \xa0]|\xad|\r?\n(?=D\+))?[DdW](?:(?![^\W\d_])|(?=x ?[0-9]|[A-Z][a-z]{2}|damage))"
+)
+_DAMAGED = re.compile(r"D(?<=[IlOoSsGB&ZTAi|!$§?]D)(?![^\W_])")
+_DAMAGED_DICE = re.compile(r"(?<![\w&$|])[0-9IlOoSsGB&ZTAi|!$§?]{1,2}\Z")
+_LOOKALIKES = str.maketrans("IlOo", "1100")
+
+_SIDES = re.compile(r"[0-9]+")
+_PIPS = re.compile(
+    rf"""\+(?P<tight>[0-9]{{1,4}})(?![0-9]|{SPACE}?[DdW](?![^\W\d_]))
+    | (?:{SPACE}{{0,3}}\+(?:{SPACE}{{0,3}}|[ \xad]*\r?\n\s{{0,8}})(?P<loose>[0-3])
+       (?![0-9%/]|[.,][0-9]|{SPACE}?[DdW](?![^\W\d_])|\ (?:energy|physical|pips?)\b))
+    | [ \xad]*\r?\n\s{{0,8}}\+\ ?(?P<wrapped>[12])(?=[,;)]|\.(?![0-9])|\ +damage)
+    | [-−–](?P<minus>[12])(?![\w/]|[-−–.,][0-9]|{SPACE}[DdW]\b)
+    | \ ?\+\ ?(?P<repaired>[Il])(?![\w'’])""",
+    re.VERBOSE,
+)
+# What is left of a code whose pips were lost: "8D+t", or "4D+" and then nothing.
+_BROKEN_TAIL = re.compile(
+    r"\+(?:[A-Za-z|!?\]]\b(?<![Dd])|[|!?]|(?![^\W_]|\s{0,3}(?:[0-9]|(?i:str))))|[ \xa0]?[DdW]\b"
+)
+_NAME_TAIL = re.compile(
+    r"[-‑](?:[0-9]*[A-Z](?![a-z])(?<![0-9]D)|[a-z]+ed\b|class|series|type)|\.(?:jpe?g|png|gif|pdf|html?)\b"
+)
+_ADDRESS = re.compile(r"(?:://|www\.|\]\(|href=|src=)[^\s)\]|<>]*\Z|\[\[(?:File|Image):[^\]|\n]*\Z")
+_LETTERS = re.compile(r"[^\W\d_]+\Z")
+_SIGN = re.compile(rf"([{DASHES}+])((?:{SPACE}|\r?\n){{0,3}})\Z")
+_ORIGINAL = re.compile(r"(?<![\w+])([-+−–]? ?[0-9]{1,5}) \[[-+−–]? ?\Z")
+
+
+@dataclass(slots=True)
+class Printed:
+    """A code as it stands in the text. `start` is its first digit; a sign, if any, is at `sign_at`."""
+
+    start: int
+    end: int
+    code: DiceCode | None  # None for a near miss
+    sign: str = ""  # "+", "-" or none
+    sign_at: int = -1
+    sides: int = 0  # as in 2D6; 0 where it is not printed
+    damage: str = ""  # what was wrong with its printing
+    needs_label: bool = False  # so unlike a code that only a label makes it one
+
+
+def printed_codes(text: str) -> list[Printed]:
+    found = [code for code in (*_plain(text), *_damaged(text)) if not _is_name(text, code)]
+    found.sort(key=lambda code: code.start)
+    codes: list[Printed] = []
+    for code in found:
+        floor = codes[-1].end if codes else 0
+        if code.start < floor:
+            continue
+        if sign := _SIGN.search(text, max(floor, code.start - 19), code.start):
+            code.sign, code.sign_at = "+" if sign[1] == "+" else "-", sign.start()
+        codes.append(code)
+    return [code for code in codes if not _is_shown_original(text, code)]
+
+
+def _plain(text: str) -> Iterator[Printed]:
+    for match in _PLAIN.finditer(text):
+        start, end = match.span()
+        digits = match[0][:-1].rstrip(" \xa0\xad\r\n")
+        printed = Printed(start, end, None)
+        spaced = len(digits) + 1 < len(match[0])
+        if sides := _SIDES.match(text, end):
+            if spaced or text[end - 1] == "W" and sides[0] != "6":
+                continue
+            printed.end = sides.end()
+            if sides[0] in ("3", "4", "6", "8", "10", "12", "20", "66", "100"):
+                printed.sides = int(sides[0])
+            elif sides[0] in ("1", "2"):
+                printed.damage, printed.needs_label = "its plus sign is missing", True
+                yield printed
+                continue
+            else:
+                continue
+            if text[printed.end : printed.end + 1].isalpha() and text[printed.end] != "x":
+                continue
+        if start > 1 and text[start - 1] == "." and text[start - 2].isdigit():
+            printed.start, printed.needs_label = start - 2, True
+            printed.damage = "it is not a whole number of dice"
+        elif (
+            start
+            and text[start - 1] in "lI"
+            and not text[start - 2 : start - 1].isalnum()
+            and len(digits) == 1
+        ):
+            printed.start -= 1
+            printed.needs_label = True
+            _repair(text, printed, text[start - 1] + digits)
+        elif len(digits) > 3:
+            printed.damage, printed.needs_label = f"it is past the limit of {MOST_DICE} dice", True
+        else:
+            _finish(text, printed, int(digits))
+            has_pips = printed.end > end and not sides
+            signed = text[max(0, start - 2) : start].rstrip().endswith(("+", "−"))
+            # "3 D", "60W" and "007D" are usually something else.
+            odd = spaced or text[end - 1] == "W" or int(digits) > 40 or (digits[0] == "0" and len(digits) > 1)
+            printed.needs_label = (odd and not has_pips and not signed) or text[end : end + 1].isupper()
+        yield printed
+
+
+def _damaged(text: str) -> Iterator[Printed]:
+    for match in _DAMAGED.finditer(text):
+        if dice := _DAMAGED_DICE.search(text, max(0, match.start() - 2), match.start()):
+            printed = Printed(dice.start(), match.end(), None)
+            _repair(text, printed, dice[0])
+            has_pips = printed.end > match.end() and text[match.end()] == "+"
+            printed.needs_label = not has_pips and text[max(0, dice.start() - 1) : dice.start()] != "+"
+            yield printed
+
+
+def _repair(text: str, printed: Printed, dice: str) -> None:
+    digits = dice.translate(_LOOKALIKES)
+    _finish(text, printed, int(digits) if digits.isdigit() else 0)
+    if not digits.isdigit():
+        printed.code, printed.damage = None, "its number of dice cannot be read"
+    elif printed.code:
+        printed.damage = "letters stand for digits"
+
+
+def _finish(text: str, printed: Printed, dice: int) -> None:
+    """Read what follows the letter."""
+    pips = 0
+    if match := _PIPS.match(text, printed.end):
+        printed.end = match.end()
+        if match["repaired"]:
+            pips, printed.damage = 1, "letters stand for digits"
+        else:
+            pips = -int(match["minus"]) if match["minus"] else int(match[match.lastgroup or 0])
+    broken = _BROKEN_TAIL.match(text, printed.end)
+    if broken and not (match and broken[0].startswith("+")):
+        printed.end, printed.damage = broken.end(), "what follows the D cannot be read"
+    else:
+        printed.code = DiceCode(dice, pips)
+
+
+def _is_name(text: str, code: Printed) -> bool:
+    """Whether the spelling alone shows a name or an address: T-65D, 3D-4X, map_2D.png."""
+    start = code.start
+    if _NAME_TAIL.match(text, code.end) and not text.startswith(("ID", "lD"), code.end + 1):
+        return True
+    lead = text[start - 1] if start else " "
+    if lead == "\n" or (lead == " " and "[[" not in text[max(0, start - 60) : start]):
+        return False
+    if lead in "%#@\\" or _ADDRESS.search(text, max(0, start - 120), start):
+        return True
+    if lead == "_":
+        return text[start - 2 : start - 1].isalnum()
+    if lead in "-‑" or lead.isalpha():
+        edge = start if lead.isalpha() else start - 1
+        word = _LETTERS.search(text, max(0, edge - 20), edge)
+        if not word:
+            return False
+        if word[0].lower() in ROLES or (
+            word[0] in "DdW" and text[edge - 2 : edge - 1].isdigit() and edge < start
+        ):
+            return False
+        # A long word that runs into a code has only lost its space.
+        if len(word[0]) < 4 or not word[0][1:].islower():
+            code.needs_label = True
+            return len(word[0]) < 6 and word[0] not in ("ID", "lD")
+        code.needs_label = code.needs_label or (lead != "-" and not (code.code and code.code.pips))
+    return False
+
+
+def _is_shown_original(text: str, printed: Printed) -> bool:
+    """Whether this is the `[4D+2]` that --show-original writes after a number."""
+    if not text.startswith("]", printed.end):
+        return False
+    shown = _ORIGINAL.search(text, max(0, printed.start - 12), printed.start)
+    if not shown:
+        return False
+    if printed.damage or printed.sign or not printed.code:
+        return True
+    size, bonus = int(shown[1].lstrip("+-−– ")), printed.code.bonus
+    if size in (abs(bonus), abs(bonus - 5), abs(bonus - 30)):
+        return True
+    # The user corrected this one, so the number need not match. It still stands where a code stood.
+    label = _LETTERS.search(text[max(0, shown.start() - 24) : shown.start()].rstrip(" :*'"))
+    return bool(label and label[0].lower() in ROLES and ROLES[label[0].lower()] != "weapon")

@@ -1,0 +1,70 @@
+r"""The words around a code, cleaned so that a cue need not know about markup or PDF damage.
+
+Cleaned text is lower case with single spaces, and every number or dice code in it is `#`. A code and the
+number that it becomes look alike, so converted text reads the same the second time.
+"""
+
+import re
+from dataclasses import dataclass
+
+REACH = 170
+
+SPACE = r"(?:[ \t\xa0\u2000-\u200a\u202f]|&nbsp;|&#160;)"
+# What may stand between a label and its number without parting them.
+PADDING = r"(?:[\s*_'\"`\xad]|&nbsp;|&#160;|</?[A-Za-z][^<>]{0,60}>)"
+
+_BREAK_TAG = re.compile(r"</?(?:br|p|li|div|tr|h[1-6])\b[^<>]{0,60}>")
+_TAG = re.compile(r"</?[a-z][^<>]{0,80}>")
+_ENTITY = re.compile(r"&(?:nbsp|ensp|emsp|thinsp|#160|#xa0);")
+_SPLIT_WORD = re.compile(r"\xad\s*|&shy;|(?<=[a-z])-[ \r]*\n\s*(?=[a-z])")
+_NUMBER = re.compile(r"[0-9]+(?: ?[dw]6?(?![a-z])(?: ?\+ ?[0-9](?![0-9d]))?)?(?: \[[-+]?\w[\w+]{0,6}\])?")
+_SIGN = re.compile(r"[-+] ?#")
+_NEXT_LABEL = re.compile(r"\n[^\n:.#]{1,30}:")
+_SPELLINGS = (
+    *((mark, "") for mark in ("*", "`", "''", "[[", "]]", "#", '"', "“", "”", "\u200b", "\ufeff")),
+    *(("−", "-"), ("–", "-"), ("‑", "-"), ("’", "'"), ("×", "x"), ("_", " "), ("\r", "\n")),
+    *(("ﬁ", "fi"), ("ﬂ", "fl"), ("ﬀ", "ff"), ("ﬃ", "ffi"), ("ﬄ", "ffl"), ("œ", "oe")),
+)
+
+
+@dataclass(slots=True)
+class Context:
+    before: str
+    after: str
+    line: str  # the part of `before` on the code's own line, or on the last line above that has words
+    opens_line: bool
+    ends_line: bool
+
+
+def clean(raw: str) -> str:
+    """Cleaned text, with its line breaks kept."""
+    text = raw.lower()
+    if "<" in text:
+        text = _TAG.sub("", _BREAK_TAG.sub("\n", text))
+    if "&" in text:
+        text = _ENTITY.sub(" ", text)
+    if "\xad" in text or "-" in text or "&" in text:
+        text = _SPLIT_WORD.sub("", text)
+    for printed, plain in _SPELLINGS:
+        if printed in text:
+            text = text.replace(printed, plain)
+    lines = [" ".join(words) for line in f"|{text}|".split("\n") if (words := line.split())]
+    return _SIGN.sub("#", _NUMBER.sub("#", "\n".join(lines)))[1:-1]
+
+
+def around(text: str, start: int, end: int, floor: int = 0, ceiling: int | None = None) -> Context:
+    """The context of `text[start:end]`, looking no further than `floor` and `ceiling`."""
+    left = max(floor, start - REACH)
+    before = clean(text[left:start])
+    after = clean(text[end : min(end + REACH // 2, len(text) if ceiling is None else ceiling)])
+    # The next field of a stat block says nothing about this one.
+    if "\n" in after and (label := _NEXT_LABEL.search(after)):
+        after = after[: label.start() + 1]
+    trimmed = before.strip()
+    return Context(
+        before=trimmed.replace("\n", " "),
+        after=after.strip().replace("\n", " "),
+        line=trimmed[trimmed.rfind("\n") + 1 :],
+        opens_line=not trimmed or before.rstrip(" ").endswith("\n"),
+        ends_line=not after.strip() or after.lstrip(" ").startswith("\n"),
+    )

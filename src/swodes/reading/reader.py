@@ -1,0 +1,170 @@
+"""The one reader: text in, findings out."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from hashlib import blake2s
+
+from swodes.reading.codes import printed_codes
+from swodes.reading.findings import Cell, Edit, Finding, Kind, Place, Span, apply_edits
+from swodes.reading.fixes import CUE, Fix, apply_fix, parse_fix
+from swodes.reading.judge import Judge
+from swodes.reading.points import printed_points
+from swodes.reading.relative import RelativeSkills
+from swodes.reading.tables import CellFinder, typed_cells
+from swodes.reading.verdict import Reading
+from swodes.reading.writing import ATTRIBUTE_DICE, Written, rename_attribute_dice, write_code, write_points
+from swodes.rules.errors import SwodesError
+
+FIRST_EDITION = "The first edition calls Character Points skill points. If these are, triple them."
+
+
+def read(
+    text: str,
+    *,
+    cells: Sequence[Cell] = (),
+    scanned: Sequence[Span] = (),
+    place: Callable[[int], Place] | None = None,
+    fixes: Mapping[str, str] | None = None,
+    show_original: bool = False,
+) -> list[Finding]:
+    """Every finding in the text, in order. A fix whose id matches nothing is the caller's to report."""
+    parsed = {finding: parse_fix(finding, fix) for finding, fix in (fixes or {}).items()}
+    reader = _Reader(text, place or _places(text), parsed, show_original)
+    given = CellFinder(cells)
+    typed = [cell for cell in typed_cells(text) if not given.at(cell.start) and not given.at(cell.end - 1)]
+    all_cells = sorted([*cells, *typed])
+    codes = list(reader.codes(all_cells, scanned))
+    holds_d6 = any(finding.kind == "level" and finding.edits for finding in codes)
+    others = [*reader.points(all_cells, holds_d6), *reader.budget_headers(codes)]
+    return _merged(codes, others)
+
+
+def _places(text: str) -> Callable[[int], Place]:
+    ends = [line.end() for line in re.finditer(r"\r\n?|\n", text)]
+    return lambda offset: Place(str(offset), bisect_right(ends, offset) + 1)
+
+
+def _merged(codes: list[Finding], others: list[Finding]) -> list[Finding]:
+    """All in order. Where two claim the same characters, the dice code has them."""
+    taken = CellFinder([Cell(finding.start, finding.end, ()) for finding in codes])
+    merged = list(codes)
+    end = 0
+    for finding in sorted(others, key=lambda finding: finding.start):
+        following = bisect_right(taken.starts, finding.start)
+        runs_on = following < len(codes) and codes[following].start < finding.end
+        if finding.start >= end and not taken.at(finding.start) and not runs_on:
+            merged.append(finding)
+            end = finding.end
+    return sorted(merged, key=lambda finding: finding.start)
+
+
+class _Reader:
+    def __init__(
+        self, text: str, place: Callable[[int], Place], fixes: Mapping[str, Fix], show_original: bool
+    ) -> None:
+        self.text, self.place, self.fixes, self.show_original = text, place, fixes, show_original
+
+    def codes(self, cells: Sequence[Cell], scanned: Sequence[Span]) -> Iterator[Finding]:
+        relative = RelativeSkills(self.text)
+        last_value, floor = None, 0
+        for reading in Judge(self.text, cells, scanned).readings(printed_codes(self.text)):
+            printed = reading.printed
+            name, place = self._identify(printed.start, printed.end)
+            if name in self.fixes:
+                apply_fix(reading, self.fixes[name], name)
+            relative.see(reading)
+            written = write_code(self.text, reading, last_value, self.show_original, floor)
+            cue = "ignored" if reading.ignored else CUE if reading.fixed else reading.verdict.cue
+            code = f"{'-' if printed.sign == '-' and reading.verdict.kind == 'bonus' else ''}{printed.code or ''}"
+            yield self._finding(
+                name,
+                place,
+                written,
+                printed.end,
+                reading.verdict.kind,
+                cue,
+                self._doubt(reading),
+                code if printed.code else "",
+            )
+            last_value, floor = written.value, printed.end
+
+    def _doubt(self, reading: Reading) -> str | None:
+        printed, verdict = reading.printed, reading.verdict
+        if reading.ignored:
+            return None
+        if printed.damage and printed.code:
+            return f"It was read as {printed.code}: {printed.damage}."
+        if printed.damage:
+            return f"It looks like a dice code, but {printed.damage}. It stays as printed until you give the code."
+        if (
+            printed.code
+            and printed.code.pips > 3
+            and verdict.kind in ("level", "bonus")
+            and not reading.fixed
+        ):
+            return verdict.doubt or "A code rarely has so many pips."
+        return verdict.doubt
+
+    def points(self, cells: Sequence[Cell], holds_d6: bool) -> Iterator[Finding]:
+        for points in printed_points(self.text, cells):
+            start, end = points.span
+            name, place = self._identify(start, end)
+            fix = self.fixes.get(name)
+            if fix and (fix.code or fix.kind not in (None, "points", "amount")):
+                raise SwodesError(f"{name} is a number of points. Its fix is a number, points or ignore.")
+            kept = Written(start, None, [])
+            if fix and (fix.ignore or fix.kind == "amount"):
+                yield self._finding(name, place, kept, end, "points", "ignored")
+            elif fix or not points.first_edition:
+                written = write_points(self.text, points, self.show_original, fix.number if fix else None)
+                yield self._finding(name, place, written, end, "points", CUE if fix else "Character Points")
+            elif holds_d6:
+                yield self._finding(name, place, kept, end, "points", "skill points", FIRST_EDITION)
+
+    def budget_headers(self, codes: list[Finding]) -> Iterator[Finding]:
+        """The header over a column of Attribute Dice, which is renamed with them."""
+        if not any(code.kind == "budget" and len(code.edits) == 1 for code in codes):
+            return
+        for label in re.finditer(rf"{ATTRIBUTE_DICE}(?=[ *_'\"]*(?:[\t|\r\n<]|\Z))", self.text, re.I):
+            name, place = self._identify(*label.span())
+            edits: list[Edit] = [] if name in self.fixes else rename_attribute_dice(label)
+            cue = "attribute dice" if edits else "ignored"
+            yield self._finding(name, place, Written(label.start(), None, edits), label.end(), "budget", cue)
+
+    def _identify(self, start: int, end: int) -> tuple[str, Place]:
+        place = self.place(start)
+        seed = f"{place.key} {self.text[start:end]}".encode(errors="replace")
+        return blake2s(seed, digest_size=5).hexdigest(), place
+
+    def _finding(
+        self,
+        name: str,
+        place: Place,
+        written: Written,
+        end: int,
+        kind: Kind,
+        cue: str,
+        doubt: str | None = None,
+        code: str = "",
+    ) -> Finding:
+        start = written.start
+        original = self.text[start:end]
+        replacement = apply_edits(
+            original, [Edit(edit.start - start, edit.end - start, edit.text) for edit in written.edits]
+        )
+        return Finding(
+            name,
+            start,
+            end,
+            place.line,
+            place.page,
+            original,
+            replacement,
+            kind,
+            written.value,
+            cue,
+            doubt,
+            tuple(written.edits),
+            code,
+        )

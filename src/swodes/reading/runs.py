@@ -1,0 +1,128 @@
+"""Codes that are read together (`5D/4D/3D`, `3D-5D`, `2D or 3D`), and what the dash before a code means."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from swodes.reading.codes import DASHES, Printed
+from swodes.reading.context import PADDING, around
+from swodes.reading.labels import label_before
+
+_SLASH = re.compile(rf"{PADDING}{{0,8}}/{PADDING}{{0,8}}")
+_WORD_JOIN = re.compile(r"\s+(to|or|bis)\s+")
+_DASH_JOIN = re.compile(rf"\s?[{DASHES}]\s?\+?")
+_SUM_JOIN = re.compile(rf" ?[{DASHES}+=] ?")
+_BY = re.compile(r"\b(?:by|adds?|adding|subtracts?)\s+\Z")
+_PENALTY_NEXT = re.compile(r"(?:penalty|modifier|to|on|from|off|for|dex\w*|when|if|while)\b")
+_PENALTY_LAST = re.compile(
+    r"\b(?:str|strength|an?|of|at|by|suffers?|takes?|gets?|receives?|and|but)\Z|[(,]\Z"
+)
+_LOW_END = re.compile(r"(?<![\w+/,.-])[1-9]\Z")
+
+
+@dataclass(slots=True)
+class Run:
+    codes: list[Printed]
+    range_starts: list[int]  # for each code, where the dash of its range starts, or -1
+    start: int  # where its context ends: at the first code's sign, if it has one
+    in_sum: bool = False
+    doubt: str | None = None
+
+    @property
+    def signed(self) -> bool:
+        return bool(self.codes[0].sign)
+
+
+def runs_of(text: str, codes: list[Printed]) -> Iterator[Run]:
+    run = None
+    for code in codes:
+        if run and _joins(text, run, code):
+            continue
+        last = run.codes[-1] if run else None
+        in_sum = bool(last and not code.needs_label and not last.needs_label and _is_sum(text, last, code))
+        if run:
+            run.in_sum = run.in_sum or in_sum
+            yield run
+        doubt = _read_dash(text, code) if code.sign == "-" and not in_sum else None
+        run = Run([code], [-1], code.sign_at if code.sign else code.start, in_sum, doubt)
+    if run:
+        yield run
+
+
+def _is_sum(text: str, last: Printed, code: Printed) -> bool:
+    gap = _SUM_JOIN.fullmatch(text, last.end, code.start)
+    # "+2D -1D" is a list of two bonuses.
+    return bool(gap and not (last.sign and gap[0][0] == " " and gap[0][-1] != " "))
+
+
+def _joins(text: str, run: Run, code: Printed) -> bool:
+    last = run.codes[-1]
+    edge = code.sign_at if code.sign else code.start
+    if code.start - last.end > 40 or (
+        last.needs_label and code.needs_label and not last.code and not code.code
+    ):
+        return False
+    if _DASH_JOIN.fullmatch(text, last.end, code.start) and "\n" not in text[last.end : last.end + 1]:
+        rises = not last.code or not code.code or code.code.total_pips > last.code.total_pips
+        lopsided = text[last.end] == " " and text[code.start - 1] != " "
+        if not rises or lopsided or run.range_starts[-1] >= 0:
+            return False
+        if code.sign == "-":
+            code.sign = ""
+        run.range_starts.append(last.end)
+    else:
+        word = _WORD_JOIN.fullmatch(text, last.end, edge)
+        if word and word[1] == "to" and _BY.search(text, max(0, run.start - 12), run.start):
+            return False  # "reduced by 1D to 4D"
+        if bool(code.sign) != run.signed or not (word or _SLASH.fullmatch(text, last.end, edge)):
+            return False
+        if word and (code.needs_label or last.needs_label):
+            return False
+        run.range_starts.append(-1)
+    run.codes.append(code)
+    return True
+
+
+def _read_dash(text: str, code: Printed) -> str | None:
+    """Take the sign off a code whose dash is a bullet or only parts it from its label. Gives any doubt."""
+    dash = text[code.sign_at]
+    spaced = code.sign_at + 1 < code.start
+    if dash == "−" and not spaced:
+        return None
+    context = around(text, code.sign_at, code.end)
+    lead = text[code.sign_at - 1] if code.sign_at else "\n"
+    reads_as_penalty = bool(_PENALTY_NEXT.match(context.after)) and not context.ends_line
+    if spaced or dash == "—":
+        if (
+            _PENALTY_LAST.search(context.before)
+            and not context.opens_line
+            and not (
+                context.before.endswith(("str", "strength"))
+                and not context.after.startswith("damage")
+                and "damage" not in context.line
+            )
+        ):
+            return None
+        if reads_as_penalty and not context.after.startswith(("for", "if", "when", "while")):
+            return "The dash may be a minus sign, or only punctuation." if spaced else None
+        code.sign = ""
+        return None
+    if lead.isdigit():
+        if not _LOW_END.search(text, max(0, code.sign_at - 2), code.sign_at):
+            return None
+        code.start, code.sign, code.code = code.sign_at - 1, "", None
+        code.damage = "its first end has no D"
+        return None
+    label = label_before(context)
+    large = bool(code.code and code.code.dice >= 3)
+    if (
+        lead.isalpha()
+        and not reads_as_penalty
+        and not (label and label[0] in ("str", "strength") and not large)
+    ):
+        if large:
+            code.sign = ""
+        return "The dash may be a minus sign, or only part the code from its label."
+    if context.opens_line and large and not reads_as_penalty and context.after.startswith(("damage", "stun")):
+        return "The dash may be a minus sign, or a bullet."
+    return None
