@@ -9,9 +9,9 @@ from dataclasses import dataclass
 
 REACH = 170
 
-SPACE = r"(?:[ \t\xa0\u2000-\u200a\u202f]|&nbsp;||&#160;[#]160;)"
+SPACE = r"(?:[ \t\xa0\u2000-\u200a\u202f]|&nbsp;|&[#]160;)"
 # What may stand between a label and its number without parting them.
-PADDING = r"(?:[\s*_'\"`\xad]|&nbsp;||&#160;[#]160;|</?[A-Za-z][^<>]{0,60}>)"
+PADDING = r"(?:[\s*_'\"`\xad]|&nbsp;|&[#]160;|</?[A-Za-z][^<>]{0,60}>)"
 
 _BREAK_TAG = re.compile(r"</?(?:br|p|li|div|tr|h[1-6])\b[^<>]{0,60}>")
 _TAG = re.compile(r"</?[a-z][^<>]{0,80}>")
