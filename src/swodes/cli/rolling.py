@@ -1,0 +1,144 @@
+"""What `roll` and `odds` share: their options, and the reading of levels and modifiers."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+import click
+
+from swodes.rules.dice import LEVEL_OFFSET, MINUS_SIGNS, DiceCode, add_codes
+from swodes.rules.errors import SwodesError, quoted
+from swodes.rules.house import HouseRules
+from swodes.rules.limits import checked
+
+_Function = TypeVar("_Function", bound=Callable[..., None])
+_NUMBER = re.compile(r"[-+−–]?[0-9]+")
+_DICE = re.compile(r"[-+−–]?\s*[0-9]+\s*[DdWw]")
+
+
+class SignedCommand(click.Command):
+    """A command whose arguments may be negative, as `-1` and `-1D` are."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        # A leading space hides the minus from click, which still refuses a mistyped option.
+        return super().parse_args(ctx, [f" {word}" if re.match("-[0-9]", word) else word for word in args])
+
+
+def roll_options(command: _Function) -> _Function:
+    options = (
+        click.option("--vs", metavar="N|NAME", help="The difficulty: a number, or a name such as moderate."),
+        click.option("--against", metavar="LEVEL", help="The opponent's level, for an opposed roll."),
+        click.option("--mod", "mods", metavar="N|CODE", multiple=True, help="Add 3, or -1D. May repeat."),
+        click.option("--force-point", is_flag=True, help="Count a level L as 2L + 5."),
+        click.option("--rules", "rules_file", metavar="FILE", help="A house-rules file."),
+        click.option("--json", "as_json", is_flag=True, help="Print JSON."),
+    )
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+@dataclass(frozen=True)
+class Roller:
+    """One side of a roll: a level and what joins it."""
+
+    label: str
+    level: int
+    terms: tuple[tuple[str, int], ...] = ()
+    # The same roll in D6, where it was given in dice: every code, and the sum of the plain numbers.
+    codes: tuple[DiceCode, ...] = ()
+    flat: int = 0
+
+    @property
+    def modifier(self) -> int:
+        return sum(value for _, value in self.terms)
+
+    @property
+    def score(self) -> int:
+        return checked(self.level + self.modifier, "level with its modifiers")
+
+
+def roller(text: str, mods: Iterable[str] = (), force_point: bool = False) -> Roller:
+    """From a number, a dice code or `FILE:skill`, and the `--mod` options."""
+    text = text.strip()
+    numbers, dice = _modifiers(mods)
+    terms = [("Modifier", number) for number in numbers]
+    if dice:
+        total = add_codes(dice)
+        terms.append((f"Modifier ({'' if total.negative else '+'}{total})", total.bonus))
+    codes: list[DiceCode] = []
+    if _NUMBER.fullmatch(text):
+        label, level = "Level", _number(text, "level")
+    elif _DICE.match(text) and ":" not in text:
+        code = DiceCode.parse(text)
+        label, level = f"Level ({code})", checked(code.level, "level")
+        codes = [code, *([code] if force_point else []), *dice]
+    else:
+        label, level, own = _from_character(text, force_point)
+        return Roller(label, level, (*own, *terms))
+    if force_point:
+        terms.insert(0, ("Force Point", level + LEVEL_OFFSET))
+    return Roller(label, level, tuple(terms), tuple(codes), sum(numbers))
+
+
+def house_rules(file: str | None) -> HouseRules:
+    if file is None:
+        return HouseRules()
+    from swodes.files.house import read_rules
+
+    return read_rules(Path(file.strip()))
+
+
+def at_most_one(**options: object) -> None:
+    given = [f"--{name}" for name, value in options.items() if value is not None]
+    if len(given) > 1:
+        raise click.UsageError(f"{' and '.join(given)} cannot be used together. Choose one.")
+
+
+def print_json(report: object) -> None:
+    import json
+
+    click.echo(json.dumps(report, indent=2))
+
+
+def split_reference(text: str) -> tuple[str, str]:
+    """The file and the skill of `FILE:skill`. A drive letter and a specialisation have colons too."""
+    colons = [match.start() for match in re.finditer(r":(?![\\/])", text)]
+    if not colons:
+        if text.lower().endswith(".toml"):
+            raise SwodesError(f"{text}: name a skill after the file, as in {text}:blaster.")
+        raise SwodesError(
+            f"{quoted(text)} is not a level. Give a number, a dice code such as 4D+2, or FILE:skill."
+        )
+    at = next((place for place in colons if text[:place].lower().endswith(".toml")), colons[0])
+    return text[:at], text[at + 1 :].strip()
+
+
+def _from_character(text: str, force_point: bool) -> tuple[str, int, Iterable[tuple[str, int]]]:
+    file, skill = split_reference(text)
+    from swodes.files.character import naming, read_character
+    from swodes.rules.checks import check
+
+    character = read_character(Path(file))
+    with naming(file):
+        found = check(character, skill, force_point=force_point)
+    return f"{character.name}: {found.label}", found.level, found.terms
+
+
+def _modifiers(mods: Iterable[str]) -> tuple[list[int], list[DiceCode]]:
+    numbers, dice = [], []
+    for mod in map(str.strip, mods):
+        if _NUMBER.fullmatch(mod):
+            numbers.append(_number(mod, "modifier"))
+        elif _DICE.match(mod):
+            dice.append(DiceCode.parse(mod))
+        else:
+            raise SwodesError(f"{quoted(mod)} is not a modifier. Give a number or a dice code such as -1D.")
+    return numbers, dice
+
+
+def _number(text: str, what: str) -> int:
+    size = int(text.lstrip("-+−–").lstrip("0")[:9] or 0)  # cut, as int() refuses thousands of digits
+    return checked(-size if text[0] in MINUS_SIGNS else size, what)
