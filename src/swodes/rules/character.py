@@ -9,6 +9,8 @@ from typing import Literal
 
 STATISTICS = ("dexterity", "knowledge", "mechanical", "perception", "strength", "technical")
 
+MOST_POINTS = 1_000_000_000
+
 SkillKind = Literal["skill", "specialisation", "advanced", "force"]
 
 
@@ -22,6 +24,7 @@ class Skill:
     kind: SkillKind = "skill"
     parent: str | None = None
     source: str = ""
+    prerequisites: tuple[str, ...] = ()  # of an advanced skill; empty: the usual ones
 
 
 @dataclass(frozen=True)
@@ -71,6 +74,19 @@ class Ability:
 class LedgerEntry:
     points: int  # positive for an award, negative for a purchase
     reason: str
+    raised: str = ""  # the skill or statistic that a purchase raised
+    was: int | None = None  # its level before; None where the purchase began a new skill
+    to: int | None = None
+
+
+@dataclass(frozen=True)
+class Creation:
+    """The budget of statistics that a built character was given."""
+
+    base: Mapping[str, int]
+    points: int  # to add to the base scores
+    maximums: Mapping[str, int] = field(default_factory=dict)  # a species' own, in place of the cap of 7
+    overridden: bool = False  # the GM let the character pass the budget
 
 
 @dataclass(frozen=True)
@@ -94,6 +110,7 @@ class Character:
     move: str = ""
     notes: str = ""
     ledger: tuple[LedgerEntry, ...] = ()  # adds up to `skill_points`
+    creation: Creation | None = None  # None: converted, and so held to no budget
 
 
 @dataclass(frozen=True)

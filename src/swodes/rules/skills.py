@@ -77,6 +77,16 @@ ALIASES: Mapping[str, str] = {
     "starship weapons repair": "starship weapon repair", "swim": "swimming", "swoop ops": "swoop operation",
     "throwing": "thrown weapons", "walker ops": "walker operation",
 }
+
+# First-edition skills that were later split. Whoever has one rolls it for every part.
+JOINED: Mapping[str, tuple[str, ...]] = {
+    "droid programming/repair": ("droid programming", "droid repair"),
+    "droid prog/repair": ("droid programming", "droid repair"),
+    "heavy weapons": ("vehicle blasters", "blaster artillery"),
+    "hide/sneak": ("hide", "sneak"),
+    "starship piloting": ("starfighter piloting", "space transports"),
+    "starship repair": ("starfighter repair", "space transports repair"),
+}
 # fmt: on
 
 STATISTIC_OF: Mapping[str, str] = {name: statistic for statistic, names in SKILLS.items() for name in names}
@@ -97,6 +107,7 @@ def _key(name: str) -> str:
 _USUAL = {_key(name): name for name in (*STATISTIC_OF, *FORCE_SKILLS, *ADVANCED_SKILLS)} | {
     _key(alias): name for alias, name in ALIASES.items()
 }
+_JOINED = {_key(name): parts for name, parts in JOINED.items()}
 _STATISTICS = {name[:size]: name for name in SKILLS for size in (3, 4, len(name))}
 
 
@@ -122,6 +133,11 @@ def canonical(name: str) -> str:
     return (usual_skill(skill) or skill) + colon + speciality
 
 
+def covered(name: str) -> tuple[str, ...]:
+    """The canonical names for which a skill of this name is rolled."""
+    return _JOINED.get(_key(name.lower())) or (canonical(name),)
+
+
 def nearest(name: str, also: Iterable[str] = ()) -> str | None:
     """The skill or statistic that a mistyped name most likely means, among the usual ones and `also`."""
     from difflib import get_close_matches
@@ -134,3 +150,8 @@ def nearest(name: str, also: Iterable[str] = ()) -> str | None:
     close = [known for known in means.values() if len(wanted) > 2 and known.startswith(wanted)]
     close = close or get_close_matches(wanted, means, n=1, cutoff=0.6)
     return means[close[0]] if close else None
+
+
+def suggestion(name: str, also: Iterable[str] = ()) -> str:
+    """A sentence to put after an error's first, or nothing."""
+    return f" Did you mean {near}?" if (near := nearest(name, also)) else ""

@@ -1,0 +1,133 @@
+"""What a character rolls for a skill or statistic, and what joins the roll."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from swodes.rules import skills
+from swodes.rules.character import Character, Skill
+from swodes.rules.dice import LEVEL_OFFSET
+from swodes.rules.errors import SwodesError, quoted
+
+
+class Term(NamedTuple):
+    label: str
+    value: int
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str  # the skill or statistic asked for, lower case
+    label: str  # says where the level is from: "Blaster", or "Dodge (Dexterity)"
+    level: int
+    statistic: str | None
+    terms: tuple[Term, ...] = ()
+
+    @property
+    def modifier(self) -> int:
+        return sum(term.value for term in self.terms)
+
+    @property
+    def score(self) -> int:
+        return self.level + self.modifier
+
+
+def titled(name: str) -> str:
+    return name[:1].upper() + name[1:]
+
+
+def usual(name: str, level: int = 0) -> Skill | None:
+    """The skill as its name alone describes it; None for a custom skill."""
+    bare, advanced = skills.split_advanced(name)
+    parent, colon, _ = bare.partition(": ")
+    known = skills.usual_skill(parent)
+    statistic = skills.STATISTIC_OF.get(known or "")
+    if colon and known:
+        return Skill(name, level, statistic, "specialisation", parent)
+    if known in skills.FORCE_SKILLS:
+        return Skill(name, level, kind="force")
+    if not colon and (advanced or known in skills.ADVANCED_SKILLS):
+        return Skill(name, level, kind="advanced")
+    return Skill(name, level, statistic) if known else None
+
+
+def find_skill(character: Character, name: str) -> Skill | None:
+    """The character's own skill of that name, however either is spelt. A speciality alone will do."""
+    tidied, wanted = skills.tidy(name), skills.canonical(name)
+    found = [skill for skill in character.skills if skill.name == tidied]
+    found = found or [skill for skill in character.skills if wanted in skills.covered(skill.name)]
+    if not found and usual(name) is None:
+        found = [skill for skill in character.skills if skill.name.partition(": ")[2] == tidied != ""]
+        if len(found) > 1:
+            raise SwodesError(
+                f"{quoted(name)} could be {' or '.join(skill.name for skill in found)}. Say which."
+            )
+    return max(found, key=lambda skill: skill.level, default=None)
+
+
+def prerequisites(skill: Skill) -> tuple[str, ...]:
+    """The skills to whose rolls an advanced skill is added."""
+    if skill.kind != "advanced":
+        return ()
+    return skill.prerequisites or skills.ADVANCED_SKILLS.get(skills.canonical(skill.name), ())
+
+
+def check(
+    character: Character, name: str, *, force_point: bool = False, fallback: str | None = None
+) -> Check:
+    """A name that is no known skill rolls the statistic `fallback`, or without one is refused."""
+    found = _bare(character, name, fallback)
+    # A bonus to a skill joins its specialisations too, and one to a statistic joins its skills.
+    names = {*skills.covered(found.name), *skills.covered(found.name.partition(":")[0]), found.statistic}
+    terms = [
+        Term(f"{titled(skill.name)} (advanced)", skill.level + LEVEL_OFFSET)
+        for skill in character.skills
+        if _joins(prerequisites(skill), names)
+    ]
+    if force_point:  # doubles every level in the roll, and no bonus
+        terms.append(Term("Force Point", found.level + LEVEL_OFFSET + sum(term.value for term in terms)))
+    terms += [
+        Term(gear.name, gear.bonus) for gear in character.gear if gear.bonus and _joins(gear.skills, names)
+    ]
+    if found.statistic == "dexterity":
+        terms += [Term(armour.name, armour.dexterity) for armour in character.armour if armour.dexterity]
+    return replace(found, terms=tuple(terms))
+
+
+def _joins(targets: tuple[str, ...], names: set[str | None]) -> bool:
+    return any(
+        skills.usual_statistic(name) in names - {None} or names & {*skills.covered(name)} for name in targets
+    )
+
+
+def _bare(character: Character, name: str, fallback: str | None) -> Check:
+    own = find_skill(character, name)
+    if own is None and (statistic := skills.usual_statistic(name)):
+        return Check(statistic, titled(statistic), _statistic(character, statistic), statistic)
+    wanted = own.name if own else skills.canonical(name)
+    parent, colon, _ = wanted.partition(": ")
+    if own:
+        above = find_skill(character, parent) if colon else None
+        if above and above.level > own.level:  # the skill has overtaken its specialisation
+            return Check(wanted, f"{titled(wanted)} ({above.name})", above.level, own.statistic)
+        return Check(wanted, titled(wanted), own.level, own.statistic)
+    if colon:
+        return _bare(character, parent, fallback)
+    known = usual(wanted)
+    statistic = known.statistic if known else fallback
+    if statistic:
+        label = f"{titled(wanted)} ({titled(statistic)})" if wanted else titled(statistic)
+        return Check(wanted or statistic, label, _statistic(character, statistic), statistic)
+    if known:
+        raise SwodesError(
+            f"{character.name} has not learned {wanted}, and it has no statistic to roll instead."
+        )
+    hint = skills.suggestion(name, (skill.name for skill in character.skills))
+    raise SwodesError(
+        f"{character.name} has no skill {quoted(name)}.{hint or ' Name a skill or a statistic.'}"
+    )
+
+
+def _statistic(character: Character, statistic: str) -> int:
+    if statistic not in character.statistics:
+        raise SwodesError(f"{character.name} has no {titled(statistic)}. Add it, or roll a level instead.")
+    return character.statistics[statistic]

@@ -1,0 +1,192 @@
+"""Building a character (rule 8), and measuring one against its budget."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from swodes.rules import skills
+from swodes.rules.advancement import UNLEARNED, award, skill_to_raise, with_skill
+from swodes.rules.character import STATISTICS, Character, Creation, Skill, Species
+from swodes.rules.checks import find_skill, titled
+from swodes.rules.errors import SwodesError, quoted
+from swodes.rules.house import HouseRules
+from swodes.rules.limits import checked
+
+HUMAN_BASE = 2
+STATISTIC_POINTS = 21
+STATISTIC_CAP = 7
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A player's choices. Names may be spelt in any usual way."""
+
+    name: str
+    base: Mapping[str, int] = field(default_factory=dict)  # where it is not a human's 2
+    added: Mapping[str, int] = field(default_factory=dict)  # points added to each statistic
+    skills: Mapping[str, int] = field(default_factory=dict)  # free levels placed in each skill
+    species: Species | str = ""  # one lifted from a book, or only a name
+    type: str = ""
+    force_sensitive: bool = False
+
+
+@dataclass(frozen=True)
+class Budget:
+    points: int
+    points_spent: int
+    most_added: Mapping[str, int]  # the points that each statistic may take
+    levels: int
+    levels_spent: int
+    breaches: tuple[str, ...]  # each rule that is broken, with its numbers
+
+    @property
+    def points_left(self) -> int:
+        return self.points - self.points_spent
+
+    @property
+    def levels_left(self) -> int:
+        return self.levels - self.levels_spent
+
+
+def create(plan: Plan, rules: HouseRules, *, override: bool = False) -> Character:
+    """Unspent points are allowed. Overspending is refused, unless the GM overrides it."""
+    if not plan.name.strip():
+        raise SwodesError("A character needs a name.")
+    character, budget = draft(plan, rules)
+    if not budget.breaches:
+        return character
+    if not override:
+        raise SwodesError(" ".join(budget.breaches))
+    return replace(character, creation=replace(_creation(plan), overridden=True))
+
+
+def draft(plan: Plan, rules: HouseRules) -> tuple[Character, Budget]:
+    """The character so far and its budget, overspent or not. Only a wrong name or number is refused."""
+    creation, added = _creation(plan), _by_statistic(plan.added)
+    species = plan.species if isinstance(plan.species, Species) else Species(plan.species.strip(), {})
+    human = not species.name and set(creation.base.values()) == {HUMAN_BASE}
+    character = Character(
+        plan.name.strip(),
+        {name: checked(creation.base[name] + added.get(name, 0), "level") for name in STATISTICS},
+        type=plan.type.strip(),
+        species="Human" if human else species.name,
+        abilities=species.abilities,
+        force_points=2 if plan.force_sensitive else 1,
+        force_sensitive=plan.force_sensitive,
+        move=species.move.partition("/")[0].strip() if _is_range(species.move) else species.move or "10",
+        creation=creation,
+    )
+    # A specialisation starts at its skill, so the skills are placed first.
+    for name, levels in sorted(plan.skills.items(), key=lambda placed: ":" in placed[0]):
+        skill = skill_to_raise(character, name)
+        if skill in character.skills:
+            raise SwodesError(f"The skill {skill.name} is given twice. Give it once.")
+        if checked(levels, f"number of levels in {skill.name}"):
+            character = with_skill(character, skill, skill.level + levels)
+    character = award(character, rules.starting_skill_points, "Starting skill points")
+    return character, measure(character, creation, rules)
+
+
+def measure(character: Character, creation: Creation, rules: HouseRules) -> Budget:
+    """The budget of a character that has bought nothing yet."""
+    breaches, added, most = [], {}, {}
+    for name in STATISTICS:
+        base = creation.base.get(name, HUMAN_BASE)
+        level = character.statistics.get(name, base)
+        added[name], most[name] = level - base, creation.maximums.get(name, base + STATISTIC_CAP) - base
+        if level < base:
+            breaches.append(f"{titled(name)} is {level}, below its base of {base}.")
+        elif added[name] > most[name] and name in creation.maximums:
+            breaches.append(
+                f"{titled(name)} is {level}, but the species' range is {base} to {base + most[name]}."
+            )
+        elif added[name] > most[name]:
+            breaches.append(
+                f"{titled(name)} takes {added[name]} points, but at most {most[name]} go to one statistic."
+            )
+    spent = sum(added.values())
+    if spent > creation.points:
+        breaches.append(
+            f"The statistics take {spent} points, but there are {creation.points} to add: "
+            f"{spent - creation.points} too many."
+        )
+    placed = 0
+    for skill in character.skills:
+        levels = _free_levels(character, skill)
+        placed += max(0, levels)
+        breaches += _skill_breach(skill, levels, rules)
+    if placed > rules.starting_skill_levels:
+        breaches.append(
+            f"The starting skills take {placed} free levels, but there are {rules.starting_skill_levels}: "
+            f"{placed - rules.starting_skill_levels} too many."
+        )
+    return Budget(creation.points, spent, most, rules.starting_skill_levels, placed, tuple(breaches))
+
+
+def statistic_named(name: str) -> str:
+    if statistic := skills.usual_statistic(name):
+        return statistic
+    near = skills.nearest(name)
+    hint = f"Did you mean {near}?" if near in STATISTICS else "Use dex, kno, mec, per, str or tec."
+    raise SwodesError(f"{quoted(name)} is not a statistic. {hint}")
+
+
+def _is_range(move: str) -> bool:
+    least, _, most = move.partition("/")
+    return least.strip().isdigit() and most.strip().isdigit()
+
+
+def _free_levels(character: Character, skill: Skill) -> int:
+    above = find_skill(character, skill.parent) if skill.kind == "specialisation" and skill.parent else None
+    if above:
+        return skill.level - above.level
+    if skill.kind in ("advanced", "force"):
+        return skill.level - UNLEARNED
+    return skill.level - character.statistics.get(skill.statistic or "", UNLEARNED)
+
+
+def _skill_breach(skill: Skill, levels: int, rules: HouseRules) -> list[str]:
+    name = titled(skill.name)
+    if skill.kind in ("advanced", "force"):
+        cost = rules.learn_force_cost if skill.kind == "force" else rules.learn_advanced_cost
+        return [
+            f"{name} has no statistic under it: it is learned for {cost} skill points, not with free levels."
+        ]
+    if levels < 0:
+        return [f"{name} is {skill.level}, below the {skill.level - levels} at which it starts."]
+    if levels > rules.starting_skill_cap:
+        return [f"{name} takes {levels} free levels, but at most {rules.starting_skill_cap} go to one skill."]
+    return []
+
+
+def _by_statistic(numbers: Mapping[str, int]) -> dict[str, int]:
+    found = {}
+    for name, number in numbers.items():
+        if (statistic := statistic_named(name)) in found:
+            raise SwodesError(f"{titled(statistic)} is given twice. Give it once.")
+        found[statistic] = checked(number, f"number for {statistic}")
+    return found
+
+
+def _creation(plan: Plan) -> Creation:
+    base = dict.fromkeys(STATISTICS, HUMAN_BASE) | _by_statistic(plan.base)
+    species = plan.species
+    if not isinstance(species, Species):
+        return Creation(base, STATISTIC_POINTS)
+    if plan.base:
+        raise SwodesError(f"{species.name} has ranges of its own. Give base scores or a species, not both.")
+    for name in STATISTICS:
+        if name not in species.ranges:
+            raise SwodesError(
+                f"The species {species.name} has no range for {titled(name)}. Add it to its file."
+            )
+        least, most = species.ranges[name]
+        if least > most:
+            raise SwodesError(
+                f"The species {species.name} has {titled(name)} from {least} down to {most}. Mend it."
+            )
+        base[name] = least
+    floor = sum(base.values())
+    total = floor if species.statistic_total is None else max(species.statistic_total, floor)
+    return Creation(
+        base, total + STATISTIC_POINTS - floor, {name: species.ranges[name][1] for name in STATISTICS}
+    )
