@@ -1,0 +1,45 @@
+"""`swodes character`: build, advance, check and print."""
+
+import click
+
+from swodes.cli.character import advance, build, look, paper
+from swodes.cli.character.common import harmless
+from swodes.rules.errors import SwodesError
+
+
+class _Group(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except SwodesError as error:  # it may hold a name from a player's file
+            raise SwodesError(harmless(str(error))) from error
+
+
+@click.group(
+    cls=_Group,
+    commands=[
+        build.new,
+        look.show,
+        advance.award,
+        advance.raise_,
+        look.check,
+        paper.sheet,
+        paper.cards,
+        paper.reference,
+    ],
+)
+def character() -> None:
+    """Build, advance, check and print characters.
+
+    A character is one TOML file, which its player may edit.
+
+    \b
+    Examples:
+      swodes character new mara.toml
+      swodes character award mara.toml --skill-points 12
+      swodes character raise mara.toml blaster
+      swodes character sheet mara.toml -o mara.pdf
+    """

@@ -1,0 +1,94 @@
+"""What goes on a character sheet."""
+
+from typing import Any
+
+from swodes.printing import wording
+from swodes.rules import skills
+from swodes.rules.character import STATISTICS, Character, Skill
+from swodes.rules.checks import titled
+from swodes.rules.house import HouseRules
+
+_COLUMNS = (("dexterity", "knowledge"), ("mechanical", "perception"), ("strength", "technical", None))
+_LINES = 34  # in a column, shared by its panels
+_PAGE_LINES = 48  # for skills, weapons and gear together
+_LINE_LETTERS = 60
+_HEADING_LINES = 3  # the room that a third panel's heading takes
+
+_Row = dict[str, Any]
+
+
+def sheet_data(character: Character | None, rules: HouseRules) -> dict[str, object]:
+    who = character or Character("", {})
+    points = (who.skill_points, who.force_points, who.dark_side_points)
+    gear = [(armour.name, wording.armour_text(armour)) for armour in who.armour]
+    gear += [(item.name, wording.gear_text(item)) for item in who.gear]
+    notes = [(ability.name, ability.text) for ability in who.abilities]
+    notes += [("", line) for line in who.notes.splitlines() if line.strip()]
+    columns = _columns(who, unraised=True)
+    below = max(4, len(who.weapons)) + max(_lines(gear), _lines(notes))
+    if _height(columns[0]) + below > _PAGE_LINES:  # the unraised skills give way, to keep to one page
+        columns = _columns(who, unraised=False)
+    return {
+        "name": who.name,
+        "species": who.species,
+        "type": wording.joined(who.type, who.scale not in ("", "character") and f"{who.scale} scale"),
+        "move": who.move,
+        "sensitive": who.force_sensitive,
+        "points": [str(number) if character else "" for number in points],
+        "columns": columns,
+        "weapons": [
+            (
+                weapon.name,
+                wording.attack(who, weapon),
+                wording.damage(weapon, who.statistics.get("strength")),
+                wording.weapon_details(weapon),
+            )
+            for weapon in who.weapons
+        ],
+        "gear": gear,
+        "notes": notes,
+        "difficulties": [(name, str(number)) for name, number in rules.difficulties.items()],
+    }
+
+
+def _lines(entries: list[tuple[str, str]]) -> int:
+    return sum(1 + len(label + text) // _LINE_LETTERS for label, text in entries)
+
+
+def _height(panels: list[_Row]) -> int:
+    return sum(len(panel["rows"]) for panel in panels) + _HEADING_LINES * (len(panels) - 2)
+
+
+def _columns(character: Character, *, unraised: bool) -> list[list[_Row]]:
+    columns = [[_panel(character, statistic, unraised) for statistic in column] for column in _COLUMNS]
+    # Lines to write on make the columns end together.
+    tallest = max(_LINES if unraised else 0, *(_height(panels) + len(panels) for panels in columns))
+    for panels in columns:
+        for turn in range(min(tallest - _height(panels), _LINES)):
+            panels[-1 - turn % len(panels)]["rows"].append(_row(""))
+    return columns
+
+
+def _panel(character: Character, statistic: str | None, unraised: bool) -> _Row:
+    own = wording.skills_under(character, statistic)
+    raised = {name for skill in character.skills for name in skills.covered(skill.name)}
+    usual = [name for name in skills.SKILLS.get(statistic or "", ()) if unraised and name not in raised]
+    named: list[tuple[str, Skill | None]] = [(name, None) for name in usual]
+    named += [(skills.canonical(skill.name), skill) for skill in own]
+    rows, above = [], ""
+    for name, skill in sorted(named, key=lambda pair: pair[0].split(": ")):
+        parent, _, speciality = name.partition(": ")
+        indented = bool(speciality) and parent == above
+        label = speciality if indented else wording.skill_name(skill) if skill else name
+        rows.append(_row(label, str(skill.level) if skill else "", indented))
+        above = above if speciality else name
+    level = character.statistics.get(statistic or "")
+    return {
+        "title": titled(statistic) if statistic in STATISTICS else "Force and advanced",
+        "level": None if statistic is None else "" if level is None else str(level),
+        "rows": rows,
+    }
+
+
+def _row(name: str, level: str = "", indented: bool = False) -> _Row:
+    return {"name": name, "level": level, "indented": indented}
