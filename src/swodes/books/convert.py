@@ -66,7 +66,15 @@ class Book:
 
     def report(self) -> ConvertedFile:
         """What the user is told. Ask after writing, which may add warnings."""
-        return ConvertedFile(self.findings, list(self.document.warnings))
+        in_source = getattr(self.document, "in_source", None)
+        findings = list(map(in_source, self.findings)) if in_source else self.findings
+        return ConvertedFile(findings, list(self.document.warnings))
+
+    def where(self, finding: Finding) -> str:
+        """A finding's place as the user would look for it: its page, its line or a workbook's cell."""
+        if name_cell := getattr(self.document, "where", None):
+            return str(name_cell(finding.start))
+        return f"page {finding.page}" if finding.page else f"line {finding.line}"
 
 
 def convert_text(text: str, *, show_original: bool = False, fixes: Fixes | None = None) -> ConvertedText:

@@ -11,7 +11,7 @@ import click
 
 from swodes.books.batch import STANDARD, Source, gather
 from swodes.books.convert import Book, naming, read_book, read_source, refuse_unmatched
-from swodes.cli.convert_report import counted, doubt_line, finding_json, progress_bar, say, summary
+from swodes.cli.convert_report import counted, doubt_lines, finding_json, progress_bar, say, summary
 from swodes.documents.document import Progress
 from swodes.files.safe import file_error, refuse_existing, write_whole
 from swodes.reading.findings import Finding
@@ -22,7 +22,7 @@ _MOST_PASSED = 5
 
 
 def _parse_fixes(_context: click.Context, _option: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
-    fixes = {}
+    fixes: dict[str, str] = {}
     for fix in given:
         key, _, value = (part.strip() for part in fix.partition("="))
         if not (key and value):
@@ -133,17 +133,13 @@ class _Job:
             findings = [finding_json(name, finding) for name, finding in self.found]
             click.echo(json.dumps({"findings": findings, "files": self.files}, indent=1))
         if doubt := next((finding for _, finding in self.found if finding.doubt), None):
-            say(
-                f"To settle a doubt, add --fix {doubt.id}=level (or bonus, amount, ignore, or the right code)."
-            )
+            say(f"To settle a doubt, add --fix {doubt.id}=level (or bonus, amount, ignore, or a code).")
         if self.several:
             say(f"Converted {count - failed:,} of {counted(count, 'file')}.")
             fixes = self.reading["fixes"]
             for key, uses in Counter(found.id for _, found in self.found if found.id in fixes).items():
                 if uses > 1:
-                    say(
-                        f"Warning: --fix {key} applied in {uses} files, which have that code in the same place."
-                    )
+                    say(f"Warning: --fix {key} applied in {uses} files, which share that id.")
             refuse_unmatched(fixes, (finding for _, finding in self.found))
         return not failed
 
@@ -164,8 +160,10 @@ class _Job:
         self.found += ((source.name, finding) for finding in report.findings)
         outcome["warnings"] = report.warnings
         say(summary(source.name, book.findings, converted=book.document.converted))
-        for line in (*map(doubt_line, doubts), *(f"  Warning: {warning}" for warning in report.warnings)):
-            say(line)
+        for doubt in doubts:
+            say(*doubt_lines(book, doubt))
+        for warning in report.warnings:
+            say(f"  Warning: {warning}")
         if outcome["output"]:
             say(f"Wrote {outcome['output']}")
         if refused:

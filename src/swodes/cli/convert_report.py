@@ -8,10 +8,12 @@ from contextlib import contextmanager
 
 import click
 
-from swodes.reading.findings import Finding
+from swodes.books.convert import Book
+from swodes.reading.findings import Finding, Kind
 
 _FIELDS = ("id", "start", "end", "line", "page", "original", "replacement", "kind", "value", "cue", "doubt")
-_NOUNS = {
+_AROUND = 40
+_NOUNS: dict[Kind, tuple[str, str]] = {
     "level": ("level", "levels"),
     "bonus": ("bonus", "bonuses"),
     "points": ("count of points", "counts of points"),
@@ -23,9 +25,10 @@ _NOUNS = {
 Advance = Callable[[str, float], None]
 
 
-def say(line: str) -> None:
+def say(*lines: str) -> None:
     """To standard error. A book's text must not steer the terminal."""
-    click.echo(re.sub(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", "?", line), file=sys.stderr)
+    for line in lines:
+        click.echo(re.sub(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", "?", line), file=sys.stderr)
 
 
 def counted(number: int, one: str, many: str = "") -> str:
@@ -47,10 +50,19 @@ def summary(name: str, findings: Sequence[Finding], *, converted: bool) -> str:
     )
 
 
-def doubt_line(finding: Finding) -> str:
-    place = f"page {finding.page}" if finding.page else f"line {finding.line}" if finding.line else ""
+def doubt_lines(book: Book, finding: Finding) -> tuple[str, str]:
+    """The doubt, then the words around it: enough to settle it by, or to search for."""
     change = f"{finding.original} -> {finding.replacement}" if finding.edits else f"{finding.original} kept"
-    return f"  {place}  id {finding.id}  {' '.join(change.split())} ({finding.kind}): {finding.doubt}"
+    text = book.document.text
+    before = text[max(finding.start - _AROUND, 0) : finding.start]
+    after = text[finding.end : finding.end + _AROUND]
+    before = before.rpartition("\n")[2] if "\n" in before or len(before) < _AROUND else f"...{before}"
+    after = after.partition("\n")[0] if "\n" in after or len(after) < _AROUND else f"{after}..."
+    change = " ".join(change.split())
+    return (
+        f"  {book.where(finding)}, id {finding.id}: {change} ({finding.kind}). {finding.doubt}",
+        f"      {' '.join(f'{before}{finding.original}{after}'.split())}",
+    )
 
 
 def finding_json(file: str, finding: Finding) -> dict[str, object]:

@@ -72,7 +72,7 @@ def _codec(encoding: str, data: bytes) -> str:
         name = codecs.lookup(encoding).name
     except (LookupError, ValueError) as error:
         raise SwodesError(
-            f"cannot be read as {quoted(encoding)}: there is no such encoding. Try utf-8, cp1252 or mac-roman."
+            f"cannot be read as {quoted(encoding)}: no such encoding. Try utf-8, cp1252 or mac-roman."
         ) from error
     # These three would add a byte-order mark that the file does not have.
     return {"utf-8-sig": "utf-8", "utf-16": _wide(data) or "utf-16-le", "utf-32": "utf-32-le"}.get(name, name)

@@ -1,10 +1,22 @@
 """Tell a file's format by its content, and open it. Each format's module loads only when it is needed."""
 
+import re
+from pathlib import PurePath
 
-from swodes.documents.decoding import decode
+from swodes.documents.decoding import Decoded, decode
 from swodes.documents.document import Document, Progress
 from swodes.documents.text import TextDocument
 from swodes.documents.unsupported import refuse_unsupported
+
+_HTML = (".html", ".htm", ".xhtml")
+_MARKED_UP = (".md", ".markdown", ".wiki", ".mediawiki", ".wikitext")
+_JSON = (".json", ".jsonl", ".jsonc")
+_YAML = (".yaml", ".yml")
+_TABLES = (".csv", ".tsv", ".tab")
+_HEAD = 8192
+_PAGE_START = r"(?:<\?xml[^>]*>\s*|<!--.*?-->\s*)*+<(?:!doctype\s+html|html|head|body|meta|title)\b"
+_BLOCK_TAG = r"<(?:html|body|title|p|div|h[1-6]|table|[uod]l|pre|section|article|style)[\s>]"
+_JSON_START = re.compile(r"""(?:\s|//[^\n]*|/\*.*?\*/)*+(?:\{\s*["}/]|\[\s*[]["{/\d-])""", re.DOTALL)
 
 
 def open_document(
@@ -21,8 +33,16 @@ def open_document(
         from swodes.documents.pdf import open_pdf
 
         return open_pdf(data, password=password, ocr=ocr, progress=progress)
+    if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+        from swodes.documents.office import open_office
+
+        return open_office(data)
     refuse_unsupported(data)
-    return TextDocument(decode(data, encoding))
+    source, suffix = decode(data, encoding), PurePath(name).suffix.lower()
+    for opener in (_as_html, _as_json, _as_yaml, _as_table):
+        if document := opener(source, suffix):
+            return document
+    return TextDocument(source)
 
 
 def is_pdf(data: bytes) -> bool:
@@ -30,5 +50,66 @@ def is_pdf(data: bytes) -> bool:
     return data.startswith(b"%PDF-") or (b"%PDF-" in data[:1024] and b"endobj" in data)
 
 
-def is_package(data: bytes) -> bool:
-    return data.startswith((b"PK\x03\x04", b"PK\x05\x06"))
+def _as_html(source: Decoded, suffix: str) -> Document | None:
+    head = source.text[:_HEAD].lstrip()
+    if suffix in _HTML:
+        likely = re.search(_BLOCK_TAG + r"|<br\b|<script\b", source.text, re.IGNORECASE)
+    elif not head.startswith("<"):
+        return None
+    else:
+        likely = re.match(_PAGE_START, head, re.IGNORECASE | re.DOTALL)
+        if not likely and suffix not in _MARKED_UP:  # these may open with a tag of their own
+            likely = re.search(r"</\w+>\s*$", source.text[-200:]) and re.match(
+                _BLOCK_TAG, head, re.IGNORECASE
+            )
+    if not likely:
+        return None
+    from swodes.documents.webpage import WebPage
+
+    return WebPage(source)
+
+
+def _as_json(source: Decoded, suffix: str) -> Document | None:
+    start = _JSON_START.match(source.text, 0, _HEAD)
+    if not start:
+        return None
+    from swodes.documents.json_file import JsonFile, NotJson
+
+    try:
+        return JsonFile(source)
+    except NotJson:
+        if suffix in _JSON:
+            raise
+        return None
+
+
+def _as_yaml(source: Decoded, suffix: str) -> Document | None:
+    if suffix not in _YAML:
+        # Many a stat block is valid YAML too, so without the name it takes nested lower-case keys.
+        lines = [
+            line for line in source.text[:_HEAD].splitlines() if line.strip() and line.lstrip()[0] != "#"
+        ]
+        if not lines or not re.match(r"---|%YAML|(?:- )?[a-z_][\w-]*:(?!\S)", lines[0]):
+            return None
+        keys = [line for line in lines if re.match(r" *(?:- )?[a-z_][\w -]*:(?!\S)", line)]
+        if len(keys) < 0.4 * len(lines) or not any(key[0] in " -" or "{" in key for key in keys):
+            return None
+    from swodes.documents.yaml_file import NotYaml, YamlFile
+
+    try:
+        document = YamlFile(source)
+    except NotYaml:
+        if suffix in _YAML:
+            raise
+        return None
+    return None if document.is_prose else document
+
+
+def _as_table(source: Decoded, suffix: str) -> Document | None:
+    named = suffix in _TABLES
+    if not named and not re.search(r'[,;][^\s\d]|[^\s\d][,;]\d|\t"', source.text[:400]):
+        return None
+    from swodes.documents.delimited import Delimited, separator_of
+
+    separator = separator_of(source.text, named=named)
+    return Delimited(source, separator) if separator else None

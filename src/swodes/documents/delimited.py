@@ -1,0 +1,142 @@
+"""CSV and TSV. The separator, quoting and line ends stay as they were."""
+
+import re
+from array import array
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from swodes.documents.decoding import Decoded
+from swodes.documents.weave import LOOKS_LIKE_DICE, Spliced, Weave, edits_by_span, listed
+from swodes.reading.findings import Edit, Finding, Span, apply_edits
+from swodes.rules.errors import SwodesError
+
+_SAMPLE = 50_000
+_HINT = re.compile(r'"?sep=([^\r\n])"?\r?\n', re.IGNORECASE)  # Excel's own first line
+_FORMULA = re.compile(r"(?!-\d+$)[-+=@]")
+_DATE = re.compile(r"\s*\d{1,4}(?:\s*[-/:]\s*\d{1,4}){1,2}\s*")
+
+
+def separator_of(text: str, *, named: bool) -> str | None:
+    """What parts the cells, or None for prose. With no CSV name to go by, the rows must be regular."""
+    if hint := _HINT.match(text):
+        return hint[1]
+    sample, best, best_score = text[:_SAMPLE], None, (-1.0, 0)
+    for separator in "\t;,|" if named else "\t;,":
+        if separator not in sample:
+            continue
+        rows = [row for row in islice(_rows(sample, separator), 200) if any(row)]
+        if not (widths := Counter(len(row) for row in rows if len(row) > 1)):
+            continue
+        width, count = widths.most_common(1)[0]
+        later = [cell for row in rows for cell in row[1:]]
+        spaced = separator in ",;" and sum(cell.startswith(" ") for cell in later) > len(later) / 2
+        if named:  # a space after the separator, in rows of any length, is a sentence
+            likely = not spaced or (count > 1 and count >= 0.8 * len(rows))
+        else:
+            likely = not spaced and count > 1 and count >= max(len(rows) - 2, 0.6 * len(rows))
+            # The reader finds tab-separated tables in plain text, unless their cells are quoted.
+            likely = likely and (separator != "\t" or '\t"' in sample)
+        if likely and (score := (count / len(rows) - spaced, width)) > best_score:
+            best, best_score = separator, score
+    return best
+
+
+def _fields(text: str, separator: str, start: int = 0) -> Iterator[re.Match[str]]:
+    """Each cell, with what ends it. As in a spreadsheet, text may follow a closing quote."""
+    mark = re.escape(separator)
+    pattern = (
+        rf"""(?P<cell>(?: *+"(?P<quoted>(?:[^"]++|"")*+)(?P<closed>"?))?(?P<plain>[^{mark}\r\n]*+))"""
+        rf"(?:(?P<more>{mark})|\r?\n|\Z)"
+    )
+    return re.compile(pattern).finditer(text, start)
+
+
+def _rows(text: str, separator: str) -> Iterator[list[str]]:
+    row = []
+    for field in _fields(text, separator):
+        row.append(field["cell"])
+        if not field["more"]:
+            yield row
+            row = []
+
+
+def cell_name(row: int, column: int) -> str:
+    """As a spreadsheet shows it, counting from 1: C4."""
+    letters = ""
+    while column > 0:
+        column, letter = divmod(column - 1, 26)
+        letters = chr(ord("A") + letter) + letters
+    return f"{letters}{row}"
+
+
+def formula_warning(cells: Sequence[str]) -> str:
+    return f"Formulas are left as they are, and these hold or show a dice code: {listed(cells)}. Check them."
+
+
+class Delimited(Spliced):
+    def __init__(self, source: Decoded, separator: str) -> None:
+        # Where each cell's own text lies in the file, and its row and column.
+        self._starts, self._ends, self._rows, self._columns = (array("q") for _ in range(4))
+        self._formulas: list[str] = []
+        weave: Weave[Span] = Weave()
+        text, hint = source.text, _HINT.match(source.text)
+        rows: list[list[Span]] = [[]]
+        for field in _fields(text, separator, hint.end() if hint else 0):
+            if field["closed"] == "":
+                line = text.count("\n", 0, field.start()) + 1
+                raise SwodesError(
+                    f"line {line}: a quotation mark is never closed. The file may be cut short."
+                )
+            if field.start() == len(text) and not rows[-1]:
+                break
+            start = weave.length
+            self._add(weave, field, len(rows), len(rows[-1]) + 1)
+            rows[-1].append((start, weave.length))
+            weave.gap("\t" if field["more"] else "\n")
+            if not field["more"]:
+                rows.append([])
+        weave.grid(rows[:-1])
+        super().__init__(source, weave)
+        if self._formulas:
+            self.warn(formula_warning(self._formulas))
+
+    def _add(self, weave: Weave[Span], field: re.Match[str], row: int, column: int) -> None:
+        quoted, plain = field["quoted"], field["plain"]
+        if not (content := quoted or plain):
+            return
+        if content.startswith("="):
+            if LOOKS_LIKE_DICE.search(content):
+                self._formulas.append(cell_name(row, column))
+            return
+        self._starts.append(field.start("quoted" if quoted else "plain"))
+        self._ends.append(field.end("plain" if plain else "quoted"))
+        self._rows.append(row)
+        self._columns.append(column)
+        at = field.start("quoted")
+        for piece in re.split('(""|\r\n)', quoted) if quoted else ():
+            weave.run(piece[1] if piece in ('""', "\r\n") else piece, (at, at + len(piece)))
+            at += len(piece)
+        weave.run(plain, field.span("plain"))
+
+    def write(self, findings: Sequence[Finding]) -> bytes:
+        edits = self.source_edits(findings, lambda new, _at: new.replace('"', '""'))
+        misread, guarded = [], []
+        for index, own in edits_by_span(self._starts, list(edits)).items():
+            start, name = self._starts[index], cell_name(self._rows[index], self._columns[index])
+            old = self.source.text[start : self._ends[index]]
+            new = apply_edits(old, own)
+            words = re.search(r"[^\W\d]", apply_edits(old, (edit._replace(text="") for edit in own)))
+            if _FORMULA.match(new) and not _FORMULA.match(old) and words:
+                edits.append(Edit(start, start, " "))
+                guarded.append(name)
+            elif _FORMULA.match(new) or _DATE.fullmatch(new):
+                misread.append(f"{name} ({new if len(new) <= 20 else new[:17] + '...'})")
+        if misread:
+            self.warn(
+                f"A spreadsheet would take these cells for formulas or dates: {listed(misread)}. "
+                "Import their columns as text, or convert an .xlsx copy instead."
+            )
+        if guarded:
+            self.warn(f"These cells now begin with a space, so as not to become formulas: {listed(guarded)}.")
+        return self.spliced(sorted(edits))

@@ -1,0 +1,174 @@
+"""The zip file around an office document, read within the limits."""
+
+import copy
+import io
+import posixpath
+import shutil
+import struct
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import TypeAlias
+from urllib.parse import unquote
+
+from lxml import etree
+
+from swodes.documents.unsupported import LOCKED
+from swodes.documents.weave import check_nesting
+from swodes.rules.errors import SwodesError
+from swodes.rules.limits import MB, MOST_NESTING, MOST_UNPACKED
+
+Element: TypeAlias = "etree._Element"
+
+# A parsed tag or attribute takes about 200 bytes, so these keep the trees to about 1 GB.
+MOST_MARKUP = 5_000_000
+MOST_XML = 200 * MB
+MOST_MEMBERS = 50_000
+DAMAGED = "is damaged or cut short. Get a fresh copy, or open it in its own program and save it again."
+
+_TOO_DEEP = etree.XPath(f"boolean({'/*' * (MOST_NESTING + 1)})")
+_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, struct.error, EOFError, OSError, ValueError)
+
+
+def local_name(element: Element) -> str:
+    """Strict and transitional office files use the same names in different namespaces."""
+    return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
+
+
+def attribute(element: "Element | None", name: str) -> str:
+    if element is not None:
+        for key, value in element.items():
+            if key.rpartition("}")[2] == name:
+                return value
+    return ""
+
+
+def whole_number(text: str | None, default: int = 0) -> int:
+    return int(text) if text and text.isascii() and text.isdigit() and len(text) < 10 else default
+
+
+@contextmanager
+def _unzipping() -> Iterator[None]:
+    try:
+        yield
+    except (*_ZIP_ERRORS, KeyError, NotImplementedError, OverflowError) as error:
+        raise SwodesError(DAMAGED) from error
+
+
+class Package:
+    def __init__(self, data: bytes) -> None:
+        self._data = data
+        self._trees: dict[str, Element] = {}
+        self._markup = self._xml_size = 0
+        if data.count(b"PK\x01\x02") > MOST_MEMBERS:
+            raise SwodesError(f"is past the limit of {MOST_MEMBERS:,} parts. Split it into smaller files.")
+        with _unzipping():
+            self._zip = zipfile.ZipFile(io.BytesIO(data))
+        members = self._zip.infolist()
+        self.names = [member.filename for member in members]
+        self._members = {member.filename.lower().replace("\\", "/"): member for member in members}
+        # zipfile never unpacks more than a member declares, so the declared sizes can be trusted.
+        if sum(member.file_size for member in members) > MOST_UNPACKED:
+            raise SwodesError(
+                f"is past the limit of {MOST_UNPACKED // MB} MB unpacked. Split it, or shrink its pictures."
+            )
+        if any(member.flag_bits & 1 for member in members):
+            raise SwodesError(LOCKED)
+        if any(member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for member in members):
+            raise SwodesError(DAMAGED)
+
+    def __contains__(self, part: str) -> bool:
+        return part.lower() in self._members
+
+    def read(self, part: str) -> bytes:
+        with _unzipping():
+            member = self._members[part.lower()]
+            self._xml_size += member.file_size
+            if self._xml_size > MOST_XML:
+                raise SwodesError(
+                    f"is past the limit of {MOST_XML // MB} MB of XML. Split it into smaller files."
+                )
+            with self._zip.open(member) as file:
+                return file.read(member.file_size + 1)
+
+    def xml(self, part: str) -> Element:
+        if part not in self._trees:
+            data = self.read(part)
+            self._markup += data.count(b"<") + data.count(b'="') + data.count(b"='")
+            if self._markup > MOST_MARKUP:
+                raise SwodesError(
+                    f"is past the limit of {MOST_MARKUP:,} tags and attributes. Split it into smaller files."
+                )
+            parser = etree.XMLParser(resolve_entities=False, no_network=True, load_dtd=False, huge_tree=True)
+            try:
+                root = etree.fromstring(data, parser)
+            except etree.XMLSyntaxError as error:
+                check_nesting(MOST_NESTING + ("depth" in str(error)))
+                raise SwodesError(DAMAGED) from error
+            check_nesting(MOST_NESTING + bool(_TOO_DEEP(root)))
+            if next(root.iter(etree.Entity), None) is not None:  # no office program writes them
+                raise SwodesError(DAMAGED)
+            self._trees[part] = root
+        return self._trees[part]
+
+    def relations(self, part: str) -> list[tuple[str, str, str]]:
+        """The id, kind and name of each part that this one refers to."""
+        folder, name = posixpath.split(part)
+        listing = posixpath.join(folder, "_rels", f"{name}.rels")
+        return [
+            (
+                relation.get("Id", ""),
+                relation.get("Type", "").rpartition("/")[2],
+                posixpath.normpath(posixpath.join("/", folder, unquote(relation.get("Target", "")))).lstrip(
+                    "/"
+                ),
+            )
+            for relation in (self.xml(listing).iter("{*}Relationship") if listing in self else ())
+            if relation.get("TargetMode") != "External"
+        ]
+
+    def written(self, draft: "Draft") -> bytes:
+        """The file with the draft's parts. Members keep their order and compression."""
+        parts = {
+            self._members[part.lower()]: draft.copies[root].getroottree()
+            for part, root in self._trees.items()
+            if root in draft.copies
+        }
+        if not parts:
+            return self._data
+        output = io.BytesIO()
+        with _unzipping(), zipfile.ZipFile(output, "w") as result:
+            for member in self._members.values():
+                entry = copy.copy(member)
+                entry.extra = b""  # it may hold the old sizes
+                with result.open(entry, "w") as target:
+                    if member in parts:
+                        standalone = parts[member].docinfo.standalone or None
+                        parts[member].write(
+                            target, encoding="UTF-8", xml_declaration=True, standalone=standalone
+                        )
+                    else:
+                        with self._zip.open(member) as original:
+                            shutil.copyfileobj(original, target)
+        return output.getvalue()
+
+
+class Draft:
+    """Copies of the parts being changed, so that a document can be written again with other findings."""
+
+    def __init__(self, wanted: Iterable[Element]) -> None:
+        self.copies: dict[Element, Element] = {}
+        elements = set(wanted)
+        for root in {element.getroottree().getroot() for element in elements}:
+            twin = self.copies[root] = copy.deepcopy(root.getroottree()).getroot()
+            self.copies.update(
+                pair for pair in zip(root.iter(), twin.iter(), strict=True) if pair[0] in elements
+            )
+
+
+def set_text(element: Element, text: str) -> None:
+    """Word and Excel drop a space at either end of a text unless they are told not to."""
+    element.text = text
+    if text != text.strip() and "drawingml" not in str(element.tag):
+        element.set("{http://www.w3.org/XML/1998/namespace}space", "preserve")
