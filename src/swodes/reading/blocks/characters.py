@@ -1,0 +1,286 @@
+"""Builds a character, creature or droid from its block's fields."""
+
+import re
+
+from swodes.reading.blocks.abilities import Abilities
+from swodes.reading.blocks.equipment import Belongings
+from swodes.reading.blocks.fields import Field
+from swodes.reading.blocks.lifted import Lifted
+from swodes.reading.blocks.marked import BULLET, CODE, LEVEL, POINTS, TOKEN, TOKEN_LENGTH
+from swodes.reading.blocks.skills import SkillList, lists_skills
+from swodes.reading.blocks.tally import Tally
+from swodes.reading.blocks.vocabulary import ARMOUR, NOTES_OR_SKILLS, SCALE, key_of, missing_statistics
+from swodes.reading.blocks.weapons import is_weapon_name
+from swodes.rules.character import STATISTICS, Character, LedgerEntry
+from swodes.rules.skills import FORCE_SKILLS, usual_skill
+
+_SKILL_SECTIONS = (*STATISTICS, "all", "skills", "force skills")
+_KIT = ("equipment", "weapons", "armour")
+_WEAPON_PARTS = ("damage", "range", "weapon detail", "skill", "fire control")
+_CODE_FIRST = re.compile(rf"\s*(?:({CODE})|\(({CODE})\))\*?")
+_COUNT = re.compile(rf"\s*([0-9]{{1,4}})\b(?![-–/])[ ,;.{BULLET}|]*")
+_VALUE_ENDS = re.compile(rf"\.(?: |\Z)|[{BULLET}|]")
+_SENTENCE = re.compile(r"(?<=[\ue100-\uf8ff)])\. ")
+_DESCRIBED = re.compile(r"[^()]{2,}\(.*\)|[^()]{2,}\(.*")
+
+
+def lift_character(tally: Tally) -> Lifted:
+    return _Sheet(tally).lifted()
+
+
+class _Sheet:
+    """Filled in one field at a time. A line with no label belongs to the section that is open."""
+
+    def __init__(self, tally: Tally) -> None:
+        self.tally = tally
+        self.statistics: dict[str, int] = {}
+        self.printed: set[str] = set()  # with those that could not be read
+        self.everything: tuple[Field, int | None] | None = None
+        self.skills, self.kit, self.abilities = SkillList(tally), Belongings(tally), Abilities(tally)
+        self.words: dict[str, str] = {}
+        self.counts: dict[str, int] = {}
+        self.section = ""
+
+    def lifted(self) -> Lifted:
+        for field in _with_weapon_parts(self.tally.block.fields):
+            self._read(field)
+        self.abilities.arm(self.kit)
+        if self.skills.without_codes:
+            self.tally.note(f"Listed with no code: {', '.join(self.skills.without_codes)}")
+        if self.everything and (level := self.everything[1]) is not None:
+            self.statistics |= {name: level for name in STATISTICS if name not in self.printed}
+        skills = self.skills.skills()
+        points = self.counts.get("points", 0)
+        scale = SCALE.search(self.words.get("scale", ""))
+        character = Character(
+            self.tally.name,
+            {name: self.statistics[name] for name in STATISTICS if name in self.statistics},
+            skills,
+            type=self.words.get("type", ""),
+            species=self.words.get("species", ""),
+            scale=scale[1].lower() if scale else "character",
+            weapons=tuple(self.kit.weapons),
+            armour=tuple(self.kit.armour),
+            gear=tuple(self.kit.gear),
+            abilities=self.abilities.abilities(),
+            skill_points=points,
+            force_points=self.counts.get("force points", 0),
+            dark_side_points=self.counts.get("dark side points", 0),
+            force_sensitive=bool(self.counts.get("force sensitive"))
+            or any(s.kind == "force" for s in skills),
+            move=self.words.get("move", ""),
+            notes=self.tally.notes,
+            ledger=(LedgerEntry(points, "Converted from Character Points"),) if points else (),
+        )
+        unreadable = tuple(name for name in STATISTICS if name in self.printed - self.statistics.keys())
+        harmless = (f"{w.name} damage" for w in character.weapons if w.damage is None)
+        return self.tally.lifted(character, (*(missing_statistics(self.statistics) or unreadable), *harmless))
+
+    def _read(self, field: Field) -> None:
+        key = field.key
+        if key in ("", "other"):
+            self._line(field)
+            return
+        self.section = self.section if key == "force skills" and self.section == "abilities" else key
+        if key in (*STATISTICS, "all"):
+            self._statistic(field)
+        elif key in ("skills", "force skills"):
+            self._skills(field.text, None, field.indent)
+        elif key in _KIT:
+            # "Body armor: +1D physical" has no name but its label.
+            self.kit.read(field.whole if re.match(rf"{CODE}|[-+][0-9]", field.text) else field.text, key)
+        elif key == "abilities":
+            self.abilities.read(field)
+        elif key in ("type", "species", "scale", "move"):
+            self._words(field)
+        elif key in ("points", "force points", "dark side points", "force sensitive"):
+            self._count(field)
+        elif key == "counts":
+            self._several_counts(field)
+        elif key == "lead":
+            self._lead(field.text)
+        elif key in ("notes", "detail"):
+            self.tally.note(field.whole.rstrip(f" ,;{BULLET}"))
+        elif key != "name":
+            self.tally.unread(field.whole)
+
+    def _line(self, field: Field) -> None:
+        section, label = self.section, field.label.lower()
+        leads_with_level = LEVEL in field.text[:60]
+        if section == "abilities":
+            if label in FORCE_SKILLS and _CODE_FIRST.match(field.text):
+                self._skills(field.whole, None, 0)
+            else:
+                self.abilities.read(field)
+        elif label in NOTES_OR_SKILLS and not leads_with_level:
+            self.section = "notes"
+            self.tally.note(field.whole)
+        elif section in _SKILL_SECTIONS and (not label or leads_with_level):
+            self._skills(field.whole, section if section in STATISTICS else None, field.indent)
+        elif section in _KIT and _is_listed(field):
+            self.kit.read(field.whole, section, one_item=bool(field.mark))
+        elif section == "notes" and not (label and field.mark):
+            self.tally.note(field.whole, continues=not label)
+        elif section == "type" and not label and not self.printed and not field.mark:
+            self.words["type"] = self.tally.shown(f"{self.words.get('type', '')} {field.text}")
+        elif lists_skills(field.whole) or (usual_skill(label) and _CODE_FIRST.match(field.text)):
+            self._skills(field.whole, None, field.indent)
+        elif not label and "(" in field.text and TOKEN.search(field.text) and len(field.text) < 400:
+            self.kit.read(field.text, "equipment")
+        else:
+            self.tally.unread(field.whole)
+
+    def _statistic(self, field: Field) -> None:
+        code = _CODE_FIRST.match(field.text)
+        if not code or field.key in self.printed:
+            self.tally.unread(field.whole)
+            return
+        token = code[1] or code[2]
+        if field.key == "all":
+            # "All attributes 2D, all skills 4D": the attributes are the statistics, whichever comes first.
+            level = self.tally.number(token, field.label.rstrip(" :"), "level")
+            both = [(field, level), *([self.everything] if self.everything else [])]
+            self.everything, *spare = sorted(
+                both,
+                key=lambda said: said[0].label.split()[1:2] == ["skills"] or "other skills" in said[0].label,
+            )
+            for other, _ in spare:
+                self.tally.unread(f"{other.label} {other.text[:3]}")
+        else:
+            self.printed.add(field.key)
+            if (level := self.tally.number(token, field.key.capitalize(), "level")) is not None:
+                self.statistics[field.key] = level
+        rest = field.text[code.end() :]
+        if (aside := re.match(r" ?\([^()]*\)", rest)) and not re.match(
+            rf" ?\([A-Za-z][^()]*{LEVEL}|.*\([AaSs]\)", aside[0]
+        ):
+            self.tally.note(f"{field.label} {token}{aside[0]}")
+            rest = rest[aside.end() :]
+        self._skills(rest, field.key if field.key != "all" else None, 0)
+
+    def _skills(self, text: str, statistic: str | None, indent: int) -> None:
+        """In the short form, the equipment follows the skills with no label of its own."""
+        if LEVEL not in text and not usual_skill(re.split("[,;]", text.strip(" ,;"))[0].strip("_ ")):
+            self._trailing(re.sub(r"(?i)\A\W*except\b:?", "", text))
+            return
+        listed, *after = _SENTENCE.split(text, maxsplit=1)
+        others = self.skills.read(listed, statistic, indent)
+        if after and (lists_skills(after[0]) or usual_skill(after[0].partition(LEVEL)[0])):
+            others += self.skills.read(after.pop(), statistic, indent)
+        armed = False
+        for item in others:
+            if armed := bool(_DESCRIBED.fullmatch(item) and TOKEN.search(item)) or (armed and len(item) < 40):
+                self.kit.add(item, "equipment")
+            else:
+                self.tally.unread(item)
+        self._trailing("".join(after))
+
+    def _trailing(self, text: str) -> None:
+        """What follows a value on its line: equipment, unless it is a sentence."""
+        unread = []
+        for sentence in re.split(
+            r"(?<=[a-z)]{2}\.) (?=[A-Z])(?![^()]{0,200}\))", text.strip(f" ,;{BULLET}|").lstrip(". ")
+        ):
+            if lists_skills(sentence):
+                self.tally.unread(", ".join(self.skills.read(sentence, None)))
+            elif _is_kit(sentence):
+                self.kit.read(sentence, "equipment")
+                self.section = "equipment"
+            else:
+                unread.append(sentence)
+        self.tally.unread(" ".join(unread))
+
+    def _words(self, field: Field) -> None:
+        value, *rest = _VALUE_ENDS.split(field.text, maxsplit=1)
+        if field.key == "move" and (
+            listed := re.match(r"([0-9/]+)[,;]? (?=[^()]{3,60}\([^()]*[\ue000\ue001])", value)
+        ):
+            value, rest = listed[1], [field.text[listed.end() :]]
+        if field.key == "move" and "move" in self.words and "(" in field.text:  # a powersuit's, in its list
+            self.tally.unread(f"{field.label} {field.text.partition(',')[0]}")
+            self._trailing(field.text.partition(",")[2])
+            return
+        if field.key in self.words or (
+            field.key == "scale" and not re.search(rf"(?i)creature|{SCALE.pattern[4:]}", value)
+        ):
+            self.tally.unread(field.whole)
+            return
+        self.words[field.key] = self.tally.shown(value).strip(" ,;")
+        self._trailing("".join(rest))
+
+    def _count(self, field: Field) -> None:
+        text = field.text
+        if field.key == "force sensitive":
+            answer = re.match(r"(?i)\s*(?:(no?|false)|yes|y|true)\b", text)
+            self.counts[field.key] = not (answer and answer[1]) and (bool(answer) or not text[:1].isalpha())
+            self._trailing(text[answer.end() :] if answer else text)
+        elif field.key in self.counts:
+            self.tally.unread(field.whole)
+        elif (
+            field.key == "points" and text[:1] == POINTS and "-" not in self.tally.shown(text[:TOKEN_LENGTH])
+        ):
+            self.counts[field.key] = max(0, self.tally.marked.finding(text).value or 0)
+            self._trailing(text[TOKEN_LENGTH:].lstrip(". "))
+        elif field.key != "points" and (count := _COUNT.match(text)):
+            self.counts[field.key] = int(count[1])
+            self._trailing(text[count.end() :])
+        else:
+            self.tally.unread(field.whole)
+
+    def _several_counts(self, field: Field) -> None:
+        """CP/FP: 5/1"""
+        labels = field.label.split("/")
+        values = field.text.split("/", len(labels) - 1)
+        if len(values) < len(labels):
+            self.tally.unread(field.whole)
+            return
+        for label, value in zip(labels, values, strict=True):
+            self._count(Field(key_of(label), label, value.strip()))
+
+    def _lead(self, text: str) -> None:
+        if lists_skills(text) or (LEVEL in text and usual_skill(text.partition(LEVEL)[0])):
+            self._skills(text, None, 0)
+        elif (
+            "type" not in self.words
+            and len(text) < 80
+            and text[-1] != "."
+            and not any(f.key == "type" for f in self.tally.block.fields)
+        ):
+            self.words["type"] = self.tally.shown(text).strip(" ,;")
+        else:
+            self.tally.note(text)
+
+
+def _is_listed(field: Field) -> bool:
+    """Whether a line under a list of equipment is more of it."""
+    if field.label:
+        return is_weapon_name(field.label) or bool(
+            ARMOUR.search(field.label) or (field.mark and TOKEN.search(field.text))
+        )
+    return bool(field.mark or TOKEN.search(field.text)) or not field.text.endswith(".")
+
+
+def _is_kit(sentence: str) -> bool:
+    """A list of things, as against a sentence about the character."""
+    if re.search(r"\([^()]*(?:[\ue000\ue001]|\+ ?[0-9])", sentence):
+        return True
+    first = re.split("[,;]", sentence)[0]
+    verb = re.search(r"(?i)\b(?:is|are|has|have|was|will|varies|they|he|she|it|the|not)\b", sentence)
+    return not verb and len(first.split()) <= 4 and ("," in sentence or is_weapon_name(first))
+
+
+def _with_weapon_parts(fields: list[Field]) -> list[Field]:
+    """A Damage or Range field describes the weapon just before it."""
+    joined: list[Field] = []
+    parts: list[str] = []
+    armed = False
+    for field in (*fields, Field("name", "", "")):
+        if field.key in _WEAPON_PARTS and armed and field.text:
+            parts.append(field.whole.strip(" ,;"))
+            continue
+        if parts:
+            joined[-1] = joined[-1]._replace(text=f"{joined[-1].text.strip(' ,;')} ({'; '.join(parts)})")
+            parts = []
+        armed = field.key in ("weapons", "equipment") or (armed and field.key in ("", "other"))
+        joined.append(field)
+    return joined

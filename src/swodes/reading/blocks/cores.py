@@ -1,0 +1,106 @@
+"""Finds the heart of each stat block: its run of statistics, or a vehicle's ratings."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from swodes.reading.blocks.fields import Family
+from swodes.reading.blocks.labels import Label, crafts, is_range, ratings
+from swodes.reading.blocks.marked import BULLET, HEADING, RULE, TOKEN
+from swodes.reading.blocks.names import is_title
+from swodes.reading.blocks.vocabulary import key_of
+from swodes.rules.character import STATISTICS
+
+_VEHICLE = ("craft", "maneuverability", "hull", "shields")
+_LONGEST_SKILL_LIST = 350  # with no code in it, as in a template
+_LONGEST_VEHICLE_GAP = 1500
+_OPENER = re.compile(r"\b(?:Type|Model|Name|Craft) ?:")
+_NEW_VEHICLE = re.compile(r"\b(?:Type|Model|Name|Damage) ?:|(?i:fire control)")
+_CREW = re.compile(r"(?i)crew\s+skills?\b[^:\n]*:?[^:\n]*\Z")
+_SECTION = re.compile(rf"[{HEADING}{RULE}]([^\n]*)")
+
+
+@dataclass
+class Core:
+    family: Family
+    labels: list[Label] = field(default_factory=list)
+
+    @property
+    def start(self) -> int:
+        return self.labels[0].start
+
+    @property
+    def end(self) -> int:
+        return self.labels[-1].end
+
+    @property
+    def keys(self) -> set[str]:
+        return {label.key for label in self.labels}
+
+
+def cores(text: str) -> Iterator[Core]:
+    core = None
+    for label in sorted((*ratings(text), *crafts(text))):
+        family = _family(text, label)
+        if not family:
+            continue
+        if core and _joins(text, core, label, family):
+            core.labels.append(label)
+            core.family = "species" if family == "species" else core.family
+            continue
+        if core:
+            yield core
+        core = Core(family, [label])
+    if core:
+        yield core
+
+
+def _family(text: str, label: Label) -> Family | None:
+    if label.key in _VEHICLE:
+        return "vehicle"
+    if label.key == "total" or (label.key in STATISTICS and is_range(text, label)):
+        return "species"
+    if label.key == "all" and _CREW.search(text[max(0, label.start - 80) : label.start]):
+        return None
+    return "character" if label.key in (*STATISTICS, "all") else None
+
+
+def _joins(text: str, core: Core, label: Label, family: Family) -> bool:
+    if (family == "vehicle") != (core.family == "vehicle") or label.key == "craft" or len(core.labels) > 9:
+        return False
+    gap = text[core.end : label.start]
+    if any(not heading[1] or not _part_of_block(heading[1]) for heading in _SECTION.finditer(gap)):
+        return False
+    if label.key in core.keys and not (label.key == "all" and len(gap) < 30 and _another_all(core, label)):
+        return False
+    if family == "vehicle":
+        opened = core.keys != {"craft"} and _NEW_VEHICLE.search(gap)
+        return len(gap) <= _LONGEST_VEHICLE_GAP and not opened
+    if label.key == "total" and core.family == "character":
+        return False
+    if ")" in gap.partition("(")[0] and text[core.start - 1] == "(":  # that block was in brackets
+        return False
+    stretches = TOKEN.split(gap)
+    if max(map(len, stretches)) > _LONGEST_SKILL_LIST or _OPENER.search(gap):
+        return False
+    return not _names_another(stretches[-1], "all" in core.keys or label.key in ("all", "dexterity"))
+
+
+def _another_all(core: Core, label: Label) -> bool:
+    """ "All attributes 2D, all skills 4D"."""
+    return all(
+        ("skills" in known.words) != ("skills" in label.words) for known in core.labels if known.key == "all"
+    )
+
+
+def _part_of_block(heading: str) -> bool:
+    return not heading.strip() or bool(key_of(heading.strip()))
+
+
+def _names_another(before: str, may_open: bool) -> bool:
+    *above, line = before.split("\n")
+    name = line.rpartition(". ")[2].strip(f" {BULLET}")
+    if (above or ". " in line) and name[-1:] in (":", ".") and is_title(name[:-1]) and not key_of(name):
+        return True
+    title = next((line.strip() for line in reversed(above[1:]) if line.strip()), "")
+    return may_open and is_title(title) and not key_of(title)

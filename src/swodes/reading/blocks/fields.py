@@ -1,0 +1,146 @@
+"""A stat block as a list of fields, whatever layout it was printed in."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from swodes.reading.blocks.labels import Label, labels
+from swodes.reading.blocks.marked import BULLET, CODE, HEADING, LEVEL, RULE, TOKEN
+from swodes.reading.blocks.vocabulary import VEHICLE_KEYS
+from swodes.rules.character import STATISTICS
+
+Family = Literal["character", "vehicle", "species"]
+
+
+class Field(NamedTuple):
+    """A label and its value. A line with no label has no key; one with an unknown label has "other"."""
+
+    key: str
+    label: str
+    text: str
+    at: int = 0
+    indent: int = 0
+    mark: str = ""  # the heading, rule or bullet that starts its line
+    after_blank: bool = False
+
+    @property
+    def whole(self) -> str:
+        return f"{self.label}: {self.text}" if self.label else self.text
+
+
+@dataclass
+class Block:
+    family: Family
+    name: str
+    fields: list[Field]
+    name_doubt: str = ""
+
+
+_OWN_LABEL = re.compile(r"([^\W\d_][^:.,;\n]{0,45}):(?![0-9/])\s*(.*)", re.DOTALL)
+_UNFINISHED = re.compile(r"(?:[,/&+–-]|\b(?:of|to|the|and|or|a|an|for|with|in|at|by|on|vs\.?|except:?))\Z")
+_CODE_FIRST = re.compile(rf"{CODE}|\(|[0-9]+[-/]")
+_LOWER_LABEL = re.compile(r"[a-z_]+: ")
+_BRACKET = re.compile(r"[()]")
+_LONGEST_ASIDE = 300
+_WRAPPED = 36  # a shorter line ended because its text did
+_NOT_IN_ABILITIES = ("armour", "damage", "range", "weapon detail", "skill", "weapons")
+
+
+def split_fields(text: str, family: Family) -> Iterator[Field]:
+    start, label = 0, Label(0, 0, "", "")
+    for following in (*_own_labels(text, family), Label(len(text), len(text), "", "")):
+        yield from _lines(label, text[label.end : following.start], "\n\n" in text[max(0, start - 3) : start])
+        start, label = following.start, following
+
+
+def _own_labels(text: str, family: Family) -> Iterator[Label]:
+    """Without those inside brackets, and those that are plain words in this family of block."""
+    asides = iter(_asides(text))
+    aside, section = next(asides, None), ""
+    for label in labels(text):
+        while aside and aside[1] <= label.start:
+            aside = next(asides, None)
+        if aside and aside[0] < label.start:
+            continue
+        if family == "vehicle":
+            if label.key in (*STATISTICS, "all"):
+                continue
+        elif label.key in VEHICLE_KEYS or (
+            label.key == "damage" and ":" not in text[label.start : label.end]
+        ) or (section == "abilities" and label.key in _NOT_IN_ABILITIES and label.words.lower() != "weapons"):
+            continue
+        section = section if label.key == "force skills" else label.key
+        yield label
+
+
+def _asides(text: str) -> list[tuple[int, int]]:
+    """The outermost short pairs of brackets. A bracket that is never closed hides nothing."""
+    opened: list[int] = []
+    pairs: list[tuple[int, int]] = []
+    for bracket in _BRACKET.finditer(text):
+        if bracket[0] == "(":
+            opened.append(bracket.start())
+        elif opened and bracket.end() - (start := opened.pop()) <= _LONGEST_ASIDE:
+            while pairs and pairs[-1][0] > start:
+                pairs.pop()
+            pairs.append((start, bracket.end()))
+    return pairs
+
+
+def _lines(label: Label, text: str, after_blank: bool) -> Iterator[Field]:
+    """The label's own field, then one for each line under it, with wrapped lines made whole."""
+    first, *others = text.split("\n")
+    field = Field(label.key, label.words, "", label.start, after_blank=after_blank)
+    parts, last, at, blank = [first.strip()], first.strip(), label.end + len(first) + 1, False
+    depth = first.count("(") - first.count(")")
+    for raw in others:
+        line = raw.strip()
+        mark = line[0] if line[:1] in (HEADING, RULE, BULLET) else ""
+        indent = len(raw) - len(raw.lstrip())
+        line = line[len(mark) :].strip()
+        if not line and mark != RULE:
+            blank = blank or not mark
+        elif not mark and field.mark not in (HEADING, RULE) and _continues(last, line, depth > 0, blank):
+            parts.append(line if last[-1:] in "-/" and last[-2:-1] != " " else f" {line}")
+            last, depth, blank = line, depth + line.count("(") - line.count(")"), False
+        else:
+            yield from _finished(field, parts)
+            field = Field("", "", "", at, indent, mark, blank)
+            parts, last, depth, blank = [line], line, line.count("(") - line.count(")"), False
+        at += len(raw) + 1
+    yield from _finished(field, parts)
+
+
+def _continues(last: str, line: str, in_brackets: bool, blank: bool) -> bool:
+    if not last:
+        return bool(_CODE_FIRST.match(line)) and not line.startswith("(")
+    if in_brackets and ")" in line.split("(")[0]:
+        return True
+    ends_in_code = bool(TOKEN.fullmatch(last[-3:]))
+    if line[0].islower():
+        return not (ends_in_code and LEVEL in line[:50]) and not (
+            _LOWER_LABEL.match(line) and len(last) < _WRAPPED and last[-1] != ","
+        )
+    if _CODE_FIRST.match(line):
+        return not (ends_in_code and line[0] == "(")
+    if _OWN_LABEL.match(line):
+        return False
+    if _UNFINISHED.search(last[-8:]):
+        return True
+    # In a list, a name with a capital may fall just after the wrap.
+    in_list = "," in last and last[-1].isalpha() and ("," in line or bool(TOKEN.search(line)))
+    return in_list and not blank and len(last) >= _WRAPPED
+
+
+def _finished(field: Field, parts: list[str]) -> Iterator[Field]:
+    text = "".join(parts).strip().removesuffix(BULLET).strip()
+    if (
+        not field.key
+        and field.mark != HEADING
+        and (own := _OWN_LABEL.fullmatch(text))
+        and own[1].count("(") == own[1].count(")")
+    ):
+        yield field._replace(key="other", label=own[1].strip(), text=own[2])
+    elif field.key or text or field.mark == RULE:
+        yield field._replace(text=text)

@@ -1,0 +1,39 @@
+"""Splits the running lists of skills and equipment."""
+
+import re
+from collections.abc import Iterator
+
+from swodes.reading.blocks.marked import BULLET
+
+# A comma inside a number parts nothing, and nor does the stop of an abbreviation.
+_BREAK = re.compile(
+    rf"[()\[\]]|[;{BULLET}|\t]|,(?![0-9]{{3}}\b)|(?<![0-9]),"
+    r"|(?<!\b[A-Za-z])(?<!\b(?i:vs|mk|no))(?<!\b(?i:max|ops))(?<!\b(?i:prog|comp))\.(?=\s|\Z)"
+)
+
+
+def split_list(text: str) -> Iterator[tuple[str, str]]:
+    """Each item, and the mark that ends it. Brackets keep their contents together."""
+    unclosed = _unclosed(text)
+    depth = start = 0
+    for mark in _BREAK.finditer(text):
+        if mark[0] in "([":
+            depth += mark.start() not in unclosed
+        elif mark[0] in ")]":
+            depth = max(0, depth - 1)
+        elif not depth:
+            if item := text[start : mark.start()].strip():
+                yield item, mark[0]
+            start = mark.end()
+    if item := text[start:].strip():
+        yield item, ""
+
+
+def _unclosed(text: str) -> set[int]:
+    opened: list[int] = []
+    for bracket in re.finditer(r"[()\[\]]", text):
+        if bracket[0] in "([":
+            opened.append(bracket.start())
+        elif opened:
+            opened.pop()
+    return set(opened)

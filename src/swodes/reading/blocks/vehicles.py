@@ -1,0 +1,297 @@
+"""Builds a vehicle or ship from its block's fields."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from dataclasses import field as default
+
+from swodes.reading.blocks.equipment import split_item
+from swodes.reading.blocks.fields import Field
+from swodes.reading.blocks.lifted import Lifted
+from swodes.reading.blocks.lists import split_list
+from swodes.reading.blocks.marked import BULLET, CODE, LEVEL, TOKEN
+from swodes.reading.blocks.skills import SkillList
+from swodes.reading.blocks.tally import Tally
+from swodes.reading.blocks.vocabulary import SCALE, WEAPON_KEYS
+from swodes.reading.blocks.weapons import is_weapon_name, read_weapon
+from swodes.rules.character import Sensor, Skill, Vehicle, Weapon
+from swodes.rules.skills import STATISTIC_OF, usual_skill
+
+_RATINGS = ("hull", "maneuverability", "shields")
+_SHARED_WITH_WEAPONS = ("crew", "skill", "scale")
+_UNLISTED = "It is not under a Weapons label, and may be another craft's."
+_CODE = re.compile(CODE)
+_SENSOR = re.compile(rf"(?i)\b(passive|scan|search|focus)[ :]*([^/;:{LEVEL}]{{0,20}}?) ?/ ?({CODE})")
+_NOTHING = re.compile(r"(?i)(?:none|no|nil|n/a|0|[-–—]|)[ .,;]*")
+# After the last value of one weapon, on the same line, comes the name of the next.
+_NEXT_NAME = re.compile(
+    rf"(?:.*{CODE}(?: ?\([^()]*\))?|[^.]*\.)[ .,;{BULLET}]+((?:[0-9]+x? )?[A-Za-z].{{2,80}})"
+)
+
+
+def lift_vehicle(tally: Tally) -> Lifted:
+    return _Craft(tally).lifted()
+
+
+@dataclass
+class _Mount:
+    """A weapon whose fields are still arriving."""
+
+    name: str
+    parts: dict[str, str] = default(default_factory=dict)
+
+
+class _Craft:
+    def __init__(self, tally: Tally) -> None:
+        self.tally = tally
+        self.ratings: dict[str, int | None] = {}
+        self.shields_source = ""
+        self.words: dict[str, str] = {}
+        self.details: dict[str, str] = {}
+        self.crew, self.piloting = SkillList(tally), list[Skill]()
+        self.everything = ""  # the token of "all skills 4D"
+        self.sensors: list[Sensor] = []
+        self.mounts: list[_Mount] = []
+        self.section = ""
+        self.listed = False  # the Weapons label has been seen
+        self.suspect = ""  # why the weapons from here on may be another craft's
+
+    def lifted(self) -> Lifted:
+        fields = self.tally.block.fields
+        for field, following in zip(fields, (*fields[1:], Field("", "", "")), strict=False):
+            self._read(field, following)
+        skill = self.words.get("skill", "").lower().replace("_", " ")
+        if skill.startswith(("(", "see ")):
+            self.details["Skill"], skill = self.words["skill"], ""
+        # A remark on fire control, in the notes under the weapons, is not one more of them.
+        for mount in self.mounts[1:]:
+            if mount.parts.keys() == {"fire control"} and not is_weapon_name(mount.name):
+                self.tally.unread(f"{mount.name} {mount.parts.pop('fire control')}")
+                mount.name = ""
+        self.mounts = [mount for mount in self.mounts if mount.name or mount.parts]
+        weapons = tuple(
+            read_weapon(self.tally, mount.name, "; ".join(mount.parts.values()), mounted=True)
+            for mount in self.mounts
+        )
+        vehicle = Vehicle(
+            self.tally.name,
+            *(self.ratings.get(key) for key in _RATINGS),
+            shields_source=self.shields_source,
+            type=self.words.get("type", ""),
+            scale=self.words.get("scale", ""),
+            skill=skill,
+            crew_skills=(*self.crew.skills(), *self.piloting, *self._all_skills(skill, weapons)),
+            sensors=tuple(self.sensors),
+            weapons=weapons,
+            details=self.details,
+            notes=self.tally.notes,
+        )
+        missing = [
+            key
+            for key in _RATINGS[:2]
+            if self.ratings.get(key) is None and key.capitalize() not in self.details
+        ]
+        missing += ["scale"] * (not vehicle.scale)
+        missing += (
+            f"{weapon.name} damage"
+            for weapon, mount in zip(vehicle.weapons, self.mounts, strict=True)
+            if weapon.damage is None and "damage" not in "".join(mount.parts.values()).lower()
+        )
+        return self.tally.lifted(vehicle, tuple(missing))
+
+    def _read(self, field: Field, following: Field) -> None:
+        key, text = field.key, field.text.strip(f" ,;{BULLET}|")
+        of_weapon = following.key in WEAPON_KEYS or (self.listed and following.key in _SHARED_WITH_WEAPONS)
+        if key in ("", "other"):
+            self._line(field, of_weapon)
+        elif (
+            self.section == "notes"
+            and key != "weapons"
+            and (key not in ("detail", *_RATINGS) or key in self.ratings)
+        ):
+            self.tally.note(field.whole, continues=True)
+        elif key == "prose":
+            self.tally.unread(field.whole)
+            self.suspect = "Other text comes between it and the rest of the block."
+        elif key in WEAPON_KEYS or (
+            key in _SHARED_WITH_WEAPONS and self.section == "weapons" and self.mounts
+        ):
+            self._weapon_part(field._replace(text=text), of_weapon)
+        elif key == "weapons":
+            if self.listed and self.mounts and field.label.lower() == "weapons":
+                self.suspect = "It is under a second Weapons label, and may be another craft's."
+            self.section, self.listed = key, True
+            self._weapons(text, of_weapon)
+        else:
+            self.section = key
+            self._own(field._replace(text=text))
+
+    def _own(self, field: Field) -> None:
+        key, text = field.key, field.text
+        if key in _RATINGS and key not in self.ratings:
+            self._rating(field)
+        elif key in ("sensors", "sensor"):
+            self._sensors(field)
+        elif key in ("crew skill", "skills"):
+            self._crew(text)
+        elif key == "lead":
+            self._lead(text)
+        elif key == "scale" and key not in self.words and (scale := SCALE.search(text)):
+            self.words[key] = scale[1].lower()
+            if text[scale.end() :].strip(" .-").lower() not in ("", "scale", "ship"):
+                self._detail(field)
+        elif key in ("type", "skill") and key not in self.words:
+            self.words[key] = self.tally.shown(text).rstrip(".")
+        elif key in ("notes", "abilities", "equipment"):
+            self.section = "notes"
+            self.tally.note(field.whole)
+        elif key != "name":
+            self._detail(field)
+
+    def _line(self, field: Field, of_weapon: bool) -> None:
+        if of_weapon and len(field.whole) < 120 and self.section != "notes":
+            if self.section != "weapons" and not self.listed:
+                self.suspect = _UNLISTED
+            self.section = "weapons"
+            self._mount(field.whole if field.text else field.label)
+        elif self.section == "notes":
+            self.tally.note(field.whole, continues=not field.label and not field.mark)
+        elif (
+            self.section == "weapons"
+            and TOKEN.search(field.text)
+            and len(field.whole) < 200
+            and (field.mark or "(" in field.text or not self.mounts or "" in self.mounts[-1].parts)
+        ):
+            self._weapons(field.whole, False)
+        elif (
+            self.section == "shields"
+            and field.label.lower() in ("rating", "code")
+            and self.ratings.get("shields") is None
+        ):
+            self._rating(field._replace(key="shields"))
+        elif self.section == "crew skill" and not field.label:
+            self._crew(field.text)
+        elif self.section in ("sensors", "sensor") and _SENSOR.search(field.whole):
+            self._sensors(field)
+        elif (
+            self.section == "weapons"
+            and field.label
+            and self.mounts
+            and not field.after_blank
+            and len(field.text) < 40
+            and field.indent
+        ):
+            self.mounts[-1].parts[field.label] = field.whole
+        elif field.label and field.text and len(field.text) < 200:
+            self.section = "detail"
+            self._detail(field)
+        elif self.section in ("type", "craft") and len(field.text) < 60 and not field.after_blank:
+            store, name = (self.words, "type") if self.section == "type" else (self.details, "Craft")
+            store[name] = self.tally.shown(f"{store.get(name, '')} {field.text}")
+        else:
+            self.tally.unread(field.whole)
+
+    def _rating(self, field: Field) -> None:
+        key, label = field.key, field.key.capitalize()
+        code = _CODE.search(field.text[:20])
+        self.ratings[key] = None
+        if not code:
+            if not (key == "shields" and _NOTHING.fullmatch(field.text)):
+                self.tally.unread(field.whole)
+            return
+        if key == "maneuverability" and code[0][0] == LEVEL and "lieu" in field.text:
+            # A droid brain flies it, so this is the pilot's level and there is no bonus.
+            if (level := self.tally.number(code[0], label, "level")) is not None:
+                self.piloting.append(
+                    Skill("piloting", level, "mechanical", source=self.tally.source(code[0]))
+                )
+        else:
+            self.ratings[key] = self.tally.number(code[0], label, "level" if key == "hull" else "bonus")
+            if key == "shields" and self.ratings[key] is not None:
+                self.shields_source = self.tally.source(code[0]).removeprefix("+")
+        if field.text.strip(" .") != code[0]:
+            self._detail(field._replace(label=label))
+
+    def _detail(self, field: Field) -> None:
+        label = self.tally.shown(field.label.replace("_", " "))
+        label = label.title() if label.islower() or label.isupper() else label
+        if label in self.details or not label:
+            self.tally.unread(field.whole)
+        elif value := self.tally.shown(field.text).rstrip("."):
+            self.details[label] = value
+
+    def _sensors(self, field: Field) -> None:
+        text = field.text if field.key == "sensors" else field.whole
+        for sensor in _SENSOR.finditer(text):
+            mode = sensor[1].lower()
+            if (bonus := self.tally.number(sensor[3], f"{mode} sensors", "bonus")) is not None:
+                self.sensors.append(Sensor(mode, self.tally.shown(sensor[2]), bonus))
+        if not _SENSOR.search(text):
+            self._detail(field)
+        else:
+            self.tally.unread(_SENSOR.sub("", text))
+
+    def _crew(self, text: str) -> None:
+        if everything := re.search(
+            rf"(?i)\ball(?: other| relevant)?(?: skills)?(?: at| are)? ({CODE})", text
+        ):
+            self.everything = everything[1]
+        others = self.crew.read(text, None) + self.crew.without_codes
+        self.crew.without_codes = []
+        if others:
+            self._detail(Field("", "Crew Skill", ", ".join(others)))
+
+    def _all_skills(self, piloting: str, weapons: tuple[Weapon, ...]) -> Iterator[Skill]:
+        """A crew with "all skills 4D" has those that this craft calls for."""
+        level = self.tally.number(self.everything, "crew skills", "level") if self.everything else None
+        names = (name.partition(":")[0] for name in (piloting, *(weapon.skill for weapon in weapons)))
+        listed = {skill.name for skill in self.crew.skills()}
+        for name in dict.fromkeys(names):
+            if level is not None and name not in listed and (usual := usual_skill(name)):
+                yield Skill(name, level, STATISTIC_OF.get(usual), source=self.tally.source(self.everything))
+
+    def _lead(self, text: str) -> None:
+        if (scale := SCALE.match(text)) and text[scale.end() :][:1] in ("", ",", ";", "-"):
+            self.words["scale"] = scale[1].lower()
+            self._crew(re.sub(r"\A-scale", "", text[scale.end() :]))
+        elif TOKEN.search(text):
+            self._crew(text)
+        else:
+            self.tally.note(text)
+
+    def _weapons(self, text: str, of_weapon: bool) -> None:
+        """Weapons with their figures in brackets, and perhaps the name of one whose fields follow."""
+        if of_weapon and text and not TOKEN.search(text):
+            self._mount(text)
+            return
+        for item, _ in split_list(text):
+            name, description = split_item(item)
+            if self.mounts and (not name or (name[0].isdigit() and "/" in name)):
+                self.mounts[-1].parts[item] = item
+            elif not _NOTHING.fullmatch(item):
+                self._mount(name if TOKEN.search(item) else item)
+                if TOKEN.search(item):
+                    self.mounts[-1].parts[""] = description
+
+    def _mount(self, name: str) -> None:
+        self.mounts.append(_Mount(name.removeprefix("and ").strip(" ,;")))
+        if self.suspect:
+            self.tally.doubt(self.tally.shown(name) or "a weapon", self.suspect)
+
+    def _weapon_part(self, field: Field, more: bool) -> None:
+        label, text = field.label.lower(), field.text
+        if self.section != "weapons" or not self.mounts or label in self.mounts[-1].parts:
+            if field.key not in ("arc", "fire control", "damage") and self.section != "weapons":
+                self._detail(field)
+                return
+            if self.section != "weapons" and not self.listed and field.after_blank:
+                self.suspect = _UNLISTED
+            self._mount("")
+        self.section = "weapons"
+        following = _NEXT_NAME.fullmatch(text[-300:]) if more and field.key == "damage" else None
+        if following and following[1][0].islower() and not re.search(r"[.;,] \Z", text[: -len(following[1])]):
+            following = None
+        text = text[: -len(following[1])] if following else text
+        self.mounts[-1].parts[label] = f"{field.label.replace('_', ' ')}: {text.strip(' .,;')}"
+        if following:
+            self._mount(following[1])

@@ -1,0 +1,149 @@
+"""The words of stat blocks. To teach the lifter another label or weapon, add it here."""
+
+import re
+from collections.abc import Mapping
+from functools import lru_cache
+
+from swodes.rules.character import STATISTICS
+
+
+def _table(spellings: Mapping[str, str]) -> dict[str, str]:
+    return {label: key for key, labels in spellings.items() for label in labels.split(", ")}
+
+
+# Label -> key. These are labels only where a code follows.
+RATINGS = _table(
+    {
+        "dexterity": "dexterity, dex",
+        "knowledge": "knowledge, kno, know, knw, kn",
+        "mechanical": "mechanical, mec, mech, mch",
+        "perception": "perception, per, perc, percep, prc",
+        "strength": "strength, str",
+        "technical": "technical, tec, tech, tch",
+        "hull": "hull, body strength, body, hull strength, hull code, body code, body str, hull rating",
+        "maneuverability": "maneuverability, maneuver, manoeuvre, mnv, man, maneuverability code",
+        "shields": "shields, shield, shield code, shields code, shield rating",
+        "fire control": "fire control, fc, fire ctrl",
+        "damage": "damage, dmg, combined damage, damage code",
+    }
+)
+LABELS = RATINGS | _table(
+    {
+        "name": "name, character name, npc, character, ship, vehicle, ship name, creature",
+        "type": "type, template, template type, character type",
+        "craft": "craft",
+        "model": "model",
+        "species": "species, race",
+        "scale": "scale",
+        "move": "move, movement",
+        "total": "attribute dice",
+        "points": "character points, cp",
+        "force points": "force points, force point, fp, force pts",
+        "dark side points": "dark side points, dark side point, darkside points, dsp, dark side pts",
+        "force sensitive": "force sensitive",
+        "skills": "skills, key skills, notable skills, specializations, specialisations, advanced skills",
+        "force skills": "force skills",
+        "abilities": "special abilities, special ability, abilities, story factors, special skills, "
+        "force powers, natural abilities, powers",
+        "equipment": "equipment, gear, equipped with, possessions, inventory, cybernetics",
+        "weapons": "weapons, weapon, armament, attacks, attack",
+        "armour": "armor, armour, body armor, body armour",
+        "skill": "skill",
+        "crew skill": "crew skill, crew skills",
+        "sensors": "sensors",
+        "sensor": "passive, scan, search, focus",
+        "crew": "crew",
+        "range": "range, ranges, space range, atmosphere range, atmospheric range",
+        "arc": "fire arc, arc",
+        "weapon detail": "ammo, fire rate, rate of fire, blast radius, difficulty, stun damage",
+        "detail": "length, passengers, cargo capacity, cargo, consumables, cost, hyperdrive multiplier, "
+        "hyperdrive backup, hyper backup, backup hyperdrive, hyperdrive, nav computer, space, atmosphere, "
+        "cover, altitude range, altitude, speed, speed code, sublight speed, backup shields, affiliation, "
+        "era, source, availability, size, height, weight, age, sex, gender, credits, orneriness, homeworld, "
+        "home planet, starfighter complement, complement, compliment",
+        "notes": "capsule, note, notes, game notes, description, physical description, background, "
+        "personality, quote, a quote, objectives, motivation, appearance",
+    }
+)
+# Labels that are skills too, so they are notes only where no code follows.
+NOTES_OR_SKILLS = ("tactics", "languages")
+# What only a vehicle has. In a character's block these words are skills or prose.
+VEHICLE_KEYS = frozenset(
+    ("hull", "maneuverability", "shields", "fire control", "crew skill", "sensors", "sensor", "crew", "arc")
+)
+WEAPON_KEYS = frozenset(("arc", "fire control", "damage", "range", "weapon detail"))
+FORCE_SKILLS = ("control", "sense", "alter")
+_CREATURE = {"dexterity", "perception", "strength"}
+
+SCALE = re.compile(r"(?i)\b(character|speeder|walker|starfighter|capital|death star)\b")
+ARMOUR = re.compile(
+    r"(?i)armou?r|\b(?:vest|helmet|hide|shell|carapace|scales|plating|exoskeleton|skin|shield(?:s|ing)?)\b"
+)
+# Names that are a weapon's even with no damage given.
+ARMS = re.compile(
+    r"(?i)\b(?:blaster|pistol|rifle|carbine|bowcaster|lightsab(?:er|re)|grenade|detonator|vibro[ -]?\w+)s?\Z"
+)
+# A weapon's name -> its skill and damage type. The first that matches wins.
+WEAPONS = [
+    (re.compile(words, re.IGNORECASE), skill, energy)
+    for words, skill, energy in (
+        (r"light ?sab(?:er|re)", "lightsaber", True),
+        (r"bowcaster", "bowcaster", True),
+        (r"missile|rocket|torpedo|launcher|bomb", "missile weapons", False),
+        (r"detonator", "grenade", True),
+        (r"grenade", "grenade", False),
+        (r"slug|firearm|musket|revolver|shotgun|projectile", "firearms", False),
+        (r"blaster|laser|disruptor|\bion\b|pistol|rifle|carbine|cannon|repeater|hold.?out", "blaster", True),
+        (r"\b(?:cross|long)?bows?\b", "bows", False),
+        (r"throwing|javelin|\bsling|\bbolas?\b", "thrown weapons", False),
+        (r"flame|gun\b", "blaster", True),
+        (r"baton|\bprod\b|electro|welder|torch|shock", "melee combat", True),
+        (
+            r"vibro|knife|knives|blade|sword|dagger|\baxe?s?\b|spear|staff|club|pike|stick|whip|mace|hammer"
+            r"|\bsaw\b|shiv|gaderffii|machete",
+            "melee combat",
+            False,
+        ),
+        (
+            r"claw|\bbite|teeth|tooth|fang|\btail|horn|tusk|talon|beak|sting|tentacle|trampl|slam|\bjaw|fist"
+            r"|kick|punch|hoof|hooves|pincer|mandible|\bgore|knuckle|\bbutt\b",
+            "brawling",
+            False,
+        ),
+    )
+]
+
+_OFTEN_MISSPELT = (*STATISTICS, "maneuverability", "shields")
+
+
+def _slips(word: str) -> set[str]:
+    """Two words that share one of these differ by a letter, a swap of two, or their vowels."""
+    vowelless = re.sub("[aeiou]", "", word)
+    return {word, *(word[:at] + word[at + 1 :] for at in range(1, len(word))), f"-{vowelless}"}
+
+
+_SLIPS = {slip: word for word in _OFTEN_MISSPELT for slip in _slips(word)}
+
+
+@lru_cache(maxsize=4096)
+def key_of(label: str) -> str:
+    """What a label or header means, or nothing."""
+    words = plain_words(label).lower()
+    if words in LABELS or not 7 <= len(words) <= 17:
+        return LABELS.get(words, "")
+    return next((_SLIPS[slip] for slip in _slips(words) if slip in _SLIPS), "")
+
+
+def plain_words(key: str) -> str:
+    """`fire_control`, `fireControl` and `Fire-control.` are all two words."""
+    return " ".join(re.sub(r"[_\-.:?]|(?<=[a-z]{2})(?=[A-Z][a-z])", " ", key).split())
+
+
+def one_line(text: str) -> str:
+    """Without the characters that would steer a terminal."""
+    return " ".join("".join(c if c.isprintable() else " " for c in text).split())
+
+
+def missing_statistics(statistics: Mapping[str, object]) -> tuple[str, ...]:
+    """A creature has only three, and lacks nothing."""
+    return () if set(statistics) == _CREATURE else tuple(s for s in STATISTICS if s not in statistics)
