@@ -21,7 +21,7 @@ from swodes.rules.limits import MB, MOST_PDF
 _MOST_PASSED = 5
 
 
-def _parse_fixes(_context: click.Context, _option: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
+def parse_fixes(_context: click.Context, _option: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
     fixes: dict[str, str] = {}
     for fix in given:
         key, _, value = (part.strip() for part in fix.partition("="))
@@ -46,7 +46,7 @@ def _parse_fixes(_context: click.Context, _option: click.Parameter, given: tuple
     "fixes",
     metavar="ID=KIND|CODE|ignore",
     multiple=True,
-    callback=_parse_fixes,
+    callback=parse_fixes,
     help="Overrule a finding. The kinds are level, bonus, points, budget and amount.",
 )
 @click.option("--strict", is_flag=True, help="Fail, and write nothing, while doubts remain.")
@@ -144,7 +144,7 @@ class _Job:
         return not failed
 
     def _convert(self, source: Source, progress: Progress, outcome: dict[str, Any]) -> None:
-        data = read_source(source.path) if source.path else _standard_input()
+        data = read_source(source.path) if source.path else standard_input()
         target = self._target(source, None)
         if target:
             self._check(source, target)  # before the slow part
@@ -210,7 +210,7 @@ class _Job:
         return str(target)
 
 
-def _standard_input() -> bytes:
+def standard_input() -> bytes:
     data = bytearray()
     try:
         while sys.stdin and (block := sys.stdin.buffer.read(MB)):

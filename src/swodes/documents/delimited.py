@@ -32,7 +32,7 @@ def separator_of(text: str, *, named: bool) -> str | None:
         later = [cell for row in rows for cell in row[1:]]
         spaced = separator in ",;" and sum(cell.startswith(" ") for cell in later) > len(later) / 2
         if named:  # a space after the separator, in rows of any length, is a sentence
-            likely = not spaced or (count > 1 and count >= 0.8 * len(rows))
+            likely = (not spaced and separator != "|") or (count > 1 and count >= 0.8 * len(rows))
         else:
             likely = not spaced and count > 1 and count >= max(len(rows) - 2, 0.6 * len(rows))
             # The reader finds tab-separated tables in plain text, unless their cells are quoted.

@@ -16,7 +16,9 @@ _TABLES = (".csv", ".tsv", ".tab")
 _HEAD = 8192
 _PAGE_START = r"(?:<\?xml[^>]*>\s*|<!--.*?-->\s*)*+<(?:!doctype\s+html|html|head|body|meta|title)\b"
 _BLOCK_TAG = r"<(?:html|body|title|p|div|h[1-6]|table|[uod]l|pre|section|article|style)[\s>]"
-_JSON_START = re.compile(r"""(?:\s|//[^\n]*|/\*.*?\*/)*+(?:\{\s*["}/]|\[\s*[]["{/\d-])""", re.DOTALL)
+_JSON_START = re.compile(
+    r"""(?:\s|//[^\n]*|/\*.*?\*/)*+(?:\{\s*["}/]|(?:\[\s*)++(?:[]"{/\d-]|true|false|null))""", re.DOTALL
+)
 
 
 def open_document(

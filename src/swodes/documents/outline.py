@@ -44,7 +44,7 @@ class Outline(Spliced, ABC):
         self._values: list[Cell] = []
         self._scalars: list[Scalar] = []
         self._mappings: dict[Scalar, Branch] = {}  # that of each key
-        self._lay_out(root, ())
+        self._lay_out(root, (), -1)  # it only holds the file's documents or records
         super().__init__(source, weave)
         self.cells = self._values
 
@@ -82,7 +82,7 @@ class Outline(Spliced, ABC):
                         f"{quoted(key.text)} would both be {quoted(name)}. Rename or remove one of them."
                     )
 
-    def _lay_out(self, branch: Branch, headers: tuple[str, ...], depth: int = 0) -> None:
+    def _lay_out(self, branch: Branch, headers: tuple[str, ...], depth: int) -> None:
         weave = self.weave
         names = (
             value.text
@@ -92,8 +92,7 @@ class Outline(Spliced, ABC):
         name = next(names, "")
         for key, value in branch.entries:
             own = headers
-            if key or isinstance(value, Scalar):
-                weave.gap("  " * min(depth, _MOST_INDENT))
+            weave.gap("  " * min(depth, _MOST_INDENT))
             if key:
                 label = key.text
                 own = (name, label) if name and label.lower() in _VAGUE_KEYS else (label,)
@@ -101,8 +100,10 @@ class Outline(Spliced, ABC):
                 self._mappings[key] = branch
                 self._add(key)
                 weave.gap(": " if isinstance(value, Scalar) else ":\n")
+            elif depth >= 0:
+                weave.gap("- " if isinstance(value, Scalar) else "-\n")
             if isinstance(value, Branch):
-                self._lay_out(value, own, depth + bool(key))
+                self._lay_out(value, own, depth + 1)
                 continue
             start = weave.length
             self._add(value)

@@ -9,12 +9,14 @@ import yaml
 from swodes.documents.decoding import Decoded
 from swodes.documents.outline import Branch, Outline, Scalar
 from swodes.documents.weave import LOOKS_LIKE_DICE, Weave, check_nesting
-from swodes.reading.findings import Finding, Span
+from swodes.reading.findings import Edit, Finding, Span
 from swodes.rules.errors import SwodesError
+from swodes.rules.limits import MOST_NESTING
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _RESOLVER = yaml.resolver.Resolver()
 _PROPERTIES = re.compile(r"(?:[&!]\S*+(?:\s++|#[^\n]*+)*+)*+")  # an anchor or a tag before the value
+_NUMBER_TAG = re.compile(r"!!(?:int|float)\b")
 _BLOCK_HEAD = re.compile(r"[^\n]*+\n? *+")
 _FOLD = r"(?<![ \t])[ \t]*+\r?\n\s*+"
 _SPECIAL = {
@@ -44,11 +46,15 @@ class YamlFile(Outline):
         weave: Weave[Span] = Weave()
         # A value that an alias uses under another key, and where that alias is.
         self._shared: list[tuple[Scalar, int]] = []
+        self._number_tags: dict[Scalar, Span] = {}  # which 15 [5] would make untrue
         try:
             root = self._parse(source.text, weave)
         except (yaml.YAMLError, ValueError) as error:
             mark = getattr(error, "problem_mark", None)
             cause = getattr(error, "problem", None) or "it holds a character that YAML forbids"
+            check_nesting(
+                MOST_NESTING + ("nesting" in cause)
+            )  # libyaml looks ahead, and has a limit of its own
             raise NotYaml(
                 f"{f'line {mark.line + 1}: ' if mark else ''}is not valid YAML: {cause}. "
                 "Mend it, or name it .txt to convert it as text."
@@ -72,6 +78,8 @@ class YamlFile(Outline):
             node: Scalar | Branch
             if isinstance(event, yaml.ScalarEvent):
                 node = _scalar(text, start, event.end_mark.index, event.style or "", parent.in_brackets)
+                if event.tag and (tag := _NUMBER_TAG.search(text, start, node.start)):
+                    self._number_tags[node] = tag.span()
                 if event.anchor:
                     anchors[event.anchor] = (node, label)
             elif isinstance(event, yaml.CollectionStartEvent):
@@ -104,15 +112,19 @@ class YamlFile(Outline):
         unsafe = re.match(r"[-?:]\s|[\[{]", source) or (scalar.in_brackets and re.search(r"[][{},]", source))
         return source if tag.endswith(":str") and not unsafe else "'" + source.replace("'", "''") + "'"
 
-    def changed(self, findings: Sequence[Finding]) -> dict[Scalar, str]:
-        changed = super().changed(findings)
+    def write(self, findings: Sequence[Finding]) -> bytes:
+        changed = self.changed(findings)
+        edits = [Edit(scalar.start, scalar.end, new) for scalar, new in changed.items()]
+        for scalar, tag in self._number_tags.items():
+            if not changed.get(scalar, "0").isdigit():
+                edits.append(Edit(*tag, "!!str"))
         for scalar, alias in self._shared:
             if scalar in changed or LOOKS_LIKE_DICE.search(scalar.text):
                 here, there = self.place_in_source(alias).line, self.place_in_source(scalar.start).line
                 self.warn(
                     f"The alias on line {here} takes its value as it was read on line {there}. Check it."
                 )
-        return changed
+        return self.spliced(sorted(edits))
 
 
 def _scalar(text: str, start: int, end: int, style: str, in_brackets: bool) -> Scalar:

@@ -1,0 +1,68 @@
+import codecs
+
+import pytest
+
+from swodes import SwodesError
+from swodes.books.convert import read_book
+from tests.documents.samples import convert
+
+BEFORE = "Zoë’s DEXTERITY 3D\nShields: 2D\nA –1D penalty.\n"
+AFTER = "Zoë’s DEXTERITY 6\nShields: +7\nA –4 penalty.\n"
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize(
+    ("mark", "encoding"),
+    [
+        (b"", "utf-8"),
+        (b"", "cp1252"),
+        (b"", "utf-16-le"),
+        (b"", "utf-16-be"),
+        (codecs.BOM_UTF8, "utf-8"),
+        (codecs.BOM_UTF16_LE, "utf-16-le"),
+        (codecs.BOM_UTF16_BE, "utf-16-be"),
+        (codecs.BOM_UTF32_LE, "utf-32-le"),
+    ],
+)
+def test_encoding_mark_and_line_ends_survive(mark, encoding, line_end):
+    before, after = (mark + text.replace("\n", line_end).encode(encoding) for text in (BEFORE, AFTER))
+    book, clean = read_book(before, "a.txt"), read_book(BEFORE.encode(), "a.txt")
+    assert book.written() == after
+    assert [(found.id, found.line) for found in book.findings] == [
+        (found.id, found.line) for found in clean.findings
+    ]
+
+
+def test_a_stray_byte_does_not_hide_a_real_minus_sign():
+    book = read_book("caf\udce9: −1D to dodge".encode(errors="surrogateescape"), "a.txt")
+    assert book.findings[0].value == -4
+    assert book.written() == "caf\udce9: −4 to dodge".encode(errors="surrogateescape")
+
+
+def test_bytes_that_no_encoding_defines_survive():
+    assert convert(b"\x81\x8d Hull: 4D \x9d", "a.txt") == b"\x81\x8d Hull: 9 \x9d"
+
+
+def test_a_given_encoding_is_used():
+    assert convert(BEFORE.encode("mac-roman"), "a.txt", encoding="mac-roman") == AFTER.encode("mac-roman")
+    assert convert(b"Hull: 4D", "a.txt", encoding="utf-8-sig") == b"Hull: 9"
+
+
+@pytest.mark.parametrize(
+    ("data", "encoding", "cause"),
+    [
+        (b"Hull: 4D", "klingon", "no such encoding"),
+        (b"Hull: 4D", "hex", "no such encoding"),
+        (b"caf\xe9", "utf-8", "not valid utf-8"),
+        ("Hull: 4D".encode("utf-16")[:-1], None, "cut short"),
+        (bytes(range(256)) * 4, None, "not a document"),
+        (b"Hull: 4D\0\0\0\0", None, "not a document"),
+    ],
+)
+def test_what_cannot_be_decoded_is_refused(data, encoding, cause):
+    with pytest.raises(SwodesError, match=f"a.txt: .*{cause}"):
+        convert(data, "a.txt", encoding=encoding)
+
+
+def test_an_empty_file_stays_empty():
+    assert convert(b"", "a.csv") == convert(b"", "a.json") == convert(b"", "a.yaml") == b""
