@@ -1,0 +1,51 @@
+"""What a page's drawings tell about its text: the panels that it stands in, and whether it is a scan."""
+
+import ctypes
+from dataclasses import dataclass, field
+from typing import Any
+
+import pypdfium2 as pdfium
+from pikepdf import Matrix
+from pypdfium2 import raw
+
+from swodes.documents.pdf.geometry import Box
+
+_LEAST_PANEL = (60, 24)  # points across and down
+_MOST_PANELS = 40  # any more are a drawing
+
+
+@dataclass(slots=True)
+class Art:
+    panels: list[Box] = field(default_factory=list)
+    pictured: bool = False  # a picture fills the page
+    covered: bool = False  # and it lies over all the text, as some OCR programs arrange it
+    lettered: bool = False
+
+
+def read_art(page: pdfium.PdfPage, crop: Box) -> Art:
+    art = Art()
+    objects = [raw.FPDFPage_GetObject(page.raw, at) for at in range(raw.FPDFPage_CountObjects(page.raw))]
+    _look(objects, Matrix(), crop, art)
+    art.panels = sorted(set(art.panels), key=lambda box: (-box.area, box))[:_MOST_PANELS]
+    return art
+
+
+def _look(objects: list[Any], to_page: Matrix, crop: Box, art: Art) -> None:
+    edges = [ctypes.c_float() for _ in range(4)]
+    for item in objects:
+        kind = raw.FPDFPageObj_GetType(item)
+        if kind == raw.FPDF_PAGEOBJ_TEXT:
+            art.lettered, art.covered = True, False
+        elif kind == raw.FPDF_PAGEOBJ_FORM:
+            matrix = raw.FS_MATRIX()
+            raw.FPDFPageObj_GetMatrix(item, matrix)
+            inner = [raw.FPDFFormObj_GetObject(item, at) for at in range(raw.FPDFFormObj_CountObjects(item))]
+            _look(inner, Matrix(*(getattr(matrix, name) for name in "abcdef")) @ to_page, crop, art)
+        elif raw.FPDFPageObj_GetBounds(item, *edges):
+            box = Box(*(edge.value for edge in edges)).moved(to_page)
+            if box.area > 0.7 * crop.area:
+                if kind == raw.FPDF_PAGEOBJ_IMAGE:
+                    art.pictured = True
+                    art.covered = art.lettered and not raw.FPDFPageObj_HasTransparency(item)
+            elif box.width > _LEAST_PANEL[0] and box.height > _LEAST_PANEL[1]:
+                art.panels.append(box)

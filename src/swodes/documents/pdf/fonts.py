@@ -1,0 +1,155 @@
+"""Type to set the numbers in: the book's own where it has the letters, or else the nearest standard font.
+
+An embedded font holds only the letters that the book uses, so a letter is trusted once it is seen in use.
+"""
+
+import ctypes
+import re
+import struct
+from collections import Counter
+from contextlib import closing
+from functools import cache
+from typing import NamedTuple
+
+import pikepdf
+import pypdfium2 as pdfium
+from pikepdf import Dictionary, Name
+from pypdfium2 import raw
+
+from swodes.documents.pdf import encodings
+
+_SUBSET = re.compile(r"^/?(?:[A-Z]{6}\+)?")
+_BOLD = re.compile(r"bold|black|heavy|demi|bd\b", re.IGNORECASE)
+_ITALIC = re.compile(r"ital|obli|It\b", re.IGNORECASE)
+_MONO = re.compile(r"mono(?!type)|courier|consol|typewriter", re.IGNORECASE)
+_SANS = re.compile(
+    r"sans|helv|arial|goth|grotes|futura|univers|eurostile|frutiger|myriad|verdana|tahoma|calibri|carlito"
+    r"|roboto|lato|avenir|optima|segoe|trebuchet",
+    re.IGNORECASE,
+)
+_SERIF = re.compile(
+    r"serif|times|roman|garamond|palatino|minion|book|caslon|cheltenham|libertin", re.IGNORECASE
+)
+_FIXED_FLAG, _SERIF_FLAG, _PLAIN_FLAG, _ITALIC_FLAG, _BOLD_FLAG = 1, 2, 32, 64, 1 << 18
+_STAND_INS = {"−": "–", "\u2011": "-", "\u2010": "-"}
+
+
+class Face(NamedTuple):
+    name: str  # in the book
+    standard: str  # the nearest font that every viewer has
+
+
+class Sort(NamedTuple):
+    """One letter of one font, ready to set."""
+
+    font: str  # its name among the layer's resources
+    code: bytes
+    width: float  # in ems
+
+
+def standard_font(family: str, *, bold: bool, italic: bool) -> str:
+    style = "Bold" * bold + ("Italic" if family == "Times" else "Oblique") * italic
+    return f"{family}-{style}" if style else "Times-Roman" if family == "Times" else family
+
+
+def face_of(name: str, flags: int = 0) -> Face:
+    if _MONO.search(name) or flags & _FIXED_FLAG:
+        family = "Courier"
+    elif _SANS.search(name):
+        family = "Helvetica"
+    else:
+        sans = flags & _PLAIN_FLAG and not flags & _SERIF_FLAG and not _SERIF.search(name)
+        family = "Helvetica" if sans else "Times"
+    bold, italic = _BOLD.search(name) or flags & _BOLD_FLAG, _ITALIC.search(name) or flags & _ITALIC_FLAG
+    return Face(_plain_name(name), standard_font(family, bold=bool(bold), italic=bool(italic)))
+
+
+def _plain_name(name: str) -> str:
+    return _SUBSET.sub("", name).removesuffix("-Identity-H")
+
+
+def name_of(font: pikepdf.Object) -> str:
+    name = font.get("/BaseFont")
+    if not isinstance(name, Name):
+        return ""
+    spelt = re.sub(rb"#([0-9a-fA-F]{2})", lambda code: bytes([int(code[1], 16)]), name.unparse())
+    return _plain_name(spelt.decode("latin-1"))
+
+
+@cache
+def _standard_widths(name: str) -> dict[int, float]:
+    found, width = {}, ctypes.c_float()
+    with closing(pdfium.PdfDocument.new()) as scratch:
+        font = raw.FPDFText_LoadStandardFont(scratch.raw, name.encode())
+        for code in range(32, 256):
+            raw.FPDFFont_GetGlyphWidth(font, ord(bytes([code]).decode("cp1252", "replace")), 1000, width)
+            found[code] = width.value / 1000
+        raw.FPDFFont_Close(font)
+    return found
+
+
+class Typecase:
+    """Tell it what every font shows first, and then ask it for letters."""
+
+    def __init__(self, pdf: pikepdf.Pdf) -> None:
+        self._pdf = pdf
+        self._shown: dict[str, dict[tuple[int, int], list[bytes]]] = {}
+        self._sorts: dict[str, dict[str, Sort]] = {}
+        self._whole: set[tuple[int, int]] = set()
+        self.fonts: dict[str, pikepdf.Object] = {}
+
+    def shown_in(self, font: pikepdf.Object, *, whole: bool = False) -> list[bytes]:
+        """The list in which to note the strings that a font shows. A `whole` font has all its letters."""
+        if not font.is_indirect:
+            font = self._pdf.make_indirect(font)
+        if whole:
+            self._whole.add(font.objgen)
+        return self._shown.setdefault(name_of(font), {}).setdefault(font.objgen, [])
+
+    def set(self, word: str, face: Face) -> list[Sort]:
+        """A word is all in one font, but for signs and stops, which look much alike in any."""
+        own = self._own(face.name)
+        if not all(letter in own for letter in word if letter.isalnum()):
+            own = {}
+        return [own.get(letter) or self._standard(letter, face.standard) for letter in word]
+
+    def _standard(self, letter: str, name: str) -> Sort:
+        if name not in self.fonts:
+            font = Dictionary(
+                Type=Name.Font, Subtype=Name.Type1, BaseFont=Name(f"/{name}"), Encoding=Name.WinAnsiEncoding
+            )
+            self.fonts[name] = self._pdf.make_indirect(font)
+        code = _STAND_INS.get(letter, letter).encode("cp1252", "replace")
+        return Sort(name, code, _standard_widths(name).get(code[0], 0))
+
+    def _own(self, name: str) -> dict[str, Sort]:
+        if name not in self._sorts:
+            sorts: dict[str, Sort] = {}
+            # Fonts of one name are parts of one typeface, often one to a chapter.
+            for place, shown in self._shown.get(name, {}).items() if name else ():
+                sorts = self._sorts_of(self._pdf.get_object(place), shown, name) | sorts
+            self._sorts[name] = sorts
+        return self._sorts[name]
+
+    def _sorts_of(self, font: pikepdf.Object, shown: list[bytes], name: str) -> dict[str, Sort]:
+        length = encodings.code_length(font)
+        if length is None:
+            return {}
+        letters = encodings.spelling(font)
+        widths, usual = encodings.widths(font)
+        used = b"".join(string for string in shown if len(string) % length == 0)
+        counts = Counter(used if length == 1 else struct.unpack(f">{len(used) // 2}H", used))
+        # The commonest shape of a letter wins over its small capital or raised form.
+        codes = [code for code, _ in reversed(counts.most_common())]
+        embedded = encodings.is_embedded(font)
+        if font.objgen in self._whole or not embedded:
+            codes = [code for code in reversed(letters) if code < 256**length] + codes
+        if not embedded and not widths:
+            widths = _standard_widths(face_of(name).standard)
+        label = f"F{len(self.fonts)}"
+        self.fonts[label] = font
+        return {
+            letters[code]: Sort(label, code.to_bytes(length), width)
+            for code in codes
+            if code in letters and (width := widths.get(code, usual))
+        }

@@ -1,0 +1,81 @@
+"""Rows that line up as a table."""
+
+import math
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from swodes.documents.pdf.gutters import between, cuts_of
+from swodes.documents.pdf.lines import Line, Row, make_room, plain_lines, words_of
+
+_VALUE = re.compile(r"(?:(?:STR|Str)\s?)?[-+−–—(]?\s?(?:\d[\d\s,.+/dD×x*%)−–-]*\w{0,3})?")
+_CODE = re.compile(r"\d[dD]")
+
+
+def is_value(words: str) -> bool:
+    """Whether a cell holds a number, a code or a dash, not words."""
+    return _VALUE.fullmatch(words) is not None
+
+
+def _is_list(labels: Sequence[Row], values: Sequence[Row]) -> bool:
+    """Whether two columns are labels and their values with no header, as in a stat block set with tabs."""
+    pairs = [
+        (words_of(one), words_of(other)) for one, other in zip(labels, values, strict=True) if one and other
+    ]
+    if not pairs or any(is_value(label) for label, _ in pairs):
+        return False
+    colons = sum(label.endswith(":") for label, _ in pairs)
+    numbers = sum(is_value(value) for _, value in pairs)
+    return colons > 0.6 * len(pairs) or (bool(_CODE.search(pairs[0][1])) and numbers > 0.6 * len(pairs))
+
+
+def pair_cuts(strips: Sequence[Sequence[Row]]) -> list[int]:
+    """The gutters, by number, that have a list of labels and values on each side."""
+    lists = [_is_list(*pair) for pair in pairwise(strips)]
+    return [at for at in range(1, len(lists) - 1, 2) if lists[at - 1] and lists[at + 1] and lists[0]]
+
+
+def table_lines(rows: Sequence[Row], em: float) -> list[Line]:
+    cuts = _table_cuts(rows, em)
+    strips = [between(rows, left, right) for left, right in pairwise((-math.inf, *cuts, math.inf))]
+    if len(strips) < 2 or (len(strips) == 2 and _is_list(*strips)):
+        return plain_lines(rows)
+    for strip in strips:
+        _align([cell for cell in strip if cell])
+    table = object()
+    cells = [list(row) for row in zip(*strips, strict=True)]
+    if len(cells) > 2 and _is_tall_header(*cells[:3]):
+        cells[:2] = [[upper + lower for upper, lower in zip(cells[0], cells[1], strict=True)]]
+    return [Line(row, table=table) for row in cells]
+
+
+def _table_cuts(rows: Sequence[Row], em: float) -> list[float]:
+    """A title or a note across the table must not hide its columns."""
+    return cuts_of([row for row in rows if len(row) > 1], em)
+
+
+def _is_tall_header(first: list[Row], second: list[Row], third: list[Row]) -> bool:
+    """Whether the headers take two lines, as in Fire / Control."""
+
+    def numbered(row: list[Row]) -> bool:
+        return any(letter.isdigit() for cell in row for letter in words_of(cell))
+
+    ragged = not (all(first) and all(second)) and any(second[1:])
+    return ragged and not numbered(first) and not numbered(second) and numbered(third)
+
+
+def _align(cells: Sequence[Row]) -> None:
+    """Tell a column's pieces which edge they keep to."""
+    if not cells:
+        return
+
+    def spread(share: float) -> float:
+        marks = sorted(cell[0].left + share * (cell[-1].right - cell[0].left) for cell in cells)
+        return round(sum(abs(mark - marks[len(marks) // 2]) for mark in marks) / len(marks))
+
+    align = min((0, 0.5, 1), key=spread)
+    edge = max(cell[-1].right for cell in cells)
+    for cell in cells:
+        make_room(cell, edge + 0.3 * cell[-1].size)
+        if len(cell) == 1:
+            cell[0].align = align

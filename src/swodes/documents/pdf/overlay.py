@@ -1,0 +1,178 @@
+"""Everything that the layer draws on one page."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+import pikepdf
+import pypdfium2 as pdfium
+from pikepdf import Array, Dictionary, Matrix, Name, Stream
+
+from swodes.documents.pdf import doubts
+from swodes.documents.pdf.backdrop import Backdrop
+from swodes.documents.pdf.doubts import rectangle
+from swodes.documents.pdf.fields import Field, refill
+from swodes.documents.pdf.fonts import Typecase
+from swodes.documents.pdf.geometry import Box, View, around
+from swodes.documents.pdf.layer import Layer, extend, own
+from swodes.documents.pdf.looks import Look, Looks, Site
+from swodes.documents.pdf.patches import Patch
+from swodes.documents.pdf.scans import Scan, ink_picture
+from swodes.documents.pdf.source import contents_of, entries
+from swodes.documents.pdf.typeset import Setting, Word, set_patch, words_of
+from swodes.reading.findings import Finding
+
+# The backdrop reaches a little past the white under it, or the white would show as a seam.
+_OVERLAP = 0.45
+
+
+class Overlay:
+    def __init__(
+        self, pdf: pikepdf.Pdf, page: pikepdf.Page, view: View, layer: Layer, case: Typecase
+    ) -> None:
+        self._pdf, self._page, self._view, self._layer, self._case = pdf, page, view, layer, case
+        self._whites: list[str] = []
+        self._clips: list[str] = []
+        self._papers: list[str] = []
+        self._marks: list[str] = []
+        self._numbers: list[str] = []
+        self._old_fields: list[str] = []
+        self._objects, self._old_objects = Dictionary(), Dictionary()
+        self.drawn: dict[str, Box] = {}  # where each finding's number now stands, by its id
+
+    def add_words(self, page: pdfium.PdfPage, patches: Sequence[Patch]) -> None:
+        looks = Looks(page.get_textpage())
+        for patch in patches:
+            site = looks.site(patch)
+            self._whites.append(_outline(site.cover, site.frame))
+            self._clips.append(_outline(site.cover.grown(_OVERLAP), site.frame))
+            self._add(patch, site, words_of(patch.letters, site.looks, self._case))
+
+    def add_scanned(self, page: pdfium.PdfPage, patches: Sequence[Patch]) -> None:
+        scan = Scan(page, self._view)
+        for patch in patches:
+            site, look, paper, ink = scan.print_of(patch)
+            colour = " ".join(f"{part:.3f}" for part in paper)
+            self._papers.append(f"q {colour} rg {_outline(site.cover, site.frame)} f Q")
+            words = [word for word in words_of(patch.letters, site.looks, self._case) if not word.original]
+            if ink is not None:
+                name = f"Ink{len(self._papers)}"
+                self._objects[f"/{name}"] = ink_picture(self._pdf, ink, look.colour)
+                numbers = [at for at, word in enumerate(words) if word.finding and word.text[-1].isdigit()]
+                at = numbers[-1] + 1 if numbers else 0
+                words[at:at] = [
+                    Word(" ", [], look, 0.15, original=True),
+                    Word("", [], look, ink.width / ink.height, original=True, picture=name),
+                ]
+            self._add(patch, site, words)
+
+    def _add(self, patch: Patch, site: Site, words: list[Word]) -> None:
+        if words:
+            setting = set_patch(patch, site, words)
+            self._numbers.append(f"q {_place(site.frame)} {setting.operators} Q")
+            self._note_boxes(setting, site.frame)
+
+    def _note_boxes(self, setting: Setting, frame: Matrix) -> None:
+        for name, group in groupby(setting.boxes, key=lambda pair: pair[0].id):
+            self.drawn[name] = around(box for _, box in group).moved(frame)
+
+    def add_field(self, field: Field, patches: Sequence[Patch], look: Look) -> None:
+        """A field is drawn over its page, so it takes the new value, and the page keeps the old look."""
+        setting = refill(field, patches, look, self._case)
+        self._note_boxes(setting, field.frame)
+        old = entries(field.widget, "/AP").get("/N")
+        if isinstance(old, Stream) and isinstance(old.get("/BBox"), Array):
+            turned = Matrix(old.Matrix) if "/Matrix" in old else Matrix()
+            shown = Box(*map(float, old.BBox.as_list())).moved(turned)
+            box = Box(0, 0, field.width, field.height).moved(field.frame)
+            if shown.area:
+                fit = Matrix(box.width / shown.width, 0, 0, box.height / shown.height, box.left, box.bottom)
+                name = f"/Field{len(self._old_fields)}"
+                old.Subtype = Name.Form
+                self._old_objects[name] = old
+                self._old_fields.append(f"q {_place(fit.translated(-shown.left, -shown.bottom))} {name} Do Q")
+        inside = Box(0, 0, field.width, field.height)
+        marks = [doubts.mark(box) for finding, box in setting.boxes if finding.doubt]
+        operators = "\n".join(
+            ["/OC /Numbers BDC", _field_frame(field, inside), *marks, setting.operators, "EMC"]
+        )
+        resources = self._resources(operators)
+        resources.Properties = Dictionary(Numbers=self._layer.on)
+        form = self._layer.form(operators, inside, resources)
+        form.Matrix = Array(field.frame.shorthand)
+        field.widget.AP = Dictionary(N=form)
+
+    def add_doubt(self, finding: Finding, box: Box, *, marked: bool) -> None:
+        if not marked:
+            self._marks.append(doubts.mark(box))
+        note = doubts.note(finding, box, self._layer)
+        note.P = self._page.obj
+        extend(self._page.obj, "/Annots", [self._pdf.make_indirect(note)])
+
+    def _resources(self, operators: str) -> Dictionary:
+        fonts = {f"/{name}": font for name, font in self._case.fonts.items() if f"/{name} 1 Tf" in operators}
+        return Dictionary(Font=Dictionary(fonts), ExtGState=doubts.tint())
+
+    def finish(self, backdrop: Backdrop) -> list[pikepdf.Object]:
+        """Add the drawing to the page, and return its forms."""
+        rubbing = [f"q 1 g {' '.join(self._whites)} f Q"] if self._whites else []
+        if self._whites and backdrop.form is not None:
+            self._objects.Backdrop = backdrop.form
+            rubbing.append(f"q {' '.join(self._clips)} W n /Backdrop Do Q")
+        forms: list[pikepdf.Object] = []
+        for lines, objects, layer in (
+            (self._old_fields, self._old_objects, self._layer.off),
+            (rubbing + self._papers + self._marks + self._numbers, self._objects, self._layer.on),
+        ):
+            if operators := "\n".join(lines):
+                resources = self._resources(operators)
+                resources.XObject, resources.Properties = objects, Dictionary(Numbers=layer)
+                # Viewers differ in which of these two ways of joining a layer they heed.
+                form = self._layer.form(f"/OC /Numbers BDC\n{operators}\nEMC", self._view.crop, resources)
+                form.OC = layer
+                forms.append(form)
+        if forms:
+            self._attach(forms, backdrop)
+        return forms
+
+    def _attach(self, forms: Sequence[pikepdf.Object], backdrop: Backdrop) -> None:
+        objects = own(own(self._page.obj, "/Resources"), "/XObject")
+        calls = []
+        for form in forms:
+            name = f"/Swodes{form.objgen[0]}"
+            while name in objects:
+                name += "x"
+            objects[name] = form
+            calls.append(f"{name} Do")
+        # The page's own state, however it leaves it, must not reach the layer.
+        opening = self._pdf.make_stream(b"q\n" * (1 + backdrop.unopened))
+        closing = self._pdf.make_stream(
+            b"\nQ" * (1 + backdrop.unclosed) + "\n".join(["", *calls, ""]).encode()
+        )
+        self._page.obj.Contents = Array([opening, *contents_of(self._page), closing])
+
+
+def _place(frame: Matrix) -> str:
+    return " ".join(f"{part:.4f}" for part in frame.shorthand) + " cm"
+
+
+def _outline(box: Box, frame: Matrix) -> str:
+    if abs(frame.a * frame.b) < 1e-4:
+        return rectangle(box.moved(frame))
+    corners = (box.left, box.bottom), (box.right, box.bottom), (box.right, box.top), (box.left, box.top)
+    points = (frame.transform(corner) for corner in corners)
+    return " ".join(f"{x:.2f} {y:.2f} {step}" for (x, y), step in zip(points, "mlll", strict=True)) + " h"
+
+
+def _field_frame(field: Field, inside: Box) -> str:
+    """A field's own background and border."""
+    operators = []
+    width = float(entries(field.widget, "/BS").get("/W", 1))
+    for key, paint, box in (("/BG", "f", inside), ("/BC", "S", inside.grown(-width / 2))):
+        colour = entries(field.widget, "/MK").get(key)
+        if isinstance(colour, Array) and (space := {1: "g", 3: "rg", 4: "k"}.get(len(colour))):
+            parts = " ".join(f"{float(part):.3f}" for part in colour.as_list())
+            if paint == "f" or width:
+                operators.append(
+                    f"q {parts} {space} {parts} {space.upper()} {width} w {rectangle(box)} {paint} Q"
+                )
+    return "\n".join(operators)

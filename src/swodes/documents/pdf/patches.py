@@ -1,0 +1,149 @@
+"""From edits of the text to patches on a page: whole words to cover, and the letters to set in their place.
+
+A patch takes in the punctuation that touches a code, so that it moves up with the number.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import NamedTuple
+
+from swodes.documents.pdf.transcript import Part, Transcript
+from swodes.reading.findings import Edit, Finding
+
+# Only letters that every font can spell are set again, and no row of leading dots.
+_SPELT = r"(?!\.\.\.\.)[!-~¡-¬®-ÿ–—‘’“”…−]"
+_BEFORE = re.compile(rf"(?:(?<!\.\.){_SPELT}){{0,12}}\Z")
+_AFTER = re.compile(rf"(?:{_SPELT}){{0,20}}")
+_ORIGINAL = re.compile(r" \[[^\]]*\]\Z")  # as --show-original writes it
+
+
+class Letter(NamedTuple):
+    text: str
+    offset: int  # of the character whose look it takes
+    finding: Finding | None = None  # None for one that is only moved
+    original: bool = False  # part of the old code, shown beside the number
+
+
+@dataclass(slots=True)
+class Patch:
+    parts: list[Part]  # what it covers, all on one line
+    letters: list[Letter]  # none, where the rest of a split code is only rubbed out
+    numbered: list[Part]  # the words in it that a number replaces
+    findings: list[Finding]
+
+    @property
+    def page(self) -> int:
+        return self.parts[0].page
+
+    @property
+    def width(self) -> float:
+        first, last = self.parts[0], self.parts[-1]
+        return last.piece.rights[last.end - 1] - first.piece.lefts[first.start]
+
+    @property
+    def text(self) -> str:
+        return "".join(letter.text for letter in self.letters)
+
+
+@dataclass(slots=True)
+class _Stretch:
+    start: int
+    end: int
+    edits: list[tuple[Edit, Finding]] = field(default_factory=list)
+
+
+def patches_of(transcript: Transcript, findings: Sequence[Finding]) -> Iterator[Patch]:
+    for stretch in _stretches(transcript, findings):
+        numbers = [
+            _words(transcript.text, edit) for edit, _ in stretch.edits if any(map(str.isdigit, edit.text))
+        ]
+        owners = list({finding.id: finding for _, finding in stretch.edits}.values())
+        patches = []
+        for parts in lines_of(transcript, stretch.start, stretch.end):
+            low, high = parts[0].offset, parts[-1].offset + parts[-1].end - parts[-1].start
+            span = (max(low, numbers[0][0]), min(high, numbers[-1][1])) if numbers else (0, 0)
+            patches.append(Patch(parts, [], list(transcript.parts(*span)), owners))
+        if patches:
+            # A code that is split over lines is set whole, in the longer of its parts.
+            roomiest = max(patches, key=lambda patch: patch.width * (1.5 if patch is patches[0] else 1))
+            roomiest.letters = _letters(transcript.text, stretch)
+        yield from patches
+
+
+def lines_of(transcript: Transcript, start: int, end: int) -> list[list[Part]]:
+    """What is printed of a stretch of the text, a line at a time."""
+    lines: list[list[Part]] = []
+    for part in transcript.parts(start, end):
+        if lines and _adjoins(lines[-1][-1], part):
+            lines[-1].append(part)
+        else:
+            lines.append([part])
+    return lines
+
+
+def _adjoins(before: Part, after: Part) -> bool:
+    one, other = before.piece, after.piece
+    same = (before.page, one.angle, one.widget, one.scanned) == (
+        after.page,
+        other.angle,
+        other.widget,
+        other.scanned,
+    )
+    return (
+        same and abs(one.base - other.base) < 0.6 * one.size and -1 < (other.left - one.right) / one.size < 2
+    )
+
+
+def _words(text: str, edit: Edit) -> tuple[int, int]:
+    """The edit's span, grown to whole words."""
+    start, end = edit.start, edit.end
+    if text[start:end].isspace():  # a number is put in before the next word
+        start = end
+    if before := _BEFORE.search(text, max(0, start - 12), start):
+        start = before.start()
+    after = _AFTER.match(text, end)
+    return start, after.end() if after else end
+
+
+def _stretches(transcript: Transcript, findings: Sequence[Finding]) -> list[_Stretch]:
+    stretches: list[_Stretch] = []
+    for finding in findings:
+        for edit in finding.edits:
+            start, end = _words(transcript.text, edit)
+            last = stretches[-1] if stretches else None
+            # A label and its number are set together, so that a shorter label leaves no hole between them.
+            if last and (
+                start <= last.end
+                or edit.start < last.end
+                or (
+                    last.edits[-1][1] is finding
+                    and start - last.end < 12
+                    and "\t" not in transcript.text[last.end : start]
+                    and len(lines_of(transcript, last.start, end)) == 1
+                )
+            ):
+                last.end = max(last.end, end)
+            else:
+                stretches.append(last := _Stretch(start, end))
+            last.edits.append((edit, finding))
+    return stretches
+
+
+def _letters(text: str, stretch: _Stretch) -> list[Letter]:
+    letters, at = [], stretch.start
+    for edit, finding in stretch.edits:
+        letters += [Letter(text[offset], offset) for offset in range(at, edit.start)]
+        shown = _ORIGINAL.search(edit.text)
+        plain = shown.start() if shown else len(edit.text)
+        # A sign is often borrowed from another font, so the number looks like the code's first figure.
+        like = next((offset for offset in range(edit.start, edit.end) if text[offset].isalnum()), edit.end)
+        letters += [Letter(letter, like, finding, index >= plain) for index, letter in enumerate(edit.text)]
+        at = edit.end
+    letters += [Letter(text[offset], offset) for offset in range(at, stretch.end)]
+    return [
+        letter._replace(text=" ") if letter.text.isspace() else letter
+        for before, letter in pairwise([Letter(" ", 0), *letters])
+        if not (letter.text.isspace() and before.text.isspace())
+    ]

@@ -1,0 +1,157 @@
+"""Opening a file with each of the two libraries, and saying what is wrong with it when that fails."""
+
+import io
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import pikepdf
+import pypdfium2 as pdfium
+from pikepdf import Array, Dictionary, Stream
+
+from swodes.documents.pdf.geometry import Box, View
+from swodes.rules.errors import SwodesError
+from swodes.rules.limits import MB, MOST_NESTING, MOST_PAGES, MOST_PDF
+
+PAGES_AT_ONCE = 50  # PDFium keeps what it has read of a file until the file is closed
+_MEND = "Get a fresh copy, or open it in a PDF viewer and save it again."
+
+# pikepdf raises Python's own errors when an object is not of the type that the format promises.
+_FAILURES = (
+    pikepdf.PikepdfError,
+    pdfium.PdfiumError,
+    ArithmeticError,
+    AttributeError,
+    LookupError,
+    RuntimeError,
+    TypeError,
+    ValueError,
+)
+
+# A few kilobytes can unpack to gigabytes.
+pikepdf.settings.set_qpdf_limits(flate_max_memory=MOST_PDF, run_length_max_memory=MOST_PDF)
+
+
+def damaged(page: int | None = None) -> SwodesError:
+    return SwodesError(f"{f'Page {page} of this' if page else 'This'} PDF is damaged. {_MEND}")
+
+
+@contextmanager
+def guarded(page: int | None = None) -> Iterator[None]:
+    """Turn a library's failure into an error for the user."""
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            yield
+    except _FAILURES as error:
+        raise damaged(page) from error
+
+
+def _locked(password: str | None) -> SwodesError:
+    if password:
+        return SwodesError("That password does not open this PDF. Check it and try again.")
+    return SwodesError("This PDF is locked. Give its password with --password.")
+
+
+def open_objects(data: bytes, password: str | None) -> pikepdf.Pdf:
+    """The file's objects, to look at or change."""
+    with guarded():
+        # A password that was given for a whole folder must not shut out the files that need none.
+        for attempt in dict.fromkeys(("", password or "")):
+            try:
+                return pikepdf.open(io.BytesIO(data), password=attempt)
+            except pikepdf.PasswordError:
+                continue
+    raise _locked(password)
+
+
+def open_pages(data: bytes, password: str | None) -> pdfium.PdfDocument:
+    """The file's pages, to read or draw."""
+    for attempt in dict.fromkeys((None, password or None)):
+        try:
+            return pdfium.PdfDocument(data, password=attempt)
+        except pdfium.PdfiumError as error:
+            if error.err_code == pdfium.raw.FPDF_ERR_SECURITY:
+                raise SwodesError("This PDF is locked to one viewer. Ask for an unlocked copy.") from error
+            if error.err_code != pdfium.raw.FPDF_ERR_PASSWORD:
+                raise damaged() from error
+    raise _locked(password)
+
+
+def view_of(page: pdfium.PdfPage) -> View:
+    return View(Box(*page.get_bbox()), page.get_rotation())
+
+
+def saved(pdf: pikepdf.Pdf, *, locked: bool | pikepdf.Encryption = True) -> bytes:
+    """The file's bytes, with its pictures as they were and, if it had a lock, the same lock."""
+    target = io.BytesIO()
+    lock = pdf.is_encrypted if locked is True else locked
+    pdf.save(
+        target,
+        encryption=lock,
+        deterministic_id=not (lock or pdf.is_encrypted),
+        fix_metadata_version=False,
+        min_version="1.5",  # the first with layers
+    )
+    return target.getvalue()
+
+
+def check_bytes(data: bytes) -> None:
+    if len(data) > MOST_PDF:
+        raise SwodesError(f"This PDF is past the limit of {MOST_PDF // MB} MB. Split it into parts.")
+    # Both libraries would mend a cut file by dropping what is missing, and say nothing.
+    end = data.rfind(b"%%EOF")
+    if end < 0 or data.find(b" obj", end) >= 0:
+        raise SwodesError("This PDF is cut short, as if its download had stopped. Get a fresh copy.")
+
+
+def check_objects(pdf: pikepdf.Pdf) -> None:
+    with guarded():
+        count = len(pdf.pages)
+    if count > MOST_PAGES:
+        raise SwodesError(
+            f"This PDF has {count:,} pages, past the limit of {MOST_PAGES:,}. Split it into parts."
+        )
+    seen: set[tuple[int, int]] = set()
+    for number, page in enumerate(pdf.pages, 1):
+        with guarded(number):
+            pdf.get_warnings()
+            # PDFium reads a broken stream as far as it can, and the rest of the page would be lost unseen.
+            for stream in (*contents_of(page), *_forms(page, number, seen)):
+                stream.get_stream_buffer()
+            if any("error decoding" in str(warning) for warning in pdf.get_warnings()):
+                raise damaged(number)
+
+
+def contents_of(page: pikepdf.Page) -> list[Stream]:
+    contents = page.obj.get("/Contents")
+    parts = list(contents) if isinstance(contents, Array) else [contents]
+    return [part for part in parts if isinstance(part, Stream)]
+
+
+def entries(owner: pikepdf.Object | None, key: str) -> pikepdf.Object:
+    """The dictionary under a key, or an empty one."""
+    found = owner.get(key) if isinstance(owner, Dictionary | Stream) else None
+    return found if isinstance(found, Dictionary) else Dictionary()
+
+
+def _forms(page: pikepdf.Page, number: int, seen: set[tuple[int, int]]) -> Iterator[Stream]:
+    """The forms that a page can draw and no earlier page could, a level at a time."""
+    level: list[pikepdf.Object] = [page.obj]
+    for _ in range(MOST_NESTING + 1):
+        owners, level = level, []
+        for owner in owners:
+            resources = entries(owner, "/Resources")
+            objects = entries(resources, "/XObject")
+            shared = objects if objects.is_indirect else resources
+            if shared.is_indirect and shared.objgen in seen:
+                continue
+            seen.add(shared.objgen)
+            for _, form in objects.items():
+                if isinstance(form, Stream) and form.get("/Subtype") == "/Form" and form.objgen not in seen:
+                    seen.add(form.objgen)
+                    level.append(form)
+                    yield form
+        if not level:
+            return
+    raise SwodesError(f"Page {number} is nested past the limit of {MOST_NESTING} deep. {_MEND}")

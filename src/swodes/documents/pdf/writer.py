@@ -1,0 +1,94 @@
+"""The converted file."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from contextlib import closing
+from typing import NamedTuple
+
+import pypdfium2 as pdfium
+
+from swodes.documents.pdf.backdrop import Backdrops
+from swodes.documents.pdf.fields import Field, fields_of, offer_font
+from swodes.documents.pdf.fonts import Typecase
+from swodes.documents.pdf.geometry import Box, View, around
+from swodes.documents.pdf.layer import Layer
+from swodes.documents.pdf.looks import Look
+from swodes.documents.pdf.overlay import Overlay
+from swodes.documents.pdf.patches import Patch, lines_of, patches_of
+from swodes.documents.pdf.source import PAGES_AT_ONCE, guarded, open_objects, open_pages, saved
+from swodes.documents.pdf.transcript import Part, Transcript
+from swodes.reading.findings import Finding
+
+
+class Written(NamedTuple):
+    data: bytes
+    drawn: dict[str, tuple[int, Box]]  # the page and place of each finding's number, by its id
+
+
+def write_layer(
+    data: bytes,
+    password: str | None,
+    views: Sequence[View],
+    transcript: Transcript,
+    findings: Sequence[Finding],
+    done: Collection[int],
+) -> Written:
+    """`done` are the pages that were converted before."""
+    patches: dict[int, list[Patch]] = defaultdict(list)
+    for patch in patches_of(transcript, findings):
+        patches[patch.page].append(patch)
+    doubtful: dict[int, list[tuple[Finding, list[Part]]]] = defaultdict(list)
+    for finding in findings:
+        for parts in lines_of(transcript, finding.start, finding.end) if finding.doubt else ():
+            doubtful[parts[0].page].append((finding, parts))
+    changed = sorted({*patches, *doubtful}.difference(done))
+    if not changed:
+        return Written(data, {})
+    with open_objects(data, password) as pdf, guarded():
+        pages, case, layer = list(pdf.pages), Typecase(pdf), Layer(pdf)
+        maker, backdrops, fields = Backdrops(pdf, case), {}, {}
+        # Every page is gone through first, since a figure that one page lacks may be printed on another.
+        for number in changed:
+            with guarded(number + 1):
+                backdrops[number] = maker.of_page(pages[number], views[number].crop)
+                filled = fields_of(pdf, pages[number]).items()
+                fields[number] = {at: (field, offer_font(pdf, field, case)) for at, field in filled}
+        drawn: dict[str, tuple[int, Box]] = {}
+        for start in range(0, len(changed), PAGES_AT_ONCE):
+            with closing(open_pages(data, password)) as shown:
+                for number in changed[start : start + PAGES_AT_ONCE]:
+                    overlay = Overlay(pdf, pages[number], views[number], layer, case)
+                    with guarded(number + 1), closing(shown[number]) as page:
+                        _draw(overlay, page, patches[number], fields[number], doubtful[number])
+                        layer.record(pages[number], patches[number], overlay.finish(backdrops.pop(number)))
+                    drawn |= {name: (number, box) for name, box in overlay.drawn.items()}
+        for number in sorted(set(range(len(pages))).difference(changed, done)):
+            layer.record(pages[number], [], [])
+        return Written(saved(pdf), drawn)
+
+
+def _draw(
+    overlay: Overlay,
+    page: pdfium.PdfPage,
+    patches: Sequence[Patch],
+    fields: dict[int, tuple[Field, Look]],
+    doubtful: Sequence[tuple[Finding, list[Part]]],
+) -> None:
+    places: dict[int | None, list[Patch]] = defaultdict(list)
+    for patch in patches:
+        places[patch.parts[0].piece.widget].append(patch)
+    printed = places.pop(None, [])
+    if words := [patch for patch in printed if not patch.parts[0].piece.scanned]:
+        overlay.add_words(page, words)
+    if scanned := [patch for patch in printed if patch.parts[0].piece.scanned]:
+        overlay.add_scanned(page, scanned)
+    for at, (field, look) in fields.items():
+        if at in places:
+            overlay.add_field(field, places[at], look)
+    noted = set()
+    for finding, parts in doubtful:
+        moved = overlay.drawn.get(finding.id)
+        if finding.id not in noted and (moved or not finding.edits):
+            noted.add(finding.id)
+            in_field = moved is not None and parts[0].piece.widget is not None
+            overlay.add_doubt(finding, moved or around(part.box for part in parts), marked=in_field)
