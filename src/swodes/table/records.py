@@ -57,6 +57,7 @@ class Member:
     party: bool = False
     hidden: bool = False  # the players do not know of it, so its rolls are secret
     book: str = ""
+    block: str = ""  # names its stat block in that book, so that a correction there reaches it
     page: int | None = None
     problems: tuple[str, ...] = ()  # what the GM has still to check
     toml: str = ""  # the file it was imported from, kept for its comments
@@ -113,6 +114,7 @@ class Throw:
     secret_difficulty: bool = False  # players are shown neither it nor the outcome
     secret: bool = False  # players are not shown this throw, even in an open entry
     sides: int = 10
+    working: str = ""  # the sum of a random amount, which may multiply
     member: str = ""  # who may spend skill points on it
     spends: int = 0
     spend_limit: int = 0

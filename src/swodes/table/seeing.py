@@ -17,8 +17,6 @@ class Glance:
     name: str
     kind: str
     players: tuple[str, ...]
-    badges: tuple[str, ...]
-    force_point: bool
 
 
 @dataclass(frozen=True)
@@ -31,6 +29,8 @@ class View:
     party: Mapping[str, Glance]
     members: Mapping[str, Member]  # the whole sheets that this seat may read
     calls: Mapping[str, Call]
+    badges: Mapping[str, tuple[str, ...]]  # the condition of the party, and of those sheets
+    force_points: Mapping[str, str]  # the names of those who have one in play
     fight: object = None
     fight_cue: str = ""
 
@@ -43,15 +43,13 @@ class View:
 
 def view_of(state: State, seat: Seat) -> View:
     if not seat.admitted:
-        return View(seat, False, HouseRules(), {}, {}, {})
+        return View(seat, False, HouseRules(), {}, {}, {}, {}, {})
     seats, party = state.all(Seat).values(), state.party
     glances = {
         member_id: Glance(
             member.name,
             member.kind,
             tuple(other.name for other in seats if other.runs(member_id)),
-            tuple(standing.badges(state, member_id)),
-            state.get(ForcePoint, member_id) is not None,
         )
         for member_id, member in party.items()
     }
@@ -59,7 +57,7 @@ def view_of(state: State, seat: Seat) -> View:
         members, calls = state.all(Member), state.all(Call)
     else:
         members = {
-            member_id: replace(member, book="", page=None, problems=())
+            member_id: replace(member, book="", block="", page=None, problems=())
             for member_id, member in party.items()
             if seat.runs(member_id)
         }
@@ -70,8 +68,12 @@ def view_of(state: State, seat: Seat) -> View:
             for call_id, call in state.all(Call).items()
             if (own := tuple(member_id for member_id in call.waiting if member_id in members))
         }
+    badges = {member_id: tuple(standing.badges(state, member_id)) for member_id in party | members}
+    forces = {
+        member_id: members[member_id].name for member_id in state.all(ForcePoint) if member_id in members
+    }
     fight, cue = standing.fight_view(state, seat), standing.fight_cue(state, seat)
-    return View(seat, state.stress, state.rules, glances, members, calls, fight, cue)
+    return View(seat, state.stress, state.rules, glances, members, calls, badges, forces, fight, cue)
 
 
 def log_of(campaign: Campaign, seat: Seat, *, before: str = "", most: int = 30) -> dict[str, Entry]:

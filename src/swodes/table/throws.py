@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from swodes.rules.character import LedgerEntry
+from swodes.rules.advancement import award
 from swodes.rules.difficulty import hardest_beaten
 from swodes.rules.errors import SwodesError
 from swodes.rules.house import HouseRules
@@ -41,13 +41,7 @@ def judged(throw: Throw, rules: HouseRules) -> Throw:
 
 
 def pay_skill_points(act: Action, member_id: str, points: int, reason: str) -> None:
-    character = act.character(member_id)
-    if character.skill_points < points:
-        raise SwodesError(
-            f"That costs {points} skill points, and {character.name} has {character.skill_points}."
-        )
-    ledger = (*character.ledger, LedgerEntry(-points, reason))
-    act.put_sheet(member_id, replace(character, skill_points=character.skill_points - points, ledger=ledger))
+    act.put_sheet(member_id, award(act.character(member_id), -points, reason))
 
 
 def use_force_point(act: Action, member_id: str) -> None:

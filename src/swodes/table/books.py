@@ -1,0 +1,101 @@
+"""Commands on books: adding one with its cast, correcting it and removing it."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import fields, replace
+from typing import Any
+
+from swodes.reading.blocks.lifted import Cast, Lifted
+from swodes.rules.character import CastMember
+from swodes.rules.errors import SwodesError
+from swodes.table.records import Book, Member
+from swodes.table.state import Action, State
+
+_CLASH = object()
+
+
+def book_of(state: State, book_id: str) -> Book:
+    if book := state.get(Book, book_id):
+        return book
+    raise SwodesError("That book is no longer in the campaign.")
+
+
+def add_book(act: Action, book: Book, cast: Cast) -> str:
+    book_id = act.add(book)
+    for block, lifted in _blocks(cast).items():
+        act.add(_member(lifted, book_id, block))
+    act.label = f"Added the book {book.name}"
+    return book_id
+
+
+def correct_book(act: Action, book_id: str, fixes: Mapping[str, str], before: Cast, after: Cast) -> None:
+    """The cast follows the correction, and keeps what the GM has edited since it was lifted."""
+    book = book_of(act, book_id)
+    act.put(book_id, replace(book, fixes=fixes))
+    act.label = f"Corrected {book.name}"
+    old, new = _blocks(before), _blocks(after)
+    held = {member_id: member for member_id, member in act.all(Member).items() if member.book == book_id}
+    for block in [block for block in new if block not in old]:
+        if not any(member.block == block for member in held.values()):
+            act.add(_member(new[block], book_id, block))
+    for member_id, member in held.items():
+        was, now = old.get(member.block), new.get(member.block)
+        if was and not now:
+            gone = "After a correction, the book no longer has this stat block."
+            act.put(member_id, replace(member, problems=(*member.problems, gone)))
+        elif was and now and was != now:
+            sheet, clashes = _followed(member.sheet, _sheet(was), _sheet(now))
+            act.put(member_id, replace(member, problems=(*now.problems, *clashes)))
+            act.put_sheet(member_id, sheet)
+
+
+def remove_book(act: Action, book_id: str) -> None:
+    """Its cast stays: a fight or the party may be using them."""
+    act.label = f"Removed the book {book_of(act, book_id).name}"
+    act.delete(Book, book_id)
+
+
+def _blocks(cast: Cast) -> dict[str, Lifted]:
+    blocks, seen = {}, Counter[str]()
+    for lifted in cast.members:
+        name = f"{lifted.kind} {lifted.member.name}"
+        seen[name] += 1
+        blocks[f"{name} {seen[name]}"] = lifted
+    return blocks
+
+
+def _member(lifted: Lifted, book_id: str, block: str) -> Member:
+    held: dict[str, Any] = {lifted.kind: _sheet(lifted)}
+    # Hidden at first, so that a stray tap cannot tell the players a name from the adventure.
+    return Member(**held, hidden=True, book=book_id, block=block, page=lifted.page, problems=lifted.problems)
+
+
+def _sheet(lifted: Lifted) -> CastMember:
+    """Without the problems that head its notes: the table shows those apart."""
+    notes = lifted.member.notes.removeprefix("\n".join(lifted.problems)).lstrip("\n")
+    return replace(lifted.member, notes=notes)
+
+
+def _followed(own: CastMember, was: CastMember, now: CastMember) -> tuple[CastMember, list[str]]:
+    names = [field.name for field in fields(own)]
+    merged = {name: _merged(*(getattr(sheet, name) for sheet in (own, was, now))) for name in names}
+    clashes = [
+        f"Check {name.replace('_', ' ')}: the book was corrected there after your own edit, which was kept."
+        for name in names
+        if merged[name] is _CLASH
+    ]
+    return replace(own, **{name: value for name, value in merged.items() if value is not _CLASH}), clashes
+
+
+def _merged(own: Any, was: Any, now: Any) -> Any:
+    if was == now or own == now:
+        return own
+    if own == was:
+        return now
+    if isinstance(own, Mapping) and own.keys() == was.keys() == now.keys():
+        table = {key: _merged(own[key], was[key], now[key]) for key in own}
+        return _CLASH if _CLASH in table.values() else table
+    if isinstance(own, tuple) and len(own) == len(was) == len(now):
+        items = tuple(map(_merged, own, was, now))
+        return _CLASH if _CLASH in items else items
+    return _CLASH

@@ -1,0 +1,211 @@
+"""Rolls outside a fight: plain, called for and opposed, and the points spent on them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from swodes.rules import skills
+from swodes.rules.amounts import Amount, roll_amount
+from swodes.rules.checks import check
+from swodes.rules.errors import SwodesError
+from swodes.rules.opposed import verdict
+from swodes.table import standing
+from swodes.table.records import Call, Entry, ForcePoint, Scene, Throw
+from swodes.table.state import ONLY, Action, Forbidden, State, players_too
+from swodes.table.throws import judged, make_throw, pay_skill_points, use_force_point
+
+_DEFENCES = ("dodge", "melee parry", "brawling parry")
+_SPENT = "Skill points"
+
+
+@dataclass(frozen=True)
+class How:
+    """Whatever makes one roll differ from a plain one."""
+
+    stress: bool | None = None  # None: as the scene is
+    modifier: int = 0
+    difficulty: int | None = None
+    faces: tuple[int, ...] | None = None
+    force_point: bool = False
+    against: str = ""  # the log entry of the roll that this one opposes
+    secret: bool = False
+    secret_difficulty: bool = False
+
+    def terms(self) -> list[tuple[str, int]]:
+        return [("Modifier", self.modifier)] if self.modifier else []
+
+
+PLAIN = How()
+
+
+def set_scene(act: Action, stress: bool) -> None:
+    if stress != act.stress:
+        act.put(ONLY, Scene(stress))
+        act.log(f"The scene is {'stressed' if stress else 'calm'}.")
+
+
+def terms_of(state: State, member_id: str, skill: str) -> list[tuple[str, int]]:
+    """The level, then all that joins it as things stand."""
+    force_point = state.get(ForcePoint, member_id) is not None
+    found = check(state.character(member_id), skill, force_point=force_point)
+    return [(found.label, found.level), *found.terms, *standing.standing_terms(state, member_id)]
+
+
+@players_too
+def roll_skill(act: Action, member_id: str, skill: str, how: How = PLAIN) -> str:
+    act.must_run(member_id)
+    if not act.seat.gm and (how.secret or how.secret_difficulty):
+        raise Forbidden("Only the GM can roll in secret.")
+    # Tapping the skill that the GM called for is as good as tapping the call.
+    for call_id, call in act.all(Call).items():
+        asked = member_id in call.waiting and call.skill == _skill_name(skill)
+        if asked and not (how.against or how.secret) and how.difficulty is None:
+            return answer_call(act, call_id, member_id, how)
+    return _roll_skill(act, member_id, skill, how)
+
+
+@players_too
+def roll_level(act: Action, level: int, how: How = PLAIN, gm_text: str = "") -> str:
+    """`gm_text` says where in the book the level stood."""
+    if not act.seat.gm and (how.secret or how.secret_difficulty or gm_text):
+        raise Forbidden("Only the GM can roll in secret.")
+    if how.force_point:
+        raise SwodesError("A Force Point belongs to a character. Roll from their sheet to spend one.")
+    return _logged(act, _throw(act, act.seat.name, "Roll", [("Level", level)], how), how, gm_text)
+
+
+def roll_random_amount(act: Action, amount: Amount, how: How = PLAIN, gm_text: str = "") -> str:
+    rolled = roll_amount(amount, faces=how.faces, rng=act.rng)
+    pips = f" {amount.code.pips:+}" if amount.code.pips else ""
+    working = amount.written(" + ".join(map(str, rolled.faces)) + pips)
+    throw = Throw(act.seat.name, str(amount), rolled.faces, sum(rolled.faces), (), rolled.total)
+    throw = replace(throw, sides=6, working=working, real=how.faces is not None)
+    return act.log("", throw, secret=how.secret, gm_text=gm_text)
+
+
+def call_for_roll(act: Action, skill: str, member_ids: Sequence[str], how: How = PLAIN) -> None:
+    if not member_ids or not skill.strip():
+        raise SwodesError("Name a skill and choose who must roll it.")
+    for member_id in member_ids:
+        if not act.member(member_id).party:
+            raise SwodesError(f"{act.member(member_id).name} is not in the party. Roll from their sheet.")
+        check(act.character(member_id), skill)
+    name, secret = _skill_name(skill), how.secret_difficulty and how.difficulty is not None
+    stress = act.stress if how.stress is None else how.stress
+    act.add(Call(name, tuple(dict.fromkeys(member_ids)), stress, how.difficulty, secret))
+    names = ", ".join(act.member(member_id).name for member_id in member_ids)
+    against = "" if how.difficulty is None or secret else f" against {how.difficulty}"
+    gm_text = f"Secret difficulty {how.difficulty}" if secret else ""
+    act.log(f"The GM calls for {name}{against} from {names}.", gm_text=gm_text)
+
+
+@players_too
+def answer_call(act: Action, call_id: str, member_id: str, how: How = PLAIN) -> str:
+    act.must_run(member_id)
+    call = act.get(Call, call_id)
+    if not call or member_id not in call.waiting:
+        raise SwodesError("That roll is no longer called for.")
+    strike_from_call(act, call_id, member_id)
+    stress = call.stress if how.stress is None else how.stress
+    called = How(stress, how.modifier, call.difficulty, how.faces, how.force_point)
+    return _roll_skill(act, member_id, call.skill, replace(called, secret_difficulty=call.secret_difficulty))
+
+
+def strike_from_call(act: Action, call_id: str, member_id: str) -> None:
+    if call := act.get(Call, call_id):
+        if waiting := tuple(other for other in call.waiting if other != member_id):
+            act.put(call_id, replace(call, waiting=waiting))
+        else:
+            act.delete(Call, call_id)
+
+
+def withdraw_call(act: Action, call_id: str) -> None:
+    act.delete(Call, call_id)
+
+
+@players_too
+def spend_on_roll(act: Action, entry_id: str, member_id: str) -> None:
+    act.must_run(member_id)
+    entry, rules = _entry(act, entry_id), act.rules
+    throws = list(entry.throws)
+    own = [rank for rank, throw in enumerate(throws) if throw.member == member_id and _sees(act, throw)]
+    if not own:
+        raise SwodesError("That roll is not this character's.")
+    throw = throws[own[-1]]
+    if throw.spends >= throw.spend_limit:
+        forced = any(name == "Force Point" for name, _ in throw.terms) and not throw.spend_limit
+        why = "it has a Force Point" if forced else f"the limit is {throw.spend_limit} times"
+        raise SwodesError(f"No more skill points can be spent on that roll: {why}.")
+    pay_skill_points(act, member_id, rules.spend_cost, f"Spent on a {throw.label.lower()} roll")
+    spent = replace(throw, terms=(*throw.terms, (_SPENT, rules.spend_bonus)), spends=throw.spends + 1)
+    throws[own[-1]] = judged(spent, rules)
+    act.put(entry_id, _with_throws(act, entry, throws))
+    act.label = f"{throw.who} spends {rules.spend_cost} skill points on {throw.label}"
+
+
+@players_too
+def end_force_point(act: Action, member_id: str) -> None:
+    act.must_run(member_id)
+    act.label = f"{act.member(member_id).name}'s Force Point ends"
+    act.delete(ForcePoint, member_id)
+
+
+def _skill_name(skill: str) -> str:
+    return skills.usual_statistic(skill) or skills.canonical(skill)
+
+
+def _roll_skill(act: Action, member_id: str, skill: str, how: How) -> str:
+    member, rules = act.member(member_id), act.rules
+    if how.force_point:
+        use_force_point(act, member_id)
+    terms = terms_of(act, member_id, skill)
+    defence = _skill_name(skill).partition(":")[0] in _DEFENCES
+    limit = rules.spend_limit_defence if defence else rules.spend_limit
+    if act.get(ForcePoint, member_id) and not rules.spend_with_force_point:
+        limit = 0
+    label = check(act.character(member_id), skill).name.capitalize()
+    throw = replace(_throw(act, member.name, label, terms, how), member=member_id, spend_limit=limit)
+    return _logged(act, replace(throw, secret=throw.secret or member.hidden), how)
+
+
+def _throw(act: Action, who: str, label: str, terms: list[tuple[str, int]], how: How) -> Throw:
+    stress = act.stress if how.stress is None else how.stress
+    difficulty = None if how.against else how.difficulty
+    throw = make_throw(
+        act, who, label, terms + how.terms(), stress=stress, faces=how.faces, difficulty=difficulty
+    )
+    return replace(
+        throw, secret=how.secret, secret_difficulty=how.secret_difficulty and difficulty is not None
+    )
+
+
+def _logged(act: Action, throw: Throw, how: How, gm_text: str = "") -> str:
+    if not how.against:
+        return act.log("", throw, gm_text=gm_text)
+    entry = _entry(act, how.against)
+    seen = [first for first in entry.throws if _sees(act, first)]
+    if len(seen) != 1 or seen[0].sides != 10:
+        raise SwodesError("That roll cannot be opposed: choose a single roll of a skill or level.")
+    first = replace(seen[0], secret=entry.secret or seen[0].secret)
+    if throw.secret and not first.secret:
+        # The open roll stays just as it is, so nothing tells the players that it was opposed.
+        first = replace(first, secret=True, member="")
+    else:
+        # The contest is where points are spent from now on, so that they are spent once.
+        act.put(how.against, replace(entry, throws=tuple(replace(old, member="") for old in entry.throws)))
+    return act.record(_with_throws(act, Entry(gm_text=gm_text), [first, throw]))
+
+
+def _with_throws(act: Action, entry: Entry, throws: Sequence[Throw]) -> Entry:
+    won = verdict(throws[0].total, throws[1].total, act.rules.ties) if len(throws) == 2 else None
+    return replace(entry, throws=tuple(throws), verdict=won)
+
+
+def _entry(act: Action, entry_id: str) -> Entry:
+    entry = act.get(Entry, entry_id)
+    if not entry or not _sees(act, entry):
+        raise SwodesError("That roll is no longer in the log.")
+    return entry
+
+
+def _sees(act: Action, shown: Entry | Throw) -> bool:
+    return act.seat.gm or not shown.secret

@@ -1,0 +1,43 @@
+"""Listening on a port, and running the table until Ctrl-C."""
+
+import errno
+import os
+import socket
+
+import uvicorn
+
+from swodes.rules.errors import SwodesError
+from swodes.web.addresses import listening_address
+from swodes.web.app import make_app
+from swodes.web.visit import Table
+
+
+def listen(port: int, *, lan: bool = False) -> socket.socket:
+    """Port 0 is any free one."""
+    listener = socket.socket(socket.AF_INET, socket.SOCK_STREAM, socket.IPPROTO_TCP)
+    try:
+        if os.name == "posix":  # lets a restart have its port at once; on Windows it would share the port
+            listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        listener.bind((listening_address(lan), port))
+        listener.listen(128)
+    except OSError as error:
+        listener.close()
+        busy = error.errno == errno.EADDRINUSE
+        cause = "is in use, perhaps by another table" if busy else f"cannot be used ({error.strerror})"
+        raise SwodesError(f"Port {port} {cause}. Choose another with --port.") from error
+    return listener
+
+
+def make_server(table: Table) -> uvicorn.Server:
+    config = uvicorn.Config(
+        make_app(table),
+        log_level="error",
+        access_log=False,  # it would print the GM's link
+        lifespan="off",
+        ws="none",
+        proxy_headers=False,
+        server_header=False,
+        timeout_keep_alive=60,
+        timeout_graceful_shutdown=1,
+    )
+    return uvicorn.Server(config)

@@ -1,0 +1,117 @@
+// Sends every form that posts. A double tap is sent once, and a retry carries the same request id.
+"use strict";
+
+const DOUBLE_TAP = 500;
+const RETRY_WAITS = [300, 1000, 2500];
+
+function toast(text, bad = false) {
+  const line = Object.assign(document.createElement("p"), { textContent: text, className: bad ? "bad" : "" });
+  line.onclick = () => line.remove();
+  document.getElementById("toast").replaceChildren(line);
+  setTimeout(() => line.remove(), (bad ? 6000 : 2000) + 40 * text.length);
+}
+
+function newRequestId() {
+  return crypto.getRandomValues(new Uint32Array(4)).join("-");
+}
+
+// What has been sent and may not have arrived. Sent again, it keeps its id.
+const unanswered = new Map();
+
+// Resolves to true once the table has saved the action.
+async function post(url, body) {
+  const action = `${url} ${body}`;
+  if (!unanswered.has(action)) unanswered.set(action, newRequestId());
+  const headers = { "X-Request-Id": unanswered.get(action) };
+  for (const wait of [...RETRY_WAITS, 0]) {
+    try {
+      const response = await fetch(url, { method: "POST", body, headers });
+      const text = await response.text();
+      unanswered.delete(action);
+      if (text) toast(text, !response.ok);
+      else document.querySelector("#toast .bad")?.remove();
+      if (response.headers.has("X-Go-To")) location.assign(response.headers.get("X-Go-To"));
+      return response.ok;
+    } catch {
+      await new Promise((resolve) => setTimeout(resolve, wait));
+    }
+  }
+  toast("The table did not answer. Try again: it will not count twice.", true);
+  return false;
+}
+
+{
+  let click = null;
+  let last = null;
+  document.addEventListener("click", (event) => (click = event), true);
+
+  // The first tap may have redrawn the button, so it is known by its words and its place.
+  // Keys are pressed on purpose, however fast; only a finger bounces.
+  const isSecondTap = (button) => {
+    const before = last;
+    last = click?.detail ? { words: button?.textContent, at: click.timeStamp, x: click.x, y: click.y } : null;
+    if (!last || !before || last.words !== before.words) return false;
+    return last.at - before.at < DOUBLE_TAP && Math.hypot(last.x - before.x, last.y - before.y) < 24;
+  };
+
+  const send = async (form, button) => {
+    const url = button?.getAttribute("formaction") ?? form.getAttribute("action");
+    const body = new URLSearchParams(new FormData(form));
+    if (button?.name) body.append(button.name, button.value);
+    if (button?.dataset.note) body.append("note", button.dataset.note);
+    const tray = form.hasAttribute("data-tray") && !button?.hasAttribute("data-no-tray");
+    if (tray) for (const [name, value] of trayFields()) if (!body.has(name)) body.append(name, value);
+    const sent = [...form.elements].map((field) => [field, field.value, field.checked]);
+    // The saved values may come back on the stream before this request is answered.
+    for (const [field] of sent) unsent.delete(field);
+    button?.setAttribute("aria-busy", "true");
+    const saved = await post(url, body);
+    button?.removeAttribute("aria-busy");
+    for (const [field] of sent) {
+      if (field.tagName === "BUTTON") continue;
+      if (!saved || form.hasAttribute("data-keep")) unsent.add(field);
+      if (form.hasAttribute("data-autosave")) field.toggleAttribute("aria-invalid", !saved);
+    }
+    if (saved && tray) clearTray();
+    if (saved) form.dispatchEvent(new Event("saved", { bubbles: true }));
+  };
+
+  document.addEventListener("submit", (event) => {
+    const { target: form, submitter } = event;
+    if (form.getAttribute("method") !== "post") {
+      if (!form.hasAttribute("action")) event.preventDefault();
+      return;
+    }
+    event.preventDefault();
+    if (!isSecondTap(submitter) && !submitter?.hasAttribute("aria-busy")) send(form, submitter);
+  });
+
+  document.addEventListener("change", async ({ target }) => {
+    if (target.dataset.fills && target.files[0]) {
+      const field = target.form.elements[target.dataset.fills];
+      field.value = await textOf(target.files[0]);
+      unsent.add(field);
+    } else if (target.form?.hasAttribute("data-autosave")) {
+      send(target.form, null);
+    }
+  });
+
+  const textOf = async (file) => {
+    const bytes = new Uint8Array(await file.arrayBuffer());
+    const marked = { "255,254": "utf-16le", "254,255": "utf-16be" }[bytes.slice(0, 2).join()];
+    try {
+      return new TextDecoder(marked ?? "utf-8", { fatal: true }).decode(bytes);
+    } catch {
+      return new TextDecoder("windows-1252").decode(bytes);
+    }
+  };
+
+  document.addEventListener("keydown", (event) => {
+    if (event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input, select, textarea")) return;
+    const control = document.querySelector(`[data-key="${CSS.escape(event.key)}"]`);
+    if (!control) return;
+    event.preventDefault();
+    if (control.matches("input")) control.focus();
+    else control.click();
+  });
+}

@@ -1,0 +1,74 @@
+"""The event stream. Each listener is sent what differs for its seat, and everything when it connects."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable
+
+from swodes.table.campaign import Campaign
+from swodes.table.records import Entry, Seat
+from swodes.table.seeing import View, log_of, view_of
+from swodes.table.store import Event
+from swodes.web.rendering import live_parts
+
+_SIGNAL = "now"  # browsers drop an event that has no data
+
+
+class Hub:
+    def __init__(self, campaign: Campaign) -> None:
+        self._campaign = campaign
+        self._listeners: set[asyncio.Event] = set()
+        self._revision = 0  # rises with whatever may change a GM's page, the log aside
+        self._views: dict[Seat, View] = {}
+        self._logs: dict[tuple[bool, bool], dict[str, Entry]] = {}
+        campaign.watchers.append(self._changed)
+
+    def view(self, seat: Seat) -> View:
+        if seat not in self._views:
+            self._views[seat] = view_of(self._campaign.state, seat)
+        return self._views[seat]
+
+    def log(self, seat: Seat) -> dict[str, Entry]:
+        key = (seat.gm, seat.admitted)
+        if key not in self._logs:
+            self._logs[key] = log_of(self._campaign, seat)
+        return self._logs[key]
+
+    def stir(self) -> None:
+        """Something has changed that is not in the campaign, such as the progress of a book."""
+        self._revision += 1
+        self._wake()
+
+    async def events(self, find_seat: Callable[[], Seat | None]) -> AsyncIterator[dict[str, str | int]]:
+        """`find_seat` is asked each time, so that a player who is removed hears no more."""
+        woken, sent = asyncio.Event(), dict[str, object]()
+        self._listeners.add(woken)
+        try:
+            while seat := find_seat():
+                woken.clear()
+                view = self.view(seat)
+                parts = live_parts(self._campaign, view, self.log(seat)) if seat.admitted else {}
+                standing = "admitted" if seat.admitted else "waiting"
+                now: dict[str, object] = {
+                    **parts,
+                    "seat": standing,
+                    "change": self._revision if seat.gm else view,
+                }
+                for name, value in now.items():
+                    if sent.get(name) != value:
+                        data = value.strip() or "<!---->" if isinstance(value, str) else _SIGNAL
+                        yield {"event": name, "data": data, "retry": 1000}
+                sent = now
+                await woken.wait()
+            yield {"event": "seat", "data": "gone"}
+        finally:
+            self._listeners.discard(woken)
+
+    def _changed(self, event: Event) -> None:
+        self._logs.clear()
+        if any(change.kind != Entry.KIND for change in event.changes):
+            self._views.clear()
+            self._revision += 1
+        self._wake()
+
+    def _wake(self) -> None:
+        for listener in self._listeners:
+            listener.set()

@@ -1,0 +1,115 @@
+"""A real table on loopback, in a thread, for clients and browsers to visit."""
+
+import asyncio
+import contextlib
+import queue
+import threading
+
+import httpx
+
+from swodes.web.addresses import Addresses
+from swodes.web.app import make_table
+from swodes.web.serving import listen, make_server
+from tests.table import party
+
+
+class LiveTable:
+    def __init__(self, path):
+        self.path, self.port, self._clients = path, 0, []
+        self.start()
+
+    def start(self):
+        self.campaign = party.new_campaign(self.path)
+        listener = listen(self.port)
+        self.port = listener.getsockname()[1]
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.table = make_table(self.campaign, Addresses(self.port))
+        self._server, started = make_server(self.table), queue.Queue()
+
+        async def serve():
+            started.put(asyncio.get_running_loop())
+            await self._server.serve([listener])
+            self.table.shelf.close()
+
+        self._thread = threading.Thread(target=lambda: asyncio.run(serve()), daemon=True)
+        self._thread.start()
+        self._loop = started.get()
+
+    def stop(self):
+        def hang_up():
+            self._server.should_exit = self._server.force_exit = True
+            for connection in list(self._server.server_state.connections):
+                connection.transport.abort()
+
+        for client in self._clients:
+            client.close()
+        self._loop.call_soon_threadsafe(hang_up)
+        self._thread.join()
+        self.campaign.close()
+
+    def call(self, function, *args, **kwargs):
+        """Run it in the table's own thread, as anything that changes the campaign must be."""
+
+        async def run():
+            return function(*args, **kwargs)
+
+        return asyncio.run_coroutine_threadsafe(run(), self._loop).result()
+
+    def do(self, command, *args, **kwargs):
+        """As the GM."""
+        return self.call(self.campaign.do, party.GM, None, command, *args, **kwargs)
+
+    def add(self, sheet, *, party_member=True):
+        return self.call(party.add, self.campaign, sheet, party=party_member)
+
+    def settle(self):
+        """Wait until no book is being read."""
+        asyncio.run_coroutine_threadsafe(self.table.shelf.settled(), self._loop).result()
+
+    @property
+    def gm_secret(self):
+        return self.campaign.store.settings["secret"]
+
+    def seat(self, name, *member_ids):
+        """Admit a player, and give their secret."""
+        return self.call(party.seat_player, self.campaign, name, *member_ids)[1]
+
+    def client(self, secret=None):
+        """With no secret, a stranger."""
+        cookies = {self.table.cookie: secret} if secret else {}
+        client = httpx.Client(
+            base_url=self.url,
+            cookies=cookies,
+            headers={"Origin": self.url},
+            trust_env=False,
+            verify=False,  # there is no TLS here, and loading the certificates is slow
+            timeout=60,
+        )
+        self._clients.append(client)
+        return client
+
+    @contextlib.contextmanager
+    def listening(self, secret):
+        """An event stream that is past its greeting. `.until(text)` gives the events up to that text."""
+        with self.client(secret).stream("GET", "/events") as response:
+            stream = Stream(response.iter_lines())
+            stream.greeting = stream.until("", "change")
+            yield stream
+
+
+class Stream:
+    def __init__(self, lines):
+        self._lines = lines
+
+    def until(self, text, name=None):
+        events, fields = [], {"event": "", "data": ""}
+        for line in self._lines:
+            field, _, value = line.partition(": ")
+            if field in fields:
+                fields[field] += value
+            elif not line and fields["event"]:
+                events.append((fields["event"], fields["data"]))
+                if text in fields["data"] and name in (None, fields["event"]):
+                    return events
+                fields = {"event": "", "data": ""}
+        raise AssertionError(f"The stream ended before {text!r}")
