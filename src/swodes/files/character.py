@@ -1,15 +1,16 @@
 """The TOML file of a character, a vehicle or a species. A player's comments and layout survive a change."""
 
-import codecs
 import contextlib
 import json
 import os
 import re
+import sys
 import tomllib
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from swodes.documents.decoding import decode
 from swodes.files.character_data import as_character, field_name, from_dict, kind_of, to_dict
 from swodes.files.safe import read_whole, write_whole
 from swodes.rules import skills
@@ -65,6 +66,20 @@ def read_character(path: Path) -> Character:
 
 def write_member(path: Path, member: CastMember, *, replace: bool = False) -> None:
     write_whole(path, to_toml(member).encode(errors="replace"), replace=replace)
+
+
+@contextlib.contextmanager
+def one_at_a_time(path: Path) -> Iterator[None]:
+    """Keep two commands from changing a file at once, on systems that can lock its folder."""
+    with contextlib.ExitStack() as stack:
+        if sys.platform != "win32":
+            import fcntl
+
+            with contextlib.suppress(OSError):
+                folder = os.open(Path(os.path.realpath(path)).parent, os.O_RDONLY)
+                stack.callback(os.close, folder)
+                fcntl.flock(folder, fcntl.LOCK_EX)
+        yield
 
 
 def update_file(path: Path, character: Character) -> None:
@@ -123,7 +138,7 @@ def updated_toml(source: str | bytes, member: CastMember) -> str:
         document = tomlkit.parse(_unix(text).removesuffix("\n") + "\n")
         _update(document, before, after)
         changed = tomlkit.dumps(document)
-        sound = from_toml(changed) == from_dict(after)
+        sound = to_dict(from_toml(changed)) == to_dict(from_dict(after))
     except (TOMLKitError, ValueError, SwodesError):
         from_dict(after)  # a value past a limit has a better message of its own
         sound = False
@@ -140,7 +155,11 @@ def _update(table: Any, before: Mapping[str, Any], after: Mapping[str, Any]) -> 
         read(key): key for read in (skills.usual_statistic, field_name, skills.tidy, str) for key in table
     }
     for name in before.keys() - after.keys():
-        table.pop(spelt.get(name, name), None)
+        old = table.get(key := spelt.get(name, name))
+        if isinstance(old, tomlkit.items.String) and old.trivia.comment:
+            table[key] = ""  # emptied, since its comment would go with it
+        else:
+            table.pop(key, None)
     for name, value in after.items():
         key, old = spelt.get(name, name), before.get(name)
         if value == old:
@@ -185,7 +204,7 @@ def _update_rows(table: Any, key: str, before: list[Any], after: list[Any]) -> N
         if isinstance(rows, AoT):
             row = tomlkit.table()
             _update(row, {}, new)
-            row.trivia.indent = "\n" if rows else ""
+            row.trivia.indent = "\n"
             rows.append(row)
         else:
             rows.append(tomlkit.value(_value(new)))
@@ -215,18 +234,10 @@ def _decoded(source: str | bytes) -> str:
         return source.removeprefix("\ufeff")
     if len(source) > MOST_BYTES:
         raise SwodesError(f"It is past the limit of {MOST_BYTES // MB} MB for a character's file.")
-    if source.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        encoding = "utf-32"
-    elif source.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-16"
-    elif b"\0" in source[:2]:
-        encoding = "utf-16-le" if source[0] else "utf-16-be"
-    else:
-        encoding = "utf-8-sig"
-    for attempt in (encoding, "cp1252") if encoding == "utf-8-sig" else (encoding,):
-        with contextlib.suppress(UnicodeDecodeError):
-            return source.decode(attempt)
-    raise SwodesError("It is not text. A character's file is TOML; `swodes cast` lifts one from a book.")
+    try:
+        return decode(source).text
+    except SwodesError as error:
+        raise SwodesError("It is not a TOML file. `swodes cast` lifts characters from a book.") from error
 
 
 def _unix(text: str) -> str:

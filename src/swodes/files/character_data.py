@@ -144,6 +144,8 @@ def _skills_in(data: object, place: str) -> tuple[Skill, ...]:
         if isinstance(value, Mapping):
             found[name] = _skill_in(name, value, here)
             continue
+        if field_name(key) in _hints(Character):
+            raise SwodesError(f"{here} is not a skill. {_key_hint(field_name(key), ())}")
         level = _number(value, here)
         parent = found.get(name.partition(": ")[0])
         if skill := usual(name, level) or (

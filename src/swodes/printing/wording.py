@@ -75,7 +75,7 @@ def armour_text(armour: Armour) -> str:
 
 def gear_text(gear: Gear) -> str:
     bonus = gear.bonus and joined(f"{gear.bonus:+}", " and ".join(gear.skills), between=" to ")
-    return joined(bonus, gear.notes)
+    return gear.notes if bonus and bonus in gear.notes else joined(bonus, gear.notes)
 
 
 def description(character: Character) -> str:

@@ -55,7 +55,7 @@ def find_skill(character: Character, name: str) -> Skill | None:
     tidied, wanted = skills.tidy(name), skills.canonical(name)
     found = [skill for skill in character.skills if skill.name == tidied]
     found = found or [skill for skill in character.skills if wanted in skills.covered(skill.name)]
-    if not found and usual(name) is None:
+    if not found and usual(name) is None and skills.usual_statistic(name) is None:
         found = [skill for skill in character.skills if skill.name.partition(": ")[2] == tidied != ""]
         if len(found) > 1:
             raise SwodesError(

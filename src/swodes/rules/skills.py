@@ -62,7 +62,7 @@ ALIASES: Mapping[str, str] = {
     "computer programming": "computer programming/repair", "computer repair": "computer programming/repair",
     "computer prog/repair": "computer programming/repair", "comp prog/repair": "computer programming/repair",
     "computer programming and repair": "computer programming/repair",
-    "computers": "computer programming/repair",
+    "computers": "computer programming/repair", "computer prog": "computer programming/repair",
     "droid programming/repair": "droid programming", "droid prog/repair": "droid programming",
     "gamble": "gambling", "ground vehicle ops": "ground vehicle operation",
     "heavy weapons": "vehicle blasters", "hide/sneak": "sneak",

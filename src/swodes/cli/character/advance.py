@@ -6,7 +6,7 @@ import click
 
 from swodes.cli.character.common import file_argument, rules_option, say
 from swodes.cli.rolling import house_rules
-from swodes.files.character import naming, read_character, update_file
+from swodes.files.character import naming, one_at_a_time, read_character, update_file
 from swodes.rules import advancement, dice
 from swodes.rules.advancement import skill_points_text
 from swodes.rules.character import Character
@@ -41,10 +41,11 @@ def award(
         words += f" ({character_points} Character Point{'' if abs(character_points) == 1 else 's'})"
     if points == 0 or (points < 0 and not override):
         raise SwodesError("An award is 1 point or more. The GM can take points back by adding --override.")
-    before = read_character(file)
-    with naming(file):
-        after = advancement.award(before, points, words)
-    _save(file, before, after)
+    with one_at_a_time(file):
+        before = read_character(file)
+        with naming(file):
+            after = advancement.award(before, points, words)
+        _save(file, before, after)
     change = "gains" if points > 0 else "loses"
     say(f"{after.name} {change} {skill_points_text(abs(points))}, and now has {after.skill_points:,}.")
 
@@ -78,12 +79,15 @@ def raise_(
     """
     if len(words) > 1 and words[-1].isdigit():
         raise click.UsageError(f"Give the level as --to {words[-1]}.")
-    name, rules, before = " ".join(words), house_rules(rules_file), read_character(file)
-    with naming(file):
-        purchase = advancement.price(before, name, rules, to)
-        after = before if dry_run else advancement.buy(before, name, rules, to, override=override, free=free)
-    if not dry_run:
-        _save(file, before, after)
+    name, rules = " ".join(words), house_rules(rules_file)
+    with one_at_a_time(file):
+        before = after = read_character(file)
+        with naming(file):
+            purchase = advancement.price(before, name, rules, to)
+            if not dry_run:
+                after = advancement.buy(before, name, rules, to, override=override, free=free)
+        if not dry_run:
+            _save(file, before, after)
     steps = [
         f"  {purchase.name} {'learned at' if purchase.was is None and not rank else f'{step.level - 1} to'} "
         f"{step.level}: {skill_points_text(step.cost)}"

@@ -5,7 +5,7 @@
 ])
 
 #let entries(pairs) = {
-  set par(hanging-indent: 8pt, spacing: if data.paper == "a4" { 0.9em } else { 0.8em })
+  set par(hanging-indent: 8pt, spacing: if data.paper == "a4" { 0.75em } else { 0.7em })
   v(2pt)
   for pair in pairs { par(labelled(..pair)) }
 }

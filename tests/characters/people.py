@@ -1,0 +1,21 @@
+"""Characters that the tests share."""
+
+from pathlib import Path
+
+from swodes.files.character import read_member
+from swodes.rules.advancement import award
+from swodes.rules.creation import Plan, create
+from swodes.rules.house import HouseRules
+
+RULES = HouseRules()
+SAMPLES = Path(__file__).with_name("samples")
+PILOT, TUG, ORROW = (read_member(SAMPLES / f"{kind}-1.toml") for kind in ("character", "vehicle", "species"))
+
+
+def built(points=0, rules=RULES, **choices):
+    character = create(Plan("Mara", **choices), rules)
+    return award(character, points) if points else character
+
+
+def levels(character):
+    return {skill.name: skill.level for skill in character.skills}

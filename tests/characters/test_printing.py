@@ -1,0 +1,101 @@
+from dataclasses import replace
+
+import pypdfium2
+import pytest
+
+from swodes.printing.pages import cards, reference, sheet
+from swodes.rules.character import Character, Gear, Skill
+from swodes.rules.house import HouseRules
+from tests.characters.people import ORROW, PILOT, RULES, TUG
+
+
+def pages(printed):
+    with pypdfium2.PdfDocument(printed.pdf) as document:
+        return [" ".join(page.get_textpage().get_text_bounded().split()) for page in document]
+
+
+@pytest.mark.parametrize(("paper", "size"), [("a4", (595, 842)), ("letter", (612, 792))])
+def test_sheets_and_the_reference_take_one_page(paper, size):
+    for printed in (sheet(PILOT, paper=paper), sheet(None, paper=paper), reference(RULES, paper=paper)):
+        with pypdfium2.PdfDocument(printed.pdf) as document:
+            assert [tuple(map(round, page.get_size())) for page in document] == [size]
+        assert printed.warnings == ()
+
+
+def test_a_sheet_shows_the_character():
+    [text] = pages(sheet(PILOT))
+    for part in (
+        "Maëlle Torvân",
+        "blaster 14",
+        "(A) medicine −1",
+        "13 (blaster: heavy pistol)",
+        "+7 physical",
+    ):
+        assert part in text
+    assert "7 (Strength +4, at most 13)" in text
+
+
+def test_a_blank_sheet_lists_the_usual_skills():
+    assert "astrogation beast riding" in pages(sheet(None))[0]
+
+
+@pytest.mark.parametrize("paper", ["a4", "letter"])
+@pytest.mark.parametrize("extra", [3, 6, 7, 8, 9, 14])
+def test_a_well_equipped_veteran_still_takes_one_page(paper, extra):
+    more = tuple(Skill(f"scholar: topic {n}", 9, "knowledge") for n in range(extra // 2))
+    veteran = replace(PILOT, skills=PILOT.skills + more, gear=tuple(Gear(f"Crate {n}") for n in range(extra)))
+    assert len(pages(sheet(veteran, paper=paper))) == 1
+
+
+@pytest.mark.parametrize("make", [sheet, lambda member: cards([member])])
+def test_long_lists_flow_on(make):
+    long = replace(
+        PILOT,
+        skills=tuple(Skill(f"craft{n}x", n, "knowledge") for n in range(150)),
+        gear=tuple(Gear(f"thing{n}x", 1, ("con",)) for n in range(150)),
+        notes=" ".join(f"word{n}x" for n in range(1500)),
+    )
+    text = " ".join(pages(make(long)))
+    assert all(f"craft{n}x" in text and f"thing{n}x" in text for n in range(150))
+    assert all(f"word{n}x" in text for n in range(1500))
+
+
+@pytest.mark.parametrize(
+    "name", ['#panic("x") *b* _i_ $m$', "<a> @b `c` \\ ] // --", "Łódź Жанна Ωmega Nguyễn"]
+)
+def test_markup_stays_text_and_accents_print(name):
+    for printed in (sheet(replace(PILOT, name=name)), cards([replace(TUG, name=name)])):
+        assert (name in pages(printed)[0], printed.warnings) == (True, ())
+
+
+def test_letters_that_the_fonts_lack_are_reported():
+    [warning] = sheet(replace(PILOT, name="Жанна 漢 ★ 😀")).warnings
+    assert "lack 漢 (U+6F22), 😀 (U+1F600)." in warning
+
+
+def test_cards_go_several_to_a_page():
+    [text] = pages(cards([PILOT, TUG, ORROW, Character("Marsh cat", {"strength": 0}), PILOT, TUG]))
+    for part in (
+        "Patient Heron",
+        "fire control +7",
+        "6/16",
+        "Marsh cat",
+        "dodge 12",
+        "Cargo capacity: 80 tons",
+    ):
+        assert part in text
+
+
+def test_the_reference_has_the_chart_the_odds_and_the_house_rules():
+    [text] = pages(reference(RULES))
+    assert "4D 9 10 11 +14 +15 +16" in text
+    assert "12 100 98 100 93 70 70 20 20 0 1 0 1" in text
+    assert "fumble" in text
+    [text] = pages(reference(HouseRules(fumbles=False, ties="defender", statistic_cost=8)))
+    assert ("fumble" in text, "defender" in text, "8 × its" in text) == (False, True, True)
+
+
+@pytest.mark.parametrize("paper", ["a4", "letter"])
+def test_wordy_house_rules_still_take_one_page(paper):
+    rules = HouseRules(stressed_damage=False, spend_cost=1000, statistic_cost=1000, learn_force_cost=1000)
+    assert len(pages(reference(rules, paper=paper))) == 1
