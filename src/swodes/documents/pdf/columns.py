@@ -1,6 +1,7 @@
 """Reading order: cut the page at its longest gutter, and each part again, until only lines are left."""
 
 import math
+import re
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 
@@ -12,6 +13,7 @@ from swodes.documents.pdf.lines import (
     body_size,
     drop,
     joined,
+    mark_justified,
     paragraph_drop,
     plain_lines,
     rows_of,
@@ -21,6 +23,7 @@ from swodes.documents.pdf.pieces import Piece
 
 _DEEPEST = 30  # cuts within cuts; only a map's scattered labels need more
 _TRIES = 12
+_LABELLED = re.compile(r": |[A-Za-z] [+-]?\dD")
 _NARROWEST_COLUMN = 7  # ems, from its left edge to the next column's
 
 
@@ -31,6 +34,9 @@ def arrange(pieces: Sequence[Piece], cuts: list[float] | None = None, depth: int
     if len(rows) < 2 or depth > _DEEPEST:
         return plain_lines(rows)
     em = body_size(pieces)
+    for row in rows:
+        if len(row) > 3:
+            mark_justified(row)
 
     def parts(*groups: Sequence[Row]) -> list[list[Line]]:
         return [arrange(joined(group), cuts, depth + 1) for group in groups]
@@ -113,16 +119,27 @@ def _is_wordy(cells: Sequence[Row]) -> bool:
     return _share(cells, lambda words: " " in words and not is_value(words)) >= 0.5
 
 
+def _length(cell: Row) -> float:
+    """Of its longest stretch of unbroken text."""
+    longest, start = 0.0, cell[0].left
+    for piece in cell:
+        start = start if piece.justified else piece.left
+        longest = max(longest, piece.right - start)
+    return longest
+
+
 def _is_prose(cells: Sequence[Row], em: float) -> bool:
-    return len(cells) >= 6 and sum(cell[-1].right - cell[0].left > 11 * em for cell in cells) > len(cells) / 2
+    return len(cells) >= 6 and sum(_length(cell) > 11 * em for cell in cells) > len(cells) / 2
 
 
 def _like_columns(strips: Sequence[Sequence[Row]], edges: Sequence[float], em: float) -> bool:
-    """A page's columns are wide, and none is much wider than the one before."""
+    """A page's columns hold stat blocks or lines that fill them, and the last is not much the widest."""
     widths = [right - left for left, right in pairwise(edges)]
-    last = max(cell[-1].right for cell in strips[-1]) - edges[-1]
-    labelled = all(_share(strip, lambda words: ":" in words or words[-1].isdigit()) > 0.3 for strip in strips)
-    return len(strips) <= 3 and min(widths) > (7 if labelled else 11) * em and last < 1.3 * max(widths)
+    for strip, width in zip(strips, widths, strict=False):
+        full = sum(_length(cell) > 0.7 * width for cell in strip) / len(strip)
+        if _share(strip, _LABELLED.search) <= 0.3 and (width < 11 * em or full < 0.4):
+            return False
+    return len(strips) <= 4 and max(cell[-1].right for cell in strips[-1]) - edges[-1] < 1.3 * max(widths)
 
 
 def _drawn_apart(before: Sequence[Piece], after: Sequence[Piece]) -> bool:
@@ -183,8 +200,11 @@ def _table_end(rows: Sequence[Row], first: int, last: int, gutter: Gutter) -> in
     """The last row of the first table in a stretch, which may hold several under headings of their own."""
     wide = 1.2 * paragraph_drop(rows[first : last + 1])
     for at in range(first + 2, last + 1):
-        if drop(rows[at - 1], rows[at]) > wide and not any(is_value(piece.text) for piece in rows[at]):
-            return at - 1
+        titled = len(rows[at]) == 1 and drop(rows[at - 1], rows[at]) > 1.25 * drop(rows[at - 2], rows[at - 1])
+        if titled or drop(rows[at - 1], rows[at]) > wide:
+            heading = joined(rows[at : at + 1 + titled])
+            if not any(is_value(piece.text) for piece in heading):
+                return at - 1
     # The last row's cells may wrap.
     while last < gutter.last and rows[last + 1][0].left > gutter.left and drop(*rows[last : last + 2]) < 1.6:
         last += 1

@@ -11,6 +11,12 @@ from swodes.documents.pdf.reader import Page, read_pages
 from swodes.documents.pdf.writer import write_layer
 from swodes.reading.findings import Cell, Finding, Place, Span
 
+_TEXTLESS = "No text on {}, so nothing there is converted."
+_GARBLED = "The fonts on {} do not say what they spell, so codes there may be missed. Use --ocr."
+_COMMENTED = "Codes typed as comments on {} are not converted."
+_SCANNED = "OCR read {}, and it can misread a code. Check each number against the small original beside it."
+_KEPT = "Codes on {} were kept when it was converted. To change them, convert the original."
+
 
 class PdfDocument:
     def __init__(self, data: bytes, password: str | None, progress: Progress | None, *, ocr: bool) -> None:
@@ -36,20 +42,13 @@ class PdfDocument:
 
     def _warnings(self, *, ocr: bool) -> list[str]:
         mend = "OCR found none either." if ocr else "To read a scan, use --ocr."
-        notices = {
-            f"No text on {{}}, so nothing there is converted. {mend}": self._where(
-                lambda page: page.textless
-            ),
-            "The fonts on {} do not say what they spell, so codes there may be missed. Use --ocr.": self._where(
-                lambda page: page.garbled
-            ),
-            "Codes typed as comments on {} are not converted.": self._where(lambda page: page.commented),
-            "The text of {} comes from a scan, and OCR can misread a code: "
-            "check each number against the small original beside it.": self._where(
-                lambda page: any(piece.scanned for piece in page.pieces)
-            ),
-        }
-        return [notice.format(_listed(pages)) for notice, pages in notices.items() if pages]
+        notices = (
+            (f"{_TEXTLESS} {mend}", self._where(lambda page: page.textless)),
+            (_GARBLED, self._where(lambda page: page.garbled)),
+            (_COMMENTED, self._where(lambda page: page.commented)),
+            (_SCANNED, self._where(lambda page: any(piece.scanned for piece in page.pieces))),
+        )
+        return [notice.format(_listed(pages)) for notice, pages in notices if pages]
 
     def place(self, offset: int) -> Place:
         return self._transcript.place(offset)
@@ -67,10 +66,7 @@ class PdfDocument:
         left = sorted(
             {each.page for each in findings if each.edits and each.page and each.page - 1 in self._done}
         )
-        notice = (
-            f"Codes on {_listed(left)} were kept when it was converted. To change them, convert the original."
-        )
-        if left and notice not in self.warnings:
+        if left and (notice := _KEPT.format(_listed(left))) not in self.warnings:
             self.warnings.append(notice)
         views = [page.view for page in self._pages]
         data, self._drawn = write_layer(

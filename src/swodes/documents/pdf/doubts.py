@@ -6,13 +6,9 @@ from swodes.documents.pdf.geometry import Box
 from swodes.documents.pdf.layer import Layer
 from swodes.reading.findings import Finding
 
+TINT = 0.22  # the opacity of the graphics state that `mark` calls for
 _AMBER = (1, 0.55, 0)
 _PRINTED = 4
-
-
-def tint() -> Dictionary:
-    """The graphics states that `mark` needs."""
-    return Dictionary(Tint=Dictionary(ca=0.22))
 
 
 def mark(box: Box) -> str:
@@ -32,7 +28,7 @@ def note(finding: Finding, box: Box, layer: Layer) -> Dictionary:
     text = f"Printed as {printed}. {finding.doubt} Its id for --fix is {finding.id}"
     return Dictionary(
         Type=Name.Annot,
-        Subtype=Name.Highlight,
+        Subtype=Name.Underline,
         Rect=Array(box),
         QuadPoints=Array([left, top, right, top, left, bottom, right, bottom]),
         T=String("SWODES: check this number"),

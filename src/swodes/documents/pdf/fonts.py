@@ -52,7 +52,7 @@ def standard_font(family: str, *, bold: bool, italic: bool) -> str:
     return f"{family}-{style}" if style else "Times-Roman" if family == "Times" else family
 
 
-def face_of(name: str, flags: int = 0) -> Face:
+def face_of(name: str, flags: int = 0, weight: int = 0) -> Face:
     if _MONO.search(name) or flags & _FIXED_FLAG:
         family = "Courier"
     elif _SANS.search(name):
@@ -61,7 +61,8 @@ def face_of(name: str, flags: int = 0) -> Face:
         sans = flags & _PLAIN_FLAG and not flags & _SERIF_FLAG and not _SERIF.search(name)
         family = "Helvetica" if sans else "Times"
     bold, italic = _BOLD.search(name) or flags & _BOLD_FLAG, _ITALIC.search(name) or flags & _ITALIC_FLAG
-    return Face(_plain_name(name), standard_font(family, bold=bool(bold), italic=bool(italic)))
+    medium = "medium" in name.lower() and weight >= 480  # some faces give this name to their plain weight
+    return Face(_plain_name(name), standard_font(family, bold=bool(bold or medium), italic=bool(italic)))
 
 
 def _plain_name(name: str) -> str:

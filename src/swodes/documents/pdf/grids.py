@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from swodes.documents.pdf.gutters import between, cuts_of
 from swodes.documents.pdf.lines import Line, Row, make_room, plain_lines, words_of
+from swodes.documents.pdf.pieces import Piece
 
 _VALUE = re.compile(r"(?:(?:STR|Str)\s?)?[-+−–—(]?\s?(?:\d[\d\s,.+/dD×x*%)−–-]*\w{0,3})?")
 _CODE = re.compile(r"\d[dD]")
@@ -37,6 +38,7 @@ def pair_cuts(strips: Sequence[Sequence[Row]]) -> list[int]:
 
 def table_lines(rows: Sequence[Row], em: float) -> list[Line]:
     cuts = _table_cuts(rows, em)
+    rows = [[part for piece in row for part in _parted(piece, cuts)] if len(row) > 1 else row for row in rows]
     strips = [between(rows, left, right) for left, right in pairwise((-math.inf, *cuts, math.inf))]
     if len(strips) < 2 or (len(strips) == 2 and _is_list(*strips)):
         return plain_lines(rows)
@@ -50,8 +52,27 @@ def table_lines(rows: Sequence[Row], em: float) -> list[Line]:
 
 
 def _table_cuts(rows: Sequence[Row], em: float) -> list[float]:
-    """A title or a note across the table must not hide its columns."""
-    return cuts_of([row for row in rows if len(row) > 1], em)
+    """A title, a note or two headers that nearly touch must not hide the columns that most rows keep to."""
+    split = [row for row in rows if len(row) > 1]
+    cuts = cuts_of(split, em)
+    for left, right in pairwise((-math.inf, *cuts, math.inf)):
+        crowded = [cell for cell in between(split, left, right) if len(cell) > 1]
+        if len(crowded) >= max(2, len(split) / 2):
+            cuts += cuts_of(crowded, em)
+    return sorted(cuts)
+
+
+def _parted(piece: Piece, cuts: Sequence[float]) -> list[Piece]:
+    """A piece that lies across cuts, parted at the spaces nearest to them."""
+    parts = [piece]
+    for cut in cuts:
+        last = parts[-1]
+        spaces = [at for at in range(1, len(last.text) - 1) if last.text[at] == " "]
+        if spaces and last.left < cut < last.right:
+            at = min(spaces, key=lambda at: abs(last.lefts[at] - cut))
+            if abs(last.lefts[at] - cut) < 1.5 * last.size:
+                parts[-1:] = last.parted(at, at + 1)
+    return parts
 
 
 def _is_tall_header(first: list[Row], second: list[Row], third: list[Row]) -> bool:
@@ -74,8 +95,8 @@ def _align(cells: Sequence[Row]) -> None:
         return round(sum(abs(mark - marks[len(marks) // 2]) for mark in marks) / len(marks))
 
     align = min((0, 0.5, 1), key=spread)
-    edge = max(cell[-1].right for cell in cells)
+    start, edge = min(cell[0].earliest for cell in cells), max(cell[-1].right for cell in cells)
     for cell in cells:
         make_room(cell, edge + 0.3 * cell[-1].size)
         if len(cell) == 1:
-            cell[0].align = align
+            cell[0].align, cell[0].earliest = align, start

@@ -21,14 +21,18 @@ class Gutter(NamedTuple):
     on_right: int
 
 
-def _gaps(pieces: Iterable[Piece], least: float, *, bullets: bool = False) -> list[tuple[float, float]]:
-    """The white around and between pieces that come from left to right."""
+def _gaps(pieces: Iterable[Piece], least: float, *, in_row: bool = False) -> list[tuple[float, float]]:
+    """The white around and between pieces that come from left to right. In a row, not all of it counts."""
     gaps, edge, hanging = [], -math.inf, False
     for piece in pieces:
-        if piece.left - edge >= least and not (hanging and piece.left - edge < 4 * least):
+        if (
+            piece.left - edge >= least
+            and not (in_row and piece.justified)
+            and not (hanging and piece.left - edge < 4 * least)
+        ):
             gaps.append((edge, piece.left))
         edge = max(edge, piece.right)
-        hanging = bullets and len(piece.text) < 4 and _BULLET.fullmatch(piece.text) is not None
+        hanging = in_row and len(piece.text) < 4 and _BULLET.fullmatch(piece.text) is not None
     return [*gaps, (edge, math.inf)]
 
 
@@ -38,7 +42,7 @@ def find_gutters(rows: Sequence[Row], em: float) -> list[Gutter]:
     found: list[Gutter] = []
     growing: dict[tuple[float, float], tuple[int, int, int]] = {}
     for at, row in enumerate(rows):
-        gaps = _gaps(row, least, bullets=True)
+        gaps = _gaps(row, least, in_row=True)
         grown: dict[tuple[float, float], tuple[int, int, int]] = {}
         for (left, right), (first, on_left, on_right) in growing.items():
             goes_on = False
@@ -66,5 +70,5 @@ def cuts_of(rows: Sequence[Row], em: float) -> list[float]:
 
 
 def between(rows: Sequence[Row], left: float, right: float) -> list[Row]:
-    """The part of each row that starts between two cuts. Some may be empty."""
-    return [[piece for piece in row if left <= piece.left < right] for row in rows]
+    """The part of each row whose pieces' middles lie between two cuts. Some may be empty."""
+    return [[piece for piece in row if 2 * left <= piece.left + piece.right < 2 * right] for row in rows]

@@ -37,6 +37,21 @@ def rows_of(pieces: Iterable[Piece]) -> list[Row]:
     return rows
 
 
+def mark_justified(row: Row) -> None:
+    """Single words at equal distances, mostly in lower case, are a loose line and not a table's row."""
+    gaps = [after.left - piece.right for piece, after in pairwise(row)]
+    start = 0
+    for end in range(1, len(gaps) + 1):
+        if end == len(gaps) or abs(gaps[end] - gaps[start]) > 0.12 * row[end].size:
+            words = row[start : end + 1]
+            lower = sum(word.text.lstrip("(").islower() for word in words)
+            single = sum(" " in word.text for word in words) <= 1
+            if len(words) >= 4 and gaps[start] < 2.5 * words[0].size and single and lower >= 2:
+                for word in words[1:]:
+                    word.justified = True
+            start = end
+
+
 def joined(rows: Iterable[Row]) -> list[Piece]:
     return [piece for row in rows for piece in row]
 

@@ -40,7 +40,11 @@ def room_of(patch: Patch) -> tuple[float, float]:
     """How far a patch may reach into the spaces beside it."""
     first, last = patch.parts[0], patch.parts[-1]
     one, other = first.piece, last.piece
-    before = one.lefts[first.start] - one.rights[first.start - 2] if first.start > 1 else 0.3 * one.size
+    before = (
+        one.lefts[first.start] - one.rights[first.start - 2]
+        if first.start > 1
+        else one.left - one.earliest + 0.15 * one.size
+    )
     after = other.limit - other.right + 0.15 * other.size
     if last.end < len(other.text):
         after = other.lefts[min(last.end + 1, len(other.text) - 1)] - other.rights[last.end - 1]
@@ -78,7 +82,7 @@ class Looks:
         }
         looks = [self._look(*places.get(letter.offset, (piece, first.start))) for letter in patch.letters]
         # Viewers blur a letter's edge, and draw a font that is not embedded each in their own way.
-        edge = 0.07 * piece.size + piece.shadow
+        edge = 0.09 * piece.size + piece.shadow
         cover = Box(
             min(0, ink.left) - (edge if before else 0),
             ink.bottom - edge,
@@ -103,7 +107,9 @@ class Looks:
                 width = ctypes.c_float()
                 raw.FPDFPageObj_GetStrokeWidth(item, width)
                 outline = f"{mode} Tr {red:.3f} {green:.3f} {blue:.3f} RG {min(width.value, size / 25):.2f} w"
-            face = face_of(name.value.decode("latin-1"), flags.value)
+            face = face_of(
+                name.value.decode("latin-1"), flags.value, raw.FPDFText_GetFontWeight(self._text.raw, glyph)
+            )
             colour = self._colour(raw.FPDFText_GetFillColor, glyph)
             self._looks[key] = Look(face, size, colour, along / size, slant, outline)
         return self._looks[key]

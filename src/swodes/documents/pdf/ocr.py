@@ -43,17 +43,7 @@ def _run(program: str, data: bytes, options: Sequence[str]) -> bytes:
         with tempfile.TemporaryDirectory(prefix="swodes-") as folder:
             source, target = Path(folder, "scan.pdf"), Path(folder, "read.pdf")
             source.write_bytes(data)
-            command = [
-                program,
-                "--quiet",
-                "--output-type",
-                "pdf",
-                "--optimize",
-                "0",
-                *options,
-                source,
-                target,
-            ]
+            command = [program, *_KEEP_PICTURES, *options, str(source), str(target)]
             run = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=False)
             if run.returncode == 0:
                 return target.read_bytes()

@@ -21,17 +21,13 @@ from swodes.documents.pdf.source import contents_of, entries
 from swodes.documents.pdf.typeset import Setting, Word, set_patch, words_of
 from swodes.reading.findings import Finding
 
-# The backdrop reaches a little past the white under it, or the white would show as a seam.
-_OVERLAP = 0.45
-
 
 class Overlay:
     def __init__(
         self, pdf: pikepdf.Pdf, page: pikepdf.Page, view: View, layer: Layer, case: Typecase
     ) -> None:
         self._pdf, self._page, self._view, self._layer, self._case = pdf, page, view, layer, case
-        self._whites: list[str] = []
-        self._clips: list[str] = []
+        self._covers: list[str] = []
         self._papers: list[str] = []
         self._marks: list[str] = []
         self._numbers: list[str] = []
@@ -43,8 +39,7 @@ class Overlay:
         looks = Looks(page.get_textpage())
         for patch in patches:
             site = looks.site(patch)
-            self._whites.append(_outline(site.cover, site.frame))
-            self._clips.append(_outline(site.cover.grown(_OVERLAP), site.frame))
+            self._covers.append(_outline(site.cover, site.frame))
             self._add(patch, site, words_of(patch.letters, site.looks, self._case))
 
     def add_scanned(self, page: pdfium.PdfPage, patches: Sequence[Patch]) -> None:
@@ -110,14 +105,22 @@ class Overlay:
 
     def _resources(self, operators: str) -> Dictionary:
         fonts = {f"/{name}": font for name, font in self._case.fonts.items() if f"/{name} 1 Tf" in operators}
-        return Dictionary(Font=Dictionary(fonts), ExtGState=doubts.tint())
+        states = Dictionary(Tint=Dictionary(ca=doubts.TINT), Whole=Dictionary(ca=0.9999))
+        return Dictionary(Font=Dictionary(fonts), ExtGState=states)
 
     def finish(self, backdrop: Backdrop) -> list[pikepdf.Object]:
         """Add the drawing to the page, and return its forms."""
-        rubbing = [f"q 1 g {' '.join(self._whites)} f Q"] if self._whites else []
-        if self._whites and backdrop.form is not None:
-            self._objects.Backdrop = backdrop.form
-            rubbing.append(f"q {' '.join(self._clips)} W n /Backdrop Do Q")
+        rubbing = []
+        if self._covers and backdrop.form is None:
+            rubbing.append(f"q 1 g {' '.join(self._covers)} f Q")
+        elif self._covers:
+            # Painted one by one through the clip, each sheet of art would leave a seam at its soft edge.
+            # A group is laid down in one go, and PDFium makes one only if it is not quite opaque.
+            crop, art = self._view.crop, Dictionary(XObject=Dictionary(Art=backdrop.form))
+            paper = self._layer.form(f"q 1 g {rectangle(crop)} f Q /Art Do", crop, art)
+            paper.Group = Dictionary(S=Name.Transparency, I=True)
+            self._objects.Backdrop = paper
+            rubbing.append(f"q {' '.join(self._covers)} W n /Whole gs /Backdrop Do Q")
         forms: list[pikepdf.Object] = []
         for lines, objects, layer in (
             (self._old_fields, self._old_objects, self._layer.off),

@@ -16,6 +16,7 @@ from swodes.reading.findings import Edit, Finding
 _SPELT = r"(?!\.\.\.\.)[!-~¡-¬®-ÿ–—‘’“”…−]"
 _BEFORE = re.compile(rf"(?:(?<!\.\.){_SPELT}){{0,12}}\Z")
 _AFTER = re.compile(rf"(?:{_SPELT}){{0,20}}")
+_LABEL = re.compile(r" points?\b[:.,;)]*(?!\S)", re.IGNORECASE)
 _ORIGINAL = re.compile(r" \[[^\]]*\]\Z")  # as --show-original writes it
 
 
@@ -112,6 +113,9 @@ def _stretches(transcript: Transcript, findings: Sequence[Finding]) -> list[_Str
     for finding in findings:
         for edit in finding.edits:
             start, end = _words(transcript.text, edit)
+            # A renamed word brings the rest of its label along.
+            if edit.text.isalpha() and (rest := _LABEL.match(transcript.text, end)):
+                end = rest.end() if len(lines_of(transcript, start, rest.end())) == 1 else end
             last = stretches[-1] if stretches else None
             # A label and its number are set together, so that a shorter label leaves no hole between them.
             if last and (
@@ -135,6 +139,8 @@ def _letters(text: str, stretch: _Stretch) -> list[Letter]:
     letters, at = [], stretch.start
     for edit, finding in stretch.edits:
         letters += [Letter(text[offset], offset) for offset in range(at, edit.start)]
+        if at < edit.start > finding.start and letters[-1].text in "+-−–" and edit.text[:1].isdigit():
+            letters[-1] = letters[-1]._replace(finding=finding)  # its printed sign is marked with it
         shown = _ORIGINAL.search(edit.text)
         plain = shown.start() if shown else len(edit.text)
         # A sign is often borrowed from another font, so the number looks like the code's first figure.

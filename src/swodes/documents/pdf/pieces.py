@@ -2,9 +2,11 @@
 
 import ctypes
 import math
+import re
 import struct
 from array import array
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 
 import pypdfium2 as pdfium
 from pypdfium2 import raw
@@ -13,6 +15,8 @@ from swodes.documents.pdf.geometry import Box, turn
 
 # Distances are in ems: the size of the type.
 _WIDE_GAP = 0.6
+_SPACE = 0.16
+_AFTER_CODE = re.compile(r"\dD(?:\+\d)?\d")
 _SKEW = 6  # degrees by which a scan may lie crooked and still count as straight
 _BLANKS = frozenset(" \t\r\n\xa0\0\u2002\u2003\u2007\u2009\u200a\u200b\u202f\ufeff")
 # PDFium gives its own marks for a hyphen that ends a line. Other control codes are glyphs with no known text.
@@ -37,14 +41,32 @@ class Piece:
     slope: float = 0  # of a crooked scan's baseline
     shadow: float = 0  # how far off a second printing of it lies
     # Found with the reading order.
-    limit: float = 0  # how far right it may grow
+    justified: bool = False  # the gap before it is only a stretched space
+    earliest: float = 0  # how far left and right it may grow
+    limit: float = 0
     align: float = 0  # in a table: 0 left, 0.5 centred, 1 right
     left: float = field(init=False)
     right: float = field(init=False)
 
     def __post_init__(self) -> None:
         self.left, self.right = self.lefts[0], self.rights[-1]
-        self.limit = self.right
+        self.earliest, self.limit = self.left - 0.15 * self.size, self.right
+
+    def parted(self, end: int, start: int) -> "tuple[Piece, Piece]":
+        """The characters before `end`, and those from `start`."""
+
+        def part(some: slice) -> Piece:
+            text, glyphs, lefts, rights = (
+                self.text[some],
+                self.glyphs[some],
+                self.lefts[some],
+                self.rights[some],
+            )
+            return replace(
+                self, text=text, base=self.base_at(lefts[0]), glyphs=glyphs, lefts=lefts, rights=rights
+            )
+
+        return part(slice(end)), part(slice(start, None))
 
     def base_at(self, along: float) -> float:
         return self.base + self.slope * (along - self.left)
@@ -64,10 +86,15 @@ def read_pieces(text: pdfium.PdfTextPage, crop: Box, *, covered: bool) -> list[P
     glyphs: list[int] = []
     lefts: list[float] = []
     rights: list[float] = []
+    guessed: list[int] = []  # spaces that PDFium did not see
     base = size = end = floor = 0.0
     angle, scanned, spaced = 0, False, False
 
     def finish() -> None:
+        if len(guessed) > max(2, 0.3 * len(letters)):  # the letters are only set wide apart
+            for at in reversed(guessed):
+                del letters[at], glyphs[at], lefts[at], rights[at]
+        guessed.clear()
         if letters and size > 0.5:
             sides = array("f", lefts), array("f", rights)
             pieces.append(Piece("".join(letters), base, size, angle, array("i", glyphs), *sides, scanned))
@@ -94,11 +121,16 @@ def read_pieces(text: pdfium.PdfTextPage, crop: Box, *, covered: bool) -> list[P
             if not (follows and _same_line(start, base, size, angle)):
                 finish()
                 base, size, angle = start
+                if not angle and top - bottom > 6 * size:  # a bitmap font may state any size
+                    size = 1.3 * (top - bottom)
                 scanned = covered or _invisible(text, index)
                 letters, glyphs, lefts, rights, spaced = [], [], [], [], False
                 left, top, right, bottom = unpack(rect)
                 if angle:
                     left, right, bottom = _turned(text, index, angle, left, bottom, right, top)
+        if gap > _SPACE * size and not spaced and letters and not scanned:
+            guessed.append(len(letters))
+            spaced = True
         # Some programs kern with a space of no width. An italic f leans over a real one.
         if spaced and (gap > 0.06 * size or scanned or letters[-1] == "f" or letter in "fj"):
             letters.append(" ")
@@ -111,7 +143,7 @@ def read_pieces(text: pdfium.PdfTextPage, crop: Box, *, covered: bool) -> list[P
         rights.append(right)
         end, floor, spaced = right, bottom, False
     finish()
-    return _once(pieces)
+    return _once([part for piece in pieces for part in _without_note_marks(piece, text)])
 
 
 def _letters(text: pdfium.PdfTextPage) -> str:
@@ -175,6 +207,17 @@ def _turned(
 def _invisible(text: pdfium.PdfTextPage, index: int) -> bool:
     mode = raw.FPDFTextObj_GetTextRenderMode(raw.FPDFText_GetTextObject(text.raw, index))
     return bool(mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE)
+
+
+def _without_note_marks(piece: Piece, text: pdfium.PdfTextPage) -> Sequence[Piece]:
+    """Some fonts have raised figures on the ordinary baseline. One after a code must not join it."""
+    for figure in _AFTER_CODE.finditer(piece.text) if not piece.angle and not piece.scanned else ():
+        at = figure.end() - 1
+        if text.get_charbox(piece.glyphs[at])[1] > piece.base + 0.2 * piece.size:
+            code, mark = piece.parted(at, at)
+            mark.base += 0.2 * piece.size
+            return code, mark
+    return (piece,)
 
 
 def _once(pieces: list[Piece]) -> list[Piece]:

@@ -7,6 +7,10 @@ from swodes.documents.pdf.geometry import Box, around, turn
 from swodes.documents.pdf.lines import Line, body_size
 from swodes.documents.pdf.pieces import Piece
 
+Panel = tuple[Box, list[Piece]]
+
+_FORM = 5  # a page with more filled fields than this is a form
+
 
 def by_angle(pieces: Sequence[Piece]) -> list[list[Piece]]:
     """The pieces that read the same way, the main text first."""
@@ -21,11 +25,27 @@ def page_lines(pieces: Sequence[Piece], panels: Sequence[Box]) -> list[Line]:
         return []
     main, *sideways = by_angle(pieces)
     upright = turn(-main[0].angle)
-    flow, asides = _lift(main, [panel.moved(upright) for panel in panels])
+    panels = [panel.moved(upright) for panel in panels]
+    flow, boxed = _boxed(main, panels)
+    if sum(piece.widget is not None for piece in main) > _FORM:
+        lines = _form_lines([*(inside for _, inside in boxed), flow, *sideways])
+    else:
+        flow, asides = _lift(flow, boxed)
+        lines = _book_lines(flow, asides + sideways)
+    for panel in panels:  # a longer number must not run out of its panel, or into the next
+        for piece in main:
+            if piece.limit > piece.right and panel.bottom < piece.base < panel.top:
+                for edge in (panel.left, panel.right):
+                    if edge > piece.right:
+                        piece.limit = max(piece.right, min(piece.limit, edge - 1))
+    return lines
+
+
+def _book_lines(flow: Sequence[Piece], asides: Sequence[list[Piece]]) -> list[Line]:
     lines = arrange(flow)
     # A block may run on from the last page and on to the next, so asides go where a section ends.
     at = _last_heading(lines, body_size(flow))
-    for aside in asides + sideways:
+    for aside in asides:
         extra = arrange(aside)
         extra[0].parted = True
         lines[at:at] = extra
@@ -41,25 +61,38 @@ def _last_heading(lines: Sequence[Line], body: float) -> int:
     return starts[-1] if starts else len(lines)
 
 
-def _lift(pieces: list[Piece], panels: Sequence[Box]) -> tuple[list[Piece], list[list[Piece]]]:
-    """Part the flow from the panels that interrupt it. A panel that keeps to its column stays in the flow."""
+def _form_lines(sections: Sequence[list[Piece]]) -> list[Line]:
+    """A form has no flow: each of its panels is read by itself."""
+    lines: list[Line] = []
+    ordered = sorted(filter(None, sections), key=lambda inside: -max(piece.base for piece in inside) // 12)
+    for section in ordered:
+        lines += (extra := arrange(section))
+        extra[0].parted = True
+    return lines
+
+
+def _boxed(pieces: list[Piece], panels: Sequence[Box]) -> tuple[list[Piece], list[Panel]]:
+    """The pieces that stand in no panel, and the panels that hold some lines, from the top down."""
     boxed, flow = [], pieces
     for panel in panels:
         inside = [piece for piece in flow if _within(piece, panel.grown(2))]
-        if len({round(piece.base) for piece in inside}) >= 2 and len(inside) < len(flow):
+        if len({round(piece.base) for piece in inside}) >= 2 and len(inside) < 0.9 * len(pieces):
             boxed.append((panel, inside))
             taken = set(inside)
             flow = [piece for piece in flow if piece not in taken]
-    if not boxed:
-        return pieces, []
+    return flow, sorted(boxed, key=lambda pair: (-round(pair[0].top), pair[0].left))
+
+
+def _lift(flow: list[Piece], boxed: Sequence[Panel]) -> tuple[list[Piece], list[list[Piece]]]:
+    """Part the flow from the panels that interrupt it. A panel that keeps to its column stays in the flow."""
     cuts: list[float] = []
-    if any(piece.widget is None for piece in flow):
+    if boxed:
         arrange(flow, cuts)
     kept, asides = list(flow), []
-    for panel, inside in sorted(boxed, key=lambda pair: (-pair[0].top, pair[0].left)):
+    for panel, inside in boxed:
         text = around(piece.box(0, len(piece.text)) for piece in inside)
         across = any(panel.left + 20 < cut < panel.right - 20 for cut in cuts)
-        if len(inside) < len(flow) and (across or _is_wrapped(panel, text, flow)):
+        if across or _is_wrapped(panel, text, flow):
             asides.append(inside)
         else:
             kept += inside
