@@ -11,14 +11,16 @@ from swodes.rules.limits import MOST_DICE
 
 DASHES = "-−–—‑"
 
-# Both patterns end at the letter of the code. They open with a plain character so that they scan quickly.
-_PLAIN = re.compile(
-    r"[0-9](?<![0-9]{2})[0-9]*+(?:[ \xa0]|\xad|\r?\n(?=D\+))?[DdW](?:(?![^\W\d_])|(?=x ?[0-9]|[A-Z][a-z]{2}|damage))"
-)
+# Every search opens with the code's letter: a fixed first character scans many times quicker than a digit.
+_LETTER = r"(?:(?<=[0-9].)|(?<=[0-9][ \xa0\xad].)|(?<=[0-9]\n.)(?=\+)|(?<=[0-9]\r\n.)(?=\+))"
+_LETTER_ENDS = r"(?:(?![^\W\d_])|(?=x ?[0-9]|[A-Z][a-z]{2}|damage))"
+_PLAIN = [re.compile(f"{letter}(?<![^0-9 \\xa0\\xad\\n].){_LETTER}{_LETTER_ENDS}") for letter in "DdW"]
 _DAMAGED = re.compile(r"D(?<=[IlOoSsGB&ZTAi|!$§?]D)(?![^\W_])")
 _DAMAGED_DICE = re.compile(r"(?<![\w&$|])[0-9IlOoSsGB&ZTAi|!$§?]{1,2}\Z")
 _LOOKALIKES = str.maketrans("IlOo", "1100")
 
+_MOST_USUAL_DICE = 40
+_DICE_SIDES = ("3", "4", "6", "8", "10", "12", "20", "66", "100")
 _SIDES = re.compile(r"[0-9]+")
 _PIPS = re.compile(
     rf"""\+(?P<tight>[0-9]{{1,4}})(?![0-9]|{SPACE}?[DdW](?![^\W\d_]))
@@ -39,7 +41,7 @@ _NAME_TAIL = re.compile(
 _ADDRESS = re.compile(r"(?:://|www\.|\]\(|href=|src=)[^\s)\]|<>]*\Z|\[\[(?:File|Image):[^\]|\n]*\Z")
 _LETTERS = re.compile(r"[^\W\d_]+\Z")
 _SIGN = re.compile(rf"([{DASHES}+])((?:{SPACE}|\r?\n){{0,3}})\Z")
-_ORIGINAL = re.compile(r"(?<![\w+])([-+−–]? ?[0-9]{1,5}) \[[-+−–]? ?\Z")
+_ORIGINAL = re.compile(rf"(?<![0-9])([0-9]{{1,5}}) \[[{DASHES}+]?\Z")
 
 
 @dataclass(slots=True)
@@ -66,52 +68,56 @@ def printed_codes(text: str) -> list[Printed]:
             continue
         if sign := _SIGN.search(text, max(floor, code.start - 19), code.start):
             code.sign, code.sign_at = "+" if sign[1] == "+" else "-", sign.start()
-        codes.append(code)
-    return [code for code in codes if not _is_shown_original(text, code)]
+        if not _is_shown_original(text, code, floor):
+            codes.append(code)
+    return codes
 
 
 def _plain(text: str) -> Iterator[Printed]:
-    for match in _PLAIN.finditer(text):
-        start, end = match.span()
-        digits = match[0][:-1].rstrip(" \xa0\xad\r\n")
-        printed = Printed(start, end, None)
-        spaced = len(digits) + 1 < len(match[0])
-        if sides := _SIDES.match(text, end):
-            if spaced or text[end - 1] == "W" and sides[0] != "6":
-                continue
+    for letter in (match.start() for pattern in _PLAIN for match in pattern.finditer(text)):
+        lead = text[max(0, letter - 12) : letter]
+        number = lead.rstrip(" \xa0\xad\r\n")
+        digits = number[len(number.rstrip("0123456789")) :]
+        printed = Printed(letter - len(lead) + len(number) - len(digits), letter + 1, None)
+        spaced = len(number) < len(lead)
+        if sides := _SIDES.match(text, printed.end):
             printed.end = sides.end()
-            if sides[0] in ("3", "4", "6", "8", "10", "12", "20", "66", "100"):
-                printed.sides = int(sides[0])
-            elif sides[0] in ("1", "2"):
-                printed.damage, printed.needs_label = "its plus sign is missing", True
-                yield printed
+            if spaced or not _take_sides(text, printed, sides[0], text[letter]):
                 continue
-            else:
-                continue
-            if text[printed.end : printed.end + 1].isalpha() and text[printed.end] != "x":
-                continue
-        if start > 1 and text[start - 1] == "." and text[start - 2].isdigit():
-            printed.start, printed.needs_label = start - 2, True
-            printed.damage = "it is not a whole number of dice"
-        elif (
-            start
-            and text[start - 1] in "lI"
-            and not text[start - 2 : start - 1].isalnum()
-            and len(digits) == 1
-        ):
-            printed.start -= 1
-            printed.needs_label = True
-            _repair(text, printed, text[start - 1] + digits)
-        elif len(digits) > 3:
-            printed.damage, printed.needs_label = f"it is past the limit of {MOST_DICE} dice", True
-        else:
-            _finish(text, printed, int(digits))
-            has_pips = printed.end > end and not sides
-            signed = text[max(0, start - 2) : start].rstrip().endswith(("+", "−"))
-            # "3 D", "60W" and "007D" are usually something else.
-            odd = spaced or text[end - 1] == "W" or int(digits) > 40 or (digits[0] == "0" and len(digits) > 1)
-            printed.needs_label = (odd and not has_pips and not signed) or text[end : end + 1].isupper()
+        if not printed.damage:
+            _take_dice(text, printed, digits, odd=spaced or text[letter] == "W")
         yield printed
+
+
+def _take_sides(text: str, printed: Printed, sides: str, letter: str) -> bool:
+    """Read the digits straight after the letter. False if they make it a name, as in 3D5."""
+    following = text[printed.end : printed.end + 1]
+    if (letter == "W" and sides != "6") or (following.isalpha() and following != "x"):
+        return False
+    if sides in ("1", "2"):
+        printed.damage, printed.needs_label = "its plus sign is missing", True
+    elif sides in _DICE_SIDES:
+        printed.sides = int(sides)
+    return bool(printed.damage or printed.sides)
+
+
+def _take_dice(text: str, printed: Printed, digits: str, *, odd: bool) -> None:
+    start, end = printed.start, printed.end
+    lead = text[max(0, start - 2) : start].rjust(2)
+    printed.needs_label = True
+    if lead[1] == "." and lead[0].isdigit():
+        printed.start, printed.damage = start - 2, "it is not a whole number of dice"
+    elif lead[1] in "lI" and not lead[0].isalnum() and len(digits) == 1:
+        printed.start -= 1
+        _repair(text, printed, lead[1] + digits)
+    elif int(digits) > MOST_DICE:
+        printed.damage = f"it is past the limit of {MOST_DICE} dice"
+    else:
+        _finish(text, printed, int(digits))
+        # "3 D", "60W" and "007D" are usually something else, unless they have pips or a sign.
+        odd = odd or int(digits) > _MOST_USUAL_DICE or (digits[0] == "0" and len(digits) > 1)
+        marked = printed.end > end or lead.rstrip().endswith(("+", "−"))
+        printed.needs_label = (odd and not marked) or text[end : end + 1].isupper()
 
 
 def _damaged(text: str) -> Iterator[Printed]:
@@ -178,18 +184,18 @@ def _is_name(text: str, code: Printed) -> bool:
     return False
 
 
-def _is_shown_original(text: str, printed: Printed) -> bool:
+def _is_shown_original(text: str, printed: Printed, floor: int) -> bool:
     """Whether this is the `[4D+2]` that --show-original writes after a number."""
     if not text.startswith("]", printed.end):
         return False
     shown = _ORIGINAL.search(text, max(0, printed.start - 12), printed.start)
-    if not shown:
+    if not shown or shown.start() < floor:
         return False
     if printed.damage or printed.sign or not printed.code:
         return True
-    size, bonus = int(shown[1].lstrip("+-−– ")), printed.code.bonus
+    size, bonus = int(shown[1]), printed.code.bonus
     if size in (abs(bonus), abs(bonus - 5), abs(bonus - 30)):
         return True
     # The user corrected this one, so the number need not match. It still stands where a code stood.
-    label = _LETTERS.search(text[max(0, shown.start() - 24) : shown.start()].rstrip(" :*'"))
+    label = _LETTERS.search(text[max(0, shown.start() - 24) : shown.start()].rstrip(" :*'+-"))
     return bool(label and label[0].lower() in ROLES and ROLES[label[0].lower()] != "weapon")

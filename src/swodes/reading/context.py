@@ -6,8 +6,9 @@ number that it becomes look alike, so converted text reads the same the second t
 
 import re
 from dataclasses import dataclass
+from functools import cache
 
-REACH = 170
+REACH = 150
 
 SPACE = r"(?:[ \t\xa0\u2000-\u200a\u202f]|&nbsp;|&[#]160;)"
 # What may stand between a label and its number without parting them.
@@ -20,11 +21,16 @@ _SPLIT_WORD = re.compile(r"\xad\s*|&shy;|(?<=[a-z])-[ \r]*\n\s*(?=[a-z])")
 _NUMBER = re.compile(r"[0-9]+(?: ?[dw]6?(?![a-z])(?: ?\+ ?[0-9](?![0-9d]))?)?(?: \[[-+]?\w[\w+]{0,6}\])?")
 _SIGN = re.compile(r"[-+] ?#")
 _NEXT_LABEL = re.compile(r"\n[^\n:.#]{1,30}:")
-_SPELLINGS = (
-    *((mark, "") for mark in ("*", "`", "''", "[[", "]]", "#", '"', "“", "”", "\u200b", "\ufeff")),
-    *(("−", "-"), ("–", "-"), ("‑", "-"), ("’", "'"), ("×", "x"), ("_", " "), ("\r", "\n")),
-    *(("ﬁ", "fi"), ("ﬂ", "fl"), ("ﬀ", "ff"), ("ﬃ", "ffi"), ("ﬄ", "ffl"), ("œ", "oe")),
-)
+_CARRIES_ON = re.compile(r"\s{1,20}[a-z]")
+_MARKUP = ("*", "`", "'''", "''", "[[", "]]", "#", '"')
+_SPELLINGS = {"−": "-", "–": "-", "‑": "-", "’": "'", "×": "x", "œ": "oe", "“": "", "”": "", "\u200b": ""}
+_SPELLINGS |= {"ﬁ": "fi", "ﬂ": "fl", "ﬀ": "ff", "ﬃ": "ffi", "ﬄ": "ffl", "\ufeff": ""}
+
+
+@cache
+def pattern(source: str) -> re.Pattern[str]:
+    """A long pattern, compiled on first use: most texts meet only a few."""
+    return re.compile(source)
 
 
 @dataclass(slots=True)
@@ -34,6 +40,7 @@ class Context:
     line: str  # the part of `before` on the code's own line, or on the last line above that has words
     opens_line: bool
     ends_line: bool
+    ends_field: bool  # it ends its line, and the next line does not carry its sentence on
 
 
 def clean(raw: str) -> str:
@@ -43,10 +50,13 @@ def clean(raw: str) -> str:
         text = _TAG.sub("", _BREAK_TAG.sub("\n", text))
     if "&" in text:
         text = _ENTITY.sub(" ", text)
-    if "\xad" in text or "-" in text or "&" in text:
+    text = text.replace("\r", "\n").replace("_", " ")
+    if "\xad" in text or "&shy;" in text or "-\n" in text or "- \n" in text:
         text = _SPLIT_WORD.sub("", text)
-    for printed, plain in _SPELLINGS:
-        if printed in text:
+    for mark in _MARKUP:
+        text = text.replace(mark, "")
+    if not text.isascii():
+        for printed, plain in _SPELLINGS.items():
             text = text.replace(printed, plain)
     lines = [" ".join(words) for line in f"|{text}|".split("\n") if (words := line.split())]
     return _SIGN.sub("#", _NUMBER.sub("#", "\n".join(lines)))[1:-1]
@@ -57,8 +67,12 @@ def around(text: str, start: int, end: int, floor: int = 0, ceiling: int | None 
     left = max(floor, start - REACH)
     before = clean(text[left:start])
     after = clean(text[end : min(end + REACH // 2, len(text) if ceiling is None else ceiling)])
-    # The next field of a stat block says nothing about this one.
-    if "\n" in after and (label := _NEXT_LABEL.search(after)):
+    ends_line = not after.strip() or after.lstrip(" ").startswith("\n")
+    ends_field = ends_line and not (after.strip() and _CARRIES_ON.match(text, end))
+    # A new sentence or the next field says nothing about this code. Numbers below it may be its column.
+    if ends_field and after.strip()[:1].isalpha():
+        after = ""
+    elif "\n" in after and (label := _NEXT_LABEL.search(after)):
         after = after[: label.start() + 1]
     trimmed = before.strip()
     return Context(
@@ -66,5 +80,6 @@ def around(text: str, start: int, end: int, floor: int = 0, ceiling: int | None 
         after=after.strip().replace("\n", " "),
         line=trimmed[trimmed.rfind("\n") + 1 :],
         opens_line=not trimmed or before.rstrip(" ").endswith("\n"),
-        ends_line=not after.strip() or after.lstrip(" ").startswith("\n"),
+        ends_line=ends_line,
+        ends_field=ends_field or not after.strip(),
     )

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 
 from swodes.reading.findings import KINDS, Kind
-from swodes.reading.verdict import Reading
+from swodes.reading.verdict import ATTRIBUTE_DICE, SIGN, Reading
 from swodes.rules.dice import DiceCode
 from swodes.rules.errors import SwodesError, quoted
 from swodes.rules.limits import checked
@@ -46,7 +46,7 @@ def apply_fix(reading: Reading, fix: Fix, finding: str) -> None:
     if (
         not fix.kind
         and kind in ("amount", "budget")
-        and verdict.cue != "attribute dice"
+        and verdict.cue != ATTRIBUTE_DICE
         and fix.number is not None
     ):
         kind = "level"
@@ -61,7 +61,5 @@ def apply_fix(reading: Reading, fix: Fix, finding: str) -> None:
         printed.damage = ""
     reading.ignored, reading.number, reading.fixed = fix.ignore, fix.number, True
     # These two cues steer how the code is written, so they stay while its kind does.
-    steers = (
-        verdict.cue in ("attribute dice", "sign") and fix.kind in (None, "budget") and kind == verdict.kind
-    )
+    steers = verdict.cue in (ATTRIBUTE_DICE, SIGN) and fix.kind in (None, "budget") and kind == verdict.kind
     reading.verdict = replace(verdict, kind=kind, cue=verdict.cue if steers else CUE, doubt=None)

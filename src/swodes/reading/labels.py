@@ -1,137 +1,146 @@
-"""Reading the label that a code stands beside, or the headers that it stands under."""
+"""Finding the label that a code stands beside."""
 
 import re
-from collections.abc import Sequence
 from functools import lru_cache
 
 from swodes.reading.context import Context, clean
 from swodes.reading.findings import Kind
 from swodes.reading.verdict import Verdict
-from swodes.reading.vocabulary import LEVEL_ROLES, WEAK_LABELS, WORD, Role, label_of, labels_in
-
-# Words that may stand between a label and its code: "a dodge skill of only 4D".
-_LINKS = frozenset(
-    """of is are at was be becomes remains equals only just now still currently typically usually normally about
-    around approximately roughly effectively effective an a rated rating ratings code codes die dice score value
-    level total roll rolls check skill skills attribute attributes each all his her its their""".split()
+from swodes.reading.vocabulary import (
+    LEVEL_ROLES,
+    LINKS,
+    ROLES,
+    UNSURE_LABELS,
+    WEAK_LABELS,
+    WORD,
+    Label,
+    label_of,
+    labels_in,
 )
-_GENERAL_LINKS = frozenset({"skill", "skills", "attribute", "attributes"})
+
 _TRAILING = " :=(|[-—,.…·'{"
+_SHORT_FORMS = ("dam", "dmg", "str", "dex", "kno", "mec", "mech", "tec", "tech", "perc", "prog", "ops")
 _ITEM_BREAK = re.compile(r"[,;•]|\. ")
 _SENTENCE_BREAK = re.compile(r"[.!?•] ")
 _ASIDE = re.compile(r" ?\([^()]*\)\Z")
 _RANGE_BEFORE = re.compile(r"#(?:,#)? ?(?:k?m|units?)? ?/\Z")
-_LEAD_IN = re.compile(
-    r"\(?(?:(?:worth )?(?:of|in|for|with) )?(?:(?:his|her|its|their|the|an?) )?((?:[a-z/-]+ ?){1,4})"
-)
-_ROLL_HEADER = re.compile(
-    r"\b(?:roll|time|duration|delay|quantity|qty|cost|price|credits|distance|number|amount|rounds|minutes|hours|days)\b"
-)
-_FIRM: tuple[Role, ...] = ("statistic", "damage", "body", "device", "armour")
+_LEAD_IN = re.compile(r"\(?(?:(?:worth )?(?:of|in|for|with) )?(?:(?:his|her|its|their|the|an?) )?([a-z/ -]+)")
+_SPECIALISED = re.compile(r":[^:]{1,50}\Z|\([^()]{1,40}\):?\Z")
+_SKILL_FIELD = re.compile(r"(?:skills?|except|speciali[sz]ations?):[^.:]{0,60}:?\Z")
+_ATTRIBUTE_DICE = re.compile(r"attributes? ?dice[ :=|]*\Z")
+_ITEM_END = re.compile(r" *(?:,|\r?\n\s*(?:[A-Z•*'-]|\Z)|<br|\Z)")
+_SENSOR_MODES = ("passive", "scan", "search", "focus", "sensors", "sensor")
+_SENSOR_RANGE = Verdict("bonus", "sensor range", role="device", label="sensor range")
+_STOPS = frozenset({"to", "and", "or", "the", "for", "on", "but", "when", "if", "is", "at", "as", "in", "of"})
 
 
-def by_role(label: str, role: Role, on_vehicle: bool, cue: str = "") -> Verdict:
-    kind: Kind = "level" if role in LEVEL_ROLES or (role == "either" and not on_vehicle) else "bonus"
-    direction = -1 if label == "penalty" else 0
-    return Verdict(kind, cue or f"label: {label}", None, direction, role, label)
+def by_role(label: Label, on_vehicle: bool = False, cue: str = "label") -> Verdict:
+    is_level = label.role in LEVEL_ROLES or (label.role == "either" and not on_vehicle)
+    kind: Kind = "level" if is_level else "bonus"
+    direction = -1 if label.name == "penalty" else 0
+    return Verdict(kind, f"{cue}: {label.name}", UNSURE_LABELS.get(label.name), direction, *label[::-1])
 
 
-def label_before(context: Context) -> tuple[str, Role] | None:
+def plain_field(text: str, start: int, end: int) -> Verdict | None:
+    """A whole list item or line that is one label and its code. Most codes are, and they need no more."""
+    if not _ITEM_END.match(text, end):
+        return None
+    lead = text[max(0, start - 40) : start]
+    edge = max(lead.rfind("\n"), lead.rfind(","))
+    return _plain_label(lead[edge + 1 :], lead[edge] == ",") if edge >= 0 else None
+
+
+@lru_cache(maxsize=4096)
+def _plain_label(raw: str, after_comma: bool) -> Verdict | None:
+    item = clean(raw).strip()
+    name = item.rstrip(" :#/")
+    if name in _SENSOR_MODES and item.endswith(("#/", "# /")):
+        return _SENSOR_RANGE
+    role = ROLES.get(name)
+    # A lower-case word at the start of a line may be the end of a longer label.
+    whole = after_comma or raw.lstrip(" *'")[:1].isupper()
+    if role in ("statistic", "skill", "damage", "body", "device") and whole and name != "control":
+        return by_role(Label(name, role)) if item in (name, f"{name}:") and "backup" not in name else None
+    return None
+
+
+def label_before(context: Context) -> Label | None:
     """The label that the code directly follows."""
-    before = context.before.rstrip(_TRAILING)
-    gap = context.before[len(before) :]
-    if (
-        "." in gap
-        and ".." not in gap
-        and not before.endswith(("dam", "dmg", "str", "dex", "mech", "tech", "perc"))
-    ):
+    before = context.before[-90:].rstrip(_TRAILING)
+    gap = context.before[-90:][len(before) :]
+    if "." in gap and ".." not in gap and not before.endswith(_SHORT_FORMS):
         return None
-    if not before or not (before[-1].isalpha() or before[-1] == ")"):
-        return None
-    if before[-1] == ")":
+    if before.endswith(")"):
         before = _ASIDE.sub("", before)
+    if not before[-1:].isalpha():
+        return None
     words = before.replace("/", " ").replace("(", " ").replace(":", " ").replace(",", " , ").split()[-9:]
-    general: tuple[str, Role] | None = None
+    general = None
     while words:
-        if not words[-1].isalpha():
-            words[-1] = words[-1].strip("'{[|>=.")
+        words[-1] = words[-1].strip("'{[|>=").removesuffix("'s")
         label = label_of(words)
-        if words[-1] not in _LINKS or (label and " " in label[0] and label[1] != "general"):
-            if label and label[0] in WEAK_LABELS and not _stands_alone(words, context):
-                label = None
-            if label and "," in gap and label[1] not in ("skill", "weapon"):
-                label = None
+        if words[-1] == "value" and not label_of(words[:-1]):  # the skill, unless it is "a value of"
+            return general if words[-2:-1] in (["a"], ["the"]) else label
+        if words[-1] not in LINKS or (label and " " in label.name and label.role != "general"):
+            if label and label.name in WEAK_LABELS and not _opens_item(words, context):
+                return general
+            if label and "," in gap and label.role not in ("skill", "weapon"):
+                return None
             return label or general
-        if words[-1] == "value" and not label_of(words[:-1]):
-            return label  # the skill of that name
-        if words[-1] in _GENERAL_LINKS or (label and label[1] == "general"):
+        if label and label.role == "general":
             general = general or label
         words.pop()
     return general
 
 
-def _stands_alone(words: list[str], context: Context) -> bool:
-    """Whether the last word opens its item, as "Per" does in "Dex 2D, Per 3D"."""
-    if context.before.endswith(":") or len(context.line.split()) <= 2:
+def _opens_item(words: list[str], context: Context) -> bool:
+    """Whether the last word is used as a label, as "Per" is in "Dex 2D, Per 3D"."""
+    if context.before.endswith(":") or len(context.line.split()) == 1 or len(words) < 2:
         return True
-    return (
-        len(words) < 2
-        or not words[-2].isalpha()
-        and (words[-2] != "#" or not context.after[:1].isalpha() or "#" in context.after[:30])
-    )
+    if words[-2] == "#":  # "Dex 2D Per 3D", but not "1D per 2D of alter"
+        return context.ends_line or not context.after.startswith(("of ", "in "))
+    return not words[-2].isalpha() or context.before.endswith(" of")
 
 
-def label_after(context: Context) -> tuple[str, Role] | None:
+def label_after(context: Context) -> Label | None:
     """The label that the code directly precedes, as in "2D fire control" and "5D in dodge"."""
-    if context.ends_line or not (match := _LEAD_IN.match(context.after)):
+    if context.ends_field or not (match := _LEAD_IN.match(context.after)):
         return None
-    words = WORD.findall(match[1])
-    found = None
-    for count in range(1, len(words) + 1):
+    words = match[1].replace("/", " ").split()
+    found, size = None, 0
+    for count, word in enumerate(words[:4], 1):
+        if word in _STOPS:
+            break
         label = label_of(words[:count])
         if (
             label
-            and label[0] not in WEAK_LABELS
-            and (not found or count - label[0].count(" ") <= found[0] + 1)
+            and label.role in ("device", "armour")
+            and (label.name == "scale" or count > label.name.count(" ") + 1)
         ):
-            found = count, label
-        elif words[count - 1] in (
-            "to",
-            "and",
-            "or",
-            "the",
-            "for",
-            "on",
-            "but",
-            "when",
-            "if",
-            "is",
-            "at",
-            "as",
+            break  # "3D walker scale" and "4D with scan mode" only mention the device
+        if (
+            label
+            and label.name not in WEAK_LABELS
+            and (not found or count - label.name.count(" ") <= size + 1)
         ):
-            break
-    if not found:
-        return None
+            found, size = (found if found and label.role == "general" else label), count
     # A label with a number of its own belongs to that number.
-    rest = context.after[match.start(1) :].replace("/", " ").split(" ", found[0])
-    if rest[found[0] - 1].endswith(":") or (
-        len(rest) > found[0] and rest[found[0]].startswith(("#", "(#", ":"))
-    ):
+    if size == len(words) and context.after[match.end() :].startswith(("#", "(#", ":")):
         return None
-    return found[1]
+    return found
 
 
-def sensor_range(context: Context) -> Verdict | None:
+def sensor_range(context: Context, on_vehicle: bool) -> Verdict | None:
     """`Scan: 40/2D` is a range, then a bonus."""
-    match = context.before.endswith("/") and _RANGE_BEFORE.search(context.before[-16:])
-    if not match:
+    if not (context.before.endswith("/") and _RANGE_BEFORE.search(context.before[-16:])):
         return None
-    if any(
-        label in ("passive", "scan", "search", "focus", "sensors", "sensor")
-        for label, _ in labels_in(context.before[-60:])
-    ):
-        return Verdict("bonus", "sensor range", role="device", label="sensors")
-    return None
+    named = labels_in(context.before[-60:])
+    is_sensor = named[-1].name in _SENSOR_MODES if named else on_vehicle
+    return _SENSOR_RANGE if is_sensor or "sensor" in context.before[-60:] else None
+
+
+def follows_attribute_dice(context: Context) -> bool:
+    return "dice" in context.before[-10:] and bool(_ATTRIBUTE_DICE.search(context.before[-30:]))
 
 
 def item_before(context: Context) -> str:
@@ -139,75 +148,42 @@ def item_before(context: Context) -> str:
     return _ITEM_BREAK.split(context.line)[-1].strip()
 
 
+def in_skill_field(context: Context) -> bool:
+    return bool(_SKILL_FIELD.search(context.line))
+
+
+def field_label(context: Context) -> Label | None:
+    """The label of the field that the code is somewhere inside: "Damage: 5D in the first round, 3D"."""
+    head, colon, value = context.line.rpartition(":")
+    if not colon or "." in value or len(value) > 70:
+        return None
+    return label_of(WORD.findall(head[-40:]))
+
+
 def specialised_skill(context: Context) -> str | None:
     """The skill that opens this item, as in "blaster: carbine" and "melee combat (staff)"."""
     item = _ITEM_BREAK.split(context.before)[-1]
-    head = re.search(r"([a-z /-]+?) ?(?::[^:]{1,50}|\([^()]{1,40}\):?)\Z", item[-90:])
-    label = label_of(WORD.findall(head[1])) if head else None
-    if (
-        label
-        and (label[1] in ("skill", "statistic") or label[0] in ("search", "skills"))
-        and len(item.rpartition(":")[2].split()) <= 6
-    ):
-        return label[0]
+    if tail := _SPECIALISED.search(item):
+        label = label_of(WORD.findall(item[: tail.start()][-50:]))
+        if (
+            label
+            and (label.role in ("skill", "statistic") or label.name == "search")
+            and tail[0].count(" ") <= 6
+        ):
+            return label.name
     return "advanced skill" if "(a)" in item_before(context) else None
 
 
-def subject(context: Context) -> tuple[str, Role] | None:
+def subject(context: Context) -> Label | None:
     """The last label that the sentence named."""
-    labels = labels_in(_SENTENCE_BREAK.split(context.before)[-1][-110:])
-    named = [label for label in labels if label[0] not in WEAK_LABELS]
-    return named[-1] if named else None
+    named = labels_in(_SENTENCE_BREAK.split(context.before)[-1])
+    return next((label for label in reversed(named) if label.name not in WEAK_LABELS), None)
 
 
-def paired_labels(context: Context, count: int) -> list[tuple[str, Role]]:
+def paired_labels(context: Context, count: int) -> list[Label]:
     """One label for each code of "Hull/Shields: 4D/2D"."""
     parts = item_before(context).rstrip(_TRAILING).split("/")[-count:]
-    labels = [label for part in parts if (label := label_of(WORD.findall(part)))]
-    return labels if len(labels) == count else []
-
-
-@lru_cache(maxsize=4096)
-def _header(raw: str) -> tuple[str, list[tuple[str, Role]], bool]:
-    """A header's words, its labels, and whether it is exactly one label."""
-    cleaned = clean(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", raw[:120]))
-    words = [
-        word
-        for word in WORD.findall(_ASIDE.sub("", cleaned.strip()))
-        if word not in ("code", "rating", "dice")
-    ]
-    labels = labels_in(cleaned)
-    whole = label_of(words)
-    return cleaned, labels, bool(whole and whole[0].count(" ") + 1 == len(words))
-
-
-def is_label(raw: str) -> bool:
-    return _header(raw)[2]
-
-
-def by_headers(headers: Sequence[str], on_vehicle: bool) -> Verdict | None:
-    """What a cell's headers say. A header that is exactly a firm label outranks a name that only holds one."""
-    read = [_header(header) for header in headers]
-    if read and re.search(r"attribute dice|statistic total", read[0][0]):
-        return Verdict("budget", "attribute dice")
-    exact = [labels[0] for _, labels, whole in read if whole and labels]
-    among_skills = any(re.search(r"skill|\bcrew", words) for words, _, _ in read[1:])
-    for label, role in exact:
-        if role == "either":
-            aboard = label != "search" or on_vehicle or any("sensor" in words for words, _, _ in read)
-            if label != "shields" and not on_vehicle and label != "search":
-                aboard = not any(other == "statistic" for _, other in exact) and not among_skills
-            return by_role(label, role, aboard and not among_skills, f"header: {label}")
-        if role in _FIRM:
-            return by_role(label, role, False, f"header: {label}")
-    for words, labels, _ in read:
-        if _ROLL_HEADER.search(words) and not any(role in _FIRM for _, role in labels):
-            return Verdict("amount", "header: an amount")
-        if re.search(r"\bmax(?:imum)?\b", words) and not labels:
-            return Verdict("level", "header: maximum")
-        if telling := [label for label in labels if label[1] != "general" and label[0] != "value"]:
-            label, role = next((each for each in reversed(telling) if each[1] in _FIRM), telling[-1])
-            return by_role(label, role, not among_skills, f"header: {label}")
-    if any(labels for _, labels, _ in read):
-        return Verdict("level", "header: skill", role="skill")
-    return None
+    if count < 2 or len(parts) < count:
+        return []
+    found = [label for part in parts if (label := label_of(WORD.findall(part)))]
+    return found if len(found) == count else []

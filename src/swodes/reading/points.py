@@ -4,57 +4,50 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from swodes.reading.context import PADDING
+from swodes.reading.context import PADDING, around, pattern
 from swodes.reading.findings import Cell, Edit
+from swodes.reading.labels import label_before
 
-_WORDS = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen twenty"
-_NUMBERS = {word: number for number, word in enumerate(_WORDS.split())} | {
-    "a": 1,
-    "single": 1,
-    "thirty": 30,
-    "forty": 40,
-    "fifty": 50,
-}
+Number = tuple[int, int, int]  # its start, its end and its value
+
+_WORDS = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
+    sixteen seventeen eighteen nineteen twenty"""
+_NUMBERS = {word: number for number, word in enumerate(_WORDS.split())}
+_NUMBERS |= {"single": 1, "thirty": 30, "forty": 40, "fifty": 50}
+
+# Each opens with fixed letters, which scans many times quicker than one pattern that ignores case.
+_LAST_WORDS = ("oint(?<=[Pp]oint)s?", "OINT(?<=POINT)S?", r"ts(?<=[Pp]ts)\.?", r"P(?<=CP)(?<!\wCP)s?(?!-)")
+_SMALL_CP = r"p(?<=cp)(?<!\wcp)s?"  # only as a header or key
+_OWNER = r"(?i)(?<![^\W_])(?:(char(?:[\xad-]\s*)?ac(?:[\xad-]\s*)?ter|char\.?)|skill)(?:[\s_-]|&nbsp;){0,6}\Z"
 
 _GAP = rf"{PADDING}{{0,12}}"
-_HYPHEN = r"(?:[\xad-]\s{0,4})?"
-_FIGURE = r"[0-9]{1,4}(?![^\W_]|[.,][0-9]|\s?[DdW]\b)"
-_COUNT = rf"(?:{_FIGURE}|(?:{'|'.join(word for word in _NUMBERS if word != 'a')})\b)"
-_SPAN = rf"(?P<low>{_COUNT})(?:(?:\ ?[-–—]\ ?|\s(?:to|or|and)\s)(?P<high>{_COUNT}))?"
-_EXTRA = r"(?:(?:extra|additional|bonus|more|further|free|whole|unspent|full|of\ (?:his|her|their|its|your))\s{1,4}){0,2}"
-
-# Each search starts from one plain letter, which is many times quicker than ignoring case throughout.
-_POINT = re.compile(r"[Pp](?i:oints?|ts\b\.?|unkte)(?![^\W_])|P(?<=CP)(?<!\wCP)s?(?![\w-])")
-_OWNER = re.compile(
-    rf"(?<![^\W_])(?:(?P<character>char{_HYPHEN}ac{_HYPHEN}ter|charakter|char\.?)|skill)(?:[\s_-]|&nbsp;){{0,6}}\Z",
-    re.I,
+_COUNT = rf"(?:[0-9]{{1,4}}(?![^\W_]|[.,]0*[1-9]|,[0-9]|\s?[DdW]\b)|(?:{'|'.join(_NUMBERS)})\b(?!-[a-z]))"
+_SPAN = rf"(?P<low>{_COUNT})(?:(?: ?[-–—] ?|\s(?:to|or|and)\s)(?P<high>{_COUNT}))?"
+_EXTRA = r"(?:(?:extra|additional|bonus|more|further|free|unspent|full|of (?:his|her|their|your))\s+){0,2}"
+_BEFORE = rf"(?i)(?<![\w.,/-])(?<![0-9] \[)(?:{_SPAN}|(?P<article>an?)(?=\s)){_GAP}{_EXTRA}{_GAP}\Z"
+_AFTER = (
+    rf"(?i)(?: ?/ ?[a-z ]{{2,16}}){{0,2}}{_GAP}(?P<colon>[:=|])?{_GAP}(?:varies[,;]?\s*)?"
+    rf"(?P<bracket>\()?(?:(?:typically|usually|about|up to)\s+)?\+?{_SPAN}"
 )
-_AFTER = re.compile(
-    rf"(?P<pair>(?:\ ?/\ ?[A-Za-z\ ]{{2,16}}){{0,2}}){_GAP}(?P<colon>[:=|]|(?:of|is)\b)?{_GAP}(?:varies[,;]?\s*)?\(?(?:(?:typically|usually|about|up\ to)\s+)?\+?{_SPAN}",
-    re.I,
-)
-_BEFORE = re.compile(
-    rf"(?<![\w.,/])(?<![0-9]\ \[)(?:{_SPAN}|(?P<article>an?)(?=\s))(?:\ \([0-9]+\))?{_GAP}{_EXTRA}{_GAP}\Z",
-    re.I,
-)
-_FIELD_BEFORE = re.compile(rf"(?:points?|move|[FD]S?P|credits|size){_GAP}:?{_GAP}\Z", re.I)
-_PAIR_BEFORE = re.compile(r"(?:[A-Za-z]{2,3}|Force Points)\ ?/\ ?\Z")
-_PAIR_SKIP = re.compile(rf"\ ?/\ ?{_SPAN}", re.I)
-_CELL = re.compile(rf"{_GAP}{_SPAN}{_GAP}", re.I)
-_HEADER = re.compile(r"[\W_]*(?:char(?:acter|\.)?[\s_-]*(?:points?|pts)|cps?)[\W_]*", re.I)
-_WHOLE_CELL = re.compile(r"[ *_'\":]*(?:[\t|\r\n<!]|\Z)")
+_FIELD_BEFORE = rf"(?i)(?:points?|move|[FD]S?P|credits|size){_GAP}:?{_GAP}\Z"
+_PAIR_BEFORE = r"(?:\b[A-Z]{2,3}|Force Points) ?/ ?\Z"
+_NOT_A_COUNT = r"\s+(?:award|cost|total|pool|limit|reward|bonus|value|expenditure)"
+_PLAIN_HEADERS = ("value", "current", "max", "total", "spent", "earned")
+_HEADER = r"(?i)[\W_]*(?:char(?:acter|\.)?[\s_-]*(?:points?|pts)|cps?)[\W_]*"
+_HEADER_ENDS = r"(?i)(?:[\s_-]*(?:points?|pts\.?)|s?)[ \xa0*_'\":]*(?:[\t|\r\n<!]|\Z)"
 
 
 @dataclass(slots=True)
 class Points:
-    numbers: list[tuple[int, int, int]]  # each one's start, end and value
+    numbers: list[Number]
     renames: list[Edit]
-    first_edition: bool = False
+    first_edition: bool = False  # they are already called skill points
+    unread: bool = False  # there are digits, but they make no plain number
 
     @property
     def span(self) -> tuple[int, int]:
-        parts = [*self.numbers, *self.renames]
-        return min(part[0] for part in parts), max(part[1] for part in parts)
+        spans = [*(number[:2] for number in self.numbers), *(edit[:2] for edit in self.renames)]
+        return min(start for start, _ in spans), max(end for _, end in spans)
 
 
 def in_case_of(printed: str, word: str) -> str:
@@ -64,97 +57,107 @@ def in_case_of(printed: str, word: str) -> str:
 
 
 def printed_points(text: str, cells: Sequence[Cell]) -> list[Points]:
-    headed = [cell for cell in cells if any(_HEADER.fullmatch(header[:40]) for header in cell.headers[:2])]
-    found = [
-        Points(_numbers(match), [])
-        for cell in headed
-        if (match := _CELL.fullmatch(text, cell.start, cell.end))
-    ]
-    in_cells = {points.span[0]: points for points in found}
-    for points in _mentions(text):
+    found = {points.span[0]: points for points in _under_headers(text, cells)}
+    has_column = bool(found)
+    for points in _mentions(text, has_column):
         if points.numbers:
-            in_cells[points.numbers[0][0]] = points
-        elif found and not points.first_edition and _is_header(text, *points.span):
-            in_cells[points.span[0]] = points
-    return sorted(in_cells.values(), key=lambda points: points.span)
+            found[points.numbers[0][0]] = points
+        elif has_column and points.renames and _is_header(text, *points.span):
+            found[points.span[0]] = points
+    return sorted(found.values(), key=lambda points: points.span)
+
+
+def _under_headers(text: str, cells: Sequence[Cell]) -> Iterator[Points]:
+    headers = {header for cell in cells for header in cell.headers}
+    wanted = {header for header in headers if len(header) < 40 and pattern(_HEADER).fullmatch(header)}
+    for cell in cells if wanted else ():
+        nearest = [header for header in cell.headers if header.lower() not in _PLAIN_HEADERS]
+        if not nearest or not (nearest[0] in wanted or _heads_row(text, cell, wanted)):
+            continue
+        if match := pattern(rf"(?i){_GAP}{_SPAN}(?:\.0+|\+)?{_GAP}").fullmatch(text, cell.start, cell.end):
+            yield Points(_numbers(match), [])
+        elif digits := pattern(r"[0-9](?:[^\nDd]{0,30}[0-9])?(?![0-9]| ?[Dd]\b)").search(
+            text, cell.start, cell.end
+        ):
+            yield Points([(*digits.span(), 0)], [], unread=True)
+
+
+def _heads_row(text: str, cell: Cell, wanted: set[str]) -> bool:
+    """In a table with a character to a column, the points have a row. A key further out heads no row."""
+    line = text[max(0, cell.start - 400) : cell.start].rpartition("\n")[2]
+    return cell.headers[-1] in wanted and cell.headers[-1] in line
 
 
 def _is_header(text: str, start: int, end: int) -> bool:
-    lead = text[max(0, start - 8) : start].rstrip(" *_'\"")
-    tail = re.compile(r"[\s_-]*(?:points?|pts\.?)|s?", re.I).match(text, end)
-    return (not lead or lead[-1] in "\t|\r\n>!\ufeff") and bool(tail and _WHOLE_CELL.match(text, tail.end()))
+    lead = text[max(0, start - 8) : start].rstrip(" \xa0*_'\"")
+    return (not lead or lead[-1] in "\t|\r\n>!\ufeff") and bool(pattern(_HEADER_ENDS).match(text, end))
 
 
-def _mentions(text: str) -> Iterator[Points]:
-    for point in _POINT.finditer(text):
-        start, end = point.span()
-        if point[0] in ("P", "Ps"):
-            start -= 1
-            points = Points([], [Edit(start, start + 2, "SP")])
-        elif owner := _OWNER.search(text, max(0, start - 24), start):
+def _mentions(text: str, has_column: bool) -> Iterator[Points]:
+    """Every mention, with the number beside it if there is one."""
+    sources = (*_LAST_WORDS, _SMALL_CP) if has_column else _LAST_WORDS
+    tails = (tail for source in sources for tail in pattern(rf"{source}(?![^\W_])").finditer(text))
+    for start, end in sorted((tail.start() - 1, tail.end()) for tail in tails):
+        word = text[start:end]
+        if word.startswith(("CP", "cp")):
+            points = Points([], [Edit(start, start + 2, in_case_of(word[:2], "sp"))])
+        elif owner := pattern(_OWNER).search(text, max(0, start - 24), start):
             start = owner.start()
-            points = Points([], [], first_edition=not owner["character"])
-            if owner["character"]:
-                points.renames.append(Edit(*owner.span("character"), in_case_of(owner["character"], "skill")))
+            renames = [Edit(*owner.span(1), in_case_of(owner[1], "skill"))] if owner[1] else []
+            points = Points([], renames, first_edition=not renames)
         else:
             continue
-        _add_number(text, points, start, end)
-        if points.numbers and points.renames and point[0].lower() == "point":
-            points.renames.append(Edit(*point.span(), point[0] + ("S" if point[0].isupper() else "s")))
-        if points.numbers or points.renames:
-            yield points
+        points.numbers = _count(text, start, end)
+        if points.numbers and points.renames and word.lower() == "point":
+            points.renames.append(Edit(end - len(word), end, word + ("S" if word.isupper() else "s")))
+        yield points
 
 
-def _add_number(text: str, points: Points, start: int, end: int) -> None:
-    after = _AFTER.match(text, end, end + 160)
-    if (
-        after
-        and not after["colon"]
-        and (
-            "\n" in after[0]
-            or not after["low"].isdigit()
-            or "(" in after[0]
-            and not text.startswith(")", after.end())
-        )
-    ):
-        after = None
-    if after and after["colon"] == "|" and "\n" in after[0]:
-        after = None
+def _count(text: str, start: int, end: int) -> list[Number]:
+    """A field's number follows it, and in a sentence the number comes first."""
+    after = _match_after(text, start, end)
+    if after and after["colon"] != "|" and ":" in after[0]:
+        return _numbers_after(text, start, after)
+    return _numbers_before(text, start, end) or (_numbers_after(text, start, after) if after else [])
+
+
+def _match_after(text: str, start: int, end: int) -> re.Match[str] | None:
+    after = pattern(_AFTER).match(text, end, end + 160)
+    if not after or after["colon"] in (":", "="):
+        return after
+    unclosed = after["bracket"] and not text.startswith(")", after.end())
+    return None if "\n" in after[0] or not after["low"].isdigit() or unclosed else after
+
+
+def _numbers_after(text: str, start: int, after: re.Match[str]) -> list[Number]:
+    if not pattern(_PAIR_BEFORE).search(text, max(0, start - 20), start):
+        return _numbers(after)
+    second = pattern(rf"(?i) ?/ ?{_SPAN}").match(text, after.end())  # "FP/CP: 1/5"
+    return _numbers(second) if second else []
+
+
+def _numbers_before(text: str, start: int, end: int) -> list[Number]:
     floor = max(0, start - 70)
-    before = _BEFORE.search(text, floor, start)
-    if before and (
-        _FIELD_BEFORE.search(text, floor, before.start())
-        or "\t" in before[0]
-        or re.match(rf"{_GAP}:", text[end : end + 30])
-        and after
-    ):
-        before = None
-    if before and before["article"]:
-        if (
-            re.match(
-                r"\s+(?:award|cost|total|pool|limit|reward|bonus|value|expenditure)", text[end : end + 16]
-            )
-            or text[end - 1] in "sS"
-        ):
-            return
-        extra = text[before.end("article") : start].strip()
-        at = before.start() + len(text[before.start() : start].rstrip())
-        # "an extra Character Point" keeps its words: "an extra 3 Skill Points".
-        points.numbers = [(at, start, 1) if extra and at < start else (*before.span("article"), 1)]
-    elif before and not ("\n" in before[0] and re.match(rf"{_GAP}:", text[end : end + 30])):
-        points.numbers = _numbers(before)
-    elif after:
-        if _PAIR_BEFORE.search(text, floor, start):  # "FP/CP: 1/5"
-            after = _PAIR_SKIP.match(text, after.end())
-        points.numbers = _numbers(after) if after else []
+    before = pattern(_BEFORE).search(text, floor, start)
+    if not before or "\t" in before[0] or pattern(_FIELD_BEFORE).search(text, floor, before.start()):
+        return []
+    if "\n" in before[0]:  # a number on the line above may have a label of its own, as in "dodge 9"
+        is_field = text[end : end + 8].lstrip(" *_'").startswith(":")
+        if is_field or label_before(around(text, before.start(), before.start())):
+            return []
+    if not before["article"]:
+        return _numbers(before)
+    if text[end - 1] in "sS" or pattern(_NOT_A_COUNT).match(text, end):
+        return []
+    # "an extra Character Point" keeps its words, and the number goes in the space after them.
+    space = before.start() + len(before[0].rstrip())
+    has_extra = any(map(str.isalpha, text[before.end("article") : start]))
+    return [(space, start, 1) if has_extra and space < start else (*before.span("article"), 1)]
 
 
-def _numbers(match: re.Match[str]) -> list[tuple[int, int, int]]:
+def _numbers(match: re.Match[str]) -> list[Number]:
     return [
-        (
-            *match.span(end),
-            int(match[end]) if match[end].isdigit() else _NUMBERS.get(match[end].casefold(), 0),
-        )
+        (*match.span(end), int(word) if word.isdigit() else _NUMBERS.get(word.casefold(), 0))
         for end in ("low", "high")
-        if match[end]
+        if (word := match[end])
     ]

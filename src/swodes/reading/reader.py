@@ -11,11 +11,13 @@ from swodes.reading.fixes import CUE, Fix, apply_fix, parse_fix
 from swodes.reading.judge import Judge
 from swodes.reading.points import printed_points
 from swodes.reading.relative import RelativeSkills
+from swodes.reading.settling import settled
 from swodes.reading.tables import CellFinder, typed_cells
 from swodes.reading.verdict import Reading
-from swodes.reading.writing import ATTRIBUTE_DICE, Written, rename_attribute_dice, write_code, write_points
+from swodes.reading.writing import BUDGET_NAME, Written, rename_attribute_dice, write_code, write_points
 from swodes.rules.errors import SwodesError
 
+UNREAD_POINTS = "These are Character Points, but their number cannot be read. Give it, tripled."
 FIRST_EDITION = "The first edition calls Character Points skill points. If these are, triple them."
 
 
@@ -30,14 +32,12 @@ def read(
 ) -> list[Finding]:
     """Every finding in the text, in order. A fix whose id matches nothing is the caller's to report."""
     parsed = {finding: parse_fix(finding, fix) for finding, fix in (fixes or {}).items()}
-    reader = _Reader(text, place or _places(text), parsed, show_original)
-    given = CellFinder(cells)
-    typed = [cell for cell in typed_cells(text) if not given.at(cell.start) and not given.at(cell.end - 1)]
-    all_cells = sorted([*cells, *typed])
-    codes = list(reader.codes(all_cells, scanned))
-    holds_d6 = any(finding.kind == "level" and finding.edits for finding in codes)
-    others = [*reader.points(all_cells, holds_d6), *reader.budget_headers(codes)]
-    return _merged(codes, others)
+    findings = _Reader(text, place or _places(text), parsed, show_original).findings(cells, scanned)
+    return settled(text, findings, cells, lambda once: _Reader(once, _nowhere, {}, False).findings((), ()))
+
+
+def _nowhere(offset: int) -> Place:
+    return Place("")
 
 
 def _places(text: str) -> Callable[[int], Place]:
@@ -59,11 +59,40 @@ def _merged(codes: list[Finding], others: list[Finding]) -> list[Finding]:
     return sorted(merged, key=lambda finding: finding.start)
 
 
+def _doubt(reading: Reading) -> str | None:
+    printed, verdict = reading.printed, reading.verdict
+    if reading.ignored:
+        return None
+    if printed.damage and printed.code:
+        return f"It was read as {printed.code}: {printed.damage}."
+    if printed.damage:
+        return f"It looks like a dice code, but {printed.damage}. It stays until you give the code."
+    if printed.code and printed.code.pips > 3 and verdict.kind in ("level", "bonus") and not reading.fixed:
+        return verdict.doubt or "A code rarely has so many pips."
+    return verdict.doubt
+
+
+def _understood(reading: Reading) -> str:
+    code = reading.printed.code
+    negative = reading.verdict.kind == "bonus" and (reading.printed.sign == "-" or reading.negated)
+    return f"{'-' if negative else ''}{code}" if code else ""
+
+
 class _Reader:
     def __init__(
         self, text: str, place: Callable[[int], Place], fixes: Mapping[str, Fix], show_original: bool
     ) -> None:
         self.text, self.place, self.fixes, self.show_original = text, place, fixes, show_original
+
+    def findings(self, cells: Sequence[Cell], scanned: Sequence[Span]) -> list[Finding]:
+        given = CellFinder(cells)
+        typed = [
+            cell for cell in typed_cells(self.text) if not (given.at(cell.start) or given.at(cell.end - 1))
+        ]
+        cells = sorted([*cells, *typed])
+        codes = list(self.codes(cells, scanned))
+        holds_d6 = any(finding.kind == "level" and finding.edits for finding in codes)
+        return _merged(codes, [*self.points(cells, holds_d6), *self.budget_headers(codes)])
 
     def codes(self, cells: Sequence[Cell], scanned: Sequence[Span]) -> Iterator[Finding]:
         relative = RelativeSkills(self.text)
@@ -76,35 +105,9 @@ class _Reader:
             relative.see(reading)
             written = write_code(self.text, reading, last_value, self.show_original, floor)
             cue = "ignored" if reading.ignored else CUE if reading.fixed else reading.verdict.cue
-            code = f"{'-' if printed.sign == '-' and reading.verdict.kind == 'bonus' else ''}{printed.code or ''}"
-            yield self._finding(
-                name,
-                place,
-                written,
-                printed.end,
-                reading.verdict.kind,
-                cue,
-                self._doubt(reading),
-                code if printed.code else "",
-            )
+            kind, doubt = reading.verdict.kind, _doubt(reading)
+            yield self._finding(name, place, written, printed.end, kind, cue, doubt, _understood(reading))
             last_value, floor = written.value, printed.end
-
-    def _doubt(self, reading: Reading) -> str | None:
-        printed, verdict = reading.printed, reading.verdict
-        if reading.ignored:
-            return None
-        if printed.damage and printed.code:
-            return f"It was read as {printed.code}: {printed.damage}."
-        if printed.damage:
-            return f"It looks like a dice code, but {printed.damage}. It stays as printed until you give the code."
-        if (
-            printed.code
-            and printed.code.pips > 3
-            and verdict.kind in ("level", "bonus")
-            and not reading.fixed
-        ):
-            return verdict.doubt or "A code rarely has so many pips."
-        return verdict.doubt
 
     def points(self, cells: Sequence[Cell], holds_d6: bool) -> Iterator[Finding]:
         for points in printed_points(self.text, cells):
@@ -116,6 +119,8 @@ class _Reader:
             kept = Written(start, None, [])
             if fix and (fix.ignore or fix.kind == "amount"):
                 yield self._finding(name, place, kept, end, "points", "ignored")
+            elif points.unread and not (fix and fix.number is not None):
+                yield self._finding(name, place, kept, end, "points", "Character Points", UNREAD_POINTS)
             elif fix or not points.first_edition:
                 written = write_points(self.text, points, self.show_original, fix.number if fix else None)
                 yield self._finding(name, place, written, end, "points", CUE if fix else "Character Points")
@@ -126,7 +131,7 @@ class _Reader:
         """The header over a column of Attribute Dice, which is renamed with them."""
         if not any(code.kind == "budget" and len(code.edits) == 1 for code in codes):
             return
-        for label in re.finditer(rf"{ATTRIBUTE_DICE}(?=[ *_'\"]*(?:[\t|\r\n<]|\Z))", self.text, re.I):
+        for label in re.finditer(rf"{BUDGET_NAME}(?=[ *_'\"]*(?:[\t|\r\n<]|\Z))", self.text, re.I):
             name, place = self._identify(*label.span())
             edits: list[Edit] = [] if name in self.fixes else rename_attribute_dice(label)
             cue = "attribute dice" if edits else "ignored"

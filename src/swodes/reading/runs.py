@@ -29,6 +29,15 @@ class Run:
     doubt: str | None = None
 
     @property
+    def end(self) -> int:
+        return self.codes[-1].end
+
+    @property
+    def is_plain(self) -> bool:
+        first = self.codes[0]
+        return not (first.sign or first.sides or first.needs_label or self.in_sum or self.doubt)
+
+    @property
     def signed(self) -> bool:
         return bool(self.codes[0].sign)
 
@@ -118,7 +127,7 @@ def _read_dash(text: str, code: Printed) -> str | None:
     if (
         lead.isalpha()
         and not reads_as_penalty
-        and not (label and label[0] in ("str", "strength") and not large)
+        and not (label and label.name in ("str", "strength") and not large)
     ):
         if large:
             code.sign = ""

@@ -3,15 +3,12 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 
-from swodes.reading.codes import Printed
-from swodes.reading.context import clean
 from swodes.reading.findings import Cell, Span
-from swodes.reading.labels import is_label
-from swodes.reading.vocabulary import WEAK_LABELS, Role, labels_in
+from swodes.reading.headers import is_label
 
 _CODE = re.compile(r"[0-9] ?[DdW](?![^\W\d_])")
-_DIGIT = re.compile(r"[0-9]")
 _LINE = re.compile(r"[^\r\n]+")
 _WIKI_TABLE = re.compile(r"^\{\|.*?(?:^\|\}|\Z)", re.MULTILINE | re.DOTALL)
 _WIKI_CELL = re.compile(
@@ -19,9 +16,6 @@ _WIKI_CELL = re.compile(
     re.MULTILINE,
 )
 _HTML_PART = re.compile(r"<(/?table|tr|t[dh])\b[^<>]{0,200}>", re.IGNORECASE)
-_ROLL_ROWS = re.compile(
-    r"[^\n0-9.,]{0,30}\n\s*(?:[^0-9\n.]{1,40}\n\s*){0,4}([0-9])(?:[-–][0-9]+)?(?![\w/+,]|\.[0-9])"
-)
 _LONGEST_HEADER = 120
 
 
@@ -39,42 +33,44 @@ def cells_of(text: str, rows: Sequence[Sequence[Span]]) -> list[Cell]:
     """Each filled cell of a grid with its headers: its column's, then a label to its left, then its row's."""
     cells = []
     header: list[str] = []
-    labelled = False
+    has_data = False
     for row in rows:
         words = [text[start : min(end, start + _LONGEST_HEADER)].strip() for start, end in row]
-        filled = [word for word in words if word.strip("-:")]
+        filled = [column for column, word in enumerate(words) if word.strip("-:")]
         if not filled:
             continue
-        if len(filled) > 1 or len(words) == 1 or not words[0]:
-            has_labels = any(map(is_label, words[1:] or words))
-            plain = not any(_CODE.search(word) for word in words[1:] or words)
-            numbers = sum(word[0].isdigit() or word[0] in "+-" for word in filled[1:])
-            if (
-                plain
-                and numbers * 2 <= len(filled) - 1
-                and (not header or (has_labels and (not labelled or _repeats(words, header))))
-            ):
-                header, labelled = words, has_labels
-                cells += [Cell(*span, ()) for span, word in zip(row, words, strict=True) if word]
-                continue
-        for column, (start, end) in enumerate(row):
-            if words[column]:
-                above = header[column] if column < len(header) else ""
-                beside = (
-                    words[column - 1]
-                    if column > 1 and not is_label(above) and is_label(words[column - 1])
-                    else ""
-                )
-                first = filled[0] if filled[0] is not words[column] else ""
-                cells.append(Cell(start, end, tuple(name for name in (above, beside, first) if name)))
+        if _is_header(words, header, has_data):
+            # Below a row of group names, a column with no name of its own keeps its group's.
+            header = [
+                word or ("" if has_data else old) for word, old in zip_longest(words, header, fillvalue="")
+            ]
+            has_data = False
+            cells += [Cell(*row[column], ()) for column in filled]
+            continue
+        has_data = bool(header)
+        for column in filled:
+            above = header[column] if column < len(header) else ""
+            left = words[column - 1] if column > filled[0] + 1 else ""
+            beside = left if is_label(left) and not is_label(above) else ""
+            first = words[filled[0]] if column > filled[0] else ""
+            cells.append(Cell(*row[column], tuple(name for name in (above, beside, first) if name)))
     return cells
 
 
-def _repeats(words: list[str], header: list[str]) -> bool:
-    """Whether a row starts a new table below the last: most of it is labels, or it shares the old headers."""
-    return sum(is_label(word) or (word != "" and word in header) for word in words) * 2 > sum(
-        map(bool, words)
-    )
+def _is_header(words: list[str], header: list[str], has_data: bool) -> bool:
+    names = [word for word in words[1:] or words if word]
+    if not names or any(_CODE.search(name) for name in names):  # a title, or data
+        return False
+    if 2 * sum(name[0].isdigit() or name[0] in "+-" for name in names) > len(names):
+        return False
+    if not header:
+        return True
+    labels = sum(map(is_label, names))
+    if labels and not any(map(is_label, header)):
+        return True
+    # A new table, or a second header row, is mostly labels or repeats the old headers.
+    like_header = sum(is_label(word) or word in header for word in words if word)
+    return bool(labels) and (2 * like_header > len(names) + 1 or (not has_data and labels > 1))
 
 
 def typed_cells(text: str) -> list[Cell]:
@@ -143,40 +139,3 @@ def _html_grids(text: str) -> Iterator[list[list[Span]]]:
         elif name.endswith("table"):
             yield grid
             grid = [[]]
-
-
-def heads_roll_table(text: str, printed: Printed) -> bool:
-    """Whether the code is the heading of a column of results that starts near its lowest roll."""
-    rows = _ROLL_ROWS.match(text, printed.end)
-    return bool(
-        rows and printed.code and not printed.code.pips and 0 < int(rows[1]) <= printed.code.dice <= 3
-    )
-
-
-def loose_header(text: str, offset: int) -> tuple[str, Role] | None:
-    """The label over a code in a table with no lines, where a row has one code for each label above."""
-    floor = max(0, offset - 2000)
-    start = text.rfind("\n", floor, offset) + 1
-    end = text.find("\n", offset, offset + 200)
-    row = text[start : end if end >= 0 else offset + 200]
-    if not start or len(row) > 160 or ":" in row or ", " in row:
-        return None
-    for line in reversed(text[floor:start].split("\n")[-40:]):
-        if ". " in line or ":" in line or len(line) > 160:
-            return None
-        if _DIGIT.search(line) or not any(map(str.isalpha, line)):
-            continue
-        cleaned = clean(line)
-        labels = [
-            label
-            for label in labels_in(cleaned)
-            if label[1] not in ("weapon", "general")
-            and (label[0] not in WEAK_LABELS or label[0] == "per")
-            and label[0] != "scale"
-        ]
-        codes = len(re.findall(r"[0-9][Dd](?![a-z])(?![+0-9]*/[0-9]+[Dd])", row))
-        if len(labels) != codes or len(cleaned.split()) > 4 * len(labels) + 3 or line.rstrip().endswith("."):
-            return None
-        index = len(re.findall(r"[0-9][Dd](?![a-z])(?![+0-9]*/[0-9]+[Dd])", text[start:offset]))
-        return labels[index] if index < len(labels) else None
-    return None

@@ -6,6 +6,10 @@ from swodes.reading.codes import Printed
 from swodes.reading.findings import Kind
 from swodes.reading.vocabulary import Role
 
+# Two cues also steer how a code is written.
+SIGN = "sign"
+ATTRIBUTE_DICE = "attribute dice"
+
 
 @dataclass(frozen=True, slots=True)
 class Verdict:

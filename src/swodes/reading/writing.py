@@ -6,12 +6,12 @@ from typing import NamedTuple
 from swodes.reading.context import PADDING
 from swodes.reading.findings import Edit
 from swodes.reading.points import Points, in_case_of
-from swodes.reading.verdict import Reading
+from swodes.reading.verdict import ATTRIBUTE_DICE, Reading
 from swodes.rules.character import STATISTICS
 from swodes.rules.dice import LEVEL_OFFSET, SKILL_POINTS_PER_CHARACTER_POINT
 
-ATTRIBUTE_DICE = r"(?<![^\W_])(attributes?)[\s_-]{0,4}(dice)"
-_BUDGET_LABEL = re.compile(rf"{ATTRIBUTE_DICE}(?:{PADDING}|[:=|]){{0,30}}\Z", re.I)
+BUDGET_NAME = r"(?<![^\W_])(attributes?)[\s_-]{0,4}(dice)"
+_BUDGET_LABEL = re.compile(rf"{BUDGET_NAME}(?:{PADDING}|[:=|]){{0,30}}\Z", re.I)
 
 
 class Written(NamedTuple):
@@ -24,7 +24,7 @@ def write_code(text: str, reading: Reading, low: int | None, show_original: bool
     """`low` is the value of the code before, which matters in a range. Nothing before `floor` is touched."""
     printed, verdict = reading.printed, reading.verdict
     start = printed.sign_at if printed.sign else printed.start
-    totals = verdict.kind == "budget" and verdict.cue == "attribute dice"
+    totals = verdict.kind == "budget" and verdict.cue == ATTRIBUTE_DICE
     converts = verdict.kind in ("level", "bonus") or totals
     if reading.ignored or not converts or (printed.code is None and reading.number is None):
         return Written(start, None, [])

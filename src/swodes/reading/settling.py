@@ -1,0 +1,66 @@
+"""Making sure that a second conversion changes nothing.
+
+A new number can make the words beside it look like a finding: `CP+1D` would become `CP+4`, which reads as
+four Character Points. Such a code stays as printed, with a doubt.
+"""
+
+from bisect import bisect_right
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import accumulate
+
+from swodes.reading.findings import Cell, Finding, converted_text
+from swodes.reading.fixes import CUE
+from swodes.reading.tables import CellFinder
+
+UNSETTLED = "Its number would change the sense of the text beside it, so it stays as printed."
+_MOST_ROUNDS = 6
+
+
+def settled(
+    text: str, findings: list[Finding], cells: Sequence[Cell], read: Callable[[str], list[Finding]]
+) -> list[Finding]:
+    """`cells` are those a document gave. Their headers, which `read` will not have, keep them steady."""
+    findings = list(findings)
+    steady = CellFinder(cells)
+    for _ in range(_MOST_ROUNDS):
+        movable = [index for index, finding in enumerate(findings) if finding.edits and finding.cue != CUE]
+        if not movable:
+            break
+        kept = {each.end for each in findings if each.doubt == UNSETTLED or each.cue in (CUE, "ignored")}
+        starts = [findings[index].start for index in movable]
+        culprits = set()
+        for start, end in _changed_again(text, findings, read):
+            if end not in kept and not steady.at(start):
+                after = bisect_right(starts, start)
+                near = movable[max(0, after - 1) : after + 1]
+                culprits.add(min((_distance(findings[index], start, end), index) for index in near)[1])
+        if not culprits:
+            break
+        for index in culprits:
+            finding = findings[index]
+            findings[index] = replace(
+                finding, replacement=finding.original, value=None, edits=(), doubt=UNSETTLED
+            )
+    return findings
+
+
+def _distance(finding: Finding, start: int, end: int) -> int:
+    return max(finding.start - end, start - finding.end)
+
+
+def _changed_again(
+    text: str, findings: list[Finding], read: Callable[[str], list[Finding]]
+) -> list[tuple[int, int]]:
+    """The spans of the first text that a second reading would change."""
+    again = [finding for finding in read(converted_text(text, findings)) if finding.edits]
+    if not again:
+        return []
+    edits = [edit for finding in findings for edit in finding.edits]
+    growth = [0, *accumulate(len(edit.text) - (edit.end - edit.start) for edit in edits)]
+    new_ends = [edit.end + grown for edit, grown in zip(edits, growth[1:], strict=True)]
+
+    def back(offset: int) -> int:
+        return offset - growth[bisect_right(new_ends, offset)]
+
+    return [(back(finding.start), back(finding.end)) for finding in again]

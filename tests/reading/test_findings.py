@@ -1,0 +1,107 @@
+import pytest
+
+from swodes import SwodesError, convert_text
+from swodes.reading.findings import converted_text
+from swodes.reading.reader import read
+
+
+def fixed(text, fix, index=0):
+    finding = read(text)[index]
+    findings = read(text, fixes={finding.id: fix})
+    assert findings[index].id == finding.id
+    return converted_text(text, findings), findings[index]
+
+
+def test_a_finding_says_where_it_is_and_what_decided_it():
+    (finding,) = read("Plate\r\nIt gives a 1D+1 penalty.")
+    assert (finding.start, finding.end, finding.line, finding.page) == (18, 22, 2, None)
+    assert (finding.original, finding.replacement, finding.value) == ("1D+1", "5", -5)
+    assert (finding.kind, finding.cue, finding.doubt) == ("bonus", "penalty", None)
+
+
+@pytest.mark.parametrize(
+    ("text", "kind", "value"),
+    [
+        ("Hull: 4D", "level", 9),
+        ("-1D to dodge", "bonus", -4),
+        ("Character Points: 5", "points", 15),
+        ("Attribute Dice: 12D", "budget", 12),
+        ("7D for skills", "budget", None),
+        ("2D minutes", "amount", None),
+        ("Shields: SD", "bonus", None),
+    ],
+)
+def test_kinds_and_values(text, kind, value):
+    assert [(finding.kind, finding.value) for finding in read(text)] == [(kind, value)]
+
+
+def test_an_id_does_not_depend_on_the_findings_before_it():
+    assert read("dodge 3D, con 4D")[1].id == read("dodge 33, con 4D")[0].id
+
+
+def test_a_fix_does_not_move_onto_another_code():
+    assert read("dodge 3D")[0].id != read("dodge 4D")[0].id
+
+
+@pytest.mark.parametrize(
+    ("text", "fix", "want"),
+    [
+        ("It is rated 3D.", "bonus", "It is rated +11."),
+        ("It is rated 3D.", "Level", "It is rated 6."),
+        ("It is rated 3D.", "amount", "It is rated 3D."),
+        ("It is rated 3D.", "ignore", "It is rated 3D."),
+        ("It is rated 3D.", "-1D", "It is rated -4."),
+        ("It is rated 3D.", "bonus:2D", "It is rated +7."),
+        ("It is rated 3D.", "12", "It is rated 12."),
+        ("dodge SD", "5D+1", "dodge 14"),
+        ("Shields: SD", "5D", "Shields: +18"),
+        ("Attribute Dice: I2D", "13D", "Statistic Total: 16"),
+        ("Control +1D", "level", "Control -1"),
+        ("It takes 2D rounds.", "level", "It takes 2 rounds."),
+        ("Character Points: 5", "ignore", "Character Points: 5"),
+        ("Character Points: 5", "20", "Skill Points: 20"),
+    ],
+)
+def test_a_fix_overrules_the_reader_and_ends_the_doubt(text, fix, want):
+    result, finding = fixed(text, fix)
+    assert (result, finding.doubt) == (want, None)
+
+
+def test_a_near_miss_stays_doubtful_until_it_has_a_code():
+    result, finding = fixed("dodge SD", "bonus")
+    assert (result, finding.kind) == ("dodge SD", "bonus")
+    assert "give the code" in finding.doubt
+
+
+def test_first_edition_points_can_be_tripled():
+    assert fixed("Dodge 4D. Award 5 skill points.", "points", 1)[0] == "Dodge 9. Award 15 skill points."
+
+
+def test_a_corrected_statistic_carries_into_its_relative_skills():
+    assert fixed("DEXTERITY SD\nDodge +1D", "3D")[0] == "DEXTERITY 6\nDodge 9"
+
+
+def test_a_skill_above_an_unread_statistic_is_doubtful():
+    assert read("DEXTERITY SD\nDodge +1D")[1].doubt
+
+
+@pytest.mark.parametrize("fix", ["", "sideways", "points", "1000D", "level:-1D", "99999"])
+def test_a_bad_fix_is_refused(fix):
+    with pytest.raises(SwodesError):
+        fixed("dodge 4D", fix)
+
+
+def test_show_original():
+    text = "Blaster 4D+2, -1D to dodge, 2D rounds. Character Points: 5"
+    want = "Blaster 11 [4D+2], -4 [-1D] to dodge, 2D rounds. Skill Points: 15 [5]"
+    assert convert_text(text, show_original=True).text == want
+
+
+def test_a_bracketed_code_that_is_no_original_still_converts():
+    assert convert_text("Strength 2D+1 [3D+1]").text == "Strength 3 [7]"
+
+
+def test_a_scan_is_searched_harder_for_near_misses():
+    text = "KNOWLEDGE 2D\nPoetry ID"
+    assert len(read(text)) == 1
+    assert read(text, scanned=[(0, len(text))])[1].doubt

@@ -1,0 +1,48 @@
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from swodes import convert_text
+
+HERE = Path(__file__).parent
+CASES = tomllib.loads((HERE / "cases.toml").read_text(encoding="utf-8"))["case"]
+
+
+def phrases():
+    for line in (HERE / "phrases.txt").read_text(encoding="utf-8").splitlines():
+        if line and not line.startswith("# "):
+            given, want = line.removeprefix("? ").replace(r"\n", "\n").replace(r"\t", "\t").split(" => ")
+            yield {
+                "name": line[:50],
+                "given": given,
+                "want": given if want == "same" else want,
+                "doubt": line.startswith("? "),
+            }
+
+
+every_case = pytest.mark.parametrize("case", [*CASES, *phrases()], ids=lambda case: case["name"])
+
+
+@every_case
+def test_reading(case):
+    result = convert_text(case["given"])
+    if "want" in case:
+        assert result.text == case["want"]
+    assert any(finding.doubt for finding in result.findings) == case.get("doubt", False)
+
+
+@every_case
+def test_windows_line_ends_read_alike(case):
+    def read(text):
+        return [(finding.kind, finding.value, finding.doubt) for finding in convert_text(text).findings]
+
+    assert read(case["given"].replace("\n", "\r\n")) == read(case["given"])
+
+
+@every_case
+@pytest.mark.parametrize("show_original", [False, True])
+def test_converting_twice_changes_nothing(case, show_original):
+    once = convert_text(case["given"], show_original=show_original).text
+    assert convert_text(once).text == once
+    assert convert_text(once, show_original=True).text == once
