@@ -137,7 +137,7 @@ def test_a_folder_goes_on_past_a_bad_file(run):
     assert [name for name in files() if name.startswith("out")] == ["out/a.md", "out/ships/c.TXT"]
     assert "b.docx: is damaged" in result.stderr
     assert "map.png" in result.stderr
-    assert "Converted 2 of 3 files." in result.stderr
+    assert "Converted 2 of 3 files.\nNot converted: in" in result.stderr
 
 
 def test_several_files_are_saved_beside_their_sources(run):

@@ -1,6 +1,7 @@
 import pytest
 
 from swodes import SwodesError
+from swodes.books.convert import read_book
 from tests.documents.samples import convert, warnings_of
 
 
@@ -16,6 +17,18 @@ def test_separator_quoting_and_title_rows(name, separator, top):
 
 def test_excels_separator_line():
     assert convert("sep=|\nName|Shields\nTern|2D", "a.csv") == "sep=|\nName|Shields\nTern|+7"
+
+
+def test_a_single_column():
+    assert convert("Character Points\n5\n6\n", "a.csv") == "Skill Points\n15\n18\n"
+    assert "A2 (+7)" in warnings_of("Shields\r\n2D\r\n1D\r\n", "a.csv")[0]
+
+
+@pytest.mark.parametrize(
+    "text", ["blaster 4D,dodge 5D\nsearch 3D,con 4D\n", "Well,said the pilot: go.\nNo,she said.\n"]
+)
+def test_lines_with_commas_but_no_header_are_prose(text):
+    assert read_book(text.encode(), "a.txt").is_plain_text
 
 
 def test_a_cell_of_several_lines():

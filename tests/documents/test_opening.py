@@ -110,6 +110,13 @@ def test_the_limit_on_text():
         convert(b"a" * (MOST_TEXT + 1), "a.txt")
 
 
+@pytest.mark.parametrize("name", list(EACH_FORMAT)[1:])
+def test_the_limit_on_pieces(name, monkeypatch):
+    monkeypatch.setattr("swodes.documents.weave.MOST_PIECES", 10)
+    with pytest.raises(SwodesError, match="limit of 10 pieces"):
+        convert(EACH_FORMAT[name], name)
+
+
 def test_a_shared_string_cannot_multiply_past_the_limit(monkeypatch):
     monkeypatch.setattr("swodes.documents.decoding.MOST_TEXT", 1_000_000)
     with pytest.raises(SwodesError, match="limit of 1 MB of text"):

@@ -18,7 +18,7 @@ from swodes.reading.findings import Finding
 from swodes.rules.errors import SwodesError, quoted
 from swodes.rules.limits import MB, MOST_PDF
 
-_MOST_PASSED = 5
+_MOST_NAMED = 10
 
 
 def parse_fixes(_context: click.Context, _option: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
@@ -72,8 +72,7 @@ def convert(
     folder = _output_folder(output, several=several)
     sources, passed = gather(names, folder)
     if passed:
-        more = f" and {len(passed) - _MOST_PASSED:,} more" if len(passed) > _MOST_PASSED else ""
-        say(f"Passed over, as not documents: {', '.join(passed[:_MOST_PASSED])}{more}.")
+        say(f"Passed over, as not documents: {_some(passed)}.")
     if not sources:
         raise SwodesError(f"{names[0]}: holds no documents to convert.")
     if as_json and output == STANDARD:
@@ -88,6 +87,11 @@ def convert(
             job.run(source, lambda part, whole: advance(source.name, done + part / max(whole, 1)))  # noqa: B023
     if not job.finish(len(sources)):
         sys.exit(1)
+
+
+def _some(names: list[str]) -> str:
+    more = f" and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
+    return ", ".join(names[:_MOST_NAMED]) + more
 
 
 def _output_folder(output: str | None, *, several: bool) -> Path | None:
@@ -126,7 +130,7 @@ class _Job:
 
     def finish(self, count: int) -> bool:
         """Print what concerns the whole run, and say whether all went well."""
-        failed = sum(1 for outcome in self.files if outcome["error"])
+        failed = [outcome["file"] for outcome in self.files if outcome["error"]]
         if self.as_json and (self.several or self.found or not failed):
             import json
 
@@ -135,7 +139,9 @@ class _Job:
         if doubt := next((finding for _, finding in self.found if finding.doubt), None):
             say(f"To settle a doubt, add --fix {doubt.id}=level (or bonus, amount, ignore, or a code).")
         if self.several:
-            say(f"Converted {count - failed:,} of {counted(count, 'file')}.")
+            say(f"Converted {count - len(failed):,} of {counted(count, 'file')}.")
+            if failed:  # their errors may have scrolled away
+                say(f"Not converted: {_some(failed)}.")
             fixes = self.reading["fixes"]
             for key, uses in Counter(found.id for _, found in self.found if found.id in fixes).items():
                 if uses > 1:

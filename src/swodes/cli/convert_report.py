@@ -16,7 +16,7 @@ _AROUND = 40
 _NOUNS: dict[Kind, tuple[str, str]] = {
     "level": ("level", "levels"),
     "bonus": ("bonus", "bonuses"),
-    "points": ("count of points", "counts of points"),
+    "points": ("mention of points", "mentions of points"),
     "budget": ("budget", "budgets"),
     "amount": ("amount", "amounts"),
 }

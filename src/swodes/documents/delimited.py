@@ -7,39 +7,48 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from swodes.documents.decoding import Decoded
-from swodes.documents.weave import LOOKS_LIKE_DICE, Spliced, Weave, edits_by_span, listed
+from swodes.documents.weave import LOOKS_LIKE_DICE, Spliced, Weave, check_pieces, edits_by_span, listed
 from swodes.reading.findings import Edit, Finding, Span, apply_edits
 from swodes.rules.errors import SwodesError
 
 _SAMPLE = 50_000
 _HINT = re.compile(r'"?sep=([^\r\n])"?\r?\n', re.IGNORECASE)  # Excel's own first line
+_HEADER = re.compile(rf' *"?(?!.*{LOOKS_LIKE_DICE.pattern})[^\W\d][\w /()#%&.-]{{0,40}}"?')
+_ONE_COLUMN = re.compile(r'[^\d\n,]{1,40}\n\s*+(?:"?[-+]?\d[^\s,]*+\s++)++')
 _FORMULA = re.compile(r"(?!-\d+$)[-+=@]")
 _DATE = re.compile(r"\s*\d{1,4}(?:\s*[-/:]\s*\d{1,4}){1,2}\s*")
 
 
 def separator_of(text: str, *, named: bool) -> str | None:
-    """What parts the cells, or None for prose. With no CSV name to go by, the rows must be regular."""
+    """What parts the cells, or None for prose. With no CSV name, it takes a header and regular rows."""
     if hint := _HINT.match(text):
         return hint[1]
-    sample, best, best_score = text[:_SAMPLE], None, (-1.0, 0)
-    for separator in "\t;,|" if named else "\t;,":
-        if separator not in sample:
-            continue
-        rows = [row for row in islice(_rows(sample, separator), 200) if any(row)]
-        if not (widths := Counter(len(row) for row in rows if len(row) > 1)):
-            continue
-        width, count = widths.most_common(1)[0]
-        later = [cell for row in rows for cell in row[1:]]
-        spaced = separator in ",;" and sum(cell.startswith(" ") for cell in later) > len(later) / 2
-        if named:  # a space after the separator, in rows of any length, is a sentence
-            likely = (not spaced and separator != "|") or (count > 1 and count >= 0.8 * len(rows))
-        else:
-            likely = not spaced and count > 1 and count >= max(len(rows) - 2, 0.6 * len(rows))
-            # The reader finds tab-separated tables in plain text, unless their cells are quoted.
-            likely = likely and (separator != "\t" or '\t"' in sample)
-        if likely and (score := (count / len(rows) - spaced, width)) > best_score:
-            best, best_score = separator, score
-    return best
+    sample = text[:_SAMPLE]
+    scores = {mark: score for mark in "\t;,|" if (score := _likeness(sample, mark, named=named))}
+    if scores:
+        return max(scores, key=scores.__getitem__)
+    return "," if named and _ONE_COLUMN.fullmatch(sample.rpartition("\n")[0] + "\n") else None
+
+
+def _likeness(sample: str, separator: str, *, named: bool) -> tuple[float, int] | None:
+    """How regular the rows are and how wide, or None if they are no table."""
+    # The reader finds tables of tabs and bars in plain text by itself, unless their cells are quoted.
+    if separator not in sample or (not named and separator in "\t|" and f'{separator}"' not in sample):
+        return None
+    rows = [row for row in islice(_rows(sample, separator), 200) if any(row)]
+    if not (widths := Counter(len(row) for row in rows if len(row) > 1)):
+        return None
+    width, count = widths.most_common(1)[0]
+    later = [cell for row in rows for cell in row[1:]]
+    spaced = (
+        separator != "\t" and sum(cell.startswith(" ") for cell in later) > len(later) / 2
+    )  # as in a sentence
+    regular = count > 1 and count >= 0.6 * len(rows)
+    if named and not spaced and separator != "|":
+        return count / len(rows), width
+    header = next((row for row in rows if len(row) == width and all(row[1:])), [""])
+    headed = all(map(_HEADER.fullmatch, header[1:] or header))
+    return (count / len(rows) - spaced, width) if regular and headed and (named or not spaced) else None
 
 
 def _fields(text: str, separator: str, start: int = 0) -> Iterator[re.Match[str]]:
@@ -79,6 +88,7 @@ class Delimited(Spliced):
         # Where each cell's own text lies in the file, and its row and column.
         self._starts, self._ends, self._rows, self._columns = (array("q") for _ in range(4))
         self._formulas: list[str] = []
+        check_pieces(source.text.count(separator))
         weave: Weave[Span] = Weave()
         text, hint = source.text, _HINT.match(source.text)
         rows: list[list[Span]] = [[]]

@@ -6,7 +6,7 @@ from typing import NoReturn
 
 from swodes.documents.decoding import Decoded
 from swodes.documents.outline import Branch, Outline, Scalar
-from swodes.documents.weave import Weave, check_nesting
+from swodes.documents.weave import Weave, check_nesting, check_pieces
 from swodes.reading.findings import Span
 from swodes.rules.errors import SwodesError
 
@@ -31,6 +31,7 @@ class NotJson(SwodesError):
 
 class JsonFile(Outline):
     def __init__(self, source: Decoded) -> None:
+        check_pieces(source.text.count(","))
         weave: Weave[Span] = Weave()
         super().__init__(source, weave, _Parser(source.text, weave).records())
 

@@ -17,7 +17,7 @@ _HEAD = 8192
 _PAGE_START = r"(?:<\?xml[^>]*>\s*|<!--.*?-->\s*)*+<(?:!doctype\s+html|html|head|body|meta|title)\b"
 _BLOCK_TAG = r"<(?:html|body|title|p|div|h[1-6]|table|[uod]l|pre|section|article|style)[\s>]"
 _JSON_START = re.compile(
-    r"""(?:\s|//[^\n]*|/\*.*?\*/)*+(?:\{\s*["}/]|(?:\[\s*)++(?:[]"{/\d-]|true|false|null))""", re.DOTALL
+    r"""(?:\s|//[^\n]*|/\*.*?\*/)*+(?:\{\s*["}/]|(?:\[\s*)++(?:[]"{/\d-]|true|false|null|\Z))""", re.DOTALL
 )
 
 
@@ -109,6 +109,8 @@ def _as_yaml(source: Decoded, suffix: str) -> Document | None:
 
 def _as_table(source: Decoded, suffix: str) -> Document | None:
     named = suffix in _TABLES
+    if suffix in _MARKED_UP:
+        return None
     if not named and not re.search(r'[,;][^\s\d]|[^\s\d][,;]\d|\t"', source.text[:400]):
         return None
     from swodes.documents.delimited import Delimited, separator_of

@@ -28,6 +28,13 @@ def check_nesting(depth: int) -> None:
         )
 
 
+def check_pieces(count: int) -> None:
+    if count > MOST_PIECES:
+        raise SwodesError(
+            f"is past the limit of {MOST_PIECES:,} pieces of text. Split it into smaller files."
+        )
+
+
 def listed(names: Sequence[str], most: int = 200) -> str:
     more = f" and {len(names) - most:,} more" if len(names) > most else ""
     return ", ".join(names[:most]) + more
@@ -62,10 +69,7 @@ class Weave(Generic[Origin]):
 
     def spend(self, pieces: int) -> None:
         self._count += pieces
-        if self._count > MOST_PIECES:
-            raise SwodesError(
-                f"is past the limit of {MOST_PIECES:,} pieces of text. Split it into smaller files."
-            )
+        check_pieces(self._count)
 
     def end_line(self) -> None:
         if self.last != "\n":

@@ -8,7 +8,7 @@ import yaml
 
 from swodes.documents.decoding import Decoded
 from swodes.documents.outline import Branch, Outline, Scalar
-from swodes.documents.weave import LOOKS_LIKE_DICE, Weave, check_nesting
+from swodes.documents.weave import LOOKS_LIKE_DICE, Weave, check_nesting, check_pieces
 from swodes.reading.findings import Edit, Finding, Span
 from swodes.rules.errors import SwodesError
 from swodes.rules.limits import MOST_NESTING
@@ -43,6 +43,7 @@ class _Open:
 
 class YamlFile(Outline):
     def __init__(self, source: Decoded) -> None:
+        check_pieces(source.text.count("\n") + source.text.count(","))
         weave: Weave[Span] = Weave()
         # A value that an alias uses under another key, and where that alias is.
         self._shared: list[tuple[Scalar, int]] = []
