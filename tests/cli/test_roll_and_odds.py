@@ -48,7 +48,7 @@ def test_a_roll_shows_every_die_and_term(run):
 def test_a_roll_as_json_with_negative_numbers(report):
     wanted = {"level": -1, "faces": [0, 4], "die": -4, "total": -7, "difficulty": -3, "margin": -4}
     assert report("roll -1 --stress --mod -2 --vs -3 --faces 0,4").items() >= wanted.items()
-    assert report("roll --faces 0 --vs 5 -- -1")["outcome"] == "fumble"
+    assert report("roll --faces 0 --vs 5 -1")["outcome"] == "fumble"
     assert report("roll 5")["outcome"] is None
 
 

@@ -43,6 +43,10 @@ def test_ruling_damage_is_a_level_because_as_a_bonus_it_would_kill_too_often():
     assert [round(100 * result_odds(damage, 6)["killed"]) for damage in (13, 18)] == [10, 26]
 
 
+def aided(hurt, total):
+    return wounds.after_first_aid(hurt, wounds.first_aid_result(hurt, total))
+
+
 W, T, X, M, K = "wounded", "wounded_twice", "incapacitated", "mortally_wounded", "killed"
 
 
@@ -81,13 +85,13 @@ def test_the_death_roll_must_be_below_the_rounds_elapsed():
      (Wounds(T, stuns=1), 10, W), (Wounds(X), 15, T), (Wounds(M, stable=True), 20, X)],
 )  # fmt: skip
 def test_first_aid_heals_one_step(hurt, difficulty, healed):
-    assert wounds.after_first_aid(hurt, difficulty - 1) == hurt
-    assert wounds.after_first_aid(hurt, difficulty) == wounds.after_first_aid(hurt, 99) == Wounds(healed)
+    assert aided(hurt, difficulty - 1) == hurt
+    assert aided(hurt, difficulty) == aided(hurt, 99) == Wounds(healed)
 
 
 def test_moderate_first_aid_stabilises_and_none_raises_the_dead():
-    assert [wounds.after_first_aid(Wounds(M), total).dying for total in (14, 15)] == [True, False]
-    assert wounds.after_first_aid(Wounds(K), 99) == Wounds(K)
+    assert [aided(Wounds(M), total).dying for total in (14, 15)] == [True, False]
+    assert aided(Wounds(K), 99) == Wounds(K)
 
 
 L, H, S, D = VEHICLE_RESULTS[2:]

@@ -9,7 +9,7 @@ from starlette.types import ASGIApp, Scope
 
 from swodes.table.campaign import Campaign
 from swodes.table.shelf import Shelf
-from swodes.web import joining, keeping, play
+from swodes.web import fight, joining, keeping, play
 from swodes.web.addresses import Addresses
 from swodes.web.guards import Guards
 from swodes.web.rendering import STATIC
@@ -20,6 +20,7 @@ from swodes.web.visit import Table, Visit
 ROUTES: list[GuardedRoute] = [
     *joining.routes,
     *play.routes,
+    *fight.routes,
     *keeping.routes,
 ]
 

@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from swodes.rules.character import Vehicle
 from swodes.rules.dice import DiceCode
@@ -26,13 +27,16 @@ _ADDS_UP = {
 class Damage:
     state: str = "undamaged"
     shield_dice_lost: int = 0
+    maneuver_dice_lost: int = 0
+    weapons_out: tuple[str, ...] = ()
 
 
 def shields_left(vehicle: Vehicle, damage: Damage) -> int:
-    """Shields lose whole dice, so they step down the bonus scale: 11, 7, 4, 0."""
-    code = _shield_code(vehicle)
-    dice = code.dice - damage.shield_dice_lost
-    return max(0, DiceCode(dice, code.pips).bonus) if dice >= 0 else 0
+    return _stepped_down(vehicle.shields or 0, damage.shield_dice_lost, vehicle.shields_source)
+
+
+def maneuverability_left(vehicle: Vehicle, damage: Damage) -> int:
+    return _stepped_down(vehicle.maneuverability or 0, damage.maneuver_dice_lost)
 
 
 def ionises(vehicle: Vehicle, damage: Damage, result: str) -> bool:
@@ -48,6 +52,7 @@ def after_hit(vehicle: Vehicle, damage: Damage, result: str) -> Damage:
     return replace(damage, state=state)
 
 
+@lru_cache(maxsize=256)
 def scale_named(text: str) -> str | None:
     """The scale that a book's wording means: `Capital ship` and `Starfighter-scale` name theirs."""
     letters = re.sub("[^a-z]", "", text.lower()).replace("capitol", "capital")
@@ -60,11 +65,21 @@ def scale_bonus(smaller: str, larger: str) -> int:
     return DiceCode(max(0, SCALE_DICE[larger] - SCALE_DICE[smaller])).bonus
 
 
-def _shield_code(vehicle: Vehicle) -> DiceCode:
-    shields = max(0, vehicle.shields or 0)
+def likely_scale(vehicle: Vehicle) -> str:
+    """For a sheet that names none: what its pilot's skill suggests."""
+    skill = vehicle.skill.lower()
+    if re.search("capital|walker", skill):
+        return "capital" if "capital" in skill else "walker"
+    return "starfighter" if re.search("star|space", skill) or (not skill and vehicle.shields) else "speeder"
+
+
+def _stepped_down(bonus: int, dice_lost: int, source: str = "") -> int:
+    """A device loses whole dice, so it goes down the bonus scale: 11, 7, 4, 0."""
+    if bonus <= 0 or not dice_lost:
+        return bonus
+    code = DiceCode(2 * bonus // 7)
+    code = replace(code, pips=bonus - code.bonus)
     with suppress(SwodesError):
-        code = DiceCode.parse(vehicle.shields_source)
-        if code.bonus == shields:  # otherwise the number was edited after its import
-            return code
-    dice = 2 * shields // 7
-    return DiceCode(dice, shields - DiceCode(dice).bonus)
+        if (printed := DiceCode.parse(source)).bonus == bonus:  # else it was edited after its import
+            code = printed
+    return max(0, replace(code, dice=code.dice - dice_lost).bonus) if dice_lost <= code.dice else 0

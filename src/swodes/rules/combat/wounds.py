@@ -7,6 +7,7 @@ from swodes.rules.dice import dice_in_level
 from swodes.rules.difficulty import DIFFICULTIES
 
 STATES = ("healthy", "wounded", "wounded_twice", "incapacitated", "mortally_wounded", "killed")
+FIRST_AID_RESULTS = ("no_help", "stabilised", "healed")
 
 # (state, new wound) -> state. For any other pair the worse of the two holds.
 _ADDS_UP = {
@@ -85,11 +86,16 @@ def first_aid_difficulty(wounds: Wounds) -> str | None:
     return _FIRST_AID.get(wounds.state)
 
 
-def after_first_aid(wounds: Wounds, total: int, difficulties: Mapping[str, int] = DIFFICULTIES) -> Wounds:
-    """Success heals one step and clears the stuns. A lesser roll may still stabilise the dying."""
+def first_aid_result(wounds: Wounds, total: int, difficulties: Mapping[str, int] = DIFFICULTIES) -> str:
+    """A roll too low to heal the dying may still stabilise them."""
     name = first_aid_difficulty(wounds)
     if name and total >= difficulties[name]:
+        return "healed"
+    return "stabilised" if wounds.dying and total >= difficulties[_STABILISES] else "no_help"
+
+
+def after_first_aid(wounds: Wounds, result: str) -> Wounds:
+    """Healing mends one step and clears the stuns."""
+    if result == "healed" and wounds.state != "killed":
         return Wounds(STATES[max(0, STATES.index(wounds.state) - 1)])
-    if wounds.dying and total >= difficulties[_STABILISES]:
-        return replace(wounds, stable=True)
-    return wounds
+    return replace(wounds, stable=True) if result == "stabilised" and wounds.dying else wounds

@@ -1,0 +1,77 @@
+"""What one fighter can do now."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from swodes.rules.character import Character
+from swodes.rules.combat import terms
+from swodes.rules.combat.attack import Aim
+from swodes.rules.errors import SwodesError
+from swodes.table.fight import arms, dice, settling
+from swodes.table.fight.arms import Arm
+from swodes.table.fight.records import Deed, Fight
+from swodes.table.fight.roster import Figure
+from swodes.table.state import State
+
+
+@dataclass(frozen=True)
+class Controls:
+    """What a seat needs in order to act as one fighter."""
+
+    id: str
+    name: str
+    hindrance: str
+    arms: tuple[Arm, ...]
+    arm: str
+    aim: Aim
+    skills: tuple[str, ...]
+    declared: int
+    used: int
+    done: bool
+    defences: Mapping[str, int]  # by name, each with its level
+    skill_points: int
+    force_points: int
+    force_point: bool
+    may_force_point: bool
+    lightsaber_combat: bool | None
+    real_dice: bool
+    medic: bool
+
+
+def controls_of(state: State, figure: Figure) -> Controls:
+    sheet, held = figure.who.sheet, tuple(arms.arms_of(state, figure))
+    skills = tuple(skill.name for skill in sheet.skills) if isinstance(sheet, Character) else ()
+    return Controls(
+        figure.id,
+        figure.name,
+        figure.hindrance,
+        held,
+        arms.arm_of(state, figure).key if held else "",
+        arms.usual_aim(figure),
+        skills,
+        figure.turn.declared,
+        figure.turn.used,
+        figure.turn.done,
+        defences_left(state, figure),
+        *figure.points,
+        figure.who.force_point,
+        not settling.why_no_force_point(state, figure),
+        figure.who.lightsaber_combat if "sense" in skills else None,
+        dice.uses_real_dice(state, figure),
+        not figure.vehicle,
+    )
+
+
+def defences_left(state: State, figure: Figure) -> dict[str, int]:
+    if figure.hindrance or not state.get(Fight):
+        return {}
+    standing = {(deed.target, "blows" in deed.stops) for deed in state.all(Deed).values() if deed.stops}
+    left = {}
+    for parry in (False, True):
+        try:
+            guarded, _, rolled = arms.guard(state, figure, parry)
+        except SwodesError:  # a vehicle has no parry, and a creature may have no Dexterity
+            continue
+        if (guarded.id, parry) not in standing:
+            left["parry" if parry else "evade" if guarded.vehicle else "dodge"] = terms.total(rolled)
+    return left

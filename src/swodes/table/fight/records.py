@@ -1,0 +1,122 @@
+"""What a campaign holds of its fights. Each record is small, so that an action stores little."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import ClassVar, Literal
+
+from swodes.rules.combat.attack import Plan
+from swodes.rules.combat.condition import Condition
+from swodes.rules.combat.terms import Terms
+from swodes.table.records import Throw
+
+Side = Literal["party", "foes"]
+Slot = Literal["roll", "damage", "resistance"]
+
+# Results that change nothing, and so need no word from the GM.
+HARMLESS = ("miss", "none", "no_help", "holds_on", "done")
+
+
+@dataclass(frozen=True)
+class Encounter:
+    KIND: ClassVar[str] = "encounter"
+    name: str
+
+
+@dataclass(frozen=True)
+class Fight:
+    """The encounter that is being played."""
+
+    KIND: ClassVar[str] = "fight"
+    encounter: str
+    round: int = 1
+    stressed_before: bool = False
+
+
+@dataclass(frozen=True)
+class Fighter:
+    """One of the party or the cast in an encounter. A copy has wounds and points of its own."""
+
+    KIND: ClassVar[str] = "fighter"
+    encounter: str
+    member: str
+    joined: str = ""  # sorts by arrival
+    side: Side = "foes"
+    copy: bool = False
+    tag: str = ""  # a number; or, while hidden, a letter, so that the players see no gap
+    hidden: bool = False
+    initiative: int | None = None
+    cover_dice: int = 0
+    aboard: str = ""  # the fighter that is its vehicle
+    pilot: bool = False
+    crew_level: int | None = None
+    lightsaber_combat: bool = False
+    skill_points_spent: int = 0  # by a copy
+    force_points_spent: int = 0
+    # The last attack's choices are the next one's defaults.
+    weapon: str = ""
+    range: str = "short"
+    stun: bool = False
+
+
+@dataclass(frozen=True)
+class Health:
+    """Kept under a member's id, so that it outlasts the fight, or under a copy's own."""
+
+    KIND: ClassVar[str] = "health"
+    condition: Condition
+
+
+@dataclass(frozen=True)
+class Turn:
+    """What a fighter has done this round. Whose turn it is follows from these; no marker is stored."""
+
+    KIND: ClassVar[str] = "turn"
+    declared: int = 1
+    used: int = 0
+    done: bool = False
+    fallen: bool = False
+    full_defence: bool = False
+
+    @property
+    def actions(self) -> int:
+        """How many the next one makes: an undeclared action costs from then on."""
+        return max(self.declared, self.used + 1)
+
+
+@dataclass(frozen=True)
+class RealDice:
+    """Kept under a party member's id, or under the GM's for every NPC, while their rolls wait for faces."""
+
+    KIND: ClassVar[str] = "real dice"
+
+
+@dataclass(frozen=True)
+class Deed:
+    """Something rolled for this round. Points may change it until the GM settles it."""
+
+    KIND: ClassVar[str] = "deed"
+    kind: Literal["attack", "defence", "aid", "death", "initiative"]
+    actor: str
+    target: str
+    batch: str  # shared by the deeds of one action
+    label: str = ""  # the weapon, or the kind of defence
+    rolls: Mapping[Slot, Throw] = field(default_factory=dict)
+    plan: Plan | None = None
+    difficulty: Terms = ()
+    mounted: bool = False
+    ruled_a_hit: bool = False
+    stops: tuple[Literal["shots", "blows"], ...] = ()  # of a defence
+    full: bool = False
+    proposed: str = ""  # empty while it waits for real dice
+    braced: bool = False  # the target's player will spend no more
+    result: str = ""  # the GM's word
+    leaves: str = ""  # the target's state after it
+    entry: str = ""  # its line in the log
+
+    @property
+    def open(self) -> bool:
+        return not self.result and self.proposed not in HARMLESS
+
+    @property
+    def hit(self) -> bool:
+        return "resistance" in self.rolls and self.proposed != "miss"

@@ -1,0 +1,76 @@
+"""A deed in words, for its card and for the log, with all that is hidden left out of the players' part."""
+
+from dataclasses import replace
+
+from swodes.rules.combat.damage import result_name
+from swodes.rules.combat.terms import total
+from swodes.table.fight.dice import waiting
+from swodes.table.fight.records import Deed, Slot
+from swodes.table.fight.roster import Figure
+from swodes.table.records import Entry, Throw
+
+
+def rolls_of(deed: Deed) -> dict[Slot, Throw]:
+    """Those that count. A hit that a dodge has undone keeps its damage aside, in case it hits again."""
+    order: tuple[Slot, ...] = ("roll", "damage", "resistance") if deed.hit else ("roll",)
+    return {slot: deed.rolls[slot] for slot in order if slot in deed.rolls}
+
+
+def open_slots(deed: Deed, actor: Figure, target: Figure) -> tuple[Slot, ...]:
+    """The rolls that players may see. With none, they may not know of the deed at all."""
+    if target.hidden or (actor.hidden and not deed.hit):
+        return ()
+    return ("resistance",) if actor.hidden else tuple(rolls_of(deed))
+
+
+def headline(deed: Deed, actor: Figure, target: Figure, *, gm: bool) -> str:
+    if actor.hidden and not gm:
+        return f"{target.name} is hit"
+    if deed.kind == "attack":
+        stun = " on stun" if deed.plan and deed.plan.stun else ""
+        return f"{actor.name} attacks {target.name}: {deed.label}{stun}"
+    if deed.kind == "aid":
+        return f"{actor.name} gives first aid" + ("" if actor.id == target.id else f" to {target.name}")
+    return f"{actor.name}: {deed.label.lower()}" + ("" if actor.id == target.id else f" in {target.name}")
+
+
+def verdict(deed: Deed) -> str:
+    result = deed.result or deed.proposed
+    if result in ("", "done"):
+        return ""
+    if result == "miss" and "roll" in deed.rolls and deed.rolls["roll"].outcome == "fumble":
+        return "Fumble"
+    return result_name(result).capitalize()
+
+
+def difficulty_text(deed: Deed) -> str:
+    if not deed.difficulty or "roll" not in deed.rolls:
+        return ""
+    (label, value), *rest = deed.difficulty
+    parts = [f"{label.lower()} {value}", *(f"{name.lower()} {size:+}" for name, size in rest)]
+    return f"Difficulty {total(deed.difficulty)}: {', '.join(parts) if rest else label.lower()}"
+
+
+def entry_for(deed: Deed, actor: Figure, target: Figure) -> Entry:
+    shown = open_slots(deed, actor, target)
+    throws = tuple(
+        replace(throw, secret=slot not in shown)
+        for slot, throw in rolls_of(deed).items()
+        if not waiting(throw)
+    )
+    ending = verdict(deed) + (", if the GM accepts" if deed.open and deed.proposed else "")
+    if deed.leaves:
+        ending += f": now {deed.leaves}"
+    ruled = "The GM rules it a hit" if deed.ruled_a_hit else ""
+    whole = _sentences(headline(deed, actor, target, gm=True), difficulty_text(deed), ruled, ending)
+    if deed.kind in ("defence", "initiative") and actor.id == target.id:
+        return Entry("", throws, secret=not (shown and throws))  # the throw says it all
+    if not shown:
+        return Entry(whole, throws, secret=True)
+    if actor.hidden:
+        return Entry(_sentences(headline(deed, actor, target, gm=False), ending), throws, gm_text=whole)
+    return Entry(whole, throws)
+
+
+def _sentences(*parts: str) -> str:
+    return " ".join(f"{part}." for part in parts if part)

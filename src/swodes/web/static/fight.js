@@ -1,0 +1,52 @@
+// The fight page. The server draws it; this tells the server what is chosen but not yet sent.
+"use strict";
+
+{
+  let actingAs = "";
+  let known = null;
+  const aim = () => document.querySelector("form.aim");
+  const redraw = () => document.body.dispatchEvent(new Event("choice"));
+
+  document.addEventListener("htmx:configRequest", ({ target, detail }) => {
+    if (!target.hasAttribute("data-refresh")) return;
+    if (actingAs) detail.parameters.as = actingAs;
+    for (const [name, value] of aim() ? new FormData(aim()) : []) detail.parameters[name] = value;
+  });
+
+  document.addEventListener("input", ({ target }) => target.form && target.form === aim() && redraw());
+
+  document.addEventListener("click", ({ target }) => {
+    const name = target.closest("[data-as]");
+    if (!name) return;
+    actingAs = actingAs === name.dataset.as ? "" : name.dataset.as;
+    redraw();
+  });
+
+  // Whether it is the last action must be read before the page is redrawn with its result.
+  let ending = false;
+  document.addEventListener("submit", ({ target }) => {
+    ending = target.matches("[data-ends], [data-last] [data-acts]");
+  });
+
+  document.addEventListener("saved", ({ target }) => {
+    // A modifier left over from the last attack would be a wrong number on the next.
+    const once = target.matches(".aim") ? [...document.querySelectorAll("[data-once] :is(input, select)")] : [];
+    const used = once.filter((field) => (field.type === "checkbox" ? field.checked : field.value));
+    for (const field of used) Object.assign(field, field.type === "checkbox" ? { checked: false } : { value: "" });
+    if (!used.length && !(ending && actingAs)) return;
+    if (ending) actingAs = "";
+    redraw();
+  });
+
+  // Bring a new roll, or a newly picked fighter, into sight.
+  const showNews = () => {
+    const parts = [...document.querySelectorAll("#accept-all, .deed, .panel")];
+    const watching = !document.querySelector(".panel, .round form");
+    const news = parts.find((part) => known && !known.has(part.id) && (watching || part.querySelector("button")));
+    const typing = document.activeElement.matches("input[type=number], textarea");
+    if (news && !typing) news.scrollIntoView({ block: "nearest" });
+    known = new Set(parts.map((part) => part.id));
+  };
+  document.addEventListener("DOMContentLoaded", showNews);
+  document.addEventListener("htmx:afterSettle", showNews);
+}
