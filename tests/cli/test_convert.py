@@ -112,7 +112,15 @@ def test_bad_input_gets_one_line_and_no_file(run, words, cause):
 
 
 @pytest.mark.parametrize(
-    "words", [[], ["a.md", "--fix", "level"], ["a.md", "b.md", "-o", "c.md"], ["a.md", "--json", "-o", "-"]]
+    "words",
+    [
+        [],
+        [""],
+        ["a.md", "-o", ""],
+        ["a.md", "--fix", "level"],
+        ["a.md", "b.md", "-o", "c.md"],
+        ["a.md", "--json", "-o", "-"],
+    ],
 )
 def test_bad_usage(run, words):
     assert run("convert", *words).exit_code == 2

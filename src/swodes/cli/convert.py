@@ -68,6 +68,8 @@ def convert(
       swodes convert adventure.md -o converted.md --show-original
       swodes convert my-books -o converted-books
     """
+    if "" in (*names, output):  # as from an unset shell variable; it would mean the current folder
+        raise click.UsageError("A file's name is empty.")
     several = len(names) > 1 or os.path.isdir(names[0])  # noqa: PTH112 - Path.is_dir may raise
     folder = _output_folder(output, several=several)
     sources, passed = gather(names, folder)

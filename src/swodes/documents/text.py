@@ -17,7 +17,7 @@ class Lines:
 
     @cached_property
     def _starts(self) -> list[int]:
-        return [0, *(end.end() for end in re.finditer("\n", self._text))]
+        return [0, *map(re.Match.end, re.finditer("\n", self._text))]
 
     def place(self, offset: int) -> Place:
         line = bisect_right(self._starts, offset)
