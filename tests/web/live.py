@@ -29,21 +29,15 @@ class LiveTable:
         async def serve():
             started.put(asyncio.get_running_loop())
             await self._server.serve([listener])
-            self.table.shelf.close()
 
         self._thread = threading.Thread(target=lambda: asyncio.run(serve()), daemon=True)
         self._thread.start()
         self._loop = started.get()
 
     def stop(self):
-        def hang_up():
-            self._server.should_exit = self._server.force_exit = True
-            for connection in list(self._server.server_state.connections):
-                connection.transport.abort()
-
         for client in self._clients:
             client.close()
-        self._loop.call_soon_threadsafe(hang_up)
+        self._server.should_exit = True
         self._thread.join()
         self.campaign.close()
 

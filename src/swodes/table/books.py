@@ -64,10 +64,13 @@ def _blocks(cast: Cast) -> dict[str, Lifted]:
     return blocks
 
 
+def member_of(lifted: Lifted) -> Member:
+    return Member.of(_sheet(lifted), page=lifted.page, problems=lifted.problems)
+
+
 def _member(lifted: Lifted, book_id: str, block: str) -> Member:
-    held: dict[str, Any] = {lifted.kind: _sheet(lifted)}
     # Hidden at first, so that a stray tap cannot tell the players a name from the adventure.
-    return Member(**held, hidden=True, book=book_id, block=block, page=lifted.page, problems=lifted.problems)
+    return replace(member_of(lifted), hidden=True, book=book_id, block=block)
 
 
 def _sheet(lifted: Lifted) -> CastMember:

@@ -8,7 +8,9 @@ from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from swodes.books.cast import cast_book, cast_data
 from swodes.books.convert import Book, naming, read_book, read_source
+from swodes.books.foundry import is_foundry
 from swodes.files.safe import write_whole
 from swodes.reading.blocks.lifted import Cast
 from swodes.reading.findings import Finding, Span
@@ -61,6 +63,7 @@ class Box(NamedTuple):
 class _Open:
     record: records.Book
     book: Book
+    warned: int  # how many warnings came of reading it
     converted: bytes | None = None
 
 
@@ -73,12 +76,9 @@ def holds(record: records.Book) -> bool:
 
 def open_book(path: Path, record: records.Book, ocr: bool = False) -> Reading:
     """With `ocr`, the file at `path` is replaced by its searchable copy, so that OCR runs once."""
-    from swodes.books.cast import cast_data
-    from swodes.books.foundry import is_foundry
-
     global _open
     _open, data = None, read_source(path)
-    if data[:400].lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")[:1] in (b"{", b"[") and is_foundry(data):
+    if is_foundry(data):
         cast = cast_data(data, record.name)
         return Reading(cast=cast, warnings=cast.warnings)
     book = read_book(
@@ -90,15 +90,13 @@ def open_book(path: Path, record: records.Book, ocr: bool = False) -> Reading:
         ocr=ocr,
         progress=report,
     )
-    _open = _Open(record, book)
+    _open = _Open(record, book, len(book.document.warnings))
     if ocr and book.suffix == ".pdf":
         write_whole(path, _pdf().data, replace=True)
     return reading(record)
 
 
 def reading(record: records.Book) -> Reading:
-    from swodes.books.cast import cast_book
-
     book = _corrected(record).book
     text, is_pdf = book.document.text, book.suffix == ".pdf"
     try:
@@ -119,7 +117,13 @@ def reading(record: records.Book) -> Reading:
     )
 
 
-def converted(record: records.Book) -> bytes:
+def written(record: records.Book) -> tuple[bytes, list[str]]:
+    """The converted file, and what writing it found to warn of."""
+    data, held = _converted(record), _corrected(record)
+    return data, held.book.document.warnings[held.warned :]
+
+
+def _converted(record: records.Book) -> bytes:
     held = _corrected(record)
     if held.converted is None:
         held.converted = held.book.written()
@@ -129,13 +133,13 @@ def converted(record: records.Book) -> bytes:
 def page_picture(record: records.Book, page: int, original: bool) -> bytes:
     from swodes.documents.pdf import render_page
 
-    return render_page(_pdf().data if original else converted(record), page, password=record.password)
+    return render_page(_pdf().data if original else _converted(record), page, password=record.password)
 
 
 def page_boxes(record: records.Book, page: int, original: bool) -> list[Box]:
     findings = _corrected(record).book.findings
     if not original:
-        converted(record)
+        _converted(record)
     return [
         Box(finding.id, *box[1:])
         for finding in findings

@@ -3,9 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
-from swodes.files.character_data import kind_of
 from swodes.rules import advancement
 from swodes.rules.character import CastMember
 from swodes.rules.creation import Plan, create
@@ -21,22 +19,28 @@ MOST_COPIES = 50
 MOST_OF_A_PLAYER = 10
 
 
+def add_member(act: Action, sheet: CastMember, *, party: bool = True, toml: str = "") -> str:
+    return import_members(act, [Member.of(sheet, toml=toml)], party=party)[0]
+
+
 @players_too
-def add_member(
-    act: Action, sheet: CastMember, *, party: bool = True, toml: str = "", problems: Sequence[str] = ()
-) -> str:
-    """What a player adds joins the party, and is theirs."""
-    kind = kind_of(sheet)
-    if not act.seat.gm and (kind == "species" or len(act.seat.members) >= MOST_OF_A_PLAYER):
-        raise Forbidden("Ask the GM to add that one.")
-    party = (party or not act.seat.gm) and kind != "species"
-    held: dict[str, Any] = {kind: sheet}
-    member_id = act.add(Member(**held, party=party, hidden=not party, toml=toml, problems=tuple(problems)))
-    act.label = f"Added {sheet.name}"
-    if seat := act.get(Seat, act.seat.id):
-        act.put(seat.id, replace(seat, members=(*seat.members, member_id)))
-        act.log(f"{seat.name} brings {sheet.name} to the party.")
-    return member_id
+def import_members(act: Action, found: Sequence[Member], *, party: bool = True) -> list[str]:
+    """What a player brings joins the party, and is theirs."""
+    seat = act.get(Seat, act.seat.id)
+    if seat and (
+        any(member.species for member in found) or len(seat.members) + len(found) > MOST_OF_A_PLAYER
+    ):
+        raise Forbidden("Ask the GM to add that.")
+    added = []
+    for member in found:
+        in_party = (party or not act.seat.gm) and not member.species
+        added.append(act.add(replace(member, party=in_party, hidden=not in_party)))
+    names = ", ".join(member.name for member in found)
+    act.label = f"Added {names}"
+    if seat:
+        act.put(seat.id, replace(seat, members=(*seat.members, *added)))
+        act.log(f"{seat.name} brings {names} to the party.")
+    return added
 
 
 @players_too

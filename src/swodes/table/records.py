@@ -62,6 +62,11 @@ class Member:
     problems: tuple[str, ...] = ()  # what the GM has still to check
     toml: str = ""  # the file it was imported from, kept for its comments
 
+    @classmethod
+    def of(cls, sheet: CastMember, **rest: Any) -> "Member":
+        rest[type(sheet).__name__.lower()] = sheet
+        return cls(**rest)
+
     @property
     def sheet(self) -> CastMember:
         sheet = self.character or self.vehicle or self.species

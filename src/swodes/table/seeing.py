@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
+from swodes.rules.character import Species
 from swodes.rules.house import HouseRules
 from swodes.table import standing
 from swodes.table.campaign import Campaign
@@ -31,6 +32,7 @@ class View:
     calls: Mapping[str, Call]
     badges: Mapping[str, tuple[str, ...]]  # the condition of the party, and of those sheets
     force_points: Mapping[str, str]  # the names of those who have one in play
+    species: Mapping[str, Species]  # those that a new character may be
     fight: object = None
     fight_cue: str = ""
 
@@ -43,7 +45,7 @@ class View:
 
 def view_of(state: State, seat: Seat) -> View:
     if not seat.admitted:
-        return View(seat, False, HouseRules(), {}, {}, {}, {}, {})
+        return View(seat, False, HouseRules(), {}, {}, {}, {}, {}, {})
     seats, party = state.all(Seat).values(), state.party
     glances = {
         member_id: Glance(
@@ -57,7 +59,9 @@ def view_of(state: State, seat: Seat) -> View:
         members, calls = state.all(Member), state.all(Call)
     else:
         members = {
-            member_id: replace(member, book="", block="", page=None, problems=())
+            member_id: replace(
+                member, book="", block="", page=None, problems=() if member.book else member.problems
+            )
             for member_id, member in party.items()
             if seat.runs(member_id)
         }
@@ -72,8 +76,14 @@ def view_of(state: State, seat: Seat) -> View:
     forces = {
         member_id: members[member_id].name for member_id in state.all(ForcePoint) if member_id in members
     }
-    fight, cue = standing.fight_view(state, seat), standing.fight_cue(state, seat)
-    return View(seat, state.stress, state.rules, glances, members, calls, badges, forces, fight, cue)
+    species = {
+        member_id: member.species if seat.gm else replace(member.species, notes="")
+        for member_id, member in state.cast.items()
+        if member.species and (seat.gm or not member.hidden)
+    }
+    fight = standing.fight_view(state, seat)
+    cue = standing.fight_cue(fight, seat)
+    return View(seat, state.stress, state.rules, glances, members, calls, badges, forces, species, fight, cue)
 
 
 def log_of(campaign: Campaign, seat: Seat, *, before: str = "", most: int = 30) -> dict[str, Entry]:

@@ -52,8 +52,10 @@ class Shelf:
         self._requests: set[str] = set()
 
     def close(self) -> None:
+        for task in self._tasks:
+            task.cancel()
         for worker in (self.helper, *(held.worker for held in self._held.values())):
-            worker.stop()
+            worker.close()
         if "_folder" in vars(self):
             self._folder.cleanup()
 
@@ -86,12 +88,16 @@ class Shelf:
             self._held[file].worker.stop()
         self._stir()
 
+    def ready(self, book: Book) -> Reading | None:
+        read = self._held[book.file].read if book.file in self._held else None
+        return read[1] if read and read[0] == book else None
+
     def reading(self, book_id: str) -> Reading | Work:
         """The reading if it is ready. If not, it is started."""
         book = books.book_of(self._campaign.state, book_id)
         held = self._held[book.file]
-        if held.read and held.read[0] == book:
-            return held.read[1]
+        if reading := self.ready(book):
+            return reading
         if not held.work:
             held.work = Work(book.name)
             self._start(self._refresh(book_id, held), held.work)

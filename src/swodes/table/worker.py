@@ -28,6 +28,7 @@ class Worker:
         self._process: BaseProcess | None = None
         self._pipe: Any = None
         self._turn = threading.Lock()
+        self._closed = False
 
     async def run(self, job: Callable[..., T], *args: object, progress: Progress | None = None) -> T:
         loop = asyncio.get_running_loop()
@@ -39,6 +40,10 @@ class Worker:
         result: T = await asyncio.to_thread(self._run, job, args, tell)
         return result
 
+    def close(self) -> None:
+        self._closed = True
+        self.stop()
+
     def stop(self) -> None:
         """At once, whatever it is doing. The next job starts it again."""
         if process := self._process:
@@ -48,6 +53,8 @@ class Worker:
 
     def _run(self, job: object, args: object, tell: Progress) -> Any:
         with self._turn:
+            if self._closed:
+                raise SwodesError("The table is closing.")
             if not (self._process and self._process.is_alive()):
                 self._start()
             try:
@@ -68,6 +75,8 @@ class Worker:
         process.start()
         self._process = process
         theirs.close()
+        if self._closed:  # while it was starting
+            self.stop()
 
 
 def report(done: int, whole: int) -> None:

@@ -9,7 +9,7 @@ from starlette.types import ASGIApp, Scope
 
 from swodes.table.campaign import Campaign
 from swodes.table.shelf import Shelf
-from swodes.web import fight, joining, keeping, play
+from swodes.web import books, building, cast, fight, joining, keeping, odds, play
 from swodes.web.addresses import Addresses
 from swodes.web.guards import Guards
 from swodes.web.rendering import STATIC
@@ -22,6 +22,10 @@ ROUTES: list[GuardedRoute] = [
     *play.routes,
     *fight.routes,
     *keeping.routes,
+    *books.routes,
+    *building.routes,
+    *cast.routes,
+    *odds.routes,
 ]
 
 

@@ -1,8 +1,12 @@
 """Listening on a port, and running the table until Ctrl-C."""
 
+import asyncio
+import contextlib
 import errno
 import os
 import socket
+import threading
+import webbrowser
 
 import uvicorn
 
@@ -28,6 +32,28 @@ def listen(port: int, *, lan: bool = False) -> socket.socket:
     return listener
 
 
+class _Server(uvicorn.Server):
+    """Everything confirmed is on the disk already, so stopping waits for nothing."""
+
+    table: Table
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        for server in self.servers:
+            server.close()
+        for connection in list(self.server_state.connections):
+            connection.transport.abort()
+        self.table.shelf.close()
+        if self.server_state.tasks:
+            await asyncio.wait(self.server_state.tasks, timeout=1)
+
+
+def serve(table: Table, listener: socket.socket, *, browser: bool) -> None:
+    if browser:  # in a thread, because some browsers do not return until they close
+        threading.Thread(target=webbrowser.open, args=(table.gm_link,), daemon=True).start()
+    with contextlib.suppress(KeyboardInterrupt):
+        make_server(table).run([listener])
+
+
 def make_server(table: Table) -> uvicorn.Server:
     config = uvicorn.Config(
         make_app(table),
@@ -38,6 +64,7 @@ def make_server(table: Table) -> uvicorn.Server:
         proxy_headers=False,
         server_header=False,
         timeout_keep_alive=60,
-        timeout_graceful_shutdown=1,
     )
-    return uvicorn.Server(config)
+    server = _Server(config)
+    server.table = table
+    return server

@@ -61,19 +61,16 @@ async function post(url, body) {
     if (button?.dataset.note) body.append("note", button.dataset.note);
     const tray = form.hasAttribute("data-tray") && !button?.hasAttribute("data-no-tray");
     if (tray) for (const [name, value] of trayFields()) if (!body.has(name)) body.append(name, value);
-    const sent = [...form.elements].map((field) => [field, field.value, field.checked]);
     // The saved values may come back on the stream before this request is answered.
-    for (const [field] of sent) unsent.delete(field);
+    const typed = new Set([...form.elements].filter((field) => unsent.delete(field)));
     button?.setAttribute("aria-busy", "true");
     const saved = await post(url, body);
     button?.removeAttribute("aria-busy");
-    for (const [field] of sent) {
-      if (field.tagName === "BUTTON") continue;
-      if (!saved || form.hasAttribute("data-keep")) unsent.add(field);
-      if (form.hasAttribute("data-autosave")) field.toggleAttribute("aria-invalid", !saved);
+    if (saved ? form.hasAttribute("data-keep") : !form.hasAttribute("data-autosave")) {
+      for (const field of typed) unsent.add(field);
     }
     if (saved && tray) clearTray();
-    if (saved) form.dispatchEvent(new Event("saved", { bubbles: true }));
+    if (saved && form.hasAttribute("data-clears")) form.reset();
   };
 
   document.addEventListener("submit", (event) => {
@@ -91,9 +88,36 @@ async function post(url, body) {
       const field = target.form.elements[target.dataset.fills];
       field.value = await textOf(target.files[0]);
       unsent.add(field);
+    } else if (target.dataset.path) {
+      saveField(target);
     } else if (target.form?.hasAttribute("data-autosave")) {
       send(target.form, null);
     }
+  });
+
+  // A field of a sheet is saved alone, with what it held before, so that nobody's change is overwritten.
+  let saving = Promise.resolve();
+  const saveField = (field) => {
+    const { path, item = "" } = field.dataset;
+    const body = new URLSearchParams({ path, item, value: field.value });
+    if (field.type === "checkbox") body.set("value", field.checked ? "on" : "");
+    else if (field.tagName !== "SELECT") body.set("was", field.defaultValue);
+    const url = field.closest("[data-edits]").dataset.edits;
+    saving = saving.then(async () => {
+      const saved = await post(url, body);
+      if (saved) toast("Saved.");
+      if (saved && body.has("was")) field.defaultValue = body.get("value");
+      if (!unanswered.size && (field.type === "checkbox" || field.value === body.get("value"))) unsent.delete(field);
+      refresh();
+    });
+  };
+
+  document.addEventListener("click", ({ target }) => {
+    const step = target.closest("[data-step]");
+    if (!step) return;
+    const field = step.parentElement.querySelector("input");
+    field.value = Math.max(0, Number(field.value) + Number(step.dataset.step)) || "";
+    field.dispatchEvent(new Event("input", { bubbles: true }));
   });
 
   const textOf = async (file) => {

@@ -11,6 +11,19 @@ Object.assign(Idiomorph.defaults.callbacks, {
   afterNodeAdded: (node) => node.classList?.contains("entry") && node.classList.add("fresh"),
 });
 
+function refresh() {
+  const trigger = document.querySelector("[data-refresh]");
+  if (trigger) htmx.trigger(trigger, "sse:change");
+}
+
+// A form that asks for its own page again keeps the address up to date, so a reload finds the same page.
+document.addEventListener("htmx:afterRequest", ({ target, detail }) => {
+  if (detail.successful && target.hasAttribute("data-asks")) history.replaceState(null, "", detail.xhr.responseURL);
+});
+document.addEventListener("htmx:configRequest", ({ target, detail }) => {
+  if (target.hasAttribute("data-refresh")) detail.path = location.pathname + location.search;
+});
+
 {
   const template = document.getElementById("stream");
   const offline = document.getElementById("offline");

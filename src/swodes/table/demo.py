@@ -1,0 +1,35 @@
+"""The bundled adventure and its ready party."""
+
+from importlib.resources import files
+
+from swodes.books.cast import cast_book
+from swodes.books.convert import read_book
+from swodes.files.character import from_toml
+from swodes.reading.blocks.lifted import Cast
+from swodes.table.books import add_book
+from swodes.table.campaign import Campaign
+from swodes.table.members import add_member
+from swodes.table.records import GM, Book
+from swodes.table.state import Action
+
+_TITLE = "The Last Light of Karrow Deep.md"
+_FOLDER = files("swodes") / "demo"
+
+
+def stock_demo(campaign: Campaign) -> None:
+    """Once: a demo that has been played is left as it is."""
+    if campaign.store.events("request = 'gm:demo'"):
+        return
+    data, file = (_FOLDER / "adventure.md").read_bytes(), campaign.new_id()
+    cast = cast_book(read_book(data, _TITLE))
+    campaign.store.add_part(file, 0, data)
+    campaign.do(GM, "demo", _add_demo, Book(_TITLE, file), cast)
+
+
+def _add_demo(act: Action, book: Book, cast: Cast) -> None:
+    for path in sorted(_FOLDER.iterdir(), key=lambda path: path.name):
+        if path.name.endswith(".toml"):
+            text = path.read_text(encoding="utf-8")
+            add_member(act, from_toml(text), toml=text)
+    add_book(act, book, cast)
+    act.undoable = False  # one Undo too many should not empty the table
