@@ -136,7 +136,7 @@ def _like_columns(strips: Sequence[Sequence[Row]], edges: Sequence[float], em: f
     """A page's columns hold stat blocks or lines that fill them, and the last is not much the widest."""
     widths = [right - left for left, right in pairwise(edges)]
     for strip, width in zip(strips, widths, strict=False):
-        full = sum(_length(cell) > 0.7 * width for cell in strip) / len(strip)
+        full = sum(_length(cell) > min(0.7 * width, 13 * em) for cell in strip) / len(strip)
         if _share(strip, _LABELLED.search) <= 0.3 and (width < 11 * em or full < 0.4):
             return False
     return len(strips) <= 4 and max(cell[-1].right for cell in strips[-1]) - edges[-1] < 1.3 * max(widths)

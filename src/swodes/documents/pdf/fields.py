@@ -19,7 +19,6 @@ from swodes.rules.limits import MOST_NESTING
 
 _HIDDEN = 2 | 32
 _MULTILINE, _PASSWORD = 1 << 12, 1 << 13
-_PADDING = 2
 _LEADING = 1.15
 _NUMBER = r"\d*\.?\d+"
 _FONT = re.compile(rf"(/[^\s/]+)\s+({_NUMBER})\s+Tf")
@@ -42,10 +41,14 @@ class Field(NamedTuple):
     multiline: bool
 
     @property
+    def padding(self) -> float:
+        return 4 if "/BC" in entries(self.widget, "/MK") else 2
+
+    @property
     def base(self) -> float:
         """Of its first line."""
         return (
-            self.height - _PADDING - 0.85 * self.size
+            self.height - self.padding - 0.85 * self.size
             if self.multiline
             else self.height / 2 - 0.34 * self.size
         )
@@ -127,11 +130,11 @@ def field_pieces(number: int, field: Field) -> Iterator[Piece]:
     lines = list(_LINE.finditer(field.value))
     leading = min(_LEADING * field.size, field.height / len(lines))
     size = max(0.1, min(field.size, leading))
-    room = max(1, field.width - 2 * _PADDING)
+    room = max(1, field.width - 2 * field.padding)
     for row, line in enumerate(lines):
         count = len(line[0])
         step = min(0.5 * field.size, room / count)
-        start = corner.left + _PADDING + (room - step * count) * field.align
+        start = corner.left + field.padding + (room - step * count) * field.align
         sides = array("f", (start + step * at for at in range(count + 1)))
         base = corner.bottom + field.base - row * leading
         text = re.sub(r"\s", " ", line[0])
@@ -179,7 +182,7 @@ def refill(field: Field, patches: Sequence[Patch], look: Look, case: Typecase) -
 
 
 def _set(field: Field, letters: list[Letter], look: Look, case: Typecase) -> Setting:
-    room = max(1, field.width - 2 * _PADDING)
+    room = max(1, field.width - 2 * field.padding)
     lines: list[list[Word]] = [[]]
     for token in re.finditer(r"\r\n?|\n|[^\S\r\n]*\S*", "".join(letter.text for letter in letters)):
         if field.multiline and token[0] in ("\r\n", "\r", "\n"):
@@ -191,11 +194,11 @@ def _set(field: Field, letters: list[Letter], look: Look, case: Typecase) -> Set
             lines.append([])
             words = [word for word in words if word.sorts]
         lines[-1] += words
-    leading = min(_LEADING * field.size, max(1, field.height - _PADDING) / len(lines))
+    leading = min(_LEADING * field.size, max(1, field.height - field.padding) / len(lines))
     settings = []
     for row, words in enumerate(lines):
         width = sum(word.width for word in words)
-        left = _PADDING + max(0, room - width) * field.align
+        left = field.padding + max(0, room - width) * field.align
         shrink = min(1, leading / field.size) if field.multiline else 1
         settings.append(draw(words, left, field.base - row * leading, min(1, room / max(width, 1)), shrink))
     return Setting(

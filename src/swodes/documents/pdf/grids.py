@@ -10,7 +10,6 @@ from swodes.documents.pdf.lines import Line, Row, make_room, plain_lines, words_
 from swodes.documents.pdf.pieces import Piece
 
 _VALUE = re.compile(r"(?:(?:STR|Str)\s?)?[-+−–—(]?\s?(?:\d[\d\s,.+/dD×x*%)−–-]*\w{0,3})?")
-_CODE = re.compile(r"\d[dD]")
 
 
 def is_value(words: str) -> bool:
@@ -27,7 +26,7 @@ def _is_list(labels: Sequence[Row], values: Sequence[Row]) -> bool:
         return False
     colons = sum(label.endswith(":") for label, _ in pairs)
     numbers = sum(is_value(value) for _, value in pairs)
-    return colons > 0.6 * len(pairs) or (bool(_CODE.search(pairs[0][1])) and numbers > 0.6 * len(pairs))
+    return colons > 0.6 * len(pairs) or (is_value(pairs[0][1]) and numbers > 0.6 * len(pairs))
 
 
 def pair_cuts(strips: Sequence[Sequence[Row]]) -> list[int]:

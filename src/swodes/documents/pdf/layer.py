@@ -39,7 +39,7 @@ class Layer:
         changes = [
             (
                 round(part.piece.lefts[part.start], 1),
-                round(part.piece.base, 1),
+                round(part.piece.base_at(part.piece.lefts[part.start]), 1),
                 part.end - part.start,
                 "" if at else patch.text,
             )
@@ -93,7 +93,11 @@ def as_converted(pieces: list[Piece], changes: Sequence[Change]) -> list[Piece]:
     """The pieces as the layer shows them."""
     for along, across, count, text in reversed(changes):
         for piece in pieces:
-            if abs(piece.base - across) < 0.3 and piece.left - 0.3 < along < piece.right and piece.text:
+            if (
+                piece.text
+                and piece.lefts[0] - 0.3 < along < piece.rights[-1]
+                and abs(piece.base_at(along) - across) < 0.3
+            ):
                 start = min(range(len(piece.text)), key=lambda at: (abs(piece.lefts[at] - along), -at))
                 _replace(piece, start, min(len(piece.text), start + max(1, count)), text)
                 break

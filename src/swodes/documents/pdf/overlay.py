@@ -43,9 +43,8 @@ class Overlay:
             self._add(patch, site, words_of(patch.letters, site.looks, self._case))
 
     def add_scanned(self, page: pdfium.PdfPage, patches: Sequence[Patch]) -> None:
-        scan = Scan(page, self._view)
-        for patch in patches:
-            site, look, paper, ink = scan.print_of(patch)
+        prints = Scan(page, self._view).prints_of(patches)
+        for patch, (site, look, paper, ink) in zip(patches, prints, strict=True):
             colour = " ".join(f"{part:.3f}" for part in paper)
             self._papers.append(f"q {colour} rg {_outline(site.cover, site.frame)} f Q")
             words = [word for word in words_of(patch.letters, site.looks, self._case) if not word.original]
@@ -55,7 +54,7 @@ class Overlay:
                 numbers = [at for at, word in enumerate(words) if word.finding and word.text[-1].isdigit()]
                 at = numbers[-1] + 1 if numbers else 0
                 words[at:at] = [
-                    Word(" ", [], look, 0.15, original=True),
+                    Word(" ", [], look, 0.25, original=True),
                     Word("", [], look, ink.width / ink.height, original=True, picture=name),
                 ]
             self._add(patch, site, words)

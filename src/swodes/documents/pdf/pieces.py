@@ -7,6 +7,7 @@ import struct
 from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from statistics import median
 
 import pypdfium2 as pdfium
 from pypdfium2 import raw
@@ -39,6 +40,8 @@ class Piece:
     scanned: bool = False
     widget: int | None = None  # a form field's place among the page's annotations; `glyphs` index its value
     slope: float = 0  # of a crooked scan's baseline
+    drift: float = 0  # what straightening the scan has added to `left` and `right`
+    lift: float = 0  # and to `base`
     shadow: float = 0  # how far off a second printing of it lies
     # Found with the reading order.
     justified: bool = False  # the gap before it is only a stretched space
@@ -49,7 +52,7 @@ class Piece:
     right: float = field(init=False)
 
     def __post_init__(self) -> None:
-        self.left, self.right = self.lefts[0], self.rights[-1]
+        self.left, self.right = self.lefts[0] + self.drift, self.rights[-1] + self.drift
         self.earliest, self.limit = self.left - 0.15 * self.size, self.right
 
     def parted(self, end: int, start: int) -> "tuple[Piece, Piece]":
@@ -62,14 +65,14 @@ class Piece:
                 self.lefts[some],
                 self.rights[some],
             )
-            return replace(
-                self, text=text, base=self.base_at(lefts[0]), glyphs=glyphs, lefts=lefts, rights=rights
-            )
+            lift = self.base - self.base_at(lefts[0])
+            return replace(self, text=text, glyphs=glyphs, lefts=lefts, rights=rights, lift=lift)
 
         return part(slice(end)), part(slice(start, None))
 
     def base_at(self, along: float) -> float:
-        return self.base + self.slope * (along - self.left)
+        """The baseline as printed."""
+        return self.base - self.lift + self.slope * (along - self.lefts[0])
 
     def box(self, start: int, end: int) -> Box:
         """Where some of its characters stand, in its own frame."""
@@ -105,6 +108,9 @@ def read_pieces(text: pdfium.PdfTextPage, crop: Box, *, covered: bool) -> list[P
     # The hot loop: one call for a character, and more only where a piece may start.
     for index, letter in enumerate(_letters(text)):
         if letter in _BLANKS:
+            if scanned and letters and not spaced and not angle:
+                loose_box(handle, index, pointer)
+                end = _widen(letters, lefts, rights, rect.left, rect.right)
             spaced = True
             continue
         loose_box(handle, index, pointer)
@@ -143,7 +149,30 @@ def read_pieces(text: pdfium.PdfTextPage, crop: Box, *, covered: bool) -> list[P
         rights.append(right)
         end, floor, spaced = right, bottom, False
     finish()
+    _straighten(pieces)
     return _once([part for piece in pieces for part in _without_note_marks(piece, text)])
+
+
+def _widen(letters: list[str], lefts: list[float], rights: list[float], left: float, right: float) -> float:
+    """Tesseract fits a word and its space into the word's box. Give the word that room; return its end."""
+    step = rights[-1] - lefts[-1]
+    if step > 0 and abs(left - rights[-1]) < 0.03 * step and abs(right - left - step) < 0.03 * step:
+        first = "".join(letters).rfind(" ") + 1
+        start, step = lefts[first], (right - lefts[first]) / (len(letters) - first)
+        for at in range(first, len(letters)):
+            lefts[at], rights[at] = start + step * (at - first), start + step * (at - first + 1)
+    return rights[-1]
+
+
+def _straighten(pieces: Sequence[Piece]) -> None:
+    """Move a crooked scan's pieces to where they would lie on a straight one, for finding their order."""
+    long = [piece.slope for piece in pieces if piece.scanned and len(piece.text) > 20 and not piece.angle]
+    slope = median(long or [0])
+    for piece in pieces if slope else ():
+        if piece.scanned and not piece.angle:
+            piece.drift, piece.lift = slope * piece.base, -slope * piece.left
+            piece.base += piece.lift
+            piece.__post_init__()
 
 
 def _letters(text: pdfium.PdfTextPage) -> str:

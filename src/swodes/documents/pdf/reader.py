@@ -44,14 +44,17 @@ class Page:
     pictured: bool = False
     textless: bool = False
     garbled: bool = False  # its fonts do not say what they spell
+    suspect: bool = False  # its contents may be cut short
     commented: bool = False  # a code is typed on it as a comment
 
 
 def read_pages(data: bytes, password: str | None, progress: Progress | None) -> tuple[list[Page], Transcript]:
     check_bytes(data)
     with open_objects(data, password) as pdf, guarded():
-        check_objects(pdf)
+        suspect = check_objects(pdf)
         pages = [_from_objects(pdf, page) for page in pdf.pages]
+        for number in suspect:
+            pages[number - 1].suspect = True
         if any(page.changes is not None for page in pages):
             data = saved(pdf, locked=False)
     if not pages:

@@ -4,7 +4,10 @@ OCR can turn one good code into another, so the ink itself is kept, small, besid
 """
 
 import re
-from statistics import median
+from bisect import bisect_left
+from collections.abc import Sequence
+from itertools import accumulate
+from statistics import fmean, median
 from typing import NamedTuple
 
 import pikepdf
@@ -21,6 +24,7 @@ _MOST_SCALE = 300 / 72
 _MOST_PIXELS = 4200  # along a side of the page
 _EM = 48  # pixels to the OCR's em, in a cutting
 _CAPITAL = 0.68  # of an em
+_SMALL_LETTER = 0.47
 _STROKE = re.compile(rb"\xff+")
 
 
@@ -35,6 +39,23 @@ class Print(NamedTuple):
     )  # how much ink each pixel of the code has: an em high, from 0.2 below the baseline
 
 
+class _Word(NamedTuple):
+    """A patch's ink, found in a cutting from the scan. Distances are in the cutting's pixels."""
+
+    ink: Image.Image
+    solid: Image.Image  # ink or none
+    box: tuple[int, int, int, int]  # left, the capitals' tops, right, the baseline
+    em: float
+    unit: float  # points to a pixel
+    start: float  # of the cutting, along the piece
+    to_page: Matrix
+    paper: Colour
+    colour: Colour
+
+    def column(self, along: float) -> float:
+        return (along - self.start) / self.unit
+
+
 class Scan:
     def __init__(self, page: pdfium.PdfPage, view: View) -> None:
         scale = min(_MOST_SCALE, _MOST_PIXELS / max(view.size))
@@ -43,47 +64,35 @@ class Scan:
         ).to_pil()
         self._to_picture = view.to_picture(*self._picture.size)
 
-    def print_of(self, patch: Patch) -> Print:
+    def prints_of(self, patches: Sequence[Patch]) -> list[Print]:
+        words = [self._find(patch) for patch in patches]
+        # One short word says little of its typeface, so the page's words vote. A serif has hairlines.
+        strokes = [_strokes(word.solid.crop(word.box)) for word in words]
+        serif = sum(hairline < 0.63 * stem for stem, hairline in strokes) >= len(strokes) / 2
+        prints = []
+        for patch, word, (stem, _) in zip(patches, words, strokes, strict=True):
+            font = standard_font("Times" if serif else "Helvetica", bold=stem > 0.135 * word.em, italic=False)
+            look = Look(Face("", font), word.em * word.unit, word.colour)
+            prints.append(Print(_site(patch, word, look), look, word.paper, _original(patch, word)))
+        return prints
+
+    def _find(self, patch: Patch) -> _Word:
         first = patch.parts[0]
         piece, start = first.piece, first.piece.lefts[first.start]
         unit = piece.size / _EM
-        before, after = room_of(patch)
         # The cutting reaches almost to the words on each side, and well above and below a crooked line.
-        reach = [min(room + 0.08 * piece.size, 0.9 * piece.size) if room else 0 for room in (before, after)]
-        corner = Matrix(unit, 0, 0, -unit, start - reach[0], piece.base_at(start) + 1.1 * piece.size)
+        before, after = (min(room + 0.08 * piece.size, piece.size) if room else 0 for room in room_of(patch))
+        corner = Matrix(unit, 0, 0, -unit, start - before, piece.base_at(start) + 1.1 * piece.size)
         to_page = corner @ turn(piece.angle)
-        cutting = self._cut(to_page, max(1, round((patch.width + sum(reach)) / unit)), round(1.6 * _EM))
+        cutting = self._cut(to_page, max(1, round((before + patch.width + after) / unit)), round(1.6 * _EM))
         paper, colour, ink = _separate(cutting)
         solid = ink.point(lambda level: 255 * (level > 110))
         top, base = _line_in(solid)
-        left, right = _word_in(solid, top, base, reach[0] / unit, (reach[0] + patch.width) / unit)
+        left, right = _word_in(solid, top, base, before / unit, (before + patch.width) / unit)
         em = (base - top) / _CAPITAL
-        if not any(letter.isupper() or letter.isdigit() or letter in "bdfhklt" for letter in _printed(patch)):
-            em *= 1.45
-        look = Look(_face(solid.crop((left, top, right, base)), em), em * unit, colour)
-        frame = Matrix(1 / unit, 0, 0, -1 / unit, left, base) @ to_page
-        width = (right - left) * unit
-        tails = any(letter in ",;()[]/gjpqy" for letter in _printed(patch))
-        cover = Box(0, -(0.22 if tails else 0.05) * look.size, width, (0.76 if tails else 0.72) * look.size)
-        before = max(0, before + left * unit - reach[0])
-        after = max(0, after + reach[0] + patch.width - right * unit)
-        site = Site(frame, cover.grown(0.05 * look.size), width, before, after, [look] * len(patch.letters))
-        if not patch.numbered:
-            return Print(site, look, paper, None)
-        one, other = patch.numbered[0], patch.numbered[-1]
-        if one.offset > first.offset:
-            left = round((one.piece.lefts[one.start] - start + reach[0]) / unit - 0.1 * em)
-        if (
-            other != patch.parts[-1]
-            and other.end < len(other.piece.text)
-            and other.end != patch.parts[-1].end
-        ):
-            right = round((other.piece.rights[other.end - 1] - start + reach[0]) / unit + 0.1 * em)
-        # A stop or comma at the end is set again after the number, so it is left out here.
-        if upper := solid.crop((left, top, max(right, left + 1), max(top + 1, (top + base) // 2))).getbbox():
-            right = min(right, left + upper[2] + round(0.1 * em))
-        kept = ink.crop((left - 1, round(base - 0.8 * em), max(right, left) + 1, round(base + 0.2 * em) + 1))
-        return Print(site, look, paper, kept)
+        if _printed(patch).islower():  # the ink's height may be only that of the small letters
+            em = max(em, min(_EM, (base - top) / _SMALL_LETTER))
+        return _Word(ink, solid, (left, top, right, base), em, unit, start - before, to_page, paper, colour)
 
     def _cut(self, to_page: Matrix, width: int, height: int) -> Image.Image:
         a, b, c, d, e, f = (to_page @ self._to_picture).shorthand
@@ -91,6 +100,39 @@ class Scan:
         return self._picture.transform(
             size, Image.Transform.AFFINE, (a, c, e, b, d, f), Image.Resampling.BILINEAR, fillcolor="white"
         ).convert("RGB")
+
+
+def _site(patch: Patch, word: _Word, look: Look) -> Site:
+    left, _, right, base = word.box
+    frame = Matrix(1 / word.unit, 0, 0, -1 / word.unit, left, base) @ word.to_page
+    width = (right - left) * word.unit
+    tails = any(letter in ",;()[]/gjpqy" for letter in _printed(patch))
+    cover = Box(0, -(0.2 if tails else 0.04) * look.size, width, (0.76 if tails else 0.72) * look.size)
+    first = patch.parts[0]
+    early = (left - word.column(first.piece.lefts[first.start])) * word.unit
+    before, after = room_of(patch)
+    before, after = (
+        max(0, room - 0.06 * look.size) for room in (before + early, after + patch.width - early - width)
+    )
+    return Site(frame, cover.grown(0.06 * look.size), width, before, after, [look] * len(patch.letters))
+
+
+def _original(patch: Patch, word: _Word) -> Image.Image | None:
+    if not patch.numbered:
+        return None
+    left, top, right, base = word.box
+    first, last = patch.numbered[0], patch.numbered[-1]
+    if first.offset > patch.parts[0].offset:
+        left = round(word.column(first.piece.lefts[first.start]) - 0.12 * word.em)
+    if (last.piece, last.end) != (patch.parts[-1].piece, patch.parts[-1].end):
+        right = round(word.column(last.piece.rights[last.end - 1]) + 0.12 * word.em)
+    right = max(right, left + 1)
+    # A stop or comma at the end is set again after the number, so it is left out here.
+    if last.piece.text[last.end - 1] in ".," and (
+        upper := word.solid.crop((left, top, right, base - (base - top) // 3)).getbbox()
+    ):
+        right = left + upper[2]
+    return word.ink.crop((left - 1, round(base - 0.8 * word.em), right + 1, round(base + 0.2 * word.em) + 1))
 
 
 def _printed(patch: Patch) -> str:
@@ -102,8 +144,9 @@ def _separate(cutting: Image.Image) -> tuple[Colour, Colour, Image.Image]:
     grey = cutting.convert("L")
     counts = grey.histogram()
     paper = ImageStat.Stat(counts).median[0]
-    levels = [level for level, count in enumerate(counts) for _ in range(count * 400 // sum(counts))] or [0]
-    full = max(levels[0], levels[-1], key=lambda level: abs(level - paper))
+    totals = list(accumulate(counts))
+    extremes = (bisect_left(totals, share * totals[-1]) for share in (0.01, 0.99))
+    full = max(extremes, key=lambda level: abs(level - paper))
     span = (full - paper) or -255
     ink = grey.point(lambda level: max(0, min(255, round(((level - paper) / span - 0.12) * 320))))
 
@@ -147,17 +190,16 @@ def _word_in(solid: Image.Image, top: int, base: int, start: float, end: float) 
     return left, right + 1
 
 
-def _face(word: Image.Image, em: float) -> Face:
-    """Thick stems mean bold, and hairlines much thinner than the stems mean a serif."""
+def _strokes(word: Image.Image) -> tuple[float, float]:
+    """How thick its upright strokes are, and its level ones."""
 
-    def stroke(picture: Image.Image) -> float:
+    def runs(picture: Image.Image) -> list[int]:
         pixels, width = picture.tobytes(), picture.width
         rows = (pixels[at : at + width] for at in range(0, len(pixels), width))
-        return median([len(run) for row in rows for run in _STROKE.findall(row)] or [0])
+        return sorted(len(run) for row in rows for run in _STROKE.findall(row)) or [0]
 
-    stem, hairline = stroke(word), stroke(word.transpose(Image.Transpose.TRANSPOSE))
-    family = "Times" if hairline < 0.75 * stem else "Helvetica"
-    return Face("", standard_font(family, bold=stem > 0.125 * em, italic=False))
+    across, down = runs(word), runs(word.transpose(Image.Transpose.TRANSPOSE))
+    return fmean(across[len(across) // 3 : len(across) * 2 // 3 + 1]), fmean(down[: len(down) // 2 + 1])
 
 
 def ink_picture(pdf: pikepdf.Pdf, ink: Image.Image, colour: Colour) -> pikepdf.Object:

@@ -57,7 +57,11 @@ def open_objects(data: bytes, password: str | None) -> pikepdf.Pdf:
     """The file's objects, to look at or change."""
     with guarded():
         # A password that was given for a whole folder must not shut out the files that need none.
-        for attempt in dict.fromkeys(("", password or "")):
+        # Older locks spell a password's accents in Latin-1.
+        given = password or ""
+        for attempt in dict.fromkeys(
+            (b"", given.encode(errors="replace"), given.encode("latin-1", "replace"))
+        ):
             try:
                 return pikepdf.open(io.BytesIO(data), password=attempt)
             except pikepdf.PasswordError:
@@ -105,7 +109,8 @@ def check_bytes(data: bytes) -> None:
         raise SwodesError("This PDF is cut short, as if its download had stopped. Get a fresh copy.")
 
 
-def check_objects(pdf: pikepdf.Pdf) -> None:
+def check_objects(pdf: pikepdf.Pdf) -> set[int]:
+    """Refuse a file that cannot be read whole. Return the pages, from 1, that may have lost their end."""
     with guarded():
         count = len(pdf.pages)
     if count > MOST_PAGES:
@@ -113,14 +118,19 @@ def check_objects(pdf: pikepdf.Pdf) -> None:
             f"This PDF has {count:,} pages, past the limit of {MOST_PAGES:,}. Split it into parts."
         )
     seen: set[tuple[int, int]] = set()
+    suspect = set()
     for number, page in enumerate(pdf.pages, 1):
         with guarded(number):
             pdf.get_warnings()
             # PDFium reads a broken stream as far as it can, and the rest of the page would be lost unseen.
             for stream in (*contents_of(page), *_forms(page, number, seen)):
                 stream.get_stream_buffer()
-            if any("error decoding" in str(warning) for warning in pdf.get_warnings()):
+            complaints = " ".join(map(str, pdf.get_warnings()))
+            if "error decoding" in complaints:
                 raise damaged(number)
+            if "may still be valid" in complaints:
+                suspect.add(number)
+    return suspect
 
 
 def contents_of(page: pikepdf.Page) -> list[Stream]:

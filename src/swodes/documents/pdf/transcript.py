@@ -88,7 +88,8 @@ class Transcript:
         index = min(max(0, offset - self._starts[at]), len(piece.text) - 1)
         if piece.widget is not None:
             return Place(f"{page + 1}:field {piece.widget}:{piece.glyphs[index]}", page=page + 1)
-        return Place(f"{page + 1}:{piece.lefts[index]:.0f},{piece.base:.0f}", page=page + 1)
+        along = piece.lefts[index]
+        return Place(f"{page + 1}:{along:.0f},{piece.base_at(along):.0f}", page=page + 1)
 
 
 def _spacing(before: Piece, after: Piece) -> str:

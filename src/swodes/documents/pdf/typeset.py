@@ -78,7 +78,7 @@ def set_patch(patch: Patch, site: Site, words: list[Word]) -> Setting:
     above = above[above[0].text == " " :]
     squeeze = min(1.0, room / max(_width(above), 0.01))
     left = max(-site.before, left + (width - _width(above) * squeeze) / 2)
-    rise = 0.67 * max(word.look.size for word in above) * (1 if words else 0)
+    rise = 0.69 * max(word.look.size for word in above) * (1 if words else 0)
     return Setting(f"{setting.operators}\n{draw(above, left, rise, squeeze, 1).operators}", setting.boxes)
 
 

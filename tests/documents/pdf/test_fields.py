@@ -1,0 +1,92 @@
+"""Filled-in forms."""
+
+import io
+
+import pikepdf
+import pytest
+
+from tests.documents.pdf.making import (
+    altered,
+    book,
+    changed,
+    column,
+    layer_off,
+    lines,
+    make,
+    with_pdfium,
+    with_poppler,
+)
+
+FILLED = {"DEXTERITY": "3D+1", "Blaster": "5D", "Character Points:": "5", "Move:": "10"}
+
+
+def sheet(canvas):
+    for at, (label, value) in enumerate(FILLED.items()):
+        column(canvas, [label], 40, 325 - 20 * at)
+        canvas.acroForm.textfield(
+            name=label, value=value, x=130, y=320 - 20 * at, width=60, height=18, fontSize=10
+        )
+    notes = "Vest (+1D physical)\nHer carbine does 5D damage at any range"
+    canvas.acroForm.textfield(
+        name="notes", value=notes, x=40, y=150, width=150, height=70, fontSize=10, fieldFlags="multiline"
+    )
+
+
+def values(data):
+    with pikepdf.open(io.BytesIO(data)) as pdf:
+        return [str(field.V) for field in pdf.Root.AcroForm.Fields]
+
+
+def test_a_value_is_read_beside_its_printed_label():
+    assert lines(make(sheet))[:4] == [f"{label} {value}" for label, value in FILLED.items()]
+
+
+def test_the_fields_take_the_numbers_and_stay_fields():
+    result = book(make(sheet)).written()
+    assert values(result) == [
+        "7",
+        "13",
+        "15",
+        "10",
+        "Vest (+4 physical)\nHer carbine does 13 damage at any range",
+    ]
+    assert lines(result)[2] == "Skill Points: 15"
+    assert book(result).written() == result
+
+
+@pytest.mark.parametrize("render", [with_pdfium, with_poppler])
+def test_a_field_shows_its_new_value(render):
+    data = make(sheet)
+    field = (262, 126, 378, 158)
+    assert changed(render(data).crop(field), render(book(data).written()).crop(field), by=100)
+
+
+def test_the_layer_switches_the_fields_too():
+    """PDFium heeds no layers in form fields."""
+    data = make(sheet)
+    assert changed(with_poppler(data), with_poppler(layer_off(book(data).written()))) is None
+
+
+def test_a_value_may_belong_to_a_parent_and_have_no_appearance():
+    def change(pdf):
+        widget = pdf.Root.AcroForm.Fields[0]
+        parent = pikepdf.Dictionary(T=widget.T, V=widget.V, FT=widget.FT, Kids=[widget])
+        widget.Parent = pdf.Root.AcroForm.Fields[0] = pdf.make_indirect(parent)
+        del widget.T, widget.V, widget.AP
+
+    assert values(book(altered(make(sheet), change)).written())[0] == "7"
+
+
+def test_a_hidden_field_is_left_alone():
+    data = altered(make(sheet), lambda pdf: setattr(pdf.Root.AcroForm.Fields[1], "F", 2))
+    assert values(book(data).written())[:2] == ["7", "5D"]
+
+
+def test_a_code_typed_as_a_comment_is_reported():
+    def page(canvas):
+        column(canvas, ["DEXTERITY"])
+        canvas.textAnnotation("3D+1", Rect=(120, 315, 160, 330))
+
+    data = altered(make(page), lambda pdf: setattr(pdf.pages[0].Annots[0], "Subtype", pikepdf.Name.FreeText))
+
+    assert book(data).document.warnings == ["Codes typed as comments on page 1 are not converted."]

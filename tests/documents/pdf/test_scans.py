@@ -1,0 +1,138 @@
+"""Scans, with and without a layer of OCR text."""
+
+import io
+
+import pikepdf
+import pytest
+from PIL import ImageFilter
+from reportlab.lib.utils import ImageReader
+
+from swodes import SwodesError
+from tests.documents.pdf.making import (
+    GUARD,
+    HEIGHT,
+    SCALE,
+    SHIP,
+    WIDTH,
+    altered,
+    book,
+    changed,
+    column,
+    drawn,
+    layer_off,
+    make,
+    pixels,
+    spelt,
+    with_pdfium,
+    with_poppler,
+)
+from tests.programs import need
+
+PAPER = (235, 222, 190)
+
+
+def scan(printed, recognised=None, *, under=False, crooked=0, font="Times-Roman"):
+    """A page that is a picture, with invisible text or text hidden `under` it."""
+
+    def original(canvas):
+        canvas.setFillColorRGB(*(part / 255 for part in PAPER))
+        canvas.rect(0, 0, WIDTH, HEIGHT, stroke=0, fill=1)
+        canvas.setFillGray(0.1)
+        column(canvas, printed, font=font, size=12)
+
+    picture = with_pdfium(make(original), scale=3.5).rotate(crooked, fillcolor=PAPER, resample=2)
+    packed = io.BytesIO()
+    picture.filter(ImageFilter.GaussianBlur(0.5)).save(packed, "JPEG", quality=90)
+
+    def page(canvas):
+        if under:
+            column(canvas, recognised, font=font, size=12)
+        canvas.drawImage(ImageReader(packed), 0, 0, WIDTH, HEIGHT)
+        if recognised and not under:
+            canvas.addLiteral("3 Tr")
+            column(canvas, recognised, font=font, size=12)
+
+    return page
+
+
+def small_originals(data):
+    with pikepdf.open(io.BytesIO(data)) as pdf:
+        (layer,) = (form for name, form in pdf.pages[0].Resources.XObject.items() if "Swodes" in name)
+        return [pikepdf.PdfImage(ink.SMask).as_pil_image() for ink in layer.Resources.XObject.values()]
+
+
+@pytest.mark.parametrize("render", [with_pdfium, with_poppler])
+@pytest.mark.parametrize("under", [False, True])
+def test_the_ink_is_covered_in_the_colour_of_the_paper(under, render):
+    data = make(scan(SHIP, SHIP, under=under))
+    read = book(data)
+    result = read.written()
+    before, after = render(data), render(result)
+    assert read.document.scanned == [(0, len(read.document.text) - 1)]
+    assert "OCR read page 1" in read.document.warnings[0]
+    assert spelt(drawn(result)) == "+119+4+713"
+    assert len(small_originals(result)) == len(SHIP)
+    boxes = [pixels(read.document.boxes(each)[0], before, 8) for each in read.findings]
+    assert changed(before, after, [(*box[:2], box[2] + 16 * SCALE, box[3]) for box in boxes]) is None
+    assert all(after.crop(box).getextrema()[2][1] < PAPER[2] + 20 for box in boxes)
+    assert changed(before, render(layer_off(result))) is None
+
+
+@pytest.mark.parametrize("font", ["Times-Roman", "Times-Bold", "Helvetica", "Helvetica-Bold"])
+def test_family_weight_and_size_are_judged_from_the_ink(font):
+    letters = drawn(book(make(scan(SHIP, SHIP, font=font))).written())
+    assert {letter["fontname"] for letter in letters} == {font}
+    assert all(10 < letter["size"] < 13.5 for letter in letters)
+
+
+def test_the_small_original_is_the_ink_and_not_what_ocr_made_of_it():
+    def narrowed(canvas):
+        scan(["Hull: 8D+1"])(canvas)
+        canvas.addLiteral("3 Tr")
+        column(canvas, ["Hull:"], font="Times-Roman", size=12)
+        canvas.addLiteral("160 Tz")
+        column(canvas, ["8D"], 67.7, font="Times-Roman", size=12)
+
+    (misread,) = small_originals(book(make(narrowed)).written())
+    (whole,) = small_originals(book(make(scan(["Hull: 8D+1"], ["Hull: 8D+1"]))).written())
+    assert misread.width == pytest.approx(whole.width, abs=3)
+
+
+def test_every_near_miss_is_reported_and_stays_as_printed():
+    printed = ["Hull: 5D", "Shields: 6D+1", "Damage: 8D+2"]
+    read = book(make(scan(printed, ["Hull: SD", "Shields: GD+1", "Damage: &D+2"])))
+    assert [(each.replacement, bool(each.doubt)) for each in read.findings] == [
+        (code, True) for code in ("SD", "GD+1", "&D+2")
+    ]
+    with pikepdf.open(io.BytesIO(read.written())) as pdf:
+        assert len(pdf.pages[0].Annots) == 3
+
+
+def test_pages_with_no_text_are_listed():
+    def stamped(canvas):
+        picture(canvas)
+        column(canvas, ["Sold to a Mynock (order 1138)"], y=100)
+
+    picture = scan(SHIP)
+    (warning,) = book(make(picture, [], stamped, SHIP, picture)).document.warnings
+    assert "pages 1-3, 5" in warning
+    assert "--ocr" in warning
+
+
+def test_without_ocrmypdf_the_error_says_how_to_get_it(monkeypatch, tmp_path):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    assert book(make(SHIP), ocr=True).findings
+    with pytest.raises(SwodesError, match="apt install ocrmypdf"):
+        book(make([]), ocr=True)
+
+
+def test_real_ocr_reads_a_crooked_locked_scan():
+    need("ocrmypdf")
+    lock = pikepdf.Encryption(user="hutt", owner="jabba")
+    data = altered(make(scan([*GUARD, "", *SHIP], crooked=0.8), SHIP), lambda pdf: None, encryption=lock)
+    read = book(data, ocr=True, password="hutt")
+    assert [each.value for each in read.findings] == [8, 13, 10, 2, 6, 15, *[11, 9, 4, 7, 13] * 2]
+    result = read.written()
+    assert book(result, ocr=True, password="hutt").written() == result
+    with pytest.raises(SwodesError, match="locked"):
+        book(result)
