@@ -6,16 +6,19 @@ from dataclasses import replace
 from swodes.books.convert import Book, Fixes, naming, read_book, refuse_unmatched
 from swodes.books.foundry import cast_foundry, is_foundry
 from swodes.documents.document import Progress
-from swodes.reading.blocks import Cast, lift
+from swodes.reading.blocks import Cast, Lifted, lift
+from swodes.rules.character import Vehicle
 from swodes.rules.errors import SwodesError
 
-_NUMBER = r"[\s:*'\"|]{1,6}[-+]?[0-9]{1,2}(?![0-9]| ?[DdWw]\b|[DdWw])"
-# A rating that is a plain number, with another close behind it.
-_CONVERTED = re.compile(
-    rf"(?:DEX(?:TERITY)?|[Dd]ex(?:terity)?){_NUMBER}.{{0,400}}?\b(?i:kno|knowledge|per|perception|str|strength){_NUMBER}"
-    rf"|[Mm]aneuverability{_NUMBER}.{{0,200}}?\b(?i:hull|body strength){_NUMBER}"
-    rf"|All (?:stats are|attributes){_NUMBER}|Statistic Total{_NUMBER}",
-    re.DOTALL,
+_GAP = r"[\s:*'\"|]{1,6}"
+_NUMBER = rf"{_GAP}-?[0-9]{{1,2}}(?![0-9]| ?[DdWw]\b|[DdWw])"
+# Ratings that are plain numbers. Each pattern opens with fixed letters, which makes it quick to search for.
+_CONVERTED = (
+    rf"(?s)ex(?<=[Dd]ex)(?:terity)?{_NUMBER}.{{0,400}}?\b(?i:kno(?:wledge)?|per(?:ception)?){_NUMBER}",
+    rf"(?s)DEX(?:TERITY)?{_NUMBER}.{{0,400}}?\b(?:KNO(?:WLEDGE)?|PER(?:CEPTION)?){_NUMBER}",
+    rf"(?s)aneuverability{_GAP}\+[0-9]{{1,2}}\b.{{0,200}}?\b(?i:hull|body strength){_NUMBER}",
+    rf"All (?:stats are|attributes){_NUMBER}",
+    rf"Statistic Total{_NUMBER}",
 )
 _CONVERTED_TABLE = re.compile(
     r"(?i)\b(?:dex|dexterity|hull)\b ?[\t|][^\n]{0,300}\n.{0,600}?[\t|] ?-?[0-9]{1,2}\b", re.DOTALL
@@ -49,10 +52,17 @@ def cast_book(book: Book) -> Cast:
     """The cast of a book that is already read."""
     document = book.document
     cast = Cast() if document.converted else lift(document.text, book.findings, cells=document.cells)
-    converted = document.converted or _CONVERTED.search(document.text)
-    if not cast.members and (converted or (not book.findings and _CONVERTED_TABLE.search(document.text))):
+    converted = document.converted or any(re.search(sign, document.text) for sign in _CONVERTED)
+    if not any(map(_is_rated, cast.members)) and (
+        converted or (not book.findings and _CONVERTED_TABLE.search(document.text))
+    ):
         raise SwodesError(
             f"{book.name}: is already converted, and a cast is lifted from dice codes. Use the original."
         )
     partly = ["Some stat blocks are already converted, and were not lifted. Use the original for those."]
     return replace(cast, warnings=(*document.warnings, *cast.warnings, *(partly if converted else ())))
+
+
+def _is_rated(lifted: Lifted) -> bool:
+    """A ship's labels are found even when its numbers are no longer dice."""
+    return not isinstance(lifted.member, Vehicle) or lifted.member.hull is not None

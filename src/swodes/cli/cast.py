@@ -158,7 +158,7 @@ def _report(lifted: Lifted) -> dict[str, Any]:
 
 
 def _summary(name: str, found: Cast) -> Iterator[str]:
-    kinds = Counter(lifted.kind for lifted in found.members)
+    kinds = Counter[str](lifted.kind for lifted in found.members)
     troubled = [lifted for lifted in found.members if lifted.problems]
     if kinds:
         parts = ", ".join(counted(kinds[kind], kind, many) for kind, many in _KINDS.items() if kind in kinds)

@@ -44,7 +44,8 @@ def _character(character: Character) -> Iterator[str]:
     for statistic in STATISTICS:
         skills = _skills(skill for skill in character.skills if skill.statistic == statistic)
         if statistic in character.statistics or skills:
-            yield f"{statistic.capitalize():<10} {character.statistics.get(statistic, '?'):>2}  {skills}".rstrip()
+            level = character.statistics.get(statistic, "?")
+            yield f"{statistic.capitalize():<10} {level:>2}  {skills}".rstrip()
     others = _skills(skill for skill in character.skills if not skill.statistic)
     yield others and f"Other skills: {others}"
     yield from (f"Weapon: {_weapon(weapon)}" for weapon in character.weapons)

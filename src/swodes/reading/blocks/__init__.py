@@ -4,17 +4,18 @@ marked -> (records | tables | cores, bounds) -> fields -> (characters | vehicles
 """
 
 from collections.abc import Sequence
+from itertools import accumulate
 
 from swodes.reading.blocks.bounds import find_blocks
 from swodes.reading.blocks.characters import lift_character
 from swodes.reading.blocks.lifted import Cast, Doubt, Lifted
-from swodes.reading.blocks.marked import Marked, without_markup
+from swodes.reading.blocks.marked import Marked, cut, without_markup
 from swodes.reading.blocks.records import is_keyed, lift_records
 from swodes.reading.blocks.species import lift_species
 from swodes.reading.blocks.tables import lift_tables
 from swodes.reading.blocks.tally import Tally
 from swodes.reading.blocks.vehicles import lift_vehicle
-from swodes.reading.findings import Cell, Finding
+from swodes.reading.findings import Cell, Edit, Finding, apply_edits
 
 __all__ = ["Cast", "Doubt", "Lifted", "lift"]
 
@@ -23,16 +24,34 @@ _BUILDERS = {"character": lift_character, "vehicle": lift_vehicle, "species": li
 
 def lift(text: str, findings: Sequence[Finding], *, cells: Sequence[Cell] = ()) -> Cast:
     """Every character, vehicle and species in the text, in the book's order."""
-    marked = Marked(text, findings)
-    blocks = lift_records(marked.text) if is_keyed(text, cells) else []
+    keyed = is_keyed(text, cells)
+    marked = Marked(_unwrapped(text, cells), findings)
+    blocks = lift_records(marked.text) if keyed else []
+    if keyed and not blocks:  # a value may hold a whole stat block, lines and all
+        marked = Marked(text, findings)
     strays: list[str] = []
     if not blocks:
         rows, rest = lift_tables(without_markup(marked.text))
         blocks, strays = find_blocks(rest)
         blocks += rows
-    members = (_BUILDERS[block.family](Tally(marked, block)) for block in blocks)
+    members = [_BUILDERS[block.family](Tally(marked, block)) for block in blocks]
+    # One with no codes has no place of its own, and stays after the one before it.
+    places = list(accumulate([lifted.start for lifted in members], _either))
+    ordered = (lifted for _, lifted in sorted(zip(places, members, strict=True), key=lambda pair: pair[0]))
     warnings = (_stray(marked, stray) for stray in strays)
-    return Cast(tuple(sorted(members, key=lambda lifted: lifted.start)), tuple(filter(None, warnings)))
+    return Cast(tuple(ordered), tuple(filter(None, warnings)))
+
+
+def _either(before: int, start: int) -> int:
+    return start or before
+
+
+def _unwrapped(text: str, cells: Sequence[Cell]) -> str:
+    """With each cell on one line, and every offset as it was."""
+    wrapped = (cell for cell in cells if text.find("\n", cell.start, cell.end) >= 0)
+    return apply_edits(
+        text, (Edit(start, end, text[start:end].replace("\n", " ")) for start, end, _ in wrapped)
+    )
 
 
 def _stray(marked: Marked, text: str) -> str:
@@ -40,4 +59,4 @@ def _stray(marked: Marked, text: str) -> str:
     if not first:
         return ""
     place = f"Page {first.page}: " if first.page else f"Line {first.line}: " if first.line else ""
-    return f'{place}"{marked.shown(text[:200])[:60]}..." is in no stat block, and was not lifted.'
+    return f'{place}"{marked.shown(cut(text, 200))[:60]}..." is in no stat block, and was not lifted.'

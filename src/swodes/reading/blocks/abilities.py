@@ -3,10 +3,11 @@
 import re
 from dataclasses import replace
 
-from swodes.reading.blocks.equipment import Belongings, read_armour, split_item
+from swodes.reading.blocks.armour import read_armour
+from swodes.reading.blocks.equipment import Belongings, split_item
 from swodes.reading.blocks.fields import Field
 from swodes.reading.blocks.lists import split_list
-from swodes.reading.blocks.marked import BULLET, CODE, INDEX, LEVEL, TOKEN
+from swodes.reading.blocks.marked import BULLET, CODE, INDEX, LEVEL, cut
 from swodes.reading.blocks.tally import Tally
 from swodes.reading.blocks.vocabulary import ARMOUR
 from swodes.reading.blocks.weapons import STRENGTH_PLUS, is_weapon_name, read_weapon
@@ -14,11 +15,12 @@ from swodes.rules.character import Ability
 
 # An ability's name in running text: at the start, or after a sentence or a code.
 _NAME = re.compile(
-    rf"(?:\A|(?<=[.{BULLET}] )|(?<=[\ue100-\uf8ff] )|(?<=damage ))([A-Z][\w'’/-]{{1,25}}(?: [\w'’/-]{{1,25}}){{0,3}}): "
+    rf"(?:\A|(?<=[.{BULLET}] )|(?<={CODE} )|(?<=damage ))"
+    r"([A-Z][\w'’/-]{1,25}(?: [\w'’/-]{1,25}){0,3}): "
 )
 _DEALS = re.compile(rf"(?i){LEVEL}{INDEX} (?:[a-z]+ ){{0,2}}damage|damage:? (?:of )?{LEVEL}")
 _STRENGTH_DEALS = re.compile(
-    rf"(?i)\b(?:str|strength) ?(?:\+? ?{CODE}|[-+−–] ?[0-9]+)?(?: (?:[a-z]+ )?damage)|damage:? (?:of |is )?str"
+    rf"(?i)\b(?:str|strength) ?(?:\+? ?{CODE}|[-+−–] ?[0-9]+)? (?:[a-z]+ )?damage|damage:? (?:of |is )?str"
 )
 _PROTECTS = re.compile(r"(?i)\b(?:physical|energy)\b|resist\w* (?:all )?damage")
 
@@ -61,7 +63,7 @@ class Abilities:
     def arm(self, belongings: Belongings) -> None:
         """Claws are a weapon and a thick hide is armour, as well as being abilities."""
         for name, lines in self._read:
-            text = " ".join(lines).strip()[:1000]
+            text = cut(" ".join(lines).strip(), 1000)
             attack = _STRENGTH_DEALS.search(text) or _DEALS.search(text)
             bare = STRENGTH_PLUS.match(text) or (is_weapon_name(name) and text[:1] == LEVEL)
             if (attack or bare) and not ARMOUR.search(name):
@@ -71,8 +73,9 @@ class Abilities:
                 skill = "brawling" if natural else weapon.skill
                 kind = "physical" if natural and "energy" not in words else weapon.damage_type
                 belongings.weapons.append(replace(weapon, skill=skill, damage_type=kind, notes=""))
-            elif ARMOUR.search(name) or (
-                _PROTECTS.search(text) and TOKEN.search(text) and ARMOUR.search(text)
-            ):
-                if armour := read_armour(self.tally, name, text, natural=True):
-                    belongings.armour.append(armour)
+            elif _protects(name, text) and (armour := read_armour(self.tally, name, text)):
+                belongings.armour.append(replace(armour, notes=""))
+
+
+def _protects(name: str, text: str) -> bool:
+    return bool(ARMOUR.search(name) or (_PROTECTS.search(text) and ARMOUR.search(text)))

@@ -20,7 +20,7 @@ _WEAPON_PARTS = ("damage", "range", "weapon detail", "skill", "fire control")
 _CODE_FIRST = re.compile(rf"\s*(?:({CODE})|\(({CODE})\))\*?")
 _COUNT = re.compile(rf"\s*([0-9]{{1,4}})\b(?![-–/])[ ,;.{BULLET}|]*")
 _VALUE_ENDS = re.compile(rf"\.(?: |\Z)|[{BULLET}|]")
-_SENTENCE = re.compile(r"(?<=[\ue100-\uf8ff)])\. ")
+_SENTENCE = re.compile(rf"(?:(?<={CODE})|(?<=\)))\. ")
 _DESCRIBED = re.compile(r"[^()]{2,}\(.*\)|[^()]{2,}\(.*")
 
 
@@ -193,12 +193,14 @@ class _Sheet:
     def _words(self, field: Field) -> None:
         value, *rest = _VALUE_ENDS.split(field.text, maxsplit=1)
         if field.key == "move" and (
-            listed := re.match(r"([0-9/]+)[,;]? (?=[^()]{3,60}\([^()]*[\ue000\ue001])", value)
+            listed := re.match(rf"([0-9/]+)[,;]? (?=[^()]{{3,60}}\([^()]*{CODE})", value)
         ):
             value, rest = listed[1], [field.text[listed.end() :]]
         if field.key == "move" and "move" in self.words and "(" in field.text:  # a powersuit's, in its list
             self.tally.unread(f"{field.label} {field.text.partition(',')[0]}")
             self._trailing(field.text.partition(",")[2])
+            return
+        if self.words.get(field.key) == value:
             return
         if field.key in self.words or (
             field.key == "scale" and not re.search(rf"(?i)creature|{SCALE.pattern[4:]}", value)
@@ -262,7 +264,7 @@ def _is_listed(field: Field) -> bool:
 
 def _is_kit(sentence: str) -> bool:
     """A list of things, as against a sentence about the character."""
-    if re.search(r"\([^()]*(?:[\ue000\ue001]|\+ ?[0-9])", sentence):
+    if re.search(rf"\([^()]*(?:{CODE}|\+ ?[0-9])", sentence):
         return True
     first = re.split("[,;]", sentence)[0]
     verb = re.search(r"(?i)\b(?:is|are|has|have|was|will|varies|they|he|she|it|the|not)\b", sentence)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from swodes.reading.blocks.fields import Family
-from swodes.reading.blocks.labels import Label, crafts, is_range, ratings
+from swodes.reading.blocks.labels import Label, codeless, is_range, ratings
 from swodes.reading.blocks.marked import BULLET, HEADING, RULE, TOKEN
 from swodes.reading.blocks.names import is_title
 from swodes.reading.blocks.vocabulary import key_of
@@ -40,7 +40,7 @@ class Core:
 
 def cores(text: str) -> Iterator[Core]:
     core = None
-    for label in sorted((*ratings(text), *crafts(text))):
+    for label in sorted((*ratings(text), *codeless(text))):
         family = _family(text, label)
         if not family:
             continue
@@ -87,7 +87,7 @@ def _joins(text: str, core: Core, label: Label, family: Family) -> bool:
 
 
 def _another_all(core: Core, label: Label) -> bool:
-    """ "All attributes 2D, all skills 4D"."""
+    """As in "all attributes 2D, all skills 4D"."""
     return all(
         ("skills" in known.words) != ("skills" in label.words) for known in core.labels if known.key == "all"
     )

@@ -2,8 +2,9 @@
 
 import re
 
+from swodes.reading.blocks.armour import MODIFIER, PHYSICAL, bonus_of, read_armour
 from swodes.reading.blocks.lists import split_list
-from swodes.reading.blocks.marked import BONUS, CODE, INDEX, LEVEL, TOKEN
+from swodes.reading.blocks.marked import CODE, INDEX, LEVEL, TOKEN
 from swodes.reading.blocks.tally import Tally
 from swodes.reading.blocks.vocabulary import ARMOUR, ARMS
 from swodes.reading.blocks.weapons import STRENGTH_PLUS, is_weapon_name, read_weapon
@@ -12,10 +13,6 @@ from swodes.rules.skills import usual_skill, usual_statistic
 
 _NOTHING = re.compile(r"(?i)(?:none|nil|n/a|[-–—])(?:\s*\(.*\))?")
 _NAME_ENDS = re.compile(rf"(?i)\(|\[|: | [–—-] |{CODE}|\b(?:damage|str ?\+|str ?{CODE})")
-_MODIFIER = re.compile(rf"{BONUS}{INDEX}|(?<![\w/])[-+−–][0-9]{{1,2}}\b")
-_PHYSICAL, _ENERGY = re.compile(r"(?i)\bphys"), re.compile(r"(?i)\ben(?:ergy|g)\b|\bblasters?\b")
-_DEXTERITY = re.compile(r"(?i)\bdex")
-_RESISTS = re.compile(r"(?i)\b(?:damage|attacks?|armou?r|protection|all|both|soak)\b")
 _CONDITION = re.compile(r"(?i)\b(?:when|if|while|in|at|after|against|than|with|for|only|beyond|over)\b")
 _LONGEST_ITEM = 2000
 
@@ -32,7 +29,7 @@ class Belongings:
         items: list[str] = []
         for item, _ in split_list(text):
             # "+1D physical, +1 energy" with no brackets goes on describing the item before.
-            describes = _MODIFIER.match(item) or re.match(rf"(?i){LEVEL}|(?:damage|ranges?|ammo)\b", item)
+            describes = MODIFIER.match(item) or re.match(rf"(?i){LEVEL}|(?:damage|ranges?|ammo)\b", item)
             if items and len(items[-1]) < _LONGEST_ITEM and (describes or (one_item and "(" not in item)):
                 items[-1] += f", {item}"
             else:
@@ -45,14 +42,14 @@ class Belongings:
         if _NOTHING.fullmatch(item) or not (any(map(str.isalnum, item)) or TOKEN.search(item)):
             self.tally.note(f"{section.capitalize()}: {item}" if "(" in item else "")
             return
-        if len(item) > _LONGEST_ITEM:
+        if len(item) > _LONGEST_ITEM or (section == "weapons" and len(split_item(item)[0].split()) > 8):
             self.tally.unread(item)
             return
         name, description = split_item(item)
         deals = LEVEL in description or STRENGTH_PLUS.search(description)
         harms = is_weapon_name(name) or section == "weapons" or _only_damage(description)
-        if (section == "armour" or ARMOUR.search(name) or _PHYSICAL.search(description)) and (
-            armour := read_armour(self.tally, name, description, natural=False)
+        if (section == "armour" or ARMOUR.search(name) or PHYSICAL.search(description)) and (
+            armour := read_armour(self.tally, name, description)
         ):
             self.armour.append(armour)
         elif (deals and harms) or section == "weapons" or (not TOKEN.search(item) and ARMS.search(name)):
@@ -68,7 +65,7 @@ class Belongings:
         """A bonus that depends on something stays in the notes, or it would join every roll."""
         name, notes = self.tally.shown(name), self.tally.shown(description)
         for item, _ in split_list(description):
-            modifier = _MODIFIER.match(item)
+            modifier = MODIFIER.match(item)
             words = re.sub(
                 r"(?i)\b(?:bonus|to|on|all|skills?|rolls?|checks?)\b",
                 "",
@@ -80,7 +77,7 @@ class Belongings:
                     usual_skill(word) or usual_statistic(word) for word in re.split(r"/| and | or ", words)
                 ]
             if modifier and all(skills) and not _CONDITION.search(words):
-                bonus = _bonus(self.tally, modifier[0], name)
+                bonus = bonus_of(self.tally, modifier[0], name)
                 return Gear(name, bonus, tuple(skill for skill in skills if skill), notes)
         return Gear(name, notes=notes)
 
@@ -111,58 +108,3 @@ def _only_damage(description: str) -> bool:
         or re.search(r"(?i)damage", description)
         or re.match(r"(?i)str", description)
     )
-
-
-def _bonus(tally: Tally, modifier: str, label: str) -> int:
-    if modifier[0] == BONUS:
-        return tally.number(modifier, label, "bonus") or 0
-    return int(re.sub("[−–]", "-", modifier))
-
-
-def read_armour(tally: Tally, name: str, description: str, *, natural: bool) -> Armour | None:
-    """Nothing, if the description gives no protection. `natural` armour must say what it resists."""
-    name = tally.shown(name) or "Armour"
-    modifiers = list(_MODIFIER.finditer(description))[:8]
-    if not modifiers:
-        return None
-    # "physical +1D, energy +1" puts the words first; "+1D physical, +1 energy" puts them after.
-    first = description[: modifiers[0].start()]
-    words_first = bool(re.search(r"(?i)(?:physical|energy)[ :]*\Z", first))
-    edges = [0, *(m.end() for m in modifiers)] if words_first else [*(m.start() for m in modifiers), None]
-    values: dict[str, int] = {}
-    sources = []
-    for index, modifier in enumerate(modifiers):
-        words = description[edges[index] : edges[index + 1]]
-        clause = words if words_first else re.split(r"[.;(]|, (?!energy|and energy)", words)[0]
-        before = re.split(r"[.;,]", description[: modifier.start()])[-1]
-        kinds = [kind for kind, said in (("physical", _PHYSICAL), ("energy", _ENERGY)) if said.search(clause)]
-        bare = not any(map(str.isalpha, clause))
-        if not kinds and (_DEXTERITY.search(clause) or (bare and _DEXTERITY.search(before))):
-            kinds = ["dexterity"]
-        elif (
-            not kinds
-            and bare
-            and len(modifiers) == 2
-            and "/" in description[modifiers[0].end() : modifiers[1].start()]
-        ):
-            kinds = ["energy" if index else "physical"]
-        elif (not kinds and not index and (_RESISTS.search(clause) or (bare and not first.strip()))) or (not kinds and not index and not natural and re.search(r"(?i)\bstr", clause)):
-            kinds = ["physical", "energy"]
-        for kind in kinds:
-            if kind not in values:
-                values[kind] = _bonus(tally, modifier[0], f"{name} ({kind})")
-                sources.append(
-                    f"{tally.source(modifier[0]) if modifier[0][0] == BONUS else modifier[0]} {kind}"
-                )
-                if kind == "dexterity" and re.search(r"(?i)penalty|reduc|los[es]", before + clause):
-                    values[kind] = -abs(values[kind])
-    if not values.keys() - {"dexterity"}:
-        return None
-    plain = not re.sub(
-        rf"(?i){_MODIFIER.pattern}|phys\w*|energy|eng|dex\w*|related|skills?|rolls?|and|to|vs|\W",
-        "",
-        description,
-    )
-    notes = "" if natural or (plain and values.get("dexterity", 0) <= 0) else tally.shown(description)
-    physical, energy, dexterity = (values.get(kind, 0) for kind in ("physical", "energy", "dexterity"))
-    return Armour(name, physical, energy, min(dexterity, 0), notes, ", ".join(sources))

@@ -41,16 +41,22 @@ _OWN_LABEL = re.compile(r"([^\W\d_][^:.,;\n]{0,45}):(?![0-9/])\s*(.*)", re.DOTAL
 _UNFINISHED = re.compile(r"(?:[,/&+–-]|\b(?:of|to|the|and|or|a|an|for|with|in|at|by|on|vs\.?|except:?))\Z")
 _CODE_FIRST = re.compile(rf"{CODE}|\(|[0-9]+[-/]")
 _LOWER_LABEL = re.compile(r"[a-z_]+: ")
+_BLANK = f" \t\n{BULLET}{HEADING}"
 _BRACKET = re.compile(r"[()]")
 _LONGEST_ASIDE = 300
 _WRAPPED = 36  # a shorter line ended because its text did
+_LISTS = ("", "skills", "force skills", "abilities", "equipment", "weapons", "armour", "sensors", "shields")
 _NOT_IN_ABILITIES = ("armour", "damage", "range", "weapon detail", "skill", "weapons")
 
 
 def split_fields(text: str, family: Family) -> Iterator[Field]:
     start, label = 0, Label(0, 0, "", "")
     for following in (*_own_labels(text, family), Label(len(text), len(text), "", "")):
-        yield from _lines(label, text[label.end : following.start], "\n\n" in text[max(0, start - 3) : start])
+        value, after_blank = text[label.end : following.start], "\n\n" in text[max(0, start - 3) : start]
+        if label.key and "\n" not in (line := value.rstrip(_BLANK)):  # as most are
+            yield Field(label.key, label.words, line.strip(), label.start, 0, "", after_blank)
+        else:
+            yield from _lines(label, value, after_blank)
         start, label = following.start, following
 
 
@@ -66,9 +72,13 @@ def _own_labels(text: str, family: Family) -> Iterator[Label]:
         if family == "vehicle":
             if label.key in (*STATISTICS, "all"):
                 continue
-        elif label.key in VEHICLE_KEYS or (
-            label.key == "damage" and ":" not in text[label.start : label.end]
-        ) or (section == "abilities" and label.key in _NOT_IN_ABILITIES and label.words.lower() != "weapons"):
+        elif (
+            label.key in VEHICLE_KEYS
+            or (label.key == "damage" and ":" not in text[label.start : label.end])
+            or (
+                section == "abilities" and label.key in _NOT_IN_ABILITIES and label.words.lower() != "weapons"
+            )
+        ):
             continue
         section = section if label.key == "force skills" else label.key
         yield label
@@ -92,29 +102,38 @@ def _lines(label: Label, text: str, after_blank: bool) -> Iterator[Field]:
     """The label's own field, then one for each line under it, with wrapped lines made whole."""
     first, *others = text.split("\n")
     field = Field(label.key, label.words, "", label.start, after_blank=after_blank)
-    parts, last, at, blank = [first.strip()], first.strip(), label.end + len(first) + 1, False
-    depth = first.count("(") - first.count(")")
+    parts, last, at = [first.strip()], first.strip(), label.end + len(first) + 1
+    depth, blank = first.count("(") - first.count(")"), False
+    wrapped = len(label.words) + len(first) >= _WRAPPED and first.endswith(" ")
     for raw in others:
+        start, at = at, at + len(raw) + 1
         line = raw.strip()
         mark = line[0] if line[:1] in (HEADING, RULE, BULLET) else ""
-        indent = len(raw) - len(raw.lstrip())
         line = line[len(mark) :].strip()
         if not line and mark != RULE:
             blank = blank or not mark
-        elif not mark and field.mark not in (HEADING, RULE) and _continues(last, line, depth > 0, blank):
+            continue
+        if mark or field.mark in (HEADING, RULE):
+            joins = False
+        elif not last:  # a label's value may be on the next line
+            joins = (
+                field.key not in _LISTS and not _OWN_LABEL.match(line) and (not blank or line[0].isdigit())
+            )
+            joins = joins or bool(TOKEN.match(line))
+        else:
+            joins = _continues(last, line, depth > 0, blank) or (wrapped and _runs_on(last, line))
+        if joins:
             parts.append(line if last[-1:] in "-/" and last[-2:-1] != " " else f" {line}")
-            last, depth, blank = line, depth + line.count("(") - line.count(")"), False
         else:
             yield from _finished(field, parts)
-            field = Field("", "", "", at, indent, mark, blank)
-            parts, last, depth, blank = [line], line, line.count("(") - line.count(")"), False
-        at += len(raw) + 1
+            field = Field("", "", "", start, len(raw) - len(raw.lstrip()), mark, blank)
+            parts, depth = [line], 0
+        last, depth, blank = line, depth + line.count("(") - line.count(")"), False
+        wrapped = len(raw) >= _WRAPPED and raw.endswith(" ")
     yield from _finished(field, parts)
 
 
 def _continues(last: str, line: str, in_brackets: bool, blank: bool) -> bool:
-    if not last:
-        return bool(_CODE_FIRST.match(line)) and not line.startswith("(")
     if in_brackets and ")" in line.split("(")[0]:
         return True
     ends_in_code = bool(TOKEN.fullmatch(last[-3:]))
@@ -126,11 +145,17 @@ def _continues(last: str, line: str, in_brackets: bool, blank: bool) -> bool:
         return not (ends_in_code and line[0] == "(")
     if _OWN_LABEL.match(line):
         return False
-    if _UNFINISHED.search(last[-8:]):
+    if _UNFINISHED.search(last[-8:]) or (last[-1] == ":" and LEVEL in line[:40]):
         return True
     # In a list, a name with a capital may fall just after the wrap.
     in_list = "," in last and last[-1].isalpha() and ("," in line or bool(TOKEN.search(line)))
-    return in_list and not blank and len(last) >= _WRAPPED
+    return in_list and not blank and (len(last) >= _WRAPPED or LEVEL in last)
+
+
+def _runs_on(last: str, line: str) -> bool:
+    """After a full line that ends in a space, as a wrapped line of PDF text does."""
+    title = line.isupper() and not TOKEN.search(line)
+    return (last[-1:].isalnum() or last[-1:] == "”") and not title and not _OWN_LABEL.match(line)
 
 
 def _finished(field: Field, parts: list[str]) -> Iterator[Field]:
@@ -143,4 +168,4 @@ def _finished(field: Field, parts: list[str]) -> Iterator[Field]:
     ):
         yield field._replace(key="other", label=own[1].strip(), text=own[2])
     elif field.key or text or field.mark == RULE:
-        yield field._replace(text=text)
+        yield Field(field.key, field.label, text, *field[3:])

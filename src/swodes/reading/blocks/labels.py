@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from swodes.reading.blocks.marked import BONUS, BULLET, CODE, HEADING, INDEX, LEVEL, POINTS, TOTAL
@@ -24,13 +25,15 @@ _ALL = re.compile(
     r"(?i)\b(?:all\s+(?:other\s+|remaining\s+)?(?:stats|statistics|attributes|skills|others)"
     r"(?:\s*(?:and|&|/)\s*(?:skills|attributes|stats))?|everything\s+else)(?:\s+(?:are|is|at))*[\s:=]*\Z"
 )
+_MAY_BE_ALL = re.compile("ll|LL|else")
 _CRAFT = re.compile(r"C(?<!\wC)(?:raft|RAFT) ?:")
-_NO_COLON = re.compile(
-    r"(?i)\b(?:(move|space|atmosphere|force points?|dark side points?|fp|dsp)\s(?=[0-9])"
-    r"|(?:this\s+character\s+is\s+)(force.sensitive)\b\.?|(force.sensitive)\?)"
-)
-_COUNTS = re.compile(r"\b((?:CP|FP|DSP)(?: ?/ ?(?:CP|FP|DSP)){1,2}) ?:?")
-_ALONE = re.compile(rf"(?m)^[ {HEADING}{BULLET}]*([A-Za-z][A-Za-z ]{{3,20}})$")
+_SPOILT = re.compile(rf"({'|'.join(STATISTICS).upper()}):? (?=[^\s{LEVEL}{BONUS}]{{1,5}} ?\n)")
+# These two are tried only at a few places, as searching a whole book for them is slow.
+_BEFORE_A_NUMBER = re.compile(r"(?i)\b(move|space|atmosphere|(?:force|dark side) points?|fp|dsp)\s\Z")
+_SENSITIVE = re.compile(r"(?i)this\s+character\s+is\s+(force.sensitive)\b\.?|(force.sensitive)\?")
+_NUMBER = re.compile(r"[0-9](?<=[eEsStTpP]\s.)")
+_COUNTS = re.compile(r"([CFD](?<!\w.)S?P(?: ?/ ?(?:CP|FP|DSP)){1,2}) ?:?")
+_ALONE = re.compile(rf"\n[ {HEADING}{BULLET}]*([A-Z][A-Za-z ]{{3,20}})(?=\n)")
 _SECTIONS = ("skills", "force skills", "abilities", "equipment", "weapons", "armour", "sensors", "notes")
 _LONGER_LABEL = re.compile(rf"\n[ {BULLET}]*(?:[A-Z][\w/-]* ){{1,3}}\Z")
 _AFTER_A_NAME = ("type", "craft", "total", "arc", "fire control")
@@ -44,14 +47,18 @@ def ratings(text: str) -> Iterator[Label]:
     for anchor in _ANCHOR.finditer(text):
         at = anchor.start()
         before = text[max(0, at - _REACH) : at]
-        if anchor[0] == LEVEL and (everything := _ALL.search(before)):
+        if anchor[0] == LEVEL and _MAY_BE_ALL.search(before) and (everything := _ALL.search(before)):
             yield Label(at - len(everything[0]), at, "all", " ".join(everything[0].lower().split()))
         elif (label := _label_before(text, at)) and _is_rating(text, label, anchor[0]):
             yield label
 
 
-def crafts(text: str) -> Iterator[Label]:
-    return (Label(*craft.span(), "craft", "Craft") for craft in _CRAFT.finditer(text))
+def codeless(text: str) -> Iterator[Label]:
+    """The other labels that show where a block is: Craft, and a statistic whose code is beyond reading."""
+    yield from (Label(*craft.span(), "craft", "Craft") for craft in _CRAFT.finditer(text))
+    for found in _SPOILT.finditer(text):
+        if text[found.start() - 1 : found.start()] in "\n":
+            yield Label(*found.span(), found[1].lower(), found[1])
 
 
 def is_range(text: str, label: Label) -> bool:
@@ -60,18 +67,22 @@ def is_range(text: str, label: Label) -> bool:
 
 def labels(text: str) -> list[Label]:
     """Every label, in order and not overlapping."""
-    found = list(ratings(text))
+    found = [*ratings(text), *codeless(text)]
     for colon in re.finditer(":", text):
         label = _label_before(text, colon.end())
         if label and _stands_alone(text, label) and not (_rated(label) and _CODE_NEXT.match(text, label.end)):
             found.append(label)
-    for bare in _NO_COLON.finditer(text):
-        words = bare[bare.lastindex or 0]
-        if not bare[1] or words[0].isupper() or not _word_before(text, bare.start()):
-            found.append(Label(*bare.span(), key_of(words), words))
+    for number in _NUMBER.finditer(text):
+        bare = _BEFORE_A_NUMBER.search(text, max(0, number.start() - 18), number.start())
+        if bare and (bare[1][0].isupper() or not _word_before(text, bare.start())):
+            found.append(Label(*bare.span(), key_of(bare[1]), bare[1]))
+    if "ensitive" in text or "ENSITIVE" in text:
+        found += (
+            Label(*said.span(), "force sensitive", said[1] or said[2]) for said in _SENSITIVE.finditer(text)
+        )
     found += (Label(*counts.span(), "counts", counts[1]) for counts in _COUNTS.finditer(text))
     for line in _ALONE.finditer(text):
-        if key_of(line[1]) in _SECTIONS and line[1][0].isupper():
+        if key_of(line[1]) in _SECTIONS:
             found.append(Label(line.start(1), line.end(), key_of(line[1]), line[1].strip()))
     kept: list[Label] = []
     for label in sorted(found):
@@ -85,15 +96,21 @@ def _rated(label: Label) -> bool:
 
 
 def _label_before(text: str, end: int) -> Label | None:
-    words = _BACKWARDS.match(text[max(0, end - _REACH) : end][::-1])
+    words = _BACKWARDS.match(text[end - _REACH if end > _REACH else 0 : end][::-1])
+    found = words and _label_in(words[0])
+    return Label(end - found[0], end - found[1], found[2], found[3]) if found else None
+
+
+@lru_cache(maxsize=4096)
+def _label_in(backwards: str) -> tuple[int, int, str, str] | None:
+    """How far back the longest label starts and its value starts; then its key and its words."""
+    words = _BACKWARDS.match(backwards)
     if not words:
         return None
     for count in range(words.lastindex or 0, 0, -1):
-        label = text[end - words.end(count) : end - words.start(1)]
-        # Only a label's own words run over a line end, and "Special Abilities" is not "Special\n\nAbilities".
+        label = backwards[words.start(1) : words.end(count)][::-1]
         if "\n\n" not in label and (key := key_of(label)):
-            bracket = words[0].rfind("(", 0, words.start(1))
-            return Label(end - words.end(count), end - bracket - 1, key, " ".join(label.split()))
+            return words.end(count), backwards.rfind("(", 0, words.start(1)) + 1, key, " ".join(label.split())
     return None
 
 

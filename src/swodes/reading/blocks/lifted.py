@@ -49,6 +49,8 @@ class Lifted:
 
     def noted(self) -> "Lifted":
         """With the problems at the top of the member's notes, so that they travel wherever it does."""
+        if not self.problems:
+            return self
         notes = "\n".join(filter(None, (*self.problems, self.member.notes)))
         return replace(self, member=replace(self.member, notes=notes))
 

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from swodes.reading.findings import Finding
 
 LEVEL, BONUS, POINTS, TOTAL, OTHER = "\ue000\ue001\ue002\ue003\ue004"
-INDEX = "[\ue100-\uf8ff]{2}"
+INDEX = ".."  # a class of characters this wide would be slow to compile
 TOKEN = re.compile(f"[{LEVEL}-{OTHER}]{INDEX}")
 CODE = f"[{LEVEL}{BONUS}]{INDEX}"
 TOKEN_LENGTH = 3
@@ -19,8 +19,7 @@ TOKEN_LENGTH = 3
 HEADING, RULE, BULLET = "\x01", "\x02", "•"
 
 _FIRST, _BASE = 0xE100, 0xF900 - 0xE100
-_PRIVATE = re.compile("[\ue000-\uf8ff]")  # in PDF text these are dingbats
-_CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
+_ODD = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\uf8ff]")
 _PLAIN = {
     "\r\n": "\n",
     **dict.fromkeys("\r\v\f\u2028\u2029", "\n"),
@@ -56,7 +55,8 @@ _MARKUP = [
         (r"`", ""),
         (r"\n( *)(?:[-+–] +|-(?=[A-Za-z])|\*+ *|• *)", f"\n\\1{BULLET} "),
         (r"\n:+ *", "\n  "),
-        (r" (?<=[^ \n] ) +", " "),
+        (r"\*(?<= \*)(?=[A-Z0-9])", f"{BULLET} "),
+        (r"  (?<=[^ \n]  ) *", " "),
     )
 ]
 _ENTITY = re.compile(r"&#?\w{1,8};")
@@ -69,7 +69,7 @@ _TOTAL_LABEL = re.compile(rf"(?i)attribute[ _]?dice(?=\W{{0,3}}{TOTAL})")
 class Marked:
     def __init__(self, text: str, findings: Sequence[Finding]) -> None:
         self.findings = findings
-        text = _CONTROL.sub(" ", _PRIVATE.sub(BULLET, text))
+        text = _without_odd(text, BULLET)
         pieces, at = ["\n"], 0
         for index, finding in enumerate(findings):
             sort, start = _sort(finding)
@@ -90,16 +90,28 @@ class Marked:
 
     def shown(self, text: str) -> str:
         """As the user reads it: converted, and on one line."""
-        if text.isascii() and text.isprintable() and "oint" not in text and "OINT" not in text:
+        if "oint" in text or "OINT" in text or TOTAL in text:
+            text = _TOTAL_LABEL.sub("Statistic Total", _POINTS_LABEL.sub("Skill", text))
+        if text.isprintable():
             return " ".join(text.split())
-        text = _TOTAL_LABEL.sub("Statistic Total", _POINTS_LABEL.sub("Skill", text))
         text = TOKEN.sub(lambda token: _replacement(token[0][0], self.finding(token[0])), text)
-        return " ".join(_CONTROL.sub(" ", _PRIVATE.sub("", text)).split())
+        return " ".join(_without_odd(text, "").split())
+
+
+def _without_odd(text: str, private: str) -> str:
+    """Control characters become spaces. In PDF text, private-use characters are dingbats."""
+    return _ODD.sub(lambda odd: private if odd[0] >= LEVEL else " ", text)
+
+
+def cut(text: str, length: int) -> str:
+    """The start of the text, never ending inside a token."""
+    split = TOKEN.search(text, max(0, length - TOKEN_LENGTH + 1), length + TOKEN_LENGTH - 1)
+    return text[: split.start() if split else length]
 
 
 def without_markup(text: str) -> str:
     """Headings, rules and bullets stay as one character each, and indentation stays."""
-    if "<" in text:
+    if "<" in text and _BREAK.search(text):
         rows = (_BREAK.sub("; ", row) if row.startswith("|") else row for row in text.split("\n"))
         text = _BREAK.sub("\n", "\n".join(rows))
     text = _ENTITY.sub(_character, text)
@@ -116,7 +128,7 @@ def _character(entity: re.Match[str]) -> str:
 def _replacement(sort: str, finding: Finding) -> str:
     if sort in (POINTS, TOTAL):
         return "-".join(edit.text for edit in finding.edits if edit.text[-1:].isdigit())
-    return re.sub(r"\*\*|''+", "", finding.replacement)
+    return finding.replacement.replace("**", "")
 
 
 def _sort(finding: Finding) -> tuple[str, int]:

@@ -1,6 +1,7 @@
 """Finds a block's name in the text before it."""
 
 import re
+from itertools import accumulate
 from typing import NamedTuple
 
 from swodes.reading.blocks.marked import BULLET, HEADING, RULE, TOKEN
@@ -13,6 +14,7 @@ class Name(NamedTuple):
     lead: str = ""  # what stands between the name and the block's first label
     far: bool = False  # there is prose between them
     doubt: str = ""
+    spare: str = ""  # a second title, which may be the next block's
 
 
 _MINOR = frozenset(
@@ -26,14 +28,16 @@ _SENTENCE_END = re.compile(
     r"(?<!\b[A-Z])(?<!\b(?:Lt|Dr|Mr|Ms|St|Mk|Jr|Sr|No))(?<!\b(?:Sgt|Cpl|Col|Gen|Adm|Mrs|Cdr|Pvt|Maj|Cpt))"
     r"(?<!\b(?:Capt|Cmdr|Prof))[.!?][\"”]?\s+"
 )
+_COLON = re.compile(r":\s+")
 _DASH = re.compile(r" (?:[—–|]|--?) |—")
 # "... two dock workers (Dex 2D, ..."
 _MENTION = re.compile(
     r"(?i).*\b(?:an?|the|[0-9]+|two|three|four|five|six|some|several) ((?:[\w'’-]+ ){0,2}[\w'’-]+)\Z"
 )
+_ASIDE = re.compile(r"(?:( \([a-z ]{1,30}\))| [—–] ([\w'’()-]+(?: [\w'’()-]+){0,3}))\Z")
 _WORD = re.compile(r"\S+")
 _QUOTES = "\"“”'‘’("
-_FAR = 700
+_FAR = 300
 
 
 def is_title(line: str, *, strict: bool = False) -> bool:
@@ -51,6 +55,11 @@ def is_title(line: str, *, strict: bool = False) -> bool:
     return not strict and len(words) <= 6 and line[-1] != "."
 
 
+def is_generic(title: str) -> bool:
+    """Such as "Game Statistics", which names nobody."""
+    return bool(_GENERIC.fullmatch(title.strip()))
+
+
 def _capital(word: str) -> bool:
     first = word.lstrip(_QUOTES)[:1]
     return first.isalnum() and not first.islower()
@@ -62,25 +71,27 @@ def name_before(text: str, *, vehicle: bool = False) -> Name | None:
 
 
 def name_on_line(text: str, *, vehicle: bool = False) -> Name | None:
-    """ "Thug: ...", "Ore Sled. Speeder, ...", or a name that runs on from the block before."""
-    if vehicle and (name := _before_scale(text)):
+    """A name as in "Thug: ..." or "Ore Sled. Speeder, ...", or one that runs on from the block before."""
+    if text.endswith("\n") and not text[-3:].rstrip().endswith((",", ";")):
+        return None
+    if vehicle and text[-3:].rstrip().endswith((",", ";")) and (name := _before_scale(text)):
         return name
     start = text.rfind("\n") + 1
     line = text[start:].rstrip(" :.,(—–|-\t")
     line = re.sub(r"(?i)[.:] (?:stats|attributes)\Z", "", line)
+    at_line_start = start > 0 and len(line) <= 200
     if len(line) > 200:
         start, line = start + len(line) - 200, line[-200:]
     ends = [0, *(end.end() for end in _SENTENCE_END.finditer(line))]
-    # "Thug. Human, age 30. DEX ..." is rare; the nearest sentence is the name far more often.
     sentence = line[ends[-1] :].lstrip(f" \t{BULLET}{HEADING}")
-    if not sentence or _GENERIC.fullmatch(sentence) or key_of(sentence) not in ("", "name"):
+    if not sentence or _GENERIC.fullmatch(sentence) or key_of(sentence):
         return None
-    whole = start > 0 or ends[-1] > 0  # otherwise it is the end of the field before
+    whole = at_line_start or ends[-1] > 0  # otherwise it is the end of the field before
     parted = bool(text[start + len(line) :].strip(" ,"))  # by a colon, stop, dash or bracket
     if (
         text.rstrip().endswith("(")
         and (mention := _MENTION.match(sentence))
-        and not is_title(sentence, strict=True)
+        and not (whole and not ends[-1] and is_title(sentence, strict=True))
     ):
         return Name(mention[1], start + len(line) - len(mention[1]))
     if whole and is_title(sentence, strict=not parted):
@@ -88,18 +99,25 @@ def name_on_line(text: str, *, vehicle: bool = False) -> Name | None:
     head, colon, lead = sentence.partition(": ")
     if whole and colon and is_title(head) and not key_of(head):
         return Name(head, start + ends[-1], lead)
-    return _trailing_capitals(line, start)
+    if name := _trailing_capitals(line, start):
+        return name
+    # The name may be followed by a few words: "Thug (hired)", or "Ila Venn — port clerk".
+    aside = _ASIDE.search(line) if parted else None
+    name = aside and _trailing_capitals(line[: aside.start()], start)
+    if not (aside and name):
+        return None
+    return name._replace(text=name.text + aside[1]) if aside[1] else name._replace(lead=aside[2])
 
 
 def _before_scale(text: str) -> Name | None:
     """A vehicle in one sentence gives its scale and crew skills first, perhaps over several lines."""
     start = max(0, len(text) - 400)
-    ends = [*_SENTENCE_END.finditer(text, start), *re.compile(r":\s+").finditer(text, start)]
+    ends = [*_SENTENCE_END.finditer(text, start), *_COLON.finditer(text, start)]
     for end in sorted(ends, key=lambda end: -end.start()):
         lead = text[end.end() :]
         if _SENTENCE_END.search(lead) or "\n\n" in lead:
             break
-        if SCALE.match(lead) and lead.rstrip().endswith((",", ";")) and not re.search(r"\n.*: ", lead):
+        if SCALE.match(lead) and not re.search(r"\n.*: ", lead):
             name = name_on_line(text[: end.start()])
             if name:
                 return name._replace(lead=" ".join(f"{name.lead} {lead}".split()))
@@ -111,7 +129,7 @@ def _trailing_capitals(line: str, start: int) -> Name | None:
     shouted, first = line.rsplit(" ", 1)[-1].isupper() and line[-3:].isalpha(), len(words)
     while first:
         word = words[first - 1][0]
-        fits = not any(c.islower() for c in word) if shouted else word in _MINOR or _capital(word)
+        fits = not (shouted and any(c.islower() for c in word))
         closes = word[-1] in ":;)" and (first < len(words) or word[0] != "(")
         if not (fits and (word in _MINOR or _capital(word))) or closes or TOKEN.search(word):
             break
@@ -132,20 +150,24 @@ def _split(title: str, start: int) -> Name:
 
 
 def _name_above(text: str) -> Name | None:
-    lines = [(line.start(), line[0].strip()) for line in re.finditer(r"\n[^\n]*(?=\n)", text)]
-    lines = [(at + 1, line) for at, line in lines]
+    """Of the short lines just above, the one most like a name; failing that, a title further up."""
+    first, *raw = text.split("\n")
+    starts = accumulate(map(len, raw), lambda at, length: at + length + 1, initial=len(first) + 1)
+    lines = list(zip(starts, map(str.strip, raw[:-1]), strict=False))
     near: list[tuple[int, str]] = []
     between = 0
     for index in range(len(lines) - 1, -1, -1):
         at, line = lines[index]
         words = line.lstrip(f"{HEADING}{BULLET}{RULE} ")
-        if not words or words.isdigit() or _GENERIC.fullmatch(words):
-            if near and not line and not _heading_above(lines, index):
+        if not words or words.isdigit() or is_generic(words):
+            if near and not line and not lines[max(0, index - 1)][1].startswith((HEADING, BULLET)):
                 break
         elif line[0] == HEADING and not TOKEN.search(line):
             if not near or not is_title(near[0][1].lstrip(f"{BULLET} "), strict=True):
                 return _named(text, at, line)._replace(far=between > 0)
             break
+        elif key_of(words.partition(":")[0][:30]) not in ("", "notes", "detail", "species"):
+            break  # a field of the block before, so any title further up is that block's
         elif not between and len(near) < 3 and is_title(words.removesuffix(":")):
             near.append((at, line))
         elif near:
@@ -158,25 +180,22 @@ def _name_above(text: str) -> Name | None:
     return _best(text, near) if near else None
 
 
-def _heading_above(lines: list[tuple[int, str]], index: int) -> bool:
-    return index > 0 and lines[index - 1][1].startswith(HEADING)
-
-
 def _stands_apart(lines: list[tuple[int, str]], index: int) -> bool:
     """Not a short line in the middle of a paragraph."""
     above = lines[index - 1][1] if index else ""
     below = lines[index + 1][1] if index + 1 < len(lines) else ""
-    return not below[:1].islower() and (not above or above[-1] in '.!?)”"' or ":" in above or above.isupper())
+    finished = not above or above[-1] in '.!?)”"' or ":" in above or is_title(above, strict=True)
+    return finished and not below[:1].islower()
 
 
 def _best(text: str, near: list[tuple[int, str]]) -> Name:
-    """Of several short lines, the nearest first, the one that looks most like a name."""
-    (at, line), above = near[0], near[1] if len(near) > 1 else (0, "")
-    if above[1].startswith(BULLET) and above[1].isupper() and line.isupper():
-        if not line.startswith(BULLET):
-            return Name(f"{above[1][1:].strip()} {line}", above[0])
-        doubt = f"Two titles stand together here; it may be {above[1][1:].strip()}."
-        return _named(text, at, line)._replace(start=above[0], doubt=doubt)
+    (at, line), (above_at, above) = near[0], near[1] if len(near) > 1 else (0, "")
+    # PDF text sets a dingbat before a title, and may part a title from its block.
+    if above.startswith(BULLET) and above.isupper() and line.isupper():
+        first, second = above[1:].strip(), line.lstrip(f"{BULLET} ")
+        if "\n\n" in text[above_at:at] and line.startswith(BULLET):
+            return Name(first, above_at, spare=second)
+        return Name(f"{first} {second}", above_at)
     titles = (found for found in near if is_title(found[1].strip(f"{BULLET} :"), strict=True))
     return _named(text, *next(titles, near[0]))
 

@@ -127,7 +127,9 @@ def _values(node: _Node, named: bool) -> Iterator[tuple[str, str]]:
 
 def _fields(node: _Node, family: Family) -> Iterator[Field]:
     key = key_of(node.key)
-    if key in _LISTS:
+    if key in STATISTICS and not TOKEN.search(_flat(node)[:200]) and not node.value[:1].isdigit():
+        yield Field("notes", "", _flat(node))  # `knowledge` may be what a character knows
+    elif key in _LISTS:
         yield from _belongings(node, key, family)
     elif key == "abilities" and not any(key_of(child.key) in STATISTICS for child in node.children):
         yield Field(key, plain_words(node.key), node.value)
@@ -138,8 +140,7 @@ def _fields(node: _Node, family: Family) -> Iterator[Field]:
         yield Field(key, plain_words(node.key), ", ".join(filter(None, (node.value, *_skills(node, "")))))
     elif key == "sensors" and node.children:
         modes = (
-            f"{mode.key} {'/'.join(filter(None, (*(c.value for c in mode.children), mode.value)))}"
-            for mode in node.children
+            f"{mode.key} {mode.value or '/'.join(c.value for c in mode.children)}" for mode in node.children
         )
         yield Field(key, "Sensors", ", ".join(modes))
     elif node.value or all(child.value and not child.key for child in node.children):

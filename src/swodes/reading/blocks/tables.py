@@ -103,14 +103,9 @@ def _is_header(row: list[str]) -> bool:
     keys = [_key(cell) for cell in row]
     skills = sum(bool(usual_skill(cell)) for cell in row if len(cell) < 40)
     rated = sum(key in STATISTICS for key in keys)
-    return (
-        rated > 1
-        or (rated + skills > 1
-        and "name" in keys)
-        or rated + skills > 2
-        or ("hull" in keys
-        and len(set(keys) & VEHICLE_KEYS) > 1)
-    )
+    if "hull" in keys:
+        return len(set(keys) & VEHICLE_KEYS) > 1
+    return rated > 1 or rated + skills > (2 if keys[0] in STATISTICS or usual_skill(row[0][:40]) else 1)
 
 
 def _is_titles(row: list[str]) -> bool:

@@ -19,9 +19,13 @@ from swodes.rules.skills import STATISTIC_OF, usual_skill
 
 _RATINGS = ("hull", "maneuverability", "shields")
 _SHARED_WITH_WEAPONS = ("crew", "skill", "scale")
+_INTERRUPTED = "Other text comes between it and the rest of the block."
 _UNLISTED = "It is not under a Weapons label, and may be another craft's."
 _CODE = re.compile(CODE)
 _SENSOR = re.compile(rf"(?i)\b(passive|scan|search|focus)[ :]*([^/;:{LEVEL}]{{0,20}}?) ?/ ?({CODE})")
+_ALL_SKILLS = re.compile(
+    rf"(?i)\ball(?: [a-z]+)?(?: skills)?(?: at| are)? ({CODE})|({CODE}) (?:in|for) all\b"
+)
 _NOTHING = re.compile(r"(?i)(?:none|no|nil|n/a|0|[-–—]|)[ .,;]*")
 # After the last value of one weapon, on the same line, comes the name of the next.
 _NEXT_NAME = re.compile(
@@ -75,7 +79,9 @@ class _Craft:
         )
         vehicle = Vehicle(
             self.tally.name,
-            *(self.ratings.get(key) for key in _RATINGS),
+            hull=self.ratings.get("hull"),
+            maneuverability=self.ratings.get("maneuverability"),
+            shields=self.ratings.get("shields"),
             shields_source=self.shields_source,
             type=self.words.get("type", ""),
             scale=self.words.get("scale", ""),
@@ -112,7 +118,7 @@ class _Craft:
             self.tally.note(field.whole, continues=True)
         elif key == "prose":
             self.tally.unread(field.whole)
-            self.suspect = "Other text comes between it and the rest of the block."
+            self.suspect = _INTERRUPTED if len(field.text) > 60 else self.suspect
         elif key in WEAPON_KEYS or (
             key in _SHARED_WITH_WEAPONS and self.section == "weapons" and self.mounts
         ):
@@ -154,6 +160,9 @@ class _Craft:
                 self.suspect = _UNLISTED
             self.section = "weapons"
             self._mount(field.whole if field.text else field.label)
+        elif field.label.lower().startswith("weapons") and not field.text:  # "Weapons after the refit:"
+            self.section, self.listed = "weapons", True
+            self.suspect = self.suspect or (f'It is listed under "{field.label}".' if self.mounts else "")
         elif self.section == "notes":
             self.tally.note(field.whole, continues=not field.label and not field.mark)
         elif (
@@ -195,6 +204,8 @@ class _Craft:
         key, label = field.key, field.key.capitalize()
         code = _CODE.search(field.text[:20])
         self.ratings[key] = None
+        if self.suspect == _INTERRUPTED:
+            self.tally.doubt(label, self.suspect)
         if not code:
             if not (key == "shields" and _NOTHING.fullmatch(field.text)):
                 self.tally.unread(field.whole)
@@ -232,10 +243,8 @@ class _Craft:
             self.tally.unread(_SENSOR.sub("", text))
 
     def _crew(self, text: str) -> None:
-        if everything := re.search(
-            rf"(?i)\ball(?: other| relevant)?(?: skills)?(?: at| are)? ({CODE})", text
-        ):
-            self.everything = everything[1]
+        if everything := _ALL_SKILLS.search(text):
+            self.everything = everything[1] or everything[2]
         others = self.crew.read(text, None) + self.crew.without_codes
         self.crew.without_codes = []
         if others:

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Mapping
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from swodes.rules.character import STATISTICS
+from swodes.rules.skills import STATISTIC_OF, usual_skill
 
 
 def _table(spellings: Mapping[str, str]) -> dict[str, str]:
@@ -29,7 +30,7 @@ RATINGS = _table(
 )
 LABELS = RATINGS | _table(
     {
-        "name": "name, character name, npc, character, ship, vehicle, ship name, creature",
+        "name": "name, character name, ship name, npc name",
         "type": "type, template, template type, character type",
         "craft": "craft",
         "model": "model",
@@ -61,12 +62,13 @@ LABELS = RATINGS | _table(
         "cover, altitude range, altitude, speed, speed code, sublight speed, backup shields, affiliation, "
         "era, source, availability, size, height, weight, age, sex, gender, credits, orneriness, homeworld, "
         "home planet, starfighter complement, complement, compliment",
-        "notes": "capsule, note, notes, game notes, description, physical description, background, "
-        "personality, quote, a quote, objectives, motivation, appearance",
+        "notes": "capsule, equipment notes, note, notes, game notes, description, physical description, "
+        "background, personality, quote, a quote, objectives, motivation, appearance",
     }
 )
 # Labels that are skills too, so they are notes only where no code follows.
 NOTES_OR_SKILLS = ("tactics", "languages")
+OPENERS = ("type", "craft", "model", "name")
 # What only a vehicle has. In a character's block these words are skills or prose.
 VEHICLE_KEYS = frozenset(
     ("hull", "maneuverability", "shields", "fire control", "crew skill", "sensors", "sensor", "crew", "arc")
@@ -81,11 +83,12 @@ ARMOUR = re.compile(
 )
 # Names that are a weapon's even with no damage given.
 ARMS = re.compile(
-    r"(?i)\b(?:blaster|pistol|rifle|carbine|bowcaster|lightsab(?:er|re)|grenade|detonator|vibro[ -]?\w+)s?\Z"
+    r"(?i)\b(?:blaster|pistol|rifle|carbine|bowcaster|lightsab(?:er|re)|grenade|thermal detonator"
+    r"|vibro[ -]?\w+)s?\Z"
 )
-# A weapon's name -> its skill and damage type. The first that matches wins.
+# A weapon's name, in lower case -> its skill and damage type. The first that matches wins.
 WEAPONS = [
-    (re.compile(words, re.IGNORECASE), skill, energy)
+    (re.compile(words), skill, energy)
     for words, skill, energy in (
         (r"light ?sab(?:er|re)", "lightsaber", True),
         (r"bowcaster", "bowcaster", True),
@@ -113,6 +116,7 @@ WEAPONS = [
     )
 ]
 
+_BETWEEN_WORDS = re.compile(r"[_\-.:?]|(?<=[a-z]{2})(?=[A-Z][a-z])")
 _OFTEN_MISSPELT = (*STATISTICS, "maneuverability", "shields")
 
 
@@ -122,21 +126,34 @@ def _slips(word: str) -> set[str]:
     return {word, *(word[:at] + word[at + 1 :] for at in range(1, len(word))), f"-{vowelless}"}
 
 
+_INITIALS = {word[0] for word in _OFTEN_MISSPELT}
 _SLIPS = {slip: word for word in _OFTEN_MISSPELT for slip in _slips(word)}
 
 
 @lru_cache(maxsize=4096)
 def key_of(label: str) -> str:
     """What a label or header means, or nothing."""
-    words = plain_words(label).lower()
-    if words in LABELS or not 7 <= len(words) <= 17:
+    words = label.lower() if label.islower() and label.isalpha() else plain_words(label).lower()
+    if words in LABELS or not 7 <= len(words) <= 17 or " " in words or words[0] not in _INITIALS:
         return LABELS.get(words, "")
-    return next((_SLIPS[slip] for slip in _slips(words) if slip in _SLIPS), "")
+    return min((_SLIPS[slip] for slip in _SLIPS.keys() & _slips(words)), default="")
 
 
 def plain_words(key: str) -> str:
     """`fire_control`, `fireControl` and `Fire-control.` are all two words."""
-    return " ".join(re.sub(r"[_\-.:?]|(?<=[a-z]{2})(?=[A-Z][a-z])", " ", key).split())
+    return " ".join(_BETWEEN_WORDS.sub(" ", key).split())
+
+
+def respelt(skill: str) -> str:
+    """A usual skill that is misspelt by one letter, spelt right."""
+    if usual_skill(skill) or not 8 <= len(skill) <= 30:
+        return skill
+    return next((_skill_slips()[slip] for slip in sorted(_slips(skill)) if slip in _skill_slips()), skill)
+
+
+@cache
+def _skill_slips() -> dict[str, str]:
+    return {slip: skill for skill in STATISTIC_OF for slip in _slips(skill) if slip[0] != "-"}
 
 
 def one_line(text: str) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import lru_cache
 
 from swodes.reading.blocks.lists import split_list
 from swodes.reading.blocks.marked import BONUS, CODE, INDEX, LEVEL, TOKEN
@@ -10,7 +11,7 @@ from swodes.reading.blocks.vocabulary import SCALE, WEAPONS
 from swodes.rules.character import Weapon
 
 STRENGTH_PLUS = re.compile(
-    rf"(?i)\b(?:str|strength)\b(?: ?\+? ?({CODE})| ?([-+−–] ?[0-9]{{1,2}})\b|(?= damage)|(?= ?\)?\Z)|(?= ?[,;]))"
+    rf"(?i)\b(?:str|strength)\b(?: ?\+? ?({CODE})| ?([-+−–] ?[0-9]{{1,2}})\b|(?= damage| ?\)?\Z| ?[,;]))"
 )
 _FIRE_CONTROL = re.compile(rf"(?i)(?:fire control|\bfc)[ :]*({CODE})|({CODE}) fire control")
 _MAXIMUM = re.compile(rf"(?i)\bmax(?:imum)?\b(?: damage| of)*[ .:]*({CODE})|({CODE}) max")
@@ -34,18 +35,26 @@ _TYPE = re.compile(r"(?i)\b(physical|energy)\b(?! cell)")
 _LEFT_OVER = re.compile(r"(?i)\A(?:[\W_]|damage|dmg|does|do|scale|range)*\Z")
 
 
+@lru_cache(maxsize=1024)
+def _sort_of(name: str) -> tuple[str, bool | None]:
+    """The skill that its name suggests, and whether its damage is energy."""
+    name = name.lower()
+    return next(((skill, energy) for words, skill, energy in WEAPONS if words.search(name)), ("", None))
+
+
 def is_weapon_name(name: str) -> bool:
-    return any(words.search(name) for words, _, _ in WEAPONS)
+    return bool(_sort_of(name)[0])
 
 
 class _Description:
     """Gives up each part as it is understood, so that what remains can be kept as the notes."""
 
     def __init__(self, text: str) -> None:
-        self.text, self.taken = text, list[tuple[int, int]]()
+        self.text, self.lower, self.taken = text, text.lower(), list[tuple[int, int]]()
 
-    def take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
-        for found in pattern.finditer(self.text):
+    def take(self, pattern: re.Pattern[str], hint: str = "") -> re.Match[str] | None:
+        """`hint` is in every match, and is much quicker to look for."""
+        for found in pattern.finditer(self.text) if hint in self.lower else ():
             start, end = found.span(found.lastindex or 0)
             if not any(start < high and low < end for low, high in self.taken):
                 self.taken.append(found.span())
@@ -68,23 +77,22 @@ class _Description:
 
 def read_weapon(tally: Tally, name: str, description: str, *, mounted: bool = False) -> Weapon:
     name = tally.shown(name).strip(" :.,–—-") or "Unnamed weapon"
-    skill, energy = next(
-        ((skill, energy) for words, skill, energy in WEAPONS if words.search(name)), ("", None)
-    )
+    skill, energy = _sort_of(name)
     parts = _Description(description)
-    weapon = Weapon(name)
-    if control := parts.take(_FIRE_CONTROL):
-        token, label = _group(control), f"{name} fire control"
-        if token[0] == LEVEL and "lieu" in description[control.end() : control.end() + 20]:
-            weapon = replace(weapon, fire_control_level=tally.number(token, label, "level"))
-        else:
-            weapon = replace(weapon, fire_control=tally.number(token, label, "bonus"))
-    if maximum := parts.take(_MAXIMUM):
-        weapon = replace(weapon, maximum=tally.number(_group(maximum), f"{name} maximum", "level"))
+    control = parts.take(_FIRE_CONTROL)
+    token, label = _group(control) if control else "", f"{name} fire control"
+    in_lieu = control and token[0] == LEVEL and "lieu" in description[control.end() : control.end() + 20]
+    maximum = parts.take(_MAXIMUM, "max")
+    weapon = Weapon(
+        name,
+        maximum=tally.number(_group(maximum), f"{name} maximum", "level") if maximum else None,
+        fire_control=tally.number(token, label, "bonus") if control and not in_lieu else None,
+        fire_control_level=tally.number(token, label, "level") if in_lieu else None,
+    )
     weapon = _with_damage(tally, weapon, parts)
-    if to_hit := parts.take(_TO_HIT):
+    if to_hit := parts.take(_TO_HIT, " to "):
         weapon = replace(weapon, bonus=tally.number(to_hit[1], f"{name} bonus", "bonus") or 0)
-    ranges, given, scale = parts.take(_RANGES), parts.take(_SKILL), _SCALE.search(description)
+    ranges, given, scale = parts.take(_RANGES, "/"), parts.take(_SKILL, "skill"), _SCALE.search(description)
     if ranges and re.search(r"(?i)radius[ :]*\Z", description[max(0, ranges.start() - 12) : ranges.start()]):
         parts.taken.remove(ranges.span())
         ranges = None
@@ -106,8 +114,8 @@ def read_weapon(tally: Tally, name: str, description: str, *, mounted: bool = Fa
 
 def _with_damage(tally: Tally, weapon: Weapon, parts: _Description) -> Weapon:
     label = f"{weapon.name} damage"
-    strength = parts.take(STRENGTH_PLUS)
-    stun = parts.take(_STUN)
+    strength = parts.take(STRENGTH_PLUS, "str")
+    stun = parts.take(_STUN, "stun")
     if stun:
         weapon = replace(weapon, stun=tally.number(_group(stun), f"{weapon.name} stun", "level"))
     if strength:

@@ -1,0 +1,119 @@
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from swodes.books.foundry import cast_foundry, is_foundry
+from tests.cast.lifting import cast, clean, levels, lifted, statistics
+
+
+def item(name, kind, **system):
+    return {"name": name, "type": kind, "system": system}
+
+
+def attributes(**pips):
+    return {
+        key: {"base": pips.get(key, 6), "mod": 0, "score": 1}
+        for key in ("agi", "kno", "mec", "per", "str", "tec")
+    }
+
+
+WARDEN = item(
+    "Warden", "npc", attributes=attributes(agi=10), characterpoints={"value": 2}, fatepoints={"value": "1"}
+) | {
+    "_id": "a",
+    "items": [
+        item("Blaster", "skill", attribute="agi", base=1, mod=1),
+        item("Carbine", "specialization", attribute="agi", base=5, skill="Blaster"),
+        item("(A) Medicine", "skill", attribute="tec", base=3, isAdvancedSkill=True),
+        item(
+            "Carbine",
+            "weapon",
+            damage={"score": 15, "type": "e"},
+            stats={"skill": "Blaster"},
+            range={"short": 9, "medium": 30, "long": 90},
+        ),
+        item("Charge", "weapon", damage={"score": 0}, blast_radius={"1": {"damage": 6}, "2": {"damage": 3}}),
+        item("Plate", "armor", pr=6, er=3)
+        | {"effects": [{"changes": [{"key": "system.attributes.agi.mod", "value": "-3"}]}]},
+        item("Alert", "specialability", description="<p>Gains +1D to <em>search</em>.</p>"),
+    ],
+}
+SKIFF = item(
+    "Skiff",
+    "starship",
+    toughness={"score": 12},
+    maneuverability={"score": 9},
+    shields={"value": 3},
+    scale={"score": 18},
+    sensors={"types": {"scan": {"score": 3, "range": 50}}},
+) | {"items": [item("Laser", "starship-weapon", damage={"score": 18}, fire_control={"score": 6})]}
+
+
+@pytest.mark.parametrize("key", ['"system"', '"data"'])
+def test_an_actor(key):
+    warden = clean(json.dumps(WARDEN).replace('"system":', f"{key}:"))
+    assert statistics(warden) == [7, 2, 2, 2, 2, 2]
+    assert levels(warden.skills) == {"blaster": 9, "blaster: carbine": 13, "medicine": -1}
+    assert (warden.skill_points, warden.force_points) == (6, 1)
+    assert [(w.damage, w.blast, w.ranges) for w in warden.weapons] == [(13, (), "9/30/90"), (16, (16, 6), "")]
+    assert [(a.physical, a.energy, a.dexterity) for a in warden.armour] == [(7, 4, -4)]
+    assert warden.abilities[0].text == "Gains +4 to search."
+
+
+def test_a_ship():
+    skiff = clean(json.dumps(SKIFF))
+    assert (skiff.hull, skiff.maneuverability, skiff.shields, skiff.shields_source) == (9, 11, 4, "1D")
+    assert (skiff.scale, skiff.sensors[0].bonus) == ("starfighter", 4)
+    assert [(w.damage, w.fire_control) for w in skiff.weapons] == [(16, 7)]
+
+
+@pytest.mark.parametrize(("damage", "doubts"), [({"muscle": False}, 1), ({"str": True}, 0)])
+def test_an_old_melee_weapon_is_doubted(damage, doubts):
+    axe = item("Axe", "weapon", subtype="Melee", damage={"score": 6, **damage})
+    warden = lifted(json.dumps(WARDEN | {"items": [axe]}))
+    assert (warden.member.weapons[0].damage, warden.member.weapons[0].adds_strength) == (7, True)
+    assert len(warden.doubts) == doubts
+
+
+def test_a_pack_reports_what_it_does_not_lift():
+    records = [
+        WARDEN,
+        SKIFF,
+        item("Rope", "gear", equipped={"value": False}),
+        WARDEN | {"name": "Head Warden"},
+    ]
+    found = cast("\n".join((*map(json.dumps, records), '{"name": "cut')), "pack.db")
+    assert [lifted.member.name for lifted in found.members] == ["Head Warden", "Skiff"]
+    assert "Line 5" in found.warnings[0]
+    assert "Rope" in found.warnings[1]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_it_is_known_by_content(encoding):
+    assert is_foundry(json.dumps(WARDEN, indent=2).encode(encoding))
+    assert not is_foundry(
+        json.dumps({"name": "Ana", "type": "npc", "data": {"dexterity": "3D"}}).encode(encoding)
+    )
+
+
+def test_convert_points_to_cast(run, tmp_path):
+    (tmp_path / "warden.json").write_text(json.dumps(WARDEN))
+    result = run("convert", "warden.json")
+    assert result.exit_code == 1
+    assert "swodes cast" in result.stderr
+
+
+@given(st.data())
+def test_no_value_crashes_it(data):
+    record = json.loads(json.dumps(data.draw(st.sampled_from([WARDEN, SKIFF]))))
+    node = record
+    while True:
+        key = data.draw(st.sampled_from(list(node) if isinstance(node, dict) else range(len(node))))
+        if not isinstance(node[key], dict | list) or data.draw(st.integers(0, 3)) == 0:
+            break
+        node = node[key]
+    node[key] = data.draw(st.sampled_from([None, -7, 10**30, 1.5, "x", "\x1b", [], [1], {}, True]))
+    found = cast_foundry(json.dumps(record).encode())
+    assert len(found.members) + len(found.warnings) == 1
