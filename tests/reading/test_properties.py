@@ -1,11 +1,14 @@
 import re
+from importlib.resources import files
+from unittest.mock import patch
 
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from swodes import convert_text
 from tests.reading.test_phrases import CASES, phrases
 
+ADVENTURE = (files("swodes") / "demo" / "adventure.md").read_text(encoding="utf-8")
 _SAMPLES = [case["given"] for case in (*CASES, *phrases())]
 PIECES = sorted({piece for text in _SAMPLES for piece in re.findall(r"\w+|\W", text)})
 CODES = [
@@ -52,3 +55,12 @@ def test_only_the_findings_change(text, show_original):
 def test_converting_twice_equals_converting_once(text, show_original):
     once = convert_text(text, show_original=show_original).text
     assert convert_text(once, show_original=show_original).text == once
+
+
+@settings(max_examples=300)
+@given(st.lists(st.sampled_from(_SAMPLES), min_size=1, max_size=3).map("\n".join))
+@example(ADVENTURE)
+def test_shortcuts_reach_the_verdicts_of_the_full_reading(text):
+    quick = convert_text(text).text
+    with patch("swodes.reading.judge.shortcut", return_value=None):
+        assert convert_text(text).text == quick

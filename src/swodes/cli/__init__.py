@@ -1,6 +1,7 @@
 """Internal. One small module a command: it parses, calls and prints."""
 
 import errno
+import gc
 import importlib
 import io
 import os
@@ -68,7 +69,11 @@ def swodes() -> None:
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # by default a tenth of a conversion goes on sweeps that find nothing
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # a console that is not UTF-8 must not stop a command
-    swodes(prog_name="swodes")
+    try:
+        swodes(prog_name="swodes")
+    finally:
+        gc.freeze()  # nor is a last sweep any use

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from swodes.reading.context import SPACE
 from swodes.reading.vocabulary import ROLES
@@ -19,6 +20,7 @@ _DAMAGED = re.compile(r"D(?<=[IlOoSsGB&ZTAi|!$§?]D)(?![^\W_])")
 _DAMAGED_DICE = re.compile(r"(?<![\w&$|])[0-9IlOoSsGB&ZTAi|!$§?]{1,2}\Z")
 _LOOKALIKES = str.maketrans("IlOo", "1100")
 
+_dice_code = lru_cache(maxsize=256)(DiceCode)
 _MOST_USUAL_DICE = 40
 _DICE_SIDES = ("3", "4", "6", "8", "10", "12", "20", "66", "100")
 _SIDES = re.compile(r"[0-9]+")
@@ -152,7 +154,7 @@ def _finish(text: str, printed: Printed, dice: int) -> None:
     if broken and not (match and broken[0].startswith("+")):
         printed.end, printed.damage = broken.end(), "what follows the D cannot be read"
     else:
-        printed.code = DiceCode(dice, pips)
+        printed.code = _dice_code(dice, pips)
 
 
 def _is_name(text: str, code: Printed) -> bool:

@@ -8,7 +8,7 @@ import re
 from dataclasses import dataclass
 from functools import cache
 
-REACH = 150
+REACH = 140
 
 SPACE = r"(?:[ \t\xa0\u2000-\u200a\u202f]|&nbsp;|&[#]160;)"
 # What may stand between a label and its number without parting them.
@@ -62,9 +62,11 @@ def clean(raw: str) -> str:
     return _SIGN.sub("#", _NUMBER.sub("#", "\n".join(lines)))[1:-1]
 
 
-def around(text: str, start: int, end: int, floor: int = 0, ceiling: int | None = None) -> Context:
+def around(
+    text: str, start: int, end: int, floor: int = 0, ceiling: int | None = None, reach: int = REACH
+) -> Context:
     """The context of `text[start:end]`, looking no further than `floor` and `ceiling`."""
-    left = max(floor, start - REACH)
+    left = max(floor, start - reach)
     before = clean(text[left:start])
     after = clean(text[end : min(end + REACH // 2, len(text) if ceiling is None else ceiling)])
     ends_line = not after.strip() or after.lstrip(" ").startswith("\n")

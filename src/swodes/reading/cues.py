@@ -1,12 +1,13 @@
 """The turns of phrase that say what a code is for. To teach the reader one, add a line to a table.
 
 A cue's patterns see cleaned text (see `context`): `before` must end where the code starts, and `after`
-must start where it ends. In each table the first cue that fits decides.
+must start where it ends. A `before` that ends with " ..." lets fillers such as "an extra" come next.
+In each table the first cue that fits decides.
 """
 # ruff: noqa: E501  (one cue to a line)
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
 from swodes.reading.context import Context, pattern
@@ -28,7 +29,6 @@ class Cue(NamedTuple):
 # fmt: off
 _WORD = r"(?:[a-z'/-]+ )"
 _THEIR = r"(?:the|his|her|its|their|all|any|each)"
-_MORE = r"(?:(?:an?|the|another|extra|additional|further|only|up to|at least|cumulative|full|about|minimum of|maximum of) )*"
 _TIME = r"(?:sec(?:ond)?|min(?:ute)?|hour|hr|day|week|month|year|round|rd|turn|night|runde|stunde|tage)[sn]?"
 _MEASURE = r"(?:kilo|centi)?met(?:er|re)s?|km|m|feet|foot|ft|miles?|kilo(?:gram)?s?|kg|tons?|lit(?:er|re)s?|degrees"
 _COUNTED = (
@@ -95,16 +95,16 @@ PHRASES = (
     Cue("multiplied", "amount", after=r"(?:# ?)?\)? ?(?:x|times|multiplied by) ?#"),
     Cue("multiplied", "amount", before=r"# ?x"),
     Cue("skill dice", "budget", after=r"(?:of |in |worth of )?(?:bonus |extra |beginning |starting )?(?:skill|attribute|build) dice|attribute (?:range|total)", doubt=_SHARE),
-    Cue("skill dice", "budget", after=rf"(?:for|on|among|between|amongst|of) (?:(?:the|his|her|its|their|your|beginning|starting|four|six|other) )*(?:skills|attributes|speciali[sz]ations)\b|in attributes", doubt=_SHARE),
-    Cue("shared out", "budget", before=rf"\b{_SHARED} (?:(?:{_THEIR}|these|those|up to|an?|additional|extra|only|remaining|more than|minimum of|total of) )*", doubt=_SHARE),
+    Cue("skill dice", "budget", after=r"(?:for|on|among|between|amongst|of) (?:(?:the|his|her|its|their|your|beginning|starting|four|six|other) )*(?:skills|attributes|speciali[sz]ations)\b|in attributes", doubt=_SHARE),
+    Cue("shared out", "budget", before=rf"\b{_SHARED}(?: {_THEIR}| these| those| remaining| more than| a total of)* ...", doubt=_SHARE),
     Cue("shared out", "budget", after=rf"(?:\(no more\) )?(?:(?:may|can|must|to) be |to |for )?{_SHARED}\b", doubt=_SHARE),
-    Cue("lowered by", "loss", before=rf"\b(?:{_LOWERS})(?:(?! (?:{_RAISES}))[^.;:]){{0,90}}\bby {_MORE}"),
-    Cue("raised by", "gain", before=rf"\b(?:{_RAISES})[^.;:]{{0,90}}\bby {_MORE}"),
-    Cue("penalty of", "loss", before=rf"\b(?:penalty|penalties|reduction|loss)(?: (?:to|on|for) {_WORD}{{1,4}}| )(?:of|is|are|becomes) {_MORE}"),
-    Cue("bonus of", "gain", before=rf"\b(?:bonus|bonuses|modifier|increase|difference)(?: (?:to|on|for) {_WORD}{{1,4}}| )(?:of|is|are|becomes) {_MORE}"),
-    Cue("loses", "loss", before=rf"\b(?:los(?:e|es|ing|t)|subtract\w*|deduct\w*|minus|remov\w+|negat\w+|sacrific\w+|forfeits?|takes? away|ignor\w+) {_MORE}"),
+    Cue("lowered by", "loss", before=rf"\b(?:{_LOWERS})(?:(?! (?:{_RAISES}))[^.;:]){{0,90}}\bby ..."),
+    Cue("raised by", "gain", before=rf"\b(?:{_RAISES})[^.;:]{{0,90}}\bby ..."),
+    Cue("penalty of", "loss", before=rf"\b(?:penalty|penalties|reduction|loss)(?: (?:to|on|for) {_WORD}{{1,4}}| )(?:of|is|are|becomes) ..."),
+    Cue("bonus of", "gain", before=rf"\b(?:bonus|bonuses|modifier|increase|difference)(?: (?:to|on|for) {_WORD}{{1,4}}| )(?:of|is|are|becomes) ..."),
+    Cue("loses", "loss", before=r"\b(?:los(?:e|es|ing|t)|subtract\w*|deduct\w*|minus|remov\w+|negat\w+|sacrific\w+|forfeits?|takes? away|ignor\w+) ..."),
     Cue("random number", "amount", r"\badds?", r"to (?:the )?(?:number|time|cost|price|duration|distance)\b"),
-    Cue("adds", "gain", before=rf"\b(?:add(?:s|ed|ing)?|plus|gain(?:s|ed|ing)?|absorbs?|regains?|restores?|recovers?) {_MORE}"),
+    Cue("adds", "gain", before=r"\b(?:add(?:s|ed|ing)?|plus|gain(?:s|ed|ing)?|absorbs?|regains?|restores?|recovers?) ..."),
     Cue("more damage", "gain", r"\b(?:extra|additional|further)", DAMAGE.after, "It may be added to other damage, or rolled by itself."),
     Cue("extra", "gain", before=r"\b(?:extra|additional|further)"),
     Cue("more", "gain", after=r"(?:of )?(?:more|extra|additional)\b|(?:is|are) added\b"),
@@ -114,14 +114,15 @@ PHRASES = (
     Cue("table roll", "amount", after=r"\)?(?:and |, ?)?(?:then )?(?:on|consult\w*|check\w*|refer\w*|see|us\w+|compar\w+|look\w*|find|read) (?:[\w'-]+,? ){0,5}(?:table|chart|list|diagram|results?|below|following)\b"),
     Cue("random result", "amount", _ROLL, r"(?:# )?\)?,? ?(?:to (?:randomly|determine|see|find|decide|select|choose|pick|get|generate|check)\b(?! (?:the )?damage)|for (?:the )?(?:number|difficulty|direction|location|duration|time|random)|(?:and|then) (?:adds? #|subtracts? #|multipl|divide)|or (?:pick|choose|select)|ignoring)"),
     Cue("random result", "amount", _ROLL, r"(?:# )?(?:(?:for )?(?:every|each|once|twice)\b|[.:;,] ?(?:on an? |on #|if (?:the (?:roll|result|die)|it|you|an? #)|#|that|this is (?:the|how)|the (?:result|total|number)|an? (?:roll|result|#))|:$|on an? #)", small=True),
+    Cue("table roll", "amount", r"\A(?:roll|die roll)", r"$", small=True),
     Cue("table roll", "amount", before=r"\broll ?\(|\(roll|\b(?:die|dice) roll ?[:(]?|(?:first|second) die \(|\b(?:random\w*|determine)\b[^.;]{0,70}\broll(?:s|ing)?", small=True),
     Cue("head count", "amount", r"\bthere (?:are|will be)|\b(?:encounters?|meets?|contains?|groups? of|packs? of|squads? of|herds? of|joined by|accompanied by)", rf"(?:# )?{_WORD}{{0,2}}[a-z]+s\b", small=True),
     Cue("random number", "amount", before=r"\b(?:difficulty|difficulty number|duration|time|time taken|delay|number appearing|quantity|distance)(?: of| is| ?:| =| ?\()|\b(?:cost|price|credits):"),
     *JOINS,
-    Cue("rolled", "level", r"\b(?:roll(?:s|ed|ing)?|fires?|uses?|has|have)(?: only| just| with| at)?", rf"(?:to (?:hit|resist|attack|dodge|parry|avoid|soak|spot|notice|shoot|lift|break|escape|detect|determine damage)|against|vs|versus|when|for (?:damage|initiative))\b"),
+    Cue("rolled", "level", r"\b(?:roll(?:s|ed|ing)?|fires?|uses?|has|have)(?: only| just| with| at)?", r"(?:to (?:hit|resist|attack|dodge|parry|avoid|soak|spot|notice|shoot|lift|break|escape|detect|determine damage)|against|vs|versus|when|for (?:damage|initiative))\b"),
     Cue("in a skill", "level", after=rf"(?:or (?:more|better|higher|greater) )?(?:in everything|(?:in|for(?= all| each| every| any)) (?:(?:{_THEIR}|this|that|these|every|an?|both|most|one) )+{_WORD}{{0,3}}(?:skills?|attributes?|abilit\w+|stats?|others?|speciali\w+))\b"),
-    Cue("joins a roll", "gain", rf"\b(?:giv\w+|grant\w*|provid\w+|receiv\w+|gets?|confers?|offers?|worth)(?: [a-z']+){{0,2}} {_MORE}", r"(?:to|on|against|vs) (?!#)"),
-    Cue("harm done", "level", before=rf"\b(?:do|does|doing|did|deal\w*|inflict\w*|caus\w+|(?:hits?|attacks?|strikes?|bites?|explodes?|damage|resists?|fires?|shoots?)(?: it| them)? (?:for|at|with)) {_MORE}"),
+    Cue("joins a roll", "gain", r"\b(?:giv\w+|grant\w*|provid\w+|receiv\w+|gets?|confers?|offers?|worth)(?: [a-z']+){0,2} ...", r"(?:to|on|against|vs) (?!#)"),
+    Cue("harm done", "level", before=r"\b(?:do|does|doing|did|deal\w*|inflict\w*|caus\w+|(?:hits?|attacks?|strikes?|bites?|explodes?|damage|resists?|fires?|shoots?)(?: it| them)? (?:for|at|with)) ..."),
     Cue("limit", "subject", before=r"\b(?:max(?:imum)?|min(?:imum)?|limit(?:ed)?|cap(?:ped)?)\.?(?: damage)?(?: of| is| to| at| ?:)?|\b(?:at least|at most|(?:more|less|higher|lower|greater|better) than|up to|above|below|exceeds?|exceeding|beyond|under|over)"),
     Cue("limit", "subject", after=r"(?:or (?:more|less|better|higher|greater|lower|above|below)|max(?:imum)?|min(?:imum)?|limit)\b"),
     Cue("set to", "subject", before=rf"\b(?:{_LOWERS}|{_RAISES}|back|rang|var[yi]|restor|bring|go|set|equal|chang|doubl|halv)[^.;:]{{0,80}}\b(?:to|from)(?: only| just| an?)?"),
@@ -142,24 +143,31 @@ GUESSES = (
     Cue("rolled", "amount", _ROLL, r"(?:# )?(?:[.):,]|$|getting|and\b)", "It may be a random number, or a skill or damage roll.", small=True),
     Cue("random difficulty", "amount", before=r"\b(?:easy|moderate|difficult|heroic)[ #:(]*", doubt="It looks like a random difficulty, so it stays as printed."),
     Cue("change", "gain", before=r"\banother|\bby", doubt="It looks like a change to another roll, but nothing says so."),
-    Cue("given", "gain", rf"\b(?:giv\w+|grant\w*|provid\w+|receiv\w+|gets?|confers?)(?: [a-z']+)? {_MORE}", doubt="It may be added to a roll, or rolled by itself.", small=True),
+    Cue("given", "gain", r"\b(?:giv\w+|grant\w*|provid\w+|receiv\w+|gets?|confers?)(?: [a-z']+)? ...", doubt="It may be added to a roll, or rolled by itself.", small=True),
     Cue("rolled", "level", _ROLL, doubt="It may be a skill or damage roll, or a random number.", small=True),
     Cue("counted", "amount", after=r"(?:[a-z-]+ )?(?!(?:has|was|his|its|this|plus|minus|less|does|thus|unless|versus|across|gives|means|makes|pips|becomes)\b)[a-z-]{2,}s\b(?! ?[:#])", doubt="It looks like a random number of things, so it stays as printed.", small=True),
     Cue("joins something", "gain", after=r"(?:to|on) [a-z]", doubt="It looks like a bonus, but it has no sign.", small=True),
 )
 
-CHANGED = Cue("changed", "gain", before=rf"\b(?:increase|reduce|decrease|lower|raise)s? {_THEIR} (?:(?!to |from ){_WORD}){{1,3}}", doubt="It may be the change, or the level that results.")
+CHANGED = Cue("changed", "gain", before=rf"\b(?:increase|reduce|decrease|lower|raise)s? {_THEIR}(?: (?!to |from )[a-z']+){{1,3}}", doubt="It may be the change, or the level that results.")
 RATE_BEFORE = Cue("rate", "gain", before=r"\b(?:for very|per|every|each)(?: full| additional| extra)?")
 RATE_AFTER = Cue("rate", "gain", after=rf"{_WORD}{{0,4}}(?:for (?:every|each|very)\b|per\b(?!:| #(?! (?:of|in|[a-z]+s)\b)))|(?:damage ?)?/ ?(?:#? ?met|level)")
 REPEATED = Cue("repeated", "level", after=rf"{_WORD}{{0,4}}(?:for (?:every|each)|per) (?:(?:#|[a-z]+) )?(?:{_TIME}|hit|shot|attack|bite)\b")
 # fmt: on
 
 
+_FILLERS = re.compile(
+    r"(?: (?:an?|the|another|extra|additional|further|only|up to|at least|cumulative|full|about|m..imum of))+\Z"
+)
+
+
 def fits(cue: Cue, context: Context) -> bool:
     if cue.after and not pattern(cue.after).match(context.after):
         return False
-    # The space lets a pattern end with a word, or with a list of words that each bring their own.
-    return not cue.before or bool(_closing(cue.before).search(f"{context.before[-100:]} "))
+    if not cue.before:
+        return True
+    before = _without_fillers(context.before) if cue.before.endswith(" ...") else context.before
+    return bool(_closing(cue.before).search(before, max(0, len(before) - 100)))
 
 
 def first_cue(cues: tuple[Cue, ...], context: Context, *, small: bool = False) -> Cue | None:
@@ -169,6 +177,12 @@ def first_cue(cues: tuple[Cue, ...], context: Context, *, small: bool = False) -
     return None
 
 
+@lru_cache(maxsize=1)
+def _without_fillers(before: str) -> str:
+    fillers = _FILLERS.search(before, max(0, len(before) - 40))
+    return before[: fillers.start()] if fillers else before
+
+
 @cache
 def _closing(source: str) -> re.Pattern[str]:
-    return re.compile(f"(?:{source}) ?\\Z")
+    return re.compile(f"(?:{source.removesuffix(' ...')})\\Z")

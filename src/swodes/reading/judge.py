@@ -4,12 +4,13 @@ from collections.abc import Iterator, Sequence
 
 from swodes.reading import cues, labels
 from swodes.reading.codes import Printed
-from swodes.reading.context import around
+from swodes.reading.context import REACH, around
 from swodes.reading.doubts import with_doubts
 from swodes.reading.findings import Cell, Span
 from swodes.reading.labelled import by_label
 from swodes.reading.names import is_name, stands_for_code
 from swodes.reading.runs import Run, runs_of
+from swodes.reading.shortcuts import shortcut
 from swodes.reading.site import Site
 from swodes.reading.tables import CellFinder
 from swodes.reading.unlabelled import by_cue, guess, in_loose_table, without_label
@@ -17,6 +18,7 @@ from swodes.reading.verdict import ATTRIBUTE_DICE, SIGN, Reading, Verdict
 
 _VEHICLE_LABELS = ("maneuverability", "fire control", "passive", "scan", "sensor range")
 _VEHICLE_REACH = 400
+_LABEL_REACH = 40
 
 
 class Judge:
@@ -42,8 +44,8 @@ class Judge:
     def _verdicts(self, run: Run) -> list[Verdict]:
         """One for each code of the run, or none where it is no dice code at all."""
         cell = self.cells.at(run.codes[0].start)
-        if run.is_plain and not cell and (plain := labels.plain_field(self.text, run.start, run.end)):
-            return [plain] * len(run.codes)
+        if not cell and (verdict := shortcut(self.text, run, self.last)):
+            return [verdict] * len(run.codes)
         site = self._site(run, cell)
         is_odd = all(code.needs_label for code in run.codes)
         if (is_odd and not stands_for_code(site, in_scan=bool(self.scanned.at(run.start)))) or is_name(site):
@@ -57,7 +59,9 @@ class Judge:
         return [with_doubts(verdict or guess(site), site)] * len(run.codes)
 
     def _site(self, run: Run, cell: Cell | None) -> Site:
-        context = around(self.text, run.start, run.end, *(cell[:2] if cell else (0, None)))
+        floor, ceiling = cell[:2] if cell else (0, None)
+        # A sign settles the kind, so there is no need to read far back.
+        context = around(self.text, run.start, run.end, floor, ceiling, _LABEL_REACH if run.signed else REACH)
         label = labels.label_before(context)
         return Site(self.text, run, context, label, cell, self.last, run.start < self.vehicle_until)
 

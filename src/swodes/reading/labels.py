@@ -1,15 +1,13 @@
 """Finding the label that a code stands beside."""
 
 import re
-from functools import lru_cache
 
-from swodes.reading.context import Context, clean
+from swodes.reading.context import Context
 from swodes.reading.findings import Kind
 from swodes.reading.verdict import Verdict
 from swodes.reading.vocabulary import (
     LEVEL_ROLES,
     LINKS,
-    ROLES,
     UNSURE_LABELS,
     WEAK_LABELS,
     WORD,
@@ -28,9 +26,8 @@ _LEAD_IN = re.compile(r"\(?(?:(?:worth )?(?:of|in|for|with) )?(?:(?:his|her|its|
 _SPECIALISED = re.compile(r":[^:]{1,50}\Z|\([^()]{1,40}\):?\Z")
 _SKILL_FIELD = re.compile(r"(?:skills?|except|speciali[sz]ations?):[^.:]{0,60}:?\Z")
 _ATTRIBUTE_DICE = re.compile(r"attributes? ?dice[ :=|]*\Z")
-_ITEM_END = re.compile(r" *(?:,|\r?\n\s*(?:[A-Z•*'-]|\Z)|<br|\Z)")
-_SENSOR_MODES = ("passive", "scan", "search", "focus", "sensors", "sensor")
-_SENSOR_RANGE = Verdict("bonus", "sensor range", role="device", label="sensor range")
+SENSOR_MODES = ("passive", "scan", "search", "focus", "sensors", "sensor")
+SENSOR_RANGE = Verdict("bonus", "sensor range", role="device", label="sensor range")
 _STOPS = frozenset({"to", "and", "or", "the", "for", "on", "but", "when", "if", "is", "at", "as", "in", "of"})
 
 
@@ -39,29 +36,6 @@ def by_role(label: Label, on_vehicle: bool = False, cue: str = "label") -> Verdi
     kind: Kind = "level" if is_level else "bonus"
     direction = -1 if label.name == "penalty" else 0
     return Verdict(kind, f"{cue}: {label.name}", UNSURE_LABELS.get(label.name), direction, *label[::-1])
-
-
-def plain_field(text: str, start: int, end: int) -> Verdict | None:
-    """A whole list item or line that is one label and its code. Most codes are, and they need no more."""
-    if not _ITEM_END.match(text, end):
-        return None
-    lead = text[max(0, start - 40) : start]
-    edge = max(lead.rfind("\n"), lead.rfind(","))
-    return _plain_label(lead[edge + 1 :], lead[edge] == ",") if edge >= 0 else None
-
-
-@lru_cache(maxsize=4096)
-def _plain_label(raw: str, after_comma: bool) -> Verdict | None:
-    item = clean(raw).strip()
-    name = item.rstrip(" :#/")
-    if name in _SENSOR_MODES and item.endswith(("#/", "# /")):
-        return _SENSOR_RANGE
-    role = ROLES.get(name)
-    # A lower-case word at the start of a line may be the end of a longer label.
-    whole = after_comma or raw.lstrip(" *'")[:1].isupper()
-    if role in ("statistic", "skill", "damage", "body", "device") and whole and name != "control":
-        return by_role(Label(name, role)) if item in (name, f"{name}:") and "backup" not in name else None
-    return None
 
 
 def label_before(context: Context) -> Label | None:
@@ -135,8 +109,8 @@ def sensor_range(context: Context, on_vehicle: bool) -> Verdict | None:
     if not (context.before.endswith("/") and _RANGE_BEFORE.search(context.before[-16:])):
         return None
     named = labels_in(context.before[-60:])
-    is_sensor = named[-1].name in _SENSOR_MODES if named else on_vehicle
-    return _SENSOR_RANGE if is_sensor or "sensor" in context.before[-60:] else None
+    is_sensor = named[-1].name in SENSOR_MODES if named else on_vehicle
+    return SENSOR_RANGE if is_sensor or "sensor" in context.before[-60:] else None
 
 
 def follows_attribute_dice(context: Context) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from hashlib import blake2s
 
 from swodes.reading.codes import printed_codes
-from swodes.reading.findings import Cell, Edit, Finding, Kind, Place, Span, apply_edits
+from swodes.reading.findings import Cell, Edit, Finding, Kind, Place, Span
 from swodes.reading.fixes import CUE, Fix, apply_fix, parse_fix
 from swodes.reading.judge import Judge
 from swodes.reading.points import printed_points
@@ -41,7 +41,7 @@ def _nowhere(offset: int) -> Place:
 
 
 def _places(text: str) -> Callable[[int], Place]:
-    ends = [line.end() for line in re.finditer(r"\r\n?|\n", text)]
+    ends = [line.end() for line in re.finditer("\n", text)]
     return lambda offset: Place(str(offset), bisect_right(ends, offset) + 1)
 
 
@@ -155,9 +155,9 @@ class _Reader:
     ) -> Finding:
         start = written.start
         original = self.text[start:end]
-        replacement = apply_edits(
-            original, [Edit(edit.start - start, edit.end - start, edit.text) for edit in written.edits]
-        )
+        replacement = original
+        for edit in reversed(written.edits):
+            replacement = f"{replacement[: edit.start - start]}{edit.text}{replacement[edit.end - start :]}"
         return Finding(
             name,
             start,

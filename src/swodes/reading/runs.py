@@ -33,11 +33,6 @@ class Run:
         return self.codes[-1].end
 
     @property
-    def is_plain(self) -> bool:
-        first = self.codes[0]
-        return not (first.sign or first.sides or first.needs_label or self.in_sum or self.doubt)
-
-    @property
     def signed(self) -> bool:
         return bool(self.codes[0].sign)
 

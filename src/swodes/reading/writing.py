@@ -7,7 +7,7 @@ from swodes.reading.context import PADDING
 from swodes.reading.findings import Edit
 from swodes.reading.points import Points, in_case_of
 from swodes.reading.verdict import ATTRIBUTE_DICE, Reading
-from swodes.rules.character import STATISTICS
+from swodes.reading.vocabulary import STATISTIC_NAMES
 from swodes.rules.dice import LEVEL_OFFSET, SKILL_POINTS_PER_CHARACTER_POINT
 
 BUDGET_NAME = r"(?<![^\W_])(attributes?)[\s_-]{0,4}(dice)"
@@ -31,7 +31,7 @@ def write_code(text: str, reading: Reading, low: int | None, show_original: bool
     size = printed.code.bonus if printed.code else 0
     edits, at = [], printed.start
     if verdict.kind != "bonus":
-        value = size - LEVEL_OFFSET * (len(STATISTICS) if totals else 1)
+        value = size - LEVEL_OFFSET * (len(STATISTIC_NAMES) if totals else 1)
         value = value if reading.number is None else reading.number
         number, at = str(value), start
         # A dash that only parts a label from its code would now read as a minus sign.

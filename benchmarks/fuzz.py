@@ -1,0 +1,67 @@
+"""Fuzz a parser with atheris: `python -m benchmarks.fuzz codes|text|blocks SECONDS`.
+
+The only failure allowed is a SwodesError. An input that fails otherwise is saved under build/fuzz.
+"""
+
+import contextlib
+import sys
+from pathlib import Path
+
+import atheris
+
+with atheris.instrument_imports(include=["swodes"]):
+    import swodes
+    from swodes.reading.blocks import lift
+    from swodes.reading.reader import read
+    from swodes.rules.amounts import Amount
+    from swodes.rules.difficulty import parse_difficulty
+    from swodes.rules.rolls import parse_faces
+
+from tests.reading.test_phrases import CASES, phrases
+
+
+def codes(text):
+    for parse in (swodes.level, swodes.bonus, Amount.parse, parse_difficulty, parse_faces):
+        with contextlib.suppress(swodes.SwodesError):
+            parse(text)
+
+
+def text(given):
+    at = 0
+    for finding in read(given, show_original=len(given) % 2 == 1):
+        assert at <= finding.start < finding.end <= len(given)
+        for edit in finding.edits:
+            assert max(at, finding.start) <= edit.start < edit.end <= finding.end
+            at = edit.end
+        at = finding.end
+
+
+def blocks(given):
+    lift(given, read(given))
+
+
+def seeds(target):
+    if target == "codes":
+        return ["4D+2", "-1D+1", "2D x 100", "very easy", "9,9,3", "3W6 - 1"]
+    adventure = (Path(swodes.__file__).parent / "demo" / "adventure.md").read_text(encoding="utf-8")
+    return [*(case["given"] for case in (*CASES, *phrases())), *adventure.split("##")]
+
+
+def main(target, seconds):
+    folder = Path("build", "fuzz", target)
+    folder.mkdir(parents=True, exist_ok=True)
+    for number, seed in enumerate(seeds(target)):
+        (folder / f"seed-{number}").write_text(seed, encoding="utf-8")
+    parse = {"codes": codes, "text": text, "blocks": blocks}[target]
+
+    def one_input(data):
+        with contextlib.suppress(swodes.SwodesError):
+            parse(data.decode(errors="replace"))
+
+    flags = [f"-max_total_time={seconds}", "-max_len=1200", "-timeout=5", f"-artifact_prefix={folder}-"]
+    atheris.Setup([sys.argv[0], str(folder), *flags], one_input)
+    atheris.Fuzz()
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
