@@ -140,7 +140,9 @@ def chances(
 def _attack_level(attacker: Combatant, weapon: Weapon, mount: Combatant | None, aim: Aim) -> Terms:
     added = [*of.lightsaber_skills(attacker, "sense")] if weapons.is_lightsaber(weapon) else []
     added += [aim.added] if aim.added else []
-    skill = weapons.skill_of(weapon, mount.scale if mount else None)
+    skill = weapons.specialised(
+        attacker.sheet, weapons.skill_of(weapon, mount.scale if mount else None), weapon.name
+    )
     own = of.skill_terms(attacker, skill, "mechanical" if mount else "dexterity", added)
     if weapon.fire_control_level is not None and (
         attacker is mount or weapon.fire_control_level > total(own)

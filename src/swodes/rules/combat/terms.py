@@ -8,6 +8,7 @@ from swodes.rules.checks import Term, check, find_skill, titled
 from swodes.rules.combat.condition import ORDINARY_LEVEL, Combatant, Condition
 from swodes.rules.combat.damage import result_name
 from swodes.rules.combat.vehicles import maneuverability_left, shields_left
+from swodes.rules.combat.weapons import specialised
 from swodes.rules.dice import LEVEL_OFFSET, DiceCode
 from swodes.rules.errors import SwodesError, quoted
 from swodes.rules.skills import canonical
@@ -84,6 +85,9 @@ def evasion_terms(pilot: Combatant, craft: Combatant, actions: int) -> Terms:
     """A vehicle's dodge. One flown by its own crew is its own pilot."""
     assert isinstance(craft.sheet, Vehicle)
     skill = craft.sheet.skill or _PILOTING.get(craft.scale, "repulsorlift operation")
+    skill = specialised(
+        pilot.sheet, skill, f"{craft.sheet.name} {craft.sheet.type} {skill.partition(':')[2]}"
+    )
     return (
         *skill_terms(pilot, skill, "mechanical"),
         *unless_zero("Maneuverability", maneuverability_left(craft.sheet, craft.condition.damage)),

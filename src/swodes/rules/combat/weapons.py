@@ -2,7 +2,7 @@
 
 import re
 
-from swodes.rules.character import Character, Weapon
+from swodes.rules.character import Character, Vehicle, Weapon
 from swodes.rules.skills import canonical
 
 UNARMED = Weapon("Unarmed", damage=0, adds_strength=True, damage_type="physical", skill="brawling")
@@ -42,6 +42,17 @@ def skill_of(weapon: Weapon, mounted_on: str | None = None) -> str:
     return next(named, "melee combat" if weapon.adds_strength else "blaster")
 
 
+def specialised(sheet: Character | Vehicle, skill: str, tool: str) -> str:
+    """`blaster: heavy pistol`, for one who has it and holds a heavy blaster pistol; or else the skill."""
+    parent, words = canonical(skill).partition(":")[0], _words(tool)
+    fitting = [
+        one
+        for one in (sheet.skills if isinstance(sheet, Character) else sheet.crew_skills)
+        if canonical(one.name).startswith(f"{parent}:") and _words(one.name.partition(":")[2]) <= words
+    ]
+    return max(fitting, key=lambda one: one.level).name if fitting else skill
+
+
 def is_close(weapon: Weapon) -> bool:
     """Whether a person strikes with it rather than shoots or throws it."""
     return _plain_skill(weapon) in _CLOSE_SKILLS
@@ -62,6 +73,10 @@ def parries(character: Character) -> list[str]:
     held = {_plain_skill(weapon) for weapon in character.weapons}
     armed = {"lightsaber": "lightsaber", "melee combat": "melee parry"}
     return [*(parry for skill, parry in armed.items() if skill in held), "brawling parry"]
+
+
+def _words(text: str) -> set[str]:
+    return {word.removesuffix("s") for word in re.findall(r"\w+", text.lower().replace("-", ""))}
 
 
 def _plain_skill(weapon: Weapon) -> str:

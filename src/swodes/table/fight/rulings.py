@@ -86,7 +86,14 @@ def set_note(act: Action, fighter_id: str, note: str) -> None:
 
 def _rule(act: Action, figure: Figure, condition: Condition) -> None:
     if condition != figure.who.condition:
-        roster.put_condition(act, figure.key, condition)
+        key = figure.key
+        if replace(figure.who, condition=condition).out and not (
+            figure.party or roster.present(act, figure.id)
+        ):
+            # Prepared as a casualty. As itself, it would be replaced by a sound one when the fight starts.
+            roster.change(act, figure, copy=True)
+            key = figure.id
+        roster.put_condition(act, key, condition)
         words = "; ".join(described(condition)).lower() or "unharmed"
         in_sight = figure.party or (roster.present(act, figure.id) and not figure.hidden)
         act.log(f"The GM rules that {figure.name} is now: {words}.", secret=not in_sight)

@@ -27,8 +27,8 @@ def headline(deed: Deed, actor: Figure, target: Figure, *, gm: bool) -> str:
     if actor.hidden and not gm:
         return f"{target.name} is hit"
     if deed.kind == "attack":
-        stun = " on stun" if deed.plan and deed.plan.stun else ""
-        return f"{actor.name} attacks {target.name}: {deed.label}{stun}"
+        stun = ", on stun" if deed.plan and deed.plan.stun else ""
+        return f"{actor.name} attacks {target.name} ({deed.label}{stun})"
     if deed.kind == "aid":
         return f"{actor.name} gives first aid" + ("" if actor.id == target.id else f" to {target.name}")
     return f"{actor.name}: {deed.label.lower()}" + ("" if actor.id == target.id else f" in {target.name}")

@@ -22,20 +22,21 @@
     redraw();
   });
 
-  // Whether it is the last action must be read before the page is redrawn with its result.
-  let ending = false;
-  document.addEventListener("submit", ({ target }) => {
-    ending = target.matches("[data-ends], [data-last] [data-acts]");
-  });
-
-  document.addEventListener("saved", ({ target }) => {
+  // The form is read now and listened to itself: by the time it is saved, a redraw may have replaced it.
+  const tidying = new WeakMap();
+  document.addEventListener("submit", ({ target: form }) => {
+    const ending = form.matches("[data-ends], [data-last] [data-acts]") && actingAs;
     // A modifier left over from the last attack would be a wrong number on the next.
-    const once = target.matches(".aim") ? [...document.querySelectorAll("[data-once] :is(input, select)")] : [];
+    const once = [...form.elements].filter((field) => field.closest("[data-once]"));
     const used = once.filter((field) => (field.type === "checkbox" ? field.checked : field.value));
-    for (const field of used) Object.assign(field, field.type === "checkbox" ? { checked: false } : { value: "" });
-    if (!used.length && !(ending && actingAs)) return;
-    if (ending) actingAs = "";
-    redraw();
+    form.removeEventListener("saved", tidying.get(form));
+    if (!ending && !used.length) return;
+    tidying.set(form, () => {
+      for (const field of used) Object.assign(field, field.type === "checkbox" ? { checked: false } : { value: "" });
+      if (actingAs === ending) actingAs = "";
+      redraw();
+    });
+    form.addEventListener("saved", tidying.get(form));
   });
 
   // Bring a new roll, or a newly picked fighter, into sight.

@@ -1,0 +1,124 @@
+"""A small fight for tests, with dice that fall as they are told."""
+
+import random
+
+from swodes.rules.character import STATISTICS, Character, Skill, Vehicle, Weapon
+from swodes.table.campaign import Campaign
+from swodes.table.fight import actions, encounters, roster, rounds, settling
+from swodes.table.fight.records import Deed
+from swodes.table.records import GM
+from swodes.table.seeing import log_of, view_of
+from tests.table import party
+
+
+def npc(name, level=2, **changes):
+    usual = {"skills": (Skill("blaster", 8, "dexterity"),), "weapons": (Weapon("Carbine", 13),)}
+    return Character(name, dict.fromkeys(STATISTICS, level), **usual | changes)
+
+
+THUG = npc("Thug", skill_points=3, force_points=1)
+SNIPER = npc("Zyx Longeye", 6, weapons=(Weapon("Needle rifle", 13),), skill_points=6, force_points=1)
+FREIGHTER = Vehicle(
+    "Mule",
+    hull=9,
+    maneuverability=4,
+    shields=7,
+    scale="starfighter",
+    skill="space transports",
+    weapons=(Weapon("Turret", 9, fire_control=7),),
+)
+STARFIGHTER = Vehicle(
+    "Wasp",
+    hull=2,
+    maneuverability=7,
+    scale="starfighter",
+    skill="starfighter piloting",
+    crew_skills=(Skill("starfighter piloting", 9), Skill("starship gunnery", 6)),
+    weapons=(Weapon("Twin cannon", 13, fire_control=7),),
+)
+
+
+class LoadedDice(random.Random):
+    """The faces in `next`, and after them fives."""
+
+    def __init__(self):
+        super().__init__()
+        self.next = []
+
+    def randrange(self, *_):
+        return self.next.pop(0) if self.next else 5
+
+
+class Arena:
+    """Ash, run by a player, and Bo, run by the GM; `add` brings the rest."""
+
+    def __init__(self, path=None, **ash):
+        self.campaign = Campaign(path, rng=LoadedDice())
+        self.ash = party.add(self.campaign, party.character("Ash", **ash))
+        self.bo = party.add(self.campaign, party.character("Bo"))
+        self.player, _ = party.seat_player(self.campaign, "Sam", self.ash)
+        self.encounter = self.do(encounters.new_encounter, "Zyx's ambush")
+        self._members = {}
+
+    @property
+    def state(self):
+        return self.campaign.state
+
+    def do(self, command, *args, seat=GM, dice=(), **kwargs):
+        self.campaign.rng.next = list(dice)
+        return self.campaign.do(seat, None, command, *args, **kwargs)
+
+    def add(self, sheet, count=1, *, hidden=False, in_party=False, dice=()):
+        if sheet.name not in self._members:
+            self._members[sheet.name] = party.add(self.campaign, sheet, party=in_party)
+        return self.do(
+            rounds.add_fighters, self.encounter, self._members[sheet.name], count, hidden, dice=dice
+        )
+
+    def start(self, *dice):
+        self.do(rounds.start_fight, self.encounter, dice=dice)
+        return self
+
+    def figure(self, name):
+        everyone = roster.figures(self.state, self.encounter) or roster.on_stage(self.state)
+        return next(figure for figure in everyone if figure.name == name)
+
+    def __getitem__(self, name):
+        return self.figure(name).id
+
+    def attack(self, attacker, target, *dice, **options):
+        return self.do(actions.attack, self[attacker], self[target], dice=dice, **options)
+
+    def suffer(self, target, result, attacker="Thug 1"):
+        deed = self.attack(attacker, target, sure=True, free=True)
+        self.do(settling.accept, deed, result, overrule=True)
+
+    def next_round(self, *dice):
+        self.do(rounds.next_round, self.view().round, dice=dice)
+
+    def deed(self, deed_id):
+        return self.state.get(Deed, deed_id)
+
+    def terms(self, deed_id, slot="roll"):
+        return dict(self.deed(deed_id).rolls[slot].terms)
+
+    def view(self, seat=GM):
+        return view_of(self.state, seat).fight
+
+    def badges(self, name):
+        return next(row.badges for row in self.view().rows if row.name == name)
+
+    def turn(self, seat=GM):
+        view = self.view(seat)
+        return next((row.name for row in view.rows if row.id == view.turn), None)
+
+    def sent_to_player(self):
+        return view_of(self.state, self.player), log_of(self.campaign, self.player, most=1000)
+
+
+def brawl(path=None, **ash):
+    """In order of initiative: Ash, the hidden Zyx, three thugs, Bo."""
+    arena = Arena(path, **ash)
+    arena.add(THUG, 3)
+    arena.add(SNIPER, hidden=True)
+    return arena.start(8, 1, 6, 4)

@@ -1,0 +1,128 @@
+"""Nothing betrays a hidden NPC: not a name, a number, an id, an error or the turn marker."""
+
+import re
+
+import pytest
+
+from swodes import SwodesError
+from swodes.table.fight import actions, encounters, rounds, rulings, settling
+from tests.table.fight.arena import SNIPER, STARFIGHTER, THUG, Arena, brawl
+
+
+def without_ids(seen):
+    return re.sub(r"[0-9a-f]{14,}", "id", repr(seen))
+
+
+@pytest.mark.parametrize("die", [1, 4, 8], ids=["last", "between", "first"])
+def test_players_see_the_same_round_whether_or_not_someone_hides_in_it(die):
+    def play(hiding):
+        arena = Arena()
+        arena.add(THUG, 2)
+        if hiding:
+            arena.add(SNIPER, hidden=True)
+        arena.start(8, 4, 6, die)
+        seen = [without_ids(arena.sent_to_player())]
+        while name := arena.turn():
+            arena.do(rounds.end_turn, arena[name])
+            if name != SNIPER.name:
+                seen.append(without_ids(arena.sent_to_player()))
+        return seen
+
+    assert play(hiding=True) == play(hiding=False)
+
+
+def test_nothing_that_a_hidden_npc_does_short_of_a_hit_reaches_a_player():
+    arena = brawl()
+    arena.attack("Thug 1", "Ash", 1)
+    before, sniper = arena.sent_to_player(), arena[SNIPER.name]
+    for step in (
+        lambda: arena.add(THUG, 2, hidden=True),
+        lambda: arena.do(actions.declare, sniper, 2),
+        lambda: arena.do(actions.defend, sniper),
+        lambda: arena.attack(SNIPER.name, "Ash", 1),
+        lambda: arena.do(actions.group_attack, arena["Thug A"], [arena["Ash"]], dice=[1, 1]),
+        lambda: arena.do(settling.force_point, sniper),
+        lambda: arena.do(rulings.take_cover, sniper, 2),
+        lambda: arena.suffer(SNIPER.name, "wounded", "Thug A"),
+        lambda: arena.do(actions.first_aid, arena["Thug B"], sniper),
+        lambda: arena.do(rulings.set_wounds, sniper, "killed"),
+        lambda: arena.do(encounters.remove_fighter, sniper),
+    ):
+        step()
+        assert arena.sent_to_player() == before
+
+
+def test_a_hit_from_hiding_shows_the_player_only_their_own_roll():
+    arena = brawl()
+    deed = arena.attack(SNIPER.name, "Ash")
+    arena.do(settling.spend, deed, "resistance", seat=arena.player)
+    (card,) = arena.view(arena.player).cards
+    assert (card.headline, [roll.slot for roll in card.rolls], card.reaction) == (
+        "Ash is hit",
+        ["resistance"],
+        None,
+    )
+    told = repr(arena.sent_to_player())
+    arena.do(settling.accept, deed, overrule=True)
+    told += repr(arena.sent_to_player()) + repr(arena.state.character(arena.ash))
+    assert not re.search(f"Zyx|Needle|ambush|range 10|Difficulty 1|{arena[SNIPER.name]}", told)
+
+
+def test_the_numbers_of_copies_have_no_gap():
+    arena = Arena()
+    arena.do(encounters.set_hidden, arena.add(THUG, 4)[1], True)
+    arena.start()
+
+    def thugs(seat):
+        return sorted(row.name for row in arena.view(seat).rows if not row.party)
+
+    assert thugs(arena.player) == ["Thug 1", "Thug 2", "Thug 3"]
+    arena.add(THUG, hidden=True)
+    arena.add(THUG)
+    arena.do(encounters.set_hidden, arena["Thug B"], False)
+    assert thugs(arena.player) == [f"Thug {number}" for number in range(1, 6)]
+
+
+def test_a_hidden_id_gets_the_same_refusal_as_an_invented_one():
+    arena = brawl()
+    ash, sniper, miss = arena["Ash"], arena[SNIPER.name], arena.attack(SNIPER.name, "Ash", 1)
+
+    def refusals(fighter, deed):
+        for command, *args in (
+            (actions.attack, ash, fighter),
+            (actions.attack, fighter, ash),
+            (actions.first_aid, ash, fighter),
+            (actions.defend, fighter),
+            (actions.declare, fighter, 2),
+            (actions.set_real_dice, fighter, True),
+            (actions.set_lightsaber_combat, fighter, True),
+            (rulings.take_cover, fighter, 9),
+            (rounds.end_turn, fighter),
+            (settling.force_point, fighter),
+            (settling.spend, deed, "roll"),
+            (settling.brace, deed),
+            (settling.give_faces, deed, "roll", None),
+        ):
+            with pytest.raises(SwodesError) as refusal:
+                arena.do(command, *args, seat=arena.player)
+            yield repr(refusal.value)
+
+    assert list(refusals(sniper, miss)) == list(refusals("invented", "invented"))
+
+
+def test_a_vehicle_and_its_crew_hide_and_show_together():
+    arena = brawl()
+    (wasp,) = arena.add(STARFIGHTER)
+    with pytest.raises(SwodesError, match="Reveal Zyx"):
+        arena.do(encounters.board, arena[SNIPER.name], wasp, True)
+    arena.do(encounters.set_hidden, wasp, True)
+    arena.do(encounters.board, arena[SNIPER.name], wasp, True)
+    arena.do(encounters.set_hidden, wasp, False)
+    assert {"Wasp", SNIPER.name} <= {row.name for row in arena.view(arena.player).rows}
+
+
+def test_a_prepared_encounter_is_unseen():
+    arena = Arena()
+    before = arena.sent_to_player()
+    arena.do(rulings.set_wounds, arena.add(THUG, 3)[0], "wounded")
+    assert arena.sent_to_player() == before

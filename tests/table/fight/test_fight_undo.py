@@ -1,0 +1,113 @@
+"""Any sequence of actions, undone, restores the exact state; and the log replays to the same campaign."""
+
+import random
+
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
+
+from swodes import SwodesError
+from swodes.rules.combat import wounds
+from swodes.rules.combat.attack import Aim
+from swodes.rules.combat.weapons import RANGES
+from swodes.table.fight import actions, encounters, roster, rounds, rulings, settling
+from swodes.table.fight.controls import controls_of
+from swodes.table.fight.records import Deed
+from swodes.table.records import GM
+from tests.table.fight.arena import FREIGHTER, SNIPER, STARFIGHTER, brawl
+
+
+def any_action(arena, rng):
+    """A command with its arguments. Most are possible, and some are not."""
+    everyone = [figure.id for figure in roster.on_stage(arena.state)]
+    # The sniper stays hidden throughout, so that its name is a secret to look for.
+    others = [figure.id for figure in roster.on_stage(arena.state) if figure.name != SNIPER.name] or ["none"]
+    one, two, flag = rng.choice(everyone), rng.choice(everyone), rng.random() < 0.5
+    deeds = arena.state.all(Deed)
+    deed = rng.choice([key for key, deed in deeds.items() if deed.open] or list(deeds) or ["none"])
+    slot, aim = (
+        rng.choice(["roll", "damage", "resistance"]),
+        Aim(rng.choice(list(RANGES)), rng.random() < 0.1),
+    )
+    common = [
+        (actions.attack, one, two, "", aim),
+        (actions.defend, one),
+        (settling.give_faces, deed, slot, [rng.randrange(10)] if flag else None),
+        (settling.spend, deed, slot),
+        (settling.accept, deed),
+        (settling.accept_all, list(deeds)),
+        (rounds.next_round, arena.view().round or 0),
+    ]
+    rare = [
+        (actions.group_attack, one, [two], "", aim),
+        (actions.declare, one, rng.randrange(4)),
+        (actions.first_aid, one, two),
+        (actions.set_real_dice, one, flag),
+        (settling.force_point, one),
+        (settling.brace, deed),
+        (settling.accept, deed, rng.choice(["none", "stunned", "mortally_wounded", "ionised"])),
+        (settling.rule_a_hit, deed),
+        (rounds.end_turn, one),
+        (rounds.end_fight,),
+        (rounds.pass_a_round,),
+        (rounds.add_fighters, arena.encounter, roster.listed(arena.state, one).fighter.member, 2, True),
+        (encounters.remove_fighter, one),
+        (encounters.board, one, two, flag),
+        (rulings.set_wounds, one, rng.choice(wounds.STATES)),
+        (rulings.add_effect, one, "Dazzled", -1, 2),
+        (rulings.take_cover, one, 2),
+        (rulings.reset_turn, one),
+    ]
+    other = roster.find(arena.state, rng.choice(others))
+    if other and SNIPER.name not in other.name and not other.vehicle and not other.fighter.aboard:
+        rare.append((encounters.set_hidden, other.id, flag))
+    return rng.choice(common * 3 + rare)
+
+
+class AnyFight(RuleBasedStateMachine):
+    def __init__(self):
+        super().__init__()
+        self.arena = arena = brawl()
+        arena.do(encounters.board, arena["Bo"], arena.add(FREIGHTER, in_party=True)[0], True)
+        arena.add(STARFIGHTER, 2)
+        self.campaign, self.past = arena.campaign, []
+
+    @rule(seed=st.integers(0, 2**32))
+    def act(self, seed):
+        self.campaign.rng = rng = random.Random(seed)
+        for _ in range(4):
+            if not roster.on_stage(self.arena.state):
+                return
+            before, last = self.campaign.snapshot(), self.campaign.last_action().number
+            try:
+                self.campaign.do(
+                    self.arena.player if rng.random() < 0.15 else GM, None, *any_action(self.arena, rng)
+                )
+            except SwodesError:
+                assert self.campaign.snapshot() == before
+            if self.campaign.last_action().number != last:
+                self.past.append(before)
+
+    @precondition(lambda self: len(self.past) > 2)
+    @rule()
+    def undo(self):
+        self.campaign.undo(GM, None)
+        assert self.campaign.snapshot() == self.past.pop()
+
+    @invariant()
+    def every_seat_has_a_view_and_the_sniper_is_in_no_players(self):
+        state = self.arena.state
+        assert "Zyx" not in repr(self.arena.sent_to_player())
+        if turn := self.arena.view().turn:
+            assert not controls_of(state, roster.listed(state, turn)).hindrance
+
+    def teardown(self):
+        assert self.campaign.replayed() == self.campaign.snapshot()
+        while self.past:
+            self.undo()
+        assert self.campaign.replayed() == self.campaign.snapshot()
+        self.campaign.close()
+
+
+TestAnyFight = AnyFight.TestCase
+TestAnyFight.settings = settings(max_examples=8, stateful_step_count=25)
