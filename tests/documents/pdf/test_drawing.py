@@ -284,3 +284,37 @@ def test_a_page_is_pictured_as_displayed():
     assert Image.open(io.BytesIO(render_page(data, 1, width=710))).size == (710, 890)
     with pytest.raises(SwodesError, match="no page 2"):
         render_page(data, 2)
+
+
+def test_text_in_a_layer_that_is_off_is_not_brought_to_light():
+    def page(canvas):
+        column(canvas, ["Hull: 4D"])
+        canvas.addLiteral("/OC /Secret BDC")
+        column(canvas, ["Damage: 5D"], y=200)
+        canvas.addLiteral("EMC")
+
+    def change(pdf):
+        secret = pdf.make_indirect(pikepdf.Dictionary(Type=pikepdf.Name.OCG, Name="Secrets"))
+        pdf.Root.OCProperties = {"/OCGs": [secret], "/D": {"/OFF": [secret]}}
+        pdf.pages[0].Resources.Properties = {"/Secret": secret}
+
+    read = book(altered(make(page), change))
+    assert spelt(drawn(read.written())) == "9"
+    assert "switched off" in read.document.warnings[0]
+
+
+def test_a_browser_s_drawn_font_is_used_again():
+    def change(pdf):
+        square = pdf.make_stream(b"600 0 50 0 550 700 d1 50 0 500 700 re f")
+        names = {"9": "nine", "4": "four", ":": "colon", **{letter: letter for letter in "HulD"}}
+        steps = [step for letter, name in names.items() for step in (ord(letter), pikepdf.Name(f"/{name}"))]
+        font = pdf.pages[0].Resources.Font.F1
+        del font.BaseFont
+        font.Subtype, font.FontMatrix = pikepdf.Name.Type3, [0.001, 0, 0, 0.001, 0, 0]
+        font.FontBBox, font.Encoding = [0, 0, 600, 700], {"/Differences": steps}
+        font.FirstChar, font.LastChar, font.Widths = 32, 126, [600] * 95
+        font.CharProcs = {f"/{name}": square for name in names.values()}
+        font.FontDescriptor = {"/FontName": pikepdf.Name.Blocks, "/FontBBox": [0, 0, 600, 700]}
+
+    (letter,) = drawn(book(altered(make(["Hull: 4D", "9"]), change)).written())
+    assert (letter["text"], letter["fontname"]) == ("9", "Blocks")

@@ -90,3 +90,18 @@ def test_a_code_typed_as_a_comment_is_reported():
     data = altered(make(page), lambda pdf: setattr(pdf.pages[0].Annots[0], "Subtype", pikepdf.Name.FreeText))
 
     assert book(data).document.warnings == ["Codes typed as comments on page 1 are not converted."]
+
+
+def test_a_sheet_s_panels_are_read_one_by_one():
+    def page(canvas):
+        for x, header in ((30, ("DEXTERITY", "3D")), (260, ("Weapon", "Damage"))):
+            canvas.rect(x - 5, 240, 210, 100)
+            column(canvas, header[:1], x, 320)
+            column(canvas, header[1:], x + 130, 320)
+            for row, pair in enumerate([("Blaster", "4D"), ("Sling", "2D")]):
+                for at, value in enumerate(pair):
+                    place = {"x": x + 128 * at, "y": 295 - 20 * row, "width": 60, "height": 16}
+                    canvas.acroForm.textfield(name=f"{x}.{row}.{at}", value=value, fontSize=10, **place)
+
+    skills = ["DEXTERITY 3D", "Blaster 4D", "Sling 2D"]
+    assert lines(make(page)) == [*skills, "Weapon\tDamage", "Blaster\t4D", "Sling\t2D"]

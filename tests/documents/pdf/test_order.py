@@ -184,3 +184,16 @@ def test_an_id_depends_on_the_place_alone():
     ids = [{finding.id for finding in book(make(page)).findings} for page in (SHIP, busier)]
     assert len(ids[0]) == len(SHIP)
     assert ids[0] < ids[1]
+
+
+def test_loose_lines_of_a_stat_block_are_not_columns():
+    rows = [["DEXTERITY", "1D/3D", "KNOWLEDGE", "2D/4D"], ["MECHANICAL", "1D/3D", "PERCEPTION", "2D/4D"]]
+
+    def page(canvas):
+        for at, row in enumerate(rows):
+            x = 30
+            for word in row:
+                column(canvas, [word], x, 320 - 12 * at)
+                x += canvas.stringWidth(word) + 14
+
+    assert lines(make(page)) == [" ".join(row) for row in rows]

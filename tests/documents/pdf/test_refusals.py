@@ -139,3 +139,8 @@ def test_progress_counts_the_pages():
     told = []
     open_pdf(make(SHIP, GUARD), progress=lambda done, whole: told.append((done, whole)))
     assert told == [(1, 2), (2, 2)]
+
+
+def test_a_converted_file_that_has_lost_its_record_is_not_converted_again():
+    with pytest.raises(SwodesError, match="Use the original"):
+        book(altered(book(make(SHIP)).written(), lambda pdf: delattr(pdf.pages[0].obj, "PieceInfo")))

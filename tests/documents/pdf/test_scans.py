@@ -4,7 +4,7 @@ import io
 
 import pikepdf
 import pytest
-from PIL import ImageFilter
+from PIL import Image, ImageFilter, ImageOps
 from reportlab.lib.utils import ImageReader
 
 from swodes import SwodesError
@@ -136,3 +136,12 @@ def test_real_ocr_reads_a_crooked_locked_scan():
     assert book(result, ocr=True, password="hutt").written() == result
     with pytest.raises(SwodesError, match="locked"):
         book(result)
+
+
+def test_a_see_through_frame_over_the_text_is_no_scan():
+    def page(canvas):
+        column(canvas, SHIP)
+        frame = ImageOps.expand(Image.new("RGBA", (46, 36)), 2, "navy")
+        canvas.drawImage(ImageReader(frame), 0, 0, WIDTH, HEIGHT, mask="auto")
+
+    assert book(make(page)).document.scanned == []

@@ -18,7 +18,7 @@ _MOST_PANELS = 40  # any more are a drawing
 class Art:
     panels: list[Box] = field(default_factory=list)
     pictured: bool = False  # a picture fills the page
-    covered: bool = False  # and it lies over all the text, as some OCR programs arrange it
+    cover: Any = None  # that picture, if it is drawn over all the text
     lettered: bool = False
 
 
@@ -35,7 +35,7 @@ def _look(objects: list[Any], to_page: Matrix, crop: Box, art: Art) -> None:
     for item in objects:
         kind = raw.FPDFPageObj_GetType(item)
         if kind == raw.FPDF_PAGEOBJ_TEXT:
-            art.lettered, art.covered = True, False
+            art.lettered, art.cover = True, None
         elif kind == raw.FPDF_PAGEOBJ_FORM:
             matrix = raw.FS_MATRIX()
             raw.FPDFPageObj_GetMatrix(item, matrix)
@@ -46,6 +46,17 @@ def _look(objects: list[Any], to_page: Matrix, crop: Box, art: Art) -> None:
             if box.area > 0.7 * crop.area:
                 if kind == raw.FPDF_PAGEOBJ_IMAGE:
                     art.pictured = True
-                    art.covered = art.lettered and not raw.FPDFPageObj_HasTransparency(item)
+                    art.cover = item if art.lettered else None
             elif box.width > _LEAST_PANEL[0] and box.height > _LEAST_PANEL[1]:
                 art.panels.append(box)
+
+
+def hides_text(page: pdfium.PdfPage, art: Art) -> bool:
+    """Some OCR programs put the scan over their text. A page's frame may lie there too, see-through."""
+    if art.cover is None or raw.FPDFPageObj_HasTransparency(art.cover):
+        return False
+    bitmap = raw.FPDFImageObj_GetRenderedBitmap(page.pdf.raw, page.raw, art.cover)
+    if not bitmap:
+        return False
+    picture = pdfium.PdfBitmap.from_raw(bitmap).to_pil().convert("RGBA")
+    return bool(picture.getchannel("A").histogram()[255] > 0.9 * picture.width * picture.height)

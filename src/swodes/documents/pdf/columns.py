@@ -23,12 +23,13 @@ from swodes.documents.pdf.pieces import Piece
 
 _DEEPEST = 30  # cuts within cuts; only a map's scattered labels need more
 _TRIES = 12
+_TALL = 6  # rows
 _LABELLED = re.compile(r": |[A-Za-z] [+-]?\dD")
 _NARROWEST_COLUMN = 7  # ems, from its left edge to the next column's
 
 
 def arrange(pieces: Sequence[Piece], cuts: list[float] | None = None, depth: int = 0) -> list[Line]:
-    """The pieces as lines in reading order. `cuts` collects where columns were parted."""
+    """The pieces as lines in reading order. `cuts` collects where tall columns were parted."""
     cuts = [] if cuts is None else cuts
     rows = rows_of(pieces)
     if len(rows) < 2 or depth > _DEEPEST:
@@ -48,7 +49,8 @@ def arrange(pieces: Sequence[Piece], cuts: list[float] | None = None, depth: int
         if (cut := _column_cut(rows, gutter, em)) is not None:
             first, last = _column_rows(rows, gutter, cut)
             run = rows[first : last + 1]
-            cuts.append(cut)
+            if len(run) >= _TALL:
+                cuts.append(cut)
             above, left, right, below = parts(
                 rows[:first], between(run, -math.inf, cut), between(run, cut, math.inf), rows[last + 1 :]
             )
@@ -144,11 +146,10 @@ def _like_columns(strips: Sequence[Sequence[Row]], edges: Sequence[float], em: f
 
 def _drawn_apart(before: Sequence[Piece], after: Sequence[Piece]) -> bool:
     """Whether two groups were drawn each in a few long goes, not turn about as a table's cells are."""
+    if any(piece.widget is not None for piece in (*before, *after)):
+        return False
     order = sorted(
-        (piece.glyphs[0], side, piece.base)
-        for side, pieces in enumerate((before, after))
-        for piece in pieces
-        if piece.widget is None
+        (piece.glyphs[0], side, piece.base) for side, pieces in enumerate((before, after)) for piece in pieces
     )
     changes = [(one, other) for one, other in pairwise(order) if one[1] != other[1]]
     # A table's next cell starts level with the last. A column starts afresh, well above where the last ended.

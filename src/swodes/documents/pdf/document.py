@@ -14,6 +14,7 @@ from swodes.reading.findings import Cell, Finding, Place, Span
 _TEXTLESS = "No text on {}, so nothing there is converted."
 _GARBLED = "The fonts on {} do not say what they spell, so codes there may be missed. Use --ocr."
 _SUSPECT = "The file may be damaged on {}: check that no text is missing there."
+_HIDDEN = "Codes in a layer that is switched off, on {}, are not converted."
 _COMMENTED = "Codes typed as comments on {} are not converted."
 _SCANNED = "OCR read {}, and it can misread a code. Check each number against the small original beside it."
 _KEPT = "Codes on {} were kept when it was converted. To change them, convert the original."
@@ -47,6 +48,7 @@ class PdfDocument:
             (f"{_TEXTLESS} {mend}", self._where(lambda page: page.textless)),
             (_GARBLED, self._where(lambda page: page.garbled)),
             (_SUSPECT, self._where(lambda page: page.suspect)),
+            (_HIDDEN, self._where(lambda page: page.hides_codes)),
             (_COMMENTED, self._where(lambda page: page.commented)),
             (_SCANNED, self._where(lambda page: any(piece.scanned for piece in page.pieces))),
         )

@@ -24,12 +24,14 @@ def code_length(font: pikepdf.Object) -> int | None:
     """Bytes to a code, if the font is of a kind that can be used again."""
     if font.get("/Subtype") == "/Type0":
         return 2 if font.get("/Encoding") == "/Identity-H" else None
-    return 1 if font.get("/Subtype") in ("/Type1", "/TrueType", "/MMType1") else None
+    return 1 if font.get("/Subtype") in ("/Type1", "/TrueType", "/MMType1", "/Type3") else None
 
 
 def is_embedded(font: pikepdf.Object) -> bool:
     described = entries(font, "/FontDescriptor")
-    return code_length(font) != 1 or any(f"/FontFile{kind}" in described for kind in ("", "2", "3"))
+    return font.get("/Subtype") in ("/Type0", "/Type3") or any(
+        f"/FontFile{kind}" in described for kind in ("", "2", "3")
+    )
 
 
 def spelling(font: pikepdf.Object) -> dict[int, str]:
@@ -83,7 +85,8 @@ def widths(font: pikepdf.Object) -> tuple[dict[int, float], float | None]:
         listed, first = font.get("/Widths"), font.get("/FirstChar")
         if not isinstance(listed, Array) or not isinstance(first, int):
             return {}, None
-        return {first + at: _ems(width) for at, width in enumerate(listed)}, None
+        scale = 1000 * float(font.FontMatrix[0]) if font.get("/Subtype") == "/Type3" else 1
+        return {first + at: scale * _ems(width) for at, width in enumerate(listed)}, None
     inner = font.DescendantFonts[0]
     found: dict[int, float] = {}
     numbers: list[object] = []

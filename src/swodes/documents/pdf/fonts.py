@@ -17,6 +17,7 @@ from pikepdf import Dictionary, Name
 from pypdfium2 import raw
 
 from swodes.documents.pdf import encodings
+from swodes.documents.pdf.source import entries
 
 _SUBSET = re.compile(r"^/?(?:[A-Z]{6}\+)?")
 _BOLD = re.compile(r"bold|black|heavy|demi|bd\b", re.IGNORECASE)
@@ -97,12 +98,17 @@ class Typecase:
         self._shown: dict[str, dict[tuple[int, int], list[bytes]]] = {}
         self._sorts: dict[str, dict[str, Sort]] = {}
         self._whole: set[tuple[int, int]] = set()
+        self.named = False  # whether it has given any font a name
         self.fonts: dict[str, pikepdf.Object] = {}
 
     def shown_in(self, font: pikepdf.Object, *, whole: bool = False) -> list[bytes]:
         """The list in which to note the strings that a font shows. A `whole` font has all its letters."""
         if not font.is_indirect:
             font = self._pdf.make_indirect(font)
+        described = entries(font, "/FontDescriptor")
+        if "/BaseFont" not in font and "/FontName" in described:
+            # Browsers print some fonts as Type 3, which PDFium tells apart only if they are given this name.
+            font.BaseFont, self.named = described.FontName, True
         if whole:
             self._whole.add(font.objgen)
         return self._shown.setdefault(name_of(font), {}).setdefault(font.objgen, [])

@@ -68,6 +68,21 @@ def extend(owner: pikepdf.Object, key: str, items: Sequence[pikepdf.Object]) -> 
     owner[key] = Array([*(held.as_list() if isinstance(held, Array) else ()), *items])
 
 
+def _names(layers: pikepdf.Object | None) -> list[str]:
+    listed = layers.as_list() if isinstance(layers, Array) else ()
+    return [str(each.get("/Name")) for each in listed if isinstance(each, Dictionary)]
+
+
+def all_layers(pdf: pikepdf.Pdf) -> list[str]:
+    return _names(entries(pdf.Root, "/OCProperties").get("/OCGs"))
+
+
+def hidden_layers(pdf: pikepdf.Pdf) -> set[str]:
+    """The names that belong only to layers that are switched off."""
+    off, every = _names(entries(entries(pdf.Root, "/OCProperties"), "/D").get("/OFF")), all_layers(pdf)
+    return {name for name in off if off.count(name) >= every.count(name)}
+
+
 def is_converted(page: pikepdf.Page) -> bool:
     return "/Version" in _record(page)
 

@@ -38,18 +38,25 @@ def rows_of(pieces: Iterable[Piece]) -> list[Row]:
 
 
 def mark_justified(row: Row) -> None:
-    """Single words at equal distances, mostly in lower case, are a loose line and not a table's row."""
-    gaps = [after.left - piece.right for piece, after in pairwise(row)]
-    start = 0
-    for end in range(1, len(gaps) + 1):
-        if end == len(gaps) or abs(gaps[end] - gaps[start]) > 0.12 * row[end].size:
-            words = row[start : end + 1]
-            lower = sum(word.text.lstrip("(").islower() for word in words)
-            single = sum(" " in word.text for word in words) <= 1
-            if len(words) >= 4 and gaps[start] < 2.5 * words[0].size and single and lower >= 2:
-                for word in words[1:]:
-                    word.justified = True
-            start = end
+    """Single words at equal distances, drawn one after another, may be a loose line and not a table's row."""
+    runs, usual = [[row[0]]], 0.0
+    for piece, after in pairwise(row):
+        gap = after.left - piece.right
+        if not 0 < after.glyphs[0] - piece.glyphs[-1] <= 3 or gap > 2.5 * piece.size:
+            runs.append([after])
+        elif len(runs[-1]) == 1 or abs(gap - usual) < 0.15 * piece.size:
+            runs[-1].append(after)
+        else:
+            runs.append([piece, after])
+        usual = gap
+    for run in runs:
+        words = [piece.text.strip("(),.:;") for piece in run]
+        lower, spelt = sum(map(str.islower, words)), sum(map(str.isalpha, words))
+        # Headers are all words with capitals, and a row of figures has few words.
+        mixed = spelt >= 2 and any(word[:1].isdigit() for word in words)
+        if len(run) >= 4 and sum(" " in word for word in words) <= 1 and (lower >= 2 or mixed):
+            for piece in run[1:]:
+                piece.justified = True
 
 
 def joined(rows: Iterable[Row]) -> list[Piece]:

@@ -10,8 +10,9 @@ from pypdfium2 import raw
 
 from swodes.documents.pdf.fonts import Face, face_of
 from swodes.documents.pdf.geometry import Box, around, turn
+from swodes.documents.pdf.glyphs import origin_of, shape_of
 from swodes.documents.pdf.patches import Patch
-from swodes.documents.pdf.pieces import Piece, origin_of, shape_of
+from swodes.documents.pdf.pieces import Piece
 
 Colour = tuple[float, float, float]
 
@@ -82,7 +83,7 @@ class Looks:
         }
         looks = [self._look(*places.get(letter.offset, (piece, first.start))) for letter in patch.letters]
         # Viewers blur a letter's edge, and draw a font that is not embedded each in their own way.
-        edge = 0.09 * piece.size + piece.shadow
+        edge = max(0.09 * piece.size, min(0.9, 0.16 * piece.size)) + piece.shadow
         cover = Box(
             min(0, ink.left) - (edge if before else 0),
             ink.bottom - edge,

@@ -9,11 +9,13 @@ import pypdfium2 as pdfium
 
 from swodes.documents.document import Progress
 from swodes.documents.pdf import layer
-from swodes.documents.pdf.art import read_art
+from swodes.documents.pdf.art import hides_text, read_art
 from swodes.documents.pdf.fields import annotations, field_pieces, fields_of
+from swodes.documents.pdf.gathering import read_pieces
 from swodes.documents.pdf.geometry import Box, View
+from swodes.documents.pdf.glyphs import layers_of
 from swodes.documents.pdf.heads import without_heads
-from swodes.documents.pdf.pieces import Piece, read_pieces
+from swodes.documents.pdf.pieces import Piece
 from swodes.documents.pdf.sidebars import page_lines
 from swodes.documents.pdf.source import (
     PAGES_AT_ONCE,
@@ -45,6 +47,7 @@ class Page:
     textless: bool = False
     garbled: bool = False  # its fonts do not say what they spell
     suspect: bool = False  # its contents may be cut short
+    hides_codes: bool = False  # in a layer that is switched off
     commented: bool = False  # a code is typed on it as a comment
 
 
@@ -55,8 +58,14 @@ def read_pages(data: bytes, password: str | None, progress: Progress | None) -> 
         pages = [_from_objects(pdf, page) for page in pdf.pages]
         for number in suspect:
             pages[number - 1].suspect = True
+        hidden = layer.hidden_layers(pdf)
         if any(page.changes is not None for page in pages):
             data = saved(pdf, locked=False)
+        elif layer.NAME in layer.all_layers(pdf):
+            raise SwodesError(
+                "This PDF was converted and then saved by a program that dropped the record of it. "
+                "Use the original."
+            )
     if not pages:
         raise damaged()
     letters = 0
@@ -66,7 +75,7 @@ def read_pages(data: bytes, password: str | None, progress: Progress | None) -> 
                 raise damaged()
             for number, page in enumerate(pages[start : start + PAGES_AT_ONCE], start):
                 with guarded(number + 1), closing(shown[number]) as printed:
-                    _read(page, printed)
+                    _read(page, printed, hidden)
                 letters += sum(len(piece.text) for piece in page.pieces)
                 if letters > MOST_TEXT:
                     raise SwodesError(
@@ -94,11 +103,18 @@ def _from_objects(pdf: pikepdf.Pdf, page: pikepdf.Page) -> Page:
     )
 
 
-def _read(page: Page, printed: pdfium.PdfPage) -> None:
+def _read(page: Page, printed: pdfium.PdfPage, hidden: set[str]) -> None:
     page.view = view_of(printed)
     art = read_art(printed, page.view.crop)
     page.panels, page.pictured = art.panels, art.pictured
-    pieces = read_pieces(printed.get_textpage(), page.view.crop, covered=art.covered)
+    text = printed.get_textpage()
+    pieces = read_pieces(text, page.view.crop, covered=False)
+    if not any(piece.scanned for piece in pieces) and hides_text(printed, art):
+        pieces = read_pieces(text, page.view.crop, covered=True)
+    if hidden:
+        unseen = {piece for piece in pieces if not hidden.isdisjoint(layers_of(text, piece.glyphs[0]))}
+        page.hides_codes = any(_CODE.search(piece.text) for piece in unseen)
+        pieces = [piece for piece in pieces if piece not in unseen]
     page.pieces += layer.as_converted(pieces, page.changes or ())
 
 

@@ -62,9 +62,9 @@ def _last_heading(lines: Sequence[Line], body: float) -> int:
 
 
 def _form_lines(sections: Sequence[list[Piece]]) -> list[Line]:
-    """A form has no flow: each of its panels is read by itself."""
+    """A form has no flow: each panel is read by itself, and those that are filled in come first."""
     lines: list[Line] = []
-    ordered = sorted(filter(None, sections), key=lambda inside: -max(piece.base for piece in inside) // 12)
+    ordered = sorted(filter(None, sections), key=lambda inside: all(each.widget is None for each in inside))
     for section in ordered:
         lines += (extra := arrange(section))
         extra[0].parted = True

@@ -1,6 +1,7 @@
 """Opening a file with each of the two libraries, and saying what is wrong with it when that fails."""
 
 import io
+import logging
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -28,6 +29,8 @@ _FAILURES = (
     ValueError,
 )
 
+# Its complaints would reach the terminal beside our own error.
+logging.getLogger("pikepdf").addHandler(logging.NullHandler())
 # A few kilobytes can unpack to gigabytes.
 pikepdf.settings.set_qpdf_limits(flate_max_memory=MOST_PDF, run_length_max_memory=MOST_PDF)
 

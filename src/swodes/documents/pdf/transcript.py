@@ -97,4 +97,5 @@ def _spacing(before: Piece, after: Piece) -> str:
     # A raised note mark must not become the last digit of a code.
     level = abs(after.base - before.base) < 0.15 * max(before.size, after.size)
     touching = -0.5 < gap < 0.12 and (level or after.text[0].isalpha()) and not after.scanned
-    return "" if touching and after.widget is None else " "
+    dropped = before.size > 1.8 * after.size  # a capital that belongs to a line above
+    return "" if touching and not dropped and after.widget is None else " "

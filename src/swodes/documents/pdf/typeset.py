@@ -59,7 +59,7 @@ def words_of(letters: Sequence[Letter], looks: Sequence[Look], case: Typecase) -
 
 
 def set_patch(patch: Patch, site: Site, words: list[Word]) -> Setting:
-    room = site.before + site.width + site.after
+    room = max(0.1, site.before + site.width + site.after)
     above: list[Word] = []
     if any(word.original and (word.picture or _width(words) > room) for word in words):
         beside = [replace(word, scale=_SMALL) if word.original else word for word in words]

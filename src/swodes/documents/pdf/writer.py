@@ -53,6 +53,8 @@ def write_layer(
                 backdrops[number] = maker.of_page(pages[number], views[number].crop)
                 filled = fields_of(pdf, pages[number]).items()
                 fields[number] = {at: (field, offer_font(pdf, field, case)) for at, field in filled}
+        if case.named:
+            data = saved(pdf, locked=False)
         drawn: dict[str, tuple[int, Box]] = {}
         for start in range(0, len(changed), PAGES_AT_ONCE):
             with closing(open_pages(data, password)) as shown:
