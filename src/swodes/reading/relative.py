@@ -11,7 +11,9 @@ from swodes.reading.vocabulary import STATISTIC_OF_LABEL, WORD, Label, label_of,
 from swodes.rules.dice import DiceCode, add_codes
 from swodes.rules.skills import FORCE_SKILLS
 
-_ONLY_A_NAME = re.compile(r"[\s,;:(•>|-]*+(?:skills?:[\s•-]*)?((?:[\w#'/&.()-]++:? ?){1,6})\|? ?")
+_ONLY_A_NAME = re.compile(
+    r"[\s,;:(•>|-]*+(?:skills?:[\s•-]*)?((?:(?:[\w#'/&-]++|\([^()]{1,40}\)|prog\.):? ?){1,6})\|? ?"
+)
 _NEXT_SKILL = re.compile(r"[,;)(.|]|[a-z ]{1,30} #")
 _LONGEST_NAME = 100
 _BLOCK_REACH = 600
@@ -25,6 +27,7 @@ class _Skill(NamedTuple):
     indent: int
     name: str
     dice: DiceCode
+    relative: bool
 
 
 class RelativeSkills:
@@ -49,7 +52,7 @@ class RelativeSkills:
         elif verdict.cue == SIGN and printed.sign == "+":
             goes_on = self._resolve(reading, printed.code)
         elif verdict.role == "skill" and self.list_end >= 0:
-            self.skill = _Skill(self._indent(printed.start), verdict.label, printed.code)
+            self.skill = _Skill(self._indent(printed.start), verdict.label, printed.code, relative=False)
             goes_on = True
         self.list_end = printed.end if goes_on else -1
 
@@ -80,7 +83,7 @@ class RelativeSkills:
             _settle(reading, code, _FORCE)
             return False
         gap = clean(self.text[self.list_end : printed.sign_at]) if listed else ""
-        if named := _ONLY_A_NAME.fullmatch(gap):
+        if name not in ("str", "strength") and (named := _ONLY_A_NAME.fullmatch(gap)):
             return self._add_up(reading, code, context, gap, named[1])
         if name and context.line == name and context.ends_line:  # a lone skill, after a break in the list
             reading.verdict = replace(reading.verdict, doubt=_NO_BASE)
@@ -105,17 +108,21 @@ class RelativeSkills:
         if not base or not base.printed.code:
             reading.verdict = replace(reading.verdict, doubt=_NO_BASE)
             return True
-        doubt = None if known or self.skill else _UNKNOWN_SKILL
+        # A list that gives whole codes may use a sign for something else, and so may an unknown name.
+        sure = self.skill.relative if self.skill else known
+        doubt = None if sure else _UNKNOWN_SKILL
         if base.verdict.doubt or base.printed.damage:
             doubt = "The statistic that it adds to is doubtful."
-        self.skill = _Skill(indent, label.name if label else "", add_codes([base.printed.code, code]))
+        self.skill = _Skill(
+            indent, label.name if label else "", add_codes([base.printed.code, code]), relative=True
+        )
         _settle(reading, self.skill.dice, doubt)
         return True
 
     def _may_be_skill(self, name: str, label: Label | None) -> bool:
         if ":" in name or not WORD.search(name):
             return False
-        return label is None or (label.role == "weapon" and self.skill is not None)
+        return label is None or (label.role == "weapon" and self.skill is not None and self.skill.relative)
 
 
 def _settle(reading: Reading, total: DiceCode, doubt: str | None) -> None:
