@@ -8,6 +8,8 @@ from swodes.files.character import from_toml
 from swodes.reading.blocks.lifted import Cast
 from swodes.table.books import add_book
 from swodes.table.campaign import Campaign
+from swodes.table.fight.encounters import new_encounter
+from swodes.table.fight.rounds import add_fighters
 from swodes.table.members import add_member
 from swodes.table.records import GM, Book
 from swodes.table.state import Action
@@ -32,4 +34,8 @@ def _add_demo(act: Action, book: Book, cast: Cast) -> None:
             text = path.read_text(encoding="utf-8")
             add_member(act, from_toml(text), toml=text)
     add_book(act, book, cast)
+    named = {member.name: member_id for member_id, member in act.cast.items()}
+    dock = new_encounter(act, "The loading dock")
+    add_fighters(act, dock, named["Dock Raider"], 4)
+    add_fighters(act, dock, named["Nim Sarrow"], hidden=True)
     act.undoable = False  # one Undo too many should not empty the table

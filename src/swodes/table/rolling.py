@@ -106,8 +106,9 @@ def answer_call(act: Action, call_id: str, member_id: str, how: How = PLAIN) -> 
         raise SwodesError("That roll is no longer called for.")
     strike_from_call(act, call_id, member_id)
     stress = call.stress if how.stress is None else how.stress
-    called = How(stress, how.modifier, call.difficulty, how.faces, how.force_point)
-    return _roll_skill(act, member_id, call.skill, replace(called, secret_difficulty=call.secret_difficulty))
+    called = replace(how, stress=stress, against="", secret=how.secret and act.seat.gm)
+    called = replace(called, difficulty=call.difficulty, secret_difficulty=call.secret_difficulty)
+    return _roll_skill(act, member_id, call.skill, called)
 
 
 def strike_from_call(act: Action, call_id: str, member_id: str) -> None:
@@ -140,6 +141,23 @@ def spend_on_roll(act: Action, entry_id: str, member_id: str) -> None:
     throws[own[-1]] = judged(spent, rules)
     act.put(entry_id, _with_throws(act, entry, throws))
     act.label = f"{throw.who} spends {rules.spend_cost} skill points on {throw.label}"
+
+
+def amend_throw(act: Action, entry_id: str, rank: int, how: How) -> None:
+    """The GM overrules a roll's modifier, difficulty or secrecy. Its dice stay as they fell."""
+    entry = _entry(act, entry_id)
+    throws = [replace(throw, secret=throw.secret or entry.secret) for throw in entry.throws]
+    if entry.text or not 0 <= rank < len(throws):
+        raise SwodesError("That roll cannot be amended. Undo it instead.")
+    throw = replace(throws[rank], secret=how.secret)
+    if throw.sides == 10:
+        terms = (*throw.terms, *[("The GM's ruling", how.modifier)] * bool(how.modifier))
+        hushed = how.secret_difficulty and how.difficulty is not None
+        throw = replace(throw, terms=terms, difficulty=how.difficulty, secret_difficulty=hushed)
+        throw = judged(throw, act.rules)
+    throws[rank] = throw
+    act.put(entry_id, _with_throws(act, replace(entry, secret=all(one.secret for one in throws)), throws))
+    act.label = f"Amended {throw.who}'s {throw.label}"
 
 
 @players_too

@@ -91,7 +91,9 @@ def log_of(campaign: Campaign, seat: Seat, *, before: str = "", most: int = 30) 
     if not seat.admitted:
         return {}
     entries = campaign.entries(secret_too=seat.gm, before=before, most=most)
-    return entries if seat.gm else {entry_id: _open_entry(entry) for entry_id, entry in entries.items()}
+    if seat.gm:
+        return entries
+    return {entry_id: _open_entry(entry) for entry_id, entry in entries.items() if not entry.secret}
 
 
 def _open_entry(entry: Entry) -> Entry:

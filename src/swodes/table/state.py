@@ -12,6 +12,7 @@ from swodes.rules.house import HouseRules
 from swodes.table.plain import from_plain, to_plain
 from swodes.table.records import Entry, Member, Record, Rules, Scene, Seat, Throw
 
+T = TypeVar("T")
 R = TypeVar("R", bound=Record)
 Command = TypeVar("Command", bound=Callable[..., object])
 
@@ -42,6 +43,7 @@ class State:
         self.plain = plain
         self._log = log
         self._built: dict[tuple[str, str], Any] = {}
+        self._derived: dict[object, Any] = {}
         self._rules: tuple[Rules | None, HouseRules] = (None, HouseRules())
 
     def get(self, kind: type[R], record_id: str = ONLY) -> R | None:
@@ -58,12 +60,20 @@ class State:
         found = ((record_id, self.get(kind, record_id)) for record_id in sorted(self._ids(kind.KIND)))
         return {record_id: record for record_id, record in found if record is not None}
 
+    def derived(self, work: Callable[["State"], T]) -> T:
+        """`work(self)`, done once for all who ask until the next change."""
+        if work not in self._derived:
+            self._derived[work] = work(self)
+        result: T = self._derived[work]
+        return result
+
     def stored(self, kind: str, record_id: str) -> Any:
         return self._log.entry(record_id) if kind == Entry.KIND else self.plain.get(kind, {}).get(record_id)
 
     def apply(self, changes: Iterable[Change]) -> None:
         for kind, record_id, _, after in changes:
             if kind != Entry.KIND:
+                self._derived.clear()
                 self._built.pop((kind, record_id), None)
                 records = self.plain.setdefault(kind, {})
                 if after is not None:
@@ -129,6 +139,9 @@ class Action(State):
 
     def _ids(self, kind: str) -> set[str]:
         return self._state._ids(kind) | {key[1] for key in self._changed if key[0] == kind}
+
+    def derived(self, work: Callable[[State], T]) -> T:
+        return work(self)
 
     def put(self, record_id: str, record: Record) -> None:
         self._changed[record.KIND, record_id] = record

@@ -85,16 +85,17 @@ class Store:
                 self._check()
                 self.settings: dict[str, str] = dict(self._db.execute("SELECT * FROM settings"))
                 self.records: dict[str, dict[str, Any]] = {}
-                for kind, record_id, *sealed in self._db.execute("SELECT * FROM records"):
-                    self.records.setdefault(kind, {})[record_id] = self._opened(*sealed)
+                for kind, record_id, body, crc in self._db.execute("SELECT * FROM records"):
+                    self.records.setdefault(kind, {})[record_id] = self._opened(
+                        body, crc, key=f"{kind} {record_id}"
+                    )
         except BaseException:
             self._db.close()
             raise
 
     def _check(self) -> None:
         self._db.executescript(
-            "PRAGMA locking_mode = EXCLUSIVE; PRAGMA synchronous = FULL; PRAGMA trusted_schema = OFF;"
-            "BEGIN EXCLUSIVE; COMMIT"
+            "PRAGMA locking_mode = EXCLUSIVE; PRAGMA synchronous = FULL; PRAGMA trusted_schema = OFF"
         )
         if self._one("PRAGMA application_id") != APPLICATION_ID:
             raise self._error(_DAMAGED)
@@ -104,8 +105,12 @@ class Store:
             raise self._error(_DAMAGED)
         if self._one("SELECT count(*) FROM settings WHERE name IN ('id', 'secret')") != 2:
             raise self._error(_DAMAGED)
-        # A write that is taken back, so that a read-only folder is found now and not at the first roll.
-        self._db.executescript(f"BEGIN; PRAGMA user_version = {VERSION}; ROLLBACK")
+        self._db.create_function("crc32", 1, zlib.crc32)
+        for table in ("events", "log"):
+            if self._one(f"SELECT count(*) FROM {table} WHERE crc32(CAST(body AS BLOB)) IS NOT crc"):
+                raise self._error(_DAMAGED)
+        # This takes the lock. The write is taken back, and only there to find a read-only folder early.
+        self._db.executescript(f"BEGIN EXCLUSIVE; PRAGMA user_version = {VERSION}; ROLLBACK")
 
     def close(self) -> None:
         self._db.close()
@@ -130,7 +135,8 @@ class Store:
         elif after is None:
             self._db.execute("DELETE FROM records WHERE kind = ? AND id = ?", (kind, record_id))
         else:
-            self._db.execute("REPLACE INTO records VALUES (?, ?, ?, ?)", (kind, record_id, *_sealed(after)))
+            sealed = _sealed(after, f"{kind} {record_id}")
+            self._db.execute("REPLACE INTO records VALUES (?, ?, ?, ?)", (kind, record_id, *sealed))
             if "file" in after:
                 self._db.execute("INSERT OR IGNORE INTO files VALUES (?)", (after["file"],))
 
@@ -199,9 +205,9 @@ class Store:
     def _one(self, query: str) -> Any:
         return self._rows(query)[0][0]
 
-    def _opened(self, body: object, crc: int) -> Any:
+    def _opened(self, body: object, crc: int, *, key: str = "") -> Any:
         # SQLite checks its own structure, but would not notice one digit turned into another.
-        if not isinstance(body, str) or zlib.crc32(body.encode()) != crc:
+        if not isinstance(body, str) or zlib.crc32(f"{key}{body}".encode()) != crc:
             raise self._error(_DAMAGED)
         return json.loads(body)
 
@@ -216,9 +222,9 @@ class Store:
             raise self._error(_CAUSES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF, _DAMAGED)) from error
 
 
-def _sealed(value: object) -> tuple[str, int]:
+def _sealed(value: object, key: str = "") -> tuple[str, int]:
     body = json.dumps(value, separators=(",", ":"))
-    return body, zlib.crc32(body.encode())
+    return body, zlib.crc32(f"{key}{body}".encode())
 
 
 def _empty_campaign() -> bytes:

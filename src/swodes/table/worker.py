@@ -27,7 +27,7 @@ class Worker:
     def __init__(self) -> None:
         self._process: BaseProcess | None = None
         self._pipe: Any = None
-        self._turn = threading.Lock()
+        self._queue, self._turn = asyncio.Lock(), threading.Lock()
         self._closed = False
 
     async def run(self, job: Callable[..., T], *args: object, progress: Progress | None = None) -> T:
@@ -37,7 +37,8 @@ class Worker:
             if progress:
                 loop.call_soon_threadsafe(progress, done, whole)
 
-        result: T = await asyncio.to_thread(self._run, job, args, tell)
+        async with self._queue:  # waiting here, a job takes up no thread
+            result: T = await asyncio.to_thread(self._run, job, args, tell)
         return result
 
     def close(self) -> None:

@@ -11,6 +11,7 @@ from swodes.rules.limits import MOST_PDF
 from swodes.table import books, jobs
 from swodes.table.jobs import Reading
 from swodes.table.records import Book
+from swodes.table.shelf import Work
 from swodes.web import prose
 from swodes.web.routing import Routes
 from swodes.web.visit import Visit, download, go_to
@@ -133,7 +134,7 @@ def remove(visit: Visit) -> str:
     return "The book is removed, and its cast stays. Undo brings it back."
 
 
-def _opened(visit: Visit) -> tuple[str, Book, object]:
+def _opened(visit: Visit) -> tuple[str, Book, Reading | Work]:
     book_id = visit.text("book")
     return book_id, books.book_of(visit.state, book_id), visit.table.shelf.reading(book_id)
 

@@ -28,7 +28,7 @@ def join_page(visit: Visit) -> Response:
         return RedirectResponse("/", 303)
     page = visit.page("join.html")
     # The secret comes before the knock, so that a knock sent twice makes one seat.
-    return page if visit.find_seat() else visit.remember(page, seats.new_secret())
+    return page if _has_secret(visit) else visit.remember(page, seats.new_secret())
 
 
 @routes.post("/join", Who.ANYONE)
@@ -37,10 +37,14 @@ def join(visit: Visit) -> Response:
         return go_to("/")
     if not visit.table.joins.allows(visit.request.client.host if visit.request.client else ""):
         return PlainTextResponse("Too many tries to join. Wait a minute, then try again.", 429)
-    if len(visit.secret) < len(seats.new_secret()):
+    if not _has_secret(visit):
         raise SwodesError("The table needs a cookie to keep your seat. Allow cookies, then reload the page.")
     visit.table.campaign.do(GM, None, seats.knock, visit.text("name"), visit.secret)
     return go_to("/join")
+
+
+def _has_secret(visit: Visit) -> bool:
+    return len(visit.secret) >= len(seats.new_secret())
 
 
 @routes.get("/events", Who.ANYONE)

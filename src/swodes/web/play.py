@@ -1,7 +1,6 @@
 """The play page, and what is done from it: rolls, calls, the scene and awards."""
 
 import re
-from dataclasses import replace
 
 from starlette.responses import Response
 
@@ -11,9 +10,9 @@ from swodes.rules.difficulty import parse_difficulty
 from swodes.rules.errors import SwodesError, quoted
 from swodes.rules.limits import checked
 from swodes.table import members, rolling
-from swodes.table.records import Book, Seat
+from swodes.table.records import Book, Entry, Seat
 from swodes.table.seeing import log_of
-from swodes.web.rendering import log_html
+from swodes.web.rendering import Buttons, log_html
 from swodes.web.routing import Routes, Who
 from swodes.web.visit import Visit
 
@@ -70,7 +69,7 @@ def play(visit: Visit) -> Response:
 def log(visit: Visit) -> Response:
     entries = log_of(visit.table.campaign, visit.seat, before=visit.text("before"), most=_LOG_PAGE)
     older = min(entries) if len(entries) == _LOG_PAGE else ""
-    return visit.page("log.html", entries=log_html(entries, replace(visit.view, members={})), older=older)
+    return visit.page("log.html", entries=log_html(entries, Buttons(visit.seat.gm)), older=older)
 
 
 @routes.post("/roll", Who.SEATED)
@@ -90,6 +89,20 @@ def roll_amount(visit: Visit) -> None:
 @routes.post("/log/{entry}/spend", Who.SEATED)
 def spend(visit: Visit) -> None:
     visit.do(rolling.spend_on_roll, visit.text("entry"), visit.text("member"))
+
+
+@routes.get("/log/{entry}")
+def amend_page(visit: Visit) -> Response:
+    entry = visit.state.get(Entry, visit.text("entry"))
+    if not entry:
+        raise SwodesError("That roll is no longer in the log.")
+    return visit.page("amend.html", id=visit.text("entry"), entry=entry)
+
+
+@routes.post("/log/{entry}/amend")
+def amend(visit: Visit) -> str:
+    visit.do(rolling.amend_throw, visit.text("entry"), visit.number("rank") or 0, how_of(visit))
+    return "The roll is amended."
 
 
 @routes.post("/force/{member}/end", Who.SEATED)

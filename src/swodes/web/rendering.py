@@ -6,6 +6,7 @@ import zlib
 from collections.abc import Mapping
 from functools import cache, lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
@@ -22,7 +23,6 @@ _TEMPLATES = Environment(
     loader=FileSystemLoader(Path(__file__).with_name("templates")),
     autoescape=True,
     undefined=StrictUndefined,
-    trim_blocks=True,
     lstrip_blocks=True,
     auto_reload=False,
 )
@@ -49,37 +49,45 @@ def render(template: str, /, **context: object) -> Markup:
     return Markup(_TEMPLATES.get_template(template).render(context))
 
 
-def live_parts(campaign: Campaign, view: View, log: Mapping[str, Entry]) -> dict[str, Markup]:
+def banner_parts(campaign: Campaign, view: View) -> dict[str, Markup]:
     """By the id of the element that each fills."""
     gm = view.seat.gm
     knocking = [seat for seat in campaign.state.all(Seat).values() if not seat.admitted] if gm else []
     return {
-        "log": log_html(log, view),
-        "status": render("parts/status.html", view=view, last=campaign.last_action() if gm else None),
-        "notices": render("parts/notices.html", view=view, knocking=knocking),
+        "status": _line("parts/status.html", view=view, last=campaign.last_action() if gm else None),
+        "notices": _line("parts/notices.html", view=view, knocking=knocking),
     }
 
 
-def log_html(log: Mapping[str, Entry], view: View) -> Markup:
-    lines, seen = [], {""}
-    spend = (view.rules.spend_cost, view.rules.spend_bonus)
-    can_pay = {
-        member_id
-        for member_id, member in view.members.items()
-        if member.character and member.character.skill_points >= view.rules.spend_cost
-    }
+class Buttons(NamedTuple):
+    """All about a seat that decides which buttons its log has."""
+
+    gm: bool
+    can_pay: frozenset[str] = frozenset()
+    spend: tuple[int, int] = (0, 0)
+
+    @classmethod
+    def of(cls, view: View) -> "Buttons":
+        cost, characters = view.rules.spend_cost, {key: one.character for key, one in view.members.items()}
+        can_pay = frozenset(key for key, one in characters.items() if one and one.skill_points >= cost)
+        return cls(view.seat.gm, can_pay, (cost, view.rules.spend_bonus))
+
+
+def log_html(log: Mapping[str, Entry], buttons: Buttons) -> Markup:
+    lines, can_pay = [], buttons.can_pay
     for entry_id, entry in log.items():
+        spendable = tuple(t.member for t in entry.throws if t.member in can_pay and t.spends < t.spend_limit)
         # Points are spent straight after a roll, so only a character's latest offers it.
-        spendable = tuple(
-            throw.member
-            for throw in entry.throws
-            if throw.spends < throw.spend_limit and throw.member not in seen and throw.member in can_pay
-        )
-        seen.update(throw.member for throw in entry.throws)
-        lines.append(_entry_html(entry_id, entry, spendable, spend))
+        can_pay -= {throw.member for throw in entry.throws}
+        lines.append(_entry_html(entry_id, entry, spendable, buttons.spend, buttons.gm))
     return Markup("".join(lines) or '<li class="empty">Rolls appear here.</li>')
 
 
 @lru_cache(maxsize=512)
-def _entry_html(entry_id: str, entry: Entry, spendable: tuple[str, ...], spend: tuple[int, int]) -> str:
-    return render("parts/entry.html", id=entry_id, entry=entry, spendable=spendable, spend=spend)
+def _entry_html(key: str, entry: Entry, spendable: tuple[str, ...], spend: tuple[int, int], gm: bool) -> str:
+    return _line("parts/entry.html", id=key, entry=entry, spendable=spendable, spend=spend, gm=gm)
+
+
+def _line(template: str, /, **context: object) -> Markup:
+    """On one line and never empty, as an event's data should be."""
+    return Markup(" ".join(str(render(template, **context)).split()) or "<!---->")

@@ -3,11 +3,13 @@
 import asyncio
 from collections.abc import AsyncIterator, Callable
 
+from markupsafe import Markup
+
 from swodes.table.campaign import Campaign
 from swodes.table.records import Entry, Seat
 from swodes.table.seeing import View, log_of, view_of
 from swodes.table.store import Event
-from swodes.web.rendering import live_parts
+from swodes.web.rendering import Buttons, banner_parts, log_html
 
 _SIGNAL = "now"  # browsers drop an event that has no data
 
@@ -18,7 +20,9 @@ class Hub:
         self._listeners: set[asyncio.Event] = set()
         self._revision = 0  # rises with whatever may change a GM's page, the log aside
         self._views: dict[Seat, View] = {}
-        self._logs: dict[tuple[bool, bool], dict[str, Entry]] = {}
+        self._banners: dict[Seat, dict[str, Markup]] = {}
+        self._entries: dict[bool, dict[str, Entry]] = {}  # the GM's log, and the players'
+        self._logs: dict[Buttons, Markup] = {}
         campaign.watchers.append(self._changed)
 
     def view(self, seat: Seat) -> View:
@@ -26,11 +30,18 @@ class Hub:
             self._views[seat] = view_of(self._campaign.state, seat)
         return self._views[seat]
 
-    def log(self, seat: Seat) -> dict[str, Entry]:
-        key = (seat.gm, seat.admitted)
-        if key not in self._logs:
-            self._logs[key] = log_of(self._campaign, seat)
-        return self._logs[key]
+    def parts(self, seat: Seat) -> dict[str, Markup]:
+        """What every page of this seat shows and the stream keeps fresh."""
+        if not seat.admitted:
+            return {}
+        view = self.view(seat)
+        if seat.gm or seat not in self._banners:  # the GM's names the last action
+            self._banners[seat] = banner_parts(self._campaign, view)
+        if seat.gm not in self._entries:
+            self._entries[seat.gm] = log_of(self._campaign, seat)
+        if (buttons := Buttons.of(view)) not in self._logs:
+            self._logs[buttons] = log_html(self._entries[seat.gm], buttons)
+        return {"log": self._logs[buttons], **self._banners[seat]}
 
     def stir(self) -> None:
         """Something has changed that is not in the campaign, such as the progress of a book."""
@@ -44,8 +55,7 @@ class Hub:
         try:
             while seat := find_seat():
                 woken.clear()
-                view = self.view(seat)
-                parts = live_parts(self._campaign, view, self.log(seat)) if seat.admitted else {}
+                view, parts = self.view(seat), self.parts(seat)
                 standing = "admitted" if seat.admitted else "waiting"
                 now: dict[str, object] = {
                     **parts,
@@ -54,7 +64,7 @@ class Hub:
                 }
                 for name, value in now.items():
                     if sent.get(name) != value:
-                        data = value.strip() or "<!---->" if isinstance(value, str) else _SIGNAL
+                        data = str(value) if isinstance(value, str) else _SIGNAL
                         yield {"event": name, "data": data, "retry": 1000}
                 sent = now
                 await woken.wait()
@@ -63,9 +73,11 @@ class Hub:
             self._listeners.discard(woken)
 
     def _changed(self, event: Event) -> None:
+        self._entries.clear()
         self._logs.clear()
         if any(change.kind != Entry.KIND for change in event.changes):
             self._views.clear()
+            self._banners.clear()
             self._revision += 1
         self._wake()
 

@@ -21,7 +21,7 @@ from swodes.table.shelf import Shelf
 from swodes.table.state import Action, State
 from swodes.web.addresses import Addresses
 from swodes.web.guards import RateLimit
-from swodes.web.rendering import live_parts, render
+from swodes.web.rendering import render
 from swodes.web.stream import Hub
 
 P = ParamSpec("P")
@@ -125,7 +125,7 @@ class Visit:
     def page(self, template: str, /, status: int = 200, **context: object) -> Response:
         view, url = self.view, self.request.url
         campaign = self.table.campaign
-        parts = live_parts(campaign, view, self.table.hub.log(view.seat)) if view.seat.admitted else {}
+        parts = self.table.hub.parts(view.seat)
         here = url.path + (f"?{url.query}" if url.query else "")
         shared = {"view": view, "seat": view.seat, "parts": parts, "here": here}
         title = campaign.name if view.seat.gm else ""  # a file's name may give the plot away

@@ -1,0 +1,162 @@
+"""Awards, raises, copies, edits and files."""
+
+import io
+import zipfile
+
+import pytest
+
+from swodes.files.character import from_toml, to_toml
+from swodes.rules.audit import audit
+from swodes.rules.character import Vehicle, Weapon
+from swodes.rules.creation import Plan
+from swodes.rules.errors import SwodesError
+from swodes.table import exchange, members
+from swodes.table.demo import stock_demo
+from swodes.table.editing import Spot, add_row, edit_field, remove_row
+from swodes.table.records import GM, Book, Member, Seat
+from swodes.table.state import Forbidden
+from tests.table.party import add, character, new_campaign, seat_player
+
+
+@pytest.fixture
+def campaign():
+    return new_campaign()
+
+
+@pytest.fixture
+def ash(campaign):
+    return add(campaign, character(notes="Owes Bo.\nHates sand."))
+
+
+@pytest.fixture
+def pat(campaign, ash):
+    return seat_player(campaign, "Pat", ash)[0]
+
+
+def test_an_award_names_both_currencies(campaign, ash):
+    said = campaign.do(GM, None, members.award_points, [ash], 5, "character")
+    assert said == "15 skill points (5 Character Points) to Ash Verrow."
+    assert campaign.state.character(ash).skill_points == 30
+
+
+def test_a_raise_is_bought_only_at_the_price_shown(campaign, ash, pat):
+    with pytest.raises(SwodesError, match="now costs 10 skill points, not 9"):
+        campaign.do(pat, None, members.raise_skill, ash, "blaster", 10, 9)
+    with pytest.raises(Forbidden):
+        campaign.do(pat, None, members.raise_skill, ash, "blaster", 10, 10, free=True)
+    campaign.do(pat, None, members.raise_skill, ash, "blaster", 10, 10)
+    with pytest.raises(SwodesError, match="already 10"):
+        campaign.do(pat, None, members.raise_skill, ash, "blaster", 10, 10)
+    assert campaign.state.character(ash).skill_points == 5
+
+
+def test_six_of_these_are_numbered_on_from_the_last(campaign):
+    guard = add(campaign, character("Guard"), party=False)
+    campaign.do(GM, None, members.copy_member, campaign.do(GM, None, members.copy_member, guard, 6)[0], 1)
+    assert [one.name for one in campaign.state.cast.values()] == [
+        "Guard",
+        *(f"Guard {n}" for n in range(1, 8)),
+    ]
+
+
+def test_a_player_builds_within_the_budget_and_runs_what_they_built(campaign, pat):
+    for override, refusal in ((False, "at most 7"), (True, "Only the GM")):
+        with pytest.raises(SwodesError, match=refusal):
+            campaign.do(pat, None, members.build_character, Plan("Big", added={"str": 8}), override=override)
+    built = campaign.do(pat, None, members.build_character, Plan("Big", added={"str": 7}), party=False)
+    assert campaign.state.get(Seat, pat.id).runs(built)
+    assert built in campaign.state.party
+
+
+def test_leaving_the_party_takes_a_character_from_its_player(campaign, ash, pat):
+    campaign.do(GM, None, members.place_member, ash, "hidden")
+    assert not campaign.state.get(Seat, pat.id).runs(ash)
+
+
+def test_two_editors_both_keep_their_changes(campaign, ash, pat):
+    campaign.do(GM, None, add_row, ash, "weapons", "Knife")
+    campaign.do(GM, None, remove_row, ash, Spot("weapons.0", "Blaster pistol"))
+    campaign.do(pat, None, edit_field, ash, Spot("weapons.1.damage", "Knife"), "3D", "")
+    campaign.do(GM, None, edit_field, ash, Spot("move"), "12", "")
+    was = "Owes Bo.\nHates sand."
+    campaign.do(GM, None, edit_field, ash, Spot("notes"), "Owes Bo.\nWanted.\nHates sand.", was)
+    campaign.do(pat, None, edit_field, ash, Spot("notes"), "Hates sand.\nHas a map.", was)
+    sheet = campaign.state.character(ash)
+    assert [(weapon.name, weapon.damage) for weapon in sheet.weapons] == [("Knife", 6)]
+    assert (sheet.move, sheet.notes) == ("12", "Wanted.\nHates sand.\nHas a map.")
+
+
+def test_a_stale_edit_does_not_overwrite_points_spent_meanwhile(campaign, ash, pat):
+    campaign.do(pat, None, members.raise_skill, ash, "blaster", 10, 10)
+    with pytest.raises(SwodesError, match="just changed skill points to '5'"):
+        campaign.do(GM, None, edit_field, ash, Spot("skill_points"), "16", "15")
+    campaign.do(GM, None, edit_field, ash, Spot("skill_points"), "6", "5")
+    assert sum(line.points for line in campaign.state.character(ash).ledger) == 6
+
+
+@pytest.mark.parametrize("path", ["skill_points", "force_points", "statistics.strength", "skills.0.level"])
+def test_a_player_cannot_edit_what_is_earned(campaign, ash, pat, path):
+    with pytest.raises(Forbidden):
+        campaign.do(pat, None, edit_field, ash, Spot(path, "blaster"), "20")
+
+
+@pytest.mark.parametrize(
+    ("spot", "text", "message"),
+    [
+        (Spot("name"), " ", "Give a name"),
+        (Spot("ledger"), "", "no field"),
+        (Spot("statistics.luck"), "3", "no field"),
+        (Spot("statistics.strength"), "lots", "whole number"),
+        (Spot("statistics.strength"), "10001", "past the limit"),
+        (Spot("force_points"), "-1", "past the limit"),
+        (Spot("armour.0.dexterity", "Flak vest"), "4", "is a penalty"),
+        (Spot("weapons.0.damage", "Gone"), "4", "removed or renamed"),
+    ],
+)
+def test_a_bad_edit_is_explained(campaign, ash, spot, text, message):
+    with pytest.raises(SwodesError, match=message):
+        campaign.do(GM, None, edit_field, ash, spot, text)
+
+
+def test_a_dice_code_is_converted_as_its_field_needs(campaign):
+    ship = add(campaign, Vehicle("Tub", 9, shields=7, shields_source="2D"))
+    for path in ("hull", "shields"):
+        campaign.do(GM, None, edit_field, ship, Spot(path), "3D")
+    assert campaign.state.vehicle(ship) == Vehicle("Tub", 6, shields=11)
+    thug = add(campaign, character(weapons=(Weapon("Club", 4, adds_strength=True),)))
+    campaign.do(GM, None, edit_field, thug, Spot("weapons.0.damage", "Club"), "2D", "4")
+    assert campaign.state.character(thug).weapons[0].damage == 7
+
+
+def test_an_imported_file_is_exported_with_its_comments_and_changes(campaign):
+    found = exchange.imported("# Painted blue.\n" + to_toml(character()))
+    (ash,) = campaign.do(GM, None, members.import_members, found)
+    campaign.do(GM, None, members.award_points, [ash], 1, "skill")
+    text = exchange.exported(campaign.state.member(ash))
+    assert b"# Painted blue." in text
+    assert from_toml(text) == campaign.state.character(ash)
+
+
+def test_a_pasted_stat_block_is_converted():
+    (found,) = exchange.imported("Tam Orlo. All stats are 2D except: blaster 4D+2, dodge 3D. Move: 10.")
+    assert (found.name, found.character.skills[0].level) == ("Tam Orlo", 11)
+    with pytest.raises(SwodesError, match="No character"):
+        exchange.imported("Dear diary")
+
+
+def test_namesakes_and_odd_names_each_get_a_file():
+    packed = exchange.archive(Member.of(character(name)) for name in ("../A", "a", "?"))
+    assert zipfile.ZipFile(io.BytesIO(packed)).namelist() == [
+        "cast/a.toml",
+        "cast/a-2.toml",
+        "cast/character.toml",
+    ]
+
+
+def test_the_demo_is_stocked_once_with_a_party_built_by_the_rules(campaign):
+    stock_demo(campaign)
+    stock_demo(campaign)
+    state = campaign.state
+    assert (len(state.party), len(state.cast), len(state.all(Book))) == (4, 7, 1)
+    assert not any(audit(member.character, state.rules).problems for member in state.party.values())
+    assert all(member.hidden for member in state.cast.values())

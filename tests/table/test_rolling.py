@@ -1,0 +1,162 @@
+"""Rolls, calls, opposed rolls and spending, as each seat sees them."""
+
+import pytest
+
+from swodes.rules.amounts import Amount
+from swodes.rules.errors import SwodesError
+from swodes.rules.house import HouseRules
+from swodes.table import members, rolling
+from swodes.table.house import change_rules
+from swodes.table.records import GM, Call, Entry
+from swodes.table.rolling import How
+from swodes.table.seeing import log_of, view_of
+from swodes.table.state import Forbidden
+from tests.table.party import add, character, new_campaign, seat_player
+
+
+class Game:
+    def __init__(self):
+        self.campaign = new_campaign()
+        self.ash, self.bo = add(self.campaign, character()), add(self.campaign, character("Bo"))
+        self.spy = add(self.campaign, character("Spy"), party=False)
+        self.pat, _ = seat_player(self.campaign, "Pat", self.ash)
+
+    def do(self, seat, *command, **options):
+        return self.campaign.do(seat, None, *command, **options)
+
+    def roll(self, skill="blaster", **how):
+        return self.do(self.pat, rolling.roll_skill, self.ash, skill, How(**how))
+
+    def throw(self, entry, rank=0):
+        return self.campaign.state.get(Entry, entry).throws[rank]
+
+    def seen(self):
+        return view_of(self.campaign.state, self.pat), log_of(self.campaign, self.pat)
+
+    @property
+    def sheet(self):
+        return self.campaign.state.character(self.ash)
+
+
+@pytest.fixture
+def game():
+    return Game()
+
+
+def test_a_roll_keeps_each_die_each_term_the_total_and_the_result(game):
+    throw = game.throw(game.roll(stress=True, faces=(9, 9, 3), modifier=-4, difficulty=20))
+    assert (throw.faces, throw.terms) == ((9, 9, 3), (("Blaster", 9), ("Modifier", -4)))
+    assert (throw.total, throw.outcome, throw.margin, throw.real) == (26, "success", 6, True)
+    assert not game.throw(game.roll()).real
+
+
+def test_the_scene_sets_the_die_and_a_roll_can_differ(game):
+    assert not game.throw(game.roll()).stress
+    game.do(GM, rolling.set_scene, True)
+    assert game.throw(game.roll()).stress
+    assert not game.throw(game.roll(stress=False)).stress
+
+
+def test_a_player_acts_only_as_their_own_character_and_learns_nothing_by_trying(game):
+    refusals = set()
+    for member in (game.bo, game.spy, "nobody"):
+        with pytest.raises(Forbidden) as refusal:
+            game.do(game.pat, rolling.roll_skill, member, "nonsense")
+        refusals.add(str(refusal.value))
+    assert len(refusals) == 1
+    with pytest.raises(Forbidden):
+        game.roll(secret=True)
+
+
+@pytest.mark.parametrize(("skill", "limit"), [("blaster", 2), ("dodge", 5)])
+def test_three_skill_points_add_four_up_to_the_limit(game, skill, limit):
+    entry = game.roll(skill, faces=(1,), difficulty=12)
+    before = game.throw(entry)
+    for _ in range(limit):
+        game.do(game.pat, rolling.spend_on_roll, entry, game.ash)
+    assert (before.outcome, game.throw(entry).outcome) == ("failure", "success")
+    assert game.throw(entry).total == before.total + 4 * limit
+    assert game.sheet.skill_points == 15 - 3 * limit == sum(line.points for line in game.sheet.ledger)
+    with pytest.raises(SwodesError, match=f"limit is {limit}"):
+        game.do(game.pat, rolling.spend_on_roll, entry, game.ash)
+
+
+def test_points_that_a_character_lacks_cannot_be_spent(game):
+    game.do(GM, change_rules, HouseRules(spend_cost=16))
+    with pytest.raises(SwodesError, match="has 15 skill points"):
+        game.do(game.pat, rolling.spend_on_roll, game.roll(), game.ash)
+
+
+def test_a_force_point_makes_a_level_2l_plus_5_for_the_round_and_bars_spending(game):
+    entry = game.roll(faces=(0,), modifier=4, force_point=True)
+    assert (game.throw(entry).total, game.sheet.force_points) == (27, 0)
+    assert game.throw(game.roll("dodge", faces=(0,))).total == 19
+    with pytest.raises(SwodesError, match="has a Force Point"):
+        game.do(game.pat, rolling.spend_on_roll, entry, game.ash)
+    game.do(game.pat, rolling.end_force_point, game.ash)
+    assert game.throw(game.roll(faces=(0,))).total == 9
+    with pytest.raises(SwodesError, match="no Force Point"):
+        game.roll(force_point=True)
+
+
+def test_a_call_is_answered_once_by_its_button_or_by_the_skill(game):
+    game.do(GM, rolling.call_for_roll, "Search", [game.ash, game.bo], How(difficulty=10))
+    (call,) = game.seen()[0].calls
+    assert game.throw(game.roll("search", faces=(2,))).outcome == "success"
+    with pytest.raises(SwodesError, match="no longer called for"):
+        game.do(game.pat, rolling.answer_call, call, game.ash)
+    game.do(GM, rolling.answer_call, call, game.bo)
+    assert not game.campaign.state.all(Call)
+
+
+def test_a_secret_difficulty_hides_the_number_and_the_outcome(game):
+    game.do(GM, rolling.call_for_roll, "search", [game.ash], How(difficulty=17, secret_difficulty=True))
+    ((call_id, call),) = game.seen()[0].calls.items()
+    entry = game.do(game.pat, rolling.answer_call, call_id, game.ash, How(faces=(5,), difficulty=1))
+    shown = game.seen()[1][entry].throws[0]
+    assert (call.difficulty, shown.difficulty, shown.margin, shown.outcome) == (None,) * 4
+    assert (shown.total, game.throw(entry).outcome) == (13, "failure")
+
+
+def test_an_opposed_roll_gives_a_tie_to_whoever_began_and_follows_spending(game):
+    first = game.do(GM, rolling.roll_skill, game.bo, "blaster", How(faces=(4,)))
+    contest = game.roll(faces=(4,), against=first)
+    assert game.seen()[1][contest].verdict == "win"
+    game.do(game.pat, rolling.spend_on_roll, contest, game.ash)
+    assert game.seen()[1][contest].verdict == "lose"
+    with pytest.raises(SwodesError, match="not this character's"):
+        game.do(GM, rolling.spend_on_roll, first, game.bo)
+
+
+def test_secret_rolls_leave_what_a_player_sees_exactly_as_it_was(game):
+    own = game.roll()
+    before = game.seen()
+    secret = game.do(GM, rolling.roll_level, 5, How(secret=True))
+    game.do(GM, rolling.roll_skill, game.spy, "search", How(force_point=True))
+    game.do(GM, rolling.roll_skill, game.ash, "search", How(secret=True))
+    contest = game.do(GM, rolling.roll_skill, game.spy, "dodge", How(against=own))
+    game.do(GM, rolling.roll_random_amount, Amount.parse("2D"), How(secret=True))
+    game.do(GM, members.award_points, [game.spy], 3, "skill")
+    assert game.campaign.state.get(Entry, contest).verdict
+    assert game.seen() == before
+    with pytest.raises(SwodesError, match="no longer in the log"):
+        game.roll(against=secret)
+
+
+def test_an_open_roll_against_a_secret_one_shows_alone(game):
+    secret = game.do(GM, rolling.roll_skill, game.spy, "sneak")
+    contest = game.do(GM, rolling.roll_skill, game.ash, "search", How(against=secret))
+    shown = game.seen()[1][contest]
+    assert ([throw.who for throw in shown.throws], shown.verdict) == (["Ash Verrow"], None)
+
+
+def test_the_gm_amends_and_reveals_a_roll(game):
+    entry = game.do(GM, rolling.roll_level, 5, How(secret=True, faces=(3,)))
+    game.do(GM, rolling.amend_throw, entry, 0, How(modifier=2, difficulty=10))
+    shown = game.seen()[1][entry].throws[0]
+    assert (shown.faces, shown.total, shown.outcome) == ((3,), 10, "success")
+
+
+def test_an_amount_rolls_as_printed(game):
+    throw = game.throw(game.do(GM, rolling.roll_random_amount, Amount.parse("2D x 10"), How(faces=(6, 3))))
+    assert (throw.total, throw.working, throw.sides) == (90, "(6 + 3) x 10", 6)
