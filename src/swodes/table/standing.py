@@ -22,9 +22,9 @@ def badges(state: State, member_id: str) -> list[str]:
     return described(roster.condition_of(state, member_id))
 
 
-def fight_cue(seen: State | FightView, seat: Seat) -> str:
+def fight_cue(seen: FightView, seat: Seat) -> str:
     """A few words that call this seat to the fight page."""
-    return view.cue(fight_view(seen, seat) if isinstance(seen, State) else seen, seat)
+    return view.cue(seen, seat)
 
 
 def forget(act: Action, member_id: str) -> None:

@@ -101,7 +101,7 @@ def described(condition: Condition) -> list[str]:
     if damage.state != "undamaged":
         words.append(result_name(damage.state).capitalize())
     for effect in condition.effects:
-        lasts = {1: "this round", 2: "this round and next"}.get(effect.rounds, f"{effect.rounds} rounds")
+        lasts = "this round" if effect.rounds == 1 else f"{effect.rounds} rounds"
         words.append(f"{effect.label}{f' {effect.dice:+}D' if effect.dice else ''}, {lasts}")
     if hurt.stuns:
         words.append("1 stun" if hurt.stuns == 1 else f"{hurt.stuns} stuns")

@@ -40,6 +40,10 @@ def delete_encounter(act: Action, encounter_id: str) -> None:
     act.label = f"Deleted {encounter(act, encounter_id).name}"
     if is_running(act, encounter_id):
         raise SwodesError("That fight is on. End it first.")
+    disband(act, encounter_id)
+
+
+def disband(act: Action, encounter_id: str) -> None:
     strike(act, [one for one, fighter in act.all(Fighter).items() if fighter.encounter == encounter_id])
     act.delete(Encounter, encounter_id)
 

@@ -9,6 +9,7 @@ from swodes.rules.combat.attack import Aim, Chances, chances
 from swodes.rules.errors import SwodesError
 from swodes.table.fight import arms, roster
 from swodes.table.fight.arms import Arm
+from swodes.table.fight.records import Deed
 from swodes.table.fight.resolving import defences
 from swodes.table.fight.roster import Figure
 from swodes.table.state import State
@@ -16,8 +17,10 @@ from swodes.table.state import State
 _WOUND, _OUT = 2, 3  # steps of harm
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Forecast:
+    """Targets that stand alike share one."""
+
     chances: Chances | None = None
     problem: str = ""  # why the attack cannot be made
 
@@ -42,9 +45,9 @@ def forecasts(
     state: State, attacker: Figure, arm: Arm, aim: Aim, targets: Iterable[Figure], *, free: bool, sure: bool
 ) -> dict[str, Forecast]:
     found, known = {}, dict[object, Forecast]()
+    defended = {deed.target for deed in state.all(Deed).values() if deed.stops}
     for target in targets:
-        guarded = tuple(tuple(defences(state, target.id, close)) for close in (False, True))
-        # Copies that stand alike have the same chances.
+        guarded = tuple(defences(state, target.id, arm.close)) if target.id in defended else ()
         alike = (
             target.fighter.member,
             target.who.condition,
@@ -52,12 +55,10 @@ def forecasts(
             target.fighter.cover_dice,
             guarded,
         )
-        if alike not in known or not target.fighter.copy or target.id == attacker.id:
+        if alike not in known or target.id == attacker.fighter.aboard:
             try:
                 plan = arms.plan_attack(state, attacker, arm, target, aim, free)
-                odds = chances(
-                    plan, target.who, state.rules, stress=state.stress, defences=guarded[plan.close]
-                )
+                odds = chances(plan, target.who, state.rules, stress=state.stress, defences=guarded)
                 known[alike] = Forecast(Chances(Fraction(1), odds.results) if sure else odds)
             except SwodesError as error:
                 found[target.id] = Forecast(problem=str(error))

@@ -98,7 +98,7 @@ def end_fight(act: Action, *, stuns_wear_off: bool = True) -> None:
         roster.put_condition(act, figure.key, condition)
     act.delete(Fight)
     act.put(ONLY, replace(act.get(Scene) or Scene(), stress=fight.stressed_before))
-    encounters.delete_encounter(act, fight.encounter)
+    encounters.disband(act, fight.encounter)
     act.label = "Ended the fight"
     act.log("The fight is over.")
 

@@ -1,8 +1,7 @@
 """All that a seat may see of the fight. A player's view is made as if the hidden were not there."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TypeVar
 
 from swodes.rules.combat import wounds
 from swodes.rules.combat.attack import COVER
@@ -47,11 +46,10 @@ class FightView:
 
 
 _Stage = tuple[dict[str, Figure], str, tuple[Row, ...]]
-T = TypeVar("T")
 
 
 def fight_view(state: State, seat: Seat) -> FightView:
-    everyone, turn, rows = _derived(state, _gm_stage if seat.gm else _open_stage)
+    everyone, turn, rows = state.derived(_gm_stage if seat.gm else _open_stage)
     mine = [] if seat.gm else [one for one in roster.takes_turns(everyone.values()) if one.run_by(seat)]
     controls = {figure.id: controls_of(state, figure) for figure in mine}
     fight = state.get(Fight)
@@ -135,10 +133,10 @@ def _stage(state: State, everyone: list[Figure], *, gm: bool) -> _Stage:
 
 def _cards(state: State, seat: Seat, visible: Mapping[str, Figure]) -> tuple[Card, ...]:
     """What waits for someone, the latest action, and a player's own last roll while points can mend it."""
-    everyone = _derived(state, _gm_stage)[0]
+    everyone = state.derived(_gm_stage)[0]
     known = {
         deed_id: deed
-        for deed_id, deed in _derived(state, roster.deeds).items()
+        for deed_id, deed in state.derived(roster.deeds).items()
         if deed.actor in everyone and deed.target in visible
         if seat.gm or telling.open_slots(deed, everyone[deed.actor], everyone[deed.target])
     }
@@ -158,7 +156,3 @@ def _cards(state: State, seat: Seat, visible: Mapping[str, Figure]) -> tuple[Car
             if shown or any(roll.may_spend for roll in card.rolls):
                 cards.append(card)
     return tuple(sorted(cards, key=lambda card: not card.open))
-
-
-def _derived(state: State, fn: Callable[[State], T]) -> T:
-    return fn(state)

@@ -14,6 +14,7 @@ from swodes.table.fight.controls import Controls, controls_of
 from swodes.table.fight.records import Slot
 from swodes.table.fight.view import FightView, Row
 from swodes.web.fight.preparing import overview
+from swodes.web.rendering import render
 from swodes.web.routing import Routes, Who
 from swodes.web.visit import Visit
 
@@ -80,9 +81,9 @@ def _for_the_gm(
         attacker, chosen = roster.listed(state, actor.id), visit.text("fighter") == actor.id
         targets = [roster.listed(state, row.id) for row in panel.foes + panel.others]
         free, sure = chosen and visit.flag("free"), chosen and visit.flag("sure")
-        context["odds"] = forecast.forecasts(
-            state, attacker, panel.arm, panel.aim, targets, free=free, sure=sure
-        )
+        found = forecast.forecasts(state, attacker, panel.arm, panel.aim, targets, free=free, sure=sure)
+        drawn = {one: render("fight/forecast.html", **vars(one)) for one in set(found.values())}
+        context["odds"] = {target_id: drawn[one] for target_id, one in found.items()}
         context["group"] = len(actions.attacking_with(state, attacker))
     return context
 

@@ -4,6 +4,7 @@
 {
   let actingAs = "";
   let known = null;
+  let spent = [];
   const aim = () => document.querySelector("form.aim");
   const redraw = () => document.body.dispatchEvent(new Event("choice"));
 
@@ -22,22 +23,18 @@
     redraw();
   });
 
-  // The form is read now and listened to itself: by the time it is saved, a redraw may have replaced it.
-  const tidying = new WeakMap();
   document.addEventListener("submit", ({ target: form }) => {
-    const ending = form.matches("[data-ends], [data-last] [data-acts]") && actingAs;
-    // A modifier left over from the last attack would be a wrong number on the next.
-    const once = [...form.elements].filter((field) => field.closest("[data-once]"));
-    const used = once.filter((field) => (field.type === "checkbox" ? field.checked : field.value));
-    form.removeEventListener("saved", tidying.get(form));
-    if (!ending && !used.length) return;
-    tidying.set(form, () => {
-      for (const field of used) Object.assign(field, field.type === "checkbox" ? { checked: false } : { value: "" });
-      if (actingAs === ending) actingAs = "";
-      redraw();
-    });
-    form.addEventListener("saved", tidying.get(form));
+    if (form.matches("[data-ends], [data-last] [data-acts]")) actingAs = "";
+    if (form === aim()) spent = [...form.elements].filter((field) => field.closest("[data-once]"));
   });
+
+  // A modifier left over from the last attack would be a wrong number on the next.
+  const clearSpent = () => {
+    const used = spent.filter((field) => (field.type === "checkbox" ? field.checked : field.value));
+    for (const field of used) Object.assign(field, field.type === "checkbox" ? { checked: false } : { value: "" });
+    spent = [];
+    if (used.length) redraw();
+  };
 
   // Bring a new roll, or a newly picked fighter, into sight.
   const showNews = () => {
@@ -46,6 +43,7 @@
     const news = parts.find((part) => known && !known.has(part.id) && (watching || part.querySelector("button")));
     const typing = document.activeElement.matches("input[type=number], textarea");
     if (news && !typing) news.scrollIntoView({ block: "nearest" });
+    if (known && parts.some((part) => part.matches(".deed") && !known.has(part.id))) clearSpent();
     known = new Set(parts.map((part) => part.id));
   };
   document.addEventListener("DOMContentLoaded", showNews);

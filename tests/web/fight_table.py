@@ -1,0 +1,40 @@
+"""An encounter at a live table: Ash, run by a player, and Bo, run by the GM."""
+
+from swodes.table.fight import encounters, roster, rounds
+from swodes.table.records import GM
+from swodes.table.seeing import view_of
+from tests.table import party
+from tests.table.fight.arena import LoadedDice
+
+
+class FightTable:
+    def __init__(self, live):
+        self.live = live
+        self.secret = live.seat("Sam", live.add(party.character("Ash")))
+        live.add(party.character("Bo"))
+        self.encounter = live.do(encounters.new_encounter, "Zyx's ambush")
+        self.load()
+
+    @property
+    def state(self):
+        return self.live.campaign.state
+
+    def load(self, *faces):
+        """The next dice fall so, and fives follow."""
+        self.live.campaign.rng = LoadedDice()
+        self.live.campaign.rng.next = list(faces)
+
+    def add(self, sheet, count=1, *, hidden=False, in_party=False):
+        member = self.live.add(sheet, party_member=in_party)
+        return self.live.do(rounds.add_fighters, self.encounter, member, count, hidden)
+
+    def start(self, *faces):
+        self.load(*faces)
+        self.live.do(rounds.start_fight, self.encounter)
+
+    def view(self):
+        return view_of(self.state, GM).fight
+
+    def __getitem__(self, name):
+        everyone = self.live.call(roster.figures, self.state, self.encounter)
+        return next(figure.id for figure in everyone if figure.name == name)

@@ -1,0 +1,85 @@
+"""The fight's pages, as each seat is sent them."""
+
+import random
+import re
+
+import pytest
+
+from swodes import SwodesError
+from swodes.rules.character import Character, Vehicle, Weapon
+from swodes.table.fight import encounters, roster
+from tests.table import party
+from tests.table.fight.arena import FREIGHTER, SNIPER, STARFIGHTER, THUG
+from tests.table.fight.test_fight_undo import any_action
+from tests.web.fight_table import FightTable
+
+
+@pytest.fixture
+def table(live):
+    return FightTable(live)
+
+
+def test_every_page_draws_whatever_happens_and_no_players_holds_a_secret(table, live, gm):
+    table.add(THUG, 2), table.add(STARFIGHTER), table.add(SNIPER, hidden=True)
+    live.do(encounters.board, table["Bo"], table.add(FREIGHTER, in_party=True)[0], True)
+    table.start()
+    secrets, player = f"Zyx|Needle|to hit|{table[SNIPER.name]}|{table.encounter}", live.client(table.secret)
+    live.campaign.rng = rng = random.Random(6)
+    for _ in range(60):
+        try:
+            live.do(*live.call(any_action, table, rng))
+        except SwodesError:
+            continue
+        anyone = rng.choice(live.call(roster.on_stage, table.state)).id
+        assert gm.get("/fight", params={"as": anyone}).status_code == 200
+        assert gm.get(f"/fight/fighters/{anyone}").status_code == 200
+        assert not re.search(secrets, player.get("/fight").raise_for_status().text)
+
+
+def test_names_stay_text(table, live, gm):
+    marked = '<i>Mob</i> & "co"'
+    (mob,) = table.add(party.character(marked, weapons=(Weapon(marked, 9),)))
+    pages = [gm.get(f"/fight/encounters/{table.encounter}"), gm.get("/fight")]
+    table.start()
+    gm.post("/fight/attack", data={"fighter": mob, "target": table["Ash"]}).raise_for_status()
+    pages += [
+        gm.get(f"/fight?as={mob}"),
+        gm.get(f"/fight/fighters/{mob}"),
+        live.client(table.secret).get("/fight"),
+    ]
+    assert all("&lt;i&gt;Mob" in page.text and "<i>Mob" not in page.text for page in pages)
+
+
+def test_sheets_that_lack_numbers_are_explained_not_guessed(table, gm):
+    (blob,), (cart,) = table.add(Character("Blob", {})), table.add(Vehicle("Cart"))
+    assert "a sheet lacks a number" in gm.get(f"/fight/encounters/{table.encounter}").text
+    table.start()
+    page = gm.get("/fight", params={"as": table["Ash"]}).text
+    assert "Blob has no Strength" in page and "Cart has no hull" in page and "(assumed)" in page
+    assert all(gm.get("/fight", params={"as": one}).status_code == 200 for one in (blob, cart))
+    refusal = gm.post("/fight/attack", data={"fighter": cart, "target": blob})
+    assert (refusal.status_code, refusal.text) == (400, "Cart has no working weapon.")
+
+
+def test_a_retried_attack_is_rolled_once(table, live):
+    table.add(THUG)
+    table.start()
+    player, fields = live.client(table.secret), {"fighter": table["Ash"], "target": table["Thug"]}
+    for _ in range(2):
+        player.post("/fight/attack", data=fields, headers={"X-Request-Id": "one"}).raise_for_status()
+    assert live.call(roster.listed, table.state, table["Ash"]).turn.used == 1
+
+
+@pytest.mark.parametrize("junk", ["", "x", "-99999", "10"])
+def test_bad_fields_are_refused_or_harmless(table, live, gm, junk):
+    from swodes.web.fight import routes
+
+    table.add(THUG)
+    table.start()
+    names = "range zone added modifier actions cover faces result count state stuns dice rounds station"
+    known = {"fighter": table["Ash"], "target": table["Thug"], "slot": "roll"}
+    for route in routes:
+        path = route.path.replace("{id}", table.encounter if "encounters" in route.path else known["target"])
+        if not path.endswith(("/end", "/remove")):
+            answer = gm.request(route.method, path, params=dict.fromkeys(names.split(), junk) | known)
+            assert answer.status_code in (200, 204, 303, 400), path
