@@ -197,3 +197,18 @@ def test_loose_lines_of_a_stat_block_are_not_columns():
                 x += canvas.stringWidth(word) + 14
 
     assert lines(make(page)) == [" ".join(row) for row in rows]
+
+
+def test_three_ragged_columns_drawn_row_by_row():
+    wrapped = ["The herd grazes on the far plains", "and seldom comes near a town,", "unless driven."]
+    columns = [wrapped * 6, ["Grazer", "Herds", wrapped[1]] * 6, ["Alone", wrapped[0], "Tame"] * 6]
+    data = make(lambda canvas: across(canvas, zip(*columns, strict=True), [10, 175, 340]))
+    assert lines(data) == [line for texts in columns for line in texts]
+
+
+def test_headers_that_all_run_together():
+    def page(canvas):
+        column(canvas, ["Ship Hull Shields"])
+        across(canvas, [("Tug", "3D", "1D"), ("Ark", "2D", "2D")], [40, 68, 94], 307)
+
+    assert lines(make(page))[0] == "Ship\tHull\tShields"

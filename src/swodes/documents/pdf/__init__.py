@@ -1,7 +1,7 @@
 """PDF: read the words from where they stand, and draw the numbers over the codes in one layer.
 
-Reading: pieces -> heads -> sidebars -> columns and grids -> transcript.
-Writing: patches -> looks, scans or fields -> typeset -> overlay.
+`reader` goes gathering -> heads -> sidebars -> columns and grids -> transcript.
+`writer` goes patches -> looks, scans or fields -> typeset -> overlay.
 """
 
 from swodes.documents.pdf.document import PdfDocument, open_pdf

@@ -1,12 +1,10 @@
 """Reading order: cut the page at its longest gutter, and each part again, until only lines are left."""
 
 import math
-import re
-from collections.abc import Callable, Sequence
-from itertools import pairwise
+from collections.abc import Sequence
 
-from swodes.documents.pdf.grids import is_value, pair_cuts, table_lines
-from swodes.documents.pdf.gutters import Gutter, between, cuts_of, find_gutters
+from swodes.documents.pdf.grids import crowded_header, is_value, table_lines
+from swodes.documents.pdf.gutters import Gutter, between, find_gutters
 from swodes.documents.pdf.lines import (
     Line,
     Row,
@@ -17,15 +15,13 @@ from swodes.documents.pdf.lines import (
     paragraph_drop,
     plain_lines,
     rows_of,
-    words_of,
 )
+from swodes.documents.pdf.partings import column_cut, drawn_apart
 from swodes.documents.pdf.pieces import Piece
 
 _DEEPEST = 30  # cuts within cuts; only a map's scattered labels need more
 _TRIES = 12
 _TALL = 6  # rows
-_LABELLED = re.compile(r": |[A-Za-z] [+-]?\dD")
-_NARROWEST_COLUMN = 7  # ems, from its left edge to the next column's
 
 
 def arrange(pieces: Sequence[Piece], cuts: list[float] | None = None, depth: int = 0) -> list[Line]:
@@ -46,7 +42,7 @@ def arrange(pieces: Sequence[Piece], cuts: list[float] | None = None, depth: int
         first, last = _beside(rows, gutter)
         if first > last:
             continue
-        if (cut := _column_cut(rows, gutter, em)) is not None:
+        if (cut := column_cut(rows, gutter, em)) is not None:
             first, last = _column_rows(rows, gutter, cut)
             run = rows[first : last + 1]
             if len(run) >= _TALL:
@@ -57,6 +53,9 @@ def arrange(pieces: Sequence[Piece], cuts: list[float] | None = None, depth: int
             return _stacked(above, left + right, below)
         if _is_table(rows[first : last + 1], gutter, em):
             last = _table_end(rows, first, last, gutter)
+            if first and (header := crowded_header(rows[first - 1], rows[first : last + 1], em)):
+                first -= 1
+                rows[first] = header
             above, below = parts(rows[:first], rows[last + 1 :])
             return _stacked(above, table_lines(rows[first : last + 1], em), below)
     return plain_lines(rows)
@@ -84,88 +83,6 @@ def _beside(rows: Sequence[Row], gutter: Gutter) -> tuple[int, int]:
     return (last, first) if first == last + 1 and drop(rows[last], rows[first]) < 1 else (first, last)
 
 
-def _column_cut(rows: Sequence[Row], gutter: Gutter, em: float) -> float | None:
-    """Where to part two columns of text, if that is what this gutter runs between, and not a table's."""
-    run = rows[gutter.first : gutter.last + 1]
-    cuts = cuts_of(run, em)
-    strips = [between(run, left, right) for left, right in pairwise((-math.inf, *cuts, math.inf))]
-    if pairs := pair_cuts(strips):
-        return cuts[pairs[0]]
-    strips = [[cell for cell in strip if cell] for strip in strips]
-    edges = [min(cell[0].left for cell in strip) for strip in strips]
-    wordy = [_is_wordy(strip) for strip in strips]
-    for at, cut in enumerate(cuts):
-        left, right = joined(between(run, -math.inf, cut)), joined(between(run, cut, math.inf))
-        if edges[at + 1] - edges[0] < _NARROWEST_COLUMN * em or _share(strips[at + 1], is_value) > 0.6:
-            if all(wordy[at : at + 2]) and _drawn_apart(left, right) and not left[0].scanned:
-                return cut
-            continue
-        if _drawn_apart(left, right) and (wordy[at + 1] or not left[0].scanned):
-            return cut
-        if min(len(strips[at]), len(strips[at + 1])) < 2:
-            continue
-        if wordy[at + 1] and any(wordy[: at + 1]) and _out_of_step(left, right):
-            return cut
-        if all(wordy) and _like_columns(strips, edges, em):
-            return cut
-        if wordy[at + 1] and _is_prose(strips[at + 1], em) and _is_prose(strips[at], em):
-            return cut
-    return None
-
-
-def _share(cells: Sequence[Row], test: Callable[[str], object]) -> float:
-    return sum(bool(test(words_of(cell))) for cell in cells) / len(cells)
-
-
-def _is_wordy(cells: Sequence[Row]) -> bool:
-    return _share(cells, lambda words: " " in words and not is_value(words)) >= 0.5
-
-
-def _length(cell: Row) -> float:
-    """Of its longest stretch of unbroken text."""
-    longest, start = 0.0, cell[0].left
-    for piece in cell:
-        start = start if piece.justified else piece.left
-        longest = max(longest, piece.right - start)
-    return longest
-
-
-def _is_prose(cells: Sequence[Row], em: float) -> bool:
-    return len(cells) >= 6 and sum(_length(cell) > 11 * em for cell in cells) > len(cells) / 2
-
-
-def _like_columns(strips: Sequence[Sequence[Row]], edges: Sequence[float], em: float) -> bool:
-    """A page's columns hold stat blocks or lines that fill them, and the last is not much the widest."""
-    widths = [right - left for left, right in pairwise(edges)]
-    for strip, width in zip(strips, widths, strict=False):
-        full = sum(_length(cell) > min(0.7 * width, 13 * em) for cell in strip) / len(strip)
-        if _share(strip, _LABELLED.search) <= 0.3 and (width < 11 * em or full < 0.4):
-            return False
-    return len(strips) <= 4 and max(cell[-1].right for cell in strips[-1]) - edges[-1] < 1.3 * max(widths)
-
-
-def _drawn_apart(before: Sequence[Piece], after: Sequence[Piece]) -> bool:
-    """Whether two groups were drawn each in a few long goes, not turn about as a table's cells are."""
-    if any(piece.widget is not None for piece in (*before, *after)):
-        return False
-    order = sorted(
-        (piece.glyphs[0], side, piece.base) for side, pieces in enumerate((before, after)) for piece in pieces
-    )
-    changes = [(one, other) for one, other in pairwise(order) if one[1] != other[1]]
-    # A table's next cell starts level with the last. A column starts afresh, well above where the last ended.
-    level = sum(one[1] < other[1] and other[2] - one[2] < 1 for one, other in changes)
-    rows = len({round(base) for _, _, base in order})
-    return bool(changes) and len(changes) <= max(1, rows / 6) and not level
-
-
-def _out_of_step(left: Sequence[Piece], right: Sequence[Piece]) -> bool:
-    """Whether the two sides keep baselines of their own."""
-    bases = [{round(piece.base / 2) for piece in side if piece.widget is None} for side in (left, right)]
-    fewer, more = sorted(bases, key=len)
-    shared = sum(not more.isdisjoint((base - 1, base, base + 1)) for base in fewer)
-    return len(fewer) >= 3 and shared < 0.7 * len(fewer)
-
-
 def _column_rows(rows: Sequence[Row], gutter: Gutter, cut: float) -> tuple[int, int]:
     """The first and last row of the columns, less any heading that only happens to miss the gutter."""
     first, last = gutter.first, gutter.last
@@ -180,7 +97,7 @@ def _column_rows(rows: Sequence[Row], gutter: Gutter, cut: float) -> tuple[int, 
         # Both columns were finished before what lies below was begun.
         finished = max(piece.glyphs[0] for piece in left + right) < min(piece.glyphs[0] for piece in rest)
         heads_more = last + 1 < len(rows) and len(below) <= 3 and len(rest) == len(joined(below))
-        if (finished and _drawn_apart(left, right)) or heads_more:
+        if (finished and drawn_apart(left, right)) or heads_more:
             return first, at - 1
     return first, last
 
@@ -201,6 +118,8 @@ def _table_end(rows: Sequence[Row], first: int, last: int, gutter: Gutter) -> in
     """The last row of the first table in a stretch, which may hold several under headings of their own."""
     wide = 1.2 * paragraph_drop(rows[first : last + 1])
     for at in range(first + 2, last + 1):
+        if drop(rows[at - 1], rows[at]) > 2 * wide:
+            return at - 1
         titled = len(rows[at]) == 1 and drop(rows[at - 1], rows[at]) > 1.25 * drop(rows[at - 2], rows[at - 1])
         if titled or drop(rows[at - 1], rows[at]) > wide:
             heading = joined(rows[at : at + 1 + titled])

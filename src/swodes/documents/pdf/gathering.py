@@ -50,9 +50,12 @@ def read_pieces(text: pdfium.PdfTextPage, crop: Box, *, covered: bool) -> list[P
     # The hot loop: one call for a character, and more only where a piece may start.
     for index, letter in enumerate(letters_of(text)):
         if letter in _BLANKS:
-            if scanned and letters and not spaced and not angle:
+            if scanned and letters and not spaced:
                 loose_box(handle, index, pointer)
-                end = _widen(letters, lefts, rights, rect.left, rect.right)
+                left, top, right, bottom = unpack(rect)
+                if angle:
+                    left, right, bottom = turned(text, index, angle, left, bottom, right, top)
+                end = _widen(letters, lefts, rights, left, right)
             spaced = True
             continue
         loose_box(handle, index, pointer)
@@ -121,7 +124,7 @@ def _tracking(
 def _widen(letters: list[str], lefts: list[float], rights: list[float], left: float, right: float) -> float:
     """Tesseract fits a word and its space into the word's box. Give the word that room; return its end."""
     step = rights[-1] - lefts[-1]
-    if step > 0 and abs(left - rights[-1]) < 0.03 * step and abs(right - left - step) < 0.03 * step:
+    if step > 0 and abs(left - rights[-1]) < 0.15 * step and abs(right - left - step) < 0.03 * step:
         first = "".join(letters).rfind(" ") + 1
         start, step = lefts[first], (right - lefts[first]) / (len(letters) - first)
         for at in range(first, len(letters)):
@@ -131,13 +134,11 @@ def _widen(letters: list[str], lefts: list[float], rights: list[float], left: fl
 
 def _straighten(pieces: Sequence[Piece]) -> None:
     """Move a crooked scan's pieces to where they would lie on a straight one, for finding their order."""
-    long = [piece.slope for piece in pieces if piece.scanned and len(piece.text) > 20 and not piece.angle]
-    slope = median(long or [0])
-    for piece in pieces if slope else ():
-        if piece.scanned and not piece.angle:
-            piece.drift, piece.lift = slope * piece.base, -slope * piece.left
-            piece.base += piece.lift
-            piece.__post_init__()
+    for angle in {piece.angle for piece in pieces if piece.scanned}:
+        alike = [piece for piece in pieces if piece.scanned and piece.angle == angle]
+        slope = median([piece.slope for piece in alike if len(piece.text) > 15] or [0])
+        for piece in alike:
+            piece.straighten(slope)
 
 
 def _same_line(start: tuple[float, float, int], base: float, size: float, angle: int) -> bool:

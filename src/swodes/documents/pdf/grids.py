@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from swodes.documents.pdf.gutters import between, cuts_of
-from swodes.documents.pdf.lines import Line, Row, make_room, plain_lines, words_of
+from swodes.documents.pdf.lines import Line, Row, drop, make_room, plain_lines, words_of
 from swodes.documents.pdf.pieces import Piece
 
 _VALUE = re.compile(r"(?:(?:STR|Str)\s?)?[-+−–—(]?\s?(?:\d[\d\s,.+/dD×x*%)−–-]*\w{0,3})?")
@@ -48,6 +48,18 @@ def table_lines(rows: Sequence[Row], em: float) -> list[Line]:
     if len(cells) > 2 and _is_tall_header(*cells[:3]):
         cells[:2] = [[upper + lower for upper, lower in zip(cells[0], cells[1], strict=True)]]
     return [Line(row, table=table) for row in cells]
+
+
+def crowded_header(above: Row, rows: Sequence[Row], em: float) -> Row | None:
+    """The line above a table that lacks headers, parted into them, if it is headers that run together."""
+    words = words_of(above).split()
+    titled = len(words) <= 2 * len(rows[0]) and all(word[0].isupper() or word[0].isdigit() for word in words)
+    if not titled or drop(above, rows[0]) > 2 or not any(is_value(piece.text) for piece in rows[0]):
+        return None
+    lefts = [piece.left for row in rows for piece in row]
+    cuts = [min(left for left in lefts if left > cut) - 0.2 * em for cut in _table_cuts(rows, em)]
+    header = [part for piece in above for part in _parted(piece, cuts)]
+    return header if len(header) == len(cuts) + 1 and words[-1][-1].isalpha() else None
 
 
 def _table_cuts(rows: Sequence[Row], em: float) -> list[float]:

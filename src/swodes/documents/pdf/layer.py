@@ -8,6 +8,7 @@ import pikepdf
 from pikepdf import Array, Dictionary, Name, Stream, String
 
 from swodes.documents.pdf.geometry import Box
+from swodes.documents.pdf.lines import Line
 from swodes.documents.pdf.patches import Patch
 from swodes.documents.pdf.pieces import Piece
 from swodes.documents.pdf.source import entries
@@ -104,8 +105,11 @@ def lift(page: pikepdf.Page) -> list[Change]:
     return [(float(along), float(across), int(count), str(text)) for along, across, count, text in listed]
 
 
-def as_converted(pieces: list[Piece], changes: Sequence[Change]) -> list[Piece]:
-    """The pieces as the layer shows them."""
+def as_converted(lines: list[Line], changes: Sequence[Change]) -> list[Line]:
+    """The lines as the layer shows them."""
+    if not changes:
+        return lines
+    pieces = [piece for line in lines for piece in line.pieces if piece.widget is None]
     for along, across, count, text in reversed(changes):
         for piece in pieces:
             if (
@@ -116,7 +120,9 @@ def as_converted(pieces: list[Piece], changes: Sequence[Change]) -> list[Piece]:
                 start = min(range(len(piece.text)), key=lambda at: (abs(piece.lefts[at] - along), -at))
                 _replace(piece, start, min(len(piece.text), start + max(1, count)), text)
                 break
-    return [piece for piece in pieces if piece.text]
+    for line in lines:
+        line.cells = [[piece for piece in cell if piece.text] for cell in line.cells]
+    return lines
 
 
 def _replace(piece: Piece, start: int, end: int, text: str) -> None:

@@ -97,7 +97,8 @@ def plain_lines(rows: Sequence[Row]) -> list[Line]:
     lines = []
     for at, row in enumerate(rows):
         inset = (row[0].left - left) / row[0].size
-        indent = round(2 * inset) if 0.5 < inset < 5 else 0  # any deeper is centred
+        least = 0.8 if row[0].scanned else 0.5
+        indent = round(2 * inset) if least < inset < 5 else 0  # any deeper is centred
         lines.append(Line([row], indent, parted=at > 0 and drop(rows[at - 1], row) > wide))
         make_room(row, right + 0.4 * row[-1].size)
     return lines

@@ -36,6 +36,11 @@ class Piece:
         self.left, self.right = self.lefts[0] + self.drift, self.rights[-1] + self.drift
         self.earliest, self.limit = self.left - 0.15 * self.size, self.right
 
+    def straighten(self, slope: float) -> None:
+        self.drift, self.lift = slope * self.base, -slope * self.left
+        self.base += self.lift
+        self.__post_init__()
+
     def parted(self, end: int, start: int) -> "tuple[Piece, Piece]":
         """The characters before `end`, and those from `start`."""
 

@@ -87,7 +87,10 @@ def read_pages(data: bytes, password: str | None, progress: Progress | None) -> 
         bodies = without_heads([page.pieces for page in pages], [page.view.crop for page in pages])
         for page, body in zip(pages, bodies, strict=True):
             _judge(page, body)
-        lines = [page_lines(body, page.panels) for page, body in zip(pages, bodies, strict=True)]
+        lines = [
+            layer.as_converted(page_lines(body, page.panels), page.changes or ())
+            for page, body in zip(pages, bodies, strict=True)
+        ]
     return pages, Transcript(lines)
 
 
@@ -115,7 +118,7 @@ def _read(page: Page, printed: pdfium.PdfPage, hidden: set[str]) -> None:
         unseen = {piece for piece in pieces if not hidden.isdisjoint(layers_of(text, piece.glyphs[0]))}
         page.hides_codes = any(_CODE.search(piece.text) for piece in unseen)
         pieces = [piece for piece in pieces if piece not in unseen]
-    page.pieces += layer.as_converted(pieces, page.changes or ())
+    page.pieces += pieces
 
 
 def _judge(page: Page, body: list[Piece]) -> None:

@@ -1,5 +1,6 @@
 """A whole page in reading order, with its sidebars and sideways text kept out of the flow."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from swodes.documents.pdf.columns import arrange
@@ -86,7 +87,9 @@ def _boxed(pieces: list[Piece], panels: Sequence[Box]) -> tuple[list[Piece], lis
 def _lift(flow: list[Piece], boxed: Sequence[Panel]) -> tuple[list[Piece], list[list[Piece]]]:
     """Part the flow from the panels that interrupt it. A panel that keeps to its column stays in the flow."""
     cuts: list[float] = []
-    if boxed:
+    # Finding the columns is slow, and is needed only if many lines start under the middle of a panel.
+    starts = [left for left, count in Counter(piece.left // 4 * 4 for piece in flow).items() if count >= 3]
+    if any(panel.left + 20 < left < panel.right - 10 for panel, _ in boxed for left in starts):
         arrange(flow, cuts)
     kept, asides = list(flow), []
     for panel, inside in boxed:
