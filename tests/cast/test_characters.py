@@ -72,7 +72,10 @@ def test_relative_skills_and_their_specialisations():
 
 
 def test_statistics_in_two_columns_leave_skills_under_their_own():
-    text = "Pell\nDEXTERITY 3D    PERCEPTION 2D\nBlaster 4D    Search 3D\nKNOWLEDGE 2D    STRENGTH 3D\nSurvival 3D\n"
+    text = (
+        "Pell\nDEXTERITY 3D    PERCEPTION 2D\nBlaster 4D    Search 3D\nKNOWLEDGE 2D    "
+        "STRENGTH 3D\nSurvival 3D\n"
+    )
     assert [s.statistic for s in lifted(text).member.skills] == ["dexterity", "perception", "knowledge"]
 
 
@@ -153,7 +156,8 @@ def test_gear_joins_only_the_rolls_that_it_always_helps(printed, bonus, skills):
 
 def test_a_bracket_left_open_does_not_hide_the_weapons_after_it():
     guard = lifted(
-        "Diver. All stats 2D. Move 11. Suit armor (+2D physical, +1D energy, Move 8, harpoon gun (4D), saw (3D)."
+        "Diver. All stats 2D. Move 11. Suit armor (+2D physical, +1D energy, Move 8, "
+        "harpoon gun (4D), saw (3D)."
     ).member
     assert guard.move == "11"
     assert [weapon.damage for weapon in guard.weapons] == [9, 6]
@@ -162,7 +166,8 @@ def test_a_bracket_left_open_does_not_hide_the_weapons_after_it():
 def test_a_players_sheet_is_read_to_its_end():
     sheet = clean(
         "NAME: Tovin Marr\nSpecies: Human\nAge: 24\nAppearance: Tall. Move: 10\n\n"
-        "Dexterity: 3D\nBlaster: 4D\nKnowledge: 2D\nMechanical: 4D\nPerception: 3D\nStrength: 3D\nTechnical: 3D\n\n"
+        "Dexterity: 3D\nBlaster: 4D\nKnowledge: 2D\nMechanical: 4D\nPerception: 3D\nStrength: 3D\n"
+        "Technical: 3D\n\n"
         "Weapons:\nBlaster Pistol\nDamage: 4D\nRange: 3-10/30/120\n\nForce Points:\n1\nCharacter Points: 5\n"
     )
     assert (sheet.name, sheet.species, sheet.skill_points, sheet.force_points) == (

@@ -49,7 +49,10 @@ def test_the_layout_changes_nothing(layout):
 
 
 def test_short_forms_run_together():
-    text = "Guard. All stats 2D. Move: 10. Rifle (5D), comlink. Lt. Vash: All stats 3D. Old Pell (Dex 2D, Str 3D) waits."
+    text = (
+        "Guard. All stats 2D. Move: 10. Rifle (5D), comlink. Lt. Vash: All stats 3D. Old "
+        "Pell (Dex 2D, Str 3D) waits."
+    )
     assert names(text) == ["Guard", "Lt. Vash", "Old Pell"]
     assert [gear.name for gear in members(text)[0].gear] == ["comlink"]
 
@@ -63,8 +66,10 @@ def test_blocks_in_brackets_in_prose():
 
 def test_markdown_sections_belong_to_the_heading_above():
     mira = clean(
-        f"# Mira Oss\n\n{PROSE}\n## Attributes\n\n- **Dexterity:** 3D\n  - Blaster: 4D\n    - Heavy pistol: 5D\n"
-        "- **Knowledge:** 2D\n- **Mechanical:** 4D\n- **Perception:** 3D\n- **Strength:** 2D\n- **Technical:** 3D\n\n"
+        f"# Mira Oss\n\n{PROSE}\n## Attributes\n\n- **Dexterity:** 3D\n  - Blaster: 4D\n    "
+        "- Heavy pistol: 5D\n"
+        "- **Knowledge:** 2D\n- **Mechanical:** 4D\n- **Perception:** 3D\n- **Strength:** 2D\n"
+        "- **Technical:** 3D\n\n"
         "## Equipment\n\n- Blast vest: +1D physical, +1 energy\n- Vibroknife - STR+1D\n\n"
         f"**Character Points:** 7\n\n# Next scene\n\n{PROSE}"
     )
@@ -131,7 +136,8 @@ def test_a_table_with_a_row_for_each(name, text):
 
 def test_a_table_of_ships():
     ship = clean(
-        "Ship,Scale,Hull,Shields,Maneuverability,Weapon,Fire Control,Damage\nGull,Capital,4D,1D,2D,Laser,2D,5D\n",
+        "Ship,Scale,Hull,Shields,Maneuverability,Weapon,Fire Control,Damage\n"
+        "Gull,Capital,4D,1D,2D,Laser,2D,5D\n",
         "a.csv",
     )
     assert (ship.name, ship.hull, ship.shields, ship.maneuverability) == ("Gull", 9, 4, 7)
@@ -268,3 +274,53 @@ def test_no_text_crashes_it_and_every_member_can_be_saved(changes):
         return
     for found in lift(text, findings).members:
         assert from_toml(to_toml(found.member)).name == found.member.name
+
+
+def test_neighbours_with_different_statistics_stay_apart():
+    text = (
+        "Pirates. DEX 3D, STR 3D. Move 10. Pistols (4D).\n\nInspectors. All stats are 2D "
+        "except: Perception 3D.\n\n"
+        "Nerf. Dexterity 1D, Perception 1D, Strength 3D. Move: 8.\n"
+    )
+    assert [(m.name, m.statistics["dexterity"]) for m in members(text)] == [
+        ("Pirates", 6),
+        ("Inspectors", 2),
+        ("Nerf", -1),
+    ]
+
+
+def test_prose_ends_a_block_with_no_blank_line():
+    hazard = "The ladder is loose, and anyone who climbs it must roll, or fall for 2D damage.\n"
+    guard = clean(f"Guard. All stats 2D. Move: 10. Rifle (5D), comlink\n{hazard}{PROSE * 3}")
+    assert [item.name for item in (*guard.weapons, *guard.gear)] == ["Rifle", "comlink"]
+    assert clean(f"{FREIGHTER}Episode two: The dock\n{PROSE}") == clean(FREIGHTER)
+
+
+def test_a_short_remark_under_a_block_is_kept():
+    guard = lifted("Guard. All stats 2D. Move: 10. Rifle (5D).\nHe will run if he is hurt.\n\n" + PROSE)
+    assert guard.unread == ("He will run if he is hurt.",)
+
+
+def test_tables_of_weapons_and_skills_inside_a_block():
+    weapons = markdown(
+        [["Weapon", "Damage", "Range"], ["Pistol", "4D", "3-10/30/120"], ["Knife", "STR+1D", "-"]]
+    )
+    skills = markdown([["Skill", "Dice"], ["Blaster", "5D"], ["Con", "4D"]])
+    vey = clean(f"## Vey\nAll stats 2D\n\n{weapons}\n{skills}")
+    assert [(w.name, w.damage, w.ranges) for w in vey.weapons] == [
+        ("Pistol", 9, "3-10/30/120"),
+        ("Knife", 4, ""),
+    ]
+    assert levels(vey.skills) == {"blaster": 13, "con": 9}
+
+
+def test_a_sheet_with_leaders_and_a_question():
+    vey = lifted(
+        "Vey\nDEXTERITY ______ 3D\nDodge........ 4D\nSTRENGTH_____ 2D\nForce Sensitive?: No\n"
+    ).member
+    assert (statistics(vey), levels(vey.skills), vey.force_sensitive) == ([6, 2], {"dodge": 9}, False)
+
+
+def test_a_scenes_heading_is_doubted_as_a_name():
+    found = lifted(f"## Down Below\n\n{PROSE * 5}\nDEXTERITY 3D\nPERCEPTION 2D\nSTRENGTH 4D\n")
+    assert [doubt.label for doubt in found.doubts] == ["the name"]

@@ -19,7 +19,8 @@ def test_labelled_fields():
 def test_vehicles_in_a_sentence():
     sled, kestrel = members(
         "Ore Sled. Speeder, maneuverability 2D, move 45; 130 kmh, body strength 2D+1. Weapons: drill "
-        "(fire control 1D, 3-10/20/30, damage 3D). Kestrels. Starfighter, starfighter piloting 4D+1, starship\n"
+        "(fire control 1D, 3-10/20/30, damage 3D). Kestrels. Starfighter, starfighter "
+        "piloting 4D+1, starship\n"
         "gunnery 4D, maneuverability 2D, space 10, hull 2D, shields 1D. Weapons: 2\nlasers (fire-linked, "
         "fire control 2D, damage 5D), ion cannon (fire control 1D, damage 3D)."
     )
@@ -93,3 +94,8 @@ def test_two_titles_together_are_shared_out_with_a_doubt():
     assert (first.member.name, second.member.name) == ("VELNISH", "ORRIN")
     assert "ORRIN" in first.doubts[0].reason
     assert "VELNISH" in second.doubts[0].reason
+
+
+def test_a_weapons_space_range_is_not_the_ships_speed():
+    ship = clean(FREIGHTER.replace("Space Range:", "Space:"))
+    assert (ship.details["Space"], ship.weapons[0].ranges, ship.weapons[0].damage) == ("4", "1-3/12/25", 10)

@@ -48,10 +48,9 @@ def _either(before: int, start: int) -> int:
 
 def _unwrapped(text: str, cells: Sequence[Cell]) -> str:
     """With each cell on one line, and every offset as it was."""
-    wrapped = (cell for cell in cells if text.find("\n", cell.start, cell.end) >= 0)
-    return apply_edits(
-        text, (Edit(start, end, text[start:end].replace("\n", " ")) for start, end, _ in wrapped)
-    )
+    values = ((cell.start, text[cell.start : cell.end].rstrip("\n")) for cell in cells)
+    joins = (Edit(at, at + len(value), value.replace("\n", " ")) for at, value in values if "\n" in value)
+    return apply_edits(text, joins)
 
 
 def _stray(marked: Marked, text: str) -> str:

@@ -16,7 +16,7 @@ from swodes.rules.character import Ability
 # An ability's name in running text: at the start, or after a sentence or a code.
 _NAME = re.compile(
     rf"(?:\A|(?<=[.{BULLET}] )|(?<={CODE} )|(?<=damage ))"
-    r"([A-Z][\w'’/-]{1,25}(?: [\w'’/-]{1,25}){0,3}): "
+    r"(?!Time )([A-Z][\w'’/-]{1,25}(?: [\w'’/-]{1,25}){0,3}): "
 )
 _DEALS = re.compile(rf"(?i){LEVEL}{INDEX} (?:[a-z]+ ){{0,2}}damage|damage:? (?:of )?{LEVEL}")
 _STRENGTH_DEALS = re.compile(

@@ -18,6 +18,7 @@ _LONGEST_BLOCK = 20_000
 _USUAL_BLOCK = 2_000
 _LONGEST_SHEET = 6_000
 _SKILL_LINE = re.compile(rf"\n[ {BULLET}]*(?:([^\n:{LEVEL}]{{2,70}}): )?[^\n:{LEVEL}]{{3,40}}{LEVEL}.*")
+_PROSE = re.compile(r"\n[A-Z][^:\n]{0,40}\n[^:]{300}")  # a title, then text with no labels
 _TWO_LEVELS = re.compile(rf"{LEVEL}[^\n{LEVEL}]*{LEVEL}.*")
 _STRAY_WEAPON = re.compile(r"Fire (?:Arc|Control):")
 _TWO_TITLES = "Two titles stand together here, so it may be {}."
@@ -63,7 +64,9 @@ def _fields(text: str, head: Head, limit: int, *, alone: bool) -> tuple[list[Fie
     if alone and head.is_form and len(text) < _LONGEST_SHEET:  # one player's sheet: all of it belongs
         return list(split_fields(body, family)), limit
     # Most blocks are short and are followed by pages of prose, so try without those first.
-    for part in (cut(body, core_end + _USUAL_BLOCK), body):
+    prose = _PROSE.search(body, core_end, core_end + _USUAL_BLOCK)
+    for length_tried in (*([prose.end()] if prose else []), core_end + _USUAL_BLOCK, len(body)):
+        part = cut(body, length_tried)
         fields, length, certain = trimmed(split_fields(part, family), core_end, family == "vehicle")
         if certain or len(part) == len(body):
             break

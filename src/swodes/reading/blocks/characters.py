@@ -221,7 +221,7 @@ class _Sheet:
         elif (
             field.key == "points" and text[:1] == POINTS and "-" not in self.tally.shown(text[:TOKEN_LENGTH])
         ):
-            self.counts[field.key] = max(0, self.tally.marked.finding(text).value or 0)
+            self.counts[field.key] = max(0, self.tally.points(text[:TOKEN_LENGTH]) or 0)
             self._trailing(text[TOKEN_LENGTH:].lstrip(". "))
         elif field.key != "points" and (count := _COUNT.match(text)):
             self.counts[field.key] = int(count[1])

@@ -7,14 +7,16 @@ from dataclasses import dataclass, field
 from swodes.reading.blocks.fields import Family
 from swodes.reading.blocks.labels import Label, codeless, is_range, ratings
 from swodes.reading.blocks.marked import BULLET, HEADING, RULE, TOKEN
-from swodes.reading.blocks.names import is_title
+from swodes.reading.blocks.names import is_generic, is_title
 from swodes.reading.blocks.vocabulary import key_of
 from swodes.rules.character import STATISTICS
+from swodes.rules.skills import usual_skill
 
 _VEHICLE = ("craft", "maneuverability", "hull", "shields")
 _LONGEST_SKILL_LIST = 350  # with no code in it, as in a template
 _LONGEST_VEHICLE_GAP = 1500
 _OPENER = re.compile(r"\b(?:Type|Model|Name|Craft) ?:")
+_MOVE = re.compile(r"\bMove:? [0-9]")
 _NEW_VEHICLE = re.compile(r"\b(?:Type|Model|Name|Damage) ?:|(?i:fire control)")
 _CREW = re.compile(r"(?i)crew\s+skills?\b[^:\n]*:?[^:\n]*\Z")
 _SECTION = re.compile(rf"[{HEADING}{RULE}]([^\n]*)")
@@ -80,6 +82,8 @@ def _joins(text: str, core: Core, label: Label, family: Family) -> bool:
         return False
     if ")" in gap.partition("(")[0] and text[core.start - 1] == "(":  # that block was in brackets
         return False
+    if label.key in ("all", "dexterity") and _MOVE.search(gap) and not label.words.startswith("all other"):
+        return False
     stretches = TOKEN.split(gap)
     if max(map(len, stretches)) > _LONGEST_SKILL_LIST or _OPENER.search(gap):
         return False
@@ -98,9 +102,15 @@ def _part_of_block(heading: str) -> bool:
 
 
 def _names_another(before: str, may_open: bool) -> bool:
-    *above, line = before.split("\n")
+    """Whether the text before a statistic ends with a name. Without `may_open`, it needs clearer signs."""
+    *above, line = before.rstrip(" ").split("\n")
     name = line.rpartition(". ")[2].strip(f" {BULLET}")
-    if (above or ". " in line) and name[-1:] in (":", ".") and is_title(name[:-1]) and not key_of(name):
+    words = name.rstrip(":.(—– ")
+    if (above or ". " in line) and (words != name or may_open) and _is_name(words, strict=words == name):
         return True
     title = next((line.strip() for line in reversed(above[1:]) if line.strip()), "")
-    return may_open and is_title(title) and not key_of(title)
+    return may_open and _is_name(title, strict=False)
+
+
+def _is_name(words: str, *, strict: bool) -> bool:
+    return is_title(words, strict=strict) and not (key_of(words) or usual_skill(words) or is_generic(words))

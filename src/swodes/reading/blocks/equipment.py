@@ -29,7 +29,9 @@ class Belongings:
         items: list[str] = []
         for item, _ in split_list(text):
             # "+1D physical, +1 energy" with no brackets goes on describing the item before.
-            describes = MODIFIER.match(item) or re.match(rf"(?i){LEVEL}|(?:damage|ranges?|ammo)\b", item)
+            describes = MODIFIER.match(item) or re.match(
+                rf"(?i){LEVEL}|[0-9-]+/[0-9]+/|(?:damage|ranges?|ammo)\b", item
+            )
             if items and len(items[-1]) < _LONGEST_ITEM and (describes or (one_item and "(" not in item)):
                 items[-1] += f", {item}"
             else:

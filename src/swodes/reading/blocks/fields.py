@@ -7,7 +7,8 @@ from typing import Literal, NamedTuple
 
 from swodes.reading.blocks.labels import Label, labels
 from swodes.reading.blocks.marked import BULLET, CODE, HEADING, LEVEL, RULE, TOKEN
-from swodes.reading.blocks.vocabulary import VEHICLE_KEYS
+from swodes.reading.blocks.names import is_generic
+from swodes.reading.blocks.vocabulary import PROSE_WORDS, VEHICLE_KEYS
 from swodes.rules.character import STATISTICS
 
 Family = Literal["character", "vehicle", "species"]
@@ -40,7 +41,7 @@ class Block:
 _OWN_LABEL = re.compile(r"([^\W\d_][^:.,;\n]{0,45}):(?![0-9/])\s*(.*)", re.DOTALL)
 _UNFINISHED = re.compile(r"(?:[,/&+–-]|\b(?:of|to|the|and|or|a|an|for|with|in|at|by|on|vs\.?|except:?))\Z")
 _CODE_FIRST = re.compile(rf"{CODE}|\(|[0-9]+[-/]")
-_LOWER_LABEL = re.compile(r"[a-z_]+: ")
+_LOWER_LABEL = re.compile(r"(?!except)[a-z_]+:(?: |\Z)")
 _BLANK = f" \t\n{BULLET}{HEADING}"
 _BRACKET = re.compile(r"[()]")
 _LONGEST_ASIDE = 300
@@ -148,7 +149,8 @@ def _continues(last: str, line: str, in_brackets: bool, blank: bool) -> bool:
     if _UNFINISHED.search(last[-8:]) or (last[-1] == ":" and LEVEL in line[:40]):
         return True
     # In a list, a name with a capital may fall just after the wrap.
-    in_list = "," in last and last[-1].isalpha() and ("," in line or bool(TOKEN.search(line)))
+    in_list = "," in last and last[-1].isalpha() and ("," in line[:25] or bool(TOKEN.search(line, 0, 45)))
+    in_list = in_list and line.split()[0].lower() not in PROSE_WORDS
     return in_list and not blank and (len(last) >= _WRAPPED or LEVEL in last)
 
 
@@ -166,6 +168,7 @@ def _finished(field: Field, parts: list[str]) -> Iterator[Field]:
         and (own := _OWN_LABEL.fullmatch(text))
         and own[1].count("(") == own[1].count(")")
     ):
-        yield field._replace(key="other", label=own[1].strip(), text=own[2])
+        if own[2] or not is_generic(own[1]):
+            yield field._replace(key="other", label=own[1].strip(), text=own[2])
     elif field.key or text or field.mark == RULE:
         yield Field(field.key, field.label, text, *field[3:])

@@ -42,7 +42,7 @@ def head_of(text: str, core: Core, floor: int) -> Head | None:
         return None
     base = max(floor, core.start - _LOOK_BACK_FOR_FORM)
     if "ame:" not in text[base : core.start] and "AME:" not in text[base : core.start]:
-        base = max(floor, core.start - (_LONGEST_VALUE if "craft" in core.keys else _LOOK_BACK))
+        base = max(floor, core.start - (_LONGEST_VALUE if core.keys & {"craft", "total"} else _LOOK_BACK))
     before = text[base : core.start]
     found = labels(before)
     form = _form(before, found)
@@ -77,8 +77,11 @@ def _is_promising(text: str, core: Core, weight: int) -> bool:
 
 
 def _name(text: str, floor: int, start: int, core: Core) -> Name | None:
-    base = max(floor, start - LOOK_BACK_FOR_TITLE)
-    name = name_before(text[base:start], vehicle=core.family == "vehicle")
+    for reach in (_LOOK_BACK, LOOK_BACK_FOR_TITLE):  # the name is nearly always close
+        base = max(floor, start - reach)
+        name = name_before(text[base:start], vehicle=core.family == "vehicle")
+        if base == floor or (name and not name.far):
+            break
     return name and name._replace(start=base + name.start)
 
 

@@ -25,12 +25,12 @@ _ALL = re.compile(
     r"(?i)\b(?:all\s+(?:other\s+|remaining\s+)?(?:stats|statistics|attributes|skills|others)"
     r"(?:\s*(?:and|&|/)\s*(?:skills|attributes|stats))?|everything\s+else)(?:\s+(?:are|is|at))*[\s:=]*\Z"
 )
-_MAY_BE_ALL = re.compile("ll|LL|else")
+_MAY_BE_ALL = re.compile(r"ll(?<=[Aa]ll)\s|ALL\s|else")
 _CRAFT = re.compile(r"C(?<!\wC)(?:raft|RAFT) ?:")
 _SPOILT = re.compile(rf"({'|'.join(STATISTICS).upper()}):? (?=[^\s{LEVEL}{BONUS}]{{1,5}} ?\n)")
 # These two are tried only at a few places, as searching a whole book for them is slow.
 _BEFORE_A_NUMBER = re.compile(r"(?i)\b(move|space|atmosphere|(?:force|dark side) points?|fp|dsp)\s\Z")
-_SENSITIVE = re.compile(r"(?i)this\s+character\s+is\s+(force.sensitive)\b\.?|(force.sensitive)\?")
+_SENSITIVE = re.compile(r"(?i)this\s+character\s+is\s+(force.sensitive)\b\.?|(force.sensitive)\?(?!:)")
 _NUMBER = re.compile(r"[0-9](?<=[eEsStTpP]\s.)")
 _COUNTS = re.compile(r"([CFD](?<!\w.)S?P(?: ?/ ?(?:CP|FP|DSP)){1,2}) ?:?")
 _ALONE = re.compile(rf"\n[ {HEADING}{BULLET}]*([A-Z][A-Za-z ]{{3,20}})(?=\n)")

@@ -14,7 +14,7 @@ _BREAK = re.compile(
 
 def split_list(text: str) -> Iterator[tuple[str, str]]:
     """Each item, and the mark that ends it. Brackets keep their contents together."""
-    unclosed = _unclosed(text)
+    unclosed = _unclosed(text) if "(" in text or "[" in text else set()
     depth = start = 0
     for mark in _BREAK.finditer(text):
         if mark[0] in "([":

@@ -29,36 +29,34 @@ _PLAIN = {
     **dict(zip("ﬀﬁﬂﬃﬄ", ("ff", "fi", "fl", "ffi", "ffl"), strict=True)),
 }
 _BREAK = re.compile(r"<br ?/?>\n?|</(?:p|li|div)>", re.IGNORECASE)
-# In order. Most begin with a fixed character, which lets the search skip through a book.
-_MARKUP = [
-    (re.compile(pattern), plain)
-    for pattern, plain in (
-        # A line of the next column has come between the halves of a word.
-        (r"\xad *\n\n?([A-Z0-9][^\n]{0,60})\n\n?([a-z][^\n]*)", r"\2\n\n\1"),
-        (r"\xad\s*", ""),
-        (r"</?(?i:[biup]|em|strong|span|div|li|ul|ol|font|small|big|center|nowiki)\b[^<>]{0,200}>", ""),
-        (r"\[\[(?:File|Image|Category):[^\[\]]{0,300}\]\]", ""),
-        (r"\[\[(?:[^\[\]|]{0,200}\|)?([^\[\]]{0,200})\]\]", r"\1"),
-        (r"!\[[^\[\]]{0,200}\]\([^()]{0,300}\)", ""),
-        (r"\[([^\[\]]{1,200})\]\([^()\s]{1,300}\)", r"\1"),
-        (r"\[https?:[^\s\[\]]{0,300} ([^\[\]]{0,200})\]", r"\1"),
-        (r"\n *(?:[-_=*~─] ?){3,200} *(?=\n)(?<![^\n]\n)", f"\n{RULE}"),
-        (r"\n *(?:```|~~~)[a-z]*(?=\n)", ""),
-        (r"\n(?: ?>)+ ?", "\n"),
-        (r"\n *#{1,6} +([^\n]*)", f"\n{HEADING}\\1"),
-        (r"\n={1,6} ?([^=\n]+)={1,6} *(?=\n)", f"\n{HEADING}\\1"),
-        (r"\n\*(?=''')", f"\n{BULLET} "),
-        (r"\*\*(?=\S)([^*\n]{1,300})\*\*", r"\1"),
-        (r"\*(?<![\w*]\*)(?=[^\s*])([^*\n]{1,200})(?<! )\*(?!\w)", r"\1"),
-        (r"_(?<!\w_)_?(?=[^\s_])([^_\n]{1,200})__?(?!\w)", r"\1"),
-        (r"''+", ""),
-        (r"`", ""),
-        (r"\n( *)(?:[-+–] +|-(?=[A-Za-z])|\*+ *|• *)", f"\n\\1{BULLET} "),
-        (r"\n:+ *", "\n  "),
-        (r"\*(?<= \*)(?=[A-Z0-9])", f"{BULLET} "),
-        (r"  (?<=[^ \n]  ) *", " "),
-    )
-]
+# In order: a character that must be there for a pattern to be worth trying, the pattern, and what it leaves.
+_MARKUP = (
+    # A line of the next column has come between the halves of a word.
+    ("\xad", r"\xad *\n\n?([A-Z0-9][^\n]{0,60})\n\n?([a-z][^\n]*)", r"\2\n\n\1"),
+    ("\xad", r"\xad\s*", ""),
+    ("_", rf"__(?<!___)_*(?= ?{CODE})", " "),
+    ("", rf"\.\.(?<!\.\.\.)\.*(?= ?{CODE})", " "),
+    ("<", r"</?(?i:[biup]|em|strong|span|div|li|ul|ol|font|small|big|center|nowiki)\b[^<>]{0,200}>", ""),
+    ("[", r"\[\[(?:File|Image|Category):[^\[\]]{0,300}\]\]", ""),
+    ("[", r"\[\[(?:[^\[\]|]{0,200}\|)?([^\[\]]{0,200})\]\]", r"\1"),
+    ("[", r"!\[[^\[\]]{0,200}\]\([^()]{0,300}\)", ""),
+    ("[", r"\[([^\[\]]{1,200})\]\([^()\s]{1,300}\)", r"\1"),
+    ("[", r"\[https?:[^\s\[\]]{0,300} ([^\[\]]{0,200})\]", r"\1"),
+    ("", r"\n *(?:[-_=*~─] ?){3,200} *(?=\n)", f"\n{RULE}"),
+    ("`", r"\n *```[a-z]*(?=\n)|`", ""),
+    (">", r"\n(?: ?>)+ ?", "\n"),
+    ("#", r"\n *#{1,6} +([^\n]*)", f"\n{HEADING}\\1"),
+    ("=", r"\n={1,6} ?([^=\n]+)={1,6} *(?=\n)", f"\n{HEADING}\\1"),
+    ("*", r"\n\*(?=''')", f"\n{BULLET} "),
+    ("*", r"\*\*(?=\S)([^*\n]{1,300})\*\*", r"\1"),
+    ("*", r"\*(?<![\w*]\*)(?=[^\s*])([^*\n]{1,200})(?<! )\*(?!\w)", r"\1"),
+    ("_", r"_(?<!\w_)_?(?=[^\s_])([^_\n]{1,200})__?(?!\w)", r"\1"),
+    ("'", r"''+", ""),
+    ("", r"\n( *)(?:[-+–] +|-(?=[A-Za-z])|\*+ *|• *)", f"\n\\1{BULLET} "),
+    ("", r"\n:+ *", "\n  "),
+    ("*", r"\*(?<= \*)(?=[A-Z0-9])", f"{BULLET} "),
+    ("", r"  (?<=[^ \n]  ) *", " "),
+)
 _ENTITY = re.compile(r"&#?\w{1,8};")
 
 
@@ -79,7 +77,8 @@ class Marked:
                 at = finding.end
         self.text = "".join((*pieces, text[at:], "\n"))
         for odd, plain in _PLAIN.items():
-            self.text = self.text.replace(odd, plain)
+            if odd[0] in self.text:
+                self.text = self.text.replace(odd, plain)
 
     def finding(self, token: str) -> Finding:
         return self.findings[(ord(token[1]) - _FIRST) * _BASE + ord(token[2]) - _FIRST]
@@ -115,8 +114,9 @@ def without_markup(text: str) -> str:
         rows = (_BREAK.sub("; ", row) if row.startswith("|") else row for row in text.split("\n"))
         text = _BREAK.sub("\n", "\n".join(rows))
     text = _ENTITY.sub(_character, text)
-    for pattern, plain in _MARKUP:
-        text = pattern.sub(plain, text)
+    for sign, pattern, plain in _MARKUP:
+        if sign in text:
+            text = re.sub(pattern, plain, text)
     return text
 
 

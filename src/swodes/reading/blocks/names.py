@@ -22,7 +22,8 @@ _MINOR = frozenset(
 )
 _GENERIC = re.compile(
     r"(?i)(?:(?:game|d6|weg|base|npc|character|ship|vehicle|species) )*"
-    r"(?:stats?|statistics|stat ?block|attributes(?: (?:and|&) skills)?|profile|specifications)(?: \(.*\))?:?"
+    r"(?:stats?|statistics|stat ?block|attributes(?: (?:and|&) skills)?|profile|specifications"
+    r"|attributes? (?:min\w*(?:/| and )max\w*|ranges?|limits))(?: \(.*\))?:?"
 )
 _SENTENCE_END = re.compile(
     r"(?<!\b[A-Z])(?<!\b(?:Lt|Dr|Mr|Ms|St|Mk|Jr|Sr|No))(?<!\b(?:Sgt|Cpl|Col|Gen|Adm|Mrs|Cdr|Pvt|Maj|Cpt))"
@@ -38,14 +39,17 @@ _ASIDE = re.compile(r"(?:( \([a-z ]{1,30}\))| [—–] ([\w'’()-]+(?: [\w'’(
 _WORD = re.compile(r"\S+")
 _QUOTES = "\"“”'‘’("
 _FAR = 300
+_FAR_DOUBT = "It was taken from a title some way above."
 
 
 def is_title(line: str, *, strict: bool = False) -> bool:
     """A short line that is not a sentence. A `strict` title has a capital on each main word."""
-    head = _DASH.split(line)[0] if len(line) <= 120 else line
+    if not 0 < len(line) <= 120 or line[0].islower():
+        return False
+    head = _DASH.split(line)[0]
     if not 0 < len(head) <= 70 or TOKEN.search(line) or line[-1] in ",;!?-" or ": " in head:
         return False
-    words = re.sub(r"\([^()]*\)", "", head).split()
+    words = (re.sub(r"\([^()]*\)", "", head) if "(" in head else head).split()
     if not words or not any(c.isalpha() for c in head) or head.count("(") != head.count(")"):
         return False
     if not _capital(words[0]) or words[-1] in _MINOR or _SENTENCE_END.search(head):
@@ -164,17 +168,26 @@ def _name_above(text: str) -> Name | None:
                 break
         elif line[0] == HEADING and not TOKEN.search(line):
             if not near or not is_title(near[0][1].lstrip(f"{BULLET} "), strict=True):
-                return _named(text, at, line)._replace(far=between > 0)
+                name = _named(text, at, line)
+                # A scene's heading is not the name of whoever is described somewhere under it.
+                stranger = between > _FAR and not any(
+                    word in name.lead for word in name.text.split() if word[3:]
+                )
+                return name._replace(far=between > 0, doubt=_FAR_DOUBT if stranger else "")
             break
-        elif key_of(words.partition(":")[0][:30]) not in ("", "notes", "detail", "species"):
+        elif (":" in words or len(words) < 20) and key_of(words.partition(":")[0][:30]) not in (
+            "",
+            "notes",
+            "detail",
+            "species",
+        ):
             break  # a field of the block before, so any title further up is that block's
         elif not between and len(near) < 3 and is_title(words.removesuffix(":")):
             near.append((at, line))
         elif near:
             break
         elif line[0] != BULLET and is_title(words, strict=True) and _stands_apart(lines, index):
-            doubt = "It was taken from a title some way above." if between > _FAR else ""
-            return _split(words, at)._replace(far=True, doubt=doubt)
+            return _split(words, at)._replace(far=True, doubt=_FAR_DOUBT if between > _FAR else "")
         else:
             between += len(line)
     return _best(text, near) if near else None

@@ -115,7 +115,7 @@ def _members(node: _Node) -> Iterator[Block]:
 
 
 def _values(node: _Node, named: bool) -> Iterator[tuple[str, str]]:
-    """Its own values, and those in groups such as `attributes`. A record with a name may call them anything."""
+    """Its own values, and those in groups such as `attributes`, which a named record may call anything."""
     for child in node.children:
         if child.value:
             yield child.key, child.value

@@ -23,6 +23,8 @@ _MOST_WORDS = 5
 
 def lists_skills(text: str) -> bool:
     """Whether the text opens with two or more of the usual skills, each with a level."""
+    if text.count(LEVEL, 0, 300) < 2:
+        return False
     names = [name.strip(" ,;:(") for name in _LEVEL.split(text[:300])[:-1]]
     known = [bool(usual_skill(re.split("[:(]", name)[0])) for name in names]
     return sum(known) > 1 and len(names[0]) < 45

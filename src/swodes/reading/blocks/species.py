@@ -5,7 +5,7 @@ import re
 from swodes.reading.blocks.abilities import Abilities
 from swodes.reading.blocks.fields import Field
 from swodes.reading.blocks.lifted import Lifted
-from swodes.reading.blocks.marked import CODE, TOKEN
+from swodes.reading.blocks.marked import CODE, TOKEN, TOTAL
 from swodes.reading.blocks.tally import Tally
 from swodes.rules.character import STATISTICS, Species
 
@@ -27,8 +27,7 @@ def lift_species(tally: Tally) -> Lifted:
             if span := _range(tally, field):
                 ranges[field.key] = span
         elif field.key == "total" and total is None and (token := TOKEN.match(field.text)):
-            finding = tally.marked.finding(token[0])
-            total = finding.value if finding.kind == "budget" else None
+            total = tally.points(token[0]) if token[0][0] == TOTAL else None
             tally.unread(field.whole if total is None else field.text[token.end() :])
         elif field.key == "move" and not move:
             move = tally.shown(field.text).strip(" .,;")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from swodes.reading.blocks.fields import Block, Family, Field
 from swodes.reading.blocks.marked import CODE, LEVEL, RULE, TOKEN
-from swodes.reading.blocks.vocabulary import VEHICLE_KEYS, key_of, plain_words
+from swodes.reading.blocks.vocabulary import VEHICLE_KEYS, WEAPON_KEYS, key_of, plain_words
 from swodes.rules.character import STATISTICS
 from swodes.rules.skills import usual_skill
 
@@ -35,9 +35,7 @@ def lift_tables(text: str) -> tuple[list[Block], str]:
             return _by_rows(rows, blocks)
         if columns and _is_header(columns[0]) and _names_columns(rows[0]):
             return _by_rows(columns, blocks)
-        return "\n" + "\n".join(
-            _as_line(row) for row in rows if TOKEN.search("".join(row)) or not _is_titles(row)
-        )
+        return "\n" + "\n".join(_as_lines(rows))
 
     return blocks, _TABLE.sub(take, text) if "|" in text or "\t" in text else text
 
@@ -156,6 +154,25 @@ def _fields(cells: list[tuple[str, str]], family: Family) -> Iterator[Field]:
         yield (
             field._replace(key="detail" if family == "vehicle" else "notes") if field.key == "name" else field
         )
+
+
+def _as_lines(rows: Rows) -> Iterator[str]:
+    """A table that is one part of a block: its weapons, its skills, or its labels and values."""
+    top = rows[0]
+    titled = not TOKEN.search("".join(top))
+    if titled and len(rows) == 2 and all(_key(title) in WEAPON_KEYS for title in top):
+        yield from (f"{title}: {cell}" for title, cell in zip(*rows, strict=False))
+        return
+    if titled and "damage" in map(_key, top[1:]):
+        for name, *cells in rows[1:]:
+            said = (
+                f"{title}: {cell}" for title, cell in zip(top[1:], cells, strict=False) if cell.strip("-–— ")
+            )
+            yield f"Weapon: {name} ({'; '.join(said)})"
+        return
+    if titled and _key(top[0]) in ("skill", "skills") and _is_titles(top):
+        yield "Skills:"
+    yield from (_as_line(row) for row in rows if TOKEN.search("".join(row)) or not _is_titles(row))
 
 
 def _as_line(row: list[str]) -> str:

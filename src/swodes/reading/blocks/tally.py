@@ -13,12 +13,22 @@ from swodes.rules.errors import SwodesError
 class Tally:
     def __init__(self, marked: Marked, block: Block) -> None:
         self.marked, self.block = marked, block
-        self.shown = marked.shown
+        self._kept: set[str] = set()  # the tokens that are in some text of the member's
         self.name = self.shown(block.name)[:200] or f"Unnamed {block.family}"
         self._labels: dict[str, str] = {}
         self._doubts: list[Doubt] = [Doubt("the name", "", block.name_doubt)] if block.name_doubt else []
         self._unread: list[str] = []
         self._notes: list[str] = []
+
+    def shown(self, text: str) -> str:
+        if not text.isascii():
+            self._kept.update(TOKEN.findall(text))
+        return self.marked.shown(text)
+
+    def points(self, token: str) -> int | None:
+        """A number of skill points, or a statistic total."""
+        self._kept.add(token)
+        return self.marked.finding(token).value
 
     def number(self, token: str, label: str, kind: Literal["level", "bonus"]) -> int | None:
         """The finding's value. Where the reader took it for the other kind, the label wins, with a doubt."""
@@ -27,7 +37,8 @@ class Tally:
         if finding.value is None or finding.kind == kind:
             return finding.value
         try:
-            code = DiceCode.parse(finding.code)
+            # A relative skill's code is a sum, which holds only if it is a skill.
+            code = DiceCode.parse(finding.original if finding.original[0] == "+" else finding.code)
             value = code.level if kind == "level" else code.bonus
         except SwodesError:
             self.unread(f"{label} {token}")
@@ -58,6 +69,13 @@ class Tally:
     def lifted(self, member: CastMember, missing: tuple[str, ...]) -> Lifted:
         findings, doubts = [], []
         for field in self.block.fields:
+            if field.text.isascii():
+                continue
+            # The last defence against losing a number: one that was neither taken nor kept is reported.
+            if any(
+                token not in self._labels and token not in self._kept for token in TOKEN.findall(field.text)
+            ):
+                self.unread(field.whole)
             for token in TOKEN.finditer(field.text):
                 findings.append(finding := self.marked.finding(token[0]))
                 if finding.doubt:

@@ -58,13 +58,14 @@ class _Craft:
         self.mounts: list[_Mount] = []
         self.section = ""
         self.listed = False  # the Weapons label has been seen
+        self.astray = ""  # a weapon's name that the next column put too early
         self.suspect = ""  # why the weapons from here on may be another craft's
 
     def lifted(self) -> Lifted:
         fields = self.tally.block.fields
         for field, following in zip(fields, (*fields[1:], Field("", "", "")), strict=False):
             self._read(field, following)
-        skill = self.words.get("skill", "").lower().replace("_", " ")
+        skill = re.sub(r"[;,] | [-–—] ", ": ", self.words.get("skill", "").lower().replace("_", " "), count=1)
         if skill.startswith(("(", "see ")):
             self.details["Skill"], skill = self.words["skill"], ""
         # A remark on fire control, in the notes under the weapons, is not one more of them.
@@ -107,7 +108,10 @@ class _Craft:
 
     def _read(self, field: Field, following: Field) -> None:
         key, text = field.key, field.text.strip(f" ,;{BULLET}|")
+        bare = field if text == field.text else field._replace(text=text)
         of_weapon = following.key in WEAPON_KEYS or (self.listed and following.key in _SHARED_WITH_WEAPONS)
+        if key == "detail" and self.section == "weapons" and self.mounts and text.count("/") == 2:
+            key = "range"  # a weapon's "Space: 1-3/12/25"
         if key in ("", "other"):
             self._line(field, of_weapon)
         elif (
@@ -118,11 +122,12 @@ class _Craft:
             self.tally.note(field.whole, continues=True)
         elif key == "prose":
             self.tally.unread(field.whole)
+            self.astray = field.text if len(field.text) < 60 and is_weapon_name(field.text) else self.astray
             self.suspect = _INTERRUPTED if len(field.text) > 60 else self.suspect
         elif key in WEAPON_KEYS or (
             key in _SHARED_WITH_WEAPONS and self.section == "weapons" and self.mounts
         ):
-            self._weapon_part(field._replace(text=text), of_weapon)
+            self._weapon_part(bare, of_weapon)
         elif key == "weapons":
             if self.listed and self.mounts and field.label.lower() == "weapons":
                 self.suspect = "It is under a second Weapons label, and may be another craft's."
@@ -130,7 +135,7 @@ class _Craft:
             self._weapons(text, of_weapon)
         else:
             self.section = key
-            self._own(field._replace(text=text))
+            self._own(bare)
 
     def _own(self, field: Field) -> None:
         key, text = field.key, field.text
@@ -295,7 +300,8 @@ class _Craft:
                 return
             if self.section != "weapons" and not self.listed and field.after_blank:
                 self.suspect = _UNLISTED
-            self._mount("")
+            self._mount(self.astray)
+            self.astray = ""
         self.section = "weapons"
         following = _NEXT_NAME.fullmatch(text[-300:]) if more and field.key == "damage" else None
         if following and following[1][0].islower() and not re.search(r"[.;,] \Z", text[: -len(following[1])]):

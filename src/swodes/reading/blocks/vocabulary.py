@@ -60,8 +60,8 @@ LABELS = RATINGS | _table(
         "detail": "length, passengers, cargo capacity, cargo, consumables, cost, hyperdrive multiplier, "
         "hyperdrive backup, hyper backup, backup hyperdrive, hyperdrive, nav computer, space, atmosphere, "
         "cover, altitude range, altitude, speed, speed code, sublight speed, backup shields, affiliation, "
-        "era, source, availability, size, height, weight, age, sex, gender, credits, orneriness, homeworld, "
-        "home planet, starfighter complement, complement, compliment",
+        "era, source, availability, size, height, ht, weight, wt, age, sex, gender, credits, orneriness, "
+        "homeworld, home planet, starfighter complement, complement, compliment",
         "notes": "capsule, equipment notes, note, notes, game notes, description, physical description, "
         "background, personality, quote, a quote, objectives, motivation, appearance",
     }
@@ -75,6 +75,9 @@ VEHICLE_KEYS = frozenset(
 )
 WEAPON_KEYS = frozenset(("arc", "fire control", "damage", "range", "weapon detail"))
 FORCE_SKILLS = ("control", "sense", "alter")
+# Common in sentences, and rare in lists of skills or belongings.
+_COMMON = "the is are was were has have will can if they he she it you his her their who that when as each"
+PROSE_WORDS = frozenset(_COMMON.split())
 _CREATURE = {"dexterity", "perception", "strength"}
 
 SCALE = re.compile(r"(?i)\b(character|speeder|walker|starfighter|capital|death star)\b")
