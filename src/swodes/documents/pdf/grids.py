@@ -64,7 +64,7 @@ def crowded_header(above: Row, rows: Sequence[Row], em: float) -> Row | None:
 
 def _table_cuts(rows: Sequence[Row], em: float) -> list[float]:
     """A title, a note or two headers that nearly touch must not hide the columns that most rows keep to."""
-    split = [row for row in rows if len(row) > 1]
+    split = [row for row in rows if cuts_of([row], em)]
     cuts = cuts_of(split, em)
     for left, right in pairwise((-math.inf, *cuts, math.inf)):
         crowded = [cell for cell in between(split, left, right) if len(cell) > 1]
