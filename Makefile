@@ -22,6 +22,7 @@ wheel: .venv/installed
 
 # make bench TEXT=book.txt PDF=book.pdf measures your own files in place of generated ones.
 bench: .venv/installed-dev
+	$(BIN)/python -m compileall -q src
 	$(BIN)/python -m benchmarks.run $(if $(TEXT),--text "$(TEXT)") $(if $(PDF),--pdf "$(PDF)")
 
 SECONDS_EACH ?= 600
@@ -35,8 +36,10 @@ $(BIN)/python:
 
 .venv/installed: pyproject.toml constraints.txt | $(BIN)/python
 	$(PIP) -e .
+	$(BIN)/python -m compileall -q src
 	touch $@
 
 .venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/python
 	$(PIP) -e '.[dev]'
+	$(BIN)/python -m compileall -q src
 	touch $@ .venv/installed

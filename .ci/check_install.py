@@ -64,7 +64,8 @@ def main():
         run(swodes, "convert", "book.pdf", folder=folder)
         assert (folder / "book.swodes.pdf").read_bytes().startswith(b"%PDF")
         assert "Hull: 11, Shields: +7" in (
-            run(swodes, "convert", "book.pdf", "-o", "book.txt", folder=folder) + (folder / "book.txt").read_text()
+            run(swodes, "convert", "book.pdf", "-o", "book.txt", folder=folder)
+            + (folder / "book.txt").read_text()
         )
         run(swodes, "character", "new", "issa.toml", "--name", "Issa", "--add", "dex=7", folder=folder)
         run(swodes, "character", "sheet", "issa.toml", "-o", "sheet.pdf", folder=folder)
