@@ -102,6 +102,9 @@ def served(path):
 
 
 def large_pdf(pages=400):
+    """With a stat block on each page, and half a megabyte of art on one page in twenty."""
+    from PIL import Image
+    from reportlab.lib.utils import ImageReader
     from reportlab.pdfgen.canvas import Canvas
 
     made, rng = io.BytesIO(), random.Random(1)
@@ -113,6 +116,9 @@ def large_pdf(pages=400):
             code = f"A fall here does {rng.randint(2, 7)}D damage." if line % 8 == 0 else "Nothing moves."
             text.textLine(f"Corridor {page}-{line} runs on past lockers, pipes and frost. {code}")
         canvas.drawText(text)
+        if page % 20 == 0:
+            art = Image.frombytes("RGB", (400, 400), rng.randbytes(480_000))
+            canvas.drawImage(ImageReader(art), 50, 30, 40, 40)
         canvas.showPage()
     canvas.save()
     return made.getvalue()

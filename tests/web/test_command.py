@@ -50,7 +50,7 @@ def test_the_demo_opens_and_ctrl_c_ends_it_cleanly_with_a_stream_open_and_a_book
             ) as gm:
                 assert "Sefa Dray" in gm.get(link[0], follow_redirects=True).text
                 with gm.stream("GET", "/events"):
-                    gm.post("/books?name=large.pdf", content=large_pdf(100)).raise_for_status()
+                    gm.post("/books?name=large.pdf", content=large_pdf(40)).raise_for_status()
                     table.send_signal(signal.SIGINT)
                     assert table.wait(60) == 0
             assert table.stderr.read() == ""
