@@ -212,3 +212,12 @@ def test_headers_that_all_run_together():
         across(canvas, [("Tug", "3D", "1D"), ("Ark", "2D", "2D")], [40, 68, 94], 307)
 
     assert lines(make(page))[0] == "Ship\tHull\tShields"
+
+
+def test_a_table_keeps_its_headers_on_the_next_page():
+    def page(*rows):
+        return lambda canvas: across(canvas, rows, [30, 110, 160])
+
+    first = page(("Ship", "Hull", "Shields"), ("Tug", "3D", "1D"))
+    findings = book(make(first, page(("Ark", "4D", "2D"), ("Yacht", "2D", "3D")))).findings
+    assert [(each.replacement, each.doubt) for each in findings[2:4]] == [("9", None), ("+7", None)]

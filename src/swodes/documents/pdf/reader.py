@@ -18,13 +18,13 @@ from swodes.documents.pdf.heads import without_heads
 from swodes.documents.pdf.pieces import Piece
 from swodes.documents.pdf.sidebars import page_lines
 from swodes.documents.pdf.source import (
-    PAGES_AT_ONCE,
     check_bytes,
     check_objects,
     damaged,
     guarded,
     open_objects,
     open_pages,
+    pages_at_once,
     saved,
     view_of,
 )
@@ -68,12 +68,12 @@ def read_pages(data: bytes, password: str | None, progress: Progress | None) -> 
             )
     if not pages:
         raise damaged()
-    letters = 0
-    for start in range(0, len(pages), PAGES_AT_ONCE):
+    letters, step = 0, pages_at_once(data, len(pages))
+    for start in range(0, len(pages), step):
         with closing(open_pages(data, password)) as shown:
             if len(shown) != len(pages):
                 raise damaged()
-            for number, page in enumerate(pages[start : start + PAGES_AT_ONCE], start):
+            for number, page in enumerate(pages[start : start + step], start):
                 with guarded(number + 1), closing(shown[number]) as printed:
                     _read(page, printed, hidden)
                 letters += sum(len(piece.text) for piece in page.pieces)

@@ -14,7 +14,6 @@ from swodes.documents.pdf.geometry import Box, View
 from swodes.rules.errors import SwodesError
 from swodes.rules.limits import MB, MOST_NESTING, MOST_PAGES, MOST_PDF
 
-PAGES_AT_ONCE = 50  # PDFium keeps what it has read of a file until the file is closed
 _MEND = "Get a fresh copy, or open it in a PDF viewer and save it again."
 
 # pikepdf raises Python's own errors when an object is not of the type that the format promises.
@@ -83,6 +82,11 @@ def open_pages(data: bytes, password: str | None) -> pdfium.PdfDocument:
             if error.err_code != pdfium.raw.FPDF_ERR_PASSWORD:
                 raise damaged() from error
     raise _locked(password)
+
+
+def pages_at_once(data: bytes, count: int) -> int:
+    """How many to read before reopening the file, since PDFium keeps what it has read until then."""
+    return max(1, min(50, 30 * MB * count // len(data)))
 
 
 def view_of(page: pdfium.PdfPage) -> View:

@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from swodes.documents.pdf.geometry import Box, turn
+from swodes.documents.pdf.grids import is_value
 from swodes.documents.pdf.lines import Line, Row
 from swodes.documents.pdf.pieces import Piece
 from swodes.reading.findings import Cell, Place, Span
@@ -34,12 +35,18 @@ class Transcript:
         self._starts: list[int] = []
         self._pieces: list[tuple[int, Piece]] = []
         self.scanned: list[Span] = []
-        tables = []
+        tables: list[list[list[Span]]] = []
+        columns = 0  # of the table that has just ended
         for page, lines in enumerate(pages):
             for table, group in groupby(lines, key=lambda line: line.table):
-                rows = [self._add_line(page, line) for line in group]
-                if table is not None:
+                first, *rest = group
+                rows = [self._add_line(page, line) for line in (first, *rest)]
+                # A table may run on in the next column or page without its headers.
+                if len(first.cells) == columns and any(is_value(piece.text) for piece in first.pieces):
+                    tables[-1] += rows
+                elif table is not None:
                     tables.append(rows)
+                columns = 0 if table is None else len(first.cells)
         self.text = "".join(self._chunks)
         self._chunks.clear()
         self.cells: list[Cell] = [cell for rows in tables for cell in cells_of(self.text, rows)]

@@ -15,7 +15,7 @@ from swodes.documents.pdf.layer import Layer
 from swodes.documents.pdf.looks import Look
 from swodes.documents.pdf.overlay import Overlay
 from swodes.documents.pdf.patches import Patch, lines_of, patches_of
-from swodes.documents.pdf.source import PAGES_AT_ONCE, guarded, open_objects, open_pages, saved
+from swodes.documents.pdf.source import guarded, open_objects, open_pages, pages_at_once, saved
 from swodes.documents.pdf.transcript import Part, Transcript
 from swodes.reading.findings import Finding
 
@@ -56,9 +56,10 @@ def write_layer(
         if case.named:
             data = saved(pdf, locked=False)
         drawn: dict[str, tuple[int, Box]] = {}
-        for start in range(0, len(changed), PAGES_AT_ONCE):
+        step = pages_at_once(data, len(pages))
+        for start in range(0, len(changed), step):
             with closing(open_pages(data, password)) as shown:
-                for number in changed[start : start + PAGES_AT_ONCE]:
+                for number in changed[start : start + step]:
                     overlay = Overlay(pdf, pages[number], views[number], layer, case)
                     with guarded(number + 1), closing(shown[number]) as page:
                         _draw(overlay, page, patches[number], fields[number], doubtful[number])
