@@ -177,3 +177,13 @@ def test_a_players_sheet_is_read_to_its_end():
         1,
     )
     assert [(w.name, w.damage, w.ranges) for w in sheet.weapons] == [("Blaster Pistol", 9, "3-10/30/120")]
+
+
+def test_a_form_with_boxes_beside_its_lists():
+    sheet = clean(
+        "Name: Vey\nAll stats 2D\n\nWEAPONS:\tRange\tDamage\nPistol\t7/25/50\t5D\n\n"
+        "ARMOR:\tStr Bonus\tDex Penalty\nJacket\t+1\t—\n\nEQUIPMENT: Credits: 500\nRope\nLamp\n"
+    )
+    assert [(w.name, w.damage, w.ranges) for w in sheet.weapons] == [("Pistol", 13, "7/25/50")]
+    assert [(a.name, a.physical, a.energy) for a in sheet.armour] == [("Jacket", 1, 1)]
+    assert [gear.name for gear in sheet.gear] == ["Rope", "Lamp"]

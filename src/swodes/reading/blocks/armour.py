@@ -16,6 +16,7 @@ _BOTH = re.compile(
     r"|\b(?:all|both|str|strength)\W*\Z|damage (?:purposes|resistance)"
 )
 _SAYS_NO_MORE = re.compile(rf"(?i){BONUS}{INDEX}|phys\w*|energy|eng|dex\w*|related|skills?|and|to|vs|[\W0-9]")
+_RATED = ("", "bonus", "str bonus", "strength bonus", "protection")
 _MOST_MODIFIERS = 8
 
 
@@ -63,6 +64,6 @@ def _ratings(description: str) -> Iterator[tuple[str, str, str]]:
             kinds = ["dexterity"]
         elif bare and index < 2 and gaps[1].strip() == "/":
             kinds = ["energy" if index else "physical"]
-        elif not index and (_BOTH.search(words) or (bare and not before.strip())):
+        elif not index and (_BOTH.search(words) or (bare and before.strip(" :").lower() in _RATED)):
             kinds = ["physical", "energy"]
         yield from ((modifier[0], kind, before + words) for kind in kinds)

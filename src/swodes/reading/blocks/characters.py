@@ -35,20 +35,23 @@ class _Sheet:
         self.tally = tally
         self.statistics: dict[str, int] = {}
         self.printed: set[str] = set()  # with those that could not be read
-        self.everything: tuple[Field, int | None] | None = None
+        self.everything: list[tuple[str, str]] = []  # each "all stats are" and its token
         self.skills, self.kit, self.abilities = SkillList(tally), Belongings(tally), Abilities(tally)
         self.words: dict[str, str] = {}
         self.counts: dict[str, int] = {}
         self.section = ""
 
     def lifted(self) -> Lifted:
+        waiting = ""  # a form may print a box such as Credits between a list's label and its items
         for field in _with_weapon_parts(self.tally.block.fields):
             self._read(field)
+            if waiting and field.key in ("detail", "points", "force points") and not field.after_blank:
+                self.section = waiting
+            waiting = field.key if field.key in (*_KIT, "abilities") and not field.text else ""
         self.abilities.arm(self.kit)
         if self.skills.without_codes:
             self.tally.note(f"Listed with no code: {', '.join(self.skills.without_codes)}")
-        if self.everything and (level := self.everything[1]) is not None:
-            self.statistics |= {name: level for name in STATISTICS if name not in self.printed}
+        self._fill_statistics()
         skills = self.skills.skills()
         points = self.counts.get("points", 0)
         scale = SCALE.search(self.words.get("scale", ""))
@@ -137,15 +140,7 @@ class _Sheet:
             return
         token = code[1] or code[2]
         if field.key == "all":
-            # "All attributes 2D, all skills 4D": the attributes are the statistics, whichever comes first.
-            level = self.tally.number(token, field.label.rstrip(" :"), "level")
-            both = [(field, level), *([self.everything] if self.everything else [])]
-            self.everything, *spare = sorted(
-                both,
-                key=lambda said: said[0].label.split()[1:2] == ["skills"] or "other skills" in said[0].label,
-            )
-            for other, _ in spare:
-                self.tally.unread(f"{other.label} {other.text[:3]}")
+            self.everything.append((field.label, token))
         else:
             self.printed.add(field.key)
             if (level := self.tally.number(token, field.key.capitalize(), "level")) is not None:
@@ -157,6 +152,16 @@ class _Sheet:
             self.tally.note(f"{field.label} {token}{aside[0]}")
             rest = rest[aside.end() :]
         self._skills(rest, field.key if field.key != "all" else None, 0)
+
+    def _fill_statistics(self) -> None:
+        """Of "all attributes 2D, all skills 4D", the attributes are the statistics, whichever comes first."""
+        said = sorted(self.everything, key=lambda said: "skills" in said[0] and "attributes" not in said[0])
+        for words, token in said[1:]:
+            self.tally.unread(f"{words} {token}")
+        if said and self.printed == set(STATISTICS):
+            self.tally.unread(" ".join(said[0]))
+        elif said and (level := self.tally.number(said[0][1], "all statistics", "level")) is not None:
+            self.statistics |= {name: level for name in STATISTICS if name not in self.printed}
 
     def _skills(self, text: str, statistic: str | None, indent: int) -> None:
         """In the short form, the equipment follows the skills with no label of its own."""
@@ -259,7 +264,13 @@ def _is_listed(field: Field) -> bool:
         return is_weapon_name(field.label) or bool(
             ARMOUR.search(field.label) or (field.mark and TOKEN.search(field.text))
         )
-    return bool(field.mark or TOKEN.search(field.text)) or not field.text.endswith(".")
+    return bool(field.mark or TOKEN.search(field.text)) or not (
+        field.text.endswith(".") or _is_heading(field)
+    )
+
+
+def _is_heading(field: Field) -> bool:
+    return field.after_blank and field.text.isupper() and not is_weapon_name(field.text)
 
 
 def _is_kit(sentence: str) -> bool:

@@ -37,6 +37,7 @@ _ALONE = re.compile(rf"\n[ {HEADING}{BULLET}]*([A-Z][A-Za-z ]{{3,20}})(?=\n)")
 _SECTIONS = ("skills", "force skills", "abilities", "equipment", "weapons", "armour", "sensors", "notes")
 _LONGER_LABEL = re.compile(rf"\n[ {BULLET}]*(?:[A-Z][\w/-]* ){{1,3}}\Z")
 _AFTER_A_NAME = ("type", "craft", "total", "arc", "fire control")
+_ENDS_A_NAME = ("attack", "attacks", "armor", "armour", "weapon")  # as in "Sonic Attack:"
 _LINKS = ("except", "and", "with", "but", "stats", "attributes")
 _CODE_NEXT = re.compile(rf"\s*{CODE}")
 _RANGE = re.compile(rf"\s*{LEVEL}{INDEX} ?(?:[/–—-]|to)? ?{LEVEL}")
@@ -144,7 +145,7 @@ def _stands_alone(text: str, label: Label) -> bool:
         return False
     if not _word_before(text, label.start):
         return True
-    if label.words[0].islower():
+    if label.words[0].islower() or label.words.lower() in _ENDS_A_NAME:
         return False
     return label.key in _AFTER_A_NAME or not _LONGER_LABEL.search(
         text[max(0, label.start - _REACH) : label.start]

@@ -16,6 +16,7 @@ _TABLE = re.compile(
     r"|(?:\n[^\n|]*\|[^\n]*){2,}"  # Markdown
     r"|(?:\n[^\n\t]*\t[^\n]*){2,}"
 )
+_ARMOUR_TABLE = re.compile(r"(?i)\W{1,4}armou?r\b")  # it may hold only bare pips
 _DIVIDER = re.compile(r"[ |:\t-]*")
 _ONE_CODE = re.compile(CODE)
 _RANGE = re.compile(rf"{CODE} ?(?:[/–—-]|to) ?{CODE}")
@@ -26,7 +27,7 @@ def lift_tables(text: str) -> tuple[list[Block], str]:
     blocks: list[Block] = []
 
     def take(table: re.Match[str]) -> str:
-        rows = _rows(table[0]) if TOKEN.search(table[0]) else []
+        rows = _rows(table[0]) if TOKEN.search(table[0]) or _ARMOUR_TABLE.match(table[0]) else []
         if not rows:
             return table[0]
         width = max(map(len, rows))
@@ -163,12 +164,13 @@ def _as_lines(rows: Rows) -> Iterator[str]:
     if titled and len(rows) == 2 and all(_key(title) in WEAPON_KEYS for title in top):
         yield from (f"{title}: {cell}" for title, cell in zip(*rows, strict=False))
         return
-    if titled and "damage" in map(_key, top[1:]):
+    kit = _key(top[0]) in ("weapons", "armour", "equipment") and len(top) > 2
+    if titled and (kit or "damage" in map(_key, top[1:])):
         for name, *cells in rows[1:]:
             said = (
                 f"{title}: {cell}" for title, cell in zip(top[1:], cells, strict=False) if cell.strip("-–— ")
             )
-            yield f"Weapon: {name} ({'; '.join(said)})"
+            yield f"{top[0].rstrip(':') if kit else 'Weapon'}: {name} ({'; '.join(said)})"
         return
     if titled and _key(top[0]) in ("skill", "skills") and _is_titles(top):
         yield "Skills:"
