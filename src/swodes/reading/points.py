@@ -26,11 +26,11 @@ _SPAN = rf"(?P<low>{_COUNT})(?:(?: ?[-–—] ?|\s(?:to|or|and)\s)(?P<high>{_COU
 _EXTRA = r"(?:(?:extra|additional|bonus|more|further|free|unspent|full|of (?:his|her|their|your))\s+){0,2}"
 _BEFORE = rf"(?i)(?<![\w.,/-])(?<![0-9] \[)(?:{_SPAN}|(?P<article>an?)(?=\s)){_GAP}{_EXTRA}{_GAP}\Z"
 _AFTER = (
-    rf"(?i)(?: ?/ ?[a-z ]{{2,16}}){{0,2}}{_GAP}(?P<colon>[:=|])?{_GAP}(?:varies[,;]?\s*)?"
+    rf"(?i)(?:\s?/\s{{0,3}}[a-z ]{{2,16}}){{0,2}}{_GAP}(?P<colon>[:=|])?{_GAP}(?:varies[,;]?\s*)?"
     rf"(?P<bracket>\()?(?:(?:typically|usually|about|up to)\s+)?\+?{_SPAN}"
 )
 _FIELD_BEFORE = rf"(?i)(?:points?|move|[FD]S?P|credits|size){_GAP}:?{_GAP}\Z"
-_PAIR_BEFORE = r"(?:\b[A-Z]{2,3}|Force Points) ?/ ?\Z"
+_PAIR_BEFORE = r"(?:\b[A-Z]{2,3}|Force Points)\s?/\s{0,3}\Z"
 _NOT_A_COUNT = r"\s+(?:award|cost|total|pool|limit|reward|bonus|value|expenditure)"
 _PLAIN_HEADERS = ("value", "current", "max", "total", "spent", "earned")
 _HEADER = r"(?i)[\W_]*(?:char(?:acter|\.)?[\s_-]*(?:points?|pts)|cps?)[\W_]*"

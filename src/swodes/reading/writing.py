@@ -10,7 +10,8 @@ from swodes.reading.verdict import ATTRIBUTE_DICE, Reading
 from swodes.reading.vocabulary import STATISTIC_NAMES
 from swodes.rules.dice import LEVEL_OFFSET, SKILL_POINTS_PER_CHARACTER_POINT
 
-BUDGET_NAME = r"(?<![^\W_])(attributes?)[\s_-]{0,4}(dice)"
+_BREAK = r"(?:[\xad-]\s{0,4})?"
+BUDGET_NAME = rf"(?<![^\W_])(at{_BREAK}t{_BREAK}ri{_BREAK}b{_BREAK}utes?)[\s_-]{{0,4}}(dice)"
 _BUDGET_LABEL = re.compile(rf"{BUDGET_NAME}(?:{PADDING}|[:=|]){{0,30}}\Z", re.I)
 
 
