@@ -9,6 +9,7 @@ from reportlab.pdfgen.canvas import Canvas
 
 from swodes import convert_text
 from swodes.table import jobs
+from swodes.table.books import joined_fix
 from swodes.table.editing import Spot, edit_field
 from swodes.table.jobs import Reading
 from swodes.table.records import Book
@@ -100,6 +101,39 @@ def test_a_bad_file_is_explained_and_a_retried_upload_is_one_book(live, gm):
     for _ in range(2):
         upload(live, gm, BOOK, "flats.md")
     assert len(live.campaign.state.all(Book)) == len(live.campaign.state.cast) == 1
+
+
+@pytest.mark.parametrize(
+    ("earlier", "fix", "joined"),
+    [
+        ("8D+1", "bonus", "bonus:8D+1"),
+        ("bonus", "8D+1", "bonus:8D+1"),
+        ("bonus:8D+1", "level", "level:8D+1"),
+        ("level", "-1D", "-1D"),
+        ("ignore", "level", "level"),
+        ("11", "bonus", "bonus"),
+        ("level:4D", "", ""),
+    ],
+)
+def test_a_kind_and_a_code_are_set_one_after_the_other(earlier, fix, joined):
+    assert joined_fix(earlier, fix) == joined
+
+
+@pytest.mark.parametrize(
+    ("printed", "rolled"),
+    [
+        ("It pays 1D x 100 + 500 credits.", "1D x 100 + 500"),
+        ("It pays (1D+2) x 1,000 credits.", "(1D+2) x 1,000"),
+        ("It costs 100 x 2D credits.", "2D x 100"),
+        ("Wait 2D x 1.5 hours.", "2D"),
+    ],
+)
+def test_an_amount_takes_in_what_multiplies_it(printed, rolled):
+    assert f'name="amount" value="{rolled}"' in page_of(printed)
+
+
+def test_a_penalty_in_words_is_taken_off_the_next_roll():
+    assert 'data-bonus="-4"' in page_of("He takes a 1D penalty to dodge.")
 
 
 def test_markdown_is_formatted_and_its_numbers_are_buttons():

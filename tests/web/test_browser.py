@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from swodes.table.demo import stock_demo
 from swodes.table.records import Book, Entry
 from tests.table.party import character
+from tests.web.test_books import pdf, upload
 
 ADVENTURE = """# The Toll Bridge
 
@@ -210,6 +211,22 @@ def test_two_editors_both_keep_their_changes(live, open_page):
     pat.get_by_label("Add to gear").fill("Rope")
     pat.keyboard.press("Enter")
     expect(gm.locator("[data-path='gear.0.name']")).to_have_value("Rope")
+
+
+def test_a_pdfs_numbers_roll_from_its_own_page_which_reopens_where_it_was_left(live, open_page, gm):
+    book = upload(live, gm, pdf(), "fall.pdf")
+    live.stop()
+    live.start()
+    page = open_page(live.gm_secret, f"/books/{book}?page=2")  # it turns up when it has been read again
+    expect(button(page, "Roll 13")).to_have_attribute("style", re.compile("left"))
+    leaf, spot = page.locator(".leaf").bounding_box(), button(page, "Roll 13").bounding_box()
+    assert (spot["x"] - leaf["x"]) / leaf["width"] == pytest.approx(0.22, abs=0.02)
+    button(page, "Roll 13").click()
+    expect(latest(page)).to_contain_text("+13 Level")
+    page.reload()
+    link(page, "Table").click()
+    page.get_by_role("link", name="Read fall").click()
+    expect(page.get_by_label("Page", exact=True).first).to_have_value("2")
 
 
 def test_a_roll_by_keyboard_alone(live, open_page):

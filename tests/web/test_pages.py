@@ -2,14 +2,17 @@
 
 import contextlib
 import io
+import random
 import re
 import tomllib
 import zipfile
 
 from swodes.files.character import from_toml
 from swodes.rules.character import STATISTICS, Species, Vehicle, Weapon
+from swodes.table import rolling
 from swodes.table.campaign import Campaign
 from swodes.table.records import Entry
+from swodes.web.app import ROUTES
 from tests.table.party import character
 
 MARKUP = '<u x="1">&amp;'
@@ -109,6 +112,43 @@ def test_sheets_cards_and_the_reference_print(live, gm):
         "/reference",
     ):
         assert gm.get(path).content.startswith(b"%PDF"), path
+
+
+def test_odd_fields_on_any_route_get_a_refusal_and_never_a_fault(live, gm):
+    ash, rng = live.add(character()), random.Random(1)
+    ids = {"member": ash, "entry": live.do(rolling.roll_skill, ash, "dodge")}
+    names = "skill level difficulty modifier faces against amount path item value name to cost page of number"
+    odd = [
+        "",
+        "1",
+        "-10000",
+        "9" * 30,
+        "²",
+        "999D",
+        ":",
+        "\0",
+        "é",
+        "dodge",
+        "skills.0.level",
+        "gear",
+        *ids.values(),
+    ]
+    slow_or_final = (
+        "/events",
+        "/books",
+        "/reference",
+        "blank",
+        "print",
+        "export",
+        "import",
+        "secret",
+        "remove",
+    )
+    for route in ROUTES:
+        path = re.sub(r"\{(\w+)\}", lambda name: ids.get(name[1], "gone"), route.path)
+        for _ in range(0 if path.endswith(slow_or_final) else 4):
+            fields = {name: rng.choice(odd) for name in rng.sample(names.split(), 6)}
+            assert gm.request(route.method, path, params=fields).status_code < 500, (path, fields)
 
 
 def test_the_whole_log_is_paged(live, gm):

@@ -6,6 +6,7 @@ from dataclasses import fields, replace
 from typing import Any
 
 from swodes.reading.blocks.lifted import Cast, Lifted
+from swodes.reading.findings import KINDS
 from swodes.rules.character import CastMember
 from swodes.rules.errors import SwodesError
 from swodes.table.records import Book, Member
@@ -47,6 +48,16 @@ def correct_book(act: Action, book_id: str, fixes: Mapping[str, str], before: Ca
             sheet, clashes = _followed(member.sheet, _sheet(was), _sheet(now))
             act.put(member_id, replace(member, problems=(*now.problems, *clashes)))
             act.put_sheet(member_id, sheet)
+
+
+def joined_fix(earlier: str, fix: str) -> str:
+    """A kind chosen after a code keeps that code, and a code typed after a kind keeps that kind."""
+    kind, _, value = earlier.rpartition(":") if earlier not in KINDS else (earlier, "", "")
+    if fix in KINDS and "d" in value.lower():
+        return f"{fix}:{value}"
+    if kind and fix[:1].isdigit():
+        return f"{kind}:{fix}"
+    return fix
 
 
 def remove_book(act: Action, book_id: str) -> None:

@@ -103,9 +103,7 @@ def reading(record: records.Book) -> Reading:
         cast = cast_book(book)
     except SwodesError as error:  # converted material can still be read
         cast = Cast(warnings=(str(error),))
-    markdown = book.is_plain_text and (
-        book.name.lower().endswith((".md", ".markdown")) or bool(re.search(r"(?m)^#{1,4} \S|\*\*\w", text))
-    )
+    markdown = book.is_plain_text and _is_markdown(book.name, text)
     return Reading(
         text,
         tuple(book.findings),
@@ -172,6 +170,12 @@ def _pdf() -> "PdfDocument":
     if _open is None or not isinstance(_open.book.document, PdfDocument):
         raise SwodesError("Only a PDF has pictures of its pages.")
     return _open.book.document
+
+
+def _is_markdown(name: str, text: str) -> bool:
+    """Pasted text has no name to go by, and a long plain book may hold a stray mark or two."""
+    marks = len(re.findall(r"(?m)^#{1,4} \S|\*\*\w", text))
+    return name.lower().endswith((".md", ".markdown")) or marks > len(text) // 3000
 
 
 def _pdf_pages() -> tuple[Span, ...]:

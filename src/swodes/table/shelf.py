@@ -123,7 +123,8 @@ class Shelf:
             before = await self._read(book, held)
             if not any(found.id == finding for found in before.findings):
                 raise SwodesError("The book has no such finding. Reload the page.")
-            fixes = {key: value for key, value in {**book.fixes, finding: fix}.items() if value}
+            fixes = {**book.fixes, finding: books.joined_fix(book.fixes.get(finding, ""), fix)}
+            fixes = {key: value for key, value in fixes.items() if value}
             after = await held.worker.run(jobs.reading, replace(book, fixes=fixes))
             if books.book_of(self._campaign.state, book_id) != book:
                 raise SwodesError("The book changed meanwhile. Make the correction again.")

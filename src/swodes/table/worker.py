@@ -5,6 +5,7 @@ import contextlib
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 import time
 import traceback
@@ -49,6 +50,9 @@ class Worker:
         """At once, whatever it is doing. The next job starts it again."""
         if process := self._process:
             self._process = None
+            if sys.platform != "win32" and process.pid and process.is_alive():
+                with contextlib.suppress(OSError):  # its own group, so that an OCR run ends with it
+                    os.killpg(process.pid, signal.SIGKILL)
             process.kill()
             process.join()
 
@@ -92,7 +96,8 @@ def _serve(pipe: Any) -> None:
     global _pipe
     _pipe = pipe
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the table's to handle
-    if hasattr(os, "nice"):
+    if sys.platform != "win32":
+        os.setsid()
         os.nice(5)
     with contextlib.suppress(EOFError, OSError):  # the table has gone
         while True:

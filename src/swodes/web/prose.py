@@ -17,7 +17,9 @@ from swodes.web.rendering import render
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
-_TIMES = r"(?: ?[x×*] ?|  ?times )[0-9](?:[0-9,]*[0-9])?"
+_FACTOR = r"([0-9]{1,3}(?:,[0-9]{3})+|[0-9]+)(?![.,]?[0-9]|[Dd]\b)"
+_TIMES_AFTER = re.compile(rf"\)?(?: ?[x×*] ?| times ){_FACTOR}(?: ?\+ ?{_FACTOR})?")
+_TIMES_BEFORE = re.compile(rf"(?<![.,0-9]){_FACTOR} ?[x×] ?\(?$")
 _SHORT_LINE = 60
 _MOST_FOUND = 40
 # Two noncharacters, which no book should hold, mark each finding's place while the text is laid out.
@@ -57,11 +59,10 @@ def use_of(text: str, finding: Finding) -> Use | None:
 
 def _amount(before: str, code: str, after: str) -> str:
     """The code with whatever multiplies it."""
-    bracket = before.endswith("(") and after.startswith(")")
-    times = re.match(_TIMES, after[bracket:]) or re.search(r"[0-9][0-9,]* ?[x×] ?$", before.removesuffix("("))
+    times = _TIMES_AFTER.match(after) or _TIMES_BEFORE.search(before)
+    numbers = " + ".join(filter(None, times.groups())) if times else "1"
     try:
-        factor = re.sub("[^0-9]", "", times[0]) if times else "1"
-        return str(Amount.parse(f"({code}) x {factor}"))
+        return str(Amount.parse(f"({code}) x {numbers}"))
     except SwodesError:
         return ""
 

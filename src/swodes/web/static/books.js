@@ -61,3 +61,18 @@ if (document.getElementById("adding")) {
   place();
   document.addEventListener("htmx:afterSwap", place);
 }
+
+// The GM comes and goes all evening, so a book opens where it was left.
+{
+  const book = document.querySelector("[data-book]")?.dataset;
+  if (book) {
+    const key = `place ${book.book}`;
+    const left = JSON.parse(localStorage.getItem(key));
+    if (left && left.page !== book.page && !location.search) {
+      location.replace(`?page=${left.page}`);
+    } else {
+      if (left?.page === book.page && !location.search.includes("find=")) scrollTo(0, left.top);
+      addEventListener("pagehide", () => localStorage.setItem(key, JSON.stringify({ page: book.page, top: scrollY })));
+    }
+  }
+}
