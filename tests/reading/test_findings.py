@@ -3,6 +3,7 @@ import pytest
 from swodes import SwodesError, convert_text
 from swodes.reading.findings import converted_text
 from swodes.reading.reader import read
+from swodes.rules.difficulty import parse_difficulty
 
 
 def fixed(text, fix, index=0):
@@ -105,3 +106,7 @@ def test_a_scan_is_searched_harder_for_near_misses():
     text = "KNOWLEDGE 2D\nPoetry ID"
     assert len(read(text)) == 1
     assert read(text, scanned=[(0, len(text))])[1].doubt
+
+
+def test_a_difficulty_padded_with_control_characters_is_read():
+    assert parse_difficulty("5\x1f") == 5

@@ -10,6 +10,8 @@ from swodes.reading.labels import label_before
 
 _SLASH = re.compile(rf"{PADDING}{{0,8}}/{PADDING}{{0,8}}")
 _WORD_JOIN = re.compile(r"\s+(to|or|bis)\s+")
+_RUNG_JOIN = re.compile(r",\s{1,4}| {1,4}\| {1,4}")
+_LADDER_FOOT = re.compile(r"1D[\s,|]+1D\+1[\s,|]+1D\+2[\s,|]+2D[\s,|]+2D\+1")
 _DASH_JOIN = re.compile(rf"\s?[{DASHES}]\s?\+?")
 _SUM_JOIN = re.compile(rf" ?[{DASHES}+=] ?")
 _BY = re.compile(r"\b(?:by|adds?|adding|subtracts?)\s+\Z")
@@ -27,6 +29,7 @@ class Run:
     start: int  # where its context ends: at the first code's sign, if it has one
     in_sum: bool = False
     doubt: str | None = None
+    is_ladder: bool = False  # it lists the codes in order, as the foot of a character sheet does
 
     @property
     def end(self) -> int:
@@ -51,6 +54,15 @@ def runs_of(text: str, codes: list[Printed]) -> Iterator[Run]:
         run = Run([code], [-1], code.sign_at if code.sign else code.start, in_sum, doubt)
     if run:
         yield run
+
+
+def _is_next_pip(last: Printed, code: Printed) -> bool:
+    return bool(last.code and code.code and code.code.total_pips == last.code.total_pips + 1)
+
+
+def _on_ladder(text: str, run: Run, code: Printed) -> bool:
+    """Two cells of a table may differ by a pip too, so a ladder must start at its foot."""
+    return bool(_RUNG_JOIN.fullmatch(text, run.end, code.start) and _LADDER_FOOT.match(text, run.start))
 
 
 def _is_sum(text: str, last: Printed, code: Printed) -> bool:
@@ -78,8 +90,11 @@ def _joins(text: str, run: Run, code: Printed) -> bool:
         word = _WORD_JOIN.fullmatch(text, last.end, edge)
         if word and word[1] == "to" and _BY.search(text, max(0, run.start - 12), run.start):
             return False  # "reduced by 1D to 4D"
-        if bool(code.sign) != run.signed or not (word or _SLASH.fullmatch(text, last.end, edge)):
+        joined = word or _SLASH.fullmatch(text, last.end, edge)
+        rung = _is_next_pip(last, code) and _on_ladder(text, run, code)
+        if bool(code.sign) != run.signed or not (joined or rung):
             return False
+        run.is_ladder = run.is_ladder or rung
         if word and (code.needs_label or last.needs_label):
             return False
         run.range_starts.append(-1)

@@ -113,6 +113,8 @@ def _by_column(site: Site) -> Verdict | None:
 def _by_position(site: Site) -> Verdict | None:
     """What stands just before it, or the field that it is in."""
     code, context = site.first.code, site.context
+    if site.run.is_ladder:
+        return Verdict("level", "ladder of codes")
     scale = _SCALE_NAME.search(context.before[-30:])
     if scale and code and code.total_pips == 3 * SCALES[scale[1]]:
         return Verdict("bonus", "scale", role="device")
