@@ -14,7 +14,7 @@ from swodes.rules.skills import FORCE_SKILLS
 _ONLY_A_NAME = re.compile(
     r"[\s,;:(•>|-]*+(?:skills?:[\s•-]*)?((?:(?:[\w#'/&-]++|\([^()]{1,40}\)|prog\.):? ?){1,6})\|? ?"
 )
-_NEXT_SKILL = re.compile(r"[,;)(.|]|[a-z ]{1,30} #")
+_NEXT_SKILL = re.compile(r"[,;)(.|]|[a-z/ ]{1,30}(?: #|:)")
 _LONGEST_NAME = 100
 _BLOCK_REACH = 600
 
@@ -66,7 +66,8 @@ class RelativeSkills:
         self.skill = None
 
     def _indent(self, offset: int) -> int:
-        line = self.text[max(0, offset - 120) : offset].rpartition("\n")[2]
+        """That of the line with the skill's name, which is not always the code's."""
+        line = self.text[max(0, offset - 120) : offset].rstrip().rpartition("\n")[2]
         return len(line[: len(line) - len(line.lstrip(" \t\xa0*-•>"))].expandtabs(4))
 
     def _resolve(self, reading: Reading, code: DiceCode) -> bool:

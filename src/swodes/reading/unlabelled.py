@@ -14,7 +14,7 @@ SCALES = {"character": 0, "speeder": 2, "walker": 4, "starfighter": 6, "capital"
 NO_COLUMNS = "It is in a table whose columns cannot be told."
 
 _SCALE_NAME = re.compile(rf"\b({'|'.join(SCALES)})(?:[ -]scale)?[ :|(=-]*\Z")
-_NOT_A_SKILL = re.compile(r"\b(?:move|speed|time|duration|cost|range|number|size|crew|roll|rate)\W*\Z")
+_NOT_A_SKILL = re.compile(r"# #\Z|\b(?:move|speed|time|duration|cost|range|number|size|crew|roll|rate)\W*\Z")
 _SAME_LIST = re.compile(r"(?:\([^()]*\))?(?:[,;/(]|,? ?(?:and|or)|\.\.\.) ?(?:and|or)?")
 _SAME_SENTENCE = re.compile(r"[^.:]*(?:[,;]|\band|\bor|\bbut)(?: only)?")
 _BARE_GAP = re.compile(r"[\s#/—|-]*")
