@@ -12,9 +12,9 @@ from swodes.rules.dice import DiceCode, add_codes
 from swodes.rules.skills import FORCE_SKILLS
 
 _ONLY_A_NAME = re.compile(
-    r"[\s,;:(•>|-]*+(?:skills?:[\s•-]*)?((?:(?:[\w#'/&-]++|\([^()]{1,40}\)|prog\.):? ?){1,6})\|? ?"
+    r"[\s,;:(•>|-]*+(?:skills?:[\s•-]*)?((?:(?:[\w#'/&-]++|\([^()]{1,40}\)|prog\.):? ?){1,6})\|?\s*"
 )
-_NEXT_SKILL = re.compile(r"[,;)(.|]|[a-z/ ]{1,30}(?: #|:)")
+_NEXT_SKILL = re.compile(r"[,;)(.|]|[a-z/() ]{1,40}(?: #|:)")
 _LONGEST_NAME = 100
 _BLOCK_REACH = 600
 
