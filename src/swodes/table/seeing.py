@@ -86,7 +86,7 @@ def view_of(state: State, seat: Seat) -> View:
     return View(seat, state.stress, state.rules, glances, members, calls, badges, forces, species, fight, cue)
 
 
-def log_of(campaign: Campaign, seat: Seat, *, before: str = "", most: int = 30) -> dict[str, Entry]:
+def log_of(campaign: Campaign, seat: Seat, *, before: str = "", most: int = 20) -> dict[str, Entry]:
     """Newest first. It is the same for every admitted player."""
     if not seat.admitted:
         return {}

@@ -20,7 +20,7 @@ from swodes.table.worker import Worker
 
 T = TypeVar("T")
 
-_PART = 512 * 1024
+_PART = 2 * 1024 * 1024
 _MOST_OPEN = 3  # workers that keep a book in memory
 
 
@@ -140,7 +140,7 @@ class Shelf:
                 with _scratch_errors(), path.open("rb") as file:
                     for number, part in enumerate(iter(lambda: file.read(_PART), b"")):
                         self._campaign.store.add_part(book.file, number, part)
-                        await asyncio.sleep(0.04)  # long enough for a roll to go through
+                        await asyncio.sleep(0.08)  # long enough for a roll to go through
                 if book.file in self.arriving:
                     held.read = (book, reading)
                     self._campaign.do(GM, request, books.add_book, book, reading.cast)
