@@ -1,0 +1,71 @@
+"""Which skill a weapon uses. Lifting, sheets, cards and fights all ask here."""
+
+import re
+from functools import lru_cache
+
+from swodes.rules.character import Character, Vehicle, Weapon
+from swodes.rules.skills import canonical
+
+# Words in a weapon's name -> its skill, and whether its damage is energy. The first that matches wins.
+_SORTS = (
+    (r"light ?sab(?:er|re)", "lightsaber", True),
+    (r"bowcaster", "bowcaster", True),
+    (r"missile|rocket|torpedo|launcher|bomb", "missile weapons", False),
+    (r"detonator", "grenade", True),
+    (r"grenade", "grenade", False),
+    (r"slug|firearm|musket|revolver|shotgun|projectile", "firearms", False),
+    (r"blaster|laser|disruptor|\bion\b|pistol|rifle|carbine|cannon|repeater|hold.?out", "blaster", True),
+    (r"\b(?:cross|long)?bows?\b", "bows", False),
+    (r"throwing|javelin|\bsling|\bbolas?\b", "thrown weapons", False),
+    (r"flame|gun\b", "blaster", True),
+    (r"baton|\bprod\b|electro|welder|torch|shock", "melee combat", True),
+    (
+        r"vibro|knife|knives|blade|sword|dagger|\baxe?s?\b|spear|staff|club|pike|stick|whip|mace|hammer"
+        r"|\bsaw\b|shiv|gaderffii|machete",
+        "melee combat",
+        False,
+    ),
+    (
+        r"claw|\bbite|teeth|tooth|fang|\btail|horn|tusk|talon|beak|sting|tentacle|trampl|slam|\bjaw|fist"
+        r"|kick|punch|hoof|hooves|pincer|mandible|\bgore|knuckle|\bbutt\b",
+        "brawling",
+        False,
+    ),
+)
+_GUNNERY = {
+    "starfighter": "starship gunnery",
+    "capital": "capital ship gunnery",
+    "death star": "capital ship gunnery",
+}
+
+
+@lru_cache(maxsize=1024)
+def sort_of(name: str, adds_strength: bool = False) -> tuple[str, bool]:
+    """The skill that a weapon's name suggests, or none, and whether its damage is energy."""
+    name = name.lower()
+    skill, energy = next((sort[1:] for sort in _SORTS if re.search(sort[0], name)), ("", True))
+    return ("melee combat", False) if adds_strength and skill in ("", "blaster") else (skill, energy)
+
+
+def skill_of(weapon: Weapon, mounted_on: str | None = None) -> str:
+    """`mounted_on` is the scale of the vehicle that carries it."""
+    if weapon.skill:
+        return weapon.skill
+    if mounted_on:
+        return _GUNNERY.get(mounted_on, "vehicle blasters")
+    return sort_of(weapon.name, weapon.adds_strength)[0] or "blaster"
+
+
+def specialised(sheet: Character | Vehicle, skill: str, tool: str) -> str:
+    """`blaster: heavy pistol`, for one who has it and holds a heavy blaster pistol; or else the skill."""
+    parent, words = canonical(skill).partition(":")[0], _words(tool)
+    fitting = [
+        one
+        for one in (sheet.skills if isinstance(sheet, Character) else sheet.crew_skills)
+        if canonical(one.name).startswith(f"{parent}:") and _words(one.name.partition(":")[2]) <= words
+    ]
+    return max(fitting, key=lambda one: one.level).name if fitting else skill
+
+
+def _words(text: str) -> set[str]:
+    return {word.removesuffix("s") for word in re.findall(r"\w+", text.lower().replace("-", ""))}
