@@ -45,3 +45,9 @@ def test_a_target_of_another_format_is_refused(name, target, tmp_path):
     with pytest.raises(swodes.SwodesError, match="keeps its format"):
         swodes.convert_file(tmp_path / name, tmp_path / target)
     assert not (tmp_path / target).exists()
+
+
+def test_a_markdown_target_never_gets_a_binary_file(tmp_path):
+    (tmp_path / "a.docx").write_bytes(EACH_FORMAT["book.docx"])
+    swodes.convert_file(tmp_path / "a.docx", tmp_path / "a.md")
+    assert "+7" in (tmp_path / "a.md").read_text(encoding="utf-8")

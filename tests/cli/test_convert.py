@@ -180,3 +180,12 @@ def test_plain_text_loads_no_heavy_library():
     )
     done = subprocess.run([sys.executable, "-c", script], input=b"Hull: 4D ", capture_output=True, check=True)
     assert done.stdout.strip() == b"Hull: 9 []"
+
+
+def test_a_source_is_known_by_any_of_its_names(run):
+    """As Books/a.md and books/a.md are one file on macOS and Windows."""
+    write("in/a.md")
+    Path("out").mkdir()
+    Path("out/a.md").hardlink_to("in/a.md")
+    assert run("convert", "in", "-o", "out", "--force").exit_code == 0
+    assert (Path("out/a.md").read_text(), Path("out/a.swodes.md").read_text()) == ("Hull: 4D\n", "Hull: 9\n")

@@ -144,7 +144,7 @@ def test_an_excel_table_follows_its_renamed_header():
 
 def test_a_workbook_names_the_cell():
     book = read_book(xlsx(SHIPS), "a.xlsx")
-    assert book.where(book.findings[-1]) == "Sheet!D3"
+    assert book.document.where(book.findings[-1]) == "Sheet!D3"
 
 
 def test_libreoffice_opens_the_results(tmp_path):

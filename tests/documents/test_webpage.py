@@ -47,3 +47,21 @@ def test_findings_point_into_the_file():
     page = "<html>\n<p>a &amp; b\n<b>Hull:</b> 4D&#43;2</p>"
     (found,) = read_book(page.encode(), "a.html").report().findings
     assert (found.line, page[found.start : found.end]) == (3, "4D&#43;2")
+
+
+@pytest.mark.parametrize(
+    ("declared", "saved", "words"),
+    [
+        ("<meta charset=macintosh>", "mac-roman", "Café –"),
+        ('<META http-equiv="Content-Type" content="text/html; charset=Shift_JIS">', "shift-jis", "表 −"),
+        ("<meta charset='iso-8859-1'>", "cp1252", "Café –"),
+        ("<meta charset=koi8-r>", "utf-8", "Café –"),
+        ("<meta charset=utf-16>", "cp1252", "Café –"),
+        ("<meta charset=hex>", "cp1252", "Café –"),
+    ],
+)
+def test_a_declared_encoding_counts_where_the_bytes_bear_it_out(declared, saved, words):
+    page = f"<html>{declared}<p>{words}1D to dodge"
+    book = read_book(page.encode(saved), "a.html")
+    assert book.document.text == f"{words}1D to dodge\n"
+    assert book.written() == page.replace("1D", "4").encode(saved)

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from swodes.files.safe import identity
+
 STANDARD = "-"
 # What is picked from a folder. The last few are not read, but the user should hear what to save them as.
 _DOCUMENTS = {
@@ -28,25 +30,25 @@ class Source:
         """Its own name in another folder, so that links between pages still work; else NAME.swodes.EXT."""
         own = self.path or self.inside
         path = own if folder is None else folder / self.inside
-        if os.path.realpath(path) != os.path.realpath(own) or self.path is None:
+        if identity(path) != identity(own) or self.path is None:
             return path
         return path.with_name(f"{path.stem}.swodes{path.suffix or suffix}")
 
 
 def gather(names: Sequence[str], output: Path | None) -> tuple[list[Source], list[str]]:
     """Each named file and each document under a named folder, once; and the files passed over."""
-    sources: dict[str, Source] = {}
+    sources: dict[object, Source] = {}
     passed: list[str] = []
     for name in names:
         path = Path(name)
         if name == STANDARD:
             sources[name] = Source(None, Path("standard-input.txt"))
         elif not os.path.isdir(path):  # noqa: PTH112 - Path.is_dir raises where permission is denied
-            sources.setdefault(os.path.realpath(path), Source(path, Path(path.name)))
+            sources.setdefault(identity(path), Source(path, Path(path.name)))
         else:
             for file, wanted in _walk(path, output):
                 if wanted:
-                    sources.setdefault(os.path.realpath(file), Source(file, file.relative_to(path)))
+                    sources.setdefault(identity(file), Source(file, file.relative_to(path)))
                 else:
                     passed.append(str(file))
     return list(sources.values()), passed
@@ -54,11 +56,11 @@ def gather(names: Sequence[str], output: Path | None) -> tuple[list[Source], lis
 
 def _walk(top: Path, output: Path | None) -> Iterator[tuple[Path, bool]]:
     """Leaves out hidden files, Office's lock files and the results of an earlier run."""
-    results = output and os.path.realpath(output)
+    results = output and identity(output)
     unreadable: list[OSError] = []
     for folder, folders, files in os.walk(top, onerror=unreadable.append):
         folders[:] = sorted(
-            name for name in folders if name[0] != "." and os.path.realpath(Path(folder, name)) != results
+            name for name in folders if name[0] != "." and identity(Path(folder, name)) != results
         )
         for name in sorted(files):
             if not name.startswith((".", "~$")) and "swodes" not in name.split(".")[1:]:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from swodes.documents.decoding import check_size
 from swodes.documents.document import Document, Progress
-from swodes.documents.opening import is_pdf, open_document
+from swodes.documents.opening import open_document
 from swodes.documents.text import Lines, TextDocument
 from swodes.files.safe import read_whole, refuse_existing, write_whole
 from swodes.reading.findings import Finding, converted_text
@@ -18,6 +18,7 @@ from swodes.rules.limits import MOST_PDF
 
 Fixes = Mapping[str, str]
 
+_TEXT = (".txt", ".text", ".md", ".markdown")
 _BINARY = (".pdf", ".docx", ".odt", ".xlsx")
 _OTHERS = (*_BINARY, ".html", ".htm", ".csv", ".tsv", ".json", ".yaml", ".yml", ".doc", ".rtf", ".xls")
 
@@ -41,7 +42,10 @@ class Book:
     name: str
     document: Document
     findings: list[Finding]
-    suffix: str = ""  # that of its real format, where the content leaves no doubt: PDF and office files
+
+    @property
+    def suffix(self) -> str:
+        return self.document.suffix
 
     @property
     def is_plain_text(self) -> bool:
@@ -55,7 +59,7 @@ class Book:
     def written_for(self, target: Path) -> bytes:
         """The converted file, or only its text where the target's name asks for that."""
         wanted, given = target.suffix.lower(), Path(self.name).suffix.lower()
-        if wanted == ".txt" and not self.is_plain_text and (self.suffix or given != wanted):
+        if wanted in _TEXT and not self.is_plain_text and (self.suffix or given != wanted):
             return converted_text(self.document.text, self.findings).encode(errors="replace")
         if wanted not in (given, self.suffix) and wanted in (_OTHERS if self.suffix else _BINARY):
             raise SwodesError(
@@ -66,15 +70,7 @@ class Book:
 
     def report(self) -> ConvertedFile:
         """What the user is told. Ask after writing, which may add warnings."""
-        in_source = getattr(self.document, "in_source", None)
-        findings = list(map(in_source, self.findings)) if in_source else self.findings
-        return ConvertedFile(findings, list(self.document.warnings))
-
-    def where(self, finding: Finding) -> str:
-        """A finding's place as the user would look for it: its page, its line or a workbook's cell."""
-        if name_cell := getattr(self.document, "where", None):
-            return str(name_cell(finding.start))
-        return f"page {finding.page}" if finding.page else f"line {finding.line}"
+        return ConvertedFile(list(map(self.document.in_source, self.findings)), list(self.document.warnings))
 
 
 def convert_text(text: str, *, show_original: bool = False, fixes: Fixes | None = None) -> ConvertedText:
@@ -144,7 +140,7 @@ def read_book(
             fixes=fixes,
             show_original=show_original,
         )
-    return Book(name, document, findings, ".pdf" if is_pdf(data) else getattr(document, "suffix", ""))
+    return Book(name, document, findings)
 
 
 def refuse_unmatched(fixes: Fixes | None, findings: Iterable[Finding]) -> None:

@@ -12,8 +12,9 @@ import click
 from swodes.books.batch import STANDARD, Source, gather
 from swodes.books.convert import Book, naming, read_book, read_source, refuse_unmatched
 from swodes.cli.convert_report import counted, doubt_lines, finding_json, progress_bar, say, summary
+from swodes.documents.decoding import decode
 from swodes.documents.document import Progress
-from swodes.files.safe import file_error, refuse_existing, write_whole
+from swodes.files.safe import file_error, identity, refuse_existing, write_whole
 from swodes.reading.findings import Finding
 from swodes.rules.errors import SwodesError, quoted
 from swodes.rules.limits import MB, MOST_PDF
@@ -80,7 +81,7 @@ def convert(
     if as_json and output == STANDARD:
         raise click.UsageError("--json and -o - both need standard output. Give -o a file's name.")
     job = _Job(output, folder, several, as_json, strict, force, reading)
-    job.taken.update(os.path.realpath(source.path) for source in sources if source.path)
+    job.taken.update(identity(source.path) for source in sources if source.path)
     # A bar on the terminal would be torn by a document printed there.
     slow = several or (names[0].lower().endswith(".pdf") and output != STANDARD)
     with progress_bar(len(sources), wanted=slow) as advance:
@@ -117,7 +118,7 @@ class _Job:
     strict: bool
     force: bool
     reading: dict[str, Any]  # the options of read_book
-    taken: set[str] = field(default_factory=set)  # files that this run reads or has written
+    taken: set[object] = field(default_factory=set)  # files that this run reads or has written
     found: list[tuple[str, Finding]] = field(default_factory=list)
     files: list[dict[str, Any]] = field(default_factory=list)
 
@@ -191,8 +192,8 @@ class _Job:
         return None
 
     def _check(self, source: Source, target: Path) -> None:
-        real = os.path.realpath(target)
-        if source.path and real == os.path.realpath(source.path):
+        real = identity(target)
+        if source.path and real == identity(source.path):
             if not self.force:
                 raise SwodesError(f"{target}: is the source itself. Choose another name for the result.")
         elif real in self.taken:
@@ -204,7 +205,7 @@ class _Job:
         target = self._target(source, book)
         if target is None:
             if not self.as_json:
-                _print(book)
+                _print(book, self.reading["encoding"])
             return None
         self._check(source, target)
         data = book.written_for(target) if self.output and not self.folder else book.written()
@@ -214,7 +215,7 @@ class _Job:
             except OSError as error:
                 raise file_error(target.parent, "made", error) from error
         write_whole(target, data, replace=self.force)
-        self.taken.add(os.path.realpath(target))
+        self.taken.add(identity(target))
         return str(target)
 
 
@@ -232,14 +233,12 @@ def standard_input() -> bytes:
     return bytes(data)
 
 
-def _print(book: Book) -> None:
+def _print(book: Book, encoding: str | None) -> None:
     data = book.written()
     if not sys.stdout.isatty():
         click.echo(data, nl=False)
     elif book.suffix:
         raise SwodesError(f"{book.name}: a {book.suffix} file cannot be shown here. Name a file with -o.")
     else:
-        from swodes.documents.decoding import decode
-
         # A terminal wants its own encoding, and must not be steered by the book.
-        click.echo(decode(data).text.replace("\x1b", "?").replace("\x9b", "?"), nl=False)
+        click.echo(decode(data, encoding).text.replace("\x1b", "?").replace("\x9b", "?"), nl=False)

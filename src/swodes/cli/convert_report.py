@@ -60,7 +60,7 @@ def doubt_lines(book: Book, finding: Finding) -> tuple[str, str]:
     after = after.partition("\n")[0] if "\n" in after or len(after) < _AROUND else f"{after}..."
     change = " ".join(change.split())
     return (
-        f"  {book.where(finding)}, id {finding.id}: {change} ({finding.kind}). {finding.doubt}",
+        f"  {book.document.where(finding)}, id {finding.id}: {change} ({finding.kind}). {finding.doubt}",
         f"      {' '.join(f'{before}{finding.original}{after}'.split())}",
     )
 

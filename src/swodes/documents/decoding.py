@@ -16,6 +16,9 @@ _MARKS = (
 )
 _SAMPLE = 8192
 _CONTROLS = bytes(code for code in range(32) if chr(code) not in "\t\n\v\f\r\x1a\x1b")
+_CHARSET = re.compile(
+    rb"""<(?:meta|\?xml)\b[^<>]{0,200}?(?:charset|encoding)\s*=\s*["']?([\w-]+)""", re.IGNORECASE
+)
 _STRAY = "[\udc80-\udcff]"
 
 
@@ -41,7 +44,7 @@ def check_size(size: int) -> None:
 
 
 def decode(data: bytes, encoding: str | None = None) -> Decoded:
-    """By byte-order mark, then the given encoding, then UTF-8, then Windows-1252."""
+    """By byte-order mark, then the given encoding, UTF-8, a web page's own, and last Windows-1252."""
     check_size(len(data))
     asked = encoding and _codec(encoding, data)
     mark, marked = next(((mark, name) for mark, name in _MARKS if data.startswith(mark)), (b"", None))
@@ -54,7 +57,7 @@ def decode(data: bytes, encoding: str | None = None) -> Decoded:
             mend = "It may be cut short or damaged" if marked else "Give its real encoding with --encoding"
             raise SwodesError(f"is not valid {name} text. {mend}.") from error
         _refuse_binary(body)
-        name = "utf-8" if marked or _mostly_utf8(body) else "cp1252"
+        name = "utf-8" if marked else _declared(body) or ("utf-8" if _mostly_utf8(body) else "cp1252")
         exact = body.decode(name, "surrogateescape")
         text = re.sub(_STRAY, lambda stray: bytes([ord(stray[0]) & 0xFF]).decode("cp1252", "replace"), exact)
     _refuse_binary(text[:_SAMPLE].encode(errors="replace"))
@@ -76,6 +79,19 @@ def _codec(encoding: str, data: bytes) -> str:
         ) from error
     # These three would add a byte-order mark that the file does not have.
     return {"utf-8-sig": "utf-8", "utf-16": _wide(data) or "utf-16-le", "utf-32": "utf-32-le"}.get(name, name)
+
+
+def _declared(data: bytes) -> str | None:
+    """The encoding that a web page names, if its bytes bear that out. Often they were saved again since."""
+    if not (found := _CHARSET.search(data, 0, _SAMPLE)):
+        return None
+    try:
+        name = codecs.lookup(found[1].decode().lower().removeprefix("x-")).name
+        fits = data.decode(name).encode(name) == data and found[0].decode(name).encode() == found[0]
+    except (LookupError, ValueError):
+        return None
+    # Browsers take Latin-1 for Windows-1252, which is tried anyway.
+    return name if fits and name not in ("iso8859-1", "cp1252") else None
 
 
 def _wide(data: bytes) -> str | None:

@@ -5,7 +5,7 @@ import re
 from typing import NoReturn
 
 from swodes.documents.decoding import Decoded
-from swodes.documents.outline import Branch, Outline, Scalar
+from swodes.documents.outline import ITEM_PIECES, KEY_PIECES, Branch, Outline, Scalar
 from swodes.documents.weave import Weave, check_nesting, check_pieces
 from swodes.reading.findings import Span
 from swodes.rules.errors import SwodesError
@@ -31,7 +31,8 @@ class NotJson(SwodesError):
 
 class JsonFile(Outline):
     def __init__(self, source: Decoded) -> None:
-        check_pieces(source.text.count(","))
+        count = source.text.count
+        check_pieces(max(count(","), KEY_PIECES * count('":'), ITEM_PIECES * count('",')))
         weave: Weave[Span] = Weave()
         super().__init__(source, weave, _Parser(source.text, weave).records())
 

@@ -31,7 +31,7 @@ def open_document(
     progress: Progress | None = None,
 ) -> Document:
     """The name only settles what the content leaves open, such as CSV against prose."""
-    if is_pdf(data):
+    if _is_pdf(data):
         from swodes.documents.pdf import open_pdf
 
         return open_pdf(data, password=password, ocr=ocr, progress=progress)
@@ -47,7 +47,7 @@ def open_document(
     return TextDocument(source)
 
 
-def is_pdf(data: bytes) -> bool:
+def _is_pdf(data: bytes) -> bool:
     """Viewers allow junk before the header, but a note that mentions the header is not a PDF."""
     return data.startswith(b"%PDF-") or (b"%PDF-" in data[:1024] and b"endobj" in data)
 

@@ -1,6 +1,6 @@
 """What JSON and YAML share: keys and values laid out as indented `key: value` lines."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -14,6 +14,8 @@ _NAMING_KEYS = {"name", "label", "skill", "stat", "attribute"}
 _VAGUE_KEYS = {"value", "dice", "code", "die_code", "dice_code", "score", "rating", "total"}
 _MOST_HEADERS = 8
 _MOST_INDENT = 20
+# What each adds to a weave at least, so that a file with too many is refused before it is parsed.
+KEY_PIECES, ITEM_PIECES = 6, 4
 
 
 @dataclass(slots=True, eq=False)
@@ -38,7 +40,7 @@ class Branch:
     entries: list[tuple[Scalar | None, "Scalar | Branch"]] = field(default_factory=list)
 
 
-class Outline(Spliced, ABC):
+class Outline(Spliced):
     def __init__(self, source: Decoded, weave: Weave[Span], root: Branch) -> None:
         self.weave = weave
         self._values: list[Cell] = []

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from swodes.documents.decoding import Decoded
-from swodes.reading.findings import Cell, Finding, Place, Span, converted_text
+from swodes.documents.document import Document
+from swodes.reading.findings import Finding, Place, converted_text
 
 
 class Lines:
@@ -24,15 +25,10 @@ class Lines:
         return Place(f"{line}:{offset - self._starts[line - 1] + 1}", line)
 
 
-class TextDocument:
-    cells: Sequence[Cell] = ()
-    scanned: Sequence[Span] = ()
-    converted = False
-
+class TextDocument(Document):
     def __init__(self, source: Decoded) -> None:
+        super().__init__(source.text)
         self.source = source
-        self.text = source.text
-        self.warnings: list[str] = []
         self._lines = Lines(source.text)
 
     def place(self, offset: int) -> Place:

@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import Generic, TypeVar
 
 from swodes.documents.decoding import Decoded, check_size
+from swodes.documents.document import Document
 from swodes.documents.text import Lines
 from swodes.reading.findings import Cell, Edit, Finding, Place, Span, apply_edits
 from swodes.reading.tables import cells_of
@@ -122,22 +123,13 @@ class Weave(Generic[Origin]):
             new = ""
 
 
-class Woven(Generic[Origin]):
-    """What the documents made of a weave share."""
-
-    scanned: Sequence[Span] = ()
-    cells: Sequence[Cell]
-    converted = False
-    suffix = ""
+class Woven(Document, Generic[Origin]):
+    """A document made of a weave."""
 
     def __init__(self, weave: Weave[Origin]) -> None:
         self.weave = weave
-        self.text, self.cells = weave.finish()
-        self.warnings: list[str] = []
-
-    def warn(self, warning: str) -> None:
-        if warning not in self.warnings:  # a document may be written more than once
-            self.warnings.append(warning)
+        text, self.cells = weave.finish()
+        super().__init__(text)
 
 
 class Spliced(Woven[Span]):
@@ -154,7 +146,6 @@ class Spliced(Woven[Span]):
         return self.place_in_source(self._source_span(offset)[0])
 
     def in_source(self, finding: Finding) -> Finding:
-        """The finding with offsets into the file, not into the text woven from it."""
         first, last = (self._source_span(offset) for offset in (finding.start, finding.end - 1))
         return replace(finding, start=first[0], end=last[1])
 
@@ -190,67 +181,3 @@ def edits_by_span(starts: Sequence[int], edits: Iterable[Edit]) -> dict[int, lis
             Edit(edit.start - starts[index], edit.end - starts[index], edit.text)
         )
     return groups
-
-
-class Grid:
-    """Lays a table into a weave: tabs between cells, a line for each row, and a span for each column."""
-
-    MOST_MERGED = 64
-
-    def __init__(self, weave: Weave[Origin]) -> None:
-        self._weave = weave
-        self._rows: list[list[Span]] = []
-        self._start: int | None = None
-        self._size = (1, 1)
-        self._cells_in_row = 0
-        self._covered: dict[int, int] = {}  # for a column, the last row that a cell above reaches
-        self.holds_table = False  # the open cell does, so it is layout and has no meaning of its own
-        weave.end_line()
-
-    def row(self) -> None:
-        self._end_row()
-        self._rows.append([])
-        self._cells_in_row = 0
-
-    def cell(self, columns: int = 1, rows: int = 1) -> None:
-        self.end_cell()
-        if not self._rows:
-            self.row()
-        row, weave = self._rows[-1], self._weave
-        while self._covered.get(len(row), 0) >= len(self._rows):
-            weave.gap("\t" if row else "")
-            row.append((weave.length, weave.length))
-        weave.gap("\t" if row else "")
-        self._start, self._size = weave.length, (min(max(columns, 1), self.MOST_MERGED), rows)
-        self._cells_in_row += 1
-
-    @property
-    def at_cell_start(self) -> bool:
-        return self._start == self._weave.length
-
-    @property
-    def in_cell(self) -> bool:
-        return self._start is not None
-
-    def end_cell(self) -> None:
-        if self._start is None:
-            return
-        row, end = self._rows[-1], self._weave.length
-        columns, rows = self._size
-        if rows > 1:
-            self._covered |= dict.fromkeys(range(len(row), len(row) + columns), len(self._rows) + rows - 1)
-        row += [(end if self.holds_table else self._start, end)] * columns
-        self._weave.spend(columns - 1)
-        self._start, self.holds_table = None, False
-
-    def close(self) -> None:
-        self._end_row()
-        self._weave.grid(self._rows)
-
-    def _end_row(self) -> None:
-        self.end_cell()
-        if self._rows:
-            row = self._rows[-1]
-            if self._cells_in_row == 1 and len(set(row)) == 1:  # a title across the table heads no column
-                row[1:] = [(row[0][1], row[0][1])] * (len(row) - 1)
-            self._weave.gap("\n")

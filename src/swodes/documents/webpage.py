@@ -5,7 +5,8 @@ import re
 from collections.abc import Sequence
 
 from swodes.documents.decoding import Decoded
-from swodes.documents.weave import Grid, Spliced, Weave, check_nesting
+from swodes.documents.grid import Grid
+from swodes.documents.weave import Spliced, Weave, check_nesting, check_pieces
 from swodes.reading.findings import Finding, Span
 
 # The standard library's parser gives no offsets, and takes quadratic time on some broken pages.
@@ -35,6 +36,8 @@ _BLOCKS = {
 
 class WebPage(Spliced):
     def __init__(self, source: Decoded) -> None:
+        # An entity and the text after it are a piece each. Counting first makes the refusal quick.
+        check_pieces(2 * source.text.count("&") + source.text.count("<"))
         super().__init__(source, _Page(source.text).weave)
 
     def write(self, findings: Sequence[Finding]) -> bytes:

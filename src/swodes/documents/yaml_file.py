@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import yaml
 
 from swodes.documents.decoding import Decoded
-from swodes.documents.outline import Branch, Outline, Scalar
+from swodes.documents.outline import ITEM_PIECES, KEY_PIECES, Branch, Outline, Scalar
 from swodes.documents.weave import LOOKS_LIKE_DICE, Weave, check_nesting, check_pieces
 from swodes.reading.findings import Edit, Finding, Span
 from swodes.rules.errors import SwodesError
@@ -43,7 +43,8 @@ class _Open:
 
 class YamlFile(Outline):
     def __init__(self, source: Decoded) -> None:
-        check_pieces(source.text.count("\n") + source.text.count(","))
+        count = source.text.count
+        check_pieces(max(count("\n") + count(","), KEY_PIECES * count(": "), ITEM_PIECES * count("- ")))
         weave: Weave[Span] = Weave()
         # A value that an alias uses under another key, and where that alias is.
         self._shared: list[tuple[Scalar, int]] = []

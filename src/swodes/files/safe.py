@@ -14,6 +14,7 @@ _CAUSES = {
     errno.EISDIR: "it is a folder, not a file",
     errno.EACCES: "permission is denied. Check that it is not read-only, or open in another program",
     errno.EROFS: "the disk is read-only. Choose another folder",
+    errno.EFBIG: "it is too large for this disk. Choose another",
     errno.ENOSPC: "the disk is full. Free some space and try again",
 }
 
@@ -38,6 +39,15 @@ def read_whole(path: Path, most: int) -> bytes:
     raise SwodesError(f"{path}: is past the limit of {most / MB:,g} MB. Split it into smaller files.")
 
 
+def identity(path: Path) -> object:
+    """Equal for two names of one file or folder, also where the disk ignores letter case."""
+    with contextlib.suppress(OSError):
+        status = path.stat()
+        if status.st_ino:  # some network drives have no numbers
+            return status.st_dev, status.st_ino
+    return os.path.normcase(os.path.realpath(path))
+
+
 def refuse_existing(path: Path) -> None:
     if os.path.lexists(path):
         raise SwodesError(f"{path}: already exists. Choose another name, or add --force to replace it.")
@@ -48,11 +58,15 @@ def write_whole(path: Path, data: bytes, *, replace: bool = False) -> None:
     if not replace:
         refuse_existing(path)
     target = Path(os.path.realpath(path))
-    draft = target.with_name(f".swodes-{os.urandom(6).hex()}.tmp")
+    draft = target.parent / f".swodes-{os.urandom(6).hex()}.tmp"
     try:
-        if target.exists() and not target.is_file():  # a rename would replace a device or a pipe
-            target.write_bytes(data)
+        if path.is_dir():  # Windows would say that permission is denied
+            raise OSError(errno.EISDIR, "")
+        if path.exists() and not path.is_file():  # a rename would replace a device or a pipe
+            path.write_bytes(data)
             return
+        if target.exists() and not os.access(target, os.W_OK):  # only on Windows would the rename refuse
+            raise OSError(errno.EACCES, "")
         with draft.open("xb") as file:
             file.write(data)
             file.flush()

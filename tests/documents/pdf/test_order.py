@@ -221,3 +221,49 @@ def test_a_table_keeps_its_headers_on_the_next_page():
     first = page(("Ship", "Hull", "Shields"), ("Tug", "3D", "1D"))
     findings = book(make(first, page(("Ark", "4D", "2D"), ("Yacht", "2D", "3D")))).findings
     assert [(each.replacement, each.doubt) for each in findings[2:4]] == [("9", None), ("+7", None)]
+
+
+def test_a_cell_that_wraps_is_one_cell():
+    rows = [
+        ("Roll", "Result"),
+        ("1", "Gas leaks in, and all cough for 1D"),
+        ("", "rounds. They wait another 2D min-"),
+        ("", "utes for help."),
+        ("2", "Nothing happens."),
+        ("3", "A crate falls, and does 4D"),
+        ("", "damage."),
+    ]
+    data = make(lambda canvas: across(canvas, rows, [30, 70]))
+    assert [(each.replacement, each.doubt) for each in book(data).findings] == [
+        (number, None) for number in ("1D", "2D", "9")
+    ]
+    assert lines(data)[-2:] == ["2\tNothing happens.", "3\tA crate falls, and does 4D damage."]
+
+
+def test_rows_of_values_under_one_label_stay_rows():
+    rows = [("Ship", "Weapon", "Damage"), ("Tug", "Light laser cannon", "3D"), ("", "ion gun", "2D")] * 2
+    assert len(lines(make(lambda canvas: across(canvas, rows, [30, 90, 200])))) == len(rows)
+
+
+@pytest.mark.parametrize("rise", [0, 6, 12])
+def test_a_header_of_two_lines_may_hang_be_centred_or_stand(rise):
+    def page(canvas):
+        across(canvas, [("Ship", "Hull")], [30, 90])
+        column(canvas, ["Fire", "Control"], 140, 320 + rise)
+        across(
+            canvas, [("Tug", "3D", "2D"), ("Ark", "2D", "1D"), ("Gig", "1D", "3D")], [30, 90, 140], 293 + rise
+        )
+
+    assert lines(make(page))[0] == "Ship\tHull\tFire Control"
+    assert [each.replacement for each in book(make(page)).findings][:2] == ["6", "+7"]
+
+
+def test_a_shaded_cell_is_no_sidebar():
+    def page(canvas):
+        column(canvas, ["The crew finds a sealed hatch behind old cargo while patrols sweep"] * 2, 30, 355)
+        for left in (26, 106, 186):
+            canvas.rect(left, 303, 80, 28)
+        across(canvas, [("Ship", "Hull", "Fire"), ("class", "", "Control")], [30, 110, 190])
+        across(canvas, [("Tug", "3D", "2D"), ("Ark", "2D", "1D")], [30, 110, 190], 292)
+
+    assert lines(make(page))[2:4] == ["Ship class\tHull\tFire Control", "Tug\t3D\t2D"]

@@ -9,7 +9,7 @@ import pikepdf
 import pytest
 
 from swodes import SwodesError, convert_file
-from swodes.documents.pdf import open_pdf, render_page, source
+from swodes.documents.pdf import open_pdf, render_page, soundness
 from tests.documents.pdf.making import GUARD, SHIP, altered, book, column, lines, make
 
 
@@ -84,7 +84,7 @@ def test_the_limit_on_pages():
 
 
 def test_the_limit_on_size(monkeypatch):
-    monkeypatch.setattr(source, "MOST_PDF", 1000)
+    monkeypatch.setattr(soundness, "MOST_PDF", 1000)
     with pytest.raises(SwodesError, match="past the limit"):
         open_pdf(make(SHIP))
 
@@ -144,3 +144,32 @@ def test_progress_counts_the_pages():
 def test_a_converted_file_that_has_lost_its_record_is_not_converted_again():
     with pytest.raises(SwodesError, match="Use the original"):
         book(altered(book(make(SHIP)).written(), lambda pdf: delattr(pdf.pages[0].obj, "PieceInfo")))
+
+
+@pytest.mark.parametrize("parts", [1, 3])
+def test_a_page_that_unpacks_too_far_names_the_limit(parts):
+    def change(pdf):
+        packed = zlib.compress(b" " * (soundness.MOST_DRAWING // parts + 1), 1)
+        pdf.pages[1].Contents = [pdf.make_stream(packed, Filter=pikepdf.Name.FlateDecode)] * parts
+
+    with pytest.raises(SwodesError, match="Page 2 is past the limit of 50 MB of drawing"):
+        book(altered(make(SHIP, GUARD), change))
+
+
+def doubling(levels):
+    def page(canvas):
+        for depth in range(levels):
+            canvas.beginForm(f"form{depth}")
+            for _ in range(2):
+                canvas.doForm(f"form{depth - 1}") if depth else canvas.rect(1, 1, 2, 2)
+            canvas.endForm()
+        canvas.doForm(f"form{levels - 1}")
+        column(canvas, SHIP)
+
+    return make(page)
+
+
+def test_forms_that_double_at_every_level_are_refused_before_they_are_drawn():
+    assert lines(book(doubling(8)).written())[1] == "Hull: 9"
+    with pytest.raises(SwodesError, match="limit of 50 MB of drawing"):
+        book(doubling(30))

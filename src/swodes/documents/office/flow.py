@@ -1,13 +1,14 @@
 """What Word and OpenDocument text share: paragraphs, tables, and the boxes and notes inside paragraphs."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from swodes.documents.grid import Grid
 from swodes.documents.office.package import Draft, Element, Package, local_name
 from swodes.documents.text import Lines
-from swodes.documents.weave import Grid, Weave, Woven
+from swodes.documents.weave import Weave, Woven
 from swodes.reading.findings import Finding, Place, apply_edits
 
 MOST_INDENT = 8
@@ -20,7 +21,7 @@ class Slot(NamedTuple):
     after: bool = False
 
 
-class Flow(Woven[Slot], ABC):
+class Flow(Woven[Slot]):
     PARAGRAPHS: tuple[str, ...]
     TABLE: str
     ROW: str

@@ -73,9 +73,8 @@ class Workbook(Woven[_Origin]):
         (cell, index), within, _ = self.weave.locate(offset)
         return Place(f"{cell.sheet}!{cell.name}:{index}:{within}", cell.row)
 
-    def where(self, offset: int) -> str:
-        """The place as a user would look for it."""
-        cell = self.weave.locate(offset)[0][0]
+    def where(self, finding: Finding) -> str:
+        cell = self.weave.locate(finding.start)[0][0]
         return f"{cell.sheet}!{cell.name}"
 
     def _sheet(self, sheet: str, part: str) -> None:

@@ -2,6 +2,7 @@
 
 import ctypes
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any
 
 import pypdfium2 as pdfium
@@ -11,6 +12,7 @@ from pypdfium2 import raw
 from swodes.documents.pdf.geometry import Box
 
 _LEAST_PANEL = (60, 24)  # points across and down
+_NARROWEST_CELL, _TALLEST_CELL = 10, 80
 _MOST_PANELS = 40  # any more are a drawing
 
 
@@ -26,8 +28,19 @@ def read_art(page: pdfium.PdfPage, crop: Box) -> Art:
     art = Art()
     objects = [raw.FPDFPage_GetObject(page.raw, at) for at in range(raw.FPDFPage_CountObjects(page.raw))]
     _look(objects, Matrix(), crop, art)
-    art.panels = sorted(set(art.panels), key=lambda box: (-box.area, box))[:_MOST_PANELS]
+    panels = (box for box in _without_cells(set(art.panels)) if box.width > _LEAST_PANEL[0])
+    art.panels = sorted(panels, key=lambda box: (-box.area, box))[:_MOST_PANELS]
     return art
+
+
+def _without_cells(boxes: set[Box]) -> set[Box]:
+    """Low boxes that stand edge to edge are a table's shaded cells, and must be read with their row."""
+    cells = set()
+    for one, other in pairwise(sorted(boxes, key=lambda box: (round(box.top), round(box.bottom), box.left))):
+        level = abs(one.top - other.top) + abs(one.bottom - other.bottom) < 2
+        if level and abs(other.left - one.right) < 3 and one.height < _TALLEST_CELL:
+            cells |= {one, other}
+    return boxes - cells
 
 
 def _look(objects: list[Any], to_page: Matrix, crop: Box, art: Art) -> None:
@@ -47,7 +60,7 @@ def _look(objects: list[Any], to_page: Matrix, crop: Box, art: Art) -> None:
                 if kind == raw.FPDF_PAGEOBJ_IMAGE:
                     art.pictured = True
                     art.cover = item if art.lettered else None
-            elif box.width > _LEAST_PANEL[0] and box.height > _LEAST_PANEL[1]:
+            elif box.width > _NARROWEST_CELL and box.height > _LEAST_PANEL[1]:
                 art.panels.append(box)
 
 

@@ -52,7 +52,7 @@ def arrange(pieces: Sequence[Piece], cuts: list[float] | None = None, depth: int
             )
             return _stacked(above, left + right, below)
         if _is_table(rows[first : last + 1], gutter, em):
-            last = _table_end(rows, first, last, gutter)
+            first, last = _table_start(rows, first), _table_end(rows, first, last, gutter)
             if first and (header := crowded_header(rows[first - 1], rows[first : last + 1], em)):
                 first -= 1
                 rows[first] = header
@@ -114,6 +114,20 @@ def _is_table(rows: Sequence[Row], gutter: Gutter, em: float) -> bool:
     return not justified and gutter.right - gutter.left > 0.9 * em
 
 
+def _table_start(rows: Sequence[Row], first: int) -> int:
+    """A header of two lines may stand up above the rest. Without its Fire, Control is a Force skill."""
+    if first and drop(rows[first - 1], rows[first]) < 1.6:
+        above, row = rows[first - 1], rows[first]
+        middles = [(piece.left + piece.right) / 2 for piece in row]
+        # Each of its words is over a later column than the first, and over only one.
+        if all(
+            piece.left > row[0].right and sum(piece.left < at < piece.right for at in middles) < 2
+            for piece in above
+        ):
+            return first - 1
+    return first
+
+
 def _table_end(rows: Sequence[Row], first: int, last: int, gutter: Gutter) -> int:
     """The last row of the first table in a stretch, which may hold several under headings of their own."""
     wide = 1.2 * paragraph_drop(rows[first : last + 1])
@@ -123,7 +137,8 @@ def _table_end(rows: Sequence[Row], first: int, last: int, gutter: Gutter) -> in
         titled = len(rows[at]) == 1 and drop(rows[at - 1], rows[at]) > 1.25 * drop(rows[at - 2], rows[at - 1])
         if titled or drop(rows[at - 1], rows[at]) > wide:
             heading = joined(rows[at : at + 1 + titled])
-            if not any(is_value(piece.text) for piece in heading):
+            wraps = any(piece.text[0].islower() for piece in joined(rows[at + 1 : at + 2]))
+            if not any(is_value(piece.text) for piece in heading) and (titled or not wraps):
                 return at - 1
     # The last row's cells may wrap.
     while last < gutter.last and rows[last + 1][0].left > gutter.left and drop(*rows[last : last + 2]) < 1.6:

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Sequence
 from itertools import groupby
 
-from swodes.documents.document import Progress
+from swodes.documents.document import Document, Progress
 from swodes.documents.pdf.geometry import Box, PageBox, around
 from swodes.documents.pdf.ocr import recognise
 from swodes.documents.pdf.patches import lines_of
 from swodes.documents.pdf.reader import Page, read_pages
 from swodes.documents.pdf.writer import write_layer
-from swodes.reading.findings import Cell, Finding, Place, Span
+from swodes.reading.findings import Finding, Place
 
 _TEXTLESS = "No text on {}, so nothing there is converted."
 _GARBLED = "The fonts on {} do not say what they spell, so codes there may be missed. Use --ocr."
@@ -20,7 +20,9 @@ _SCANNED = "OCR read {}, and it can misread a code. Check each number against th
 _KEPT = "Codes on {} were kept when it was converted. To change them, convert the original."
 
 
-class PdfDocument:
+class PdfDocument(Document):
+    suffix = ".pdf"
+
     def __init__(self, data: bytes, password: str | None, progress: Progress | None, *, ocr: bool) -> None:
         self._password = password
         self._pages, self._transcript = read_pages(data, password, progress)
@@ -31,12 +33,11 @@ class PdfDocument:
             self._pages, self._transcript = read_pages(data, password, progress)
         self.data = data  # with the text that OCR added, if any
         self.sizes = [page.view.size for page in self._pages]
-        self.text = self._transcript.text
-        self.cells: Sequence[Cell] = self._transcript.cells
-        self.scanned: Sequence[Span] = self._transcript.scanned
+        super().__init__(self._transcript.text)
+        self.cells, self.scanned = self._transcript.cells, self._transcript.scanned
         self._done = {number - 1 for number in self._where(lambda page: page.changes is not None)}
         self.converted = len(self._done) == len(self._pages)
-        self.warnings = self._warnings(ocr=ocr)
+        self.warnings += self._warnings(ocr=ocr)
         self._drawn: dict[str, tuple[int, Box]] = {}
 
     def _where(self, test: Callable[[Page], bool]) -> list[int]:
@@ -70,8 +71,8 @@ class PdfDocument:
         left = sorted(
             {each.page for each in findings if each.edits and each.page and each.page - 1 in self._done}
         )
-        if left and (notice := _KEPT.format(_listed(left))) not in self.warnings:
-            self.warnings.append(notice)
+        if left:
+            self.warn(_KEPT.format(_listed(left)))
         views = [page.view for page in self._pages]
         data, self._drawn = write_layer(
             self.data, self._password, views, self._transcript, findings, self._done

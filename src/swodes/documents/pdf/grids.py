@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from swodes.documents.pdf.gutters import between, cuts_of
-from swodes.documents.pdf.lines import Line, Row, drop, make_room, plain_lines, words_of
+from swodes.documents.pdf.lines import Line, Row, drop, joined, make_room, plain_lines, words_of
 from swodes.documents.pdf.pieces import Piece
 
 _VALUE = re.compile(r"(?:(?:STR|Str)\s?)?[-+−–—(]?\s?(?:\d[\d\s,.+/dD×x*%)−–-]*\w{0,3})?")
@@ -44,10 +44,54 @@ def table_lines(rows: Sequence[Row], em: float) -> list[Line]:
     for strip in strips:
         _align([cell for cell in strip if cell])
     table = object()
-    cells = [list(row) for row in zip(*strips, strict=True)]
+    cells = _unwrapped([list(row) for row in zip(*strips, strict=True)])
     if len(cells) > 2 and _is_tall_header(*cells[:3]):
-        cells[:2] = [[upper + lower for upper, lower in zip(cells[0], cells[1], strict=True)]]
+        cells[:2] = [_as_one(*cells[:2])]
     return [Line(row, table=table) for row in cells]
+
+
+def _as_one(upper: list[Row], lower: list[Row]) -> list[Row]:
+    return [above + below for above, below in zip(upper, lower, strict=True)]
+
+
+def _unwrapped(lines: list[list[Row]]) -> list[list[Row]]:
+    """A table's rows from its printed lines. Unjoined, `cough for 1D / rounds` would read as a level."""
+    edges = [
+        max((cell[-1].right for cell in column if cell), default=0) for column in zip(*lines, strict=True)
+    ]
+    rows = lines[:1]
+    for previous, line in pairwise(lines):
+        row = rows[-1]
+        shared = [
+            (above, cell, edge) for above, cell, edge in zip(row, line, edges, strict=True) if above and cell
+        ]
+        if not shared:  # a short cell is centred beside a tall one
+            goes_on = drop(joined(previous), joined(line)) < 0.9
+        else:
+            ragged = [*map(bool, row)] != [*map(bool, line)]
+            lower = sum(cell[0].text[0].islower() for _, cell, _ in shared)
+            goes_on = (ragged or 2 * lower >= len(shared)) and all(_wraps(*each) for each in shared)
+        if goes_on:
+            rows[-1] = _as_one(row, line)
+        else:
+            rows.append(line)
+    return rows
+
+
+def _wraps(above: Row, cell: Row, edge: float) -> bool:
+    """Whether a cell's words read on from those above, in a column that reaches to `edge`."""
+    last, first = above[-1], cell[0]
+    if drop([last], cell) > 2 or is_value(words_of(above)):
+        return False
+    if first.text[0].islower():
+        return not above[0].text[0].islower() or " " in words_of(above)
+    word = first.rights[len(first.text.partition(" ")[0]) - 1] - first.left
+    full = last.right + 0.3 * last.size + word > edge
+    return (
+        full
+        and words_of(above).count(" ") >= 2
+        and not (is_value(words_of(cell)) and last.text[-1].isdigit())
+    )
 
 
 def crowded_header(above: Row, rows: Sequence[Row], em: float) -> Row | None:
@@ -93,7 +137,8 @@ def _is_tall_header(first: list[Row], second: list[Row], third: list[Row]) -> bo
         return any(letter.isdigit() for cell in row for letter in words_of(cell))
 
     ragged = not (all(first) and all(second)) and any(second[1:])
-    return ragged and not numbered(first) and not numbered(second) and numbered(third)
+    short = all(words_of(cell).count(" ") < 3 for cell in second)
+    return ragged and short and not numbered(first) and not numbered(second) and numbered(third)
 
 
 def _align(cells: Sequence[Row]) -> None:

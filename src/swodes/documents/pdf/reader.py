@@ -17,9 +17,8 @@ from swodes.documents.pdf.glyphs import layers_of
 from swodes.documents.pdf.heads import without_heads
 from swodes.documents.pdf.pieces import Piece
 from swodes.documents.pdf.sidebars import page_lines
+from swodes.documents.pdf.soundness import check_bytes, check_objects
 from swodes.documents.pdf.source import (
-    check_bytes,
-    check_objects,
     damaged,
     guarded,
     open_objects,

@@ -12,7 +12,7 @@ from pikepdf import Array, Dictionary, Stream
 
 from swodes.documents.pdf.geometry import Box, View
 from swodes.rules.errors import SwodesError
-from swodes.rules.limits import MB, MOST_NESTING, MOST_PAGES, MOST_PDF
+from swodes.rules.limits import MB
 
 _MEND = "Get a fresh copy, or open it in a PDF viewer and save it again."
 
@@ -30,8 +30,6 @@ _FAILURES = (
 
 # Its complaints would reach the terminal beside our own error.
 logging.getLogger("pikepdf").addHandler(logging.NullHandler())
-# A few kilobytes can unpack to gigabytes.
-pikepdf.settings.set_qpdf_limits(flate_max_memory=MOST_PDF, run_length_max_memory=MOST_PDF)
 
 
 def damaged(page: int | None = None) -> SwodesError:
@@ -107,39 +105,6 @@ def saved(pdf: pikepdf.Pdf, *, locked: bool | pikepdf.Encryption = True) -> byte
     return target.getvalue()
 
 
-def check_bytes(data: bytes) -> None:
-    if len(data) > MOST_PDF:
-        raise SwodesError(f"This PDF is past the limit of {MOST_PDF // MB} MB. Split it into parts.")
-    # Both libraries would mend a cut file by dropping what is missing, and say nothing.
-    end = data.rfind(b"%%EOF")
-    if end < 0 or data.find(b" obj", end) >= 0:
-        raise SwodesError("This PDF is cut short, as if its download had stopped. Get a fresh copy.")
-
-
-def check_objects(pdf: pikepdf.Pdf) -> set[int]:
-    """Refuse a file that cannot be read whole. Return the pages, from 1, that may have lost their end."""
-    with guarded():
-        count = len(pdf.pages)
-    if count > MOST_PAGES:
-        raise SwodesError(
-            f"This PDF has {count:,} pages, past the limit of {MOST_PAGES:,}. Split it into parts."
-        )
-    seen: set[tuple[int, int]] = set()
-    suspect = set()
-    for number, page in enumerate(pdf.pages, 1):
-        with guarded(number):
-            pdf.get_warnings()
-            # PDFium reads a broken stream as far as it can, and the rest of the page would be lost unseen.
-            for stream in (*contents_of(page), *_forms(page, number, seen)):
-                stream.get_stream_buffer()
-            complaints = " ".join(map(str, pdf.get_warnings()))
-            if "error decoding" in complaints:
-                raise damaged(number)
-            if "may still be valid" in complaints:
-                suspect.add(number)
-    return suspect
-
-
 def contents_of(page: pikepdf.Page) -> list[Stream]:
     contents = page.obj.get("/Contents")
     parts = list(contents) if isinstance(contents, Array) else [contents]
@@ -150,25 +115,3 @@ def entries(owner: pikepdf.Object | None, key: str) -> pikepdf.Object:
     """The dictionary under a key, or an empty one."""
     found = owner.get(key) if isinstance(owner, Dictionary | Stream) else None
     return found if isinstance(found, Dictionary) else Dictionary()
-
-
-def _forms(page: pikepdf.Page, number: int, seen: set[tuple[int, int]]) -> Iterator[Stream]:
-    """The forms that a page can draw and no earlier page could, a level at a time."""
-    level: list[pikepdf.Object] = [page.obj]
-    for _ in range(MOST_NESTING + 1):
-        owners, level = level, []
-        for owner in owners:
-            resources = entries(owner, "/Resources")
-            objects = entries(resources, "/XObject")
-            shared = objects if objects.is_indirect else resources
-            if shared.is_indirect and shared.objgen in seen:
-                continue
-            seen.add(shared.objgen)
-            for _, form in objects.items():
-                if isinstance(form, Stream) and form.get("/Subtype") == "/Form" and form.objgen not in seen:
-                    seen.add(form.objgen)
-                    level.append(form)
-                    yield form
-        if not level:
-            return
-    raise SwodesError(f"Page {number} is nested past the limit of {MOST_NESTING} deep. {_MEND}")

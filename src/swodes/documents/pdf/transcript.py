@@ -100,6 +100,8 @@ class Transcript:
 
 
 def _spacing(before: Piece, after: Piece) -> str:
+    if before.text[-1] == "-" and before.base - after.base > 0.8 * after.size:
+        return "\n"  # in a table's cell; the reader joins a word that is broken at a line's end
     gap = (after.left - before.right) / min(before.size, after.size)
     # A raised note mark must not become the last digit of a code.
     level = abs(after.base - before.base) < 0.15 * max(before.size, after.size)
