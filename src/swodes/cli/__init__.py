@@ -1,11 +1,14 @@
 """Internal. One small module a command: it parses, calls and prints."""
 
+import codecs
 import errno
 import gc
 import importlib
 import io
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import click
 
@@ -23,6 +26,7 @@ COMMANDS = {
     "chart": "chart",
     "character": "character",
 }
+_PLAIN_SIGNS = str.maketrans("−–—\u2010\u2011×‘’“”\xa0", "-----x''\"\" ")
 
 
 class _Commands(click.Group):
@@ -37,22 +41,52 @@ class _Commands(click.Group):
         )
         return command
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with _plain_errors():  # --help prints from here
+            return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> object:
-        try:
-            result = super().invoke(ctx)
-            if sys.stdout:
-                sys.stdout.flush()
-        except SwodesError as error:
-            raise click.ClickException(str(error)) from error
-        except MemoryError as error:
-            raise click.ClickException("The computer ran out of memory. Try a smaller file.") from error
-        except OSError as error:
-            if error.errno == errno.EPIPE:  # click ends quietly on a closed pipe
-                raise
-            # Python would try the failed output again on the way out.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-            raise click.ClickException(f"{error.filename or 'Output'}: {error.strerror}.") from error
-        return result
+        with _plain_errors():
+            return super().invoke(ctx)
+
+
+@contextmanager
+def _plain_errors() -> Iterator[None]:
+    try:
+        yield
+    except SwodesError as error:
+        raise click.ClickException(str(error)) from error
+    except MemoryError as error:
+        raise click.ClickException("The computer ran out of memory. Try a smaller file.") from error
+    except OSError as error:
+        from swodes.files.safe import file_error
+
+        if error.filename:
+            raise click.ClickException(str(file_error(error.filename, "used", error))) from error
+        # click ends quietly on a closed pipe, which Windows calls an invalid argument.
+        if error.errno == errno.EPIPE or (error.errno == errno.EINVAL and os.name == "nt"):
+            raise BrokenPipeError(errno.EPIPE, error.strerror) from error
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or Python tries the output again on the way out
+        raise click.ClickException(str(file_error("The output", "written", error))) from error
+    except Exception as error:
+        if _interrupted(error):
+            raise click.Abort from error
+        raise
+
+
+def _interrupted(error: BaseException | None) -> bool:
+    """Ctrl-C while a compiled library loads comes out as a failed import."""
+    return error is not None and (isinstance(error, KeyboardInterrupt) or _interrupted(error.__cause__))
+
+
+def _nearest_letters(error: UnicodeError) -> tuple[str, int]:
+    """For a console that is not UTF-8. A minus sign must not be lost as a question mark."""
+    import unicodedata
+
+    assert isinstance(error, UnicodeEncodeError)
+    letters = error.object[error.start : error.end].translate(_PLAIN_SIGNS)
+    plain = (unicodedata.normalize("NFD", letter)[0] for letter in letters)
+    return "".join(letter if letter.isascii() else "?" for letter in plain), error.end
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -70,9 +104,10 @@ def swodes() -> None:
 
 def main() -> None:
     gc.set_threshold(50_000)  # by default a tenth of a conversion goes on sweeps that find nothing
+    codecs.register_error("nearest", _nearest_letters)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")  # a console that is not UTF-8 must not stop a command
+            stream.reconfigure(errors="nearest")
     try:
         swodes(prog_name="swodes")
     finally:
