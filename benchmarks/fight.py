@@ -18,8 +18,6 @@ from swodes.table.campaign import Campaign
 from swodes.table.fight import encounters, roster, rounds
 from swodes.table.records import GM
 
-_SQUAD = 6
-
 
 @dataclass(frozen=True)
 class Timing:
@@ -31,16 +29,16 @@ class Timing:
     actions: int
 
 
-def fight_latency(fighters=50, turns=60):
+def fight_latency(fighters=50, turns=60, squad=6):
     """By kind of action, and under "any" for all of them. The demo party fights copies of the demo's NPCs."""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "bench.swodes"
         secret, _ = seated_campaign(path, 0)
-        heroes, foes = _start_fight(path, fighters)
+        heroes, foes = _start_fight(path, fighters, squad)
         with served(path) as table:
             options = {"headers": {"Origin": table.url}, "cookies": {table.cookie: secret}}
             with httpx.Client(base_url=table.url, trust_env=False, verify=False, **options) as gm:
-                times = _play(gm, heroes, foes, turns)
+                times = _play(gm, heroes, foes, turns, squad)
     times["any"] = [taken for kind in times.values() for taken in kind]
     return {
         kind: Timing(*(sorted(taken)[int(share * (len(taken) - 1))] for share in (0.5, 0.95, 1)), len(taken))
@@ -48,21 +46,21 @@ def fight_latency(fighters=50, turns=60):
     }
 
 
-def _start_fight(path, fighters):
+def _start_fight(path, fighters, squad):
     """Gives the ids of the party, and those of the foes with the one squad's first."""
     with contextlib.closing(Campaign(path)) as campaign:
         state = campaign.state
         encounter = campaign.do(GM, None, encounters.new_encounter)
         heroes = [figure.id for figure in roster.figures(state, encounter)]
-        squad, *others = (member_id for member_id, member in state.cast.items() if member.character)
-        foes = campaign.do(GM, None, rounds.add_fighters, encounter, squad, _SQUAD)
+        copied, *others = (member_id for member_id, member in state.cast.items() if member.character)
+        foes = campaign.do(GM, None, rounds.add_fighters, encounter, copied, squad)
         while len(heroes + foes) < fighters:
             foes += campaign.do(GM, None, rounds.add_fighters, encounter, others[len(foes) % len(others)])
         campaign.do(GM, None, rounds.start_fight, encounter)
         return heroes, foes
 
 
-def _play(gm, heroes, foes, turns):
+def _play(gm, heroes, foes, turns, squad):
     times, page = defaultdict(list), gm.get("/fight").text
 
     def act(kind, path, **fields):
@@ -79,18 +77,20 @@ def _play(gm, heroes, foes, turns):
             act("accept", "/fight/accept", deed=deed, result="none")
 
     for turn in range(turns):
-        hero, foe = heroes[turn % len(heroes)], foes[_SQUAD + turn % (len(foes) - _SQUAD)]
+        hero, foe = heroes[turn % len(heroes)], foes[squad + turn % (len(foes) - squad)]
         act("attack", "/fight/attack", fighter=hero, target=foe)
         accept()
         act("dodge", "/fight/defend", fighter=foe, how="dodge")
         act("undo", "/undo")
         if turn % len(heroes) == len(heroes) - 1:
-            act(f"group of {_SQUAD}", "/fight/group-attack", fighter=foes[0], target=" ".join(heroes))
+            act(f"group of {squad}", "/fight/group-attack", fighter=foes[0], target=" ".join(heroes))
             accept()
             act("next round", "/fight/next-round", round=1 + turn // len(heroes))
     return times
 
 
 if __name__ == "__main__":
-    for kind, timing in fight_latency().items():
+    timings = fight_latency()
+    timings["group of 45"] = fight_latency(turns=24, squad=45)["group of 45"]
+    for kind, timing in timings.items():
         print(f"{kind:12} median {timing.median:5.1f} ms, 95th percentile {timing.p95:5.1f} ms")

@@ -69,7 +69,7 @@ def test_an_attack_itemises_gear_armour_and_penalties_and_its_damage_suffers_non
         ("Visor", 4),
         ("Plate", -4),
         ("Heavy blaster pistol", 1),
-        ("Wounded -1D, 2 actions -1D", -7),
+        ("Wounded, 2 actions", -7),
         ("Modifier", 2),
     )
     assert planned.damage == (("Heavy blaster pistol", 13),)

@@ -160,3 +160,12 @@ def test_the_demo_is_stocked_once_with_a_party_built_by_the_rules(campaign):
     assert (len(state.party), len(state.cast), len(state.all(Book))) == (4, 7, 1)
     assert not any(audit(member.character, state.rules).problems for member in state.party.values())
     assert all(member.hidden for member in state.cast.values())
+
+
+@pytest.mark.parametrize(
+    ("name", "skill", "harm"), [("Vibroblade", "melee combat", "physical"), ("Carbine", "blaster", "energy")]
+)
+def test_a_new_weapon_has_the_skill_and_damage_type_that_its_name_suggests(campaign, ash, name, skill, harm):
+    campaign.do(GM, None, add_row, ash, "weapons", name)
+    weapon = campaign.state.character(ash).weapons[-1]
+    assert (weapon.skill, weapon.damage_type) == (skill, harm)

@@ -7,15 +7,17 @@ import sqlite3
 import subprocess
 import sys
 import tempfile
+import threading
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from benchmarks.kills import kill_under_load
 from swodes.rules.errors import SwodesError
-from swodes.table import members, rolling
+from swodes.table import members, rolling, store
 from swodes.table.campaign import Campaign
-from swodes.table.records import GM, Book, Call, Seat
+from swodes.table.records import GM
 from swodes.table.seeing import log_of
 from tests.table.party import add, character, new_campaign
 
@@ -41,22 +43,6 @@ def test_it_reopens_exactly_there_and_is_one_file(path):
         assert [member.character for member in campaign.state.party.values()] == [character()]
         assert len(log_of(campaign, GM)) == 3
     assert list(path.parent.iterdir()) == [path]
-
-
-def test_a_campaign_of_version_1_opens(tmp_path):
-    sql(tmp_path / "old", Path(__file__).with_name("campaign-v1.sql").read_text())
-    with contextlib.closing(Campaign(tmp_path / "old")) as campaign:
-        state = campaign.state
-        (ash,) = state.party
-        assert state.character(ash).skill_points == 21
-        assert [seat.members for seat in state.all(Seat).values()] == [(ash,)]
-        assert [call.difficulty for call in state.all(Call).values()] == [17]
-        (book,) = state.all(Book).values()
-        assert b"".join(campaign.store.parts(book.file)) == b"A fall does 3D damage."
-        assert (state.stress, state.rules.spend_bonus) == (True, 5)
-        assert next(iter(log_of(campaign, GM).values())).throws[0].total == 22
-        campaign.undo(GM, None)
-        assert campaign.snapshot() == campaign.replayed()
 
 
 def cut_short(path):
@@ -171,6 +157,43 @@ def test_an_upload_that_never_finished_is_dropped(path):
         campaign.store.add_part("half", 0, b"...")
     with contextlib.closing(Campaign(path)) as campaign:
         assert not list(campaign.store.parts("half"))
+
+
+def test_play_goes_on_during_a_backup_and_the_copy_has_it_all(path, monkeypatch):
+    with contextlib.closing(Campaign(path)) as campaign:
+        add(campaign, character("Bo", notes="x" * 3_000_000))
+        rolls = []
+
+        def roll_meanwhile(_):
+            thread = threading.Thread(
+                target=lambda: rolls.append(campaign.do(GM, None, rolling.roll_level, 3))
+            )
+            thread.start()
+            thread.join(10)
+
+        monkeypatch.setattr(store, "time", SimpleNamespace(sleep=roll_meanwhile))
+        campaign.store.copy_to(path.with_name("copy"))
+        with contextlib.closing(Campaign(path.with_name("copy"))) as copy:
+            assert len(rolls) > 3
+            assert set(rolls[:-1]) <= log_of(copy, GM).keys()  # the last came after its last page
+            assert copy.snapshot() == copy.replayed()
+
+
+def test_closing_the_table_ends_a_backup(path, monkeypatch):
+    campaign = Campaign(path)
+    add(campaign, character("Bo", notes="x" * 3_000_000))
+    monkeypatch.setattr(store, "time", SimpleNamespace(sleep=lambda _: campaign.close()))
+    with pytest.raises(SwodesError):
+        campaign.store.copy_to(path.with_name("copy"))
+    Campaign(path).close()
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs symbolic links")
+def test_a_link_to_nothing_is_refused_and_makes_no_file(tmp_path):
+    (tmp_path / "link").symlink_to(tmp_path / "unplugged")
+    with pytest.raises(SwodesError, match="link to a file that has gone"):
+        Campaign(tmp_path / "link")
+    assert not (tmp_path / "unplugged").exists()
 
 
 def test_kills_under_load_lose_no_confirmed_action():

@@ -13,6 +13,7 @@ from swodes.table.records import Book, Member
 from swodes.table.state import Action, State
 
 _CLASH = object()
+_GONE = "A correction took this stat block out of the book, so this sheet no longer follows it."
 
 
 def book_of(state: State, book_id: str) -> Book:
@@ -35,19 +36,42 @@ def correct_book(act: Action, book_id: str, fixes: Mapping[str, str], before: Ca
     act.put(book_id, replace(book, fixes=fixes))
     act.label = f"Corrected {book.name}"
     old, new = _blocks(before), _blocks(after)
-    held = {member_id: member for member_id, member in act.all(Member).items() if member.book == book_id}
-    for block in [block for block in new if block not in old]:
-        if not any(member.block == block for member in held.values()):
-            act.add(_member(new[block], book_id, block))
-    for member_id, member in held.items():
-        was, now = old.get(member.block), new.get(member.block)
-        if was and not now:
-            gone = "After a correction, the book no longer has this stat block."
-            act.put(member_id, replace(member, problems=(*member.problems, gone)))
-        elif was and now and was != now:
-            sheet, clashes = _followed(member.sheet, _sheet(was), _sheet(now))
-            act.put(member_id, replace(member, problems=(*now.problems, *clashes)))
-            act.put_sheet(member_id, sheet)
+    renamed = _successors(old, new)
+    lifted = {one: member for one, member in act.all(Member).items() if member.book == book_id}
+    for member_id, member in lifted.items():
+        was, block = old.get(member.block), renamed.get(member.block)
+        if was and block:
+            act.put(member_id, replace(member, block=block))
+            if was != new[block]:
+                _follow(act, member_id, was, new[block])
+        elif was:
+            act.put(member_id, replace(member, block="", problems=(*member.problems, _GONE)))
+    for block in sorted(new.keys() - renamed.values(), key=lambda name: new[name].start):
+        act.add(_member(new[block], book_id, block))
+
+
+def _successors(old: Mapping[str, Lifted], new: Mapping[str, Lifted]) -> dict[str, str]:
+    """Each old block's new name. Where namesakes have come or gone, they are told apart by their places."""
+    unsure = {_title(old.get(block) or new[block]) for block in old.keys() ^ new.keys()}
+    kept = {block: block for block, was in old.items() if _title(was) not in unsure}
+    return kept | {
+        block: name
+        for block in old.keys() - kept
+        for name in new.keys() - kept
+        if _overlap(old[block], new[name])
+    }
+
+
+def _overlap(was: Lifted, now: Lifted) -> bool:
+    return was.kind == now.kind and now.start < was.end and was.start < now.end
+
+
+def _follow(act: Action, member_id: str, was: Lifted, now: Lifted) -> None:
+    member = act.member(member_id)
+    sheet, clashes = _followed(member.sheet, _sheet(was), _sheet(now))
+    earlier = (problem for problem in member.problems if problem not in was.problems)
+    act.put(member_id, replace(member, problems=tuple(dict.fromkeys((*now.problems, *earlier, *clashes)))))
+    act.put_sheet(member_id, sheet)
 
 
 def joined_fix(earlier: str, fix: str) -> str:
@@ -69,10 +93,14 @@ def remove_book(act: Action, book_id: str) -> None:
 def _blocks(cast: Cast) -> dict[str, Lifted]:
     blocks, seen = {}, Counter[str]()
     for lifted in cast.members:
-        name = f"{lifted.kind} {lifted.member.name}"
+        name = _title(lifted)
         seen[name] += 1
         blocks[f"{name} {seen[name]}"] = lifted
     return blocks
+
+
+def _title(lifted: Lifted) -> str:
+    return f"{lifted.kind} {lifted.member.name}"
 
 
 def member_of(lifted: Lifted) -> Member:

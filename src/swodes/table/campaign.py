@@ -9,8 +9,9 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 from swodes.rules.errors import SwodesError
 from swodes.table.plain import from_plain
 from swodes.table.records import Entry, Seat
-from swodes.table.state import Action, Change, Forbidden, State
+from swodes.table.state import Action, Change, Forbidden, Records, State
 from swodes.table.store import Event, Store
+from swodes.table.ties import entangled, loose_ends
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -60,7 +61,8 @@ class Campaign:
         reply = command(action, *args, **kwargs)
         if changes := action.changes():
             label = action.label or command.__name__.replace("_", " ").capitalize()
-            self._append(seat, request, "done" if action.undoable else "fixed", label, changes, reply)
+            status = "done" if action.undoable else "fixed"
+            self._append(seat, request, status, label, changes, reply, built=action.written)
         return reply
 
     def history(self, most: int = 100, before: int | None = None) -> list[Event]:
@@ -79,13 +81,13 @@ class Campaign:
         events = self.store.events("status = 'done' AND number >= ?", number) if number else []
         if not events or events[-1].number != number:
             raise SwodesError("There is nothing to undo: that action is already undone.")
-        if alone:
-            self._refuse_if_built_on(events[-1], events[:-1])
-            events = events[-1:]
+        later, events = (events[:-1], events[-1:]) if alone else ([], events)
         targets = {(change.kind, change.id): change.before for event in events for change in event.changes}
+        changes = [Change(*key, self.state.stored(*key), plain) for key, plain in targets.items()]
+        self._refuse_if_tied(changes, later)
         label = f"Undid: {events[-1].label}" + (f", and {len(events) - 1} since" if events[1:] else "")
         statuses = [("undone", event.number) for event in events]
-        self._append(seat, request, "fixed", label, self._changes_to(targets), statuses=statuses)
+        self._append(seat, request, "fixed", label, changes, statuses=statuses)
         return label
 
     def redo(self, seat: Seat, request: str | None, number: int) -> str:
@@ -98,7 +100,7 @@ class Campaign:
         event = events[0]
         if any(self.state.stored(change.kind, change.id) != change.before for change in event.changes):
             raise SwodesError("That cannot be redone as things stand. Redo the actions before it first.")
-        self._refuse_if_built_on(event, self.store.events("status = 'done' AND number > ?", number))
+        self._refuse_if_tied(event.changes, self.store.events("status = 'done' AND number > ?", number))
         label = f"Redid: {event.label}"
         self._append(seat, request, "fixed", label, event.changes, statuses=[("done", number)])
         return label
@@ -132,14 +134,13 @@ class Campaign:
     def _earlier(self, seat: Seat, request: str | None) -> Event | None:
         return next(iter(self.store.events("request = ?", f"{seat.id}:{request}")), None) if request else None
 
-    def _refuse_if_built_on(self, event: Event, later: Sequence[Event]) -> None:
-        touched = {(change.kind, change.id) for change in event.changes}
+    def _refuse_if_tied(self, changes: Sequence[Change], later: Sequence[Event]) -> None:
         for other in reversed(later):
-            if any((change.kind, change.id) in touched for change in other.changes):
+            if entangled(changes, other.changes):
                 raise SwodesError(f"A later action builds on it ({other.label}). Undo that one first.")
-
-    def _changes_to(self, targets: dict[tuple[str, str], Any]) -> list[Change]:
-        return [Change(*key, self.state.stored(*key), plain) for key, plain in targets.items()]
+        for loose in loose_ends(self.state.with_changes(changes)):
+            if loose not in loose_ends(self.state):
+                raise SwodesError(f"That would leave {loose}. Undo and redo in order on the Campaign page.")
 
     def _append(
         self,
@@ -150,11 +151,12 @@ class Campaign:
         changes: Sequence[Change],
         reply: object = None,
         statuses: Sequence[tuple[str, int]] = (),
+        built: Records | None = None,
     ) -> None:
         self.new_id()
         event = Event(self._number + 1, self._stamp, status, seat.name, label, changes, reply)
         self.store.append(event, f"{seat.id}:{request}" if request else None, statuses=statuses)
         self._number += 1
-        self.state.apply(changes)
+        self.state.apply(changes, built)
         for watcher in self.watchers:
             watcher(event)

@@ -72,6 +72,8 @@ def place_member(act: Action, member_id: str, place: str) -> None:
         raise SwodesError(f"{member.name} cannot be moved there.")
     if place != "party":
         _leave_party(act, member_id)
+    else:
+        standing.join_party(act, member_id)
     act.put(member_id, replace(member, party=place == "party", hidden=place == "hidden"))
     act.label = f"{member.name} is {'in the party' if place == 'party' else place}"
 
@@ -129,5 +131,6 @@ def raise_skill(act: Action, member_id: str, name: str, to: int, cost: int, *, f
 
 def _leave_party(act: Action, member_id: str) -> None:
     unseat(act, member_id)
+    standing.leave_party(act, member_id)
     for call_id in act.all(Call):
         strike_from_call(act, call_id, member_id)

@@ -9,20 +9,21 @@ from typing import Any, TypeVar
 
 T = TypeVar("T")
 
+_SIMPLE = frozenset({str, int, bool, type(None)})
+
 
 def to_plain(value: object) -> Any:
     """A field at its default is left out, which keeps events small."""
-    if dataclasses.is_dataclass(value):
-        return {
-            field.name: to_plain(held)
-            for field in dataclasses.fields(value)
-            if (held := getattr(value, field.name)) != field.default
-        }
+    shape: type = type(value)
+    if shape in _SIMPLE:
+        return value
+    if isinstance(value, (tuple, list)):
+        return [held if type(held) in _SIMPLE else to_plain(held) for held in value]
+    if defaults := _defaults(shape):
+        return {name: to_plain(held) for name, usual in defaults if (held := getattr(value, name)) != usual}
     if isinstance(value, Mapping):
         return {key: to_plain(held) for key, held in value.items()}
-    if isinstance(value, tuple | list):
-        return [to_plain(held) for held in value]
-    return value
+    return {} if dataclasses.is_dataclass(value) else value
 
 
 def from_plain(shape: type[T], plain: object) -> T:
@@ -47,6 +48,12 @@ def _built(shape: Any, plain: Any) -> Any:
     if hasattr(shape, "_fields"):  # a NamedTuple
         return shape(*map(_built, _fields(shape).values(), plain))
     return [_built(parts[0], held) for held in plain] if parts else plain
+
+
+@cache
+def _defaults(shape: type) -> list[tuple[str, object]]:
+    fields = dataclasses.fields(shape) if dataclasses.is_dataclass(shape) else ()
+    return [(field.name, field.default) for field in fields]
 
 
 @cache

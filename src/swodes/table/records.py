@@ -139,6 +139,7 @@ class Entry:
     secret: bool = False
     gm_text: str = ""  # shown to the GM alone
     verdict: Literal["win", "tie", "lose"] | None = None  # of an opposed roll, for its first throw
+    in_fight: bool = False  # it tells of a deed, which is where the roll counts
 
 
 @dataclass(frozen=True)

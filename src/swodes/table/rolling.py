@@ -11,10 +11,9 @@ from swodes.rules.opposed import verdict
 from swodes.table import standing
 from swodes.table.records import Call, Entry, ForcePoint, Scene, Throw
 from swodes.table.state import ONLY, Action, Forbidden, State, players_too
-from swodes.table.throws import judged, make_throw, pay_skill_points, use_force_point
+from swodes.table.throws import judged, make_throw, pay_skill_points, use_force_point, with_spend
 
 _DEFENCES = ("dodge", "melee parry", "brawling parry")
-_SPENT = "Skill points"
 
 
 @dataclass(frozen=True)
@@ -137,8 +136,7 @@ def spend_on_roll(act: Action, entry_id: str, member_id: str) -> None:
         why = "it has a Force Point" if forced else f"the limit is {throw.spend_limit} times"
         raise SwodesError(f"No more skill points can be spent on that roll: {why}.")
     pay_skill_points(act, member_id, rules.spend_cost, f"Spent on a {throw.label.lower()} roll")
-    spent = replace(throw, terms=(*throw.terms, (_SPENT, rules.spend_bonus)), spends=throw.spends + 1)
-    throws[own[-1]] = judged(spent, rules)
+    throws[own[-1]] = judged(with_spend(throw, rules), rules)
     act.put(entry_id, _with_throws(act, entry, throws))
     act.label = f"{throw.who} spends {rules.spend_cost} skill points on {throw.label}"
 
@@ -147,6 +145,8 @@ def amend_throw(act: Action, entry_id: str, rank: int, how: How) -> None:
     """The GM overrules a roll's modifier, difficulty or secrecy. Its dice stay as they fell."""
     entry = _entry(act, entry_id)
     throws = [replace(throw, secret=throw.secret or entry.secret) for throw in entry.throws]
+    if entry.in_fight:
+        raise SwodesError("The fight would not follow a change to that roll. Overrule it on the fight page.")
     if entry.text or not 0 <= rank < len(throws):
         raise SwodesError("That roll cannot be amended. Undo it instead.")
     throw = replace(throws[rank], secret=how.secret)
@@ -175,14 +175,15 @@ def _roll_skill(act: Action, member_id: str, skill: str, how: How) -> str:
     member, rules = act.member(member_id), act.rules
     if how.force_point:
         use_force_point(act, member_id)
-    terms = terms_of(act, member_id, skill)
-    defence = _skill_name(skill).partition(":")[0] in _DEFENCES
+    terms, name = terms_of(act, member_id, skill), check(act.character(member_id), skill).name
+    defence = _skill_name(name).partition(":")[0] in _DEFENCES
     limit = rules.spend_limit_defence if defence else rules.spend_limit
     if act.get(ForcePoint, member_id) and not rules.spend_with_force_point:
         limit = 0
-    label = check(act.character(member_id), skill).name.capitalize()
-    throw = replace(_throw(act, member.name, label, terms, how), member=member_id, spend_limit=limit)
-    return _logged(act, replace(throw, secret=throw.secret or member.hidden), how)
+    throw = replace(
+        _throw(act, member.name, name.capitalize(), terms, how), member=member_id, spend_limit=limit
+    )
+    return _logged(act, replace(throw, secret=throw.secret or standing.is_hiding(act, member_id)), how)
 
 
 def _throw(act: Action, who: str, label: str, terms: list[tuple[str, int]], how: How) -> Throw:

@@ -7,6 +7,7 @@ from swodes.rules.character import Species
 from swodes.rules.house import HouseRules
 from swodes.table import standing
 from swodes.table.campaign import Campaign
+from swodes.table.fight.view import FightView, fight_cue, fight_view
 from swodes.table.records import Call, Entry, ForcePoint, Member, Seat, Throw
 from swodes.table.state import Forbidden, State
 
@@ -33,7 +34,7 @@ class View:
     badges: Mapping[str, tuple[str, ...]]  # the condition of the party, and of those sheets
     force_points: Mapping[str, str]  # the names of those who have one in play
     species: Mapping[str, Species]  # those that a new character may be
-    fight: object = None
+    fight: FightView | None = None
     fight_cue: str = ""
 
     def member(self, member_id: str) -> Member:
@@ -72,7 +73,7 @@ def view_of(state: State, seat: Seat) -> View:
             for call_id, call in state.all(Call).items()
             if (own := tuple(member_id for member_id in call.waiting if member_id in members))
         }
-    badges = {member_id: tuple(standing.badges(state, member_id)) for member_id in party | members}
+    badges = {member_id: tuple(standing.badges(state, member_id)) for member_id in {**party, **members}}
     forces = {
         member_id: members[member_id].name for member_id in state.all(ForcePoint) if member_id in members
     }
@@ -81,8 +82,8 @@ def view_of(state: State, seat: Seat) -> View:
         for member_id, member in state.cast.items()
         if member.species and (seat.gm or not member.hidden)
     }
-    fight = standing.fight_view(state, seat)
-    cue = standing.fight_cue(fight, seat)
+    fight = fight_view(state, seat)
+    cue = fight_cue(fight, seat)
     return View(seat, state.stress, state.rules, glances, members, calls, badges, forces, species, fight, cue)
 
 

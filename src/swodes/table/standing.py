@@ -1,37 +1,62 @@
-"""Where fights meet the rest of the table: what a fight leaves on a character, and what it shows."""
+"""Where fights meet the rest of the table: what a fight leaves on one of the party or the cast."""
 
-from swodes.rules.combat.condition import described
+from swodes.rules.combat.badges import described
+from swodes.rules.combat.condition import Combatant
 from swodes.rules.combat.terms import penalty
-from swodes.table.fight import encounters, roster, view
+from swodes.table.fight import encounters, roster
 from swodes.table.fight.records import Deed, Fighter, Health, RealDice
-from swodes.table.fight.view import FightView, fight_view
-from swodes.table.records import Seat
+from swodes.table.fight.roster import Figure
 from swodes.table.state import Action, State
-
-__all__ = ["FightView", "badges", "fight_cue", "fight_view", "forget", "standing_terms"]
 
 
 def standing_terms(state: State, member_id: str) -> list[tuple[str, int]]:
     """The penalties that join every ordinary roll of this character."""
-    figure = next((one for one in roster.on_stage(state) if one.key == member_id), None)
-    return list(penalty(roster.condition_of(state, member_id), figure.turn.declared if figure else 1))
+    return list(penalty(roster.condition_of(state, member_id), _actions(state, member_id)))
 
 
 def badges(state: State, member_id: str) -> list[str]:
-    """A member's condition in a few words each, such as "Wounded"."""
-    return described(roster.condition_of(state, member_id))
+    """A member's condition in a few words each, such as "Wounded -4"."""
+    member, health = state.member(member_id), state.get(Health, member_id)
+    sheet = member.character or member.vehicle
+    if not (health and sheet):
+        return []
+    return described(Combatant(sheet, health.condition), _actions(state, member_id))
 
 
-def fight_cue(seen: FightView, seat: Seat) -> str:
-    """A few words that call this seat to the fight page."""
-    return view.cue(seen, seat)
+def is_hiding(state: State, member_id: str) -> bool:
+    """Whether it is hidden in the cast, or in the fight that is on."""
+    return state.member(member_id).hidden or any(figure.hidden for figure in _on_stage(state, member_id))
+
+
+def join_party(act: Action, member_id: str) -> None:
+    """The party is always in sight, so it parts from the hidden vehicle or crew that it would give away."""
+    for fighter_id, fighter in act.all(Fighter).items():
+        if fighter.member == member_id and fighter.hidden and not fighter.copy:
+            figure = roster.listed(act, fighter_id)
+            for one in (figure, *roster.crew_of(act, figure)):
+                encounters.board(act, one.id, "", pilot=False)
+            roster.change(act, figure, hidden=False, tag="")
 
 
 def forget(act: Action, member_id: str) -> None:
     """The member is leaving the campaign."""
     encounters.strike(act, [one for one, fighter in act.all(Fighter).items() if fighter.member == member_id])
+    act.delete(Health, member_id)
+
+
+def leave_party(act: Action, member_id: str) -> None:
+    """Between fights only the party has deeds, and they are kept under its own ids."""
     for deed_id, deed in act.all(Deed).items():
         if member_id in (deed.actor, deed.target):
             act.delete(Deed, deed_id)
-    act.delete(Health, member_id)
     act.delete(RealDice, member_id)
+
+
+def _actions(state: State, member_id: str) -> int:
+    return next((one.turn.declared for one in _on_stage(state, member_id) if not one.fighter.copy), 1)
+
+
+def _on_stage(state: State, member_id: str) -> list[Figure]:
+    """It and its copies."""
+    own = (one for one, fighter in state.all(Fighter).items() if fighter.member == member_id)
+    return list(filter(None, (roster.present(state, one) for one in own)))

@@ -1,7 +1,7 @@
 """A campaign as it stands, and an action that is changing it."""
 
 import random
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple, Protocol, TypeVar
 
@@ -15,6 +15,7 @@ from swodes.table.records import Entry, Member, Record, Rules, Scene, Seat, Thro
 T = TypeVar("T")
 R = TypeVar("R", bound=Record)
 Command = TypeVar("Command", bound=Callable[..., object])
+Records = dict[tuple[str, str], Any]  # by kind and id
 
 ONLY = "only"  # the id of a kind that has one record
 
@@ -42,7 +43,8 @@ class State:
     def __init__(self, plain: dict[str, dict[str, Any]], log: Log) -> None:
         self.plain = plain
         self._log = log
-        self._built: dict[tuple[str, str], Any] = {}
+        self._built: Records = {}
+        self._kinds: dict[str, Mapping[str, Any]] = {}
         self._derived: dict[object, Any] = {}
         self._rules: tuple[Rules | None, HouseRules] = (None, HouseRules())
 
@@ -55,10 +57,12 @@ class State:
                 self._built[key] = built
         return built
 
-    def all(self, kind: type[R]) -> dict[str, R]:
-        """By id, which for ids from `Action.new_id` is oldest first."""
-        found = ((record_id, self.get(kind, record_id)) for record_id in sorted(self._ids(kind.KIND)))
-        return {record_id: record for record_id, record in found if record is not None}
+    def all(self, kind: type[R]) -> Mapping[str, R]:
+        """By id, which for ids from `Action.new_id` is oldest first. Later changes leave it as it is."""
+        if kind.KIND not in self._kinds:
+            ids = sorted(self.plain.get(kind.KIND, ()))
+            self._kinds[kind.KIND] = {record_id: self.get(kind, record_id) for record_id in ids}
+        return self._kinds[kind.KIND]
 
     def derived(self, work: Callable[["State"], T]) -> T:
         """`work(self)`, done once for all who ask until the next change."""
@@ -70,19 +74,27 @@ class State:
     def stored(self, kind: str, record_id: str) -> Any:
         return self._log.entry(record_id) if kind == Entry.KIND else self.plain.get(kind, {}).get(record_id)
 
-    def apply(self, changes: Iterable[Change]) -> None:
+    def with_changes(self, changes: Iterable[Change]) -> "State":
+        """A trial, which leaves this state as it is."""
+        trial = State({kind: dict(records) for kind, records in self.plain.items()}, self._log)
+        trial._built = dict(self._built)
+        trial.apply(changes)
+        return trial
+
+    def apply(self, changes: Iterable[Change], built: Records | None = None) -> None:
+        """`built` holds the new records themselves, which saves reading them back from their JSON."""
         for kind, record_id, _, after in changes:
             if kind != Entry.KIND:
                 self._derived.clear()
-                self._built.pop((kind, record_id), None)
+                self._kinds.pop(kind, None)
+                self._built[kind, record_id] = built.get((kind, record_id)) if built else None
+                if after is None:
+                    del self._built[kind, record_id]
                 records = self.plain.setdefault(kind, {})
                 if after is not None:
                     records[record_id] = after
                 elif records.pop(record_id, None) is not None and not records:
                     del self.plain[kind]
-
-    def _ids(self, kind: str) -> set[str]:
-        return set(self.plain.get(kind, ()))
 
     @property
     def rules(self) -> HouseRules:
@@ -130,21 +142,25 @@ class Action(State):
         self.undoable = True
         self._state = state
         self._rules = (state.get(Rules), state.rules)
-        self._changed: dict[tuple[str, str], Any] = {}
+        self.written: Records = {}  # None for what it has deleted
+        self._written_by_kind: dict[str, dict[str, Any]] = {}
 
     def get(self, kind: type[R], record_id: str = ONLY) -> R | None:
         key = (kind.KIND, record_id)
-        record: R | None = self._changed[key] if key in self._changed else self._state.get(kind, record_id)
+        record: R | None = self.written[key] if key in self.written else self._state.get(kind, record_id)
         return record
 
-    def _ids(self, kind: str) -> set[str]:
-        return self._state._ids(kind) | {key[1] for key in self._changed if key[0] == kind}
+    def all(self, kind: type[R]) -> Mapping[str, R]:
+        stood, own = self._state.all(kind), self._written_by_kind.get(kind.KIND)
+        if not own:
+            return stood
+        return {key: record for key, record in sorted({**stood, **own}.items()) if record is not None}
 
     def derived(self, work: Callable[[State], T]) -> T:
         return work(self)
 
     def put(self, record_id: str, record: Record) -> None:
-        self._changed[record.KIND, record_id] = record
+        self._write(record.KIND, record_id, record)
 
     def add(self, record: Record) -> str:
         record_id = self.new_id()
@@ -152,7 +168,10 @@ class Action(State):
         return record_id
 
     def delete(self, kind: type[Record], record_id: str = ONLY) -> None:
-        self._changed[kind.KIND, record_id] = None
+        self._write(kind.KIND, record_id, None)
+
+    def _write(self, kind: str, record_id: str, record: Record | None) -> None:
+        self.written[kind, record_id] = self._written_by_kind.setdefault(kind, {})[record_id] = record
 
     def put_sheet(self, member_id: str, sheet: CastMember) -> None:
         member = self.member(member_id)
@@ -176,7 +195,7 @@ class Action(State):
 
     def changes(self) -> list[Change]:
         changes = (
-            Change(*key, self._state.stored(*key), to_plain(record)) for key, record in self._changed.items()
+            Change(*key, self._state.stored(*key), to_plain(record)) for key, record in self.written.items()
         )
         return [change for change in changes if change.before != change.after]
 

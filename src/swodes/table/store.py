@@ -9,6 +9,8 @@ import json
 import os
 import secrets
 import sqlite3
+import threading
+import time
 import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -22,6 +24,8 @@ from swodes.table.state import Change
 
 VERSION = 1
 APPLICATION_ID = int.from_bytes(b"SWOD")
+
+_BACKUP_STEP = 256  # pages of 4 KB
 
 _SCHEMA = f"""
 PRAGMA application_id = {APPLICATION_ID};
@@ -68,16 +72,15 @@ class Store:
     def __init__(self, path: Path | None) -> None:
         """Open the file, making it if need be, and hold it against other tables. None is in memory."""
         self.path = path
+        self._turn = threading.RLock()  # only a backup comes from another thread
         if path and not os.path.lexists(path):
             write_whole(path, _empty_campaign())
+        if path and not os.path.exists(path):  # noqa: PTH110 (Path.exists raises where it may not look)
+            raise self._error("is a link to a file that has gone")
         with self._errors():
-            self._db = sqlite3.connect(
-                f"{path.resolve().as_uri()}?mode=rw" if path else ":memory:",
-                uri=True,
-                timeout=0,
-                isolation_level=None,
-                check_same_thread=False,
-            )
+            # Not a URI: SQLite refuses one that names a Windows network share.
+            name = path.absolute() if path else ":memory:"
+            self._db = sqlite3.connect(name, timeout=0, isolation_level=None, check_same_thread=False)
         try:
             with self._errors():
                 if not path:
@@ -113,7 +116,8 @@ class Store:
         self._db.executescript(f"BEGIN EXCLUSIVE; PRAGMA user_version = {VERSION}; ROLLBACK")
 
     def close(self) -> None:
-        self._db.close()
+        with self._turn:
+            self._db.close()
 
     def append(self, event: Event, request: str | None, *, statuses: Sequence[tuple[str, int]] = ()) -> None:
         """When this returns, the event is on the disk. `statuses` marks earlier events undone or done."""
@@ -181,16 +185,24 @@ class Store:
             self._db.execute("DELETE FROM parts WHERE file NOT IN (SELECT id FROM files)")
 
     def copy_to(self, path: Path) -> None:
+        """Call it from a thread, and play goes on: SQLite carries each new action into the copy."""
+
+        def give_way(*_: int) -> None:
+            self._turn.release()
+            time.sleep(0.001)
+            self._turn.acquire()
+            self._db.cursor()  # raises once the table has closed, which ends the backup
+
         with self._errors(), contextlib.closing(sqlite3.connect(path)) as copy:
             copy.execute("PRAGMA synchronous = OFF")
-            self._db.backup(copy)
+            self._db.backup(copy, pages=_BACKUP_STEP, progress=give_way)
 
     @contextlib.contextmanager
     def transaction(self) -> Iterator[None]:
-        if self._db.in_transaction:
-            yield
-            return
         with self._errors():
+            if self._db.in_transaction:
+                yield
+                return
             self._db.execute("BEGIN")
             try:
                 yield
@@ -216,8 +228,10 @@ class Store:
 
     @contextlib.contextmanager
     def _errors(self) -> Iterator[None]:
+        """Every use of the file is inside this."""
         try:
-            yield
+            with self._turn:
+                yield
         except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
             raise self._error(_CAUSES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF, _DAMAGED)) from error
 

@@ -11,6 +11,8 @@ from swodes.rules.rolls import outcome_of, roll
 from swodes.table.records import ForcePoint, Throw
 from swodes.table.state import Action
 
+SPENT = "Skill points"  # the label of the term that they buy
+
 
 def make_throw(
     act: Action,
@@ -38,6 +40,13 @@ def judged(throw: Throw, rules: HouseRules) -> Throw:
     total = throw.die + sum(value for _, value in throw.terms)
     outcome = None if throw.difficulty is None else outcome_of(total, throw.difficulty, rules.fumbles)
     return replace(throw, total=total, outcome=outcome, beats=hardest_beaten(total, rules.difficulties))
+
+
+def with_spend(throw: Throw, rules: HouseRules) -> Throw:
+    """One more spend of skill points. They all make one term."""
+    bought = rules.spend_bonus + sum(value for label, value in throw.terms if label == SPENT)
+    terms = (*(term for term in throw.terms if term[0] != SPENT), (SPENT, bought))
+    return replace(throw, terms=terms, total=throw.total + rules.spend_bonus, spends=throw.spends + 1)
 
 
 def pay_skill_points(act: Action, member_id: str, points: int, reason: str) -> None:

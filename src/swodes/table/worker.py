@@ -92,13 +92,24 @@ def report(done: int, whole: int) -> None:
         _pipe.send(("progress", (done, whole)))
 
 
+def _give_way() -> None:
+    """The table gets the processor first."""
+    if sys.platform == "win32":
+        import ctypes
+
+        this_process, below_normal = ctypes.c_void_p(-1), 0x4000
+        ctypes.windll.kernel32.SetPriorityClass(this_process, below_normal)
+    else:
+        # A group, but not a session: Linux shares the processor evenly between sessions, however nice.
+        os.setpgid(0, 0)
+        os.nice(10)
+
+
 def _serve(pipe: Any) -> None:
     global _pipe
     _pipe = pipe
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the table's to handle
-    if sys.platform != "win32":
-        os.setsid()
-        os.nice(5)
+    _give_way()
     with contextlib.suppress(EOFError, OSError):  # the table has gone
         while True:
             job, args = pipe.recv()

@@ -1,5 +1,6 @@
 """A fight from its first round to the next scene."""
 
+from collections import Counter
 from fractions import Fraction
 
 import pytest
@@ -7,9 +8,11 @@ import pytest
 from swodes import SwodesError
 from swodes.rules.character import Skill, Weapon
 from swodes.rules.combat.attack import Aim
-from swodes.table import members, standing
+from swodes.rules.house import HouseRules
+from swodes.table import members, rolling, standing
 from swodes.table.campaign import Campaign
 from swodes.table.fight import actions, arms, encounters, forecast, rounds, rulings, settling
+from swodes.table.house import change_rules
 from swodes.table.records import GM
 from swodes.table.seeing import log_of
 from tests.table.fight.arena import FREIGHTER, STARFIGHTER, THUG, Arena, brawl
@@ -24,7 +27,7 @@ def test_an_attack_and_an_acceptance_make_a_wound_on_one_copy(arena):
     deed = arena.attack("Ash", "Thug 2", 5, 4, 7, seat=arena.player)
     assert (arena.deed(deed).proposed, arena.badges("Thug 2")) == ("wounded", ())
     arena.do(settling.accept, deed)
-    assert [arena.badges(f"Thug {number}") for number in (1, 2)] == [(), ("Wounded -1D", "Fallen")]
+    assert [arena.badges(f"Thug {number}") for number in (1, 2)] == [(), ("Wounded -4", "Fallen")]
     entry = next(iter(log_of(arena.campaign, arena.player).values()))
     assert [throw.total for throw in entry.throws] == [14, 13, 9] and entry.text.endswith("Wounded.")
 
@@ -45,12 +48,12 @@ def test_turns_follow_initiative_and_pass_over_those_who_cannot_act(arena):
         arena.do(rounds.end_turn, arena[name])
     assert order == ["Ash", "Zyx Longeye", "Thug 1", "Thug 3", "Bo"]
     arena.do(rounds.next_round, 1, new_initiative=True, dice=[1, 1, 1, 8])
-    assert (arena.view().round, arena.turn(), arena.badges("Thug 2")) == (2, "Bo", ("Wounded -1D",))
+    assert (arena.view().round, arena.turn(), arena.badges("Thug 2")) == (2, "Bo", ("Wounded -4",))
 
 
 def test_declared_actions_cost_on_every_roll_and_the_turn_ends_with_the_last(arena):
     arena.do(actions.declare, arena["Ash"], 2, seat=arena.player)
-    assert standing.standing_terms(arena.state, arena.ash) == [("2 actions -1D", -4)]
+    assert standing.standing_terms(arena.state, arena.ash) == [("2 actions", -4)]
     seen = [(arena.terms(arena.attack("Ash", "Thug 1")), arena.turn()) for _ in range(3)]
     assert [(sum(terms.values()), turn) for terms, turn in seen] == [
         (5, "Ash"),
@@ -87,7 +90,7 @@ def test_a_group_attacks_in_one_action_and_its_wounds_add_up(arena):
     made = arena.do(actions.group_attack, arena["Thug 1"], [arena["Bo"]], dice=[5, 2, 5, 1, 5, 2, 5])
     assert [arena.deed(deed).proposed for deed in made] == ["wounded", "miss", "wounded"]
     arena.do(settling.accept_all, made)
-    assert arena.badges("Bo")[0] == "Wounded twice -2D"
+    assert arena.badges("Bo")[0] == "Wounded twice -7"
     assert len(arena.campaign.history()) == events + 2
 
 
@@ -208,7 +211,7 @@ def test_a_starfighter_against_a_freighter():
         arena.suffer("Mule", "shields_hit", "Wasp")
     assert shields == [7, 4, None]
     deed = arena.attack("Bo", "Wasp")
-    assert arena.terms(deed) == {"Starship gunnery (Mechanical)": 5, "Fire control": 7, "Ionised -1D": -4}
+    assert arena.terms(deed) == {"Starship gunnery (Mechanical)": 5, "Fire control": 7, "Ionised": -4}
     arena.do(settling.accept, deed, note="Stabiliser torn off")
     assert (arena.badges("Wasp")[0], arena.figure("Wasp").who.condition.note) == (
         "Light damage",
@@ -239,17 +242,17 @@ def test_wounds_and_points_carry_into_the_next_scene_and_across_a_restart(tmp_pa
     arena.do(rounds.end_fight)
     arena.campaign.close()
     arena.campaign = Campaign(tmp_path / "game.swodes", rng=arena.campaign.rng)
-    assert standing.standing_terms(arena.state, arena.ash) == [("Wounded twice -2D", -7)]
+    assert standing.standing_terms(arena.state, arena.ash) == [("Wounded twice", -7)]
     assert (arena.state.character(arena.ash).force_points, arena.state.stress) == (0, False)
     arena.do(settling.accept, arena.do(actions.first_aid, arena.bo, arena.ash))
-    assert standing.badges(arena.state, arena.ash) == ["Wounded -1D"]
+    assert standing.badges(arena.state, arena.ash) == ["Wounded -4"]
     for _ in range(3):
         arena.campaign.undo(GM, None)
     assert arena.campaign.snapshot() == during
     arena.campaign.close()
 
 
-@pytest.mark.parametrize(("result", "later"), [("wounded", ("Wounded -1D",)), ("killed", ())])
+@pytest.mark.parametrize(("result", "later"), [("wounded", ("Wounded -4",)), ("killed", ())])
 def test_a_lone_npc_keeps_its_wounds_unless_it_was_put_out(result, later):
     arena = Arena()
     arena.add(THUG)
@@ -272,3 +275,70 @@ def test_a_member_deleted_from_the_campaign_leaves_the_fight(arena):
     arena.attack("Thug 1", "Bo")
     arena.do(members.remove_member, arena.bo)
     assert "Bo" not in [row.name for row in arena.view().rows] and not arena.view().cards
+
+
+def test_a_badge_gives_the_number_that_a_roll_will_lose(arena):
+    arena.suffer("Ash", "stunned")
+    assert arena.badges("Ash") == ("Stunned -4, 2 rounds", "1 stun")
+    arena.do(rulings.set_wounds, arena["Ash"], "wounded", 1)
+    arena.do(actions.declare, arena["Ash"], 2)
+    badges = ["Wounded", "Stunned, 2 rounds", "2 actions", "-11 to rolls", "1 stun"]
+    assert list(arena.badges("Ash")) == standing.badges(arena.state, arena.ash) == badges
+    assert arena.view(arena.player).controls[arena["Ash"]].penalty == -11
+    assert arena.terms(arena.attack("Ash", "Thug 1")) == {"Blaster": 9, "Wounded, stunned, 2 actions": -11}
+
+
+def test_first_aid_that_does_not_stand_yet_follows_the_patients_wounds(arena):
+    arena.suffer("Bo", "wounded")
+    aid = arena.do(actions.first_aid, arena["Ash"], arena["Bo"], dice=[7])
+    assert (arena.deed(aid).difficulty, arena.deed(aid).proposed) == ((("Easy", 10),), "healed")
+    arena.suffer("Bo", "incapacitated")
+    assert (arena.deed(aid).difficulty, arena.deed(aid).proposed) == ((("Moderate", 15),), "no_help")
+
+
+def test_a_round_that_passes_between_fights_ends_a_force_point():
+    arena = Arena()
+    arena.do(rolling.roll_skill, arena.ash, "blaster", rolling.How(force_point=True))
+    arena.do(rounds.pass_a_round)
+    assert rolling.terms_of(arena.state, arena.ash, "blaster") == [("Blaster", 9)]
+
+
+def test_a_dodge_is_not_amended_in_the_log_where_the_fight_would_not_follow(arena):
+    entry = arena.deed(arena.do(actions.defend, arena["Ash"])).entry
+    with pytest.raises(SwodesError, match="fight page"):
+        arena.do(rolling.amend_throw, entry, 0, rolling.How(modifier=5))
+
+
+def test_a_pistol_left_on_stun_does_not_change_the_odds_of_a_turret(arena):
+    arena.do(encounters.board, arena["Ash"], arena.add(FREIGHTER, in_party=True)[0], False)
+    ash, thug = arena.figure("Ash"), arena.figure("Thug 1")
+    turret = arms.arm_of(arena.state, ash)
+    shown = forecast.forecasts(arena.state, ash, turret, Aim(stun=True), [thug], free=False, sure=False)
+    assert "killed" in shown[thug.id].chances.results
+
+
+@pytest.mark.parametrize("target", ["Thug 1", "Mule"])
+def test_the_odds_shown_are_those_of_the_dice_that_are_then_rolled(target):
+    """With calm dice there are only 10 attacks and 100 hits to try."""
+    arena = brawl(weapons=(Weapon("Launcher", 20, bonus=-2, scale="walker"),))
+    arena.add(FREIGHTER)
+    arena.do(change_rules, HouseRules(stressed_damage=False))
+    arena.do(rolling.set_scene, False)
+    arena.do(rulings.set_wounds, arena["Ash"], "wounded")
+    arena.do(actions.declare, arena["Ash"], 2)
+    arena.do(rulings.take_cover, arena[target], 1)
+    arena.do(actions.defend, arena[target], dice=[4])
+    aim = Aim(modifier=20, damage=-6) if target == "Thug 1" else Aim(modifier=2)
+    ash, foe = arena.figure("Ash"), arena.figure(target)
+    arm = arms.arm_of(arena.state, ash)
+    shown = forecast.forecasts(arena.state, ash, arm, aim, [foe], free=False, sure=False)[foe.id].chances
+
+    def proposed(*dice):
+        result = arena.deed(arena.attack("Ash", target, *dice, aim=aim)).proposed
+        arena.campaign.undo(GM, None)
+        return result
+
+    assert 0 < shown.hit == Fraction(sum(proposed(die) != "miss" for die in range(10)), 10) < 1
+    rolled = Counter(proposed(9, *divmod(dice, 10)) for dice in range(100))
+    assert len(rolled) > 2
+    assert shown.results == {result: Fraction(rolled[result], 100) for result in shown.results}

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from swodes import SwodesError
+from swodes.table import members, rolling
 from swodes.table.fight import actions, encounters, rounds, rulings, settling
 from tests.table.fight.arena import SNIPER, STARFIGHTER, THUG, Arena, brawl
 
@@ -126,3 +127,25 @@ def test_a_prepared_encounter_is_unseen():
     before = arena.sent_to_player()
     arena.do(rulings.set_wounds, arena.add(THUG, 3)[0], "wounded")
     assert arena.sent_to_player() == before
+
+
+def test_a_known_npc_rolls_from_its_sheet_in_secret_while_it_hides_in_the_fight():
+    arena = brawl()
+    sniper = arena.figure(SNIPER.name).fighter.member
+    arena.do(members.place_member, sniper, "known")
+    before = arena.sent_to_player()
+    arena.do(rolling.roll_skill, sniper, "sneak")
+    assert arena.sent_to_player() == before
+    arena.do(encounters.set_hidden, arena[SNIPER.name], False)
+    assert arena.do(rolling.roll_skill, sniper, "sneak") in arena.sent_to_player()[1]
+
+
+@pytest.mark.parametrize(("joins", "hides"), [(SNIPER.name, "Wasp"), ("Wasp", SNIPER.name)])
+def test_joining_the_party_does_not_give_away_a_hidden_vehicle_or_its_crew(joins, hides):
+    arena = brawl()
+    arena.do(encounters.board, arena[SNIPER.name], arena.add(STARFIGHTER, hidden=True)[0], True)
+    arena.do(members.place_member, arena.figure(joins).fighter.member, "party")
+    told = repr(arena.sent_to_player())
+    assert joins in told
+    assert hides not in told
+    assert not arena.figure(SNIPER.name).fighter.aboard

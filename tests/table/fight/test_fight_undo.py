@@ -1,7 +1,9 @@
 """Any sequence of actions, undone, restores the exact state; and the log replays to the same campaign."""
 
 import random
+from contextlib import suppress
 
+import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
@@ -10,10 +12,13 @@ from swodes import SwodesError
 from swodes.rules.combat import wounds
 from swodes.rules.combat.attack import Aim
 from swodes.rules.combat.weapons import RANGES
+from swodes.table import members
 from swodes.table.fight import actions, encounters, roster, rounds, rulings, settling
 from swodes.table.fight.controls import controls_of
 from swodes.table.fight.records import Deed
 from swodes.table.records import GM
+from swodes.table.seeing import view_of
+from swodes.table.ties import loose_ends
 from tests.table.fight.arena import FREIGHTER, SNIPER, STARFIGHTER, brawl
 
 
@@ -61,6 +66,9 @@ def any_action(arena, rng):
     other = roster.find(arena.state, rng.choice(others))
     if other and SNIPER.name not in other.name and not other.vehicle and not other.fighter.aboard:
         rare.append((encounters.set_hidden, other.id, flag))
+    if other and SNIPER.name not in other.name:
+        rare.append((members.place_member, other.fighter.member, rng.choice(["party", "known", "hidden"])))
+        rare.append((members.remove_member, other.fighter.member))
     return rng.choice(common * 3 + rare)
 
 
@@ -98,6 +106,7 @@ class AnyFight(RuleBasedStateMachine):
     def every_seat_has_a_view_and_the_sniper_is_in_no_players(self):
         state = self.arena.state
         assert "Zyx" not in repr(self.arena.sent_to_player())
+        assert not list(loose_ends(state))
         if turn := self.arena.view().turn:
             assert not controls_of(state, roster.listed(state, turn)).hindrance
 
@@ -111,3 +120,55 @@ class AnyFight(RuleBasedStateMachine):
 
 TestAnyFight = AnyFight.TestCase
 TestAnyFight.settings = settings(max_examples=8, stateful_step_count=25)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_undoing_and_redoing_in_any_order_leaves_a_fight_that_can_be_played(seed):
+    arena = AnyFight().arena
+    campaign, rng = arena.campaign, random.Random(seed)
+    campaign.rng = rng
+    for _ in range(150):
+        event = rng.choice(campaign.history(rng.choice([4, 40])))
+        with suppress(SwodesError):
+            if rng.random() < 0.6 and roster.on_stage(arena.state):
+                campaign.do(GM, None, *any_action(arena, rng))
+            elif event.status == "undone":
+                campaign.redo(GM, None, event.number)
+            else:
+                campaign.undo(GM, None, event.number, alone=True)
+        assert not list(loose_ends(arena.state))
+        assert view_of(arena.state, GM).fight
+        assert "Zyx" not in repr(arena.sent_to_player())
+    assert campaign.replayed() == campaign.snapshot()
+
+
+def number_of(arena, words):
+    return next(event.number for event in arena.campaign.history() if words in event.label)
+
+
+def test_a_sheet_is_not_undone_from_under_its_fighters():
+    arena = brawl()
+    arena.add(FREIGHTER)
+    with pytest.raises(SwodesError, match="someone who has no sheet"):
+        arena.campaign.undo(GM, None, number_of(arena, "Added Mule to") - 1, alone=True)
+
+
+def test_an_action_is_not_undone_or_redone_into_another_round():
+    arena = brawl()
+    arena.do(actions.defend, arena["Ash"])
+    arena.campaign.undo(GM, None)
+    arena.next_round()
+    with pytest.raises(SwodesError, match=r"builds on it \(Round 2"):
+        arena.campaign.redo(GM, None, number_of(arena, "dodge"))
+    arena.do(actions.defend, arena["Bo"])
+    with pytest.raises(SwodesError, match=r"builds on it \(Bo: dodge"):
+        arena.campaign.undo(GM, None, number_of(arena, "Round 2"), alone=True)
+
+
+def test_an_attack_is_not_redone_on_a_target_that_has_gone():
+    arena = brawl()
+    arena.attack("Ash", "Thug 3")
+    arena.campaign.undo(GM, None)
+    arena.do(encounters.remove_fighter, arena["Thug 3"])
+    with pytest.raises(SwodesError, match="not in the fight"):
+        arena.campaign.redo(GM, None, number_of(arena, "Ash attacks"))

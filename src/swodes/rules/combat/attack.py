@@ -94,7 +94,7 @@ def plan(
 ) -> Plan:
     """`mount` is the vehicle whose weapon it is. One fought by its own crew is also the attacker."""
     close = mount is None and weapons.is_close(weapon)
-    stun = aim.stun or (weapon.damage is None and weapon.stun is not None)
+    stun = (aim.stun and mount is None) or (weapon.damage is None and weapon.stun is not None)
     if stun and isinstance(target.sheet, Vehicle):
         raise SwodesError("A weapon set to stun does nothing to a vehicle.")
     scale = scale_named(weapon.scale) or (mount or attacker).scale

@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 
 from swodes.rules.character import Character, Vehicle
 from swodes.rules.combat import vehicles, wounds
-from swodes.rules.combat.damage import result_name
 from swodes.rules.combat.vehicles import Damage
 from swodes.rules.combat.wounds import Wounds
 
@@ -85,27 +84,3 @@ def after_round(condition: Condition) -> Condition:
         wounds=replace(hurt, rounds_dying=hurt.rounds_dying + hurt.dying),
         effects=tuple(replace(one, rounds=one.rounds - 1) for one in condition.effects if one.rounds > 1),
     )
-
-
-def described(condition: Condition) -> list[str]:
-    """In a few words each, the gravest first."""
-    hurt, damage = condition.wounds, condition.damage
-    if hurt.state == "killed" or damage.state == "destroyed":
-        return ["Killed" if hurt.state == "killed" else "Destroyed"]
-    words = []
-    if hurt.state != "healthy":
-        cost = f" -{hurt.penalty_dice}D" if hurt.penalty_dice else ", stable" if hurt.stable else ""
-        words.append(result_name(hurt.state).capitalize() + cost)
-    if hurt.knocked_out:
-        words.append("Knocked out")
-    if damage.state != "undamaged":
-        words.append(result_name(damage.state).capitalize())
-    for effect in condition.effects:
-        lasts = "this round" if effect.rounds == 1 else f"{effect.rounds} rounds"
-        words.append(f"{effect.label}{f' {effect.dice:+}D' if effect.dice else ''}, {lasts}")
-    if hurt.stuns:
-        words.append("1 stun" if hurt.stuns == 1 else f"{hurt.stuns} stuns")
-    for part, lost in (("Shields", damage.shield_dice_lost), ("Maneuverability", damage.maneuver_dice_lost)):
-        if lost:
-            words.append(f"{part} -{lost}D")
-    return words + [f"{weapon} out" for weapon in damage.weapons_out]

@@ -37,7 +37,7 @@ def penalty(condition: Condition, actions: int = 1, vehicle: Condition | None = 
     causes += [(effect.label.lower(), effect.dice) for effect in effects]
     causes.append((f"{actions} actions", 1 - actions))
     dice = total(causes)
-    label = ", ".join(f"{cause} {size:+}D" for cause, size in causes if size)
+    label = ", ".join(cause for cause, size in causes if size)
     return (Term(titled(label), DiceCode(abs(dice), negative=dice < 0).bonus),) if label else ()
 
 

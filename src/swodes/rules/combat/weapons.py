@@ -42,6 +42,13 @@ def skill_of(weapon: Weapon, mounted_on: str | None = None) -> str:
     return next(named, "melee combat" if weapon.adds_strength else "blaster")
 
 
+def named_weapon(name: str) -> Weapon:
+    """A new weapon for a person, as its name suggests."""
+    skill = skill_of(Weapon(name))
+    physical = skill in ("brawling", "melee combat", "thrown weapons", "firearms", "bows")
+    return Weapon(name, damage_type="physical" if physical else "energy", skill=skill)
+
+
 def specialised(sheet: Character | Vehicle, skill: str, tool: str) -> str:
     """`blaster: heavy pistol`, for one who has it and holds a heavy blaster pistol; or else the skill."""
     parent, words = canonical(skill).partition(":")[0], _words(tool)

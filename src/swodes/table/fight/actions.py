@@ -5,14 +5,14 @@ from dataclasses import replace
 from itertools import cycle
 from typing import Literal
 
-from swodes.rules.checks import Term
 from swodes.rules.combat import terms, wounds
 from swodes.rules.combat.attack import Aim
 from swodes.rules.errors import SwodesError
 from swodes.table.fight import arms, dice, roster
-from swodes.table.fight.records import Deed, Fight, RealDice
+from swodes.table.fight.records import Deed, Fight, RealDice, Slot
 from swodes.table.fight.resolving import advance, defences, group_of
 from swodes.table.fight.roster import Figure
+from swodes.table.records import Throw
 from swodes.table.state import Action, Forbidden, State, players_too
 
 MOST_ACTIONS = 10
@@ -121,14 +121,11 @@ def defend(act: Action, fighter_id: str, *, parry: bool = False, full: bool = Fa
 @players_too
 def first_aid(act: Action, fighter_id: str, patient_id: str) -> str:
     medic, patient = _able(roster.own(act, fighter_id)), roster.seen(act, patient_id)
-    name = None if patient.vehicle else wounds.first_aid_difficulty(patient.who.condition.wounds)
-    if medic.vehicle or name is None:
+    if medic.vehicle or not wounds.first_aid_difficulty(patient.who.condition.wounds):
         raise SwodesError(f"First aid from {medic.name} can do nothing for {patient.name}.")
     if medic.hidden != patient.hidden:
         raise SwodesError(f"That would give {(medic if medic.hidden else patient).name} away. Reveal first.")
-    if any(
-        deed.kind == "aid" and deed.open and deed.target == patient.id for deed in roster.deeds(act).values()
-    ):
+    if any(deed.kind == "aid" and deed.open and deed.target == patient.id for deed in act.all(Deed).values()):
         raise SwodesError(f"First aid for {patient.name} already waits for the GM.")
     rolled = terms.skill_terms(medic.who, "first aid") + terms.penalty(
         medic.who.condition, medic.turn.actions
@@ -138,17 +135,14 @@ def first_aid(act: Action, fighter_id: str, patient_id: str) -> str:
     else:
         tidy_deeds(act)
     deed_id, throw = act.new_id(), dice.begin(act, medic, "First aid", rolled, stress=act.stress)
-    difficulty = (Term(name, act.rules.difficulties[name]),)
-    advance(
-        act, deed_id, Deed("aid", medic.id, patient.id, deed_id, rolls={"roll": throw}, difficulty=difficulty)
-    )
+    advance(act, deed_id, Deed("aid", medic.id, patient.id, deed_id, rolls={"roll": throw}))
     return deed_id
 
 
 def tidy_deeds(act: Action) -> None:
     """Forget those that are over. The log keeps them."""
     for deed_id, deed in act.all(Deed).items():
-        if not (deed.open and roster.present(act, deed.actor) and roster.present(act, deed.target)):
+        if not deed.open:
             act.delete(Deed, deed_id)
 
 
@@ -180,8 +174,8 @@ def _attack(
     weapon: str,
     aim: Aim,
     batch: str,
-    free: bool = False,
-    sure: bool = False,
+    free: bool,
+    sure: bool,
 ) -> str:
     _able(attacker)
     if target.hidden and not attacker.hidden:
@@ -189,12 +183,13 @@ def _attack(
     arm = arms.arm_of(act, attacker, weapon)
     plan = arms.plan_attack(act, attacker, arm, target, aim, free)
     plan.resistance(target.who)  # a sheet that cannot resist is refused before any die falls
-    deed = Deed("attack", attacker.id, target.id, batch, arm.weapon.name, plan=plan, mounted=arm.mounted)
+    rolls: dict[Slot, Throw] = {}
     if not sure:
-        throw = dice.begin(act, attacker, "Attack", plan.attack, stress=act.stress)
-        deed = replace(
-            deed, rolls={"roll": throw}, difficulty=plan.difficulty(defences(act, target.id, plan.close))
-        )
+        rolls["roll"] = dice.begin(act, attacker, "Attack", plan.attack, stress=act.stress)
+    difficulty = () if sure else plan.difficulty(defences(act, target.id, plan.close))
+    deed = Deed(
+        "attack", attacker.id, target.id, batch, arm.weapon.name, rolls, plan, difficulty, arm.mounted
+    )
     if not free:
         _count_action(act, attacker, ends_turn=True)
     roster.change(

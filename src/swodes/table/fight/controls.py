@@ -27,6 +27,7 @@ class Controls:
     skills: tuple[str, ...]
     declared: int
     used: int
+    penalty: int  # on its next action, from wounds, stuns and extra actions together
     done: bool
     defences: Mapping[str, int]  # by name, each with its level
     skill_points: int
@@ -51,6 +52,7 @@ def controls_of(state: State, figure: Figure) -> Controls:
         skills,
         figure.turn.declared,
         figure.turn.used,
+        terms.total(terms.penalty(figure.who.condition, figure.turn.actions)),
         figure.turn.done,
         defences_left(state, figure),
         *figure.points,

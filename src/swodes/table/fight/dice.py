@@ -1,19 +1,18 @@
 """A fight's throws. The server rolls them, or they wait for real dice, face by face."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from swodes.rules.combat.terms import Terms, total
 from swodes.rules.errors import SwodesError, quoted
+from swodes.rules.house import HouseRules
 from swodes.rules.limits import checked
-from swodes.rules.rolls import NeedsAnotherDie, die_value, real_faces
-from swodes.rules.rolls import throw as throw_die
+from swodes.rules.rolls import NeedsAnotherDie, die_value, outcome_of, real_faces
 from swodes.table.fight import roster
 from swodes.table.fight.records import RealDice
 from swodes.table.fight.roster import Figure
 from swodes.table.records import GM, Throw
 from swodes.table.state import Action, State
-from swodes.table.throws import judged
 
 _DEATH_DICE = 2
 
@@ -34,7 +33,7 @@ def begin(act: Action, figure: Figure, label: str, terms: Terms, *, stress: bool
 
 
 def waiting(throw: Throw) -> bool:
-    if throw.sides == 6:
+    if throw.sides == 6 or not throw.faces:
         return len(throw.faces) < _DEATH_DICE
     try:
         real_faces(throw.faces, throw.stress)
@@ -45,32 +44,37 @@ def waiting(throw: Throw) -> bool:
 
 def rolled(act: Action, throw: Throw) -> Throw:
     """The server rolls what is left to roll. Real dice that have fallen stand."""
-    if not throw.faces and throw.sides == 10:
-        return _finished(act, replace(throw, faces=throw_die(throw.stress, act.rng)))
     while waiting(throw):
         face = act.rng.randint(1, 6) if throw.sides == 6 else act.rng.randrange(10)
-        throw = replace(throw, faces=(*throw.faces, face))
-    return _finished(act, throw)
+        throw = _with_face(throw, face, real=throw.real)
+    return throw
 
 
-def with_faces(act: Action, throw: Throw, faces: Sequence[int]) -> Throw:
+def with_faces(throw: Throw, faces: Sequence[int]) -> Throw:
     for face in faces:
         if not waiting(throw):
             raise SwodesError("Too many dice: that roll is over.")
-        if throw.sides == 6 and not 1 <= face <= 6:
+        if throw.sides == 10:
+            real_faces([face], stress=False)
+        elif not 1 <= face <= 6:
             raise SwodesError(
                 f"{quoted(face)} is not a face: a death roll takes six-sided dice, read 1 to 6."
             )
-        throw = replace(throw, faces=(*throw.faces, face), real=True)
-    return throw if waiting(throw) else _finished(act, throw)
+        throw = _with_face(throw, face, real=True)
+    return throw
 
 
-def _finished(act: Action, throw: Throw) -> Throw:
-    if throw.sides == 6:
-        return replace(throw, die=sum(throw.faces), total=sum(throw.faces))
-    return rejudged(act, replace(throw, die=die_value(throw.faces)))
+def with_terms(throw: Throw, terms: Iterable[tuple[str, int]]) -> Throw:
+    listed = tuple(terms)
+    return replace(throw, terms=listed, total=throw.die + total(listed))
 
 
-def rejudged(act: Action, throw: Throw) -> Throw:
-    # Damage, a dodge and the like are not measured against the named difficulties.
-    return throw if waiting(throw) else replace(judged(throw, act.rules), beats=None)
+def against(throw: Throw, difficulty: int, rules: HouseRules) -> Throw:
+    outcome = None if waiting(throw) else outcome_of(throw.total, difficulty, rules.fumbles)
+    return replace(throw, difficulty=difficulty, outcome=outcome)
+
+
+def _with_face(throw: Throw, face: int, *, real: bool) -> Throw:
+    faces = (*throw.faces, face)
+    die = sum(faces) if throw.sides == 6 else die_value(faces)
+    return replace(throw, faces=faces, die=die, total=die + total(throw.terms), real=real)

@@ -2,8 +2,10 @@
 
 from dataclasses import replace
 
+from swodes.rules.checks import Term
 from swodes.rules.combat import wounds
 from swodes.rules.combat.attack import Defence, Plan
+from swodes.rules.combat.condition import Condition
 from swodes.rules.combat.damage import result_of
 from swodes.rules.combat.terms import total
 from swodes.table.fight import dice, roster, telling
@@ -28,21 +30,30 @@ def with_roll(deed: Deed, slot: Slot, throw: Throw) -> Deed:
 def advance(act: Action, deed_id: str, deed: Deed) -> None:
     """Work out all that the dice so far allow, then store the deed and its line in the log."""
     actor, target = roster.listed(act, deed.actor), roster.listed(act, deed.target)
+    if deed.kind == "aid" and not deed.result:
+        name = wounds.first_aid_difficulty(target.who.condition.wounds)
+        deed = replace(deed, difficulty=(Term(name, act.rules.difficulties[name]),) if name else ())
     if deed.difficulty and "roll" in deed.rolls:
-        throw = replace(deed.rolls["roll"], difficulty=total(deed.difficulty))
-        deed = with_roll(deed, "roll", dice.rejudged(act, throw))
+        deed = with_roll(deed, "roll", dice.against(deed.rolls["roll"], total(deed.difficulty), act.rules))
     if not deed.result:
         deed = _proposing(act, deed, actor, target)
     entry = telling.entry_for(deed, actor, target)
     if deed.entry:
         act.put(deed.entry, entry)
     elif entry.throws:
-        deed = replace(deed, entry=act.new_id())
-        act.put(deed.entry, entry)
+        deed = replace(deed, entry=act.add(entry))
     act.label = act.label or telling.headline(deed, actor, target, gm=True)
     act.put(deed_id, deed)
     if deed.kind == "defence" and deed.proposed:
         _meet_open_attacks(act, deed)
+
+
+def change_condition(act: Action, figure: Figure, condition: Condition) -> None:
+    """First aid that does not stand yet is judged again, on the patient as they now are."""
+    roster.put_condition(act, figure.key, condition)
+    for deed_id, deed in act.all(Deed).items():
+        if deed.kind == "aid" and deed.open and deed.target == figure.id:
+            advance(act, deed_id, deed)
 
 
 def _proposing(act: Action, deed: Deed, actor: Figure, target: Figure) -> Deed:
@@ -68,9 +79,9 @@ def _proposing(act: Action, deed: Deed, actor: Figure, target: Figure) -> Deed:
 def _hitting(act: Action, deed: Deed, plan: Plan, actor: Figure, target: Figure) -> Deed:
     if "damage" not in deed.rolls:
         stress = act.rules.stressed_damage
-        deed = with_roll(deed, "damage", dice.begin(act, actor, "Damage", plan.damage, stress=stress))
+        dealt = dice.begin(act, actor, "Damage", plan.damage, stress=stress)
         resisted = dice.begin(act, target, "Resistance", plan.resistance(target.who), stress=stress)
-        deed = with_roll(deed, "resistance", resisted)
+        deed = replace(deed, rolls={**deed.rolls, "damage": dealt, "resistance": resisted})
     damage, resistance = deed.rolls["damage"], deed.rolls["resistance"]
     if dice.waiting(damage) or dice.waiting(resistance):
         return replace(deed, proposed="")
@@ -93,9 +104,8 @@ def group_of(figure: Figure) -> tuple[object, ...]:
 
 def _meet_open_attacks(act: Action, defence: Deed) -> None:
     """A defence may answer a hit that does not stand yet, unless it came out of hiding."""
-    for deed_id, deed in roster.deeds(act).items():
+    for deed_id, deed in act.all(Deed).items():
         if deed.plan and deed.open and deed.target == defence.target and "roll" in deed.rolls:
-            attacker = roster.find(act, deed.actor)
             difficulty = deed.plan.difficulty(defences(act, deed.target, deed.plan.close))
-            if attacker and not attacker.hidden and difficulty != deed.difficulty:
+            if difficulty != deed.difficulty and not roster.listed(act, deed.actor).hidden:
                 advance(act, deed_id, replace(deed, difficulty=difficulty, batch=defence.batch))

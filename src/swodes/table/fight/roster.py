@@ -8,7 +8,7 @@ from swodes.rules.character import Character, Vehicle
 from swodes.rules.combat.condition import Combatant, Condition
 from swodes.rules.combat.damage import result_name
 from swodes.rules.errors import SwodesError
-from swodes.table.fight.records import Deed, Fight, Fighter, Health, Turn
+from swodes.table.fight.records import Fight, Fighter, Health, Turn
 from swodes.table.records import ForcePoint, Member, Seat
 from swodes.table.state import Action, Forbidden, State
 
@@ -174,12 +174,3 @@ def takes_turns(everyone: Iterable[Figure]) -> list[Figure]:
 def whose_turn(order: Iterable[Figure]) -> Figure | None:
     """Given only those that a seat can see, this passes over the hidden without a trace."""
     return next((figure for figure in order if not (figure.turn.done or figure.hindrance)), None)
-
-
-def deeds(state: State) -> dict[str, Deed]:
-    """Oldest first, leaving out any whose fighters have gone."""
-    return {
-        deed_id: deed
-        for deed_id, deed in state.all(Deed).items()
-        if all(state.get(Fighter, one) or state.get(Member, one) for one in (deed.actor, deed.target))
-    }

@@ -27,7 +27,7 @@ def start_fight(act: Action, encounter_id: str) -> None:
     encounters.replace_the_fallen(act, everyone)
     encounters.name_copies(act, encounter_id, everyone)
     act.put(ONLY, Fight(encounter_id, stressed_before=act.stress))
-    act.put(ONLY, replace(act.get(Scene) or Scene(), stress=True))
+    act.put(ONLY, Scene(stress=True))
     act.label = f"Started {name}"
     act.log("A fight begins.")
     _roll_initiative(act, roster.on_stage(act))
@@ -81,6 +81,7 @@ def pass_a_round(act: Action) -> None:
     if act.get(Fight):
         raise SwodesError("A fight is on. Start its next round instead.")
     _close_round(act)
+    end_force_points(act)
     act.log("A round passes.")
     for figure in roster.on_stage(act):
         _age(act, figure)
@@ -97,7 +98,7 @@ def end_fight(act: Action, *, stuns_wear_off: bool = True) -> None:
             condition = with_wounds(condition, replace(condition.wounds, stuns=0, knocked_out=False))
         roster.put_condition(act, figure.key, condition)
     act.delete(Fight)
-    act.put(ONLY, replace(act.get(Scene) or Scene(), stress=fight.stressed_before))
+    act.put(ONLY, Scene(fight.stressed_before))
     encounters.disband(act, fight.encounter)
     act.label = "Ended the fight"
     act.log("The fight is over.")

@@ -5,11 +5,13 @@ from dataclasses import replace
 
 from swodes.rules.combat import vehicles, wounds
 from swodes.rules.combat.attack import COVER
-from swodes.rules.combat.condition import Condition, Effect, described, with_wounds
+from swodes.rules.combat.badges import described
+from swodes.rules.combat.condition import Condition, Effect, with_wounds
 from swodes.rules.errors import SwodesError
 from swodes.rules.limits import MOST_DICE
 from swodes.table.fight import roster
 from swodes.table.fight.records import Side, Turn
+from swodes.table.fight.resolving import change_condition
 from swodes.table.fight.roster import Figure
 from swodes.table.state import Action, players_too
 
@@ -86,14 +88,11 @@ def set_note(act: Action, fighter_id: str, note: str) -> None:
 
 def _rule(act: Action, figure: Figure, condition: Condition) -> None:
     if condition != figure.who.condition:
-        key = figure.key
-        if replace(figure.who, condition=condition).out and not (
-            figure.party or roster.present(act, figure.id)
-        ):
+        ruled = replace(figure.who, condition=condition)
+        if ruled.out and not (figure.party or roster.present(act, figure.id)):
             # Prepared as a casualty. As itself, it would be replaced by a sound one when the fight starts.
             roster.change(act, figure, copy=True)
-            key = figure.id
-        roster.put_condition(act, key, condition)
-        words = "; ".join(described(condition)).lower() or "unharmed"
+        words = "; ".join(described(ruled)).lower() or "unharmed"
         in_sight = figure.party or (roster.present(act, figure.id) and not figure.hidden)
         act.log(f"The GM rules that {figure.name} is now: {words}.", secret=not in_sight)
+        change_condition(act, roster.listed(act, figure.id), condition)

@@ -3,21 +3,21 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from swodes.rules.checks import Term
+from swodes.rules.character import Vehicle
 from swodes.rules.combat import wounds
+from swodes.rules.combat.badges import shields_text
 from swodes.rules.combat.condition import after_result
-from swodes.rules.combat.damage import result_name
+from swodes.rules.combat.damage import VEHICLE_RESULTS, WOUNDS, result_name
 from swodes.rules.errors import SwodesError, quoted
 from swodes.table.fight import dice, roster, telling
 from swodes.table.fight.records import HARMLESS, Deed, Slot, Turn
-from swodes.table.fight.resolving import advance, with_roll
+from swodes.table.fight.resolving import advance, change_condition, with_roll
 from swodes.table.fight.roster import Figure
 from swodes.table.records import ForcePoint, Seat, Throw
 from swodes.table.state import Action, Forbidden, State, players_too
-from swodes.table.throws import pay_skill_points, use_force_point
+from swodes.table.throws import SPENT, pay_skill_points, use_force_point, with_spend
 
 _OVER = "That roll is over."
-_SPENT = "Skill points"
 
 
 @players_too
@@ -26,7 +26,7 @@ def give_faces(act: Action, deed_id: str, slot: Slot, faces: Sequence[int] | Non
     deed, throw, _ = _own_roll(act, deed_id, slot)
     if not dice.waiting(throw):
         raise SwodesError(_OVER)
-    throw = dice.rolled(act, throw) if faces is None else dice.with_faces(act, throw, faces)
+    throw = dice.rolled(act, throw) if faces is None else dice.with_faces(throw, faces)
     act.label = f"Dice for {throw.who}'s {throw.label.lower()}"
     advance(act, deed_id, with_roll(deed, slot, throw))
 
@@ -41,11 +41,8 @@ def spend(act: Action, deed_id: str, slot: Slot) -> None:
         roster.change(act, figure, skill_points_spent=figure.fighter.skill_points_spent + rules.spend_cost)
     else:
         pay_skill_points(act, figure.key, rules.spend_cost, f"Spent on a roll: {throw.label.lower()}")
-    bought = rules.spend_bonus + sum(value for label, value in throw.terms if label == _SPENT)
-    terms = (*(term for term in throw.terms if term[0] != _SPENT), Term(_SPENT, bought))
     act.label = f"{figure.name} spends skill points on {throw.label.lower()}"
-    throw = dice.rejudged(act, replace(throw, terms=terms, spends=throw.spends + 1))
-    advance(act, deed_id, with_roll(deed, slot, throw))
+    advance(act, deed_id, with_roll(deed, slot, with_spend(throw, rules)))
 
 
 def why_not_spend(state: State, deed: Deed, slot: Slot, figure: Figure) -> str:
@@ -81,16 +78,12 @@ def force_point(act: Action, fighter_id: str) -> None:
         use_force_point(act, figure.key)
     act.log(f"{figure.name} spends a Force Point.", secret=figure.hidden)
     strengthened = replace(figure.who, force_point=True)
-    for deed_id, deed in roster.deeds(act).items():
+    for deed_id, deed in act.all(Deed).items():
         if deed.plan and deed.target == figure.id and not deed.result and "resistance" in deed.rolls:
             throw = deed.rolls["resistance"]
-            terms = (
-                *deed.plan.resistance(strengthened),
-                *(term for term in throw.terms if term[0] == _SPENT),
-            )
-            advance(
-                act, deed_id, with_roll(deed, "resistance", dice.rejudged(act, replace(throw, terms=terms)))
-            )
+            spent = (term for term in throw.terms if term[0] == SPENT)
+            throw = dice.with_terms(throw, (*deed.plan.resistance(strengthened), *spent))
+            advance(act, deed_id, with_roll(deed, "resistance", throw))
 
 
 def why_no_force_point(state: State, figure: Figure) -> str:
@@ -127,17 +120,8 @@ def awaits_player(state: State, deed: Deed, target: Figure) -> bool:
 def results_for(deed: Deed, target: Figure) -> tuple[str, ...]:
     """What the GM may choose from."""
     if deed.kind == "attack":
-        if target.vehicle:
-            return (
-                "none",
-                "shields_hit",
-                "ionised",
-                "light_damage",
-                "heavy_damage",
-                "severe_damage",
-                "destroyed",
-            )
-        return ("none", "stunned", "knocked_out", "wounded", "incapacitated", "mortally_wounded", "killed")
+        steps, other = (VEHICLE_RESULTS, "ionised") if target.vehicle else (WOUNDS, "knocked_out")
+        return (*steps[:2], other, *steps[2:])
     return {"aid": wounds.FIRST_AID_RESULTS, "death": ("holds_on", "killed")}.get(deed.kind, ())
 
 
@@ -146,9 +130,9 @@ def leaves(target: Figure, result: str) -> str:
     if result in HARMLESS:
         return ""
     before, after = target.who.condition, after_result(target.who, result)
-    if target.vehicle:
+    if isinstance(sheet := target.who.sheet, Vehicle):
         if result == "shields_hit":
-            return "shields down 1D" if after.damage != before.damage else "controls ionised"
+            return shields_text(sheet, after.damage) if after.damage != before.damage else "controls ionised"
         return "" if result in ("ionised", after.damage.state) else result_name(after.damage.state)
     if result in ("stunned", "knocked_out", "stabilised"):
         return "knocked out" if result == "stunned" and after.wounds.knocked_out else ""
@@ -170,21 +154,21 @@ def accept(
         raise SwodesError(f"{quoted(result_name(result))} is not a result that this can have.")
     if result not in HARMLESS and not overrule and awaits_player(act, deed, target):
         raise SwodesError(f"{target.name}'s player may still spend points. Wait, or accept without waiting.")
-    if result not in HARMLESS:
-        condition = after_result(target.who, result)
-        notes = "; ".join(filter(None, (condition.note, note[:200])))
-        roster.put_condition(act, target.key, replace(condition, note=notes))
     if result == "wounded":
         act.put(target.id, replace(act.get(Turn, target.id) or Turn(), fallen=True))
     act.label = act.label or f"{target.name}: {result_name(result)}"
     advance(act, deed_id, replace(deed, result=result, leaves=leaves(target, result)))
+    if result not in HARMLESS:
+        condition = after_result(target.who, result)
+        notes = "; ".join(filter(None, (condition.note, note[:200])))
+        change_condition(act, target, replace(condition, note=notes))
 
 
 def accept_all(act: Action, deed_ids: Sequence[str]) -> None:
     """Those that the GM was shown, in order, but for any that now wait for dice or for a player."""
     ready = [
         deed_id
-        for deed_id, deed in roster.deeds(act).items()
+        for deed_id, deed in act.all(Deed).items()
         if deed_id in deed_ids and deed.open and deed.proposed
         if not awaits_player(act, deed, roster.listed(act, deed.target))
     ]
@@ -213,7 +197,7 @@ def may_roll(state: State, seat: Seat, figure: Figure) -> bool:
 
 
 def _unsettled(act: Action, deed_id: str) -> Deed:
-    deed = roster.deeds(act).get(deed_id)
+    deed = act.get(Deed, deed_id)
     if deed is None or deed.result:
         raise SwodesError("That is already settled.")
     return deed

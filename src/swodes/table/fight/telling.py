@@ -54,7 +54,7 @@ def difficulty_text(deed: Deed) -> str:
 def entry_for(deed: Deed, actor: Figure, target: Figure) -> Entry:
     shown = open_slots(deed, actor, target)
     throws = tuple(
-        replace(throw, secret=slot not in shown)
+        throw if slot in shown else replace(throw, secret=True)
         for slot, throw in rolls_of(deed).items()
         if not waiting(throw)
     )
@@ -64,12 +64,11 @@ def entry_for(deed: Deed, actor: Figure, target: Figure) -> Entry:
     ruled = "The GM rules it a hit" if deed.ruled_a_hit else ""
     whole = _sentences(headline(deed, actor, target, gm=True), difficulty_text(deed), ruled, ending)
     if deed.kind in ("defence", "initiative") and actor.id == target.id:
-        return Entry("", throws, secret=not (shown and throws))  # the throw says it all
-    if not shown:
-        return Entry(whole, throws, secret=True)
-    if actor.hidden:
-        return Entry(_sentences(headline(deed, actor, target, gm=False), ending), throws, gm_text=whole)
-    return Entry(whole, throws)
+        return Entry("", throws, secret=not (shown and throws), in_fight=True)  # the throw says it all
+    if shown and actor.hidden:
+        told = _sentences(headline(deed, actor, target, gm=False), ending)
+        return Entry(told, throws, gm_text=whole, in_fight=True)
+    return Entry(whole, throws, secret=not shown, in_fight=True)
 
 
 def _sentences(*parts: str) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from swodes.rules.combat import wounds
 from swodes.rules.combat.attack import COVER
-from swodes.rules.combat.condition import described
+from swodes.rules.combat.badges import described
 from swodes.rules.combat.vehicles import scale_named
 from swodes.table.fight import roster, telling
 from swodes.table.fight.cards import Card, card_of
@@ -56,7 +56,8 @@ def fight_view(state: State, seat: Seat) -> FightView:
     return FightView(fight.round if fight else None, turn, rows, _cards(state, seat, everyone), controls)
 
 
-def cue(view: FightView, seat: Seat) -> str:
+def fight_cue(view: FightView, seat: Seat) -> str:
+    """A few words that call this seat to the fight page."""
     if any(roll.waiting and roll.mine for card in view.cards for roll in card.rolls):
         return "Dice are needed"
     if seat.gm and any(card.open for card in view.cards):
@@ -70,12 +71,11 @@ def cue(view: FightView, seat: Seat) -> str:
 
 def row_of(state: State, figure: Figure, *, gm: bool, guards: tuple[str, ...] = ()) -> Row:
     fighter, who, turn = figure.fighter, figure.who, figure.turn
-    badges = described(who.condition)
-    harm = 3 if who.gone else 2 if who.out else 1 if badges else 0
+    badges = described(who, turn.declared)
+    harm = 3 if who.gone else 2 if who.out else 1 if described(who) else 0
     if not who.out:
         flags = (
             ("Fallen", turn.fallen),
-            (f"{turn.declared} actions", turn.declared > 1),
             ("Force Point", who.force_point),
             ("Lightsaber combat", who.lightsaber_combat),
             (COVER[fighter.cover_dice], fighter.cover_dice),
@@ -136,8 +136,8 @@ def _cards(state: State, seat: Seat, visible: Mapping[str, Figure]) -> tuple[Car
     everyone = state.derived(_gm_stage)[0]
     known = {
         deed_id: deed
-        for deed_id, deed in state.derived(roster.deeds).items()
-        if deed.actor in everyone and deed.target in visible
+        for deed_id, deed in state.all(Deed).items()
+        if deed.target in visible
         if seat.gm or telling.open_slots(deed, everyone[deed.actor], everyone[deed.target])
     }
     latest = max(

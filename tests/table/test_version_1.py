@@ -1,0 +1,96 @@
+"""A campaign saved in version 1 of the format opens, and means what it meant."""
+
+import contextlib
+import dataclasses
+import re
+import sqlite3
+import typing
+from pathlib import Path
+
+import pytest
+
+from swodes.table import records
+from swodes.table.campaign import Campaign
+from swodes.table.fight import records as fight_records
+from swodes.table.fight import rounds, settling
+from swodes.table.plain import from_plain, to_plain
+from swodes.table.records import GM, Book, Call, Seat
+from swodes.table.seeing import log_of, view_of
+
+KINDS = {
+    shape.KIND: shape
+    for module in (records, fight_records)
+    for shape in vars(module).values()
+    if dataclasses.is_dataclass(shape) and hasattr(shape, "KIND") and isinstance(shape, type)
+}
+
+
+def kept(name):
+    return Path(__file__).with_name(name).read_text(encoding="utf-8")
+
+
+@pytest.fixture
+def campaign(tmp_path):
+    with contextlib.closing(sqlite3.connect(tmp_path / "old")) as db:
+        db.executescript(f"PRAGMA synchronous = OFF; {kept('campaign-v1.sql')}")
+    with contextlib.closing(Campaign(tmp_path / "old")) as campaign:
+        yield campaign
+
+
+def stored_fields(shape):
+    """A line for each field that a record of this shape can hold, however deep."""
+    if not dataclasses.is_dataclass(shape):
+        return {line for part in typing.get_args(shape) for line in stored_fields(part)}
+    hints, lines = typing.get_type_hints(shape), set()
+    for field in dataclasses.fields(shape):
+        usual = "" if field.default is dataclasses.MISSING else f" = {to_plain(field.default)!r}"
+        lines |= {f"{shape.__name__}.{field.name}{usual}", *stored_fields(hints[field.name])}
+    return lines
+
+
+def test_no_stored_field_is_renamed_and_no_default_changes():
+    """A field at its default is not written, so the defaults are part of the format too.
+
+    A new field with a default needs only its line in the list. Any other change needs a migration.
+    """
+    now = {line for shape in KINDS.values() for line in stored_fields(shape)}
+    assert sorted(now) == kept("campaign-v1-fields.txt").splitlines()
+
+
+def test_the_sample_holds_every_kind_of_record_and_each_reads_back_as_it_was_written(campaign):
+    snapshot = campaign.snapshot()
+    assert snapshot.keys() == KINDS.keys()
+    assert snapshot == campaign.replayed()
+    for kind, held in snapshot.items():
+        for plain in held.values():
+            assert to_plain(from_plain(KINDS[kind], plain)) == plain
+
+
+def test_its_party_cast_book_and_log_are_as_they_were(campaign):
+    state = campaign.state
+    (seat,) = state.all(Seat).values()
+    assert state.character(seat.members[0]).skill_points == 21
+    assert {member.kind for member in state.cast.values()} == {"character", "vehicle", "species"}
+    assert [call.difficulty for call in state.all(Call).values()] == [17]
+    (book,) = state.all(Book).values()
+    assert b"".join(campaign.store.parts(book.file)) == b"A fall does 3D damage."
+    assert (state.stress, state.rules.spend_bonus) == (True, 5)
+    told = log_of(campaign, seat, most=100)
+    assert any(throw.faces == (9, 4) and throw.total == 22 for one in told.values() for throw in one.throws)
+    assert not re.search("Zyx|difficulty 17", repr((told, view_of(state, seat))))
+
+
+def test_its_fight_plays_on_and_can_be_undone_to_the_start(campaign):
+    fight = view_of(campaign.state, GM).fight
+    badges = {row.name: row.badges for row in fight.rows}
+    assert badges["Thug 2"] == ("Wounded", "Stunned, 2 rounds", "-7 to rolls", "1 stun", "Fallen")
+    assert badges["Mule"] == ("Light damage", "Shields at +4", "Maneuverability at +0", "Turret out")
+    assert badges["Ash"] == ("2 actions -4", "Dodge 9", "Quarter cover")
+    hit, shot = (card for card in fight.cards if card.open)
+    assert (hit.hidden, hit.result, hit.awaits_player) == (True, "wounded", True)
+    campaign.do(GM, None, settling.give_faces, shot.id, "roll", [1])
+    for card in (hit, shot):
+        campaign.do(GM, None, settling.accept, card.id, "none")
+    campaign.do(GM, None, rounds.end_fight)
+    campaign.undo(GM, None, 1)
+    assert campaign.snapshot().keys() == {"seat"}
