@@ -13,6 +13,8 @@ from swodes.rules.errors import SwodesError
 from swodes.table import exchange, members
 from swodes.table.demo import stock_demo
 from swodes.table.editing import Spot, add_row, edit_field, remove_row
+from swodes.table.fight.forecast import danger
+from swodes.table.fight.records import Encounter
 from swodes.table.records import GM, Book, Member, Seat
 from swodes.table.state import Forbidden
 from tests.table.party import add, character, new_campaign, seat_player
@@ -169,3 +171,9 @@ def test_a_new_weapon_has_the_skill_and_damage_type_that_its_name_suggests(campa
     campaign.do(GM, None, add_row, ash, "weapons", name)
     weapon = campaign.state.character(ash).weapons[-1]
     assert (weapon.skill, weapon.damage_type) == (skill, harm)
+
+
+def test_the_demos_chase_has_the_party_aboard_its_ship(campaign):
+    stock_demo(campaign)
+    *_, chase = campaign.state.all(Encounter)
+    assert danger(campaign.state, chase).targets == ("The Second Shift",)

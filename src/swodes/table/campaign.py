@@ -32,6 +32,7 @@ class Campaign:
         self.state = State(self.store.records, self.store)
         self.rng = rng or random.SystemRandom()
         self.watchers: list[Callable[[Event], None]] = []
+        self._last_read: dict[bool, dict[str, Entry]] = {True: {}, False: {}}  # the GM's log, the players'
         self._number, self._stamp = (last[0].number, last[0].stamp) if last else (0, 0)
 
     def close(self) -> None:
@@ -108,7 +109,12 @@ class Campaign:
     def entries(self, *, secret_too: bool, before: str = "", most: int = 30) -> dict[str, Entry]:
         """The log, newest first. Pages take it from `seeing`, never from here."""
         stored = self.store.entries(secret_too=secret_too, before=before, most=most)
-        return {entry_id: from_plain(Entry, plain) for entry_id, plain in stored.items()}
+        known = self._last_read[secret_too]
+        self._last_read[secret_too] = {
+            entry_id: known[entry_id] if entry_id in known else from_plain(Entry, plain)
+            for entry_id, plain in stored.items()
+        }
+        return dict(self._last_read[secret_too])
 
     def replayed(self) -> dict[str, dict[str, Any]]:
         """Every record, the log's included, from the events alone."""
@@ -158,5 +164,8 @@ class Campaign:
         self.store.append(event, f"{seat.id}:{request}" if request else None, statuses=statuses)
         self._number += 1
         self.state.apply(changes, built)
+        for known in self._last_read.values():
+            for change in changes:
+                known.pop(change.id, None)
         for watcher in self.watchers:
             watcher(event)

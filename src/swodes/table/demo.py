@@ -8,10 +8,11 @@ from swodes.files.character import from_toml
 from swodes.reading.blocks.lifted import Cast
 from swodes.table.books import add_book
 from swodes.table.campaign import Campaign
-from swodes.table.fight.encounters import new_encounter
+from swodes.table.fight.encounters import board, new_encounter
+from swodes.table.fight.roster import figures
 from swodes.table.fight.rounds import add_fighters
 from swodes.table.members import add_member
-from swodes.table.records import GM, Book
+from swodes.table.records import GM, Book, Member
 from swodes.table.state import Action
 
 _TITLE = "The Last Light of Karrow Deep.md"
@@ -34,8 +35,16 @@ def _add_demo(act: Action, book: Book, cast: Cast) -> None:
             text = path.read_text(encoding="utf-8")
             add_member(act, from_toml(text), toml=text)
     add_book(act, book, cast)
-    named = {member.name: member_id for member_id, member in act.cast.items()}
+    named = {member.name: member_id for member_id, member in act.all(Member).items()}
     dock = new_encounter(act, "The loading dock")
     add_fighters(act, dock, named["Dock Raider"], 4)
     add_fighters(act, dock, named["Nim Sarrow"], hidden=True)
+    add_fighters(act, new_encounter(act, "The generator"), named["Rime Crawler"])
+    add_fighters(act, new_encounter(act, "The ramp"), named["Overseer Vess Taldry"])
+    chase = new_encounter(act, "The comet's tail")
+    crew = figures(act, chase)
+    (ship,) = add_fighters(act, chase, named["The Second Shift"])
+    for figure in crew:
+        board(act, figure.id, ship, pilot=figure.name == "Sefa Dray")
+    add_fighters(act, chase, named["Gannet Interceptor"])
     act.undoable = False  # one Undo too many should not empty the table

@@ -64,11 +64,11 @@ class State:
             self._kinds[kind.KIND] = {record_id: self.get(kind, record_id) for record_id in ids}
         return self._kinds[kind.KIND]
 
-    def derived(self, work: Callable[["State"], T]) -> T:
-        """`work(self)`, done once for all who ask until the next change."""
-        if work not in self._derived:
-            self._derived[work] = work(self)
-        result: T = self._derived[work]
+    def derived(self, work: Callable[..., T], *keys: str) -> T:
+        """`work(self, *keys)`, done once for all who ask until the next change."""
+        if (work, keys) not in self._derived:
+            self._derived[work, keys] = work(self, *keys)
+        result: T = self._derived[work, keys]
         return result
 
     def stored(self, kind: str, record_id: str) -> Any:
@@ -156,8 +156,8 @@ class Action(State):
             return stood
         return {key: record for key, record in sorted({**stood, **own}.items()) if record is not None}
 
-    def derived(self, work: Callable[[State], T]) -> T:
-        return work(self)
+    def derived(self, work: Callable[..., T], *keys: str) -> T:
+        return work(self, *keys)
 
     def put(self, record_id: str, record: Record) -> None:
         self._write(record.KIND, record_id, record)

@@ -342,3 +342,10 @@ def test_the_odds_shown_are_those_of_the_dice_that_are_then_rolled(target):
     rolled = Counter(proposed(9, *divmod(dice, 10)) for dice in range(100))
     assert len(rolled) > 2
     assert shown.results == {result: Fraction(rolled[result], 100) for result in shown.results}
+
+
+def test_an_empty_vehicle_takes_the_side_of_whoever_boards_it_first(arena):
+    (mule,) = arena.add(FREIGHTER)
+    arena.do(encounters.board, arena["Ash"], mule, True)
+    arena.do(encounters.board, arena["Thug 1"], mule, False)
+    assert arena.figure("Mule").fighter.side == "party"

@@ -83,7 +83,7 @@ def _reaction(state: State, seat: Seat, deed: Deed, target: Figure) -> tuple[str
     if not deed.plan or "roll" not in deed.rolls or deed.ruled_a_hit:
         return None
     defender = roster.pilot_of(state, target) if target.vehicle else target
-    left = defences_left(state, defender) if defender.run_by(seat) else {}
+    left = state.derived(defences_left, defender.id) if defender.run_by(seat) else {}
     deflects = defender.who.lightsaber_combat and "parry" in left
     name = "evade" if target.vehicle else "parry" if deed.plan.close or deflects else "dodge"
     return (defender.id, name) if name in left else None

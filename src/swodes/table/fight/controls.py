@@ -7,7 +7,7 @@ from swodes.rules.character import Character
 from swodes.rules.combat import terms
 from swodes.rules.combat.attack import Aim
 from swodes.rules.errors import SwodesError
-from swodes.table.fight import arms, dice, settling
+from swodes.table.fight import arms, dice, roster, settling
 from swodes.table.fight.arms import Arm
 from swodes.table.fight.records import Deed, Fight
 from swodes.table.fight.roster import Figure
@@ -54,7 +54,7 @@ def controls_of(state: State, figure: Figure) -> Controls:
         figure.turn.used,
         terms.total(terms.penalty(figure.who.condition, figure.turn.actions)),
         figure.turn.done,
-        defences_left(state, figure),
+        defences_left(state, figure.id),
         *figure.points,
         figure.who.force_point,
         not settling.why_no_force_point(state, figure),
@@ -64,7 +64,8 @@ def controls_of(state: State, figure: Figure) -> Controls:
     )
 
 
-def defences_left(state: State, figure: Figure) -> dict[str, int]:
+def defences_left(state: State, figure_id: str) -> dict[str, int]:
+    figure = roster.listed(state, figure_id)
     if figure.hindrance or not state.get(Fight):
         return {}
     standing = {(deed.target, "blows" in deed.stops) for deed in state.all(Deed).values() if deed.stops}

@@ -131,7 +131,7 @@ def set_hidden(act: Action, fighter_id: str, hidden: bool) -> None:
 
 
 def board(act: Action, fighter_id: str, craft_id: str, pilot: bool) -> None:
-    """With no vehicle, it steps off. A new pilot sends the old one to the guns."""
+    """With no vehicle, it steps off. An empty one changes sides, and an old pilot goes to the guns."""
     figure = roster.listed(act, fighter_id)
     act.label = f"Moved {figure.name}"
     if craft_id:
@@ -140,7 +140,10 @@ def board(act: Action, fighter_id: str, craft_id: str, pilot: bool) -> None:
             raise SwodesError("Only a person can board, and only a vehicle in the same encounter.")
         if figure.hidden != craft.hidden:
             raise SwodesError(f"Reveal {(figure if figure.hidden else craft).name} first, or hide them both.")
-        for other in roster.crew_of(act, craft) if pilot else ():
+        crew = roster.crew_of(act, craft)
+        if not crew:
+            change(act, craft, side=figure.fighter.side)
+        for other in crew if pilot else ():
             change(act, other, pilot=False)
     change(act, figure, aboard=craft_id, pilot=pilot and bool(craft_id), weapon="")
 
