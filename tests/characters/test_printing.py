@@ -56,7 +56,7 @@ def test_long_lists_flow_on(make):
         notes=" ".join(f"word{n}x" for n in range(1500)),
     )
     text = " ".join(pages(make(long)))
-    assert all(f"craft{n}x" in text and f"thing{n}x" in text for n in range(150))
+    assert all(f"craft{n}x" in text and f"Thing{n}x" in text for n in range(150))
     assert all(f"word{n}x" in text for n in range(1500))
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from swodes.books.convert import Book, Fixes, naming, read_book, refuse_unmatched
 from swodes.books.foundry import cast_foundry, is_foundry
 from swodes.documents.document import Progress
+from swodes.documents.text import TextDocument
 from swodes.reading.blocks import Cast, Lifted, lift
 from swodes.rules.character import Vehicle
 from swodes.rules.errors import SwodesError
@@ -14,9 +15,9 @@ _GAP = r"[\s:*'\"|]{1,6}"
 _NUMBER = rf"{_GAP}-?[0-9]{{1,2}}(?![0-9]| ?[DdWw]\b|[DdWw])"
 # Ratings that are plain numbers. Each pattern opens with fixed letters, which makes it quick to search for.
 _CONVERTED = (
-    rf"(?s)ex(?<=[Dd]ex)(?:terity)?{_NUMBER}.{{0,400}}?\b(?i:kno(?:wledge)?|per(?:ception)?){_NUMBER}",
+    rf"(?s)x(?<=[Dd]ex)(?:terity)?{_NUMBER}.{{0,400}}?\b(?i:kno(?:wledge)?|per(?:ception)?){_NUMBER}",
     rf"(?s)DEX(?:TERITY)?{_NUMBER}.{{0,400}}?\b(?:KNO(?:WLEDGE)?|PER(?:CEPTION)?){_NUMBER}",
-    rf"(?s)aneuverability{_GAP}\+[0-9]{{1,2}}\b.{{0,200}}?\b(?i:hull|body strength){_NUMBER}",
+    rf"(?s)verability{_GAP}\+[0-9]{{1,2}}\b.{{0,200}}?\b(?i:hull|body strength){_NUMBER}",
     rf"All (?:stats are|attributes){_NUMBER}",
     rf"Statistic Total{_NUMBER}",
 )
@@ -51,7 +52,12 @@ def cast_data(
 def cast_book(book: Book) -> Cast:
     """The cast of a book that is already read."""
     document = book.document
-    cast = Cast() if document.converted else lift(document.text, book.findings, cells=document.cells)
+    spaced = isinstance(document, TextDocument)
+    cast = (
+        Cast()
+        if document.converted
+        else lift(document.text, book.findings, cells=document.cells, spaced=spaced)
+    )
     converted = document.converted or any(re.search(sign, document.text) for sign in _CONVERTED)
     if not any(map(_is_rated, cast.members)) and (
         converted or (not book.findings and _CONVERTED_TABLE.search(document.text))

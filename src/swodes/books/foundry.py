@@ -1,6 +1,5 @@
 """Tells Foundry VTT records and packs from other JSON, and lifts their actors."""
 
-import json
 from typing import Any
 
 from swodes.books.foundry_actor import PEOPLE, SKILLS, VEHICLES, Actor, at, system_of, text_at
@@ -35,6 +34,8 @@ def _records(data: bytes) -> tuple[list[Any], list[str]]:
     """One record, a list of them, or one on each line; and a warning for each line that is damaged."""
     if data[:400].lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")[:1] not in (b"{", b"["):
         return [], []
+    import json
+
     try:
         text = data.decode(json.detect_encoding(data))
     except UnicodeError:

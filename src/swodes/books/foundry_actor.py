@@ -1,6 +1,5 @@
 """An actor of Foundry VTT's OpenD6 system, whose scores are bare pips."""
 
-import html
 import re
 from typing import Any
 
@@ -272,6 +271,8 @@ class Actor:
 
     def _prose(self, record: object, path: str, label: str, *, brief: bool = False) -> str:
         """A description, converted. Of a long catalogue entry, `brief` keeps the sentences with dice."""
+        import html
+
         markup = re.sub(r"</p>|<br ?/?>", " ", text_at(record, path))
         text = one_line(html.unescape(re.sub(r"<[^<>]*>", "", markup)))
         if brief and len(text) > _SHORT_DESCRIPTION:

@@ -4,15 +4,13 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 
 from swodes.printing import wording
-from swodes.printing.wording import joined
+from swodes.printing.wording import Pairs, joined
 from swodes.rules.character import STATISTICS, CastMember, Character, Skill, Species, Vehicle
 from swodes.rules.checks import titled
 
 _ABSENT = "–"
 _WOUNDS = ("Stunned", "Wounded", "Twice", "Incap.", "Mortal")
 _DAMAGE = ("Ionised", "Light", "Heavy", "Severe")
-
-Pairs = list[tuple[str, str]]
 
 
 @dataclass(frozen=True)
@@ -54,11 +52,14 @@ def _character(who: Character) -> Card:
         [(name[:3], str(who.statistics.get(name, _ABSENT))) for name in STATISTICS],
         [
             _filled(trained),
-            [(weapon.name, wording.weapon_text(weapon, who)) for weapon in who.weapons]
-            + [(armour.name, wording.armour_text(armour)) for armour in who.armour],
-            [(gear.name, wording.gear_text(gear)) for gear in who.gear if wording.gear_text(gear)]
-            + _filled([("Gear", joined(*(gear.name for gear in who.gear if not wording.gear_text(gear))))]),
-            [(ability.name, ability.text) for ability in who.abilities],
+            wording.weapons(who) + wording.armour(who),
+            _filled(
+                [
+                    *wording.gear(who),
+                    ("Gear", joined(*(name for name, text in wording.gear(who) if not text))),
+                ]
+            ),
+            wording.abilities(who),
         ],
         who.notes.strip(),
         _WOUNDS,
@@ -69,6 +70,7 @@ def _vehicle(craft: Vehicle) -> Card:
     sensors = (
         joined(sensor.mode, sensor.range, f"{sensor.bonus:+}", between=" ") for sensor in craft.sensors
     )
+    details = " · ".join(f"{titled(key)}: {text}" for key, text in craft.details.items())
     return Card(
         craft.name,
         joined(craft.type, craft.scale and f"{titled(craft.scale)} scale", between=" · "),
@@ -85,17 +87,8 @@ def _vehicle(craft: Vehicle) -> Card:
                     ("Sensors", joined(*sensors)),
                 ]
             ),
-            [(weapon.name, wording.weapon_text(weapon)) for weapon in craft.weapons],
-            _filled(
-                [
-                    (
-                        "",
-                        joined(
-                            *(f"{titled(key)}: {text}" for key, text in craft.details.items()), between=" · "
-                        ),
-                    )
-                ]
-            ),
+            wording.weapons(craft),
+            _filled([("", details)]),
         ],
         craft.notes.strip(),
         _DAMAGE,
@@ -109,7 +102,7 @@ def _species(species: Species) -> Card:
         species.name,
         joined("Species", total, species.move and f"Move {species.move}", between=" · "),
         [(name[:3], ranges.get(name, _ABSENT)) for name in STATISTICS],
-        [[(ability.name, ability.text) for ability in species.abilities]],
+        [wording.abilities(species)],
         species.notes.strip(),
     )
 

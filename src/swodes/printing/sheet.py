@@ -20,9 +20,7 @@ _Row = dict[str, Any]
 def sheet_data(character: Character | None, rules: HouseRules) -> dict[str, object]:
     who = character or Character("", {})
     points = (who.skill_points, who.force_points, who.dark_side_points)
-    gear = [(armour.name, wording.armour_text(armour)) for armour in who.armour]
-    gear += [(item.name, wording.gear_text(item)) for item in who.gear]
-    notes = [(ability.name, ability.text) for ability in who.abilities]
+    gear, notes = wording.armour(who) + wording.gear(who), wording.abilities(who)
     notes += [("", line) for line in who.notes.splitlines() if line.strip()]
     columns = _columns(who, unraised=True)
     below = max(4, len(who.weapons)) + max(_lines(gear), _lines(notes))
@@ -38,7 +36,7 @@ def sheet_data(character: Character | None, rules: HouseRules) -> dict[str, obje
         "columns": columns,
         "weapons": [
             (
-                weapon.name,
+                titled(weapon.name),
                 wording.attack(who, weapon),
                 wording.damage(weapon, who.statistics.get("strength")),
                 wording.weapon_details(weapon),

@@ -4,9 +4,12 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from swodes.rules import skills
-from swodes.rules.character import STATISTICS, Armour, Character, Gear, Skill, Weapon
-from swodes.rules.checks import check
+from swodes.rules.character import STATISTICS, Armour, Character, Gear, Skill, Species, Vehicle, Weapon
+from swodes.rules.checks import check, titled
 from swodes.rules.errors import SwodesError
+from swodes.rules.weapons import skill_of, specialised
+
+Pairs = list[tuple[str, str]]
 
 
 def joined(*parts: object, between: str = ", ") -> str:
@@ -35,7 +38,8 @@ def attack(character: Character | None, weapon: Weapon) -> str:
     """What the character rolls with the weapon, all bonuses included; failing that, its skill."""
     with suppress(SwodesError):
         if character:
-            return f"{check(character, weapon.skill).score + weapon.bonus} ({weapon.skill})"
+            skill = specialised(character, skill_of(weapon), weapon.name)
+            return f"{check(character, skill, fallback='dexterity').score + weapon.bonus} ({skill})"
     return joined(weapon.skill, weapon.bonus and f"{weapon.bonus:+}", between=" ")
 
 
@@ -76,6 +80,23 @@ def armour_text(armour: Armour) -> str:
 def gear_text(gear: Gear) -> str:
     bonus = gear.bonus and joined(f"{gear.bonus:+}", " and ".join(gear.skills), between=" to ")
     return gear.notes if bonus and bonus in gear.notes else joined(bonus, gear.notes)
+
+
+def weapons(owner: Character | Vehicle) -> Pairs:
+    wielder = owner if isinstance(owner, Character) else None
+    return [(titled(weapon.name), weapon_text(weapon, wielder)) for weapon in owner.weapons]
+
+
+def armour(character: Character) -> Pairs:
+    return [(titled(piece.name), armour_text(piece)) for piece in character.armour]
+
+
+def gear(character: Character) -> Pairs:
+    return [(titled(item.name), gear_text(item)) for item in character.gear]
+
+
+def abilities(owner: Character | Species) -> Pairs:
+    return [(titled(ability.name), ability.text) for ability in owner.abilities]
 
 
 def description(character: Character) -> str:

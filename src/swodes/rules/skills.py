@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 
 # fmt: off
 SKILLS: Mapping[str, tuple[str, ...]] = {
@@ -46,10 +47,9 @@ ADVANCED_SKILLS: Mapping[str, tuple[str, ...]] = {
     "starfighter engineering": ("starfighter repair",),
 }
 
-# First-edition names, abbreviations and common spellings. Spacing, punctuation and a last "s" never matter.
+# First-edition names and common spellings. Spacing, punctuation and a last "s" never matter.
 ALIASES: Mapping[str, str] = {
-    "alien races": "alien species", "aliens": "alien species",
-    "archaic firearms": "archaic guns", "armour repair": "armor repair",
+    "alien races": "alien species", "aliens": "alien species", "archaic firearms": "archaic guns",
     "astronavigation": "astrogation", "bargaining": "bargain", "beast handling": "beast riding",
     "beaurocracy": "bureaucracy", "bureacracy": "bureaucracy", "brawl": "brawling",
     "brawl parry": "brawling parry",
@@ -60,28 +60,26 @@ ALIASES: Mapping[str, str] = {
     "climb": "climbing/jumping", "climbing": "climbing/jumping", "climb/jump": "climbing/jumping",
     "jump": "climbing/jumping", "jumping": "climbing/jumping", "comms": "communications",
     "computer programming": "computer programming/repair", "computer repair": "computer programming/repair",
-    "computer prog/repair": "computer programming/repair", "comp prog/repair": "computer programming/repair",
     "computer programming and repair": "computer programming/repair",
-    "computers": "computer programming/repair", "computer prog": "computer programming/repair",
-    "droid programming/repair": "droid programming", "droid prog/repair": "droid programming",
-    "gamble": "gambling", "ground vehicle ops": "ground vehicle operation",
-    "heavy weapons": "vehicle blasters", "hide/sneak": "sneak",
-    "hover vehicle ops": "hover vehicle operation", "intimidate": "intimidation",
-    "jet pack ops": "jet pack operation", "lift": "lifting", "lightsabre": "lightsaber",
-    "lightsabre repair": "lightsaber repair", "melee": "melee combat", "melee weapons": "melee combat",
-    "persuade": "persuasion", "pickpocketing": "pick pocket", "powersuit ops": "powersuit operation",
-    "repulsorlift ops": "repulsorlift operation", "rocket pack ops": "rocket pack operation",
-    "sneaking": "sneak", "stealth": "sneak", "space transport piloting": "space transports",
-    "space transports piloting": "space transports", "space transport repair": "space transports repair",
-    "starship piloting": "starfighter piloting", "starship repair": "starfighter repair",
-    "starship weapons repair": "starship weapon repair", "swim": "swimming", "swoop ops": "swoop operation",
-    "throwing": "thrown weapons", "walker ops": "walker operation",
+    "computers": "computer programming/repair", "droid programming/repair": "droid programming",
+    "gamble": "gambling", "heavy weapons": "vehicle blasters", "hide/sneak": "sneak",
+    "intimidate": "intimidation", "lift": "lifting", "melee": "melee combat", "melee weapons": "melee combat",
+    "persuade": "persuasion", "pickpocketing": "pick pocket", "sneaking": "sneak", "stealth": "sneak",
+    "space transport piloting": "space transports", "space transports piloting": "space transports",
+    "space transport repair": "space transports repair", "starship piloting": "starfighter piloting",
+    "starship repair": "starfighter repair", "starship weapons repair": "starship weapon repair",
+    "swim": "swimming", "throwing": "thrown weapons",
+}
+
+# Short for a word of any skill's name.
+_SHORT = {
+    "cap": "capital", "comp": "computer", "op": "operation", "ops": "operation", "prog": "programming",
+    "rep": "repair", "armour": "armor", "lightsabre": "lightsaber",
 }
 
 # First-edition skills that were later split. Whoever has one rolls it for every part.
 JOINED: Mapping[str, tuple[str, ...]] = {
     "droid programming/repair": ("droid programming", "droid repair"),
-    "droid prog/repair": ("droid programming", "droid repair"),
     "heavy weapons": ("vehicle blasters", "blaster artillery"),
     "hide/sneak": ("hide", "sneak"),
     "starship piloting": ("starfighter piloting", "space transports"),
@@ -92,7 +90,7 @@ JOINED: Mapping[str, tuple[str, ...]] = {
 STATISTIC_OF: Mapping[str, str] = {name: statistic for statistic, names in SKILLS.items() for name in names}
 
 _ADVANCED_MARK = re.compile(r"\(a\)|\(advanced\)")
-_PUNCTUATION = re.compile(r"[\W_]+")
+_WORD = re.compile(r"[^\W_]+")
 
 
 def tidy(name: str) -> str:
@@ -101,7 +99,7 @@ def tidy(name: str) -> str:
 
 
 def _key(name: str) -> str:
-    return _PUNCTUATION.sub("", name).removesuffix("s")
+    return "".join(_SHORT.get(word, word) for word in _WORD.findall(name)).removesuffix("s")
 
 
 _USUAL = {_key(name): name for name in (*STATISTIC_OF, *FORCE_SKILLS, *ADVANCED_SKILLS)} | {
@@ -111,6 +109,7 @@ _JOINED = {_key(name): parts for name, parts in JOINED.items()}
 _STATISTICS = {name[:size]: name for name in SKILLS for size in (3, 4, len(name))}
 
 
+@lru_cache(maxsize=1024)
 def usual_skill(name: str) -> str | None:
     """The usual name of a skill, however it is spelt; None for a custom skill or a specialisation."""
     return None if ":" in name else _USUAL.get(_key(_ADVANCED_MARK.sub("", name.lower())))
@@ -127,12 +126,14 @@ def split_advanced(name: str) -> tuple[str, bool]:
     return tidy(bare), bool(marks)
 
 
+@lru_cache(maxsize=1024)
 def canonical(name: str) -> str:
     """What all spellings of a name share: `Blasters:Heavy Pistol` is `blaster: heavy pistol`."""
     skill, colon, speciality = split_advanced(name)[0].partition(": ")
     return (usual_skill(skill) or skill) + colon + speciality
 
 
+@lru_cache(maxsize=1024)
 def covered(name: str) -> tuple[str, ...]:
     """The canonical names for which a skill of this name is rolled."""
     return _JOINED.get(_key(name.lower())) or (canonical(name),)

@@ -90,10 +90,8 @@ def character_lines(character: Character) -> list[str]:
             lines += _beside(f"  {titled(statistic):<11}{character.statistics[statistic]:>3}  ", listed)
         elif listed:
             lines += _beside(f"  {'Other skills':<16}", listed)
-    entries = [(weapon.name, wording.weapon_text(weapon, character)) for weapon in character.weapons]
-    entries += [(armour.name, wording.armour_text(armour)) for armour in character.armour]
-    entries += [(gear.name, wording.gear_text(gear)) for gear in character.gear]
-    entries += [(ability.name, ability.text) for ability in character.abilities]
+    parts = (wording.weapons, wording.armour, wording.gear, wording.abilities)
+    entries = [entry for part in parts for entry in part(character)]
     lines += _entries([*entries, *(("", line) for line in character.notes.splitlines())])
     points = (
         f"Skill points {character.skill_points}",

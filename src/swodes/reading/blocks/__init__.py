@@ -1,6 +1,6 @@
 """Lifts stat blocks out of a book, from the reader's findings and the text between them.
 
-marked -> (records | tables | cores, bounds) -> fields -> (characters | vehicles | species)
+marked -> (records | markup, tables, cores, bounds) -> fields -> (characters | vehicles | species)
 """
 
 from collections.abc import Sequence
@@ -8,8 +8,10 @@ from itertools import accumulate
 
 from swodes.reading.blocks.bounds import find_blocks
 from swodes.reading.blocks.characters import lift_character
+from swodes.reading.blocks.endings import with_remarks_as_notes
 from swodes.reading.blocks.lifted import Cast, Doubt, Lifted
-from swodes.reading.blocks.marked import Marked, cut, without_markup
+from swodes.reading.blocks.marked import Marked, cut
+from swodes.reading.blocks.markup import without_markup
 from swodes.reading.blocks.records import is_keyed, lift_records
 from swodes.reading.blocks.species import lift_species
 from swodes.reading.blocks.tables import lift_tables
@@ -22,8 +24,11 @@ __all__ = ["Cast", "Doubt", "Lifted", "lift"]
 _BUILDERS = {"character": lift_character, "vehicle": lift_vehicle, "species": lift_species}
 
 
-def lift(text: str, findings: Sequence[Finding], *, cells: Sequence[Cell] = ()) -> Cast:
-    """Every character, vehicle and species in the text, in the book's order."""
+def lift(text: str, findings: Sequence[Finding], *, cells: Sequence[Cell] = (), spaced: bool = True) -> Cast:
+    """Every character, vehicle and species in the text, in the book's order.
+
+    Unless the text is `spaced`, no blank line parts a block from the paragraph after it.
+    """
     keyed = is_keyed(text, cells)
     marked = Marked(_unwrapped(text, cells), findings)
     blocks = lift_records(marked.text) if keyed else []
@@ -33,7 +38,7 @@ def lift(text: str, findings: Sequence[Finding], *, cells: Sequence[Cell] = ()) 
     if not blocks:
         rows, rest = lift_tables(without_markup(marked.text))
         blocks, strays = find_blocks(rest)
-        blocks += rows
+        blocks = [*(blocks if spaced else map(with_remarks_as_notes, blocks)), *rows]
     members = [_BUILDERS[block.family](Tally(marked, block)) for block in blocks]
     # One with no codes has no place of its own, and stays after the one before it.
     places = list(accumulate([lifted.start for lifted in members], _either))

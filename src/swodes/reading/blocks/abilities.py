@@ -39,7 +39,7 @@ class Abilities:
             self._open = True
         elif opens or field.mark:
             self._open = False
-        before, *named = _NAME.split(field.text)
+        before, *named = _NAME.split(field.text) if ": " in field.text else [field.text]
         if self._open:
             self._read[-1][1].append(before)
         elif opens and "power" in field.label.lower():

@@ -7,9 +7,9 @@ from swodes.reading.blocks.marked import BONUS, INDEX
 from swodes.reading.blocks.tally import Tally
 from swodes.rules.character import Armour
 
-MODIFIER = re.compile(rf"{BONUS}{INDEX}|(?<![\w/])[-+−–][0-9]{{1,2}}\b")
-PHYSICAL = re.compile(r"(?i)\bphys")
-_ENERGY = re.compile(r"(?i)\ben(?:ergy|g)\b|(?:against|vs\.?) blaster")
+MODIFIER = re.compile(rf"{BONUS}{INDEX}|(?<!\w)(?<![0-9]{2}/)[-+−–][0-9]{{1,2}}\b")
+PHYSICAL = re.compile(r"\b(?i:phys|ph\b)|(?<![^ /])P\b")
+_ENERGY = re.compile(r"\b(?i:en(?:ergy|erg|g)?\b|(?:against|vs\.?) blaster)|(?<![^ /])E\b")
 _DEXTERITY = re.compile(r"(?i)\bdex")
 _BOTH = re.compile(
     r"(?i)(?:resist\w*|against|vs\.?|from) (?:all |any )?(?:damage|attacks)|\b(?:armou?r|protection|soak)\b"
@@ -25,14 +25,19 @@ def read_armour(tally: Tally, name: str, description: str) -> Armour | None:
     name = tally.shown(name) or "Armour"
     values: dict[str, int] = {}
     sources = []
+    unexplained = False
     for modifier, kind, words in _ratings(description):
-        if kind not in values:
+        if not kind:
+            unexplained = unexplained or len(words.strip(" ,;/)")) < 5
+        elif kind not in values:
             value = bonus_of(tally, modifier, f"{name} ({kind})")
             lost = kind == "dexterity" and re.search(r"(?i)penalty|reduc|los[es]", words)
             values[kind] = -abs(value) if lost else value
             sources.append(f"{tally.source(modifier) if modifier[0] == BONUS else modifier} {kind}")
     if not values.keys() - {"dexterity"}:
         return None
+    if len(values.keys() - {"dexterity"}) == 1 and unexplained:
+        tally.doubt(name, "One of its bonuses does not say which kind of damage it is for.")
     physical, energy, dexterity = (values.get(kind, 0) for kind in ("physical", "energy", "dexterity"))
     notes = tally.shown(description) if dexterity > 0 or _SAYS_NO_MORE.sub("", description) else ""
     return Armour(name, physical, energy, min(dexterity, 0), notes, ", ".join(sources))
@@ -46,7 +51,7 @@ def bonus_of(tally: Tally, modifier: str, label: str) -> int:
 
 
 def _ratings(description: str) -> Iterator[tuple[str, str, str]]:
-    """Each modifier, what it applies to, and the words that said so."""
+    """Each modifier, what it applies to if that is known, and the words that said so."""
     modifiers = list(MODIFIER.finditer(description))[:_MOST_MODIFIERS]
     starts, ends = [0, *(m.end() for m in modifiers)], [*(m.start() for m in modifiers), len(description)]
     gaps = [description[start:end] for start, end in zip(starts, ends, strict=True)]
@@ -66,4 +71,4 @@ def _ratings(description: str) -> Iterator[tuple[str, str, str]]:
             kinds = ["energy" if index else "physical"]
         elif not index and (_BOTH.search(words) or (bare and before.strip(" :").lower() in _RATED)):
             kinds = ["physical", "energy"]
-        yield from ((modifier[0], kind, before + words) for kind in kinds)
+        yield from ((modifier[0], kind, before + words) for kind in kinds or [""])

@@ -3,22 +3,31 @@
 import re
 
 from swodes.reading.blocks.abilities import Abilities
+from swodes.reading.blocks.counts import Counts
 from swodes.reading.blocks.equipment import Belongings
 from swodes.reading.blocks.fields import Field
 from swodes.reading.blocks.lifted import Lifted
-from swodes.reading.blocks.marked import BULLET, CODE, LEVEL, POINTS, TOKEN, TOKEN_LENGTH
+from swodes.reading.blocks.marked import BULLET, CODE, LEVEL, TOKEN
 from swodes.reading.blocks.skills import SkillList, lists_skills
 from swodes.reading.blocks.tally import Tally
-from swodes.reading.blocks.vocabulary import ARMOUR, NOTES_OR_SKILLS, SCALE, key_of, missing_statistics
+from swodes.reading.blocks.vocabulary import (
+    ARMOUR,
+    COUNT_KEYS,
+    KIT_KEYS,
+    NOTES_OR_SKILLS,
+    SCALE,
+    SKILL_KEYS,
+    missing_statistics,
+)
 from swodes.reading.blocks.weapons import is_weapon_name
 from swodes.rules.character import STATISTICS, Character, LedgerEntry
+from swodes.rules.dice import DiceCode
 from swodes.rules.skills import FORCE_SKILLS, usual_skill
 
-_SKILL_SECTIONS = (*STATISTICS, "all", "skills", "force skills")
-_KIT = ("equipment", "weapons", "armour")
+_PLAIN_LISTS = (*SKILL_KEYS, "equipment", "move", "points", "force points")
 _WEAPON_PARTS = ("damage", "range", "weapon detail", "skill", "fire control")
 _CODE_FIRST = re.compile(rf"\s*(?:({CODE})|\(({CODE})\))\*?")
-_COUNT = re.compile(rf"\s*([0-9]{{1,4}})\b(?![-–/])[ ,;.{BULLET}|]*")
+_PIPS = re.compile(r"\+([12])")
 _VALUE_ENDS = re.compile(rf"\.(?: |\Z)|[{BULLET}|]")
 _SENTENCE = re.compile(rf"(?:(?<={CODE})|(?<=\)))\. ")
 _DESCRIBED = re.compile(r"[^()]{2,}\(.*\)|[^()]{2,}\(.*")
@@ -38,7 +47,7 @@ class _Sheet:
         self.everything: list[tuple[str, str]] = []  # each "all stats are" and its token
         self.skills, self.kit, self.abilities = SkillList(tally), Belongings(tally), Abilities(tally)
         self.words: dict[str, str] = {}
-        self.counts: dict[str, int] = {}
+        self.counts = Counts(tally)
         self.section = ""
 
     def lifted(self) -> Lifted:
@@ -47,13 +56,13 @@ class _Sheet:
             self._read(field)
             if waiting and field.key in ("detail", "points", "force points") and not field.after_blank:
                 self.section = waiting
-            waiting = field.key if field.key in (*_KIT, "abilities") and not field.text else ""
+            waiting = field.key if field.key in (*KIT_KEYS, "abilities") and not field.text else ""
         self.abilities.arm(self.kit)
         if self.skills.without_codes:
             self.tally.note(f"Listed with no code: {', '.join(self.skills.without_codes)}")
         self._fill_statistics()
         skills = self.skills.skills()
-        points = self.counts.get("points", 0)
+        points = self.counts["points"]
         scale = SCALE.search(self.words.get("scale", ""))
         character = Character(
             self.tally.name,
@@ -67,10 +76,9 @@ class _Sheet:
             gear=tuple(self.kit.gear),
             abilities=self.abilities.abilities(),
             skill_points=points,
-            force_points=self.counts.get("force points", 0),
-            dark_side_points=self.counts.get("dark side points", 0),
-            force_sensitive=bool(self.counts.get("force sensitive"))
-            or any(s.kind == "force" for s in skills),
+            force_points=self.counts["force points"],
+            dark_side_points=self.counts["dark side points"],
+            force_sensitive=bool(self.counts["force sensitive"]) or any(s.kind == "force" for s in skills),
             move=self.words.get("move", ""),
             notes=self.tally.notes,
             ledger=(LedgerEntry(points, "Converted from Character Points"),) if points else (),
@@ -81,6 +89,8 @@ class _Sheet:
 
     def _read(self, field: Field) -> None:
         key = field.key
+        if (key or self.section) in _PLAIN_LISTS:
+            field = self.counts.taken_from(field)
         if key in ("", "other"):
             self._line(field)
             return
@@ -89,17 +99,16 @@ class _Sheet:
             self._statistic(field)
         elif key in ("skills", "force skills"):
             self._skills(field.text, None, field.indent)
-        elif key in _KIT:
+        elif key in KIT_KEYS:
             # "Body armor: +1D physical" has no name but its label.
             self.kit.read(field.whole if re.match(rf"{CODE}|[-+][0-9]", field.text) else field.text, key)
         elif key == "abilities":
             self.abilities.read(field)
         elif key in ("type", "species", "scale", "move"):
             self._words(field)
-        elif key in ("points", "force points", "dark side points", "force sensitive"):
-            self._count(field)
-        elif key == "counts":
-            self._several_counts(field)
+        elif key in COUNT_KEYS:
+            for rest in self.counts.read(field):
+                self._trailing(rest)
         elif key == "lead":
             self._lead(field.text)
         elif key in ("notes", "detail"):
@@ -118,9 +127,9 @@ class _Sheet:
         elif label in NOTES_OR_SKILLS and not leads_with_level:
             self.section = "notes"
             self.tally.note(field.whole)
-        elif section in _SKILL_SECTIONS and (not label or leads_with_level):
+        elif section in SKILL_KEYS and (not label or leads_with_level):
             self._skills(field.whole, section if section in STATISTICS else None, field.indent)
-        elif section in _KIT and _is_listed(field):
+        elif section in KIT_KEYS and _is_listed(field, section):
             self.kit.read(field.whole, section, one_item=bool(field.mark))
         elif section == "notes" and not (label and field.mark):
             self.tally.note(field.whole, continues=not label)
@@ -135,6 +144,14 @@ class _Sheet:
 
     def _statistic(self, field: Field) -> None:
         code = _CODE_FIRST.match(field.text)
+        pips = None if code or field.key == "all" else _PIPS.fullmatch(field.text)
+        if pips and field.key not in self.printed:
+            self.printed.add(field.key)
+            self.statistics[field.key] = DiceCode(0, int(pips[1])).level
+            self.tally.doubt(
+                field.key.capitalize(), f"It has pips and no dice, and was read as 0D+{pips[1]}."
+            )
+            return
         if not code or field.key in self.printed:
             self.tally.unread(field.whole)
             return
@@ -215,35 +232,6 @@ class _Sheet:
         self.words[field.key] = self.tally.shown(value).strip(" ,;")
         self._trailing("".join(rest))
 
-    def _count(self, field: Field) -> None:
-        text = field.text
-        if field.key == "force sensitive":
-            answer = re.match(r"(?i)\s*(?:(no?|false)|yes|y|true)\b", text)
-            self.counts[field.key] = not (answer and answer[1]) and (bool(answer) or not text[:1].isalpha())
-            self._trailing(text[answer.end() :] if answer else text)
-        elif field.key in self.counts:
-            self.tally.unread(field.whole)
-        elif (
-            field.key == "points" and text[:1] == POINTS and "-" not in self.tally.shown(text[:TOKEN_LENGTH])
-        ):
-            self.counts[field.key] = max(0, self.tally.points(text[:TOKEN_LENGTH]) or 0)
-            self._trailing(text[TOKEN_LENGTH:].lstrip(". "))
-        elif field.key != "points" and (count := _COUNT.match(text)):
-            self.counts[field.key] = int(count[1])
-            self._trailing(text[count.end() :])
-        else:
-            self.tally.unread(field.whole)
-
-    def _several_counts(self, field: Field) -> None:
-        """CP/FP: 5/1"""
-        labels = field.label.split("/")
-        values = field.text.split("/", len(labels) - 1)
-        if len(values) < len(labels):
-            self.tally.unread(field.whole)
-            return
-        for label, value in zip(labels, values, strict=True):
-            self._count(Field(key_of(label), label, value.strip()))
-
     def _lead(self, text: str) -> None:
         if lists_skills(text) or (LEVEL in text and usual_skill(text.partition(LEVEL)[0])):
             self._skills(text, None, 0)
@@ -258,11 +246,11 @@ class _Sheet:
             self.tally.note(text)
 
 
-def _is_listed(field: Field) -> bool:
+def _is_listed(field: Field, section: str) -> bool:
     """Whether a line under a list of equipment is more of it."""
     if field.label:
         return is_weapon_name(field.label) or bool(
-            ARMOUR.search(field.label) or (field.mark and TOKEN.search(field.text))
+            ARMOUR.search(field.label) or ((field.mark or section == "armour") and TOKEN.search(field.text))
         )
     return bool(field.mark or TOKEN.search(field.text)) or not (
         field.text.endswith(".") or _is_heading(field)

@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 
 from swodes.reading.blocks.fields import Family
-from swodes.reading.blocks.labels import Label, codeless, is_range, ratings
+from swodes.reading.blocks.labels import Label, is_range
 from swodes.reading.blocks.marked import BULLET, HEADING, RULE, TOKEN
 from swodes.reading.blocks.names import is_generic, is_title
 from swodes.reading.blocks.vocabulary import key_of
@@ -19,40 +18,34 @@ _OPENER = re.compile(r"\b(?:Type|Model|Name|Craft) ?:")
 _MOVE = re.compile(r"\bMove:? [0-9]")
 _NEW_VEHICLE = re.compile(r"\b(?:Type|Model|Name|Damage) ?:|(?i:fire control)")
 _CREW = re.compile(r"(?i)crew\s+skills?\b[^:\n]*:?[^:\n]*\Z")
-_SECTION = re.compile(rf"[{HEADING}{RULE}]([^\n]*)")
+_SECTION = re.compile(rf"{HEADING}([^\n]*)")
 
 
-@dataclass
 class Core:
-    family: Family
-    labels: list[Label] = field(default_factory=list)
+    def __init__(self, family: Family, first: Label) -> None:
+        self.family, self.labels, self.keys = family, [first], {first.key}
+        self.start, self.end = first.start, first.end
 
-    @property
-    def start(self) -> int:
-        return self.labels[0].start
-
-    @property
-    def end(self) -> int:
-        return self.labels[-1].end
-
-    @property
-    def keys(self) -> set[str]:
-        return {label.key for label in self.labels}
+    def add(self, label: Label, family: Family) -> None:
+        self.labels.append(label)
+        self.keys.add(label.key)
+        self.end = label.end
+        if family == "species":
+            self.family = family
 
 
-def cores(text: str) -> Iterator[Core]:
+def cores(text: str, marks: list[Label]) -> Iterator[Core]:
     core = None
-    for label in sorted((*ratings(text), *codeless(text))):
+    for label in marks:
         family = _family(text, label)
         if not family:
             continue
         if core and _joins(text, core, label, family):
-            core.labels.append(label)
-            core.family = "species" if family == "species" else core.family
+            core.add(label, family)
             continue
         if core:
             yield core
-        core = Core(family, [label])
+        core = Core(family, label)
     if core:
         yield core
 
@@ -71,7 +64,7 @@ def _joins(text: str, core: Core, label: Label, family: Family) -> bool:
     if (family == "vehicle") != (core.family == "vehicle") or label.key == "craft" or len(core.labels) > 9:
         return False
     gap = text[core.end : label.start]
-    if any(not heading[1] or not _part_of_block(heading[1]) for heading in _SECTION.finditer(gap)):
+    if RULE in gap or any(not _part_of_block(section) for section in _SECTION.findall(gap)):
         return False
     if label.key in core.keys and not (label.key == "all" and len(gap) < 30 and _another_all(core, label)):
         return False

@@ -5,20 +5,19 @@ from collections.abc import Iterator
 from itertools import takewhile
 from typing import NamedTuple
 
-from swodes.reading.blocks.fields import Field
-from swodes.reading.blocks.marked import BULLET, HEADING, LEVEL, RULE, TOKEN
+from swodes.reading.blocks.fields import Block, Field
+from swodes.reading.blocks.marked import BONUS, BULLET, HEADING, LEVEL, RULE, TOKEN
 from swodes.reading.blocks.names import is_title
 from swodes.reading.blocks.skills import lists_skills
-from swodes.reading.blocks.vocabulary import OPENERS, PROSE_WORDS, WEAPON_KEYS
+from swodes.reading.blocks.vocabulary import KIT_KEYS, OPENERS, PROSE_WORDS, SKILL_KEYS, WEAPON_KEYS
 from swodes.rules.character import STATISTICS
 
 _LONGEST_INTERRUPTION = 1500
 _LONGEST_REMARK = 250
-_KIT = ("equipment", "weapons", "armour")
-_SKILLS = (*STATISTICS, "all", "skills", "force skills")
 _PARAGRAPHS = ("abilities", "notes")
 _UNDER_A_WEAPON = WEAPON_KEYS | {"crew", "skill", "scale"}
 _CHAPTER = re.compile(r"(?i)(?:episode|chapter|part|scene|act|encounter) \w+\Z")
+_FIGURE = re.compile(f"[0-9{LEVEL}{BONUS}]")
 _ASIDE = re.compile(r"\([^()]*\)")
 
 
@@ -56,6 +55,17 @@ def trimmed(stream: Iterator[Field], core_end: int, vehicle: bool) -> Trimmed:
     return _ended(kept, prose, None, certain=False)
 
 
+def with_remarks_as_notes(block: Block) -> Block:
+    """Sentences with no figures, after the last field, are the book going on and need no checking."""
+    fields = list(block.fields)
+    for at in reversed(range(len(fields))):
+        field = fields[at]
+        if field.key != "prose" or field.label or _FIGURE.search(field.text):
+            break
+        fields[at] = field._replace(key="notes")
+    return block._replace(fields=fields)
+
+
 def _ended(kept: list[Field], prose: list[Field], end: int | None, *, certain: bool) -> Trimmed:
     """A remark of a line or two, straight after the last field, is part of the block."""
     remark = list(takewhile(lambda field: not field.after_blank, prose))
@@ -82,7 +92,7 @@ def _ends_block(field: Field, following: Field | None, section: str, seen: set[s
     if following and following.key in _UNDER_A_WEAPON and "hull" in seen:
         return False
     if field.key == "other":
-        if section in (*_SKILLS, "abilities") and (section == "abilities" or LEVEL in field.text):
+        if section in (*SKILL_KEYS, "abilities") and (section == "abilities" or LEVEL in field.text):
             return False
         # "Thug: blaster 4D, dodge 4D" is someone else, and "Aboard: The Hold" is a title.
         return lists_skills(field.text) or (
@@ -95,7 +105,7 @@ def _ends_block(field: Field, following: Field | None, section: str, seen: set[s
     if following and not following.key and not following.mark and len(following.text) > 80:
         return True
     if field.text.isupper() or _is_sentence(following):
-        return section not in _KIT or field.after_blank
+        return section not in KIT_KEYS or field.after_blank
     return field.after_blank and not following
 
 
@@ -106,7 +116,7 @@ def _resumes(field: Field, seen: set[str], vehicle: bool) -> bool:
 
 
 def _is_prose(field: Field, following: Field | None, section: str, kept: list[Field]) -> bool:
-    if field.mark == BULLET and (not field.after_blank or section in (*_KIT, *_SKILLS, *_PARAGRAPHS)):
+    if field.mark == BULLET and (not field.after_blank or section in (*KIT_KEYS, *SKILL_KEYS, *_PARAGRAPHS)):
         return False
     if following and following.key in _UNDER_A_WEAPON and len(field.text) < 120:
         return False
@@ -117,7 +127,7 @@ def _is_prose(field: Field, following: Field | None, section: str, kept: list[Fi
     # Word files, web pages and most PDFs have no blank line between a block and the next paragraph.
     if section not in _PARAGRAPHS and _is_sentence(field):
         return True
-    if section in _SKILLS and LEVEL in field.whole[:70]:
+    if section in SKILL_KEYS and LEVEL in field.whole[:70]:
         return field.after_blank and max(map(len, TOKEN.split(field.text))) > 80
     if field.key == "other":
         return field.after_blank and section not in ("abilities", "damage") and not TOKEN.search(field.text)

@@ -61,7 +61,9 @@ class Belongings:
                 Armour(self.tally.shown(name) or "Armour", notes=self.tally.shown(description))
             )
         else:
-            self.gear.append(self._gear(name or description, description if name else ""))
+            self.gear.append(gear := self._gear(name or description, description if name else ""))
+            if not gear.bonus and MODIFIER.match(description) and ARMOUR.search(name) and " to " not in item:
+                self.tally.doubt(gear.name, "It may be armour, but does not say what it protects against.")
 
     def _gear(self, name: str, description: str) -> Gear:
         """A bonus that depends on something stays in the notes, or it would join every roll."""

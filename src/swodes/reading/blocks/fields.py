@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from swodes.reading.blocks.labels import Label, labels
@@ -30,8 +29,7 @@ class Field(NamedTuple):
         return f"{self.label}: {self.text}" if self.label else self.text
 
 
-@dataclass
-class Block:
+class Block(NamedTuple):
     family: Family
     name: str
     fields: list[Field]
@@ -50,9 +48,9 @@ _LISTS = ("", "skills", "force skills", "abilities", "equipment", "weapons", "ar
 _NOT_IN_ABILITIES = ("armour", "damage", "range", "weapon detail", "skill", "weapons")
 
 
-def split_fields(text: str, family: Family) -> Iterator[Field]:
+def split_fields(text: str, marks: list[Label], family: Family) -> Iterator[Field]:
     start, label = 0, Label(0, 0, "", "")
-    for following in (*_own_labels(text, family), Label(len(text), len(text), "", "")):
+    for following in (*_own_labels(text, marks, family), Label(len(text), len(text), "", "")):
         value, after_blank = text[label.end : following.start], "\n\n" in text[max(0, start - 3) : start]
         if label.key and "\n" not in (line := value.rstrip(_BLANK)):  # as most are
             yield Field(label.key, label.words, line.strip(), label.start, 0, "", after_blank)
@@ -61,11 +59,11 @@ def split_fields(text: str, family: Family) -> Iterator[Field]:
         start, label = following.start, following
 
 
-def _own_labels(text: str, family: Family) -> Iterator[Label]:
+def _own_labels(text: str, marks: list[Label], family: Family) -> Iterator[Label]:
     """Without those inside brackets, and those that are plain words in this family of block."""
     asides = iter(_asides(text))
     aside, section = next(asides, None), ""
-    for label in labels(text):
+    for label in labels(text, marks):
         while aside and aside[1] <= label.start:
             aside = next(asides, None)
         if aside and aside[0] < label.start:
@@ -76,13 +74,18 @@ def _own_labels(text: str, family: Family) -> Iterator[Label]:
         elif (
             label.key in VEHICLE_KEYS
             or (label.key == "damage" and ":" not in text[label.start : label.end])
-            or (
-                section == "abilities" and label.key in _NOT_IN_ABILITIES and label.words.lower() != "weapons"
-            )
+            or (section == "abilities" and _is_ability(label))
         ):
             continue
         section = section if label.key == "force skills" else label.key
         yield label
+
+
+def _is_ability(label: Label) -> bool:
+    """Such as "Armor:" or "Knowledge skills:", in a list of abilities."""
+    if label.key == "skills":
+        return label.words.split()[0].lower() in STATISTICS
+    return label.key in _NOT_IN_ABILITIES and label.words.lower() != "weapons"
 
 
 def _asides(text: str) -> list[tuple[int, int]]:

@@ -1,21 +1,20 @@
 """Grows a core back to its opening fields and its name, or finds that it is only prose."""
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from swodes.reading.blocks.cores import Core
-from swodes.reading.blocks.labels import Label, labels
+from swodes.reading.blocks.labels import Label, labels, within
 from swodes.reading.blocks.marked import BULLET, HEADING, LEVEL, RULE, TOKEN, TOKEN_LENGTH
 from swodes.reading.blocks.names import Name, is_generic, is_title, name_before, name_on_line
 from swodes.reading.blocks.skills import lists_skills
-from swodes.reading.blocks.vocabulary import OPENERS
+from swodes.reading.blocks.vocabulary import COUNT_KEYS, OPENERS
 
 LOOK_BACK_FOR_TITLE = 8000
 _LOOK_BACK_FOR_FORM = 2000
 _LOOK_BACK = 600
 _LONGEST_VALUE = 200
-_COUNTS = ("points", "counts", "force points", "dark side points", "force sensitive", "force skills")
-_OPENING = (*OPENERS, *_COUNTS, "species", "scale", "move", "detail", "notes")
+_OPENING = (*OPENERS, *COUNT_KEYS, "force skills", "species", "scale", "move", "detail", "notes")
 _VEHICLE_OPENING = (*_OPENING, "skill", "crew", "crew skill")
 _OR_ANOTHER = re.compile(rf"[^\n,;.]{{0,40}} or {LEVEL}")
 _EXPLANATION = re.compile(
@@ -23,8 +22,7 @@ _EXPLANATION = re.compile(
 )
 
 
-@dataclass
-class Head:
+class Head(NamedTuple):
     core: Core
     start: int  # of its first label
     name: Name | None
@@ -35,16 +33,16 @@ class Head:
         return self.name.start if self.name else self.start
 
 
-def head_of(text: str, core: Core, floor: int) -> Head | None:
+def head_of(text: str, marks: list[Label], core: Core, floor: int) -> Head | None:
     """`floor` is the end of the core before."""
     weight = len(core.labels) + (core.keys == {"all"})
-    if not _is_promising(text, core, weight):
+    if not _is_promising(text, marks, core, weight):
         return None
     base = max(floor, core.start - _LOOK_BACK_FOR_FORM)
     if "ame:" not in text[base : core.start] and "AME:" not in text[base : core.start]:
         base = max(floor, core.start - (_LONGEST_VALUE if core.keys & {"craft", "total"} else _LOOK_BACK))
     before = text[base : core.start]
-    found = labels(before)
+    found = labels(before, within(marks, base, core.start))
     form = _form(before, found)
     opening = form or _opening(before, found, core)
     start = base + opening[0].start if opening else core.start
@@ -63,10 +61,13 @@ def head_of(text: str, core: Core, floor: int) -> Head | None:
     return Head(core, start, name, bool(form)) if real and not in_sentence else None
 
 
-def _is_promising(text: str, core: Core, weight: int) -> bool:
+def _is_promising(text: str, marks: list[Label], core: Core, weight: int) -> bool:
     after = text[core.end : core.end + 400]
     if core.keys == {"craft"}:  # the rest may be in another column, unless this is a key to the labels
-        return len(labels(after.partition("Craft:")[0])) > 2 and not _EXPLANATION.match(after)
+        own = after.partition("Craft:")[0]
+        return len(labels(own, within(marks, core.end, core.end + len(own)))) > 2 and not _EXPLANATION.match(
+            after
+        )
     if not TOKEN.search(text, core.start, core.end + TOKEN_LENGTH):
         return False
     if core.keys == {"all"}:  # "all stats 2D or 3D" is advice on making someone up
@@ -100,7 +101,7 @@ def _opening(before: str, found: list[Label], core: Core) -> list[Label]:
     """The labels that come between a block's name and its core."""
     vehicle = core.family == "vehicle"
     opening: list[Label] = []
-    end, opened, known = len(before), core.labels[0].key == "craft", core.keys
+    end, opened, known = len(before), core.labels[0].key == "craft", set(core.keys)
     for index in range(len(found) - 1, -1, -1):
         label = found[index]
         if label.key not in (_VEHICLE_OPENING if vehicle else _OPENING) or label.key in known - {"detail"}:

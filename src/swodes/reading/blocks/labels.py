@@ -1,6 +1,7 @@
 """Finds the labels in marked text, wherever its lines happen to break."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
@@ -18,18 +19,18 @@ class Label(NamedTuple):
 
 
 _REACH = 48  # no label is longer
-_ANCHOR = re.compile(f"[{LEVEL}{BONUS}{POINTS}{TOTAL}]")
 # Matched on reversed text: what parts a label from its value, then the label's last three words.
-_BACKWARDS = re.compile(r"[\s:=.?(]*([^\W\d_]+)(?:[\s_-]{1,3}([^\W\d_]+))?(?:[\s_-]{1,3}([^\W\d_]+))?")
+_BACKWARDS = re.compile(
+    r"(?: [-–—])?[\s:=.?(]*([^\W\d_]+)(?:[\s_/-]{1,3}([^\W\d_]+))?(?:[\s_-]{1,3}([^\W\d_]+))?"
+)
 _ALL = re.compile(
     r"(?i)\b(?:all\s+(?:other\s+|remaining\s+)?(?:stats|statistics|attributes|skills|others)"
-    r"(?:\s*(?:and|&|/)\s*(?:skills|attributes|stats))?|everything\s+else)(?:\s+(?:are|is|at))*[\s:=]*\Z"
+    r"(?:\s*(?:and|&|/)\s*(?:skills|attributes|stats))?|everything(?:\s+else)?)(?:\s+(?:are|is|at))*[\s:=]*\Z"
 )
-_MAY_BE_ALL = re.compile(r"ll(?<=[Aa]ll)\s|ALL\s|else")
 _CRAFT = re.compile(r"C(?<!\wC)(?:raft|RAFT) ?:")
-_SPOILT = re.compile(rf"({'|'.join(STATISTICS).upper()}):? (?=[^\s{LEVEL}{BONUS}]{{1,5}} ?\n)")
+_SPOILT = re.compile(rf"\n({'|'.join(STATISTICS).upper()}):? (?=[^\s{LEVEL}{BONUS}]{{1,5}} ?\n)")
 # These two are tried only at a few places, as searching a whole book for them is slow.
-_BEFORE_A_NUMBER = re.compile(r"(?i)\b(move|space|atmosphere|(?:force|dark side) points?|fp|dsp)\s\Z")
+_BEFORE_A_NUMBER = re.compile(r"(?i)\b(move|space|atmosphere|(?:force|dark side) points?|fps?|dsps?)\s\Z")
 _SENSITIVE = re.compile(r"(?i)this\s+character\s+is\s+(force.sensitive)\b\.?|(force.sensitive)\?(?!:)")
 _NUMBER = re.compile(r"[0-9](?<=[eEsStTpP]\s.)")
 _COUNTS = re.compile(r"([CFD](?<!\w.)S?P(?: ?/ ?(?:CP|FP|DSP)){1,2}) ?:?")
@@ -43,33 +44,51 @@ _CODE_NEXT = re.compile(rf"\s*{CODE}")
 _RANGE = re.compile(rf"\s*{LEVEL}{INDEX} ?(?:[/–—-]|to)? ?{LEVEL}")
 
 
-def ratings(text: str) -> Iterator[Label]:
-    """The labels that a code follows, in order. They show where the stat blocks are."""
-    for anchor in _ANCHOR.finditer(text):
-        at = anchor.start()
-        before = text[max(0, at - _REACH) : at]
-        if anchor[0] == LEVEL and _MAY_BE_ALL.search(before) and (everything := _ALL.search(before)):
-            yield Label(at - len(everything[0]), at, "all", " ".join(everything[0].lower().split()))
-        elif (label := _label_before(text, at)) and _is_rating(text, label, anchor[0]):
-            yield label
+def _ratings(text: str) -> Iterator[Label]:
+    """The labels that a code follows."""
+    for sort in (LEVEL, BONUS, POINTS, TOTAL):
+        for anchor in re.finditer(sort, text):
+            at = anchor.start()
+            if (label := _label_before(text, at)) and _is_rating(text, label, sort):
+                yield label
+            elif sort == LEVEL and (everything := _all_before(text, at)):
+                yield Label(everything.start(), at, "all", " ".join(everything[0].lower().split()))
 
 
-def codeless(text: str) -> Iterator[Label]:
-    """The other labels that show where a block is: Craft, and a statistic whose code is beyond reading."""
+def _all_before(text: str, at: int) -> re.Match[str] | None:
+    before = text[max(0, at - _REACH) : at].lower()
+    return _ALL.search(text, max(0, at - _REACH), at) if "all" in before or "everyth" in before else None
+
+
+def _codeless(text: str) -> Iterator[Label]:
+    """Craft, and a statistic whose code is beyond reading."""
     yield from (Label(*craft.span(), "craft", "Craft") for craft in _CRAFT.finditer(text))
-    for found in _SPOILT.finditer(text):
-        if text[found.start() - 1 : found.start()] in "\n":
-            yield Label(*found.span(), found[1].lower(), found[1])
+    for found in _SPOILT.finditer(f"\n{text}"):
+        yield Label(found.start(), found.end() - 1, found[1].lower(), found[1])
 
 
 def is_range(text: str, label: Label) -> bool:
     return bool(_RANGE.match(text, label.end))
 
 
-def labels(text: str) -> list[Label]:
-    """Every label, in order and not overlapping."""
-    found = [*ratings(text), *codeless(text)]
+def landmarks(text: str) -> list[Label]:
+    """The labels that show where the stat blocks are, in order."""
+    return sorted((*_ratings(text), *_codeless(text)))
+
+
+def within(marks: list[Label], start: int, end: int) -> list[Label]:
+    """A book's landmarks, as they stand in a stretch of it."""
+    inside = marks[bisect_left(marks, (start,)) : bisect_left(marks, (end,))]
+    return [Label(at - start, to - start, key, words) for at, to, key, words in inside if to <= end]
+
+
+def labels(text: str, marks: list[Label]) -> list[Label]:
+    """Every label, in order and not overlapping. `marks` are the text's landmarks."""
+    found = list(marks)
+    known = {text.find(":", mark.start, mark.end) for mark in marks}
     for colon in re.finditer(":", text):
+        if colon.start() in known:
+            continue
         label = _label_before(text, colon.end())
         if label and _stands_alone(text, label) and not (_rated(label) and _CODE_NEXT.match(text, label.end)):
             found.append(label)
@@ -81,7 +100,8 @@ def labels(text: str) -> list[Label]:
         found += (
             Label(*said.span(), "force sensitive", said[1] or said[2]) for said in _SENSITIVE.finditer(text)
         )
-    found += (Label(*counts.span(), "counts", counts[1]) for counts in _COUNTS.finditer(text))
+    if "P/" in text or "P /" in text:
+        found += (Label(*counts.span(), "counts", counts[1]) for counts in _COUNTS.finditer(text))
     for line in _ALONE.finditer(text):
         if key_of(line[1]) in _SECTIONS:
             found.append(Label(line.start(1), line.end(), key_of(line[1]), line[1].strip()))

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from swodes.reading.blocks.marked import BULLET
 
 # A comma inside a number parts nothing, and nor does the stop of an abbreviation.
-_BREAK = re.compile(
-    rf"[()\[\]]|[;{BULLET}|\t]|,(?![0-9]{{3}}\b)|(?<![0-9]),"
-    r"|(?<!\b[A-Za-z])(?<!\b(?i:vs|mk|no))(?<!\b(?i:max|ops))(?<!\b(?i:prog|comp))\.(?=\s|\Z)"
+_BREAK = re.compile(rf"[()\[\];{BULLET}|\t,.]")
+_IN_A_NUMBER = re.compile(r"(?<=[0-9]),[0-9]{3}\b")
+_STOP = re.compile(
+    r"(?i)(?<!\b[a-z])(?<!\b(?:vs|mk|no|op))(?<!\b(?:max|ops|rep))(?<!\b(?:prog|comp))\.(?=\s|\Z)"
 )
 
 
@@ -21,12 +22,18 @@ def split_list(text: str) -> Iterator[tuple[str, str]]:
             depth += mark.start() not in unclosed
         elif mark[0] in ")]":
             depth = max(0, depth - 1)
-        elif not depth:
+        elif not depth and _parts(text, mark):
             if item := text[start : mark.start()].strip():
                 yield item, mark[0]
             start = mark.end()
     if item := text[start:].strip():
         yield item, ""
+
+
+def _parts(text: str, mark: re.Match[str]) -> bool:
+    if mark[0] == ",":
+        return not _IN_A_NUMBER.match(text, mark.start())
+    return mark[0] != "." or bool(_STOP.match(text, mark.start()))
 
 
 def _unclosed(text: str) -> set[int]:

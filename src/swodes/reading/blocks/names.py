@@ -1,6 +1,7 @@
 """Finds a block's name in the text before it."""
 
 import re
+from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -42,6 +43,7 @@ _FAR = 300
 _FAR_DOUBT = "It was taken from a title some way above."
 
 
+@lru_cache(maxsize=1024)
 def is_title(line: str, *, strict: bool = False) -> bool:
     """A short line that is not a sentence. A `strict` title has a capital on each main word."""
     if not 0 < len(line) <= 120 or line[0].islower():
@@ -78,7 +80,7 @@ def name_on_line(text: str, *, vehicle: bool = False) -> Name | None:
     """A name as in "Thug: ..." or "Ore Sled. Speeder, ...", or one that runs on from the block before."""
     if text.endswith("\n") and not text[-3:].rstrip().endswith((",", ";")):
         return None
-    if vehicle and text[-3:].rstrip().endswith((",", ";")) and (name := _before_scale(text)):
+    if vehicle and text[-3:].rstrip().endswith((",", ";", ".")) and (name := _before_scale(text)):
         return name
     start = text.rfind("\n") + 1
     line = text[start:].rstrip(" :.,(—–|-\t")
@@ -115,13 +117,15 @@ def name_on_line(text: str, *, vehicle: bool = False) -> Name | None:
 
 def _before_scale(text: str) -> Name | None:
     """A vehicle in one sentence gives its scale and crew skills first, perhaps over several lines."""
+    closed, text = text.rstrip().endswith("."), text.rstrip().removesuffix(".")
     start = max(0, len(text) - 400)
     ends = [*_SENTENCE_END.finditer(text, start), *_COLON.finditer(text, start)]
     for end in sorted(ends, key=lambda end: -end.start()):
         lead = text[end.end() :]
         if _SENTENCE_END.search(lead) or "\n\n" in lead:
             break
-        if SCALE.match(lead) and not re.search(r"\n.*: ", lead):
+        scale = SCALE.match(lead, 6 * lead.startswith("Scale "))
+        if scale and not re.search(r"\n.*: ", lead) and not (closed and lead[scale.end() :][:1] == " "):
             name = name_on_line(text[: end.start()])
             if name:
                 return name._replace(lead=" ".join(f"{name.lead} {lead}".split()))
@@ -162,6 +166,9 @@ def _name_above(text: str) -> Name | None:
     between = 0
     for index in range(len(lines) - 1, -1, -1):
         at, line = lines[index]
+        if not near and len(line) > 50 and line[0].islower() and ":" not in line:  # as most prose is
+            between += len(line)
+            continue
         words = line.lstrip(f"{HEADING}{BULLET}{RULE} ")
         if not words or words.isdigit() or is_generic(words):
             if near and not line and not lines[max(0, index - 1)][1].startswith((HEADING, BULLET)):

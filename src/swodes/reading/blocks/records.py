@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from swodes.reading.blocks.fields import Block, Family, Field
 from swodes.reading.blocks.marked import BULLET, LEVEL, TOKEN
 from swodes.reading.blocks.tables import family_of, field_for
-from swodes.reading.blocks.vocabulary import key_of, plain_words
+from swodes.reading.blocks.vocabulary import KIT_KEYS, key_of, plain_words
 from swodes.reading.findings import Cell
 from swodes.rules.character import STATISTICS
 from swodes.rules.limits import MOST_NESTING
@@ -29,7 +29,6 @@ _CODE_KEYS = (
     "pool",
     "total",
 )
-_LISTS = ("weapons", "equipment", "armour")
 
 
 @dataclass
@@ -129,7 +128,7 @@ def _fields(node: _Node, family: Family) -> Iterator[Field]:
     key = key_of(node.key)
     if key in STATISTICS and not TOKEN.search(_flat(node)[:200]) and not node.value[:1].isdigit():
         yield Field("notes", "", _flat(node))  # `knowledge` may be what a character knows
-    elif key in _LISTS:
+    elif key in KIT_KEYS:
         yield from _belongings(node, key, family)
     elif key == "abilities" and not any(key_of(child.key) in STATISTICS for child in node.children):
         yield Field(key, plain_words(node.key), node.value)

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from swodes.reading.blocks.lists import split_list
-from swodes.reading.blocks.marked import BONUS, CODE, INDEX, LEVEL, TOKEN
+from swodes.reading.blocks.marked import BONUS, CODE, INDEX, LEVEL, TOKEN, TOKEN_LENGTH
 from swodes.reading.blocks.tally import Tally
 from swodes.reading.blocks.vocabulary import respelt
 from swodes.rules.character import STATISTICS, Skill
@@ -13,6 +13,8 @@ from swodes.rules.skills import ADVANCED_SKILLS, FORCE_SKILLS, STATISTIC_OF, spl
 _LEVEL = re.compile(f"{LEVEL}{INDEX}")
 _BRACKETS = re.compile(r"\s*[(\[]([^()\[\]]*)[)\]]")
 _SPECIALITY = re.compile(r"([^():]+)\(([^()]*(?:\([^()]*\))?)\)")
+_IN_BRACKETS = re.compile(rf"([^():{LEVEL}]+)\(({LEVEL}{INDEX})\)")
+_SHARED = re.compile(rf"([^{LEVEL}]{{3,40}}) and ([^{LEVEL}]{{3,40}}) ({LEVEL}{INDEX})")
 _LINK = re.compile(r"(?i)\A(?:[\s:=*/&–—-]|(?:except(?: for)?|and|but|plus|with)\b)+")
 _SPECIALISED = re.compile(r"(?i)\((?:s|spec\.?)\):?|\As:")
 _NOT_A_SKILL = re.compile(
@@ -45,18 +47,13 @@ class SkillList:
         ]
         agreed = [printed == usual for printed, usual in known if usual]
         grouped = sum(agreed) > 3 * agreed.count(False)
-        return tuple(
-            skill
-            if skill.kind in ("force", "advanced")
-            else replace(skill, statistic=_statistic(skill, grouped))
-            for skill in self._skills.values()
-        )
+        return tuple(_placed(skill, grouped) for skill in self._skills.values())
 
     def read(self, text: str, statistic: str | None, indent: int = 0) -> list[str]:
         """Take the skills, and give back the items that are something else."""
         others: list[str] = []
         items = [item for item, _ in split_list(text)]
-        skip = False
+        items, skip = self._with_shared_codes(items), False
         for item, following in zip(items, (*items[1:], ""), strict=False):
             if skip:
                 skip = False
@@ -65,6 +62,19 @@ class SkillList:
             else:
                 others += self._item(item, statistic, indent)
         return others
+
+    def _with_shared_codes(self, items: list[str]) -> list[str]:
+        """In "blaster, dodge and sneak 5D", each is 5D."""
+        for at, item in enumerate(items):
+            if " and " not in item or not (shared := _SHARED.fullmatch(_LINK.sub("", item))):
+                continue
+            if usual_skill(shared[1]) and usual_skill(shared[2]) and not usual_skill(shared[0]):
+                items[at] = f"{shared[1]} {shared[3]} {shared[2]} {shared[3]}"
+                while at and LEVEL not in items[at - 1] and usual_skill(name := _LINK.sub("", items[at - 1])):
+                    at -= 1
+                    items[at] += f" {shared[3]}"
+                    self.tally.doubt(name, "It has no code of its own, and was given the next in its list.")
+        return items
 
     def _item(self, item: str, statistic: str | None, indent: int) -> list[str]:
         if not TOKEN.search(item):
@@ -75,8 +85,10 @@ class SkillList:
         if (inside := _BRACKETS.match(item)) and _is_list(inside[1]):  # "DEX 4D (Blaster 5D)"
             rest = item[inside.end() :]
             return self.read(inside[1], statistic) + (self._run(rest, statistic, indent) if rest else [])
-        if (alone := _SPECIALITY.fullmatch(item)) and _LEVEL.fullmatch(alone[2]) and usual_skill(alone[1]):
+        if (alone := _IN_BRACKETS.fullmatch(item)) and usual_skill(alone[1]):
             item = f"{alone[1]} {alone[2]}"
+        elif item[0] == LEVEL and item.count(LEVEL) == 1 and usual_skill(item[TOKEN_LENGTH:]):
+            item = f"{item[TOKEN_LENGTH:]} {item[:TOKEN_LENGTH]}"
         return self._run(item, statistic, indent)
 
     def _run(self, item: str, statistic: str | None, indent: int) -> list[str]:
@@ -141,11 +153,18 @@ class SkillList:
 def _is_list(text: str) -> bool:
     """Words then a level, as against "(4D damage)" or "(damage 4D)"."""
     first = re.match(rf"([^{LEVEL}{BONUS}]{{3,}}){CODE}", text)
-    return bool(first and not _NOT_A_SKILL.search(first[1]) and not re.search(r"(?i)\bstr|\bmax", first[1]))
+    return bool(
+        first
+        and not _NOT_A_SKILL.search(first[1])
+        and not re.search(r"(?i)\bstr(?:ength)?\b|\bmax", first[1])
+    )
 
 
 def _without_colon(name: str) -> tuple[str, str]:
     """ "melee combat vibroaxe" has lost its colon. One word is too weak a sign: "blaster cleaning"."""
+    skill, *speciality = re.split(" [-–—] ", name, maxsplit=1)
+    if speciality and usual_skill(skill):
+        return skill, speciality[0]
     words = name.split()
     for count in range(len(words) - 1, 1, -1):
         if " ".join(words[:count]) in STATISTIC_OF:
@@ -158,6 +177,9 @@ def _usual_statistic(skill: Skill) -> str | None:
     return base if base in STATISTICS else STATISTIC_OF.get(usual_skill(base) or "")
 
 
-def _statistic(skill: Skill, grouped: bool) -> str | None:
+def _placed(skill: Skill, grouped: bool) -> Skill:
+    if skill.kind in ("force", "advanced"):
+        return skill
     usual = _usual_statistic(skill)
-    return (skill.statistic or usual) if grouped else (usual or skill.statistic)
+    statistic = (skill.statistic or usual) if grouped else (usual or skill.statistic)
+    return skill if statistic == skill.statistic else replace(skill, statistic=statistic)

@@ -9,7 +9,7 @@ from swodes.reading.blocks.marked import CODE, TOKEN, TOTAL
 from swodes.reading.blocks.tally import Tally
 from swodes.rules.character import STATISTICS, Species
 
-_RANGE = re.compile(rf"({CODE})(?: ?(?:[/–—-]|to)? ?({CODE}))?")
+_RANGE = re.compile(rf"\(?({CODE})(?: ?(?:[/–—-]|to)? ?({CODE}))?")
 
 
 def lift_species(tally: Tally) -> Lifted:

@@ -1,5 +1,6 @@
 """Finds stat blocks in tables: a row for each member, a column for each, or one table for one."""
 
+import heapq
 import re
 from collections.abc import Iterator
 
@@ -32,13 +33,37 @@ def lift_tables(text: str) -> tuple[list[Block], str]:
             return table[0]
         width = max(map(len, rows))
         columns = _transposed(rows, width) if width > 2 and width * len(rows) <= 4 * len(table[0]) else []
+        if ranges := _as_ranges(rows) or _as_ranges(columns):
+            return ranges
         if any(_is_header(row) for row in rows):
             return _by_rows(rows, blocks)
         if columns and _is_header(columns[0]) and _names_columns(rows[0]):
             return _by_rows(columns, blocks)
         return "\n" + "\n".join(_as_lines(rows))
 
-    return blocks, _TABLE.sub(take, text) if "|" in text or "\t" in text else text
+    pieces, at = list[str](), 0
+    for table in _tables(text):
+        pieces += (text[at : table.start()], take(table))
+        at = table.end()
+    return blocks, "".join((*pieces, text[at:]))
+
+
+def _tables(text: str) -> Iterator[re.Match[str]]:
+    """Only lines with a bar or a tab are tried, as searching a whole book is slow."""
+    at = 0
+    for line in heapq.merge(
+        *(re.finditer(rf"{sign}.*", text) for sign in (r"\|", r"\t")), key=re.Match.start
+    ):
+        if line.start() >= at and (table := _TABLE.match(text, text.rfind("\n", 0, line.start()))):
+            at = table.end()
+            yield table
+
+
+def _as_ranges(rows: Rows) -> str:
+    """A species with a column for its least and one for its most."""
+    if not rows or [cell[:3].lower() for cell in rows[0][1:]] != ["min", "max"]:
+        return ""
+    return "".join(f"\n{label}: {'/'.join(filter(None, codes))}" for label, *codes in rows[1:])
 
 
 def field_for(header: str, value: str, family: Family) -> Field:
@@ -180,4 +205,5 @@ def _as_lines(rows: Rows) -> Iterator[str]:
 def _as_line(row: list[str]) -> str:
     first, *rest = [cell for cell in row if cell] or [""]
     joint = ": " if rest and _key(first) and not first.endswith(":") else " "
-    return first + joint + ", ".join(rest)
+    parted = (f"{cell} " if _key(cell) in STATISTICS else f"{cell}, " for cell in rest)
+    return first + joint + "".join(parted).removesuffix(", ")

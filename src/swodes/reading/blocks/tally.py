@@ -13,7 +13,7 @@ from swodes.rules.errors import SwodesError
 class Tally:
     def __init__(self, marked: Marked, block: Block) -> None:
         self.marked, self.block = marked, block
-        self._kept: set[str] = set()  # the tokens that are in some text of the member's
+        self._kept: set[str] = set()  # the tokens that were taken, or are in some text of the member's
         self.name = self.shown(block.name)[:200] or f"Unnamed {block.family}"
         self._labels: dict[str, str] = {}
         self._doubts: list[Doubt] = [Doubt("the name", "", block.name_doubt)] if block.name_doubt else []
@@ -34,6 +34,7 @@ class Tally:
         """The finding's value. Where the reader took it for the other kind, the label wins, with a doubt."""
         finding = self.marked.finding(token)
         self._labels[token] = label
+        self._kept.add(token)
         if finding.value is None or finding.kind == kind:
             return finding.value
         try:
@@ -71,16 +72,16 @@ class Tally:
         for field in self.block.fields:
             if field.text.isascii():
                 continue
+            tokens = TOKEN.findall(field.text)
             # The last defence against losing a number: one that was neither taken nor kept is reported.
-            if any(
-                token not in self._labels and token not in self._kept for token in TOKEN.findall(field.text)
-            ):
+            if not self._kept.issuperset(tokens):
                 self.unread(field.whole)
-            for token in TOKEN.finditer(field.text):
-                findings.append(finding := self.marked.finding(token[0]))
+            for token in tokens:
+                findings.append(finding := self.marked.finding(token))
                 if finding.doubt:
-                    before = f"{field.label} {field.text[max(0, token.start() - 60) : token.end()]}"
-                    label = self._labels.get(token[0]) or f'"{" ".join(self.shown(before).split()[-6:])}"'
+                    at = field.text.index(token)
+                    before = f"{field.label} {field.text[max(0, at - 60) : at]}{token}"
+                    label = self._labels.get(token) or f'"{" ".join(self.shown(before).split()[-6:])}"'
                     doubts.append(Doubt(label, self.shown(finding.original), finding.doubt, finding.id))
         doubted = {doubt.id for doubt in doubts}
         doubts += (doubt for doubt in self._doubts if doubt.id not in doubted)

@@ -2,18 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
-from dataclasses import field as default
 
-from swodes.reading.blocks.equipment import split_item
 from swodes.reading.blocks.fields import Field
 from swodes.reading.blocks.lifted import Lifted
-from swodes.reading.blocks.lists import split_list
 from swodes.reading.blocks.marked import BULLET, CODE, LEVEL, TOKEN
+from swodes.reading.blocks.mounts import NOTHING, Mounts
 from swodes.reading.blocks.skills import SkillList
 from swodes.reading.blocks.tally import Tally
 from swodes.reading.blocks.vocabulary import SCALE, WEAPON_KEYS
-from swodes.reading.blocks.weapons import is_weapon_name, read_weapon
+from swodes.reading.blocks.weapons import is_weapon_name
 from swodes.rules.character import Sensor, Skill, Vehicle, Weapon
 from swodes.rules.skills import STATISTIC_OF, usual_skill
 
@@ -26,23 +23,11 @@ _SENSOR = re.compile(rf"(?i)\b(passive|scan|search|focus)[ :]*([^/;:{LEVEL}]{{0,
 _ALL_SKILLS = re.compile(
     rf"(?i)\ball(?: [a-z]+)?(?: skills)?(?: at| are)? ({CODE})|({CODE}) (?:in|for) all\b"
 )
-_NOTHING = re.compile(r"(?i)(?:none|no|nil|n/a|0|[-–—]|)[ .,;]*")
-# After the last value of one weapon, on the same line, comes the name of the next.
-_NEXT_NAME = re.compile(
-    rf"(?:.*{CODE}(?: ?\([^()]*\))?|[^.]*\.)[ .,;{BULLET}]+((?:[0-9]+x? )?[A-Za-z].{{2,80}})"
-)
+_UNLABELLED_WEAPON = re.compile(rf"[,;.] ([^,;.()]{{3,60}})\([^()]{{0,200}}{CODE}")
 
 
 def lift_vehicle(tally: Tally) -> Lifted:
     return _Craft(tally).lifted()
-
-
-@dataclass
-class _Mount:
-    """A weapon whose fields are still arriving."""
-
-    name: str
-    parts: dict[str, str] = default(default_factory=dict)
 
 
 class _Craft:
@@ -55,11 +40,10 @@ class _Craft:
         self.crew, self.piloting = SkillList(tally), list[Skill]()
         self.everything = ""  # the token of "all skills 4D"
         self.sensors: list[Sensor] = []
-        self.mounts: list[_Mount] = []
+        self.mounts = Mounts(tally)
         self.section = ""
         self.listed = False  # the Weapons label has been seen
         self.astray = ""  # a weapon's name that the next column put too early
-        self.suspect = ""  # why the weapons from here on may be another craft's
 
     def lifted(self) -> Lifted:
         fields = self.tally.block.fields
@@ -68,16 +52,8 @@ class _Craft:
         skill = re.sub(r"[;,] | [-–—] ", ": ", self.words.get("skill", "").lower().replace("_", " "), count=1)
         if skill.startswith(("(", "see ")):
             self.details["Skill"], skill = self.words["skill"], ""
-        # A remark on fire control, in the notes under the weapons, is not one more of them.
-        for mount in self.mounts[1:]:
-            if mount.parts.keys() == {"fire control"} and not is_weapon_name(mount.name):
-                self.tally.unread(f"{mount.name} {mount.parts.pop('fire control')}")
-                mount.name = ""
-        self.mounts = [mount for mount in self.mounts if mount.name or mount.parts]
-        weapons = tuple(
-            read_weapon(self.tally, mount.name, "; ".join(mount.parts.values()), mounted=True)
-            for mount in self.mounts
-        )
+        mounted = list(self.mounts.weapons())
+        weapons = tuple(weapon for weapon, _ in mounted)
         vehicle = Vehicle(
             self.tally.name,
             hull=self.ratings.get("hull"),
@@ -99,11 +75,7 @@ class _Craft:
             if self.ratings.get(key) is None and key.capitalize() not in self.details
         ]
         missing += ["scale"] * (not vehicle.scale)
-        missing += (
-            f"{weapon.name} damage"
-            for weapon, mount in zip(vehicle.weapons, self.mounts, strict=True)
-            if weapon.damage is None and "damage" not in "".join(mount.parts.values()).lower()
-        )
+        missing += (f"{weapon.name} damage" for weapon, unsaid in mounted if unsaid)
         return self.tally.lifted(vehicle, tuple(missing))
 
     def _read(self, field: Field, following: Field) -> None:
@@ -123,23 +95,28 @@ class _Craft:
         elif key == "prose":
             self.tally.unread(field.whole)
             self.astray = field.text if len(field.text) < 60 and is_weapon_name(field.text) else self.astray
-            self.suspect = _INTERRUPTED if len(field.text) > 60 else self.suspect
+            self.mounts.suspect = _INTERRUPTED if len(field.text) > 60 else self.mounts.suspect
         elif key in WEAPON_KEYS or (
             key in _SHARED_WITH_WEAPONS and self.section == "weapons" and self.mounts
         ):
             self._weapon_part(bare, of_weapon)
         elif key == "weapons":
             if self.listed and self.mounts and field.label.lower() == "weapons":
-                self.suspect = "It is under a second Weapons label, and may be another craft's."
+                self.mounts.suspect = "It is under a second Weapons label, and may be another craft's."
             self.section, self.listed = key, True
-            self._weapons(text, of_weapon)
+            self.mounts.read_list(text, more=of_weapon)
         else:
             self.section = key
             self._own(bare)
 
     def _own(self, field: Field) -> None:
         key, text = field.key, field.text
-        if key in _RATINGS and key not in self.ratings:
+        armed = "(" in text and key in ("detail", "move", *_RATINGS) and _UNLABELLED_WEAPON.search(text)
+        if armed and is_weapon_name(armed[1]):
+            self._own(field._replace(text=text[: armed.start()]))
+            self.section = "weapons"
+            self.mounts.read_list(text[armed.start(1) :])
+        elif key in _RATINGS and key not in self.ratings:
             self._rating(field)
         elif key in ("sensors", "sensor"):
             self._sensors(field)
@@ -162,21 +139,23 @@ class _Craft:
     def _line(self, field: Field, of_weapon: bool) -> None:
         if of_weapon and len(field.whole) < 120 and self.section != "notes":
             if self.section != "weapons" and not self.listed:
-                self.suspect = _UNLISTED
+                self.mounts.suspect = _UNLISTED
             self.section = "weapons"
-            self._mount(field.whole if field.text else field.label)
+            self.mounts.begin(field.whole if field.text else field.label)
         elif field.label.lower().startswith("weapons") and not field.text:  # "Weapons after the refit:"
             self.section, self.listed = "weapons", True
-            self.suspect = self.suspect or (f'It is listed under "{field.label}".' if self.mounts else "")
+            self.mounts.suspect = self.mounts.suspect or (
+                f'It is listed under "{field.label}".' if self.mounts else ""
+            )
         elif self.section == "notes":
             self.tally.note(field.whole, continues=not field.label and not field.mark)
         elif (
             self.section == "weapons"
             and TOKEN.search(field.text)
             and len(field.whole) < 200
-            and (field.mark or "(" in field.text or not self.mounts or "" in self.mounts[-1].parts)
+            and (field.mark or "(" in field.text or not self.mounts or "" in self.mounts.last)
         ):
-            self._weapons(field.whole, False)
+            self.mounts.read_list(field.whole)
         elif (
             self.section == "shields"
             and field.label.lower() in ("rating", "code")
@@ -195,7 +174,7 @@ class _Craft:
             and len(field.text) < 40
             and field.indent
         ):
-            self.mounts[-1].parts[field.label] = field.whole
+            self.mounts.last[field.label] = field.whole
         elif field.label and field.text and len(field.text) < 200:
             self.section = "detail"
             self._detail(field)
@@ -209,10 +188,10 @@ class _Craft:
         key, label = field.key, field.key.capitalize()
         code = _CODE.search(field.text[:20])
         self.ratings[key] = None
-        if self.suspect == _INTERRUPTED:
-            self.tally.doubt(label, self.suspect)
+        if self.mounts.suspect == _INTERRUPTED:
+            self.tally.doubt(label, self.mounts.suspect)
         if not code:
-            if not (key == "shields" and _NOTHING.fullmatch(field.text)):
+            if not (key == "shields" and NOTHING.fullmatch(field.text)):
                 self.tally.unread(field.whole)
             return
         if key == "maneuverability" and code[0][0] == LEVEL and "lieu" in field.text:
@@ -265,6 +244,7 @@ class _Craft:
                 yield Skill(name, level, STATISTIC_OF.get(usual), source=self.tally.source(self.everything))
 
     def _lead(self, text: str) -> None:
+        text = text.removeprefix("Scale ")
         if (scale := SCALE.match(text)) and text[scale.end() :][:1] in ("", ",", ";", "-"):
             self.words["scale"] = scale[1].lower()
             self._crew(re.sub(r"\A-scale", "", text[scale.end() :]))
@@ -273,40 +253,14 @@ class _Craft:
         else:
             self.tally.note(text)
 
-    def _weapons(self, text: str, of_weapon: bool) -> None:
-        """Weapons with their figures in brackets, and perhaps the name of one whose fields follow."""
-        if of_weapon and text and not TOKEN.search(text):
-            self._mount(text)
-            return
-        for item, _ in split_list(text):
-            name, description = split_item(item)
-            if self.mounts and (not name or (name[0].isdigit() and "/" in name)):
-                self.mounts[-1].parts[item] = item
-            elif not _NOTHING.fullmatch(item):
-                self._mount(name if TOKEN.search(item) else item)
-                if TOKEN.search(item):
-                    self.mounts[-1].parts[""] = description
-
-    def _mount(self, name: str) -> None:
-        self.mounts.append(_Mount(name.removeprefix("and ").strip(" ,;")))
-        if self.suspect:
-            self.tally.doubt(self.tally.shown(name) or "a weapon", self.suspect)
-
     def _weapon_part(self, field: Field, more: bool) -> None:
-        label, text = field.label.lower(), field.text
-        if self.section != "weapons" or not self.mounts or label in self.mounts[-1].parts:
+        if self.section != "weapons" or not self.mounts or field.label.lower() in self.mounts.last:
             if field.key not in ("arc", "fire control", "damage") and self.section != "weapons":
                 self._detail(field)
                 return
             if self.section != "weapons" and not self.listed and field.after_blank:
-                self.suspect = _UNLISTED
-            self._mount(self.astray)
+                self.mounts.suspect = _UNLISTED
+            self.mounts.begin(self.astray)
             self.astray = ""
         self.section = "weapons"
-        following = _NEXT_NAME.fullmatch(text[-300:]) if more and field.key == "damage" else None
-        if following and following[1][0].islower() and not re.search(r"[.;,] \Z", text[: -len(following[1])]):
-            following = None
-        text = text[: -len(following[1])] if following else text
-        self.mounts[-1].parts[label] = f"{field.label.replace('_', ' ')}: {text.strip(' .,;')}"
-        if following:
-            self._mount(following[1])
+        self.mounts.read_part(field, more=more)

@@ -15,12 +15,12 @@ def _table(spellings: Mapping[str, str]) -> dict[str, str]:
 # Label -> key. These are labels only where a code follows.
 RATINGS = _table(
     {
-        "dexterity": "dexterity, dex",
-        "knowledge": "knowledge, kno, know, knw, kn",
-        "mechanical": "mechanical, mec, mech, mch",
-        "perception": "perception, per, perc, percep, prc",
-        "strength": "strength, str",
-        "technical": "technical, tec, tech, tch",
+        "dexterity": "dexterity, dex, dxt, geschicklichkeit",
+        "knowledge": "knowledge, kno, know, knw, kn, wissen",
+        "mechanical": "mechanical, mec, mech, mch, mechanik",
+        "perception": "perception, per, perc, percep, prc, wahrnehmung",
+        "strength": "strength, str, stärke",
+        "technical": "technical, tec, tech, tch, technik",
         "hull": "hull, body strength, body, hull strength, hull code, body code, body str, hull rating",
         "maneuverability": "maneuverability, maneuver, manoeuvre, mnv, man, maneuverability code",
         "shields": "shields, shield, shield code, shields code, shield rating",
@@ -30,7 +30,7 @@ RATINGS = _table(
 )
 LABELS = RATINGS | _table(
     {
-        "name": "name, character name, ship name, npc name",
+        "name": "name, character name, ship name, npc name, npc",
         "type": "type, template, template type, character type",
         "craft": "craft",
         "model": "model",
@@ -38,11 +38,12 @@ LABELS = RATINGS | _table(
         "scale": "scale",
         "move": "move, movement",
         "total": "attribute dice",
-        "points": "character points, cp",
-        "force points": "force points, force point, fp, force pts",
-        "dark side points": "dark side points, dark side point, darkside points, dsp, dark side pts",
+        "points": "character points, cp, cps, char points, char pts, character pts",
+        "force points": "force points, force point, fp, fps, force pts",
+        "dark side points": "dark side points, dark side point, darkside points, dsp, dsps, dark side pts",
         "force sensitive": "force sensitive",
-        "skills": "skills, key skills, notable skills, specializations, specialisations, advanced skills",
+        "skills": "skills, key skills, notable skills, specializations, specialisations, advanced skills, "
+        + ", ".join(f"{statistic} skills" for statistic in STATISTICS),
         "force skills": "force skills",
         "abilities": "special abilities, special ability, abilities, story factors, special skills, "
         "force powers, natural abilities, powers",
@@ -61,7 +62,8 @@ LABELS = RATINGS | _table(
         "hyperdrive backup, hyper backup, backup hyperdrive, hyperdrive, nav computer, space, atmosphere, "
         "cover, altitude range, altitude, speed, speed code, sublight speed, backup shields, affiliation, "
         "era, source, availability, size, height, ht, weight, wt, age, sex, gender, credits, orneriness, "
-        "homeworld, home planet, starfighter complement, complement, compliment",
+        "homeworld, home planet, starfighter complement, complement, compliment, player, player name, "
+        "wound status, wounds, species/gender, gender/species",
         "notes": "capsule, equipment notes, note, notes, game notes, description, physical description, "
         "background, personality, quote, a quote, objectives, motivation, appearance",
     }
@@ -73,8 +75,10 @@ OPENERS = ("type", "craft", "model", "name")
 VEHICLE_KEYS = frozenset(
     ("hull", "maneuverability", "shields", "fire control", "crew skill", "sensors", "sensor", "crew", "arc")
 )
+COUNT_KEYS = ("points", "counts", "force points", "dark side points", "force sensitive")
+KIT_KEYS = ("equipment", "weapons", "armour")
+SKILL_KEYS = (*STATISTICS, "all", "skills", "force skills")
 WEAPON_KEYS = frozenset(("arc", "fire control", "damage", "range", "weapon detail"))
-FORCE_SKILLS = ("control", "sense", "alter")
 # Common in sentences, and rare in lists of skills or belongings.
 _COMMON = "the is are was were has have will can if they he she it you his her their who that when as each"
 PROSE_WORDS = frozenset(_COMMON.split())
@@ -89,35 +93,6 @@ ARMS = re.compile(
     r"(?i)\b(?:blaster|pistol|rifle|carbine|bowcaster|lightsab(?:er|re)|grenade|thermal detonator"
     r"|vibro[ -]?\w+)s?\Z"
 )
-# A weapon's name, in lower case -> its skill and damage type. The first that matches wins.
-WEAPONS = [
-    (re.compile(words), skill, energy)
-    for words, skill, energy in (
-        (r"light ?sab(?:er|re)", "lightsaber", True),
-        (r"bowcaster", "bowcaster", True),
-        (r"missile|rocket|torpedo|launcher|bomb", "missile weapons", False),
-        (r"detonator", "grenade", True),
-        (r"grenade", "grenade", False),
-        (r"slug|firearm|musket|revolver|shotgun|projectile", "firearms", False),
-        (r"blaster|laser|disruptor|\bion\b|pistol|rifle|carbine|cannon|repeater|hold.?out", "blaster", True),
-        (r"\b(?:cross|long)?bows?\b", "bows", False),
-        (r"throwing|javelin|\bsling|\bbolas?\b", "thrown weapons", False),
-        (r"flame|gun\b", "blaster", True),
-        (r"baton|\bprod\b|electro|welder|torch|shock", "melee combat", True),
-        (
-            r"vibro|knife|knives|blade|sword|dagger|\baxe?s?\b|spear|staff|club|pike|stick|whip|mace|hammer"
-            r"|\bsaw\b|shiv|gaderffii|machete",
-            "melee combat",
-            False,
-        ),
-        (
-            r"claw|\bbite|teeth|tooth|fang|\btail|horn|tusk|talon|beak|sting|tentacle|trampl|slam|\bjaw|fist"
-            r"|kick|punch|hoof|hooves|pincer|mandible|\bgore|knuckle|\bbutt\b",
-            "brawling",
-            False,
-        ),
-    )
-]
 
 _BETWEEN_WORDS = re.compile(r"[_\-.:?]|(?<=[a-z]{2})(?=[A-Z][a-z])")
 _OFTEN_MISSPELT = (*STATISTICS, "maneuverability", "shields")

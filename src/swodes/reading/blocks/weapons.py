@@ -2,13 +2,13 @@
 
 import re
 from dataclasses import replace
-from functools import lru_cache
 
 from swodes.reading.blocks.lists import split_list
 from swodes.reading.blocks.marked import BONUS, CODE, INDEX, LEVEL, TOKEN
 from swodes.reading.blocks.tally import Tally
-from swodes.reading.blocks.vocabulary import SCALE, WEAPONS
+from swodes.reading.blocks.vocabulary import SCALE
 from swodes.rules.character import Weapon
+from swodes.rules.weapons import sort_of
 
 STRENGTH_PLUS = re.compile(
     rf"(?i)\b(?:str|strength)\b(?: ?\+? ?({CODE})| ?([-+−–] ?[0-9]{{1,2}})\b|(?= damage| ?\)?\Z| ?[,;]))"
@@ -35,15 +35,8 @@ _TYPE = re.compile(r"(?i)\b(physical|energy)\b(?! cell)")
 _LEFT_OVER = re.compile(r"(?i)\A(?:[\W_]|damage|dmg|does|do|scale|range)*\Z")
 
 
-@lru_cache(maxsize=1024)
-def _sort_of(name: str) -> tuple[str, bool | None]:
-    """The skill that its name suggests, and whether its damage is energy."""
-    name = name.lower()
-    return next(((skill, energy) for words, skill, energy in WEAPONS if words.search(name)), ("", None))
-
-
 def is_weapon_name(name: str) -> bool:
-    return bool(_sort_of(name)[0])
+    return bool(sort_of(name)[0])
 
 
 class _Description:
@@ -77,7 +70,6 @@ class _Description:
 
 def read_weapon(tally: Tally, name: str, description: str, *, mounted: bool = False) -> Weapon:
     name = tally.shown(name).strip(" :.,–—-") or "Unnamed weapon"
-    skill, energy = _sort_of(name)
     parts = _Description(description)
     control = parts.take(_FIRE_CONTROL)
     token, label = _group(control) if control else "", f"{name} fire control"
@@ -98,13 +90,12 @@ def read_weapon(tally: Tally, name: str, description: str, *, mounted: bool = Fa
         ranges = None
     if scale and not TOKEN.match(scale[0]):
         parts.taken.append(scale.span())
-    if weapon.adds_strength and skill in ("", "blaster"):
-        skill, energy = "melee combat", False
+    skill, energy = sort_of(name, weapon.adds_strength)
     if stated := _TYPE.search(description):
         energy = stated[1].lower() == "energy"
     return replace(
         weapon,
-        damage_type="physical" if energy is False else "energy",
+        damage_type="energy" if energy else "physical",
         skill=tally.shown(_group(given)).lower().replace("_", " ") if given else "" if mounted else skill,
         scale=_group(scale).lower() if scale else "",
         ranges=ranges[2].strip(" ,.") if ranges else "",
