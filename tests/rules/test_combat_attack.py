@@ -7,13 +7,14 @@ import pytest
 
 from swodes import SwodesError
 from swodes.rules.character import STATISTICS, Armour, Character, Gear, Skill, Vehicle, Weapon
-from swodes.rules.combat import terms, weapons
+from swodes.rules.combat import terms
 from swodes.rules.combat.attack import Aim, Defence, chances, plan
 from swodes.rules.combat.condition import Combatant, Condition, Effect, after_result, after_round
 from swodes.rules.combat.terms import total
 from swodes.rules.combat.vehicles import Damage
 from swodes.rules.combat.wounds import Wounds
 from swodes.rules.house import HouseRules
+from swodes.rules.weapons import skill_of
 
 RULES = HouseRules()
 PISTOL = Weapon("Heavy blaster pistol", 13, stun=9)
@@ -182,7 +183,7 @@ def test_the_chances_of_an_attack_are_exact():
      (Weapon("Odd thing", 9, skill="firearms"), "firearms")],
 )  # fmt: skip
 def test_a_weapon_with_no_skill_is_known_by_its_name(weapon, skill):
-    assert weapons.skill_of(weapon) == skill
+    assert skill_of(weapon) == skill
 
 
 @pytest.mark.parametrize(

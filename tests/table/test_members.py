@@ -10,6 +10,7 @@ from swodes.rules.audit import audit
 from swodes.rules.character import Vehicle, Weapon
 from swodes.rules.creation import Plan
 from swodes.rules.errors import SwodesError
+from swodes.rules.weapons import skill_of
 from swodes.table import exchange, members
 from swodes.table.demo import stock_demo
 from swodes.table.editing import Spot, add_row, edit_field, remove_row
@@ -170,7 +171,7 @@ def test_the_demo_is_stocked_once_with_a_party_built_by_the_rules(campaign):
 def test_a_new_weapon_has_the_skill_and_damage_type_that_its_name_suggests(campaign, ash, name, skill, harm):
     campaign.do(GM, None, add_row, ash, "weapons", name)
     weapon = campaign.state.character(ash).weapons[-1]
-    assert (weapon.skill, weapon.damage_type) == (skill, harm)
+    assert (skill_of(weapon), weapon.damage_type) == (skill, harm)
 
 
 def test_the_demos_chase_has_the_party_aboard_its_ship(campaign):

@@ -160,3 +160,20 @@ def test_the_gm_amends_and_reveals_a_roll(game):
 def test_an_amount_rolls_as_printed(game):
     throw = game.throw(game.do(GM, rolling.roll_random_amount, Amount.parse("2D x 10"), How(faces=(6, 3))))
     assert (throw.total, throw.working, throw.sides) == (90, "(6 + 3) x 10", 6)
+
+
+@pytest.mark.parametrize("secret", [True, False])
+def test_points_spent_on_a_roll_reach_every_contest_that_it_is_in(secret):
+    campaign = new_campaign()
+    ash = add(campaign, character())
+    pat, _ = seat_player(campaign, "Pat", ash)
+    search = campaign.do(pat, None, rolling.roll_skill, ash, "search", How(faces=(4,)))
+    guards = [
+        campaign.do(GM, None, rolling.roll_level, level, How(faces=(5,), against=search, secret=secret))
+        for level in (9, 12)
+    ]
+    campaign.do(pat, None, rolling.spend_on_roll, search if secret else guards[0], ash)
+    log = log_of(campaign, GM)
+    assert [log[one].throws[0].total for one in (search, *guards)] == [16, 16, 16]
+    assert [log[one].verdict for one in guards] == ["win", "lose"]
+    assert (guards[0] in repr(log_of(campaign, pat))) != secret

@@ -20,8 +20,8 @@ from swodes.rules.character import (
     Weapon,
 )
 from swodes.rules.checks import usual
-from swodes.rules.combat.weapons import named_weapon
 from swodes.rules.errors import SwodesError, quoted
+from swodes.rules.weapons import sort_of
 from swodes.table.fields import FIELDS, GM_ONLY, LISTS, Field, parsed, spelt
 from swodes.table.state import Action, Forbidden, players_too
 
@@ -180,7 +180,7 @@ def _new_row(sheet: CastMember, part: str, name: str) -> object:
         )
     rows: Mapping[str, object] = {
         "crew_skills": usual(skills.canonical(name)) or Skill(skills.tidy(name), 0),
-        "weapons": named_weapon(name) if isinstance(sheet, Character) else Weapon(name),
+        "weapons": Weapon(name, damage_type="energy" if sort_of(name)[1] else "physical"),
         "armour": Armour(name),
         "gear": Gear(name),
         "abilities": Ability(name),

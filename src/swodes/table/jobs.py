@@ -9,13 +9,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from swodes.books.cast import cast_book, cast_data
-from swodes.books.convert import Book, naming, read_book, read_source
+from swodes.books.convert import Book, read_book, read_source
 from swodes.books.foundry import is_foundry
 from swodes.files.safe import write_whole
 from swodes.reading.blocks.lifted import Cast
 from swodes.reading.findings import Finding, Span
 from swodes.reading.reader import read
-from swodes.rules.errors import SwodesError
+from swodes.rules.errors import SwodesError, naming
 from swodes.table import records
 from swodes.table.worker import report
 

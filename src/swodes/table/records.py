@@ -139,6 +139,8 @@ class Entry:
     secret: bool = False
     gm_text: str = ""  # shown to the GM alone
     verdict: Literal["win", "tie", "lose"] | None = None  # of an opposed roll, for its first throw
+    opposes: str = ""  # the entry from which a contest's first throw was copied
+    contests: tuple[str, ...] = ()  # the entries that have copied this one's throw
     in_fight: bool = False  # it tells of a deed, which is where the roll counts
 
 

@@ -11,7 +11,7 @@ from swodes.rules.opposed import verdict
 from swodes.table import standing
 from swodes.table.records import Call, Entry, ForcePoint, Scene, Throw
 from swodes.table.state import ONLY, Action, Forbidden, State, players_too
-from swodes.table.throws import judged, make_throw, pay_skill_points, use_force_point, with_spend
+from swodes.table.throws import judged, make_throw, pay_skill_points, with_spend
 
 _DEFENCES = ("dodge", "melee parry", "brawling parry")
 
@@ -138,6 +138,8 @@ def spend_on_roll(act: Action, entry_id: str, member_id: str) -> None:
     pay_skill_points(act, member_id, rules.spend_cost, f"Spent on a {throw.label.lower()} roll")
     throws[own[-1]] = judged(with_spend(throw, rules), rules)
     act.put(entry_id, _with_throws(act, entry, throws))
+    if own[-1] == 0:
+        _share_first_throw(act, entry_id)
     act.label = f"{throw.who} spends {rules.spend_cost} skill points on {throw.label}"
 
 
@@ -157,6 +159,8 @@ def amend_throw(act: Action, entry_id: str, rank: int, how: How) -> None:
         throw = judged(throw, act.rules)
     throws[rank] = throw
     act.put(entry_id, _with_throws(act, replace(entry, secret=all(one.secret for one in throws)), throws))
+    if rank == 0 and not (throw.secret and entry.opposes):
+        _share_first_throw(act, entry_id)
     act.label = f"Amended {throw.who}'s {throw.label}"
 
 
@@ -174,7 +178,7 @@ def _skill_name(skill: str) -> str:
 def _roll_skill(act: Action, member_id: str, skill: str, how: How) -> str:
     member, rules = act.member(member_id), act.rules
     if how.force_point:
-        use_force_point(act, member_id)
+        standing.spend_force_point(act, member_id)
     terms, name = terms_of(act, member_id, skill), check(act.character(member_id), skill).name
     defence = _skill_name(name).partition(":")[0] in _DEFENCES
     limit = rules.spend_limit_defence if defence else rules.spend_limit
@@ -210,8 +214,22 @@ def _logged(act: Action, throw: Throw, how: How, gm_text: str = "") -> str:
         first = replace(first, secret=True, member="")
     else:
         # The contest is where points are spent from now on, so that they are spent once.
-        act.put(how.against, replace(entry, throws=tuple(replace(old, member="") for old in entry.throws)))
-    return act.record(_with_throws(act, Entry(gm_text=gm_text), [first, throw]))
+        entry = replace(entry, throws=tuple(replace(old, member="") for old in entry.throws))
+    opposes = how.against if len(entry.throws) == 1 and not entry.in_fight else ""
+    contest = act.record(_with_throws(act, Entry(gm_text=gm_text, opposes=opposes), [first, throw]))
+    act.put(how.against, replace(entry, contests=(*entry.contests, contest)) if opposes else entry)
+    return contest
+
+
+def _share_first_throw(act: Action, entry_id: str) -> None:
+    """An opposed roll stands in the log more than once, and each verdict follows its new total."""
+    changed = _entry(act, entry_id)
+    source_id, new = changed.opposes or entry_id, changed.throws[0]
+    source = act.get(Entry, source_id)
+    for other_id in (source_id, *source.contests) if source else ():
+        if other_id != entry_id and (other := act.get(Entry, other_id)):
+            first = judged(replace(other.throws[0], terms=new.terms, spends=new.spends), act.rules)
+            act.put(other_id, _with_throws(act, other, [first, *other.throws[1:]]))
 
 
 def _with_throws(act: Action, entry: Entry, throws: Sequence[Throw]) -> Entry:

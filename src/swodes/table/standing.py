@@ -3,10 +3,11 @@
 from swodes.rules.combat.badges import described
 from swodes.rules.combat.condition import Combatant
 from swodes.rules.combat.terms import penalty
-from swodes.table.fight import encounters, roster
+from swodes.table.fight import encounters, roster, settling
 from swodes.table.fight.records import Deed, Fighter, Health, RealDice
 from swodes.table.fight.roster import Figure
 from swodes.table.state import Action, State
+from swodes.table.throws import use_force_point
 
 
 def standing_terms(state: State, member_id: str) -> list[tuple[str, int]]:
@@ -26,6 +27,15 @@ def badges(state: State, member_id: str) -> list[str]:
 def is_hiding(state: State, member_id: str) -> bool:
     """Whether it is hidden in the cast, or in the fight that is on."""
     return state.member(member_id).hidden or any(figure.hidden for figure in _on_stage(state, member_id))
+
+
+def spend_force_point(act: Action, member_id: str) -> None:
+    """In a fight it is the fight's own, which also joins the resistance to a hit that does not stand yet."""
+    figure = _itself(act, member_id)
+    if figure and not figure.who.force_point:
+        settling.force_point(act, figure.id)
+    else:
+        use_force_point(act, member_id)
 
 
 def join_party(act: Action, member_id: str) -> None:
@@ -53,10 +63,15 @@ def leave_party(act: Action, member_id: str) -> None:
 
 
 def _actions(state: State, member_id: str) -> int:
-    return next((one.turn.declared for one in _on_stage(state, member_id) if not one.fighter.copy), 1)
+    figure = _itself(state, member_id)
+    return figure.turn.declared if figure else 1
+
+
+def _itself(state: State, member_id: str) -> Figure | None:
+    return next((figure for figure in _on_stage(state, member_id) if not figure.fighter.copy), None)
 
 
 def _on_stage(state: State, member_id: str) -> list[Figure]:
-    """It and its copies."""
+    """It and its copies, in the fight that is on."""
     own = (one for one, fighter in state.all(Fighter).items() if fighter.member == member_id)
     return list(filter(None, (roster.present(state, one) for one in own)))

@@ -48,6 +48,9 @@ class LoadedDice(random.Random):
     def randrange(self, *_):
         return self.next.pop(0) if self.next else 5
 
+    def randint(self, *_):
+        return self.randrange()
+
 
 class Arena:
     """Ash, run by a player, and Bo, run by the GM; `add` brings the rest."""

@@ -349,3 +349,9 @@ def test_an_empty_vehicle_takes_the_side_of_whoever_boards_it_first(arena):
     arena.do(encounters.board, arena["Ash"], mule, True)
     arena.do(encounters.board, arena["Thug 1"], mule, False)
     assert arena.figure("Mule").fighter.side == "party"
+
+
+def test_a_force_point_spent_from_the_sheet_is_the_fights_own(arena):
+    hit = arena.attack("Thug 1", "Ash")
+    arena.do(rolling.roll_skill, arena.ash, "search", rolling.How(force_point=True), seat=arena.player)
+    assert arena.terms(hit, "resistance") == {"Strength": 5, "Force Point": 10, "Flak vest": 1}

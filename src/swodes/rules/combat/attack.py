@@ -16,6 +16,7 @@ from swodes.rules.dice import DiceCode
 from swodes.rules.errors import SwodesError, quoted
 from swodes.rules.house import HouseRules
 from swodes.rules.odds import die_at_least
+from swodes.rules.weapons import skill_of, specialised
 
 COVER = {0: "No cover", 1: "Quarter cover", 2: "Half cover", 4: "Three-quarter cover"}  # by its dice
 
@@ -140,9 +141,7 @@ def chances(
 def _attack_level(attacker: Combatant, weapon: Weapon, mount: Combatant | None, aim: Aim) -> Terms:
     added = [*of.lightsaber_skills(attacker, "sense")] if weapons.is_lightsaber(weapon) else []
     added += [aim.added] if aim.added else []
-    skill = weapons.specialised(
-        attacker.sheet, weapons.skill_of(weapon, mount.scale if mount else None), weapon.name
-    )
+    skill = specialised(attacker.sheet, skill_of(weapon, mount.scale if mount else None), weapon.name)
     own = of.skill_terms(attacker, skill, "mechanical" if mount else "dexterity", added)
     if weapon.fire_control_level is not None and (
         attacker is mount or weapon.fire_control_level > total(own)

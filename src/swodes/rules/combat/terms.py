@@ -8,10 +8,10 @@ from swodes.rules.checks import Term, check, find_skill, titled
 from swodes.rules.combat.condition import ORDINARY_LEVEL, Combatant, Condition
 from swodes.rules.combat.damage import result_name
 from swodes.rules.combat.vehicles import maneuverability_left, shields_left
-from swodes.rules.combat.weapons import specialised
 from swodes.rules.dice import LEVEL_OFFSET, DiceCode
 from swodes.rules.errors import SwodesError, quoted
 from swodes.rules.skills import canonical
+from swodes.rules.weapons import specialised
 
 Terms = tuple[Term, ...]
 
