@@ -5,7 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from swodes.files.character import from_toml, to_toml
 from swodes.rules.character import STATISTICS, Character, Vehicle
+from swodes.rules.checks import check
 from swodes.rules.skills import canonical
 from tests.cast.lifting import cast
 
@@ -78,3 +80,14 @@ def test_the_paragraph_after_a_block_on_a_web_page_is_a_note_unless_it_has_figur
     (garr,) = cast(f"<html><body><p>{'</p><p>'.join(lines)}</p></body></html>", "page.html").members
     assert len(garr.unread) == unread
     assert paragraph[:14] in garr.member.notes
+
+
+@pytest.mark.parametrize("title", CASES)
+def test_a_lifted_member_comes_back_from_its_file_unchanged(title):
+    for one in cast(CASES[title][0]).members:
+        assert from_toml(to_toml(one.member)) == one.member
+
+
+def test_a_short_skill_name_is_rolled_for_the_full_one():
+    [lio] = cast(CASES["skills after a colon on the statistic's line"][0]).members
+    assert check(lio.member, "repulsorlift repair").level == 16

@@ -1,6 +1,5 @@
 import json
 import shutil
-import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -173,11 +172,22 @@ def test_every_help_has_an_example(do, command):
     assert f"  swodes character {command} " in do(command, "--help")
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot lock a folder")
-def test_awards_made_at_once_all_count(do, mara):
+@pytest.mark.parametrize("folders_lock", [True, False])
+def test_awards_made_at_once_all_count(do, mara, folders_lock, monkeypatch, tmp_path):
+    if not folders_lock:  # as on Windows
+        monkeypatch.setattr("swodes.files.character_lock._lock_folder", lambda *_: False)
+        monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+
     def give(points):
         character.commands["award"].main([str(mara), "--skill-points", str(points)], standalone_mode=False)
 
     with ThreadPoolExecutor(6) as pool:
         list(pool.map(give, range(1, 7)))
     assert shown(do)["skill_points"] == 15 + 21
+
+
+def test_cards_pass_over_the_hidden_files_of_a_memory_stick(do):
+    Path("party").mkdir()
+    shutil.copy(SAMPLES / "character-1.toml", "party/mara.toml")
+    Path("party/._mara.toml").write_bytes(b"\0\5\26\7")
+    assert do("cards", "party") == "Wrote cards.pdf.\n"

@@ -4,7 +4,7 @@ import pypdfium2
 import pytest
 
 from swodes.printing.pages import cards, reference, sheet
-from swodes.rules.character import Character, Gear, Skill
+from swodes.rules.character import Armour, Character, Gear, Skill, Weapon
 from swodes.rules.house import HouseRules
 from tests.characters.people import ORROW, PILOT, RULES, TUG
 
@@ -99,3 +99,24 @@ def test_the_reference_has_the_chart_the_odds_and_the_house_rules():
 def test_wordy_house_rules_still_take_one_page(paper):
     rules = HouseRules(stressed_damage=False, spend_cost=1000, statistic_cost=1000, learn_force_cost=1000)
     assert len(pages(reference(rules, paper=paper))) == 1
+
+
+@pytest.mark.parametrize("printed", [sheet, lambda who: cards([who])])
+def test_a_weapon_is_rolled_as_in_a_fight_and_every_name_has_its_capital(printed):
+    skills = (
+        Skill("blaster", 9, "dexterity"),
+        Skill("blaster: heavy pistol", 13, "dexterity", "specialisation", "blaster"),
+        Skill("melee combat", 7, "dexterity"),
+    )
+    weapons = (Weapon("heavy blaster pistol", 13, skill="blaster"), Weapon("carbine", 13), Weapon("knife", 4))
+    who = Character("Ana", {"dexterity": 6}, skills, weapons=weapons, armour=(Armour("vest", 4),))
+    [text] = pages(printed(replace(who, gear=(Gear("comlink"),))))
+    for part in (
+        "13 (blaster: heavy pistol)",
+        "9 (blaster)",
+        "7 (melee combat)",
+        "Carbine",
+        "Vest",
+        "Comlink",
+    ):
+        assert part in text

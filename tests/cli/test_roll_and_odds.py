@@ -199,3 +199,9 @@ def test_a_roll_loads_nothing_heavy():
     )
     loaded = set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
     assert not loaded & {"rich", "json", "tomllib", "tomlkit", "swodes.reading", "swodes.files"}
+
+
+def test_a_code_or_an_amount_typed_with_spaces_needs_no_quotes(run):
+    assert run("level", "4D", "+", "2", "3D", "+1", "5D").output == "11\n7\n13\n"
+    assert run("bonus", "1D", "+2D").output == "4\n7\n"
+    assert "= 7 minutes" in run("roll", "--amount", "2D", "minutes", "--faces", "3,4").output

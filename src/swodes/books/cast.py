@@ -3,13 +3,13 @@
 import re
 from dataclasses import replace
 
-from swodes.books.convert import Book, Fixes, naming, read_book, refuse_unmatched
+from swodes.books.convert import Book, Fixes, read_book, refuse_unmatched
 from swodes.books.foundry import cast_foundry, is_foundry
 from swodes.documents.document import Progress
 from swodes.documents.text import TextDocument
 from swodes.reading.blocks import Cast, Lifted, lift
 from swodes.rules.character import Vehicle
-from swodes.rules.errors import SwodesError
+from swodes.rules.errors import SwodesError, naming
 
 _GAP = r"[\s:*'\"|]{1,6}"
 _NUMBER = rf"{_GAP}-?[0-9]{{1,2}}(?![0-9]| ?[DdWw]\b|[DdWw])"

@@ -14,7 +14,7 @@ from swodes.books.convert import read_source
 from swodes.cli.cast_listing import listing
 from swodes.cli.convert import parse_fixes, standard_input
 from swodes.cli.convert_report import counted, progress_bar, say
-from swodes.files.safe import file_error, refuse_existing, write_whole
+from swodes.files.safe import file_error, identity, refuse_existing, write_whole
 from swodes.reading.blocks import Cast, Lifted
 from swodes.rules.errors import SwodesError, quoted
 
@@ -126,7 +126,7 @@ def _write_files(found: Cast, folder: Path, source: str, force: bool) -> list[st
 
 
 def _refuse_source(target: Path, source: str) -> None:
-    if os.path.realpath(target) == os.path.realpath(source):
+    if identity(target) == identity(Path(source)):
         raise SwodesError(f"{target}: is the source itself. Choose another name for the result.")
 
 

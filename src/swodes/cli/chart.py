@@ -1,11 +1,19 @@
 """`swodes level`, `swodes bonus` and `swodes chart`: conversion on the fly."""
 
+import re
+
 import click
 
 from swodes.cli.rolling import SignedCommand
 from swodes.rules import dice
 
 _MOST_DICE = 15
+
+
+def _whole(words: tuple[str, ...]) -> list[str]:
+    """`4D + 2`, typed with no quotes, is one code."""
+    typed = "\0".join(word.strip() for word in words)
+    return re.sub(r"\0?\+\0?(?=[0-9]+(?:\0|\Z))", "+", typed).split("\0")
 
 
 @click.command(cls=SignedCommand)
@@ -17,7 +25,7 @@ def level(codes: tuple[str, ...]) -> None:
     Example:
       swodes level 4D+2
     """
-    click.echo("\n".join(str(dice.level(code.strip())) for code in codes))
+    click.echo("\n".join(str(dice.level(code)) for code in _whole(codes)))
 
 
 @click.command(cls=SignedCommand)
@@ -32,7 +40,7 @@ def bonus(codes: tuple[str, ...]) -> None:
       swodes bonus 1D+2
       swodes bonus -1D
     """
-    click.echo("\n".join(str(dice.bonus(code.strip())) for code in codes))
+    click.echo("\n".join(str(dice.bonus(code)) for code in _whole(codes)))
 
 
 @click.command()

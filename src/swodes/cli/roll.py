@@ -56,9 +56,11 @@ def roll(
     at_most_one(vs=vs, against=against, amount=amount)
     rules, rng = house_rules(rules_file), random.Random(seed)
     if amount is not None:
+        if level and level.isalpha():  # --amount 2D minutes
+            amount, level = f"{amount} {level}", None
         if level is not None or stress or mods or force_point:
             raise click.UsageError("--amount rolls as printed, with no level, stress or modifier.")
-        _amount(amount, faces, rng, as_json)
+        _amount(amount.strip(), faces, rng, as_json)
         return
     if level is None:
         raise click.UsageError("Give a level, as in: swodes roll 4D+2")

@@ -9,7 +9,7 @@ from typing import TypeVar
 import click
 
 from swodes.rules.dice import LEVEL_OFFSET, MINUS_SIGNS, DiceCode, add_codes
-from swodes.rules.errors import SwodesError, quoted
+from swodes.rules.errors import SwodesError, naming, quoted
 from swodes.rules.house import HouseRules
 from swodes.rules.limits import checked
 
@@ -118,7 +118,7 @@ def split_reference(text: str) -> tuple[str, str]:
 
 def _from_character(text: str, force_point: bool) -> tuple[str, int, Iterable[tuple[str, int]]]:
     file, skill = split_reference(text)
-    from swodes.files.character import naming, read_character
+    from swodes.files.character import read_character
     from swodes.rules.checks import check
 
     character = read_character(Path(file))

@@ -1,12 +1,10 @@
 """The TOML file of a character, a vehicle or a species. A player's comments and layout survive a change."""
 
-import contextlib
 import json
 import os
 import re
-import sys
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +13,7 @@ from swodes.files.character_data import as_character, field_name, from_dict, kin
 from swodes.files.safe import read_whole, write_whole
 from swodes.rules import skills
 from swodes.rules.character import CastMember, Character
-from swodes.rules.errors import SwodesError
+from swodes.rules.errors import SwodesError, naming
 from swodes.rules.limits import MB
 
 MOST_BYTES = 5 * MB
@@ -43,15 +41,6 @@ _GEAR_HELP = """\
 # skills = ["droid repair"]"""
 
 
-@contextlib.contextmanager
-def naming(place: object) -> Iterator[None]:
-    """Put a file's name before any error."""
-    try:
-        yield
-    except SwodesError as error:
-        raise SwodesError(f"{place}: {error}") from error
-
-
 def read_member(path: Path) -> CastMember:
     data = read_whole(path, MOST_BYTES)
     with naming(path):
@@ -66,20 +55,6 @@ def read_character(path: Path) -> Character:
 
 def write_member(path: Path, member: CastMember, *, replace: bool = False) -> None:
     write_whole(path, to_toml(member).encode(errors="replace"), replace=replace)
-
-
-@contextlib.contextmanager
-def one_at_a_time(path: Path) -> Iterator[None]:
-    """Keep two commands from changing a file at once, on systems that can lock its folder."""
-    with contextlib.ExitStack() as stack:
-        if sys.platform != "win32":
-            import fcntl
-
-            with contextlib.suppress(OSError):
-                folder = os.open(Path(os.path.realpath(path)).parent, os.O_RDONLY)
-                stack.callback(os.close, folder)
-                fcntl.flock(folder, fcntl.LOCK_EX)
-        yield
 
 
 def update_file(path: Path, character: Character) -> None:

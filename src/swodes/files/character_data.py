@@ -58,10 +58,6 @@ def from_dict(data: Mapping[str, Any]) -> CastMember:
     return member
 
 
-def character_from_dict(data: Mapping[str, Any]) -> Character:
-    return as_character(from_dict(data))
-
-
 def as_character(member: CastMember) -> Character:
     if not isinstance(member, Character):
         raise SwodesError(f"{quoted(member.name)} is a {kind_of(member)}, not a character.")

@@ -1,8 +1,21 @@
 """The one error family."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class SwodesError(Exception):
     """Something that the user can mend. The message is one line: the place, the cause and the mend."""
+
+
+@contextmanager
+def naming(place: object) -> Iterator[None]:
+    """Put a file's name before any error."""
+    try:
+        yield
+    except SwodesError as error:
+        error.args = (f"{place}: {error}",)
+        raise
 
 
 def quoted(text: object, most: int = 40) -> str:

@@ -6,11 +6,12 @@ import click
 
 from swodes.cli.character.common import file_argument, rules_option, say
 from swodes.cli.rolling import house_rules
-from swodes.files.character import naming, one_at_a_time, read_character, update_file
+from swodes.files.character import read_character, update_file
+from swodes.files.character_lock import one_at_a_time
 from swodes.rules import advancement, dice
 from swodes.rules.advancement import skill_points_text
 from swodes.rules.character import Character
-from swodes.rules.errors import SwodesError
+from swodes.rules.errors import SwodesError, naming
 
 _MOST_STEPS_SHOWN = 30
 

@@ -11,10 +11,10 @@ from swodes.cli.character.common import PATH, file_argument, force_option, rules
 from swodes.cli.character.dialogue import ask_plan
 from swodes.cli.character.look import character_lines
 from swodes.cli.rolling import house_rules
-from swodes.files.character import naming, write_member
+from swodes.files.character import write_member
 from swodes.files.safe import refuse_existing
 from swodes.rules.creation import HUMAN_BASE, Plan, create, draft
-from swodes.rules.errors import SwodesError
+from swodes.rules.errors import SwodesError, naming
 
 
 @click.command()

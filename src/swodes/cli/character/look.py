@@ -7,13 +7,14 @@ import click
 
 from swodes.cli.character.common import file_argument, rules_option, say, unspent
 from swodes.cli.rolling import house_rules, print_json
-from swodes.files.character import naming, read_member
+from swodes.files.character import read_member
 from swodes.files.character_data import kind_of, to_report
 from swodes.printing import wording
 from swodes.printing.cards import card_of
 from swodes.rules.audit import audit
 from swodes.rules.character import STATISTICS, CastMember, Character
 from swodes.rules.checks import titled
+from swodes.rules.errors import naming
 
 _WIDTH = 79
 

@@ -8,7 +8,7 @@ import click
 from swodes.cli.character.common import PATH, force_option, rules_option, say
 from swodes.cli.rolling import house_rules
 from swodes.files.character import read_member
-from swodes.files.safe import refuse_existing, write_whole
+from swodes.files.safe import identity, refuse_existing, write_whole
 from swodes.printing import pages
 from swodes.rules.character import Character
 from swodes.rules.errors import SwodesError
@@ -70,7 +70,10 @@ def cards(files: tuple[Path, ...], output: Path | None, paper: str, force: bool)
     Example:
       swodes character cards mara.toml cast -o cards.pdf
     """
-    found = [path for file in files for path in (sorted(file.glob("*.toml")) if file.is_dir() else [file])]
+    # macOS leaves a hidden ._name.toml beside each file on a memory stick.
+    found = [
+        path for file in files for path in (sorted(file.glob("[!.]*.toml")) if file.is_dir() else [file])
+    ]
     if not found:
         raise SwodesError(f"{files[0]}: holds no .toml files. `swodes cast BOOK -o FOLDER` writes them.")
     _write(lambda: pages.cards(map(read_member, found), paper=paper), output, Path("cards.pdf"), found, force)
@@ -102,9 +105,7 @@ def _write(
     force: bool,
 ) -> None:
     target = output / usual.name if output and output.is_dir() else output or usual
-    if target.exists() and any(
-        source and Path(source).exists() and target.samefile(source) for source in sources
-    ):
+    if identity(target) in {identity(Path(source)) for source in sources if source}:
         raise SwodesError(f"{target}: is the file being printed from. Name the PDF, as in -o {usual.name}.")
     if not force:
         refuse_existing(target)
