@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from swodes.table.demo import stock_demo
+from swodes.table.fight.records import Encounter
 from swodes.table.records import Book, Entry
 from tests.table.party import character
 from tests.web.test_books import pdf, upload
@@ -73,6 +74,7 @@ def prepare(gm):
 
     link(gm, "Build a character").click()
     gm.get_by_label("Name", exact=True).fill("Mara Venn")
+    gm.keyboard.press("Enter")  # a phone's Go key must not finish the character
     gm.get_by_label("Added to dexterity").fill("8")
     expect(gm.locator("#budget")).to_contain_text("at most 7 go to one statistic")
     button(gm, "Less dexterity").click()
@@ -101,10 +103,11 @@ def test_an_evening_from_upload_to_restart(live, open_page):
 
     button(gm, "Stressed").click()
     expect(kit.locator("#status")).to_have_text("Stressed")
+    gm.get_by_text("Call for a roll").click()
     gm.locator("#call").get_by_label("Skill").fill("search")
     gm.locator("#call").get_by_label("Difficulty", exact=True).fill("27")
     gm.locator("#call").get_by_label("Secret difficulty").check()
-    gm.locator("#call").get_by_label("Mara Venn").uncheck()
+    gm.locator("#call").get_by_label("Tam Orlo").check()
     button(gm, "Call").click()
     next_roll(kit, faces="9")
     button(kit, "Roll for Tam Orlo").tap()
@@ -223,10 +226,49 @@ def test_a_pdfs_numbers_roll_from_its_own_page_which_reopens_where_it_was_left(l
     assert (spot["x"] - leaf["x"]) / leaf["width"] == pytest.approx(0.22, abs=0.02)
     button(page, "Roll 13").click()
     expect(latest(page)).to_contain_text("+13 Level")
-    page.reload()
-    link(page, "Table").click()
-    page.get_by_role("link", name="Read fall").click()
-    expect(page.get_by_label("Page", exact=True).first).to_have_value("2")
+    for restart in (False, True):
+        link(page, "Table").click()
+        if restart:
+            live.stop()
+            live.start()
+        page.get_by_role("link", name="Read fall").click()
+        expect(page.get_by_label("Page", exact=True).first).to_have_value("2")
+
+
+def test_calls_are_made_by_keyboard_from_the_book_and_never_fill_a_phone(live, open_page, gm):
+    ash = live.add(character())
+    page = open_page(live.gm_secret, f"/books/{upload(live, gm, ADVENTURE.encode(), 'toll.md')}")
+    phone = open_page(live.seat("Pat", ash), phone=True)
+    live.add(character("Bo"))
+    expect(page.locator("#called label")).to_have_count(2)
+    page.locator("#tray").get_by_label("Secret difficulty").check()
+    page.locator("main").focus()
+    for skill in ("search", "con", "sneak", "bargain"):
+        page.keyboard.press("c")
+        expect(page.locator("#call").get_by_label("Skill")).to_be_focused()
+        page.keyboard.type(skill)
+        page.keyboard.press("Tab")
+        page.keyboard.type("27\n")
+        expect(page.locator("#call")).to_be_hidden()
+    expect(latest(phone)).to_have_text("The GM calls for bargain from Ash Verrow, Bo.")
+    expect(phone.locator("#notices .notice:visible")).to_contain_text(["bargain (secret difficulty)"])
+    expect(phone.locator("#notices .notice:visible")).to_have_count(1)
+    phone.get_by_text("3 earlier calls").tap()
+    button(phone.locator(".notice", has_text="search"), "Roll for Ash Verrow").tap()
+    expect(latest(page)).to_contain_text(re.compile("Ash Verrow Search.*against 27"))
+
+
+def test_a_second_tap_is_dropped_whatever_it_lands_on_but_steady_taps_are_not(live, open_page):
+    phone = open_page(live.seat("Pat", live.add(character())), phone=True)
+    tap = """([skill, at]) => {
+        const click = new MouseEvent("click", { bubbles: true, cancelable: true, detail: 1 });
+        Object.defineProperty(click, "timeStamp", { value: at });
+        document.querySelector(`[value=${skill}]`).dispatchEvent(click);
+    }"""
+    for tapped in (["blaster", 0], ["dodge", 300], ["strength", 600]):
+        phone.evaluate(tap, tapped)
+    expect(phone.locator("#log .entry .who", has_text="Ash Verrow")).to_have_count(2)
+    expect(phone.locator("#log")).not_to_contain_text("Dodge")
 
 
 def test_a_roll_by_keyboard_alone(live, open_page):
@@ -274,6 +316,7 @@ def test_every_page_fits_and_can_be_read_in_light_and_dark(live, open_page, gm, 
     page = open_page(live.gm_secret, phone=phone)
     paths = ["/", "/books", f"/books/{book}", f"/books/{book}/review", "/cast", "/cast/new", f"/cast/{ship}"]
     paths += [f"/cast/{member}{more}" for more in ("", "/edit", "/raise")]
+    paths += ["/fight", *(f"/fight/encounters/{key}" for key in state.all(Encounter))]
     for path in [*paths, "/odds", "/players", "/rules", "/campaign", "/log"]:
         assert page.goto(path).ok
         for scheme in ("light", "dark"):

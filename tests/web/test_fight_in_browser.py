@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from tests.table.fight.arena import FREIGHTER, SNIPER, STARFIGHTER, THUG
 from tests.web.fight_table import FightTable
+from tests.web.test_books import upload
 
 
 def press(page, name):
@@ -49,14 +50,13 @@ def test_a_blaster_fight_with_a_hidden_sniper(live, open_page):
     table.load(5, 4, 7)
     phone.get_by_role("button", name="Attack Thug 2").tap()
     gm.get_by_role("button", name="Accept").click()
-    expect(row(phone, "Thug 2")).to_contain_text("Wounded -1D")
+    expect(row(phone, "Thug 2")).to_contain_text("Wounded -4")
     expect(gm.locator("#turn")).to_have_text("Zyx Longeye to act")
     expect(phone.locator("#turn")).to_have_text("Thug 1 to act")
 
     # The GM's choices change the odds before the roll.
     gm.get_by_label("Medium").check()
     expect(gm.locator(".target", has_text="Ash").first).to_contain_text("30% to hit")
-    gm.get_by_text("More", exact=True).click()
     gm.locator(".panel").get_by_label("Modifier").fill("2")
     expect(gm.locator(".target", has_text="Ash").first).to_contain_text("50% to hit")
     table.load(5, 5, 2)
@@ -69,7 +69,7 @@ def test_a_blaster_fight_with_a_hidden_sniper(live, open_page):
     phone.get_by_role("button", name="Take the hit").tap()
     expect(gm.get_by_role("button", name="Accept A")).to_be_visible()
     gm.keyboard.press("a")
-    expect(row(phone, "Ash")).to_contain_text("Wounded -1D")
+    expect(row(phone, "Ash")).to_contain_text("Wounded -4")
 
     table.load(5, 1, 7, 5, 1, 7)
     press(gm, "All 2 attack Bo")
@@ -85,10 +85,10 @@ def test_a_blaster_fight_with_a_hidden_sniper(live, open_page):
     expect(row(phone, SNIPER.name)).to_be_visible()
     press(gm, "End the fight")
     expect(phone.get_by_role("heading", name="No fight is on")).to_be_visible()
-    expect(row(phone, "Ash")).to_contain_text("Wounded -1D")
+    expect(row(phone, "Ash")).to_contain_text("Wounded -4")
     expect(gm.get_by_role("button", name="Undo")).to_have_attribute("title", "Undo: Ended the fight")
     press(gm, "Undo")
-    expect(row(phone, "Thug 2")).to_contain_text("Wounded -1D")
+    expect(row(phone, "Thug 2")).to_contain_text("Wounded -4")
 
 
 def test_a_starfighter_against_a_freighter(live, open_page):
@@ -117,9 +117,9 @@ def test_a_starfighter_against_a_freighter(live, open_page):
     table.load(6, 6)
     press(gm, "Attack Mule")
     phone.get_by_role("button", name="2 on die 1").tap()
-    expect(gm.locator(".deed.open")).to_contain_text("shields down 1D")
+    expect(gm.locator(".deed.open")).to_contain_text("shields at +4")
     press(gm, "Accept")
-    expect(row(phone, "Mule")).to_contain_text("Shields -1D")
+    expect(row(phone, "Mule")).to_contain_text("Shields at +4")
     press(phone, "Real dice")
     expect(phone.get_by_role("button", name="Real dice")).to_have_attribute("aria-pressed", "false")
 
@@ -127,8 +127,7 @@ def test_a_starfighter_against_a_freighter(live, open_page):
     press(gm, "Act as Ash")
     expect(gm.locator(".panel h2")).to_have_text("Ash")
     press(gm, "Declare 3")
-    expect(gm.locator(".declare")).to_contain_text("−2D")
-    gm.locator(".extras").evaluate("(more) => (more.open = true)")
+    expect(gm.locator(".declare")).to_contain_text("The next is at −7")
     gm.locator(".panel").get_by_label("Modifier").fill("-20")
     press(gm, "Attack Wasp")
     expect(gm.locator(".deed")).to_contain_text("−20 Modifier")
@@ -148,3 +147,23 @@ def test_a_starfighter_against_a_freighter(live, open_page):
     gm.get_by_label("Twin cannon is out").check()
     expect(row(phone, "Wasp")).to_contain_text("Twin cannon out")
     assert "Cannon wrecked" not in phone.content()
+    gm.goto(f"/fight/fighters/{table['Mule']}")
+    expect(gm.get_by_label("Shields").locator("option")).to_have_text(["+7 (whole)", "+4", "+0"])
+    gm.get_by_label("Shields").select_option(label="+0")
+    expect(row(phone, "Mule")).to_contain_text("No shields")
+
+
+def test_a_bonus_clicked_in_a_book_joins_the_next_attack_and_no_later_roll(live, open_page, gm):
+    table = FightTable(live)
+    table.add(THUG)
+    table.start(8, 1, 6)
+    book = upload(live, gm, b"On the ice they suffer a -1D penalty to blaster.", "ice.txt")
+    page = open_page(live.gm_secret, f"/books/{book}")
+    press(page, "Add -4 to the next roll")
+    page.get_by_role("link", name="Fight", exact=True).click()
+    expect(page.locator(".panel").get_by_label("Modifier")).to_have_value("-4")
+    press(page, "Attack Thug")
+    expect(page.locator(".deed")).to_contain_text("−4 Modifier")
+    page.get_by_role("link", name="Books", exact=True).click()
+    expect(page.locator(".prose")).to_contain_text("On the ice")
+    expect(page.locator("#tray [name=modifier]")).to_have_value("")

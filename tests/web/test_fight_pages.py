@@ -34,6 +34,48 @@ def test_every_page_draws_whatever_happens_and_no_players_holds_a_secret(table, 
         assert gm.get("/fight", params={"as": anyone}).status_code == 200
         assert gm.get(f"/fight/fighters/{anyone}").status_code == 200
         assert not re.search(secrets, player.get("/fight").raise_for_status().text)
+        if len(live.call(roster.on_stage, table.state)) < 5:  # or the rest would be played on an empty stage
+            gm.post("/undo").raise_for_status()
+
+
+def test_nothing_that_a_hidden_npc_does_unseen_stirs_a_player(table, live, gm):
+    table.add(THUG)
+    table.start(8, 1, 6)
+    player = live.client(table.secret)
+    before = [player.get(path).text for path in ("/", "/fight", "/log")]
+    with live.listening(table.secret) as stream:
+        (sniper,) = table.add(SNIPER, hidden=True)
+        table.load(1)
+        for path, fields in {
+            "/fight/declare": {"actions": 3},
+            "/fight/cover": {"cover": 2},
+            "/fight/attack": {"target": table["Ash"], "range": "long"},
+            "/fight/defend": {"how": "dodge"},
+            f"/fight/fighters/{sniper}/wounds": {"state": "wounded"},
+            f"/fight/fighters/{sniper}/effect": {"label": "Dazzled", "dice": -1, "rounds": 2},
+            "/fight/end-turn": {},
+            "/undo": {},
+            f"/fight/fighters/{sniper}/remove": {},
+        }.items():
+            gm.post(path, data={"fighter": sniper, **fields}).raise_for_status()
+            assert [player.get(page).text for page in ("/", "/fight", "/log")] == before, path
+        gm.post("/roll", data={"level": 4321})
+        assert [name for name, _ in stream.until("4321")] == ["log"]
+
+
+def test_no_dice_code_stands_where_a_swodes_number_should(table, live, gm):
+    (thug,), (wasp,) = table.add(THUG), table.add(STARFIGHTER)
+    table.start()
+    for one in (thug, table["Ash"]):
+        gm.post(f"/fight/fighters/{one}/wounds", data={"state": "wounded"}).raise_for_status()
+        gm.post(f"/fight/fighters/{one}/effect", data={"label": "Dazzled", "dice": -2, "rounds": 2})
+        gm.post("/fight/declare", data={"fighter": one, "actions": 2}).raise_for_status()
+    gm.post("/fight/attack", data={"fighter": thug, "target": table["Ash"]}).raise_for_status()
+    player = live.client(table.secret)
+    pages = [player.get("/"), player.get("/fight"), gm.get(f"/fight?as={thug}")]
+    pages += [gm.get(f"/fight/fighters/{one}") for one in (thug, wasp)]
+    assert "The next is at −14" in pages[1].text
+    assert not any(re.search(r"\b[0-9]+D\b", page.text) for page in pages)
 
 
 def test_names_stay_text(table, live, gm):

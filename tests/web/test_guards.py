@@ -1,12 +1,14 @@
 """Who gets in, and what a request must pass."""
 
+import mimetypes
+
 import pytest
 
 from swodes.rules.errors import SwodesError
 from swodes.table.records import Seat
 from swodes.web import books
 from swodes.web.addresses import Addresses, lan_addresses, listening_address
-from swodes.web.play import modifier_of
+from swodes.web.tray import modifier_of
 from tests.table.party import character
 
 
@@ -49,6 +51,12 @@ def test_every_answer_carries_a_strict_policy(gm, path):
     assert "default-src 'none'; script-src 'self'; style-src 'self';" in headers["content-security-policy"]
     assert "unsafe" not in headers["content-security-policy"]
     assert headers["x-content-type-options"] == "nosniff"
+
+
+def test_scripts_keep_their_type_whatever_the_system_calls_them(gm, monkeypatch):
+    mimetypes.init()
+    monkeypatch.setitem(mimetypes.types_map, ".js", "text/plain")  # as on many Windows computers
+    assert gm.get("/static/live.js").headers["content-type"].startswith("text/javascript")
 
 
 def test_forms_and_uploads_are_limited(live, gm, monkeypatch):

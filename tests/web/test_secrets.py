@@ -7,8 +7,8 @@ import pytest
 from swodes.rules.character import Species
 from swodes.table import rolling
 from swodes.table.records import Book, Call, Member, Seat
-from swodes.web.app import ROUTES
-from swodes.web.routing import Who
+from swodes.web.app import ROUTES, make_app
+from swodes.web.routing import GuardedRoute, Who
 from tests.table.party import character
 from tests.web.live import LiveTable
 
@@ -119,6 +119,11 @@ def test_every_gm_route_refuses_a_player_a_knocker_and_a_stranger(planted):
     assert (live.call(live.campaign.snapshot), live.gm_secret) == before
     with live.listening(knocker.cookies[live.table.cookie]) as stream:
         assert stream.greeting == [("seat", "waiting"), ("change", "now")]
+
+
+def test_nothing_but_static_files_is_served_outside_the_guarded_routes(planted):
+    routes = make_app(planted.live.table).app.routes
+    assert [route.path for route in routes if not isinstance(route, GuardedRoute)] == ["/static"]
 
 
 def test_only_the_ways_in_are_open_to_anyone():

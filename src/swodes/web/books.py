@@ -2,6 +2,7 @@
 
 import asyncio
 from pathlib import PurePosixPath
+from urllib.parse import quote
 
 from starlette.responses import Response
 
@@ -108,7 +109,7 @@ async def fix(visit: Visit) -> Response:
     settled = next((finding for finding in after.findings if finding.id == at and not finding.doubt), None)
     if was_doubt and settled and (following := _around(after.doubts, settled.start)[1]):
         at = following.id
-    return go_to(f"/books/{book_id}/review?at={at}")
+    return go_to(f"/books/{book_id}/review?at={quote(at, safe='')}")
 
 
 @routes.get("/books/{book}/picture")

@@ -23,11 +23,11 @@ _HEADERS = {
 
 class Guards:
     def __init__(self, app: ASGIApp, addresses: Addresses) -> None:
-        self._app, self._addresses = app, addresses
+        self.app, self._addresses = app, addresses
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
-            await self._app(scope, receive, send)
+            await self.app(scope, receive, send)
             return
 
         async def send_guarded(message: Message) -> None:
@@ -38,7 +38,7 @@ class Guards:
             await send(message)
 
         refusal = self._refusal(scope["method"], Headers(scope=scope))
-        await (PlainTextResponse(refusal, 403) if refusal else self._app)(scope, receive, send_guarded)
+        await (PlainTextResponse(refusal, 403) if refusal else self.app)(scope, receive, send_guarded)
 
     def _refusal(self, method: str, headers: Headers) -> str:
         host = headers.get("host", "")

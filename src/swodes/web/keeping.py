@@ -1,5 +1,6 @@
 """The campaign as a whole: its history and undo, its house rules and its backup."""
 
+import asyncio
 import time
 
 from starlette.background import BackgroundTask
@@ -38,9 +39,9 @@ def redo(visit: Visit) -> str:
 
 
 @routes.get("/campaign/backup")
-def backup(visit: Visit) -> Response:
+async def backup(visit: Visit) -> Response:
     campaign, copy = visit.table.campaign, visit.table.shelf.scratch()
-    campaign.store.copy_to(copy)
+    await asyncio.to_thread(campaign.store.copy_to, copy)
     headers = attachment(f"{campaign.name} {time.strftime('%Y-%m-%d %H%M')}.swodes")
     tidy = BackgroundTask(copy.unlink)
     return FileResponse(copy, headers=headers, media_type="application/octet-stream", background=tidy)

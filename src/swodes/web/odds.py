@@ -8,8 +8,8 @@ from swodes.rules.dice import DiceCode
 from swodes.rules.errors import SwodesError
 from swodes.table.odds import Odds, charted_difficulties, odds_of
 from swodes.table.rolling import terms_of
-from swodes.web.play import level_of, modifier_of
 from swodes.web.routing import Routes, Who
+from swodes.web.tray import level_of, modifier_of
 from swodes.web.visit import Visit
 
 routes = Routes()

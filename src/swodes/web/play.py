@@ -1,61 +1,20 @@
 """The play page, and what is done from it: rolls, calls, the scene and awards."""
 
-import re
-
 from starlette.responses import Response
 
 from swodes.rules.amounts import Amount
-from swodes.rules.dice import DiceCode, add_codes
-from swodes.rules.difficulty import parse_difficulty
-from swodes.rules.errors import SwodesError, quoted
-from swodes.rules.limits import checked
+from swodes.rules.errors import SwodesError
 from swodes.table import members, rolling
 from swodes.table.records import Book, Entry, Seat
 from swodes.table.seeing import log_of
 from swodes.web.rendering import Buttons, log_html
 from swodes.web.routing import Routes, Who
+from swodes.web.tray import how_of, level_of
 from swodes.web.visit import Visit
 
 routes = Routes()
 
 _LOG_PAGE = 100
-_NUMBER = r"[-+]?[0-9]{1,9}"
-# A sign after a space starts a new modifier; one straight after the D is its pips.
-_MODIFIER = re.compile(rf"(?P<code>[-+]?[0-9]{{1,9}}[dD]6?(?:[-+][0-9](?![0-9dD]))?)|{_NUMBER}")
-
-
-def how_of(visit: Visit) -> rolling.How:
-    """What the tray says of the next roll."""
-    difficulty = visit.text("difficulty")
-    return rolling.How(
-        stress={"stressed": True, "calm": False}.get(visit.text("die")),
-        modifier=modifier_of(visit.text("modifier")),
-        difficulty=parse_difficulty(difficulty, visit.view.rules.difficulties) if difficulty else None,
-        faces=visit.faces(),
-        force_point=visit.flag("force_point"),
-        against=visit.text("against"),
-        secret=visit.flag("secret"),
-        secret_difficulty=visit.flag("secret_difficulty"),
-    )
-
-
-def modifier_of(text: str) -> int:
-    """Numbers and signed dice codes. The codes are added first, so that rounding happens once."""
-    text = re.sub(r"([-+])\s+", r"\1", re.sub("[−–]", "-", text))
-    if _MODIFIER.sub("", text).strip(" ,"):
-        raise SwodesError(f"{quoted(text)} is not a modifier. Write one like +4, -2 or -1D.")
-    parts = list(_MODIFIER.finditer(text))
-    dice = add_codes(DiceCode.parse(part[0]) for part in parts if part["code"])
-    return checked(dice.bonus + sum(int(part[0]) for part in parts if not part["code"]), "modifier")
-
-
-def level_of(text: str) -> int:
-    text = text.replace("−", "-")
-    if re.fullmatch(_NUMBER, text):
-        return checked(int(text), "level")
-    if not re.match(r"[0-9]+ ?[dD]", text):
-        raise SwodesError("Give a level such as 9, or a dice code such as 4D+2.")
-    return DiceCode.parse(text).level
 
 
 @routes.get("/", Who.SEATED)
@@ -117,7 +76,9 @@ def scene(visit: Visit) -> None:
 
 @routes.post("/calls")
 def call(visit: Visit) -> None:
-    visit.do(rolling.call_for_roll, visit.text("skill"), visit.texts("member"), how_of(visit))
+    """With nobody named, it is for everyone."""
+    everyone = [key for key, member in visit.state.party.items() if member.character]
+    visit.do(rolling.call_for_roll, visit.text("skill"), visit.texts("member") or everyone, how_of(visit))
 
 
 @routes.post("/calls/{call}/answer", Who.SEATED)

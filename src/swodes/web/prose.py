@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 _FACTOR = r"([0-9]{1,3}(?:,[0-9]{3})+|[0-9]+)(?![.,]?[0-9]|[Dd]\b)"
 _TIMES_AFTER = re.compile(rf"\)?(?: ?[x×*] ?| times ){_FACTOR}(?: ?\+ ?{_FACTOR})?")
 _TIMES_BEFORE = re.compile(rf"(?<![.,0-9]){_FACTOR} ?[x×] ?\(?$")
+_BEFORE, _AFTER = 40, 30  # how much of its line a roll quotes
 _SHORT_LINE = 60
 _MOST_FOUND = 40
 # Two noncharacters, which no book should hold, mark each finding's place while the text is laid out.
@@ -45,9 +46,11 @@ class Piece(NamedTuple):
 def use_of(text: str, finding: Finding) -> Use | None:
     if finding.cue == "ignored":
         return None
-    before = text[max(0, finding.start - 40) : finding.start].rpartition("\n")[2]
-    after = text[finding.end : finding.end + 30].partition("\n")[0]
-    note = " ".join(f"…{before}{finding.replacement}{after}…".replace("*", "").split())
+    before = text[max(0, finding.start - _BEFORE) : finding.start].rpartition("\n")[2]
+    after = text[finding.end : finding.end + _AFTER].partition("\n")[0]
+    lead = before.partition(" ")[2] if len(before) == _BEFORE else before  # no half words
+    tail = after.rpartition(" ")[0] if len(after) == _AFTER else after
+    note = " ".join(f"…{lead}{finding.replacement}{tail}…".replace("*", "").split())
     if finding.kind == "amount":
         amount = _amount(before, finding.code or finding.original, after)
         return Use("amount", amount, note, finding.doubt) if amount else None

@@ -11,6 +11,8 @@ from typing import NamedTuple
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
+from swodes.rules.combat.attack import COVER
+from swodes.rules.dice import DiceCode
 from swodes.rules.percent import percent
 from swodes.table.campaign import Campaign
 from swodes.table.records import Entry, Seat
@@ -34,11 +36,12 @@ def _static(name: str) -> str:
     return f"/static/{name}?{zlib.crc32((STATIC / name).read_bytes()):x}"
 
 
-_TEMPLATES.globals.update(static=_static, groups_of=groups_of, skill_names=skill_names)
+_TEMPLATES.globals.update(static=_static, groups_of=groups_of, skill_names=skill_names, covers=COVER)
 _TEMPLATES.filters.update(
     percent=percent,
     minus=lambda number: str(number).replace("-", "−"),
     signed=lambda number: f"{number:+}".replace("-", "−"),
+    as_bonus=lambda dice: DiceCode(abs(dice), negative=dice < 0).bonus,
     cap=lambda text: text[:1].upper() + text[1:],
     stem=lambda name: re.sub(r"\.\w{2,8}$", "", name),
     clock=lambda stamp: time.strftime("%H:%M", time.localtime(stamp / 1e6)),
@@ -53,10 +56,11 @@ def banner_parts(campaign: Campaign, view: View) -> dict[str, Markup]:
     """By the id of the element that each fills."""
     gm = view.seat.gm
     knocking = [seat for seat in campaign.state.all(Seat).values() if not seat.admitted] if gm else []
-    return {
+    parts = {
         "status": _line("parts/status.html", view=view, last=campaign.last_action() if gm else None),
         "notices": _line("parts/notices.html", view=view, knocking=knocking),
     }
+    return parts | {"called": _line("parts/called.html", view=view)} if gm else parts
 
 
 class Buttons(NamedTuple):

@@ -18,7 +18,7 @@ class Group(NamedTuple):
 
     statistic: Line | None
     raised: list[Line]
-    unraised: list[str]
+    unraised: list[Line]
 
 
 def groups_of(character: Character) -> list[Group]:
@@ -31,7 +31,7 @@ def groups_of(character: Character) -> list[Group]:
         Group(
             line(statistic),
             [line(name) for name, under in names.items() if under == statistic],
-            [name for name in skills.SKILLS[statistic] if not find_skill(character, name)],
+            [line(name) for name in skills.SKILLS[statistic] if not find_skill(character, name)],
         )
         for statistic in STATISTICS
         if statistic in character.statistics

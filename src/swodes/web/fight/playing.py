@@ -5,7 +5,7 @@ from typing import get_args
 
 from starlette.responses import Response
 
-from swodes.rules.combat.attack import COVER, Aim
+from swodes.rules.combat.attack import Aim
 from swodes.rules.combat.weapons import RANGES
 from swodes.rules.errors import SwodesError
 from swodes.table.fight import actions, forecast, roster, rounds, rulings, settling
@@ -16,6 +16,7 @@ from swodes.table.fight.view import FightView, Row
 from swodes.web.fight.preparing import overview
 from swodes.web.rendering import render
 from swodes.web.routing import Routes, Who
+from swodes.web.tray import modifier_of
 from swodes.web.visit import Visit
 
 routes = Routes()
@@ -34,10 +35,10 @@ class Panel:
 @routes.get("/fight", Who.SEATED)
 def fight_page(visit: Visit) -> Response:
     fight = visit.view.fight
-    assert isinstance(fight, FightView)
+    assert fight
     actor = _actor(visit, fight)
     panel = _panel(visit, fight, actor) if actor and actor.arms and fight.round else None
-    context = {"fight": fight, "actor": actor, "panel": panel, "ranges": RANGES, "covers": COVER}
+    context = {"fight": fight, "actor": actor, "panel": panel, "ranges": RANGES}
     secrets = _for_the_gm(visit, fight, actor, panel) if visit.seat.gm else {"odds": {}, "group": 1}
     return visit.page("fight/round.html" if fight.round else "fight/between.html", 200, **context, **secrets)
 
@@ -94,7 +95,7 @@ def _aim(visit: Visit) -> Aim:
         visit.flag("stun"),
         visit.number("zone") or 0,
         visit.text("added"),
-        visit.number("modifier") or 0,
+        modifier_of(visit.text("modifier")),
         visit.number("difficulty"),
         visit.number("damage"),
     )

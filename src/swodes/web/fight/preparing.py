@@ -4,8 +4,8 @@ from collections import Counter
 
 from starlette.responses import RedirectResponse, Response
 
+from swodes.rules.character import Vehicle
 from swodes.rules.combat import vehicles, wounds
-from swodes.rules.combat.attack import COVER
 from swodes.table.fight import dice, encounters, forecast, roster, rounds, rulings
 from swodes.table.fight.records import Encounter, Fight
 from swodes.table.fight.view import row_of
@@ -15,6 +15,8 @@ from swodes.web.visit import Visit, go_to
 
 routes = Routes()
 
+_MOST_LOST = 30
+
 
 def overview(state: State) -> dict[str, object]:
     """The encounter being played, and each prepared one with its foes."""
@@ -22,7 +24,11 @@ def overview(state: State) -> dict[str, object]:
     prepared = {
         encounter_id: (
             encounter.name,
-            Counter(one.who.sheet.name for one in roster.figures(state, encounter_id) if not one.party),
+            Counter(
+                one.who.sheet.name
+                for one in roster.figures(state, encounter_id)
+                if one.fighter.side == "foes"
+            ),
         )
         for encounter_id, encounter in ({} if fight else state.all(Encounter)).items()
     }
@@ -103,9 +109,20 @@ def fighter_page(visit: Visit) -> Response:
         back=f"/fight/encounters/{encounter_id}" if prepared else "/fight",
         crafts=[one for one in roster.figures(state, encounter_id) if one.vehicle],
         states=vehicles.STATES if figure.vehicle else wounds.STATES,
-        covers=COVER,
+        steps=_steps(sheet) if isinstance(sheet := figure.who.sheet, Vehicle) else {},
         real_dice=dice.uses_real_dice(state, figure),
     )
+
+
+def _steps(craft: Vehicle) -> dict[str, list[int]]:
+    """What is left of its shields and its maneuverability with each die lost, down to nothing."""
+    losses = [vehicles.Damage(shield_dice_lost=lost, maneuver_dice_lost=lost) for lost in range(_MOST_LOST)]
+    return {
+        "shield_dice": list(dict.fromkeys(vehicles.shields_left(craft, loss) for loss in losses)),
+        "maneuverability_dice": list(
+            dict.fromkeys(vehicles.maneuverability_left(craft, loss) for loss in losses)
+        ),
+    }
 
 
 @routes.post("/fight/fighters/{id}/hide")

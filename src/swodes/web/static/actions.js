@@ -45,13 +45,13 @@ async function post(url, body) {
   let last = null;
   document.addEventListener("click", (event) => (click = event), true);
 
-  // The first tap may have redrawn the button, so it is known by its words and its place.
+  // The first tap may have put another button under the finger, so a second is known by its place alone.
   // Keys are pressed on purpose, however fast; only a finger bounces.
-  const isSecondTap = (button) => {
-    const before = last;
-    last = click?.detail ? { words: button?.textContent, at: click.timeStamp, x: click.x, y: click.y } : null;
-    if (!last || !before || last.words !== before.words) return false;
-    return last.at - before.at < DOUBLE_TAP && Math.hypot(last.x - before.x, last.y - before.y) < 24;
+  const isSecondTap = () => {
+    if (!click?.detail) return false;
+    if (last && click.timeStamp - last.timeStamp < DOUBLE_TAP && Math.hypot(click.x - last.x, click.y - last.y) < 24) return true;
+    last = click;
+    return false;
   };
 
   const send = async (form, button) => {
@@ -80,7 +80,7 @@ async function post(url, body) {
       return;
     }
     event.preventDefault();
-    if (!isSecondTap(submitter) && !submitter?.hasAttribute("aria-busy")) send(form, submitter);
+    if (!isSecondTap() && !submitter?.hasAttribute("aria-busy")) send(form, submitter);
   });
 
   document.addEventListener("change", async ({ target }) => {

@@ -62,10 +62,21 @@ if (document.getElementById("adding")) {
   document.addEventListener("htmx:afterSwap", place);
 }
 
+// A book that had to be read first is then loaded afresh, so that it finds its place like any other.
+if (document.getElementById("opening")) {
+  document.addEventListener("htmx:beforeSwap", (event) => {
+    if (!event.target.matches("main") || event.detail.serverResponse.includes('id="opening"')) return;
+    event.preventDefault();
+    location.reload();
+  });
+}
+
 // The GM comes and goes all evening, so a book opens where it was left.
 {
   const book = document.querySelector("[data-book]")?.dataset;
+  if (document.getElementById("adding")) sessionStorage.removeItem("reading");
   if (book) {
+    sessionStorage.setItem("reading", `/books/${book.book}`);
     const key = `place ${book.book}`;
     const left = JSON.parse(localStorage.getItem(key));
     if (left && left.page !== book.page && !location.search) {

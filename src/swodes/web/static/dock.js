@@ -58,6 +58,22 @@ if (tray) {
   showTray();
   tray.addEventListener("input", showTray);
 
+  // A call takes the tray's place while it is written, and is as secret as the tray says.
+  const calling = document.getElementById("calling");
+  calling?.addEventListener("toggle", () => {
+    if (!calling.open) return;
+    const { skill, secret_difficulty: secret } = calling.querySelector("form").elements;
+    secret.checked ||= tray.elements.secret_difficulty.checked;
+    skill.focus();
+  });
+  const closeCall = () => {
+    calling.open = false;
+    calling.querySelector("summary").focus();
+    openDock("");
+  };
+  calling?.addEventListener("reset", closeCall);
+  calling?.addEventListener("keydown", ({ key }) => key === "Escape" && closeCall());
+
   document.addEventListener("click", ({ target }) => {
     const { opens, bonus, oppose: entry, label } = target.closest("button")?.dataset ?? {};
     if (opens) openDock(document.getElementById("dock").dataset.open === opens ? "" : opens);

@@ -38,14 +38,27 @@
 
   // Bring a new roll, or a newly picked fighter, into sight.
   const showNews = () => {
-    const parts = [...document.querySelectorAll("#accept-all, .deed, .panel")];
+    const parts = [...document.querySelectorAll("#turn[data-mine], #accept-all, .deed, .panel")];
     const watching = !document.querySelector(".panel, .round form");
-    const news = parts.find((part) => known && !known.has(part.id) && (watching || part.querySelector("button")));
-    const typing = document.activeElement.matches("input[type=number], textarea");
+    const news = parts.find((part) => known && !known.has(part.id) && (watching || part.matches("#turn, :has(button)")));
+    const typing = document.activeElement.matches("input[type=number], input:not([type]), textarea");
     if (news && !typing) news.scrollIntoView({ block: "nearest" });
     if (known && parts.some((part) => part.matches(".deed") && !known.has(part.id))) clearSpent();
     known = new Set(parts.map((part) => part.id));
   };
+
+  // A bonus that the GM clicked in the book was promised to the next roll, which here is an attack.
+  const takeBonus = () => {
+    const field = aim()?.elements.modifier;
+    if (!field || !tray.elements.modifier.value) return;
+    field.value = tray.elements.modifier.value;
+    field.dispatchEvent(new Event("input", { bubbles: true }));
+    toast(`${field.value} joins the next attack.`);
+    tray.elements.modifier.value = "";
+    showTray();
+  };
+
+  document.addEventListener("DOMContentLoaded", takeBonus);
   document.addEventListener("DOMContentLoaded", showNews);
   document.addEventListener("htmx:afterSettle", showNews);
 }

@@ -16,6 +16,9 @@ function refresh() {
   if (trigger) htmx.trigger(trigger, "sse:change");
 }
 
+// From any other page, Books leads straight back to the one being read.
+document.querySelector('nav [href="/books"]:not([aria-current])')?.setAttribute("href", sessionStorage.getItem("reading") ?? "/books");
+
 // A form that asks for its own page again keeps the address up to date, so a reload finds the same page.
 document.addEventListener("htmx:afterRequest", ({ target, detail }) => {
   if (detail.successful && target.hasAttribute("data-asks")) history.replaceState(null, "", detail.xhr.responseURL);
