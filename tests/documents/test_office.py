@@ -1,5 +1,7 @@
+import io
 import subprocess
 
+import openpyxl
 import pytest
 from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
@@ -167,3 +169,12 @@ def test_libreoffice_opens_the_results(tmp_path):
     for name in names:
         page = (tmp_path / f"{name.replace('.', '-')}.html").read_bytes()
         assert CONVERTED_SHIPS in text_of(page)
+
+
+@pytest.mark.parametrize(("shown", "warned"), [('0"D"', True), (r"0\D", True), ('0" Days"', False)])
+def test_a_number_that_is_only_shown_as_a_code_is_reported(shown, warned):
+    workbook, target = openpyxl.Workbook(), io.BytesIO()
+    workbook.active.append(["Hull", 4])
+    workbook.active["B1"].number_format = shown
+    workbook.save(target)
+    assert bool(read_book(target.getvalue(), "a.xlsx").document.warnings) == warned

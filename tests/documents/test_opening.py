@@ -183,3 +183,9 @@ def test_damage_gives_a_result_or_a_clear_error(name):
         else:
             open_document(result, name)  # what was valid is still valid
     assert refused < 200
+
+
+@pytest.mark.parametrize("name", ["a.pdf", "a.DOCX", "a.odt", "a.xlsx"])
+def test_a_book_with_no_bytes_is_an_error(name):
+    with pytest.raises(SwodesError, match="is empty"):
+        open_document(b"", name)

@@ -1,26 +1,24 @@
 """Convert a text or a file: bytes -> text with places -> findings -> edits -> bytes."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from swodes.documents.decoding import check_size
 from swodes.documents.document import Document, Progress
-from swodes.documents.opening import open_document
+from swodes.documents.opening import BINARY, open_document
 from swodes.documents.text import Lines, TextDocument
 from swodes.files.safe import read_whole, refuse_existing, write_whole
 from swodes.reading.findings import Finding, converted_text
 from swodes.reading.reader import read
-from swodes.rules.errors import SwodesError, quoted
+from swodes.rules.errors import SwodesError, naming, quoted
 from swodes.rules.limits import MOST_PDF
 
 Fixes = Mapping[str, str]
 
 _TEXT = (".txt", ".text", ".md", ".markdown")
-_BINARY = (".pdf", ".docx", ".odt", ".xlsx")
-_OTHERS = (*_BINARY, ".html", ".htm", ".csv", ".tsv", ".json", ".yaml", ".yml", ".doc", ".rtf", ".xls")
+_OTHERS = (*BINARY, ".html", ".htm", ".csv", ".tsv", ".json", ".yaml", ".yml", ".doc", ".rtf", ".xls")
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +59,7 @@ class Book:
         wanted, given = target.suffix.lower(), Path(self.name).suffix.lower()
         if wanted in _TEXT and not self.is_plain_text and (self.suffix or given != wanted):
             return converted_text(self.document.text, self.findings).encode(errors="replace")
-        if wanted not in (given, self.suffix) and wanted in (_OTHERS if self.suffix else _BINARY):
+        if wanted not in (given, self.suffix) and wanted in (_OTHERS if self.suffix else BINARY):
             raise SwodesError(
                 f"{target}: a converted file keeps its format, so it cannot be a {wanted} file. "
                 f"End the name in {self.suffix or given or '.md'}, or in .txt for the text alone."
@@ -149,16 +147,6 @@ def refuse_unmatched(fixes: Fixes | None, findings: Iterable[Finding]) -> None:
             f"No finding has the id {', '.join(map(quoted, unmatched))}. "
             "Copy it from the list of doubts, or from --json."
         )
-
-
-@contextmanager
-def naming(name: str) -> Iterator[None]:
-    """Formats do not know their file's name, so it is added to their errors here."""
-    try:
-        yield
-    except SwodesError as error:
-        error.args = (f"{name}: {error}",)
-        raise
 
 
 def _refuse_foundry(data: bytes, name: str) -> None:

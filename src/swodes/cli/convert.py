@@ -3,6 +3,7 @@
 import os
 import sys
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -10,13 +11,13 @@ from typing import Any
 import click
 
 from swodes.books.batch import STANDARD, Source, gather
-from swodes.books.convert import Book, naming, read_book, read_source, refuse_unmatched
+from swodes.books.convert import Book, read_book, read_source, refuse_unmatched
 from swodes.cli.convert_report import counted, doubt_lines, finding_json, progress_bar, say, summary
 from swodes.documents.decoding import decode
 from swodes.documents.document import Progress
 from swodes.files.safe import file_error, identity, refuse_existing, write_whole
 from swodes.reading.findings import Finding
-from swodes.rules.errors import SwodesError, quoted
+from swodes.rules.errors import SwodesError, naming, quoted
 from swodes.rules.limits import MB, MOST_PDF
 
 _MOST_NAMED = 10
@@ -35,6 +36,26 @@ def parse_fixes(_context: click.Context, _option: click.Parameter, given: tuple[
     return fixes
 
 
+def reading_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Those of every command that reads a book. They are passed on to `read_book`."""
+    options = (
+        click.option(
+            "--fix",
+            "fixes",
+            metavar="ID=KIND|CODE|ignore",
+            multiple=True,
+            callback=parse_fixes,
+            help="Overrule a finding. The kinds are level, bonus, points, budget and amount.",
+        ),
+        click.option("--encoding", metavar="NAME", help="The encoding of a text file, such as mac-roman."),
+        click.option("--password", metavar="TEXT", help="The password of a locked PDF."),
+        click.option("--ocr", is_flag=True, help="Read a PDF's scanned pages, with the ocrmypdf program."),
+    )
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
 @click.command()
 @click.argument("names", metavar="SOURCE...", nargs=-1, required=True)
 @click.option(
@@ -42,19 +63,9 @@ def parse_fixes(_context: click.Context, _option: click.Parameter, given: tuple[
 )
 @click.option("--json", "as_json", is_flag=True, help="Print the findings as JSON; write only with -o.")
 @click.option("--show-original", is_flag=True, help="Keep each code beside its number: 11 [4D+2].")
-@click.option(
-    "--fix",
-    "fixes",
-    metavar="ID=KIND|CODE|ignore",
-    multiple=True,
-    callback=parse_fixes,
-    help="Overrule a finding. The kinds are level, bonus, points, budget and amount.",
-)
 @click.option("--strict", is_flag=True, help="Fail, and write nothing, while doubts remain.")
 @click.option("--force", is_flag=True, help="Replace a file that already exists.")
-@click.option("--encoding", metavar="NAME", help="The encoding of a text file, such as mac-roman.")
-@click.option("--password", metavar="TEXT", help="The password of a locked PDF.")
-@click.option("--ocr", is_flag=True, help="Read a PDF's scanned pages, with the ocrmypdf program.")
+@reading_options
 def convert(
     names: tuple[str, ...], output: str | None, as_json: bool, strict: bool, force: bool, **reading: Any
 ) -> None:

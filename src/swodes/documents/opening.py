@@ -7,7 +7,9 @@ from swodes.documents.decoding import Decoded, decode
 from swodes.documents.document import Document, Progress
 from swodes.documents.text import TextDocument
 from swodes.documents.unsupported import refuse_unsupported
+from swodes.rules.errors import SwodesError
 
+BINARY = (".pdf", ".docx", ".odt", ".xlsx")
 _HTML = (".html", ".htm", ".xhtml")
 _MARKED_UP = (".md", ".markdown", ".wiki", ".mediawiki", ".wikitext")
 _JSON = (".json", ".jsonl", ".jsonc")
@@ -41,6 +43,8 @@ def open_document(
         return open_office(data)
     refuse_unsupported(data)
     source, suffix = decode(data, encoding), PurePath(name).suffix.lower()
+    if suffix in BINARY and not source.text.strip():
+        raise SwodesError("is empty, as if its download had failed. Get a fresh copy.")
     for opener in (_as_html, _as_json, _as_yaml, _as_table):
         if document := opener(source, suffix):
             return document

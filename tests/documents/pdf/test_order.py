@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.documents.pdf.making import GUARD, SHIP, across, book, column, lines, make
+from tests.documents.pdf.making import GUARD, SHIP, across, altered, book, column, lines, make
 
 PROSE = [
     "The crew finds a sealed hatch behind",
@@ -267,3 +267,30 @@ def test_a_shaded_cell_is_no_sidebar():
         across(canvas, [("Tug", "3D", "2D"), ("Ark", "2D", "1D")], [30, 110, 190], 292)
 
     assert lines(make(page))[2:4] == ["Ship class\tHull\tFire Control", "Tug\t3D\t2D"]
+
+
+def respelt(text, letter, meaning):
+    """A page whose font says that one of its letters is something else."""
+
+    def change(pdf):
+        pairs = f"1 beginbfchar <{ord(letter):02x}> <{ord(meaning):04x}> endbfchar"
+        table = f"begincmap 1 begincodespacerange <00> <ff> endcodespacerange {pairs} endcmap"
+        pdf.pages[0].Resources.Font.F1.ToUnicode = pdf.make_stream(table.encode())
+
+    return book(altered(make([*PROSE, text]), change))
+
+
+@pytest.mark.parametrize(
+    ("text", "letter", "meaning", "value"),
+    [("Hull: 4D", "4", "\uf734", 9), ("Hull: 4D+1", "+", "\uf02b", 10), ("Shields: -1D", "-", "\uf02d", -4)],
+)
+def test_old_style_figures_and_symbol_signs_are_read(text, letter, meaning, value):
+    read = respelt(text, letter, meaning)
+    assert ([finding.value for finding in read.findings], read.document.warnings) == ([value], [])
+    assert not book(read.written()).findings
+
+
+@pytest.mark.parametrize("letter", "-4+1H")
+def test_one_unknown_glyph_is_reported_if_it_is_in_a_code(letter):
+    warnings = respelt("Hull: -4D+1", letter, "\ue001").document.warnings
+    assert ["fonts on page 1" in warning for warning in warnings] == [True] * (letter != "H")

@@ -173,3 +173,10 @@ def test_forms_that_double_at_every_level_are_refused_before_they_are_drawn():
     assert lines(book(doubling(8)).written())[1] == "Hull: 9"
     with pytest.raises(SwodesError, match="limit of 50 MB of drawing"):
         book(doubling(30))
+
+
+def test_numbers_are_not_drawn_on_a_page_that_now_reads_differently():
+    read = book(make(SHIP))
+    read.document.data = make(["Ore tug", *SHIP])
+    with pytest.raises(SwodesError, match="Page 1 of this PDF is damaged"):
+        read.written()

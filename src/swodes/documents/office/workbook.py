@@ -24,6 +24,7 @@ from swodes.reading.findings import Edit, Finding, Place, Span, apply_edits
 from swodes.rules.errors import SwodesError
 
 _CHARACTER_CODE = re.compile(r"_x00[01][0-9A-Fa-f]_")  # how Excel spells a control character
+_DICE_FORMAT = re.compile(r'[0#](?:" ?D6?(?![A-Za-z])|\\D(?!\\[A-Za-z]))')  # shows 4 as 4D
 
 
 class _Cell(NamedTuple):
@@ -66,6 +67,10 @@ class Workbook(Woven[_Origin]):
         super().__init__(self.weave)
         if self._with_dice:
             self.warn(formula_warning(self._with_dice))
+        styles = (package.xml(part) for _, kind, part in related if kind == "styles" and part in package)
+        formats = (each.get("formatCode", "") for root in styles for each in root.iter("{*}numFmt"))
+        if any(map(_DICE_FORMAT.search, formats)):
+            self.warn("Numbers that only a cell format shows with a D are not converted. Type them as codes.")
 
     def place(self, offset: int) -> Place:
         if not self.weave.origins:

@@ -12,7 +12,7 @@ from swodes.documents.pdf.writer import write_layer
 from swodes.reading.findings import Finding, Place
 
 _TEXTLESS = "No text on {}, so nothing there is converted."
-_GARBLED = "The fonts on {} do not say what they spell, so codes there may be missed. Use --ocr."
+_GARBLED = "The fonts on {} do not say what they spell, so codes may be missed or misread. Use --ocr."
 _SUSPECT = "The file may be damaged on {}: check that no text is missing there."
 _HIDDEN = "Codes in a layer that is switched off, on {}, are not converted."
 _COMMENTED = "Codes typed as comments on {} are not converted."

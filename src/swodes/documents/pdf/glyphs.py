@@ -2,6 +2,7 @@
 
 import ctypes
 import math
+import string
 
 import pypdfium2 as pdfium
 from pypdfium2 import raw
@@ -12,6 +13,9 @@ _SKEW = 6  # degrees by which a scan may lie crooked and still count as straight
 # PDFium gives its own marks for a hyphen that ends a line. Other control codes are glyphs with no known text.
 _CLEAN = dict.fromkeys((*range(1, 9), 11, 12, *range(14, 32), *range(0x7F, 0xA0), 0x2028, 0x2029), "\ufffd")
 _CLEAN |= {2: "-", 0xFFFE: "-"} | dict.fromkeys(range(0xD800, 0xE000), "\ufffd")
+# Known private-use codes: Adobe's old-style figures and small capitals, and the Symbol font's signs.
+_CLEAN |= {0xF700 + ord(letter): letter for letter in string.digits + string.ascii_lowercase}
+_CLEAN |= {0xF02B: "+", 0xF02D: "−", 0xF0B4: "×"}
 
 
 def letters_of(text: pdfium.PdfTextPage) -> str:

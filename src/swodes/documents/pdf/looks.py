@@ -10,7 +10,7 @@ from pypdfium2 import raw
 
 from swodes.documents.pdf.fonts import Face, face_of
 from swodes.documents.pdf.geometry import Box, around, turn
-from swodes.documents.pdf.glyphs import origin_of, shape_of
+from swodes.documents.pdf.glyphs import letters_of, origin_of, shape_of
 from swodes.documents.pdf.patches import Patch
 from swodes.documents.pdf.pieces import Piece
 
@@ -58,12 +58,15 @@ def room_of(patch: Patch) -> tuple[float, float]:
 
 class Looks:
     def __init__(self, text: pdfium.PdfTextPage) -> None:
-        self._text = text
+        self._text, self._letters = text, letters_of(text)
         self._looks: dict[int | None, Look] = {}
 
     def site(self, patch: Patch) -> Site:
         first = patch.parts[0]
         piece, glyph = first.piece, first.piece.glyphs[first.start]
+        if piece.text[first.start] not in (" ", self._letters[glyph]):
+            # The file may have been saved since it was read, and saving mends a damaged page differently.
+            raise LookupError("The page's letters have moved.")
         angle = shape_of(self._text, glyph)[0]
         frame = turn(angle) @ Matrix(1, 0, 0, 1, *origin_of(self._text, glyph))
         back = frame.inverse()

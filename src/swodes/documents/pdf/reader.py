@@ -34,6 +34,8 @@ from swodes.rules.limits import MB, MOST_TEXT
 _CAPTION = 100  # a page-sized picture with fewer characters than this may be a scan with a buyer's stamp
 _CODE = re.compile(r"\dD\b")
 _UNKNOWN = re.compile("[\ufffd\ue000-\uf8ff]")
+# One such glyph is enough where it may be a code's sign or figure.
+_IN_CODE = re.compile(r"\0\d+D\b|(?<![^\W\d])\0D\b|\dD(?:\0\d|\+\0)".replace(r"\0", _UNKNOWN.pattern))
 
 
 @dataclass(slots=True)
@@ -122,6 +124,7 @@ def _read(page: Page, printed: pdfium.PdfPage, hidden: set[str]) -> None:
 
 def _judge(page: Page, body: list[Piece]) -> None:
     text = "".join(piece.text for piece in body)
-    page.garbled = len(text) > 40 and len(_UNKNOWN.findall(text)) > 0.1 * len(text)
+    if unknown := len(_UNKNOWN.findall(text)):
+        page.garbled = unknown > max(4, 0.1 * len(text)) or any(_IN_CODE.search(each.text) for each in body)
     bare = page.pictured and len(text) < _CAPTION and not any(piece.scanned for piece in body)
     page.textless = not text or (bare and not _CODE.search(text))

@@ -6,6 +6,7 @@ OCR can turn one good code into another, so the ink itself is kept, small, besid
 import re
 from bisect import bisect_left
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import accumulate
 from statistics import fmean, median
 from typing import NamedTuple
@@ -13,7 +14,7 @@ from typing import NamedTuple
 import pikepdf
 import pypdfium2 as pdfium
 from pikepdf import Matrix, Name
-from PIL import Image, ImageStat
+from PIL import Image
 
 from swodes.documents.pdf.fonts import Face, standard_font
 from swodes.documents.pdf.geometry import Box, View, turn
@@ -26,6 +27,10 @@ _EM = 48  # pixels to the OCR's em, in a cutting
 _CAPITAL = 0.68  # of an em
 _SMALL_LETTER = 0.47
 _STROKE = re.compile(rb"\xff+")
+# Masks by the amount of ink.
+_BARE = b"\xff".ljust(256, b"\0")
+_SOLID = bytes(111).ljust(256, b"\xff")
+_FULL = bytes(236).ljust(256, b"\xff")
 
 
 class Print(NamedTuple):
@@ -34,9 +39,7 @@ class Print(NamedTuple):
     site: Site
     look: Look
     paper: Colour
-    ink: (
-        Image.Image | None
-    )  # how much ink each pixel of the code has: an em high, from 0.2 below the baseline
+    ink: Image.Image | None  # the code's own: an em high, from 0.2 below the baseline
 
 
 class _Word(NamedTuple):
@@ -59,8 +62,9 @@ class _Word(NamedTuple):
 class Scan:
     def __init__(self, page: pdfium.PdfPage, view: View) -> None:
         scale = min(_MOST_SCALE, _MOST_PIXELS / max(view.size))
+        # In this order of bytes Pillow needs no copy of the picture.
         self._picture: Image.Image = page.render(
-            scale=scale, draw_annots=False, may_draw_forms=False
+            scale=scale, draw_annots=False, may_draw_forms=False, rev_byteorder=True, prefer_bgrx=True
         ).to_pil()
         self._to_picture = view.to_picture(*self._picture.size)
 
@@ -86,7 +90,7 @@ class Scan:
         to_page = corner @ turn(piece.angle)
         cutting = self._cut(to_page, max(1, round((before + patch.width + after) / unit)), round(1.6 * _EM))
         paper, colour, ink = _separate(cutting)
-        solid = ink.point(lambda level: 255 * (level > 110))
+        solid = _mapped(ink, _SOLID)
         top, base = _line_in(solid)
         left, right = _word_in(solid, top, base, before / unit, (before + patch.width) / unit)
         em = (base - top) / _CAPITAL
@@ -142,24 +146,32 @@ def _printed(patch: Patch) -> str:
 def _separate(cutting: Image.Image) -> tuple[Colour, Colour, Image.Image]:
     """The paper's colour, the ink's, and how much ink each pixel has. The ink may be the lighter."""
     grey = cutting.convert("L")
-    counts = grey.histogram()
-    paper = ImageStat.Stat(counts).median[0]
-    totals = list(accumulate(counts))
-    extremes = (bisect_left(totals, share * totals[-1]) for share in (0.01, 0.99))
+    paper, *extremes = _quantiles(grey.histogram(), 0.5, 0.01, 0.99)
     full = max(extremes, key=lambda level: abs(level - paper))
-    span = (full - paper) or -255
-    ink = grey.point(lambda level: max(0, min(255, round(((level - paper) / span - 0.12) * 320))))
+    ink = _mapped(grey, _inkiness(paper, full))
 
     def colour(mask: Image.Image) -> Colour:
-        red, green, blue = ImageStat.Stat(cutting, mask).median
-        return red / 255, green / 255, blue / 255
+        counts = cutting.histogram(mask)
+        red, green, blue = (_quantiles(counts[at : at + 256], 0.5)[0] / 255 for at in (0, 256, 512))
+        return red, green, blue
 
-    inked = ink.point(lambda level: 255 * (level > 235))
-    return (
-        colour(ink.point(lambda level: 255 * (level == 0))),
-        colour(inked) if inked.getbbox() else (0, 0, 0),
-        ink,
-    )
+    return colour(_mapped(ink, _BARE)), colour(_mapped(ink, _FULL)), ink
+
+
+def _quantiles(counts: list[int], *shares: float) -> list[int]:
+    totals = list(accumulate(counts))
+    return [bisect_left(totals, share * totals[-1]) for share in shares]
+
+
+@lru_cache(maxsize=1024)
+def _inkiness(paper: int, full: int) -> bytes:
+    span = (full - paper) or -255
+    return bytes(max(0, min(255, round(((level - paper) / span - 0.12) * 320))) for level in range(256))
+
+
+def _mapped(grey: Image.Image, table: bytes) -> Image.Image:
+    """As `Image.point`, which takes longer to prepare its table than to map a word."""
+    return Image.frombytes("L", grey.size, grey.tobytes().translate(table))
 
 
 def _line_in(solid: Image.Image) -> tuple[int, int]:
@@ -194,9 +206,8 @@ def _strokes(word: Image.Image) -> tuple[float, float]:
     """How thick its upright strokes are, and its level ones."""
 
     def runs(picture: Image.Image) -> list[int]:
-        pixels, width = picture.tobytes(), picture.width
-        rows = (pixels[at : at + width] for at in range(0, len(pixels), width))
-        return sorted(len(run) for row in rows for run in _STROKE.findall(row)) or [0]
+        parted = picture.crop((0, 0, picture.width + 1, picture.height))  # so that no run joins two rows
+        return sorted(map(len, _STROKE.findall(parted.tobytes()))) or [0]
 
     across, down = runs(word), runs(word.transpose(Image.Transpose.TRANSPOSE))
     return fmean(across[len(across) // 3 : len(across) * 2 // 3 + 1]), fmean(down[: len(down) // 2 + 1])
