@@ -110,3 +110,8 @@ def test_a_scan_is_searched_harder_for_near_misses():
 
 def test_a_difficulty_padded_with_control_characters_is_read():
     assert parse_difficulty("5\x1f") == 5
+
+
+def test_points_that_cannot_be_read_are_renamed_once_the_user_gives_them():
+    text, finding = fixed("Character Points: l2", "36")
+    assert (text, finding.doubt) == ("Skill Points: 36", None)

@@ -52,6 +52,7 @@ def test_only_the_findings_change(text, show_original):
 
 @settings(max_examples=600)
 @given(texts, st.booleans())
+@example("-2D 1D CP", False)  # holding one code back changes how the next is read
 def test_converting_twice_equals_converting_once(text, show_original):
     once = convert_text(text, show_original=show_original).text
     assert convert_text(once, show_original=show_original).text == once

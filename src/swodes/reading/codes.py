@@ -18,6 +18,8 @@ _LETTER_ENDS = r"(?:(?![^\W\d_])|(?=x ?[0-9]|[A-Z][a-z]{2}|damage))"
 _PLAIN = [re.compile(f"{letter}(?<![^0-9 \\xa0\\xad\\n].){_LETTER}{_LETTER_ENDS}") for letter in "DdW"]
 _DAMAGED = re.compile(r"D(?<=[IlOoSsGB&ZTAi|!$§?]D)(?![^\W_])")
 _DAMAGED_DICE = re.compile(r"(?<![\w&$|])[0-9IlOoSsGB&ZTAi|!$§?]{1,2}\Z")
+_LOST_LETTER = re.compile(r"\+(?<=\s[1-9][0O]\+)[12](?=[,;)]|\.?\s*(?:\n|\Z))")  # "40+2" for 4D+2
+_SERIAL = re.compile(r"[0-9]-[0-9]+-\Z")
 _LOOKALIKES = str.maketrans("IlOo", "1100")
 
 _dice_code = lru_cache(maxsize=256)(DiceCode)
@@ -35,14 +37,17 @@ _PIPS = re.compile(
 )
 # What is left of a code whose pips were lost: "8D+t", or "4D+" and then nothing.
 _BROKEN_TAIL = re.compile(
-    r"\+(?:[A-Za-z|!?\]]\b(?<![Dd])|[|!?]|(?![^\W_]|\s{0,3}(?:[0-9]|(?i:str))))|[ \xa0]?[DdW]\b"
+    r"\+(?:[A-Za-z|!?\]]\b(?<![Dd])|[|!?]|(?![^\W_]|\s{0,3}(?:[0-9]|(?i:str))))"
+    r"|[ \xa0]?[DdW]\b|(?:±| ?t)[12]\b"
 )
 _NAME_TAIL = re.compile(
-    r"[-‑](?:[0-9]*[A-Z](?![a-z])(?<![0-9]D)|[a-z]+ed\b|class|series|type)|\.(?:jpe?g|png|gif|pdf|html?)\b"
+    r"[-‑](?:[0-9]*[A-Z](?![a-z])(?<![0-9]D)|[a-z]+ed\b|class|series|type)"
+    r"|\.(?:jpe?g|png|gif|svg|pdf|html?|txt|md|docx?|zip)\b"
 )
 _ADDRESS = re.compile(r"(?:://|www\.|\]\(|href=|src=)[^\s)\]|<>]*\Z|\[\[(?:File|Image):[^\]|\n]*\Z")
 _LETTERS = re.compile(r"[^\W\d_]+\Z")
 _SIGN = re.compile(rf"([{DASHES}+])((?:{SPACE}|\r?\n){{0,3}})\Z")
+_ENDS_SIGN = f"{DASHES}+;"  # the last is the end of "&nbsp;"
 _ORIGINAL = re.compile(rf"(?<![0-9])([0-9]{{1,5}}) \[[{DASHES}+]?\Z")
 
 
@@ -68,7 +73,10 @@ def printed_codes(text: str) -> list[Printed]:
         floor = codes[-1].end if codes else 0
         if code.start < floor:
             continue
-        if sign := _SIGN.search(text, max(floor, code.start - 19), code.start):
+        lead = text[max(floor, code.start - 19) : code.start]
+        if lead.rstrip()[-1:] in _ENDS_SIGN and (
+            sign := _SIGN.search(text, code.start - len(lead), code.start)
+        ):
             code.sign, code.sign_at = "+" if sign[1] == "+" else "-", sign.start()
         if not _is_shown_original(text, code, floor):
             codes.append(code)
@@ -123,6 +131,8 @@ def _take_dice(text: str, printed: Printed, digits: str, *, odd: bool) -> None:
 
 
 def _damaged(text: str) -> Iterator[Printed]:
+    for match in _LOST_LETTER.finditer(text):
+        yield Printed(match.start() - 2, match.end(), None, damage="its D cannot be read", needs_label=True)
     for match in _DAMAGED.finditer(text):
         if dice := _DAMAGED_DICE.search(text, max(0, match.start() - 2), match.start()):
             printed = Printed(dice.start(), match.end(), None)
@@ -163,9 +173,12 @@ def _is_name(text: str, code: Printed) -> bool:
     if _NAME_TAIL.match(text, code.end) and not text.startswith(("ID", "lD"), code.end + 1):
         return True
     lead = text[start - 1] if start else " "
-    if lead == "\n" or (lead == " " and "[[" not in text[max(0, start - 60) : start]):
+    near = text[max(0, start - 120) : start]
+    if lead == "\n" or (lead == " " and "[[" not in near):
         return False
-    if lead in "%#@\\" or _ADDRESS.search(text, max(0, start - 120), start):
+    if lead in "%#@\\" or _ADDRESS.search(near, 0 if "[[" in near else near.rfind(" ") + 1):
+        return True
+    if lead == "-" and _SERIAL.search(text, max(0, start - 8), start):
         return True
     if lead == "_":
         return text[start - 2 : start - 1].isalnum()

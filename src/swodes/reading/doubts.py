@@ -18,12 +18,12 @@ def with_doubts(verdict: Verdict, site: Site) -> Verdict:
     if run.in_sum or run.doubt:
         return replace(verdict, doubt=run.doubt or SUM)
     # The same damage each round is no rate: nothing is added up.
-    if cues.fits(cues.RATE_AFTER, context) and not (
-        verdict.kind == "level" and cues.fits(cues.REPEATED, context)
-    ):
+    if cues.RATE_AFTER.fits(context) and not (verdict.kind == "level" and cues.REPEATED.fits(context)):
         return replace(verdict, doubt=RATE)
-    if not site.label and not run.signed and cues.fits(cues.RATE_BEFORE, context):
-        return verdict if verdict.kind == "budget" else Verdict("bonus", "rate", RATE, direction=1)
+    if not site.label and not run.signed and cues.RATE_BEFORE.fits(context):
+        if verdict.kind == "budget" or verdict.label or not site.is_small:
+            return replace(verdict, doubt=RATE)
+        return Verdict("bonus", "rate", RATE, direction=1)
     alone = context.opens_line and context.ends_line and not site.cell and not site.has_colon
     if (
         alone

@@ -58,7 +58,8 @@ class Finding:
 
 def apply_edits(text: str, edits: Iterable[Edit]) -> str:
     """The text with the edits made. They come in order and do not overlap."""
-    pieces, at = [], 0
+    pieces: list[str] = []
+    at = 0
     for edit in edits:
         pieces += (text[at : edit.start], edit.text)
         at = edit.end

@@ -16,7 +16,7 @@ _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _ASIDE = re.compile(r"\([^()]*\)")
 _AMOUNT = re.compile(
     r"\b(?:roll|time|duration|delay|quantity|qty|cost|price|credits|distance|number|amount|count|difficulty"
-    r"|rounds|minutes|hours|days)\b"
+    r"|random|rounds|minutes|hours|days)\b"
 )
 
 
@@ -74,7 +74,7 @@ def _skill_or_device(label: Label, read: list[_Header], among_skills: bool, on_v
     if among_skills:
         return by_role(label, False, "header")
     if label.name == "search":
-        return by_role(label, any("sensor" in header.words for header in read), "header")
+        return by_role(label, on_vehicle or any("sensor" in header.words for header in read), "header")
     verdict = by_role(label, True, "header")
     if label.name == "shields" or on_vehicle:
         return verdict

@@ -1,5 +1,6 @@
 """Deciding what each code is for. This holds the order in which the kinds of evidence are heard."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from swodes.reading import cues, labels
@@ -7,16 +8,18 @@ from swodes.reading.codes import Printed
 from swodes.reading.context import REACH, around
 from swodes.reading.doubts import with_doubts
 from swodes.reading.findings import Cell, Span
+from swodes.reading.guesses import guess
 from swodes.reading.labelled import by_label
 from swodes.reading.names import is_name, stands_for_code
 from swodes.reading.runs import Run, runs_of
 from swodes.reading.shortcuts import shortcut
 from swodes.reading.site import Site
 from swodes.reading.tables import CellFinder
-from swodes.reading.unlabelled import by_cue, guess, in_loose_table, without_label
+from swodes.reading.unlabelled import by_cue, in_loose_table, without_label
 from swodes.reading.verdict import ATTRIBUTE_DICE, SIGN, Reading, Verdict
 
 _VEHICLE_LABELS = ("maneuverability", "fire control", "passive", "scan", "sensor range")
+_PLUS_NUMBER = re.compile(r"(?<![\w+/-])[0-9]+(?:\+| \+ )\Z")
 _VEHICLE_REACH = 400
 _LABEL_REACH = 40
 
@@ -66,6 +69,16 @@ class Judge:
         return Site(self.text, run, context, label, cell, self.last, run.start < self.vehicle_until)
 
 
+def _after_number(site: Site) -> Verdict | None:
+    """A code added to a plain number, as in "10+1D"."""
+    if site.first.sides:
+        return Verdict("amount", "six-sided dice")
+    if site.run.in_sum or not _PLUS_NUMBER.search(site.text, max(0, site.first.start - 9), site.first.start):
+        return None
+    doubt = "It is added to a plain number, so it may be a random number or a bonus."
+    return Verdict("bonus" if "difficult" in site.context.before else "amount", "added to a number", doubt)
+
+
 def _decide(site: Site) -> Verdict | None:
     context, label, sides = site.context, site.label, site.first.sides
     if sides not in (0, 6):
@@ -75,13 +88,15 @@ def _decide(site: Site) -> Verdict | None:
     if not closed and (cue := cues.first_cue(cues.AMOUNTS, context)):
         return by_cue(cue, site)
     if site.run.signed:
-        if sides and context.before.endswith("#"):
-            return Verdict("amount", "six-sided dice")
+        if context.before.endswith("#") and (verdict := _after_number(site)):
+            return verdict
         return Verdict("bonus", SIGN, label=label.name if label else "")
     if labels.follows_attribute_dice(context):
         return Verdict("budget", ATTRIBUTE_DICE)
     if verdict := labels.sensor_range(context, site.on_vehicle) or in_loose_table(site):
         return verdict
+    if not closed and cues.TO_STRENGTH.fits(context):
+        return by_cue(cues.TO_STRENGTH, site)
     cue = None if closed else cues.first_cue(cues.OVERRIDES, context)
     if cue and (cue.meaning == "level" or not (label and site.has_colon)):
         return by_cue(cue, site)

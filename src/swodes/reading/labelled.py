@@ -33,8 +33,10 @@ def by_label(site: Site, label: Label) -> Verdict:
             return Verdict("level", "weapon's scale", role="damage")
     if bonus := _BONUS_TO.search(context.before[-60:]):
         return Verdict("bonus", "bonus of", direction=-1 if bonus[1] == "penalty" else 1)
+    if label.role == "weapon" and site.is_small and "," in context.before[-2:] and cues.COUNTED.fits(context):
+        return by_cue(cues.COUNTED, site)
     bare = context.before.endswith(label.name) and verdict.kind == "level"
-    if bare and site.is_small and not site.follows_skill() and cues.fits(cues.CHANGED, context):
+    if bare and site.is_small and not site.follows_skill() and cues.CHANGED.fits(context):
         return by_cue(cues.CHANGED, site)
     if label.role != "statistic" and not context.ends_field and context.after[0].isalpha():
         return _by_what_follows(site, label, verdict) or verdict
@@ -43,6 +45,8 @@ def by_label(site: Site, label: Label) -> Verdict:
 
 def _with_colon(site: Site, label: Label, verdict: Verdict) -> Verdict:
     line = site.context.line
+    if verdict.kind == "level" and line.count(" ") > 3 and cues.DICE_ADDED.fits(site.context):
+        return by_cue(cues.DICE_ADDED, site)
     if label.name in ("physical", "energy") and "damage" in line and "armo" not in line:
         return Verdict("level", "label: damage", "It may be damage, or armour against it.", role="damage")
     if label.name == "backup" and site.last and site.last.verdict.role == "weapon":
@@ -53,7 +57,7 @@ def _with_colon(site: Site, label: Label, verdict: Verdict) -> Verdict:
 def _by_what_follows(site: Site, label: Label, verdict: Verdict) -> Verdict | None:
     """In "laser cannon 2D fire control" the label before is only the name of the thing."""
     context = site.context
-    if cues.fits(cues.DAMAGE, context) and not _DAMAGE_FIELD_NEXT.match(context.after):
+    if cues.DAMAGE.fits(context) and not _DAMAGE_FIELD_NEXT.match(context.after):
         doubt = "The words before it and after it disagree." if label.role == "device" else None
         return Verdict("level", cues.DAMAGE.name, doubt, role="damage")
     if verdict.kind != "level":
@@ -80,7 +84,8 @@ def _skill_or_device(site: Site, label: Label) -> Verdict:
     if _SKILL_NAMED.search(labels.item_before(context)) or (labels.in_skill_field(context) and not own_field):
         return skill
     if name == "shields":
-        if not site.follows_skill() or (site.has_colon and not _last_had_colon(site)):
+        after_strength = site.last and site.last.verdict.label in ("strength", "str")  # never its statistic
+        if after_strength or not site.follows_skill() or (site.has_colon and not _last_had_colon(site)):
             return device
         if _VEHICLE_FIELD_NEXT.match(context.after) or not (site.has_colon or (site.gap() or "")[:1] in ",;"):
             return replace(device, doubt="It may be the ship's shields, or the skill that works them.")

@@ -35,7 +35,9 @@ def by_role(label: Label, on_vehicle: bool = False, cue: str = "label") -> Verdi
     is_level = label.role in LEVEL_ROLES or (label.role == "either" and not on_vehicle)
     kind: Kind = "level" if is_level else "bonus"
     direction = -1 if label.name == "penalty" else 0
-    return Verdict(kind, f"{cue}: {label.name}", UNSURE_LABELS.get(label.name), direction, *label[::-1])
+    return Verdict(
+        kind, f"{cue}: {label.name}", UNSURE_LABELS.get(label.name), direction, label.role, label.name
+    )
 
 
 def label_before(context: Context) -> Label | None:

@@ -11,7 +11,8 @@ from swodes.reading.vocabulary import WEAK_LABELS, Label, labels_in
 _DIGIT = re.compile(r"[0-9]")
 _CODE = re.compile(r"[0-9][Dd](?![a-z])(?![+0-9]*/[0-9]+[Dd])")  # "5D/4D" counts once
 _ROLL_ROWS = re.compile(
-    r"[^\n0-9.,]{0,30}\n\s{0,9}(?:[^0-9\n.]{1,40}\n\s{0,9}){0,4}([0-9])(?:[-–][0-9]+)?(?![\w/+,]|\.[0-9])"
+    r"[^\n0-9.,]{0,30}\n\s{0,9}(?:[^0-9\n.]{1,40}\n\s{0,9}){0,4}"
+    r"(?:\| *)?([0-9])(?:[-–][0-9]+)?(?![\w/+,]|\.[0-9])"
 )
 _MOST_ROWS = 40
 

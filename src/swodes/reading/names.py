@@ -10,8 +10,11 @@ from swodes.reading.unlabelled import in_skill_list
 _ABBREVIATIONS = ("ID", "AD", "OD", "SD", "TD", "BD", "GD", "ZD")
 _NEXT_FIELD = re.compile(r"[a-z /]{1,30}:? ?(?:#|[ilos]d\b)")
 _DAMAGE_NEXT = re.compile(r"(?:\w+ )?damage\b(?!:)")
-_CAPITAL_PLACE = re.compile(r"(?<![Ss]kill )\b(?:Level|Floor|Block|Class|Type)[ \xa0]\Z")
+_CAPITAL_PLACE = re.compile(
+    r"(?<![Ss]kill )\b(?:Level|Floor|Block|Class|Type|Table|Encounter|Act|Part)[ \xa0]\Z"
+)
 _IDENTIFIER = re.compile(r"(?i)_?(?:id|uuid|slug|key|img|url|file|type|name|model|room|area|location)")
+_HEADING_NEXT = re.compile(r"\. +[A-Z]")  # "2D. The Guard Room"
 _HOURS_NEXT = re.compile(r" ?[0-9]+ ?h\b")
 
 
@@ -29,7 +32,9 @@ def is_name(site: Site) -> bool:
         return True
     if label or len(site.run.codes) > 1 or labels.label_after(context) or _DAMAGE_NEXT.match(context.after):
         return False
-    named = _CAPITAL_PLACE.search(site.text, max(0, first.start - 7), first.start)
+    if context.opens_line and context.before[-1:] in ".!?" and _HEADING_NEXT.match(site.text, first.end):
+        return True
+    named = _CAPITAL_PLACE.search(site.text, max(0, first.start - 10), first.start)
     if not (named or cues.first_cue(cues.NAMES, context)) or cues.first_cue(cues.AMOUNTS, context):
         return False
     return not (site.ends_item and in_skill_list(site))

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from swodes.reading.context import PADDING, around, pattern
-from swodes.reading.findings import Cell, Edit
+from swodes.reading.findings import Cell, Edit, Span
 from swodes.reading.labels import label_before
 
 Number = tuple[int, int, int]  # its start, its end and its value
@@ -13,24 +13,41 @@ Number = tuple[int, int, int]  # its start, its end and its value
 _WORDS = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
     sixteen seventeen eighteen nineteen twenty"""
 _NUMBERS = {word: number for number, word in enumerate(_WORDS.split())}
-_NUMBERS |= {"single": 1, "thirty": 30, "forty": 40, "fifty": 50}
+_NUMBERS |= {"single": 1, "thirty": 30, "forty": 40, "fifty": 50, "sixty": 60}
+
+UNREAD = "These are Character Points, but their number cannot be read. Give it, tripled."
+MORE_NUMBERS = "Another number beside it may be Character Points too. That one is not tripled."
 
 # Each opens with fixed letters, which scans many times quicker than one pattern that ignores case.
-_LAST_WORDS = ("oint(?<=[Pp]oint)s?", "OINT(?<=POINT)S?", r"ts(?<=[Pp]ts)\.?", r"P(?<=CP)(?<!\wCP)s?(?!-)")
-_SMALL_CP = r"p(?<=cp)(?<!\wcp)s?"  # only as a header or key
-_OWNER = r"(?i)(?<![^\W_])(?:(char(?:[\xad-]\s*)?ac(?:[\xad-]\s*)?ter|char\.?)|skill)(?:[\s_-]|&nbsp;){0,6}\Z"
+_LAST_WORDS = (r"p(?:oints?|ts\.?)", r"P(?:oints?|OINTS?|ts\.?)", r"CP(?<!\wCP)s?(?!-)")
+_SMALL_CP = r"cp(?<!\wcp)s?"  # only as a header, a key or a field
+_OWNER = (
+    r"(?i)(?<![^\W_])(?:(char(?:[\xad-]\s*)?ac(?:[\xad-]\s*)?ter|char\.?)|skill)"
+    r"(?:/force)?(?:[\s_-]|&nbsp;){0,6}\Z"
+)
 
 _GAP = rf"{PADDING}{{0,12}}"
 _COUNT = rf"(?:[0-9]{{1,4}}(?![^\W_]|[.,]0*[1-9]|,[0-9]|\s?[DdW]\b)|(?:{'|'.join(_NUMBERS)})\b(?!-[a-z]))"
 _SPAN = rf"(?P<low>{_COUNT})(?:(?: ?[-–—] ?|\s(?:to|or|and)\s)(?P<high>{_COUNT}))?"
 _EXTRA = r"(?:(?:extra|additional|bonus|more|further|free|unspent|full|of (?:his|her|their|your))\s+){0,2}"
-_BEFORE = rf"(?i)(?<![\w.,/-])(?<![0-9] \[)(?:{_SPAN}|(?P<article>an?)(?=\s)){_GAP}{_EXTRA}{_GAP}\Z"
+_BEFORE = rf"(?i)(?<![\w.,/-])(?<![0-9] \[)(?:{_SPAN}|(?P<article>an?)(?=\s))-?{_GAP}{_EXTRA}{_GAP}\Z"
+_FIELD_NAME = (
+    r"(?:(?:\s?/\s{0,3}[a-z ]{2,16}){1,2}| (?:\(CPs?\)|cost|award|awarded|earned|total)(?=[*_']*:))?"
+)
 _AFTER = (
-    rf"(?i)(?:\s?/\s{{0,3}}[a-z ]{{2,16}}){{0,2}}{_GAP}(?P<colon>[:=|])?{_GAP}(?:varies[,;]?\s*)?"
+    rf"(?i){_FIELD_NAME}{_GAP}(?P<colon>[:=|]|(?<= )[-–—] )?{_GAP}(?:varies[,;]?\s*)?"
     rf"(?P<bracket>\()?(?:(?:typically|usually|about|up to)\s+)?\+?{_SPAN}"
 )
-_FIELD_BEFORE = rf"(?i)(?:points?|move|[FD]S?P|credits|size){_GAP}:?{_GAP}\Z"
-_PAIR_BEFORE = r"(?:\b[A-Z]{2,3}|Force Points)\s?/\s{0,3}\Z"
+_FIELD_BEFORE = rf"(?i)(?:points?|move|[FD]S?P|credits|size|page|chapter|episode|step){_GAP}:?{_GAP}\Z"
+_PAIR_BEFORE = r"(?:\b[A-Z]{2,3}|(?i:Force(?: Points)?))\s?/\s{0,3}\Z"
+# Numbers that are there, but cannot be tripled safely.
+_ODD_BEFORE = (
+    r"(?i)\b(?:[a-z]+ty[ -](?:one|two|three|four|five|six|seven|eight|nine)|hundred|dozen|couple of"
+    r"|[0-9]{1,3},[0-9]{3}|[a-z]+ \([0-9]+\))\s+\Z"
+)
+_ODD_AFTER = r"[*_']*:[ *_']*([0-9]+,[0-9]{3}|[lI][0-9O]|[0-9][lIO]|[^\D0-9]+)\b"
+_MORE_BEFORE = r"(?<![\w+])[0-9]{1,2}, \Z"
+_MORE_AFTER = r" ?/ ?[0-9]| \([0-9]|,? \(?or (?:[0-9]+|one|two|three)\b(?! (?i:force|dark|char|skill))"
 _NOT_A_COUNT = r"\s+(?:award|cost|total|pool|limit|reward|bonus|value|expenditure)"
 _PLAIN_HEADERS = ("value", "current", "max", "total", "spent", "earned")
 _HEADER = r"(?i)[\W_]*(?:char(?:acter|\.)?[\s_-]*(?:points?|pts)|cps?)[\W_]*"
@@ -42,7 +59,7 @@ class Points:
     numbers: list[Number]
     renames: list[Edit]
     first_edition: bool = False  # they are already called skill points
-    unread: bool = False  # there are digits, but they make no plain number
+    doubt: str | None = None
 
     @property
     def span(self) -> tuple[int, int]:
@@ -76,10 +93,10 @@ def _under_headers(text: str, cells: Sequence[Cell]) -> Iterator[Points]:
             continue
         if match := pattern(rf"(?i){_GAP}{_SPAN}(?:\.0+|\+)?{_GAP}").fullmatch(text, cell.start, cell.end):
             yield Points(_numbers(match), [])
-        elif digits := pattern(r"[0-9](?:[^\nDd]{0,30}[0-9])?(?![0-9]| ?[Dd]\b)").search(
+        elif digits := pattern(r"\d(?:[^\nDd]{0,30}\d)?(?![0-9]| ?[Dd]\b)").search(
             text, cell.start, cell.end
         ):
-            yield Points([(*digits.span(), 0)], [], unread=True)
+            yield Points([(*digits.span(), 0)], [], doubt=UNREAD)
 
 
 def _heads_row(text: str, cell: Cell, wanted: set[str]) -> bool:
@@ -95,9 +112,9 @@ def _is_header(text: str, start: int, end: int) -> bool:
 
 def _mentions(text: str, has_column: bool) -> Iterator[Points]:
     """Every mention, with the number beside it if there is one."""
-    sources = (*_LAST_WORDS, _SMALL_CP) if has_column else _LAST_WORDS
+    sources = (*_LAST_WORDS, _SMALL_CP if has_column else f"{_SMALL_CP}(?=:)")
     tails = (tail for source in sources for tail in pattern(rf"{source}(?![^\W_])").finditer(text))
-    for start, end in sorted((tail.start() - 1, tail.end()) for tail in tails):
+    for start, end in sorted(tail.span() for tail in tails):
         word = text[start:end]
         if word.startswith(("CP", "cp")):
             points = Points([], [Edit(start, start + 2, in_case_of(word[:2], "sp"))])
@@ -107,10 +124,36 @@ def _mentions(text: str, has_column: bool) -> Iterator[Points]:
             points = Points([], renames, first_edition=not renames)
         else:
             continue
+        if points.renames and (odd := _odd_number(text, start, end)):
+            yield Points([(*odd, 0)], points.renames, doubt=UNREAD)
+            continue
         points.numbers = _count(text, start, end)
+        if points.numbers and _has_more_numbers(text, points, start, end):
+            points.doubt = MORE_NUMBERS
         if points.numbers and points.renames and word.lower() == "point":
             points.renames.append(Edit(end - len(word), end, word + ("S" if word.isupper() else "s")))
         yield points
+
+
+def _odd_number(text: str, start: int, end: int) -> Span | None:
+    if after := pattern(_ODD_AFTER).match(text, end):
+        return after.span(1)
+    before = pattern(_ODD_BEFORE).search(text, max(0, start - 20), start)
+    is_field = text[end : end + 8].lstrip(" *_'").startswith(":")
+    return (before.start(), before.start() + len(before[0].rstrip())) if before and not is_field else None
+
+
+def _has_more_numbers(text: str, points: Points, start: int, end: int) -> bool:
+    """As in "5, 10 or 15 Character Points" and "Character Points: 12/30"."""
+    first, last = points.numbers[0][0], points.numbers[-1][1]
+    if (
+        last <= start
+        and len(points.numbers) > 1
+        and pattern(_MORE_BEFORE).search(text, max(0, first - 4), first)
+    ):
+        return True
+    is_pair = "/" in text[max(0, start - 3) : last]
+    return not is_pair and bool(pattern(_MORE_AFTER).match(text, max(last, end)))
 
 
 def _count(text: str, start: int, end: int) -> list[Number]:
@@ -125,6 +168,8 @@ def _match_after(text: str, start: int, end: int) -> re.Match[str] | None:
     after = pattern(_AFTER).match(text, end, end + 160)
     if not after or after["colon"] in (":", "="):
         return after
+    if text.endswith(("to ", "at ", "from ", "near "), 0, start):  # a command post
+        return None
     unclosed = after["bracket"] and not text.startswith(")", after.end())
     return None if "\n" in after[0] or not after["low"].isdigit() or unclosed else after
 

@@ -9,7 +9,7 @@ from swodes.reading.codes import printed_codes
 from swodes.reading.findings import Cell, Edit, Finding, Kind, Place, Span
 from swodes.reading.fixes import CUE, Fix, apply_fix, parse_fix
 from swodes.reading.judge import Judge
-from swodes.reading.points import printed_points
+from swodes.reading.points import UNREAD, printed_points
 from swodes.reading.relative import RelativeSkills
 from swodes.reading.settling import settled
 from swodes.reading.tables import CellFinder, typed_cells
@@ -17,7 +17,6 @@ from swodes.reading.verdict import Reading
 from swodes.reading.writing import BUDGET_NAME, Written, rename_attribute_dice, write_code, write_points
 from swodes.rules.errors import SwodesError
 
-UNREAD_POINTS = "These are Character Points, but their number cannot be read. Give it, tripled."
 FIRST_EDITION = "The first edition calls Character Points skill points. If these are, triple them."
 
 
@@ -119,11 +118,12 @@ class _Reader:
             kept = Written(start, None, [])
             if fix and (fix.ignore or fix.kind == "amount"):
                 yield self._finding(name, place, kept, end, "points", "ignored")
-            elif points.unread and not (fix and fix.number is not None):
-                yield self._finding(name, place, kept, end, "points", "Character Points", UNREAD_POINTS)
+            elif points.doubt == UNREAD and not (fix and fix.number is not None):
+                yield self._finding(name, place, kept, end, "points", "Character Points", UNREAD)
             elif fix or not points.first_edition:
                 written = write_points(self.text, points, self.show_original, fix.number if fix else None)
-                yield self._finding(name, place, written, end, "points", CUE if fix else "Character Points")
+                cue, doubt = (CUE, None) if fix else ("Character Points", points.doubt)
+                yield self._finding(name, place, written, end, "points", cue, doubt)
             elif holds_d6:
                 yield self._finding(name, place, kept, end, "points", "skill points", FIRST_EDITION)
 

@@ -128,7 +128,7 @@ def _read_dash(text: str, code: Printed) -> str | None:
         return None
     if lead.isdigit():
         if not _LOW_END.search(text, max(0, code.sign_at - 2), code.sign_at):
-            return None
+            return "The dash may be a minus sign, or part of a name or a range."
         code.start, code.sign, code.code = code.sign_at - 1, "", None
         code.damage = "its first end has no D"
         return None

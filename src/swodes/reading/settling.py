@@ -23,15 +23,17 @@ def settled(
     """`cells` are those a document gave. Their headers, which `read` will not have, keep them steady."""
     findings = list(findings)
     steady = CellFinder(cells)
+    chosen = {finding.end for finding in findings if finding.cue in (CUE, "ignored")}
+    held: dict[int, str] = {}  # what each code that was held back would have become
     for _ in range(_MOST_ROUNDS):
         movable = [index for index, finding in enumerate(findings) if finding.edits and finding.cue != CUE]
         if not movable:
             break
-        kept = {each.end for each in findings if each.doubt == UNSETTLED or each.cue in (CUE, "ignored")}
         starts = [findings[index].start for index in movable]
         culprits = set()
-        for start, end in _changed_again(text, findings, read):
-            if end not in kept and not steady.at(start):
+        for start, end, replacement in _changed_again(text, findings, read):
+            # A code that is read the same way again will be held back again.
+            if end not in chosen and held.get(end) != replacement and not steady.at(start):
                 after = bisect_right(starts, start)
                 near = movable[max(0, after - 1) : after + 1]
                 culprits.add(min((_distance(findings[index], start, end), index) for index in near)[1])
@@ -39,6 +41,7 @@ def settled(
             break
         for index in culprits:
             finding = findings[index]
+            held[finding.end] = finding.replacement
             findings[index] = replace(
                 finding, replacement=finding.original, value=None, edits=(), doubt=UNSETTLED
             )
@@ -51,8 +54,8 @@ def _distance(finding: Finding, start: int, end: int) -> int:
 
 def _changed_again(
     text: str, findings: list[Finding], read: Callable[[str], list[Finding]]
-) -> list[tuple[int, int]]:
-    """The spans of the first text that a second reading would change."""
+) -> list[tuple[int, int, str]]:
+    """The spans of the first text that a second reading would change, and to what."""
     again = [finding for finding in read(converted_text(text, findings)) if finding.edits]
     if not again:
         return []
@@ -63,4 +66,4 @@ def _changed_again(
     def back(offset: int) -> int:
         return offset - growth[bisect_right(new_ends, offset)]
 
-    return [(back(finding.start), back(finding.end)) for finding in again]
+    return [(back(finding.start), back(finding.end), finding.replacement) for finding in again]

@@ -23,7 +23,8 @@ def shortcut(text: str, run: Run, last: Reading | None) -> Verdict | None:
         return None
     if first.sign:
         plain = _BONUS_NEXT.match(text, end) and not _RATE_NEXT.search(text, end, end + 70)
-        return _SIGNED if plain else None
+        after_number = text[max(0, first.sign_at - 2) : first.sign_at].rstrip()[-1:].isdigit()
+        return _SIGNED if plain and not after_number else None
     lead = text[max(0, run.start - 40) : run.start]
     edge = max(lead.rfind("\n"), lead.rfind(","))
     if edge < 0 or not (_ITEM_END.match(text, end) or (":" in lead[-3:] and _FIELD_END.match(text, end))):

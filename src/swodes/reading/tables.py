@@ -16,6 +16,7 @@ _WIKI_CELL = re.compile(
     re.MULTILINE,
 )
 _HTML_PART = re.compile(r"<(/?table|tr|t[dh])\b[^<>]{0,200}>", re.IGNORECASE)
+_SKILL_HEADER = re.compile(r"(?i)\W*skills?\W+(?:(?:dice|die|code|level|rating|value)\W*)+")
 _LONGEST_HEADER = 120
 
 
@@ -50,6 +51,8 @@ def cells_of(text: str, rows: Sequence[Sequence[Span]]) -> list[Cell]:
         has_data = bool(header)
         for column in filled:
             above = header[column] if column < len(header) else ""
+            if header and _SKILL_HEADER.fullmatch(f"{header[0]} {above}"):
+                above = "skill"  # so that a row called Shields is read as the skill
             left = words[column - 1] if column > filled[0] + 1 else ""
             beside = left if is_label(left) and not is_label(above) else ""
             first = words[filled[0]] if column > filled[0] else ""
@@ -75,10 +78,8 @@ def _is_header(words: list[str], header: list[str], has_data: bool) -> bool:
 
 def typed_cells(text: str) -> list[Cell]:
     """The cells of Markdown, wiki, HTML and tab-separated tables in plain text."""
-    grids = [*_line_grids(text)] if "|" in text or "\t" in text else []
-    if "{|" in text:
-        grids += _wiki_grids(text)
-    if "<t" in text or "<T" in text:
+    grids = [*_line_grids(text), *_wiki_grids(text)] if "|" in text or "\t" in text else []
+    if "<" in text:
         grids += _html_grids(text)
     cells: list[Cell] = []
     for cell in sorted(cell for grid in grids for cell in cells_of(text, grid)):
@@ -115,7 +116,7 @@ def _line_grids(text: str) -> Iterator[list[list[Span]]]:
 
 
 def _wiki_grids(text: str) -> Iterator[list[list[Span]]]:
-    for table in _WIKI_TABLE.finditer(text):
+    for table in _WIKI_TABLE.finditer(text) if "{|" in text else ():
         grid: list[list[Span]] = [[]]
         for cell in _WIKI_CELL.finditer(text, *table.span()):
             if cell[1] is None:

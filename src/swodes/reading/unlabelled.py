@@ -1,4 +1,4 @@
-"""A code with no label of its own: its headers, its list, its sentence, and at last a guess."""
+"""A code with no label of its own: its headers, its list, and its sentence."""
 
 import re
 from dataclasses import replace
@@ -15,11 +15,18 @@ NO_COLUMNS = "It is in a table whose columns cannot be told."
 
 _SCALE_NAME = re.compile(rf"\b({'|'.join(SCALES)})(?:[ -]scale)?[ :|(=-]*\Z")
 _NOT_A_SKILL = re.compile(r"# #\Z|\b(?:move|speed|time|duration|cost|range|number|size|crew|roll|rate)\W*\Z")
-_SAME_LIST = re.compile(r"(?:\([^()]*\))?(?:[,;/(]|,? ?(?:and|or)|\.\.\.) ?(?:and|or)?")
+_SAME_LIST = re.compile(
+    r"(?:\([^()]*\))?(?:[,;/(]|,? ?(?:and|or)|\.\.\.|instead of|rather than) ?(?:and|or)?"
+)
 _SAME_SENTENCE = re.compile(r"[^.:]*(?:[,;]|\band|\bor|\bbut)(?: only)?")
+_ELLIPSIS = re.compile(r"[a-z ]{0,24}(?:[,;]|,? and|,? or) (?:an?|the) [a-z' -]+")
+_CIRCUMSTANCE = re.compile(r"(?:in|with|without|when|while|if|against|vs|versus|due|after|wearing)\b|\]")
+_DESCRIBES = re.compile(
+    r"\b(?:the|his|her|its|their|with|two|three|four|twin|of|has|have|carry|uses?|fires?)\Z|[#(]\Z"
+)
 _BARE_GAP = re.compile(r"[\s#/—|-]*")
 _LINKED = re.compile(r"\b(?:is|be|of|at|to|has|have|with|as|only|now|becomes|between|exactly|rolls?)\Z")
-_LARGEST_SKILL = 17  # dice; a bare code above this is more likely a whole character's worth
+_LARGEST_BONUS = 4  # dice, where nothing but the wording says that it is one
 
 
 def without_label(site: Site) -> Verdict | None:
@@ -28,6 +35,8 @@ def without_label(site: Site) -> Verdict | None:
     if headed and not context.before.strip("#/ ") and (not context.after or headed.role == "device"):
         return headed
     if site.ends_item and (verdict := in_skill_list(site)):
+        return verdict
+    if verdict := _other_case(site):
         return verdict
     cue = cues.first_cue(cues.PHRASES, context, small=site.is_small)
     if cue and cue.name == "multiplied" and (field := labels.field_label(context)) and field.role == "device":
@@ -39,12 +48,24 @@ def without_label(site: Site) -> Verdict | None:
         return _by_label_after(site, after)
     if cue and not (weak and headed):
         verdict = by_cue(cue, site)
+        if cue.name == "joins a roll" and site.dice > _LARGEST_BONUS:
+            return Verdict("level", cue.name, "So many dice may be a whole roll, or a bonus to one.")
         if sides and verdict.kind != "amount":
             return replace(verdict, doubt="Written with D6, it may be a random number instead.")
         return verdict
     if site.label:
         return labels.by_role(site.label)
+    if headed and not context.after and context.before.endswith(" for"):
+        return None  # a wrapped cell: "for 1D", and "rounds" on the line below
     return headed or in_skill_list(site) or _by_position(site) or _by_sentence(site)
+
+
+def _other_case(site: Site) -> Verdict | None:
+    """The same level in other circumstances: "Dexterity 3D (2D in armour)"."""
+    last, context = site.last and site.last.verdict, site.context
+    if last and last.kind == "level" and site.gap(4) in ("(", "[") and _CIRCUMSTANCE.match(context.after):
+        return replace(last, cue="as the one before", label="")
+    return None
 
 
 def by_cue(cue: cues.Cue, site: Site) -> Verdict:
@@ -52,11 +73,7 @@ def by_cue(cue: cues.Cue, site: Site) -> Verdict:
         return Verdict("bonus", cue.name, cue.doubt, 1 if cue.meaning == "gain" else -1)
     if cue.meaning == "subject" or cue.meaning == "name":
         named = labels.subject(site.context)
-        if (
-            named
-            and (named.role in ("device", "armour") or named.name == "shields")
-            and named.name != "scale"
-        ):
+        if named and (named.is_device) and named.name != "scale":
             doubt = "It may limit a bonus, or the roll that the bonus joins." if cue.name == "limit" else None
             return Verdict("bonus", f"{cue.name}: {named.name}", doubt, -1 if named.name == "penalty" else 0)
         return Verdict("level", cue.name)
@@ -64,6 +81,8 @@ def by_cue(cue: cues.Cue, site: Site) -> Verdict:
 
 
 def _by_label_after(site: Site, label: Label) -> Verdict:
+    if site.is_small and label.role == "weapon" and (counted := _counts_weapons(site)):
+        return counted
     verdict = labels.by_role(label, on_vehicle=label.name == "shields")
     after = site.context.after
     if label.name in ("sensors", "shields") and not (
@@ -75,6 +94,14 @@ def _by_label_after(site: Site, label: Label) -> Verdict:
     if verdict.kind == "bonus" and after.startswith(("of ", "worth ", "in ")):
         return replace(verdict, direction=1)
     return replace(verdict, role="general") if label.role in ("statistic", "skill") else verdict
+
+
+def _counts_weapons(site: Site) -> Verdict | None:
+    """ "1D thermal detonators" is how many, and "their 3D blasters" is how hard they hit."""
+    context = site.context
+    if _DESCRIBES.search(context.before[-16:]) or not cues.COUNTED.fits(context):
+        return None
+    return by_cue(cues.COUNTED, site)
 
 
 def in_skill_list(site: Site) -> Verdict | None:
@@ -95,10 +122,12 @@ def in_skill_list(site: Site) -> Verdict | None:
 def in_loose_table(site: Site) -> Verdict | None:
     """A code beside other bare numbers, in a table that has lost its lines."""
     context = site.context
-    if site.cell or site.has_colon:
+    if site.has_colon or (site.cell and site.cell.headers):
         return None
     if context.opens_line and len(site.run.codes) == 1 and heads_roll_table(site.text, site.first):
         return Verdict("amount", "head of a table")
+    if site.cell:
+        return None
     return _by_column(site) if context.after[:1] == "#" or context.before[-1:] == "#" else None
 
 
@@ -121,7 +150,9 @@ def _by_position(site: Site) -> Verdict | None:
     if not site.cell and (verdict := _by_column(site)):
         return verdict
     field = labels.field_label(context)
-    if field and field.role in ("damage", "body", "device", "armour", "statistic"):
+    if field and field.role in ("damage", "body", "device", "armour", "statistic", "weapon"):
+        if site.last and site.last.verdict.cue == cues.DICE_ADDED.name:
+            return site.last.verdict
         return labels.by_role(field, cue="field")
     gap = site.gap(120)
     if site.last and gap is not None and site.last.verdict.kind in ("level", "bonus"):
@@ -141,31 +172,31 @@ def _by_sentence(site: Site) -> Verdict | None:
         and _SAME_SENTENCE.fullmatch(site.gap() or ".")
     ):
         return Verdict("level", "damage")
-    if not site.is_small and not _is_large(site) and (cue := cues.first_cue(cues.LARGE, context)):
+    if not site.is_small and not site.is_large and (cue := cues.first_cue(cues.LARGE, context)):
         return by_cue(cue, site)
+    if verdict := _in_parallel(site):
+        return verdict
     named = labels.subject(context)
     if not named:
         return None
     if named.role == "weapon":
         in_brackets = "(" in context.before[-30:].rpartition(")")[2]
         return labels.by_role(named, cue="weapon") if in_brackets or site.has_colon else None
-    if named.role not in LEVEL_ROLES or not _LINKED.search(context.before) or _is_large(site):
+    if named.role not in LEVEL_ROLES or not _LINKED.search(context.before) or site.is_large:
         return None
     unsure = cues.first_cue(cues.GUESSES, context, small=site.is_small)
     return None if unsure else Verdict("level", f"sentence: {named.name}")
 
 
-def _is_large(site: Site) -> bool:
-    return site.first.code is not None and site.first.code.dice > _LARGEST_SKILL
-
-
-def guess(site: Site) -> Verdict:
-    """The likeliest kind, always with a doubt."""
-    if _is_large(site):
-        return Verdict("budget", "guess", "So many dice may be a total to share out, so it stays as printed.")
-    if cue := cues.first_cue(cues.GUESSES, site.context, small=site.is_small):
-        return by_cue(cue, site)
-    named = None if site.has_colon else labels.subject(site.context)
-    if named and (named.role in ("device", "armour") or named.name == "shields"):
-        return Verdict("bonus", "guess", f"It may be a rating of the {named.name}, or a roll by itself.")
-    return Verdict("level", "guess", "Nothing says what this code is for.")
+def _in_parallel(site: Site) -> Verdict | None:
+    """A clause that leaves out what the one before said: "a door has a Strength of 2D, a hatch 4D"."""
+    last = site.last and site.last.verdict
+    if not last or last.doubt or last.kind != "level" or site.is_large:
+        return None
+    gap = site.gap() or ""
+    parallel = (site.ends_item and _ELLIPSIS.fullmatch(gap)) or (
+        not site.is_small and site.continues_clause()
+    )
+    if parallel and not cues.first_cue(cues.GUESSES, site.context, small=True):
+        return Verdict("level", "as the one before")
+    return None

@@ -13,6 +13,11 @@ class Label(NamedTuple):
     name: str
     role: Role
 
+    @property
+    def is_device(self) -> bool:
+        """Whether a sentence that names it is probably about a bonus."""
+        return self.role in ("device", "armour") or self.name == "shields"
+
 
 # `either` is a level on a character and a bonus on a ship. `general` is a level unless more is known.
 LEVEL_ROLES = ("statistic", "skill", "damage", "body", "weapon", "general")
@@ -30,7 +35,8 @@ _LABELS: dict[Role, str] = {
     "statistic": """might, wit, charm, reflexes, coordination, physique, presence, acumen, intellect,
         charisma, all stats, all attributes, all statistics, all other stats, all other attributes""",
     "skill": """control, sense, alter, piloting, pilot, gunnery, repair, operation, operations, ops,
-        programming, prog, engineering, parry, combat, melee, brawl, tracking, riding, lore, stealth,
+        programming, prog, rep, encryption, autopilot,
+        engineering, parry, combat, melee, brawl, tracking, riding, lore, stealth,
         climbing, jumping, athletics, acrobatics, driving, throwing, flight, flying, slicing, hacking,
         diplomacy, seduction, disguise, navigation, science, history, magic, courage, craft, computer,
         computers, languages, language, bluff, deception, interrogation, leadership, singing, dancing,
@@ -38,7 +44,8 @@ _LABELS: dict[Role, str] = {
         all skills, all other skills, crew skill, crew skills, force skill, force skills, initiative,
         ausweichen, raufen, nahkampf, schleichen, suchen, feilschen""",
     "damage": """damage, dmg, dam, stun, stun damage, ionization, ionisation, ion damage, stun setting,
-        schaden, falling, fall, poison, venom, acid, electricity, radiation, explosion, collision""",
+        schaden, falling, fall, poison, venom, acid, electricity, radiation, explosion, collision,
+        tractor strength, beam strength""",
     "body": """hull, body, body strength, hull strength, body str, toughness, orneriness, rumpf, hülle,
         structure, hull/body, body/hull""",
     "weapon": """pistol, rifle, carbine, cannon, gun, blasters, laser, turbolaser, turret, battery,
@@ -86,7 +93,7 @@ for _role, _labels in _LABELS.items():
 ROLES.update(dict.fromkeys(STATISTIC_OF_LABEL, "statistic"))
 
 # Labels that are also everyday words: "the Rebels might", "1D per round".
-WEAK_LABELS = frozenset({"per", "know", "might", "mod", "fall", "craft", "charge", "mine", "focus"})
+WEAK_LABELS = frozenset({"per", "know", "might", "mod", "fall", "craft", "charge", "mine", "focus", "speed"})
 
 # Labels that leave a doubt, and why.
 UNSURE_LABELS = dict.fromkeys(
