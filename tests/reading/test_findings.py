@@ -115,3 +115,14 @@ def test_a_difficulty_padded_with_control_characters_is_read():
 def test_points_that_cannot_be_read_are_renamed_once_the_user_gives_them():
     text, finding = fixed("Character Points: l2", "36")
     assert (text, finding.doubt) == ("Skill Points: 36", None)
+
+
+def test_a_scan_reports_a_d_that_was_read_as_a_zero():
+    text = "DEXTERITY 30\nBlaster 40, dodge 4D\nMove: 10\nThe lock needs security 20.\nHull: 50\nCrew: 20"
+    doubted = [finding for finding in read(text, scanned=[(0, len(text))]) if finding.doubt]
+    assert [(finding.replacement, finding.value) for finding in doubted] == [
+        ("30", None),
+        ("40", None),
+        ("50", None),
+    ]
+    assert len(read(text)) == 1

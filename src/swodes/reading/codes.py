@@ -1,16 +1,18 @@
 """Finding everything that is printed like a dice code, damaged ones included."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
 from swodes.reading.context import SPACE
+from swodes.reading.findings import Span
 from swodes.reading.vocabulary import ROLES
 from swodes.rules.dice import DiceCode
 from swodes.rules.limits import MOST_DICE
 
 DASHES = "-−–—‑"
+D_AS_ZERO = "OCR may have read its D as a zero"
 
 # Every search opens with the code's letter: a fixed first character scans many times quicker than a digit.
 _LETTER = r"(?:(?<=[0-9].)|(?<=[0-9][ \xa0\xad].)|(?<=[0-9]\n.)(?=\+)|(?<=[0-9]\r\n.)(?=\+))"
@@ -19,6 +21,7 @@ _PLAIN = [re.compile(f"{letter}(?<![^0-9 \\xa0\\xad\\n].){_LETTER}{_LETTER_ENDS}
 _DAMAGED = re.compile(r"D(?<=[IlOoSsGB&ZTAi|!$§?]D)(?![^\W_])")
 _DAMAGED_DICE = re.compile(r"(?<![\w&$|])[0-9IlOoSsGB&ZTAi|!$§?]{1,2}\Z")
 _LOST_LETTER = re.compile(r"\+(?<=\s[1-9][0O]\+)[12](?=[,;)]|\.?\s*(?:\n|\Z))")  # "40+2" for 4D+2
+_LOST_BARE_LETTER = re.compile(r"(?<=\s)[1-9][0O](?=[,;]\s|\.?[ \t]*(?:\n|\Z))")  # "40" for 4D
 _SERIAL = re.compile(r"[0-9]-[0-9]+-\Z")
 _LOOKALIKES = str.maketrans("IlOo", "1100")
 
@@ -65,8 +68,9 @@ class Printed:
     needs_label: bool = False  # so unlike a code that only a label makes it one
 
 
-def printed_codes(text: str) -> list[Printed]:
-    found = [code for code in (*_plain(text), *_damaged(text)) if not _is_name(text, code)]
+def printed_codes(text: str, scanned: Sequence[Span]) -> list[Printed]:
+    candidates = (*_plain(text), *_damaged(text), *_round_numbers(text, scanned))
+    found = [code for code in candidates if not _is_name(text, code)]
     found.sort(key=lambda code: code.start)
     codes: list[Printed] = []
     for code in found:
@@ -140,6 +144,12 @@ def _damaged(text: str) -> Iterator[Printed]:
             has_pips = printed.end > match.end() and text[match.end()] == "+"
             printed.needs_label = not has_pips and text[max(0, dice.start() - 1) : dice.start()] != "+"
             yield printed
+
+
+def _round_numbers(text: str, scanned: Sequence[Span]) -> Iterator[Printed]:
+    for span in scanned:
+        for match in _LOST_BARE_LETTER.finditer(text, *span):
+            yield Printed(*match.span(), None, damage=D_AS_ZERO, needs_label=True)
 
 
 def _repair(text: str, printed: Printed, dice: str) -> None:

@@ -3,6 +3,7 @@
 import re
 
 from swodes.reading import cues, labels
+from swodes.reading.codes import D_AS_ZERO
 from swodes.reading.headers import by_headers, is_label
 from swodes.reading.site import PROSE, Site
 from swodes.reading.unlabelled import in_skill_list
@@ -44,6 +45,10 @@ def stands_for_code(site: Site, *, in_scan: bool) -> bool:
     """Whether something as odd as `SD`, `3W` or `3 D` stands where only a dice code would."""
     first, context, label = site.first, site.context, site.label
     printed = site.text[first.start : first.end]
+    if first.damage == D_AS_ZERO:  # a plain number, so only a stat block's own fields will do
+        role = label.role if label else None
+        in_field = site.has_colon and role in ("body", "damage", "device", "either")
+        return role == "statistic" or in_field or (role in ("skill", "either") and site.follows_skill())
     if site.cell and not context.before and not context.after:
         headers = [header for header in site.cell.headers if is_label(header)]
         verdict = by_headers(headers, on_vehicle=False)

@@ -96,7 +96,7 @@ class _Reader:
     def codes(self, cells: Sequence[Cell], scanned: Sequence[Span]) -> Iterator[Finding]:
         relative = RelativeSkills(self.text)
         last_value, floor = None, 0
-        for reading in Judge(self.text, cells, scanned).readings(printed_codes(self.text)):
+        for reading in Judge(self.text, cells, scanned).readings(printed_codes(self.text, scanned)):
             printed = reading.printed
             name, place = self._identify(printed.start, printed.end)
             if name in self.fixes:
