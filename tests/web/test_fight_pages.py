@@ -78,6 +78,14 @@ def test_no_dice_code_stands_where_a_swodes_number_should(table, live, gm):
     assert not any(re.search(r"\b[0-9]+D\b", page.text) for page in pages)
 
 
+def test_a_prepared_encounter_names_its_foes_and_whoever_has_joined_the_party_since(table, live, gm):
+    table.add(THUG, 2)
+    live.do(encounters.board, table["Bo"], table.add(FREIGHTER)[0], True)
+    live.add(party.character("Cy"))
+    page = gm.get("/fight").text
+    assert ">2 × Thug</p>" in page and "Without Cy<" in page
+
+
 def test_names_stay_text(table, live, gm):
     marked = '<i>Mob</i> & "co"'
     (mob,) = table.add(party.character(marked, weapons=(Weapon(marked, 9),)))

@@ -1,12 +1,13 @@
 """Who gets in, and what a request must pass."""
 
+import errno
 import mimetypes
 
 import pytest
 
 from swodes.rules.errors import SwodesError
 from swodes.table.records import Seat
-from swodes.web import books
+from swodes.web import books, serving
 from swodes.web.addresses import Addresses, lan_addresses, listening_address
 from swodes.web.tray import modifier_of
 from tests.table.party import character
@@ -109,6 +110,17 @@ def test_a_stream_that_reconnects_is_sent_what_it_missed(live, gm):
 def test_it_listens_on_loopback_unless_asked():
     assert (listening_address(False), listening_address(True)) == ("127.0.0.1", "0.0.0.0")
     assert not Addresses(8410).answers_to("192.168.1.20:8410")
+
+
+def test_a_port_that_a_table_on_the_network_holds_is_in_use_where_the_system_would_share_it(monkeypatch):
+    def bound(address, port):
+        assert address == "0.0.0.0"
+        raise OSError(errno.EADDRINUSE, "in use")
+
+    monkeypatch.setattr(serving, "_PORTS_OVERLAP", True)
+    monkeypatch.setattr(serving, "_bound", bound)
+    with pytest.raises(SwodesError, match="8410 is in use"):
+        serving.listen(8410)
 
 
 def test_phones_are_given_the_home_networks_address():

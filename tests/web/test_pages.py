@@ -8,7 +8,7 @@ import tomllib
 import zipfile
 
 from swodes.files.character import from_toml
-from swodes.rules.character import STATISTICS, Species, Vehicle, Weapon
+from swodes.rules.character import STATISTICS, Gear, Species, Vehicle, Weapon
 from swodes.table import rolling
 from swodes.table.campaign import Campaign
 from swodes.table.records import Entry
@@ -149,6 +149,11 @@ def test_odd_fields_on_any_route_get_a_refusal_and_never_a_fault(live, gm):
         for _ in range(0 if path.endswith(slow_or_final) else 4):
             fields = {name: rng.choice(odd) for name in rng.sample(names.split(), 6)}
             assert gm.request(route.method, path, params=fields).status_code < 500, (path, fields)
+
+
+def test_gear_shows_beside_a_skill_that_was_never_raised(live, gm):
+    ash = live.add(character(gear=(Gear("Line", bonus=4, skills=("climbing/jumping",)),)))
+    assert "<span>Climbing/jumping</span><small>+4</small>" in gm.get(f"/cast/{ash}").text
 
 
 def test_the_whole_log_is_paged(live, gm):

@@ -5,6 +5,7 @@ import contextlib
 import errno
 import os
 import socket
+import sys
 import threading
 import webbrowser
 
@@ -15,21 +16,34 @@ from swodes.web.addresses import listening_address
 from swodes.web.app import make_app
 from swodes.web.visit import Table
 
+# macOS and Windows would give one port to two tables, if only one of them has --lan.
+_PORTS_OVERLAP = sys.platform != "linux"
+
 
 def listen(port: int, *, lan: bool = False) -> socket.socket:
     """Port 0 is any free one."""
-    listener = socket.socket(socket.AF_INET, socket.SOCK_STREAM, socket.IPPROTO_TCP)
     try:
-        if os.name == "posix":  # lets a restart have its port at once; on Windows it would share the port
-            listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-        listener.bind((listening_address(lan), port))
+        if port and _PORTS_OVERLAP:
+            _bound(listening_address(not lan), port).close()
+        listener = _bound(listening_address(lan), port)
         listener.listen(128)
     except OSError as error:
-        listener.close()
         busy = error.errno == errno.EADDRINUSE
         cause = "is in use, perhaps by another table" if busy else f"cannot be used ({error.strerror})"
         raise SwodesError(f"Port {port} {cause}. Choose another with --port.") from error
     return listener
+
+
+def _bound(address: str, port: int) -> socket.socket:
+    bound = socket.socket(socket.AF_INET, socket.SOCK_STREAM, socket.IPPROTO_TCP)
+    try:
+        if os.name == "posix":  # lets a restart have its port at once; on Windows it would share the port
+            bound.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        bound.bind((address, port))
+    except OSError:
+        bound.close()
+        raise
+    return bound
 
 
 class _Server(uvicorn.Server):

@@ -19,19 +19,15 @@ _MOST_LOST = 30
 
 
 def overview(state: State) -> dict[str, object]:
-    """The encounter being played, and each prepared one with its foes."""
+    """The encounter being played, and each prepared one with its foes and whom it lacks of the party."""
     fight = state.get(Fight)
-    prepared = {
-        encounter_id: (
-            encounter.name,
-            Counter(
-                one.who.sheet.name
-                for one in roster.figures(state, encounter_id)
-                if one.fighter.side == "foes"
-            ),
-        )
-        for encounter_id, encounter in ({} if fight else state.all(Encounter)).items()
-    }
+    prepared = {}
+    for encounter_id, encounter in ({} if fight else state.all(Encounter)).items():
+        figures = roster.figures(state, encounter_id)
+        foes = Counter(one.who.sheet.name for one in figures if one.fighter.side == "foes")
+        there = {one.fighter.member for one in figures}
+        absent = [one.name for key, one in state.party.items() if one.character and key not in there]
+        prepared[encounter_id] = (encounter.name, foes, absent)
     return {"running": fight.encounter if fight else "", "prepared": prepared}
 
 
