@@ -12,7 +12,7 @@ import click
 from swodes.books.cast import cast_data
 from swodes.books.convert import read_source
 from swodes.cli.cast_listing import listing
-from swodes.cli.convert import parse_fixes, standard_input
+from swodes.cli.convert import reading_options, standard_input
 from swodes.cli.convert_report import counted, progress_bar, say
 from swodes.files.safe import file_error, identity, refuse_existing, write_whole
 from swodes.reading.blocks import Cast, Lifted
@@ -28,14 +28,6 @@ _LONGEST_PROBLEM = 200
 @click.option("-o", "--output", metavar="FOLDER|cards.pdf", help="Write a file for each, or cards to print.")
 @click.option("--json", "as_json", is_flag=True, help="Print the cast as JSON.")
 @click.option(
-    "--fix",
-    "fixes",
-    metavar="ID=KIND|CODE|ignore",
-    multiple=True,
-    callback=parse_fixes,
-    help="Overrule a finding, as in convert.",
-)
-@click.option(
     "--paper",
     type=click.Choice(["a4", "letter"], case_sensitive=False),
     default="a4",
@@ -43,9 +35,7 @@ _LONGEST_PROBLEM = 200
     help="The paper for cards.",
 )
 @click.option("--force", is_flag=True, help="Replace files that already exist.")
-@click.option("--encoding", metavar="NAME", help="The encoding of a text file, such as mac-roman.")
-@click.option("--password", metavar="TEXT", help="The password of a locked PDF.")
-@click.option("--ocr", is_flag=True, help="Read a PDF's scanned pages, with the ocrmypdf program.")
+@reading_options
 def cast(source: str, output: str | None, as_json: bool, paper: str, force: bool, **reading: Any) -> None:
     """Lift the characters, ships and species out of a D6 book.
 

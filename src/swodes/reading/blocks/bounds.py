@@ -118,7 +118,8 @@ def _craft(fields: list[Field]) -> str:
 def _page_species(text: str, head: Head) -> str:
     """A wiki page names its species at the top, far from the statistics."""
     page = text[max(0, head.start - LOOK_BACK_FOR_TITLE) : head.start].rpartition("Attribute Dice")[2]
-    return str(["", *re.findall(r"\nSpecies: *([^\n:]{1,60})\n", page)][-1])
+    named = re.findall(r"\nSpecies: *([^\n:]{1,60})\n", page) if "Species:" in page else []
+    return str(named[-1]) if named else ""
 
 
 def _alike(title: str, description: str) -> bool:

@@ -4,7 +4,7 @@ import re
 
 from swodes.reading.blocks.armour import MODIFIER, PHYSICAL, bonus_of, read_armour
 from swodes.reading.blocks.lists import split_list
-from swodes.reading.blocks.marked import CODE, INDEX, LEVEL, TOKEN
+from swodes.reading.blocks.marked import BONUS, CODE, INDEX, LEVEL, TOKEN
 from swodes.reading.blocks.tally import Tally
 from swodes.reading.blocks.vocabulary import ARMOUR, ARMS
 from swodes.reading.blocks.weapons import STRENGTH_PLUS, is_weapon_name, read_weapon
@@ -62,8 +62,12 @@ class Belongings:
             )
         else:
             self.gear.append(gear := self._gear(name or description, description if name else ""))
-            if not gear.bonus and MODIFIER.match(description) and ARMOUR.search(name) and " to " not in item:
+            if gear.bonus or " to " in item:
+                return
+            if MODIFIER.match(description) and ARMOUR.search(name):
                 self.tally.doubt(gear.name, "It may be armour, but does not say what it protects against.")
+            elif BONUS in description and is_weapon_name(name):
+                self.tally.doubt(gear.name, "It may be a weapon, but its damage is not clear.")
 
     def _gear(self, name: str, description: str) -> Gear:
         """A bonus that depends on something stays in the notes, or it would join every roll."""

@@ -132,13 +132,17 @@ def _lines(label: Label, text: str, after_blank: bool) -> Iterator[Field]:
             yield from _finished(field, parts)
             field = Field("", "", "", start, len(raw) - len(raw.lstrip()), mark, blank)
             parts, depth = [line], 0
-        last, depth, blank = line, depth + line.count("(") - line.count(")"), False
+        if "(" in line or ")" in line:
+            depth += line.count("(") - line.count(")")
+        last, blank = line, False
         wrapped = len(raw) >= _WRAPPED and raw.endswith(" ")
     yield from _finished(field, parts)
 
 
 def _continues(last: str, line: str, in_brackets: bool, blank: bool) -> bool:
     if in_brackets and ")" in line.split("(")[0]:
+        return True
+    if len(last) >= _WRAPPED and last[-1].isalpha() and line[0].islower():  # as most prose is
         return True
     ends_in_code = bool(TOKEN.fullmatch(last[-3:]))
     if line[0].islower():

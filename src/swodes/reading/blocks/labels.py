@@ -20,8 +20,9 @@ class Label(NamedTuple):
 
 _REACH = 48  # no label is longer
 # Matched on reversed text: what parts a label from its value, then the label's last three words.
+_WORD = "[A-Za-zÀ-ÿ]+"
 _BACKWARDS = re.compile(
-    r"(?: [-–—])?[\s:=.?(]*([^\W\d_]+)(?:[\s_/-]{1,3}([^\W\d_]+))?(?:[\s_-]{1,3}([^\W\d_]+))?"
+    rf"(?: [-–—])?[ \t\n:=.?(]*({_WORD})(?:[ \t\n_/-]{{1,3}}({_WORD}))?(?:[ \t\n_-]{{1,3}}({_WORD}))?"
 )
 _ALL = re.compile(
     r"(?i)\b(?:all\s+(?:other\s+|remaining\s+)?(?:stats|statistics|attributes|skills|others)"
@@ -34,7 +35,7 @@ _BEFORE_A_NUMBER = re.compile(r"(?i)\b(move|space|atmosphere|(?:force|dark side)
 _SENSITIVE = re.compile(r"(?i)this\s+character\s+is\s+(force.sensitive)\b\.?|(force.sensitive)\?(?!:)")
 _NUMBER = re.compile(r"[0-9](?<=[eEsStTpP]\s.)")
 _COUNTS = re.compile(r"([CFD](?<!\w.)S?P(?: ?/ ?(?:CP|FP|DSP)){1,2}) ?:?")
-_ALONE = re.compile(rf"\n[ {HEADING}{BULLET}]*([A-Z][A-Za-z ]{{3,20}})(?=\n)")
+_ALONE = re.compile(rf"\n(?![a-z])[ {HEADING}{BULLET}]*([A-Z](?=[A-Za-z ]{{3,20}}\n).*)")
 _SECTIONS = ("skills", "force skills", "abilities", "equipment", "weapons", "armour", "sensors", "notes")
 _LONGER_LABEL = re.compile(rf"\n[ {BULLET}]*(?:[A-Z][\w/-]* ){{1,3}}\Z")
 _AFTER_A_NAME = ("type", "craft", "total", "arc", "fire control")

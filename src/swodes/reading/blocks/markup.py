@@ -8,20 +8,20 @@ from swodes.rules.character import STATISTICS
 
 _BREAK = re.compile(r"<br ?/?>\n?|</(?:p|li|div)>", re.IGNORECASE)
 _ENTITY = re.compile(r"&#?\w{1,8};")
-# In order: what must be there for a pattern to be worth trying, the pattern, and what it leaves.
+# In order: the characters that must be there for a pattern to be worth trying, the pattern, and what it leaves.
 # Each opens with a fixed character, and gives up early on a line of prose, as a book has many.
 _MARKUP = (
     # A line of the next column has come between the halves of a word.
     ("\xad", r"\xad *\n\n?([A-Z0-9][^\n]{0,60})\n\n?([a-z][^\n]*)", r"\2\n\n\1"),
     ("\xad", r"\xad\s*", ""),
     ("_", rf"__(?<!___)_*(?= ?{CODE})", " "),
-    ("..", rf"\.\.(?<!\.\.\.)\.*(?= ?{CODE})", " "),
+    (".", rf"\.\.(?<!\.\.\.)\.*(?= ?{CODE})", " "),
     ("<", r"</?(?i:[biup]|em|strong|span|div|li|ul|ol|font|small|big|center|nowiki)\b[^<>]{0,200}>", ""),
     ("[/", r"\[/?(?i:[biu]|size|color|font|list|center|quote|code|spoiler|url)(?:=[^\[\]]{0,200})?\]", ""),
     ("[*", r"\[\*\]", f"{BULLET} "),
     ("[", rf"\[({LEVEL}{INDEX})\]", r"(\1)"),
-    ("[[", r"\[\[(?:File|Image|Category):[^\[\]]{0,300}\]\]", ""),
-    ("[[", r"\[\[(?:[^\[\]|]{0,200}\|)?([^\[\]]{0,200})\]\]", r"\1"),
+    ("[", r"\[\[(?:File|Image|Category):[^\[\]]{0,300}\]\]", ""),
+    ("[", r"\[\[(?:[^\[\]|]{0,200}\|)?([^\[\]]{0,200})\]\]", r"\1"),
     ("!", r"!\[[^\[\]]{0,200}\]\([^()]{0,300}\)", ""),
     ("[", r"\[([^\[\]]{1,200})\]\([^()\s]{1,300}\)", r"\1"),
     ("[", r"\[https?:[^\s\[\]]{0,300} ([^\[\]]{0,200})\]", r"\1"),
@@ -30,7 +30,7 @@ _MARKUP = (
     (">", r"\n(?: ?>)+ ?", "\n"),
     ("#", r"\n(?![a-zA-Z]) *#{1,6} +([^\n]*)", f"\n{HEADING}\\1"),
     ("=", r"\n={1,6} ?([^=\n]+)={1,6} *(?=\n)", f"\n{HEADING}\\1"),
-    ("*", r"\n\*(?=''')", f"\n{BULLET} "),
+    ("*'", r"\n\*(?=''')", f"\n{BULLET} "),
     ("*", r"\*\*(?=\S)([^*\n]{1,300})\*\*", r"\1"),
     ("*", r"\*(?<![\w*]\*)(?=[^\s*])([^*\n]{1,200})(?<! )\*(?!\w)", r"\1"),
     ("_", r"_(?<!\w_)_?(?=[^\s_])([^_\n]{1,200})__?(?!\w)", r"\1"),
@@ -62,7 +62,7 @@ def without_markup(text: str) -> str:
     if "&" in text:
         text = _ENTITY.sub(_character, text)
     for sign, pattern, plain in _MARKUP:
-        if sign[:1] in text and sign in text:  # one character is far quicker to rule out
+        if all(character in text for character in sign):
             text = re.sub(pattern, plain, text)
     if "{" in text:
         text = re.sub(_TEMPLATE, _template_fields, text)

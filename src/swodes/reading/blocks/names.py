@@ -159,9 +159,9 @@ def _split(title: str, start: int) -> Name:
 
 def _name_above(text: str) -> Name | None:
     """Of the short lines just above, the one most like a name; failing that, a title further up."""
-    first, *raw = text.split("\n")
-    starts = accumulate(map(len, raw), lambda at, length: at + length + 1, initial=len(first) + 1)
-    lines = list(zip(starts, map(str.strip, raw[:-1]), strict=False))
+    raw = text.split("\n")
+    starts = accumulate(len(line) + 1 for line in raw)
+    lines = list(zip(starts, map(str.strip, raw[1:-1]), strict=False))
     near: list[tuple[int, str]] = []
     between = 0
     for index in range(len(lines) - 1, -1, -1):

@@ -6,7 +6,7 @@ from dataclasses import replace
 from swodes.reading.blocks.lists import split_list
 from swodes.reading.blocks.marked import BONUS, CODE, INDEX, LEVEL, TOKEN, TOKEN_LENGTH
 from swodes.reading.blocks.tally import Tally
-from swodes.reading.blocks.vocabulary import respelt
+from swodes.reading.blocks.vocabulary import respelt, unbroken
 from swodes.rules.character import STATISTICS, Skill
 from swodes.rules.skills import ADVANCED_SKILLS, FORCE_SKILLS, STATISTIC_OF, split_advanced, tidy, usual_skill
 
@@ -125,9 +125,7 @@ class SkillList:
             return False
         if len(base.split()) > _MOST_WORDS or _NOT_A_SKILL.search(base):
             return False
-        base = respelt(base)
-        if "-" in base and usual_skill(base) and "-" not in (usual_skill(base) or ""):
-            base = usual_skill(base) or base  # a word that was broken over two lines
+        base, speciality = respelt(unbroken(base)), unbroken(speciality)
         if under and not speciality:
             base, speciality = under.parent or under.name, base
         elif not speciality and not usual_skill(base):

@@ -1,6 +1,5 @@
 """Finds stat blocks in tables: a row for each member, a column for each, or one table for one."""
 
-import heapq
 import re
 from collections.abc import Iterator
 
@@ -51,9 +50,8 @@ def lift_tables(text: str) -> tuple[list[Block], str]:
 def _tables(text: str) -> Iterator[re.Match[str]]:
     """Only lines with a bar or a tab are tried, as searching a whole book is slow."""
     at = 0
-    for line in heapq.merge(
-        *(re.finditer(rf"{sign}.*", text) for sign in (r"\|", r"\t")), key=re.Match.start
-    ):
+    lines = (line for sign in (r"\|.*", r"\t.*") for line in re.finditer(sign, text))
+    for line in sorted(lines, key=re.Match.start):
         if line.start() >= at and (table := _TABLE.match(text, text.rfind("\n", 0, line.start()))):
             at = table.end()
             yield table

@@ -14,7 +14,7 @@ class Tally:
     def __init__(self, marked: Marked, block: Block) -> None:
         self.marked, self.block = marked, block
         self._kept: set[str] = set()  # the tokens that were taken, or are in some text of the member's
-        self.name = self.shown(block.name)[:200] or f"Unnamed {block.family}"
+        self.name = self.shown(block.name)[:200].rstrip(" ,;|") or f"Unnamed {block.family}"
         self._labels: dict[str, str] = {}
         self._doubts: list[Doubt] = [Doubt("the name", "", block.name_doubt)] if block.name_doubt else []
         self._unread: list[str] = []

@@ -122,6 +122,16 @@ def plain_words(key: str) -> str:
     return " ".join(_BETWEEN_WORDS.sub(" ", key).split())
 
 
+def unbroken(skill: str) -> str:
+    """Without the hyphen of a word that was broken over two lines, as in "brawling par-ry"."""
+    if "-" not in skill:
+        return skill
+    if usual_skill(skill):
+        return usual_skill(skill) or skill
+    known = {word for name in STATISTIC_OF for word in name.split()}
+    return " ".join(whole if (whole := word.replace("-", "")) in known else word for word in skill.split())
+
+
 def respelt(skill: str) -> str:
     """A usual skill that is misspelt by one letter, spelt right."""
     if usual_skill(skill) or not 8 <= len(skill) <= 30:

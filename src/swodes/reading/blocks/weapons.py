@@ -11,7 +11,8 @@ from swodes.rules.character import Weapon
 from swodes.rules.weapons import sort_of
 
 STRENGTH_PLUS = re.compile(
-    rf"(?i)\b(?:str|strength)\b(?: ?\+? ?({CODE})| ?([-+−–] ?[0-9]{{1,2}})\b|(?= damage| ?\)?\Z| ?[,;]))"
+    rf"(?i)\b(?:str|strength)\b(?: ?(?:\+|plus)? ?({CODE})| ?([-+−–] ?[0-9]{{1,2}})\b"
+    r"|(?= damage| ?\)?\Z| ?[,;]))"
 )
 _FIRE_CONTROL = re.compile(rf"(?i)(?:fire control|\bfc)[ :]*({CODE})|({CODE}) fire control")
 _MAXIMUM = re.compile(rf"(?i)\bmax(?:imum)?\b(?: damage| of)*[ .:]*({CODE})|({CODE}) max")
@@ -24,7 +25,7 @@ _ANY_LEVEL = re.compile(f"({LEVEL}{INDEX})")
 _TO_HIT = re.compile(rf"(?i)({BONUS}{INDEX}) (?:bonus )?to (?:hit|attack)\Z")
 _NUMBER = r"[0-9][0-9.,]{0,8} ?(?:k?m\b)?"
 _RANGES = re.compile(
-    rf"(?i)(?:((?:space |atmospher(?:e|ic) )?ranges?)[ :]*)?"
+    rf"(?i)(?=[sar0-9])(?:((?:space |atmospher(?:e|ic) )?ranges?)[ :]*)?"
     rf"((?:{_NUMBER}[-–] ?)?{_NUMBER}/ ?{_NUMBER}/ ?{_NUMBER}(?:meters)?)"
 )
 _SKILL = re.compile(r"(?i)\bskill: ([^;]+)|\b([a-z]+(?: [a-z]+){0,2}) skill(?=[,;.)]|\Z)")
