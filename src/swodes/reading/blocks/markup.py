@@ -8,7 +8,7 @@ from swodes.rules.character import STATISTICS
 
 _BREAK = re.compile(r"<br ?/?>\n?|</(?:p|li|div)>", re.IGNORECASE)
 _ENTITY = re.compile(r"&#?\w{1,8};")
-# In order: the characters that must be there for a pattern to be worth trying, the pattern, and what it leaves.
+# In order: the characters without which a pattern is not tried, the pattern, and what it leaves.
 # Each opens with a fixed character, and gives up early on a line of prose, as a book has many.
 _MARKUP = (
     # A line of the next column has come between the halves of a word.
