@@ -31,12 +31,14 @@ die = ten.map({9: 9 + more, 0: -more})
 """
 _PAIRS = "for level in range(50) for need in range(50)"
 _PEAK = """
-import resource, sys, time, swodes
+import re, sys, time, swodes
 text = open(sys.argv[1], encoding="utf-8").read()
 swodes.convert_text(text[:20000])
 start = time.process_time()
 swodes.convert_text(text)
-print(time.process_time() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000)
+seconds = time.process_time() - start
+# getrusage would give the peak of the parent process, if that is higher.
+print(seconds, int(re.search("VmHWM:(.*)kB", open("/proc/self/status").read())[1]) / 1000)
 """
 
 
