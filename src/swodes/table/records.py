@@ -143,6 +143,11 @@ class Entry:
     contests: tuple[str, ...] = ()  # the entries that have copied this one's throw
     in_fight: bool = False  # it tells of a deed, which is where the roll counts
 
+    @property
+    def of_a_level(self) -> bool:
+        """Whether it is one roll of a bare level, typed or clicked, which may be dealt as damage."""
+        return [throw.label for throw in self.throws] == ["Roll"] and self.throws[0].terms[0][0] == "Level"
+
 
 @dataclass(frozen=True)
 class Book:

@@ -13,7 +13,7 @@ from swodes.rules.combat import wounds
 from swodes.rules.combat.attack import Aim
 from swodes.rules.combat.weapons import RANGES
 from swodes.table import members
-from swodes.table.fight import actions, encounters, roster, rounds, rulings, settling
+from swodes.table.fight import actions, encounters, hazards, roster, rounds, rulings, settling
 from swodes.table.fight.controls import controls_of
 from swodes.table.fight.records import Deed
 from swodes.table.records import GM
@@ -45,6 +45,7 @@ def any_action(arena, rng):
     ]
     rare = [
         (actions.group_attack, one, [two], "", aim),
+        (hazards.harm, [one, two], "physical", 6),
         (actions.declare, one, rng.randrange(4)),
         (actions.first_aid, one, two),
         (actions.set_real_dice, one, flag),

@@ -46,7 +46,7 @@ def card_of(state: State, seat: Seat, deed_id: str, deed: Deed, actor: Figure, t
     rolls = []
     for slot in slots:
         roller, throw = (target if slot == "resistance" else actor), deed.rolls[slot]
-        mine = not deed.result and settling.may_roll(state, seat, roller)
+        mine = settling.owns_roll(state, seat, deed, slot, roller)
         may_spend = mine and _could_help(deed, slot) and not settling.why_not_spend(state, deed, slot, roller)
         rolls.append(Roll(slot, throw, dice.waiting(throw) and not deed.result, mine, may_spend))
     answering = deed.open and deed.hit and settling.may_roll(state, seat, target)

@@ -95,8 +95,8 @@ class Deed:
     """Something rolled for this round. Points may change it until the GM settles it."""
 
     KIND: ClassVar[str] = "deed"
-    kind: Literal["attack", "defence", "aid", "death", "initiative"]
-    actor: str
+    kind: Literal["attack", "harm", "defence", "aid", "death", "initiative"]
+    actor: str  # harm has none, so its target stands here too
     target: str
     batch: str  # shared by the deeds of one action
     label: str = ""  # the weapon, or the kind of defence
@@ -120,3 +120,7 @@ class Deed:
     @property
     def hit(self) -> bool:
         return "resistance" in self.rolls and self.proposed != "miss"
+
+    def gm_rolls(self, slot: Slot) -> bool:
+        """Whether that roll is no fighter's."""
+        return self.kind == "harm" and slot == "damage"

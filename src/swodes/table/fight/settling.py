@@ -10,7 +10,7 @@ from swodes.rules.combat.condition import after_result
 from swodes.rules.combat.damage import VEHICLE_RESULTS, WOUNDS, result_name
 from swodes.rules.errors import SwodesError, quoted
 from swodes.table.fight import dice, roster, telling
-from swodes.table.fight.records import HARMLESS, Deed, Slot, Turn
+from swodes.table.fight.records import HARMLESS, Deed, Fight, Slot, Turn
 from swodes.table.fight.resolving import advance, change_condition, with_roll
 from swodes.table.fight.roster import Figure
 from swodes.table.records import ForcePoint, Seat, Throw
@@ -53,7 +53,7 @@ def why_not_spend(state: State, deed: Deed, slot: Slot, figure: Figure) -> str:
         return _OVER
     if dice.waiting(throw):
         return "Points are spent after the roll."
-    if figure.vehicle or deed.kind == "death" or (slot == "damage" and deed.mounted):
+    if figure.vehicle or deed.kind == "death" or deed.gm_rolls(slot) or (slot == "damage" and deed.mounted):
         return "Skill points cannot help that roll."
     if figure.who.force_point and not rules.spend_with_force_point:
         return "Skill points cannot be spent in the same round as a Force Point."
@@ -68,7 +68,8 @@ def why_not_spend(state: State, deed: Deed, slot: Slot, figure: Figure) -> str:
 def force_point(act: Action, fighter_id: str) -> None:
     """It lasts the round, and joins the resistance to any hit that does not stand yet."""
     figure = roster.own(act, fighter_id)
-    roster.the_fight(act)
+    if not any(deed.open and deed.hit and deed.target == figure.id for deed in act.all(Deed).values()):
+        roster.the_fight(act)
     if refusal := why_no_force_point(act, figure):
         raise SwodesError(refusal)
     if figure.fighter.copy:
@@ -119,7 +120,7 @@ def awaits_player(state: State, deed: Deed, target: Figure) -> bool:
 
 def results_for(deed: Deed, target: Figure) -> tuple[str, ...]:
     """What the GM may choose from."""
-    if deed.kind == "attack":
+    if deed.plan:
         steps, other = (VEHICLE_RESULTS, "ionised") if target.vehicle else (WOUNDS, "knocked_out")
         return (*steps[:2], other, *steps[2:])
     return {"aid": wounds.FIRST_AID_RESULTS, "death": ("holds_on", "killed")}.get(deed.kind, ())
@@ -154,7 +155,7 @@ def accept(
         raise SwodesError(f"{quoted(result_name(result))} is not a result that this can have.")
     if result not in HARMLESS and not overrule and awaits_player(act, deed, target):
         raise SwodesError(f"{target.name}'s player may still spend points. Wait, or accept without waiting.")
-    if result == "wounded":
+    if result == "wounded" and act.get(Fight):
         act.put(target.id, replace(act.get(Turn, target.id) or Turn(), fallen=True))
     act.label = act.label or f"{target.name}: {result_name(result)}"
     advance(act, deed_id, replace(deed, result=result, leaves=leaves(target, result)))
@@ -196,6 +197,10 @@ def may_roll(state: State, seat: Seat, figure: Figure) -> bool:
     return figure.run_by(seat) or (figure.vehicle and roster.pilot_of(state, figure).run_by(seat))
 
 
+def owns_roll(state: State, seat: Seat, deed: Deed, slot: Slot, roller: Figure) -> bool:
+    return not deed.result and (seat.gm if deed.gm_rolls(slot) else may_roll(state, seat, roller))
+
+
 def _unsettled(act: Action, deed_id: str) -> Deed:
     deed = act.get(Deed, deed_id)
     if deed is None or deed.result:
@@ -207,6 +212,6 @@ def _own_roll(act: Action, deed_id: str, slot: Slot) -> tuple[Deed, Throw, Figur
     deed = act.get(Deed, deed_id)
     throw = telling.rolls_of(deed).get(slot) if deed else None
     figure = roster.present(act, roller_id(deed, slot)) if deed else None
-    if deed and throw and figure and not deed.result and may_roll(act, act.seat, figure):
+    if deed and throw and figure and owns_roll(act, act.seat, deed, slot, figure):
         return deed, throw, figure
     raise SwodesError(_OVER) if act.seat.gm else Forbidden("That roll is over, or is not yours.")

@@ -20,7 +20,9 @@ def open_slots(deed: Deed, actor: Figure, target: Figure) -> tuple[Slot, ...]:
     """The rolls that players may see. With none, they may not know of the deed at all."""
     if target.hidden or (actor.hidden and not deed.hit):
         return ()
-    return ("resistance",) if actor.hidden else tuple(rolls_of(deed))
+    if actor.hidden:
+        return ("resistance",)
+    return tuple(slot for slot, throw in rolls_of(deed).items() if not throw.secret)
 
 
 def headline(deed: Deed, actor: Figure, target: Figure, *, gm: bool) -> str:
@@ -29,6 +31,8 @@ def headline(deed: Deed, actor: Figure, target: Figure, *, gm: bool) -> str:
     if deed.kind == "attack":
         stun = ", on stun" if deed.plan and deed.plan.stun else ""
         return f"{actor.name} attacks {target.name} ({deed.label}{stun})"
+    if deed.kind == "harm" and deed.plan:
+        return f"{target.name} takes {deed.plan.damage_type} damage"
     if deed.kind == "aid":
         return f"{actor.name} gives first aid" + ("" if actor.id == target.id else f" to {target.name}")
     return f"{actor.name}: {deed.label.lower()}" + ("" if actor.id == target.id else f" in {target.name}")

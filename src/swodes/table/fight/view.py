@@ -33,6 +33,7 @@ class Row:
     done: bool
     aid: str | None  # the difficulty of first aid
     dying: bool
+    timed: bool  # it has something that a round would wear off
     note: str
 
 
@@ -104,6 +105,7 @@ def row_of(state: State, figure: Figure, *, gm: bool, guards: tuple[str, ...] = 
         turn.done,
         None if figure.vehicle else wounds.first_aid_difficulty(who.condition.wounds),
         who.condition.wounds.dying,
+        bool(who.condition.effects) or who.force_point,
         who.condition.note if gm or figure.party else "",
     )
 
@@ -141,12 +143,12 @@ def _cards(state: State, seat: Seat, visible: Mapping[str, Figure]) -> tuple[Car
         if seat.gm or telling.open_slots(deed, everyone[deed.actor], everyone[deed.target])
     }
     latest = max(
-        (deed.batch for deed in known.values() if deed.kind in ("attack", "defence", "aid")), default=""
+        (deed.batch for deed in known.values() if deed.kind not in ("death", "initiative")), default=""
     )
     own_last = {
         deed.actor: deed_id
         for deed_id, deed in known.items()
-        if not seat.gm and everyone[deed.actor].run_by(seat)
+        if not seat.gm and deed.kind != "harm" and everyone[deed.actor].run_by(seat)
     }
     cards = []
     for deed_id, deed in known.items():

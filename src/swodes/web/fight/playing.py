@@ -8,7 +8,7 @@ from starlette.responses import Response
 from swodes.rules.combat.attack import Aim
 from swodes.rules.combat.weapons import RANGES
 from swodes.rules.errors import SwodesError
-from swodes.table.fight import actions, forecast, roster, rounds, rulings, settling
+from swodes.table.fight import actions, forecast, hazards, roster, rounds, rulings, settling
 from swodes.table.fight.arms import Arm
 from swodes.table.fight.controls import Controls, controls_of
 from swodes.table.fight.records import Slot
@@ -16,8 +16,8 @@ from swodes.table.fight.view import FightView, Row
 from swodes.web.fight.preparing import overview
 from swodes.web.rendering import render
 from swodes.web.routing import Routes, Who
-from swodes.web.tray import modifier_of
-from swodes.web.visit import Visit
+from swodes.web.tray import level_of, modifier_of
+from swodes.web.visit import Visit, go_to
 
 routes = Routes()
 
@@ -78,6 +78,10 @@ def _for_the_gm(
 ) -> dict[str, object]:
     state = visit.state
     context: dict[str, object] = {"odds": {}, "group": 1, **overview(state)}
+    context |= {
+        "damage_entry": visit.text("roll"),
+        "damage": hazards.logged_damage(state, visit.text("roll")),
+    }
     if actor and panel and not actor.hindrance:
         attacker, chosen = roster.listed(state, actor.id), visit.text("fighter") == actor.id
         targets = [roster.listed(state, row.id) for row in panel.foes + panel.others]
@@ -122,6 +126,13 @@ def group_attack(visit: Visit) -> None:
     fighter, targets, weapon = map(visit.text, ("fighter", "target", "weapon"))
     free, sure = visit.flag("free"), visit.flag("sure")
     visit.do(actions.group_attack, fighter, targets.split(), weapon, _aim(visit), free=free, sure=sure)
+
+
+@routes.post("/fight/harm")
+def harm(visit: Visit) -> Response:
+    level = None if visit.text("roll") else level_of(visit.text("level"))
+    visit.do(hazards.harm, visit.texts("target"), visit.text("type"), level, visit.text("roll"))
+    return go_to("/fight")
 
 
 @routes.post("/fight/defend", Who.SEATED)

@@ -58,6 +58,7 @@
     showTray();
   };
 
+  document.addEventListener("toggle", ({ target }) => target.matches("#harm[open]") && target.querySelector("[name=level]")?.focus(), true);
   document.addEventListener("DOMContentLoaded", takeBonus);
   document.addEventListener("DOMContentLoaded", showNews);
   document.addEventListener("htmx:afterSettle", showNews);
