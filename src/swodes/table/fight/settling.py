@@ -92,13 +92,14 @@ def why_no_force_point(state: State, figure: Figure) -> str:
         return f"{figure.name}'s Force Point already lasts this round."
     if figure.points[1] < 1 or figure.who.gone:
         return f"{figure.name} has no Force Point to spend."
-    if not state.rules.spend_with_force_point and any(
-        throw.spends and roller_id(deed, slot) == figure.id
-        for deed in state.all(Deed).values()
-        for slot, throw in deed.rolls.items()
-    ):
+    if not state.rules.spend_with_force_point and figure.id in state.derived(_spenders):
         return "A Force Point cannot be spent in the same round as skill points."
     return ""
+
+
+def _spenders(state: State) -> set[str]:
+    deeds = state.all(Deed).values()
+    return {roller_id(deed, slot) for deed in deeds for slot, throw in deed.rolls.items() if throw.spends}
 
 
 @players_too
