@@ -21,6 +21,7 @@ from swodes.rules.character import (
 from swodes.rules.dice import PIPS_PER_DIE, SKILL_POINTS_PER_CHARACTER_POINT, DiceCode
 from swodes.rules.errors import quoted
 from swodes.rules.limits import MOST_DICE
+from swodes.rules.scales import SCALE_DICE
 
 Record = dict[str, Any]
 
@@ -33,7 +34,7 @@ _STATISTICS = {
     "tec": "technical",
 }
 _FORCE = "met"
-_SCALES = {0: "character", 6: "speeder", 12: "walker", 18: "starfighter", 36: "capital", 72: "death star"}
+_SCALES = {PIPS_PER_DIE * dice: name for name, dice in SCALE_DICE.items()}
 PEOPLE = ("character", "npc", "creature")
 VEHICLES = ("vehicle", "starship")
 _WEAPONS = ("weapon", "vehicle-weapon", "starship-weapon")

@@ -4,11 +4,11 @@ from fractions import Fraction
 from itertools import pairwise
 
 from swodes.rules.advancement import FIRST_LEVEL
-from swodes.rules.combat.vehicles import SCALE_DICE
 from swodes.rules.dice import LEVEL_OFFSET, PIPS_PER_DIE, SKILL_POINTS_PER_CHARACTER_POINT, DiceCode
 from swodes.rules.house import HouseRules
 from swodes.rules.odds import chance, contest
 from swodes.rules.percent import percent
+from swodes.rules.scales import SCALE_DICE
 
 _CHART_DICE = range(1, 16)
 _ODDS_LEVELS = (-1, *range(0, 31, 2))

@@ -7,14 +7,15 @@ from swodes.reading import cues, labels
 from swodes.reading.context import around
 from swodes.reading.headers import by_headers
 from swodes.reading.site import Site
-from swodes.reading.unlabelled import SCALES, by_cue
+from swodes.reading.unlabelled import by_cue
 from swodes.reading.verdict import Verdict
 from swodes.reading.vocabulary import Label
+from swodes.rules.scales import SCALE_DICE
 
 _BONUS_TO = re.compile(r"\b(bonus|penalty|modifier) (?:to|on) [a-z' ]+ (?:of|is)\Z")
 _DAMAGE_FIELD_NEXT = re.compile(r"damage(?::| #| str| of)")
 _VEHICLE_FIELD_NEXT = re.compile(r"[,;.]? ?(?:hull|body|maneuver)")
-_SCALE_NAME = re.compile(rf"\b({'|'.join(SCALES)})[ -]scale\W*\Z")
+_SCALE_NAME = re.compile(rf"\b({'|'.join(SCALE_DICE)})[ -]scale\W*\Z")
 _SKILL_NAMED = re.compile(r"\bskills?\b[a-z ]*\Z")
 _SENSOR_BLOCK = re.compile(r"\bsensors\b[^.,]*\bsearch\W*\Z")
 
@@ -29,7 +30,7 @@ def by_label(site: Site, label: Label) -> Verdict:
         return Verdict("level", "specialisation", role="skill")
     if label.name == "scale" and (size := _SCALE_NAME.search(context.before[-30:])):
         code = site.first.code
-        if not code or code.total_pips != 3 * SCALES[size[1]]:
+        if not code or code.total_pips != 3 * SCALE_DICE[size[1]]:
             return Verdict("level", "weapon's scale", role="damage")
     if bonus := _BONUS_TO.search(context.before[-60:]):
         return Verdict("bonus", "bonus of", direction=-1 if bonus[1] == "penalty" else 1)

@@ -9,11 +9,11 @@ from swodes.reading.loose_tables import heads_roll_table, loose_header
 from swodes.reading.site import PROSE, Site
 from swodes.reading.verdict import SIGN, Verdict
 from swodes.reading.vocabulary import LEVEL_ROLES, Label
+from swodes.rules.scales import SCALE_DICE
 
-SCALES = {"character": 0, "speeder": 2, "walker": 4, "starfighter": 6, "capital": 12, "death star": 24}
 NO_COLUMNS = "It is in a table whose columns cannot be told."
 
-_SCALE_NAME = re.compile(rf"\b({'|'.join(SCALES)})(?:[ -]scale)?[ :|(=-]*\Z")
+_SCALE_NAME = re.compile(rf"\b({'|'.join(SCALE_DICE)})(?:[ -]scale)?[ :|(=-]*\Z")
 _NOT_A_SKILL = re.compile(r"# #\Z|\b(?:move|speed|time|duration|cost|range|number|size|crew|roll|rate)\W*\Z")
 _SAME_LIST = re.compile(
     r"(?:\([^()]*\))?(?:[,;/(]|,? ?(?:and|or)|\.\.\.|instead of|rather than) ?(?:and|or)?"
@@ -145,7 +145,7 @@ def _by_position(site: Site) -> Verdict | None:
     if site.run.is_ladder:
         return Verdict("level", "ladder of codes")
     scale = _SCALE_NAME.search(context.before[-30:])
-    if scale and code and code.total_pips == 3 * SCALES[scale[1]]:
+    if scale and code and code.total_pips == 3 * SCALE_DICE[scale[1]]:
         return Verdict("bonus", "scale", role="device")
     if not site.cell and (verdict := _by_column(site)):
         return verdict

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from functools import cache, lru_cache
 
 from swodes.rules.character import STATISTICS
+from swodes.rules.scales import SCALE_DICE
 from swodes.rules.skills import STATISTIC_OF, usual_skill
 
 
@@ -84,7 +85,7 @@ _COMMON = "the is are was were has have will can if they he she it you his her t
 PROSE_WORDS = frozenset(_COMMON.split())
 _CREATURE = {"dexterity", "perception", "strength"}
 
-SCALE = re.compile(r"(?i)\b(character|speeder|walker|starfighter|capital|death star)\b")
+SCALE = re.compile(rf"(?i)\b({'|'.join(SCALE_DICE)})\b")
 ARMOUR = re.compile(
     r"(?i)armou?r|\b(?:vest|helmet|hide|shell|carapace|scales|plating|exoskeleton|skin|shield(?:s|ing)?)\b"
 )

@@ -8,10 +8,9 @@ from functools import lru_cache
 from swodes.rules.character import Vehicle
 from swodes.rules.dice import DiceCode
 from swodes.rules.errors import SwodesError
+from swodes.rules.scales import SCALE_DICE
 
 STATES = ("undamaged", "light_damage", "heavy_damage", "severe_damage", "destroyed")
-
-SCALE_DICE = {"character": 0, "speeder": 2, "walker": 4, "starfighter": 6, "capital": 12, "death star": 24}
 
 # (state, new damage) -> state. For any other pair the worse of the two holds.
 _ADDS_UP = {
