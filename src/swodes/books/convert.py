@@ -8,7 +8,7 @@ from pathlib import Path
 from swodes.documents.decoding import check_size
 from swodes.documents.document import Document, Progress
 from swodes.documents.opening import BINARY, open_document
-from swodes.documents.text import Lines, TextDocument
+from swodes.documents.text import TextDocument
 from swodes.files.safe import read_whole, refuse_existing, write_whole
 from swodes.reading.findings import Finding, converted_text
 from swodes.reading.reader import read
@@ -75,7 +75,7 @@ def convert_text(text: str, *, show_original: bool = False, fixes: Fixes | None 
     """Convert D6 text. `fixes` maps a finding's id to a kind, a corrected code or "ignore"."""
     with naming("The text"):
         check_size(len(text))
-    findings = read(text, place=Lines(text).place, fixes=fixes, show_original=show_original)
+    findings = read(text, fixes=fixes, show_original=show_original)
     refuse_unmatched(fixes, findings)
     return ConvertedText(converted_text(text, findings), findings)
 

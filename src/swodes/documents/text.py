@@ -1,28 +1,11 @@
 """Plain text, Markdown and wiki text."""
 
-import re
-from bisect import bisect_right
 from collections.abc import Sequence
-from functools import cached_property
 
 from swodes.documents.decoding import Decoded
 from swodes.documents.document import Document
 from swodes.reading.findings import Finding, Place, converted_text
-
-
-class Lines:
-    """Places in a text, as its line and column."""
-
-    def __init__(self, text: str) -> None:
-        self._text = text
-
-    @cached_property
-    def _starts(self) -> list[int]:
-        return [0, *map(re.Match.end, re.finditer("\n", self._text))]
-
-    def place(self, offset: int) -> Place:
-        line = bisect_right(self._starts, offset)
-        return Place(f"{line}:{offset - self._starts[line - 1] + 1}", line)
+from swodes.reading.places import Lines
 
 
 class TextDocument(Document):

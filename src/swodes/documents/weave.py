@@ -9,8 +9,8 @@ from typing import Generic, TypeVar
 
 from swodes.documents.decoding import Decoded, check_size
 from swodes.documents.document import Document
-from swodes.documents.text import Lines
 from swodes.reading.findings import Cell, Edit, Finding, Place, Span, apply_edits
+from swodes.reading.places import Lines
 from swodes.reading.tables import cells_of
 from swodes.rules.errors import SwodesError
 from swodes.rules.limits import MOST_NESTING

@@ -9,6 +9,7 @@ from swodes.reading.codes import printed_codes
 from swodes.reading.findings import Cell, Edit, Finding, Kind, Place, Span
 from swodes.reading.fixes import CUE, Fix, apply_fix, parse_fix
 from swodes.reading.judge import Judge
+from swodes.reading.places import Lines
 from swodes.reading.points import UNREAD, printed_points
 from swodes.reading.relative import RelativeSkills
 from swodes.reading.settling import settled
@@ -31,17 +32,12 @@ def read(
 ) -> list[Finding]:
     """Every finding in the text, in order. A fix whose id matches nothing is the caller's to report."""
     parsed = {finding: parse_fix(finding, fix) for finding, fix in (fixes or {}).items()}
-    findings = _Reader(text, place or _places(text), parsed, show_original).findings(cells, scanned)
+    findings = _Reader(text, place or Lines(text).place, parsed, show_original).findings(cells, scanned)
     return settled(text, findings, cells, lambda once: _Reader(once, _nowhere, {}, False).findings((), ()))
 
 
 def _nowhere(offset: int) -> Place:
     return Place("")
-
-
-def _places(text: str) -> Callable[[int], Place]:
-    ends = [line.end() for line in re.finditer("\n", text)]
-    return lambda offset: Place(str(offset), bisect_right(ends, offset) + 1)
 
 
 def _merged(codes: list[Finding], others: list[Finding]) -> list[Finding]:

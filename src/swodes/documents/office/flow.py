@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from swodes.documents.grid import Grid
 from swodes.documents.office.package import Draft, Element, Package, local_name
-from swodes.documents.text import Lines
 from swodes.documents.weave import Weave, Woven
 from swodes.reading.findings import Finding, Place, apply_edits
+from swodes.reading.places import Lines
 
 MOST_INDENT = 8
 
