@@ -16,7 +16,7 @@ import httpx
 from benchmarks.table import seated_campaign, served
 from swodes.table.campaign import Campaign
 from swodes.table.fight import encounters, roster, rounds
-from swodes.table.records import GM
+from swodes.table.records.seats import GM
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ import atheris
 
 with atheris.instrument_imports(include=["swodes"]):
     import swodes
-    from swodes.reading.blocks import lift
+    from swodes.entries import lift
     from swodes.reading.reader import read
     from swodes.rules.amounts import Amount
     from swodes.rules.difficulty import parse_difficulty

@@ -17,7 +17,7 @@ import httpx
 
 from benchmarks.table import seated_campaign, served
 from swodes.table.campaign import Campaign
-from swodes.table.records import GM
+from swodes.table.records.seats import GM
 
 _PLAYERS = 3
 

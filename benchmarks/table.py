@@ -18,17 +18,17 @@ from pathlib import Path
 
 import httpx
 
-from swodes.table import rolling, seats
 from swodes.table.campaign import Campaign
+from swodes.table.commands import rolling, seats
 from swodes.table.demo import stock_demo
-from swodes.table.records import GM
+from swodes.table.records.seats import GM
 
 _OPEN = """
 import json, sys, time, tracemalloc
 from pathlib import Path
 from swodes.table.campaign import Campaign
-from swodes.table.records import GM
-from swodes.table.seeing import log_of, view_of
+from swodes.table.records.seats import GM
+from swodes.table.views.visibility import log_of, view_of
 
 def opened():
     campaign = Campaign(Path(sys.argv[1]))
@@ -78,7 +78,7 @@ def seated_campaign(path, players):
         party, seated = list(campaign.state.party), []
         for number in range(players):
             secret, member = seats.new_secret(), party[number % len(party)]
-            seat = campaign.do(GM, None, seats.knock, f"Player {number}", secret)
+            seat = campaign.do(GM, None, seats.request_seat, f"Player {number}", secret)
             campaign.do(GM, None, seats.admit, seat, [member])
             seated.append((seat, secret, member))
         return campaign.store.settings["secret"], seated

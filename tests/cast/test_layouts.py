@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from swodes import SwodesError, convert_text
+from swodes.entries import lift
 from swodes.files.character import from_toml, to_toml
-from swodes.reading.blocks import lift
 from swodes.reading.reader import read
 from tests.cast.lifting import (
     CREATURE,

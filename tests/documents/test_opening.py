@@ -8,7 +8,7 @@ import pytest
 
 from swodes import SwodesError
 from swodes.books.convert import read_book
-from swodes.documents.opening import open_document
+from swodes.documents.detect import open_document
 from swodes.documents.text import TextDocument
 from swodes.rules.limits import MOST_TEXT
 from tests.documents.samples import EACH_FORMAT, convert, docx, odt, paragraph, unzipped, xlsx, zipped
@@ -112,7 +112,7 @@ def test_the_limit_on_text():
 
 @pytest.mark.parametrize("name", list(EACH_FORMAT)[1:])
 def test_the_limit_on_pieces(name, monkeypatch):
-    monkeypatch.setattr("swodes.documents.weave.MOST_PIECES", 10)
+    monkeypatch.setattr("swodes.documents.source_map.MOST_PIECES", 10)
     with pytest.raises(SwodesError, match="limit of 10 pieces"):
         convert(EACH_FORMAT[name], name)
 

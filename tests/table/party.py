@@ -3,9 +3,9 @@
 import random
 
 from swodes.rules.character import STATISTICS, Armour, Character, Skill, Weapon
-from swodes.table import members, seats
 from swodes.table.campaign import Campaign
-from swodes.table.records import GM, Seat
+from swodes.table.commands import members, seats
+from swodes.table.records.seats import GM, Seat
 
 
 def character(name="Ash Verrow", **changes):
@@ -37,6 +37,6 @@ def add(campaign, sheet, *, party=True):
 def seat_player(campaign, name, *member_ids):
     """An admitted player's seat, and the secret for their cookie."""
     secret = seats.new_secret()
-    seat_id = campaign.do(GM, None, seats.knock, name, secret)
+    seat_id = campaign.do(GM, None, seats.request_seat, name, secret)
     campaign.do(GM, None, seats.admit, seat_id, member_ids)
     return campaign.state.get(Seat, seat_id), secret

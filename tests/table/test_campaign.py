@@ -6,9 +6,10 @@ from hypothesis import strategies as st
 
 from swodes.rules.errors import SwodesError
 from swodes.rules.house import HouseRules
-from swodes.table import editing, members, rolling, seats
-from swodes.table.house import change_rules
-from swodes.table.records import GM, Entry, Seat
+from swodes.table.commands import editing, members, rolling, seats
+from swodes.table.commands.house_rules import change_rules
+from swodes.table.records.rolls import Entry
+from swodes.table.records.seats import GM, Seat
 from swodes.table.state import Forbidden
 from tests.table.party import add, character, new_campaign, seat_player
 
@@ -44,7 +45,12 @@ def test_a_refused_command_changes_nothing(campaign):
     before = campaign.snapshot()
     with pytest.raises(SwodesError, match="needs another die"):  # after the Force Point is paid
         campaign.do(
-            GM, None, rolling.roll_skill, ash, "dodge", rolling.How(True, faces=(9,), force_point=True)
+            GM,
+            None,
+            rolling.roll_skill,
+            ash,
+            "dodge",
+            rolling.RollOptions(True, faces=(9,), force_point=True),
         )
     assert campaign.snapshot() == before
 
@@ -61,9 +67,9 @@ def test_commands_are_the_gms_unless_marked(campaign):
 
 
 def test_a_new_house_rule_does_not_rewrite_a_past_roll(campaign):
-    entry = campaign.do(GM, None, rolling.roll_level, -1, rolling.How(difficulty=5, faces=(1,)))
+    entry = campaign.do(GM, None, rolling.roll_level, -1, rolling.RollOptions(difficulty=5, faces=(1,)))
     campaign.do(GM, None, change_rules, HouseRules(fumbles=False))
-    later = campaign.do(GM, None, rolling.roll_level, -1, rolling.How(difficulty=5, faces=(1,)))
+    later = campaign.do(GM, None, rolling.roll_level, -1, rolling.RollOptions(difficulty=5, faces=(1,)))
     outcomes = [campaign.state.get(Entry, one).throws[0].outcome for one in (entry, later)]
     assert outcomes == ["fumble", "failure"]
 
@@ -98,22 +104,22 @@ def test_an_earlier_action_is_undone_alone_unless_a_later_one_builds_on_it(campa
 
 def test_undo_passes_over_a_knock(campaign):
     add(campaign, character())
-    seat = campaign.do(GM, None, seats.knock, "Pat", seats.new_secret())
+    seat = campaign.do(GM, None, seats.request_seat, "Pat", seats.new_secret())
     campaign.undo(GM, None)
     assert not campaign.state.party
     assert campaign.state.get(Seat, seat).name == "Pat"
 
 
 STEPS = [
-    lambda who, n: (rolling.roll_skill, who, "search", rolling.How(force_point=n == 0)),
-    lambda who, n: (rolling.call_for_roll, "search", [who], rolling.How(difficulty=n)),
+    lambda who, n: (rolling.roll_skill, who, "search", rolling.RollOptions(force_point=n == 0)),
+    lambda who, n: (rolling.call_for_roll, "search", [who], rolling.RollOptions(difficulty=n)),
     lambda who, n: (rolling.set_scene, n % 2 == 0),
     lambda who, n: (members.award_points, [who], n, "character"),
     lambda who, n: (members.raise_skill, who, "dodge", 8, 8),
     lambda who, n: (members.copy_member, who, n),
     lambda who, n: (members.place_member, who, ("party", "known", "hidden")[n % 3]),
     lambda who, n: (members.remove_member, who),
-    lambda who, n: (editing.edit_field, who, editing.Spot("statistics.strength"), str(n)),
+    lambda who, n: (editing.edit_field, who, editing.FieldPath("statistics.strength"), str(n)),
     lambda who, n: (editing.add_row, who, "gear", f"Rope {n}"),
     lambda who, n: (change_rules, HouseRules(spend_bonus=n)),
 ]

@@ -2,11 +2,12 @@
 
 import pytest
 
-from swodes.reading.blocks.lifted import Cast, Lifted
+from swodes.entries.lifted import Cast, Lifted
 from swodes.rules.character import Character
-from swodes.table import books
-from swodes.table.editing import Spot, edit_field
-from swodes.table.records import GM, Book
+from swodes.table.commands import books
+from swodes.table.commands.editing import FieldPath, edit_field
+from swodes.table.records.books import Book
+from swodes.table.records.seats import GM
 from tests.table.party import new_campaign
 
 
@@ -20,7 +21,9 @@ def follow(*casts, edit=None):
     campaign, before = new_campaign(), Cast(casts[0])
     book = campaign.do(GM, None, books.add_book, Book("Raid", "file"), before)
     if edit:
-        campaign.do(GM, None, edit_field, next(iter(campaign.state.cast)), Spot("statistics.strength"), edit)
+        campaign.do(
+            GM, None, edit_field, next(iter(campaign.state.cast)), FieldPath("statistics.strength"), edit
+        )
     for rank, after in enumerate(map(Cast, casts[1:])):
         campaign.do(GM, None, books.correct_book, book, {"finding": str(rank)}, before, after)
         before = after

@@ -11,12 +11,14 @@ from swodes.rules.character import Vehicle, Weapon
 from swodes.rules.creation import Plan
 from swodes.rules.errors import SwodesError
 from swodes.rules.weapons import skill_of
-from swodes.table import exchange, members
+from swodes.table.commands import import_export, members
+from swodes.table.commands.editing import FieldPath, add_row, edit_field, remove_row
 from swodes.table.demo import stock_demo
-from swodes.table.editing import Spot, add_row, edit_field, remove_row
 from swodes.table.fight.forecast import danger
 from swodes.table.fight.records import Encounter
-from swodes.table.records import GM, Book, Member, Seat
+from swodes.table.records.books import Book
+from swodes.table.records.members import Member
+from swodes.table.records.seats import GM, Seat
 from swodes.table.state import Forbidden
 from tests.table.party import add, character, new_campaign, seat_player
 
@@ -78,12 +80,12 @@ def test_leaving_the_party_takes_a_character_from_its_player(campaign, ash, pat)
 
 def test_two_editors_both_keep_their_changes(campaign, ash, pat):
     campaign.do(GM, None, add_row, ash, "weapons", "Knife")
-    campaign.do(GM, None, remove_row, ash, Spot("weapons.0", "Blaster pistol"))
-    campaign.do(pat, None, edit_field, ash, Spot("weapons.1.damage", "Knife"), "3D", "")
-    campaign.do(GM, None, edit_field, ash, Spot("move"), "12", "")
+    campaign.do(GM, None, remove_row, ash, FieldPath("weapons.0", "Blaster pistol"))
+    campaign.do(pat, None, edit_field, ash, FieldPath("weapons.1.damage", "Knife"), "3D", "")
+    campaign.do(GM, None, edit_field, ash, FieldPath("move"), "12", "")
     was = "Owes Bo.\nHates sand."
-    campaign.do(GM, None, edit_field, ash, Spot("notes"), "Owes Bo.\nWanted.\nHates sand.", was)
-    campaign.do(pat, None, edit_field, ash, Spot("notes"), "Hates sand.\nHas a map.", was)
+    campaign.do(GM, None, edit_field, ash, FieldPath("notes"), "Owes Bo.\nWanted.\nHates sand.", was)
+    campaign.do(pat, None, edit_field, ash, FieldPath("notes"), "Hates sand.\nHas a map.", was)
     sheet = campaign.state.character(ash)
     assert [(weapon.name, weapon.damage) for weapon in sheet.weapons] == [("Knife", 6)]
     assert (sheet.move, sheet.notes) == ("12", "Wanted.\nHates sand.\nHas a map.")
@@ -92,28 +94,28 @@ def test_two_editors_both_keep_their_changes(campaign, ash, pat):
 def test_a_stale_edit_does_not_overwrite_points_spent_meanwhile(campaign, ash, pat):
     campaign.do(pat, None, members.raise_skill, ash, "blaster", 10, 10)
     with pytest.raises(SwodesError, match="just changed skill points to '5'"):
-        campaign.do(GM, None, edit_field, ash, Spot("skill_points"), "16", "15")
-    campaign.do(GM, None, edit_field, ash, Spot("skill_points"), "6", "5")
+        campaign.do(GM, None, edit_field, ash, FieldPath("skill_points"), "16", "15")
+    campaign.do(GM, None, edit_field, ash, FieldPath("skill_points"), "6", "5")
     assert sum(line.points for line in campaign.state.character(ash).ledger) == 6
 
 
 @pytest.mark.parametrize("path", ["skill_points", "force_points", "statistics.strength", "skills.0.level"])
 def test_a_player_cannot_edit_what_is_earned(campaign, ash, pat, path):
     with pytest.raises(Forbidden):
-        campaign.do(pat, None, edit_field, ash, Spot(path, "blaster"), "20")
+        campaign.do(pat, None, edit_field, ash, FieldPath(path, "blaster"), "20")
 
 
 @pytest.mark.parametrize(
     ("spot", "text", "message"),
     [
-        (Spot("name"), " ", "Give a name"),
-        (Spot("ledger"), "", "no field"),
-        (Spot("statistics.luck"), "3", "no field"),
-        (Spot("statistics.strength"), "lots", "whole number"),
-        (Spot("statistics.strength"), "10001", "past the limit"),
-        (Spot("force_points"), "-1", "past the limit"),
-        (Spot("armour.0.dexterity", "Flak vest"), "4", "is a penalty"),
-        (Spot("weapons.0.damage", "Gone"), "4", "removed or renamed"),
+        (FieldPath("name"), " ", "Give a name"),
+        (FieldPath("ledger"), "", "no field"),
+        (FieldPath("statistics.luck"), "3", "no field"),
+        (FieldPath("statistics.strength"), "lots", "whole number"),
+        (FieldPath("statistics.strength"), "10001", "past the limit"),
+        (FieldPath("force_points"), "-1", "past the limit"),
+        (FieldPath("armour.0.dexterity", "Flak vest"), "4", "is a penalty"),
+        (FieldPath("weapons.0.damage", "Gone"), "4", "removed or renamed"),
     ],
 )
 def test_a_bad_edit_is_explained(campaign, ash, spot, text, message):
@@ -124,31 +126,31 @@ def test_a_bad_edit_is_explained(campaign, ash, spot, text, message):
 def test_a_dice_code_is_converted_as_its_field_needs(campaign):
     ship = add(campaign, Vehicle("Tub", 9, shields=7, shields_source="2D"))
     for path in ("hull", "shields"):
-        campaign.do(GM, None, edit_field, ship, Spot(path), "3D")
+        campaign.do(GM, None, edit_field, ship, FieldPath(path), "3D")
     assert campaign.state.vehicle(ship) == Vehicle("Tub", 6, shields=11)
     thug = add(campaign, character(weapons=(Weapon("Club", 4, adds_strength=True),)))
-    campaign.do(GM, None, edit_field, thug, Spot("weapons.0.damage", "Club"), "2D", "4")
+    campaign.do(GM, None, edit_field, thug, FieldPath("weapons.0.damage", "Club"), "2D", "4")
     assert campaign.state.character(thug).weapons[0].damage == 7
 
 
 def test_an_imported_file_is_exported_with_its_comments_and_changes(campaign):
-    found = exchange.imported("# Painted blue.\n" + to_toml(character()))
+    found = import_export.imported("# Painted blue.\n" + to_toml(character()))
     (ash,) = campaign.do(GM, None, members.import_members, found)
     campaign.do(GM, None, members.award_points, [ash], 1, "skill")
-    text = exchange.exported(campaign.state.member(ash))
+    text = import_export.exported(campaign.state.member(ash))
     assert b"# Painted blue." in text
     assert from_toml(text) == campaign.state.character(ash)
 
 
 def test_a_pasted_stat_block_is_converted():
-    (found,) = exchange.imported("Tam Orlo. All stats are 2D except: blaster 4D+2, dodge 3D. Move: 10.")
+    (found,) = import_export.imported("Tam Orlo. All stats are 2D except: blaster 4D+2, dodge 3D. Move: 10.")
     assert (found.name, found.character.skills[0].level) == ("Tam Orlo", 11)
     with pytest.raises(SwodesError, match="No character"):
-        exchange.imported("Dear diary")
+        import_export.imported("Dear diary")
 
 
 def test_namesakes_and_odd_names_each_get_a_file():
-    packed = exchange.archive(Member.of(character(name)) for name in ("../A", "a", "?"))
+    packed = import_export.archive(Member.of(character(name)) for name in ("../A", "a", "?"))
     assert zipfile.ZipFile(io.BytesIO(packed)).namelist() == [
         "cast/a.toml",
         "cast/a-2.toml",

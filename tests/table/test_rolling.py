@@ -5,12 +5,13 @@ import pytest
 from swodes.rules.amounts import Amount
 from swodes.rules.errors import SwodesError
 from swodes.rules.house import HouseRules
-from swodes.table import members, rolling
-from swodes.table.house import change_rules
-from swodes.table.records import GM, Call, Entry
-from swodes.table.rolling import How
-from swodes.table.seeing import log_of, view_of
+from swodes.table.commands import members, rolling
+from swodes.table.commands.house_rules import change_rules
+from swodes.table.commands.rolling import RollOptions
+from swodes.table.records.rolls import Call, Entry
+from swodes.table.records.seats import GM
 from swodes.table.state import Forbidden
+from swodes.table.views.visibility import log_of, view_of
 from tests.table.party import add, character, new_campaign, seat_player
 
 
@@ -25,7 +26,7 @@ class Game:
         return self.campaign.do(seat, None, *command, **options)
 
     def roll(self, skill="blaster", **how):
-        return self.do(self.pat, rolling.roll_skill, self.ash, skill, How(**how))
+        return self.do(self.pat, rolling.roll_skill, self.ash, skill, RollOptions(**how))
 
     def throw(self, entry, rank=0):
         return self.campaign.state.get(Entry, entry).throws[rank]
@@ -100,7 +101,7 @@ def test_a_force_point_makes_a_level_2l_plus_5_for_the_round_and_bars_spending(g
 
 
 def test_a_call_is_answered_once_by_its_button_or_by_the_skill(game):
-    game.do(GM, rolling.call_for_roll, "Search", [game.ash, game.bo], How(difficulty=10))
+    game.do(GM, rolling.call_for_roll, "Search", [game.ash, game.bo], RollOptions(difficulty=10))
     (call,) = game.seen()[0].calls
     assert game.throw(game.roll("search", faces=(2,))).outcome == "success"
     with pytest.raises(SwodesError, match="no longer called for"):
@@ -110,16 +111,18 @@ def test_a_call_is_answered_once_by_its_button_or_by_the_skill(game):
 
 
 def test_a_secret_difficulty_hides_the_number_and_the_outcome(game):
-    game.do(GM, rolling.call_for_roll, "search", [game.ash], How(difficulty=17, secret_difficulty=True))
+    game.do(
+        GM, rolling.call_for_roll, "search", [game.ash], RollOptions(difficulty=17, secret_difficulty=True)
+    )
     ((call_id, call),) = game.seen()[0].calls.items()
-    entry = game.do(game.pat, rolling.answer_call, call_id, game.ash, How(faces=(5,), difficulty=1))
+    entry = game.do(game.pat, rolling.answer_call, call_id, game.ash, RollOptions(faces=(5,), difficulty=1))
     shown = game.seen()[1][entry].throws[0]
     assert (call.difficulty, shown.difficulty, shown.margin, shown.outcome) == (None,) * 4
     assert (shown.total, game.throw(entry).outcome) == (13, "failure")
 
 
 def test_an_opposed_roll_gives_a_tie_to_whoever_began_and_follows_spending(game):
-    first = game.do(GM, rolling.roll_skill, game.bo, "blaster", How(faces=(4,)))
+    first = game.do(GM, rolling.roll_skill, game.bo, "blaster", RollOptions(faces=(4,)))
     contest = game.roll(faces=(4,), against=first)
     assert game.seen()[1][contest].verdict == "win"
     game.do(game.pat, rolling.spend_on_roll, contest, game.ash)
@@ -131,11 +134,11 @@ def test_an_opposed_roll_gives_a_tie_to_whoever_began_and_follows_spending(game)
 def test_secret_rolls_leave_what_a_player_sees_exactly_as_it_was(game):
     own = game.roll()
     before = game.seen()
-    secret = game.do(GM, rolling.roll_level, 5, How(secret=True))
-    game.do(GM, rolling.roll_skill, game.spy, "search", How(force_point=True))
-    game.do(GM, rolling.roll_skill, game.ash, "search", How(secret=True))
-    contest = game.do(GM, rolling.roll_skill, game.spy, "dodge", How(against=own))
-    game.do(GM, rolling.roll_random_amount, Amount.parse("2D"), How(secret=True))
+    secret = game.do(GM, rolling.roll_level, 5, RollOptions(secret=True))
+    game.do(GM, rolling.roll_skill, game.spy, "search", RollOptions(force_point=True))
+    game.do(GM, rolling.roll_skill, game.ash, "search", RollOptions(secret=True))
+    contest = game.do(GM, rolling.roll_skill, game.spy, "dodge", RollOptions(against=own))
+    game.do(GM, rolling.roll_random_amount, Amount.parse("2D"), RollOptions(secret=True))
     game.do(GM, members.award_points, [game.spy], 3, "skill")
     assert game.campaign.state.get(Entry, contest).verdict
     assert game.seen() == before
@@ -145,20 +148,22 @@ def test_secret_rolls_leave_what_a_player_sees_exactly_as_it_was(game):
 
 def test_an_open_roll_against_a_secret_one_shows_alone(game):
     secret = game.do(GM, rolling.roll_skill, game.spy, "sneak")
-    contest = game.do(GM, rolling.roll_skill, game.ash, "search", How(against=secret))
+    contest = game.do(GM, rolling.roll_skill, game.ash, "search", RollOptions(against=secret))
     shown = game.seen()[1][contest]
     assert ([throw.who for throw in shown.throws], shown.verdict) == (["Ash Verrow"], None)
 
 
 def test_the_gm_amends_and_reveals_a_roll(game):
-    entry = game.do(GM, rolling.roll_level, 5, How(secret=True, faces=(3,)))
-    game.do(GM, rolling.amend_throw, entry, 0, How(modifier=2, difficulty=10))
+    entry = game.do(GM, rolling.roll_level, 5, RollOptions(secret=True, faces=(3,)))
+    game.do(GM, rolling.amend_throw, entry, 0, RollOptions(modifier=2, difficulty=10))
     shown = game.seen()[1][entry].throws[0]
     assert (shown.faces, shown.total, shown.outcome) == ((3,), 10, "success")
 
 
 def test_an_amount_rolls_as_printed(game):
-    throw = game.throw(game.do(GM, rolling.roll_random_amount, Amount.parse("2D x 10"), How(faces=(6, 3))))
+    throw = game.throw(
+        game.do(GM, rolling.roll_random_amount, Amount.parse("2D x 10"), RollOptions(faces=(6, 3)))
+    )
     assert (throw.total, throw.working, throw.sides) == (90, "(6 + 3) x 10", 6)
 
 
@@ -167,9 +172,11 @@ def test_points_spent_on_a_roll_reach_every_contest_that_it_is_in(secret):
     campaign = new_campaign()
     ash = add(campaign, character())
     pat, _ = seat_player(campaign, "Pat", ash)
-    search = campaign.do(pat, None, rolling.roll_skill, ash, "search", How(faces=(4,)))
+    search = campaign.do(pat, None, rolling.roll_skill, ash, "search", RollOptions(faces=(4,)))
     guards = [
-        campaign.do(GM, None, rolling.roll_level, level, How(faces=(5,), against=search, secret=secret))
+        campaign.do(
+            GM, None, rolling.roll_level, level, RollOptions(faces=(5,), against=search, secret=secret)
+        )
         for level in (9, 12)
     ]
     campaign.do(pat, None, rolling.spend_on_roll, search if secret else guards[0], ash)

@@ -15,10 +15,11 @@ import pytest
 
 from benchmarks.kills import kill_under_load
 from swodes.rules.errors import SwodesError
-from swodes.table import members, rolling, store
 from swodes.table.campaign import Campaign
-from swodes.table.records import GM
-from swodes.table.seeing import log_of
+from swodes.table.commands import members, rolling
+from swodes.table.records.seats import GM
+from swodes.table.storage import store
+from swodes.table.views.visibility import log_of
 from tests.table.party import add, character, new_campaign
 
 

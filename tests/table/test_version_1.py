@@ -12,10 +12,12 @@ import pytest
 from swodes.table import records
 from swodes.table.campaign import Campaign
 from swodes.table.fight import records as fight_records
-from swodes.table.fight import rounds, settling
-from swodes.table.plain import from_plain, to_plain
-from swodes.table.records import GM, Book, Call, Seat
-from swodes.table.seeing import log_of, view_of
+from swodes.table.fight import results, rounds
+from swodes.table.records.books import Book
+from swodes.table.records.rolls import Call
+from swodes.table.records.seats import GM, Seat
+from swodes.table.storage.serialisation import from_plain, to_plain
+from swodes.table.views.visibility import log_of, view_of
 
 KINDS = {
     shape.KIND: shape
@@ -88,9 +90,9 @@ def test_its_fight_plays_on_and_can_be_undone_to_the_start(campaign):
     assert badges["Ash"] == ("2 actions -4", "Dodge 9", "Quarter cover")
     hit, shot = (card for card in fight.cards if card.open)
     assert (hit.hidden, hit.result, hit.awaits_player) == (True, "wounded", True)
-    campaign.do(GM, None, settling.give_faces, shot.id, "roll", [1])
+    campaign.do(GM, None, results.give_faces, shot.id, "roll", [1])
     for card in (hit, shot):
-        campaign.do(GM, None, settling.accept, card.id, "none")
+        campaign.do(GM, None, results.accept, card.id, "none")
     campaign.do(GM, None, rounds.end_fight)
     campaign.undo(GM, None, 1)
     assert campaign.snapshot().keys() == {"seat"}

@@ -58,7 +58,7 @@ class LiveTable:
 
     def settle(self):
         """Wait until no book is being read."""
-        asyncio.run_coroutine_threadsafe(self.table.shelf.settled(), self._loop).result()
+        asyncio.run_coroutine_threadsafe(self.table.book_service.settled(), self._loop).result()
 
     @property
     def gm_secret(self):

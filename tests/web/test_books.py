@@ -8,12 +8,12 @@ import pytest
 from reportlab.pdfgen.canvas import Canvas
 
 from swodes import convert_text
-from swodes.table import jobs
-from swodes.table.books import joined_fix
-from swodes.table.editing import Spot, edit_field
-from swodes.table.jobs import Reading
-from swodes.table.records import Book
-from swodes.web import prose
+from swodes.table.book_service import jobs
+from swodes.table.book_service.jobs import Reading
+from swodes.table.commands.books import joined_fix
+from swodes.table.commands.editing import FieldPath, edit_field
+from swodes.table.records.books import Book
+from swodes.web.routes.books import book_html
 
 BOOK = """# Salt Flats
 
@@ -46,14 +46,16 @@ def pdf(**options):
 
 def page_of(text, markdown=True):
     findings = tuple(convert_text(text).findings)
-    return str(prose.converted_page(Reading(text, findings, ((0, len(text)),), markdown=markdown), 1))
+    return str(book_html.converted_page(Reading(text, findings, ((0, len(text)),), markdown=markdown), 1))
 
 
 def test_a_correction_reaches_the_download_and_the_cast_and_survives_a_restart(live, gm):
     book = upload(live, gm, BOOK.replace("\n", "\r\n").encode("utf-16"), "flats.md")
     (guard,) = live.campaign.state.cast
-    live.do(edit_field, guard, Spot("statistics.perception"), "4")
-    found = {finding.original: finding.id for finding in live.call(live.table.shelf.reading, book).findings}
+    live.do(edit_field, guard, FieldPath("statistics.perception"), "4")
+    found = {
+        finding.original: finding.id for finding in live.call(live.table.book_service.reading, book).findings
+    }
     assert gm.post(f"/books/{book}/fix", data={"at": found["2D+2"], "fix": "maybe"}).status_code == 400
     gm.post(f"/books/{book}/fix", data={"at": found["2D+2"], "fix": "3D+2"}).raise_for_status()
     assert live.campaign.state.character(guard).statistics == {"dexterity": 6, "perception": 4, "strength": 8}
@@ -169,7 +171,7 @@ def test_long_text_is_cut_into_pages_that_lose_nothing():
     reading = Reading(text, tuple(convert_text(text).findings), jobs._text_pages(text))
     pages = range(1, len(reading.pages) + 1)
     shown = "".join(
-        html.unescape(re.sub("<[^>]*>", "", prose.converted_page(reading, page))) for page in pages
+        html.unescape(re.sub("<[^>]*>", "", book_html.converted_page(reading, page))) for page in pages
     )
     assert len(pages) > 3
     assert shown == convert_text(text).text

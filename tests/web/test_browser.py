@@ -7,7 +7,8 @@ from playwright.sync_api import expect
 
 from swodes.table.demo import stock_demo
 from swodes.table.fight.records import Encounter
-from swodes.table.records import Book, Entry
+from swodes.table.records.books import Book
+from swodes.table.records.rolls import Entry
 from tests.table.party import character
 from tests.web.test_books import pdf, upload
 

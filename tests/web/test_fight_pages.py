@@ -122,7 +122,7 @@ def test_a_retried_attack_is_rolled_once(table, live):
 
 @pytest.mark.parametrize("junk", ["", "x", "-99999", "10"])
 def test_bad_fields_are_refused_or_harmless(table, live, gm, junk):
-    from swodes.web.fight import routes
+    from swodes.web.routes.fight import routes
 
     table.add(THUG)
     table.start()

@@ -6,10 +6,11 @@ import mimetypes
 import pytest
 
 from swodes.rules.errors import SwodesError
-from swodes.table.records import Seat
-from swodes.web import books, serving
+from swodes.table.records.seats import Seat
+from swodes.web import serving
 from swodes.web.addresses import Addresses, lan_addresses, listening_address
-from swodes.web.tray import modifier_of
+from swodes.web.routes.books import pages
+from swodes.web.routes.play.roll_form import modifier_of
 from tests.table.party import character
 
 
@@ -62,11 +63,11 @@ def test_scripts_keep_their_type_whatever_the_system_calls_them(gm, monkeypatch)
 
 def test_forms_and_uploads_are_limited(live, gm, monkeypatch):
     assert gm.post("/cast/import", data={"text": "x" * 1_100_000}).status_code == 413
-    monkeypatch.setattr(books, "MOST_PDF", 1000)
+    monkeypatch.setattr(pages, "MOST_PDF", 1000)
     for body in (b"x" * 1001, iter([b"x" * 600] * 2)):  # with a length declared, and without
         answer = gm.post("/books?name=big.txt", content=body)
         assert (answer.status_code, "past the limit" in answer.text) == (413, True)
-    assert not live.table.shelf.arriving
+    assert not live.table.book_service.arriving
 
 
 def test_joining_is_limited_and_a_repeated_knock_is_one_seat(live):

@@ -5,8 +5,11 @@ import re
 import pytest
 
 from swodes.rules.character import Species
-from swodes.table import rolling
-from swodes.table.records import Book, Call, Member, Seat
+from swodes.table.commands import rolling
+from swodes.table.records.books import Book
+from swodes.table.records.members import Member
+from swodes.table.records.rolls import Call
+from swodes.table.records.seats import Seat
 from swodes.web.app import ROUTES, make_app
 from swodes.web.routing import GuardedRoute, Who
 from tests.table.party import character

@@ -7,9 +7,9 @@ from swodes.books.convert import Book, Fixes, read_book, refuse_unmatched
 from swodes.books.foundry import cast_foundry, is_foundry
 from swodes.documents.document import Progress
 from swodes.documents.text import TextDocument
-from swodes.reading.blocks import Cast, Lifted, lift
+from swodes.entries import Cast, Lifted, lift
 from swodes.rules.character import Vehicle
-from swodes.rules.errors import SwodesError, naming
+from swodes.rules.errors import SwodesError, prefix_errors
 
 _GAP = r"[\s:*'\"|]{1,6}"
 _NUMBER = rf"{_GAP}-?[0-9]{{1,2}}(?![0-9]| ?[DdWw]\b|[DdWw])"
@@ -38,13 +38,13 @@ def cast_data(
 ) -> Cast:
     """The cast of a file of any format that `convert` reads, or of a Foundry record or pack."""
     if is_foundry(data):
-        with naming(name):
+        with prefix_errors(name):
             refuse_unmatched(fixes, ())
             return cast_foundry(data)
     book = read_book(
         data, name, fixes=fixes, encoding=encoding, password=password, ocr=ocr, progress=progress
     )
-    with naming(name):
+    with prefix_errors(name):
         refuse_unmatched(fixes, book.findings)
     return cast_book(book)
 

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from swodes.documents.decoding import check_size
+from swodes.documents.detect import BINARY, open_document
 from swodes.documents.document import Document, Progress
-from swodes.documents.opening import BINARY, open_document
 from swodes.documents.text import TextDocument
 from swodes.files.safe import read_whole, refuse_existing, write_whole
 from swodes.reading.findings import Finding, converted_text
 from swodes.reading.reader import read
-from swodes.rules.errors import SwodesError, naming, quoted
+from swodes.rules.errors import SwodesError, prefix_errors, quoted
 from swodes.rules.limits import MOST_PDF
 
 Fixes = Mapping[str, str]
@@ -51,7 +51,7 @@ class Book:
 
     def written(self) -> bytes:
         """The converted file, in its own format."""
-        with naming(self.name):
+        with prefix_errors(self.name):
             return self.document.write(self.findings)
 
     def written_for(self, target: Path) -> bytes:
@@ -73,7 +73,7 @@ class Book:
 
 def convert_text(text: str, *, show_original: bool = False, fixes: Fixes | None = None) -> ConvertedText:
     """Convert D6 text. `fixes` maps a finding's id to a kind, a corrected code or "ignore"."""
-    with naming("The text"):
+    with prefix_errors("The text"):
         check_size(len(text))
     findings = read(text, fixes=fixes, show_original=show_original)
     refuse_unmatched(fixes, findings)
@@ -105,7 +105,7 @@ def convert_file(
         password=password,
         ocr=ocr,
     )
-    with naming(book.name):
+    with prefix_errors(book.name):
         refuse_unmatched(fixes, book.findings)
     write_whole(target, book.written_for(target), replace=force)
     return book.report()
@@ -127,7 +127,7 @@ def read_book(
     progress: Progress | None = None,
 ) -> Book:
     """Open and read a file of any format. A fix that matches nothing is left for the caller to report."""
-    with naming(name):
+    with prefix_errors(name):
         _refuse_foundry(data, name)
         document = open_document(data, name, encoding=encoding, password=password, ocr=ocr, progress=progress)
         findings = read(

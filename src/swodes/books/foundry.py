@@ -3,7 +3,7 @@
 from typing import Any
 
 from swodes.books.foundry_actor import PEOPLE, SKILLS, VEHICLES, Actor, at, system_of, text_at
-from swodes.reading.blocks.lifted import Cast
+from swodes.entries.lifted import Cast
 from swodes.rules.errors import SwodesError, quoted
 from swodes.rules.limits import MB, MOST_TEXT
 

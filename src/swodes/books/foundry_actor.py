@@ -3,8 +3,8 @@
 import re
 from typing import Any
 
-from swodes.reading.blocks.lifted import Doubt, Lifted
-from swodes.reading.blocks.vocabulary import missing_statistics, one_line
+from swodes.entries.lifted import Doubt, Lifted
+from swodes.entries.vocabulary import missing_statistics, one_line
 from swodes.reading.findings import converted_text
 from swodes.reading.reader import read
 from swodes.rules.character import (

@@ -14,8 +14,8 @@ from swodes.books.convert import read_source
 from swodes.cli.cast_listing import listing
 from swodes.cli.convert import reading_options, standard_input
 from swodes.cli.convert_report import counted, progress_bar, say
+from swodes.entries import Cast, Lifted
 from swodes.files.safe import file_error, identity, refuse_existing, write_whole
-from swodes.reading.blocks import Cast, Lifted
 from swodes.rules.errors import SwodesError, quoted
 
 _KINDS = {"character": "characters", "vehicle": "vehicles", "species": "species"}

@@ -17,7 +17,7 @@ from swodes.documents.decoding import decode
 from swodes.documents.document import Progress
 from swodes.files.safe import file_error, identity, refuse_existing, write_whole
 from swodes.reading.findings import Finding
-from swodes.rules.errors import SwodesError, naming, quoted
+from swodes.rules.errors import SwodesError, prefix_errors, quoted
 from swodes.rules.limits import MB, MOST_PDF
 
 _MOST_NAMED = 10
@@ -170,7 +170,7 @@ class _Job:
             self._check(source, target)  # before the slow part
         book = read_book(data, source.name, progress=progress, **self.reading)
         if not self.several:
-            with naming(source.name):
+            with prefix_errors(source.name):
                 refuse_unmatched(self.reading["fixes"], book.findings)
         doubts = [finding for finding in book.findings if finding.doubt]
         refused = self.strict and doubts

@@ -9,9 +9,9 @@ from typing import TypeVar
 import click
 
 from swodes.rules.dice import LEVEL_OFFSET, MINUS_SIGNS, DiceCode, add_codes
-from swodes.rules.errors import SwodesError, naming, quoted
+from swodes.rules.errors import SwodesError, prefix_errors, quoted
 from swodes.rules.house import HouseRules
-from swodes.rules.limits import checked
+from swodes.rules.limits import check_range
 
 _Function = TypeVar("_Function", bound=Callable[..., None])
 _NUMBER = re.compile(r"[-+−–]?[0-9]+")
@@ -57,7 +57,7 @@ class Roller:
 
     @property
     def score(self) -> int:
-        return checked(self.level + self.modifier, "level with its modifiers")
+        return check_range(self.level + self.modifier, "level with its modifiers")
 
 
 def roller(text: str, mods: Iterable[str] = (), force_point: bool = False) -> Roller:
@@ -73,7 +73,7 @@ def roller(text: str, mods: Iterable[str] = (), force_point: bool = False) -> Ro
         label, level = "Level", _number(text, "level")
     elif _DICE.match(text) and ":" not in text:
         code = DiceCode.parse(text)
-        label, level = f"Level ({code})", checked(code.level, "level")
+        label, level = f"Level ({code})", check_range(code.level, "level")
         codes = [code, *([code] if force_point else []), *dice]
     else:
         label, level, own = _from_character(text, force_point)
@@ -122,7 +122,7 @@ def _from_character(text: str, force_point: bool) -> tuple[str, int, Iterable[tu
     from swodes.rules.checks import check
 
     character = read_character(Path(file))
-    with naming(file):
+    with prefix_errors(file):
         found = check(character, skill, force_point=force_point)
     return f"{character.name}: {found.label}", found.level, found.terms
 
@@ -141,4 +141,4 @@ def _modifiers(mods: Iterable[str]) -> tuple[list[int], list[DiceCode]]:
 
 def _number(text: str, what: str) -> int:
     size = int(text.lstrip("-+−–").lstrip("0")[:9] or 0)  # cut, as int() refuses thousands of digits
-    return checked(-size if text[0] in MINUS_SIGNS else size, what)
+    return check_range(-size if text[0] in MINUS_SIGNS else size, what)

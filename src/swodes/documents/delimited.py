@@ -7,7 +7,14 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from swodes.documents.decoding import Decoded
-from swodes.documents.weave import LOOKS_LIKE_DICE, Spliced, Weave, check_pieces, edits_by_span, listed
+from swodes.documents.source_map import (
+    LOOKS_LIKE_DICE,
+    SourceMap,
+    Spliced,
+    check_pieces,
+    edits_by_span,
+    listed,
+)
 from swodes.reading.findings import Edit, Finding, Span, apply_edits
 from swodes.rules.errors import SwodesError
 
@@ -89,7 +96,7 @@ class Delimited(Spliced):
         self._starts, self._ends, self._rows, self._columns = (array("q") for _ in range(4))
         self._formulas: list[str] = []
         check_pieces(source.text.count(separator))
-        weave: Weave[Span] = Weave()
+        weave: SourceMap[Span] = SourceMap()
         text, hint = source.text, _HINT.match(source.text)
         rows: list[list[Span]] = [[]]
         for field in _fields(text, separator, hint.end() if hint else 0):
@@ -111,7 +118,7 @@ class Delimited(Spliced):
         if self._formulas:
             self.warn(formula_warning(self._formulas))
 
-    def _add(self, weave: Weave[Span], field: re.Match[str], row: int, column: int) -> None:
+    def _add(self, weave: SourceMap[Span], field: re.Match[str], row: int, column: int) -> None:
         quoted, plain = field["quoted"], field["plain"]
         if not (content := quoted or plain):
             return

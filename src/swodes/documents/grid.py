@@ -1,6 +1,6 @@
 """A table of a web page or an office file, laid into a weave."""
 
-from swodes.documents.weave import Origin, Weave
+from swodes.documents.source_map import Origin, SourceMap
 from swodes.reading.findings import Span
 
 
@@ -9,7 +9,7 @@ class Grid:
 
     MOST_MERGED = 64
 
-    def __init__(self, weave: Weave[Origin]) -> None:
+    def __init__(self, weave: SourceMap[Origin]) -> None:
         self._weave = weave
         self._rows: list[list[Span]] = []
         self._start: int | None = None

@@ -5,8 +5,8 @@ import re
 from typing import NoReturn
 
 from swodes.documents.decoding import Decoded
-from swodes.documents.outline import ITEM_PIECES, KEY_PIECES, Branch, Outline, Scalar
-from swodes.documents.weave import Weave, check_nesting, check_pieces
+from swodes.documents.key_value_text import ITEM_PIECES, KEY_PIECES, Branch, Outline, Scalar
+from swodes.documents.source_map import SourceMap, check_nesting, check_pieces
 from swodes.reading.findings import Span
 from swodes.rules.errors import SwodesError
 
@@ -33,7 +33,7 @@ class JsonFile(Outline):
     def __init__(self, source: Decoded) -> None:
         count = source.text.count
         check_pieces(max(count(","), KEY_PIECES * count('":'), ITEM_PIECES * count('",')))
-        weave: Weave[Span] = Weave()
+        weave: SourceMap[Span] = SourceMap()
         super().__init__(source, weave, _Parser(source.text, weave).records())
 
     def escaped(self, text: str, scalar: Scalar) -> str:
@@ -44,7 +44,7 @@ class JsonFile(Outline):
 
 
 class _Parser:
-    def __init__(self, text: str, weave: Weave[Span]) -> None:
+    def __init__(self, text: str, weave: SourceMap[Span]) -> None:
         self.text, self.weave = text, weave
         self.tokens = _TOKEN.finditer(text)
         self.token = next(self.tokens)

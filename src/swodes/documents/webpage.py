@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from swodes.documents.decoding import Decoded
 from swodes.documents.grid import Grid
-from swodes.documents.weave import Spliced, Weave, check_nesting, check_pieces
+from swodes.documents.source_map import SourceMap, Spliced, check_nesting, check_pieces
 from swodes.reading.findings import Finding, Span
 
 # The standard library's parser gives no offsets, and takes quadratic time on some broken pages.
@@ -53,7 +53,7 @@ class _Page:
 
     def __init__(self, source: str) -> None:
         self.source = source
-        self.weave: Weave[Span] = Weave()
+        self.weave: SourceMap[Span] = SourceMap()
         self.grids: list[Grid] = []
         self.open = dict.fromkeys((*_CONTAINERS, "pre"), 0)
         self.space: Span | None = None  # white space that counts only if more text follows on its line

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import yaml
 
 from swodes.documents.decoding import Decoded
-from swodes.documents.outline import ITEM_PIECES, KEY_PIECES, Branch, Outline, Scalar
-from swodes.documents.weave import LOOKS_LIKE_DICE, Weave, check_nesting, check_pieces
+from swodes.documents.key_value_text import ITEM_PIECES, KEY_PIECES, Branch, Outline, Scalar
+from swodes.documents.source_map import LOOKS_LIKE_DICE, SourceMap, check_nesting, check_pieces
 from swodes.reading.findings import Edit, Finding, Span
 from swodes.rules.errors import SwodesError
 from swodes.rules.limits import MOST_NESTING
@@ -45,7 +45,7 @@ class YamlFile(Outline):
     def __init__(self, source: Decoded) -> None:
         count = source.text.count
         check_pieces(max(count("\n") + count(","), KEY_PIECES * count(": "), ITEM_PIECES * count("- ")))
-        weave: Weave[Span] = Weave()
+        weave: SourceMap[Span] = SourceMap()
         # A value that an alias uses under another key, and where that alias is.
         self._shared: list[tuple[Scalar, int]] = []
         self._number_tags: dict[Scalar, Span] = {}  # which 15 [5] would make untrue
@@ -64,7 +64,7 @@ class YamlFile(Outline):
         self.is_prose = all(isinstance(value, Scalar) for _, value in root.entries)
         super().__init__(source, weave, root)
 
-    def _parse(self, text: str, weave: Weave[Span]) -> Branch:
+    def _parse(self, text: str, weave: SourceMap[Span]) -> Branch:
         stack = [_Open(Branch(), is_mapping=False, in_brackets=False)]
         anchors: dict[str | None, tuple[Scalar, str]] = {}
         # The two parsers count a second byte-order mark differently.

@@ -13,7 +13,7 @@ from swodes.files.character_data import as_character, field_name, from_dict, kin
 from swodes.files.safe import read_whole, write_whole
 from swodes.rules import skills
 from swodes.rules.character import CastMember, Character
-from swodes.rules.errors import SwodesError, naming
+from swodes.rules.errors import SwodesError, prefix_errors
 from swodes.rules.limits import MB
 
 MOST_BYTES = 5 * MB
@@ -43,13 +43,13 @@ _GEAR_HELP = """\
 
 def read_member(path: Path) -> CastMember:
     data = read_whole(path, MOST_BYTES)
-    with naming(path):
+    with prefix_errors(path):
         return from_toml(data)
 
 
 def read_character(path: Path) -> Character:
     member = read_member(path)
-    with naming(path):
+    with prefix_errors(path):
         return as_character(member)
 
 
@@ -60,7 +60,7 @@ def write_member(path: Path, member: CastMember, *, replace: bool = False) -> No
 def update_file(path: Path, character: Character) -> None:
     """Change in the file only what has changed in the character."""
     data = read_whole(path, MOST_BYTES)
-    with naming(path):
+    with prefix_errors(path):
         if not os.access(path, os.W_OK):
             raise SwodesError("is read-only. Allow writing to it, or work on a copy.")
         text = updated_toml(data, character)

@@ -12,7 +12,7 @@ from typing import Any, Literal
 
 from swodes.files.safe import read_whole
 from swodes.rules.difficulty import DIFFICULTIES
-from swodes.rules.errors import SwodesError, naming, quoted
+from swodes.rules.errors import SwodesError, prefix_errors, quoted
 from swodes.rules.house import DAMAGE_MARGINS, HouseRules
 from swodes.rules.limits import MB, MOST_NUMBER
 
@@ -81,7 +81,7 @@ _BY_KEY = {setting.key: setting for setting in SETTINGS}
 
 def read_rules(path: Path) -> HouseRules:
     data = read_whole(path, MB)
-    with naming(path):
+    with prefix_errors(path):
         return rules_from_toml(_decoded(data))
 
 

@@ -7,7 +7,7 @@ from swodes.reading.findings import KINDS, Kind
 from swodes.reading.verdict import ATTRIBUTE_DICE, SIGN, Reading
 from swodes.rules.dice import DiceCode
 from swodes.rules.errors import SwodesError, quoted
-from swodes.rules.limits import checked
+from swodes.rules.limits import check_range
 
 CUE = "corrected"
 
@@ -29,7 +29,7 @@ def parse_fix(finding: str, text: str) -> Fix:
     if kind and not value:
         return Fix(kind)
     if re.fullmatch(r"[-+]?[0-9]{1,9}", value):
-        return Fix(kind, number=checked(int(value), f"number for {finding}"))
+        return Fix(kind, number=check_range(int(value), f"number for {finding}"))
     if not re.match(r"[-+−–]? ?[0-9]+ ?[DdWw]", value):
         raise SwodesError(
             f"{quoted(text)} is not a fix for {finding}. Give a kind ({', '.join(KINDS)}), "

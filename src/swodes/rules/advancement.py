@@ -11,7 +11,7 @@ from swodes.rules.checks import check, find_skill, usual
 from swodes.rules.dice import round_half_up
 from swodes.rules.errors import SwodesError, quoted
 from swodes.rules.house import HouseRules
-from swodes.rules.limits import checked
+from swodes.rules.limits import check_range
 
 FIRST_LEVEL = -1  # of an advanced or Force skill: 1D
 UNLEARNED = FIRST_LEVEL - 1
@@ -101,7 +101,7 @@ def price(character: Character, name: str, rules: HouseRules, to: int | None = N
         skill = skill_to_raise(character, name)
         name, kind, level = skill.name, skill.kind, skill.level
         learning = kind in ("advanced", "force") and skill not in character.skills
-    to = checked(level + 1 if to is None else to, "level")
+    to = check_range(level + 1 if to is None else to, "level")
     if to <= level:
         now = f"begins at {FIRST_LEVEL}" if learning else f"is already {level}"
         raise SwodesError(f"{character.name}'s {name} {now}. Give a level of {level + 1} or more.")
@@ -155,7 +155,7 @@ def with_statistic(character: Character, statistic: str, level: int) -> Characte
     """Its skills, specialisations too, move with it."""
     gain = level - character.statistics[statistic]
     moved = tuple(
-        replace(skill, level=checked(skill.level + gain, "level"), source="")
+        replace(skill, level=check_range(skill.level + gain, "level"), source="")
         if skill.statistic == statistic and skill.kind in ("skill", "specialisation")
         else skill
         for skill in character.skills
@@ -164,7 +164,7 @@ def with_statistic(character: Character, statistic: str, level: int) -> Characte
 
 
 def with_skill(character: Character, skill: Skill, level: int) -> Character:
-    moved = replace(skill, level=checked(level, "level"), source="")
+    moved = replace(skill, level=check_range(level, "level"), source="")
     if skill not in character.skills:
         return replace(character, skills=(*character.skills, moved))
     return replace(character, skills=tuple(moved if own == skill else own for own in character.skills))

@@ -9,7 +9,7 @@ from swodes.rules.character import STATISTICS, Character, Creation, Skill, Speci
 from swodes.rules.checks import find_skill, titled
 from swodes.rules.errors import SwodesError, quoted
 from swodes.rules.house import HouseRules
-from swodes.rules.limits import checked
+from swodes.rules.limits import check_range
 
 HUMAN_BASE = 2
 STATISTIC_POINTS = 21
@@ -66,7 +66,7 @@ def draft(plan: Plan, rules: HouseRules) -> tuple[Character, Budget]:
     human = not species.name and set(creation.base.values()) == {HUMAN_BASE}
     character = Character(
         plan.name.strip(),
-        {name: checked(creation.base[name] + added.get(name, 0), "level") for name in STATISTICS},
+        {name: check_range(creation.base[name] + added.get(name, 0), "level") for name in STATISTICS},
         type=plan.type.strip(),
         species="Human" if human else species.name,
         abilities=species.abilities,
@@ -80,7 +80,7 @@ def draft(plan: Plan, rules: HouseRules) -> tuple[Character, Budget]:
         skill = skill_to_raise(character, name)
         if skill in character.skills:
             raise SwodesError(f"The skill {skill.name} is given twice. Give it once.")
-        if checked(levels, f"number of levels in {skill.name}"):
+        if check_range(levels, f"number of levels in {skill.name}"):
             character = with_skill(character, skill, skill.level + levels)
     character = award(character, rules.starting_skill_points, "Starting skill points")
     return character, measure(character, creation, rules)
@@ -163,7 +163,7 @@ def _by_statistic(numbers: Mapping[str, int]) -> dict[str, int]:
     for name, number in numbers.items():
         if (statistic := statistic_named(name)) in found:
             raise SwodesError(f"{titled(statistic)} is given twice. Give it once.")
-        found[statistic] = checked(number, f"number for {statistic}")
+        found[statistic] = check_range(number, f"number for {statistic}")
     return found
 
 

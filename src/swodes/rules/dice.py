@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from swodes.rules.errors import SwodesError, quoted
-from swodes.rules.limits import MOST_DICE, checked
+from swodes.rules.limits import MOST_DICE, check_range
 
 LEVEL_OFFSET = 5
 SKILL_POINTS_PER_CHARACTER_POINT = 3
@@ -38,7 +38,7 @@ class DiceCode:
         count, extra = (int(digits.lstrip("0")[:9] or 0) for digits in (dice, pips))
         if count > MOST_DICE:
             raise SwodesError(f"{quoted(text)} is past the limit of {MOST_DICE} dice in a code.")
-        checked(extra, "number of pips")
+        check_range(extra, "number of pips")
         return cls(count, -extra if pip_sign in MINUS_SIGNS else extra, sign not in ("", "+"))
 
     @classmethod
@@ -80,16 +80,16 @@ def dice_in_level(score: int) -> int:
 
 def level(code: str) -> int:
     """The SWODES level of a skill or statistic: `level("4D+2")` is 11."""
-    return checked(DiceCode.parse(code).level, "level")
+    return check_range(DiceCode.parse(code).level, "level")
 
 
 def bonus(code: str) -> int:
     """The SWODES bonus of a device or modifier: `bonus("1D+2")` is 6."""
-    return checked(DiceCode.parse(code).bonus, "bonus")
+    return check_range(DiceCode.parse(code).bonus, "bonus")
 
 
 def skill_points(character_points: int) -> int:
     """The skill points that some Character Points become: `skill_points(5)` is 15."""
-    if checked(character_points, "number of Character Points") < 0:
+    if check_range(character_points, "number of Character Points") < 0:
         raise SwodesError("The number of Character Points cannot be negative.")
     return SKILL_POINTS_PER_CHARACTER_POINT * character_points

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 
 from swodes.rules.errors import SwodesError, quoted
-from swodes.rules.limits import checked
+from swodes.rules.limits import check_range
 
 # A name means the top of its band; Heroic has no top, so it means its foot.
 DIFFICULTIES: Mapping[str, int] = {
@@ -20,7 +20,7 @@ DIFFICULTIES: Mapping[str, int] = {
 def parse_difficulty(text: str, names: Mapping[str, int] = DIFFICULTIES) -> int:
     """A number, or a name in any letter case with spaces, hyphens or underscores."""
     if re.fullmatch(r"[-+]?[0-9]{1,20}", text.strip()):
-        return checked(int(text.strip()), "difficulty")
+        return check_range(int(text.strip()), "difficulty")
     wanted = re.sub(r"[\s_-]", "", text).lower()
     for name, number in names.items():
         if name.replace(" ", "").lower() == wanted:

@@ -9,7 +9,7 @@ class SwodesError(Exception):
 
 
 @contextmanager
-def naming(place: object) -> Iterator[None]:
+def prefix_errors(place: object) -> Iterator[None]:
     """Put a file's name before any error."""
     try:
         yield

@@ -12,7 +12,7 @@ MOST_DICE = 999
 MOST_NUMBER = 10_000
 
 
-def checked(number: int, what: str) -> int:
+def check_range(number: int, what: str) -> int:
     """The number, if it is whole and within the limit on levels and difficulties."""
     if not isinstance(number, int) or isinstance(number, bool):
         raise SwodesError(f"The {what} must be a whole number, not {quoted(number)}.")

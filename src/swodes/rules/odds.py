@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 
-from swodes.rules.limits import checked
+from swodes.rules.limits import check_range
 
 _PERIOD = 9
 _SCALE = 10**8  # makes every chance that `_near_lead` meets a whole number
@@ -21,7 +21,11 @@ class Contest:
 
 def chance(level: int, difficulty: int, *, stress: bool = False, modifier: int = 0) -> Fraction:
     """The chance that a roll meets the difficulty."""
-    need = checked(difficulty, "difficulty") - checked(level, "level") - checked(modifier, "modifier")
+    need = (
+        check_range(difficulty, "difficulty")
+        - check_range(level, "level")
+        - check_range(modifier, "modifier")
+    )
     return die_at_least(need, stress)
 
 
@@ -32,7 +36,7 @@ def fumble_chance(level: int, difficulty: int, *, stress: bool = False, modifier
 
 def contest(level: int, against: int, *, stress: bool = False, modifier: int = 0) -> Contest:
     """The chances of an opposed roll. The modifier belongs to the first roller."""
-    gap = checked(against, "level") - checked(level, "level") - checked(modifier, "modifier")
+    gap = check_range(against, "level") - check_range(level, "level") - check_range(modifier, "modifier")
     win, hold = lead_at_least(gap + 1, stress), lead_at_least(gap, stress)
     return Contest(win, hold - win, 1 - hold)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from swodes.rules.errors import SwodesError, quoted
-from swodes.rules.limits import checked
+from swodes.rules.limits import check_range
 
 Outcome = Literal["success", "failure", "fumble"]
 
@@ -43,14 +43,14 @@ def roll(
     fumbles: bool = True,
 ) -> Roll:
     """Roll one die and add the level. `faces` are real dice, in the order thrown."""
-    checked(level, "level")
-    checked(modifier, "modifier")
+    check_range(level, "level")
+    check_range(modifier, "modifier")
     thrown = throw(stress, rng or _OWN_DICE) if faces is None else real_faces(faces, stress)
     die = die_value(thrown)
     total = die + level + modifier
     if difficulty is None:
         return Roll(level, stress, thrown, die, modifier, total, None, None, None)
-    margin = total - checked(difficulty, "difficulty")
+    margin = total - check_range(difficulty, "difficulty")
     outcome = outcome_of(total, difficulty, fumbles)
     return Roll(level, stress, thrown, die, modifier, total, difficulty, margin, outcome)
 

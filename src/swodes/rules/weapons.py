@@ -40,7 +40,7 @@ _GUNNERY = {
 
 
 @lru_cache(maxsize=1024)
-def sort_of(name: str, adds_strength: bool = False) -> tuple[str, bool]:
+def weapon_skill_and_type(name: str, adds_strength: bool = False) -> tuple[str, bool]:
     """The skill that a weapon's name suggests, or none, and whether its damage is energy."""
     name = name.lower()
     skill, energy = next((sort[1:] for sort in _SORTS if re.search(sort[0], name)), ("", True))
@@ -53,7 +53,7 @@ def skill_of(weapon: Weapon, mounted_on: str | None = None) -> str:
         return weapon.skill
     if mounted_on:
         return _GUNNERY.get(mounted_on, "vehicle blasters")
-    return sort_of(weapon.name, weapon.adds_strength)[0] or "blaster"
+    return weapon_skill_and_type(weapon.name, weapon.adds_strength)[0] or "blaster"
 
 
 def specialised(sheet: Character | Vehicle, skill: str, tool: str) -> str:

@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from swodes.rules.errors import SwodesError
-from swodes.table.plain import from_plain
-from swodes.table.records import Entry, Seat
+from swodes.table.integrity import broken_references, changes_conflict
+from swodes.table.records.rolls import Entry
+from swodes.table.records.seats import Seat
 from swodes.table.state import Action, Change, Forbidden, Records, State
-from swodes.table.store import Event, Store
-from swodes.table.ties import entangled, loose_ends
+from swodes.table.storage.serialisation import from_plain
+from swodes.table.storage.store import Event, Store
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -142,10 +143,10 @@ class Campaign:
 
     def _refuse_if_tied(self, changes: Sequence[Change], later: Sequence[Event]) -> None:
         for other in reversed(later):
-            if entangled(changes, other.changes):
+            if changes_conflict(changes, other.changes):
                 raise SwodesError(f"A later action builds on it ({other.label}). Undo that one first.")
-        for loose in loose_ends(self.state.with_changes(changes)):
-            if loose not in loose_ends(self.state):
+        for loose in broken_references(self.state.with_changes(changes)):
+            if loose not in broken_references(self.state):
                 raise SwodesError(f"That would leave {loose}. Undo and redo in order on the Campaign page.")
 
     def _append(

@@ -4,15 +4,17 @@ from importlib.resources import files
 
 from swodes.books.cast import cast_book
 from swodes.books.convert import read_book
+from swodes.entries.lifted import Cast
 from swodes.files.character import from_toml
-from swodes.reading.blocks.lifted import Cast
-from swodes.table.books import add_book
 from swodes.table.campaign import Campaign
+from swodes.table.commands.books import add_book
+from swodes.table.commands.members import add_member
 from swodes.table.fight.encounters import board, new_encounter
 from swodes.table.fight.roster import figures
 from swodes.table.fight.rounds import add_fighters
-from swodes.table.members import add_member
-from swodes.table.records import GM, Book, Member
+from swodes.table.records.books import Book
+from swodes.table.records.members import Member
+from swodes.table.records.seats import GM
 from swodes.table.state import Action
 
 _TITLE = "The Last Light of Karrow Deep.md"

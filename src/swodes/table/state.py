@@ -9,8 +9,11 @@ from swodes.files.house import rules_from_dict
 from swodes.rules.character import CastMember, Character, Vehicle
 from swodes.rules.errors import SwodesError
 from swodes.rules.house import HouseRules
-from swodes.table.plain import from_plain, to_plain
-from swodes.table.records import Entry, Member, Record, Rules, Scene, Seat, Throw
+from swodes.table.records import Record
+from swodes.table.records.members import Member
+from swodes.table.records.rolls import Entry, LoggedRoll, Rules, Scene
+from swodes.table.records.seats import Seat
+from swodes.table.storage.serialisation import from_plain, to_plain
 
 T = TypeVar("T")
 R = TypeVar("R", bound=Record)
@@ -178,7 +181,7 @@ class Action(State):
         held: dict[str, Any] = {member.kind: sheet}
         self.put(member_id, replace(member, **held))
 
-    def log(self, text: str = "", *throws: Throw, secret: bool = False, gm_text: str = "") -> str:
+    def log(self, text: str = "", *throws: LoggedRoll, secret: bool = False, gm_text: str = "") -> str:
         return self.record(Entry(text, throws, secret, gm_text))
 
     def record(self, entry: Entry) -> str:

@@ -7,26 +7,16 @@ from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Scope
 
+from swodes.table.book_service.service import BookService
 from swodes.table.campaign import Campaign
-from swodes.table.shelf import Shelf
-from swodes.web import books, building, cast, fight, joining, keeping, odds, play
 from swodes.web.addresses import Addresses
 from swodes.web.guards import Guards
 from swodes.web.rendering import STATIC
-from swodes.web.routing import GuardedRoute, refusal
+from swodes.web.request_context import RequestContext, Table
+from swodes.web.routes import ROUTES
+from swodes.web.routing import refusal
 from swodes.web.stream import Hub
-from swodes.web.visit import Table, Visit
 
-ROUTES: list[GuardedRoute] = [
-    *joining.routes,
-    *play.routes,
-    *fight.routes,
-    *keeping.routes,
-    *books.routes,
-    *building.routes,
-    *cast.routes,
-    *odds.routes,
-]
 _MEDIA_TYPES = {"js": "text/javascript", "css": "text/css", "svg": "image/svg+xml"}
 
 
@@ -42,7 +32,7 @@ class _Static(StaticFiles):
 
 def make_table(campaign: Campaign, addresses: Addresses) -> Table:
     hub = Hub(campaign)
-    return Table(campaign, addresses, hub, Shelf(campaign, hub.stir))
+    return Table(campaign, addresses, hub, BookService(campaign, hub.notify))
 
 
 def make_app(table: Table) -> ASGIApp:
@@ -55,7 +45,7 @@ def make_app(table: Table) -> ASGIApp:
 
 
 async def _not_found(request: Request, error: Exception) -> Response:
-    return refusal(Visit(request), "There is no such page.", 404)
+    return refusal(RequestContext(request), "There is no such page.", 404)
 
 
 async def _fault(request: Request, error: Exception) -> Response:

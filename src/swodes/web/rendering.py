@@ -15,9 +15,10 @@ from swodes.rules.combat.attack import COVER
 from swodes.rules.dice import DiceCode
 from swodes.rules.percent import percent
 from swodes.table.campaign import Campaign
-from swodes.table.records import Entry, Seat
-from swodes.table.seeing import View
-from swodes.web.sheets import groups_of, skill_names
+from swodes.table.records.rolls import Entry
+from swodes.table.records.seats import Seat
+from swodes.table.views.sheet_layout import groups_of, skill_names
+from swodes.table.views.visibility import View
 
 STATIC = Path(__file__).with_name("static")
 

@@ -11,11 +11,11 @@ from starlette.routing import Route
 
 from swodes.rules.errors import SwodesError
 from swodes.table.state import Forbidden
-from swodes.web.visit import TooLarge, Visit
+from swodes.web.request_context import RequestContext, TooLarge
 
 # None confirms an action quietly, and a string confirms it with those words.
 Answer = Response | str | None
-Handler = Callable[[Visit], Answer | Awaitable[Answer]]
+Handler = Callable[[RequestContext], Answer | Awaitable[Answer]]
 H = TypeVar("H", bound=Handler)
 
 
@@ -31,32 +31,32 @@ class GuardedRoute(Route):
         self.method, self.who, self._handler = method, who, handler
 
     async def _answer(self, request: Request) -> Response:
-        visit = Visit(request)
+        context = RequestContext(request)
         try:
-            seat = visit.seat
+            seat = context.seat
             if self.who is not Who.ANYONE and not seat.admitted:
                 if self.method == "GET":
                     return RedirectResponse("/join", 303)
                 raise Forbidden("You have no seat at this table. Reload the page to join.")
             if self.who is Who.GM and not seat.gm:
                 raise Forbidden("Only the GM can do that.")
-            await visit.read_form()
-            answer = self._handler(visit)
+            await context.read_form()
+            answer = self._handler(context)
             if inspect.isawaitable(answer):
                 answer = await answer
         except ClientDisconnect:
             return Response(status_code=400)
         except SwodesError as error:
             status = 403 if isinstance(error, Forbidden) else 413 if isinstance(error, TooLarge) else 400
-            return refusal(visit, str(error), status)
+            return refusal(context, str(error), status)
         if isinstance(answer, Response):
             return answer
         return PlainTextResponse(answer) if answer else Response(status_code=204)
 
 
-def refusal(visit: Visit, message: str, status: int) -> Response:
-    if visit.request.method == "GET" and "text/html" in visit.request.headers.get("accept", ""):
-        return visit.page("refused.html", status, message=message)
+def refusal(context: RequestContext, message: str, status: int) -> Response:
+    if context.request.method == "GET" and "text/html" in context.request.headers.get("accept", ""):
+        return context.page("refused.html", status, message=message)
     return PlainTextResponse(message, status)
 
 

@@ -14,7 +14,7 @@ import uvicorn
 from swodes.rules.errors import SwodesError
 from swodes.web.addresses import listening_address
 from swodes.web.app import make_app
-from swodes.web.visit import Table
+from swodes.web.request_context import Table
 
 # macOS and Windows would give one port to two tables, if only one of them has --lan.
 _PORTS_OVERLAP = sys.platform != "linux"
@@ -56,7 +56,7 @@ class _Server(uvicorn.Server):
             server.close()
         for connection in list(self.server_state.connections):
             connection.transport.abort()
-        self.table.shelf.close()
+        self.table.book_service.close()
         if self.server_state.tasks:
             await asyncio.wait(self.server_state.tasks, timeout=1)
 

@@ -6,9 +6,10 @@ from collections.abc import AsyncIterator, Callable
 from markupsafe import Markup
 
 from swodes.table.campaign import Campaign
-from swodes.table.records import Entry, Seat
-from swodes.table.seeing import View, log_of, view_of
-from swodes.table.store import Event
+from swodes.table.records.rolls import Entry
+from swodes.table.records.seats import Seat
+from swodes.table.storage.store import Event
+from swodes.table.views.visibility import View, log_of, view_of
 from swodes.web.rendering import Buttons, banner_parts, log_html
 
 _SIGNAL = "now"  # browsers drop an event that has no data
@@ -43,7 +44,7 @@ class Hub:
             self._logs[buttons] = log_html(self._entries[seat.gm], buttons)
         return {"log": self._logs[buttons], **self._banners[seat]}
 
-    def stir(self) -> None:
+    def notify(self) -> None:
         """Something has changed that is not in the campaign, such as the progress of a book."""
         self._revision += 1
         self._wake()

@@ -4,10 +4,10 @@ import random
 
 from swodes.rules.character import STATISTICS, Character, Skill, Vehicle, Weapon
 from swodes.table.campaign import Campaign
-from swodes.table.fight import actions, encounters, roster, rounds, settling
-from swodes.table.fight.records import Deed
-from swodes.table.records import GM
-from swodes.table.seeing import log_of, view_of
+from swodes.table.fight import actions, encounters, results, roster, rounds
+from swodes.table.fight.records import FightAction
+from swodes.table.records.seats import GM
+from swodes.table.views.visibility import log_of, view_of
 from tests.table import party
 
 
@@ -94,13 +94,13 @@ class Arena:
 
     def suffer(self, target, result, attacker="Thug 1"):
         deed = self.attack(attacker, target, sure=True, free=True)
-        self.do(settling.accept, deed, result, overrule=True)
+        self.do(results.accept, deed, result, overrule=True)
 
     def next_round(self, *dice):
         self.do(rounds.next_round, self.view().round, dice=dice)
 
     def deed(self, deed_id):
-        return self.state.get(Deed, deed_id)
+        return self.state.get(FightAction, deed_id)
 
     def terms(self, deed_id, slot="roll"):
         return dict(self.deed(deed_id).rolls[slot].terms)

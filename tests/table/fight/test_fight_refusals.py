@@ -4,7 +4,7 @@ import pytest
 
 from swodes import SwodesError
 from swodes.rules.combat.attack import Aim
-from swodes.table.fight import actions, encounters, rounds, rulings, settling
+from swodes.table.fight import actions, encounters, gm_overrides, results, rounds
 from tests.table.fight.arena import brawl
 
 
@@ -30,16 +30,16 @@ IMPOSSIBLE = {
     "past the limit": lambda a: a.attack(
         "Ash", "Thug 1", aim=Aim(modifier=-10_000, damage=99_999), sure=True
     ),
-    "costs 3 skill points, and Ash has 2": lambda a: a.do(settling.spend, a.shot, "damage", seat=a.player),
-    "Ash has no Force Point": lambda a: a.do(settling.force_point, a["Ash"], seat=a.player),
+    "costs 3 skill points, and Ash has 2": lambda a: a.do(results.spend, a.shot, "damage", seat=a.player),
+    "Ash has no Force Point": lambda a: a.do(results.force_point, a["Ash"], seat=a.player),
     "dodge already stands": lambda a: a.do(actions.defend, a["Ash"]),
     "must be the only action": lambda a: a.do(actions.defend, a["Ash"], parry=True, full=True),
     "can declare from 2": lambda a: a.do(actions.declare, a["Ash"], 1),
     "can do nothing for Thug 2": lambda a: a.do(actions.first_aid, a["Ash"], a["Thug 2"]),
     "needs the Force skill sense": lambda a: a.do(actions.set_lightsaber_combat, a["Ash"], True),
-    "not a result": lambda a: a.do(settling.accept, a.shot, "destroyed"),
-    "already settled": lambda a: a.do(settling.accept, "nothing"),
-    "That roll is over": lambda a: a.do(settling.give_faces, a.shot, "roll", [8]),
+    "not a result": lambda a: a.do(results.accept, a.shot, "destroyed"),
+    "already settled": lambda a: a.do(results.accept, "nothing"),
+    "That roll is over": lambda a: a.do(results.give_faces, a.shot, "roll", [8]),
     "One roll still waits": lambda a: a.next_round(),
     "Settle that first": lambda a: a.do(rounds.end_fight),
     "Round 7 is over": lambda a: a.do(rounds.next_round, 7),
@@ -48,11 +48,11 @@ IMPOSSIBLE = {
     "would give Zyx Longeye away": lambda a: a.attack("Ash", "Zyx Longeye"),
     "party cannot be hidden": lambda a: a.do(encounters.set_hidden, a["Ash"], True),
     "only a vehicle": lambda a: a.do(encounters.board, a["Ash"], a["Bo"], True),
-    "Cover is worth": lambda a: a.do(rulings.take_cover, a["Ash"], 3),
+    "Cover is worth": lambda a: a.do(gm_overrides.take_cover, a["Ash"], 3),
     "not your character": lambda a: a.attack("Thug 1", "Bo", seat=a.player),
-    "is not yours": lambda a: a.do(settling.spend, a.shot, "resistance", seat=a.player),
+    "is not yours": lambda a: a.do(results.spend, a.shot, "resistance", seat=a.player),
     "Only the GM can change": lambda a: a.attack("Ash", "Thug 1", aim=Aim(damage=99), seat=a.player),
-    "Only the GM can do": lambda a: a.do(settling.accept, a.shot, seat=a.player),
+    "Only the GM can do": lambda a: a.do(results.accept, a.shot, seat=a.player),
 }
 
 

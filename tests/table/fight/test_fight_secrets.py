@@ -5,8 +5,8 @@ import re
 import pytest
 
 from swodes import SwodesError
-from swodes.table import members, rolling
-from swodes.table.fight import actions, encounters, rounds, rulings, settling
+from swodes.table.commands import members, rolling
+from swodes.table.fight import actions, encounters, gm_overrides, results, rounds
 from tests.table.fight.arena import SNIPER, STARFIGHTER, THUG, Arena, brawl
 
 
@@ -42,11 +42,11 @@ def test_nothing_that_a_hidden_npc_does_short_of_a_hit_reaches_a_player():
         lambda: arena.do(actions.defend, sniper),
         lambda: arena.attack(SNIPER.name, "Ash", 1),
         lambda: arena.do(actions.group_attack, arena["Thug A"], [arena["Ash"]], dice=[1, 1]),
-        lambda: arena.do(settling.force_point, sniper),
-        lambda: arena.do(rulings.take_cover, sniper, 2),
+        lambda: arena.do(results.force_point, sniper),
+        lambda: arena.do(gm_overrides.take_cover, sniper, 2),
         lambda: arena.suffer(SNIPER.name, "wounded", "Thug A"),
         lambda: arena.do(actions.first_aid, arena["Thug B"], sniper),
-        lambda: arena.do(rulings.set_wounds, sniper, "killed"),
+        lambda: arena.do(gm_overrides.set_wounds, sniper, "killed"),
         lambda: arena.do(encounters.remove_fighter, sniper),
     ):
         step()
@@ -56,7 +56,7 @@ def test_nothing_that_a_hidden_npc_does_short_of_a_hit_reaches_a_player():
 def test_a_hit_from_hiding_shows_the_player_only_their_own_roll():
     arena = brawl()
     deed = arena.attack(SNIPER.name, "Ash")
-    arena.do(settling.spend, deed, "resistance", seat=arena.player)
+    arena.do(results.spend, deed, "resistance", seat=arena.player)
     (card,) = arena.view(arena.player).cards
     assert (card.headline, [roll.slot for roll in card.rolls], card.reaction) == (
         "Ash is hit",
@@ -64,7 +64,7 @@ def test_a_hit_from_hiding_shows_the_player_only_their_own_roll():
         None,
     )
     told = repr(arena.sent_to_player())
-    arena.do(settling.accept, deed, overrule=True)
+    arena.do(results.accept, deed, overrule=True)
     told += repr(arena.sent_to_player()) + repr(arena.state.character(arena.ash))
     assert not re.search(f"Zyx|Needle|ambush|range 10|Difficulty 1|{arena[SNIPER.name]}", told)
 
@@ -97,12 +97,12 @@ def test_a_hidden_id_gets_the_same_refusal_as_an_invented_one():
             (actions.declare, fighter, 2),
             (actions.set_real_dice, fighter, True),
             (actions.set_lightsaber_combat, fighter, True),
-            (rulings.take_cover, fighter, 9),
+            (gm_overrides.take_cover, fighter, 9),
             (rounds.end_turn, fighter),
-            (settling.force_point, fighter),
-            (settling.spend, deed, "roll"),
-            (settling.brace, deed),
-            (settling.give_faces, deed, "roll", None),
+            (results.force_point, fighter),
+            (results.spend, deed, "roll"),
+            (results.brace, deed),
+            (results.give_faces, deed, "roll", None),
         ):
             with pytest.raises(SwodesError) as refusal:
                 arena.do(command, *args, seat=arena.player)
@@ -125,7 +125,7 @@ def test_a_vehicle_and_its_crew_hide_and_show_together():
 def test_a_prepared_encounter_is_unseen():
     arena = Arena()
     before = arena.sent_to_player()
-    arena.do(rulings.set_wounds, arena.add(THUG, 3)[0], "wounded")
+    arena.do(gm_overrides.set_wounds, arena.add(THUG, 3)[0], "wounded")
     assert arena.sent_to_player() == before
 
 

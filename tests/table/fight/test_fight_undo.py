@@ -12,13 +12,13 @@ from swodes import SwodesError
 from swodes.rules.combat import wounds
 from swodes.rules.combat.attack import Aim
 from swodes.rules.combat.weapons import RANGES
-from swodes.table import members
-from swodes.table.fight import actions, encounters, hazards, roster, rounds, rulings, settling
+from swodes.table.commands import members
+from swodes.table.fight import actions, encounters, gm_overrides, hazards, results, roster, rounds
 from swodes.table.fight.controls import controls_of
-from swodes.table.fight.records import Deed
-from swodes.table.records import GM
-from swodes.table.seeing import view_of
-from swodes.table.ties import loose_ends
+from swodes.table.fight.records import FightAction
+from swodes.table.integrity import broken_references
+from swodes.table.records.seats import GM
+from swodes.table.views.visibility import view_of
 from tests.table.fight.arena import FREIGHTER, SNIPER, STARFIGHTER, brawl
 
 
@@ -28,7 +28,7 @@ def any_action(arena, rng):
     # The sniper stays hidden throughout, so that its name is a secret to look for.
     others = [figure.id for figure in roster.on_stage(arena.state) if figure.name != SNIPER.name] or ["none"]
     one, two, flag = rng.choice(everyone), rng.choice(everyone), rng.random() < 0.5
-    deeds = arena.state.all(Deed)
+    deeds = arena.state.all(FightAction)
     deed = rng.choice([key for key, deed in deeds.items() if deed.open] or list(deeds) or ["none"])
     slot, aim = (
         rng.choice(["roll", "damage", "resistance"]),
@@ -37,10 +37,10 @@ def any_action(arena, rng):
     common = [
         (actions.attack, one, two, "", aim),
         (actions.defend, one),
-        (settling.give_faces, deed, slot, [rng.randrange(10)] if flag else None),
-        (settling.spend, deed, slot),
-        (settling.accept, deed),
-        (settling.accept_all, list(deeds)),
+        (results.give_faces, deed, slot, [rng.randrange(10)] if flag else None),
+        (results.spend, deed, slot),
+        (results.accept, deed),
+        (results.accept_all, list(deeds)),
         (rounds.next_round, arena.view().round or 0),
     ]
     rare = [
@@ -49,20 +49,20 @@ def any_action(arena, rng):
         (actions.declare, one, rng.randrange(4)),
         (actions.first_aid, one, two),
         (actions.set_real_dice, one, flag),
-        (settling.force_point, one),
-        (settling.brace, deed),
-        (settling.accept, deed, rng.choice(["none", "stunned", "mortally_wounded", "ionised"])),
-        (settling.rule_a_hit, deed),
+        (results.force_point, one),
+        (results.brace, deed),
+        (results.accept, deed, rng.choice(["none", "stunned", "mortally_wounded", "ionised"])),
+        (results.rule_a_hit, deed),
         (rounds.end_turn, one),
         (rounds.end_fight,),
         (rounds.pass_a_round,),
         (rounds.add_fighters, arena.encounter, roster.listed(arena.state, one).fighter.member, 2, True),
         (encounters.remove_fighter, one),
         (encounters.board, one, two, flag),
-        (rulings.set_wounds, one, rng.choice(wounds.STATES)),
-        (rulings.add_effect, one, "Dazzled", -1, 2),
-        (rulings.take_cover, one, 2),
-        (rulings.reset_turn, one),
+        (gm_overrides.set_wounds, one, rng.choice(wounds.STATES)),
+        (gm_overrides.add_effect, one, "Dazzled", -1, 2),
+        (gm_overrides.take_cover, one, 2),
+        (gm_overrides.reset_turn, one),
     ]
     other = roster.find(arena.state, rng.choice(others))
     if other and SNIPER.name not in other.name and not other.vehicle and not other.fighter.aboard:
@@ -107,7 +107,7 @@ class AnyFight(RuleBasedStateMachine):
     def every_seat_has_a_view_and_the_sniper_is_in_no_players(self):
         state = self.arena.state
         assert "Zyx" not in repr(self.arena.sent_to_player())
-        assert not list(loose_ends(state))
+        assert not list(broken_references(state))
         if turn := self.arena.view().turn:
             assert not controls_of(state, roster.listed(state, turn)).hindrance
 
@@ -137,7 +137,7 @@ def test_undoing_and_redoing_in_any_order_leaves_a_fight_that_can_be_played(seed
                 campaign.redo(GM, None, event.number)
             else:
                 campaign.undo(GM, None, event.number, alone=True)
-        assert not list(loose_ends(arena.state))
+        assert not list(broken_references(arena.state))
         assert view_of(arena.state, GM).fight
         assert "Zyx" not in repr(arena.sent_to_player())
     assert campaign.replayed() == campaign.snapshot()

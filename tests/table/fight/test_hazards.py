@@ -3,9 +3,9 @@
 import pytest
 
 from swodes import SwodesError
-from swodes.table import rolling
-from swodes.table.fight import actions, hazards, rounds, rulings, settling
-from swodes.table.records import GM
+from swodes.table.commands import rolling
+from swodes.table.fight import actions, gm_overrides, hazards, results, rounds
+from swodes.table.records.seats import GM
 from swodes.table.state import Forbidden
 from tests.table import party
 from tests.table.fight.arena import FREIGHTER, SNIPER, Arena, brawl
@@ -33,14 +33,14 @@ def test_the_player_spends_on_resistance_alone_and_undo_takes_it_all_back():
     deed = fall(arena, arena.ash, 18)
     assert [roll.may_spend for roll in arena.view(arena.player).cards[0].rolls] == [False, True]
     with pytest.raises(SwodesError, match="may still spend"):
-        arena.do(settling.accept, deed)
+        arena.do(results.accept, deed)
     with pytest.raises(Forbidden):
-        arena.do(settling.spend, deed, "damage", seat=arena.player)
+        arena.do(results.spend, deed, "damage", seat=arena.player)
     with pytest.raises(SwodesError, match="cannot help"):
-        arena.do(settling.spend, deed, "damage")
-    arena.do(settling.spend, deed, "resistance", seat=arena.player)
-    arena.do(settling.brace, deed, seat=arena.player)
-    arena.do(settling.accept, deed)
+        arena.do(results.spend, deed, "damage")
+    arena.do(results.spend, deed, "resistance", seat=arena.player)
+    arena.do(results.brace, deed, seat=arena.player)
+    arena.do(results.accept, deed)
     assert arena.badges("Ash") == ("Wounded -4",)  # with no round to lose, nobody stays fallen
     assert arena.state.character(arena.ash).skill_points == 12
     arena.campaign.undo(GM, None, first)
@@ -50,7 +50,7 @@ def test_the_player_spends_on_resistance_alone_and_undo_takes_it_all_back():
 def test_between_fights_a_force_point_joins_the_resistance_and_a_round_ends_it():
     arena = Arena()
     deed = fall(arena, arena.ash)
-    arena.do(settling.force_point, arena.ash, seat=arena.player)
+    arena.do(results.force_point, arena.ash, seat=arena.player)
     assert (arena.terms(deed, "resistance")["Force Point"], arena.deed(deed).proposed) == (10, "none")
     assert [row.timed for row in arena.view().rows] == [True, False]
     arena.do(rounds.pass_a_round)
@@ -62,7 +62,7 @@ def test_a_ship_resists_with_hull_and_shields_at_its_own_scale():
     deed = fall(arena, party.add(arena.campaign, FREIGHTER), 20)
     assert arena.terms(deed, "resistance") == {"Hull": 9, "Shields": 7}
     assert arena.deed(deed).proposed == "light_damage"
-    arena.do(settling.accept, deed, "heavy_damage")
+    arena.do(results.accept, deed, "heavy_damage")
     assert arena.badges("Mule") == ("Heavy damage",)
 
 
@@ -75,7 +75,7 @@ def test_in_a_fight_one_roll_serves_all_and_cannot_be_dodged():
         ("wounded", None),
         ("stunned", None),
     ]
-    arena.do(settling.accept_all, deeds)
+    arena.do(results.accept_all, deeds)
     assert arena.badges("Thug 1") == ("Wounded -4", "Fallen")
     assert arena.turn() == "Ash"
 
@@ -83,7 +83,9 @@ def test_in_a_fight_one_roll_serves_all_and_cannot_be_dodged():
 @pytest.mark.parametrize("secret", [False, True])
 def test_a_roll_from_the_log_stands_as_it_fell_and_keeps_its_secrets(secret):
     arena = Arena()
-    entry = arena.do(rolling.roll_level, 11, rolling.How(modifier=2, secret=secret), "Zyx's trap", dice=[7])
+    entry = arena.do(
+        rolling.roll_level, 11, rolling.RollOptions(modifier=2, secret=secret), "Zyx's trap", dice=[7]
+    )
     (deed,) = arena.do(hazards.harm, [arena.ash], "physical", None, entry, dice=[3])
     assert [throw.total for throw in arena.deed(deed).rolls.values()] == [20, 12]
     sent = repr(arena.sent_to_player())
@@ -96,9 +98,9 @@ def test_with_real_dice_the_damage_die_is_the_gms():
         arena.do(actions.set_real_dice, arena[name], True)
     deed = fall(arena, arena["Ash"])
     with pytest.raises(Forbidden):
-        arena.do(settling.give_faces, deed, "damage", [1], seat=arena.player)
-    arena.do(settling.give_faces, deed, "resistance", [2], seat=arena.player)
-    arena.do(settling.give_faces, deed, "damage", [3])
+        arena.do(results.give_faces, deed, "damage", [1], seat=arena.player)
+    arena.do(results.give_faces, deed, "resistance", [2], seat=arena.player)
+    arena.do(results.give_faces, deed, "damage", [3])
     assert arena.deed(deed).proposed == "wounded"
 
 
@@ -108,14 +110,14 @@ def test_harm_to_a_hidden_npc_does_not_reach_a_player():
     before = arena.sent_to_player()
     deed = fall(arena, arena[SNIPER.name])
     assert arena.sent_to_player() == before
-    arena.do(settling.accept, deed)
+    arena.do(results.accept, deed)
     assert arena.sent_to_player() == before
     assert "Wounded -4" in arena.badges(SNIPER.name)
 
 
 def test_what_cannot_be_done_changes_nothing():
     arena = brawl()
-    arena.do(rulings.set_wounds, arena["Thug 3"], "killed")
+    arena.do(gm_overrides.set_wounds, arena["Thug 3"], "killed")
     ash, skill_roll = arena["Ash"], arena.do(rolling.roll_skill, arena.ash, "search")
     before = arena.campaign.snapshot()
     for words, *given in (

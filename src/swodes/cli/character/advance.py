@@ -11,7 +11,7 @@ from swodes.files.character_lock import one_at_a_time
 from swodes.rules import advancement, dice
 from swodes.rules.advancement import skill_points_text
 from swodes.rules.character import Character
-from swodes.rules.errors import SwodesError, naming
+from swodes.rules.errors import SwodesError, prefix_errors
 
 _MOST_STEPS_SHOWN = 30
 
@@ -44,7 +44,7 @@ def award(
         raise SwodesError("An award is 1 point or more. The GM can take points back by adding --override.")
     with one_at_a_time(file):
         before = read_character(file)
-        with naming(file):
+        with prefix_errors(file):
             after = advancement.award(before, points, words)
         _save(file, before, after)
     change = "gains" if points > 0 else "loses"
@@ -83,7 +83,7 @@ def raise_(
     name, rules = " ".join(words), house_rules(rules_file)
     with one_at_a_time(file):
         before = after = read_character(file)
-        with naming(file):
+        with prefix_errors(file):
             purchase = advancement.price(before, name, rules, to)
             if not dry_run:
                 after = advancement.buy(before, name, rules, to, override=override, free=free)

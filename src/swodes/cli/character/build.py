@@ -14,7 +14,7 @@ from swodes.cli.rolling import house_rules
 from swodes.files.character import write_member
 from swodes.files.safe import refuse_existing
 from swodes.rules.creation import HUMAN_BASE, Plan, create, draft
-from swodes.rules.errors import SwodesError, naming
+from swodes.rules.errors import SwodesError, prefix_errors
 
 
 @click.command()
@@ -80,7 +80,7 @@ def new(
         plan = ask_plan(plan, usual_name, rules, override=override)
     elif not name:
         plan = replace(plan, name=usual_name)
-    with naming(file):
+    with prefix_errors(file):
         budget = draft(plan, rules)[1]
         if budget.breaches and not override:
             raise SwodesError(f"{' '.join(budget.breaches)} The GM can allow it with --override.")

@@ -14,7 +14,7 @@ from swodes.printing.cards import card_of
 from swodes.rules.audit import audit
 from swodes.rules.character import STATISTICS, CastMember, Character
 from swodes.rules.checks import titled
-from swodes.rules.errors import naming
+from swodes.rules.errors import prefix_errors
 
 _WIDTH = 79
 
@@ -32,7 +32,7 @@ def show(file: Path, ledger: bool, as_json: bool, rules_file: str | None) -> Non
       swodes character show mara.toml --ledger
     """
     member, rules = read_member(file), house_rules(rules_file)
-    with naming(file):
+    with prefix_errors(file):
         found = audit(member, rules) if isinstance(member, Character) else None
     budget = found.budget if found else None
     if as_json:
@@ -65,7 +65,7 @@ def check(file: Path, rules_file: str | None) -> None:
     if not isinstance(member, Character):
         say(f"{file}: the {kind_of(member)} {member.name} is in order.")
         return
-    with naming(file):
+    with prefix_errors(file):
         found = audit(member, rules)
     notes = [*found.notes, *unspent(found.budget)]
     if found.budget is None:

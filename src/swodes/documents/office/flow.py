@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from swodes.documents.grid import Grid
 from swodes.documents.office.package import Draft, Element, Package, local_name
-from swodes.documents.weave import Weave, Woven
+from swodes.documents.source_map import MappedDocument, SourceMap
 from swodes.reading.findings import Finding, Place, apply_edits
 from swodes.reading.places import Lines
 
@@ -21,7 +21,7 @@ class Slot(NamedTuple):
     after: bool = False
 
 
-class Flow(Woven[Slot]):
+class Flow(MappedDocument[Slot]):
     PARAGRAPHS: tuple[str, ...]
     TABLE: str
     ROW: str
@@ -30,7 +30,7 @@ class Flow(Woven[Slot]):
 
     def __init__(self, package: Package, parts: Sequence[str]) -> None:
         self.package = package
-        self.weave = Weave()
+        self.weave = SourceMap()
         self.twins: dict[Element, Element] = {}  # a second copy of a text, which must change with it
         self.asides: list[Element] = []  # boxes and notes, read once their paragraph or table has ended
         self._roots = {part: package.xml(part) for part in parts}
@@ -42,7 +42,7 @@ class Flow(Woven[Slot]):
 
     @abstractmethod
     def paragraph(self, element: Element) -> None:
-        """Weave in a paragraph's text, without ending the line."""
+        """SourceMap in a paragraph's text, without ending the line."""
 
     @abstractmethod
     def columns(self, cell: Element) -> int: ...

@@ -14,8 +14,8 @@ from urllib.parse import unquote
 
 from lxml import etree
 
+from swodes.documents.source_map import check_nesting
 from swodes.documents.unsupported import LOCKED
-from swodes.documents.weave import check_nesting
 from swodes.rules.errors import SwodesError
 from swodes.rules.limits import MB, MOST_NESTING, MOST_UNPACKED
 

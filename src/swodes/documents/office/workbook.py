@@ -19,7 +19,7 @@ from swodes.documents.office.package import (
     set_text,
     whole_number,
 )
-from swodes.documents.weave import LOOKS_LIKE_DICE, Weave, Woven
+from swodes.documents.source_map import LOOKS_LIKE_DICE, MappedDocument, SourceMap
 from swodes.reading.findings import Edit, Finding, Place, Span, apply_edits
 from swodes.rules.errors import SwodesError
 
@@ -46,12 +46,12 @@ def _texts(holder: Element) -> list[Element]:
     return [*holder.iterfind("{*}t"), *holder.iterfind("{*}r/{*}t")]
 
 
-class Workbook(Woven[_Origin]):
+class Workbook(MappedDocument[_Origin]):
     suffix = ".xlsx"
 
     def __init__(self, package: Package, main: str) -> None:
         self.package = package
-        self.weave = Weave()
+        self.weave = SourceMap()
         self._formulas: list[Element] = []
         self._with_dice: list[str] = []
         self._tables: dict[str, list[Element]] = {}

@@ -7,7 +7,7 @@ from swodes.rules.combat.terms import penalty, total
 from swodes.rules.combat.vehicles import Damage, maneuverability_left, shields_left
 
 
-def described(who: Combatant, actions: int = 1) -> list[str]:
+def condition_labels(who: Combatant, actions: int = 1) -> list[str]:
     """The gravest first. Costs do not add up one by one (-4 and -4 make -7), so several get one number."""
     hurt, damage, effects = who.condition.wounds, who.condition.damage, who.condition.effects
     if who.gone:

@@ -8,11 +8,11 @@ from typing import Literal
 from swodes.rules.combat import terms, wounds
 from swodes.rules.combat.attack import Aim
 from swodes.rules.errors import SwodesError
-from swodes.table.fight import arms, dice, roster
-from swodes.table.fight.records import Deed, Fight, RealDice, Slot
+from swodes.table.fight import attack_options, dice, roster
+from swodes.table.fight.records import Fight, FightAction, RealDice, Slot
 from swodes.table.fight.resolving import advance, defences, group_of
-from swodes.table.fight.roster import Figure
-from swodes.table.records import Throw
+from swodes.table.fight.roster import FighterState
+from swodes.table.records.rolls import LoggedRoll
 from swodes.table.state import Action, Forbidden, State, players_too
 
 MOST_ACTIONS = 10
@@ -46,7 +46,7 @@ def attack(
     """Roll to hit and, on a hit, damage and resistance. A `free` one is no action; a `sure` one just hits."""
     attacker = roster.own(act, fighter_id)
     roster.the_fight(act)
-    aim = aim or arms.usual_aim(attacker)
+    aim = aim or attack_options.usual_aim(attacker)
     if not act.seat.gm and (free or sure or aim != Aim(aim.range, aim.stun, aim.zone, aim.added)):
         raise Forbidden("Only the GM can change an attack's numbers.")
     return _attack(act, attacker, roster.seen(act, target_id), weapon, aim, act.new_id(), free, sure)
@@ -69,16 +69,16 @@ def group_attack(
     if not targets:
         raise SwodesError("There is nobody left to attack.")
     group, batch = attacking_with(act, leader), act.new_id()
-    weapon, aim = arms.arm_of(act, leader, weapon).key, aim or arms.usual_aim(leader)
+    weapon, aim = attack_options.arm_of(act, leader, weapon).key, aim or attack_options.usual_aim(leader)
     act.label = f"{len(group)} of {leader.who.sheet.name} attack"
     made = []
     for attacker, target in zip(group, cycle(targets)):
-        usable = any(arm.key == weapon for arm in arms.arms_of(act, attacker))
+        usable = any(arm.key == weapon for arm in attack_options.arms_of(act, attacker))
         made.append(_attack(act, attacker, target, weapon if usable else "", aim, batch, free, sure))
     return made
 
 
-def attacking_with(state: State, leader: Figure) -> list[Figure]:
+def attacking_with(state: State, leader: FighterState) -> list[FighterState]:
     return [
         figure
         for figure in roster.takes_turns(roster.on_stage(state))
@@ -86,7 +86,7 @@ def attacking_with(state: State, leader: Figure) -> list[Figure]:
         or (
             group_of(figure) == group_of(leader)
             and not (figure.turn.done or figure.hindrance)
-            and (not figure.vehicle or arms.arms_of(state, figure))
+            and (not figure.vehicle or attack_options.arms_of(state, figure))
         )
     ]
 
@@ -100,11 +100,11 @@ def defend(act: Action, fighter_id: str, *, parry: bool = False, full: bool = Fa
         raise SwodesError(f"A full defence must be the only action, and {figure.name} has acted this round.")
     if full:
         figure = replace(figure, turn=replace(figure.turn, declared=1, full_defence=True))
-    guarded, skill, rolled = arms.guard(act, figure, parry)
+    guarded, skill, rolled = attack_options.guard(act, figure, parry)
     name = "parry" if parry else "evasion" if guarded.vehicle else "dodge"
     if any(
         deed.target == guarded.id and deed.stops and ("blows" in deed.stops) == parry
-        for deed in act.all(Deed).values()
+        for deed in act.all(FightAction).values()
     ):
         raise SwodesError(f"{guarded.name}'s {name} already stands for this round.")
     stops: tuple[Literal["shots", "blows"], ...] = ("blows",) if parry else ("shots",)
@@ -113,7 +113,9 @@ def defend(act: Action, fighter_id: str, *, parry: bool = False, full: bool = Fa
     label = f"Full {name}" if full else name.capitalize()
     _count_action(act, figure, ends_turn=full)
     deed_id, throw = act.new_id(), dice.begin(act, figure, label, rolled, stress=act.stress)
-    deed = Deed("defence", figure.id, guarded.id, deed_id, label, {"roll": throw}, stops=stops, full=full)
+    deed = FightAction(
+        "defence", figure.id, guarded.id, deed_id, label, {"roll": throw}, stops=stops, full=full
+    )
     advance(act, deed_id, deed)
     return deed_id
 
@@ -125,7 +127,10 @@ def first_aid(act: Action, fighter_id: str, patient_id: str) -> str:
         raise SwodesError(f"First aid from {medic.name} can do nothing for {patient.name}.")
     if medic.hidden != patient.hidden:
         raise SwodesError(f"That would give {(medic if medic.hidden else patient).name} away. Reveal first.")
-    if any(deed.kind == "aid" and deed.open and deed.target == patient.id for deed in act.all(Deed).values()):
+    if any(
+        deed.kind == "aid" and deed.open and deed.target == patient.id
+        for deed in act.all(FightAction).values()
+    ):
         raise SwodesError(f"First aid for {patient.name} already waits for the GM.")
     rolled = terms.skill_terms(medic.who, "first aid") + terms.penalty(
         medic.who.condition, medic.turn.actions
@@ -135,15 +140,15 @@ def first_aid(act: Action, fighter_id: str, patient_id: str) -> str:
     else:
         tidy_deeds(act)
     deed_id, throw = act.new_id(), dice.begin(act, medic, "First aid", rolled, stress=act.stress)
-    advance(act, deed_id, Deed("aid", medic.id, patient.id, deed_id, rolls={"roll": throw}))
+    advance(act, deed_id, FightAction("aid", medic.id, patient.id, deed_id, rolls={"roll": throw}))
     return deed_id
 
 
 def tidy_deeds(act: Action) -> None:
     """Forget those that are over. The log keeps them."""
-    for deed_id, deed in act.all(Deed).items():
+    for deed_id, deed in act.all(FightAction).items():
         if not deed.open:
-            act.delete(Deed, deed_id)
+            act.delete(FightAction, deed_id)
 
 
 @players_too
@@ -169,8 +174,8 @@ def set_real_dice(act: Action, fighter_id: str, on: bool) -> None:
 
 def _attack(
     act: Action,
-    attacker: Figure,
-    target: Figure,
+    attacker: FighterState,
+    target: FighterState,
     weapon: str,
     aim: Aim,
     batch: str,
@@ -180,14 +185,14 @@ def _attack(
     _able(attacker)
     if target.hidden and not attacker.hidden:
         raise SwodesError(f"That would give {target.name} away. Reveal first.")
-    arm = arms.arm_of(act, attacker, weapon)
-    plan = arms.plan_attack(act, attacker, arm, target, aim, free)
+    arm = attack_options.arm_of(act, attacker, weapon)
+    plan = attack_options.plan_attack(act, attacker, arm, target, aim, free)
     plan.resistance(target.who)  # a sheet that cannot resist is refused before any die falls
-    rolls: dict[Slot, Throw] = {}
+    rolls: dict[Slot, LoggedRoll] = {}
     if not sure:
         rolls["roll"] = dice.begin(act, attacker, "Attack", plan.attack, stress=act.stress)
     difficulty = () if sure else plan.difficulty(defences(act, target.id, plan.close))
-    deed = Deed(
+    deed = FightAction(
         "attack", attacker.id, target.id, batch, arm.weapon.name, rolls, plan, difficulty, arm.mounted
     )
     if not free:
@@ -204,13 +209,13 @@ def _attack(
     return deed_id
 
 
-def _able(figure: Figure) -> Figure:
+def _able(figure: FighterState) -> FighterState:
     if figure.hindrance:
         raise SwodesError(figure.hindrance)
     return figure
 
 
-def _count_action(act: Action, figure: Figure, *, ends_turn: bool) -> None:
+def _count_action(act: Action, figure: FighterState, *, ends_turn: bool) -> None:
     """The turn passes by itself once the last declared action is spent on it."""
     turn = figure.turn
     used = turn.used + 1

@@ -2,18 +2,19 @@
 
 from dataclasses import dataclass
 
-from swodes.table.fight import dice, roster, settling, telling
+from swodes.table.fight import dice, log_text, results, roster
 from swodes.table.fight.controls import defences_left
-from swodes.table.fight.records import Deed, Slot
-from swodes.table.fight.roster import Figure
-from swodes.table.records import Seat, Throw
+from swodes.table.fight.records import FightAction, Slot
+from swodes.table.fight.roster import FighterState
+from swodes.table.records.rolls import LoggedRoll
+from swodes.table.records.seats import Seat
 from swodes.table.state import State
 
 
 @dataclass(frozen=True)
 class Roll:
     slot: Slot
-    throw: Throw
+    throw: LoggedRoll
     waiting: bool
     mine: bool
     may_spend: bool
@@ -41,37 +42,39 @@ class Card:
     results: tuple[str, ...] = ()
 
 
-def card_of(state: State, seat: Seat, deed_id: str, deed: Deed, actor: Figure, target: Figure) -> Card:
-    slots = tuple(telling.rolls_of(deed)) if seat.gm else telling.open_slots(deed, actor, target)
+def card_of(
+    state: State, seat: Seat, deed_id: str, deed: FightAction, actor: FighterState, target: FighterState
+) -> Card:
+    slots = tuple(log_text.rolls_of(deed)) if seat.gm else log_text.open_slots(deed, actor, target)
     rolls = []
     for slot in slots:
         roller, throw = (target if slot == "resistance" else actor), deed.rolls[slot]
-        mine = settling.owns_roll(state, seat, deed, slot, roller)
-        may_spend = mine and _could_help(deed, slot) and not settling.why_not_spend(state, deed, slot, roller)
+        mine = results.owns_roll(state, seat, deed, slot, roller)
+        may_spend = mine and _could_help(deed, slot) and not results.why_not_spend(state, deed, slot, roller)
         rolls.append(Roll(slot, throw, dice.waiting(throw) and not deed.result, mine, may_spend))
-    answering = deed.open and deed.hit and settling.may_roll(state, seat, target)
+    answering = deed.open and deed.hit and results.may_roll(state, seat, target)
     result = deed.result or deed.proposed
     return Card(
         deed_id,
-        telling.headline(deed, actor, target, gm=seat.gm),
-        telling.verdict(deed),
+        log_text.headline(deed, actor, target, gm=seat.gm),
+        log_text.verdict(deed),
         result,
-        deed.leaves if deed.result else settling.leaves(target, result) if result else "",
-        telling.difficulty_text(deed) if "roll" in slots else "",
+        deed.leaves if deed.result else results.leaves(target, result) if result else "",
+        log_text.difficulty_text(deed) if "roll" in slots else "",
         tuple(rolls),
         deed.open,
         bool(deed.result),
         seat.gm and (actor.hidden or target.hidden),
         target.id,
         target.name,
-        answering and settling.awaits_player(state, deed, target),
+        answering and results.awaits_player(state, deed, target),
         _reaction(state, seat, deed, target) if answering and not actor.hidden else None,
-        answering and not settling.why_no_force_point(state, target),
-        settling.results_for(deed, target) if seat.gm and not deed.result else (),
+        answering and not results.why_no_force_point(state, target),
+        results.results_for(deed, target) if seat.gm and not deed.result else (),
     )
 
 
-def _could_help(deed: Deed, slot: Slot) -> bool:
+def _could_help(deed: FightAction, slot: Slot) -> bool:
     if slot == "roll":
         return deed.proposed in ("miss", "no_help", "stabilised", "done")
     return deed.proposed not in (
@@ -79,7 +82,7 @@ def _could_help(deed: Deed, slot: Slot) -> bool:
     )
 
 
-def _reaction(state: State, seat: Seat, deed: Deed, target: Figure) -> tuple[str, str] | None:
+def _reaction(state: State, seat: Seat, deed: FightAction, target: FighterState) -> tuple[str, str] | None:
     if not deed.plan or "roll" not in deed.rolls or deed.ruled_a_hit:
         return None
     defender = roster.pilot_of(state, target) if target.vehicle else target

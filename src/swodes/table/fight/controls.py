@@ -7,10 +7,10 @@ from swodes.rules.character import Character
 from swodes.rules.combat import terms
 from swodes.rules.combat.attack import Aim
 from swodes.rules.errors import SwodesError
-from swodes.table.fight import arms, dice, roster, settling
-from swodes.table.fight.arms import Arm
-from swodes.table.fight.records import Deed, Fight
-from swodes.table.fight.roster import Figure
+from swodes.table.fight import attack_options, dice, results, roster
+from swodes.table.fight.attack_options import AttackOption
+from swodes.table.fight.records import Fight, FightAction
+from swodes.table.fight.roster import FighterState
 from swodes.table.state import State
 
 
@@ -21,7 +21,7 @@ class Controls:
     id: str
     name: str
     hindrance: str
-    arms: tuple[Arm, ...]
+    arms: tuple[AttackOption, ...]
     arm: str
     aim: Aim
     skills: tuple[str, ...]
@@ -39,16 +39,16 @@ class Controls:
     medic: bool
 
 
-def controls_of(state: State, figure: Figure) -> Controls:
-    sheet, held = figure.who.sheet, tuple(arms.arms_of(state, figure))
+def controls_of(state: State, figure: FighterState) -> Controls:
+    sheet, held = figure.who.sheet, tuple(attack_options.arms_of(state, figure))
     skills = tuple(skill.name for skill in sheet.skills) if isinstance(sheet, Character) else ()
     return Controls(
         figure.id,
         figure.name,
         figure.hindrance,
         held,
-        arms.arm_of(state, figure).key if held else "",
-        arms.usual_aim(figure),
+        attack_options.arm_of(state, figure).key if held else "",
+        attack_options.usual_aim(figure),
         skills,
         figure.turn.declared,
         figure.turn.used,
@@ -57,7 +57,7 @@ def controls_of(state: State, figure: Figure) -> Controls:
         defences_left(state, figure.id),
         *figure.points,
         figure.who.force_point,
-        not settling.why_no_force_point(state, figure),
+        not results.why_no_force_point(state, figure),
         figure.who.lightsaber_combat if "sense" in skills else None,
         dice.uses_real_dice(state, figure),
         not figure.vehicle,
@@ -68,11 +68,13 @@ def defences_left(state: State, figure_id: str) -> dict[str, int]:
     figure = roster.listed(state, figure_id)
     if figure.hindrance or not state.get(Fight):
         return {}
-    standing = {(deed.target, "blows" in deed.stops) for deed in state.all(Deed).values() if deed.stops}
+    standing = {
+        (deed.target, "blows" in deed.stops) for deed in state.all(FightAction).values() if deed.stops
+    }
     left = {}
     for parry in (False, True):
         try:
-            guarded, _, rolled = arms.guard(state, figure, parry)
+            guarded, _, rolled = attack_options.guard(state, figure, parry)
         except SwodesError:  # a vehicle has no parry, and a creature may have no Dexterity
             continue
         if (guarded.id, parry) not in standing:

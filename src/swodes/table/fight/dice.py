@@ -6,33 +6,36 @@ from dataclasses import replace
 from swodes.rules.combat.terms import Terms, total
 from swodes.rules.errors import SwodesError, quoted
 from swodes.rules.house import HouseRules
-from swodes.rules.limits import checked
+from swodes.rules.limits import check_range
 from swodes.rules.rolls import NeedsAnotherDie, die_value, outcome_of, real_faces
 from swodes.table.fight import roster
 from swodes.table.fight.records import RealDice
-from swodes.table.fight.roster import Figure
-from swodes.table.records import GM, Throw
+from swodes.table.fight.roster import FighterState
+from swodes.table.records.rolls import LoggedRoll
+from swodes.table.records.seats import GM
 from swodes.table.state import Action, State
 
 _DEATH_DICE = 2
 
 
-def dice_owner(state: State, figure: Figure) -> str:
+def dice_owner(state: State, figure: FighterState) -> str:
     roller = roster.pilot_of(state, figure) if figure.vehicle else figure
     return roller.key if roller.party else GM.id
 
 
-def uses_real_dice(state: State, figure: Figure) -> bool:
+def uses_real_dice(state: State, figure: FighterState) -> bool:
     return state.get(RealDice, dice_owner(state, figure)) is not None
 
 
-def begin(act: Action, figure: Figure, label: str, terms: Terms, *, stress: bool, sides: int = 10) -> Throw:
-    checked(total(terms), "level with its modifiers")
-    throw = Throw(figure.name, label, (), 0, terms, 0, stress, sides=sides)
+def begin(
+    act: Action, figure: FighterState, label: str, terms: Terms, *, stress: bool, sides: int = 10
+) -> LoggedRoll:
+    check_range(total(terms), "level with its modifiers")
+    throw = LoggedRoll(figure.name, label, (), 0, terms, 0, stress, sides=sides)
     return throw if uses_real_dice(act, figure) else rolled(act, throw)
 
 
-def waiting(throw: Throw) -> bool:
+def waiting(throw: LoggedRoll) -> bool:
     if throw.sides == 6 or not throw.faces:
         return len(throw.faces) < _DEATH_DICE
     try:
@@ -42,7 +45,7 @@ def waiting(throw: Throw) -> bool:
     return False
 
 
-def rolled(act: Action, throw: Throw) -> Throw:
+def rolled(act: Action, throw: LoggedRoll) -> LoggedRoll:
     """The server rolls what is left to roll. Real dice that have fallen stand."""
     while waiting(throw):
         face = act.rng.randint(1, 6) if throw.sides == 6 else act.rng.randrange(10)
@@ -50,7 +53,7 @@ def rolled(act: Action, throw: Throw) -> Throw:
     return throw
 
 
-def with_faces(throw: Throw, faces: Sequence[int]) -> Throw:
+def with_faces(throw: LoggedRoll, faces: Sequence[int]) -> LoggedRoll:
     for face in faces:
         if not waiting(throw):
             raise SwodesError("Too many dice: that roll is over.")
@@ -64,17 +67,17 @@ def with_faces(throw: Throw, faces: Sequence[int]) -> Throw:
     return throw
 
 
-def with_terms(throw: Throw, terms: Iterable[tuple[str, int]]) -> Throw:
+def with_terms(throw: LoggedRoll, terms: Iterable[tuple[str, int]]) -> LoggedRoll:
     listed = tuple(terms)
     return replace(throw, terms=listed, total=throw.die + total(listed))
 
 
-def against(throw: Throw, difficulty: int, rules: HouseRules) -> Throw:
+def against(throw: LoggedRoll, difficulty: int, rules: HouseRules) -> LoggedRoll:
     outcome = None if waiting(throw) else outcome_of(throw.total, difficulty, rules.fumbles)
     return replace(throw, difficulty=difficulty, outcome=outcome)
 
 
-def _with_face(throw: Throw, face: int, *, real: bool) -> Throw:
+def _with_face(throw: LoggedRoll, face: int, *, real: bool) -> LoggedRoll:
     faces = (*throw.faces, face)
     die = sum(faces) if throw.sides == 6 else die_value(faces)
     return replace(throw, faces=faces, die=die, total=die + total(throw.terms), real=real)

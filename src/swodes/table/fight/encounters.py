@@ -6,9 +6,9 @@ from itertools import count as counting
 
 from swodes.rules.errors import SwodesError
 from swodes.table.fight import roster
-from swodes.table.fight.records import Deed, Encounter, Fight, Fighter, Health, Turn
-from swodes.table.fight.roster import Figure, change
-from swodes.table.records import ForcePoint
+from swodes.table.fight.records import Encounter, Fight, FightAction, Fighter, Health, Turn
+from swodes.table.fight.roster import FighterState, change
+from swodes.table.records.rolls import ForcePoint
 from swodes.table.state import Action, State
 
 MOST_FIGHTERS = 200
@@ -106,9 +106,9 @@ def strike(act: Action, fighter_ids: Iterable[str]) -> None:
     for fighter_id in gone:
         for kind in (Fighter, Turn, Health, ForcePoint):
             act.delete(kind, fighter_id)
-    for deed_id, deed in act.all(Deed).items():
+    for deed_id, deed in act.all(FightAction).items():
         if gone & {deed.actor, deed.target}:
-            act.delete(Deed, deed_id)
+            act.delete(FightAction, deed_id)
     for fighter_id, fighter in act.all(Fighter).items():
         if fighter.aboard in gone and (figure := roster.find(act, fighter_id)):
             change(act, figure, aboard="", pilot=False, weapon="")
@@ -152,7 +152,7 @@ def name_copies(act: Action, encounter_id: str, changed: Iterable[str]) -> None:
     """Number those in sight and letter the hidden. Once the fight is on, only the changed are renamed."""
     everyone = [figure for figure in roster.figures(act, encounter_id) if not figure.party]
     renamed = set(changed) if is_running(act, encounter_id) else {figure.id for figure in everyone}
-    kin: dict[tuple[str, bool], list[Figure]] = {}
+    kin: dict[tuple[str, bool], list[FighterState]] = {}
     for figure in everyone:
         kin.setdefault((figure.who.sheet.name, figure.hidden), []).append(figure)
     for (_, hidden), alike in kin.items():

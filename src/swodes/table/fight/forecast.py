@@ -7,11 +7,11 @@ from fractions import Fraction
 
 from swodes.rules.combat.attack import Aim, Chances, chances
 from swodes.rules.errors import SwodesError
-from swodes.table.fight import arms, roster
-from swodes.table.fight.arms import Arm
-from swodes.table.fight.records import Deed
+from swodes.table.fight import attack_options, roster
+from swodes.table.fight.attack_options import AttackOption
+from swodes.table.fight.records import FightAction
 from swodes.table.fight.resolving import defences
-from swodes.table.fight.roster import Figure
+from swodes.table.fight.roster import FighterState
 from swodes.table.state import State
 
 _WOUND, _OUT = 2, 3  # steps of harm
@@ -42,10 +42,17 @@ class Danger:
 
 
 def forecasts(
-    state: State, attacker: Figure, arm: Arm, aim: Aim, targets: Iterable[Figure], *, free: bool, sure: bool
+    state: State,
+    attacker: FighterState,
+    arm: AttackOption,
+    aim: Aim,
+    targets: Iterable[FighterState],
+    *,
+    free: bool,
+    sure: bool,
 ) -> dict[str, Forecast]:
     found, known = {}, dict[object, Forecast]()
-    defended = {deed.target for deed in state.all(Deed).values() if deed.stops}
+    defended = {deed.target for deed in state.all(FightAction).values() if deed.stops}
     for target in targets:
         guarded = tuple(defences(state, target.id, arm.close)) if target.id in defended else ()
         alike = (
@@ -57,7 +64,7 @@ def forecasts(
         )
         if alike not in known or target.id == attacker.fighter.aboard:
             try:
-                plan = arms.plan_attack(state, attacker, arm, target, aim, free)
+                plan = attack_options.plan_attack(state, attacker, arm, target, aim, free)
                 odds = chances(plan, target.who, state.rules, stress=state.stress, defences=guarded)
                 known[alike] = Forecast(Chances(Fraction(1), odds.results) if sure else odds)
             except SwodesError as error:
@@ -71,7 +78,7 @@ def danger(state: State, encounter_id: str) -> Danger:
     """Those aboard a vehicle are reached through it."""
     everyone = [figure for figure in roster.figures(state, encounter_id) if not figure.who.gone]
     targets = [one for one in everyone if one.fighter.side == "party" and not one.fighter.aboard]
-    kinds: dict[tuple[str, str], list[Figure]] = {}
+    kinds: dict[tuple[str, str], list[FighterState]] = {}
     for figure in roster.takes_turns(everyone):
         if figure.fighter.side == "foes":
             kinds.setdefault((figure.fighter.member, figure.fighter.aboard), []).append(figure)
@@ -82,12 +89,15 @@ def danger(state: State, encounter_id: str) -> Danger:
     return Danger(tuple(target.name for target in targets), tuple(rows))
 
 
-def _threat(state: State, foe: Figure, target: Figure) -> Threat | None:
+def _threat(state: State, foe: FighterState, target: FighterState) -> Threat | None:
     threats = []
-    for arm in arms.arms_of(state, foe):
+    for arm in attack_options.arms_of(state, foe):
         with suppress(SwodesError):  # a weapon with no damage threatens nobody
             odds = chances(
-                arms.plan_attack(state, foe, arm, target, Aim()), target.who, state.rules, stress=True
+                attack_options.plan_attack(state, foe, arm, target, Aim()),
+                target.who,
+                state.rules,
+                stress=True,
             )
             threats.append(Threat(arm.weapon.name, odds.hit, odds.at_least(_WOUND), odds.at_least(_OUT)))
     return max(threats, key=lambda threat: threat.wound, default=None)

@@ -7,9 +7,10 @@ from swodes.rules.checks import Term
 from swodes.rules.combat.attack import Plan
 from swodes.rules.errors import SwodesError
 from swodes.table.fight import actions, dice, roster
-from swodes.table.fight.records import Deed, Fight, RealDice
+from swodes.table.fight.records import Fight, FightAction, RealDice
 from swodes.table.fight.resolving import advance
-from swodes.table.records import GM, Entry, Throw
+from swodes.table.records.rolls import Entry, LoggedRoll
+from swodes.table.records.seats import GM
 from swodes.table.state import Action, State
 
 
@@ -36,21 +37,23 @@ def harm(
         terms = plan.resistance(target.who)
         resisted = dice.begin(act, target, "Resistance", terms, stress=act.rules.stressed_damage)
         made.append(act.new_id())
-        deed = Deed("harm", target.id, target.id, batch, "", {"damage": damage, "resistance": resisted}, plan)
+        deed = FightAction(
+            "harm", target.id, target.id, batch, "", {"damage": damage, "resistance": resisted}, plan
+        )
         advance(act, made[-1], deed)
     return made
 
 
-def logged_damage(state: State, entry_id: str) -> Throw | None:
+def logged_damage(state: State, entry_id: str) -> LoggedRoll | None:
     """A level's roll just as it fell, and as secret as it was."""
     entry = state.get(Entry, entry_id) if entry_id else None
     if not (entry and entry.of_a_level):
         return None
     old = entry.throws[0]
-    throw = Throw(GM.name, "Damage", old.faces, old.die, old.terms, old.total, old.stress, old.real)
+    throw = LoggedRoll(GM.name, "Damage", old.faces, old.die, old.terms, old.total, old.stress, old.real)
     return replace(throw, secret=entry.secret or old.secret)
 
 
-def _rolled_damage(act: Action, level: int) -> Throw:
-    throw = Throw(GM.name, "Damage", (), 0, (("Level", level),), 0, act.rules.stressed_damage)
+def _rolled_damage(act: Action, level: int) -> LoggedRoll:
+    throw = LoggedRoll(GM.name, "Damage", (), 0, (("Level", level),), 0, act.rules.stressed_damage)
     return throw if act.get(RealDice, GM.id) else dice.rolled(act, throw)

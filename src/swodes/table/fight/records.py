@@ -7,7 +7,7 @@ from typing import ClassVar, Literal
 from swodes.rules.combat.attack import Plan
 from swodes.rules.combat.condition import Condition
 from swodes.rules.combat.terms import Terms
-from swodes.table.records import Throw
+from swodes.table.records.rolls import LoggedRoll
 
 Side = Literal["party", "foes"]
 Slot = Literal["roll", "damage", "resistance"]
@@ -91,7 +91,7 @@ class RealDice:
 
 
 @dataclass(frozen=True)
-class Deed:
+class FightAction:
     """Something rolled for this round. Points may change it until the GM settles it."""
 
     KIND: ClassVar[str] = "deed"
@@ -100,7 +100,7 @@ class Deed:
     target: str
     batch: str  # shared by the deeds of one action
     label: str = ""  # the weapon, or the kind of defence
-    rolls: Mapping[Slot, Throw] = field(default_factory=dict)
+    rolls: Mapping[Slot, LoggedRoll] = field(default_factory=dict)
     plan: Plan | None = None
     difficulty: Terms = ()
     mounted: bool = False

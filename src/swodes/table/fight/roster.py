@@ -9,7 +9,9 @@ from swodes.rules.combat.condition import Combatant, Condition
 from swodes.rules.combat.damage import result_name
 from swodes.rules.errors import SwodesError
 from swodes.table.fight.records import Fight, Fighter, Health, Turn
-from swodes.table.records import ForcePoint, Member, Seat
+from swodes.table.records.members import Member
+from swodes.table.records.rolls import ForcePoint
+from swodes.table.records.seats import Seat
 from swodes.table.state import Action, Forbidden, State
 
 # A hidden fighter and one that never was get the same words.
@@ -19,7 +21,7 @@ _WELL, _FRESH_TURN = Condition(), Turn()
 
 
 @dataclass(frozen=True)
-class Figure:
+class FighterState:
     id: str
     key: str  # the id of its wounds and its Force Point
     name: str
@@ -74,7 +76,7 @@ def put_condition(act: Action, key: str, condition: Condition) -> None:
         act.put(key, Health(condition))
 
 
-def change(act: Action, figure: Figure, **fields: Any) -> None:
+def change(act: Action, figure: FighterState, **fields: Any) -> None:
     """Change a fighter's own record. Between fights the party has none."""
     fighter = act.get(Fighter, figure.id)
     if fighter is None:
@@ -82,7 +84,7 @@ def change(act: Action, figure: Figure, **fields: Any) -> None:
     act.put(figure.id, replace(fighter, **fields))
 
 
-def find(state: State, figure_id: str) -> Figure | None:
+def find(state: State, figure_id: str) -> FighterState | None:
     """A fighter of any encounter; or, between fights, one of the party by its own id."""
     fighter = state.get(Fighter, figure_id)
     member = state.get(Member, fighter.member if fighter else figure_id)
@@ -96,10 +98,10 @@ def find(state: State, figure_id: str) -> Figure | None:
         sheet, condition_of(state, key), force_point, fighter.lightsaber_combat, fighter.crew_level
     )
     name, party = f"{sheet.name} {fighter.tag}".strip(), member.party and not fighter.copy
-    return Figure(figure_id, key, name, party, fighter, who, state.get(Turn, figure_id) or _FRESH_TURN)
+    return FighterState(figure_id, key, name, party, fighter, who, state.get(Turn, figure_id) or _FRESH_TURN)
 
 
-def figures(state: State, encounter: str) -> list[Figure]:
+def figures(state: State, encounter: str) -> list[FighterState]:
     """In the order that they joined."""
     found = (
         find(state, one) for one, fighter in state.all(Fighter).items() if fighter.encounter == encounter
@@ -107,33 +109,33 @@ def figures(state: State, encounter: str) -> list[Figure]:
     return sorted(filter(None, found), key=lambda figure: figure.fighter.joined)
 
 
-def on_stage(state: State) -> list[Figure]:
+def on_stage(state: State) -> list[FighterState]:
     """Those in the fight; or, between fights, the party, who may still need first aid."""
     if fight := state.get(Fight):
         return figures(state, fight.encounter)
     return list(filter(None, (find(state, member_id) for member_id in state.party)))
 
 
-def present(state: State, figure_id: str) -> Figure | None:
+def present(state: State, figure_id: str) -> FighterState | None:
     figure, fight = find(state, figure_id), state.get(Fight)
     return figure if figure and figure.fighter.encounter == (fight.encounter if fight else "") else None
 
 
-def listed(state: State, figure_id: str) -> Figure:
+def listed(state: State, figure_id: str) -> FighterState:
     """For the GM, who may also change an encounter that is only prepared."""
     if figure := find(state, figure_id):
         return figure
     raise SwodesError(GONE)
 
 
-def seen(act: Action, figure_id: str) -> Figure:
+def seen(act: Action, figure_id: str) -> FighterState:
     figure = present(act, figure_id)
     if figure is None or (figure.hidden and not act.seat.gm):
         raise SwodesError(GONE)
     return figure
 
 
-def own(act: Action, figure_id: str) -> Figure:
+def own(act: Action, figure_id: str) -> FighterState:
     figure = present(act, figure_id)
     if figure and figure.run_by(act.seat):
         return figure
@@ -146,22 +148,22 @@ def the_fight(state: State) -> Fight:
     raise SwodesError("No fight is on.")
 
 
-def craft_of(state: State, figure: Figure) -> Figure | None:
+def craft_of(state: State, figure: FighterState) -> FighterState | None:
     """The vehicle that it is aboard, or is."""
     return figure if figure.vehicle else find(state, figure.fighter.aboard) if figure.fighter.aboard else None
 
 
-def crew_of(state: State, craft: Figure) -> list[Figure]:
+def crew_of(state: State, craft: FighterState) -> list[FighterState]:
     aboard = (find(state, one) for one, fighter in state.all(Fighter).items() if fighter.aboard == craft.id)
     return list(filter(None, aboard))
 
 
-def pilot_of(state: State, craft: Figure) -> Figure:
+def pilot_of(state: State, craft: FighterState) -> FighterState:
     """With nobody named, a vehicle's own crew flies it."""
     return next((figure for figure in crew_of(state, craft) if figure.fighter.pilot), craft)
 
 
-def takes_turns(everyone: Iterable[Figure]) -> list[Figure]:
+def takes_turns(everyone: Iterable[FighterState]) -> list[FighterState]:
     """In order of initiative. A vehicle with a pilot acts through those aboard; the party wins ties."""
     listing = list(everyone)
     piloted = {figure.fighter.aboard for figure in listing if figure.fighter.pilot}
@@ -171,6 +173,6 @@ def takes_turns(everyone: Iterable[Figure]) -> list[Figure]:
     )
 
 
-def whose_turn(order: Iterable[Figure]) -> Figure | None:
+def whose_turn(order: Iterable[FighterState]) -> FighterState | None:
     """Given only those that a seat can see, this passes over the hidden without a trace."""
     return next((figure for figure in order if not (figure.turn.done or figure.hindrance)), None)

@@ -6,14 +6,14 @@ from dataclasses import replace
 from swodes.rules.combat import terms
 from swodes.rules.combat.condition import after_round, with_wounds
 from swodes.rules.errors import SwodesError
+from swodes.table.commands.logged_rolls import end_force_points
 from swodes.table.fight import dice, encounters, roster
 from swodes.table.fight.actions import tidy_deeds
-from swodes.table.fight.records import Deed, Fight, Turn
+from swodes.table.fight.records import Fight, FightAction, Turn
 from swodes.table.fight.resolving import advance, group_of
-from swodes.table.fight.roster import Figure
-from swodes.table.records import Scene
+from swodes.table.fight.roster import FighterState
+from swodes.table.records.rolls import Scene
 from swodes.table.state import ONLY, Action, players_too
-from swodes.table.throws import end_force_points
 
 
 def start_fight(act: Action, encounter_id: str) -> None:
@@ -106,23 +106,23 @@ def end_fight(act: Action, *, stuns_wear_off: bool = True) -> None:
 
 def _close_round(act: Action) -> None:
     tidy_deeds(act)
-    if waiting := len(act.all(Deed)):
+    if waiting := len(act.all(FightAction)):
         some = "One roll still waits" if waiting == 1 else f"{waiting} rolls still wait"
         raise SwodesError(f"{some} for dice or for your word. Settle that first, on the fight page.")
     for fighter_id in act.all(Turn):
         act.delete(Turn, fighter_id)
 
 
-def _age(act: Action, figure: Figure) -> None:
+def _age(act: Action, figure: FighterState) -> None:
     condition = after_round(figure.who.condition)
     roster.put_condition(act, figure.key, condition)
     if condition.wounds.dying:
         label = f"Death roll against {condition.wounds.rounds_dying}"
         deed_id, throw = act.new_id(), dice.begin(act, figure, "Death roll", (), stress=False, sides=6)
-        advance(act, deed_id, Deed("death", figure.id, figure.id, deed_id, label, {"roll": throw}))
+        advance(act, deed_id, FightAction("death", figure.id, figure.id, deed_id, label, {"roll": throw}))
 
 
-def _roll_initiative(act: Action, who: Iterable[Figure]) -> None:
+def _roll_initiative(act: Action, who: Iterable[FighterState]) -> None:
     """One roll for each group. One who is out of the fight gets one too, in case of first aid."""
     rolled, batch = set(), act.new_id()
     for figure in roster.takes_turns(who):
@@ -132,5 +132,7 @@ def _roll_initiative(act: Action, who: Iterable[Figure]) -> None:
         named = replace(figure, name=figure.who.sheet.name)
         throw = dice.begin(act, named, "Initiative", terms.initiative_terms(figure.who), stress=act.stress)
         advance(
-            act, act.new_id(), Deed("initiative", figure.id, figure.id, batch, "Initiative", {"roll": throw})
+            act,
+            act.new_id(),
+            FightAction("initiative", figure.id, figure.id, batch, "Initiative", {"roll": throw}),
         )

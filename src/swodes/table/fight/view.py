@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 from swodes.rules.combat import wounds
 from swodes.rules.combat.attack import COVER
-from swodes.rules.combat.badges import described
+from swodes.rules.combat.badges import condition_labels
 from swodes.rules.combat.vehicles import scale_named
-from swodes.table.fight import roster, telling
+from swodes.table.fight import log_text, roster
 from swodes.table.fight.cards import Card, card_of
 from swodes.table.fight.controls import Controls, controls_of
-from swodes.table.fight.records import Deed, Fight, Side
-from swodes.table.fight.roster import Figure
-from swodes.table.records import Seat
+from swodes.table.fight.records import Fight, FightAction, Side
+from swodes.table.fight.roster import FighterState
+from swodes.table.records.seats import Seat
 from swodes.table.state import State
 
 
@@ -46,7 +46,7 @@ class FightView:
     controls: Mapping[str, Controls]  # a player's own; the GM's are made one at a time
 
 
-_Stage = tuple[dict[str, Figure], str, tuple[Row, ...]]
+_Stage = tuple[dict[str, FighterState], str, tuple[Row, ...]]
 
 
 def fight_view(state: State, seat: Seat) -> FightView:
@@ -70,10 +70,10 @@ def fight_cue(view: FightView, seat: Seat) -> str:
     return f"Round {view.round}" if view.round else ""
 
 
-def row_of(state: State, figure: Figure, *, gm: bool, guards: tuple[str, ...] = ()) -> Row:
+def row_of(state: State, figure: FighterState, *, gm: bool, guards: tuple[str, ...] = ()) -> Row:
     fighter, who, turn = figure.fighter, figure.who, figure.turn
-    badges = described(who, turn.declared)
-    harm = 3 if who.gone else 2 if who.out else 1 if described(who) else 0
+    badges = condition_labels(who, turn.declared)
+    harm = 3 if who.gone else 2 if who.out else 1 if condition_labels(who) else 0
     if not who.out:
         flags = (
             ("Fallen", turn.fallen),
@@ -118,10 +118,10 @@ def _open_stage(state: State) -> _Stage:
     return _stage(state, [figure for figure in roster.on_stage(state) if not figure.hidden], gm=False)
 
 
-def _stage(state: State, everyone: list[Figure], *, gm: bool) -> _Stage:
+def _stage(state: State, everyone: list[FighterState], *, gm: bool) -> _Stage:
     by_id, order = {figure.id: figure for figure in everyone}, roster.takes_turns(everyone)
     guards: dict[str, tuple[str, ...]] = {}
-    for deed in state.all(Deed).values():
+    for deed in state.all(FightAction).values():
         if deed.stops and deed.proposed:
             guards[deed.target] = (*guards.get(deed.target, ()), f"{deed.label} {deed.rolls['roll'].total}")
     listing = []
@@ -133,14 +133,14 @@ def _stage(state: State, everyone: list[Figure], *, gm: bool) -> _Stage:
     return by_id, turn.id if turn else "", rows
 
 
-def _cards(state: State, seat: Seat, visible: Mapping[str, Figure]) -> tuple[Card, ...]:
+def _cards(state: State, seat: Seat, visible: Mapping[str, FighterState]) -> tuple[Card, ...]:
     """What waits for someone, the latest action, and a player's own last roll while points can mend it."""
     everyone = state.derived(_gm_stage)[0]
     known = {
         deed_id: deed
-        for deed_id, deed in state.all(Deed).items()
+        for deed_id, deed in state.all(FightAction).items()
         if deed.target in visible
-        if seat.gm or telling.open_slots(deed, everyone[deed.actor], everyone[deed.target])
+        if seat.gm or log_text.open_slots(deed, everyone[deed.actor], everyone[deed.target])
     }
     latest = max(
         (deed.batch for deed in known.values() if deed.kind not in ("death", "initiative")), default=""

@@ -1,0 +1,1 @@
+"""The campaign's books, read by worker processes."""

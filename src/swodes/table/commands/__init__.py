@@ -1,0 +1,1 @@
+"""Commands outside a fight. Each changes records through an `Action`."""

@@ -1,0 +1,81 @@
+"""Who is at the table: joining, admitting, and who runs which character."""
+
+import hashlib
+import secrets
+from collections.abc import Sequence
+from dataclasses import replace
+
+from swodes.rules.errors import SwodesError, quoted
+from swodes.table.campaign import Campaign
+from swodes.table.records.seats import GM, Seat
+from swodes.table.state import Action
+
+MOST_WAITING = 30
+LONGEST_NAME = 40
+
+
+def is_gm_secret(campaign: Campaign, secret: str) -> bool:
+    return secrets.compare_digest(_key(secret), _key(campaign.store.settings["secret"]))
+
+
+def seat_of(campaign: Campaign, secret: str) -> Seat | None:
+    """The seat that a cookie's secret opens."""
+    if is_gm_secret(campaign, secret):
+        return GM
+    key = _key(secret)
+    return next((seat for seat in campaign.state.all(Seat).values() if seat.key == key), None)
+
+
+def new_secret() -> str:
+    return secrets.token_urlsafe(24)
+
+
+def request_seat(act: Action, name: str, secret: str) -> str:
+    """Run on a stranger's behalf. A second knock with the same secret is the same seat."""
+    name, seats = " ".join(name.split()), act.all(Seat).values()
+    if known := next((seat for seat in seats if seat.key == _key(secret)), None):
+        return known.id
+    if not name or len(name) > LONGEST_NAME or not name.isprintable():
+        raise SwodesError(f"Give a name of 1 to {LONGEST_NAME} letters.")
+    if name.casefold() == GM.name.casefold():
+        raise SwodesError(f"{quoted(name)} is taken. Give another name.")
+    if sum(not seat.admitted for seat in seats) >= MOST_WAITING:
+        raise SwodesError("Too many people are waiting. Ask the GM to admit or remove some.")
+    seat = Seat(act.new_id(), name, key=_key(secret))
+    act.put(seat.id, seat)
+    act.label, act.undoable = f"{name} asks to join", False
+    return seat.id
+
+
+def admit(act: Action, seat_id: str, member_ids: Sequence[str] = ()) -> None:
+    """Let a player in, or change what they run."""
+    seat = _seat(act, seat_id)
+    for member_id in member_ids:
+        if not act.member(member_id).party:
+            raise SwodesError(f"{act.member(member_id).name} is not in the party. Move them there first.")
+    act.put(seat_id, replace(seat, admitted=True, members=tuple(dict.fromkeys(member_ids))))
+    names = " and ".join(act.member(member_id).name for member_id in member_ids)
+    if seat.admitted:
+        act.label = f"{seat.name} plays {names or 'nobody'}"
+    else:
+        act.log(f"{seat.name} joins the table" + (f" as {names}." if names else "."))
+
+
+def remove_player(act: Action, seat_id: str) -> None:
+    act.label = f"Removed the player {_seat(act, seat_id).name}"
+    act.delete(Seat, seat_id)
+
+
+def unseat(act: Action, member_id: str) -> None:
+    for seat in act.all(Seat).values():
+        act.put(seat.id, replace(seat, members=tuple(held for held in seat.members if held != member_id)))
+
+
+def _seat(act: Action, seat_id: str) -> Seat:
+    if seat := act.get(Seat, seat_id):
+        return seat
+    raise SwodesError("That player has left the table.")
+
+
+def _key(secret: str) -> str:
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()

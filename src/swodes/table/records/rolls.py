@@ -1,0 +1,86 @@
+"""The records of play outside a fight: the scene, house rules, calls for rolls and the log."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Literal
+
+from swodes.rules.rolls import Outcome
+
+
+@dataclass(frozen=True)
+class Scene:
+    KIND: ClassVar[str] = "scene"
+    stress: bool = False
+
+
+@dataclass(frozen=True)
+class Rules:
+    KIND: ClassVar[str] = "rules"
+    settings: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class ForcePoint:
+    """Kept under a character's id for as long as their Force Point lasts."""
+
+    KIND: ClassVar[str] = "force"
+
+
+@dataclass(frozen=True)
+class Call:
+    """The GM has asked these characters for a roll."""
+
+    KIND: ClassVar[str] = "call"
+    skill: str
+    waiting: tuple[str, ...]
+    stress: bool
+    difficulty: int | None = None
+    secret_difficulty: bool = False
+
+
+@dataclass(frozen=True)
+class LoggedRoll:
+    """One roll as it fell. The total is the die plus the terms, the first of which is the level."""
+
+    who: str
+    label: str
+    faces: tuple[int, ...]
+    die: int
+    terms: tuple[tuple[str, int], ...]
+    total: int
+    stress: bool = False
+    real: bool = False
+    difficulty: int | None = None
+    outcome: Outcome | None = None
+    beats: str | None = None  # the hardest named difficulty
+    secret_difficulty: bool = False  # players are shown neither it nor the outcome
+    secret: bool = False  # players are not shown this throw, even in an open entry
+    sides: int = 10
+    working: str = ""  # the sum of a random amount, which may multiply
+    member: str = ""  # who may spend skill points on it
+    spends: int = 0
+    spend_limit: int = 0
+
+    @property
+    def margin(self) -> int | None:
+        return None if self.difficulty is None else self.total - self.difficulty
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A line of the shared log."""
+
+    KIND: ClassVar[str] = "log"
+    text: str = ""
+    throws: tuple[LoggedRoll, ...] = ()
+    secret: bool = False
+    gm_text: str = ""  # shown to the GM alone
+    verdict: Literal["win", "tie", "lose"] | None = None  # of an opposed roll, for its first throw
+    opposes: str = ""  # the entry from which a contest's first throw was copied
+    contests: tuple[str, ...] = ()  # the entries that have copied this one's throw
+    in_fight: bool = False  # it tells of a deed, which is where the roll counts
+
+    @property
+    def of_a_level(self) -> bool:
+        """Whether it is one roll of a bare level, typed or clicked, which may be dealt as damage."""
+        return [throw.label for throw in self.throws] == ["Roll"] and self.throws[0].terms[0][0] == "Level"

@@ -1,0 +1,1 @@
+"""The campaign file, and records to and from its JSON."""

@@ -1,0 +1,1 @@
+"""Internal. A book's structure, and the game's vocabulary."""

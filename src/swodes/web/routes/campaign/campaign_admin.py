@@ -1,0 +1,82 @@
+"""The campaign as a whole: its history and undo, its house rules and its backup."""
+
+import asyncio
+import time
+
+from starlette.background import BackgroundTask
+from starlette.responses import FileResponse, Response
+
+from swodes.files.house import SETTINGS, rules_from_form, rules_from_toml, rules_to_toml
+from swodes.rules.house import HouseRules
+from swodes.table.commands.house_rules import change_rules
+from swodes.table.commands.seats import new_secret
+from swodes.web.request_context import RequestContext, attachment, download, go_to
+from swodes.web.routing import Routes, Who
+
+routes = Routes()
+
+_HISTORY_PAGE = 50
+
+
+@routes.get("/campaign")
+def history(context: RequestContext) -> Response:
+    campaign = context.table.campaign
+    events = campaign.history(_HISTORY_PAGE, _serial(context, "before"))
+    older = events[-1].number if len(events) == _HISTORY_PAGE else None
+    path = campaign.store.path.resolve() if campaign.store.path else ""
+    return context.page("campaign.html", events=events, older=older, path=path, gm_link=context.table.gm_link)
+
+
+@routes.post("/undo")
+def undo(context: RequestContext) -> str:
+    number = _serial(context, "number")
+    return context.table.campaign.undo(context.seat, context.request_id, number, alone=context.flag("alone"))
+
+
+@routes.post("/redo")
+def redo(context: RequestContext) -> str:
+    return context.table.campaign.redo(context.seat, context.request_id, _serial(context, "number") or 0)
+
+
+@routes.get("/campaign/backup")
+async def backup(context: RequestContext) -> Response:
+    campaign, copy = context.table.campaign, context.table.book_service.scratch()
+    await asyncio.to_thread(campaign.store.copy_to, copy)
+    headers = attachment(f"{campaign.name} {time.strftime('%Y-%m-%d %H%M')}.swodes")
+    tidy = BackgroundTask(copy.unlink)
+    return FileResponse(copy, headers=headers, media_type="application/octet-stream", background=tidy)
+
+
+@routes.post("/campaign/secret")
+def change_secret(context: RequestContext) -> Response:
+    secret = new_secret()
+    context.table.campaign.store.set("secret", secret)
+    return context.remember(go_to("/campaign"), secret)
+
+
+@routes.get("/rules", Who.SEATED)
+def house_rules(context: RequestContext) -> Response:
+    return context.page("rules.html", settings=SETTINGS, usual=HouseRules())
+
+
+@routes.post("/rules")
+def save_rules(context: RequestContext) -> str:
+    context.do(change_rules, rules_from_form(context.fields))
+    return "The house rules are saved."
+
+
+@routes.post("/rules/import")
+def import_rules(context: RequestContext) -> str:
+    """An empty file is the usual rules."""
+    context.do(change_rules, rules_from_toml(context.text("text")))
+    return "The house rules are saved."
+
+
+@routes.get("/rules/export", Who.SEATED)
+def export_rules(context: RequestContext) -> Response:
+    return download(rules_to_toml(context.view.rules).encode(), "house-rules.toml")
+
+
+def _serial(context: RequestContext, name: str) -> int | None:
+    text = context.text(name)
+    return (int(text) if text.isdecimal() and len(text) < 18 else 0) if text else None

@@ -1,0 +1,5 @@
+"""The pages of a fight."""
+
+from swodes.web.routes.fight import playing, preparing
+
+routes = [*playing.routes, *preparing.routes]

@@ -1,0 +1,111 @@
+"""Building a character with a live budget, and spending skill points with the cost shown first."""
+
+import contextlib
+
+from starlette.responses import Response
+
+from swodes.rules import skills
+from swodes.rules.advancement import Purchase, price
+from swodes.rules.character import STATISTICS, Species
+from swodes.rules.creation import Plan, draft
+from swodes.rules.errors import SwodesError
+from swodes.table.commands import members
+from swodes.web.request_context import RequestContext, go_to
+from swodes.web.routing import Routes, Who
+
+routes = Routes()
+
+_OTHER_SKILLS = range(3)  # rows for specialisations and custom skills
+
+
+@routes.get("/cast/new", Who.SEATED)
+def builder(context: RequestContext) -> Response:
+    """The page asks for itself again at each change, with its fields in the query."""
+    rules, problem = context.view.rules, ""
+    try:
+        character, budget = draft(_plan(context), rules)
+    except SwodesError as error:
+        problem = str(error)
+        try:  # most often a skill's name, half typed
+            character, budget = draft(_plan(context, others=False), rules)
+        except SwodesError:
+            character, budget = draft(Plan(""), rules)
+    return context.page(
+        "builder.html",
+        character=character,
+        levels={skill.name: skill.level for skill in character.skills},
+        budget=budget,
+        problems=[problem] if problem else budget.breaches,
+        usual=skills.SKILLS,
+        others=_OTHER_SKILLS,
+    )
+
+
+@routes.post("/cast/new", Who.SEATED)
+def build(context: RequestContext) -> Response:
+    party, override = not context.flag("npc"), context.flag("override")
+    member_id = context.do(members.build_character, _plan(context), override=override, party=party)
+    return go_to(f"/cast/{member_id}" if context.seat.gm else "/")
+
+
+def _plan(context: RequestContext, *, others: bool = True) -> Plan:
+    placed = {name: levels for name in skills.STATISTIC_OF if (levels := context.number(name))}
+    for row in _OTHER_SKILLS if others else ():
+        if name := context.text(f"other_{row}")[:120]:
+            placed[name] = placed.get(name, 0) + (context.number(f"levels_{row}") or 0)
+    species: Species | str = (
+        context.view.species.get(context.text("species")) or context.text("species_name")[:120]
+    )
+    bases = {name: context.number(f"base_{name}") for name in STATISTICS if isinstance(species, str)}
+    return Plan(
+        " ".join(context.text("name").split())[:120],
+        base={name: base for name, base in bases.items() if base is not None},
+        added={name: context.number(name) or 0 for name in STATISTICS},
+        skills=placed,
+        species=species,
+        type=context.text("type")[:120],
+        force_sensitive=context.flag("force_sensitive"),
+    )
+
+
+@routes.get("/cast/{member}/raise", Who.SEATED)
+def prices(context: RequestContext) -> Response:
+    member, rules = context.view.member(context.text("member")), context.view.rules
+    if not (character := member.character):
+        raise SwodesError(f"{member.name} has no skill points to spend.")
+    offers: dict[str, list[Purchase]] = {"Skills": [], "Statistics": []}
+    for name in (*sorted(skill.name for skill in character.skills), *character.statistics):
+        with contextlib.suppress(SwodesError):  # at the limit on levels
+            offers["Statistics" if name in STATISTICS else "Skills"].append(price(character, name, rules))
+    quote, problem = None, ""
+    if context.text("skill"):
+        try:
+            quote = price(character, context.text("skill"), rules, context.number("to"))
+        except SwodesError as error:
+            problem = str(error)
+    return context.page(
+        "raise.html",
+        id=context.text("member"),
+        character=character,
+        offers=offers,
+        quote=quote,
+        problem=problem,
+        asked={name: context.text(name) for name in ("skill", "to")},
+    )
+
+
+@routes.post("/cast/{member}/raise", Who.SEATED)
+def buy(context: RequestContext) -> str:
+    cost = (
+        int(context.text("cost"))
+        if context.text("cost").isdecimal() and len(context.text("cost")) < 18
+        else 0
+    )
+    return context.do(
+        members.raise_skill,
+        context.text("member"),
+        context.text("skill"),
+        context.number("to") or 0,
+        cost,
+        free=context.flag("free"),
+    )

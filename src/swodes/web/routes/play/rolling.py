@@ -1,0 +1,113 @@
+"""The play page, and what is done from it: rolls, calls, the scene and awards."""
+
+from starlette.responses import Response
+
+from swodes.rules.amounts import Amount
+from swodes.rules.errors import SwodesError
+from swodes.table.commands import members, rolling
+from swodes.table.records.books import Book
+from swodes.table.records.rolls import Entry
+from swodes.table.records.seats import Seat
+from swodes.table.views.visibility import log_of
+from swodes.web.rendering import Buttons, log_html
+from swodes.web.request_context import RequestContext
+from swodes.web.routes.play.roll_form import level_of, read_roll_options
+from swodes.web.routing import Routes, Who
+
+routes = Routes()
+
+_LOG_PAGE = 100
+
+
+@routes.get("/", Who.SEATED)
+def play(context: RequestContext) -> Response:
+    if not context.seat.gm:
+        return context.page("seat.html")
+    return context.page("play.html", books=context.state.all(Book), seats=context.state.all(Seat))
+
+
+@routes.get("/log", Who.SEATED)
+def log(context: RequestContext) -> Response:
+    entries = log_of(context.table.campaign, context.seat, before=context.text("before"), most=_LOG_PAGE)
+    older = min(entries) if len(entries) == _LOG_PAGE else ""
+    return context.page("log.html", entries=log_html(entries, Buttons(context.seat.gm)), older=older)
+
+
+@routes.post("/roll", Who.SEATED)
+def roll(context: RequestContext) -> None:
+    if context.text("member"):
+        context.do(
+            rolling.roll_skill, context.text("member"), context.text("skill"), read_roll_options(context)
+        )
+    else:
+        context.do(
+            rolling.roll_level,
+            level_of(context.text("level")),
+            read_roll_options(context),
+            context.text("note")[:200],
+        )
+
+
+@routes.post("/roll/amount")
+def roll_amount(context: RequestContext) -> None:
+    amount = Amount.parse(context.text("amount"))
+    context.do(rolling.roll_random_amount, amount, read_roll_options(context), context.text("note")[:200])
+
+
+@routes.post("/log/{entry}/spend", Who.SEATED)
+def spend(context: RequestContext) -> None:
+    context.do(rolling.spend_on_roll, context.text("entry"), context.text("member"))
+
+
+@routes.get("/log/{entry}")
+def amend_page(context: RequestContext) -> Response:
+    entry = context.state.get(Entry, context.text("entry"))
+    if not entry:
+        raise SwodesError("That roll is no longer in the log.")
+    return context.page("amend.html", id=context.text("entry"), entry=entry)
+
+
+@routes.post("/log/{entry}/amend")
+def amend(context: RequestContext) -> str:
+    context.do(
+        rolling.amend_throw, context.text("entry"), context.number("rank") or 0, read_roll_options(context)
+    )
+    return "The roll is amended."
+
+
+@routes.post("/force/{member}/end", Who.SEATED)
+def end_force_point(context: RequestContext) -> None:
+    context.do(rolling.end_force_point, context.text("member"))
+
+
+@routes.post("/scene")
+def scene(context: RequestContext) -> None:
+    context.do(rolling.set_scene, context.flag("stress"))
+
+
+@routes.post("/calls")
+def call(context: RequestContext) -> None:
+    """With nobody named, it is for everyone."""
+    everyone = [key for key, member in context.state.party.items() if member.character]
+    context.do(
+        rolling.call_for_roll,
+        context.text("skill"),
+        context.texts("member") or everyone,
+        read_roll_options(context),
+    )
+
+
+@routes.post("/calls/{call}/answer", Who.SEATED)
+def answer(context: RequestContext) -> None:
+    context.do(rolling.answer_call, context.text("call"), context.text("member"), read_roll_options(context))
+
+
+@routes.post("/calls/{call}/withdraw")
+def withdraw(context: RequestContext) -> None:
+    context.do(rolling.withdraw_call, context.text("call"))
+
+
+@routes.post("/award")
+def award(context: RequestContext) -> str:
+    amount, reason = context.number("amount") or 0, context.text("reason")[:200]
+    return context.do(members.award_points, context.texts("member"), amount, context.text("currency"), reason)
