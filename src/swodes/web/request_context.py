@@ -14,6 +14,7 @@ from swodes.rules.errors import SwodesError, quoted
 from swodes.rules.limits import MB, check_range
 from swodes.rules.rolls import parse_faces
 from swodes.table.book_service.service import BookService
+from swodes.table.book_service.worker import Worker
 from swodes.table.campaign import Campaign
 from swodes.table.commands.seats import seat_of
 from swodes.table.records.seats import Seat
@@ -80,6 +81,23 @@ class RequestContext:
     def state(self) -> State:
         """Everything, secrets too. A page that players can open is made from `view` instead."""
         return self.table.campaign.state
+
+    def see(self, view: Callable[Concatenate[State, Seat, P], T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        """Call one of the table's view functions for this seat. That function decides what it may see."""
+        assert view.__module__.startswith("swodes.table."), "Only the table decides what a seat may see."
+        return view(self.table.campaign.state, self.seat, *args, **kwargs)
+
+    def see_log(
+        self, view: Callable[Concatenate[Campaign, Seat, P], T], /, *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """Like `see`, for a view function that also reads the log or a stored file."""
+        assert view.__module__.startswith("swodes.table."), "Only the table decides what a seat may see."
+        return view(self.table.campaign, self.seat, *args, **kwargs)
+
+    @property
+    def worker(self) -> Worker:
+        """The process for short, slow jobs, such as printing."""
+        return self.table.book_service.helper
 
     async def body(self, most: int) -> AsyncIterator[bytes]:
         size, declared = 0, self.request.headers.get("content-length", "")

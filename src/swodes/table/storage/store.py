@@ -4,6 +4,7 @@ An event and its effect on the snapshot are one transaction, so opening replays 
 rollback one, not a write-ahead log: even after a kill, everything confirmed is in the one file.
 """
 
+import asyncio
 import contextlib
 import json
 import os
@@ -25,6 +26,7 @@ from swodes.table.state import Change
 VERSION = 1
 APPLICATION_ID = int.from_bytes(b"SWOD")
 
+PART = 1024 * 1024
 _BACKUP_STEP = 256  # pages of 4 KB
 
 _SCHEMA = f"""
@@ -73,6 +75,7 @@ class Store:
         """Open the file, making it if need be, and hold it against other tables. None is in memory."""
         self.path = path
         self._turn = threading.RLock()  # only a backup comes from another thread
+        self._unnamed: set[str] = set()  # files that no record has named yet
         if path and not os.path.lexists(path):
             write_whole(path, _empty_campaign())
         if path and not os.path.exists(path):  # noqa: PTH110 (Path.exists raises where it may not look)
@@ -128,6 +131,9 @@ class Store:
             self._db.executemany("UPDATE events SET status = ? WHERE number = ?", statuses)
             for change in event.changes:
                 self._snapshot(change)
+            named = [file for file in self._unnamed if file in body[0]]
+            self._db.executemany("INSERT OR IGNORE INTO files VALUES (?)", [(file,) for file in named])
+        self._unnamed.difference_update(named)
 
     def _snapshot(self, change: Change) -> None:
         kind, record_id, _, after = change
@@ -141,8 +147,6 @@ class Store:
         else:
             sealed = _sealed(after, f"{kind} {record_id}")
             self._db.execute("REPLACE INTO records VALUES (?, ?, ?, ?)", (kind, record_id, *sealed))
-            if "file" in after:
-                self._db.execute("INSERT OR IGNORE INTO files VALUES (?)", (after["file"],))
 
     def events(self, where: str = "1", *values: object, most: int = -1) -> list[Event]:
         """Newest first. `where` is the caller's own SQL, never a user's text."""
@@ -168,15 +172,26 @@ class Store:
         self.settings[name] = value
 
     def add_part(self, file: str, number: int, data: bytes) -> None:
-        """A file goes in by parts, so that rolls need not wait. It is kept once a record names it."""
+        """Store part of a file. It is kept once any field of any record holds its id, `file`."""
+        self._unnamed.add(file)
         with self.transaction():
             self._db.execute("INSERT INTO parts VALUES (?, ?, ?, ?)", (file, number, data, zlib.crc32(data)))
+
+    async def add_file(self, file: str, data: bytes) -> None:
+        """Store a whole file part by part, so that rolls need not wait for it."""
+        for number, start in enumerate(range(0, len(data) or 1, PART)):
+            if number:
+                await asyncio.sleep(0.02)
+            self.add_part(file, number, data[start : start + PART])
+
+    def read_file(self, file: str) -> bytes:
+        return b"".join(self.parts(file))
 
     def parts(self, file: str) -> Iterator[bytes]:
         number = 0
         while rows := self._rows("SELECT data, crc FROM parts WHERE file = ? AND number = ?", file, number):
             if zlib.crc32(rows[0][0]) != rows[0][1]:
-                raise self._error("holds a damaged copy of this book. Add the book again")
+                raise self._error("holds a damaged copy of this file. Add it again")
             yield rows[0][0]
             number += 1
 
