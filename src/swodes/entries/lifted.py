@@ -21,7 +21,7 @@ class Doubt(NamedTuple):
 
 @dataclass(frozen=True)
 class Lifted:
-    """`line` and `page` are those of the block's first code; `start` and `end` enclose its codes."""
+    """`line` and `page` are those of the block's first code; `start` and `end` enclose it in the text."""
 
     member: CastMember
     line: int | None = None
@@ -31,6 +31,7 @@ class Lifted:
     doubts: tuple[Doubt, ...] = ()
     missing: tuple[str, ...] = ()
     unread: tuple[str, ...] = ()
+    count: int = 1  # how many there are, as in "3 Yard Crawlers"
 
     @property
     def kind(self) -> Literal["character", "vehicle", "species"]:
