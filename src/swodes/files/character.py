@@ -22,6 +22,7 @@ _COMMENTS = {
     "skills": "A skill that is not listed rolls at its statistic.",
     "creation": "The budget that `swodes character check` holds this character to.",
     "ledger": "Every award and purchase. The points add up to skill_points.",
+    "credit_ledger": "Every payment, in and out. They add up to credits.",
 }
 _GEAR_HELP = """\
 # To add a weapon, armour or gear, copy one of these and take away each "# ".
@@ -90,7 +91,7 @@ def to_toml(member: CastMember) -> str:
         comment = [f"# {_COMMENTS[key]}"] if key in _COMMENTS else []
         if isinstance(value, dict):
             blocks.append([f"[{key}]", *comment, *_lines(value)])
-        elif isinstance(value, list):
+        elif isinstance(value, list) and isinstance(value[0], dict):
             blocks += [
                 [f"[[{key}]]", *(() if rank else comment), *_lines(row)] for rank, row in enumerate(value)
             ]
@@ -98,7 +99,9 @@ def to_toml(member: CastMember) -> str:
             blocks[0] += _lines({key: value})
     if isinstance(member, Character) and member.creation:
         blocks.append([_GEAR_HELP])
-        blocks.sort(key=lambda block: {"[creation]": 1, "[[ledger]]": 2}.get(block[0], 0))
+        blocks.sort(
+            key=lambda block: {"[creation]": 1, "[[ledger]]": 2, "[[credit_ledger]]": 3}.get(block[0], 0)
+        )
     return "\n\n".join("\n".join(block) for block in blocks) + "\n"
 
 
@@ -125,6 +128,7 @@ def updated_toml(source: str | bytes, member: CastMember) -> str:
 def _update(table: Any, before: Mapping[str, Any], after: Mapping[str, Any]) -> None:
     import tomlkit
 
+    top = isinstance(table, tomlkit.TOMLDocument)
     # The player may have written `Dex` or `"Skill Points"`.
     spelt = {
         read(key): key for read in (skills.usual_statistic, field_name, skills.tidy, str) for key in table
@@ -144,9 +148,9 @@ def _update(table: Any, before: Mapping[str, Any], after: Mapping[str, Any]) -> 
             _update(current, old if isinstance(old, dict) else {"level": old}, value)
         elif isinstance(value, int) and isinstance(current, Mapping):  # a skill that was written in full
             _update(current, old if isinstance(old, dict) else {}, {"level": value})
-        elif isinstance(value, list) and value and isinstance(value[0], dict):
+        elif isinstance(value, list) and value and isinstance(value[0], dict) and (top or key in table):
             _update_rows(table, key, old or [], value)
-        elif isinstance(value, dict) and isinstance(table, tomlkit.TOMLDocument):
+        elif isinstance(value, dict) and top:
             table[key] = tomlkit.parse("\n".join([f"[{name}]", *_lines(value), ""]))[name]
         else:
             _put(table, key, tomlkit.value(_value(value)))
@@ -196,6 +200,8 @@ def _key(key: str) -> str:
 def _value(value: Any, *, tall: bool = False) -> str:
     if isinstance(value, dict):
         return "{ " + ", ".join(f"{_key(key)} = {_value(item)}" for key, item in value.items()) + " }"
+    if tall and isinstance(value, list) and value and isinstance(value[0], dict):
+        return "[\n" + "".join(f"    {_value(item)},\n" for item in value) + "]"
     if isinstance(value, list):
         return f"[{', '.join(map(_value, value))}]"
     if tall and isinstance(value, str) and "\n" in value:

@@ -1,39 +1,48 @@
-"""Characters, vehicles and species as plain data: the shape of their files and of the table's events."""
+"""Characters, vehicles and species as plain data: the shape of their files and of their JSON."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import MISSING, Field, asdict, fields, is_dataclass, replace
 from functools import cache
 from types import UnionType
-from typing import Any, Literal, get_args, get_origin, get_type_hints
+from typing import Any, Literal, cast, get_args, get_origin, get_type_hints
 
 from swodes.rules import skills
 from swodes.rules.character import (
+    MOST_CREDITS,
     MOST_POINTS,
     STATISTICS,
     Armour,
     CastMember,
     Character,
+    PowerRoll,
     Skill,
     Species,
     Vehicle,
 )
 from swodes.rules.checks import usual
 from swodes.rules.dice import DiceCode
+from swodes.rules.difficulty import DIFFICULTIES
 from swodes.rules.errors import SwodesError, quoted
 from swodes.rules.limits import MOST_NUMBER
 
-VERSION = 1
+VERSION = 2
 KINDS: Mapping[str, type[CastMember]] = {"character": Character, "vehicle": Vehicle, "species": Species}
 
 # Written even when empty, so that a player sees where they go.
 _ALWAYS = ("skills", "skill_points", "force_points", "dark_side_points", "force_sensitive", "move", "notes")
 _SPELLINGS = {"armor": "armour", "manoeuvrability": "maneuverability", "specialization": "specialisation"}
 _BY_STATISTIC = ("statistics", "base", "maximums", "ranges")
-_POINTS = ("skill_points", "points")
-_COUNTS = ("force_points", "dark_side_points")
+_LARGEST = {"skill_points": MOST_POINTS, "points": MOST_POINTS, "credits": MOST_CREDITS, "cost": MOST_CREDITS}
+_COUNTS = ("force_points", "dark_side_points", "cost")
+_NEW_IN_VERSION_2 = {"powers", "credits", "credit_ledger", "template", "suggested_skills", "story"}
+_NEW_IN_VERSION_2_ROWS = {"cost", "stowed", "stun_adds_strength"}
 _SKILLS = tuple[Skill, ...]
 
-_hints: Callable[[type], dict[str, Any]] = cache(get_type_hints)
+
+@cache
+def _hints(model: type) -> dict[str, Any]:
+    """The type of each field that a file holds. A row's `id` belongs to the table alone."""
+    return {name: hint for name, hint in get_type_hints(model).items() if name != "id"}
 
 
 def kind_of(member: CastMember) -> str:
@@ -41,8 +50,11 @@ def kind_of(member: CastMember) -> str:
 
 
 def to_dict(member: CastMember) -> dict[str, Any]:
-    """Fit for JSON and TOML. Defaults are left out."""
-    return {"version": VERSION, "kind": kind_of(member)} | _record_out(member)
+    """Fit for JSON and TOML. Defaults are left out, and the version is the lowest that can hold it."""
+    plain = _record_out(member)
+    items = (item for part in ("weapons", "armour", "gear") for item in plain.get(part, ()))
+    newer = _NEW_IN_VERSION_2 & plain.keys() or any(_NEW_IN_VERSION_2_ROWS & item.keys() for item in items)
+    return {"version": 2 if newer else 1, "kind": kind_of(member)} | plain
 
 
 def from_dict(data: Mapping[str, Any]) -> CastMember:
@@ -66,11 +78,16 @@ def as_character(member: CastMember) -> Character:
 
 def to_report(member: CastMember) -> dict[str, Any]:
     """What `--json` prints: every field, with skills as name to level."""
-    report = {"name": member.name, "kind": kind_of(member)} | asdict(member)
+    report = {"name": member.name, "kind": kind_of(member)} | report_fields(member)
     for key in ("skills", "crew_skills"):
         if key in report:
             report[key] = {name: skill.level for name, skill in _by_name(getattr(member, key)).items()}
     return report
+
+
+def report_fields(record: Any) -> dict[str, Any]:
+    """Every field of a sheet, an item or a power, as `--json` prints it."""
+    return asdict(record, dict_factory=lambda pairs: {name: value for name, value in pairs if name != "id"})
 
 
 def field_name(key: str) -> str:
@@ -84,12 +101,12 @@ def _default(field: Field[Any]) -> object:
 
 
 def _record_out(record: Any) -> dict[str, Any]:
-    always = _ALWAYS if isinstance(record, Character) else ()
+    always, model = _ALWAYS if isinstance(record, Character) else (), cast(type, type(record))
     plain = {}
     for field in fields(record):
         value = getattr(record, field.name)
-        if value != _default(field) or field.name in always:
-            is_skills = _hints(type(record))[field.name] == _SKILLS
+        if field.name != "id" and (value != _default(field) or field.name in always):
+            is_skills = _hints(model)[field.name] == _SKILLS
             plain[field.name] = _skills_out(value) if is_skills else _out(value)
     return plain
 
@@ -184,7 +201,7 @@ def _record_in(model: type, data: object, place: str) -> Any:
 def _in(hint: Any, value: object, place: str, name: str) -> Any:
     shape, parts = get_origin(hint), get_args(hint)
     if hint is int:
-        most = MOST_POINTS if name in _POINTS else MOST_NUMBER
+        most = _LARGEST.get(name, MOST_NUMBER)
         return _number(value, place, 0 if name in _COUNTS else -most, most)
     if hint is str:
         if type(value) not in (str, int):
@@ -196,6 +213,8 @@ def _in(hint: Any, value: object, place: str, name: str) -> Any:
         return value
     if hint == _SKILLS:
         return _skills_in(value, place)
+    if hint == _hints(PowerRoll)["difficulty"] and isinstance(value, str):
+        return _difficulty_name(value, place)
     if shape is UnionType:
         return None if value is None else _in(parts[0], value, place, name)
     if shape is Literal:
@@ -258,6 +277,13 @@ def _number(value: object, place: str, least: int = -MOST_NUMBER, most: int = MO
 def _choice(value: object, choices: tuple[str, ...], place: str) -> str:
     if (name := field_name(str(value))) not in choices:
         raise SwodesError(f"{place} must be one of {', '.join(choices)}, not {quoted(value)}.")
+    return name
+
+
+def _difficulty_name(text: str, place: str) -> str:
+    names = [name.lower() for name in DIFFICULTIES]
+    if (name := field_name(text).replace("_", " ")) not in names:
+        raise SwodesError(f"{place} must be a number or one of {', '.join(names)}, not {quoted(text)}.")
     return name
 
 

@@ -1,6 +1,7 @@
 """The one model of a character, a vehicle and a species, whether lifted, built or in play.
 
 Every number is a SWODES number. A `source` is the D6 code that an imported number came from.
+A `cost` is in credits. A row's `id` is used only at the table: see `character_rows`.
 """
 
 from collections.abc import Mapping
@@ -10,6 +11,7 @@ from typing import Literal
 STATISTICS = ("dexterity", "knowledge", "mechanical", "perception", "strength", "technical")
 
 MOST_POINTS = 1_000_000_000
+MOST_CREDITS = 1_000_000_000_000
 
 SkillKind = Literal["skill", "specialisation", "advanced", "force"]
 
@@ -44,6 +46,14 @@ class Weapon:
     ranges: str = ""
     notes: str = ""
     source: str = ""
+    stun_adds_strength: bool = False  # `stun` is a bonus to Strength
+    cost: int | None = None
+    id: str = field(default="", compare=False, repr=False)
+
+    @property
+    def stun_only(self) -> bool:
+        """Whether it has no ordinary damage. Its `blast` bands, if any, then stun too."""
+        return self.damage is None and self.stun is not None
 
 
 @dataclass(frozen=True)
@@ -54,6 +64,9 @@ class Armour:
     dexterity: int = 0  # zero or negative
     notes: str = ""
     source: str = ""
+    cost: int | None = None
+    stowed: bool = False  # owned but not worn, so it joins no roll
+    id: str = field(default="", compare=False, repr=False)
 
 
 @dataclass(frozen=True)
@@ -62,12 +75,39 @@ class Gear:
     bonus: int = 0
     skills: tuple[str, ...] = ()  # the skills or statistics whose rolls the bonus joins
     notes: str = ""
+    cost: int | None = None
+    stowed: bool = False  # owned but not in use, so it joins no roll
+    id: str = field(default="", compare=False, repr=False)
+
+
+Item = Weapon | Armour | Gear
 
 
 @dataclass(frozen=True)
 class Ability:
     name: str
     text: str = ""
+    id: str = field(default="", compare=False, repr=False)
+
+
+@dataclass(frozen=True)
+class PowerRoll:
+    skill: str  # control, sense or alter
+    difficulty: int | str | None = None  # a number or a lower-case name; None where it depends on the case
+    text: str = ""  # the difficulty as the book words it
+
+
+@dataclass(frozen=True)
+class Power:
+    """A Force power. One that a stat block only names has nothing but its name."""
+
+    name: str
+    rolls: tuple[PowerRoll, ...] = ()
+    kept_up: bool = False  # it may be kept up
+    requires: tuple[str, ...] = ()  # the names of other powers
+    dark_side: str = ""  # the book's warning, where using it earns a Dark Side Point
+    description: str = ""
+    id: str = field(default="", compare=False, repr=False)
 
 
 @dataclass(frozen=True)
@@ -77,6 +117,12 @@ class LedgerEntry:
     raised: str = ""  # the skill or statistic that a purchase raised
     was: int | None = None  # its level before; None where the purchase began a new skill
     to: int | None = None
+
+
+@dataclass(frozen=True)
+class CreditEntry:
+    credits: int  # positive for income, negative for a payment
+    reason: str
 
 
 @dataclass(frozen=True)
@@ -111,6 +157,16 @@ class Character:
     notes: str = ""
     ledger: tuple[LedgerEntry, ...] = ()  # adds up to `skill_points`
     creation: Creation | None = None  # None: converted, and so held to no budget
+    powers: tuple[Power, ...] = ()
+    credits: int = 0
+    credit_ledger: tuple[CreditEntry, ...] = ()  # adds up to `credits`, once it has an entry
+    template: bool = False  # a ready-made starting character, from which players build their own
+    suggested_skills: tuple[str, ...] = ()  # a template's skills with no dice, lower case
+    story: str = ""  # background, personality, objectives and the like, a paragraph each
+
+    @property
+    def worn_armour(self) -> tuple[Armour, ...]:
+        return tuple(armour for armour in self.armour if not armour.stowed)
 
 
 @dataclass(frozen=True)
@@ -118,6 +174,7 @@ class Sensor:
     mode: str
     range: str
     bonus: int
+    id: str = field(default="", compare=False, repr=False)
 
 
 @dataclass(frozen=True)

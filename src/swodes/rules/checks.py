@@ -86,10 +86,12 @@ def check(
     if force_point:  # doubles every level in the roll, and no bonus
         terms.append(Term("Force Point", found.level + LEVEL_OFFSET + sum(term.value for term in terms)))
     terms += [
-        Term(gear.name, gear.bonus) for gear in character.gear if gear.bonus and _joins(gear.skills, names)
+        Term(gear.name, gear.bonus)
+        for gear in character.gear
+        if gear.bonus and not gear.stowed and _joins(gear.skills, names)
     ]
     if found.statistic == "dexterity":
-        terms += [Term(armour.name, armour.dexterity) for armour in character.armour if armour.dexterity]
+        terms += [Term(armour.name, armour.dexterity) for armour in character.worn_armour if armour.dexterity]
     return replace(found, terms=tuple(terms))
 
 

@@ -1,0 +1,64 @@
+"""The identity of each row in a sheet's lists, which stays the same when rows are renamed, added or removed.
+
+A row added at the table has an `id`. One that came with its sheet has none, and is known by its name until
+an edit would change that. So a sheet from any book, file or older campaign has identities as it stands.
+"""
+
+import zlib
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from swodes.rules.character import Ability, Item, Power, Sensor, Skill
+
+Row = Item | Skill | Ability | Power | Sensor
+R = TypeVar("R", bound=Row)
+
+# The fields of a character, a vehicle or a species that hold rows.
+ROW_LISTS = ("skills", "weapons", "armour", "gear", "abilities", "powers", "crew_skills", "sensors")
+
+
+def row_name(row: Row) -> str:
+    return row.mode if isinstance(row, Sensor) else row.name
+
+
+def rows_by_id(rows: Iterable[R]) -> dict[str, R]:
+    """The rows in their order, each under its identity."""
+    listed = list(rows)
+    return dict(
+        zip(_identities([(getattr(row, "id", ""), row_name(row)) for row in listed]), listed, strict=True)
+    )
+
+
+def plain_rows_by_id(rows: Iterable[Mapping[str, Any]]) -> dict[str, Mapping[str, Any]]:
+    """`rows_by_id` for rows as a campaign stores them."""
+    listed = list(rows)
+    named = [(row.get("id", ""), row.get("name", row.get("mode", ""))) for row in listed]
+    return dict(zip(_identities(named), listed, strict=True))
+
+
+def rows_with_ids(rows: Mapping[str, R]) -> tuple[R, ...]:
+    """The inverse of `rows_by_id`. An `id` is written only where the row's name would not give it."""
+    return tuple(_with_id(row, row_id) for row_id, row in rows.items())
+
+
+def _with_id(row: Any, row_id: str) -> Any:
+    if isinstance(row, Skill):  # it cannot be renamed
+        return row
+    return replace(row, id="" if row_id == _named_id(row_name(row), 1) else row_id)
+
+
+def _named_id(name: str, copy: int) -> str:
+    return f"n{zlib.crc32(name.encode(errors='replace')):x}-{copy}"
+
+
+def _identities(rows: list[tuple[str, str]]) -> list[str]:
+    written, copies, found = {row_id for row_id, _ in rows}, Counter[str](), dict[str, None]()
+    for row_id, name in rows:
+        identity = row_id
+        while not identity or identity in found or (identity != row_id and identity in written):
+            copies[name] += 1
+            identity = _named_id(name, copies[name])
+        found[identity] = None
+    return list(found)
