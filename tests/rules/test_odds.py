@@ -94,8 +94,8 @@ def test_d6_chances_reach_the_limit_on_dice():
 
 
 def test_a_d6_modifier_changes_the_handful():
-    assert d6.handful(DiceCode(4), [DiceCode.parse("-1D+1")]) == DiceCode(2, 2)
-    assert d6.handful(DiceCode(1, 2), [DiceCode.parse("-1D")]) is None
+    assert d6.handful(DiceCode(4), DiceCode.parse("-1D+1")) == DiceCode(2, 2)
+    assert d6.handful(DiceCode(1, 2), DiceCode.parse("-1D")) is None
 
 
 @pytest.mark.parametrize(

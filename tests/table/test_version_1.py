@@ -9,10 +9,10 @@ from pathlib import Path
 
 import pytest
 
-from swodes.table import records
 from swodes.table.campaign import Campaign
 from swodes.table.fight import records as fight_records
 from swodes.table.fight import results, rounds
+from swodes.table.records import books, members, rolls, seats
 from swodes.table.records.books import Book
 from swodes.table.records.rolls import Call
 from swodes.table.records.seats import GM, Seat
@@ -21,7 +21,7 @@ from swodes.table.views.visibility import log_of, view_of
 
 KINDS = {
     shape.KIND: shape
-    for module in (records, fight_records)
+    for module in (books, members, rolls, seats, fight_records)
     for shape in vars(module).values()
     if dataclasses.is_dataclass(shape) and hasattr(shape, "KIND") and isinstance(shape, type)
 }
@@ -53,10 +53,13 @@ def stored_fields(shape):
 def test_no_stored_field_is_renamed_and_no_default_changes():
     """A field at its default is not written, so the defaults are part of the format too.
 
-    A new field with a default needs only its line in the list. Any other change needs a migration.
+    A new field needs a default. Any other change needs a migration.
     """
     now = {line for shape in KINDS.values() for line in stored_fields(shape)}
-    assert sorted(now) == kept("campaign-v1-fields.txt").splitlines()
+    released = set(kept("campaign-v1-fields.txt").splitlines())
+    assert released - now == set()
+    shapes = {line.partition(".")[0] for line in released}
+    assert [line for line in now - released if line.partition(".")[0] in shapes and " = " not in line] == []
 
 
 def test_the_sample_holds_every_kind_of_record_and_each_reads_back_as_it_was_written(campaign):

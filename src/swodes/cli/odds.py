@@ -13,9 +13,9 @@ from swodes.cli.rolling import (
     SignedCommand,
     at_most_one,
     house_rules,
+    parse_roller,
     print_json,
     roll_options,
-    roller,
 )
 from swodes.rules import d6
 from swodes.rules.combat.damage import WOUNDS, odds_by_step, result_name, result_odds
@@ -61,11 +61,11 @@ def odds(
       swodes odds 5D --resist 3D
     """
     at_most_one(vs=vs, against=against, resist=resist)
-    rules, who = house_rules(rules_file), roller(level, mods, force_point)
+    rules, who = house_rules(rules_file), parse_roller(level, mods, force_point)
     if stress is None:
         stress = resist is not None and rules.stressed_damage
     opponent = against if resist is None else resist
-    other = None if opponent is None else roller(opponent)
+    other = None if opponent is None else parse_roller(opponent)
     heading, report = (
         _described(who),
         dict[str, object](level=who.level, modifier=who.modifier, stress=stress),
@@ -108,14 +108,16 @@ def _difficulty(who: Roller, difficulty: int, stress: bool, rules: HouseRules) -
     ours = {"success": success, "failure": 1 - success, "fumble": fumble}
     if not (dice := _handful(who)):
         return ours, {}
-    success = d6.chance(dice, difficulty, wild=stress, modifier=who.flat)
+    success = d6.chance(dice, difficulty, wild=stress, modifier=who.in_d6.flat)
     return ours, {"success": success, "failure": 1 - success}
 
 
 def _opposed(who: Roller, other: Roller, stress: bool) -> tuple[Chances, Chances]:
     ours = asdict(contest(who.score, other.score, stress=stress))
     mine, theirs = _handful(who), _handful(other)
-    return ours, asdict(d6.contest(mine, theirs, wild=stress, modifier=who.flat)) if mine and theirs else {}
+    return ours, asdict(
+        d6.contest(mine, theirs, wild=stress, modifier=who.in_d6.flat)
+    ) if mine and theirs else {}
 
 
 def _wounds(who: Roller, other: Roller, stress: bool, rules: HouseRules) -> tuple[Chances, Chances]:
@@ -124,14 +126,14 @@ def _wounds(who: Roller, other: Roller, stress: bool, rules: HouseRules) -> tupl
     if not (mine and theirs):
         return ours, {}
     return ours, odds_by_step(
-        lambda margin: d6.lead_at_least(mine, theirs, margin - who.flat, wild=stress),
+        lambda margin: d6.lead_at_least(mine, theirs, margin - who.in_d6.flat, wild=stress),
         WOUNDS,
         rules.damage_margins,
     )
 
 
 def _handful(who: Roller) -> DiceCode | None:
-    return d6.handful(who.codes[0], who.codes[1:]) if who.codes else None
+    return d6.handful(*who.in_d6.codes)
 
 
 def _described(who: Roller) -> str:

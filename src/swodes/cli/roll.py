@@ -10,9 +10,9 @@ from swodes.cli.rolling import (
     SignedCommand,
     at_most_one,
     house_rules,
+    parse_roller,
     print_json,
     roll_options,
-    roller,
 )
 from swodes.rules import rolls
 from swodes.rules.difficulty import hardest_beaten, parse_difficulty
@@ -64,10 +64,10 @@ def roll(
         return
     if level is None:
         raise click.UsageError("Give a level, as in: swodes roll 4D+2")
-    who = roller(level, mods, force_point)
+    who = parse_roller(level, mods, force_point)
     thrown = None if faces is None else rolls.parse_faces(faces)
     if against is not None:
-        _opposed(who, roller(against), stress, thrown, rng, rules, as_json)
+        _opposed(who, parse_roller(against), stress, thrown, rng, rules, as_json)
         return
     difficulty = None if vs is None else parse_difficulty(vs, rules.difficulties)
     result = rolls.roll(

@@ -1,21 +1,20 @@
-"""What `roll` and `odds` share: their options, and the reading of levels and modifiers."""
+"""What `roll` and `odds` share: their options, and who rolls."""
 
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
 
 import click
 
-from swodes.rules.dice import LEVEL_OFFSET, MINUS_SIGNS, DiceCode, add_codes
+from swodes.rules.dice import LEVEL_OFFSET
 from swodes.rules.errors import SwodesError, prefix_errors, quoted
 from swodes.rules.house import HouseRules
 from swodes.rules.limits import check_range
+from swodes.rules.notation import Score, looks_like_level, parse_level, parse_modifier
 
 _Function = TypeVar("_Function", bound=Callable[..., None])
-_NUMBER = re.compile(r"[-+−–]?[0-9]+")
-_DICE = re.compile(r"[-+−–]?\s*[0-9]+\s*[DdWw]")
 
 
 class SignedCommand(click.Command):
@@ -47,9 +46,7 @@ class Roller:
     label: str
     level: int
     terms: tuple[tuple[str, int], ...] = ()
-    # The same roll in D6, where it was given in dice: every code, and the sum of the plain numbers.
-    codes: tuple[DiceCode, ...] = ()
-    flat: int = 0
+    in_d6: Score = field(default_factory=Score)  # the same roll in D6, where it was given in dice
 
     @property
     def modifier(self) -> int:
@@ -60,27 +57,25 @@ class Roller:
         return check_range(self.level + self.modifier, "level with its modifiers")
 
 
-def roller(text: str, mods: Iterable[str] = (), force_point: bool = False) -> Roller:
-    """From a number, a dice code or `FILE:skill`, and the `--mod` options."""
-    text = text.strip()
-    numbers, dice = _modifiers(mods)
-    terms = [("Modifier", number) for number in numbers]
-    if dice:
-        total = add_codes(dice)
-        terms.append((f"Modifier ({'' if total.negative else '+'}{total})", total.bonus))
-    codes: list[DiceCode] = []
-    if _NUMBER.fullmatch(text):
-        label, level = "Level", _number(text, "level")
-    elif _DICE.match(text) and ":" not in text:
-        code = DiceCode.parse(text)
-        label, level = f"Level ({code})", check_range(code.level, "level")
-        codes = [code, *([code] if force_point else []), *dice]
-    else:
+def parse_roller(text: str, mods: Iterable[str] = (), force_point: bool = False) -> Roller:
+    """From a typed level or `FILE:skill`, and the `--mod` options."""
+    text, modifiers = text.strip(), [parse_modifier(mod, several=False) for mod in mods]
+    modifier = sum(modifiers, Score())
+    terms = [("Modifier", each.flat) for each in modifiers if each.flat or not each.codes]
+    if dice := modifier.code:
+        terms.append((f"Modifier ({'' if dice.negative else '+'}{dice})", dice.bonus))
+    if ":" in text or text.lower().endswith(".toml") or not looks_like_level(text):
         label, level, own = _from_character(text, force_point)
         return Roller(label, level, (*own, *terms))
+    typed = parse_level(text)
+    level = typed.level
     if force_point:
         terms.insert(0, ("Force Point", level + LEVEL_OFFSET))
-    return Roller(label, level, tuple(terms), tuple(codes), sum(numbers))
+    if not typed.code:
+        return Roller("Level", level, tuple(terms))
+    in_d6 = (typed + typed if force_point else typed) + modifier
+    label = f"Level ({typed.code}{f' {typed.flat:+}' if typed.flat else ''})"
+    return Roller(label, level, tuple(terms), in_d6)
 
 
 def house_rules(file: str | None) -> HouseRules:
@@ -125,20 +120,3 @@ def _from_character(text: str, force_point: bool) -> tuple[str, int, Iterable[tu
     with prefix_errors(file):
         found = check(character, skill, force_point=force_point)
     return f"{character.name}: {found.label}", found.level, found.terms
-
-
-def _modifiers(mods: Iterable[str]) -> tuple[list[int], list[DiceCode]]:
-    numbers, dice = [], []
-    for mod in map(str.strip, mods):
-        if _NUMBER.fullmatch(mod):
-            numbers.append(_number(mod, "modifier"))
-        elif _DICE.match(mod):
-            dice.append(DiceCode.parse(mod))
-        else:
-            raise SwodesError(f"{quoted(mod)} is not a modifier. Give a number or a dice code such as -1D.")
-    return numbers, dice
-
-
-def _number(text: str, what: str) -> int:
-    size = int(text.lstrip("-+−–").lstrip("0")[:9] or 0)  # cut, as int() refuses thousands of digits
-    return check_range(-size if text[0] in MINUS_SIGNS else size, what)

@@ -5,7 +5,7 @@ counts as 1. Such a die is worth 6 for each of its sixes plus a last face of 1 t
 part plus a multiple of 6 whose chances form a geometric series.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
 from itertools import accumulate
@@ -16,9 +16,9 @@ from swodes.rules.limits import MOST_DICE
 from swodes.rules.odds import Contest
 
 
-def handful(code: DiceCode, modifiers: Iterable[DiceCode] = ()) -> DiceCode | None:
-    """What a D6 player picks up, or None if that is no dice at all or more than the limit."""
-    total = add_codes([code, *modifiers])
+def handful(*codes: DiceCode) -> DiceCode | None:
+    """The sum of the codes, or None if that is no dice at all or more than the limit."""
+    total = add_codes(codes)
     return total if not total.negative and 1 <= total.dice <= MOST_DICE else None
 
 

@@ -1,6 +1,6 @@
-"""The one error family."""
+"""The errors that a user can mend. Where the mend depends on the front end, the error's type says which."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 
@@ -8,9 +8,34 @@ class SwodesError(Exception):
     """Something that the user can mend. The message is one line: the place, the cause and the mend."""
 
 
+class PasswordNeeded(SwodesError):
+    """The file is locked, and no password or the wrong one was given."""
+
+
+class OcrNeeded(SwodesError):
+    """The file holds pictures of text, and no text."""
+
+
+class EncodingNeeded(SwodesError):
+    """The file's text cannot be read without being told its encoding."""
+
+
+class UnknownFinding(SwodesError):
+    """A correction names a finding that the book does not have."""
+
+
+class OutOfDate(SwodesError):
+    """The request names something that has changed or gone since the user last saw it."""
+
+
+def add_advice(error: SwodesError, advice: Mapping[type[SwodesError], str]) -> str:
+    """The error's message, followed by a front end's advice for its type."""
+    return " ".join([str(error), *(words for kind, words in advice.items() if isinstance(error, kind))])
+
+
 @contextmanager
 def prefix_errors(place: object) -> Iterator[None]:
-    """Put a file's name before any error."""
+    """Put a file's name before the message of any error raised inside."""
     try:
         yield
     except SwodesError as error:
