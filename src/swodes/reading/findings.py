@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from swodes.text.structure import Span as Span
+
 Kind = Literal["level", "bonus", "points", "budget", "amount"]
 KINDS: tuple[Kind, ...] = ("level", "bonus", "points", "budget", "amount")
-
-Span = tuple[int, int]
 
 
 class Edit(NamedTuple):
@@ -54,6 +54,12 @@ class Finding:
     edits: tuple[Edit, ...] = ()
     # Internal. The code as it was understood, such as "10D+1" for "lOD+l"; empty where there is none.
     code: str = ""
+    # Its kind comes from the sentence, and not from a sign, a label or a header that governs it.
+    inferred: bool = False
+    # Internal. The vocabulary's key for the label or header that governs it; empty where none is known.
+    key: str = ""
+    # Internal. Where that label stands, if it is in the text before the code.
+    label: Span | None = None
 
 
 def apply_edits(text: str, edits: Iterable[Edit]) -> str:

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from hashlib import blake2s
 
 from swodes.reading.codes import printed_codes
@@ -17,12 +18,14 @@ from swodes.reading.tables import CellFinder, typed_cells
 from swodes.reading.verdict import Reading
 from swodes.reading.writing import BUDGET_NAME, Written, rename_attribute_dice, write_code, write_points
 from swodes.rules.errors import SwodesError
+from swodes.text.structure import Structure
+from swodes.text.vocabulary import key_of
 
 FIRST_EDITION = "The first edition calls Character Points skill points. If these are, triple them."
 
 
 def read(
-    text: str,
+    book: Structure | str,
     *,
     cells: Sequence[Cell] = (),
     scanned: Sequence[Span] = (),
@@ -31,6 +34,10 @@ def read(
     show_original: bool = False,
 ) -> list[Finding]:
     """Every finding in the text, in order. A fix whose id matches nothing is the caller's to report."""
+    text = book if isinstance(book, str) else book.text
+    if not isinstance(book, str):
+        cells = [Cell(b.start, b.end, b.headers) for b in book.blocks if b.kind in ("cell", "field")]
+        scanned = book.scanned
     parsed = {finding: parse_fix(finding, fix) for finding, fix in (fixes or {}).items()}
     findings = _Reader(text, place or Lines(text).place, parsed, show_original).findings(cells, scanned)
     return settled(text, findings, cells, lambda once: _Reader(once, _nowhere, {}, False).findings((), ()))
@@ -101,7 +108,16 @@ class _Reader:
             written = write_code(self.text, reading, last_value, self.show_original, floor)
             cue = "ignored" if reading.ignored else CUE if reading.fixed else reading.verdict.cue
             kind, doubt = reading.verdict.kind, _doubt(reading)
-            yield self._finding(name, place, written, printed.end, kind, cue, doubt, _understood(reading))
+            found = self._finding(name, place, written, printed.end, kind, cue, doubt, _understood(reading))
+            words = "attribute dice" if cue == "attribute dice" else reading.verdict.label
+            at = self.text[max(0, printed.start - 50) : printed.start].lower().rfind(words) if words else -1
+            at += max(0, printed.start - 50) if at >= 0 else 0
+            yield replace(
+                found,
+                inferred=not (words or printed.sign or reading.fixed or reading.verdict.role),
+                key=key_of(words),
+                label=(at, at + len(words)) if at >= 0 else None,
+            )
             last_value, floor = written.value, printed.end
 
     def points(self, cells: Sequence[Cell], holds_d6: bool) -> Iterator[Finding]:
@@ -168,4 +184,5 @@ class _Reader:
             doubt,
             tuple(written.edits),
             code,
+            key="points" if kind == "points" else "",
         )
