@@ -126,10 +126,11 @@ def _look_up(phrase: str) -> Term | None:
 
 @lru_cache(maxsize=16384)
 def _respell_word(word: str) -> str:
-    # "Damaged", "sensory" and "commando" are other words, not slips.
-    if not 6 <= len(word) <= 20 or word in _known_words() or word.endswith(("ed", "er", "ory", "o")):
+    if not 6 <= len(word) <= 20 or word in _known_words():
         return word
-    return min((_by_slip()[slip] for slip in _slips(word) if slip in _by_slip()), default=word)
+    meant = min((_by_slip()[slip] for slip in _slips(word) if slip in _by_slip()), default=word)
+    # "Damaged" and "sensory" are other words, not slips.
+    return word if word.endswith(("ed", "er", "ory")) and not meant.endswith(word[-2:]) else meant
 
 
 def _slips(word: str) -> list[str]:
