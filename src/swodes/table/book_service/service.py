@@ -53,6 +53,11 @@ class BookService:
         self._tasks: set[asyncio.Task[None]] = set()
         self._requests: set[str] = set()
 
+    def start(self) -> None:
+        """Read the campaign's books in the background."""
+        for book_id in self._campaign.state.all(Book):
+            self.reading(book_id)
+
     def close(self) -> None:
         for task in self._tasks:
             task.cancel()

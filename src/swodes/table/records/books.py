@@ -1,8 +1,10 @@
-"""The record of a book in the campaign."""
+"""The records of a book in the campaign, and of what was found in it."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import ClassVar
+from typing import ClassVar, Literal
+
+from swodes.rules.character import Armour, Gear, Power, Weapon
 
 
 @dataclass(frozen=True)
@@ -15,3 +17,72 @@ class Book:
     fixes: Mapping[str, str] = field(default_factory=dict)
     password: str | None = None
     encoding: str | None = None
+
+
+@dataclass(frozen=True)
+class CatalogueItem:
+    """An item or a power that a book lists. It holds exactly one of a weapon, armour, gear and a power."""
+
+    id: str
+    book: str
+    start: int = 0
+    end: int = 0
+    page: int | None = None
+    doubts: tuple[str, ...] = ()
+    weapon: Weapon | None = None
+    armour: Armour | None = None
+    gear: Gear | None = None
+    power: Power | None = None
+
+    @property
+    def thing(self) -> Weapon | Armour | Gear | Power:
+        thing = self.weapon or self.armour or self.gear or self.power
+        assert thing
+        return thing
+
+    @property
+    def name(self) -> str:
+        return self.thing.name
+
+    @property
+    def kind(self) -> Literal["weapon", "armour", "gear", "power"]:
+        return "weapon" if self.weapon else "armour" if self.armour else "gear" if self.gear else "power"
+
+    @property
+    def cost(self) -> int | None:
+        return None if isinstance(self.thing, Power) else self.thing.cost
+
+
+@dataclass(frozen=True)
+class BookCheck:
+    """A roll that a book asks for, such as "a Moderate sneak roll"."""
+
+    skill: str
+    difficulty: int | str  # a number, or a name in lower case
+    start: int
+    end: int
+    page: int | None = None  # of a PDF
+    heading: str = ""  # the nearest one above it
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    """A book's items and powers, kept under the book's id so that no roll or purchase needs the book open."""
+
+    KIND: ClassVar[str] = "catalogue"
+    items: tuple[CatalogueItem, ...] = ()
+
+
+@dataclass(frozen=True)
+class BookSummary:
+    """What reading a book found, kept under its id. It outlasts the book, to know the same one again."""
+
+    KIND: ClassVar[str] = "book summary"
+    stamp: str  # of the reader and the corrections that it was made with
+    digests: tuple[str, ...] = ()  # of the file as it was uploaded, and of a text file's words
+    pages: int = 0  # none in a file that holds only a cast
+    codes: int = 0
+    doubts: int = 0
+    needs_ocr: bool = False
+    warnings: tuple[str, ...] = ()
+    checks: tuple[BookCheck, ...] = ()
