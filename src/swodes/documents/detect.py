@@ -48,7 +48,7 @@ def open_document(
     for opener in (_as_html, _as_json, _as_yaml, _as_table):
         if document := opener(source, suffix):
             return document
-    return TextDocument(source)
+    return TextDocument(source, suffix)
 
 
 def _is_pdf(data: bytes) -> bool:

@@ -1,32 +1,61 @@
 """The structure of a book, which every format gives and everything that reads a book works from."""
 
-from collections.abc import Sequence
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from operator import attrgetter, itemgetter
+from typing import Literal, NamedTuple
 
 Span = tuple[int, int]
-BlockKind = Literal["heading", "paragraph", "item", "cell", "field", "picture"]
+BlockKind = Literal["heading", "paragraph", "item", "cell", "field", "picture", "rule"]
+
+_LINE_BREAK = re.compile(r"<(?:br|/p|/li|/div)\b", re.IGNORECASE)
 
 
-@dataclass(frozen=True, slots=True)
-class Block:
-    """A heading, paragraph, list item, table cell, record field or picture, by its offsets in the text.
+class Block(NamedTuple):
+    """A heading, paragraph, list item, table cell, record field, picture or rule, by its offsets in the text.
 
-    A paragraph keeps its line breaks. An empty cell and a picture may have no length.
+    It leaves out its own syntax, such as `## `, a bullet or a field's key, and keeps its line breaks.
+    An empty cell is no block. A picture and a rule may have no length.
     """
 
     kind: BlockKind
     start: int
     end: int
-    depth: int = 0  # of a heading or a list item, from 1
-    numbered: bool = False  # an item of a numbered list
     headers: tuple[str, ...] = ()  # a cell's headers or a field's keys, the nearest first
     path: tuple[str | int, ...] = ()  # a field's keys and list positions, from the top of the file
-    table: int = 0  # a cell's table, row and column, each counted from 0
-    row: int = 0
+    table: int = 0  # the same for all the cells of one table
+    row: int = 0  # counted from 0, empty rows too
     column: int = 0
+    columns: int = 1  # how many a merged cell covers
+    column_header: str = ""
     is_header: bool = False  # a cell that heads its column
+    is_title: bool = False  # the only cell of its row: the table's title, or the name of a group of rows
+    depth: int = 0  # of a heading or a list item, from 1
+    numbered: bool = False  # an item of a numbered list
+    quoted: bool = False
+    preformatted: bool = False
     picture: str = ""  # the name by which the document gives the picture's bytes
+
+
+class Passage(NamedTuple):
+    """A stretch of a book without its markup, and the way back to the book's offsets."""
+
+    text: str
+    starts: list[int]  # of each piece, in `text`
+    origins: list[int]  # of each piece, in the book
+
+    def origin(self, offset: int) -> int:
+        """The offset in the book of the character at `offset` in `text`."""
+        index = max(bisect_right(self.starts, offset) - 1, 0)
+        return self.origins[index] + offset - self.starts[index]
+
+    def offset(self, origin: int) -> int:
+        """The offset in `text` of the book's character at `origin`, or of the next one that is shown."""
+        index = max(bisect_right(self.origins, origin) - 1, 0)
+        end = self.starts[index + 1] if index + 1 < len(self.starts) else len(self.text)
+        return min(self.starts[index] + max(origin - self.origins[index], 0), end)
 
 
 @dataclass(frozen=True)
@@ -40,3 +69,74 @@ class Structure:
     markup: Sequence[Span] = ()  # syntax that stays in the text and is not shown, such as ** or '''
     scanned: Sequence[Span] = ()  # what came from OCR
     guessed: bool = False  # plain text states no structure, so its blocks are a guess
+
+    def block_at(self, offset: int) -> Block | None:
+        index = bisect_right(self.blocks, offset, key=attrgetter("start")) - 1
+        return self.blocks[index] if index >= 0 and offset < self.blocks[index].end else None
+
+    def pieces(self, start: int, end: int) -> Iterator[tuple[int, str]]:
+        """The offset and text of each piece that is shown. An entity or a `<br>` gives its character."""
+        index = bisect_right(self.markup, start, key=itemgetter(1))
+        while index < len(self.markup) and self.markup[index][0] < end:
+            opening, closing = self.markup[index]
+            if start < opening:
+                yield start, self.text[start:opening]
+            if start <= opening and (character := _character(self.text[opening:closing])):
+                yield opening, character
+            start, index = closing, index + 1
+        if start < end:
+            yield start, self.text[start:end]
+
+    def shown(self, start: int, end: int) -> str:
+        """The text between two offsets, without its markup."""
+        return "".join(text for _, text in self.pieces(start, end)) if self.markup else self.text[start:end]
+
+    def passage(self, start: int, end: int) -> Passage:
+        texts, starts, origins, length = [], [], [], 0
+        for origin, text in self.pieces(start, end):
+            texts.append(text)
+            starts.append(length)
+            origins.append(origin)
+            length += len(text)
+        return Passage("".join(texts), starts or [0], origins or [start])
+
+    def tables(self) -> list[list[list[Block]]]:
+        """The filled cells of each row of each table."""
+        tables: dict[int, dict[int, list[Block]]] = {}
+        for block in self.blocks:
+            if block.kind == "cell":
+                tables.setdefault(block.table, {}).setdefault(block.row, []).append(block)
+        return [list(rows.values()) for rows in tables.values()]
+
+
+def covers(spans: Sequence[Span], offset: int) -> bool:
+    """Whether one of the spans, which are in order, holds the offset."""
+    index = bisect_right(spans, offset, key=itemgetter(0)) - 1
+    return index >= 0 and offset < spans[index][1]
+
+
+def trimmed(text: str, start: int, end: int) -> Span:
+    """The span without the white space at its ends."""
+    whole = text[start:end]
+    start += len(whole) - len(whole.lstrip())
+    return start, start + len(whole.strip())
+
+
+def joined(spans: list[Span]) -> list[Span]:
+    """The spans in order, with those that touch or overlap made one."""
+    result: list[Span] = []
+    for start, end in sorted(spans):
+        if result and start <= result[-1][1]:
+            result[-1] = (result[-1][0], max(result[-1][1], end))
+        elif start < end:
+            result.append((start, end))
+    return result
+
+
+def _character(markup: str) -> str:
+    if markup[0] == "&":
+        import html
+
+        character = html.unescape(markup)[:1]
+        return character if character.isprintable() else " "
+    return "\n" if _LINE_BREAK.match(markup) else ""

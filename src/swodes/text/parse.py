@@ -1,0 +1,33 @@
+"""The structure of a bare text: Markdown, wiki text or plain."""
+
+import re
+
+from swodes.text.plain import plain_structure
+from swodes.text.structure import Structure
+from swodes.text.tables import with_typed_tables
+
+MARKDOWN = (".md", ".markdown")
+WIKI = (".wiki", ".mediawiki", ".wikitext", ".adoc")
+
+_SAMPLE = 50_000
+_MARKDOWN_SIGN = re.compile(r"\n#{1,6} \S[^\n]{0,100}\n|\*\*\w[^*\n]{0,100}\*\*|\n```")
+_WIKI_SIGN = re.compile(r"\n={2,6}[^=\n]{1,100}=*+\r?\n|'''[^'\n][^\n]{0,100}?'''|\n\{[|{]|\[\[[^\]\n]{1,100}\]\]")
+
+
+def structure_of(text: str, suffix: str = "") -> Structure:
+    """The suffix of the file's name says which markup it is in. Without one that does, the text shows it."""
+    if suffix not in (*MARKDOWN, *WIKI):
+        sample = f"\n{text[:_SAMPLE]}\n"
+        markdown, wiki = (len(sign.findall(sample)) for sign in (_MARKDOWN_SIGN, _WIKI_SIGN))
+        # One stray mark does not make a long text Markdown.
+        if max(markdown, wiki) > len(sample) // 10_000:
+            suffix = MARKDOWN[0] if markdown >= wiki else WIKI[0]
+    if suffix in MARKDOWN:
+        from swodes.text.markdown import markdown_structure
+
+        return with_typed_tables(markdown_structure(text))
+    if suffix in WIKI:
+        from swodes.text.wiki import wiki_structure
+
+        return with_typed_tables(wiki_structure(text))
+    return with_typed_tables(plain_structure(text))

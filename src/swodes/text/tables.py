@@ -1,0 +1,231 @@
+"""Tables: the headers that each cell of a grid stands under, and the grids of tables typed as text."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import zip_longest
+from operator import attrgetter
+
+from swodes.reading.headers import is_label
+from swodes.text.structure import Block, Span, Structure, trimmed
+
+# A span for each column of each row. A merged cell repeats its span.
+Grid = Sequence[Sequence[Span]]
+
+_CODE = re.compile(r"[0-9] ?[DdW](?![^\W\d_])")
+_SKILL_HEADER = re.compile(r"(?i)\W*skills?\W+(?:(?:dice|die|code|level|rating|value)\W*)+")
+_LONGEST_HEADER = 120
+
+_BAR_OR_TAB = re.compile(r"[|\t]")
+_BAR = re.compile(r"(?<!\\)\|")
+_NOT_A_ROW = re.compile(r"\[\[|^\{[|{]|^\|[^|]*$|^#{1,6} ")
+_TABBED_ITEM = re.compile(r"(?:[-*•▪◦]|[0-9]{1,3}[.)])\t[^\t]*")
+_DIVIDER = re.compile(r"[ \t|:>]*+-[-|: \t\r]*")
+_BETWEEN_ROWS = re.compile(r"\s{0,8}(?:[^\n.:#=]{1,40}:?\s{1,8})?")
+_WIKI_TABLE = re.compile(r"^\{\|.*?(?:^\|\}|\Z)", re.MULTILINE | re.DOTALL)
+_WIKI_CELL = re.compile(
+    r"(?:^[|!](?![-+}])|^\|\+|\|\||!!)(?:[^|!\n\[=]{0,30}=[^|\n]{0,80}\|(?!\|))?"
+    r"((?:(?!\|\||!!)[^\n]|\n(?![|!]|\{\|))*+)|^\|-",
+    re.MULTILINE,
+)
+_HTML_PART = re.compile(r"<(/?table|tr|t[dh])\b[^<>]{0,200}>", re.IGNORECASE)
+
+
+def table_cells(book: Structure, grid: Grid, table: int) -> list[Block]:
+    """Each filled cell with its headers: its column's, then a label to its left, then its row's."""
+    cells: list[Block] = []
+    header: list[str] = []
+    has_data = False
+    wide = any(len(row) > 1 for row in grid)
+    margin = min((column for row in grid for column, (start, end) in enumerate(row) if start < end), default=0)
+    for number, row in enumerate(grid):
+        words = [book.shown(start, min(end, start + _LONGEST_HEADER)).strip() for start, end in row]
+        filled = [column for column, word in enumerate(words) if word.strip("-:")]
+        if not filled:
+            continue
+        alone = row[filled[0]] == row[filled[-1]]
+        is_title = wide and alone and (filled[0] == margin or not header) and not _CODE.search(words[filled[0]])
+        is_header = not is_title and _is_header(words, header, has_data)
+        if is_header:
+            # Below a row of group names, a column with no name of its own keeps its group's.
+            header = [
+                word or ("" if has_data else old) for word, old in zip_longest(words, header, fillvalue="")
+            ]
+        has_data = bool(header) and not is_header
+        for column, word in enumerate(words):
+            if not word:
+                continue
+            if column and row[column] == row[column - 1]:
+                cells[-1] = cells[-1]._replace(columns=cells[-1].columns + 1)
+                continue
+            above = header[column] if column < len(header) and not (is_header or is_title) else ""
+            headers = () if is_header or is_title else _headers(words, column, filled[0], above, header)
+            start, end = trimmed(book.text, *row[column])
+            cells.append(
+                Block("cell", start, end, headers, (), table, number, column, 1, above, is_header, is_title)
+            )
+    return cells
+
+
+def _headers(words: list[str], column: int, first: int, above: str, header: list[str]) -> tuple[str, ...]:
+    if header and _SKILL_HEADER.fullmatch(f"{header[0]} {above}"):
+        above = "skill"  # so that a row called Shields is read as the skill
+    left = words[column - 1] if column > first + 1 else ""
+    beside = left if left[:1].isalpha() and not is_label(above) and is_label(left) else ""
+    return tuple(filter(None, (above, beside, words[first] if column > first else "")))
+
+
+def _is_header(words: list[str], header: list[str], has_data: bool) -> bool:
+    names = [word for word in words[1:] or words if word]
+    if not names or any(_CODE.search(name) for name in names):  # a title, or data
+        return False
+    if 2 * sum(name[0].isdigit() or name[0] in "+-" for name in names) > len(names):
+        return False
+    if not header:
+        return True
+    labels = sum(map(is_label, names))
+    if labels and not any(map(is_label, header)) and (not has_data or 2 * labels > len(names) > 1):
+        return True
+    # A new table, or a second header row, is mostly labels or repeats the old headers.
+    like_header = sum(is_label(word) or word in header for word in words if word)
+    return (bool(labels) or words == header) and (
+        2 * like_header > len(names) + 1 or (not has_data and labels > 1)
+    )
+
+
+def with_typed_tables(book: Structure) -> Structure:
+    """The structure with the Markdown, wiki, HTML and tab-separated tables in its paragraphs made cells."""
+    text = book.text
+    found = [*_wiki_grids(text), *_html_grids(text), *_line_grids(book)]
+    if not found:
+        return book
+    number = max((block.table for block in book.blocks), default=0) + 1
+    cells: list[Block] = []
+    extents: list[Span] = []
+    for (start, end), grid in sorted(found, key=lambda table: table[0]):
+        holders = (book.block_at(at) for row in grid for at, _ in row[:1])
+        stated = any(holder and holder.kind in ("cell", "field") for holder in holders)
+        if not stated and start >= (extents[-1][1] if extents else 0):
+            cells += table_cells(book, grid, number + len(extents))
+            extents.append((start, end))
+    blocks = sorted([*_outside(text, book.blocks, extents), *cells], key=attrgetter("start", "end"))
+    return replace(book, blocks=blocks)
+
+
+def _outside(text: str, blocks: Sequence[Block], extents: list[Span]) -> Iterator[Block]:
+    """The blocks, less what lies in the extents."""
+    index = 0
+    for block in blocks:
+        while index < len(extents) and extents[index][1] <= block.start:
+            index += 1
+        if index == len(extents) or extents[index][0] >= block.end:
+            yield block
+            continue
+        edges, following = [block.start], index
+        while following < len(extents) and extents[following][0] < block.end:
+            edges += extents[following]
+            following += 1
+        for start, end in zip(edges[::2], [*edges[1::2], block.end], strict=True):
+            start, end = trimmed(text, start, end)
+            if start < end:
+                yield block._replace(start=start, end=end)
+
+
+def _line_grids(book: Structure) -> Iterator[tuple[Span, Grid]]:
+    text = book.text
+    grid: list[list[Span]] = []
+    first = last = 0
+    separator, ruled = "", False
+    for start, end, mark in _marked_lines(book):
+        line = text[start:end]
+        if mark == "|" and _DIVIDER.fullmatch(line):
+            if grid and start - last <= 2:
+                last, ruled = end, True
+            continue
+        row = _row(line, start, mark)
+        if grid and start - last > 2 and mark == separator and _continues(book, grid, row, last, start, end):
+            grid.append([trimmed(text, last, start)])
+        elif grid and (start - last > 2 or mark != separator):
+            if _is_table(text, grid, ruled or separator == "\t"):
+                yield (first, last), grid
+            grid = []
+        if not grid:
+            first, separator, ruled = start, mark, line.lstrip(" >")[:1] == "|"
+        grid.append(row)
+        last = end
+    if grid and _is_table(text, grid, ruled or separator == "\t"):
+        yield (first, last), grid
+
+
+def _marked_lines(book: Structure) -> Iterator[tuple[int, int, str]]:
+    """The span and the separator of each line that may be a row."""
+    text, at = book.text, 0
+    while sign := _BAR_OR_TAB.search(text, at):
+        holder = book.block_at(sign.start())
+        start = text.rfind("\n", 0, sign.start()) + 1
+        at = end if (end := text.find("\n", sign.start())) >= 0 else len(text)
+        body = text[start:at].strip()
+        if holder and holder.kind in ("cell", "field"):
+            continue
+        if "\t" in body or (not body and sign[0] == "\t") or text[start:at].rstrip("\r").endswith("\t\t"):
+            if not _TABBED_ITEM.fullmatch(body):
+                yield start, at, "\t"
+        elif "|" in body and not _NOT_A_ROW.search(body):
+            yield start, at, "|"
+
+
+def _row(line: str, at: int, mark: str) -> list[Span]:
+    row = []
+    for piece in _BAR.split(line) if mark == "|" else line.split(mark):
+        row.append((at, at + len(piece)))
+        at += len(piece) + 1
+    if mark == "\t":
+        return row
+    return row[line.lstrip(" >").startswith("|") : len(row) - line.rstrip().endswith("|")]
+
+
+def _continues(book: Structure, grid: Grid, row: list[Span], last: int, start: int, end: int) -> bool:
+    """Whether a row goes on with the table after an empty line, or after the name of a group."""
+    if len(row) < 3 or len(row) != len(grid[-1]) or not _BETWEEN_ROWS.fullmatch(book.text, last, start):
+        return False
+    if _DIVIDER.fullmatch(book.text[end + 1 : end + 400].partition("\n")[0]):
+        return False
+    top, words = ([book.shown(*span).strip() for span in spans] for spans in (grid[0], row))
+    return not _is_header(words, [], False) and (len(grid) > 1 or _is_header(top, [], False))
+
+
+def _is_table(text: str, grid: Grid, certain: bool) -> bool:
+    """Bars also part the fields of a stat block, so without a rule or an edge they need a header."""
+    top = text[grid[0][0][0] : grid[0][-1][1]] if grid[0] else ""
+    return len(grid) > 1 and (certain or not (":" in top or _CODE.search(top)))
+
+
+def _wiki_grids(text: str) -> Iterator[tuple[Span, Grid]]:
+    for table in _WIKI_TABLE.finditer(text) if "{|" in text else ():
+        grid: list[list[Span]] = [[]]
+        for cell in _WIKI_CELL.finditer(text, *table.span()):
+            if cell[1] is None:
+                grid.append([])
+            elif cell[0].startswith("|+"):
+                grid += ([cell.span(1)], [])
+            else:
+                grid[-1].append(cell.span(1))
+        yield table.span(), grid
+
+
+def _html_grids(text: str) -> Iterator[tuple[Span, Grid]]:
+    grid: list[list[Span]] = [[]]
+    opened, first = None, 0
+    for tag in _HTML_PART.finditer(text):
+        if opened is not None:
+            closing = text.find("</t", opened, tag.start())
+            grid[-1].append((opened, closing if closing >= 0 else tag.start()))
+        name = tag[1].lower()
+        first = first if any(grid[:3]) or name == "/table" or len(grid) > 3 else tag.start()
+        opened = tag.end() if name in ("td", "th") else None
+        if name == "tr":
+            grid.append([])
+        elif name.endswith("table"):
+            if any(grid):
+                yield (first, tag.end()), grid
+            grid = [[]]
