@@ -133,3 +133,16 @@ def test_bad_fields_are_refused_or_harmless(table, live, gm, junk):
         if not path.endswith(("/end", "/remove")):
             answer = gm.request(route.method, path, params=dict.fromkeys(names.split(), junk) | known)
             assert answer.status_code in (200, 204, 303, 400), path
+
+
+def test_a_stat_block_starts_a_fight_or_joins_the_running_one_in_one_undoable_step(table, live, gm):
+    thug, sniper = (live.add(sheet, party_member=False) for sheet in (THUG, SNIPER))
+    before = live.call(live.campaign.snapshot)
+    answer = gm.post("/fight/start-or-join", data={"member": thug, "count": 3})
+    assert (answer.headers["X-Go-To"], table.view().round) == ("/fight", 1)
+    gm.post("/fight/start-or-join", data={"member": sniper}).raise_for_status()
+    names = {row.name for row in table.view().rows}
+    assert names == {"Ash", "Bo", "Thug 1", "Thug 2", "Thug 3", SNIPER.name}
+    for _ in range(2):
+        gm.post("/undo").raise_for_status()
+    assert live.call(live.campaign.snapshot) == before

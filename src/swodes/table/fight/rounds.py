@@ -53,6 +53,16 @@ def add_fighters(
     return added
 
 
+def start_or_join(act: Action, member_id: str, count: int = 1, hidden: bool = False) -> list[str]:
+    """Add `count` of a member to the running fight, or start a fight between them and the party."""
+    if fight := act.get(Fight):
+        return add_fighters(act, fight.encounter, member_id, count, hidden)
+    encounter_id = encounters.new_encounter(act, act.member(member_id).name)
+    added = add_fighters(act, encounter_id, member_id, count, hidden)
+    start_fight(act, encounter_id)
+    return added
+
+
 @players_too
 def end_turn(act: Action, fighter_id: str) -> None:
     figure = roster.own(act, fighter_id)

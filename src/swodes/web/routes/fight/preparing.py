@@ -84,6 +84,15 @@ def start(context: RequestContext) -> Response:
     return go_to("/fight")
 
 
+@routes.post("/fight/start-or-join")
+def start_or_join(context: RequestContext) -> Response:
+    count = context.number("count")
+    context.do(
+        rounds.start_or_join, context.text("member"), 1 if count is None else count, context.flag("hidden")
+    )
+    return go_to("/fight")
+
+
 @routes.post("/fight/encounters/{id}/delete")
 def delete(context: RequestContext) -> Response:
     context.do(encounters.delete_encounter, context.text("id"))
