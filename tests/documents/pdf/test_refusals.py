@@ -9,7 +9,8 @@ import pikepdf
 import pytest
 
 from swodes import SwodesError, convert_file
-from swodes.documents.pdf import open_pdf, render_page, soundness
+from swodes.documents.pdf import open_pdf, render_page
+from swodes.documents.pdf.extract import validate
 from tests.documents.pdf.making import GUARD, SHIP, altered, book, column, lines, make
 
 
@@ -84,7 +85,7 @@ def test_the_limit_on_pages():
 
 
 def test_the_limit_on_size(monkeypatch):
-    monkeypatch.setattr(soundness, "MOST_PDF", 1000)
+    monkeypatch.setattr(validate, "MOST_PDF", 1000)
     with pytest.raises(SwodesError, match="past the limit"):
         open_pdf(make(SHIP))
 
@@ -149,7 +150,7 @@ def test_a_converted_file_that_has_lost_its_record_is_not_converted_again():
 @pytest.mark.parametrize("parts", [1, 3])
 def test_a_page_that_unpacks_too_far_names_the_limit(parts):
     def change(pdf):
-        packed = zlib.compress(b" " * (soundness.MOST_DRAWING // parts + 1), 1)
+        packed = zlib.compress(b" " * (validate.MOST_DRAWING // parts + 1), 1)
         pdf.pages[1].Contents = [pdf.make_stream(packed, Filter=pikepdf.Name.FlateDecode)] * parts
 
     with pytest.raises(SwodesError, match="Page 2 is past the limit of 50 MB of drawing"):

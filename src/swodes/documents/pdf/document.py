@@ -5,10 +5,10 @@ from itertools import groupby
 
 from swodes.documents.document import Document, Progress
 from swodes.documents.pdf.geometry import Box, PageBox, around
+from swodes.documents.pdf.layout.transcript import lines_of
 from swodes.documents.pdf.ocr import recognise
-from swodes.documents.pdf.patches import lines_of
 from swodes.documents.pdf.reader import Page, read_pages
-from swodes.documents.pdf.writer import write_layer
+from swodes.documents.pdf.write.writer import write_layer
 from swodes.reading.findings import Finding, Place
 
 _TEXTLESS = "No text on {}, so nothing there is converted."
@@ -26,34 +26,34 @@ class PdfDocument(Document):
     def __init__(self, data: bytes, password: str | None, progress: Progress | None, *, ocr: bool) -> None:
         self._password = password
         self._pages, self._transcript = read_pages(data, password, progress)
-        unread = self._where(lambda page: page.textless and page.changes is None)
-        garbled = self._where(lambda page: page.garbled and page.changes is None)
+        unread = self._pages_where(lambda page: page.textless and page.changes is None)
+        garbled = self._pages_where(lambda page: page.garbled and page.changes is None)
         if ocr and (unread or garbled):
             data = recognise(data, password, unread, garbled)
             self._pages, self._transcript = read_pages(data, password, progress)
         self.data = data  # with the text that OCR added, if any
-        self.sizes = [page.view.size for page in self._pages]
+        self.sizes = [page.viewport.size for page in self._pages]
         super().__init__(self._transcript.text)
         self.cells, self.scanned = self._transcript.cells, self._transcript.scanned
-        self._done = {number - 1 for number in self._where(lambda page: page.changes is not None)}
+        self._done = {number - 1 for number in self._pages_where(lambda page: page.changes is not None)}
         self.converted = len(self._done) == len(self._pages)
         self.warnings += self._warnings(ocr=ocr)
         self._drawn: dict[str, tuple[int, Box]] = {}
 
-    def _where(self, test: Callable[[Page], bool]) -> list[int]:
+    def _pages_where(self, test: Callable[[Page], bool]) -> list[int]:
         return [number for number, page in enumerate(self._pages, 1) if test(page)]
 
     def _warnings(self, *, ocr: bool) -> list[str]:
         mend = "OCR found none either." if ocr else "To read a scan, use --ocr."
         notices = (
-            (f"{_TEXTLESS} {mend}", self._where(lambda page: page.textless)),
-            (_GARBLED, self._where(lambda page: page.garbled)),
-            (_SUSPECT, self._where(lambda page: page.suspect)),
-            (_HIDDEN, self._where(lambda page: page.hides_codes)),
-            (_COMMENTED, self._where(lambda page: page.commented)),
-            (_SCANNED, self._where(lambda page: any(piece.scanned for piece in page.pieces))),
+            (f"{_TEXTLESS} {mend}", self._pages_where(lambda page: page.textless)),
+            (_GARBLED, self._pages_where(lambda page: page.garbled)),
+            (_SUSPECT, self._pages_where(lambda page: page.suspect)),
+            (_HIDDEN, self._pages_where(lambda page: page.hides_codes)),
+            (_COMMENTED, self._pages_where(lambda page: page.commented)),
+            (_SCANNED, self._pages_where(lambda page: any(run.scanned for run in page.runs))),
         )
-        return [notice.format(_listed(pages)) for notice, pages in notices if pages]
+        return [notice.format(_page_list(pages)) for notice, pages in notices if pages]
 
     def place(self, offset: int) -> Place:
         return self._transcript.place(offset)
@@ -65,17 +65,17 @@ class PdfDocument(Document):
         else:
             lines = lines_of(self._transcript, finding.start, finding.end)
             places = [(parts[0].page, around(part.box for part in parts)) for parts in lines]
-        return [self._pages[page].view.fractions(page + 1, box) for page, box in places]
+        return [self._pages[page].viewport.fractions(page + 1, box) for page, box in places]
 
     def write(self, findings: Sequence[Finding]) -> bytes:
         left = sorted(
             {each.page for each in findings if each.edits and each.page and each.page - 1 in self._done}
         )
         if left:
-            self.warn(_KEPT.format(_listed(left)))
-        views = [page.view for page in self._pages]
+            self.warn(_KEPT.format(_page_list(left)))
+        viewports = [page.viewport for page in self._pages]
         data, self._drawn = write_layer(
-            self.data, self._password, views, self._transcript, findings, self._done
+            self.data, self._password, viewports, self._transcript, findings, self._done
         )
         return data
 
@@ -87,7 +87,7 @@ def open_pdf(
     return PdfDocument(data, password, progress, ocr=ocr)
 
 
-def _listed(pages: Sequence[int]) -> str:
+def _page_list(pages: Sequence[int]) -> str:
     """Such as "pages 1-3, 7"."""
     runs = [
         [page for _, page in run] for _, run in groupby(enumerate(pages), key=lambda pair: pair[1] - pair[0])

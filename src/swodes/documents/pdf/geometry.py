@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from pikepdf import Matrix
 
+Colour = tuple[float, float, float]
+
 
 class Box(NamedTuple):
     left: float
@@ -57,7 +59,7 @@ class PageBox(NamedTuple):
     height: float
 
 
-class View(NamedTuple):
+class Viewport(NamedTuple):
     """The part of a page that is displayed, and how far it is turned clockwise."""
 
     crop: Box

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pikepdf
 
-from swodes.documents.pdf.source import guarded, open_objects, saved
+from swodes.documents.pdf.source import damage_as_error, open_objects, save
 from swodes.rules.errors import SwodesError
 
 _KEEP_PICTURES = ("--output-type", "pdf", "--optimize", "0")
@@ -23,19 +23,19 @@ def recognise(data: bytes, password: str | None, textless: Sequence[int], garble
     program = shutil.which("ocrmypdf")
     if program is None:
         raise SwodesError(_HOW_TO_GET)
-    with open_objects(data, password) as pdf, guarded():
+    with open_objects(data, password) as pdf, damage_as_error():
         locked = pdf.is_encrypted and bool(pdf.encryption.user_password or password)
         # Redoing reads the picture on a page that also has a little real text, but it refuses forms.
         mode = "--skip-text" if "/AcroForm" in pdf.Root else "--redo-ocr"
         if pdf.is_encrypted:
-            data = saved(pdf, locked=False)
+            data = save(pdf, locked=False)
     for option, pages in ((mode, textless), ("--force-ocr", garbled)):
         if pages:
             data = _run(program, data, [option, "--pages", ",".join(map(str, pages))])
     if not (locked and password):
         return data
-    with open_objects(data, None) as pdf, guarded():
-        return saved(pdf, locked=pikepdf.Encryption(user=password, owner=password))
+    with open_objects(data, None) as pdf, damage_as_error():
+        return save(pdf, locked=pikepdf.Encryption(user=password, owner=password))
 
 
 def _run(program: str, data: bytes, options: Sequence[str]) -> bytes:

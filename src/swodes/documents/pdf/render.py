@@ -3,7 +3,7 @@
 import io
 from contextlib import closing
 
-from swodes.documents.pdf.source import guarded, open_pages
+from swodes.documents.pdf.source import damage_as_error, open_pages
 from swodes.rules.errors import SwodesError
 
 _MOST_PIXELS = 5000  # along either side
@@ -14,7 +14,7 @@ def render_page(data: bytes, page: int, *, width: int = 1400, password: str | No
     with closing(open_pages(data, password)) as pages:
         if not 1 <= page <= len(pages):
             raise SwodesError(f"This PDF has no page {page}: its pages are 1 to {len(pages)}.")
-        with guarded(page):
+        with damage_as_error(page):
             pages.init_forms()
             shown = pages[page - 1]
             across, down = shown.get_size()

@@ -10,11 +10,11 @@ import pikepdf
 import pypdfium2 as pdfium
 from pikepdf import Array, Dictionary, Stream
 
-from swodes.documents.pdf.geometry import Box, View
+from swodes.documents.pdf.geometry import Box, Viewport
 from swodes.rules.errors import SwodesError
 from swodes.rules.limits import MB
 
-_MEND = "Get a fresh copy, or open it in a PDF viewer and save it again."
+_REMEDY = "Get a fresh copy, or open it in a PDF viewer and save it again."
 
 # pikepdf raises Python's own errors when an object is not of the type that the format promises.
 _FAILURES = (
@@ -33,11 +33,11 @@ logging.getLogger("pikepdf").addHandler(logging.NullHandler())
 
 
 def damaged(page: int | None = None) -> SwodesError:
-    return SwodesError(f"{f'Page {page} of this' if page else 'This'} PDF is damaged. {_MEND}")
+    return SwodesError(f"{f'Page {page} of this' if page else 'This'} PDF is damaged. {_REMEDY}")
 
 
 @contextmanager
-def guarded(page: int | None = None) -> Iterator[None]:
+def damage_as_error(page: int | None = None) -> Iterator[None]:
     """Turn a library's failure into an error for the user."""
     try:
         with warnings.catch_warnings():
@@ -47,7 +47,7 @@ def guarded(page: int | None = None) -> Iterator[None]:
         raise damaged(page) from error
 
 
-def _locked(password: str | None) -> SwodesError:
+def _password_error(password: str | None) -> SwodesError:
     if password:
         return SwodesError("That password does not open this PDF. Check it and try again.")
     return SwodesError("This PDF is locked. Give its password with --password.")
@@ -55,7 +55,7 @@ def _locked(password: str | None) -> SwodesError:
 
 def open_objects(data: bytes, password: str | None) -> pikepdf.Pdf:
     """The file's objects, to look at or change."""
-    with guarded():
+    with damage_as_error():
         # A password that was given for a whole folder must not shut out the files that need none.
         # Older locks spell a password's accents in Latin-1.
         given = password or ""
@@ -66,7 +66,7 @@ def open_objects(data: bytes, password: str | None) -> pikepdf.Pdf:
                 return pikepdf.open(io.BytesIO(data), password=attempt)
             except pikepdf.PasswordError:
                 continue
-    raise _locked(password)
+    raise _password_error(password)
 
 
 def open_pages(data: bytes, password: str | None) -> pdfium.PdfDocument:
@@ -79,7 +79,7 @@ def open_pages(data: bytes, password: str | None) -> pdfium.PdfDocument:
                 raise SwodesError("This PDF is locked to one viewer. Ask for an unlocked copy.") from error
             if error.err_code != pdfium.raw.FPDF_ERR_PASSWORD:
                 raise damaged() from error
-    raise _locked(password)
+    raise _password_error(password)
 
 
 def pages_at_once(data: bytes, count: int) -> int:
@@ -87,11 +87,11 @@ def pages_at_once(data: bytes, count: int) -> int:
     return max(1, min(50, 30 * MB * count // len(data)))
 
 
-def view_of(page: pdfium.PdfPage) -> View:
-    return View(Box(*page.get_bbox()), page.get_rotation())
+def viewport_of(page: pdfium.PdfPage) -> Viewport:
+    return Viewport(Box(*page.get_bbox()), page.get_rotation())
 
 
-def saved(pdf: pikepdf.Pdf, *, locked: bool | pikepdf.Encryption = True) -> bytes:
+def save(pdf: pikepdf.Pdf, *, locked: bool | pikepdf.Encryption = True) -> bytes:
     """The file's bytes, with its pictures as they were and, if it had a lock, the same lock."""
     target = io.BytesIO()
     lock = pdf.is_encrypted if locked is True else locked

@@ -7,16 +7,17 @@ from typing import NamedTuple
 
 import pypdfium2 as pdfium
 
-from swodes.documents.pdf.backdrop import Backdrops
-from swodes.documents.pdf.fields import Field, fields_of, offer_font
-from swodes.documents.pdf.fonts import Typecase
-from swodes.documents.pdf.geometry import Box, View, around
-from swodes.documents.pdf.layer import Layer
-from swodes.documents.pdf.looks import Look
-from swodes.documents.pdf.overlay import Overlay
-from swodes.documents.pdf.patches import Patch, lines_of, patches_of
-from swodes.documents.pdf.source import guarded, open_objects, open_pages, pages_at_once, saved
-from swodes.documents.pdf.transcript import Part, Transcript
+from swodes.documents.pdf.extract.fields import FormField, fields_of
+from swodes.documents.pdf.geometry import Box, Viewport, around
+from swodes.documents.pdf.layout.transcript import RunPart, Transcript, lines_of
+from swodes.documents.pdf.source import damage_as_error, open_objects, open_pages, pages_at_once, save
+from swodes.documents.pdf.write.backdrop import Backdrops
+from swodes.documents.pdf.write.fields import field_style
+from swodes.documents.pdf.write.fonts import FontSet
+from swodes.documents.pdf.write.layer import Layer
+from swodes.documents.pdf.write.overlay import Overlay
+from swodes.documents.pdf.write.patches import Patch, patches_of
+from swodes.documents.pdf.write.text_style import TextStyle
 from swodes.reading.findings import Finding
 
 
@@ -28,7 +29,7 @@ class Written(NamedTuple):
 def write_layer(
     data: bytes,
     password: str | None,
-    views: Sequence[View],
+    viewports: Sequence[Viewport],
     transcript: Transcript,
     findings: Sequence[Finding],
     done: Collection[int],
@@ -37,61 +38,61 @@ def write_layer(
     patches: dict[int, list[Patch]] = defaultdict(list)
     for patch in patches_of(transcript, findings):
         patches[patch.page].append(patch)
-    doubtful: dict[int, list[tuple[Finding, list[Part]]]] = defaultdict(list)
+    doubtful: dict[int, list[tuple[Finding, list[RunPart]]]] = defaultdict(list)
     for finding in findings:
         for parts in lines_of(transcript, finding.start, finding.end) if finding.doubt else ():
             doubtful[parts[0].page].append((finding, parts))
     changed = sorted({*patches, *doubtful}.difference(done))
     if not changed:
         return Written(data, {})
-    with open_objects(data, password) as pdf, guarded():
-        pages, case, layer = list(pdf.pages), Typecase(pdf), Layer(pdf)
-        maker, backdrops, fields = Backdrops(pdf, case), {}, {}
+    with open_objects(data, password) as pdf, damage_as_error():
+        pages, font_set, layer = list(pdf.pages), FontSet(pdf), Layer(pdf)
+        maker, backdrops, fields = Backdrops(pdf, font_set), {}, {}
         # Every page is gone through first, since a figure that one page lacks may be printed on another.
         for number in changed:
-            with guarded(number + 1):
-                backdrops[number] = maker.of_page(pages[number], views[number].crop)
+            with damage_as_error(number + 1):
+                backdrops[number] = maker.of_page(pages[number], viewports[number].crop)
                 filled = fields_of(pdf, pages[number]).items()
-                fields[number] = {at: (field, offer_font(pdf, field, case)) for at, field in filled}
-        if case.named:
-            data = saved(pdf, locked=False)
+                fields[number] = {at: (field, field_style(pdf, field, font_set)) for at, field in filled}
+        if font_set.named:
+            data = save(pdf, locked=False)
         drawn: dict[str, tuple[int, Box]] = {}
         step = pages_at_once(data, len(pages))
         for start in range(0, len(changed), step):
             with closing(open_pages(data, password)) as shown:
                 for number in changed[start : start + step]:
-                    overlay = Overlay(pdf, pages[number], views[number], layer, case)
-                    with guarded(number + 1), closing(shown[number]) as page:
+                    overlay = Overlay(pdf, pages[number], viewports[number], layer, font_set)
+                    with damage_as_error(number + 1), closing(shown[number]) as page:
                         _draw(overlay, page, patches[number], fields[number], doubtful[number])
                         layer.record(pages[number], patches[number], overlay.finish(backdrops.pop(number)))
                     drawn |= {name: (number, box) for name, box in overlay.drawn.items()}
         for number in sorted(set(range(len(pages))).difference(changed, done)):
             layer.record(pages[number], [], [])
-        return Written(saved(pdf), drawn)
+        return Written(save(pdf), drawn)
 
 
 def _draw(
     overlay: Overlay,
     page: pdfium.PdfPage,
     patches: Sequence[Patch],
-    fields: dict[int, tuple[Field, Look]],
-    doubtful: Sequence[tuple[Finding, list[Part]]],
+    fields: dict[int, tuple[FormField, TextStyle]],
+    doubtful: Sequence[tuple[Finding, list[RunPart]]],
 ) -> None:
     places: dict[int | None, list[Patch]] = defaultdict(list)
     for patch in patches:
-        places[patch.parts[0].piece.widget].append(patch)
+        places[patch.parts[0].run.widget].append(patch)
     printed = places.pop(None, [])
-    if words := [patch for patch in printed if not patch.parts[0].piece.scanned]:
+    if words := [patch for patch in printed if not patch.parts[0].run.scanned]:
         overlay.add_words(page, words)
-    if scanned := [patch for patch in printed if patch.parts[0].piece.scanned]:
+    if scanned := [patch for patch in printed if patch.parts[0].run.scanned]:
         overlay.add_scanned(page, scanned)
-    for at, (field, look) in fields.items():
+    for at, (field, style) in fields.items():
         if at in places:
-            overlay.add_field(field, places[at], look)
+            overlay.add_field(field, places[at], style)
     noted = set()
     for finding, parts in doubtful:
         moved = overlay.drawn.get(finding.id)
         if finding.id not in noted and (moved or not finding.edits):
             noted.add(finding.id)
-            in_field = moved is not None and parts[0].piece.widget is not None
+            in_field = moved is not None and parts[0].run.widget is not None
             overlay.add_doubt(finding, moved or around(part.box for part in parts), marked=in_field)

@@ -86,25 +86,27 @@ def widths(font: pikepdf.Object) -> tuple[dict[int, float], float | None]:
         if not isinstance(listed, Array) or not isinstance(first, int):
             return {}, None
         scale = 1000 * float(font.FontMatrix[0]) if font.get("/Subtype") == "/Type3" else 1
-        return {first + at: scale * _ems(width) for at, width in enumerate(listed)}, None
+        return {first + at: scale * _in_ems(width) for at, width in enumerate(listed)}, None
     inner = font.DescendantFonts[0]
     found: dict[int, float] = {}
     numbers: list[object] = []
     for item in inner.get("/W", Array()).as_list():
         if isinstance(item, Array):
-            found |= {_whole(numbers[-1]) + at: _ems(width) for at, width in enumerate(item)}
+            found |= {_whole(numbers[-1]) + at: _in_ems(width) for at, width in enumerate(item)}
             numbers = []
         elif len(numbers) == 2:
-            found |= dict.fromkeys(range(_whole(numbers[0]), min(_whole(numbers[1]), 0xFFFF) + 1), _ems(item))
+            found |= dict.fromkeys(
+                range(_whole(numbers[0]), min(_whole(numbers[1]), 0xFFFF) + 1), _in_ems(item)
+            )
             numbers = []
         else:
             numbers.append(item)
-    return found, _ems(inner.get("/DW", 1000))
+    return found, _in_ems(inner.get("/DW", 1000))
 
 
 def _whole(number: object) -> int:
     return max(0, number) if isinstance(number, int) else 0
 
 
-def _ems(width: object) -> float:
+def _in_ems(width: object) -> float:
     return float(width) / 1000 if isinstance(width, int | Decimal) else 0.0

@@ -16,16 +16,15 @@ import pypdfium2 as pdfium
 from pikepdf import Matrix, Name
 from PIL import Image
 
-from swodes.documents.pdf.fonts import Face, standard_font
-from swodes.documents.pdf.geometry import Box, View, turn
-from swodes.documents.pdf.looks import Colour, Look, Site, room_of
-from swodes.documents.pdf.patches import Patch
+from swodes.documents.pdf import thresholds as th
+from swodes.documents.pdf.geometry import Box, Colour, Viewport, turn
+from swodes.documents.pdf.write.fonts import Face, standard_font
+from swodes.documents.pdf.write.patches import Patch
+from swodes.documents.pdf.write.text_style import Placement, TextStyle, room_of
 
 _MOST_SCALE = 300 / 72
 _MOST_PIXELS = 4200  # along a side of the page
 _EM = 48  # pixels to the OCR's em, in a cutting
-_CAPITAL = 0.68  # of an em
-_SMALL_LETTER = 0.47
 _STROKE = re.compile(rb"\xff+")
 # Masks by the amount of ink.
 _BARE = b"\xff".ljust(256, b"\0")
@@ -33,11 +32,11 @@ _SOLID = bytes(111).ljust(256, b"\xff")
 _FULL = bytes(236).ljust(256, b"\xff")
 
 
-class Print(NamedTuple):
+class ScanPlacement(NamedTuple):
     """A patch's place on a scan."""
 
-    site: Site
-    look: Look
+    placement: Placement
+    style: TextStyle
     paper: Colour
     ink: Image.Image | None  # the code's own: an em high, from 0.2 below the baseline
 
@@ -50,7 +49,7 @@ class _Word(NamedTuple):
     box: tuple[int, int, int, int]  # left, the capitals' tops, right, the baseline
     em: float
     unit: float  # points to a pixel
-    start: float  # of the cutting, along the piece
+    start: float  # of the cutting, along the run
     to_page: Matrix
     paper: Colour
     colour: Colour
@@ -60,42 +59,46 @@ class _Word(NamedTuple):
 
 
 class Scan:
-    def __init__(self, page: pdfium.PdfPage, view: View) -> None:
-        scale = min(_MOST_SCALE, _MOST_PIXELS / max(view.size))
+    def __init__(self, page: pdfium.PdfPage, viewport: Viewport) -> None:
+        scale = min(_MOST_SCALE, _MOST_PIXELS / max(viewport.size))
         # In this order of bytes Pillow needs no copy of the picture.
         self._picture: Image.Image = page.render(
             scale=scale, draw_annots=False, may_draw_forms=False, rev_byteorder=True, prefer_bgrx=True
         ).to_pil()
-        self._to_picture = view.to_picture(*self._picture.size)
+        self._to_picture = viewport.to_picture(*self._picture.size)
 
-    def prints_of(self, patches: Sequence[Patch]) -> list[Print]:
+    def placements_of(self, patches: Sequence[Patch]) -> list[ScanPlacement]:
         words = [self._find(patch) for patch in patches]
         # One short word says little of its typeface, so the page's words vote. A serif has hairlines.
         strokes = [_strokes(word.solid.crop(word.box)) for word in words]
-        serif = sum(hairline < 0.63 * stem for stem, hairline in strokes) >= len(strokes) / 2
-        prints = []
+        serif = sum(hairline < th.SERIF_HAIRLINE * stem for stem, hairline in strokes) >= len(strokes) / 2
+        found = []
         for patch, word, (stem, _) in zip(patches, words, strokes, strict=True):
-            font = standard_font("Times" if serif else "Helvetica", bold=stem > 0.135 * word.em, italic=False)
-            look = Look(Face("", font), word.em * word.unit, word.colour)
-            prints.append(Print(_site(patch, word, look), look, word.paper, _original(patch, word)))
-        return prints
+            font = standard_font(
+                "Times" if serif else "Helvetica", bold=stem > th.BOLD_STEM * word.em, italic=False
+            )
+            style = TextStyle(Face("", font), word.em * word.unit, word.colour)
+            found.append(
+                ScanPlacement(_placement(patch, word, style), style, word.paper, _original(patch, word))
+            )
+        return found
 
     def _find(self, patch: Patch) -> _Word:
         first = patch.parts[0]
-        piece, start = first.piece, first.piece.lefts[first.start]
-        unit = piece.size / _EM
+        run, start = first.run, first.run.lefts[first.start]
+        unit = run.size / _EM
         # The cutting reaches almost to the words on each side, and well above and below a crooked line.
-        before, after = (min(room + 0.08 * piece.size, piece.size) if room else 0 for room in room_of(patch))
-        corner = Matrix(unit, 0, 0, -unit, start - before, piece.base_at(start) + 1.1 * piece.size)
-        to_page = corner @ turn(piece.angle)
+        before, after = (min(room + 0.08 * run.size, run.size) if room else 0 for room in room_of(patch))
+        corner = Matrix(unit, 0, 0, -unit, start - before, run.base_at(start) + 1.1 * run.size)
+        to_page = corner @ turn(run.angle)
         cutting = self._cut(to_page, max(1, round((before + patch.width + after) / unit)), round(1.6 * _EM))
-        paper, colour, ink = _separate(cutting)
+        paper, colour, ink = _separate_ink(cutting)
         solid = _mapped(ink, _SOLID)
         top, base = _line_in(solid)
         left, right = _word_in(solid, top, base, before / unit, (before + patch.width) / unit)
-        em = (base - top) / _CAPITAL
+        em = (base - top) / th.CAPITAL_HEIGHT
         if _printed(patch).islower():  # the ink's height may be only that of the small letters
-            em = max(em, min(_EM, (base - top) / _SMALL_LETTER))
+            em = max(em, min(_EM, (base - top) / th.SMALL_LETTER_HEIGHT))
         return _Word(ink, solid, (left, top, right, base), em, unit, start - before, to_page, paper, colour)
 
     def _cut(self, to_page: Matrix, width: int, height: int) -> Image.Image:
@@ -106,19 +109,21 @@ class Scan:
         ).convert("RGB")
 
 
-def _site(patch: Patch, word: _Word, look: Look) -> Site:
+def _placement(patch: Patch, word: _Word, style: TextStyle) -> Placement:
     left, _, right, base = word.box
     frame = Matrix(1 / word.unit, 0, 0, -1 / word.unit, left, base) @ word.to_page
     width = (right - left) * word.unit
     tails = any(letter in ",;()[]/gjpqy" for letter in _printed(patch))
-    cover = Box(0, -(0.2 if tails else 0.04) * look.size, width, (0.76 if tails else 0.72) * look.size)
+    cover = Box(0, -(0.2 if tails else 0.04) * style.size, width, (0.76 if tails else 0.72) * style.size)
     first = patch.parts[0]
-    early = (left - word.column(first.piece.lefts[first.start])) * word.unit
+    early = (left - word.column(first.run.lefts[first.start])) * word.unit
     before, after = room_of(patch)
     before, after = (
-        max(0, room - 0.06 * look.size) for room in (before + early, after + patch.width - early - width)
+        max(0, room - 0.06 * style.size) for room in (before + early, after + patch.width - early - width)
     )
-    return Site(frame, cover.grown(0.06 * look.size), width, before, after, [look] * len(patch.letters))
+    return Placement(
+        frame, cover.grown(0.06 * style.size), width, before, after, [style] * len(patch.letters)
+    )
 
 
 def _original(patch: Patch, word: _Word) -> Image.Image | None:
@@ -127,12 +132,12 @@ def _original(patch: Patch, word: _Word) -> Image.Image | None:
     left, top, right, base = word.box
     first, last = patch.numbered[0], patch.numbered[-1]
     if first.offset > patch.parts[0].offset:
-        left = round(word.column(first.piece.lefts[first.start]) - 0.12 * word.em)
-    if (last.piece, last.end) != (patch.parts[-1].piece, patch.parts[-1].end):
-        right = round(word.column(last.piece.rights[last.end - 1]) + 0.12 * word.em)
+        left = round(word.column(first.run.lefts[first.start]) - 0.12 * word.em)
+    if (last.run, last.end) != (patch.parts[-1].run, patch.parts[-1].end):
+        right = round(word.column(last.run.rights[last.end - 1]) + 0.12 * word.em)
     right = max(right, left + 1)
     # A stop or comma at the end is set again after the number, so it is left out here.
-    if last.piece.text[last.end - 1] in ".," and (
+    if last.run.text[last.end - 1] in ".," and (
         upper := word.solid.crop((left, top, right, base - (base - top) // 3)).getbbox()
     ):
         right = left + upper[2]
@@ -140,15 +145,15 @@ def _original(patch: Patch, word: _Word) -> Image.Image | None:
 
 
 def _printed(patch: Patch) -> str:
-    return "".join(part.piece.text[part.start : part.end] for part in patch.parts)
+    return "".join(part.run.text[part.start : part.end] for part in patch.parts)
 
 
-def _separate(cutting: Image.Image) -> tuple[Colour, Colour, Image.Image]:
+def _separate_ink(cutting: Image.Image) -> tuple[Colour, Colour, Image.Image]:
     """The paper's colour, the ink's, and how much ink each pixel has. The ink may be the lighter."""
     grey = cutting.convert("L")
     paper, *extremes = _quantiles(grey.histogram(), 0.5, 0.01, 0.99)
     full = max(extremes, key=lambda level: abs(level - paper))
-    ink = _mapped(grey, _inkiness(paper, full))
+    ink = _mapped(grey, _ink_table(paper, full))
 
     def colour(mask: Image.Image) -> Colour:
         counts = cutting.histogram(mask)
@@ -164,7 +169,7 @@ def _quantiles(counts: list[int], *shares: float) -> list[int]:
 
 
 @lru_cache(maxsize=1024)
-def _inkiness(paper: int, full: int) -> bytes:
+def _ink_table(paper: int, full: int) -> bytes:
     span = (full - paper) or -255
     return bytes(max(0, min(255, round(((level - paper) / span - 0.12) * 320))) for level in range(256))
 
@@ -181,11 +186,15 @@ def _line_in(solid: Image.Image) -> tuple[int, int]:
     middle = round(0.85 * _EM)
     usual = median(amounts[middle - _EM // 6 : middle + _EM // 6])
     top = base = middle
-    while top > 0 and amounts[top - 1] > 0.12 * usual:
+    while top > 0 and amounts[top - 1] > th.TOP_INK * usual:
         top -= 1
-    while base < solid.height and amounts[base] > 0.42 * usual:
+    while base < solid.height and amounts[base] > th.BASELINE_INK * usual:
         base += 1
-    return (top, base) if 0.4 * _EM < base - top < 1.15 * _EM else (round(0.42 * _EM), round(1.1 * _EM))
+    return (
+        (top, base)
+        if th.LOWEST_INK * _EM < base - top < th.TALLEST_INK * _EM
+        else (round(0.42 * _EM), round(1.1 * _EM))
+    )
 
 
 def _word_in(solid: Image.Image, top: int, base: int, start: float, end: float) -> tuple[int, int]:

@@ -5,9 +5,10 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from swodes.documents.pdf.gutters import between, cuts_of
-from swodes.documents.pdf.lines import Line, Row, drop, joined, make_room, plain_lines, words_of
-from swodes.documents.pdf.pieces import Piece
+from swodes.documents.pdf import thresholds as th
+from swodes.documents.pdf.extract.text_run import TextRun
+from swodes.documents.pdf.layout.gutters import between, cuts_of
+from swodes.documents.pdf.layout.lines import Line, Row, drop, joined, make_room, plain_lines, words_of
 
 _VALUE = re.compile(r"(?:(?:STR|Str)\s?)?[-+−–—(]?\s?(?:\d[\d\s,.+/dD×x*%)−–-]*\w{0,3})?")
 
@@ -26,7 +27,9 @@ def _is_list(labels: Sequence[Row], values: Sequence[Row]) -> bool:
         return False
     colons = sum(label.endswith(":") for label, _ in pairs)
     numbers = sum(is_value(value) for _, value in pairs)
-    return colons > 0.6 * len(pairs) or (is_value(pairs[0][1]) and numbers > 0.6 * len(pairs))
+    return colons > th.VALUE_SHARE * len(pairs) or (
+        is_value(pairs[0][1]) and numbers > th.VALUE_SHARE * len(pairs)
+    )
 
 
 def pair_cuts(strips: Sequence[Sequence[Row]]) -> list[int]:
@@ -37,24 +40,26 @@ def pair_cuts(strips: Sequence[Sequence[Row]]) -> list[int]:
 
 def table_lines(rows: Sequence[Row], em: float) -> list[Line]:
     cuts = _table_cuts(rows, em)
-    rows = [[part for piece in row for part in _parted(piece, cuts)] if len(row) > 1 else row for row in rows]
+    rows = [
+        [part for run in row for part in _split_at_cuts(run, cuts)] if len(row) > 1 else row for row in rows
+    ]
     strips = [between(rows, left, right) for left, right in pairwise((-math.inf, *cuts, math.inf))]
     if len(strips) < 2 or (len(strips) == 2 and _is_list(*strips)):
         return plain_lines(rows)
     for strip in strips:
         _align([cell for cell in strip if cell])
     table = object()
-    cells = _unwrapped([list(row) for row in zip(*strips, strict=True)])
+    cells = _join_wrapped([list(row) for row in zip(*strips, strict=True)])
     if len(cells) > 2 and _is_tall_header(*cells[:3]):
-        cells[:2] = [_as_one(*cells[:2])]
+        cells[:2] = [_join_rows(*cells[:2])]
     return [Line(row, table=table) for row in cells]
 
 
-def _as_one(upper: list[Row], lower: list[Row]) -> list[Row]:
+def _join_rows(upper: list[Row], lower: list[Row]) -> list[Row]:
     return [above + below for above, below in zip(upper, lower, strict=True)]
 
 
-def _unwrapped(lines: list[list[Row]]) -> list[list[Row]]:
+def _join_wrapped(lines: list[list[Row]]) -> list[list[Row]]:
     """A table's rows from its printed lines. Unjoined, `cough for 1D / rounds` would read as a level."""
     edges = [
         max((cell[-1].right for cell in column if cell), default=0) for column in zip(*lines, strict=True)
@@ -66,13 +71,13 @@ def _unwrapped(lines: list[list[Row]]) -> list[list[Row]]:
             (above, cell, edge) for above, cell, edge in zip(row, line, edges, strict=True) if above and cell
         ]
         if not shared:  # a short cell is centred beside a tall one
-            goes_on = drop(joined(previous), joined(line)) < 0.9
+            goes_on = drop(joined(previous), joined(line)) < th.CENTRED_CELL_DROP
         else:
             ragged = [*map(bool, row)] != [*map(bool, line)]
             lower = sum(cell[0].text[0].islower() for _, cell, _ in shared)
             goes_on = (ragged or 2 * lower >= len(shared)) and all(_wraps(*each) for each in shared)
         if goes_on:
-            rows[-1] = _as_one(row, line)
+            rows[-1] = _join_rows(row, line)
         else:
             rows.append(line)
     return rows
@@ -81,12 +86,12 @@ def _unwrapped(lines: list[list[Row]]) -> list[list[Row]]:
 def _wraps(above: Row, cell: Row, edge: float) -> bool:
     """Whether a cell's words read on from those above, in a column that reaches to `edge`."""
     last, first = above[-1], cell[0]
-    if drop([last], cell) > 2 or is_value(words_of(above)):
+    if drop([last], cell) > th.LOOSEST_DROP or is_value(words_of(above)):
         return False
     if first.text[0].islower():
         return not above[0].text[0].islower() or " " in words_of(above)
     word = first.rights[len(first.text.partition(" ")[0]) - 1] - first.left
-    full = last.right + 0.3 * last.size + word > edge
+    full = last.right + th.SPACE_WIDTH * last.size + word > edge
     return (
         full
         and words_of(above).count(" ") >= 2
@@ -98,11 +103,11 @@ def crowded_header(above: Row, rows: Sequence[Row], em: float) -> Row | None:
     """The line above a table that lacks headers, parted into them, if it is headers that run together."""
     words = words_of(above).split()
     titled = len(words) <= 2 * len(rows[0]) and all(word[0].isupper() or word[0].isdigit() for word in words)
-    if not titled or drop(above, rows[0]) > 2 or not any(is_value(piece.text) for piece in rows[0]):
+    if not titled or drop(above, rows[0]) > th.LOOSEST_DROP or not any(is_value(run.text) for run in rows[0]):
         return None
-    lefts = [piece.left for row in rows for piece in row]
-    cuts = [min(left for left in lefts if left > cut) - 0.2 * em for cut in _table_cuts(rows, em)]
-    header = [part for piece in above for part in _parted(piece, cuts)]
+    lefts = [run.left for row in rows for run in row]
+    cuts = [min(left for left in lefts if left > cut) - th.HEADER_LEAD * em for cut in _table_cuts(rows, em)]
+    header = [part for run in above for part in _split_at_cuts(run, cuts)]
     return header if len(header) == len(cuts) + 1 and words[-1][-1].isalpha() else None
 
 
@@ -117,16 +122,16 @@ def _table_cuts(rows: Sequence[Row], em: float) -> list[float]:
     return sorted(cuts)
 
 
-def _parted(piece: Piece, cuts: Sequence[float]) -> list[Piece]:
-    """A piece that lies across cuts, parted at the spaces nearest to them."""
-    parts = [piece]
+def _split_at_cuts(run: TextRun, cuts: Sequence[float]) -> list[TextRun]:
+    """A run that lies across cuts, parted at the spaces nearest to them."""
+    parts = [run]
     for cut in cuts:
         last = parts[-1]
         spaces = [at for at in range(1, len(last.text) - 1) if last.text[at] == " "]
         if spaces and last.left < cut < last.right:
             at = min(spaces, key=lambda at: abs(last.lefts[at] - cut))
-            if abs(last.lefts[at] - cut) < 1.5 * last.size:
-                parts[-1:] = last.parted(at, at + 1)
+            if abs(last.lefts[at] - cut) < th.CUT_REACH * last.size:
+                parts[-1:] = last.split(at, at + 1)
     return parts
 
 
@@ -142,7 +147,7 @@ def _is_tall_header(first: list[Row], second: list[Row], third: list[Row]) -> bo
 
 
 def _align(cells: Sequence[Row]) -> None:
-    """Tell a column's pieces which edge they keep to."""
+    """Tell a column's runs which edge they keep to."""
     if not cells:
         return
 
@@ -153,6 +158,6 @@ def _align(cells: Sequence[Row]) -> None:
     align = min((0, 0.5, 1), key=spread)
     start, edge = min(cell[0].earliest for cell in cells), max(cell[-1].right for cell in cells)
     for cell in cells:
-        make_room(cell, edge + 0.3 * cell[-1].size)
+        make_room(cell, edge + th.SPACE_WIDTH * cell[-1].size)
         if len(cell) == 1:
             cell[0].align, cell[0].earliest = align, start

@@ -5,9 +5,9 @@ from typing import NamedTuple
 import pikepdf
 from pikepdf import Array, Dictionary, Name, Stream, String
 
-from swodes.documents.pdf.fonts import Typecase
 from swodes.documents.pdf.geometry import Box
 from swodes.documents.pdf.source import entries
+from swodes.documents.pdf.write.fonts import FontSet
 from swodes.rules.limits import MOST_NESTING
 
 Step = pikepdf.ContentStreamInstruction | pikepdf.ContentStreamInlineImage
@@ -27,10 +27,10 @@ class Backdrop(NamedTuple):
 
 
 class Backdrops:
-    """Makes them, and meanwhile tells the typecase which letters each font has."""
+    """Makes them, and meanwhile tells the font set which letters each font has."""
 
-    def __init__(self, pdf: pikepdf.Pdf, case: Typecase) -> None:
-        self._pdf, self._case = pdf, case
+    def __init__(self, pdf: pikepdf.Pdf, font_set: FontSet) -> None:
+        self._pdf, self._font_set = pdf, font_set
         self._forms: dict[tuple[int, int], pikepdf.Object | None] = {}
 
     def of_page(self, page: pikepdf.Page, crop: Box) -> Backdrop:
@@ -77,7 +77,7 @@ class Backdrops:
             elif operator in _PICTURES or operator in _PAINTS:
                 if stencilled:
                     kept.append(_NO_PAINT)
-                elif operator != b"Do" or self._draws(step, objects, drawn, resources, depth):
+                elif operator != b"Do" or self._keep_object(step, objects, drawn, resources, depth):
                     kept.append(step)
                     painted = True
             elif operator == b"BDC" and not (step.operands and step.operands[0] == Name.OC):
@@ -102,10 +102,10 @@ class Backdrops:
             return []
         if (key := name.unparse()) not in fonts:
             font = entries(resources, "/Font").get(name)
-            fonts[key] = self._case.shown_in(font) if isinstance(font, Dictionary) else []
+            fonts[key] = self._font_set.strings_shown_in(font) if isinstance(font, Dictionary) else []
         return fonts[key]
 
-    def _draws(
+    def _keep_object(
         self, step: Step, objects: pikepdf.Object, drawn: Dictionary, resources: pikepdf.Object, depth: int
     ) -> bool:
         """Add the picture or form that a step draws to `drawn`, unless it holds nothing but text."""

@@ -16,8 +16,8 @@ import pypdfium2 as pdfium
 from pikepdf import Dictionary, Name
 from pypdfium2 import raw
 
-from swodes.documents.pdf import encodings
 from swodes.documents.pdf.source import entries
+from swodes.documents.pdf.write import encodings
 
 _SUBSET = re.compile(r"^/?(?:[A-Z]{6}\+)?")
 _BOLD = re.compile(r"bold|black|heavy|demi|bd\b", re.IGNORECASE)
@@ -40,7 +40,7 @@ class Face(NamedTuple):
     standard: str  # the nearest font that every viewer has
 
 
-class Sort(NamedTuple):
+class Glyph(NamedTuple):
     """One letter of one font, ready to set."""
 
     font: str  # its name among the layer's resources
@@ -90,18 +90,18 @@ def _standard_widths(name: str) -> dict[int, float]:
     return found
 
 
-class Typecase:
+class FontSet:
     """Tell it what every font shows first, and then ask it for letters."""
 
     def __init__(self, pdf: pikepdf.Pdf) -> None:
         self._pdf = pdf
         self._shown: dict[str, dict[tuple[int, int], list[bytes]]] = {}
-        self._sorts: dict[str, dict[str, Sort]] = {}
+        self._glyphs: dict[str, dict[str, Glyph]] = {}
         self._whole: set[tuple[int, int]] = set()
         self.named = False  # whether it has given any font a name
         self.fonts: dict[str, pikepdf.Object] = {}
 
-    def shown_in(self, font: pikepdf.Object, *, whole: bool = False) -> list[bytes]:
+    def strings_shown_in(self, font: pikepdf.Object, *, whole: bool = False) -> list[bytes]:
         """The list in which to note the strings that a font shows. A `whole` font has all its letters."""
         if not font.is_indirect:
             font = self._pdf.make_indirect(font)
@@ -113,32 +113,32 @@ class Typecase:
             self._whole.add(font.objgen)
         return self._shown.setdefault(name_of(font), {}).setdefault(font.objgen, [])
 
-    def set(self, word: str, face: Face) -> list[Sort]:
+    def set(self, word: str, face: Face) -> list[Glyph]:
         """A word is all in one font, but for signs and stops, which look much alike in any."""
-        own = self._own(face.name)
+        own = self._own_glyphs(face.name)
         if not all(letter in own for letter in word if letter.isalnum()):
             own = {}
-        return [own.get(letter) or self._standard(letter, face.standard) for letter in word]
+        return [own.get(letter) or self._standard_glyph(letter, face.standard) for letter in word]
 
-    def _standard(self, letter: str, name: str) -> Sort:
+    def _standard_glyph(self, letter: str, name: str) -> Glyph:
         if name not in self.fonts:
             font = Dictionary(
                 Type=Name.Font, Subtype=Name.Type1, BaseFont=Name(f"/{name}"), Encoding=Name.WinAnsiEncoding
             )
             self.fonts[name] = self._pdf.make_indirect(font)
         code = _STAND_INS.get(letter, letter).encode("cp1252", "replace")
-        return Sort(name, code, _standard_widths(name).get(code[0], 0))
+        return Glyph(name, code, _standard_widths(name).get(code[0], 0))
 
-    def _own(self, name: str) -> dict[str, Sort]:
-        if name not in self._sorts:
-            sorts: dict[str, Sort] = {}
+    def _own_glyphs(self, name: str) -> dict[str, Glyph]:
+        if name not in self._glyphs:
+            glyphs: dict[str, Glyph] = {}
             # Fonts of one name are parts of one typeface, often one to a chapter.
             for place, shown in self._shown.get(name, {}).items() if name else ():
-                sorts = self._sorts_of(self._pdf.get_object(place), shown, name) | sorts
-            self._sorts[name] = sorts
-        return self._sorts[name]
+                glyphs = self._glyphs_of(self._pdf.get_object(place), shown, name) | glyphs
+            self._glyphs[name] = glyphs
+        return self._glyphs[name]
 
-    def _sorts_of(self, font: pikepdf.Object, shown: list[bytes], name: str) -> dict[str, Sort]:
+    def _glyphs_of(self, font: pikepdf.Object, shown: list[bytes], name: str) -> dict[str, Glyph]:
         length = encodings.code_length(font)
         if length is None:
             return {}
@@ -156,7 +156,7 @@ class Typecase:
         label = f"F{len(self.fonts)}"
         self.fonts[label] = font
         return {
-            letters[code]: Sort(label, code.to_bytes(length), width)
+            letters[code]: Glyph(label, code.to_bytes(length), width)
             for code in codes
             if code in letters and (width := widths.get(code, usual))
         }

@@ -7,7 +7,7 @@ from typing import cast
 import pikepdf
 from pikepdf import Name, Stream
 
-from swodes.documents.pdf.source import contents_of, damaged, entries, guarded
+from swodes.documents.pdf.source import contents_of, damage_as_error, damaged, entries
 from swodes.rules.errors import SwodesError
 from swodes.rules.limits import MB, MOST_NESTING, MOST_PAGES, MOST_PDF
 
@@ -31,7 +31,7 @@ def check_bytes(data: bytes) -> None:
 
 def check_objects(pdf: pikepdf.Pdf) -> set[int]:
     """Refuse a file that cannot be read whole. Return the pages, from 1, that may have lost their end."""
-    with guarded():
+    with damage_as_error():
         count = len(pdf.pages)
     if count > MOST_PAGES:
         raise SwodesError(
@@ -40,9 +40,9 @@ def check_objects(pdf: pikepdf.Pdf) -> set[int]:
     sizes: dict[tuple[int, int], int] = {}
     suspect = set()
     for number, page in enumerate(pdf.pages, 1):
-        with guarded(number):
+        with damage_as_error(number):
             pdf.get_warnings()
-            drawing = _Drawing(pdf, number, sizes)
+            drawing = _DrawingCheck(pdf, number, sizes)
             drawing.size(contents_of(page), entries(page.obj, "/Resources"), 0)
             if drawing.suspect:
                 suspect.add(number)
@@ -57,7 +57,7 @@ def _form(objects: pikepdf.Object, spelt: bytes) -> Stream | None:
     return found if isinstance(found, Stream) and found.get("/Subtype") == "/Form" else None
 
 
-class _Drawing:
+class _DrawingCheck:
     """Unpacks all that one page draws. Forms that each draw the next twice would double it at every level."""
 
     def __init__(self, pdf: pikepdf.Pdf, number: int, sizes: dict[tuple[int, int], int]) -> None:
@@ -72,7 +72,7 @@ class _Drawing:
             )
         size, objects = 0, entries(resources, "/XObject")
         for stream in streams:
-            length, calls = self._unpacked(stream)
+            length, calls = self._unpack(stream)
             size += length
             for name, times in calls.items():
                 form = _form(objects, name)
@@ -85,17 +85,17 @@ class _Drawing:
                 raise self._too_much()
         return size
 
-    def _unpacked(self, stream: Stream) -> tuple[int, Counter[bytes]]:
+    def _unpack(self, stream: Stream) -> tuple[int, Counter[bytes]]:
         """Its length, and how often it draws each picture or form."""
         try:
             operators = stream.read_bytes()
         except pikepdf.PikepdfError as error:
-            self._heed(str(error))
+            self._check_warnings(str(error))
             raise
-        self._heed()
+        self._check_warnings()
         return len(operators), Counter(_CALL.findall(operators) if b"Do" in operators else ())
 
-    def _heed(self, failure: str = "") -> None:
+    def _check_warnings(self, failure: str = "") -> None:
         """PDFium reads a broken stream as far as it can, and the rest of the page would be lost unseen."""
         complaints = " ".join([failure, *map(str, self._pdf.get_warnings())])
         if "memory limit" in complaints:

@@ -8,16 +8,15 @@ import pypdfium2 as pdfium
 from pikepdf import Matrix
 from pypdfium2 import raw
 
-from swodes.documents.pdf.fonts import Face, face_of
-from swodes.documents.pdf.geometry import Box, around, turn
-from swodes.documents.pdf.glyphs import letters_of, origin_of, shape_of
-from swodes.documents.pdf.patches import Patch
-from swodes.documents.pdf.pieces import Piece
+from swodes.documents.pdf import thresholds as th
+from swodes.documents.pdf.extract.glyphs import letters_of, origin_of, shape_of
+from swodes.documents.pdf.extract.text_run import TextRun
+from swodes.documents.pdf.geometry import Box, Colour, around, turn
+from swodes.documents.pdf.write.fonts import Face, face_of
+from swodes.documents.pdf.write.patches import Patch
 
-Colour = tuple[float, float, float]
 
-
-class Look(NamedTuple):
+class TextStyle(NamedTuple):
     face: Face
     size: float
     colour: Colour
@@ -26,7 +25,7 @@ class Look(NamedTuple):
     outline: str = ""  # the operators that stroke it, if it is stroked
 
 
-class Site(NamedTuple):
+class Placement(NamedTuple):
     """Where a patch goes. Distances are along its baseline, from where its first letter stood."""
 
     frame: Matrix  # to the page
@@ -34,37 +33,37 @@ class Site(NamedTuple):
     width: float
     before: float  # the room that it may take on each side
     after: float
-    looks: list[Look]  # one for each letter
+    styles: list[TextStyle]  # one for each letter
 
 
 def room_of(patch: Patch) -> tuple[float, float]:
     """How far a patch may reach into the spaces beside it."""
     first, last = patch.parts[0], patch.parts[-1]
-    one, other = first.piece, last.piece
+    one, other = first.run, last.run
     before = (
         one.lefts[first.start] - one.rights[first.start - 2]
         if first.start > 1
-        else one.left - one.earliest + 0.15 * one.size
+        else one.left - one.earliest + th.WORD_CLEARANCE * one.size
     )
-    after = other.limit - other.right + 0.15 * other.size
+    after = other.limit - other.right + th.WORD_CLEARANCE * other.size
     if last.end < len(other.text):
         after = other.lefts[min(last.end + 1, len(other.text) - 1)] - other.rights[last.end - 1]
     if first.start and one.text[first.start - 1] != " ":
         before = 0
     if last.end < len(other.text) and other.text[last.end] != " ":
         after = 0
-    return max(0, before - 0.15 * one.size), max(0, after - 0.15 * other.size)
+    return max(0, before - th.WORD_CLEARANCE * one.size), max(0, after - th.WORD_CLEARANCE * other.size)
 
 
-class Looks:
+class StyleReader:
     def __init__(self, text: pdfium.PdfTextPage) -> None:
         self._text, self._letters = text, letters_of(text)
-        self._looks: dict[int | None, Look] = {}
+        self._styles: dict[int | None, TextStyle] = {}
 
-    def site(self, patch: Patch) -> Site:
+    def placement(self, patch: Patch) -> Placement:
         first = patch.parts[0]
-        piece, glyph = first.piece, first.piece.glyphs[first.start]
-        if piece.text[first.start] not in (" ", self._letters[glyph]):
+        run, glyph = first.run, first.run.glyphs[first.start]
+        if run.text[first.start] not in (" ", self._letters[glyph]):
             # The file may have been saved since it was read, and saving mends a damaged page differently.
             raise LookupError("The page's letters have moved.")
         angle = shape_of(self._text, glyph)[0]
@@ -72,39 +71,42 @@ class Looks:
         back = frame.inverse()
         if abs(angle - 90 * round(angle / 90)) < 1:
             ink = around(
-                Box(*self._text.get_charbox(part.piece.glyphs[at]))
+                Box(*self._text.get_charbox(part.run.glyphs[at]))
                 for part in patch.parts
                 for at in range(part.start, part.end)
             ).moved(back)
         else:
-            ink = Box(0, -0.22 * piece.size, patch.width, 0.78 * piece.size)
+            ink = Box(0, -th.DESCENT * run.size, patch.width, th.INK_ASCENT * run.size)
         before, after = room_of(patch)
         places = {
-            part.offset + at - part.start: (part.piece, at)
+            part.offset + at - part.start: (part.run, at)
             for part in patch.parts
             for at in range(part.start, part.end)
         }
-        looks = [self._look(*places.get(letter.offset, (piece, first.start))) for letter in patch.letters]
+        styles = [self._style(*places.get(letter.offset, (run, first.start))) for letter in patch.letters]
         # Viewers blur a letter's edge, and draw a font that is not embedded each in their own way.
-        edge = max(0.09 * piece.size, min(0.9, 0.16 * piece.size)) + piece.shadow
+        edge = (
+            max(th.COVER_EDGE * run.size, min(th.SMALL_COVER_POINTS, th.SMALL_COVER_EDGE * run.size))
+            + run.shadow
+        )
         cover = Box(
             min(0, ink.left) - (edge if before else 0),
             ink.bottom - edge,
             max(patch.width, ink.right) + (edge if after else 0),
             ink.top + edge,
         )
-        return Site(frame, cover, patch.width, before, after, looks)
+        return Placement(frame, cover, patch.width, before, after, styles)
 
-    def _look(self, piece: Piece, at: int) -> Look:
-        glyph = piece.glyphs[at]
+    def _style(self, run: TextRun, at: int) -> TextStyle:
+        glyph = run.glyphs[at]
         item = raw.FPDFText_GetTextObject(self._text.raw, glyph)
         key = ctypes.cast(item, ctypes.c_void_p).value
-        if key not in self._looks:
+        if key not in self._styles:
             name, flags = ctypes.create_string_buffer(256), ctypes.c_int()
             raw.FPDFText_GetFontInfo(self._text.raw, glyph, name, len(name), flags)
             _, size, along, slant = shape_of(self._text, glyph)
-            if not 0.5 < size / piece.size < 2:
-                size = along = piece.size
+            if not 0.5 < size / run.size < 2:
+                size = along = run.size
             outline = ""
             if (mode := raw.FPDFTextObj_GetTextRenderMode(item)) in (1, 2):
                 red, green, blue = self._colour(raw.FPDFText_GetStrokeColor, glyph)
@@ -115,8 +117,8 @@ class Looks:
                 name.value.decode("latin-1"), flags.value, raw.FPDFText_GetFontWeight(self._text.raw, glyph)
             )
             colour = self._colour(raw.FPDFText_GetFillColor, glyph)
-            self._looks[key] = Look(face, size, colour, along / size, slant, outline)
-        return self._looks[key]
+            self._styles[key] = TextStyle(face, size, colour, along / size, slant, outline)
+        return self._styles[key]
 
     def _colour(self, ask: Callable[..., object], glyph: int) -> Colour:
         red, green, blue, alpha = (ctypes.c_uint() for _ in range(4))

@@ -3,9 +3,11 @@
 import math
 from collections.abc import Sequence
 
-from swodes.documents.pdf.grids import crowded_header, is_value, table_lines
-from swodes.documents.pdf.gutters import Gutter, between, find_gutters
-from swodes.documents.pdf.lines import (
+from swodes.documents.pdf import thresholds as th
+from swodes.documents.pdf.extract.text_run import TextRun
+from swodes.documents.pdf.layout.column_or_table import column_cut, drawn_apart
+from swodes.documents.pdf.layout.gutters import Gutter, between, find_gutters
+from swodes.documents.pdf.layout.lines import (
     Line,
     Row,
     body_size,
@@ -16,21 +18,16 @@ from swodes.documents.pdf.lines import (
     plain_lines,
     rows_of,
 )
-from swodes.documents.pdf.partings import column_cut, drawn_apart
-from swodes.documents.pdf.pieces import Piece
-
-_DEEPEST = 30  # cuts within cuts; only a map's scattered labels need more
-_TRIES = 12
-_TALL = 6  # rows
+from swodes.documents.pdf.layout.tables import crowded_header, is_value, table_lines
 
 
-def arrange(pieces: Sequence[Piece], cuts: list[float] | None = None, depth: int = 0) -> list[Line]:
-    """The pieces as lines in reading order. `cuts` collects where tall columns were parted."""
+def arrange(runs: Sequence[TextRun], cuts: list[float] | None = None, depth: int = 0) -> list[Line]:
+    """The runs as lines in reading order. `cuts` collects where tall columns were parted."""
     cuts = [] if cuts is None else cuts
-    rows = rows_of(pieces)
-    if len(rows) < 2 or depth > _DEEPEST:
+    rows = rows_of(runs)
+    if len(rows) < 2 or depth > th.DEEPEST_CUTS:
         return plain_lines(rows)
-    em = body_size(pieces)
+    em = body_size(runs)
     for row in rows:
         if len(row) > 3:
             mark_justified(row)
@@ -38,44 +35,47 @@ def arrange(pieces: Sequence[Piece], cuts: list[float] | None = None, depth: int
     def parts(*groups: Sequence[Row]) -> list[list[Line]]:
         return [arrange(joined(group), cuts, depth + 1) for group in groups]
 
-    for gutter in find_gutters(rows, em)[:_TRIES]:
-        first, last = _beside(rows, gutter)
+    for gutter in find_gutters(rows, em)[: th.GUTTERS_TRIED]:
+        first, last = _rows_beside(rows, gutter)
         if first > last:
             continue
         if (cut := column_cut(rows, gutter, em)) is not None:
             first, last = _column_rows(rows, gutter, cut)
-            run = rows[first : last + 1]
-            if len(run) >= _TALL:
+            stretch = rows[first : last + 1]
+            if len(stretch) >= th.TALL_COLUMN_ROWS:
                 cuts.append(cut)
             above, left, right, below = parts(
-                rows[:first], between(run, -math.inf, cut), between(run, cut, math.inf), rows[last + 1 :]
+                rows[:first],
+                between(stretch, -math.inf, cut),
+                between(stretch, cut, math.inf),
+                rows[last + 1 :],
             )
-            return _stacked(above, left + right, below)
+            return _stack(above, left + right, below)
         if _is_table(rows[first : last + 1], gutter, em):
             first, last = _table_start(rows, first), _table_end(rows, first, last, gutter)
             if first and (header := crowded_header(rows[first - 1], rows[first : last + 1], em)):
                 first -= 1
                 rows[first] = header
             above, below = parts(rows[:first], rows[last + 1 :])
-            return _stacked(above, table_lines(rows[first : last + 1], em), below)
+            return _stack(above, table_lines(rows[first : last + 1], em), below)
     return plain_lines(rows)
 
 
-def _stacked(*parts: list[Line]) -> list[Line]:
+def _stack(*parts: list[Line]) -> list[Line]:
     lines: list[Line] = []
     for part in parts:
         if lines and part:
-            ends = lines[-1].pieces, part[0].pieces
-            part[0].parted = not 0 < drop(*ends) < 1.6
+            ends = lines[-1].runs, part[0].runs
+            part[0].parted = not 0 < drop(*ends) < th.LINE_DROP
         lines += part
     return lines
 
 
-def _beside(rows: Sequence[Row], gutter: Gutter) -> tuple[int, int]:
+def _rows_beside(rows: Sequence[Row], gutter: Gutter) -> tuple[int, int]:
     """The first and last row of the stretch where there is text on both sides."""
-    run = range(gutter.first, gutter.last + 1)
-    left = [at for at in run if rows[at][0].left < gutter.left]
-    right = [at for at in run if rows[at][-1].right > gutter.right]
+    stretch = range(gutter.first, gutter.last + 1)
+    left = [at for at in stretch if rows[at][0].left < gutter.left]
+    right = [at for at in stretch if rows[at][-1].right > gutter.right]
     if not left or not right:
         return 1, 0
     first, last = max(left[0], right[0]), min(left[-1], right[-1])
@@ -86,7 +86,7 @@ def _beside(rows: Sequence[Row], gutter: Gutter) -> tuple[int, int]:
 def _column_rows(rows: Sequence[Row], gutter: Gutter, cut: float) -> tuple[int, int]:
     """The first and last row of the columns, less any heading that only happens to miss the gutter."""
     first, last = gutter.first, gutter.last
-    wide = 1.3 * paragraph_drop(rows[first : last + 1])
+    wide = th.SECTION_RATIO * paragraph_drop(rows[first : last + 1])
     breaks = [at for at in range(first + 1, last + 1) if drop(rows[at - 1], rows[at]) > wide]
     for at in breaks:
         above, below = rows[first:at], rows[at : last + 1]
@@ -95,8 +95,10 @@ def _column_rows(rows: Sequence[Row], gutter: Gutter, cut: float) -> tuple[int, 
         if not (left and right and rest):
             continue
         # Both columns were finished before what lies below was begun.
-        finished = max(piece.glyphs[0] for piece in left + right) < min(piece.glyphs[0] for piece in rest)
-        heads_more = last + 1 < len(rows) and len(below) <= 3 and len(rest) == len(joined(below))
+        finished = max(run.glyphs[0] for run in left + right) < min(run.glyphs[0] for run in rest)
+        heads_more = (
+            last + 1 < len(rows) and len(below) <= th.HEADING_ROWS and len(rest) == len(joined(below))
+        )
         if (finished and drawn_apart(left, right)) or heads_more:
             return first, at - 1
     return first, last
@@ -107,22 +109,23 @@ def _is_table(rows: Sequence[Row], gutter: Gutter, em: float) -> bool:
     split = [row for row in rows if row[0].left < gutter.left and row[-1].right > gutter.right]
     if len(split) < 2:
         return False
-    if len(split) >= 4 or any(piece.widget is not None for piece in joined(split)):
+    if len(split) >= th.SURE_TABLE_ROWS or any(run.widget is not None for run in joined(split)):
         return True
     ends = [row[-1].right for row in split]
-    justified = max(ends) - min(ends) < 0.2 * em and not any(is_value(row[-1].text) for row in split)
-    return not justified and gutter.right - gutter.left > 0.9 * em
+    justified = max(ends) - min(ends) < th.FLUSH_SPREAD * em and not any(
+        is_value(row[-1].text) for row in split
+    )
+    return not justified and gutter.right - gutter.left > th.SHORT_TABLE_GUTTER * em
 
 
 def _table_start(rows: Sequence[Row], first: int) -> int:
     """A header of two lines may stand up above the rest. Without its Fire, Control is a Force skill."""
-    if first and drop(rows[first - 1], rows[first]) < 1.6:
+    if first and drop(rows[first - 1], rows[first]) < th.LINE_DROP:
         above, row = rows[first - 1], rows[first]
-        middles = [(piece.left + piece.right) / 2 for piece in row]
+        middles = [(run.left + run.right) / 2 for run in row]
         # Each of its words is over a later column than the first, and over only one.
         if all(
-            piece.left > row[0].right and sum(piece.left < at < piece.right for at in middles) < 2
-            for piece in above
+            run.left > row[0].right and sum(run.left < at < run.right for at in middles) < 2 for run in above
         ):
             return first - 1
     return first
@@ -130,17 +133,23 @@ def _table_start(rows: Sequence[Row], first: int) -> int:
 
 def _table_end(rows: Sequence[Row], first: int, last: int, gutter: Gutter) -> int:
     """The last row of the first table in a stretch, which may hold several under headings of their own."""
-    wide = 1.2 * paragraph_drop(rows[first : last + 1])
+    wide = th.TABLE_BREAK_RATIO * paragraph_drop(rows[first : last + 1])
     for at in range(first + 2, last + 1):
         if drop(rows[at - 1], rows[at]) > 2 * wide:
             return at - 1
-        titled = len(rows[at]) == 1 and drop(rows[at - 1], rows[at]) > 1.25 * drop(rows[at - 2], rows[at - 1])
+        titled = len(rows[at]) == 1 and drop(rows[at - 1], rows[at]) > th.TABLE_TITLE_RATIO * drop(
+            rows[at - 2], rows[at - 1]
+        )
         if titled or drop(rows[at - 1], rows[at]) > wide:
             heading = joined(rows[at : at + 1 + titled])
-            wraps = any(piece.text[0].islower() for piece in joined(rows[at + 1 : at + 2]))
-            if not any(is_value(piece.text) for piece in heading) and (titled or not wraps):
+            wraps = any(run.text[0].islower() for run in joined(rows[at + 1 : at + 2]))
+            if not any(is_value(run.text) for run in heading) and (titled or not wraps):
                 return at - 1
     # The last row's cells may wrap.
-    while last < gutter.last and rows[last + 1][0].left > gutter.left and drop(*rows[last : last + 2]) < 1.6:
+    while (
+        last < gutter.last
+        and rows[last + 1][0].left > gutter.left
+        and drop(*rows[last : last + 2]) < th.LINE_DROP
+    ):
         last += 1
     return last

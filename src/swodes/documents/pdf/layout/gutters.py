@@ -1,14 +1,14 @@
-"""Upright strips of white between pieces: the gaps between columns, of a page or of a table."""
+"""Upright strips of white between runs: the gaps between columns, of a page or of a table."""
 
 import math
 import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from swodes.documents.pdf.lines import Row
-from swodes.documents.pdf.pieces import Piece
+from swodes.documents.pdf import thresholds as th
+from swodes.documents.pdf.extract.text_run import TextRun
+from swodes.documents.pdf.layout.lines import Row
 
-NARROWEST = 0.6  # ems
 _BULLET = re.compile(r"[^\w\s]|\d{1,2}[.)]")
 
 
@@ -21,24 +21,24 @@ class Gutter(NamedTuple):
     on_right: int
 
 
-def _gaps(pieces: Iterable[Piece], least: float, *, in_row: bool = False) -> list[tuple[float, float]]:
-    """The white around and between pieces that come from left to right. In a row, not all of it counts."""
+def _gaps(runs: Iterable[TextRun], least: float, *, in_row: bool = False) -> list[tuple[float, float]]:
+    """The white around and between runs that come from left to right. In a row, not all of it counts."""
     gaps, edge, hanging = [], -math.inf, False
-    for piece in pieces:
+    for run in runs:
         if (
-            piece.left - edge >= least
-            and not (in_row and piece.justified)
-            and not (hanging and piece.left - edge < 4 * least)
+            run.left - edge >= least
+            and not (in_row and run.justified)
+            and not (hanging and run.left - edge < th.BULLET_GAP * least)
         ):
-            gaps.append((edge, piece.left))
-        edge = max(edge, piece.right)
-        hanging = in_row and len(piece.text) < 4 and _BULLET.fullmatch(piece.text) is not None
+            gaps.append((edge, run.left))
+        edge = max(edge, run.right)
+        hanging = in_row and len(run.text) < 4 and _BULLET.fullmatch(run.text) is not None
     return [*gaps, (edge, math.inf)]
 
 
 def find_gutters(rows: Sequence[Row], em: float) -> list[Gutter]:
     """Every gutter with text on both sides, the one with the most beside it first."""
-    least = NARROWEST * em
+    least = th.NARROWEST_GUTTER * em
     found: list[Gutter] = []
     growing: dict[tuple[float, float], tuple[int, int, int]] = {}
     for at, row in enumerate(rows):
@@ -65,10 +65,10 @@ def find_gutters(rows: Sequence[Row], em: float) -> list[Gutter]:
 
 def cuts_of(rows: Sequence[Row], em: float) -> list[float]:
     """The middle of each gutter that runs through all these rows."""
-    pieces = sorted((piece for row in rows for piece in row), key=lambda piece: piece.left)
-    return [(left + right) / 2 for left, right in _gaps(pieces, NARROWEST * em)[1:-1]]
+    runs = sorted((run for row in rows for run in row), key=lambda run: run.left)
+    return [(left + right) / 2 for left, right in _gaps(runs, th.NARROWEST_GUTTER * em)[1:-1]]
 
 
 def between(rows: Sequence[Row], left: float, right: float) -> list[Row]:
-    """The part of each row whose pieces' middles lie between two cuts. Some may be empty."""
-    return [[piece for piece in row if 2 * left <= piece.left + piece.right < 2 * right] for row in rows]
+    """The part of each row whose runs' middles lie between two cuts. Some may be empty."""
+    return [[run for run in row if 2 * left <= run.left + run.right < 2 * right] for row in rows]

@@ -9,7 +9,8 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
 
-from swodes.documents.pdf.transcript import Part, Transcript
+from swodes.documents.pdf import thresholds as th
+from swodes.documents.pdf.layout.transcript import RunPart, Transcript, lines_of
 from swodes.reading.findings import Edit, Finding
 
 # Only letters that every font can spell are set again, and no row of leading dots.
@@ -29,9 +30,9 @@ class Letter(NamedTuple):
 
 @dataclass(slots=True)
 class Patch:
-    parts: list[Part]  # what it covers, all on one line
+    parts: list[RunPart]  # what it covers, all on one line
     letters: list[Letter]  # none, where the rest of a split code is only rubbed out
-    numbered: list[Part]  # the words in it that a number replaces
+    numbered: list[RunPart]  # the words in it that a number replaces
     findings: list[Finding]
 
     @property
@@ -41,7 +42,7 @@ class Patch:
     @property
     def width(self) -> float:
         first, last = self.parts[0], self.parts[-1]
-        return last.piece.rights[last.end - 1] - first.piece.lefts[first.start]
+        return last.run.rights[last.end - 1] - first.run.lefts[first.start]
 
     @property
     def text(self) -> str:
@@ -68,33 +69,11 @@ def patches_of(transcript: Transcript, findings: Sequence[Finding]) -> Iterator[
             patches.append(Patch(parts, [], list(transcript.parts(*span)), owners))
         if patches:
             # A code that is split over lines is set whole, in the longer of its parts.
-            roomiest = max(patches, key=lambda patch: patch.width * (1.5 if patch is patches[0] else 1))
+            roomiest = max(
+                patches, key=lambda patch: patch.width * (th.FIRST_LINE_BIAS if patch is patches[0] else 1)
+            )
             roomiest.letters = _letters(transcript.text, stretch)
         yield from patches
-
-
-def lines_of(transcript: Transcript, start: int, end: int) -> list[list[Part]]:
-    """What is printed of a stretch of the text, a line at a time."""
-    lines: list[list[Part]] = []
-    for part in transcript.parts(start, end):
-        if lines and _adjoins(lines[-1][-1], part):
-            lines[-1].append(part)
-        else:
-            lines.append([part])
-    return lines
-
-
-def _adjoins(before: Part, after: Part) -> bool:
-    one, other = before.piece, after.piece
-    same = (before.page, one.angle, one.widget, one.scanned) == (
-        after.page,
-        other.angle,
-        other.widget,
-        other.scanned,
-    )
-    return (
-        same and abs(one.base - other.base) < 0.6 * one.size and -1 < (other.left - one.right) / one.size < 2
-    )
 
 
 def _words(text: str, edit: Edit) -> tuple[int, int]:
@@ -123,7 +102,7 @@ def _stretches(transcript: Transcript, findings: Sequence[Finding]) -> list[_Str
                 or edit.start < last.end
                 or (
                     last.edits[-1][1] is finding
-                    and start - last.end < 12
+                    and start - last.end < th.LABEL_REACH
                     and "\t" not in transcript.text[last.end : start]
                     and len(lines_of(transcript, last.start, end)) == 1
                 )

@@ -7,9 +7,9 @@ import string
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
+from swodes.documents.pdf import thresholds as th
 from swodes.documents.pdf.geometry import turn
 
-_SKEW = 6  # degrees by which a scan may lie crooked and still count as straight
 # PDFium gives its own marks for a hyphen that ends a line. Other control codes are glyphs with no known text.
 _CLEAN = dict.fromkeys((*range(1, 9), 11, 12, *range(14, 32), *range(0x7F, 0xA0), 0x2028, 0x2029), "\ufffd")
 _CLEAN |= {2: "-", 0xFFFE: "-"} | dict.fromkeys(range(0xD800, 0xE000), "\ufffd")
@@ -48,10 +48,10 @@ def shape_of(text: pdfium.PdfTextPage, index: int) -> tuple[float, float, float,
 
 
 def start_of(text: pdfium.PdfTextPage, index: int) -> tuple[float, float, int]:
-    """The baseline, size and angle of a piece that would start at this glyph."""
+    """The baseline, size and angle of a run that would start at this glyph."""
     exact, size, _, _ = shape_of(text, index)
     square = round(exact / 90) * 90
-    angle = (square if abs(exact - square) < _SKEW else round(exact)) % 360
+    angle = (square if abs(exact - square) < th.SKEW else round(exact)) % 360
     x, y = origin_of(text, index)
     return turn(-angle).transform((x, y))[1] if angle else y, size, angle
 

@@ -1,13 +1,14 @@
-"""A piece: a stretch of one printed line with no wide gap in it."""
+"""A run: a stretch of one printed line with no wide gap in it."""
 
 from array import array
 from dataclasses import dataclass, field, replace
 
+from swodes.documents.pdf import thresholds as th
 from swodes.documents.pdf.geometry import Box
 
 
 @dataclass(slots=True, eq=False)
-class Piece:
+class TextRun:
     """Its distances are in the frame of its `angle`, where it reads from left to right."""
 
     text: str
@@ -34,17 +35,17 @@ class Piece:
 
     def __post_init__(self) -> None:
         self.left, self.right = self.lefts[0] + self.drift, self.rights[-1] + self.drift
-        self.earliest, self.limit = self.left - 0.15 * self.size, self.right
+        self.earliest, self.limit = self.left - th.WORD_CLEARANCE * self.size, self.right
 
     def straighten(self, slope: float) -> None:
         self.drift, self.lift = slope * self.base, -slope * self.left
         self.base += self.lift
         self.__post_init__()
 
-    def parted(self, end: int, start: int) -> "tuple[Piece, Piece]":
+    def split(self, end: int, start: int) -> "tuple[TextRun, TextRun]":
         """The characters before `end`, and those from `start`."""
 
-        def part(some: slice) -> Piece:
+        def part(some: slice) -> TextRun:
             text, glyphs, lefts, rights = (
                 self.text[some],
                 self.glyphs[some],
@@ -63,4 +64,9 @@ class Piece:
     def box(self, start: int, end: int) -> Box:
         """Where some of its characters stand, in its own frame."""
         base = self.base_at(self.lefts[start])
-        return Box(self.lefts[start], base - 0.22 * self.size, self.rights[end - 1], base + 0.82 * self.size)
+        return Box(
+            self.lefts[start],
+            base - th.DESCENT * self.size,
+            self.rights[end - 1],
+            base + th.ASCENT * self.size,
+        )

@@ -5,28 +5,37 @@ from itertools import groupby
 
 import pikepdf
 import pypdfium2 as pdfium
-from pikepdf import Array, Dictionary, Matrix, Name, Stream
+from pikepdf import Array, Dictionary, Matrix, Name, Stream, String
 
-from swodes.documents.pdf import doubts
-from swodes.documents.pdf.backdrop import Backdrop
-from swodes.documents.pdf.doubts import rectangle
-from swodes.documents.pdf.fields import Field, refill
-from swodes.documents.pdf.fonts import Typecase
-from swodes.documents.pdf.geometry import Box, View, around
-from swodes.documents.pdf.layer import Layer, extend, own
-from swodes.documents.pdf.looks import Look, Looks, Site
-from swodes.documents.pdf.patches import Patch
-from swodes.documents.pdf.scans import Scan, ink_picture
+from swodes.documents.pdf.extract.fields import FormField
+from swodes.documents.pdf.geometry import Box, Viewport, around
 from swodes.documents.pdf.source import contents_of, entries
-from swodes.documents.pdf.typeset import Setting, Word, set_patch, words_of
+from swodes.documents.pdf.write.backdrop import Backdrop
+from swodes.documents.pdf.write.fields import refill
+from swodes.documents.pdf.write.fonts import FontSet
+from swodes.documents.pdf.write.layer import Layer, extend, own
+from swodes.documents.pdf.write.patches import Patch
+from swodes.documents.pdf.write.scans import Scan, ink_picture
+from swodes.documents.pdf.write.text_style import Placement, StyleReader, TextStyle
+from swodes.documents.pdf.write.typeset import Drawing, Word, set_patch, words_of
 from swodes.reading.findings import Finding
+
+_TINT = 0.22  # the opacity of a doubt's mark
+_AMBER = (1, 0.55, 0)
+_PRINTED = 4  # an annotation's flag
 
 
 class Overlay:
     def __init__(
-        self, pdf: pikepdf.Pdf, page: pikepdf.Page, view: View, layer: Layer, case: Typecase
+        self, pdf: pikepdf.Pdf, page: pikepdf.Page, viewport: Viewport, layer: Layer, font_set: FontSet
     ) -> None:
-        self._pdf, self._page, self._view, self._layer, self._case = pdf, page, view, layer, case
+        self._pdf, self._page, self._viewport, self._layer, self._font_set = (
+            pdf,
+            page,
+            viewport,
+            layer,
+            font_set,
+        )
         self._covers: list[str] = []
         self._papers: list[str] = []
         self._marks: list[str] = []
@@ -36,43 +45,47 @@ class Overlay:
         self.drawn: dict[str, Box] = {}  # where each finding's number now stands, by its id
 
     def add_words(self, page: pdfium.PdfPage, patches: Sequence[Patch]) -> None:
-        looks = Looks(page.get_textpage())
+        reader = StyleReader(page.get_textpage())
         for patch in patches:
-            site = looks.site(patch)
-            self._covers.append(_outline(site.cover, site.frame))
-            self._add(patch, site, words_of(patch.letters, site.looks, self._case))
+            placement = reader.placement(patch)
+            self._covers.append(_outline(placement.cover, placement.frame))
+            self._add(patch, placement, words_of(patch.letters, placement.styles, self._font_set))
 
     def add_scanned(self, page: pdfium.PdfPage, patches: Sequence[Patch]) -> None:
-        prints = Scan(page, self._view).prints_of(patches)
-        for patch, (site, look, paper, ink) in zip(patches, prints, strict=True):
+        found = Scan(page, self._viewport).found_of(patches)
+        for patch, (placement, style, paper, ink) in zip(patches, found, strict=True):
             colour = " ".join(f"{part:.3f}" for part in paper)
-            self._papers.append(f"q {colour} rg {_outline(site.cover, site.frame)} f Q")
-            words = [word for word in words_of(patch.letters, site.looks, self._case) if not word.original]
+            self._papers.append(f"q {colour} rg {_outline(placement.cover, placement.frame)} f Q")
+            words = [
+                word
+                for word in words_of(patch.letters, placement.styles, self._font_set)
+                if not word.original
+            ]
             if ink is not None:
                 name = f"Ink{len(self._papers)}"
-                self._objects[f"/{name}"] = ink_picture(self._pdf, ink, look.colour)
+                self._objects[f"/{name}"] = ink_picture(self._pdf, ink, style.colour)
                 numbers = [at for at, word in enumerate(words) if word.finding and word.text[-1].isdigit()]
                 at = numbers[-1] + 1 if numbers else 0
                 words[at:at] = [
-                    Word(" ", [], look, 0.25, original=True),
-                    Word("", [], look, ink.width / ink.height, original=True, picture=name),
+                    Word(" ", [], style, 0.25, original=True),
+                    Word("", [], style, ink.width / ink.height, original=True, picture=name),
                 ]
-            self._add(patch, site, words)
+            self._add(patch, placement, words)
 
-    def _add(self, patch: Patch, site: Site, words: list[Word]) -> None:
+    def _add(self, patch: Patch, placement: Placement, words: list[Word]) -> None:
         if words:
-            setting = set_patch(patch, site, words)
-            self._numbers.append(f"q {_place(site.frame)} {setting.operators} Q")
-            self._note_boxes(setting, site.frame)
+            drawing = set_patch(patch, placement, words)
+            self._numbers.append(f"q {_place(placement.frame)} {drawing.operators} Q")
+            self._note_boxes(drawing, placement.frame)
 
-    def _note_boxes(self, setting: Setting, frame: Matrix) -> None:
-        for name, group in groupby(setting.boxes, key=lambda pair: pair[0].id):
+    def _note_boxes(self, drawing: Drawing, frame: Matrix) -> None:
+        for name, group in groupby(drawing.boxes, key=lambda pair: pair[0].id):
             self.drawn[name] = around(box for _, box in group).moved(frame)
 
-    def add_field(self, field: Field, patches: Sequence[Patch], look: Look) -> None:
-        """A field is drawn over its page, so it takes the new value, and the page keeps the old look."""
-        setting = refill(field, patches, look, self._case)
-        self._note_boxes(setting, field.frame)
+    def add_field(self, field: FormField, patches: Sequence[Patch], style: TextStyle) -> None:
+        """A field is drawn over its page, so it takes the new value, and the page keeps the old style."""
+        drawing = refill(field, patches, style, self._font_set)
+        self._note_boxes(drawing, field.frame)
         old = entries(field.widget, "/AP").get("/N")
         if isinstance(old, Stream) and isinstance(old.get("/BBox"), Array):
             turned = Matrix(old.Matrix) if "/Matrix" in old else Matrix()
@@ -85,9 +98,9 @@ class Overlay:
                 self._old_objects[name] = old
                 self._old_fields.append(f"q {_place(fit.translated(-shown.left, -shown.bottom))} {name} Do Q")
         inside = Box(0, 0, field.width, field.height)
-        marks = [doubts.mark(box) for finding, box in setting.boxes if finding.doubt]
+        marks = [_doubt_mark(box) for finding, box in drawing.boxes if finding.doubt]
         operators = "\n".join(
-            ["/OC /Numbers BDC", _field_frame(field, inside), *marks, setting.operators, "EMC"]
+            ["/OC /Numbers BDC", _field_frame(field, inside), *marks, drawing.operators, "EMC"]
         )
         resources = self._resources(operators)
         resources.Properties = Dictionary(Numbers=self._layer.on)
@@ -97,39 +110,41 @@ class Overlay:
 
     def add_doubt(self, finding: Finding, box: Box, *, marked: bool) -> None:
         if not marked:
-            self._marks.append(doubts.mark(box))
-        note = doubts.note(finding, box, self._layer)
+            self._marks.append(_doubt_mark(box))
+        note = _doubt_note(finding, box, self._layer)
         note.P = self._page.obj
         extend(self._page.obj, "/Annots", [self._pdf.make_indirect(note)])
 
     def _resources(self, operators: str) -> Dictionary:
-        fonts = {f"/{name}": font for name, font in self._case.fonts.items() if f"/{name} 1 Tf" in operators}
-        states = Dictionary(Tint=Dictionary(ca=doubts.TINT), Whole=Dictionary(ca=0.9999))
+        fonts = {
+            f"/{name}": font for name, font in self._font_set.fonts.items() if f"/{name} 1 Tf" in operators
+        }
+        states = Dictionary(Tint=Dictionary(ca=_TINT), Whole=Dictionary(ca=0.9999))
         return Dictionary(Font=Dictionary(fonts), ExtGState=states)
 
     def finish(self, backdrop: Backdrop) -> list[pikepdf.Object]:
         """Add the drawing to the page, and return its forms."""
-        rubbing = []
+        erasing = []
         if self._covers and backdrop.form is None:
-            rubbing.append(f"q 1 g {' '.join(self._covers)} f Q")
+            erasing.append(f"q 1 g {' '.join(self._covers)} f Q")
         elif self._covers:
             # Painted one by one through the clip, each sheet of art would leave a seam at its soft edge.
             # A group is laid down in one go, and PDFium makes one only if it is not quite opaque.
-            crop, art = self._view.crop, Dictionary(XObject=Dictionary(Art=backdrop.form))
-            paper = self._layer.form(f"q 1 g {rectangle(crop)} f Q /Art Do", crop, art)
+            crop, art = self._viewport.crop, Dictionary(XObject=Dictionary(Art=backdrop.form))
+            paper = self._layer.form(f"q 1 g {_rectangle(crop)} f Q /Art Do", crop, art)
             paper.Group = Dictionary(S=Name.Transparency, I=True)
             self._objects.Backdrop = paper
-            rubbing.append(f"q {' '.join(self._covers)} W n /Whole gs /Backdrop Do Q")
+            erasing.append(f"q {' '.join(self._covers)} W n /Whole gs /Backdrop Do Q")
         forms: list[pikepdf.Object] = []
         for lines, objects, layer in (
             (self._old_fields, self._old_objects, self._layer.off),
-            (rubbing + self._papers + self._marks + self._numbers, self._objects, self._layer.on),
+            (erasing + self._papers + self._marks + self._numbers, self._objects, self._layer.on),
         ):
             if operators := "\n".join(lines):
                 resources = self._resources(operators)
                 resources.XObject, resources.Properties = objects, Dictionary(Numbers=layer)
                 # Viewers differ in which of these two ways of joining a layer they heed.
-                form = self._layer.form(f"/OC /Numbers BDC\n{operators}\nEMC", self._view.crop, resources)
+                form = self._layer.form(f"/OC /Numbers BDC\n{operators}\nEMC", self._viewport.crop, resources)
                 form.OC = layer
                 forms.append(form)
         if forms:
@@ -159,13 +174,13 @@ def _place(frame: Matrix) -> str:
 
 def _outline(box: Box, frame: Matrix) -> str:
     if abs(frame.a * frame.b) < 1e-4:
-        return rectangle(box.moved(frame))
+        return _rectangle(box.moved(frame))
     corners = (box.left, box.bottom), (box.right, box.bottom), (box.right, box.top), (box.left, box.top)
     points = (frame.transform(corner) for corner in corners)
     return " ".join(f"{x:.2f} {y:.2f} {step}" for (x, y), step in zip(points, "mlll", strict=True)) + " h"
 
 
-def _field_frame(field: Field, inside: Box) -> str:
+def _field_frame(field: FormField, inside: Box) -> str:
     """A field's own background and border."""
     operators = []
     width = float(entries(field.widget, "/BS").get("/W", 1))
@@ -175,6 +190,35 @@ def _field_frame(field: Field, inside: Box) -> str:
             parts = " ".join(f"{float(part):.3f}" for part in colour.as_list())
             if paint == "f" or width:
                 operators.append(
-                    f"q {parts} {space} {parts} {space.upper()} {width} w {rectangle(box)} {paint} Q"
+                    f"q {parts} {space} {parts} {space.upper()} {width} w {_rectangle(box)} {paint} Q"
                 )
     return "\n".join(operators)
+
+
+def _doubt_mark(box: Box) -> str:
+    """A tinted frame, which shows in black and white too."""
+    colour = " ".join(map(str, _AMBER))
+    return f"q /Tint gs {colour} rg {colour} RG 0.7 w {_rectangle(box.grown(0.4))} B Q"
+
+
+def _rectangle(box: Box) -> str:
+    return f"{box.left:.2f} {box.bottom:.2f} {box.width:.2f} {box.height:.2f} re"
+
+
+def _doubt_note(finding: Finding, box: Box, layer: Layer) -> Dictionary:
+    """What a viewer shows when the mark is pointed at. The mark itself is drawn with the page."""
+    left, bottom, right, top = box
+    printed = " ".join(finding.original.split())
+    text = f"Printed as {printed}. {finding.doubt} Its id for --fix is {finding.id}"
+    return Dictionary(
+        Type=Name.Annot,
+        Subtype=Name.Underline,
+        Rect=Array(box),
+        QuadPoints=Array([left, top, right, top, left, bottom, right, bottom]),
+        T=String("SWODES: check this number"),
+        Contents=String(text),
+        C=Array(_AMBER),
+        F=_PRINTED,
+        OC=layer.on,
+        AP=Dictionary(N=layer.form("", box, Dictionary())),
+    )

@@ -9,11 +9,8 @@ import pypdfium2 as pdfium
 from pikepdf import Matrix
 from pypdfium2 import raw
 
+from swodes.documents.pdf import thresholds as th
 from swodes.documents.pdf.geometry import Box
-
-_LEAST_PANEL = (60, 24)  # points across and down
-_NARROWEST_CELL, _TALLEST_CELL = 10, 80
-_MOST_PANELS = 40  # any more are a drawing
 
 
 @dataclass(slots=True)
@@ -27,9 +24,9 @@ class Art:
 def read_art(page: pdfium.PdfPage, crop: Box) -> Art:
     art = Art()
     objects = [raw.FPDFPage_GetObject(page.raw, at) for at in range(raw.FPDFPage_CountObjects(page.raw))]
-    _look(objects, Matrix(), crop, art)
-    panels = (box for box in _without_cells(set(art.panels)) if box.width > _LEAST_PANEL[0])
-    art.panels = sorted(panels, key=lambda box: (-box.area, box))[:_MOST_PANELS]
+    _collect(objects, Matrix(), crop, art)
+    panels = (box for box in _without_cells(set(art.panels)) if box.width > th.NARROWEST_PANEL)
+    art.panels = sorted(panels, key=lambda box: (-box.area, box))[: th.MOST_PANELS]
     return art
 
 
@@ -37,13 +34,13 @@ def _without_cells(boxes: set[Box]) -> set[Box]:
     """Low boxes that stand edge to edge are a table's shaded cells, and must be read with their row."""
     cells = set()
     for one, other in pairwise(sorted(boxes, key=lambda box: (round(box.top), round(box.bottom), box.left))):
-        level = abs(one.top - other.top) + abs(one.bottom - other.bottom) < 2
-        if level and abs(other.left - one.right) < 3 and one.height < _TALLEST_CELL:
+        level = abs(one.top - other.top) + abs(one.bottom - other.bottom) < th.CELL_LEVEL
+        if level and abs(other.left - one.right) < th.CELL_GAP and one.height < th.TALLEST_CELL:
             cells |= {one, other}
     return boxes - cells
 
 
-def _look(objects: list[Any], to_page: Matrix, crop: Box, art: Art) -> None:
+def _collect(objects: list[Any], to_page: Matrix, crop: Box, art: Art) -> None:
     edges = [ctypes.c_float() for _ in range(4)]
     for item in objects:
         kind = raw.FPDFPageObj_GetType(item)
@@ -53,14 +50,14 @@ def _look(objects: list[Any], to_page: Matrix, crop: Box, art: Art) -> None:
             matrix = raw.FS_MATRIX()
             raw.FPDFPageObj_GetMatrix(item, matrix)
             inner = [raw.FPDFFormObj_GetObject(item, at) for at in range(raw.FPDFFormObj_CountObjects(item))]
-            _look(inner, Matrix(*(getattr(matrix, name) for name in "abcdef")) @ to_page, crop, art)
+            _collect(inner, Matrix(*(getattr(matrix, name) for name in "abcdef")) @ to_page, crop, art)
         elif raw.FPDFPageObj_GetBounds(item, *edges):
             box = Box(*(edge.value for edge in edges)).moved(to_page)
-            if box.area > 0.7 * crop.area:
+            if box.area > th.FULL_PAGE_SHARE * crop.area:
                 if kind == raw.FPDF_PAGEOBJ_IMAGE:
                     art.pictured = True
                     art.cover = item if art.lettered else None
-            elif box.width > _NARROWEST_CELL and box.height > _LEAST_PANEL[1]:
+            elif box.width > th.NARROWEST_CELL and box.height > th.LOWEST_PANEL:
                 art.panels.append(box)
 
 
@@ -72,4 +69,4 @@ def hides_text(page: pdfium.PdfPage, art: Art) -> bool:
     if not bitmap:
         return False
     picture = pdfium.PdfBitmap.from_raw(bitmap).to_pil().convert("RGBA")
-    return bool(picture.getchannel("A").histogram()[255] > 0.9 * picture.width * picture.height)
+    return bool(picture.getchannel("A").histogram()[255] > th.OPAQUE_SHARE * picture.width * picture.height)

@@ -1,0 +1,57 @@
+"""Running heads, feet and page numbers, which would cut into a block that crosses a page."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from swodes.documents.pdf import thresholds as th
+from swodes.documents.pdf.extract.text_run import TextRun
+from swodes.documents.pdf.geometry import Box, turn
+from swodes.documents.pdf.layout.lines import body_size, by_angle, drop, rows_of
+
+_FOLIO = re.compile(r"(?:page\s)?[-–—\s]*(?:\d{1,4}|[ivx]{1,6})(?:\s?(?:/|of)\s?\d+)?[-–—\s]*", re.IGNORECASE)
+# Whatever might be converted stays, however often it is printed.
+_RULES = re.compile(r"\d\s?D(?![a-z])|\dd\b|Points\b|:\s*[+-]?\d+$")
+_DIGITS = re.compile(r"\d+")
+
+
+def without_headers_footers(pages: Sequence[list[TextRun]], crops: Sequence[Box]) -> list[list[TextRun]]:
+    margins = [list(_in_margins(runs, crop)) for runs, crop in zip(pages, crops, strict=True)]
+    counts = Counter(key for margin in margins for key in {key for _, key in margin})
+    often = th.LEAFLET_HEAD_REPEATS if len(pages) < th.LEAFLET_PAGES else th.HEAD_REPEATS
+    kept = []
+    for runs, margin in zip(pages, margins, strict=True):
+        heads = {
+            run
+            for run, (words, height) in margin
+            if sum(counts[words, height + step] for step in (-1, 0, 1)) >= often or _FOLIO.fullmatch(run.text)
+        }
+        kept.append([run for run in runs if run not in heads])
+    return kept
+
+
+def _in_margins(runs: Sequence[TextRun], crop: Box) -> Iterator[tuple[TextRun, tuple[str, int]]]:
+    """The runs that stand apart at the top or foot, each with what it must share with other pages'."""
+    for group in by_angle(runs):
+        page, rows, body = crop.moved(turn(-group[0].angle)), rows_of(group), body_size(group)
+        for inward, edge in ((rows, page.top), (rows[::-1], page.bottom)):
+            outer = [
+                row
+                for row in inward[: th.HEAD_ROWS]
+                if abs(row[0].base - edge) < th.HEAD_MARGIN * page.height
+            ]
+            while (
+                outer and len(outer) < len(inward) and abs(drop(outer[-1], inward[len(outer)])) < th.HEAD_DROP
+            ):
+                outer.pop()
+            for row in outer:
+                if any(run.widget is not None or _RULES.search(run.text) for run in row):
+                    break
+                for run in row:
+                    # Large numbered lines are headings, such as Episode 2.
+                    words = (
+                        run.text
+                        if run.size > th.NUMBERED_HEADING_SIZE * body
+                        else _DIGITS.sub("", run.text).strip()
+                    )
+                    yield run, (words, round((run.base - edge) / th.HEAD_HEIGHT_STEP))

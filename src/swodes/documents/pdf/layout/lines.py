@@ -1,0 +1,127 @@
+"""Pieces on one baseline, and the lines of text that reading order is made of."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from swodes.documents.pdf import thresholds as th
+from swodes.documents.pdf.extract.text_run import TextRun
+
+Row = list[TextRun]  # on one baseline, from left to right
+
+
+@dataclass(slots=True)
+class Line:
+    cells: list[Row]  # one, unless it is a table's
+    indent: int = 0  # in spaces
+    parted: bool = False  # from the line before, as a paragraph is
+    table: object = None  # the same for all the lines of one table
+
+    @property
+    def runs(self) -> list[TextRun]:
+        return [run for cell in self.cells for run in cell]
+
+
+def rows_of(runs: Iterable[TextRun]) -> list[Row]:
+    """From the top down."""
+    rows: list[Row] = []
+    lead = None
+    for run in sorted(runs, key=lambda run: -run.base):
+        if lead is None or lead.base - run.base > th.ROW_SPREAD * min(lead.size, run.size) + th.ROW_SLACK:
+            rows.append([])
+            lead = run
+        elif run.size > th.RAISED_MARK_RATIO * lead.size:  # the lead was a raised mark
+            lead = run
+        rows[-1].append(run)
+    for row in rows:
+        row.sort(key=lambda run: run.left)
+    return rows
+
+
+def mark_justified(row: Row) -> None:
+    """Single words at equal distances, drawn one after another, may be a loose line and not a table's row."""
+    stretches, usual = [[row[0]]], 0.0
+    for run, after in pairwise(row):
+        gap = after.left - run.right
+        if (
+            not 0 < after.glyphs[0] - run.glyphs[-1] <= th.JUSTIFIED_GLYPH_STEP
+            or gap > th.JUSTIFIED_GAP * run.size
+        ):
+            stretches.append([after])
+        elif len(stretches[-1]) == 1 or abs(gap - usual) < th.JUSTIFIED_GAP_SPREAD * run.size:
+            stretches[-1].append(after)
+        else:
+            stretches.append([run, after])
+        usual = gap
+    for stretch in stretches:
+        words = [run.text.strip("(),.:;") for run in stretch]
+        lower, spelt = sum(map(str.islower, words)), sum(map(str.isalpha, words))
+        # Headers are all words with capitals, and a row of figures has few words.
+        mixed = spelt >= 2 and any(word[:1].isdigit() for word in words)
+        if (
+            len(stretch) >= th.JUSTIFIED_WORDS
+            and sum(" " in word for word in words) <= 1
+            and (lower >= 2 or mixed)
+        ):
+            for run in stretch[1:]:
+                run.justified = True
+
+
+def joined(rows: Iterable[Row]) -> list[TextRun]:
+    return [run for row in rows for run in row]
+
+
+def words_of(row: Row) -> str:
+    return " ".join(run.text for run in row)
+
+
+def body_size(runs: Iterable[TextRun]) -> float:
+    """The size in which most of the letters are set."""
+    letters: dict[float, int] = {}
+    for run in runs:
+        size = round(run.size, 1)
+        letters[size] = letters.get(size, 0) + len(run.text)
+    return max(letters, key=letters.__getitem__, default=10.0)
+
+
+def drop(above: Row, below: Row) -> float:
+    """From one baseline to the next, in ems of the smaller type."""
+    return (above[0].base - below[0].base) / min(above[0].size, below[0].size)
+
+
+def paragraph_drop(rows: Sequence[Row]) -> float:
+    """The drop that is more than these rows' own line spacing."""
+    drops = sorted(drop(above, below) for above, below in pairwise(rows))
+    usual = drops[len(drops) // 4] if drops else 0
+    return max(th.LINE_DROP, th.PARAGRAPH_RATIO * min(usual, th.LOOSEST_DROP))
+
+
+def plain_lines(rows: Sequence[Row]) -> list[Line]:
+    """The lines of one column."""
+    if not rows:
+        return []
+    left, right = min(row[0].left for row in rows), max(row[-1].right for row in rows)
+    wide = paragraph_drop(rows)
+    lines = []
+    for at, row in enumerate(rows):
+        inset = (row[0].left - left) / row[0].size
+        least = th.SCANNED_INDENT if row[0].scanned else th.SMALLEST_INDENT
+        indent = round(2 * inset) if least < inset < th.DEEPEST_INDENT else 0  # any deeper is centred
+        lines.append(Line([row], indent, parted=at > 0 and drop(rows[at - 1], row) > wide))
+        make_room(row, right + th.COLUMN_OVERHANG * row[-1].size)
+    return lines
+
+
+def make_room(row: Row, edge: float) -> None:
+    """Tell each run how far it may grow."""
+    for run, after in pairwise(row):
+        run.limit = max(run.right, after.left - th.SPACE_WIDTH * run.size)
+    row[-1].limit = max(row[-1].right, edge)
+
+
+def by_angle(runs: Sequence[TextRun]) -> list[list[TextRun]]:
+    """The runs that read the same way, the main text first."""
+    groups: dict[int, list[TextRun]] = {}
+    for run in runs:
+        groups.setdefault(run.angle, []).append(run)
+    return sorted(groups.values(), key=lambda group: -sum(len(run.text) for run in group))

@@ -1,0 +1,171 @@
+"""The book's text in reading order, and the way back from any character to its place on a page."""
+
+from array import array
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from swodes.documents.pdf import thresholds as th
+from swodes.documents.pdf.extract.layers import Change
+from swodes.documents.pdf.extract.text_run import TextRun
+from swodes.documents.pdf.geometry import Box, turn
+from swodes.documents.pdf.layout.lines import Line, Row
+from swodes.documents.pdf.layout.tables import is_value
+from swodes.reading.findings import Cell, Place, Span
+from swodes.reading.tables import cells_of
+
+
+class RunPart(NamedTuple):
+    """Some characters of one run."""
+
+    page: int  # from 0
+    run: TextRun
+    start: int
+    end: int
+    offset: int  # of `start` in the text
+
+    @property
+    def box(self) -> Box:
+        """On the page."""
+        return self.run.box(self.start, self.end).moved(turn(self.run.angle))
+
+
+class Transcript:
+    def __init__(self, pages: Sequence[Sequence[Line]]) -> None:
+        self._chunks: list[str] = []
+        self._length = 0
+        self._starts: list[int] = []
+        self._runs: list[tuple[int, TextRun]] = []
+        self.scanned: list[Span] = []
+        tables: list[list[list[Span]]] = []
+        columns = 0  # of the table that has just ended
+        for page, lines in enumerate(pages):
+            for table, group in groupby(lines, key=lambda line: line.table):
+                first, *rest = group
+                rows = [self._add_line(page, line) for line in (first, *rest)]
+                # A table may run on in the next column or page without its headers.
+                if len(first.cells) == columns and any(is_value(run.text) for run in first.runs):
+                    tables[-1] += rows
+                elif table is not None:
+                    tables.append(rows)
+                columns = 0 if table is None else len(first.cells)
+        self.text = "".join(self._chunks)
+        self._chunks.clear()
+        self.cells: list[Cell] = [cell for rows in tables for cell in cells_of(self.text, rows)]
+
+    def _add(self, text: str) -> None:
+        self._chunks.append(text)
+        self._length += len(text)
+
+    def _add_line(self, page: int, line: Line) -> list[Span]:
+        self._add("\n" * (line.parted and self._length > 0) + " " * line.indent)
+        spans = []
+        for at, cell in enumerate(line.cells):
+            self._add("\t" * (at > 0))
+            start = self._length
+            self._add_cell(page, cell)
+            spans.append((start, self._length))
+        self._add("\n")
+        return spans
+
+    def _add_cell(self, page: int, cell: Row) -> None:
+        for at, run in enumerate(cell):
+            self._add(_spacing(cell[at - 1], run) if at else "")
+            if run.scanned:
+                goes_on = self._runs and self._runs[-1][1].scanned
+                start = self.scanned.pop()[0] if goes_on else self._length
+                self.scanned.append((start, self._length + len(run.text)))
+            self._starts.append(self._length)
+            self._runs.append((page, run))
+            self._add(run.text)
+
+    def parts(self, start: int, end: int) -> Iterator[RunPart]:
+        """What is printed of a stretch of the text."""
+        for at in range(max(0, bisect_right(self._starts, start) - 1), len(self._starts)):
+            offset, (page, run) = self._starts[at], self._runs[at]
+            if offset >= end:
+                return
+            low, high = max(0, start - offset), min(len(run.text), end - offset)
+            if low < high:
+                yield RunPart(page, run, low, high, offset + low)
+
+    def place(self, offset: int) -> Place:
+        if not self._runs:
+            return Place("1", page=1)
+        at = max(0, bisect_right(self._starts, offset) - 1)
+        page, run = self._runs[at]
+        index = min(max(0, offset - self._starts[at]), len(run.text) - 1)
+        if run.widget is not None:
+            return Place(f"{page + 1}:field {run.widget}:{run.glyphs[index]}", page=page + 1)
+        along = run.lefts[index]
+        return Place(f"{page + 1}:{along:.0f},{run.base_at(along):.0f}", page=page + 1)
+
+
+def _spacing(before: TextRun, after: TextRun) -> str:
+    if before.text[-1] == "-" and before.base - after.base > th.WRAPPED_DROP * after.size:
+        return "\n"  # in a table's cell; the reader joins a word that is broken at a line's end
+    gap = (after.left - before.right) / min(before.size, after.size)
+    # A raised note mark must not become the last digit of a code.
+    level = abs(after.base - before.base) < th.BASELINE_SHIFT * max(before.size, after.size)
+    touching = (
+        -th.TOUCHING_OVERLAP < gap < th.TOUCHING_GAP
+        and (level or after.text[0].isalpha())
+        and not after.scanned
+    )
+    dropped = before.size > th.DROP_CAP_RATIO * after.size  # a capital that belongs to a line above
+    return "" if touching and not dropped and after.widget is None else " "
+
+
+def lines_of(transcript: Transcript, start: int, end: int) -> list[list[RunPart]]:
+    """What is printed of a stretch of the text, a line at a time."""
+    lines: list[list[RunPart]] = []
+    for part in transcript.parts(start, end):
+        if lines and _adjoins(lines[-1][-1], part):
+            lines[-1].append(part)
+        else:
+            lines.append([part])
+    return lines
+
+
+def _adjoins(before: RunPart, after: RunPart) -> bool:
+    one, other = before.run, after.run
+    same = (before.page, one.angle, one.widget, one.scanned) == (
+        after.page,
+        other.angle,
+        other.widget,
+        other.scanned,
+    )
+    return (
+        same
+        and abs(one.base - other.base) < th.LEVEL_SPREAD * one.size
+        and -th.PATCH_OVERLAP < (other.left - one.right) / one.size < th.PATCH_GAP
+    )
+
+
+def as_converted(lines: list[Line], changes: Sequence[Change]) -> list[Line]:
+    """The lines as the layer shows them."""
+    if not changes:
+        return lines
+    runs = [run for line in lines for run in line.runs if run.widget is None]
+    for along, across, count, text in reversed(changes):
+        for run in runs:
+            if (
+                run.text
+                and run.lefts[0] - 0.3 < along < run.rights[-1]
+                and abs(run.base_at(along) - across) < 0.3
+            ):
+                start = min(range(len(run.text)), key=lambda at: (abs(run.lefts[at] - along), -at))
+                _replace(run, start, min(len(run.text), start + max(1, count)), text)
+                break
+    for line in lines:
+        line.cells = [[run for run in cell if run.text] for cell in line.cells]
+    return lines
+
+
+def _replace(run: TextRun, start: int, end: int, text: str) -> None:
+    left, step = run.lefts[start], (run.rights[end - 1] - run.lefts[start]) / max(1, len(text))
+    sides = array("f", (left + step * at for at in range(len(text) + 1)))
+    run.text = run.text[:start] + text + run.text[end:]
+    run.glyphs[start:end] = array("i", [run.glyphs[start]] * len(text))
+    run.lefts[start:end], run.rights[start:end] = sides[:-1], sides[1:]

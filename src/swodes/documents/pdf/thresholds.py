@@ -1,0 +1,157 @@
+"""Every measure by which a PDF is read and redrawn.
+
+Distances are in ems, the size of the type, unless a comment gives another unit. A drop is the distance
+from one baseline to the next. A change here can change the reading order, but never a finding's id.
+"""
+
+# Gathering glyphs into runs (extract/text.py, extract/glyphs.py)
+RUN_GAP = 0.6  # a wider gap starts a new run
+SPACE_GAP = 0.16  # a wider gap is a space, though none is printed
+KERNING_SPACE = 0.06  # a narrower printed space only kerns
+SMALLEST_TYPE = 0.5  # points; smaller text is not read
+LIGATURE_OVERLAP = 0.25  # how far left of the last glyph the next may start
+BASELINE_SHIFT = 0.15  # a glyph that is raised or lowered more is off the line
+SMALLEST_IN_RUN = 0.6  # times the run's size
+LARGEST_IN_RUN = 1.6
+MISSTATED_SIZE = 6  # a glyph this tall shows that its font states a wrong size
+SIZE_FROM_HEIGHT = 1.3  # such a font's size, in heights of its glyph
+SLOPE_LENGTH = 2  # a shorter scanned run has no slope of its own
+SLOPE_LETTERS = 15  # a longer one votes on how crooked its page lies
+TRACKED_GLYPHS = 4  # the fewest in a word that is set wide
+TRACKED_LETTER_SHARE = 0.6
+TRACKED_SPACE = 0.14  # how much wider than its letters' gaps a real space is
+OCR_SPACE_GAP = 0.15  # of a letter's width, between an OCR word and its space
+OCR_SPACE_WIDTH = 0.03  # and between their widths
+NOTE_MARK_RISE = 0.2  # a figure whose ink starts higher is a note mark
+SHADOW_OFFSET = 0.18  # the same text printed nearer than this is a shadow
+SKEW = 6  # degrees by which a scan may lie crooked and still count as straight
+WORD_CLEARANCE = 0.15  # kept free beside a redrawn word
+DESCENT = 0.22  # of a line's box
+ASCENT = 0.82
+
+# Pictures and panels (extract/art.py)
+NARROWEST_CELL = 10  # points; a shaded cell of a table
+TALLEST_CELL = 80
+MOST_PANELS = 40  # any more are a drawing
+NARROWEST_PANEL = 60  # points
+LOWEST_PANEL = 24
+CELL_LEVEL = 2  # points by which the edges of cells in one row differ
+CELL_GAP = 3  # points between them
+FULL_PAGE_SHARE = 0.7  # of the page; anything larger is its background
+OPAQUE_SHARE = 0.9  # of a picture that hides the text under it
+
+# Pages that need OCR (extract/pages.py)
+STAMP_LETTERS = 100  # a page-sized picture with fewer may be a scan with a buyer's stamp
+GARBLED_GLYPHS = 4  # more glyphs of no known text than this make a page garbled
+GARBLED_SHARE = 0.1  # if they are also this share of it
+
+# Running heads and page numbers (layout/headers_footers.py)
+HEAD_MARGIN = 0.14  # of the page's height
+HEAD_ROWS = 3
+HEAD_DROP = 1.7  # the least from a head to the body
+LEAFLET_HEAD_REPEATS = 2
+LEAFLET_PAGES = 6  # a shorter file needs fewer repeats
+HEAD_REPEATS = 3
+NUMBERED_HEADING_SIZE = 1.15  # times the body's; a larger line keeps its number
+HEAD_HEIGHT_STEP = 6  # points to which its height is rounded
+
+# Lines and paragraphs (layout/lines.py, layout/transcript.py)
+ROW_SPREAD = 0.5  # between baselines in one row
+ROW_SLACK = 0.5  # points more
+RAISED_MARK_RATIO = 1.2  # text this much larger sets the row's baseline
+JUSTIFIED_GLYPH_STEP = 3  # from one word of a loose line to the next, in the order drawn
+JUSTIFIED_GAP = 2.5  # the widest stretched space
+JUSTIFIED_GAP_SPREAD = 0.15
+JUSTIFIED_WORDS = 4
+LINE_DROP = 1.6  # the most from one line to the next in ordinary text
+PARAGRAPH_RATIO = 1.3  # times the usual drop
+LOOSEST_DROP = 2.0  # the most that counts as usual
+SCANNED_INDENT = 0.8
+SMALLEST_INDENT = 0.5
+DEEPEST_INDENT = 5  # any deeper is centred
+COLUMN_OVERHANG = 0.4  # how far a number may grow past its column
+SPACE_WIDTH = 0.3
+WRAPPED_DROP = 0.8  # from one line of a cell to the next
+TOUCHING_OVERLAP = 0.5  # runs between these two distances are one word
+TOUCHING_GAP = 0.12
+DROP_CAP_RATIO = 1.8
+
+# Gutters and columns (layout/gutters.py, layout/columns.py)
+NARROWEST_GUTTER = 0.6
+BULLET_GAP = 4  # narrowest gutters; a smaller gap after a bullet is none
+DEEPEST_CUTS = 30  # cuts within cuts; only a map's scattered labels need more
+GUTTERS_TRIED = 12
+TALL_COLUMN_ROWS = 6
+SECTION_RATIO = 1.3  # times a paragraph's drop; a larger drop may end a set of columns
+HEADING_ROWS = 3
+SURE_TABLE_ROWS = 4  # with this many split by a gutter, it is no chance of justified text
+FLUSH_SPREAD = 0.2  # between the ends of justified lines
+SHORT_TABLE_GUTTER = 0.9  # the narrowest in a table of fewer rows
+TABLE_BREAK_RATIO = 1.2  # times a paragraph's drop; a larger drop may end a table
+TABLE_TITLE_RATIO = 1.25  # times the drop before; a lone run this far down is a title
+
+# Columns or a table? (layout/column_or_table.py)
+NARROWEST_COLUMN = 7  # from its left edge to the next column's
+VALUE_SHARE = 0.6  # of the cells in a column of values
+TAB_GAP = 1.8
+PROSE_ROWS = 6
+PROSE_WIDTH = 11
+PAGE_COLUMN_ROWS = 15
+MOST_COLUMNS = 4
+EQUAL_WIDTH_SHARE = 0.9  # of the widest column
+FIRST_COLUMN_SHARE = 0.6  # of the rows, in which it has text
+WRAPPED_SHARE = 0.15  # of a column's lines, that start in lower case
+LONGEST_LINE_SHARE = 0.75  # of a column's width
+LAST_COLUMN_LEAST = 0.4
+LAST_COLUMN_MOST = 1.05
+FULL_LINE_SHARE = 0.7  # of a column's width
+FULL_LINE_WIDTH = 13  # a longer line is full in any column
+LABELLED_SHARE = 0.3  # of the lines in a column of stat blocks
+FULL_LINES_SHARE = 0.4  # of the lines in a column of prose
+LAST_COLUMN_RATIO = 1.3  # times the widest of the others
+LEVEL_SPREAD = 0.6  # between baselines that count as level
+ROWS_TO_A_SWITCH = 6  # columns are drawn in turns of at least this many rows
+OUT_OF_STEP_ROWS = 3
+IN_STEP_SHARE = 0.7  # of a table's baselines, that both sides share
+
+# Tables (layout/tables.py)
+CENTRED_CELL_DROP = 0.9  # from a short cell to a line of its tall neighbour
+HEADER_LEAD = 0.2  # how far a header may start before its column
+CUT_REACH = 1.5  # from a cut to the space at which a run is split
+
+# Sidebars and forms (layout/sidebars.py)
+FORM_FIELDS = 5  # a page with more filled fields than this is a form
+HEADING_SIZE = 1.12  # times the body's
+PANEL_SLACK = 2  # points by which text may stick out of its panel
+PANEL_TEXT_SHARE = 0.9  # a panel with more of the page's text is only its frame
+COLUMN_STARTS = 3  # lines that start at one place suggest a column
+PANEL_INSET = 20  # points; a column's edge further inside is crossed by the panel
+PANEL_END_INSET = 10
+WRAP_BELOW = 4  # how near a panel the text that runs round it comes
+WRAP_ABOVE = 3
+
+# Drawing the numbers (write/)
+PATCH_OVERLAP = 1  # runs between these two distances are covered by one patch
+PATCH_GAP = 2
+FIRST_LINE_BIAS = 1.5  # a split code goes to its second line only if that has this much more room
+LABEL_REACH = 12  # characters from a renamed label to the number that is set with it
+INK_ASCENT = 0.78
+COVER_EDGE = 0.09  # how far a cover reaches past the ink
+SMALL_COVER_POINTS = 0.9  # small type gets this many points
+SMALL_COVER_EDGE = 0.16  # but no more than this
+ORIGINAL_BESIDE = 0.62  # the size of an original beside its number
+ORIGINAL_ABOVE = 0.46  # and above it
+NUMBER_BELOW = 0.88  # the size of a number that has its original above it
+NARROWEST_LETTERS = 0.7  # they are made narrower down to this, and then smaller too
+SNUG_LETTERS = 0.8  # no narrower for the sake of keeping an original beside its number
+ORIGINAL_RISE = 0.69
+
+# Finding a word's ink on a scan (write/scans.py)
+CAPITAL_HEIGHT = 0.68
+SMALL_LETTER_HEIGHT = 0.47
+SERIF_HAIRLINE = 0.63  # of the upright strokes' thickness
+BOLD_STEM = 0.135
+TOP_INK = 0.12  # of the ink in the middle of a line, that its top row has
+BASELINE_INK = 0.42  # and its baseline
+LOWEST_INK = 0.4  # ink outside these two heights makes no sense
+TALLEST_INK = 1.15

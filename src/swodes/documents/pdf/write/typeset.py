@@ -1,0 +1,131 @@
+"""Fitting a patch's letters into the room that the old ones had, and the operators that draw them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+from typing import NamedTuple
+
+from swodes.documents.pdf import thresholds as th
+from swodes.documents.pdf.geometry import Box
+from swodes.documents.pdf.write.fonts import FontSet, Glyph
+from swodes.documents.pdf.write.patches import Letter, Patch
+from swodes.documents.pdf.write.text_style import Placement, TextStyle
+from swodes.reading.findings import Finding
+
+_SPACE = 0.25  # ems
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    """Letters that look alike and belong to the same finding, or to none."""
+
+    text: str
+    glyphs: Sequence[Glyph]
+    style: TextStyle
+    ems: float
+    finding: Finding | None = None
+    original: bool = False
+    picture: str = ""  # drawn in place of letters: a scan's own print of the original, an em high
+    scale: float = 1
+
+    @property
+    def width(self) -> float:
+        return self.ems * self.style.size * self.style.stretch * self.scale
+
+
+class Drawing(NamedTuple):
+    """A patch as drawn, in the frame of its placement."""
+
+    operators: str
+    boxes: list[tuple[Finding, Box]]
+
+
+def words_of(letters: Sequence[Letter], styles: Sequence[TextStyle], font_set: FontSet) -> list[Word]:
+    def kind(pair: tuple[Letter, TextStyle]) -> tuple[TextStyle, Finding | None, bool, bool]:
+        letter, style = pair
+        return style, letter.finding, letter.original, letter.text == " "
+
+    words = []
+    for (style, finding, original, blank), group in groupby(zip(letters, styles, strict=True), key=kind):
+        text = "".join(letter.text for letter, _ in group)
+        glyphs = [] if blank else font_set.set(text, style.face)
+        ems = _SPACE * len(text) if blank else sum(glyph.width for glyph in glyphs)
+        words.append(Word(text, glyphs, style, ems, finding, original))
+    return words
+
+
+def set_patch(patch: Patch, placement: Placement, words: list[Word]) -> Drawing:
+    room = max(0.1, placement.before + placement.width + placement.after)
+    above: list[Word] = []
+    if any(word.original and (word.picture or _width(words) > room) for word in words):
+        beside = [replace(word, scale=th.ORIGINAL_BESIDE) if word.original else word for word in words]
+        if _width(beside) * th.SNUG_LETTERS > room:
+            above = [replace(word, scale=th.ORIGINAL_ABOVE) for word in words if word.original]
+            beside = [replace(word, scale=th.NUMBER_BELOW) for word in words if not word.original]
+        words = beside
+    squeeze = min(1.0, room / max(_width(words), 0.01))
+    shrink = min(1.0, squeeze / th.NARROWEST_LETTERS) ** 0.5
+    width = _width(words) * squeeze
+    left = (placement.width - width) * _alignment(patch)
+    left = max(-placement.before, min(left, placement.width + placement.after - width))
+    drawing = draw(words, left, 0, squeeze, shrink)
+    if not above:
+        return drawing
+    above = above[above[0].text == " " :]
+    squeeze = min(1.0, room / max(_width(above), 0.01))
+    left = max(-placement.before, left + (width - _width(above) * squeeze) / 2)
+    rise = th.ORIGINAL_RISE * max(word.style.size for word in above) * (1 if words else 0)
+    return Drawing(f"{drawing.operators}\n{draw(above, left, rise, squeeze, 1).operators}", drawing.boxes)
+
+
+def _width(words: Sequence[Word]) -> float:
+    return sum(word.width for word in words)
+
+
+def _alignment(patch: Patch) -> float:
+    """How much of the spare room goes before the new letters."""
+    first, last = patch.parts[0], patch.parts[-1]
+    opens, closes = first.start == 0, last.end == len(last.run.text)
+    if opens and closes:
+        return first.run.align
+    # In mid-sentence two small gaps show less than one wide one.
+    # After a stop, a wide one is natural.
+    following = last.run.text[last.end + 1 : last.end + 2]
+    return 0.5 if not opens and following.islower() and patch.text[-1:].isalnum() else 0
+
+
+def draw(words: Sequence[Word], left: float, base: float, squeeze: float = 1, shrink: float = 1) -> Drawing:
+    """Words in a line, each number with its mark."""
+    operators, boxes = [], []
+    for word in words:
+        style, width = word.style, word.width * squeeze
+        high = style.size * word.scale * shrink
+        wide = style.size * style.stretch * word.scale * squeeze
+        colour = " ".join(f"{part:.3f}" for part in style.colour)
+        if word.picture:
+            operators.append(f"q {width:.2f} 0 0 {high:.2f} {left:.2f} {base - 0.2 * high:.2f} cm")
+            operators.append(f"/{word.picture} Do Q")
+        elif word.glyphs:
+            operators.append(f"q {colour} rg {style.outline} BT")
+            operators.append(f"{wide:.3f} 0 {style.slant * high:.3f} {high:.3f} {left:.2f} {base:.2f} Tm")
+            for font, glyphs in groupby(word.glyphs, key=lambda glyph: glyph.font):
+                operators.append(f"/{font} 1 Tf <{b''.join(glyph.code for glyph in glyphs).hex()}> Tj")
+            operators.append("ET Q")
+        if word.finding and not word.original and word.glyphs:
+            boxes.append(
+                (word.finding, Box(left, base - th.DESCENT * high, left + width, base + th.ASCENT * high))
+            )
+            if any(map(str.isdigit, word.text)):
+                operators.append(_dots(left, left + width, base, high, colour))
+        left += width
+    return Drawing("\n".join(operators), boxes)
+
+
+def _dots(left: float, right: float, base: float, size: float, colour: str) -> str:
+    """The discreet mark. It is in the text's own colour, so that it shows on whatever the text shows on."""
+    left, right, height = left + 0.07 * size, right - 0.07 * size, base - 0.16 * size
+    pitch = max(0.1, (right - left) / max(1, round((right - left) / (0.17 * size))))
+    return (
+        f"q {colour} RG {0.085 * size:.2f} w 1 J [0 {pitch:.3f}] 0 d "
+        f"{left:.2f} {height:.2f} m {right + 0.05:.2f} {height:.2f} l S Q"
+    )
