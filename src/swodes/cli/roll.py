@@ -94,7 +94,7 @@ def _opposed(
     rules: HouseRules,
     as_json: bool,
 ) -> None:
-    from swodes.rules.opposed import opposed_roll
+    from swodes.rules.opposed import describe_lead, opposed_roll
 
     both = opposed_roll(
         who.level,
@@ -114,7 +114,7 @@ def _opposed(
         return
     words = {"win": "You win", "lose": "You lose", "tie": "A tie"}[both.verdict]
     if both.verdict != "tie":
-        words += f" by {abs(both.margin)}" if both.margin else " the tie"
+        words += f" {describe_lead(both.margin)}"
     click.echo(f"You\n{_sum(who, both.first)}\nOpponent\n{_sum(other, both.second)}")
     click.echo(f"{_styled(words, both.verdict)}: {both.first.total} against {both.second.total}.")
 

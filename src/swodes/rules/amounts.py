@@ -6,13 +6,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 
-from swodes.rules.dice import DiceCode
+from swodes.rules.d6 import count_totals
+from swodes.rules.dice import DiceCode, round_half_up
 from swodes.rules.errors import SwodesError, quoted
 
 _NUMBER = r"[0-9]{1,3}(?:,[0-9]{3}){1,3}|[0-9]{1,12}"
 _AMOUNT = re.compile(
     rf"""(?:(?P<before>{_NUMBER})\ ?[x×*]\ ?)?
     (?P<open>\(\ ?)?(?P<code>[0-9]+\ ?[DW]6?(?:\ ?[-+−–]\ ?[0-9]+)?)(?(open)\ ?\))
+    (?:\ ?[/÷]\ ?(?P<divisor>[1-9][0-9]{{0,5}}))?
     (?:\ ?(?:[x×*]|times)\ ?(?P<after>{_NUMBER})(?:\ ?\+\ ?(?P<plus>{_NUMBER}))?)?
     (?P<unit>\ ?%|(?:\ (?!x\b|times\ )[^\W\d_]+)*)""",
     re.IGNORECASE | re.VERBOSE,
@@ -21,12 +23,13 @@ _AMOUNT = re.compile(
 
 @dataclass(frozen=True, slots=True)
 class Amount:
-    """(dice + pips) x times + plus."""
+    """(dice + pips) / divisor x times + plus."""
 
     code: DiceCode
     times: int = 1
     plus: int = 0
     unit: str = ""
+    divisor: int = 1
 
     @classmethod
     def parse(cls, text: str) -> "Amount":
@@ -37,20 +40,35 @@ class Amount:
             int((match[part] or unsaid).replace(",", ""))
             for part, unsaid in (("before", "1"), ("after", "1"), ("plus", "0"))
         )
-        return cls(DiceCode.parse(match["code"]), before * after, plus, match["unit"].strip())
+        return cls(
+            DiceCode.parse(match["code"]),
+            before * after,
+            plus,
+            match["unit"].strip(),
+            int(match["divisor"] or 1),
+        )
 
     @property
     def average(self) -> Fraction:
-        return (Fraction(7 * self.code.dice, 2) + self.code.pips) * self.times + self.plus
+        if self.divisor == 1:
+            return (Fraction(7 * self.code.dice, 2) + self.code.pips) * self.times + self.plus
+        ways = list(enumerate(count_totals(self.code.dice), self.code.dice))
+        return Fraction(sum(count * self.total(rolled) for rolled, count in ways), 6**self.code.dice)
+
+    def total(self, rolled: int) -> int:
+        """The amount for this sum of faces. A half rounds up, as everywhere in SWODES."""
+        return round_half_up((rolled + self.code.pips) * self.times, self.divisor) + self.plus
 
     def __str__(self) -> str:
         return self.written(str(self.code))
 
     def written(self, dice: str) -> str:
         """The whole sum, around a code or a list of faces."""
-        if self.times != 1:
-            dice = f"({dice})" if set(dice) & set("+- ") else dice
-            dice += f" x {self.times:,}"
+        scaled = (f"/{self.divisor}" if self.divisor != 1 else "") + (
+            f" x {self.times:,}" if self.times != 1 else ""
+        )
+        if scaled:
+            dice = (f"({dice})" if set(dice) & set("+- ") else dice) + scaled
         return f"{dice} + {self.plus:,}" if self.plus else dice
 
 
@@ -76,4 +94,4 @@ def roll_amount(
     if len(thrown) != dice:
         wanted = "1 six-sided die" if dice == 1 else f"{dice} six-sided dice"
         raise SwodesError(f"{amount.code} takes {wanted}, not {len(thrown)}.")
-    return AmountRoll(amount, thrown, (sum(thrown) + amount.code.pips) * amount.times + amount.plus)
+    return AmountRoll(amount, thrown, amount.total(sum(thrown)))

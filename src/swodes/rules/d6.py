@@ -8,7 +8,7 @@ part plus a multiple of 6 whose chances form a geometric series.
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from swodes.rules.dice import DiceCode, add_codes
 from swodes.rules.errors import SwodesError
@@ -44,6 +44,11 @@ def contest(code: DiceCode, against: DiceCode, *, wild: bool = False, modifier: 
     """The chances of an opposed roll. The flat modifier belongs to the first roller."""
     win, hold = (lead_at_least(code, against, lead - modifier, wild=wild) for lead in (1, 0))
     return Contest(win, hold - win, 1 - hold)
+
+
+def count_totals(dice: int) -> list[int]:
+    """The ways to throw each total with plain dice, from the lowest."""
+    return [above - next_up for above, next_up in pairwise((*_tails(dice, 0), 0))]
 
 
 def _dice(code: DiceCode) -> int:

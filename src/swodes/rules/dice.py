@@ -45,6 +45,12 @@ class DiceCode:
     def from_pips(cls, pips: int) -> "DiceCode":
         return cls(*divmod(abs(pips), PIPS_PER_DIE), negative=pips < 0)
 
+    @classmethod
+    def from_bonus(cls, bonus: int) -> "DiceCode":
+        """The code that converts to this bonus, with as many dice as fit."""
+        dice = 2 * abs(bonus) // 7
+        return cls(dice, abs(bonus) - cls(dice).bonus, negative=bonus < 0)
+
     @property
     def total_pips(self) -> int:
         size = self.dice * PIPS_PER_DIE + self.pips

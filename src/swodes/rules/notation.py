@@ -61,7 +61,8 @@ def parse_modifier(text: str, *, several: bool = True) -> Score:
 
 def _match_terms(text: str) -> list[re.Match[str]] | None:
     """None unless the whole text is terms."""
-    text, terms, at = " ".join(text.translate(_MINUS).split()).strip(" ,"), [], 0
+    text, at = " ".join(text.translate(_MINUS).split()).strip(" ,"), 0
+    terms: list[re.Match[str]] = []
     while at < len(text):
         term = _TERM.match(text, at)
         if not term or (terms and not term["gap"] and not term["sign"]):

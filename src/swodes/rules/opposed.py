@@ -57,3 +57,8 @@ def opposed_roll(
 def _share(faces: Iterable[int], stress: bool) -> tuple[tuple[int, ...], tuple[int, ...] | None]:
     left = iter(faces)
     return take_throw(left, stress), tuple(left) or None
+
+
+def describe_lead(margin: int) -> str:
+    """The words that follow "wins" or "loses"."""
+    return f"by {abs(margin)}" if margin else "the tie"

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from swodes.rules.errors import SwodesError
+from swodes.table import undo
 from swodes.table.integrity import broken_references, changes_conflict
 from swodes.table.records.rolls import Entry
 from swodes.table.records.seats import Seat
@@ -84,9 +85,9 @@ class Campaign:
         if not events or events[-1].number != number:
             raise SwodesError("There is nothing to undo: that action is already undone.")
         later, events = (events[:-1], events[-1:]) if alone else ([], events)
-        targets = {(change.kind, change.id): change.before for event in events for change in event.changes}
-        changes = [Change(*key, self.state.stored(*key), plain) for key, plain in targets.items()]
-        self._refuse_if_tied(changes, later)
+        self._refuse_conflicts([change for event in events for change in event.changes], later)
+        changes = undo.reverse_changes(self.state, events, alone=alone)
+        self._refuse_broken_references(changes)
         label = f"Undid: {events[-1].label}" + (f", and {len(events) - 1} since" if events[1:] else "")
         statuses = [("undone", event.number) for event in events]
         self._append(seat, request, "fixed", label, changes, statuses=statuses)
@@ -100,15 +101,15 @@ class Campaign:
         if not events:
             raise SwodesError("There is nothing to redo: that action already stands.")
         event = events[0]
-        if any(self.state.stored(change.kind, change.id) != change.before for change in event.changes):
-            raise SwodesError("That cannot be redone as things stand. Redo the actions before it first.")
-        self._refuse_if_tied(event.changes, self.store.events("status = 'done' AND number > ?", number))
+        changes = undo.repeat_changes(self.state, event)
+        self._refuse_conflicts(event.changes, self.store.events("status = 'done' AND number > ?", number))
+        self._refuse_broken_references(changes)
         label = f"Redid: {event.label}"
-        self._append(seat, request, "fixed", label, event.changes, statuses=[("done", number)])
+        self._append(seat, request, "fixed", label, changes, statuses=[("done", number)])
         return label
 
     def entries(self, *, secret_too: bool, before: str = "", most: int = 30) -> dict[str, Entry]:
-        """The log, newest first. Pages take it from `seeing`, never from here."""
+        """The log, newest first. Pages take it from `visibility`, never from here."""
         stored = self.store.entries(secret_too=secret_too, before=before, most=most)
         known = self._last_read[secret_too]
         self._last_read[secret_too] = {
@@ -141,13 +142,15 @@ class Campaign:
     def _earlier(self, seat: Seat, request: str | None) -> Event | None:
         return next(iter(self.store.events("request = ?", f"{seat.id}:{request}")), None) if request else None
 
-    def _refuse_if_tied(self, changes: Sequence[Change], later: Sequence[Event]) -> None:
+    def _refuse_conflicts(self, changes: Sequence[Change], later: Sequence[Event]) -> None:
         for other in reversed(later):
             if changes_conflict(changes, other.changes):
                 raise SwodesError(f"A later action builds on it ({other.label}). Undo that one first.")
-        for loose in broken_references(self.state.with_changes(changes)):
-            if loose not in broken_references(self.state):
-                raise SwodesError(f"That would leave {loose}. Undo and redo in order on the Campaign page.")
+
+    def _refuse_broken_references(self, changes: Sequence[Change]) -> None:
+        for broken in broken_references(self.state.with_changes(changes)):
+            if broken not in broken_references(self.state):
+                raise SwodesError(f"That would leave {broken}. Undo and redo the actions in their order.")
 
     def _append(
         self,

@@ -1,4 +1,4 @@
-"""What one record needs of another. Commands keep these ties; an undo out of order must be checked."""
+"""References between records. Commands keep them whole; an undo out of order must be checked."""
 
 from collections.abc import Iterable, Iterator
 
@@ -13,18 +13,24 @@ _OF_A_ROUND = {Turn.KIND, FightAction.KIND, ForcePoint.KIND}
 
 
 def changes_conflict(first: Iterable[Change], second: Iterable[Change]) -> bool:
-    """Whether two actions change one record, or one of them is of a round that the other begins or ends."""
-    keys, others = ({(change.kind, change.id) for change in changes} for changes in (first, second))
+    """Whether two actions change one record, or one of them is of a round that the other begins or ends.
+
+    Two edits of one sheet do not count here: `undo` compares them field by field.
+    """
+    keys, others = (
+        {(kind, key): kind == Member.KIND and bool(before and after) for kind, key, before, after in changes}
+        for changes in (first, second)
+    )
     kinds, other_kinds = {kind for kind, _ in keys}, {kind for kind, _ in others}
     return bool(
-        keys & others
+        any(not (keys[key] and others[key]) for key in keys.keys() & others.keys())
         or (Fight.KIND in kinds and other_kinds & _OF_A_ROUND)
         or (Fight.KIND in other_kinds and kinds & _OF_A_ROUND)
     )
 
 
 def broken_references(state: State) -> Iterator[str]:
-    """Each broken tie, in words that follow "That would leave"."""
+    """Each broken reference, in words that follow "That would leave"."""
     party, members, fighters = state.party.keys(), state.all(Member), state.all(Fighter)
     if any(set(seat.members) - party for seat in state.all(Seat).values()):
         yield "a player running someone who is not in the party"

@@ -10,10 +10,11 @@ from swodes.rules.errors import SwodesError
 from swodes.rules.opposed import verdict
 from swodes.table.commands.logged_rolls import judged, make_throw, pay_skill_points, with_spend
 from swodes.table.fight import member_status
-from swodes.table.records.rolls import Call, Entry, ForcePoint, LoggedRoll, Scene
+from swodes.table.records.rolls import Call, Entry, ForcePoint, LoggedRoll, Scene, Secrecy
 from swodes.table.state import ONLY, Action, Forbidden, State, players_too
 
 _DEFENCES = ("dodge", "melee parry", "brawling parry")
+_MOST_LABEL = 200
 
 
 @dataclass(frozen=True)
@@ -28,9 +29,11 @@ class RollOptions:
     against: str = ""  # the log entry of the roll that this one opposes
     secret: bool = False
     secret_difficulty: bool = False
+    called_modifier: int = 0  # came with the GM's call
 
     def terms(self) -> list[tuple[str, int]]:
-        return [("Modifier", self.modifier)] if self.modifier else []
+        named = (("The GM's modifier", self.called_modifier), ("Modifier", self.modifier))
+        return [term for term in named if term[1]]
 
 
 PLAIN = RollOptions()
@@ -43,71 +46,141 @@ def set_scene(act: Action, stress: bool) -> None:
 
 
 def terms_of(state: State, member_id: str, skill: str) -> list[tuple[str, int]]:
-    """The level, then all that joins it as things stand."""
+    """The terms of a skill roll: the level, then its bonuses and the penalties of the moment."""
     force_point = state.get(ForcePoint, member_id) is not None
     found = check(state.character(member_id), skill, force_point=force_point)
     return [(found.label, found.level), *found.terms, *member_status.standing_terms(state, member_id)]
 
 
+def set_secrecy(act: Action, secrecy: Secrecy) -> None:
+    act.put(ONLY, secrecy)
+    act.undoable = False  # one Undo too many must not reveal the next roll
+
+
+def with_secrecy(act: Action, options: RollOptions) -> RollOptions:
+    """The options with what the GM is keeping secret. A player who asks for secrecy is refused."""
+    if not act.seat.gm:
+        if options.secret or options.secret_difficulty:
+            raise Forbidden("Only the GM can roll in secret.")
+        return options
+    kept = act.get(Secrecy) or Secrecy()
+    return replace(
+        options,
+        secret=options.secret or kept.rolls,
+        secret_difficulty=options.secret_difficulty or kept.difficulties,
+    )
+
+
 @players_too
-def roll_skill(act: Action, member_id: str, skill: str, how: RollOptions = PLAIN) -> str:
+def roll_skill(act: Action, member_id: str, skill: str, options: RollOptions = PLAIN) -> str:
     act.must_run(member_id)
-    if not act.seat.gm and (how.secret or how.secret_difficulty):
-        raise Forbidden("Only the GM can roll in secret.")
+    options = with_secrecy(act, options)
     # Tapping the skill that the GM called for is as good as tapping the call.
-    for call_id, call in act.all(Call).items():
-        asked = member_id in call.waiting and call.skill == _skill_name(skill)
-        if asked and not (how.against or how.secret) and how.difficulty is None:
-            return answer_call(act, call_id, member_id, how)
-    return _roll_skill(act, member_id, skill, how)
+    if not (options.against or options.secret) and options.difficulty is None:
+        rolled = check(act.character(member_id), skill).name
+        for call_id, call in reversed(list(act.all(Call).items())):
+            if member_id in call.waiting and answers(rolled, call.skill):
+                return answer_call(act, call_id, member_id, options, skill)
+    return _roll_skill(act, member_id, skill, options)
 
 
 @players_too
-def roll_level(act: Action, level: int, how: RollOptions = PLAIN, gm_text: str = "") -> str:
+def roll_level(act: Action, level: int, options: RollOptions = PLAIN, gm_text: str = "") -> str:
     """`gm_text` says where in the book the level stood."""
-    if not act.seat.gm and (how.secret or how.secret_difficulty or gm_text):
+    options = with_secrecy(act, options)
+    if gm_text and not act.seat.gm:
         raise Forbidden("Only the GM can roll in secret.")
-    if how.force_point:
+    if options.force_point:
         raise SwodesError("A Force Point belongs to a character. Roll from their sheet to spend one.")
-    return _logged(act, _throw(act, act.seat.name, "Roll", [("Level", level)], how), how, gm_text)
+    roll = _make_roll(act, act.seat.name, "Roll", [("Level", level)], options)
+    return _log_roll(act, roll, options, gm_text)
 
 
-def roll_random_amount(act: Action, amount: Amount, how: RollOptions = PLAIN, gm_text: str = "") -> str:
-    rolled = roll_amount(amount, faces=how.faces, rng=act.rng)
+@players_too
+def roll_damage(act: Action, member_id: str, weapon: str, level: int, options: RollOptions = PLAIN) -> str:
+    """Roll a weapon's damage from a sheet, outside a fight's own attacks."""
+    act.must_run(member_id)
+    options = with_secrecy(act, options)
+    if options.force_point:
+        raise SwodesError("A Force Point does not double a weapon. Spend it on the attack.")
+    if options.stress is None and act.rules.stressed_damage:
+        options = replace(options, stress=True)
+    roll = _make_roll(act, act.member(member_id).name, weapon[:_MOST_LABEL], [("Damage", level)], options)
+    secret = roll.secret or member_status.is_hiding(act, member_id)
+    return _log_roll(act, replace(roll, damage=True, secret=secret), options)
+
+
+def roll_random_amount(act: Action, amount: Amount, options: RollOptions = PLAIN, gm_text: str = "") -> str:
+    rolled = roll_amount(amount, faces=options.faces, rng=act.rng)
     pips = f" {amount.code.pips:+}" if amount.code.pips else ""
     working = amount.written(" + ".join(map(str, rolled.faces)) + pips)
-    throw = LoggedRoll(act.seat.name, str(amount), rolled.faces, sum(rolled.faces), (), rolled.total)
-    throw = replace(throw, sides=6, working=working, real=how.faces is not None)
-    return act.log("", throw, secret=how.secret, gm_text=gm_text)
+    roll = LoggedRoll(act.seat.name, str(amount), rolled.faces, sum(rolled.faces), (), rolled.total)
+    roll = replace(roll, sides=6, working=working, real=options.faces is not None)
+    return act.log("", roll, secret=with_secrecy(act, options).secret, gm_text=gm_text[:_MOST_LABEL])
 
 
-def call_for_roll(act: Action, skill: str, member_ids: Sequence[str], how: RollOptions = PLAIN) -> None:
-    if not member_ids or not skill.strip():
-        raise SwodesError("Name a skill and choose who must roll it.")
+def call_for_roll(act: Action, skill: str, member_ids: Sequence[str], options: RollOptions = PLAIN) -> None:
+    """With nobody named, the call is for every character of the party who can roll the skill."""
+    if not skill.strip():
+        raise SwodesError("Name the skill to roll.")
+    options, member_ids = with_secrecy(act, options), member_ids or _find_able(act, skill)
     for member_id in member_ids:
         if not act.member(member_id).party:
             raise SwodesError(f"{act.member(member_id).name} is not in the party. Roll from their sheet.")
         check(act.character(member_id), skill)
-    name, secret = _skill_name(skill), how.secret_difficulty and how.difficulty is not None
-    stress = act.stress if how.stress is None else how.stress
-    act.add(Call(name, tuple(dict.fromkeys(member_ids)), stress, how.difficulty, secret))
-    names = ", ".join(act.member(member_id).name for member_id in member_ids)
-    against = "" if how.difficulty is None or secret else f" against {how.difficulty}"
-    gm_text = f"Secret difficulty {how.difficulty}" if secret else ""
-    act.log(f"The GM calls for {name}{against} from {names}.", gm_text=gm_text)
+    name, secret = _skill_name(skill), options.secret_difficulty and options.difficulty is not None
+    stress = act.stress if options.stress is None else options.stress
+    waiting = tuple(dict.fromkeys(member_ids))
+    act.add(Call(name, waiting, stress, options.difficulty, secret, options.modifier, options.stress is None))
+    names = ", ".join(act.member(member_id).name for member_id in waiting)
+    modifier = f" {options.modifier:+}" if options.modifier else ""
+    against = "" if options.difficulty is None or secret else f" against {options.difficulty}"
+    gm_text = f"Secret difficulty {options.difficulty}" if secret else ""
+    act.log(f"The GM calls for {name}{modifier}{against} from {names}.", gm_text=gm_text)
+
+
+def _find_able(state: State, skill: str) -> list[str]:
+    able, refusal = [], SwodesError("There is nobody in the party to call on.")
+    for member_id, member in state.party.items():
+        if member.character:
+            try:
+                check(member.character, skill)
+                able.append(member_id)
+            except SwodesError as error:
+                refusal = error
+    if not able:
+        raise refusal
+    return able
+
+
+def answers(rolled: str, called: str) -> bool:
+    """Whether a roll of one skill answers a call for another: the same, or a skill and its specialisation."""
+    rolled, called = _skill_name(rolled), _skill_name(called)
+    return called in skills.covered(rolled.partition(":")[0]) or rolled in (called, called.partition(":")[0])
 
 
 @players_too
-def answer_call(act: Action, call_id: str, member_id: str, how: RollOptions = PLAIN) -> str:
+def answer_call(
+    act: Action, call_id: str, member_id: str, options: RollOptions = PLAIN, skill: str = ""
+) -> str:
+    """`skill` is a specialisation to roll in place of the skill that was called for."""
     act.must_run(member_id)
     call = act.get(Call, call_id)
     if not call or member_id not in call.waiting:
         raise SwodesError("That roll is no longer called for.")
+    if skill and not answers(check(act.character(member_id), skill).name, call.skill):
+        raise SwodesError(f"The call is for {call.skill}.")
     strike_from_call(act, call_id, member_id)
-    stress = call.stress if how.stress is None else how.stress
-    called = replace(how, stress=stress, against="", secret=how.secret and act.seat.gm)
-    called = replace(called, difficulty=call.difficulty, secret_difficulty=call.secret_difficulty)
-    return _roll_skill(act, member_id, call.skill, called)
+    called = replace(
+        options,
+        stress=call.stress if options.stress is None and not call.follows_scene else options.stress,
+        called_modifier=call.modifier,
+        against="",
+        secret=act.seat.gm and with_secrecy(act, options).secret,
+        difficulty=call.difficulty,
+        secret_difficulty=call.secret_difficulty,
+    )
+    return _roll_skill(act, member_id, skill or call.skill, called)
 
 
 def strike_from_call(act: Action, call_id: str, member_id: str) -> None:
@@ -126,42 +199,42 @@ def withdraw_call(act: Action, call_id: str) -> None:
 def spend_on_roll(act: Action, entry_id: str, member_id: str) -> None:
     act.must_run(member_id)
     entry, rules = _entry(act, entry_id), act.rules
-    throws = list(entry.throws)
-    own = [rank for rank, throw in enumerate(throws) if throw.member == member_id and _sees(act, throw)]
+    rolls = list(entry.throws)
+    own = [rank for rank, roll in enumerate(rolls) if roll.member == member_id and _sees(act, roll)]
     if not own:
         raise SwodesError("That roll is not this character's.")
-    throw = throws[own[-1]]
-    if throw.spends >= throw.spend_limit:
-        forced = any(name == "Force Point" for name, _ in throw.terms) and not throw.spend_limit
-        why = "it has a Force Point" if forced else f"the limit is {throw.spend_limit} times"
+    roll = rolls[own[-1]]
+    if roll.spends >= roll.spend_limit:
+        forced = any(name == "Force Point" for name, _ in roll.terms) and not roll.spend_limit
+        why = "it has a Force Point" if forced else f"the limit is {roll.spend_limit} times"
         raise SwodesError(f"No more skill points can be spent on that roll: {why}.")
-    pay_skill_points(act, member_id, rules.spend_cost, f"Spent on a {throw.label.lower()} roll")
-    throws[own[-1]] = judged(with_spend(throw, rules), rules)
-    act.put(entry_id, _with_throws(act, entry, throws))
+    pay_skill_points(act, member_id, rules.spend_cost, f"Spent on a {roll.label.lower()} roll")
+    rolls[own[-1]] = judged(with_spend(roll, rules), rules)
+    act.put(entry_id, _with_rolls(act, entry, rolls))
     if own[-1] == 0:
-        _share_first_throw(act, entry_id)
-    act.label = f"{throw.who} spends {rules.spend_cost} skill points on {throw.label}"
+        _share_first_roll(act, entry_id)
+    act.label = f"{roll.who} spends {rules.spend_cost} skill points on {roll.label}"
 
 
-def amend_throw(act: Action, entry_id: str, rank: int, how: RollOptions) -> None:
+def amend_throw(act: Action, entry_id: str, rank: int, options: RollOptions) -> None:
     """The GM overrules a roll's modifier, difficulty or secrecy. Its dice stay as they fell."""
     entry = _entry(act, entry_id)
-    throws = [replace(throw, secret=throw.secret or entry.secret) for throw in entry.throws]
+    rolls = [replace(roll, secret=roll.secret or entry.secret) for roll in entry.throws]
     if entry.in_fight:
         raise SwodesError("The fight would not follow a change to that roll. Overrule it on the fight page.")
-    if entry.text or not 0 <= rank < len(throws):
+    if entry.text or not 0 <= rank < len(rolls):
         raise SwodesError("That roll cannot be amended. Undo it instead.")
-    throw = replace(throws[rank], secret=how.secret)
-    if throw.sides == 10:
-        terms = (*throw.terms, *[("The GM's ruling", how.modifier)] * bool(how.modifier))
-        hushed = how.secret_difficulty and how.difficulty is not None
-        throw = replace(throw, terms=terms, difficulty=how.difficulty, secret_difficulty=hushed)
-        throw = judged(throw, act.rules)
-    throws[rank] = throw
-    act.put(entry_id, _with_throws(act, replace(entry, secret=all(one.secret for one in throws)), throws))
-    if rank == 0 and not (throw.secret and entry.opposes):
-        _share_first_throw(act, entry_id)
-    act.label = f"Amended {throw.who}'s {throw.label}"
+    roll = replace(rolls[rank], secret=options.secret)
+    if roll.sides == 10:
+        terms = (*roll.terms, *[("The GM's ruling", options.modifier)] * bool(options.modifier))
+        hushed = options.secret_difficulty and options.difficulty is not None
+        roll = replace(roll, terms=terms, difficulty=options.difficulty, secret_difficulty=hushed)
+        roll = judged(roll, act.rules)
+    rolls[rank] = roll
+    act.put(entry_id, _with_rolls(act, replace(entry, secret=all(one.secret for one in rolls)), rolls))
+    if rank == 0 and not (roll.secret and entry.opposes):
+        _share_first_roll(act, entry_id)
+    act.label = f"Amended {roll.who}'s {roll.label}"
 
 
 @players_too
@@ -175,53 +248,59 @@ def _skill_name(skill: str) -> str:
     return skills.usual_statistic(skill) or skills.canonical(skill)
 
 
-def _roll_skill(act: Action, member_id: str, skill: str, how: RollOptions) -> str:
+def _roll_skill(act: Action, member_id: str, skill: str, options: RollOptions) -> str:
     member, rules = act.member(member_id), act.rules
-    if how.force_point:
+    if options.force_point:
         member_status.spend_force_point(act, member_id)
     terms, name = terms_of(act, member_id, skill), check(act.character(member_id), skill).name
     defence = _skill_name(name).partition(":")[0] in _DEFENCES
     limit = rules.spend_limit_defence if defence else rules.spend_limit
     if act.get(ForcePoint, member_id) and not rules.spend_with_force_point:
         limit = 0
-    throw = replace(
-        _throw(act, member.name, name.capitalize(), terms, how), member=member_id, spend_limit=limit
+    roll = replace(
+        _make_roll(act, member.name, name.capitalize(), terms, options), member=member_id, spend_limit=limit
     )
-    return _logged(act, replace(throw, secret=throw.secret or member_status.is_hiding(act, member_id)), how)
+    return _log_roll(
+        act, replace(roll, secret=roll.secret or member_status.is_hiding(act, member_id)), options
+    )
 
 
-def _throw(act: Action, who: str, label: str, terms: list[tuple[str, int]], how: RollOptions) -> LoggedRoll:
-    stress = act.stress if how.stress is None else how.stress
-    difficulty = None if how.against else how.difficulty
-    throw = make_throw(
-        act, who, label, terms + how.terms(), stress=stress, faces=how.faces, difficulty=difficulty
+def _make_roll(
+    act: Action, who: str, label: str, terms: list[tuple[str, int]], options: RollOptions
+) -> LoggedRoll:
+    stress = act.stress if options.stress is None else options.stress
+    difficulty = None if options.against else options.difficulty
+    roll = make_throw(
+        act, who, label, terms + options.terms(), stress=stress, faces=options.faces, difficulty=difficulty
     )
     return replace(
-        throw, secret=how.secret, secret_difficulty=how.secret_difficulty and difficulty is not None
+        roll, secret=options.secret, secret_difficulty=options.secret_difficulty and difficulty is not None
     )
 
 
-def _logged(act: Action, throw: LoggedRoll, how: RollOptions, gm_text: str = "") -> str:
-    if not how.against:
-        return act.log("", throw, gm_text=gm_text)
-    entry = _entry(act, how.against)
+def _log_roll(act: Action, roll: LoggedRoll, options: RollOptions, gm_text: str = "") -> str:
+    if not options.against:
+        return act.log("", roll, gm_text=gm_text[:_MOST_LABEL])
+    entry = _entry(act, options.against)
     seen = [first for first in entry.throws if _sees(act, first)]
     if len(seen) != 1 or seen[0].sides != 10:
         raise SwodesError("That roll cannot be opposed: choose a single roll of a skill or level.")
     first = replace(seen[0], secret=entry.secret or seen[0].secret)
-    if throw.secret and not first.secret:
+    if roll.secret and not first.secret:
         # The open roll stays just as it is, so nothing tells the players that it was opposed.
         first = replace(first, secret=True, member="")
     else:
         # The contest is where points are spent from now on, so that they are spent once.
         entry = replace(entry, throws=tuple(replace(old, member="") for old in entry.throws))
-    opposes = how.against if len(entry.throws) == 1 and not entry.in_fight else ""
-    contest = act.record(_with_throws(act, Entry(gm_text=gm_text, opposes=opposes), [first, throw]))
-    act.put(how.against, replace(entry, contests=(*entry.contests, contest)) if opposes else entry)
+    opposes = options.against if len(entry.throws) == 1 and not entry.in_fight else ""
+    contest = act.record(
+        _with_rolls(act, Entry(gm_text=gm_text[:_MOST_LABEL], opposes=opposes), [first, roll])
+    )
+    act.put(options.against, replace(entry, contests=(*entry.contests, contest)) if opposes else entry)
     return contest
 
 
-def _share_first_throw(act: Action, entry_id: str) -> None:
+def _share_first_roll(act: Action, entry_id: str) -> None:
     """An opposed roll stands in the log more than once, and each verdict follows its new total."""
     changed = _entry(act, entry_id)
     source_id, new = changed.opposes or entry_id, changed.throws[0]
@@ -229,12 +308,12 @@ def _share_first_throw(act: Action, entry_id: str) -> None:
     for other_id in (source_id, *source.contests) if source else ():
         if other_id != entry_id and (other := act.get(Entry, other_id)):
             first = judged(replace(other.throws[0], terms=new.terms, spends=new.spends), act.rules)
-            act.put(other_id, _with_throws(act, other, [first, *other.throws[1:]]))
+            act.put(other_id, _with_rolls(act, other, [first, *other.throws[1:]]))
 
 
-def _with_throws(act: Action, entry: Entry, throws: Sequence[LoggedRoll]) -> Entry:
-    won = verdict(throws[0].total, throws[1].total, act.rules.ties) if len(throws) == 2 else None
-    return replace(entry, throws=tuple(throws), verdict=won)
+def _with_rolls(act: Action, entry: Entry, rolls: Sequence[LoggedRoll]) -> Entry:
+    won = verdict(rolls[0].total, rolls[1].total, act.rules.ties) if len(rolls) == 2 else None
+    return replace(entry, throws=tuple(rolls), verdict=won)
 
 
 def _entry(act: Action, entry_id: str) -> Entry:

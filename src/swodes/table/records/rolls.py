@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Literal
 
+from swodes.rules.opposed import describe_lead
 from swodes.rules.rolls import Outcome
 
 
@@ -11,6 +12,15 @@ from swodes.rules.rolls import Outcome
 class Scene:
     KIND: ClassVar[str] = "scene"
     stress: bool = False
+
+
+@dataclass(frozen=True)
+class Secrecy:
+    """What the GM is keeping secret for now. It is stored, so that it holds in every window."""
+
+    KIND: ClassVar[str] = "secrecy"
+    rolls: bool = False
+    difficulties: bool = False
 
 
 @dataclass(frozen=True)
@@ -36,6 +46,8 @@ class Call:
     stress: bool
     difficulty: int | None = None
     secret_difficulty: bool = False
+    modifier: int = 0
+    follows_scene: bool = False  # `stress` is then only how the scene stood at the call
 
 
 @dataclass(frozen=True)
@@ -60,6 +72,7 @@ class LoggedRoll:
     member: str = ""  # who may spend skill points on it
     spends: int = 0
     spend_limit: int = 0
+    damage: bool = False  # of a weapon, rolled from a sheet
 
     @property
     def margin(self) -> int | None:
@@ -78,9 +91,23 @@ class Entry:
     verdict: Literal["win", "tie", "lose"] | None = None  # of an opposed roll, for its first throw
     opposes: str = ""  # the entry from which a contest's first throw was copied
     contests: tuple[str, ...] = ()  # the entries that have copied this one's throw
-    in_fight: bool = False  # it tells of a deed, which is where the roll counts
+    in_fight: bool = False  # it tells of an action in a fight, which is where the roll counts
 
     @property
     def of_a_level(self) -> bool:
-        """Whether it is one roll of a bare level, typed or clicked, which may be dealt as damage."""
-        return [throw.label for throw in self.throws] == ["Roll"] and self.throws[0].terms[0][0] == "Level"
+        """Whether it is one roll of a weapon's damage or of a bare level, which may be dealt as damage."""
+        if len(self.throws) != 1:
+            return False
+        (roll,) = self.throws
+        return roll.damage or (roll.label == "Roll" and roll.terms[0][0] == "Level")
+
+    @property
+    def verdict_text(self) -> str:
+        """How an opposed roll ended, such as "Ash wins by 3"."""
+        if not self.verdict:
+            return ""
+        first, second = self.throws
+        if self.verdict == "tie":
+            return "A tie"
+        winner = first if self.verdict == "win" else second
+        return f"{winner.who} wins {describe_lead(first.total - second.total)}"

@@ -1,17 +1,19 @@
 """The one place that decides what a seat may see. Whatever a player is sent is made from a `View`."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
-from swodes.rules.character import Species
+from swodes.rules.character import Skill, Species
 from swodes.rules.house import HouseRules
 from swodes.table.campaign import Campaign
+from swodes.table.commands.rolling import answers
 from swodes.table.fight import member_status
 from swodes.table.fight.view import FightView, fight_cue, fight_view
 from swodes.table.records.members import Member
-from swodes.table.records.rolls import Call, Entry, ForcePoint, LoggedRoll
+from swodes.table.records.rolls import Call, Entry, ForcePoint, LoggedRoll, Secrecy
 from swodes.table.records.seats import Seat
 from swodes.table.state import Forbidden, State
+from swodes.table.undo import UndoneEdit
 
 
 @dataclass(frozen=True)
@@ -25,7 +27,7 @@ class MemberSummary:
 
 @dataclass(frozen=True)
 class View:
-    """A player's page is refreshed only when their view differs, so a secret action causes no stir."""
+    """A player's page is refreshed only when their view differs, so a secret action shows no sign."""
 
     seat: Seat
     stress: bool
@@ -38,6 +40,14 @@ class View:
     species: Mapping[str, Species]  # those that a new character may be
     fight: FightView | None = None
     fight_cue: str = ""
+    secrecy: Secrecy = field(default_factory=Secrecy)
+    undone_edits: Mapping[str, UndoneEdit] = field(default_factory=dict)
+
+    def specialisations(self, member_id: str, call: Call) -> list[Skill]:
+        """The character's specialisations that may answer the call in place of its skill."""
+        character = self.members[member_id].character
+        own = (skill for skill in character.skills if skill.kind == "specialisation") if character else ()
+        return [skill for skill in own if skill.name != call.skill and answers(skill.name, call.skill)]
 
     def member(self, member_id: str) -> Member:
         if member_id not in self.members:
@@ -50,7 +60,7 @@ def view_of(state: State, seat: Seat) -> View:
     if not seat.admitted:
         return View(seat, False, HouseRules(), {}, {}, {}, {}, {}, {})
     seats, party = state.all(Seat).values(), state.party
-    glances = {
+    summaries = {
         member_id: MemberSummary(
             member.name,
             member.kind,
@@ -59,7 +69,7 @@ def view_of(state: State, seat: Seat) -> View:
         for member_id, member in party.items()
     }
     if seat.gm:
-        members, calls = state.all(Member), state.all(Call)
+        members = state.all(Member)
     else:
         members = {
             member_id: replace(
@@ -67,13 +77,6 @@ def view_of(state: State, seat: Seat) -> View:
             )
             for member_id, member in party.items()
             if seat.runs(member_id)
-        }
-        calls = {
-            call_id: replace(
-                call, waiting=own, difficulty=None if call.secret_difficulty else call.difficulty
-            )
-            for call_id, call in state.all(Call).items()
-            if (own := tuple(member_id for member_id in call.waiting if member_id in members))
         }
     badges = {member_id: tuple(member_status.badges(state, member_id)) for member_id in {**party, **members}}
     forces = {
@@ -86,7 +89,31 @@ def view_of(state: State, seat: Seat) -> View:
     }
     fight = fight_view(state, seat)
     cue = fight_cue(fight, seat)
-    return View(seat, state.stress, state.rules, glances, members, calls, badges, forces, species, fight, cue)
+    return View(
+        seat,
+        state.stress,
+        state.rules,
+        summaries,
+        members,
+        _calls_for(state, seat),
+        badges,
+        forces,
+        species,
+        fight,
+        cue,
+        (state.get(Secrecy) if seat.gm else None) or Secrecy(),
+        {key: edit for key, edit in state.all(UndoneEdit).items() if edit.seat == seat.id},
+    )
+
+
+def _calls_for(state: State, seat: Seat) -> dict[str, Call]:
+    calls = {}
+    for call_id, call in state.all(Call).items():
+        if waiting := tuple(filter(seat.runs, call.waiting)):
+            difficulty = None if call.secret_difficulty and not seat.gm else call.difficulty
+            stress = state.stress if call.follows_scene else call.stress
+            calls[call_id] = replace(call, waiting=waiting, difficulty=difficulty, stress=stress)
+    return calls
 
 
 def log_of(campaign: Campaign, seat: Seat, *, before: str = "", most: int = 20) -> dict[str, Entry]:
@@ -96,14 +123,14 @@ def log_of(campaign: Campaign, seat: Seat, *, before: str = "", most: int = 20) 
     entries = campaign.entries(secret_too=seat.gm, before=before, most=most)
     if seat.gm:
         return entries
-    return {entry_id: _open_entry(entry) for entry_id, entry in entries.items() if not entry.secret}
+    return {entry_id: _public_entry(entry) for entry_id, entry in entries.items() if not entry.secret}
 
 
-def _open_entry(entry: Entry) -> Entry:
-    throws = tuple(_open_throw(throw) for throw in entry.throws if not throw.secret)
+def _public_entry(entry: Entry) -> Entry:
+    throws = tuple(_public_roll(throw) for throw in entry.throws if not throw.secret)
     return Entry(entry.text, throws, verdict=entry.verdict if len(throws) == len(entry.throws) else None)
 
 
-def _open_throw(throw: LoggedRoll) -> LoggedRoll:
+def _public_roll(throw: LoggedRoll) -> LoggedRoll:
     # Success or failure would tell which side of the total a secret difficulty lies on.
     return replace(throw, difficulty=None, outcome=None) if throw.secret_difficulty else throw

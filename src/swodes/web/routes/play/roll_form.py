@@ -1,4 +1,4 @@
-"""What is typed about a roll: its level, its modifier, and the rest of the tray."""
+"""The form that sets up the next roll: its die, modifier, difficulty, real dice and secrecy."""
 
 from swodes.rules.difficulty import parse_difficulty
 from swodes.rules.notation import parse_level, parse_modifier
@@ -7,11 +7,10 @@ from swodes.web.request_context import RequestContext
 
 
 def read_roll_options(context: RequestContext) -> RollOptions:
-    """What the tray says of the next roll."""
     difficulty = context.text("difficulty")
     return RollOptions(
         stress={"stressed": True, "calm": False}.get(context.text("die")),
-        modifier=modifier_of(context.text("modifier")),
+        modifier=parse_modifier(context.text("modifier")).bonus,
         difficulty=parse_difficulty(difficulty, context.view.rules.difficulties) if difficulty else None,
         faces=context.faces(),
         force_point=context.flag("force_point"),

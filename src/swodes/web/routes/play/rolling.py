@@ -4,14 +4,16 @@ from starlette.responses import Response
 
 from swodes.rules.amounts import Amount
 from swodes.rules.errors import SwodesError
+from swodes.rules.notation import parse_level
+from swodes.table import undo
 from swodes.table.commands import members, rolling
 from swodes.table.records.books import Book
-from swodes.table.records.rolls import Entry
+from swodes.table.records.rolls import Entry, Secrecy
 from swodes.table.records.seats import Seat
 from swodes.table.views.visibility import log_of
 from swodes.web.rendering import Buttons, log_html
 from swodes.web.request_context import RequestContext
-from swodes.web.routes.play.roll_form import level_of, read_roll_options
+from swodes.web.routes.play.roll_form import read_roll_options
 from swodes.web.routing import Routes, Who
 
 routes = Routes()
@@ -28,30 +30,28 @@ def play(context: RequestContext) -> Response:
 
 @routes.get("/log", Who.SEATED)
 def log(context: RequestContext) -> Response:
-    entries = log_of(context.table.campaign, context.seat, before=context.text("before"), most=_LOG_PAGE)
+    entries = context.see_log(log_of, before=context.text("before"), most=_LOG_PAGE)
     older = min(entries) if len(entries) == _LOG_PAGE else ""
     return context.page("log.html", entries=log_html(entries, Buttons(context.seat.gm)), older=older)
 
 
 @routes.post("/roll", Who.SEATED)
 def roll(context: RequestContext) -> None:
-    if context.text("member"):
-        context.do(
-            rolling.roll_skill, context.text("member"), context.text("skill"), read_roll_options(context)
-        )
+    member, options = context.text("member"), read_roll_options(context)
+    if member and not context.text("weapon"):
+        context.do(rolling.roll_skill, member, context.text("skill"), options)
+        return
+    level = parse_level(context.text("level")).level
+    if member:
+        context.do(rolling.roll_damage, member, context.text("weapon"), level, options)
     else:
-        context.do(
-            rolling.roll_level,
-            level_of(context.text("level")),
-            read_roll_options(context),
-            context.text("note")[:200],
-        )
+        context.do(rolling.roll_level, level, options, context.text("note"))
 
 
 @routes.post("/roll/amount")
 def roll_amount(context: RequestContext) -> None:
     amount = Amount.parse(context.text("amount"))
-    context.do(rolling.roll_random_amount, amount, read_roll_options(context), context.text("note")[:200])
+    context.do(rolling.roll_random_amount, amount, read_roll_options(context), context.text("note"))
 
 
 @routes.post("/log/{entry}/spend", Who.SEATED)
@@ -85,21 +85,27 @@ def scene(context: RequestContext) -> None:
     context.do(rolling.set_scene, context.flag("stress"))
 
 
+@routes.post("/secrecy")
+def secrecy(context: RequestContext) -> None:
+    context.do(rolling.set_secrecy, Secrecy(context.flag("secret"), context.flag("secret_difficulty")))
+
+
+@routes.post("/undone/dismiss", Who.SEATED)
+def dismiss_undone_edits(context: RequestContext) -> None:
+    context.do(undo.dismiss_undone_edits)
+
+
 @routes.post("/calls")
 def call(context: RequestContext) -> None:
-    """With nobody named, it is for everyone."""
-    everyone = [key for key, member in context.state.party.items() if member.character]
     context.do(
-        rolling.call_for_roll,
-        context.text("skill"),
-        context.texts("member") or everyone,
-        read_roll_options(context),
+        rolling.call_for_roll, context.text("skill"), context.texts("member"), read_roll_options(context)
     )
 
 
 @routes.post("/calls/{call}/answer", Who.SEATED)
 def answer(context: RequestContext) -> None:
-    context.do(rolling.answer_call, context.text("call"), context.text("member"), read_roll_options(context))
+    call_id, member, skill = map(context.text, ("call", "member", "skill"))
+    context.do(rolling.answer_call, call_id, member, read_roll_options(context), skill)
 
 
 @routes.post("/calls/{call}/withdraw")
