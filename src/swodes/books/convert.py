@@ -49,6 +49,11 @@ class Book:
     def is_plain_text(self) -> bool:
         return isinstance(self.document, TextDocument)
 
+    def corrected(self, fixes: Fixes) -> "Book":
+        """The same document read again with these fixes, in place of any that it had."""
+        with prefix_errors(self.name):
+            return Book(self.name, self.document, _findings(self.document, fixes, False))
+
     def written(self) -> bytes:
         """The converted file, in its own format."""
         with prefix_errors(self.name):
@@ -130,15 +135,18 @@ def read_book(
     with prefix_errors(name):
         _refuse_foundry(data, name)
         document = open_document(data, name, encoding=encoding, password=password, ocr=ocr, progress=progress)
-        findings = read(
-            document.text,
-            cells=document.cells,
-            scanned=document.scanned,
-            place=document.place,
-            fixes=fixes,
-            show_original=show_original,
-        )
-    return Book(name, document, findings)
+        return Book(name, document, _findings(document, fixes, show_original))
+
+
+def _findings(document: Document, fixes: Fixes | None, show_original: bool) -> list[Finding]:
+    return read(
+        document.text,
+        cells=document.cells,
+        scanned=document.scanned,
+        place=document.place,
+        fixes=fixes,
+        show_original=show_original,
+    )
 
 
 def refuse_unmatched(fixes: Fixes | None, findings: Iterable[Finding]) -> None:
