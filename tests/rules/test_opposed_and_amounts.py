@@ -55,7 +55,7 @@ def test_an_amount_rolls_six_sided_dice():
     assert set(roll_amount(Amount.parse("100D"), rng=random.Random(1)).faces) == {1, 2, 3, 4, 5, 6}
 
 
-@pytest.mark.parametrize("text", ["", "7", "2D x", "2D/2", "-1D", "1000D", "2D x 1,00", "2D10", "2D+1D"])
+@pytest.mark.parametrize("text", ["", "7", "2D x", "2D/0", "-1D", "1000D", "2D x 1,00", "2D10", "2D+1D"])
 def test_what_is_not_an_amount_is_refused(text):
     with pytest.raises(SwodesError):
         Amount.parse(text)
@@ -67,3 +67,9 @@ def test_what_is_not_an_amount_is_refused(text):
 def test_wrong_real_dice_for_an_amount_are_explained(faces, words):
     with pytest.raises(SwodesError, match=words):
         roll_amount(Amount.parse("2D"), faces=faces)
+
+
+def test_a_divided_amount_rounds_a_half_up():
+    amount = Amount.parse("1D/2 days")
+    assert [roll_amount(amount, faces=[face]).total for face in range(1, 7)] == [1, 1, 2, 2, 3, 3]
+    assert (str(amount), amount.unit, amount.average) == ("1D/2", "days", 2)

@@ -1,16 +1,21 @@
 """Rolls, calls, opposed rolls and spending, as each seat sees them."""
 
+from fractions import Fraction
+
 import pytest
 
 from swodes.rules.amounts import Amount
+from swodes.rules.character import Skill
 from swodes.rules.errors import SwodesError
 from swodes.rules.house import HouseRules
+from swodes.rules.notation import parse_modifier
 from swodes.table.commands import members, rolling
 from swodes.table.commands.house_rules import change_rules
 from swodes.table.commands.rolling import RollOptions
-from swodes.table.records.rolls import Call, Entry
+from swodes.table.records.rolls import Call, Entry, Secrecy
 from swodes.table.records.seats import GM
 from swodes.table.state import Forbidden
+from swodes.table.views.odds import find_odds, party_chances
 from swodes.table.views.visibility import log_of, view_of
 from tests.table.party import add, character, new_campaign, seat_player
 
@@ -184,3 +189,78 @@ def test_points_spent_on_a_roll_reach_every_contest_that_it_is_in(secret):
     assert [log[one].throws[0].total for one in (search, *guards)] == [16, 16, 16]
     assert [log[one].verdict for one in guards] == ["win", "lose"]
     assert (guards[0] in repr(log_of(campaign, pat))) != secret
+
+
+def test_secrecy_holds_for_every_roll_of_the_gm_until_it_is_switched_off(game):
+    game.do(GM, rolling.set_secrecy, Secrecy(rolls=True))
+    game.do(GM, rolling.roll_level, 9)
+    game.do(GM, rolling.roll_skill, game.bo, "search")
+    game.do(GM, rolling.roll_damage, game.bo, "Blaster pistol", 9)
+    game.do(GM, rolling.roll_random_amount, Amount.parse("2D"))
+    game.campaign.undo(GM, None)
+    game.do(GM, rolling.roll_level, 9)
+    view, log = game.seen()
+    assert view.secrecy == Secrecy()
+    assert not any(entry.throws for entry in log.values())
+    own = game.roll()
+    game.do(GM, rolling.set_secrecy, Secrecy())
+    assert {own, game.do(GM, rolling.roll_level, 9)} <= game.seen()[1].keys()
+
+
+def test_a_call_carries_its_die_and_modifier(game):
+    game.do(GM, rolling.call_for_roll, "search", [], RollOptions(stress=True, modifier=-4, difficulty=10))
+    roll = game.throw(game.roll("search", faces=(5,), modifier=1))
+    assert (roll.stress, roll.total, roll.outcome) == (True, 10, "success")
+
+
+@pytest.mark.parametrize(("called", "rolled"), [(None, True), (False, False)])
+def test_a_call_follows_the_scene_unless_it_names_its_die(game, called, rolled):
+    game.do(GM, rolling.call_for_roll, "search", [], RollOptions(stress=called))
+    game.do(GM, rolling.set_scene, True)
+    assert [call.stress for call in game.seen()[0].calls.values()] == [rolled]
+    assert game.throw(game.roll("search")).stress is rolled
+
+
+def test_a_specialisation_answers_a_call_for_its_skill(game):
+    carbine = Skill("blaster: carbine", 12, "dexterity", "specialisation", "blaster")
+    cy = add(game.campaign, character("Cy", skills=(carbine,)))
+    game.do(GM, rolling.call_for_roll, "blaster", [cy], RollOptions(difficulty=15))
+    view = view_of(game.campaign.state, GM)
+    ((call_id, call),) = view.calls.items()
+    assert view.specialisations(cy, call) == [carbine]
+    with pytest.raises(SwodesError, match="is for blaster"):
+        game.do(GM, rolling.answer_call, call_id, cy, skill="dodge")
+    roll = game.throw(game.do(GM, rolling.roll_skill, cy, "blaster: carbine", RollOptions(faces=(3,))))
+    assert (roll.total, roll.outcome, game.campaign.state.all(Call)) == (15, "success", {})
+
+
+def test_a_call_for_everyone_passes_over_those_who_cannot_roll_it(game):
+    with pytest.raises(SwodesError, match="has not learned sense"):
+        game.do(GM, rolling.call_for_roll, "sense", [])
+    cy = add(game.campaign, character("Cy", skills=(Skill("sense", 2, kind="force"),)))
+    game.do(GM, rolling.call_for_roll, "sense", [])
+    assert [call.waiting for call in game.campaign.state.all(Call).values()] == [(cy,)]
+    assert dict(party_chances(game.campaign.state, "sense", 10)) == {
+        "Ash Verrow": None,
+        "Bo": None,
+        "Cy": Fraction(1, 5),
+    }
+
+
+def test_damage_from_a_sheet_names_its_character_and_weapon(game):
+    entry = game.do(game.pat, rolling.roll_damage, game.ash, "Blaster pistol", 9, RollOptions(faces=(4,)))
+    roll = game.throw(entry)
+    assert (roll.who, roll.label, roll.total) == ("Ash Verrow", "Blaster pistol", 13)
+    assert game.campaign.state.get(Entry, entry).of_a_level
+    assert game.do(GM, rolling.roll_damage, game.spy, "Dart", 9) not in game.seen()[1]
+    with pytest.raises(Forbidden):
+        game.do(game.pat, rolling.roll_damage, game.bo, "Blaster pistol", 9)
+
+
+@pytest.mark.parametrize(
+    ("asked", "modifier", "score", "in_d6"),
+    [("4D+2", "-1D", 7, ("3D+2", 0)), ("11", "-1D +3", 10, ("3D+2", 3)), ("blaster", "+2D", 16, ("6D", 0))],
+)
+def test_a_modifier_in_dice_changes_the_dice_that_the_odds_compare(game, asked, modifier, score, in_d6):
+    (odds,), _ = find_odds(game.campaign.state, game.pat, asked, parse_modifier(modifier))
+    assert (odds.level + odds.modifier, (str(odds.code), odds.flat)) == (score, in_d6)

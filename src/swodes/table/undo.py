@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 from swodes.rules.character_rows import ROW_LISTS, plain_rows_by_id
 from swodes.rules.errors import SwodesError
-from swodes.table.commands.editing import _merged_lines as merge_lines
+from swodes.table.commands.line_merge import merge_lines
 from swodes.table.records.members import Member
 from swodes.table.records.rolls import Entry
 from swodes.table.records.seats import Seat
@@ -14,7 +14,7 @@ from swodes.table.state import Action, Change, State, players_too
 from swodes.table.storage.serialisation import to_plain
 from swodes.table.storage.store import Event
 
-_FREE_TEXT = ("notes", "story")
+_FREE_TEXT = ("notes", "story", "text", "description")
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ from swodes.table.records.rolls import Call, Entry, ForcePoint, LoggedRoll, Secr
 from swodes.table.records.seats import Seat
 from swodes.table.state import Forbidden, State
 from swodes.table.undo import UndoneEdit
+from swodes.table.views.powers import PowersView, powers_view
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,7 @@ class View:
     fight_cue: str = ""
     secrecy: Secrecy = field(default_factory=Secrecy)
     undone_edits: Mapping[str, UndoneEdit] = field(default_factory=dict)
+    powers: PowersView = field(default_factory=PowersView)
 
     def specialisations(self, member_id: str, call: Call) -> list[Skill]:
         """The character's specialisations that may answer the call in place of its skill."""
@@ -103,6 +105,7 @@ def view_of(state: State, seat: Seat) -> View:
         cue,
         (state.get(Secrecy) if seat.gm else None) or Secrecy(),
         {key: edit for key, edit in state.all(UndoneEdit).items() if edit.seat == seat.id},
+        powers_view(state, seat),
     )
 
 
