@@ -18,7 +18,7 @@ from swodes.rules.errors import SwodesError
 from swodes.table.campaign import Campaign
 from swodes.table.commands import members, rolling
 from swodes.table.records.seats import GM
-from swodes.table.storage import store
+from swodes.table.storage import database
 from swodes.table.views.visibility import log_of
 from tests.table.party import add, character, new_campaign
 
@@ -62,7 +62,7 @@ def swap(old, new):
 @pytest.mark.parametrize(
     ("harm", "message"),
     [
-        (lambda path: sql(path, "PRAGMA user_version = 2"), "version 2, from a newer swodes"),
+        (lambda path: sql(path, "PRAGMA user_version = 3"), "version 3, from a newer swodes"),
         (cut_short, "damaged"),
         (lambda path: path.write_bytes(b""), "not a swodes campaign"),
         (lambda path: path.write_text("Blaster 4D\n" * 200), "not a swodes campaign"),
@@ -94,11 +94,11 @@ def test_a_second_opening_is_refused_and_the_first_goes_on(path):
 def test_a_full_disk_refuses_the_action_and_play_goes_on_once_there_is_room(path):
     with contextlib.closing(Campaign(path)) as campaign:
         before, long = campaign.snapshot(), character(notes="x" * 100_000)
-        campaign.store._db.execute("PRAGMA max_page_count = 1")  # no larger than it is
+        campaign.store._db.sql.execute("PRAGMA max_page_count = 1")  # no larger than it is
         with pytest.raises(SwodesError, match="disk is full"):
             campaign.do(GM, "same", members.add_member, long)
         assert campaign.snapshot() == campaign.replayed() == before
-        campaign.store._db.execute("PRAGMA max_page_count = 100000")
+        campaign.store._db.sql.execute("PRAGMA max_page_count = 100000")
         campaign.do(GM, "same", members.add_member, long)
         assert len(campaign.state.party) == 2
 
@@ -172,8 +172,8 @@ def test_play_goes_on_during_a_backup_and_the_copy_has_it_all(path, monkeypatch)
             thread.start()
             thread.join(10)
 
-        monkeypatch.setattr(store, "time", SimpleNamespace(sleep=roll_meanwhile))
-        campaign.store.copy_to(path.with_name("copy"))
+        monkeypatch.setattr(database, "time", SimpleNamespace(sleep=roll_meanwhile, strftime=str))
+        campaign.store.draft_backup().rename(path.with_name("copy"))
         with contextlib.closing(Campaign(path.with_name("copy"))) as copy:
             assert len(rolls) > 3
             assert set(rolls[:-1]) <= log_of(copy, GM).keys()  # the last came after its last page
@@ -183,9 +183,9 @@ def test_play_goes_on_during_a_backup_and_the_copy_has_it_all(path, monkeypatch)
 def test_closing_the_table_ends_a_backup(path, monkeypatch):
     campaign = Campaign(path)
     add(campaign, character("Bo", notes="x" * 3_000_000))
-    monkeypatch.setattr(store, "time", SimpleNamespace(sleep=lambda _: campaign.close()))
+    monkeypatch.setattr(database, "time", SimpleNamespace(sleep=lambda _: campaign.close()))
     with pytest.raises(SwodesError):
-        campaign.store.copy_to(path.with_name("copy"))
+        campaign.store.draft_backup()
     Campaign(path).close()
 
 

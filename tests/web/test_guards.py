@@ -10,7 +10,6 @@ from swodes.table.records.seats import Seat
 from swodes.web import serving
 from swodes.web.addresses import Addresses, lan_addresses, listening_address
 from swodes.web.routes.books import pages
-from swodes.web.routes.play.roll_form import modifier_of
 from tests.table.party import character
 
 
@@ -147,26 +146,3 @@ def test_the_players_page_shows_the_qr_code_and_warns_on_a_network(live, gm):
     assert f"http://192.168.1.20:{live.port}/join" in page
     assert "not encrypted" in page
     assert "<svg" in gm.get("/players/qr.svg").text
-
-
-@pytest.mark.parametrize(
-    ("text", "value"),
-    [
-        ("", 0),
-        ("+4 +7", 11),
-        ("−2", -2),
-        ("-1D -1D", -7),
-        ("-1D-1D", -7),
-        ("1D+2", 6),
-        ("-1D +4", 0),
-        ("- 3", -3),
-    ],
-)
-def test_modifiers_add_their_dice_first(text, value):
-    assert modifier_of(text) == value
-
-
-@pytest.mark.parametrize("text", ["lots", "4.5", "1000D", "99999"])
-def test_a_bad_modifier_is_refused(text):
-    with pytest.raises(SwodesError):
-        modifier_of(text)

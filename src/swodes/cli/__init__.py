@@ -12,6 +12,7 @@ from contextlib import contextmanager
 
 import click
 
+from swodes.cli.advice import explain
 from swodes.rules.errors import SwodesError
 
 # Each command's module loads only when the command is used.
@@ -55,7 +56,7 @@ def _plain_errors() -> Iterator[None]:
     try:
         yield
     except SwodesError as error:
-        raise click.ClickException(str(error)) from error
+        raise click.ClickException(explain(error)) from error
     except MemoryError as error:
         raise click.ClickException("The computer ran out of memory. Try a smaller file.") from error
     except OSError as error:

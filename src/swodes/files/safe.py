@@ -1,9 +1,12 @@
-"""Reading and writing whole files, with errors that name the file and the mend."""
+"""Reading and writing whole files, with errors that name the file and say what to do."""
 
 import contextlib
 import errno
+import itertools
 import os
 import stat
+import sys
+import time
 from pathlib import Path
 
 from swodes.rules.errors import SwodesError
@@ -17,6 +20,11 @@ _CAUSES = {
     errno.EFBIG: "it is too large for this disk. Choose another",
     errno.ENOSPC: "the disk is full. Free some space and try again",
 }
+_RENAME_WAITS = (0.01, 0.05, 0.1, 0.25, 0.5, 1.0) if sys.platform == "win32" else ()
+
+
+class FileExists(SwodesError):
+    """The file would be overwritten."""
 
 
 def file_error(path: object, doing: str, error: OSError) -> SwodesError:
@@ -50,7 +58,27 @@ def identity(path: Path) -> object:
 
 def refuse_existing(path: Path) -> None:
     if os.path.lexists(path):
-        raise SwodesError(f"{path}: already exists. Choose another name, or add --force to replace it.")
+        raise FileExists(f"{path}: already exists. Choose another name, or add --force to replace it.")
+
+
+def unused_path(path: Path) -> Path:
+    """This path, or if it is taken, the same with the first number that is free."""
+    numbered = (path.with_stem(f"{path.stem} {number}") for number in itertools.count(2))
+    return next(free for free in itertools.chain([path], numbered) if not os.path.lexists(free))
+
+
+def move_into_place(draft: Path, target: Path) -> None:
+    """Flush a finished file to the disk, then rename it. Raises OSError."""
+    with draft.open("r+b") as file:
+        os.fsync(file.fileno())
+    if target.exists():
+        draft.chmod(stat.S_IMODE(target.stat().st_mode))
+    for wait in _RENAME_WAITS:  # Windows refuses while a virus scanner or an indexer is reading either file
+        with contextlib.suppress(PermissionError):
+            draft.replace(target)
+            return
+        time.sleep(wait)
+    draft.replace(target)
 
 
 def write_whole(path: Path, data: bytes, *, replace: bool = False) -> None:
@@ -69,11 +97,7 @@ def write_whole(path: Path, data: bytes, *, replace: bool = False) -> None:
             raise OSError(errno.EACCES, "")
         with draft.open("xb") as file:
             file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        if target.exists():
-            draft.chmod(stat.S_IMODE(target.stat().st_mode))
-        draft.replace(target)
+        move_into_place(draft, target)
     except OSError as error:
         raise file_error(path, "written", error) from error
     finally:

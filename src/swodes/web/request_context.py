@@ -145,7 +145,13 @@ class RequestContext:
         campaign = self.table.campaign
         parts = self.table.hub.parts(view.seat)
         here = url.path + (f"?{url.query}" if url.query else "")
-        shared = {"view": view, "seat": view.seat, "parts": parts, "here": here}
+        shared = {
+            "view": view,
+            "seat": view.seat,
+            "parts": parts,
+            "here": here,
+            "campaign_key": self.table.cookie,
+        }
         title = campaign.name if view.seat.gm else ""  # a file's name may give the plot away
         return HTMLResponse(render(template, **shared, campaign_name=title, **values), status)
 

@@ -51,6 +51,10 @@ class _Server(uvicorn.Server):
 
     table: Table
 
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup(sockets)
+        self.table.book_service.start()
+
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         for server in self.servers:
             server.close()

@@ -59,7 +59,8 @@ async function post(url, body) {
     const body = new URLSearchParams(new FormData(form));
     if (button?.name) body.append(button.name, button.value);
     if (button?.dataset.note) body.append("note", button.dataset.note);
-    const tray = form.hasAttribute("data-tray") && !button?.hasAttribute("data-no-tray");
+    if (!form.dispatchEvent(new CustomEvent("swodes:send", { bubbles: true, cancelable: true, detail: { url, body, button } }))) return;
+    const tray = typeof trayFields === "function" && form.hasAttribute("data-tray") && !button?.hasAttribute("data-no-tray");
     if (tray) for (const [name, value] of trayFields()) if (!body.has(name)) body.append(name, value);
     // The saved values may come back on the stream before this request is answered.
     const typed = new Set([...form.elements].filter((field) => unsent.delete(field)));
@@ -69,7 +70,8 @@ async function post(url, body) {
     if (saved ? form.hasAttribute("data-keep") : !form.hasAttribute("data-autosave")) {
       for (const field of typed) unsent.add(field);
     }
-    if (saved && tray) clearTray();
+    if (saved && tray) clearTray(button);
+    (form.isConnected ? form : document).dispatchEvent(new CustomEvent("swodes:sent", { bubbles: true, detail: { ok: saved, button, form, body } }));
     if (saved && form.hasAttribute("data-clears")) form.reset();
   };
 
@@ -83,7 +85,8 @@ async function post(url, body) {
     if (!isSecondTap() && !submitter?.hasAttribute("aria-busy")) send(form, submitter);
   });
 
-  document.addEventListener("change", async ({ target }) => {
+  document.addEventListener("change", async ({ target, handled }) => {
+    if (handled) return;
     if (target.dataset.fills && target.files[0]) {
       const field = target.form.elements[target.dataset.fills];
       field.value = await textOf(target.files[0]);

@@ -40,10 +40,10 @@ def redo(context: RequestContext) -> str:
 
 @routes.get("/campaign/backup")
 async def backup(context: RequestContext) -> Response:
-    campaign, copy = context.table.campaign, context.table.book_service.scratch()
-    await asyncio.to_thread(campaign.store.copy_to, copy)
+    campaign = context.table.campaign
+    copy = await asyncio.to_thread(campaign.store.draft_backup)
     headers = attachment(f"{campaign.name} {time.strftime('%Y-%m-%d %H%M')}.swodes")
-    tidy = BackgroundTask(copy.unlink)
+    tidy = BackgroundTask(copy.unlink, missing_ok=True)
     return FileResponse(copy, headers=headers, media_type="application/octet-stream", background=tidy)
 
 

@@ -1,0 +1,69 @@
+"""The campaign file's tables, and the steps that bring an older file up to today's version.
+
+A new campaign is made as version 1 and goes through the same steps, so old and new files cannot differ.
+"""
+
+import contextlib
+import json
+import secrets
+import sqlite3
+import zlib
+from collections.abc import Callable
+
+APPLICATION_ID = int.from_bytes(b"SWOD")
+
+_VERSION_1 = f"""
+PRAGMA application_id = {APPLICATION_ID};
+PRAGMA user_version = 1;
+CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+CREATE TABLE events (
+    number INTEGER PRIMARY KEY, stamp INTEGER NOT NULL, request TEXT UNIQUE, status TEXT NOT NULL,
+    body TEXT NOT NULL, crc INTEGER NOT NULL
+);
+CREATE TABLE records (kind TEXT, id TEXT, body TEXT NOT NULL, crc INTEGER NOT NULL, PRIMARY KEY (kind, id));
+CREATE TABLE log (id TEXT PRIMARY KEY, secret INTEGER NOT NULL, body TEXT NOT NULL, crc INTEGER NOT NULL);
+CREATE TABLE files (id TEXT PRIMARY KEY);
+CREATE TABLE parts (
+    file TEXT, number INTEGER, data BLOB NOT NULL, crc INTEGER NOT NULL, UNIQUE (file, number)
+);
+"""
+
+
+def new_secret() -> str:
+    return secrets.token_urlsafe(24)
+
+
+def with_checksum(value: object, key: str = "") -> tuple[str, int]:
+    """A value as JSON, and the checksum of that with its key."""
+    body = json.dumps(value, separators=(",", ":"))
+    return body, zlib.crc32(f"{key}{body}".encode())
+
+
+def _to_version_2(db: sqlite3.Connection) -> None:
+    """Add the cache, the invitation, and the key that signs players' own links. Records stay as they are."""
+    db.execute("CREATE TABLE cache (file TEXT PRIMARY KEY, crc INTEGER NOT NULL, data BLOB NOT NULL)")
+    settings = [(name, new_secret()) for name in ("invitation", "link_key")]
+    db.executemany("INSERT INTO settings VALUES (?, ?)", settings)
+
+
+# A step must not commit, so it must not use `executescript`.
+MIGRATIONS: list[Callable[[sqlite3.Connection], None]] = [_to_version_2]
+VERSION = 1 + len(MIGRATIONS)
+
+
+def migrate(db: sqlite3.Connection) -> None:
+    """Run the steps that the file lacks. In one transaction, a kill leaves it wholly old or wholly new."""
+    (version,) = db.execute("PRAGMA user_version").fetchone()
+    for step in MIGRATIONS[version - 1 :]:
+        step(db)
+        version += 1
+        db.execute(f"PRAGMA user_version = {version}")
+
+
+def empty_campaign() -> bytes:
+    with contextlib.closing(sqlite3.connect(":memory:", isolation_level=None)) as db:
+        db.executescript(_VERSION_1)
+        settings = {"id": secrets.token_hex(4), "secret": new_secret()}
+        db.executemany("INSERT INTO settings VALUES (?, ?)", settings.items())
+        migrate(db)
+        return db.serialize()
