@@ -36,6 +36,7 @@ class Campaign:
         self.watchers: list[Callable[[Event], None]] = []
         self._last_read: dict[bool, dict[str, Entry]] = {True: {}, False: {}}  # the GM's log, the players'
         self._number, self._stamp = (last[0].number, last[0].stamp) if last else (0, 0)
+        self.opened = self.new_id()  # below the id of all that is made from now on
 
     def close(self) -> None:
         self.store.close()

@@ -181,8 +181,8 @@ class Action(State):
         held: dict[str, Any] = {member.kind: sheet}
         self.put(member_id, replace(member, **held))
 
-    def log(self, text: str = "", *throws: LoggedRoll, secret: bool = False, gm_text: str = "") -> str:
-        return self.record(Entry(text, throws, secret, gm_text))
+    def log(self, text: str = "", *throws: LoggedRoll, secret: bool = False, gm_text: str = "", milestone: bool = False) -> str:
+        return self.record(Entry(text, throws, secret, gm_text, milestone=milestone))
 
     def record(self, entry: Entry) -> str:
         rolled = "; ".join(f"{throw.who}: {throw.label} {throw.total}" for throw in entry.throws[:2])

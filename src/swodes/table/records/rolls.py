@@ -92,6 +92,7 @@ class Entry:
     opposes: str = ""  # the entry from which a contest's first throw was copied
     contests: tuple[str, ...] = ()  # the entries that have copied this one's throw
     in_fight: bool = False  # it tells of an action in a fight, which is where the roll counts
+    milestone: bool = False  # its text belongs in the evening's recap
 
     @property
     def of_a_level(self) -> bool:

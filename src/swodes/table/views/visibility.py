@@ -14,6 +14,7 @@ from swodes.table.records.rolls import Call, Entry, ForcePoint, LoggedRoll, Secr
 from swodes.table.records.seats import Seat
 from swodes.table.state import Forbidden, State
 from swodes.table.undo import UndoneEdit
+from swodes.table.views.journal import JournalView, journal_view
 from swodes.table.views.powers import PowersView, powers_view
 
 
@@ -44,6 +45,7 @@ class View:
     secrecy: Secrecy = field(default_factory=Secrecy)
     undone_edits: Mapping[str, UndoneEdit] = field(default_factory=dict)
     powers: PowersView = field(default_factory=PowersView)
+    journal: JournalView = field(default_factory=JournalView)
 
     def specialisations(self, member_id: str, call: Call) -> list[Skill]:
         """The character's specialisations that may answer the call in place of its skill."""
@@ -106,6 +108,7 @@ def view_of(state: State, seat: Seat) -> View:
         (state.get(Secrecy) if seat.gm else None) or Secrecy(),
         {key: edit for key, edit in state.all(UndoneEdit).items() if edit.seat == seat.id},
         powers_view(state, seat),
+        journal_view(state, seat),
     )
 
 
@@ -131,7 +134,7 @@ def log_of(campaign: Campaign, seat: Seat, *, before: str = "", most: int = 20) 
 
 def _public_entry(entry: Entry) -> Entry:
     throws = tuple(_public_roll(throw) for throw in entry.throws if not throw.secret)
-    return Entry(entry.text, throws, verdict=entry.verdict if len(throws) == len(entry.throws) else None)
+    return Entry(entry.text, throws, verdict=entry.verdict if len(throws) == len(entry.throws) else None, milestone=entry.milestone)
 
 
 def _public_roll(throw: LoggedRoll) -> LoggedRoll:
