@@ -11,6 +11,7 @@ import pytest
 from swodes import SwodesError, convert_file
 from swodes.documents.pdf import open_pdf, render_page
 from swodes.documents.pdf.extract import validate
+from swodes.rules.errors import PasswordNeeded
 from tests.documents.pdf.making import GUARD, SHIP, altered, book, column, lines, make
 
 
@@ -24,12 +25,12 @@ def test_a_locked_file_opens_with_its_password_and_stays_locked(revision):
     result = book(locked("sésame", revision), password="sésame").written()
     assert lines(result, password="sésame")[1] == "Hull: 9"
     assert render_page(result, 1, width=50, password="sésame").startswith(b"\xff\xd8")
-    with pytest.raises(SwodesError, match=r"book\.pdf.*--password"):
+    with pytest.raises(PasswordNeeded, match=r"book\.pdf: This PDF is locked.$"):
         book(result)
 
 
 def test_a_wrong_password_is_named_as_the_cause():
-    with pytest.raises(SwodesError, match="That password does not open"):
+    with pytest.raises(PasswordNeeded, match="That password does not open"):
         book(locked("right"), password="wrong")
 
 

@@ -114,9 +114,10 @@ def test_pages_with_no_text_are_listed():
         column(canvas, ["Sold to a Mynock (order 1138)"], y=100)
 
     picture = scan(SHIP)
-    (warning,) = book(make(picture, [], stamped, SHIP, picture)).document.warnings
-    assert "pages 1-3, 5" in warning
-    assert "--ocr" in warning
+    document = book(make(picture, [], stamped, SHIP, picture)).document
+    assert document.warnings == ["No text on pages 1-3, 5, so nothing there is converted."]
+    assert document.needs_ocr
+    assert not book(make(SHIP)).document.needs_ocr
 
 
 def test_without_ocrmypdf_the_error_says_how_to_get_it(monkeypatch, tmp_path):

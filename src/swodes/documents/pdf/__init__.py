@@ -1,11 +1,11 @@
 """PDF: read the words from where they stand, and draw the numbers over the codes in one layer.
 
-`reader` goes gathering -> heads -> sidebars -> columns and grids -> transcript.
-`writer` goes patches -> looks, scans or fields -> typeset -> overlay.
+`extract` finds what is on each page, `layout` puts it in reading order, and `write` draws the numbers.
+`reader` runs the first two, and every measure that they go by is in `thresholds`.
 """
 
-from swodes.documents.pdf.document import PdfDocument, open_pdf
+from swodes.documents.pdf.document import PdfDocument, first_pages, open_pdf
 from swodes.documents.pdf.geometry import PageBox
-from swodes.documents.pdf.render import render_page
+from swodes.documents.pdf.render import render_page, render_region
 
-__all__ = ["PageBox", "PdfDocument", "open_pdf", "render_page"]
+__all__ = ["PageBox", "PdfDocument", "first_pages", "open_pdf", "render_page", "render_region"]

@@ -1,18 +1,24 @@
 """A PDF as the reader and the table see it."""
 
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from itertools import groupby
 
 from swodes.documents.document import Document, Progress
+from swodes.documents.pdf.extract.pages import ExtractedPage
+from swodes.documents.pdf.extract.validate import check_bytes, count_pages
 from swodes.documents.pdf.geometry import Box, PageBox, around
+from swodes.documents.pdf.layout.blocks import structure_of
 from swodes.documents.pdf.layout.transcript import lines_of
 from swodes.documents.pdf.ocr import recognise
-from swodes.documents.pdf.reader import Page, read_pages
+from swodes.documents.pdf.reader import read_contents
+from swodes.documents.pdf.source import damage_as_error, open_objects, save
 from swodes.documents.pdf.write.writer import write_layer
-from swodes.reading.findings import Finding, Place
+from swodes.reading.findings import Cell, Finding, Place
+from swodes.text.structure import Structure
 
 _TEXTLESS = "No text on {}, so nothing there is converted."
-_GARBLED = "The fonts on {} do not say what they spell, so codes may be missed or misread. Use --ocr."
+_GARBLED = "The fonts on {} do not say what they spell, so codes may be missed or misread."
 _SUSPECT = "The file may be damaged on {}: check that no text is missing there."
 _HIDDEN = "Codes in a layer that is switched off, on {}, are not converted."
 _COMMENTED = "Codes typed as comments on {} are not converted."
@@ -25,28 +31,33 @@ class PdfDocument(Document):
 
     def __init__(self, data: bytes, password: str | None, progress: Progress | None, *, ocr: bool) -> None:
         self._password = password
-        self._pages, self._transcript = read_pages(data, password, progress)
+        self._pages, self._transcript, self._bookmarks = read_contents(data, password, progress)
         unread = self._pages_where(lambda page: page.textless and page.changes is None)
         garbled = self._pages_where(lambda page: page.garbled and page.changes is None)
+        self.needs_ocr = bool(unread or garbled) and not ocr
         if ocr and (unread or garbled):
             data = recognise(data, password, unread, garbled)
-            self._pages, self._transcript = read_pages(data, password, progress)
+            self._pages, self._transcript, self._bookmarks = read_contents(data, password, None)
         self.data = data  # with the text that OCR added, if any
         self.sizes = [page.viewport.size for page in self._pages]
         super().__init__(self._transcript.text)
-        self.cells, self.scanned = self._transcript.cells, self._transcript.scanned
+        self.scanned, self.page_spans = self._transcript.scanned, self._transcript.page_spans
+        self.cells = [Cell(b.start, b.end, b.headers) for b in self.structure.blocks if b.kind == "cell"]
         self._done = {number - 1 for number in self._pages_where(lambda page: page.changes is not None)}
         self.converted = len(self._done) == len(self._pages)
         self.warnings += self._warnings(ocr=ocr)
         self._drawn: dict[str, tuple[int, Box]] = {}
 
-    def _pages_where(self, test: Callable[[Page], bool]) -> list[int]:
+    @cached_property
+    def structure(self) -> Structure:
+        return structure_of(self._transcript, self._bookmarks)
+
+    def _pages_where(self, test: Callable[[ExtractedPage], bool]) -> list[int]:
         return [number for number, page in enumerate(self._pages, 1) if test(page)]
 
     def _warnings(self, *, ocr: bool) -> list[str]:
-        mend = "OCR found none either." if ocr else "To read a scan, use --ocr."
         notices = (
-            (f"{_TEXTLESS} {mend}", self._pages_where(lambda page: page.textless)),
+            (_TEXTLESS + " OCR found none either." * ocr, self._pages_where(lambda page: page.textless)),
             (_GARBLED, self._pages_where(lambda page: page.garbled)),
             (_SUSPECT, self._pages_where(lambda page: page.suspect)),
             (_HIDDEN, self._pages_where(lambda page: page.hides_codes)),
@@ -61,11 +72,16 @@ class PdfDocument(Document):
     def boxes(self, finding: Finding, *, converted: bool = False) -> list[PageBox]:
         """Where a finding is printed, a box a line; or, if `converted`, where the last `write` drew it."""
         if converted and finding.id in self._drawn:
-            places = [self._drawn[finding.id]]
-        else:
-            lines = lines_of(self._transcript, finding.start, finding.end)
-            places = [(parts[0].page, around(part.box for part in parts)) for parts in lines]
-        return [self._pages[page].viewport.fractions(page + 1, box) for page, box in places]
+            return [self._page_box(*self._drawn[finding.id])]
+        return self.span_boxes(finding.start, finding.end)
+
+    def span_boxes(self, start: int, end: int) -> list[PageBox]:
+        """Where a stretch of the text is printed, a box a line."""
+        lines = lines_of(self._transcript, start, end)
+        return [self._page_box(parts[0].page, around(part.box for part in parts)) for parts in lines]
+
+    def _page_box(self, index: int, box: Box) -> PageBox:
+        return self._pages[index].viewport.fractions(index + 1, box)
 
     def write(self, findings: Sequence[Finding]) -> bytes:
         left = sorted(
@@ -85,6 +101,24 @@ def open_pdf(
 ) -> PdfDocument:
     """`progress` is told of each page as it is read."""
     return PdfDocument(data, password, progress, ocr=ocr)
+
+
+def first_pages(data: bytes, count: int, password: str | None = None) -> tuple[bytes, int]:
+    """A PDF of only the first `count` pages, whose findings have the same ids; and the whole's page count."""
+    check_bytes(data)
+    with open_objects(data, password) as pdf, damage_as_error():
+        whole = count_pages(pdf)
+        if whole <= count:
+            return data, whole
+        for page in pdf.pages[count:]:  # bookmarks and links would keep them in the file
+            for key in {"/Contents", "/Resources", "/Annots", "/PieceInfo", "/Thumb"}.intersection(
+                page.obj.keys()
+            ):
+                del page.obj[key]
+        del pdf.pages[count:]
+        if "/StructTreeRoot" in pdf.Root:
+            del pdf.Root.StructTreeRoot
+        return save(pdf), whole
 
 
 def _page_list(pages: Sequence[int]) -> str:

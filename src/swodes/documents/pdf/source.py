@@ -4,16 +4,17 @@ import io
 import logging
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 import pikepdf
 import pypdfium2 as pdfium
 from pikepdf import Array, Dictionary, Stream
 
 from swodes.documents.pdf.geometry import Box, Viewport
-from swodes.rules.errors import SwodesError
+from swodes.rules.errors import PasswordNeeded, SwodesError
 from swodes.rules.limits import MB
 
+_KEPT_PAGES, _KEPT_BYTES = 50, 30 * MB
 _REMEDY = "Get a fresh copy, or open it in a PDF viewer and save it again."
 
 # pikepdf raises Python's own errors when an object is not of the type that the format promises.
@@ -28,8 +29,9 @@ _FAILURES = (
     ValueError,
 )
 
-# Its complaints would reach the terminal beside our own error.
-logging.getLogger("pikepdf").addHandler(logging.NullHandler())
+# Their complaints would reach the terminal beside our own error.
+for _library in ("pikepdf", "pypdfium2"):
+    logging.getLogger(_library).addHandler(logging.NullHandler())
 
 
 def damaged(page: int | None = None) -> SwodesError:
@@ -49,8 +51,8 @@ def damage_as_error(page: int | None = None) -> Iterator[None]:
 
 def _password_error(password: str | None) -> SwodesError:
     if password:
-        return SwodesError("That password does not open this PDF. Check it and try again.")
-    return SwodesError("This PDF is locked. Give its password with --password.")
+        return PasswordNeeded("That password does not open this PDF.")
+    return PasswordNeeded("This PDF is locked.")
 
 
 def open_objects(data: bytes, password: str | None) -> pikepdf.Pdf:
@@ -82,9 +84,29 @@ def open_pages(data: bytes, password: str | None) -> pdfium.PdfDocument:
     raise _password_error(password)
 
 
-def pages_at_once(data: bytes, count: int) -> int:
-    """How many to read before reopening the file, since PDFium keeps what it has read until then."""
-    return max(1, min(50, 30 * MB * count // len(data)))
+class PageLoader:
+    """Loads pages with PDFium. It reopens the file now and then, since PDFium keeps all that it has read."""
+
+    def __init__(self, data: bytes, password: str | None) -> None:
+        self._data, self._password = data, password
+        self._pages: pdfium.PdfDocument | None = None
+        self._left = 0
+
+    @contextmanager
+    def page(self, number: int) -> Iterator[pdfium.PdfPage]:
+        """`number` counts from 1."""
+        if self._pages is None or not self._left:
+            self.close()
+            self._pages = open_pages(self._data, self._password)
+            self._left = max(1, min(_KEPT_PAGES, _KEPT_BYTES * len(self._pages) // len(self._data)))
+        self._left -= 1
+        with damage_as_error(number), closing(self._pages[number - 1]) as page:
+            yield page
+
+    def close(self) -> None:
+        if self._pages is not None:
+            self._pages.close()
+            self._pages = None
 
 
 def viewport_of(page: pdfium.PdfPage) -> Viewport:

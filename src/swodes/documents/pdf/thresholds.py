@@ -45,6 +45,11 @@ STAMP_LETTERS = 100  # a page-sized picture with fewer may be a scan with a buye
 GARBLED_GLYPHS = 4  # more glyphs of no known text than this make a page garbled
 GARBLED_SHARE = 0.1  # if they are also this share of it
 
+# Sharing the pages among processes (reader.py, write/writer.py)
+BATCH_PAGES = 8
+PAGES_TO_A_HELPER = 20  # fewer are read before a helper has started
+HELPERS_BYTES = 200_000_000  # each helper holds a copy of the file; all the copies stay within this
+
 # Running heads and page numbers (layout/headers_footers.py)
 HEAD_MARGIN = 0.14  # of the page's height
 HEAD_ROWS = 3
@@ -129,6 +134,17 @@ PANEL_INSET = 20  # points; a column's edge further inside is crossed by the pan
 PANEL_END_INSET = 10
 WRAP_BELOW = 4  # how near a panel the text that runs round it comes
 WRAP_ABOVE = 3
+
+# A form's captions (layout/captions.py)
+CAPTION_DROP = 2  # the most from a field's foot to its caption's baseline
+CAPTION_OVERHANG = 0.5  # how far a caption may stick out beside its field
+LABEL_GAP = 3  # the most from a label to the field after it
+
+# Headings (layout/blocks.py)
+SCANNED_HEADING_SIZE = 1.4  # times the body's, since OCR's sizes are rough
+LONGEST_HEADING = 120  # characters
+LONGEST_BOLD_HEADING = 60  # for one that is no larger than the body
+MOST_BOOKMARKS = 20_000
 
 # Drawing the numbers (write/)
 PATCH_OVERLAP = 1  # runs between these two distances are covered by one patch

@@ -1,4 +1,4 @@
-"""Filled-in form fields: read as runs among the page's own, and given their new values."""
+"""Filled-in form fields: read as runs among the page's own."""
 
 import re
 from array import array
@@ -68,6 +68,18 @@ def annotations(page: pikepdf.Page) -> Iterator[tuple[int, pikepdf.Object]]:
     for number, annotation in enumerate(listed.as_list() if isinstance(listed, Array) else ()):
         if isinstance(annotation, Dictionary):
             yield number, annotation
+
+
+def field_boxes(page: pikepdf.Page) -> dict[int, Box]:
+    """Where each field that takes text stands, filled or not, by its place among the page's annotations."""
+    return {
+        number: Box(*map(float, widget.Rect.as_list())).moved(Matrix())
+        for number, widget in annotations(page)
+        if widget.get("/Subtype") == Name.Widget
+        and isinstance(widget.get("/Rect"), Array)
+        and len(widget.Rect) == 4
+        and holder_of(widget, "/FT").get("/FT") in (Name.Tx, Name.Ch)
+    }
 
 
 def fields_of(pdf: pikepdf.Pdf, page: pikepdf.Page) -> dict[int, FormField]:

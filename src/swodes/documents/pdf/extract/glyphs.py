@@ -2,12 +2,15 @@
 
 import ctypes
 import math
+import re
 import string
+from collections.abc import Sequence
 
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from swodes.documents.pdf import thresholds as th
+from swodes.documents.pdf.extract.text_run import Emphasis
 from swodes.documents.pdf.geometry import turn
 
 # PDFium gives its own marks for a hyphen that ends a line. Other control codes are glyphs with no known text.
@@ -16,6 +19,9 @@ _CLEAN |= {2: "-", 0xFFFE: "-"} | dict.fromkeys(range(0xD800, 0xE000), "\ufffd")
 # Known private-use codes: Adobe's old-style figures and small capitals, and the Symbol font's signs.
 _CLEAN |= {0xF700 + ord(letter): letter for letter in string.digits + string.ascii_lowercase}
 _CLEAN |= {0xF02B: "+", 0xF02D: "−", 0xF0B4: "×"}
+_BOLD = re.compile(r"bold|black|heavy|demi|bd\b", re.IGNORECASE)
+_ITALIC = re.compile(r"ital|obli|It\b", re.IGNORECASE)
+_ITALIC_FLAG, _BOLD_FLAG = 64, 1 << 18
 
 
 def letters_of(text: pdfium.PdfTextPage) -> str:
@@ -90,3 +96,54 @@ def layers_of(text: pdfium.PdfTextPage, index: int) -> list[str]:
         if raw.FPDFPageObjMark_GetParamStringValue(mark, b"Name", name, ctypes.sizeof(name), length):
             names.append(bytes(name).decode("utf-16-le", "replace").partition("\0")[0])
     return names
+
+
+def address_of(pointer: object) -> int:
+    """What tells one of PDFium's objects from another."""
+    return int.from_bytes(pointer)  # type: ignore[arg-type]
+
+
+def font_of(text: pdfium.PdfTextPage, index: int) -> tuple[str, int]:
+    """The name and flags of a glyph's font."""
+    name, flags = ctypes.create_string_buffer(256), ctypes.c_int()
+    raw.FPDFText_GetFontInfo(text.raw, index, name, len(name), flags)
+    return name.value.decode("latin-1"), flags.value
+
+
+def emphasis_of(name: str, flags: int) -> Emphasis:
+    """A font's, by its name and flags. Its stated weight is too often wrong."""
+    bold, italic = _BOLD.search(name) or flags & _BOLD_FLAG, _ITALIC.search(name) or flags & _ITALIC_FLAG
+    return Emphasis(Emphasis.BOLD * bool(bold) + Emphasis.ITALIC * bool(italic))
+
+
+class EmphasisReader:
+    """Finds where a page's runs turn bold or italic, without asking about every glyph."""
+
+    def __init__(self, text: pdfium.PdfTextPage) -> None:
+        self._text, self._handle = text, text.raw
+        self._by_font: dict[int, int] = {}
+
+    def changes(self, glyphs: Sequence[int]) -> tuple[tuple[int, int], ...]:
+        """As `TextRun.emphasis`. One text object's glyphs are alike and together, so its end is bisected."""
+        changes: list[tuple[int, int]] = []
+        ask, handle = raw.FPDFText_GetTextObject, self._handle
+        at, last = 0, len(glyphs) - 1
+        final = bytes(ask(handle, glyphs[last]))
+        while at <= last:
+            item = ask(handle, glyphs[at])
+            if (flags := self._flags(item, glyphs[at])) != (changes[-1][1] if changes else 0):
+                changes.append((glyphs[at], flags))
+            if (own := bytes(item)) == final:
+                break
+            beyond = last
+            while beyond - at > 1:
+                middle = (at + beyond) // 2
+                at, beyond = (middle, beyond) if bytes(ask(handle, glyphs[middle])) == own else (at, middle)
+            at = beyond
+        return tuple(changes)
+
+    def _flags(self, item: object, glyph: int) -> int:
+        font = address_of(raw.FPDFTextObj_GetFont(item))
+        if font not in self._by_font:
+            self._by_font[font] = int(emphasis_of(*font_of(self._text, glyph)))
+        return self._by_font[font]

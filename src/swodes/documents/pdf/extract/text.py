@@ -13,7 +13,14 @@ import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from swodes.documents.pdf import thresholds as th
-from swodes.documents.pdf.extract.glyphs import hugs_ink, is_invisible, letters_of, start_of, turned
+from swodes.documents.pdf.extract.glyphs import (
+    EmphasisReader,
+    hugs_ink,
+    is_invisible,
+    letters_of,
+    start_of,
+    turned,
+)
 from swodes.documents.pdf.extract.text_run import TextRun
 from swodes.documents.pdf.geometry import Box
 
@@ -94,6 +101,9 @@ def extract_runs(text: pdfium.PdfTextPage, crop: Box, *, covered: bool) -> list[
         end, floor, spaced = right, bottom, False
     finish()
     _straighten(runs)
+    emphasis = EmphasisReader(text)
+    for run in runs:
+        run.emphasis = () if run.scanned else emphasis.changes(run.glyphs)
     return _without_shadows([part for run in runs for part in _without_note_marks(run, text)])
 
 

@@ -1,10 +1,18 @@
-"""A run: a stretch of one printed line with no wide gap in it."""
+"""A text run: a stretch of one printed line with no wide gap in it."""
 
 from array import array
+from bisect import bisect_left
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from enum import IntFlag
 
 from swodes.documents.pdf import thresholds as th
 from swodes.documents.pdf.geometry import Box
+
+
+class Emphasis(IntFlag):
+    BOLD = 1
+    ITALIC = 2
 
 
 @dataclass(slots=True, eq=False)
@@ -25,6 +33,7 @@ class TextRun:
     drift: float = 0  # what straightening the scan has added to `left` and `right`
     lift: float = 0  # and to `base`
     shadow: float = 0  # how far off a second printing of it lies
+    emphasis: tuple[tuple[int, int], ...] = ()  # each glyph at which it changes, with the new flags
     # Found with the reading order.
     justified: bool = False  # the gap before it is only a stretched space
     earliest: float = 0  # how far left and right it may grow
@@ -36,6 +45,18 @@ class TextRun:
     def __post_init__(self) -> None:
         self.left, self.right = self.lefts[0] + self.drift, self.rights[-1] + self.drift
         self.earliest, self.limit = self.left - th.WORD_CLEARANCE * self.size, self.right
+
+    def reset_layout(self) -> None:
+        """Forget what was found with the reading order."""
+        self.justified, self.align = False, 0
+        self.__post_init__()
+
+    def spans_in(self, kind: Emphasis) -> Iterator[tuple[int, int]]:
+        """The stretches of its text that are bold, or italic."""
+        starts = [bisect_left(self.glyphs, glyph) for glyph, _ in self.emphasis]
+        for (_, flags), start, end in zip(self.emphasis, starts, [*starts[1:], len(self.text)], strict=True):
+            if flags & kind.value:
+                yield start, end
 
     def straighten(self, slope: float) -> None:
         self.drift, self.lift = slope * self.base, -slope * self.left

@@ -29,14 +29,20 @@ def check_bytes(data: bytes) -> None:
         raise SwodesError("This PDF is cut short, as if its download had stopped. Get a fresh copy.")
 
 
-def check_objects(pdf: pikepdf.Pdf) -> set[int]:
-    """Refuse a file that cannot be read whole. Return the pages, from 1, that may have lost their end."""
+def count_pages(pdf: pikepdf.Pdf) -> int:
     with damage_as_error():
         count = len(pdf.pages)
     if count > MOST_PAGES:
         raise SwodesError(
             f"This PDF has {count:,} pages, past the limit of {MOST_PAGES:,}. Split it into parts."
         )
+    if not count:
+        raise damaged()
+    return count
+
+
+def check_objects(pdf: pikepdf.Pdf) -> set[int]:
+    """Refuse a file that cannot be read whole. Return the pages, from 1, that may have lost their end."""
     sizes: dict[tuple[int, int], int] = {}
     suspect = set()
     for number, page in enumerate(pdf.pages, 1):

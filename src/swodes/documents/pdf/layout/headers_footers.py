@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from swodes.documents.pdf import thresholds as th
 from swodes.documents.pdf.extract.text_run import TextRun
@@ -14,9 +14,11 @@ _FOLIO = re.compile(r"(?:page\s)?[-–—\s]*(?:\d{1,4}|[ivx]{1,6})(?:\s?(?:/|of
 _RULES = re.compile(r"\d\s?D(?![a-z])|\dd\b|Points\b|:\s*[+-]?\d+$")
 _DIGITS = re.compile(r"\d+")
 
+# The runs that stand apart at the top or foot of a page, each with what it must share with other pages'.
+Margin = list[tuple[TextRun, tuple[str, int]]]
 
-def without_headers_footers(pages: Sequence[list[TextRun]], crops: Sequence[Box]) -> list[list[TextRun]]:
-    margins = [list(_in_margins(runs, crop)) for runs, crop in zip(pages, crops, strict=True)]
+
+def without_headers_footers(pages: Sequence[list[TextRun]], margins: Sequence[Margin]) -> list[list[TextRun]]:
     counts = Counter(key for margin in margins for key in {key for _, key in margin})
     often = th.LEAFLET_HEAD_REPEATS if len(pages) < th.LEAFLET_PAGES else th.HEAD_REPEATS
     kept = []
@@ -30,8 +32,8 @@ def without_headers_footers(pages: Sequence[list[TextRun]], crops: Sequence[Box]
     return kept
 
 
-def _in_margins(runs: Sequence[TextRun], crop: Box) -> Iterator[tuple[TextRun, tuple[str, int]]]:
-    """The runs that stand apart at the top or foot, each with what it must share with other pages'."""
+def margin_of(runs: Sequence[TextRun], crop: Box) -> Margin:
+    margin = []
     for group in by_angle(runs):
         page, rows, body = crop.moved(turn(-group[0].angle)), rows_of(group), body_size(group)
         for inward, edge in ((rows, page.top), (rows[::-1], page.bottom)):
@@ -54,4 +56,5 @@ def _in_margins(runs: Sequence[TextRun], crop: Box) -> Iterator[tuple[TextRun, t
                         if run.size > th.NUMBERED_HEADING_SIZE * body
                         else _DIGITS.sub("", run.text).strip()
                     )
-                    yield run, (words, round((run.base - edge) / th.HEAD_HEIGHT_STEP))
+                    margin.append((run, (words, round((run.base - edge) / th.HEAD_HEIGHT_STEP))))
+    return margin

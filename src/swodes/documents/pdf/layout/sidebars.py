@@ -1,24 +1,27 @@
 """A whole page in reading order, with its sidebars and sideways text kept out of the flow."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from swodes.documents.pdf import thresholds as th
 from swodes.documents.pdf.extract.text_run import TextRun
 from swodes.documents.pdf.geometry import Box, around, turn
+from swodes.documents.pdf.layout.captions import captioned_fields, insert_captioned
 from swodes.documents.pdf.layout.columns import arrange
 from swodes.documents.pdf.layout.lines import Line, body_size, by_angle
 
 Panel = tuple[Box, list[TextRun]]
 
 
-def page_lines(runs: Sequence[TextRun], panels: Sequence[Box]) -> list[Line]:
+def page_lines(runs: Sequence[TextRun], panels: Sequence[Box], fields: Mapping[int, Box]) -> list[Line]:
     if not runs:
         return []
     main, *sideways = by_angle(runs)
     upright = turn(-main[0].angle)
     panels = [panel.moved(upright) for panel in panels]
-    flow, boxed = _split_by_panel(main, panels)
+    captioned = captioned_fields(main, {at: box.moved(upright) for at, box in fields.items()})
+    taken = {run for row in captioned for run in row}
+    flow, boxed = _split_by_panel([run for run in main if run not in taken], panels)
     if sum(run.widget is not None for run in main) > th.FORM_FIELDS:
         lines = _form_lines([*(inside for _, inside in boxed), flow, *sideways])
     else:
@@ -30,7 +33,7 @@ def page_lines(runs: Sequence[TextRun], panels: Sequence[Box]) -> list[Line]:
                 for edge in (panel.left, panel.right):
                     if edge > run.right:
                         run.limit = max(run.right, min(run.limit, edge - 1))
-    return lines
+    return insert_captioned(lines, captioned) if captioned else lines
 
 
 def _book_lines(flow: Sequence[TextRun], asides: Sequence[list[TextRun]]) -> list[Line]:

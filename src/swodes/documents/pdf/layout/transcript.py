@@ -3,7 +3,7 @@
 from array import array
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from swodes.documents.pdf import thresholds as th
@@ -12,8 +12,8 @@ from swodes.documents.pdf.extract.text_run import TextRun
 from swodes.documents.pdf.geometry import Box, turn
 from swodes.documents.pdf.layout.lines import Line, Row
 from swodes.documents.pdf.layout.tables import is_value
-from swodes.reading.findings import Cell, Place, Span
-from swodes.reading.tables import cells_of
+from swodes.reading.findings import Place
+from swodes.text.structure import Span
 
 
 class RunPart(NamedTuple):
@@ -31,6 +31,15 @@ class RunPart(NamedTuple):
         return self.run.box(self.start, self.end).moved(turn(self.run.angle))
 
 
+class PlacedLine(NamedTuple):
+    """A line with its offsets in the text, less its indent and its line break."""
+
+    page: int  # from 0
+    line: Line
+    start: int
+    end: int
+
+
 class Transcript:
     def __init__(self, pages: Sequence[Sequence[Line]]) -> None:
         self._chunks: list[str] = []
@@ -38,21 +47,24 @@ class Transcript:
         self._starts: list[int] = []
         self._runs: list[tuple[int, TextRun]] = []
         self.scanned: list[Span] = []
-        tables: list[list[list[Span]]] = []
+        self.lines: list[PlacedLine] = []
+        self.tables: list[list[list[Span]]] = []  # the span of each cell of each row
+        starts = []
         columns = 0  # of the table that has just ended
         for page, lines in enumerate(pages):
+            starts.append(self._length)
             for table, group in groupby(lines, key=lambda line: line.table):
                 first, *rest = group
                 rows = [self._add_line(page, line) for line in (first, *rest)]
                 # A table may run on in the next column or page without its headers.
                 if len(first.cells) == columns and any(is_value(run.text) for run in first.runs):
-                    tables[-1] += rows
+                    self.tables[-1] += rows
                 elif table is not None:
-                    tables.append(rows)
+                    self.tables.append(rows)
                 columns = 0 if table is None else len(first.cells)
         self.text = "".join(self._chunks)
         self._chunks.clear()
-        self.cells: list[Cell] = [cell for rows in tables for cell in cells_of(self.text, rows)]
+        self.page_spans: list[Span] = list(pairwise([*starts, self._length]))
 
     def _add(self, text: str) -> None:
         self._chunks.append(text)
@@ -66,6 +78,7 @@ class Transcript:
             start = self._length
             self._add_cell(page, cell)
             spans.append((start, self._length))
+        self.lines.append(PlacedLine(page, line, spans[0][0], self._length))
         self._add("\n")
         return spans
 
@@ -79,6 +92,10 @@ class Transcript:
             self._starts.append(self._length)
             self._runs.append((page, run))
             self._add(run.text)
+
+    def runs(self) -> Iterator[tuple[int, TextRun]]:
+        """Each run, with its offset."""
+        return ((start, run) for start, (_, run) in zip(self._starts, self._runs, strict=True))
 
     def parts(self, start: int, end: int) -> Iterator[RunPart]:
         """What is printed of a stretch of the text."""

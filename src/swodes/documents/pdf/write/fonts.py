@@ -16,12 +16,12 @@ import pypdfium2 as pdfium
 from pikepdf import Dictionary, Name
 from pypdfium2 import raw
 
+from swodes.documents.pdf.extract.glyphs import emphasis_of
+from swodes.documents.pdf.extract.text_run import Emphasis
 from swodes.documents.pdf.source import entries
 from swodes.documents.pdf.write import encodings
 
 _SUBSET = re.compile(r"^/?(?:[A-Z]{6}\+)?")
-_BOLD = re.compile(r"bold|black|heavy|demi|bd\b", re.IGNORECASE)
-_ITALIC = re.compile(r"ital|obli|It\b", re.IGNORECASE)
 _MONO = re.compile(r"mono(?!type)|courier|consol|typewriter", re.IGNORECASE)
 _SANS = re.compile(
     r"sans|helv|arial|goth|grotes|futura|univers|eurostile|frutiger|myriad|verdana|tahoma|calibri|carlito"
@@ -31,7 +31,7 @@ _SANS = re.compile(
 _SERIF = re.compile(
     r"serif|times|roman|garamond|palatino|minion|book|caslon|cheltenham|libertin", re.IGNORECASE
 )
-_FIXED_FLAG, _SERIF_FLAG, _PLAIN_FLAG, _ITALIC_FLAG, _BOLD_FLAG = 1, 2, 32, 64, 1 << 18
+_FIXED_FLAG, _SERIF_FLAG, _PLAIN_FLAG = 1, 2, 32
 _STAND_INS = {"−": "–", "\u2011": "-", "\u2010": "-"}
 
 
@@ -61,9 +61,10 @@ def face_of(name: str, flags: int = 0, weight: int = 0) -> Face:
     else:
         sans = flags & _PLAIN_FLAG and not flags & _SERIF_FLAG and not _SERIF.search(name)
         family = "Helvetica" if sans else "Times"
-    bold, italic = _BOLD.search(name) or flags & _BOLD_FLAG, _ITALIC.search(name) or flags & _ITALIC_FLAG
+    emphasis = emphasis_of(name, flags)
+    bold, italic = Emphasis.BOLD in emphasis, Emphasis.ITALIC in emphasis
     medium = "medium" in name.lower() and weight >= 480  # some faces give this name to their plain weight
-    return Face(_plain_name(name), standard_font(family, bold=bool(bold or medium), italic=bool(italic)))
+    return Face(_plain_name(name), standard_font(family, bold=bold or medium, italic=italic))
 
 
 def _plain_name(name: str) -> str:

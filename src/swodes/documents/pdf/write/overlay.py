@@ -52,7 +52,7 @@ class Overlay:
             self._add(patch, placement, words_of(patch.letters, placement.styles, self._font_set))
 
     def add_scanned(self, page: pdfium.PdfPage, patches: Sequence[Patch]) -> None:
-        found = Scan(page, self._viewport).found_of(patches)
+        found = Scan(page, self._viewport).placements_of(patches)
         for patch, (placement, style, paper, ink) in zip(patches, found, strict=True):
             colour = " ".join(f"{part:.3f}" for part in paper)
             self._papers.append(f"q {colour} rg {_outline(placement.cover, placement.frame)} f Q")

@@ -10,7 +10,7 @@ import pypdfium2 as pdfium
 from swodes.documents.pdf.extract.fields import FormField, fields_of
 from swodes.documents.pdf.geometry import Box, Viewport, around
 from swodes.documents.pdf.layout.transcript import RunPart, Transcript, lines_of
-from swodes.documents.pdf.source import damage_as_error, open_objects, open_pages, pages_at_once, save
+from swodes.documents.pdf.source import PageLoader, damage_as_error, open_objects, save
 from swodes.documents.pdf.write.backdrop import Backdrops
 from swodes.documents.pdf.write.fields import field_style
 from swodes.documents.pdf.write.fonts import FontSet
@@ -57,15 +57,13 @@ def write_layer(
         if font_set.named:
             data = save(pdf, locked=False)
         drawn: dict[str, tuple[int, Box]] = {}
-        step = pages_at_once(data, len(pages))
-        for start in range(0, len(changed), step):
-            with closing(open_pages(data, password)) as shown:
-                for number in changed[start : start + step]:
-                    overlay = Overlay(pdf, pages[number], viewports[number], layer, font_set)
-                    with damage_as_error(number + 1), closing(shown[number]) as page:
-                        _draw(overlay, page, patches[number], fields[number], doubtful[number])
-                        layer.record(pages[number], patches[number], overlay.finish(backdrops.pop(number)))
-                    drawn |= {name: (number, box) for name, box in overlay.drawn.items()}
+        with closing(PageLoader(data, password)) as loader:
+            for number in changed:
+                overlay = Overlay(pdf, pages[number], viewports[number], layer, font_set)
+                with loader.page(number + 1) as page:
+                    _draw(overlay, page, patches[number], fields[number], doubtful[number])
+                    layer.record(pages[number], patches[number], overlay.finish(backdrops.pop(number)))
+                drawn |= {name: (number, box) for name, box in overlay.drawn.items()}
         for number in sorted(set(range(len(pages))).difference(changed, done)):
             layer.record(pages[number], [], [])
         return Written(save(pdf), drawn)
