@@ -3,14 +3,28 @@
 The names in `__all__` are public. Every subpackage is internal and may change in any release.
 """
 
-from typing import TYPE_CHECKING
+# Each name loads on first use: a roll does not wait for the reader, and nothing slow runs before the
+# command line can catch Ctrl-C. Even `typing` is left unloaded.
+TYPE_CHECKING = False
 
-from swodes.rules.dice import bonus, level, skill_points
-from swodes.rules.errors import SwodesError
-from swodes.rules.odds import chance, contest
-from swodes.rules.rolls import roll
+_MODULES = {
+    "rules.errors": ("SwodesError", "EncodingNeeded", "OcrNeeded", "PasswordNeeded"),
+    "rules.dice": ("bonus", "level", "skill_points"),
+    "rules.odds": ("Contest", "chance", "contest"),
+    "rules.rolls": ("Roll", "roll"),
+    "reading.findings": ("Finding",),
+    "books.convert": ("ConvertedFile", "ConvertedText", "convert_file", "convert_text"),
+}
 
 __all__ = [
+    "Contest",
+    "ConvertedFile",
+    "ConvertedText",
+    "EncodingNeeded",
+    "Finding",
+    "OcrNeeded",
+    "PasswordNeeded",
+    "Roll",
     "SwodesError",
     "bonus",
     "chance",
@@ -23,13 +37,22 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from swodes.books.convert import convert_file, convert_text
+    from swodes.books.convert import ConvertedFile, ConvertedText, convert_file, convert_text
+    from swodes.reading.findings import Finding
+    from swodes.rules.dice import bonus, level, skill_points
+    from swodes.rules.errors import EncodingNeeded, OcrNeeded, PasswordNeeded, SwodesError
+    from swodes.rules.odds import Contest, chance, contest
+    from swodes.rules.rolls import Roll, roll
 else:
 
     def __getattr__(name: str) -> object:
-        # The reader loads on first use, so that a roll does not wait for it.
-        if name in ("convert_file", "convert_text"):
-            from swodes.books import convert
+        from importlib import import_module
 
-            return getattr(convert, name)
+        for module, names in _MODULES.items():
+            if name in names:
+                globals()[name] = getattr(import_module(f"swodes.{module}"), name)
+                return globals()[name]
         raise AttributeError(f"module 'swodes' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

@@ -34,6 +34,11 @@ def broken_references(state: State) -> Iterator[str]:
     party, members, fighters = state.party.keys(), state.all(Member), state.all(Fighter)
     if any(set(seat.members) - party for seat in state.all(Seat).values()):
         yield "a player running someone who is not in the party"
+    seats = state.all(Seat).values()
+    if len({seat.key for seat in seats}) < len(seats):
+        yield "one phone holding two seats"
+    if len({seat.name.casefold() for seat in seats}) < len(seats):
+        yield "two players with one name"
     if any(set(call.waiting) - party for call in state.all(Call).values()):
         yield "a roll called for from someone who is not in the party"
     if {*state.all(Health), *state.all(ForcePoint)} - members.keys() - fighters.keys():

@@ -181,7 +181,14 @@ class Action(State):
         held: dict[str, Any] = {member.kind: sheet}
         self.put(member_id, replace(member, **held))
 
-    def log(self, text: str = "", *throws: LoggedRoll, secret: bool = False, gm_text: str = "", milestone: bool = False) -> str:
+    def log(
+        self,
+        text: str = "",
+        *throws: LoggedRoll,
+        secret: bool = False,
+        gm_text: str = "",
+        milestone: bool = False,
+    ) -> str:
         return self.record(Entry(text, throws, secret, gm_text, milestone=milestone))
 
     def record(self, entry: Entry) -> str:

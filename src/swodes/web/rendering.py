@@ -17,6 +17,7 @@ from swodes.rules.percent import percent
 from swodes.table.campaign import Campaign
 from swodes.table.records.rolls import Entry
 from swodes.table.records.seats import Seat
+from swodes.table.views import evenings
 from swodes.table.views.sheet_layout import groups_of, skill_names
 from swodes.table.views.visibility import View
 
@@ -37,6 +38,14 @@ def _static(name: str) -> str:
     return f"/static/{name}?{zlib.crc32((STATIC / name).read_bytes()):x}"
 
 
+@lru_cache(maxsize=512)
+def _render_markdown(text: str) -> Markup:
+    """A note or a handout. HTML in it stays text, and it can load no picture."""
+    from markdown_it import MarkdownIt
+
+    return Markup(MarkdownIt("js-default", {"breaks": True}).disable("image").render(text))
+
+
 _TEMPLATES.globals.update(static=_static, groups_of=groups_of, skill_names=skill_names, covers=COVER)
 _TEMPLATES.filters.update(
     percent=percent,
@@ -45,6 +54,9 @@ _TEMPLATES.filters.update(
     as_bonus=lambda dice: DiceCode(abs(dice), negative=dice < 0).bonus,
     cap=lambda text: text[:1].upper() + text[1:],
     stem=lambda name: re.sub(r"\.\w{2,8}$", "", name),
+    day=evenings.format_day,
+    markdown=_render_markdown,
+    item_of=lambda key, table: table[key],
     clock=lambda stamp: time.strftime("%H:%M", time.localtime(stamp / 1e6)),
 )
 

@@ -38,10 +38,11 @@ def find_place(campaign: Campaign) -> Passage | None:
     return place if place and campaign.state.get(Book, place.book) else None
 
 
-def is_under_way(campaign: Campaign, seat: Seat) -> bool:
-    """Whether the players have seen anything happen since the table opened, or in the last hours."""
+def recap_before_play(campaign: Campaign, seat: Seat) -> Recap | None:
+    """The last evening's recap, until the players have seen something happen in this one."""
     latest = next(iter(log_of(campaign, _PLAYER, most=1)), "")
-    return latest > campaign.opened and time.time() - _seconds(latest) < _BREAK
+    under_way = latest > campaign.opened and time.time() - _seconds(latest) < _BREAK
+    return None if under_way else recap_last_evening(campaign, seat)
 
 
 def recap_last_evening(campaign: Campaign, seat: Seat) -> Recap | None:
@@ -52,7 +53,7 @@ def recap_last_evening(campaign: Campaign, seat: Seat) -> Recap | None:
         lines = list(dict.fromkeys(entry.text for entry in entries if entry.milestone and entry.text))
         rolls = [roll for entry in entries for roll in entry.throws if roll.sides == 10]
         if lines or rolls:  # a change of house rules in midweek is no evening
-            return Recap(_date(evening[-1][0]), (*lines[-_MOST_RECAP:], *_describe_rolls(rolls)))
+            return Recap(format_day(evening[-1][0]), (*lines[-_MOST_RECAP:], *_describe_rolls(rolls)))
     return None
 
 
@@ -60,7 +61,7 @@ def log_as_markdown(log: Iterable[tuple[str, Entry]], title: str) -> str:
     """The entries, given newest first, written oldest first with a heading for each evening."""
     lines = [f"# {_escape(title)}"]
     for evening in reversed(list(_split_evenings(log))):
-        lines += ["", f"## {_date(evening[-1][0])}", ""]
+        lines += ["", f"## {format_day(evening[-1][0])}", ""]
         for entry_id, entry in reversed(evening):
             clock = time.strftime("%H:%M", time.localtime(_seconds(entry_id)))
             parts = [_escape(entry.text), *map(_roll_as_markdown, entry.throws)]
@@ -101,7 +102,8 @@ def _roll_as_markdown(roll: LoggedRoll) -> str:
     working = roll.working or f"die {roll.die}{terms}"
     result = f" against {roll.difficulty}: {roll.outcome}" if roll.outcome else ""
     secret = " (secret)" if roll.secret else ""
-    return f"**{_escape(roll.who)}**, {_escape(roll.label)}: **{roll.total}** ({_escape(working)}){result}{secret}."
+    who, label, working = map(_escape, (roll.who, roll.label, working))
+    return f"**{who}**, {label}: **{roll.total}** ({working}){result}{secret}."
 
 
 def _escape(text: str) -> str:
@@ -113,6 +115,7 @@ def _seconds(entry_id: str) -> float:
     return int(entry_id or "0", 16) / 1e6
 
 
-def _date(entry_id: str) -> str:
-    day = time.localtime(_seconds(entry_id))
+def format_day(record_id: str) -> str:
+    """The day on which a record or a log entry was made."""
+    day = time.localtime(_seconds(record_id))
     return time.strftime(f"%A {day.tm_mday} %B %Y", day)

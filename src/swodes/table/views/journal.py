@@ -52,7 +52,9 @@ def journal_view(state: State, seat: Seat) -> JournalView:
     }
     read = (state.get(HandoutsRead, seat.id) or HandoutsRead()).ids
     shared = {note_id: note for note_id, note in state.all(Note).items() if note.shared}
-    return JournalView(shared, handouts, tuple(handout_id for handout_id in handouts if handout_id not in read))
+    return JournalView(
+        shared, handouts, tuple(handout_id for handout_id in handouts if handout_id not in read)
+    )
 
 
 def read_handout_picture(campaign: Campaign, seat: Seat, handout_id: str) -> bytes:

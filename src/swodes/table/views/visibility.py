@@ -134,7 +134,12 @@ def log_of(campaign: Campaign, seat: Seat, *, before: str = "", most: int = 20) 
 
 def _public_entry(entry: Entry) -> Entry:
     throws = tuple(_public_roll(throw) for throw in entry.throws if not throw.secret)
-    return Entry(entry.text, throws, verdict=entry.verdict if len(throws) == len(entry.throws) else None, milestone=entry.milestone)
+    return Entry(
+        entry.text,
+        throws,
+        verdict=entry.verdict if len(throws) == len(entry.throws) else None,
+        milestone=entry.milestone,
+    )
 
 
 def _public_roll(throw: LoggedRoll) -> LoggedRoll:

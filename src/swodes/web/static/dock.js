@@ -3,12 +3,16 @@
 
 const tray = document.getElementById("tray");
 
-function trayFields() {
-  return tray ? [...new FormData(tray)].filter(([, value]) => value) : [];
+function openDock(part) {
+  const dock = document.getElementById("dock");
+  dock.dataset.open = part;
+  for (const tab of dock.querySelectorAll("[data-opens]")) tab.setAttribute("aria-expanded", tab.dataset.opens === part);
+  dock.querySelector(".scroll").scrollTop = 0;
 }
 
-function showTray() {
-  const words = {
+if (tray) {
+  const SECRECY = ["secret", "secret_difficulty"]; // kept by the campaign, so that every window agrees
+  const WORDS = {
     die: (value) => value,
     modifier: (value) => value,
     difficulty: (value) => `vs ${value}`,
@@ -18,52 +22,70 @@ function showTray() {
     secret: () => "secret",
     secret_difficulty: () => "secret difficulty",
   };
-  const fields = trayFields();
-  document.getElementById("tray-summary").textContent = fields.map(([name, value]) => words[name](value)).join(", ");
-  document.getElementById("opposing").hidden = !tray.elements.against.checked;
-  // It follows the roller to the next page: a bonus from the book, say, to a sheet in the cast.
-  sessionStorage.setItem("tray", JSON.stringify([fields, document.querySelector("#opposing span").textContent]));
-}
+  // What the two requests that are no ordinary roll use of the tray. The rest waits for the next roll.
+  const USES = { "/roll/amount": ["faces", "secret"], "/calls": ["die", "modifier", "difficulty", "secret_difficulty"] };
+  const opposing = document.querySelector("#opposing span");
+  const calling = document.getElementById("calling");
+  const storageKey = `tray ${document.body.dataset.campaign}`;
 
-// Secrecy stays on until it is switched off, since forgetting it costs more than the reverse.
-function clearTray() {
-  if (!tray) return;
-  const kept = [...tray.querySelectorAll("[data-sticky]:checked")];
-  tray.reset();
-  for (const box of kept) box.checked = true;
-  showTray();
-  openDock("");
-}
+  const filled = () => [...new FormData(tray)].filter(([, value]) => value);
+  const passing = (fields) => fields.filter(([name]) => !SECRECY.includes(name));
+  const describe = (fields) => fields.map(([name, value]) => WORDS[name](value)).join(", ");
 
-function openDock(part) {
-  const dock = document.getElementById("dock");
-  dock.dataset.open = part;
-  for (const tab of dock.querySelectorAll("[data-opens]")) tab.setAttribute("aria-expanded", tab.dataset.opens === part);
-  dock.querySelector(".scroll").scrollTop = 0;
-}
-
-if (tray) {
-  const oppose = (entry, label) => {
-    Object.assign(tray.elements.against, { value: entry, checked: true });
-    document.querySelector("#opposing span").textContent = label;
+  const show = () => {
+    document.getElementById("tray-summary").textContent = describe(filled());
+    opposing.parentElement.hidden = !tray.elements.against.checked;
+    // It follows the roller to the next page: a bonus from the book, say, to a sheet in the cast.
+    sessionStorage.setItem(storageKey, JSON.stringify([passing(filled()), opposing.textContent]));
   };
 
-  const [fields, label] = JSON.parse(sessionStorage.getItem("tray") ?? "[[]]");
-  for (const [name, value] of fields) {
-    const field = tray.elements[name];
-    if (name === "against") oppose(value, label);
-    else if (field?.type === "checkbox") field.checked = true;
-    else if (field) field.value = value;
-  }
-  showTray();
-  tray.addEventListener("input", showTray);
+  const fill = (fields) => {
+    for (const [name, value] of fields) {
+      const field = tray.elements[name];
+      if (field.type === "checkbox") field.checked = Boolean(value);
+      if (field.type !== "checkbox" || name === "against") field.value = value;
+    }
+    show();
+  };
 
-  // A call takes the tray's place while it is written, and is as secret as the tray says.
-  const calling = document.getElementById("calling");
+  const [stored, label = ""] = JSON.parse(sessionStorage.getItem(storageKey) ?? "[[]]");
+  opposing.textContent = label;
+  fill(stored);
+  tray.addEventListener("input", show);
+
+  // It empties as the request leaves, so that a second roll made during a network cut is a plain one.
+  const taken = new WeakMap();
+  document.addEventListener("swodes:send", ({ target: form, detail: { url, body, button }, defaultPrevented }) => {
+    if (defaultPrevented || !form.hasAttribute("data-tray") || button?.hasAttribute("data-no-tray")) return;
+    const uses = USES[new URL(url, location.href).pathname];
+    const fields = filled().filter(([name]) => !uses || uses.includes(name));
+    for (const [name, value] of fields) if (!body.has(name)) body.append(name, value);
+    taken.set(body, passing(fields));
+    fill(passing(fields).map(([name]) => [name, ""]));
+  });
+  document.addEventListener("swodes:sent", ({ detail: { ok, body } }) => {
+    if (!taken.has(body)) return;
+    if (ok) openDock("");
+    else fill(taken.get(body));
+  });
+
+  tray.addEventListener("change", ({ target }) => {
+    if (SECRECY.includes(target.name)) post("/secrecy", new URLSearchParams(filled().filter(([name]) => SECRECY.includes(name))));
+  });
+  new MutationObserver((changes) => {
+    const kept = changes.find(({ target }) => target.id === "secrecy")?.target.dataset;
+    if (kept) fill(SECRECY.map((name) => [name, kept[name]]));
+  }).observe(document.getElementById("status"), { subtree: true, attributeFilter: SECRECY.map((name) => `data-${name}`) });
+
+  // A call takes the tray's place while it is written, and starts from what the tray holds.
   calling?.addEventListener("toggle", () => {
     if (!calling.open) return;
-    const { skill, secret_difficulty: secret } = calling.querySelector("form").elements;
-    secret.checked ||= tray.elements.secret_difficulty.checked;
+    const { skill, difficulty, secret_difficulty: secret } = calling.querySelector("form").elements;
+    const carried = describe(filled().filter(([name]) => name === "die" || name === "modifier"));
+    Object.assign(document.getElementById("call-carries"), { hidden: !carried, textContent: `From Next roll: ${carried}.` });
+    difficulty.value ||= tray.elements.difficulty.value;
+    secret.disabled = tray.elements.secret_difficulty.checked;
+    secret.checked ||= secret.disabled;
     skill.focus();
   });
   const closeCall = () => {
@@ -74,18 +96,18 @@ if (tray) {
   calling?.addEventListener("reset", closeCall);
   calling?.addEventListener("keydown", ({ key }) => key === "Escape" && closeCall());
 
-  document.addEventListener("click", ({ target }) => {
-    const { opens, bonus, oppose: entry, label } = target.closest("button")?.dataset ?? {};
+  document.addEventListener("click", ({ target, detail: clicks }) => {
+    const { opens, bonus, oppose, label } = target.closest("button")?.dataset ?? {};
     if (opens) openDock(document.getElementById("dock").dataset.open === opens ? "" : opens);
-    if (bonus) {
-      tray.elements.modifier.value = `${tray.elements.modifier.value} ${bonus}`.trim();
+    if (bonus && clicks < 2) {
+      fill([["modifier", `${tray.elements.modifier.value} ${bonus}`.trim()]]);
       toast(`${bonus} joins the next roll.`);
     }
-    if (entry) {
-      oppose(entry, label);
+    if (oppose) {
+      opposing.textContent = label;
+      fill([["against", oppose]]);
       openDock("");
       toast("Now make the roll that opposes it.");
     }
-    if (bonus || entry) showTray();
   });
 }

@@ -9,7 +9,7 @@ from swodes.table import undo
 from swodes.table.commands import members, rolling
 from swodes.table.records.books import Book
 from swodes.table.records.rolls import Entry, Secrecy
-from swodes.table.records.seats import Seat
+from swodes.table.views.evenings import find_place, recap_before_play
 from swodes.table.views.visibility import log_of
 from swodes.web.rendering import Buttons, log_html
 from swodes.web.request_context import RequestContext
@@ -23,9 +23,11 @@ _LOG_PAGE = 100
 
 @routes.get("/", Who.SEATED)
 def play(context: RequestContext) -> Response:
+    recap = context.see_log(recap_before_play)
     if not context.seat.gm:
-        return context.page("seat.html")
-    return context.page("play.html", books=context.state.all(Book), seats=context.state.all(Seat))
+        return context.page("seat.html", recap=recap)
+    books, place = context.state.all(Book), find_place(context.table.campaign)
+    return context.page("play.html", books=books, place=place, recap=recap)
 
 
 @routes.get("/log", Who.SEATED)

@@ -1,0 +1,37 @@
+"""The evening's pack: an adventure's checks, its cast's cards and the GM's reference, in one PDF."""
+
+import contextlib
+import io
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from swodes.printing import pages
+from swodes.rules.character import CastMember
+from swodes.rules.house import HouseRules
+
+
+@dataclass(frozen=True)
+class Pack:
+    title: str
+    party: Sequence[str]
+    checks: Sequence[Sequence[str]]  # each is its place, its name, and a chance for each of the party
+    cast: Sequence[CastMember]
+    rules: HouseRules
+
+
+def print_pack(pack: Pack, paper: str = "a4") -> bytes:
+    import pikepdf
+
+    checks = {"title": pack.title, "party": pack.party, "checks": pack.checks}
+    parts = [
+        *([pages._printed("pack_checks", checks, paper)] if pack.checks else []),
+        *([pages.cards(pack.cast, paper=paper)] if pack.cast else []),
+        pages.reference(pack.rules, paper=paper),
+    ]
+    with contextlib.ExitStack() as stack:
+        whole = stack.enter_context(pikepdf.new())
+        for part in parts:
+            whole.pages.extend(stack.enter_context(pikepdf.open(io.BytesIO(part.pdf))).pages)
+        whole.docinfo["/Title"] = pack.title
+        whole.save(saved := io.BytesIO())
+    return saved.getvalue()

@@ -1,0 +1,31 @@
+// Notes and handouts, wherever they are shown.
+"use strict";
+
+// An edit is merged from the text that it began with, so that must outlast live updates too.
+document.addEventListener("input", ({ target }) => {
+  if (target.form?.hasAttribute("data-note-form") && target.form.elements.was) unsent.add(target.form.elements.was);
+});
+
+document.addEventListener("swodes:sent", ({ detail: { ok, form } }) => {
+  if (!ok || !form?.hasAttribute("data-note-form")) return;
+  form.closest("details")?.removeAttribute("open");
+  refresh();
+});
+
+document.addEventListener("change", ({ target }) => {
+  const boxes = [...(target.closest("[data-audience]")?.elements ?? [])];
+  const isEveryone = (box) => box.value === "everyone";
+  for (const box of boxes) {
+    if (target.checked && isEveryone(box) !== isEveryone(target)) box.checked = false;
+    unsent.add(box);
+  }
+});
+
+// A tap on a handout's picture zooms in on that spot, or out again.
+document.addEventListener("click", ({ target, offsetX, offsetY }) => {
+  if (!target.matches(".zoomable img")) return;
+  const [across, down] = [offsetX / target.clientWidth, offsetY / target.clientHeight];
+  document.getElementById("zoom").click();
+  const frame = target.parentElement;
+  frame.scrollTo(across * target.clientWidth - frame.clientWidth / 2, down * target.clientHeight - frame.clientHeight / 2);
+});
