@@ -10,13 +10,14 @@ from swodes.documents.decoding import Decoded
 from swodes.documents.source_map import (
     LOOKS_LIKE_DICE,
     SourceMap,
-    Spliced,
+    SplicedDocument,
     check_pieces,
     edits_by_span,
     listed,
 )
-from swodes.reading.findings import Edit, Finding, Span, apply_edits
+from swodes.reading.findings import Edit, Finding, apply_edits
 from swodes.rules.errors import SwodesError
+from swodes.text.structure import Span
 
 _SAMPLE = 50_000
 _HINT = re.compile(r'"?sep=([^\r\n])"?\r?\n', re.IGNORECASE)  # Excel's own first line
@@ -90,13 +91,13 @@ def formula_warning(cells: Sequence[str]) -> str:
     return f"Formulas are left as they are, and these hold or show a dice code: {listed(cells)}. Check them."
 
 
-class Delimited(Spliced):
+class Delimited(SplicedDocument):
     def __init__(self, source: Decoded, separator: str) -> None:
         # Where each cell's own text lies in the file, and its row and column.
         self._starts, self._ends, self._rows, self._columns = (array("q") for _ in range(4))
         self._formulas: list[str] = []
         check_pieces(source.text.count(separator))
-        weave: SourceMap[Span] = SourceMap()
+        text_map: SourceMap[Span] = SourceMap()
         text, hint = source.text, _HINT.match(source.text)
         rows: list[list[Span]] = [[]]
         for field in _fields(text, separator, hint.end() if hint else 0):
@@ -107,18 +108,18 @@ class Delimited(Spliced):
                 )
             if field.start() == len(text) and not rows[-1]:
                 break
-            start = weave.length
-            self._add(weave, field, len(rows), len(rows[-1]) + 1)
-            rows[-1].append((start, weave.length))
-            weave.gap("\t" if field["more"] else "\n")
+            start = text_map.length
+            self._add(text_map, field, len(rows), len(rows[-1]) + 1)
+            rows[-1].append((start, text_map.length))
+            text_map.gap("\t" if field["more"] else "\n")
             if not field["more"]:
                 rows.append([])
-        weave.grid(rows[:-1])
-        super().__init__(source, weave)
+        text_map.layout.grids.append(rows[:-1])
+        super().__init__(source, text_map)
         if self._formulas:
             self.warn(formula_warning(self._formulas))
 
-    def _add(self, weave: SourceMap[Span], field: re.Match[str], row: int, column: int) -> None:
+    def _add(self, text_map: SourceMap[Span], field: re.Match[str], row: int, column: int) -> None:
         quoted, plain = field["quoted"], field["plain"]
         if not (content := quoted or plain):
             return
@@ -132,9 +133,9 @@ class Delimited(Spliced):
         self._columns.append(column)
         at = field.start("quoted")
         for piece in re.split('(""|\r\n)', quoted) if quoted else ():
-            weave.run(piece[1] if piece in ('""', "\r\n") else piece, (at, at + len(piece)))
+            text_map.run(piece[1] if piece in ('""', "\r\n") else piece, (at, at + len(piece)))
             at += len(piece)
-        weave.run(plain, field.span("plain"))
+        text_map.run(plain, field.span("plain"))
 
     def write(self, findings: Sequence[Finding]) -> bytes:
         edits = self.source_edits(findings, lambda new, _at: new.replace('"', '""'))

@@ -1,7 +1,7 @@
-"""A table of a web page or an office file, laid into a weave."""
+"""A table of a web page or an office file, laid out as text."""
 
 from swodes.documents.source_map import Origin, SourceMap
-from swodes.reading.findings import Span
+from swodes.text.structure import Span
 
 
 class Grid:
@@ -9,36 +9,33 @@ class Grid:
 
     MOST_MERGED = 64
 
-    def __init__(self, weave: SourceMap[Origin]) -> None:
-        self._weave = weave
+    def __init__(self, text_map: SourceMap[Origin]) -> None:
+        self._map = text_map
         self._rows: list[list[Span]] = []
         self._start: int | None = None
         self._size = (1, 1)
-        self._cells_in_row = 0
         self._covered: dict[int, int] = {}  # for a column, the last row that a cell above reaches
         self.holds_table = False  # the open cell does, so it is layout and has no meaning of its own
-        weave.end_line()
+        text_map.end_line()
 
     def row(self) -> None:
         self._end_row()
         self._rows.append([])
-        self._cells_in_row = 0
 
     def cell(self, columns: int = 1, rows: int = 1) -> None:
         self.end_cell()
         if not self._rows:
             self.row()
-        row, weave = self._rows[-1], self._weave
+        row, text_map = self._rows[-1], self._map
         while self._covered.get(len(row), 0) >= len(self._rows):
-            weave.gap("\t" if row else "")
-            row.append((weave.length, weave.length))
-        weave.gap("\t" if row else "")
-        self._start, self._size = weave.length, (min(max(columns, 1), self.MOST_MERGED), rows)
-        self._cells_in_row += 1
+            text_map.gap("\t" if row else "")
+            row.append((text_map.length, text_map.length))
+        text_map.gap("\t" if row else "")
+        self._start, self._size = text_map.length, (min(max(columns, 1), self.MOST_MERGED), rows)
 
     @property
     def at_cell_start(self) -> bool:
-        return self._start == self._weave.length
+        return self._start == self._map.length
 
     @property
     def in_cell(self) -> bool:
@@ -47,22 +44,19 @@ class Grid:
     def end_cell(self) -> None:
         if self._start is None:
             return
-        row, end = self._rows[-1], self._weave.length
+        row, end = self._rows[-1], self._map.length
         columns, rows = self._size
         if rows > 1:
             self._covered |= dict.fromkeys(range(len(row), len(row) + columns), len(self._rows) + rows - 1)
         row += [(end if self.holds_table else self._start, end)] * columns
-        self._weave.spend(columns - 1)
+        self._map.spend(columns - 1)
         self._start, self.holds_table = None, False
 
     def close(self) -> None:
         self._end_row()
-        self._weave.grid(self._rows)
+        self._map.layout.grids.append(self._rows)
 
     def _end_row(self) -> None:
         self.end_cell()
         if self._rows:
-            row = self._rows[-1]
-            if self._cells_in_row == 1 and len(set(row)) == 1:  # a title across the table heads no column
-                row[1:] = [(row[0][1], row[0][1])] * (len(row) - 1)
-            self._weave.gap("\n")
+            self._map.gap("\n")

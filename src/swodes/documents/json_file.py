@@ -5,10 +5,10 @@ import re
 from typing import NoReturn
 
 from swodes.documents.decoding import Decoded
-from swodes.documents.key_value_text import ITEM_PIECES, KEY_PIECES, Branch, Outline, Scalar
+from swodes.documents.key_value_text import ITEM_PIECES, KEY_PIECES, Branch, KeyValueText, Scalar
 from swodes.documents.source_map import SourceMap, check_nesting, check_pieces
-from swodes.reading.findings import Span
 from swodes.rules.errors import SwodesError
+from swodes.text.structure import Span
 
 _NUMBER = r"-?(?:0|[1-9][0-9]*+)(?:\.[0-9]++)?(?:[eE][-+]?[0-9]++)?"
 _ESCAPE = r'\\(?:["\\/bfnrt]|u[0-9a-fA-F]{4})'
@@ -29,12 +29,12 @@ class NotJson(SwodesError):
     pass
 
 
-class JsonFile(Outline):
+class JsonFile(KeyValueText):
     def __init__(self, source: Decoded) -> None:
         count = source.text.count
         check_pieces(max(count(","), KEY_PIECES * count('":'), ITEM_PIECES * count('",')))
-        weave: SourceMap[Span] = SourceMap()
-        super().__init__(source, weave, _Parser(source.text, weave).records())
+        text_map: SourceMap[Span] = SourceMap()
+        super().__init__(source, text_map, _Parser(source.text, text_map).records())
 
     def escaped(self, text: str, scalar: Scalar) -> str:
         return json.dumps(text)[1:-1]
@@ -44,8 +44,8 @@ class JsonFile(Outline):
 
 
 class _Parser:
-    def __init__(self, text: str, weave: SourceMap[Span]) -> None:
-        self.text, self.weave = text, weave
+    def __init__(self, text: str, text_map: SourceMap[Span]) -> None:
+        self.text, self.map = text, text_map
         self.tokens = _TOKEN.finditer(text)
         self.token = next(self.tokens)
 
@@ -58,7 +58,7 @@ class _Parser:
         return root
 
     def _value(self, depth: int) -> Scalar | Branch:
-        self.weave.spend(1)
+        self.map.spend(1)
         closing = _CLOSING.get(self.token["mark"])
         if not closing:
             return self._scalar()

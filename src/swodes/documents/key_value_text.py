@@ -5,16 +5,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from swodes.documents.decoding import Decoded
-from swodes.documents.source_map import SourceMap, Spliced, edits_by_span
-from swodes.reading.findings import Cell, Edit, Finding, Span, apply_edits
+from swodes.documents.source_map import SourceMap, SplicedDocument, edits_by_span
+from swodes.reading.findings import Edit, Finding, apply_edits
 from swodes.rules.errors import SwodesError, quoted
+from swodes.text.structure import Block, Span
 
 # In {"name": "Shields", "value": "2D"}, the neighbour says what the value is.
 _NAMING_KEYS = {"name", "label", "skill", "stat", "attribute"}
 _VAGUE_KEYS = {"value", "dice", "code", "die_code", "dice_code", "score", "rating", "total"}
 _MOST_HEADERS = 8
 _MOST_INDENT = 20
-# What each adds to a weave at least, so that a file with too many is refused before it is parsed.
+# What each adds to the text at least, so that a file with too many is refused before it is parsed.
 KEY_PIECES, ITEM_PIECES = 6, 4
 
 
@@ -40,15 +41,13 @@ class Branch:
     entries: list[tuple[Scalar | None, "Scalar | Branch"]] = field(default_factory=list)
 
 
-class Outline(Spliced):
-    def __init__(self, source: Decoded, weave: SourceMap[Span], root: Branch) -> None:
-        self.weave = weave
-        self._values: list[Cell] = []
+class KeyValueText(SplicedDocument):
+    def __init__(self, source: Decoded, text_map: SourceMap[Span], root: Branch) -> None:
+        self.map = text_map
         self._scalars: list[Scalar] = []
         self._mappings: dict[Scalar, Branch] = {}  # that of each key
-        self._lay_out(root, (), -1)  # it only holds the file's documents or records
-        super().__init__(source, weave)
-        self.cells = self._values
+        self._lay_out(root, (), ())  # it only holds the file's documents or records
+        super().__init__(source, text_map)
 
     @abstractmethod
     def escaped(self, text: str, scalar: Scalar) -> str:
@@ -84,40 +83,39 @@ class Outline(Spliced):
                         f"{quoted(key.text)} would both be {quoted(name)}. Rename or remove one of them."
                     )
 
-    def _lay_out(self, branch: Branch, headers: tuple[str, ...], depth: int) -> None:
-        weave = self.weave
+    def _lay_out(self, branch: Branch, headers: tuple[str, ...], path: tuple[str | int, ...]) -> None:
+        text_map, depth = self.map, len(path) - 1
         names = (
             value.text
             for key, value in branch.entries
             if key and isinstance(value, Scalar) and key.text.lower() in _NAMING_KEYS
         )
         name = next(names, "")
-        for key, value in branch.entries:
-            own = headers
-            weave.gap("  " * min(depth, _MOST_INDENT))
+        for position, (key, value) in enumerate(branch.entries):
+            own, own_path = headers, (*path, key.text if key else position)
+            text_map.gap("  " * min(depth, _MOST_INDENT))
             if key:
                 label = key.text
                 own = (name, label) if name and label.lower() in _VAGUE_KEYS else (label,)
                 own = (*own, *headers)[:_MOST_HEADERS]
                 self._mappings[key] = branch
                 self._add(key)
-                weave.gap(": " if isinstance(value, Scalar) else ":\n")
+                text_map.gap(": " if isinstance(value, Scalar) else ":\n")
             elif depth >= 0:
-                weave.gap("- " if isinstance(value, Scalar) else "-\n")
+                text_map.gap("- " if isinstance(value, Scalar) else "-\n")
             if isinstance(value, Branch):
-                self._lay_out(value, own, depth + 1)
+                self._lay_out(value, own, own_path)
                 continue
-            start = weave.length
+            start = text_map.length
             self._add(value)
-            if own and weave.length > start:
-                self._values.append(Cell(start, weave.length, own))
-            weave.end_line()
+            text_map.layout.blocks.append(Block("field", start, text_map.length, own, own_path))
+            text_map.end_line()
 
     def _add(self, scalar: Scalar) -> None:
         if scalar.runs:
             self._scalars.append(scalar)
         for text, origin in scalar.runs:
             if origin:
-                self.weave.run(text, origin)
+                self.map.run(text, origin)
             else:
-                self.weave.gap(text)
+                self.map.gap(text)

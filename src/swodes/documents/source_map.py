@@ -1,19 +1,21 @@
-"""One text woven from many pieces of a file, and the way back from an edit to those pieces."""
+"""One text made from many pieces of a file, and the way back from an edit to those pieces."""
 
 import re
 from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import Generic, TypeVar
 
 from swodes.documents.decoding import Decoded, check_size
 from swodes.documents.document import Document
-from swodes.reading.findings import Cell, Edit, Finding, Place, Span, apply_edits
+from swodes.documents.layout import Layout
+from swodes.reading.findings import Edit, Finding, Place, apply_edits
 from swodes.reading.places import Lines
-from swodes.reading.tables import cells_of
 from swodes.rules.errors import SwodesError
 from swodes.rules.limits import MOST_NESTING
+from swodes.text.structure import Span, Structure
 
 # Keeps a file of tiny cells or runs, though within the limit on its size, from filling the memory.
 MOST_PIECES = 3_000_000
@@ -47,10 +49,10 @@ class SourceMap(Generic[Origin]):
     def __init__(self) -> None:
         self.length = 0
         self.last = "\n"
+        self.layout = Layout()
         self.origins: list[Origin] = []
         self._starts, self._ends = array("q"), array("q")
         self._pieces: list[str] = []
-        self._grids: list[list[list[Span]]] = []
         self._count = 0
 
     def run(self, text: str, origin: Origin) -> None:
@@ -76,20 +78,9 @@ class SourceMap(Generic[Origin]):
         if self.last != "\n":
             self.gap("\n")
 
-    def grid(self, rows: list[list[Span]]) -> None:
-        self._grids.append(rows)
-
-    def finish(self) -> tuple[str, list[Cell]]:
-        """The text, and the cells of its grids."""
-        text = "".join(self._pieces)
-        self._pieces = [text]
-        found = (cell for rows in self._grids for cell in cells_of(text, rows) if cell.start < cell.end)
-        cells: list[Cell] = []
-        for cell in sorted(found, key=lambda cell: cell.start):
-            if not cells or cells[-1].end <= cell.start:  # a merged cell is given once for each column
-                cells.append(cell)
-        self._grids = []
-        return text, cells
+    def text(self) -> str:
+        self._pieces = ["".join(self._pieces)]
+        return self._pieces[0]
 
     def locate(self, offset: int) -> tuple[Origin, int, int]:
         """The origin of the run at or before the offset, how far into it the offset lies, and its length."""
@@ -124,24 +115,34 @@ class SourceMap(Generic[Origin]):
 
 
 class MappedDocument(Document, Generic[Origin]):
-    """A document made of a weave."""
+    """A document whose text is pieced together from its file."""
 
-    def __init__(self, weave: SourceMap[Origin]) -> None:
-        self.weave = weave
-        text, self.cells = weave.finish()
-        super().__init__(text)
+    def __init__(self, text_map: SourceMap[Origin]) -> None:
+        self.map = text_map
+        super().__init__(text_map.text())
+
+    @cached_property
+    def structure(self) -> Structure:
+        return self.map.layout.finish(self.text)
+
+    @property
+    def cells(self):  # type: ignore  # until its last users take the structure
+        from swodes.reading.findings import Cell
+
+        kinds = ("cell", "field")
+        return [Cell(b.start, b.end, b.headers) for b in self.structure.blocks if b.kind in kinds]
 
 
-class Spliced(MappedDocument[Span]):
+class SplicedDocument(MappedDocument[Span]):
     """A text file with a syntax of its own. Each run's origin is a span of the file's characters."""
 
-    def __init__(self, source: Decoded, weave: SourceMap[Span]) -> None:
-        super().__init__(weave)
+    def __init__(self, source: Decoded, text_map: SourceMap[Span]) -> None:
+        super().__init__(text_map)
         self.source = source
         self._lines = Lines(source.text)
 
     def place(self, offset: int) -> Place:
-        if not self.weave.origins:
+        if not self.map.origins:
             return self._lines.place(0)
         return self.place_in_source(self._source_span(offset)[0])
 
@@ -150,7 +151,7 @@ class Spliced(MappedDocument[Span]):
         return replace(finding, start=first[0], end=last[1])
 
     def _source_span(self, offset: int) -> Span:
-        (start, end), within, length = self.weave.locate(offset)
+        (start, end), within, length = self.map.locate(offset)
         return (start + within, start + within + 1) if length == end - start else (start, end)
 
     def place_in_source(self, offset: int) -> Place:
@@ -159,7 +160,7 @@ class Spliced(MappedDocument[Span]):
     def source_edits(self, findings: Iterable[Finding], escape: Callable[[str, int], str]) -> list[Edit]:
         """The edits as the file needs them. `escape` is told the new text and where in the file it goes."""
         result: list[Edit] = []
-        for (start, end), old, edits in self.weave.changes(self.text, findings):
+        for (start, end), old, edits in self.map.changes(self.text, findings):
             if len(old) == end - start:
                 result += (
                     Edit(start + edit.start, start + edit.end, escape(edit.text, start)) for edit in edits

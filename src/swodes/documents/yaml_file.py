@@ -7,11 +7,12 @@ from dataclasses import dataclass
 import yaml
 
 from swodes.documents.decoding import Decoded
-from swodes.documents.key_value_text import ITEM_PIECES, KEY_PIECES, Branch, Outline, Scalar
+from swodes.documents.key_value_text import ITEM_PIECES, KEY_PIECES, Branch, KeyValueText, Scalar
 from swodes.documents.source_map import LOOKS_LIKE_DICE, SourceMap, check_nesting, check_pieces
-from swodes.reading.findings import Edit, Finding, Span
+from swodes.reading.findings import Edit, Finding
 from swodes.rules.errors import SwodesError
 from swodes.rules.limits import MOST_NESTING
+from swodes.text.structure import Span
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _RESOLVER = yaml.resolver.Resolver()
@@ -41,16 +42,16 @@ class _Open:
     wants_key: bool = True
 
 
-class YamlFile(Outline):
+class YamlFile(KeyValueText):
     def __init__(self, source: Decoded) -> None:
         count = source.text.count
         check_pieces(max(count("\n") + count(","), KEY_PIECES * count(": "), ITEM_PIECES * count("- ")))
-        weave: SourceMap[Span] = SourceMap()
+        text_map: SourceMap[Span] = SourceMap()
         # A value that an alias uses under another key, and where that alias is.
         self._shared: list[tuple[Scalar, int]] = []
         self._number_tags: dict[Scalar, Span] = {}  # which 15 [5] would make untrue
         try:
-            root = self._parse(source.text, weave)
+            root = self._parse(source.text, text_map)
         except (yaml.YAMLError, ValueError) as error:
             mark = getattr(error, "problem_mark", None)
             cause = getattr(error, "problem", None) or "it holds a character that YAML forbids"
@@ -62,9 +63,9 @@ class YamlFile(Outline):
                 "Mend it, or name it .txt to convert it as text."
             ) from error
         self.is_prose = all(isinstance(value, Scalar) for _, value in root.entries)
-        super().__init__(source, weave, root)
+        super().__init__(source, text_map, root)
 
-    def _parse(self, text: str, weave: SourceMap[Span]) -> Branch:
+    def _parse(self, text: str, text_map: SourceMap[Span]) -> Branch:
         stack = [_Open(Branch(), is_mapping=False, in_brackets=False)]
         anchors: dict[str | None, tuple[Scalar, str]] = {}
         # The two parsers count a second byte-order mark differently.
@@ -74,7 +75,7 @@ class YamlFile(Outline):
             if not isinstance(event, yaml.NodeEvent):
                 continue
             assert event.start_mark and event.end_mark
-            weave.spend(1)
+            text_map.spend(1)
             parent, start = stack[-1], event.start_mark.index
             label = parent.key.text if parent.key else ""
             node: Scalar | Branch

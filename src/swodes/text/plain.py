@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from swodes.reading.headers import is_label
 from swodes.text.inline import Styles
 from swodes.text.structure import Block, Structure, trimmed
+from swodes.text.vocabulary import TERMS
 
 _LINES = re.compile(r"\S[^\n]*+(?:\n[ \t\xa0]*+\S[^\n]*+)*+")
 _RULE = r"(?:[-_=*~─] ?){3,200}+[ \r]*+$"
@@ -14,7 +14,9 @@ _BULLET = r"(?:[•▪◦●■]|\[\*\]|[-*+–](?= +[^\d\s])|(?P<number>[0-9]{1
 _BREAK = re.compile(rf"^(?P<indent>[ \t]*+)(?:(?P<rule>{_RULE})|{_BULLET})", re.MULTILINE)
 _TITLE = re.compile(r"[\"“]?[^\W_](?:[^\n\t:;.,=|]|[.,](?=.)){1,58}(?<![-–\xad/+])")
 _NOT_A_TITLE = re.compile(r"(?<![\w-])[0-9]+ ?[Dd](?![\w-])|[a-z]{3}\. |^[\W\d]*\w?$|^[0-9]+ [a-z]")
-_CHAPTER = re.compile(r"(?i)(?:chapter|episode|part|appendix|act) (?:[0-9]+|[a-z]{1,9})(?:[:.] [^\n.]{1,60})?")
+_CHAPTER = re.compile(
+    r"(?i)(?:chapter|episode|part|appendix|act) (?:[0-9]+|[a-z]{1,9})(?:[:.] [^\n.]{1,60})?"
+)
 _LONG_LOWER_CASE = re.compile(r"(?<![^\s])(?!with|from|into|over|upon|without|versus)[a-z]{4}")
 
 
@@ -52,7 +54,9 @@ def _stretch(text: str, start: int, end: int, opened: re.Match[str] | None) -> I
         yield Block("item", start, end, depth=depth, numbered=bool(opened["number"]))
         return
     line_end = found if (found := text.find("\n", start, end)) >= 0 else end
-    if line_end - start < 80 and (depth := _heading_depth(text[start:line_end].rstrip(), text, line_end, end)):
+    if line_end - start < 80 and (
+        depth := _heading_depth(text[start:line_end].rstrip(), text, line_end, end)
+    ):
         yield Block("heading", *trimmed(text, start, line_end), depth=depth)
         start, end = trimmed(text, line_end, end)
     if start < end:
@@ -65,9 +69,15 @@ def _heading_depth(line: str, text: str, line_end: int, end: int) -> int:
         return 0
     if _CHAPTER.fullmatch(line):
         return 1
+    return 2 if is_title(line) else 0
+
+
+def is_title(line: str) -> bool:
+    """Whether a line reads as a title: short, in title case, and no part of a stat block."""
     if not _TITLE.fullmatch(line) or _NOT_A_TITLE.search(line) or _LONG_LOWER_CASE.search(line):
-        return 0
-    return 0 if is_label(line) else 2
+        return False
+    term = TERMS.get(line.lower())
+    return not term or term.role in ("weapon", "armour", "section", "identity", "notes")
 
 
 def _underlines(text: str, above: Block, rule: re.Match[str]) -> bool:

@@ -3,18 +3,24 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import zip_longest
 from operator import attrgetter
 
-from swodes.reading.headers import is_label
 from swodes.text.structure import Block, Span, Structure, trimmed
+from swodes.text.vocabulary import term_of
 
 # A span for each column of each row. A merged cell repeats its span.
 Grid = Sequence[Sequence[Span]]
 
 _CODE = re.compile(r"[0-9] ?[DdW](?![^\W\d_])")
+_NUMBER = re.compile(r"[-+]?[0-9]+(?:[-–][0-9]+|\+)?")
 _SKILL_HEADER = re.compile(r"(?i)\W*skills?\W+(?:(?:dice|die|code|level|rating|value)\W*)+")
 _LONGEST_HEADER = 120
+_LONGEST_LABEL = 40
+# Labels of these roles say what a code is. Those of the second kind are as often a cell's value.
+_RATED = ("statistic", "skill", "general", "damage", "body", "weapon", "device", "armour", "either", "budget")
+_VALUES = ("", "skill", "weapon", "either", "armour")
 
 _BAR_OR_TAB = re.compile(r"[|\t]")
 _BAR = re.compile(r"(?<!\\)\|")
@@ -32,34 +38,34 @@ _HTML_PART = re.compile(r"<(/?table|tr|t[dh])\b[^<>]{0,200}>", re.IGNORECASE)
 
 
 def table_cells(book: Structure, grid: Grid, table: int) -> list[Block]:
-    """Each filled cell with its headers: its column's, then a label to its left, then its row's."""
+    """Each filled cell with its headers: its column's, a label to its left, its row's, then its group's."""
     cells: list[Block] = []
     header: list[str] = []
-    has_data = False
+    has_data, group = False, ""
     wide = any(len(row) > 1 for row in grid)
-    margin = min((column for row in grid for column, (start, end) in enumerate(row) if start < end), default=0)
+    margin = min((at for row in grid for at, (start, end) in enumerate(row) if start < end), default=0)
     for number, row in enumerate(grid):
         words = [book.shown(start, min(end, start + _LONGEST_HEADER)).strip() for start, end in row]
-        filled = [column for column, word in enumerate(words) if word.strip("-:")]
-        if not filled:
+        filled = [column for column, word in enumerate(words) if word]
+        if not any(word.strip("-:") for word in words):
             continue
-        alone = row[filled[0]] == row[filled[-1]]
-        is_title = wide and alone and (filled[0] == margin or not header) and not _CODE.search(words[filled[0]])
+        first = filled[0]
+        alone = wide and row[first] == row[filled[-1]]
+        is_title = alone and (first == margin or not header) and not _CODE.search(words[first])
         is_header = not is_title and _is_header(words, header, has_data)
         if is_header:
             # Below a row of group names, a column with no name of its own keeps its group's.
-            header = [
-                word or ("" if has_data else old) for word, old in zip_longest(words, header, fillvalue="")
-            ]
+            pairs = zip_longest(words, header, fillvalue="")
+            header = [word or ("" if has_data else old) for word, old in pairs]
+            group = group if cells and cells[-1].is_title else ""
+        group = words[first] if is_title else group
         has_data = bool(header) and not is_header
-        for column, word in enumerate(words):
-            if not word:
-                continue
-            if column and row[column] == row[column - 1]:
+        for column in filled:
+            if column > first and row[column] == row[column - 1]:
                 cells[-1] = cells[-1]._replace(columns=cells[-1].columns + 1)
                 continue
             above = header[column] if column < len(header) and not (is_header or is_title) else ""
-            headers = () if is_header or is_title else _headers(words, column, filled[0], above, header)
+            headers = () if is_header or is_title else _headers(words, column, first, above, header, group)
             start, end = trimmed(book.text, *row[column])
             cells.append(
                 Block("cell", start, end, headers, (), table, number, column, 1, above, is_header, is_title)
@@ -67,30 +73,42 @@ def table_cells(book: Structure, grid: Grid, table: int) -> list[Block]:
     return cells
 
 
-def _headers(words: list[str], column: int, first: int, above: str, header: list[str]) -> tuple[str, ...]:
+def _headers(
+    words: list[str], column: int, first: int, above: str, header: list[str], group: str
+) -> tuple[str, ...]:
     if header and _SKILL_HEADER.fullmatch(f"{header[0]} {above}"):
         above = "skill"  # so that a row called Shields is read as the skill
     left = words[column - 1] if column > first + 1 else ""
-    beside = left if left[:1].isalpha() and not is_label(above) and is_label(left) else ""
-    return tuple(filter(None, (above, beside, words[first] if column > first else "")))
+    if _role(above) in _RATED:
+        left = group = ""
+    beside, over = (name if _role(name) in _RATED else "" for name in (left, group))
+    return tuple(filter(None, (above, beside, words[first] if column > first else "", over)))
 
 
 def _is_header(words: list[str], header: list[str], has_data: bool) -> bool:
     names = [word for word in words[1:] or words if word]
-    if not names or any(_CODE.search(name) for name in names):  # a title, or data
+    if not names or _NUMBER.fullmatch(words[0]) or any(_CODE.search(name) for name in names):
         return False
-    if 2 * sum(name[0].isdigit() or name[0] in "+-" for name in names) > len(names):
+    if 2 * sum(name[0].isdigit() or name[0] in "+-" or len(name) > 60 for name in names) > len(names):
         return False
     if not header:
         return True
-    labels = sum(map(is_label, names))
-    if labels and not any(map(is_label, header)) and (not has_data or 2 * labels > len(names) > 1):
+    roles = [_role(word) for word in words if word]
+    if words[0] != header[0] and all(role in _VALUES for role in roles[1:]) and roles[0] != "identity":
+        return False
+    labels = sum(map(bool, roles))
+    if not any(map(_role, header)) and labels and (not has_data or 2 * labels > len(roles) > 1):
         return True
-    # A new table, or a second header row, is mostly labels or repeats the old headers.
-    like_header = sum(is_label(word) or word in header for word in words if word)
-    return (bool(labels) or words == header) and (
-        2 * like_header > len(names) + 1 or (not has_data and labels > 1)
-    )
+    # A second row of headers stands under one with gaps. A new table is mostly labels or the old headers.
+    if not has_data:
+        return labels > 1 and len(set(header) - {""}) < len(words)
+    return 2 * sum(bool(_role(word)) or word in header for word in words if word) > len(names) + 1
+
+
+@lru_cache(maxsize=4096)
+def _role(words: str) -> str:
+    term = term_of(words.partition("(")[0]) if words[:1].isalpha() and len(words) < _LONGEST_LABEL else None
+    return term.role if term else ""
 
 
 def with_typed_tables(book: Structure) -> Structure:

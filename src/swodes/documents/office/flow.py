@@ -6,10 +6,12 @@ from functools import cached_property
 from typing import NamedTuple
 
 from swodes.documents.grid import Grid
-from swodes.documents.office.package import Draft, Element, Package, local_name
+from swodes.documents.office.package import Draft, Element, Package, attribute, local_name
+from swodes.documents.office.styles import Style
 from swodes.documents.source_map import MappedDocument, SourceMap
 from swodes.reading.findings import Finding, Place, apply_edits
 from swodes.reading.places import Lines
+from swodes.text.structure import Block
 
 MOST_INDENT = 8
 
@@ -21,7 +23,7 @@ class Slot(NamedTuple):
     after: bool = False
 
 
-class Flow(MappedDocument[Slot]):
+class FlowDocument(MappedDocument[Slot]):
     PARAGRAPHS: tuple[str, ...]
     TABLE: str
     ROW: str
@@ -30,19 +32,19 @@ class Flow(MappedDocument[Slot]):
 
     def __init__(self, package: Package, parts: Sequence[str]) -> None:
         self.package = package
-        self.weave = SourceMap()
+        self.map = SourceMap()
         self.twins: dict[Element, Element] = {}  # a second copy of a text, which must change with it
         self.asides: list[Element] = []  # boxes and notes, read once their paragraph or table has ended
         self._roots = {part: package.xml(part) for part in parts}
         for root in self._roots.values():
             self._block(root, None)
-            self.weave.gap("\n" if self.weave.length else "")
-        super().__init__(self.weave)
+            self.map.gap("\n" if self.map.length else "")
+        super().__init__(self.map)
         self._lines = Lines(self.text)
 
     @abstractmethod
-    def paragraph(self, element: Element) -> None:
-        """SourceMap in a paragraph's text, without ending the line."""
+    def paragraph(self, element: Element) -> Block:
+        """Add a paragraph's text, without ending the line, and return its block."""
 
     @abstractmethod
     def columns(self, cell: Element) -> int: ...
@@ -53,17 +55,33 @@ class Flow(MappedDocument[Slot]):
     def skipped_columns(self, row: Element) -> int:
         return 0
 
+    def picture(self, name: str) -> bytes | None:
+        return self.package.picture(name)
+
+    def paragraph_block(self, start: int, style: Style, list_depth: int, *, numbered: bool) -> Block:
+        """The block of the paragraph that has just been added."""
+        if style.heading:
+            return Block("heading", start, self.map.length, depth=min(style.heading, 6))
+        if list_depth:
+            return Block("item", start, self.map.length, depth=list_depth, numbered=numbered)
+        return Block("paragraph", start, self.map.length, quoted=bool(style.quoted))
+
+    def add_run(self, text: str, slot: Slot, style: Style) -> None:
+        start = self.map.length
+        self.map.run(text, slot)
+        self.map.layout.add_style(start, self.map.length, bold=bool(style.bold), italic=bool(style.italic))
+
     def place(self, offset: int) -> Place:
         """These formats have no fixed pages, so the line is that of `-o book.txt`."""
         line = self._lines.place(offset).line
-        if not self.weave.origins:
+        if not self.map.origins:
             return Place("", line)
-        slot, within, _ = self.weave.locate(offset)
+        slot, within, _ = self.map.locate(offset)
         return Place(f"{self._keys[slot.element]}{'+' * slot.after}:{within}", line)
 
     def write(self, findings: Sequence[Finding]) -> bytes:
         changes = [
-            (slot, apply_edits(old, edits)) for slot, old, edits in self.weave.changes(self.text, findings)
+            (slot, apply_edits(old, edits)) for slot, old, edits in self.map.changes(self.text, findings)
         ]
         changes += [
             (Slot(self.twins[slot.element]), new) for slot, new in changes if slot.element in self.twins
@@ -75,7 +93,7 @@ class Flow(MappedDocument[Slot]):
 
     @cached_property
     def _keys(self) -> dict[Element, str]:
-        used = {slot.element for slot in self.weave.origins}
+        used = {slot.element for slot in self.map.origins}
         return {
             element: f"{part}:{number}"
             for part, root in self._roots.items()
@@ -84,18 +102,20 @@ class Flow(MappedDocument[Slot]):
         }
 
     def _block(self, element: Element, grid: Grid | None) -> None:
-        name, weave = local_name(element), self.weave
+        name, text_map = local_name(element), self.map
         if name in self.PARAGRAPHS:
             if grid and not grid.at_cell_start:
-                weave.end_line()
-            self.paragraph(element)
-            weave.gap("" if grid else "\n")
+                text_map.end_line()
+            text_map.layout.blocks.append(self.paragraph(element))
+            text_map.gap("" if grid else "\n")
         elif name not in self.SKIPPED:
+            if name == "image":  # OpenDocument's, in a frame
+                text_map.layout.add_picture(text_map.length, attribute(element, "href"))
             inner = grid
             if name == self.TABLE:
                 if grid:
                     grid.holds_table = True
-                inner = Grid(weave)
+                inner = Grid(text_map)
             elif grid and name == self.ROW:
                 grid.row()
                 if skipped := self.skipped_columns(element):

@@ -25,6 +25,7 @@ Element: TypeAlias = "etree._Element"
 MOST_MARKUP = 5_000_000
 MOST_XML = 200 * MB
 MOST_MEMBERS = 50_000
+MOST_PICTURE = 50 * MB
 DAMAGED = "is damaged or cut short. Get a fresh copy, or open it in its own program and save it again."
 
 _TOO_DEEP = etree.XPath(f"boolean({'/*' * (MOST_NESTING + 1)})")
@@ -91,6 +92,13 @@ class Package:
                 )
             with self._zip.open(member) as file:
                 return file.read(member.file_size + 1)
+
+    def picture(self, part: str) -> bytes | None:
+        member = self._members.get(part.lower())
+        if not member or member.file_size > MOST_PICTURE:
+            return None
+        with _unzipping():
+            return self._zip.read(member)
 
     def xml(self, part: str) -> Element:
         if part not in self._trees:

@@ -20,8 +20,9 @@ from swodes.documents.office.package import (
     whole_number,
 )
 from swodes.documents.source_map import LOOKS_LIKE_DICE, MappedDocument, SourceMap
-from swodes.reading.findings import Edit, Finding, Place, Span, apply_edits
+from swodes.reading.findings import Edit, Finding, Place, apply_edits
 from swodes.rules.errors import SwodesError
+from swodes.text.structure import Block, Span
 
 _CHARACTER_CODE = re.compile(r"_x00[01][0-9A-Fa-f]_")  # how Excel spells a control character
 _DICE_FORMAT = re.compile(r'[0#](?:" ?D6?(?![A-Za-z])|\\D(?!\\[A-Za-z]))')  # shows 4 as 4D
@@ -51,7 +52,7 @@ class Workbook(MappedDocument[_Origin]):
 
     def __init__(self, package: Package, main: str) -> None:
         self.package = package
-        self.weave = SourceMap()
+        self.map = SourceMap()
         self._formulas: list[Element] = []
         self._with_dice: list[str] = []
         self._tables: dict[str, list[Element]] = {}
@@ -64,7 +65,7 @@ class Workbook(MappedDocument[_Origin]):
         for sheet in package.xml(main).iter("{*}sheet"):
             if part := sheets.pop(attribute(sheet, "id"), None):
                 self._sheet(sheet.get("name", ""), part)
-        super().__init__(self.weave)
+        super().__init__(self.map)
         if self._with_dice:
             self.warn(formula_warning(self._with_dice))
         styles = (package.xml(part) for _, kind, part in related if kind == "styles" and part in package)
@@ -73,17 +74,17 @@ class Workbook(MappedDocument[_Origin]):
             self.warn("Numbers that only a cell format shows with a D are not converted. Type them as codes.")
 
     def place(self, offset: int) -> Place:
-        if not self.weave.origins:
+        if not self.map.origins:
             return Place("")
-        (cell, index), within, _ = self.weave.locate(offset)
+        (cell, index), within, _ = self.map.locate(offset)
         return Place(f"{cell.sheet}!{cell.name}:{index}:{within}", cell.row)
 
     def where(self, finding: Finding) -> str:
-        cell = self.weave.locate(finding.start)[0][0]
+        cell = self.map.locate(finding.start)[0][0]
         return f"{cell.sheet}!{cell.name}"
 
     def _sheet(self, sheet: str, part: str) -> None:
-        weave = self.weave
+        text_map = self.map
         rows: list[tuple[int, dict[int, Element]]] = []
         number = 0
         for row in self.package.xml(part).iterfind("{*}sheetData/{*}row"):
@@ -104,15 +105,15 @@ class Workbook(MappedDocument[_Origin]):
             for column in columns:
                 if column > last:
                     break
-                weave.gap("\t" if spans else "")
-                start = weave.length
+                text_map.gap("\t" if spans else "")
+                start = text_map.length
                 if column in cells:
                     self._cell(sheet, number, cell_name(number, column), cells[column])
-                spans.append((start, weave.length))
+                spans.append((start, text_map.length))
             grid.append(spans)
-            weave.gap("\n")
-        weave.grid(grid)
-        weave.gap("\n")
+            text_map.gap("\n")
+        text_map.layout.grids.append(grid)
+        text_map.gap("\n")
         self._attachments(sheet, part)
 
     def _cell(self, sheet: str, row: int, name: str, element: Element) -> None:
@@ -141,21 +142,23 @@ class Workbook(MappedDocument[_Origin]):
                 self._tables.setdefault(sheet, []).append(root)
             for number, holder in enumerate(root.iter("{*}text" if kind == "comments" else "{*}p"), 1):
                 noted = attribute(holder.getparent(), "ref")
+                start = self.map.length
                 self._add(
                     _Cell(sheet, f"{noted} note" if noted else f"text box {number}", None, holder, holder)
                 )
-                self.weave.gap("\n\n")
+                self.map.layout.blocks.append(Block("paragraph", start, self.map.length))
+                self.map.gap("\n\n")
 
     def _add(self, cell: _Cell) -> None:
         for index, element in enumerate(_texts(cell.holder)):
             text = _CHARACTER_CODE.sub(lambda code: " " * len(code[0]), element.text or "")
             if element is cell.holder:  # a number, which some programs write as 5.0
                 text = text.removesuffix(".0")
-            self.weave.run(text, (cell, index))
+            self.map.run(text, (cell, index))
 
     def write(self, findings: Sequence[Finding]) -> bytes:
         changes: dict[_Cell, dict[int, list[Edit]]] = {}
-        for (cell, index), _, edits in self.weave.changes(self.text, findings):
+        for (cell, index), _, edits in self.map.changes(self.text, findings):
             changes.setdefault(cell, {})[index] = edits
         columns = {cell: column for cell in changes if (column := self._table_column(cell)) is not None}
         uses = [*self._formulas, *self._table_formulas()] if columns else []
