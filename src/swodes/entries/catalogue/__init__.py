@@ -1,0 +1,1 @@
+"""Finds a book's weapons, armour, gear and Force powers."""
