@@ -134,23 +134,23 @@ def test_a_dice_code_is_converted_as_its_field_needs(campaign):
 
 
 def test_an_imported_file_is_exported_with_its_comments_and_changes(campaign):
-    found = import_export.imported("# Painted blue.\n" + to_toml(character()))
+    found = import_export.read_members("# Painted blue.\n" + to_toml(character()))
     (ash,) = campaign.do(GM, None, members.import_members, found)
     campaign.do(GM, None, members.award_points, [ash], 1, "skill")
-    text = import_export.exported(campaign.state.member(ash))
+    text = import_export.export_member(campaign.state.member(ash))
     assert b"# Painted blue." in text
     assert from_toml(text) == campaign.state.character(ash)
 
 
 def test_a_pasted_stat_block_is_converted():
-    (found,) = import_export.imported("Tam Orlo. All stats are 2D except: blaster 4D+2, dodge 3D. Move: 10.")
+    (found,) = import_export.read_members("Tam Orlo. All stats are 2D except: blaster 4D+2, dodge 3D. Move: 10.")
     assert (found.name, found.character.skills[0].level) == ("Tam Orlo", 11)
     with pytest.raises(SwodesError, match="No character"):
-        import_export.imported("Dear diary")
+        import_export.read_members("Dear diary")
 
 
 def test_namesakes_and_odd_names_each_get_a_file():
-    packed = import_export.archive(Member.of(character(name)) for name in ("../A", "a", "?"))
+    packed = import_export.export_archive(Member.of(character(name)) for name in ("../A", "a", "?"))
     assert zipfile.ZipFile(io.BytesIO(packed)).namelist() == [
         "cast/a.toml",
         "cast/a-2.toml",

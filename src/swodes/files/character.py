@@ -42,6 +42,10 @@ _GEAR_HELP = """\
 # skills = ["droid repair"]"""
 
 
+class NotToml(SwodesError):
+    """The file is no text at all, so it may be a book."""
+
+
 def read_member(path: Path) -> CastMember:
     data = read_whole(path, MOST_BYTES)
     with prefix_errors(path):
@@ -218,7 +222,7 @@ def _decoded(source: str | bytes) -> str:
     try:
         return decode(source).text
     except SwodesError as error:
-        raise SwodesError("It is not a TOML file. `swodes cast` lifts characters from a book.") from error
+        raise NotToml("It is not a TOML file.") from error
 
 
 def _unix(text: str) -> str:
@@ -233,7 +237,7 @@ def _syntax_message(error: str, text: str) -> str:
     if "overwrite" in cause or "twice" in cause:
         mend = "It is there twice. Keep one."
     elif re.search(r"=\s*[-+]?\d+[Dd]", line):
-        mend = "Write a number, not a dice code: `swodes level 4D+2` converts one."
+        mend = "Write a number, not a dice code: the level 4D+2 is 11."
     elif re.search("[“”‘’]", line):
         mend = 'Use straight quotes, as in name = "Mara".'
     else:

@@ -35,7 +35,7 @@ _BY_STATISTIC = ("statistics", "base", "maximums", "ranges")
 _LARGEST = {"skill_points": MOST_POINTS, "points": MOST_POINTS, "credits": MOST_CREDITS, "cost": MOST_CREDITS}
 _COUNTS = ("force_points", "dark_side_points", "cost")
 _NEW_IN_VERSION_2 = {"powers", "credits", "credit_ledger", "template", "suggested_skills", "story"}
-_NEW_IN_VERSION_2_ROWS = {"cost", "stowed", "stun_adds_strength"}
+_NEW_IN_VERSION_2_TABLES = {"cost", "stowed", "stun_adds_strength", "given"}
 _SKILLS = tuple[Skill, ...]
 
 
@@ -52,8 +52,9 @@ def kind_of(member: CastMember) -> str:
 def to_dict(member: CastMember) -> dict[str, Any]:
     """Fit for JSON and TOML. Defaults are left out, and the version is the lowest that can hold it."""
     plain = _record_out(member)
-    items = (item for part in ("weapons", "armour", "gear") for item in plain.get(part, ()))
-    newer = _NEW_IN_VERSION_2 & plain.keys() or any(_NEW_IN_VERSION_2_ROWS & item.keys() for item in items)
+    items = [item for part in ("weapons", "armour", "gear") for item in plain.get(part, ())]
+    items.append(plain.get("creation", {}))
+    newer = _NEW_IN_VERSION_2 & plain.keys() or any(_NEW_IN_VERSION_2_TABLES & item.keys() for item in items)
     return {"version": 2 if newer else 1, "kind": kind_of(member)} | plain
 
 

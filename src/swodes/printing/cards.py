@@ -39,6 +39,7 @@ def _character(who: Character) -> Card:
         ("Skill points", who.skill_points),
         ("Force Points", who.force_points),
         ("Dark Side Points", who.dark_side_points),
+        ("Credits", who.credits and f"{who.credits:,}"),
     )
     trained = [
         (titled(name or "other skills"), _skills(wording.skills_under(who, name)))
@@ -51,7 +52,7 @@ def _character(who: Character) -> Card:
         ),
         [(name[:3], str(who.statistics.get(name, _ABSENT))) for name in STATISTICS],
         [
-            _filled(trained),
+            _filled([*trained, ("Suggested skills", joined(*who.suggested_skills))]),
             wording.weapons(who) + wording.armour(who),
             _filled(
                 [
@@ -59,10 +60,10 @@ def _character(who: Character) -> Card:
                     ("Gear", joined(*(name for name, text in wording.gear(who) if not text))),
                 ]
             ),
-            wording.abilities(who),
+            wording.abilities(who) + wording.powers(who),
         ],
         who.notes.strip(),
-        _WOUNDS,
+        () if who.template else _WOUNDS,
     )
 
 

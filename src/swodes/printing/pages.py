@@ -31,21 +31,22 @@ class Printed:
 
 def sheet(character: Character | None, *, paper: str = "a4", rules: HouseRules | None = None) -> Printed:
     """A character's sheet, or with None a blank one."""
-    return _printed("sheet", sheet_data(character, rules or HouseRules()), paper)
+    return print_layout("sheet", sheet_data(character, rules or HouseRules()), paper)
 
 
 def cards(members: Iterable[CastMember], *, paper: str = "a4") -> Printed:
     listed = [card_data(member) for member in members]
     if not listed:
         raise SwodesError("There is nobody to print a card for.")
-    return _printed("cards", {"cards": listed}, paper)
+    return print_layout("cards", {"cards": listed}, paper)
 
 
 def reference(rules: HouseRules, *, paper: str = "a4") -> Printed:
-    return _printed("reference", reference_data(rules), paper)
+    return print_layout("reference", reference_data(rules), paper)
 
 
-def _printed(layout: str, data: Mapping[str, object], paper: str) -> Printed:
+def print_layout(layout: str, data: Mapping[str, object], paper: str) -> Printed:
+    """Typeset one of the files in layouts/ with that data."""
     import typst
 
     if paper.lower() not in PAPERS:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from swodes.rules import skills
-from swodes.rules.character import STATISTICS, Armour, Character, Gear, Skill, Species, Vehicle, Weapon
+from swodes.rules.character import STATISTICS, Armour, Character, Gear, Item, Power, PowerRoll, Skill, Species, Vehicle, Weapon
 from swodes.rules.checks import check, titled
 from swodes.rules.errors import SwodesError
 from swodes.rules.weapons import skill_of, specialised
@@ -44,16 +44,23 @@ def attack(character: Character | None, weapon: Weapon) -> str:
 
 
 def damage(weapon: Weapon, strength: int | None = None) -> str:
-    if weapon.blast:
-        text = "/".join(map(str, weapon.blast))
-    elif weapon.adds_strength:
-        bonus, cap = weapon.damage or 0, weapon.maximum
-        text = joined(f"Strength {bonus:+}" if bonus else "Strength", cap is not None and f"at most {cap}")
-        if strength is not None:
-            text = f"{strength + bonus if cap is None else min(strength + bonus, cap)} ({text})"
-    else:
-        text = "" if weapon.damage is None else str(weapon.damage)
-    return joined(text, weapon.stun is not None and f"stun {weapon.stun}")
+    """Its damage and its stun setting. With a Strength, what is added to that is worked out."""
+    bands = "/".join(map(str, weapon.blast))
+    stun = "" if weapon.stun is None else str(weapon.stun)
+    if weapon.stun_adds_strength and weapon.stun is not None:
+        stun = _added_to_strength(weapon, weapon.stun, weapon.stun_level(strength))
+    if weapon.stun_only:
+        return f"{bands or stun}, stun only"
+    text = "" if weapon.damage is None else str(weapon.damage)
+    if weapon.adds_strength:
+        text = _added_to_strength(weapon, weapon.damage or 0, weapon.damage_level(strength))
+    return joined(bands or text, stun and f"stun {stun}")
+
+
+def _added_to_strength(weapon: Weapon, bonus: int, level: int | None) -> str:
+    cap = weapon.maximum
+    text = joined(f"Strength {bonus:+}" if bonus else "Strength", cap is not None and f"at most {cap}")
+    return text if level is None else f"{level} ({text})"
 
 
 def weapon_details(weapon: Weapon) -> str:
@@ -74,12 +81,33 @@ def weapon_text(weapon: Weapon, character: Character | None = None) -> str:
 
 def armour_text(armour: Armour) -> str:
     penalty = armour.dexterity and f"{armour.dexterity:+} Dexterity"
-    return joined(f"{armour.physical:+} physical", f"{armour.energy:+} energy", penalty, armour.notes)
+    figures = joined(f"{armour.physical:+} physical", f"{armour.energy:+} energy", penalty)
+    return joined(figures, armour.beyond_figures(armour.notes), armour.stowed and "stowed")
 
 
 def gear_text(gear: Gear) -> str:
     bonus = gear.bonus and joined(f"{gear.bonus:+}", " and ".join(gear.skills), between=" to ")
-    return gear.notes if bonus and bonus in gear.notes else joined(bonus, gear.notes)
+    return joined(bonus and bonus not in gear.notes and bonus, gear.notes, gear.stowed and "stowed")
+
+
+def power_text(power: Power) -> str:
+    """Its rolls and conditions, without its description."""
+    rolls = (joined(roll.skill, titled(_difficulty(roll)), between=" ") for roll in power.rolls)
+    requires = power.requires and f"requires {', '.join(power.requires)}"
+    return joined(joined(*rolls), power.kept_up and "may be kept up", power.dark_side and "dark side", requires, between="; ")
+
+
+def _difficulty(roll: PowerRoll) -> str:
+    return "(varies)" if roll.difficulty is None else str(roll.difficulty)
+
+
+def thing_text(thing: Item | Power) -> str:
+    """What any item or power does, whoever has it."""
+    if isinstance(thing, Power):
+        return power_text(thing)
+    if isinstance(thing, Weapon):
+        return weapon_text(thing)
+    return armour_text(thing) if isinstance(thing, Armour) else gear_text(thing)
 
 
 def weapons(owner: Character | Vehicle) -> Pairs:
@@ -96,9 +124,23 @@ def gear(character: Character) -> Pairs:
 
 
 def abilities(owner: Character | Species) -> Pairs:
-    return [(titled(ability.name), ability.text) for ability in owner.abilities]
+    """One that is listed as armour too gives only what the armour's line does not."""
+    suits = {one.name.casefold(): one for one in owner.armour} if isinstance(owner, Character) else {}
+    pairs = []
+    for ability in owner.abilities:
+        suit = suits.get(ability.name.casefold())
+        if (text := suit.beyond_figures(ability.text) if suit else ability.text) or not suit:
+            pairs.append((titled(ability.name), text))
+    return pairs
+
+
+def powers(character: Character) -> Pairs:
+    """Those that have nothing but a name share one line."""
+    pairs = [(titled(power.name), power_text(power)) for power in character.powers]
+    named = joined(*(name for name, text in pairs if not text))
+    return [(name, text) for name, text in pairs if text] + ([("Force powers", named)] if named else [])
 
 
 def description(character: Character) -> str:
     scale = character.scale not in ("", "character") and f"{character.scale} scale"
-    return joined(character.species, character.type, scale, character.force_sensitive and "Force-sensitive")
+    return joined(character.species, character.type, character.template and "template", scale, character.force_sensitive and "Force-sensitive")

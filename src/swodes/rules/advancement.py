@@ -152,15 +152,16 @@ def unexplained(character: Character) -> int:
 
 
 def with_statistic(character: Character, statistic: str, level: int) -> Character:
-    """Its skills, specialisations too, move with it."""
-    gain = level - character.statistics[statistic]
-    moved = tuple(
-        replace(skill, level=check_range(skill.level + gain, "level"), source="")
-        if skill.statistic == statistic and skill.kind in ("skill", "specialisation")
-        else skill
-        for skill in character.skills
-    )
-    return replace(character, statistics={**character.statistics, statistic: level}, skills=moved)
+    """Set a statistic. Its skills and specialisations move with it, or if it is new rise to at least it."""
+    was = character.statistics.get(statistic)
+
+    def moved(skill: Skill) -> Skill:
+        to = max(skill.level, level) if was is None else skill.level + level - was
+        follows = skill.statistic == statistic and skill.kind in ("skill", "specialisation")
+        return replace(skill, level=check_range(to, "level"), source="") if follows and to != skill.level else skill
+
+    statistics = {**character.statistics, statistic: level}
+    return replace(character, statistics=statistics, skills=tuple(map(moved, character.skills)))
 
 
 def with_skill(character: Character, skill: Skill, level: int) -> Character:

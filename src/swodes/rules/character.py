@@ -4,6 +4,7 @@ Every number is a SWODES number. A `source` is the D6 code that an imported numb
 A `cost` is in credits. A row's `id` is used only at the table: see `character_rows`.
 """
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
@@ -14,6 +15,15 @@ MOST_POINTS = 1_000_000_000
 MOST_CREDITS = 1_000_000_000_000
 
 SkillKind = Literal["skill", "specialisation", "advanced", "force"]
+
+_CLAUSE = re.compile(r"([,;.]\s+|^)((?:[^,;.]|[,;.](?!\s))+)")
+_PROTECTION_WORDS = frozenset(
+    re.findall(
+        r"\w+",
+        "add adds against all and armor armour attacks bonus damage dex dexterity energy for from gives "
+        "penalty physical protection provides related resist skills str strength to versus vs",
+    )
+)
 
 
 @dataclass(frozen=True)
@@ -55,6 +65,21 @@ class Weapon:
         """Whether it has no ordinary damage. Its `blast` bands, if any, then stun too."""
         return self.damage is None and self.stun is not None
 
+    def damage_level(self, strength: int | None) -> int | None:
+        """Its damage in the hands of someone with that Strength; None if it has none, or needs a Strength."""
+        if not self.adds_strength or self.stun_only:
+            return self.damage
+        return self._added(strength, self.damage or 0)
+
+    def stun_level(self, strength: int | None) -> int | None:
+        """As `damage_level`, for its stun setting."""
+        return self._added(strength, self.stun) if self.stun_adds_strength and self.stun is not None else self.stun
+
+    def _added(self, strength: int | None, bonus: int) -> int | None:
+        if strength is None:
+            return None
+        return strength + bonus if self.maximum is None else min(strength + bonus, self.maximum)
+
 
 @dataclass(frozen=True)
 class Armour:
@@ -67,6 +92,16 @@ class Armour:
     cost: int | None = None
     stowed: bool = False  # owned but not worn, so it joins no roll
     id: str = field(default="", compare=False, repr=False)
+
+    def beyond_figures(self, text: str) -> str:
+        """A description of it, without the clauses that only repeat its bonuses."""
+        figures, kept = {self.physical, self.energy, self.dexterity}, ""
+        for gap, clause in _CLAUSE.findall(text):
+            words = re.findall(r"[-+]?[0-9]+|[^\W\d]+", clause.lower().replace("−", "-"))
+            numbers = {int(word) for word in words if re.fullmatch(r"[-+]?[0-9]{1,9}", word)}
+            if not (numbers and numbers <= figures and all(w in _PROTECTION_WORDS or w[-1].isdigit() for w in words)):
+                kept += (gap if kept else "") + clause
+        return kept.strip(" .,;")
 
 
 @dataclass(frozen=True)
@@ -133,6 +168,7 @@ class Creation:
     points: int  # to add to the base scores
     maximums: Mapping[str, int] = field(default_factory=dict)  # a species' own, in place of the cap of 7
     overridden: bool = False  # the GM let the character pass the budget
+    given: Mapping[str, int] = field(default_factory=dict)  # the levels of the skills that its template had
 
 
 @dataclass(frozen=True)

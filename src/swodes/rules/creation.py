@@ -7,6 +7,7 @@ from swodes.rules import skills
 from swodes.rules.advancement import UNLEARNED, award, skill_to_raise, with_skill
 from swodes.rules.character import STATISTICS, Character, Creation, Skill, Species
 from swodes.rules.checks import find_skill, titled
+from swodes.rules.credits import add_credits
 from swodes.rules.errors import SwodesError, quoted
 from swodes.rules.house import HouseRules
 from swodes.rules.limits import check_range
@@ -27,6 +28,12 @@ class Plan:
     species: Species | str = ""  # one lifted from a book, or only a name
     type: str = ""
     force_sensitive: bool = False
+    template: Character | None = None  # gives the statistics, in place of a species and added points
+
+    @property
+    def has_own_base(self) -> bool:
+        """Whether it starts from base scores that no book or rule gave."""
+        return any(score != HUMAN_BASE for score in self.base.values())
 
 
 @dataclass(frozen=True)
@@ -61,29 +68,60 @@ def create(plan: Plan, rules: HouseRules, *, override: bool = False) -> Characte
 
 def draft(plan: Plan, rules: HouseRules) -> tuple[Character, Budget]:
     """The character so far and its budget, overspent or not. Only a wrong name or number is refused."""
-    creation, added = _creation(plan), _by_statistic(plan.added)
+    creation, placed = _creation(plan), set[str]()
+    character = _from_template(plan, plan.template, creation) if plan.template else _from_species(plan, creation)
+    # A specialisation starts at its skill, so the skills are placed first.
+    for name, levels in sorted(plan.skills.items(), key=lambda pair: ":" in pair[0]):
+        skill = skill_to_raise(character, name)
+        if skill.name in placed:
+            raise SwodesError(f"The skill {skill.name} is given twice. Give it once.")
+        if check_range(levels, f"number of levels in {skill.name}"):
+            character = with_skill(character, skill, skill.level + levels)
+            placed.add(skill.name)
+    character = award(character, rules.starting_skill_points, "Starting skill points")
+    return character, measure(character, creation, rules)
+
+
+def _from_template(plan: Plan, template: Character, creation: Creation) -> Character:
+    sensitive = plan.force_sensitive or template.force_sensitive
+    character = replace(
+        template,
+        name=plan.name.strip(),
+        statistics=_statistics(plan, creation),
+        type=plan.type.strip() or template.type or template.name,
+        skill_points=0,
+        force_points=max(template.force_points, 2 if sensitive else 1),
+        force_sensitive=sensitive,
+        move=_first_move(template.move),
+        ledger=(),
+        creation=creation,
+        credits=0,
+        credit_ledger=(),
+        template=False,
+        suggested_skills=(),
+    )
+    return add_credits(character, template.credits, "Starting credits") if template.credits > 0 else character
+
+
+def _from_species(plan: Plan, creation: Creation) -> Character:
     species = plan.species if isinstance(plan.species, Species) else Species(plan.species.strip(), {})
     human = not species.name and set(creation.base.values()) == {HUMAN_BASE}
-    character = Character(
+    return Character(
         plan.name.strip(),
-        {name: check_range(creation.base[name] + added.get(name, 0), "level") for name in STATISTICS},
+        _statistics(plan, creation),
         type=plan.type.strip(),
         species="Human" if human else species.name,
         abilities=species.abilities,
         force_points=2 if plan.force_sensitive else 1,
         force_sensitive=plan.force_sensitive,
-        move=species.move.partition("/")[0].strip() if _is_range(species.move) else species.move or "10",
+        move=_first_move(species.move),
         creation=creation,
     )
-    # A specialisation starts at its skill, so the skills are placed first.
-    for name, levels in sorted(plan.skills.items(), key=lambda placed: ":" in placed[0]):
-        skill = skill_to_raise(character, name)
-        if skill in character.skills:
-            raise SwodesError(f"The skill {skill.name} is given twice. Give it once.")
-        if check_range(levels, f"number of levels in {skill.name}"):
-            character = with_skill(character, skill, skill.level + levels)
-    character = award(character, rules.starting_skill_points, "Starting skill points")
-    return character, measure(character, creation, rules)
+
+
+def _statistics(plan: Plan, creation: Creation) -> dict[str, int]:
+    added = _by_statistic(plan.added)
+    return {name: check_range(creation.base[name] + added.get(name, 0), "level") for name in STATISTICS}
 
 
 def measure(character: Character, creation: Creation, rules: HouseRules) -> Budget:
@@ -111,9 +149,10 @@ def measure(character: Character, creation: Creation, rules: HouseRules) -> Budg
         )
     placed = 0
     for skill in character.skills:
-        levels = _free_levels(character, skill)
+        given = creation.given.get(skill.name)
+        levels = _free_levels(character, skill) if given is None else skill.level - given
         placed += max(0, levels)
-        breaches += _skill_breach(skill, levels, rules)
+        breaches += _skill_breach(skill, levels, rules, learned=given is not None)
     if placed > rules.starting_skill_levels:
         breaches.append(
             f"The starting skills take {placed} free levels, but there are {rules.starting_skill_levels}: "
@@ -130,9 +169,10 @@ def statistic_named(name: str) -> str:
     raise SwodesError(f"{quoted(name)} is not a statistic. {hint}")
 
 
-def _is_range(move: str) -> bool:
-    least, _, most = move.partition("/")
-    return least.strip().isdigit() and most.strip().isdigit()
+def _first_move(move: str) -> str:
+    """The foot of a range such as 10/12."""
+    least, _, most = (part.strip() for part in move.partition("/"))
+    return least if least.isdigit() and most.isdigit() else move or "10"
 
 
 def _free_levels(character: Character, skill: Skill) -> int:
@@ -144,9 +184,9 @@ def _free_levels(character: Character, skill: Skill) -> int:
     return skill.level - character.statistics.get(skill.statistic or "", UNLEARNED)
 
 
-def _skill_breach(skill: Skill, levels: int, rules: HouseRules) -> list[str]:
+def _skill_breach(skill: Skill, levels: int, rules: HouseRules, *, learned: bool) -> list[str]:
     name = titled(skill.name)
-    if skill.kind in ("advanced", "force"):
+    if skill.kind in ("advanced", "force") and not learned:
         cost = rules.learn_force_cost if skill.kind == "force" else rules.learn_advanced_cost
         return [
             f"{name} has no statistic under it: it is learned for {cost} skill points, not with free levels."
@@ -167,7 +207,17 @@ def _by_statistic(numbers: Mapping[str, int]) -> dict[str, int]:
     return found
 
 
+def _template_creation(plan: Plan, template: Character) -> Creation:
+    if plan.base or plan.species:
+        raise SwodesError(f"{template.name} has statistics of its own. Give a template or a species, not both.")
+    if missing := [titled(name) for name in STATISTICS if name not in template.statistics]:
+        raise SwodesError(f"The template {template.name} has no {' or '.join(missing)}. Add that to it first.")
+    return Creation(dict(template.statistics), 0, given={skill.name: skill.level for skill in template.skills})
+
+
 def _creation(plan: Plan) -> Creation:
+    if plan.template:
+        return _template_creation(plan, plan.template)
     base = dict.fromkeys(STATISTICS, HUMAN_BASE) | _by_statistic(plan.base)
     species = plan.species
     if not isinstance(species, Species):
@@ -177,7 +227,7 @@ def _creation(plan: Plan) -> Creation:
     for name in STATISTICS:
         if name not in species.ranges:
             raise SwodesError(
-                f"The species {species.name} has no range for {titled(name)}. Add it to its file."
+                f"The species {species.name} has no range for {titled(name)}. Add it."
             )
         least, most = species.ranges[name]
         if least > most:

@@ -7,7 +7,7 @@ import click
 from swodes.cli.character.common import file_argument, rules_option, say
 from swodes.cli.rolling import house_rules
 from swodes.files.character import read_character, update_file
-from swodes.files.character_lock import one_at_a_time
+from swodes.files.character_lock import lock_characters
 from swodes.rules import advancement, dice
 from swodes.rules.advancement import skill_points_text
 from swodes.rules.character import Character
@@ -42,7 +42,7 @@ def award(
         words += f" ({character_points} Character Point{'' if abs(character_points) == 1 else 's'})"
     if points == 0 or (points < 0 and not override):
         raise SwodesError("An award is 1 point or more. The GM can take points back by adding --override.")
-    with one_at_a_time(file):
+    with lock_characters(file):
         before = read_character(file)
         with prefix_errors(file):
             after = advancement.award(before, points, words)
@@ -81,7 +81,7 @@ def raise_(
     if len(words) > 1 and words[-1].isdigit():
         raise click.UsageError(f"Give the level as --to {words[-1]}.")
     name, rules = " ".join(words), house_rules(rules_file)
-    with one_at_a_time(file):
+    with lock_characters(file):
         before = after = read_character(file)
         with prefix_errors(file):
             purchase = advancement.price(before, name, rules, to)

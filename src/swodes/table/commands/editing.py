@@ -1,31 +1,35 @@
 """Editing a sheet one field at a time, so that two people editing it both keep their changes."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
 from swodes.files.character_data import from_dict, to_dict
-from swodes.rules import advancement, skills
-from swodes.rules.character import (
-    STATISTICS,
-    Ability,
-    Armour,
-    CastMember,
-    Character,
-    Gear,
-    Sensor,
-    Skill,
-    Species,
-    Vehicle,
-    Weapon,
+from swodes.rules import advancement
+from swodes.rules.character import Ability, CastMember, Character, Skill, Vehicle, Weapon
+from swodes.rules.character_rows import Row, row_name, rows_by_id, rows_with_ids
+from swodes.rules.credits import add_credits
+from swodes.rules.dice import DiceCode
+from swodes.rules.errors import OutOfDate, SwodesError, quoted
+from swodes.rules.gear import ITEM_LISTS
+from swodes.table.commands.line_merge import merge_lines
+from swodes.table.commands.sheet_fields import (
+    GM_ONLY,
+    GM_ONLY_IN_ROWS,
+    LISTS,
+    Field,
+    fields_of,
+    format_value,
+    keyed_fields,
+    parse_value,
 )
-from swodes.rules.checks import usual
-from swodes.rules.errors import SwodesError, quoted
-from swodes.rules.weapons import weapon_skill_and_type
-from swodes.table.commands.sheet_fields import FIELDS, GM_ONLY, LISTS, Field, parsed, spelt
+from swodes.table.commands.sheet_lines import described_row, new_row, renamed_row
 from swodes.table.state import Action, Forbidden, players_too
 
-_MOST_ITEMS = 200
+MOST_ROWS = 200
+
+# The field that holds the D6 code from which each number came.
 _SOURCES = dict.fromkeys(("level", "damage", "physical", "energy"), "source") | {"shields": "shields_source"}
 
 
@@ -33,71 +37,78 @@ _SOURCES = dict.fromkeys(("level", "damage", "physical", "energy"), "source") | 
 class FieldPath:
     """A field, or a row of a list, on a sheet: `move`, `statistics.strength`, `weapons.0.damage`.
 
-    `item` is the row's name as the editor saw it, which finds the row if others have come or gone.
+    `row` is a row's identity. Without it, the row is found by `item`, its name as the editor saw it.
     """
 
     path: str
     item: str = ""
-
-
-def keyed_fields(sheet: CastMember) -> dict[str, list[Field]]:
-    """The fields of the sheet's tables, by table."""
-    if isinstance(sheet, Character):
-        return {"statistics": [Field(name, "level", optional=True) for name in STATISTICS]}
-    if isinstance(sheet, Species):
-        return {"ranges": [Field(name, "range", optional=True) for name in STATISTICS]}
-    return {"details": [Field(name, "text", optional=True) for name in sheet.details]}
+    row: str = ""
 
 
 @players_too
-def edit_field(act: Action, member_id: str, spot: FieldPath, text: str, was: str | None = None) -> None:
+def edit_field(act: Action, member_id: str, place: FieldPath, text: str, was: str | None = None) -> None:
     """`was` is what the editor saw there. If someone has changed it since, their change is not lost."""
-    part, _, rest = spot.path.partition(".")
+    part, _, rest = place.path.partition(".")
     sheet = _editable(act, member_id, part)
-    held: Any = getattr(sheet, part, None)
     if part in LISTS[type(sheet)]:
-        rank = _rank(held, spot)
-        field = _field(FIELDS[type(held[rank])], rest.partition(".")[2])
-        row = _changed(held[rank], field, text, was)
-        edited = _with(sheet, part, (*held[:rank], row, *held[rank + 1 :]))
+        rows = rows_by_id(getattr(sheet, part))
+        row_id = _find_row(rows, place)
+        row, field = rows[row_id], _field(fields_of(rows[row_id]), rest.partition(".")[2])
+        if field.name in GM_ONLY_IN_ROWS and not act.seat.gm:
+            raise Forbidden("Only the GM can change that.")
+        changed = _edited_row(sheet, part, row, field, text, was)
+        edited = _with(sheet, part, rows_with_ids({**rows, row_id: _own_cost(act, changed, row)}))
+        what, before, after = f"{row_name(row)} {field.label.lower()}", _figures(row), _figures(changed)
     elif part in keyed_fields(sheet):
         field = _field(keyed_fields(sheet)[part], rest)
-        table = {**held, rest: _value(field, held.get(rest), text, was)}
-        edited = _with(sheet, part, {key: value for key, value in table.items() if value is not None})
+        edited = _with_key(sheet, part, rest, _value(field, getattr(sheet, part).get(rest), text, was))
+        what, before, after = field.label.lower(), [], []
     else:
-        field = _field(FIELDS[type(sheet)], spot.path)
-        edited = _changed(sheet, field, text, was)
-    _save(act, member_id, edited, f"{spot.item} {field.label.lower()}".strip())
+        field = _field(fields_of(sheet), place.path)
+        edited = _edited(sheet, field, text, was)
+        what, before, after = field.label.lower(), _figures(sheet), _figures(edited)
+    _save(act, member_id, edited, what)
+    if before != after:
+        _tell_gm(act, f"sets {sheet.name}'s {what} to {quoted(text)}")
 
 
 @players_too
-def add_row(act: Action, member_id: str, part: str, name: str) -> None:
-    sheet, name = _editable(act, member_id, part), parsed(Field("name", "name"), name)
-    if isinstance(sheet, Vehicle) and part == "details":
-        _save(
-            act, member_id, replace(sheet, details={**sheet.details, name: sheet.details.get(name, "")}), name
-        )
-        return
-    if part not in LISTS[type(sheet)] or len(getattr(sheet, part)) >= _MOST_ITEMS:
-        raise SwodesError(f"{sheet.name} has no room for that.")
-    row, rows = _new_row(sheet, part, name), getattr(sheet, part)
-    if isinstance(row, Skill) and any(row.name == other.name for other in rows):
-        raise SwodesError(f"{sheet.name} has {row.name} already.")
-    _save(act, member_id, _with(sheet, part, (*rows, row)), f"new {name}")
-
-
-@players_too
-def remove_row(act: Action, member_id: str, spot: FieldPath) -> None:
-    part = spot.path.partition(".")[0]
+def add_row(act: Action, member_id: str, part: str, line: str) -> None:
+    """`line` is a name, or a name and its figures as a book prints them."""
     sheet = _editable(act, member_id, part)
-    rows = getattr(sheet, part) if part in LISTS[type(sheet)] else ()
-    rank = _rank(rows, spot)
-    _save(act, member_id, _with(sheet, part, (*rows[:rank], *rows[rank + 1 :])), f"removed {spot.item}")
+    if isinstance(sheet, Vehicle) and part == "details":
+        name = parse_value(Field("name", "name"), line)
+        _save(act, member_id, _with_key(sheet, part, name, sheet.details.get(name, "")), name)
+        return
+    if part not in LISTS[type(sheet)]:
+        raise SwodesError(f"{sheet.name} has no room for that.")
+    row = _own_cost(act, new_row(sheet, part, line), None)
+    part = ITEM_LISTS.get(type(row), part)
+    rows = rows_by_id(getattr(sheet, part))
+    if isinstance(row, Skill) and any(row.name == other.name for other in rows.values()):
+        raise SwodesError(f"{sheet.name} has {row.name} already.")
+    _save(act, member_id, _with(sheet, part, rows_with_ids({**rows, act.new_id(): row})), f"new {row_name(row)}")
+    if row_name(row) != " ".join(line.split()) and not isinstance(row, Ability):
+        _tell_gm(act, f"gives {sheet.name} {quoted(line, 120)}")
 
 
-def row_name(row: Any) -> str:
-    name: str = row.mode if isinstance(row, Sensor) else row.name
-    return name
+@players_too
+def remove_row(act: Action, member_id: str, place: FieldPath) -> None:
+    part = place.path.partition(".")[0]
+    sheet = _editable(act, member_id, part)
+    rows = rows_by_id(getattr(sheet, part) if part in LISTS[type(sheet)] else ())
+    row = rows.pop(_find_row(rows, place))
+    _save(act, member_id, _with(sheet, part, rows_with_ids(rows)), f"removed {row_name(row)}")
+
+
+def put_valid_sheet(act: Action, member_id: str, sheet: CastMember) -> None:
+    """Store a sheet, unless a list has grown too long or its exported file could not be read back."""
+    was = act.member(member_id).sheet
+    for part in LISTS[type(sheet)]:
+        if len(getattr(sheet, part)) > max(MOST_ROWS, len(getattr(was, part))):
+            raise SwodesError(f"{sheet.name} has no room for that: the limit is {MOST_ROWS} in a list.")
+    from_dict(to_dict(sheet))
+    act.put_sheet(member_id, sheet)
 
 
 def _editable(act: Action, member_id: str, part: str) -> CastMember:
@@ -108,82 +119,132 @@ def _editable(act: Action, member_id: str, part: str) -> CastMember:
 
 
 def _save(act: Action, member_id: str, sheet: CastMember, what: str) -> None:
-    from_dict(to_dict(sheet))  # whatever the table holds, its exported file can be read back
-    act.put_sheet(member_id, sheet)
+    put_valid_sheet(act, member_id, sheet)
     act.label = f"Edited {sheet.name}: {what}"
+
+
+def _tell_gm(act: Action, doing: str) -> None:
+    """A player may change the numbers of their own equipment, but not unnoticed."""
+    if not act.seat.gm:
+        act.log(f"{act.seat.name} {doing}.", secret=True)
+
+
+def _figures(record: object) -> list[object]:
+    """The values on a sheet or a row that can change a roll."""
+    fields = (field for field in fields_of(record) if field.name != "stowed")
+    return [getattr(record, one.name) for one in fields if one.name == "scale" or one.kind not in ("name", "text", "long")]
+
+
+def _own_cost(act: Action, row: Row, was: Row | None) -> Row:
+    """A player's typed line sets no cost, since that is what the item sells for."""
+    if act.seat.gm or not hasattr(row, "cost"):
+        return row
+    priced: Row = _with(row, "cost", getattr(was, "cost", None))
+    return priced
 
 
 def _with(record: Any, name: str, value: object) -> Any:
     return replace(record, **{name: value})
 
 
+def _with_key(sheet: CastMember, part: str, key: str, value: Any) -> CastMember:
+    if isinstance(sheet, Character) and value is not None:
+        return advancement.with_statistic(sheet, key, value)
+    table = {**getattr(sheet, part), key: value}
+    changed: CastMember = _with(sheet, part, {name: held for name, held in table.items() if held is not None})
+    return changed
+
+
 def _field(fields: list[Field], name: str) -> Field:
     for field in fields:
         if field.name == name:
             return field
-    raise SwodesError(f"The sheet has no field {quoted(name)}. Reload the page.")
+    raise OutOfDate(f"The sheet has no field {quoted(name)}.")
 
 
-def _rank(rows: tuple[Any, ...], spot: FieldPath) -> int:
-    ranks = [rank for rank, row in enumerate(rows) if row_name(row).strip() == spot.item]
-    if not ranks:
-        raise SwodesError(f"{quoted(spot.item)} has just been removed or renamed by someone else.")
-    return next((rank for rank in ranks if [str(rank)] == spot.path.split(".")[1:2]), ranks[0])
+def _find_row(rows: Mapping[str, Row], place: FieldPath) -> str:
+    if place.row:
+        found = [place.row] if place.row in rows else []
+    else:
+        named = {rank: key for rank, key in enumerate(rows) if row_name(rows[key]).strip() == place.item}
+        found = [key for rank, key in named.items() if [str(rank)] == place.path.split(".")[1:2]]
+        found = found or list(named.values())
+    if not found:
+        gone = "removed" if place.row else "removed or renamed"
+        raise SwodesError(f"{quoted(place.item) if place.item else 'That'} has just been {gone} by someone else.")
+    return found[0]
 
 
-def _changed(record: Any, field: Field, text: str, was: str | None) -> Any:
+def _edited_row(sheet: CastMember, part: str, row: Row, field: Field, text: str, was: str | None) -> Row:
+    described = None
+    if field.kind == "name" and text != row_name(row):
+        described = renamed_row(sheet, part, row, text)
+    elif field.kind != "name":
+        try:
+            parse_value(field, text)
+        except SwodesError:
+            if not (described := described_row(sheet, part, row, field, text)):
+                raise
+    if described is None:
+        edited: Row = _edited(row, field, text, was)
+        return edited
+    if described != row and not _saw(field, getattr(row, field.name), was):
+        raise _overtaken(field, getattr(row, field.name))
+    return described
+
+
+def _edited(record: Any, field: Field, text: str, was: str | None) -> Any:
     old = getattr(record, field.name)
-    if field.name == "damage" and record.adds_strength:
-        field = replace(field, kind="bonus")  # which matters when a dice code is typed
-        was = was and spelt(field, parsed(field, was))
     value = _value(field, old, text, was)
+    if field.kind == "rolls":  # a roll that stays the same keeps the book's words for it
+        value = tuple(next((one for one in old if replace(one, text="") == new), new) for new in value)
+    if isinstance(record, Weapon) and field.name == "damage" and (code := _dice_code(text)):
+        return replace(record, damage=value, source=str(code))
     if value == old:
         return record
     if field.name == "skill_points":
         return advancement.award(record, value - old, "Set by the GM")
-    # The D6 code that the number came from is no longer true of it.
+    if field.name == "credits":
+        return add_credits(record, value - old, "Set by the GM")
+    if field.name == "adds_strength":
+        return _with_strength(record, adds=value)
     stale = _SOURCES.get(field.name)
     return _with(_with(record, stale, "") if stale else record, field.name, value)
 
 
-def _value(field: Field, held: object, text: str, was: str | None) -> Any:
-    value, now = parsed(field, text), spelt(field, held)
-    if was is None or was.split() == now.split() or value == held:
+def _with_strength(weapon: Weapon, *, adds: bool) -> Weapon:
+    """Damage that came from a dice code is converted again: 3D is the level 6, but STR+3D is +11."""
+    code = _dice_code(weapon.source)
+    if code and weapon.damage in (code.level, code.bonus):
+        weapon = replace(weapon, damage=code.bonus if adds else code.level)
+    return replace(weapon, adds_strength=adds)
+
+
+def _dice_code(text: str) -> DiceCode | None:
+    with suppress(SwodesError):
+        code = DiceCode.parse(text.upper().removeprefix("STR"))
+        return None if code.negative else code
+    return None
+
+
+def _value(field: Field, held: Any, text: str, was: str | None) -> Any:
+    value = parse_value(field, text)
+    if value == held or _saw(field, held, was):
         return value
     if field.kind == "long":
-        return _merged_lines(was, text, now)
-    raise SwodesError(
-        f"Someone has just changed {field.label.lower()} to {quoted(now)}, so yours was not saved."
-    )
+        return merge_lines(was or "", text, held.strip())
+    raise _overtaken(field, held)
 
 
-def _merged_lines(was: str, mine: str, theirs: str) -> str:
-    """Their text, without the lines that I took out and with those that I put in."""
-    before, own, merged = (text.split("\n") if text else [] for text in (was, mine, theirs))
-    dropped, known = set(before) - set(own), {*before, *merged}
-    merged = [line for line in merged if line not in dropped]
-    at = 0 if before else len(merged)
-    for line in own:
-        if line not in known:
-            merged.insert(at, line)
-            at += 1
-        elif line in merged[at:]:
-            at = merged.index(line, at) + 1
-    return "\n".join(merged)
+def _saw(field: Field, held: object, was: str | None) -> bool:
+    """Whether the editor saw the present value. It may have been as they typed it, such as 3D for 6."""
+    if was is None or was.split() == format_value(field, held).split():
+        return True
+    with suppress(SwodesError):
+        return bool(parse_value(field, was) == held)
+    return False
 
 
-def _new_row(sheet: CastMember, part: str, name: str) -> object:
-    if isinstance(sheet, Character) and part == "skills":
-        skill = advancement.skill_to_raise(sheet, name)
-        return (
-            replace(skill, level=max(skill.level, advancement.FIRST_LEVEL)) if not skill.statistic else skill
-        )
-    rows: Mapping[str, object] = {
-        "crew_skills": usual(skills.canonical(name)) or Skill(skills.tidy(name), 0),
-        "weapons": Weapon(name, damage_type="energy" if weapon_skill_and_type(name)[1] else "physical"),
-        "armour": Armour(name),
-        "gear": Gear(name),
-        "abilities": Ability(name),
-        "sensors": Sensor(name, "", 0),
-    }
-    return rows[part]
+def _overtaken(field: Field, held: object) -> SwodesError:
+    now = quoted(format_value(field, held))
+    return SwodesError(f"Someone has just changed {field.label.lower()} to {now}, so yours was not saved.")

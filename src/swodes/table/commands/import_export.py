@@ -12,8 +12,8 @@ from swodes.table.commands.books import member_of
 from swodes.table.records.members import Member
 
 
-def imported(text: str) -> list[Member]:
-    """From a swodes file, D6 stat blocks or a Foundry record."""
+def read_members(text: str) -> list[Member]:
+    """The members in a swodes file, in D6 stat blocks or in a Foundry record."""
     if re.search(r"(?mi)^[ \t]*(?:name|version|kind)[ \t]*=|^\[statistics\]", text):
         return [Member.of(from_toml(text), toml=text)]
     members = [member_of(lifted) for lifted in cast_data(text.encode(errors="replace"), "The text").members]
@@ -22,7 +22,7 @@ def imported(text: str) -> list[Member]:
     return members
 
 
-def exported(member: Member) -> bytes:
+def export_member(member: Member) -> bytes:
     return (updated_toml(member.toml, member.sheet) if member.toml else to_toml(member.sheet)).encode()
 
 
@@ -30,7 +30,7 @@ def file_stem(member: Member) -> str:
     return re.sub(r"[\W_]+", "-", member.name.lower()).strip("-")[:60] or member.kind
 
 
-def archive(members: Iterable[Member]) -> bytes:
+def export_archive(members: Iterable[Member]) -> bytes:
     packed, taken = io.BytesIO(), set()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as files:
         for member in members:
@@ -40,5 +40,5 @@ def archive(members: Iterable[Member]) -> bytes:
                 copy += 1
                 name = f"{stem}-{copy}"
             taken.add(name)
-            files.writestr(f"{name}.toml", exported(member))
+            files.writestr(f"{name}.toml", export_member(member))
     return packed.getvalue()

@@ -1,4 +1,4 @@
-"""Commands on the party and the cast: adding, copying, awarding and raising."""
+"""Commands on the party and the cast: adding, approving, copying, awarding and raising."""
 
 import re
 from collections.abc import Sequence
@@ -7,10 +7,12 @@ from dataclasses import replace
 from swodes.rules import advancement
 from swodes.rules.character import CastMember
 from swodes.rules.creation import Plan, create
+from swodes.rules.credits import add_credits, credits_text
 from swodes.rules.dice import skill_points
 from swodes.rules.errors import SwodesError
 from swodes.table.commands.rolling import strike_from_call
 from swodes.table.commands.seats import unseat
+from swodes.table.commands.sheet_fields import LONGEST_NAME
 from swodes.table.fight import member_status
 from swodes.table.records.members import Member
 from swodes.table.records.rolls import Call, ForcePoint
@@ -27,29 +29,37 @@ def add_member(act: Action, sheet: CastMember, *, party: bool = True, toml: str 
 
 @players_too
 def import_members(act: Action, found: Sequence[Member], *, party: bool = True) -> list[str]:
-    """What a player brings joins the party, and is theirs."""
-    seat = act.get(Seat, act.seat.id)
-    if seat and (
-        any(member.species for member in found) or len(seat.members) + len(found) > MOST_OF_A_PLAYER
-    ):
-        raise Forbidden("Ask the GM to add that.")
-    added = []
-    for member in found:
-        in_party = (party or not act.seat.gm) and not member.species
-        added.append(act.add(replace(member, party=in_party, hidden=not in_party)))
-    names = ", ".join(member.name for member in found)
-    act.label = f"Added {names}"
-    if seat:
-        act.put(seat.id, replace(seat, members=(*seat.members, *added)))
-        act.log(f"{seat.name} brings {names} to the party.")
-    return added
+    """What a player brings could hold any numbers, so it waits for the GM's approval."""
+    return _add_members(act, found, party=party, approved=False)
 
 
 @players_too
 def build_character(act: Action, plan: Plan, *, override: bool = False, party: bool = True) -> str:
+    """A player's character joins the party at once, unless it has base scores of their own choosing."""
     if override and not act.seat.gm:
         raise Forbidden("Only the GM can allow a character past the budget.")
-    return add_member(act, create(plan, act.rules, override=override), party=party)
+    plan = replace(plan, name=" ".join(plan.name.split()))
+    names = (plan.name, plan.type, plan.species if isinstance(plan.species, str) else "", *plan.skills)
+    if any(len(name) > LONGEST_NAME for name in names):
+        raise SwodesError(f"A name is past the limit of {LONGEST_NAME} letters.")
+    member = Member.of(create(plan, act.rules, override=override))
+    return _add_members(act, [member], party=party, approved=not plan.has_own_base)[0]
+
+
+def _add_members(act: Action, found: Sequence[Member], *, party: bool, approved: bool) -> list[str]:
+    names, seat = ", ".join(member.name for member in found), act.get(Seat, act.seat.id)
+    act.label = f"Added {names}"
+    if not seat:
+        placed = ((member, party and not member.is_pattern) for member in found)
+        return [act.add(replace(member, party=joins, hidden=not joins)) for member, joins in placed]
+    waiting = sum(member.brought_by == seat.id for member in act.all(Member).values())
+    if any(member.is_pattern for member in found) or len(seat.members) + waiting + len(found) > MOST_OF_A_PLAYER:
+        raise Forbidden("Ask the GM to add that.")
+    added = [act.add(replace(member, party=False, hidden=True, brought_by=seat.id)) for member in found]
+    if approved:
+        place_members(act, added, "party")
+        act.label = f"Added {names}"
+    return added
 
 
 def copy_member(act: Action, member_id: str, count: int) -> list[str]:
@@ -60,7 +70,7 @@ def copy_member(act: Action, member_id: str, count: int) -> list[str]:
     name = re.sub(r" [0-9]{1,4}$", "", member.name)
     numbered = (re.fullmatch(rf"{re.escape(name)} ([0-9]{{1,4}})", m.name) for m in act.all(Member).values())
     last = max((int(match[1]) for match in numbered if match), default=0)
-    copies = [act.add(replace(member, party=False, toml="")) for _ in range(count)]
+    copies = [act.add(replace(member, party=False, toml="", brought_by="")) for _ in range(count)]
     for number, copy_id in enumerate(copies, last + 1):
         act.put_sheet(copy_id, replace(member.sheet, name=f"{name} {number}"))
     act.label = f"Made {count} of {name}"
@@ -68,25 +78,52 @@ def copy_member(act: Action, member_id: str, count: int) -> list[str]:
 
 
 def place_member(act: Action, member_id: str, place: str) -> None:
-    """In the `party`, or in the cast as `known` or `hidden`."""
+    """In the `party`, or in the cast as `known` or `hidden`. One that a player brought becomes theirs."""
     member = act.member(member_id)
-    if place not in ("party", "known", "hidden") or (place == "party" and member.species):
+    if place not in ("party", "known", "hidden") or (place == "party" and member.is_pattern):
         raise SwodesError(f"{member.name} cannot be moved there.")
     if place != "party":
         _leave_party(act, member_id)
     else:
         member_status.join_party(act, member_id)
-    act.put(member_id, replace(member, party=place == "party", hidden=place == "hidden"))
+    act.put(member_id, replace(member, party=place == "party", hidden=place == "hidden", brought_by=""))
     act.label = f"{member.name} is {'in the party' if place == 'party' else place}"
+    if place == "party" and (seat := act.get(Seat, member.brought_by)):
+        act.put(seat.id, replace(seat, members=(*seat.members, member_id)))
+        act.log(f"{seat.name} brings {member.name} to the party.")
+
+
+def place_members(act: Action, member_ids: Sequence[str], place: str) -> None:
+    for member_id in _chosen(member_ids):
+        place_member(act, member_id, place)
+    if len(member_ids) > 1:
+        act.label = f"{len(member_ids)} of the cast are {'in the party' if place == 'party' else place}"
 
 
 def remove_member(act: Action, member_id: str) -> None:
-    name = act.member(member_id).name
+    member = act.member(member_id)
     member_status.forget(act, member_id)
     _leave_party(act, member_id)
     act.delete(ForcePoint, member_id)
     act.delete(Member, member_id)
-    act.label = f"Removed {name}"
+    act.label = f"Removed {member.name}"
+    if seat := act.get(Seat, member.brought_by):
+        act.log(f"The GM turns down what {seat.name} brought.")
+
+
+def remove_members(act: Action, member_ids: Sequence[str]) -> str:
+    chosen = _chosen(member_ids)
+    for member_id in chosen:
+        remove_member(act, member_id)
+    if len(chosen) > 1:
+        act.label = f"Removed {len(chosen)} of the cast"
+    return f"{act.label}."
+
+
+def _chosen(member_ids: Sequence[str]) -> list[str]:
+    if not member_ids:
+        raise SwodesError("Tick someone first.")
+    return list(dict.fromkeys(member_ids))
 
 
 def clear_problems(act: Action, member_id: str) -> None:
@@ -96,21 +133,22 @@ def clear_problems(act: Action, member_id: str) -> None:
 
 
 def award_points(act: Action, member_ids: Sequence[str], amount: int, currency: str, reason: str = "") -> str:
-    """`currency` is `skill` or `character`, and the log names both when they differ."""
+    """`currency` is `skill`, `character` or `credits`. The log names Character Points' skill points too."""
     if not member_ids or amount < 1:
-        raise SwodesError("Choose who gets the award, and give 1 point or more.")
-    if currency not in ("skill", "character"):
-        raise SwodesError("Say whether the award is in skill points or in Character Points.")
+        raise SwodesError("Choose who gets the award, and give 1 or more.")
+    if currency not in ("skill", "character", "credits"):
+        raise SwodesError("Say whether the award is in skill points, Character Points or credits.")
     points = skill_points(amount) if currency == "character" else amount
-    given = advancement.skill_points_text(points)
+    given = credits_text(amount) if currency == "credits" else advancement.skill_points_text(points)
     if currency == "character":
         given += f" ({amount} Character Point{'' if amount == 1 else 's'})"
+    add = add_credits if currency == "credits" else advancement.award
     members = {member_id: act.member(member_id) for member_id in member_ids}
     for member_id in members:
-        act.put_sheet(member_id, advancement.award(act.character(member_id), points, reason or "Award"))
+        act.put_sheet(member_id, add(act.character(member_id), points, reason or "Award"))
     names = ", ".join(member.name for member in members.values())
     text = f"{given}{' each' if len(members) > 1 else ''} to {names}" + (f": {reason}" if reason else ".")
-    act.log(text, secret=not all(member.party for member in members.values()))
+    act.log(text, secret=not all(member.party for member in members.values()), milestone=True)
     return text
 
 
@@ -127,7 +165,7 @@ def raise_skill(act: Action, member_id: str, name: str, to: int, cost: int, *, f
     act.put_sheet(member_id, advancement.buy(character, name, act.rules, to, free=free))
     paid = "as the GM's gift" if free else f"for {advancement.skill_points_text(cost)}"
     text = f"{character.name} {purchase.reason[0].lower()}{purchase.reason[1:]} {paid}."
-    act.log(text, secret=not act.member(member_id).party)
+    act.log(text, secret=not act.member(member_id).party, milestone=True)
     return text
 
 

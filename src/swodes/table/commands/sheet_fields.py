@@ -2,15 +2,36 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from swodes.rules import dice
-from swodes.rules.character import Ability, Armour, Character, Gear, Sensor, Skill, Species, Vehicle, Weapon
+from swodes.rules.character import (
+    STATISTICS,
+    Ability,
+    Armour,
+    CastMember,
+    Character,
+    Gear,
+    Power,
+    PowerRoll,
+    Sensor,
+    Skill,
+    Species,
+    Vehicle,
+    Weapon,
+)
+from swodes.rules.difficulty import DIFFICULTIES, parse_difficulty
 from swodes.rules.errors import SwodesError, quoted
+from swodes.rules.notation import parse_level, parse_modifier
 
-_LONGEST = {"long": 50_000, "name": 120}
+LONGEST_NAME = 120
+_LONGEST = {"long": 50_000, "name": LONGEST_NAME}
 _LONGEST_LINE = 2_000
+_SEPARATORS = {"levels": " / ", "words": ", ", "range": " to "}
+
+FieldKind = Literal[
+    "name", "text", "long", "level", "bonus", "count", "flag", "choice", "levels", "words", "range", "rolls"
+]
 
 
 @dataclass(frozen=True)
@@ -18,29 +39,35 @@ class Field:
     """A level or a bonus may be typed as a dice code. An optional field left empty is None."""
 
     name: str
-    kind: Literal[
-        "name", "text", "long", "level", "bonus", "count", "flag", "choice", "levels", "words", "range"
-    ]
+    kind: FieldKind
     optional: bool = False
     title: str = ""
     choices: tuple[str, ...] = ()
+    extra: bool = False  # seldom needed, so the editor folds it away
 
     @property
     def label(self) -> str:
         return self.title or self.name.replace("_", " ").capitalize()
 
 
-_NAME, _NOTES = Field("name", "name"), Field("notes", "long")
+def _extra(*fields: Field) -> list[Field]:
+    return [replace(field, extra=True) for field in fields]
 
-FIELDS: Mapping[type, list[Field]] = {
+
+_NAME, _NOTES = Field("name", "name"), Field("notes", "long")
+_COST, _STOWED = Field("cost", "count", optional=True), Field("stowed", "flag")
+
+_FIELDS: Mapping[type, list[Field]] = {
     Character: [
         _NAME,
         *(Field(name, "text") for name in ("type", "species", "scale", "move")),
         Field("skill_points", "count"),
         Field("force_points", "count", title="Force Points"),
         Field("dark_side_points", "count", title="Dark Side Points"),
+        Field("credits", "count"),
         Field("force_sensitive", "flag", title="Force-sensitive"),
         _NOTES,
+        *_extra(Field("story", "long"), Field("template", "flag"), Field("suggested_skills", "words")),
     ],
     Vehicle: [
         _NAME,
@@ -58,48 +85,86 @@ FIELDS: Mapping[type, list[Field]] = {
         Field("adds_strength", "flag", title="Adds to Strength"),
         Field("skill", "text"),
         Field("damage_type", "choice", choices=("energy", "physical")),
-        Field("bonus", "bonus", title="Bonus to hit"),
-        Field("stun", "level", optional=True),
-        Field("maximum", "level", optional=True, title="Most damage"),
-        Field("blast", "levels", title="Blast bands"),
-        Field("fire_control", "bonus", optional=True),
-        Field("fire_control_level", "level", optional=True, title="In lieu of skill"),
-        *(Field(name, "text") for name in ("scale", "ranges", "notes")),
+        *_extra(
+            Field("bonus", "bonus", title="Bonus to hit"),
+            Field("stun", "level", optional=True),
+            Field("stun_adds_strength", "flag", title="Stun adds to Strength"),
+            Field("maximum", "level", optional=True, title="Most damage"),
+            Field("blast", "levels", title="Blast bands"),
+            Field("fire_control", "bonus", optional=True),
+            Field("fire_control_level", "level", optional=True, title="In lieu of skill"),
+            *(Field(name, "text") for name in ("scale", "ranges", "notes")),
+            _COST,
+        ),
     ],
     Armour: [
         _NAME,
         *(Field(name, "bonus") for name in ("physical", "energy", "dexterity")),
-        Field("notes", "text"),
+        *_extra(Field("notes", "text"), _COST, _STOWED),
     ],
     Gear: [
         _NAME,
         Field("bonus", "bonus"),
         Field("skills", "words", title="To skills"),
-        Field("notes", "text"),
+        *_extra(Field("notes", "text"), _COST, _STOWED),
     ],
     Ability: [_NAME, Field("text", "long")],
+    Power: [
+        _NAME,
+        Field("rolls", "rolls"),
+        Field("kept_up", "flag", title="May be kept up"),
+        *_extra(
+            Field("requires", "words"),
+            Field("dark_side", "text", title="Dark-side warning"),
+            Field("description", "long"),
+        ),
+    ],
     Sensor: [Field("mode", "name"), Field("range", "text"), Field("bonus", "bonus")],
 }
 
 LISTS: Mapping[type, tuple[str, ...]] = {
-    Character: ("skills", "weapons", "armour", "gear", "abilities"),
+    Character: ("skills", "weapons", "armour", "gear", "abilities", "powers"),
     Vehicle: ("weapons", "crew_skills", "sensors"),
     Species: ("abilities",),
 }
 
-# What is earned or bought. A player edits the rest of their own sheet.
-GM_ONLY = ("statistics", "skills", "skill_points", "force_points", "dark_side_points", "force_sensitive")
+# What is earned, bought or the GM's to decide. A player edits the rest of their own sheet.
+GM_ONLY = (
+    *("statistics", "skills", "skill_points", "force_points", "dark_side_points", "force_sensitive"),
+    *("powers", "credits", "template", "suggested_skills"),
+)
+GM_ONLY_IN_ROWS = ("cost",)
 
 
-def spelt(field: Field, value: Any) -> str:
+def fields_of(record: object) -> list[Field]:
+    """The fields of a sheet or of one of its rows. Damage that is added to Strength is a bonus."""
+    fields = _FIELDS[type(record)]
+    if not isinstance(record, Weapon):
+        return fields
+    added = {"damage": record.adds_strength, "stun": record.stun_adds_strength}
+    return [replace(field, kind="bonus") if added.get(field.name) else field for field in fields]
+
+
+def keyed_fields(sheet: CastMember) -> dict[str, list[Field]]:
+    """The fields of the sheet's tables, by table."""
+    if isinstance(sheet, Character):
+        return {"statistics": [Field(name, "level", optional=True) for name in STATISTICS]}
+    if isinstance(sheet, Species):
+        return {"ranges": [Field(name, "range", optional=True) for name in STATISTICS]}
+    return {"details": [Field(name, "text", optional=True) for name in sheet.details]}
+
+
+def format_value(field: Field, value: Any) -> str:
     if value is None or value is False:
         return ""
-    if field.kind in ("levels", "words", "range"):
-        return {"levels": " / ", "words": ", ", "range": " to "}[field.kind].join(map(str, value))
+    if field.kind == "rolls":
+        return ", ".join(f"{one.skill} {'' if one.difficulty is None else one.difficulty}".strip() for one in value)
+    if field.kind in _SEPARATORS:
+        return _SEPARATORS[field.kind].join(map(str, value))
     return f"{value:+}" if field.kind == "bonus" and value else str(value)
 
 
-def parsed(field: Field, text: str) -> Any:
+def parse_value(field: Field, text: str) -> Any:
     if len(text) > (most := _LONGEST.get(field.kind, _LONGEST_LINE)):
         raise SwodesError(f"{field.label} is past the limit of {most:,} letters.")
     if field.kind != "long":
@@ -112,8 +177,9 @@ def parsed(field: Field, text: str) -> Any:
         raise SwodesError(f"{field.label} must be {' or '.join(field.choices)}.")
     if field.kind == "flag":
         return bool(text)
-    if field.kind == "words":
-        return tuple(word.strip().lower() for word in text.split(",") if word.strip())
+    if field.kind in ("words", "rolls"):
+        words = tuple(word.strip().lower() for word in text.split(",") if word.strip())
+        return words if field.kind == "words" else tuple(map(_power_roll, words))
     if field.kind in ("levels", "range"):
         levels = tuple(_number(field, part.strip()) for part in re.split("/|,|to", text) if text)
         if field.kind == "range" and (len(levels) != 2 or levels[0] > levels[1]):
@@ -122,10 +188,28 @@ def parsed(field: Field, text: str) -> Any:
     return _number(field, text) if field.kind in ("level", "bonus", "count") else text
 
 
+def parse_credits(text: str) -> int | None:
+    """An amount such as `1,500`, or None where nothing was typed."""
+    amount: int | None = parse_value(Field("amount", "count", optional=True, title="The amount"), text)
+    return amount
+
+
 def _number(field: Field, text: str) -> int:
     text = text.replace("−", "-") or ("0" if field.kind == "bonus" else "")
-    if re.fullmatch(r"[-+]?[0-9]{1,12}", text):
-        return int(text)
-    if field.kind == "count" or not re.match(r"[-+]? ?[0-9]+ ?[dD]", text):
+    if re.fullmatch(r"[-+]?(?:[0-9]{1,15}|[0-9]{1,3}(?:[, ][0-9]{3}){1,4})", text):
+        return int(re.sub("[, ]", "", text))
+    if field.kind == "count" or not re.match(r"[-+]? ?[0-9]+ ?[dDwW]", text):
         raise SwodesError(f"{field.label} must be a whole number, not {quoted(text)}.")
-    return dice.bonus(text) if field.kind == "bonus" else dice.level(text)
+    return parse_modifier(text, several=False).bonus if field.kind == "bonus" else parse_level(text).level
+
+
+def _power_roll(text: str) -> PowerRoll:
+    """`control moderate`, `sense 12`, or `alter` alone where the difficulty depends on the case."""
+    skill, _, difficulty = " ".join(text.replace(":", " ").split()).partition(" ")
+    if skill in ("control", "sense", "alter") and not difficulty:
+        return PowerRoll(skill)
+    if skill not in ("control", "sense", "alter"):
+        raise SwodesError(f"{quoted(text)} is not a power's roll. Write them like: control moderate, sense 12.")
+    number = parse_difficulty(difficulty)
+    named = {value: name.lower() for name, value in DIFFICULTIES.items()}
+    return PowerRoll(skill, number if difficulty[-1].isdigit() else named[number])

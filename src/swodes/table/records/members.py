@@ -21,6 +21,7 @@ class Member:
     page: int | None = None
     problems: tuple[str, ...] = ()  # what the GM has still to check
     toml: str = ""  # the file it was imported from, kept for its comments
+    brought_by: str = ""  # the seat of the player who will run it once the GM approves
 
     @classmethod
     def of(cls, sheet: CastMember, **rest: Any) -> "Member":
@@ -36,6 +37,11 @@ class Member:
     @property
     def name(self) -> str:
         return self.sheet.name
+
+    @property
+    def is_pattern(self) -> bool:
+        """Whether it is a species or a template, from which characters are built."""
+        return bool(self.species or (self.character and self.character.template))
 
     @property
     def kind(self) -> Literal["character", "vehicle", "species"]:

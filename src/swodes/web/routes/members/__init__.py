@@ -1,5 +1,6 @@
 """Routes for the party and the cast."""
 
-from swodes.web.routes.members import cast, character_builder
+from swodes.web.routes.members import cast, character_builder, editing, gear, sheet
 
-routes = [*character_builder.routes, *cast.routes]
+# The fixed addresses come before /cast/{member}.
+routes = [*character_builder.routes, *cast.routes, *gear.routes, *editing.routes, *sheet.routes]

@@ -6,9 +6,11 @@ from starlette.responses import Response
 
 from swodes.rules import skills
 from swodes.rules.advancement import Purchase, price
-from swodes.rules.character import STATISTICS, Species
+from swodes.rules.character import STATISTICS, Character, Species
 from swodes.rules.creation import Plan, draft
-from swodes.rules.errors import SwodesError
+from swodes.rules.errors import OutOfDate, SwodesError
+from swodes.rules.templates import spread_levels, suggested_skills
+from swodes.table.views.members import templates
 from swodes.table.commands import members
 from swodes.web.request_context import RequestContext, go_to
 from swodes.web.routing import Routes, Who
@@ -21,23 +23,31 @@ _OTHER_SKILLS = range(3)  # rows for specialisations and custom skills
 @routes.get("/cast/new", Who.SEATED)
 def builder(context: RequestContext) -> Response:
     """The page asks for itself again at each change, with its fields in the query."""
-    rules, problem = context.view.rules, ""
+    rules, problem, template = context.view.rules, "", _template(context)
+    untouched = template and "name" not in context.fields
+    spread = spread_levels(template, rules) if template and untouched else {}
     try:
-        character, budget = draft(_plan(context), rules)
+        character, budget = draft(Plan("", skills=spread, template=template) if untouched else _plan(context), rules)
     except SwodesError as error:
         problem = str(error)
         try:  # most often a skill's name, half typed
             character, budget = draft(_plan(context, others=False), rules)
         except SwodesError:
-            character, budget = draft(Plan(""), rules)
+            character, budget = draft(Plan("", template=template), rules)
     return context.page(
-        "builder.html",
+        "members/builder.html",
         character=character,
         levels={skill.name: skill.level for skill in character.skills},
         budget=budget,
         problems=[problem] if problem else budget.breaches,
         usual=skills.SKILLS,
         others=_OTHER_SKILLS,
+        templates=context.see(templates),
+        template_id=context.text("template"),
+        template=template,
+        suggested=suggested_skills(template) if template else {},
+        typed={_field_name(name): levels for name, levels in spread.items()} or context.fields,
+        field_name=_field_name,
     )
 
 
@@ -48,22 +58,39 @@ def build(context: RequestContext) -> Response:
     return go_to(f"/cast/{member_id}" if context.seat.gm else "/")
 
 
+def _template(context: RequestContext) -> Character | None:
+    if not context.text("template"):
+        return None
+    if found := context.see(templates).get(context.text("template")):
+        return found.character
+    raise OutOfDate("That template is no longer on offer.")
+
+
+def _field_name(skill: str) -> str:
+    """A template's custom skill could have the name of another field."""
+    return skill if skill in skills.STATISTIC_OF else f"skill {skill}"
+
+
 def _plan(context: RequestContext, *, others: bool = True) -> Plan:
-    placed = {name: levels for name in skills.STATISTIC_OF if (levels := context.number(name))}
+    template, name = _template(context), context.text("name")
+    placed = {skill: levels for skill in skills.STATISTIC_OF if (levels := context.number(skill))}
+    for skill in suggested_skills(template) if template else ():
+        if levels := context.number(_field_name(skill)):
+            placed[skill] = levels
     for row in _OTHER_SKILLS if others else ():
-        if name := context.text(f"other_{row}")[:120]:
-            placed[name] = placed.get(name, 0) + (context.number(f"levels_{row}") or 0)
-    species: Species | str = (
-        context.view.species.get(context.text("species")) or context.text("species_name")[:120]
-    )
-    bases = {name: context.number(f"base_{name}") for name in STATISTICS if isinstance(species, str)}
+        if skill := context.text(f"other_{row}"):
+            placed[skill] = placed.get(skill, 0) + (context.number(f"levels_{row}") or 0)
+    if template:
+        return Plan(name, skills=placed, template=template, force_sensitive=context.flag("force_sensitive"))
+    species: Species | str = context.view.species.get(context.text("species")) or context.text("species_name")
+    bases = {one: context.number(f"base_{one}") for one in STATISTICS if isinstance(species, str)}
     return Plan(
-        " ".join(context.text("name").split())[:120],
-        base={name: base for name, base in bases.items() if base is not None},
-        added={name: context.number(name) or 0 for name in STATISTICS},
+        name,
+        base={one: base for one, base in bases.items() if base is not None},
+        added={one: context.number(one) or 0 for one in STATISTICS},
         skills=placed,
         species=species,
-        type=context.text("type")[:120],
+        type=context.text("type"),
         force_sensitive=context.flag("force_sensitive"),
     )
 
@@ -84,7 +111,7 @@ def prices(context: RequestContext) -> Response:
         except SwodesError as error:
             problem = str(error)
     return context.page(
-        "raise.html",
+        "members/raise.html",
         id=context.text("member"),
         character=character,
         offers=offers,

@@ -1,0 +1,125 @@
+"""A character's gear and credits, the shop that the GM stocks from the books, and looting."""
+
+from urllib.parse import urlencode
+
+from starlette.responses import RedirectResponse, Response
+
+from swodes.printing.wording import thing_text
+from swodes.rules.errors import SwodesError
+from swodes.rules.gear import belongings
+from swodes.table.commands import gear
+from swodes.table.commands.sheet_fields import parse_credits
+from swodes.table.views import gear as shop
+from swodes.web.request_context import RequestContext, go_to
+from swodes.web.routing import Routes, Who
+
+routes = Routes()
+
+
+@routes.get("/cast/shop", Who.SEATED)
+def shop_page(context: RequestContext) -> Response:
+    """The GM stocks the shop here. A player is led to their character's gear, or with none only browses."""
+    if context.seat.gm:
+        stock = {"sections": shop.shop_sections(context.state), "resale": shop.shop_of(context.state).resale}
+        return context.page("members/shop.html", **stock, **_catalogue(context))
+    if own := [member_id for member_id, member in context.view.members.items() if member.character]:
+        return RedirectResponse(f"/cast/{own[0]}/gear?{urlencode({'q': context.text('q')})}#catalogue", 303)
+    return context.page("members/shop.html", **_catalogue(context))
+
+
+@routes.post("/cast/shop/sections")
+def open_sections(context: RequestContext) -> None:
+    context.do(gear.open_sections, dict.fromkeys(context.texts("book"), context.texts("kind")))
+
+
+@routes.post("/cast/shop/offer")
+def set_offer(context: RequestContext) -> None:
+    context.do(gear.set_offer, context.text("item"), price=_price(context), is_open=context.flag("open"))
+
+
+@routes.post("/cast/shop/resale")
+def set_resale(context: RequestContext) -> None:
+    context.do(gear.set_resale, context.number("percent") or 0)
+
+
+@routes.get("/cast/{member}/gear", Who.SEATED)
+def gear_page(context: RequestContext) -> Response:
+    member_id = context.text("member")
+    member = context.view.member(member_id)
+    if not member.character:
+        raise SwodesError(f"{member.name} is a {member.kind}, and carries no gear.")
+    return context.page(
+        "members/gear.html",
+        id=member_id,
+        character=member.character,
+        owned=belongings(member.character),
+        sale_prices=context.see(shop.sale_prices, member_id),
+        others=_others(context),
+        **_catalogue(context),
+    )
+
+
+@routes.post("/cast/{member}/buy", Who.SEATED)
+def buy(context: RequestContext) -> str:
+    price = 0 if context.flag("free") else _price(context)
+    return context.do(gear.buy_item, context.text("member"), context.text("item"), price)
+
+
+@routes.post("/cast/{member}/sell", Who.SEATED)
+def sell(context: RequestContext) -> str:
+    return context.do(gear.sell_item, context.text("member"), context.text("item"), _price(context))
+
+
+@routes.post("/cast/{member}/give", Who.SEATED)
+def give(context: RequestContext) -> str:
+    return context.do(gear.give_item, context.text("member"), context.text("item"), context.text("to"))
+
+
+@routes.post("/cast/{member}/stow", Who.SEATED)
+def stow(context: RequestContext) -> None:
+    context.do(gear.stow_item, context.text("member"), context.text("item"), stowed=context.flag("stowed"))
+
+
+@routes.post("/cast/{member}/credits", Who.SEATED)
+def change_credits(context: RequestContext) -> str:
+    member_id, amount = context.text("member"), parse_credits(context.text("amount")) or 0
+    if context.text("to"):
+        return context.do(gear.give_credits, member_id, amount, context.text("to"))
+    return context.do(gear.change_credits, member_id, amount, context.text("reason"), income=context.flag("income"))
+
+
+@routes.get("/cast/{member}/loot")
+def loot_page(context: RequestContext) -> Response:
+    member_id, fighter_id = context.text("member"), context.text("fighter")
+    return context.page(
+        "members/loot.html",
+        id=member_id,
+        name=context.view.member(member_id).name,
+        fighter=fighter_id,
+        loot=shop.loot_of(context.state, member_id, fighter_id),
+        others=_others(context),
+        thing_text=thing_text,
+    )
+
+
+@routes.post("/cast/{member}/loot")
+def loot(context: RequestContext) -> Response | str:
+    member_id, fighter_id = context.text("member"), context.text("fighter")
+    text = context.do(gear.loot, member_id, context.texts("item"), context.text("to"), fighter_id)
+    return text if not fighter_id or shop.has_loot(context.state, member_id, fighter_id) else go_to("/fight")
+
+
+def _catalogue(context: RequestContext) -> dict[str, object]:
+    search, kind, pages = context.text("q"), context.text("kind"), context.number("pages") or 1
+    offers = context.see(shop.offers, search, kind, pages)
+    return {"offers": offers, "search": search, "kind": kind, "pages": pages, "thing_text": thing_text}
+
+
+def _others(context: RequestContext) -> dict[str, str]:
+    """The names of the party's other characters."""
+    party = context.view.party.items()
+    return {key: one.name for key, one in party if one.kind == "character" and key != context.text("member")}
+
+
+def _price(context: RequestContext) -> int | None:
+    return parse_credits(context.text("price"))

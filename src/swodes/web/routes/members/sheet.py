@@ -1,0 +1,64 @@
+"""One member's sheet: showing, printing, exporting, copying, placing and removing it."""
+
+from functools import partial
+
+from starlette.responses import Response
+
+from swodes.printing import pages
+from swodes.table.commands import import_export, members
+from swodes.table.records.books import Book
+from swodes.table.records.members import Member
+from swodes.web.request_context import RequestContext, download, go_to
+from swodes.web.routes.members.paper import print_pdf
+from swodes.web.routing import Routes, Who
+
+routes = Routes()
+
+
+@routes.get("/cast/{member}", Who.SEATED)
+def sheet(context: RequestContext) -> Response:
+    member = _member(context)
+    book = context.state.get(Book, member.book) if context.seat.gm else None
+    return context.page("members/member.html", id=context.text("member"), member=member, book=book)
+
+
+@routes.get("/cast/{member}/print", Who.SEATED)
+async def print_sheet(context: RequestContext) -> Response:
+    member = _member(context)
+    if member.character:
+        job = partial(pages.sheet, member.character, rules=context.view.rules)
+    else:
+        job = partial(pages.cards, [member.sheet])
+    return await print_pdf(context, job, import_export.file_stem(member))
+
+
+@routes.get("/cast/{member}/export", Who.SEATED)
+def export(context: RequestContext) -> Response:
+    member = _member(context)
+    return download(import_export.export_member(member), f"{import_export.file_stem(member)}.toml")
+
+
+@routes.post("/cast/{member}/copy")
+def copy(context: RequestContext) -> str:
+    copies = context.do(members.copy_member, context.text("member"), context.number("count") or 0)
+    return f"{len(copies)} added to the cast."
+
+
+@routes.post("/cast/{member}/place")
+def place(context: RequestContext) -> None:
+    context.do(members.place_member, context.text("member"), context.text("place"))
+
+
+@routes.post("/cast/{member}/checked")
+def checked(context: RequestContext) -> None:
+    context.do(members.clear_problems, context.text("member"))
+
+
+@routes.post("/cast/{member}/remove")
+def remove(context: RequestContext) -> Response:
+    context.do(members.remove_member, context.text("member"))
+    return go_to("/cast")
+
+
+def _member(context: RequestContext) -> Member:
+    return context.view.member(context.text("member"))

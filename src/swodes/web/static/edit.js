@@ -1,0 +1,146 @@
+// The sheet's editor. Each field is saved alone as it is left, with what it held before, so that nobody's
+// change is overwritten. What is being typed, and what was refused, stay in this tab's storage.
+"use strict";
+
+{
+  const url = document.getElementById("editor").dataset.edits;
+  const typing = storedTable("sessionStorage", `typing ${url}`);
+  const refused = storedTable("sessionStorage", `refused ${url}`);
+  const notices = document.getElementById("refused");
+  let unseenRefusal = false;
+  let leaving = false;
+
+  const isField = (node) => node.matches?.("#editor [data-path]");
+  const isText = (field) => field.type === "text" || field.type === "textarea";
+  const valueOf = (field) => (field.type === "checkbox" ? (field.checked ? "on" : "") : field.value);
+  const queued = (to) => waiting().filter((one) => one.url.startsWith(to)).map((one) => new URLSearchParams(one.body));
+  const isQueued = (id) => queued(url).some((body) => body.get("field") === id);
+
+  const show = (field, value, was) => {
+    if (isText(field)) field.defaultValue = was;
+    if (field.type === "checkbox") field.checked = Boolean(value);
+    else field.value = value;
+    unsent.add(field);
+  };
+
+  const showRefusals = () => {
+    const make = (tag, properties, ...children) => {
+      const node = Object.assign(document.createElement(tag), properties);
+      node.append(...children);
+      return node;
+    };
+    const lines = refused.entries().map(([id, { label, value, why }]) => {
+      const dismiss = () => (refused.delete(id), showRefusals());
+      const words = make("p", {}, `${label} was not saved. ${why}`, make("samp", {}, value));
+      return make("div", { className: "notice bad" }, words, make("button", { className: "small", onclick: dismiss }, "Dismiss"));
+    });
+    notices.replaceChildren(...lines);
+  };
+
+  const refuse = (id, label, value, why) => {
+    refused.set(id, { label, value, why });
+    unseenRefusal = true;
+    showRefusals();
+  };
+
+  const save = (field) => {
+    if (isText(field) && !typing.get(field.id)) return;
+    typing.delete(field.id);
+    const { path, row, item, label } = field.dataset;
+    const body = new URLSearchParams({ path, row, item, label, field: field.id, value: valueOf(field) });
+    if (isText(field)) {
+      if (field.value === field.defaultValue) return release(field);
+      body.set("was", field.defaultValue);
+      field.defaultValue = field.value;
+    }
+    post(url, body);
+  };
+
+  // Once nothing of this person's is pending in a field, it follows the table again.
+  const release = (field) => {
+    if (field && !typing.get(field.id) && !isQueued(field.id)) unsent.delete(field);
+    refresh();
+  };
+
+  const leaveIfSaved = () => {
+    if (!leaving || queued(url.replace(/edit$/, "")).length) return;
+    leaving = false;
+    if (unseenRefusal && refused.entries().length) unseenRefusal = false;
+    else location.assign(document.getElementById("done").href);
+  };
+
+  document.addEventListener("input", ({ target: field }) => {
+    leaving = false;
+    if (isField(field) && isText(field)) typing.set(field.id, { value: field.value, was: field.defaultValue, label: field.dataset.label });
+  });
+
+  // A text field also reports a change when a refresh moves it, or the window loses focus, in mid-word.
+  document.addEventListener("change", (event) => {
+    if (!isField(event.target)) return;
+    event.handled = true;
+    if (!isText(event.target)) save(event.target);
+  }, true);
+  document.addEventListener("focusout", ({ target: field }) => {
+    if (isField(field) && isText(field)) queueMicrotask(() => field.isConnected && document.activeElement !== field && save(field));
+  });
+  document.addEventListener("keydown", ({ target: field, key, isComposing }) => {
+    if (key === "Enter" && !isComposing && isField(field) && field.type === "text") save(field);
+  });
+
+  // Half a note does no harm, so it is sent when the page is left. Half a number only waits for its typist.
+  const saveNotes = () => document.querySelectorAll("#editor textarea").forEach(save);
+  document.addEventListener("visibilitychange", () => document.hidden && saveNotes());
+  addEventListener("pagehide", saveNotes);
+
+  document.addEventListener("swodes:answered", ({ detail }) => {
+    if (detail.url === url) {
+      const body = new URLSearchParams(detail.body);
+      const field = document.getElementById(body.get("field"));
+      if (detail.ok) {
+        toast("Saved.");
+        refused.delete(body.get("field"));
+        showRefusals();
+      } else {
+        refuse(body.get("field"), body.get("label"), body.get("value"), detail.text);
+        if (body.has("was") && field?.defaultValue === body.get("value")) field.defaultValue = body.get("was");
+      }
+      release(field);
+    } else if (!detail.ok) leaving = false;
+    leaveIfSaved();
+  });
+
+  document.addEventListener("click", (event) => {
+    if (!event.target.closest("#done")) return;
+    event.preventDefault();
+    document.querySelectorAll("#editor [data-path]").forEach((field) => isText(field) && save(field));
+    for (const form of document.querySelectorAll("#editor form[data-draft]")) {
+      if (form.elements.name.value.trim() && !queued(form.getAttribute("action")).length) form.requestSubmit();
+    }
+    leaving = true;
+    leaveIfSaved();
+  });
+
+  const reportLostRows = () => {
+    for (const [id, { value, label }] of typing.entries()) {
+      if (document.getElementById(id)) continue;
+      typing.delete(id);
+      refuse(id, label, value, "Someone has just removed its row.");
+    }
+  };
+  new MutationObserver(reportLostRows).observe(document.getElementById("editor"), { childList: true, subtree: true });
+
+  for (const body of queued(url)) {
+    const field = document.getElementById(body.get("field"));
+    if (field) show(field, body.get("value"), body.get("value"));
+  }
+  for (const [id, { value, was }] of typing.entries()) {
+    const field = document.getElementById(id);
+    if (!field) continue;
+    show(field, value, was);
+    field.closest("details")?.setAttribute("open", "");
+    field.focus();
+  }
+  unsent.add(notices);
+  reportLostRows();
+  showRefusals();
+}
