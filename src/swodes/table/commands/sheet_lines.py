@@ -5,7 +5,7 @@ from dataclasses import fields, replace
 from typing import Any
 
 from swodes.books.convert import convert_text
-from swodes.entries.items import parse_armour, parse_item, parse_sensor, parse_weapon
+from swodes.entries.items import parse_armour, parse_weapon
 from swodes.rules import advancement, skills
 from swodes.rules.character import Ability, Armour, CastMember, Character, Gear, Power, Sensor, Skill, Weapon
 from swodes.rules.character_rows import Row, row_name
@@ -65,14 +65,14 @@ def described_row(sheet: CastMember, part: str, row: Row, field: Field, text: st
 
 def _figured(sheet: CastMember, part: str, line: str) -> Row | None:
     """None if the line has no figures: the brackets of `DL-44 (modified)` are part of its name."""
-    if part == "powers" or not re.search("[0-9]", line):
+    if part not in ("weapons", "armour") or not re.search("[0-9]", line):
         return None
     row: Row
     try:
         if part == "weapons":
             row = parse_weapon(line, mounted=not isinstance(sheet, Character))
         else:
-            row = parse_armour(line) if part == "armour" else parse_sensor(line) if part == "sensors" else parse_item(line)
+            row = parse_armour(line)
     except SwodesError:
         if _DICE.search(line) or re.search(r"[(,:].*[-+−] ?[0-9]", line):
             raise
