@@ -1,4 +1,4 @@
-"""Check that every dependency, the `ocr` extra included, resolves to a wheel on each system that we support."""
+"""Check that every dependency, the `ocr` extra included, resolves to a wheel on each supported system."""
 
 import os
 import subprocess

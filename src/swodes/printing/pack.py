@@ -24,7 +24,7 @@ def print_pack(pack: Pack, paper: str = "a4") -> bytes:
 
     checks = {"title": pack.title, "party": pack.party, "checks": pack.checks}
     parts = [
-        *([pages._printed("pack_checks", checks, paper)] if pack.checks else []),
+        *([pages.print_layout("pack_checks", checks, paper)] if pack.checks else []),
         *([pages.cards(pack.cast, paper=paper)] if pack.cast else []),
         pages.reference(pack.rules, paper=paper),
     ]

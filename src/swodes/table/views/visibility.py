@@ -15,6 +15,7 @@ from swodes.table.records.seats import Seat
 from swodes.table.state import Forbidden, State
 from swodes.table.undo import UndoneEdit
 from swodes.table.views.journal import JournalView, journal_view
+from swodes.table.views.members import SheetNotices, sheet_notices
 from swodes.table.views.powers import PowersView, powers_view
 
 
@@ -46,6 +47,7 @@ class View:
     undone_edits: Mapping[str, UndoneEdit] = field(default_factory=dict)
     powers: PowersView = field(default_factory=PowersView)
     journal: JournalView = field(default_factory=JournalView)
+    sheet_notices: SheetNotices = field(default_factory=SheetNotices)
 
     def specialisations(self, member_id: str, call: Call) -> list[Skill]:
         """The character's specialisations that may answer the call in place of its skill."""
@@ -109,6 +111,7 @@ def view_of(state: State, seat: Seat) -> View:
         {key: edit for key, edit in state.all(UndoneEdit).items() if edit.seat == seat.id},
         powers_view(state, seat),
         journal_view(state, seat),
+        sheet_notices(state, seat),
     )
 
 
