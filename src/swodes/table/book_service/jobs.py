@@ -1,87 +1,182 @@
 """What a worker does with a book. Each worker keeps its one book open between jobs."""
 
-import re
-from bisect import bisect_left
-from collections.abc import Mapping
+import hashlib
+import io
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
-from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from swodes.books.cast import cast_book, cast_data
-from swodes.books.convert import Book, read_book, read_source
+from swodes.books.convert import Book, read_book
 from swodes.books.foundry import is_foundry
 from swodes.entries.lifted import Cast
-from swodes.files.safe import write_whole
-from swodes.reading.findings import Finding, Span
-from swodes.reading.reader import read
-from swodes.rules.errors import SwodesError, prefix_errors
+from swodes.reading.findings import Finding
+from swodes.rules.errors import SwodesError
+from swodes.table.book_service import outline
+from swodes.table.book_service.converted_book import ConvertedBook
 from swodes.table.book_service.worker import report
+from swodes.table.handout_picture import reencode_picture
 from swodes.table.records.books import Book as BookRecord
+from swodes.table.search.book_text import pack_passages
+from swodes.text.structure import Span, Structure
 
 if TYPE_CHECKING:
     from swodes.documents.pdf import PdfDocument
 
-_PAGE = 12_000  # characters to a page, for a book that has no pages of its own
-
-
-@dataclass(frozen=True)
-class Reading:
-    """A book as read with its corrections. A Foundry file has a cast and no text."""
-
-    text: str = ""
-    findings: tuple[Finding, ...] = ()
-    pages: tuple[Span, ...] = ((0, 0),)
-    sizes: tuple[tuple[float, float], ...] = ()  # of a PDF's pages
-    markdown: bool = False
-    cast: Cast = field(default_factory=Cast)
-    warnings: tuple[str, ...] = ()
-
-    @property
-    def doubts(self) -> list[Finding]:
-        return [finding for finding in self.findings if finding.doubt]
-
-    def on_page(self, page: int) -> tuple[Finding, ...]:
-        first, last = (bisect_left(self.findings, at, key=lambda f: f.start) for at in self.pages[page - 1])
-        return self.findings[first:last]
-
-    def page_of(self, offset: int) -> int:
-        return min(len(self.pages), bisect_left(self.pages, offset + 1, key=lambda span: span[1]) + 1)
+PART = 1024 * 1024  # bytes of a file that go through the pipe at once
+_PAGES_AHEAD = 12  # of a PDF, drawn together with the one that is asked for
+_SMALLEST_PICTURE = 24  # pixels; a smaller one is a bullet or a spacer
 
 
 class Box(NamedTuple):
-    """Where a finding stands on a PDF's page, in fractions of it."""
+    """A place on a PDF's page, in fractions of the page."""
 
-    id: str
     left: float
     top: float
     width: float
     height: float
 
 
+class PageBoxes(NamedTuple):
+    """A box for each printed line of a finding or a span."""
+
+    findings: dict[str, list[Box]]
+    spans: dict[Span, list[Box]]
+
+
 @dataclass
-class _Open:
-    record: BookRecord
-    book: Book
-    warned: int  # how many warnings came of reading it
-    converted: bytes | None = None
+class _Held:
+    data: bytes = b""
+    parts: list[bytes] = field(default_factory=list)  # of a file that is still arriving
+    record: BookRecord | None = None
+    book: Book | None = None  # None for a file that holds only a cast
+    warnings: tuple[str, ...] = ()  # from reading it; writing may add others
+    drawn: bytes = b""  # the PDF with the numbers of some pages drawn in
+    drawn_findings: frozenset[Finding] = frozenset()
+    drawn_pages: range = range(0)
 
 
-_open: _Open | None = None
+_held = _Held()
+
+
+def receive_part(number: int, part: bytes) -> None:
+    """Take the next part of a file. The first drops the book that was open."""
+    global _held
+    _held = _held if number else _Held()
+    _held.parts.append(part)
+
+
+def give_part(number: int) -> bytes:
+    """A part of the file as the campaign should keep it, which after OCR is its searchable copy."""
+    return _data()[number * PART : (number + 1) * PART]
 
 
 def holds(record: BookRecord) -> bool:
-    return _open is not None and _open.record.file == record.file
+    return _held.record is not None and _held.record.file == record.file
 
 
-def open_book(path: Path, record: BookRecord, ocr: bool = False) -> Reading:
-    """With `ocr`, the file at `path` is replaced by its searchable copy, so that OCR runs once."""
-    global _open
-    _open, data = None, read_source(path)
-    if is_foundry(data):
-        cast = cast_data(data, record.name)
-        return Reading(cast=cast, warnings=cast.warnings)
-    book = read_book(
+def open_book(record: BookRecord, ocr: bool = False) -> ConvertedBook:
+    if not is_foundry(_data()):
+        _read(record, _data(), ocr)
+        if _held.book and _held.book.suffix == ".pdf":
+            _held.data = _pdf().data
+    _held.record = record
+    return convert(record)
+
+
+def open_first_pages(record: BookRecord, count: int) -> ConvertedBook | None:
+    """The first pages of a longer PDF; None for any other file, or if they cannot be read alone."""
+    if not _data().startswith(b"%PDF-"):
+        return None
+    from swodes.documents.pdf import first_pages
+
+    try:
+        data, whole = first_pages(_data(), count, record.password)
+        if whole <= 2 * count:
+            return None
+        _read(record, data, ocr=False)
+    except SwodesError:  # reading the whole file will say what is wrong with it
+        return None
+    _held.data, _held.record = data, record
+    return replace(convert(record), unread_pages=whole - count)
+
+
+def convert(record: BookRecord) -> ConvertedBook:
+    """The open book, read with the record's corrections."""
+    if _held.book is None:
+        cast = cast_data(_data(), record.name)
+        return ConvertedBook(cast=cast, warnings=cast.warnings)
+    book = _corrected(record)
+    document, is_pdf = book.document, book.suffix == ".pdf"
+    try:
+        cast = cast_book(book)
+    except SwodesError as error:  # converted material can still be read
+        cast = Cast(warnings=(str(error),))
+    structure = outline.with_record_headings(document.structure)
+    converted = ConvertedBook(
+        structure,
+        tuple(book.findings),
+        tuple(_pdf().page_spans) if is_pdf else outline.split_pages(structure),
+        tuple(_pdf().sizes) if is_pdf else (),
+        outline.list_headings(structure),
+        dict(_picture_sizes(book, structure)),
+        cast,
+        warnings=tuple(dict.fromkeys((*_held.warnings, *cast.warnings))),
+        needs_ocr=document.needs_ocr,
+        digest=_digest_of_words(document.text) if book.is_plain_text else "",
+    )
+    return replace(converted, search_text=pack_passages(converted))
+
+
+def write_book(record: BookRecord) -> tuple[bytes, str, list[str]]:
+    """The converted file, the suffix of its format where that is certain, and warnings from writing it."""
+    book = _corrected(record)
+    _held.drawn_pages = range(0)  # a PDF remembers only where it drew last
+    data = book.written()
+    return data, book.suffix, [one for one in book.document.warnings if one not in _held.warnings]
+
+
+def page_picture(record: BookRecord, page: int, original: bool) -> bytes:
+    from swodes.documents.pdf import render_page
+
+    return render_page(_pdf().data if original else _drawn(record, page), page, password=record.password)
+
+
+def page_region(record: BookRecord, page: int, box: Box) -> bytes:
+    from swodes.documents.pdf import PageBox, render_region
+
+    return render_region(_drawn(record, page), PageBox(page, *box), password=record.password)
+
+
+def page_boxes(record: BookRecord, page: int, original: bool, spans: Sequence[Span] = ()) -> PageBoxes:
+    findings = _findings_on(_corrected(record), range(page, page + 1))
+    if not original:
+        _drawn(record, page)
+    pdf = _pdf()
+    return PageBoxes(
+        {
+            finding.id: [Box(*box[1:]) for box in pdf.boxes(finding, converted=not original) if box.page == page]
+            for finding in findings
+        },
+        {span: [Box(*box[1:]) for box in pdf.span_boxes(*span) if box.page == page] for span in spans},
+    )
+
+
+def book_picture(record: BookRecord, name: str) -> bytes:
+    """A picture from a text book, as a new JPEG."""
+    if data := _corrected(record).document.picture(name):
+        return reencode_picture(data)
+    raise SwodesError("The book has no such picture.")
+
+
+def _data() -> bytes:
+    if _held.parts:
+        _held.data, _held.parts = b"".join(_held.parts), []
+    return _held.data
+
+
+def _read(record: BookRecord, data: bytes, ocr: bool) -> None:
+    _held.book = read_book(
         data,
         record.name,
         fixes=record.fixes,
@@ -90,109 +185,53 @@ def open_book(path: Path, record: BookRecord, ocr: bool = False) -> Reading:
         ocr=ocr,
         progress=report,
     )
-    _open = _Open(record, book, len(book.document.warnings))
-    if ocr and book.suffix == ".pdf":
-        write_whole(path, _pdf().data, replace=True)
-    return reading(record)
+    _held.warnings = tuple(_held.book.document.warnings)
 
 
-def reading(record: BookRecord) -> Reading:
-    book = _corrected(record).book
-    text, is_pdf = book.document.text, book.suffix == ".pdf"
-    try:
-        cast = cast_book(book)
-    except SwodesError as error:  # converted material can still be read
-        cast = Cast(warnings=(str(error),))
-    markdown = book.is_plain_text and _is_markdown(book.name, text)
-    return Reading(
-        text,
-        tuple(book.findings),
-        _pdf_pages() if is_pdf else _text_pages(text),
-        tuple(_pdf().sizes) if is_pdf else (),
-        markdown,
-        cast,
-        tuple(dict.fromkeys((*book.document.warnings, *cast.warnings))),
-    )
-
-
-def written(record: BookRecord) -> tuple[bytes, list[str]]:
-    """The converted file, and what writing it found to warn of."""
-    data, held = _converted(record), _corrected(record)
-    return data, held.book.document.warnings[held.warned :]
-
-
-def _converted(record: BookRecord) -> bytes:
-    held = _corrected(record)
-    if held.converted is None:
-        held.converted = held.book.written()
-    return held.converted
-
-
-def page_picture(record: BookRecord, page: int, original: bool) -> bytes:
-    from swodes.documents.pdf import render_page
-
-    return render_page(_pdf().data if original else _converted(record), page, password=record.password)
-
-
-def page_boxes(record: BookRecord, page: int, original: bool) -> list[Box]:
-    findings = _corrected(record).book.findings
-    if not original:
-        _converted(record)
-    return [
-        Box(finding.id, *box[1:])
-        for finding in findings
-        if finding.page in (page - 1, page)  # a code may run over from the page before
-        for box in _pdf().boxes(finding, converted=not original)
-        if box.page == page
-    ]
-
-
-def _corrected(record: BookRecord) -> _Open:
-    if _open is None:
+def _corrected(record: BookRecord) -> Book:
+    if _held.book is None or _held.record is None:
         raise SwodesError(f"{record.name} holds a cast and no text, so there is nothing to convert.")
-    if _open.record.fixes != record.fixes:
-        _open.book = replace(_open.book, findings=_findings(_open.book, record.fixes))
-        _open.record, _open.converted = record, None
-    return _open
-
-
-def _findings(book: Book, fixes: Mapping[str, str]) -> list[Finding]:
-    document = book.document
-    with prefix_errors(book.name):
-        return read(
-            document.text, cells=document.cells, scanned=document.scanned, place=document.place, fixes=fixes
-        )
+    if _held.record.fixes != record.fixes:
+        _held.book, _held.record = _held.book.corrected(record.fixes), record
+    return _held.book
 
 
 def _pdf() -> "PdfDocument":
     from swodes.documents.pdf import PdfDocument
 
-    if _open is None or not isinstance(_open.book.document, PdfDocument):
+    if _held.book is None or not isinstance(_held.book.document, PdfDocument):
         raise SwodesError("Only a PDF has pictures of its pages.")
-    return _open.book.document
+    return _held.book.document
 
 
-def _is_markdown(name: str, text: str) -> bool:
-    """Pasted text has no name to go by, and a long plain book may hold a stray mark or two."""
-    marks = len(re.findall(r"(?m)^#{1,4} \S|\*\*\w", text))
-    return name.lower().endswith((".md", ".markdown")) or marks > len(text) // 3000
+def _drawn(record: BookRecord, page: int) -> bytes:
+    """The PDF with the numbers of this page and the next few, since drawing a whole book takes long."""
+    book = _corrected(record)
+    if page not in _held.drawn_pages or _held.drawn_findings != set(_findings_on(book, _held.drawn_pages)):
+        pages = range(page, page + _PAGES_AHEAD)
+        findings = _findings_on(book, pages)
+        _held.drawn = _pdf().write(findings)
+        _held.drawn_pages, _held.drawn_findings = pages, frozenset(findings)
+    return _held.drawn
 
 
-def _pdf_pages() -> tuple[Span, ...]:
-    document = _pdf()
-    offsets = range(len(document.text))
-    starts = [
-        bisect_left(offsets, page, key=lambda offset: document.place(offset).page or 0)
-        for page in range(2, len(document.sizes) + 1)
-    ]
-    return tuple(pairwise([0, *starts, len(offsets)]))
+def _findings_on(book: Book, pages: range) -> list[Finding]:
+    """Those of these pages, and of the page before, from which one may run over."""
+    return [finding for finding in book.findings if pages.start - 1 <= (finding.page or 0) < pages.stop]
 
 
-def _text_pages(text: str) -> tuple[Span, ...]:
-    """Cut at a heading if there is one in reach, else between paragraphs, lines, sentences or words."""
-    cuts = [0]
-    while len(text) - cuts[-1] > _PAGE * 3 // 2:
-        least, most = cuts[-1] + _PAGE // 2, cuts[-1] + _PAGE
-        found = (text.rfind(mark, least, most) for mark in ("\n#", "\n\n", "\n\r\n", "\n", ". ", " "))
-        cuts.append(next((at + 1 for at in found if at >= 0), most))
-    return tuple(pairwise([*cuts, len(text)]))
+def _picture_sizes(book: Book, structure: Structure) -> Iterator[tuple[str, tuple[int, int]]]:
+    """The pictures that a browser can be shown."""
+    for name in {block.picture for block in structure.blocks if block.kind == "picture"}:
+        from PIL import Image
+
+        try:
+            with Image.open(io.BytesIO(book.document.picture(name) or b""), formats=("PNG", "JPEG", "WEBP", "GIF")) as picture:
+                if min(picture.size) >= _SMALLEST_PICTURE:
+                    yield name, picture.size
+        except (OSError, ValueError, SwodesError, Image.DecompressionBombError):
+            continue
+
+
+def _digest_of_words(text: str) -> str:
+    return hashlib.sha256(" ".join(text.split()).encode(errors="replace")).hexdigest()

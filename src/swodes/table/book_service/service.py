@@ -1,225 +1,130 @@
-"""The campaign's books while the table runs: each is read by a worker, and its reading kept."""
+"""What a front end may do with the campaign's books while the table runs."""
 
 import asyncio
-import contextlib
-import tempfile
-from collections import defaultdict
-from collections.abc import AsyncIterator, Callable, Coroutine, Iterator
-from dataclasses import dataclass, field, replace
-from functools import cached_property
-from pathlib import Path
-from typing import TypeVar
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Concatenate, ParamSpec, TypeVar
 
-from swodes.files.safe import file_error
-from swodes.rules.errors import SwodesError
+from swodes.rules.errors import OutOfDate, SwodesError, UnknownFinding
 from swodes.table.book_service import jobs
-from swodes.table.book_service.jobs import Reading
+from swodes.table.book_service.converted_book import ConvertedBook
+from swodes.table.book_service.intake import Intake
+from swodes.table.book_service.library import Library
+from swodes.table.book_service.open_book import OpenBook, Work, found_records, stamp_of
+from swodes.table.book_service.passages import ShownBlock, show_blocks
+from swodes.table.book_service.uploads import Upload
 from swodes.table.book_service.worker import Worker
 from swodes.table.campaign import Campaign
 from swodes.table.commands import books
 from swodes.table.records.books import Book
 from swodes.table.records.seats import GM
 
+P = ParamSpec("P")
 T = TypeVar("T")
 
-_PART = 2 * 1024 * 1024
-_MOST_OPEN = 3  # workers that keep a book in memory
-
-
-@dataclass
-class Work:
-    """How far the reading of a book has come."""
-
-    name: str
-    percent: int | None = None
-    error: str = ""
-
-
-@dataclass
-class _Held:
-    worker: Worker = field(default_factory=Worker)
-    turn: asyncio.Lock = field(default_factory=asyncio.Lock)
-    read: tuple[Book, Reading] | None = None
-    work: Work | None = None
+_PATIENCE = 1.5  # seconds that a page waits for its book, before it shows progress instead
 
 
 class BookService:
     def __init__(self, campaign: Campaign, notify: Callable[[], None]) -> None:
-        """`stir` is called when there is progress to show."""
-        self.arriving: dict[str, Work] = {}  # by file
+        """`notify` is called when there is progress to show."""
         self.helper = Worker()  # for short jobs, such as printing
-        self._campaign, self._stir = campaign, notify
-        self._held: defaultdict[str, _Held] = defaultdict(_Held)  # by file, the last used last
-        self._tasks: set[asyncio.Task[None]] = set()
-        self._requests: set[str] = set()
+        self._campaign, self._library = campaign, Library(campaign, notify)
+        self.intake = Intake(self._library)
+
+    @property
+    def arriving(self) -> dict[str, Upload]:
+        return self.intake.uploads
 
     def start(self) -> None:
-        """Read the campaign's books in the background."""
-        for book_id in self._campaign.state.all(Book):
-            self.reading(book_id)
+        """Begin to catalogue and index the campaign's books in the background."""
+        self._library.start()
 
     def close(self) -> None:
-        for task in self._tasks:
-            task.cancel()
-        for worker in (self.helper, *(held.worker for held in self._held.values())):
-            worker.close()
-        if "_folder" in vars(self):
-            self._folder.cleanup()
-
-    def scratch(self) -> Path:
-        """A name for a file that is gone when the table stops."""
-        with _scratch_errors():
-            return Path(self._folder.name) / self._campaign.new_id()
-
-    async def receive(self, book: Book, chunks: AsyncIterator[bytes], request: str | None, ocr: bool) -> None:
-        """Take an upload and start reading it. It joins the campaign once it has been read."""
-        path = self.scratch()
-        try:
-            with _scratch_errors(), path.open("wb") as file:
-                async for chunk in chunks:
-                    file.write(chunk)
-        except BaseException:
-            path.unlink(missing_ok=True)
-            raise
-        if request in self._requests:
-            path.unlink()
-            return
-        self._requests.update(filter(None, [request]))
-        book = replace(book, file=path.name)
-        work = self.arriving[book.file] = Work(book.name)
-        self._start(self._add(book, path, request, ocr, work), work)
-
-    def dismiss(self, file: str) -> None:
-        """Stop reading an upload, or put away its error."""
-        if self.arriving.pop(file, None) and file in self._held:
-            self._held[file].worker.stop()
-        self._stir()
-
-    def ready(self, book: Book) -> Reading | None:
-        read = self._held[book.file].read if book.file in self._held else None
-        return read[1] if read and read[0] == book else None
-
-    def reading(self, book_id: str) -> Reading | Work:
-        """The reading if it is ready. If not, it is started."""
-        book = books.book_of(self._campaign.state, book_id)
-        held = self._held[book.file]
-        if reading := self.ready(book):
-            return reading
-        if not held.work:
-            held.work = Work(book.name)
-            self._start(self._refresh(book_id, held), held.work)
-        work = held.work
-        if work.error:
-            held.work = None  # the next look tries again
-        return work
+        self.intake.close()
+        self._library.close()
+        self.helper.close()
 
     async def settled(self) -> None:
-        while self._tasks:
-            await asyncio.wait(self._tasks)
+        """Wait until no book is being read."""
+        while self._library.tasks:
+            await asyncio.wait(self._library.tasks)
 
-    async def ask(self, book_id: str, job: Callable[..., T], *args: object) -> T:
+    def book(self, book_id: str) -> Book:
+        """A book of the campaign, or one that is still arriving."""
+        upload = self.arriving.get(book_id)
+        return upload.book if upload else books.book_of(self._campaign.state, book_id)
+
+    def failure(self, book: Book) -> SwodesError | None:
+        """Why the book could not be read in the background, if it could not."""
+        return self._library.failures.get(stamp_of(book))
+
+    async def converted_or_work(self, book_id: str) -> ConvertedBook | Work:
+        """The book if it is ready soon, or else how far its reading has come."""
+        if upload := self.arriving.get(book_id):
+            return upload.preview.last[1] if upload.preview and upload.preview.last else upload
+        reader = self._library.reader(book := self.book(book_id))
+        if reader.last:  # only its corrections can differ, and those are quick
+            return await self.converted(book_id)
+        if not reader.work:
+            reader.work = Work(book.name)
+            await asyncio.wait([self._library.start_work(self._open(book_id, reader), reader.work)], timeout=_PATIENCE)
+        work = reader.work
+        if work and work.error:
+            reader.work = None  # the next look tries again
+        return work or await self.converted(book_id)
+
+    async def converted(self, book_id: str) -> ConvertedBook:
+        """The book with its corrections, however long that takes."""
         book = books.book_of(self._campaign.state, book_id)
-        async with self._turn(book) as held:
-            await self._reopened(book, held)
-            return await held.worker.run(job, book, *args)
+        if converted := self._library.reader(book).converted(book):
+            return converted
+        async with self._library.opened(book_id) as (_, _, converted):
+            return converted
 
-    async def correct(self, book_id: str, finding: str, fix: str, request: str | None) -> Reading:
+    async def run(self, book_id: str, job: Callable[Concatenate[Book, P], T], *args: P.args, **_: P.kwargs) -> T:
+        """Run one of `jobs` in the worker that holds the book."""
+        if (upload := self.arriving.get(book_id)) and (preview := upload.preview):
+            try:
+                return await preview.worker.run(job, upload.book, *args)
+            except SwodesError:
+                if upload.preview:  # else the whole book came meanwhile, and its preview was stopped
+                    raise
+        async with self._library.opened(book_id) as (reader, book, _converted):
+            return await reader.worker.run(job, book, *args)
+
+    async def correct(self, book_id: str, finding_id: str, fix: str, request: str | None) -> ConvertedBook:
         """An empty fix takes the correction back. A fix that cannot be read is refused unsaved."""
-        async with self._turn(books.book_of(self._campaign.state, book_id)) as held:
-            book = books.book_of(self._campaign.state, book_id)
-            before = await self._read(book, held)
-            if not any(found.id == finding for found in before.findings):
-                raise SwodesError("The book has no such finding. Reload the page.")
-            fixes = {**book.fixes, finding: books.joined_fix(book.fixes.get(finding, ""), fix)}
-            fixes = {key: value for key, value in fixes.items() if value}
-            after = await held.worker.run(jobs.reading, replace(book, fixes=fixes))
-            if books.book_of(self._campaign.state, book_id) != book:
-                raise SwodesError("The book changed meanwhile. Make the correction again.")
-            self._campaign.do(GM, request, books.correct_book, book_id, fixes, before.cast, after.cast)
-            held.read = (replace(book, fixes=fixes), after)
+        async with self._library.opened(book_id) as (reader, old, before):
+            if not before.finding(finding_id):
+                raise UnknownFinding("The book has no such finding.")
+            fixes = {**old.fixes, finding_id: books.joined_fix(old.fixes.get(finding_id, ""), fix)}
+            book = replace(old, fixes={key: value for key, value in fixes.items() if value})
+            after = await reader.worker.run(jobs.convert, book)
+            if books.book_of(self._campaign.state, book_id) != old:
+                raise OutOfDate("The book changed meanwhile, so the correction was not made.")
+            found = found_records(book_id, book, after, self._library.digests(book_id))
+            self._campaign.do(GM, request, books.correct_book, book_id, book, before.cast, after.cast, found)
+            if self._campaign.state.get(Book, book_id) == book:  # a retried request changes nothing
+                self._library.adopt(book_id, book, after, reader)
             return after
 
-    async def _add(self, book: Book, path: Path, request: str | None, ocr: bool, work: Work) -> None:
-        held = self._held[book.file]
-        try:
-            async with self._turn(book):
-                reading = await held.worker.run(jobs.open_book, path, book, ocr, progress=self._shows(work))
-                with _scratch_errors(), path.open("rb") as file:
-                    for number, part in enumerate(iter(lambda: file.read(_PART), b"")):
-                        self._campaign.store.add_part(book.file, number, part)
-                        await asyncio.sleep(0.08)  # long enough for a roll to go through
-                if book.file in self.arriving:
-                    held.read = (book, reading)
-                    self._campaign.do(GM, request, books.add_book, book, reading.cast)
-                    del self.arriving[book.file]
-        except SwodesError:
-            held.worker.stop()
-            raise
-        finally:
-            path.unlink(missing_ok=True)
+    async def passage(self, book_id: str, start: int, end: int) -> list[ShownBlock]:
+        """One span of the book, converted, with nothing from around it."""
+        converted = await self.converted(book_id)
+        return await asyncio.to_thread(show_blocks, converted.structure, converted.findings, (start, end))
 
-    async def _refresh(self, book_id: str, held: _Held) -> None:
-        async with self._turn(books.book_of(self._campaign.state, book_id)):
-            await self._read(books.book_of(self._campaign.state, book_id), held)
-        held.work = None
+    async def region(self, book_id: str, page: int, box: tuple[float, float, float, float]) -> bytes:
+        """A JPEG of part of a converted PDF's page: its left, top, width and height, as fractions."""
+        return await self.run(book_id, jobs.page_region, page, jobs.Box(*box))
 
-    async def _read(self, book: Book, held: _Held) -> Reading:
-        await self._reopened(book, held)
-        if not (held.read and held.read[0] == book):
-            held.read = (book, await held.worker.run(jobs.reading, book))
-        return held.read[1]
+    async def picture(self, book_id: str, name: str) -> bytes:
+        """A picture from a text book, as a new JPEG."""
+        return await self.run(book_id, jobs.book_picture, name)
 
-    async def _reopened(self, book: Book, held: _Held) -> None:
-        if await held.worker.run(jobs.holds, book):
-            return
-        path = self.scratch()
-        try:
-            with _scratch_errors(), path.open("wb") as file:
-                for part in self._campaign.store.parts(book.file):
-                    file.write(part)
-                    await asyncio.sleep(0)
-            progress = self._shows(held.work) if held.work else None
-            held.read = (book, await held.worker.run(jobs.open_book, path, book, progress=progress))
-        finally:
-            path.unlink(missing_ok=True)
+    async def place_name(self, book_id: str, offset: int) -> str:
+        return (await self.converted(book_id)).place_name(offset)
 
-    @contextlib.asynccontextmanager
-    async def _turn(self, book: Book) -> AsyncIterator[_Held]:
-        held = self._held[book.file] = self._held.pop(book.file, _Held())
-        for other in list(self._held.values())[:-_MOST_OPEN]:
-            if not other.turn.locked():
-                other.worker.stop()
-        async with held.turn:
-            yield held
-
-    def _shows(self, work: Work) -> Callable[[int, int], None]:
-        def show(done: int, whole: int) -> None:
-            work.percent = 100 * done // max(whole, 1)
-            self._stir()
-
-        return show
-
-    def _start(self, steps: Coroutine[None, None, None], work: Work) -> None:
-        async def run() -> None:
-            try:
-                await steps
-            except SwodesError as error:
-                work.error = str(error)
-            self._stir()
-
-        task = asyncio.create_task(run())
-        self._tasks.add(task)
-        task.add_done_callback(self._tasks.discard)
-        self._stir()
-
-    @cached_property
-    def _folder(self) -> tempfile.TemporaryDirectory[str]:
-        return tempfile.TemporaryDirectory(prefix="swodes-", ignore_cleanup_errors=True)
-
-
-@contextlib.contextmanager
-def _scratch_errors() -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise file_error("A working file in the temporary folder", "written", error) from error
+    async def _open(self, book_id: str, reader: OpenBook) -> None:
+        await self.converted(book_id)
+        reader.work = None

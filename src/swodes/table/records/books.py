@@ -63,6 +63,7 @@ class BookCheck:
     end: int
     page: int | None = None  # of a PDF
     heading: str = ""  # the nearest one above it
+    alternatives: tuple[str, ...] = ()  # other skills that will do
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,5 @@
-"""Routes for the campaign's books."""
+"""Routes for the campaign's books, and for search."""
 
-from swodes.web.routes.books import pages
+from swodes.web.routes.books import pages, read, review, search
 
-routes = [*pages.routes]
+routes = [*pages.routes, *read.routes, *review.routes, *search.routes]

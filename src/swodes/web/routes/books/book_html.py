@@ -1,163 +1,193 @@
-"""A book's text as a page. The text is only ever escaped: none of its own markup reaches the browser."""
+"""A page of a book as HTML. The text is only ever escaped: none of its own markup reaches the browser."""
 
-import re
-from collections.abc import Iterator, Sequence
-from functools import cache
-from itertools import groupby, islice
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
 
 from markupsafe import Markup, escape
 
-from swodes.reading.findings import Finding
-from swodes.rules.amounts import Amount
-from swodes.rules.errors import SwodesError
-from swodes.table.book_service.jobs import Reading
+from swodes.table.book_service.converted_book import ConvertedBook
+from swodes.table.book_service.passages import Run, ShownBlock, field_label, show_blocks
+from swodes.table.views.book_mentions import Mention
+from swodes.table.views.book_page import BookPage, Number
+from swodes.table.views.checks import PartyCheck
+from swodes.text.structure import Block, Span, covers
 from swodes.web.rendering import render
 
-if TYPE_CHECKING:
-    from markdown_it import MarkdownIt
-
-_FACTOR = r"([0-9]{1,3}(?:,[0-9]{3})+|[0-9]+)(?![.,]?[0-9]|[Dd]\b)"
-_TIMES_AFTER = re.compile(rf"\)?(?: ?[x×*] ?| times ){_FACTOR}(?: ?\+ ?{_FACTOR})?")
-_TIMES_BEFORE = re.compile(rf"(?<![.,0-9]){_FACTOR} ?[x×] ?\(?$")
-_BEFORE, _AFTER = 40, 30  # how much of its line a roll quotes
-_SHORT_LINE = 60
-_MOST_FOUND = 40
-# Two noncharacters, which no book should hold, mark each finding's place while the text is laid out.
-_MARKS = dict.fromkeys((0xFDD0, 0xFDD1))
-_PLACE = re.compile("\ufdd0([0-9]+)\ufdd1")
+_NOTHING = Markup()
+_DEEPEST = 4  # styles of heading, and indents of a record's fields
 
 
-class Use(NamedTuple):
-    """What a click on a finding does. `value` is a level, a signed bonus, or an amount as printed."""
+class Marks(NamedTuple):
+    target: Span | None = None  # what the page scrolls to
+    words: Sequence[Span] = ()
+    passage: Span | None = None
 
-    kind: str
-    value: str
-    note: str
-    doubt: str | None
-
-
-class Piece(NamedTuple):
-    original: str
-    converted: str
-    finding: Finding | None = None
+    def within(self, page: Span) -> "Marks":
+        return self._replace(words=[span for span in self.words if span[1] > page[0] and span[0] < page[1]])
 
 
-def use_of(text: str, finding: Finding) -> Use | None:
-    if finding.cue == "ignored":
-        return None
-    before = text[max(0, finding.start - _BEFORE) : finding.start].rpartition("\n")[2]
-    after = text[finding.end : finding.end + _AFTER].partition("\n")[0]
-    lead = before.partition(" ")[2] if len(before) == _BEFORE else before  # no half words
-    tail = after.rpartition(" ")[0] if len(after) == _AFTER else after
-    note = " ".join(f"…{lead}{finding.replacement}{tail}…".replace("*", "").split())
-    if finding.kind == "amount":
-        amount = _amount(before, finding.code or finding.original, after)
-        return Use("amount", amount, note, finding.doubt) if amount else None
-    if finding.value is None or finding.kind not in ("level", "bonus"):
-        return None
-    value = f"{finding.value:+}" if finding.kind == "bonus" else str(finding.value)
-    return Use(finding.kind, value, note, finding.doubt)
+class Section(NamedTuple):
+    """A heading, a paragraph, a whole list or a whole table. A page's sections leave out no offset."""
+
+    start: int
+    end: int
+    html: Markup
 
 
-def _amount(before: str, code: str, after: str) -> str:
-    """The code with whatever multiplies it."""
-    times = _TIMES_AFTER.match(after) or _TIMES_BEFORE.search(before)
-    numbers = " + ".join(filter(None, times.groups())) if times else "1"
-    try:
-        return str(Amount.parse(f"({code}) x {numbers}"))
-    except SwodesError:
-        return ""
+class PageWriter:
+    def __init__(self, book_id: str, converted: ConvertedBook, page: BookPage, marks: Marks) -> None:
+        self._book_id, self._converted, self._page, self._marks = book_id, converted, page, marks
+        links: list[tuple[Span, PartyCheck | Mention]] = [
+            *(((one.check.start, one.check.end), one) for one in page.checks),
+            *(((one.start, one.end), one) for one in page.mentions),
+        ]
+        self._links = {offset: link for span, link in links for offset in range(*span)}
+        self._cuts = [edge for span in (*(span for span, _ in links), *marks.words) for edge in span]
+        self._depths = {heading.start: heading.depth for heading in converted.headings}
+        self._stat_blocks = sorted(page.stat_blocks)  # those whose buttons are still to be placed
+        self._open_headings: list[int] = []  # their depths
+        self._path: tuple[str | int, ...] = ()  # of the last field
+
+    def sections(self) -> list[Section]:
+        converted, (start, end) = self._converted, self._page.span
+        blocks = show_blocks(converted.structure, converted.findings, (start, end), self._cuts)
+        groups = [list(group) for _, group in groupby(blocks, key=_section_key)]
+        starts = [start, *(group[0].block.start for group in groups[1:])]
+        return [
+            Section(first, last, self._section(group))
+            for first, last, group in zip(starts, [*starts[1:], end], groups, strict=False)
+        ]
+
+    def _section(self, group: list[ShownBlock]) -> Markup:
+        block = group[0].block
+        if block.kind == "cell":
+            return self._table(group)
+        html = self._list(group) if block.kind == "item" else _NOTHING.join(map(self._block, group))
+        return Markup("<blockquote>{}</blockquote>").format(html) if block.quoted else html
+
+    def _block(self, shown: ShownBlock) -> Markup:
+        block = shown.block
+        if block.kind == "rule":
+            return Markup("<hr>")
+        if block.kind == "picture":
+            size = self._converted.pictures.get(block.picture)
+            return render("books/figure.html", id=self._book_id, block=block, size=size) if size else _NOTHING
+        if block.kind == "heading":
+            depth, self._path = self._depths.get(block.start, 1), block.path
+            # The tag goes by the page's own outline, so that no level is skipped; the style by the book's.
+            self._open_headings = [*(one for one in self._open_headings if one < depth), depth]
+            return self._element(f"h{min(len(self._open_headings) + 1, 6)}", shown, f"depth-{min(depth, _DEEPEST)}")
+        if block.kind == "field":
+            return self._field(shown)
+        return self._element("p", shown, "verbatim" if block.preformatted else "")
+
+    def _field(self, shown: ShownBlock) -> Markup:
+        """A record's field, after a line for each key above it that is new."""
+        path, earlier, lines = shown.block.path, self._path, []
+        self._path, depth = path, 0
+        for length, key in enumerate(path[:-1], 1):
+            if isinstance(key, str):
+                if path[:length] != earlier[:length]:
+                    line = Markup('<p class="field group indent-{}">{}</p>')
+                    lines.append(line.format(min(depth, _DEEPEST), key.replace("_", " ")))
+                depth += 1
+        label = field_label(shown.block)
+        lead = Markup("<b data-extra>{}</b> ").format(label) if label else _NOTHING
+        opens = " opens" if label and isinstance(path[-2:][0], int) and path[:-1] != earlier[: len(path) - 1] else ""
+        return _NOTHING.join([*lines, self._element("p", shown, f"field indent-{min(depth, _DEEPEST)}{opens}", lead)])
+
+    def _list(self, items: list[ShownBlock]) -> Markup:
+        parts: list[Markup] = []
+        opened: list[Block] = []  # the last item of each open list
+        for shown in items:
+            block = shown.block
+            while opened and (opened[-1].depth, opened[-1].numbered != block.numbered) > (block.depth, False):
+                parts.append(Markup("</li></ol>" if opened.pop().numbered else "</li></ul>"))
+            if opened and opened[-1].depth == block.depth:
+                parts.append(Markup("</li>"))
+                opened.pop()
+            else:
+                parts.append(Markup('<ol start="{}">').format(self._number_of(block)) if block.numbered else Markup("<ul>"))
+            opened.append(block)
+            parts.append(Markup(self._element("li", shown).removesuffix("</li>")))
+        parts += (Markup("</li></ol>" if block.numbered else "</li></ul>") for block in reversed(opened))
+        return _NOTHING.join(parts)
+
+    def _number_of(self, item: Block) -> int:
+        """The number typed before an item, so that a list goes on counting after a paragraph or a page."""
+        typed = self._converted.text[max(0, item.start - 8) : item.start].rpartition("\n")[2].strip(" \t.)>")
+        return int(typed) if typed.isascii() and typed.isdigit() else 1
+
+    def _table(self, cells: list[ShownBlock]) -> Markup:
+        first = cells[0].block
+        columns = sorted({cell.block.column for cell in cells})
+        rows = [_NOTHING.join(self._row(list(row), columns)) for _, row in groupby(cells, key=lambda cell: cell.block.row)]
+        if first.column_header:  # the table began on the page before
+            headers = {cell.block.column: cell.block.column_header for cell in reversed(cells)}
+            cell = {True: Markup("<th>{}</th>"), False: Markup("<td>{}</td>")}
+            rows.insert(0, _NOTHING.join(cell[bool(headers[at])].format(headers[at]) for at in columns))
+        html = _NOTHING.join(Markup("<tr>{}</tr>").format(row) for row in rows)
+        return Markup('<div class="wide" tabindex="0"><table>{}</table></div>').format(html)
+
+    def _row(self, cells: list[ShownBlock], columns: list[int]) -> Iterator[Markup]:
+        """`columns` are those in which any cell begins. The others are empty, and are left out."""
+        at = 0
+        for shown in cells:
+            block = shown.block
+            first = at if block.is_title else max(at, columns.index(block.column))
+            yield Markup("<td></td>") * (first - at)
+            covered = sum(block.column <= column < block.column + block.columns for column in columns)
+            at = len(columns) if block.is_title else first + covered
+            tag = "th" if block.is_header or block.is_title else "td"
+            yield self._element(tag, shown, "title" if block.is_title else "", colspan=at - first)
+        yield Markup("<td></td>") * (len(columns) - at)
+
+    def _element(self, tag: str, shown: ShownBlock, style: str = "", lead: Markup = _NOTHING, colspan: int = 1) -> Markup:
+        block, passage = shown.block, self._marks.passage
+        if passage and block.start < passage[1] and passage[0] < block.end:
+            style = f"{style} marked".strip()
+        attributes = Markup(' data-start="{}" data-end="{}"').format(block.start, block.end)
+        attributes += Markup(' class="{}"').format(style) if style else _NOTHING
+        attributes += Markup(' colspan="{}"').format(colspan) if colspan > 1 else _NOTHING
+        fights = _NOTHING
+        while self._stat_blocks and self._stat_blocks[0].start < block.end:
+            fights += render("books/fight_button.html", stat_block=self._stat_blocks.pop(0))
+        html = Markup("<{0}{1}>{2}{3}{4}</{0}>")
+        if block.kind == "heading":  # outside it, or the button's words would be part of the heading
+            return fights + html.format(tag, attributes, _NOTHING, lead, self._inline(shown.runs))
+        return html.format(tag, attributes, fights, lead, self._inline(shown.runs))
+
+    def _inline(self, runs: Iterable[Run]) -> Markup:
+        parts = []
+        for use, used in groupby(runs, key=self._use_of):
+            words = _NOTHING.join(map(self._run, used))
+            if isinstance(use, Number):
+                words = render("books/number.html", id=self._book_id, number=use, words=words)
+            elif isinstance(use, PartyCheck):
+                words = render("books/check.html", id=self._book_id, one=use, words=words)
+            elif use:
+                words = Markup('<a class="name" href="/cast/{0}" data-sheet="{0}">{1}</a>').format(use.member, words)
+            parts.append(words)
+        return _NOTHING.join(parts)
+
+    def _use_of(self, run: Run) -> Number | PartyCheck | Mention | None:
+        return self._page.numbers.get(run.finding.id) if run.finding else self._links.get(run.start)
+
+    def _run(self, run: Run) -> Markup:
+        html = escape(run.text).replace("\n", Markup("<br>\n"))
+        html = Markup("<b>{}</b>").format(html) if run.bold else html
+        html = Markup("<i>{}</i>").format(html) if run.italic else html
+        words, target = self._marks.words, self._marks.target
+        if covers(words, run.start) or covers(words, run.end - 1):
+            is_target = target and run.start < target[1] and target[0] < run.end
+            html = Markup('<mark class="current">{}</mark>' if is_target else "<mark>{}</mark>").format(html)
+        return html
 
 
-def converted_page(reading: Reading, page: int) -> Markup:
-    pieces, shown = [], list[str]()
-    for piece in _pieces(reading, page):
-        use = use_of(reading.text, piece.finding) if piece.finding else None
-        if piece.finding and (use or piece.finding.doubt):
-            pieces.append(f"\ufdd0{len(shown)}\ufdd1")
-            shown.append(render("parts/use.html", use=use, finding=piece.finding, words=piece.converted))
-        else:
-            pieces.append(piece.converted.translate(_MARKS))
-    text = re.sub(r"\r\n?", "\n", "".join(pieces))
-    html = _markdown().render(_with_breaks(text)) if reading.markdown else _plain(text)
-    return Markup(_PLACE.sub(lambda place: shown[int(place[1])], html))
-
-
-def side_by_side(reading: Reading, page: int) -> list[list[Piece]]:
-    """The page's lines that are not empty."""
-    rows: list[list[Piece]] = [[]]
-    for piece in _pieces(reading, page):
-        if piece.finding:
-            rows[-1].append(piece)
-        else:
-            first, *others = (Piece(line, line) for line in re.split(r"\r\n?|\n", piece.original))
-            rows[-1].append(first)
-            rows += [[line] for line in others]
-    return [row for row in rows if any(piece.original.strip() for piece in row)]
-
-
-def searched(reading: Reading, words: str) -> list[tuple[int, str]]:
-    """The first few places that hold the words, as a page and a snippet."""
-    pattern = r"\s+".join(map(re.escape, words[:80].split()))
-    places = islice(re.finditer(pattern, reading.text, re.IGNORECASE), _MOST_FOUND if pattern else 0)
-    return [
-        (reading.page_of(at.start()), " ".join(reading.text[max(0, at.start() - 40) : at.end() + 50].split()))
-        for at in places
-    ]
-
-
-def _pieces(reading: Reading, page: int) -> Iterator[Piece]:
-    (at, end), text = reading.pages[page - 1], reading.text
-    earlier: Sequence[Finding] = reading.on_page(page - 1)[-1:] if page > 1 else ()
-    at = max([at, *(finding.end for finding in earlier)])  # one that runs over belongs to its first page
-    for finding in reading.on_page(page):
-        yield Piece(text[at : finding.start], text[at : finding.start])
-        yield Piece(finding.original, finding.replacement, finding)
-        at = finding.end
-    yield Piece(text[at:end], text[at:end])
-
-
-def _plain(text: str) -> str:
-    """Lines as they are, and runs of lines with tabs as tables."""
-    blocks = []
-    for tabbed, lines in groupby(text.split("\n"), key=lambda line: "\t" in line.lstrip()):
-        if tabbed:
-            cells = ("</td><td>".join(map(escape, line.split("\t"))) for line in lines)
-            blocks.append(f"<table>{''.join(f'<tr><td>{row}</td></tr>' for row in cells)}</table>")
-        else:
-            blocks += [f'<p class="line">{escape(line)}</p>' for line in lines]
-    return "".join(blocks)
-
-
-def _with_breaks(text: str) -> str:
-    """Stat blocks keep their lines, while a paragraph that was only wrapped flows."""
-    lines = text.split("\n")
-    return "\n".join(
-        f"{line}  "
-        if line and (len(line) < _SHORT_LINE or re.match(r"[*\w ]{2,24}:|[A-Z]{3}", after))
-        else line
-        for line, after in zip(lines, [*lines[1:], ""], strict=True)
-    )
-
-
-@cache
-def _markdown() -> "MarkdownIt":
-    from markdown_it import MarkdownIt
-    from markdown_it.common.utils import escapeHtml
-
-    markdown = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
-    # Nothing of the book may stand in an attribute, or lead to another site.
-    markdown.disable(["autolink", "reference"])
-    for name, html in {
-        "link_open": "",
-        "link_close": "",
-        "image": "",
-        "th_open": "<th>",
-        "td_open": "<td>",
-    }.items():
-        markdown.add_render_rule(name, lambda *_, html=html: html)
-    markdown.add_render_rule(
-        "fence", lambda _, tokens, at, *__: f"<pre>{escapeHtml(tokens[at].content)}</pre>"
-    )
-    return markdown
+def _section_key(shown: ShownBlock) -> object:
+    """The same for the blocks that make one list, one table or one quotation."""
+    block = shown.block
+    if block.kind in ("item", "cell"):
+        return block.kind, block.table, block.quoted
+    return "quotation" if block.quoted else block

@@ -1,0 +1,1 @@
+"""One search over a campaign's books, members, items, powers and notes."""

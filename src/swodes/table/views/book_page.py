@@ -1,0 +1,124 @@
+"""What can be used on a page of a book: its numbers, checks, members' names and stat blocks."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from swodes.entries.lifted import Lifted
+from swodes.reading.amounts import printed_amount
+from swodes.reading.findings import KINDS, Finding
+from swodes.table.book_service.converted_book import ConvertedBook
+from swodes.table.book_service.passages import findings_in
+from swodes.table.commands.books import members_of, name_blocks
+from swodes.table.records.books import Book
+from swodes.table.records.members import Member
+from swodes.table.state import State
+from swodes.table.views.book_mentions import Mention, find_mentions
+from swodes.table.views.checks import PartyCheck, checks_of, party_check
+from swodes.text.structure import Span, covers, joined
+
+_NEXT_KIND = {"level": "bonus", "bonus": "amount", "amount": "level"}
+_BEFORE, _AFTER = 40, 30  # how much of its line a roll quotes
+
+
+class Number(NamedTuple):
+    """A finding, and what a tap on it does."""
+
+    finding: Finding
+    value: str  # a level, a signed bonus or an amount as printed; empty where there is nothing to roll
+    note: str  # the words around it, for the GM's log
+    other_kind: str  # what a tap on its original makes it; empty where its kind is certain
+
+    @property
+    def shows_original(self) -> bool:
+        return bool(self.other_kind or self.finding.doubt)
+
+
+class StatBlock(NamedTuple):
+    start: int
+    end: int
+    member: str
+    name: str
+    copies: int
+
+
+@dataclass(frozen=True)
+class BookPage:
+    """No two of its numbers, checks and mentions overlap."""
+
+    span: Span
+    numbers: dict[str, Number]  # by finding
+    checks: list[PartyCheck]
+    mentions: list[Mention]
+    stat_blocks: list[StatBlock]  # of those who can join a fight
+
+    @property
+    def spans(self) -> list[Span]:
+        """The places of its checks, mentions and stat blocks."""
+        checks = (one.check for one in self.checks)
+        return [(one.start, one.end) for group in (checks, self.mentions, self.stat_blocks) for one in group]
+
+
+def book_page(state: State, book_id: str, book: Book, converted: ConvertedBook, page: int) -> BookPage:
+    span = start, end = converted.pages[page - 1]
+    findings = findings_in(converted.findings, span)
+    taken = [(finding.start, finding.end) for finding in findings]
+    checks = []
+    for check in checks_of(state, book_id):
+        if start <= check.start < end:
+            checks.append(party_check(state, check))
+            taken.append((check.start, check.end))
+    taken = joined(taken)
+    mentions = [
+        mention
+        for mention in find_mentions(state, book_id, converted, span)
+        if not any(covers(taken, offset) for offset in range(mention.start, mention.end))
+    ]
+    stat_blocks = [
+        StatBlock(lifted.start, lifted.end, member_id, member.name, lifted.count)
+        for member_id, member, lifted in lifted_cast(state, book_id, converted)
+        if start <= lifted.start < end and can_fight(member)
+    ]
+    numbers = {finding.id: number_of(converted, finding, book.fixes.get(finding.id, "")) for finding in findings}
+    return BookPage(span, numbers, checks, mentions, stat_blocks)
+
+
+def can_fight(member: Member) -> bool:
+    return not (member.party or member.species or (member.character and member.character.template))
+
+
+def lifted_cast(state: State, book_id: str, converted: ConvertedBook) -> Iterator[tuple[str, Member, Lifted]]:
+    """Each stat block with its member: the first, where the GM has made copies."""
+    members = {member.block: (key, member) for key, member in reversed(members_of(state, book_id).items())}
+    return ((*members[block], lifted) for block, lifted in name_blocks(converted.cast).items() if block in members)
+
+
+def stat_block_of(member: Member, book_id: str, converted: ConvertedBook) -> Lifted | None:
+    return name_blocks(converted.cast).get(member.block) if member.book == book_id else None
+
+
+def number_of(converted: ConvertedBook, finding: Finding, fix: str = "") -> Number:
+    if finding.cue == "ignored":
+        return Number(finding, "", "", "")
+    # One whose kind was changed keeps its original beside it, so that it can be changed again.
+    is_open = finding.inferred or finding.doubt or fix.partition(":")[0] in KINDS
+    other_kind = _NEXT_KIND.get(finding.kind, "") if is_open and finding.code else ""
+    return Number(finding, _value(converted.text, finding), _words_around(converted, finding), other_kind)
+
+
+def _value(text: str, finding: Finding) -> str:
+    if finding.kind == "amount":
+        return str(printed_amount(text, finding) or "")
+    if finding.value is None or finding.kind not in ("level", "bonus"):
+        return ""
+    return f"{finding.value:+}" if finding.kind == "bonus" else str(finding.value)
+
+
+def _words_around(converted: ConvertedBook, finding: Finding) -> str:
+    text, shown = converted.text, converted.structure.shown
+    start, end = max(0, finding.start - _BEFORE), finding.end + _AFTER
+    start = text.rfind("\n", start, finding.start) + 1 or (start and text.find(" ", start, finding.start) + 1 or start)
+    ends = (text.find("\n", finding.end, end), text.rfind(" ", finding.end, end) if end < len(text) else end)
+    end = next((at for at in ends if at >= 0), finding.end)
+    number = finding.replacement.replace("*", "")
+    return " ".join(f"…{shown(start, finding.start)}{number}{shown(finding.end, end)}…".split())

@@ -1,0 +1,69 @@
+"""Reviewing a book's findings, and correcting them."""
+
+from urllib.parse import urlencode
+
+from starlette.responses import Response
+
+from swodes.table.book_service import jobs
+from swodes.table.book_service.converted_book import ConvertedBook
+from swodes.table.commands.books import book_of
+from swodes.table.views.book_review import doubts_among, neighbours, next_in_hand, side_by_side, under_review
+from swodes.web.request_context import RequestContext, go_to
+from swodes.web.routes.books.places import asked_block, asked_page
+from swodes.web.routing import Routes
+
+routes = Routes()
+
+_KIND_NAMES = {"level": "a level", "bonus": "a bonus", "amount": "a random amount"}
+
+
+@routes.get("/books/{book}/review")
+async def review(context: RequestContext) -> Response:
+    """With `member`, only the findings of that member's stat block."""
+    book_id, service = context.text("book"), context.table.book_service
+    converted = await service.converted_or_work(book_id)
+    book = book_of(context.state, book_id)
+    if not isinstance(converted, ConvertedBook):
+        return context.page("books/opening.html", work=converted)
+    block, page = asked_block(context, converted), asked_page(context, converted)
+    findings = under_review(converted, block)
+    doubts = doubts_among(findings, block)
+    if context.text("page") or (context.text("member") and not block):
+        current = next(iter(converted.starting_in(converted.pages[page - 1])), None)
+    else:
+        current = converted.finding(context.text("at")) or next(iter(doubts or findings), None)
+        page = converted.page_of(current.start if current else block.start if block else 0)
+    at = current.start if current else converted.pages[page - 1][0]
+    boxes = await service.run(book_id, jobs.page_boxes, page, True) if converted.sizes else None
+    return context.page(
+        "books/review.html",
+        id=book_id,
+        book=book,
+        converted=converted,
+        page=page,
+        current=current,
+        block=block,
+        member_id=context.text("member") if block else "",
+        findings=findings,
+        doubts=doubts,
+        near_doubts=neighbours(doubts, at),
+        near_codes=neighbours(findings, at),
+        rows=side_by_side(converted, page),
+        boxes=boxes,
+        on_page=converted.starting_in(converted.pages[page - 1]),
+    )
+
+
+@routes.post("/books/{book}/fix")
+async def fix(context: RequestContext) -> Response | str:
+    """In a review, the next doubt comes up once one is settled. With `stay`, the page stays as it is."""
+    book_id, service, at = context.text("book"), context.table.book_service, context.text("at")
+    before = await service.converted(book_id)
+    was_block = asked_block(context, before)
+    after = await service.correct(book_id, at, context.text("fix"), context.request_id)
+    if context.flag("stay") and (finding := after.finding(at)):
+        return f"{finding.original} is now {_KIND_NAMES.get(finding.kind, finding.kind)}: {finding.replacement}."
+    block = asked_block(context, after)
+    doubts = doubts_among(under_review(before, was_block), was_block), doubts_among(under_review(after, block), block)
+    query = {"at": next_in_hand(at, *doubts)} | ({"member": context.text("member")} if block else {})
+    return go_to(f"/books/{book_id}/review?{urlencode(query)}")

@@ -1,0 +1,113 @@
+// Reading and reviewing a book: the marks on a PDF's page, the contents, the sheet beside it, and the GM's place.
+"use strict";
+
+function placeBoxes() {
+  for (const mark of document.querySelectorAll("[data-box]")) {
+    for (const [at, share] of mark.dataset.box.split(" ").entries()) {
+      mark.style.setProperty(["--left", "--top", "--width", "--height"][at], `${100 * share}%`);
+    }
+  }
+}
+
+placeBoxes();
+document.addEventListener("htmx:afterSwap", placeBoxes);
+
+{
+  let shown = null;
+  const showFinding = () => {
+    const current = [...document.querySelectorAll(".found.current")];
+    if (current[0]?.href !== shown) for (const mark of current.reverse()) mark.scrollIntoView({ block: "center" });
+    shown = current[0]?.href;
+  };
+  showFinding();
+  document.addEventListener("htmx:afterSwap", showFinding);
+}
+
+if (document.getElementById("book")) {
+  const { book, page, scrollTo: target } = document.getElementById("book").dataset;
+  const root = document.documentElement;
+  const blockAt = (offset) => [...document.querySelectorAll("#book [data-start]")].find(({ dataset }) => Number(dataset.end) > offset);
+  const setQuery = (changes) => {
+    const query = new URLSearchParams(location.search);
+    for (const [name, value] of Object.entries(changes)) value ? query.set(name, value) : query.delete(name);
+    history.replaceState(null, "", `?${query}`);
+  };
+
+  // The contents stand at the side where there is room, unless the GM has put them away.
+  const kind = document.querySelector(".leaf") ? "printed" : "text";
+  const isRoomy = () => innerWidth >= (kind === "text" ? 1200 : 1450);
+  const showContents = (shown = root.hasAttribute("data-contents")) => {
+    root.toggleAttribute("data-contents", shown);
+    document.getElementById("show-contents").ariaExpanded = shown;
+  };
+  const markSection = () => {
+    const headings = [...document.querySelectorAll("#book :is(h2, h3, h4, h5, h6)[data-start]")];
+    const passed = headings.findLast((heading) => heading.getBoundingClientRect().top < 180);
+    const offset = Number(passed?.dataset.start ?? target ?? document.getElementById("book").dataset.from);
+    const links = [...document.querySelectorAll("[data-heading]")];
+    const current = links.findLast((link) => Number(link.dataset.heading) <= offset);
+    for (const link of links) link.ariaCurrent = link === current ? "location" : null;
+    return current;
+  };
+  showContents(innerWidth >= 1200 && JSON.parse(localStorage.getItem(`contents ${kind}`) ?? isRoomy()));
+
+  // The GM comes and goes all evening, so a book opens where it was left.
+  sessionStorage.setItem("reading", `/books?resume=${book}`);
+  const left = JSON.parse(localStorage.getItem(`place ${book}`));
+  if (!location.search && left && left.page !== page) {
+    location.replace(`?page=${left.page}`);
+  } else {
+    if (!location.search) setQuery({ page }); // or Back would lead here, and from here forward again
+    if (target !== undefined) {
+      const mark = document.querySelector("#book mark.current, .hit.current");
+      (mark ?? document.querySelector("[data-target]") ?? blockAt(Number(target)))?.scrollIntoView({ block: mark ? "center" : "start" });
+    } else if (left?.page === page) {
+      scrollTo(0, left.top);
+    }
+    addEventListener("pagehide", () => localStorage.setItem(`place ${book}`, JSON.stringify({ page, top: scrollY })));
+  }
+  const contents = document.getElementById("contents");
+  contents.scrollTop = (markSection()?.offsetTop ?? 0) - contents.clientHeight / 2;
+  addEventListener("scroll", markSection, { passive: true });
+
+  // Opening or closing a sheet reflows the text, so the name that was tapped is held where it stood.
+  let held = null;
+  const showSheet = (member, name) => {
+    held = name && { name, top: name.getBoundingClientRect().top, member };
+    setQuery({ sheet: member });
+    refresh();
+  };
+  let opener = null;
+  document.addEventListener("htmx:afterSwap", () => {
+    showContents();
+    markSection();
+    const beside = document.getElementById("beside");
+    if (!held || Boolean(beside) !== Boolean(held.member)) return;
+    scrollBy(0, held.name.getBoundingClientRect().top - held.top);
+    (beside ?? held.name).focus({ preventScroll: true });
+    held = null;
+  });
+
+  document.addEventListener("click", (event) => {
+    const { sheet, heading } = event.target.closest("[data-sheet], [data-heading]")?.dataset ?? {};
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    if (event.target.id === "show-contents") {
+      showContents(!root.hasAttribute("data-contents"));
+      if (innerWidth >= 1200) localStorage.setItem(`contents ${kind}`, root.hasAttribute("data-contents"));
+      if (root.hasAttribute("data-contents") && document.getElementById("beside")) showSheet("", opener);
+    } else if (sheet !== undefined) {
+      event.preventDefault();
+      opener = sheet ? event.target.closest("a") : opener;
+      showSheet(sheet, opener);
+    } else if (heading && document.querySelector(`#book [data-start="${heading}"]`)) {
+      event.preventDefault();
+      if (innerWidth < 1200) showContents(false);
+      const block = Object.assign(document.querySelector(`#book [data-start="${heading}"]`), { tabIndex: -1 });
+      block.scrollIntoView();
+      block.focus({ preventScroll: true });
+    }
+  });
+  document.addEventListener("keydown", ({ key }) => {
+    if (key === "Escape" && document.getElementById("beside") && !document.querySelector("dialog[open]")) showSheet("", opener);
+  });
+}
