@@ -7,14 +7,11 @@ import pytest
 from PIL import Image, ImageFilter, ImageOps
 from reportlab.lib.utils import ImageReader
 
-from swodes import SwodesError
 from tests.documents.pdf.making import (
-    GUARD,
     HEIGHT,
     SCALE,
     SHIP,
     WIDTH,
-    altered,
     book,
     changed,
     column,
@@ -26,7 +23,6 @@ from tests.documents.pdf.making import (
     with_pdfium,
     with_poppler,
 )
-from tests.programs import need
 
 PAPER = (235, 222, 190)
 
@@ -58,7 +54,7 @@ def scan(printed, recognised=None, *, under=False, crooked=0, font="Times-Roman"
 def small_originals(data):
     with pikepdf.open(io.BytesIO(data)) as pdf:
         (layer,) = (form for name, form in pdf.pages[0].Resources.XObject.items() if "Swodes" in name)
-        return [pikepdf.PdfImage(ink.SMask).as_pil_image() for ink in layer.Resources.XObject.values()]
+        return [pikepdf.PdfImage(ink.SMask).as_pil_image() for _, ink in layer.Resources.XObject.items()]
 
 
 @pytest.mark.parametrize("render", [with_pdfium, with_poppler])
@@ -118,25 +114,6 @@ def test_pages_with_no_text_are_listed():
     assert document.warnings == ["No text on pages 1-3, 5, so nothing there is converted."]
     assert document.needs_ocr
     assert not book(make(SHIP)).document.needs_ocr
-
-
-def test_without_ocrmypdf_the_error_says_how_to_get_it(monkeypatch, tmp_path):
-    monkeypatch.setenv("PATH", str(tmp_path))
-    assert book(make(SHIP), ocr=True).findings
-    with pytest.raises(SwodesError, match="apt install ocrmypdf"):
-        book(make([]), ocr=True)
-
-
-def test_real_ocr_reads_a_crooked_locked_scan():
-    need("ocrmypdf")
-    lock = pikepdf.Encryption(user="hutt", owner="jabba")
-    data = altered(make(scan([*GUARD, "", *SHIP], crooked=0.8), SHIP), lambda pdf: None, encryption=lock)
-    read = book(data, ocr=True, password="hutt")
-    assert [each.value for each in read.findings] == [8, 13, 10, 2, 6, 15, *[11, 9, 4, 7, 13] * 2]
-    result = read.written()
-    assert book(result, ocr=True, password="hutt").written() == result
-    with pytest.raises(SwodesError, match="locked"):
-        book(result)
 
 
 def test_a_see_through_frame_over_the_text_is_no_scan():

@@ -5,12 +5,12 @@ from functools import cached_property
 from itertools import groupby
 
 from swodes.documents.document import Document, Progress
+from swodes.documents.ocr import recognise
 from swodes.documents.pdf.extract.pages import ExtractedPage
 from swodes.documents.pdf.extract.validate import check_bytes, count_pages
 from swodes.documents.pdf.geometry import Box, PageBox, around
 from swodes.documents.pdf.layout.blocks import structure_of
 from swodes.documents.pdf.layout.transcript import lines_of
-from swodes.documents.pdf.ocr import recognise
 from swodes.documents.pdf.reader import read_contents
 from swodes.documents.pdf.source import damage_as_error, open_objects, save
 from swodes.documents.pdf.write.writer import write_layer
@@ -34,9 +34,9 @@ class PdfDocument(Document):
         self._pages, self._transcript, self._bookmarks = read_contents(data, password, progress)
         unread = self._pages_where(lambda page: page.textless and page.changes is None)
         garbled = self._pages_where(lambda page: page.garbled and page.changes is None)
-        self.needs_ocr = bool(unread or garbled) and not ocr
+        self.needs_ocr = not ocr and bool(garbled or any(self._pages[at - 1].drawn for at in unread))
         if ocr and (unread or garbled):
-            data = recognise(data, password, unread, garbled)
+            data = recognise(data, password, unread, garbled, progress)
             self._pages, self._transcript, self._bookmarks = read_contents(data, password, None)
         self.data = data  # with the text that OCR added, if any
         self.sizes = [page.viewport.size for page in self._pages]

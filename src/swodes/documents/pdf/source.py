@@ -17,9 +17,14 @@ from swodes.rules.limits import MB
 _KEPT_PAGES, _KEPT_BYTES = 50, 30 * MB
 _REMEDY = "Get a fresh copy, or open it in a PDF viewer and save it again."
 
+PIKEPDF_ERRORS = (
+    pikepdf.PdfError,
+    pikepdf.DataDecodingError,
+    getattr(pikepdf, "PikepdfError", pikepdf.PdfError),
+)
 # pikepdf raises Python's own errors when an object is not of the type that the format promises.
 _FAILURES = (
-    pikepdf.PikepdfError,
+    *PIKEPDF_ERRORS,
     pdfium.PdfiumError,
     ArithmeticError,
     AttributeError,

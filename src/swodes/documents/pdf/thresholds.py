@@ -23,7 +23,8 @@ TRACKED_SPACE = 0.14  # how much wider than its letters' gaps a real space is
 OCR_SPACE_GAP = 0.15  # of a letter's width, between an OCR word and its space
 OCR_SPACE_WIDTH = 0.03  # and between their widths
 NOTE_MARK_RISE = 0.2  # a figure whose ink starts higher is a note mark
-SHADOW_OFFSET = 0.18  # the same text printed nearer than this is a shadow
+SHADOW_OFFSET = 0.18  # the same text printed nearer than this is read once
+DROP_SHADOW_OFFSET = 0.35  # and nearer than this, its number is printed as often (extract/shadows.py)
 SKEW = 6  # degrees by which a scan may lie crooked and still count as straight
 WORD_CLEARANCE = 0.15  # kept free beside a redrawn word
 DESCENT = 0.22  # of a line's box
@@ -48,6 +49,7 @@ GARBLED_SHARE = 0.1  # if they are also this share of it
 # Sharing the pages among processes (reader.py, write/writer.py)
 BATCH_PAGES = 8
 PAGES_TO_A_HELPER = 20  # fewer are read before a helper has started
+SCANS_TO_A_HELPER = 4  # when numbers are drawn on them
 HELPERS_BYTES = 200_000_000  # each helper holds a copy of the file; all the copies stay within this
 
 # Running heads and page numbers (layout/headers_footers.py)

@@ -1,6 +1,7 @@
 """What a page's drawings tell about its text: the panels that it stands in, and whether it is a scan."""
 
 import ctypes
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any
@@ -16,6 +17,7 @@ from swodes.documents.pdf.geometry import Box
 @dataclass(slots=True)
 class Art:
     panels: list[Box] = field(default_factory=list)
+    drawn: bool = False  # there is something besides text
     pictured: bool = False  # a picture fills the page
     cover: Any = None  # that picture, if it is drawn over all the text
     lettered: bool = False
@@ -23,8 +25,19 @@ class Art:
 
 def read_art(page: pdfium.PdfPage, crop: Box) -> Art:
     art = Art()
-    objects = [raw.FPDFPage_GetObject(page.raw, at) for at in range(raw.FPDFPage_CountObjects(page.raw))]
-    _collect(objects, Matrix(), crop, art)
+    edges = [ctypes.c_float() for _ in range(4)]
+    for item, kind, to_page in page_objects(page):
+        if kind == raw.FPDF_PAGEOBJ_TEXT:
+            art.lettered, art.cover = True, None
+        elif raw.FPDFPageObj_GetBounds(item, *edges):
+            art.drawn = True
+            box = Box(*(edge.value for edge in edges)).moved(to_page)
+            if box.area > th.FULL_PAGE_SHARE * crop.area:
+                if kind == raw.FPDF_PAGEOBJ_IMAGE:
+                    art.pictured = True
+                    art.cover = item if art.lettered else None
+            elif box.width > th.NARROWEST_CELL and box.height > th.LOWEST_PANEL:
+                art.panels.append(box)
     panels = (box for box in _without_cells(set(art.panels)) if box.width > th.NARROWEST_PANEL)
     art.panels = sorted(panels, key=lambda box: (-box.area, box))[: th.MOST_PANELS]
     return art
@@ -40,25 +53,23 @@ def _without_cells(boxes: set[Box]) -> set[Box]:
     return boxes - cells
 
 
-def _collect(objects: list[Any], to_page: Matrix, crop: Box, art: Art) -> None:
-    edges = [ctypes.c_float() for _ in range(4)]
+def page_objects(page: pdfium.PdfPage) -> Iterator[tuple[Any, int, Matrix]]:
+    """All that a page draws, in its forms too, in order: each with its type and its way to the page."""
+    handle = page.raw
+    return _within(
+        [raw.FPDFPage_GetObject(handle, at) for at in range(raw.FPDFPage_CountObjects(handle))], Matrix()
+    )
+
+
+def _within(objects: list[Any], to_page: Matrix) -> Iterator[tuple[Any, int, Matrix]]:
     for item in objects:
-        kind = raw.FPDFPageObj_GetType(item)
-        if kind == raw.FPDF_PAGEOBJ_TEXT:
-            art.lettered, art.cover = True, None
-        elif kind == raw.FPDF_PAGEOBJ_FORM:
+        if (kind := raw.FPDFPageObj_GetType(item)) == raw.FPDF_PAGEOBJ_FORM:
             matrix = raw.FS_MATRIX()
             raw.FPDFPageObj_GetMatrix(item, matrix)
             inner = [raw.FPDFFormObj_GetObject(item, at) for at in range(raw.FPDFFormObj_CountObjects(item))]
-            _collect(inner, Matrix(*(getattr(matrix, name) for name in "abcdef")) @ to_page, crop, art)
-        elif raw.FPDFPageObj_GetBounds(item, *edges):
-            box = Box(*(edge.value for edge in edges)).moved(to_page)
-            if box.area > th.FULL_PAGE_SHARE * crop.area:
-                if kind == raw.FPDF_PAGEOBJ_IMAGE:
-                    art.pictured = True
-                    art.cover = item if art.lettered else None
-            elif box.width > th.NARROWEST_CELL and box.height > th.LOWEST_PANEL:
-                art.panels.append(box)
+            yield from _within(inner, Matrix(*(getattr(matrix, name) for name in "abcdef")) @ to_page)
+        else:
+            yield item, kind, to_page
 
 
 def hides_text(page: pdfium.PdfPage, art: Art) -> bool:

@@ -11,6 +11,7 @@ from pikepdf import Array, Dictionary, Matrix, Name, Stream, String
 from swodes.documents.pdf.extract.text_run import TextRun
 from swodes.documents.pdf.geometry import Box, Colour, turn
 from swodes.documents.pdf.source import entries
+from swodes.documents.pdf.unpacking import unpack
 from swodes.rules.limits import MOST_NESTING
 
 _HIDDEN = 2 | 32
@@ -90,7 +91,7 @@ def fields_of(pdf: pikepdf.Pdf, page: pikepdf.Page) -> dict[int, FormField]:
             continue
         holder, flags = holder_of(widget, "/V"), inherited_number(widget, "/Ff")
         held = holder.get("/V")
-        value = str(String(held.read_bytes()) if isinstance(held, Stream) else held)
+        value = str(String(unpack(held).data) if isinstance(held, Stream) else held)
         if not isinstance(held, String | Stream) or not value.strip():
             continue
         if inherited_number(widget, "/F") & _HIDDEN or flags & _PASSWORD:

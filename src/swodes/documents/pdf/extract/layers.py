@@ -6,6 +6,7 @@ import pikepdf
 from pikepdf import Array, Dictionary
 
 from swodes.documents.pdf.source import entries
+from swodes.documents.pdf.unpacking import unpack
 from swodes.rules.errors import SwodesError
 
 VERSION = 1
@@ -47,5 +48,5 @@ def remove_layer(page: pikepdf.Page) -> list[Change]:
         return []
     for form in record.Forms.as_list():
         form.write(b"")
-    listed = json.loads(record.Changes.read_bytes())
+    listed = json.loads(unpack(record.Changes).data)
     return [(float(along), float(across), int(count), str(text)) for along, across, count, text in listed]

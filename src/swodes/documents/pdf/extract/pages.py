@@ -33,6 +33,7 @@ class ExtractedPage:
     suspect: bool  # its contents may be cut short
     panels: list[Box] = field(default_factory=list)
     viewport: Viewport = Viewport(Box(0, 0, 1, 1), 0)  # noqa: RUF009 (it is immutable)
+    drawn: bool = False  # it has something besides text
     pictured: bool = False  # a picture fills it
     textless: bool = False
     garbled: bool = False  # its fonts do not say what they spell
@@ -58,7 +59,7 @@ def extract_print(page: ExtractedPage, printed: pdfium.PdfPage, hidden: set[str]
     """Add the page's text and panels, less the text in the `hidden` layers."""
     page.viewport = viewport_of(printed)
     art = read_art(printed, page.viewport.crop)
-    page.panels, page.pictured = art.panels, art.pictured
+    page.panels, page.drawn, page.pictured = art.panels, art.drawn, art.pictured
     text = printed.get_textpage()
     runs = extract_runs(text, page.viewport.crop, covered=False)
     if not any(run.scanned for run in runs) and hides_text(printed, art):

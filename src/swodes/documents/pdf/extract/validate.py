@@ -7,17 +7,15 @@ from typing import cast
 import pikepdf
 from pikepdf import Name, Stream
 
-from swodes.documents.pdf.source import contents_of, damage_as_error, damaged, entries
+from swodes.documents.pdf.source import PIKEPDF_ERRORS, contents_of, damage_as_error, damaged, entries
+from swodes.documents.pdf.unpacking import MOST_UNPACKED, UnpacksTooFar, check_packed_objects, unpack
 from swodes.rules.errors import SwodesError
 from swodes.rules.limits import MB, MOST_NESTING, MOST_PAGES, MOST_PDF
 
-MOST_DRAWING = 50 * MB  # on one page, unpacked, without its pictures
+MOST_DRAWING = MOST_UNPACKED  # on one page, unpacked, without its pictures
 _CALL_COST = 250  # PDFium makes a copy of a form each time that it is drawn, however small it is
 _CALL = re.compile(rb"(/[^\s/<>\[\](){}%]++)\s++Do\b")
 _PRINT_AGAIN = "Leave that page out, or print it to a new PDF."
-
-# A few kilobytes can unpack to gigabytes.
-pikepdf.settings.set_qpdf_limits(flate_max_memory=MOST_DRAWING, run_length_max_memory=MOST_DRAWING)
 
 
 def check_bytes(data: bytes) -> None:
@@ -27,6 +25,8 @@ def check_bytes(data: bytes) -> None:
     end = data.rfind(b"%%EOF")
     if end < 0 or data.find(b" obj", end) >= 0:
         raise SwodesError("This PDF is cut short, as if its download had stopped. Get a fresh copy.")
+    with damage_as_error():
+        check_packed_objects(data)
 
 
 def count_pages(pdf: pikepdf.Pdf) -> int:
@@ -58,7 +58,7 @@ def check_objects(pdf: pikepdf.Pdf) -> set[int]:
 def _form(objects: pikepdf.Object, spelt: bytes) -> Stream | None:
     try:
         found = objects.get(cast(Name, pikepdf.Object.parse(spelt)))
-    except (pikepdf.PikepdfError, ValueError):  # no name after all, but part of a string or a picture
+    except (*PIKEPDF_ERRORS, ValueError):  # no name after all, but part of a string or a picture
         return None
     return found if isinstance(found, Stream) and found.get("/Subtype") == "/Form" else None
 
@@ -94,11 +94,14 @@ class _DrawingCheck:
     def _unpack(self, stream: Stream) -> tuple[int, Counter[bytes]]:
         """Its length, and how often it draws each picture or form."""
         try:
-            operators = stream.read_bytes()
-        except pikepdf.PikepdfError as error:
+            operators, whole = unpack(stream)
+        except UnpacksTooFar as error:
+            raise self._too_much() from error
+        except PIKEPDF_ERRORS as error:
             self._check_warnings(str(error))
             raise
         self._check_warnings()
+        self.suspect |= not whole
         return len(operators), Counter(_CALL.findall(operators) if b"Do" in operators else ())
 
     def _check_warnings(self, failure: str = "") -> None:
@@ -108,7 +111,6 @@ class _DrawingCheck:
             raise self._too_much()
         if "error decoding" in complaints:
             raise damaged(self._number)
-        self.suspect |= "may still be valid" in complaints
 
     def _too_much(self) -> SwodesError:
         return SwodesError(

@@ -8,6 +8,7 @@ import pikepdf
 from pikepdf import Array, Dictionary, Name, Stream
 
 from swodes.documents.pdf.source import entries
+from swodes.documents.pdf.unpacking import unpack
 
 _SECTION = re.compile(rb"begin(bfchar|bfrange)(.*?)end", re.DOTALL)
 _ITEM = re.compile(rb"<([0-9A-Fa-f\s]*)>|\[([^\]]*)\]")
@@ -38,7 +39,7 @@ def spelling(font: pikepdf.Object) -> dict[int, str]:
     """Only the codes whose meaning the file states: a guess could print the wrong figure."""
     letters = _by_encoding(font) if code_length(font) == 1 else {}
     table = font.get("/ToUnicode")
-    return letters | _by_table(table.read_bytes()) if isinstance(table, Stream) else letters
+    return letters | _by_table(unpack(table).data) if isinstance(table, Stream) else letters
 
 
 def _by_encoding(font: pikepdf.Object) -> dict[int, str]:

@@ -33,7 +33,7 @@ def refill(field: FormField, patches: Sequence[Patch], style: TextStyle, font_se
         letters += patch.letters
         at = last.run.glyphs[last.end - 1] + 1
     letters += [Letter(letter, 0) for letter in field.value[at:]]
-    value = "".join(letter.text for letter in letters)
+    value = "".join(letter.text for letter in letters if not letter.drawn_only)
     field.holder.V = String(value)
     if "/RV" in field.holder:  # the same value as rich text, which a viewer would prefer
         del field.holder.RV

@@ -80,7 +80,7 @@ def name_of(font: pikepdf.Object) -> str:
 
 
 @cache
-def _standard_widths(name: str) -> dict[int, float]:
+def standard_widths(name: str) -> dict[int, float]:
     found, width = {}, ctypes.c_float()
     with closing(pdfium.PdfDocument.new()) as scratch:
         font = raw.FPDFText_LoadStandardFont(scratch.raw, name.encode())
@@ -128,7 +128,7 @@ class FontSet:
             )
             self.fonts[name] = self._pdf.make_indirect(font)
         code = _STAND_INS.get(letter, letter).encode("cp1252", "replace")
-        return Glyph(name, code, _standard_widths(name).get(code[0], 0))
+        return Glyph(name, code, standard_widths(name).get(code[0], 0))
 
     def _own_glyphs(self, name: str) -> dict[str, Glyph]:
         if name not in self._glyphs:
@@ -153,7 +153,7 @@ class FontSet:
         if font.objgen in self._whole or not embedded:
             codes = [code for code in reversed(letters) if code < 256**length] + codes
         if not embedded and not widths:
-            widths = _standard_widths(face_of(name).standard)
+            widths = standard_widths(face_of(name).standard)
         label = f"F{len(self.fonts)}"
         self.fonts[label] = font
         return {

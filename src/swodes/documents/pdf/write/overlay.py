@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from itertools import groupby
 
 import pikepdf
-import pypdfium2 as pdfium
 from pikepdf import Array, Dictionary, Matrix, Name, Stream, String
 
 from swodes.documents.pdf.extract.fields import FormField
@@ -15,8 +14,8 @@ from swodes.documents.pdf.write.fields import refill
 from swodes.documents.pdf.write.fonts import FontSet
 from swodes.documents.pdf.write.layer import Layer, extend, own
 from swodes.documents.pdf.write.patches import Patch
-from swodes.documents.pdf.write.scans import Scan, ink_picture
-from swodes.documents.pdf.write.text_style import Placement, StyleReader, TextStyle
+from swodes.documents.pdf.write.scans import ScanPlacement, ink_picture
+from swodes.documents.pdf.write.text_style import Placement, TextStyle, rgb
 from swodes.documents.pdf.write.typeset import Drawing, Word, set_patch, words_of
 from swodes.reading.findings import Finding
 
@@ -44,18 +43,14 @@ class Overlay:
         self._objects, self._old_objects = Dictionary(), Dictionary()
         self.drawn: dict[str, Box] = {}  # where each finding's number now stands, by its id
 
-    def add_words(self, page: pdfium.PdfPage, patches: Sequence[Patch]) -> None:
-        reader = StyleReader(page.get_textpage())
-        for patch in patches:
-            placement = reader.placement(patch)
+    def add_words(self, placed: Sequence[tuple[Patch, Placement]]) -> None:
+        for patch, placement in placed:
             self._covers.append(_outline(placement.cover, placement.frame))
             self._add(patch, placement, words_of(patch.letters, placement.styles, self._font_set))
 
-    def add_scanned(self, page: pdfium.PdfPage, patches: Sequence[Patch]) -> None:
-        found = Scan(page, self._viewport).placements_of(patches)
-        for patch, (placement, style, paper, ink) in zip(patches, found, strict=True):
-            colour = " ".join(f"{part:.3f}" for part in paper)
-            self._papers.append(f"q {colour} rg {_outline(placement.cover, placement.frame)} f Q")
+    def add_scanned(self, placed: Sequence[tuple[Patch, ScanPlacement]]) -> None:
+        for patch, (placement, style, paper, ink) in placed:
+            self._papers.append(f"q {rgb(paper)} rg {_outline(placement.cover, placement.frame)} f Q")
             words = [
                 word
                 for word in words_of(patch.letters, placement.styles, self._font_set)

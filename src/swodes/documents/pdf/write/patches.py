@@ -10,6 +10,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from swodes.documents.pdf import thresholds as th
+from swodes.documents.pdf.extract.text_run import TextRun
 from swodes.documents.pdf.layout.transcript import RunPart, Transcript, lines_of
 from swodes.reading.findings import Edit, Finding
 
@@ -26,6 +27,7 @@ class Letter(NamedTuple):
     offset: int  # of the character whose look it takes
     finding: Finding | None = None  # None for one that is only moved
     original: bool = False  # part of the old code, shown beside the number
+    drawn_only: bool = False  # an inferred number's old code, which is small and no part of the text
 
 
 @dataclass(slots=True)
@@ -40,13 +42,18 @@ class Patch:
         return self.parts[0].page
 
     @property
+    def run(self) -> TextRun:
+        """The one that it starts in."""
+        return self.parts[0].run
+
+    @property
     def width(self) -> float:
         first, last = self.parts[0], self.parts[-1]
         return last.run.rights[last.end - 1] - first.run.lefts[first.start]
 
     @property
     def text(self) -> str:
-        return "".join(letter.text for letter in self.letters)
+        return "".join(letter.text for letter in self.letters if not letter.drawn_only)
 
 
 @dataclass(slots=True)
@@ -125,6 +132,11 @@ def _letters(text: str, stretch: _Stretch) -> list[Letter]:
         # A sign is often borrowed from another font, so the number looks like the code's first figure.
         like = next((offset for offset in range(edit.start, edit.end) if text[offset].isalnum()), edit.end)
         letters += [Letter(letter, like, finding, index >= plain) for index, letter in enumerate(edit.text)]
+        if finding.inferred and not shown and edit is finding.edits[-1] and edit.text[-1:].isdigit():
+            letters += [
+                Letter(letter, like, finding, True, True)
+                for letter in f" {_printed_code(text, edit, finding)}"
+            ]
         at = edit.end
     letters += [Letter(text[offset], offset) for offset in range(at, stretch.end)]
     return [
@@ -132,3 +144,10 @@ def _letters(text: str, stretch: _Stretch) -> list[Letter]:
         for before, letter in pairwise([Letter(" ", 0), *letters])
         if not (letter.text.isspace() and before.text.isspace())
     ]
+
+
+def _printed_code(text: str, edit: Edit, finding: Finding) -> str:
+    """With its sign, but not the dash of a range."""
+    signed = finding.start < edit.start and text[edit.start - 1] in "+-−–"
+    code = "".join(text[edit.start - signed : edit.end].split())
+    return code.lstrip("-−–—") if edit.text.startswith(" to ") else code

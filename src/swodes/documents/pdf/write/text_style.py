@@ -9,11 +9,22 @@ from pikepdf import Matrix
 from pypdfium2 import raw
 
 from swodes.documents.pdf import thresholds as th
-from swodes.documents.pdf.extract.glyphs import letters_of, origin_of, shape_of
+from swodes.documents.pdf.extract.glyphs import address_of, font_of, letters_of, origin_of, shape_of
+from swodes.documents.pdf.extract.shadows import Printings
 from swodes.documents.pdf.extract.text_run import TextRun
 from swodes.documents.pdf.geometry import Box, Colour, around, turn
 from swodes.documents.pdf.write.fonts import Face, face_of
 from swodes.documents.pdf.write.patches import Patch
+
+_MOST_SHADOWS = 8
+
+
+class Shadow(NamedTuple):
+    """A printing under the top one, and how far off it lies along and above the baseline."""
+
+    across: float
+    up: float
+    colour: Colour
 
 
 class TextStyle(NamedTuple):
@@ -23,6 +34,7 @@ class TextStyle(NamedTuple):
     stretch: float = 1
     slant: float = 0
     outline: str = ""  # the operators that stroke it, if it is stroked
+    shadows: tuple[Shadow, ...] = ()
 
 
 class Placement(NamedTuple):
@@ -55,10 +67,16 @@ def room_of(patch: Patch) -> tuple[float, float]:
     return max(0, before - th.WORD_CLEARANCE * one.size), max(0, after - th.WORD_CLEARANCE * other.size)
 
 
+def rgb(colour: Colour) -> str:
+    """As the operands of a colour's operator."""
+    return " ".join(f"{part:.3f}" for part in colour)
+
+
 class StyleReader:
-    def __init__(self, text: pdfium.PdfTextPage) -> None:
-        self._text, self._letters = text, letters_of(text)
-        self._styles: dict[int | None, TextStyle] = {}
+    def __init__(self, page: pdfium.PdfPage) -> None:
+        self._text, self._printings = page.get_textpage(), Printings(page)
+        self._letters = letters_of(self._text)
+        self._styles: dict[int, TextStyle] = {}
 
     def placement(self, patch: Patch) -> Placement:
         first = patch.parts[0]
@@ -85,42 +103,51 @@ class StyleReader:
         }
         styles = [self._style(*places.get(letter.offset, (run, first.start))) for letter in patch.letters]
         # Viewers blur a letter's edge, and draw a font that is not embedded each in their own way.
-        edge = (
-            max(th.COVER_EDGE * run.size, min(th.SMALL_COVER_POINTS, th.SMALL_COVER_EDGE * run.size))
-            + run.shadow
-        )
+        edge = max(th.COVER_EDGE * run.size, min(th.SMALL_COVER_POINTS, th.SMALL_COVER_EDGE * run.size))
+        edge += run.shadow
         cover = Box(
             min(0, ink.left) - (edge if before else 0),
             ink.bottom - edge,
             max(patch.width, ink.right) + (edge if after else 0),
             ink.top + edge,
         )
+        # What was read may be the shadow. The number goes where the top printing is, and all are covered.
+        printings = self._printings.of(raw.FPDFText_GetTextObject(self._text.raw, glyph), run.size)
+        if len(printings) > 1:
+            shifts = [turn(-angle).transform((each.across, each.up)) for each in printings]
+            (across, up), top = shifts[-1], printings[-1]
+            cover = around(cover.moved(Matrix(1, 0, 0, 1, x - across, y - up)) for x, y in shifts)
+            frame = frame @ Matrix(1, 0, 0, 1, top.across, top.up)
         return Placement(frame, cover, patch.width, before, after, styles)
 
     def _style(self, run: TextRun, at: int) -> TextStyle:
         glyph = run.glyphs[at]
         item = raw.FPDFText_GetTextObject(self._text.raw, glyph)
-        key = ctypes.cast(item, ctypes.c_void_p).value
-        if key not in self._styles:
-            name, flags = ctypes.create_string_buffer(256), ctypes.c_int()
-            raw.FPDFText_GetFontInfo(self._text.raw, glyph, name, len(name), flags)
-            _, size, along, slant = shape_of(self._text, glyph)
+        if (key := address_of(item)) not in self._styles:
+            angle, size, along, slant = shape_of(self._text, glyph)
             if not 0.5 < size / run.size < 2:
                 size = along = run.size
+            *lower, top = self._printings.of(item, run.size)
             outline = ""
-            if (mode := raw.FPDFTextObj_GetTextRenderMode(item)) in (1, 2):
-                red, green, blue = self._colour(raw.FPDFText_GetStrokeColor, glyph)
+            if (mode := raw.FPDFTextObj_GetTextRenderMode(top.item)) in (1, 2):
                 width = ctypes.c_float()
-                raw.FPDFPageObj_GetStrokeWidth(item, width)
-                outline = f"{mode} Tr {red:.3f} {green:.3f} {blue:.3f} RG {min(width.value, size / 25):.2f} w"
-            face = face_of(
-                name.value.decode("latin-1"), flags.value, raw.FPDFText_GetFontWeight(self._text.raw, glyph)
+                raw.FPDFPageObj_GetStrokeWidth(top.item, width)
+                stroke = _colour(raw.FPDFPageObj_GetStrokeColor, top.item)
+                outline = f"{mode} Tr {rgb(stroke)} RG {min(width.value, size / 25):.2f} w"
+            shadows = tuple(
+                Shadow(
+                    *turn(-angle).transform((each.across - top.across, each.up - top.up)),
+                    _colour(raw.FPDFPageObj_GetFillColor, each.item),
+                )
+                for each in lower[-_MOST_SHADOWS:]
             )
-            colour = self._colour(raw.FPDFText_GetFillColor, glyph)
-            self._styles[key] = TextStyle(face, size, colour, along / size, slant, outline)
+            face = face_of(*font_of(self._text, glyph), raw.FPDFText_GetFontWeight(self._text.raw, glyph))
+            colour = _colour(raw.FPDFPageObj_GetFillColor, top.item)
+            self._styles[key] = TextStyle(face, size, colour, along / size, slant, outline, shadows)
         return self._styles[key]
 
-    def _colour(self, ask: Callable[..., object], glyph: int) -> Colour:
-        red, green, blue, alpha = (ctypes.c_uint() for _ in range(4))
-        ask(self._text.raw, glyph, red, green, blue, alpha)
-        return red.value / 255, green.value / 255, blue.value / 255
+
+def _colour(ask: Callable[..., object], item: object) -> Colour:
+    red, green, blue, alpha = (ctypes.c_uint() for _ in range(4))
+    ask(item, red, green, blue, alpha)
+    return red.value / 255, green.value / 255, blue.value / 255

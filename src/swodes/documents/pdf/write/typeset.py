@@ -9,7 +9,7 @@ from swodes.documents.pdf import thresholds as th
 from swodes.documents.pdf.geometry import Box
 from swodes.documents.pdf.write.fonts import FontSet, Glyph
 from swodes.documents.pdf.write.patches import Letter, Patch
-from swodes.documents.pdf.write.text_style import Placement, TextStyle
+from swodes.documents.pdf.write.text_style import Placement, Shadow, TextStyle, rgb
 from swodes.reading.findings import Finding
 
 _SPACE = 0.25  # ems
@@ -41,16 +41,20 @@ class Drawing(NamedTuple):
 
 
 def words_of(letters: Sequence[Letter], styles: Sequence[TextStyle], font_set: FontSet) -> list[Word]:
-    def kind(pair: tuple[Letter, TextStyle]) -> tuple[TextStyle, Finding | None, bool, bool]:
+    def kind(pair: tuple[Letter, TextStyle]) -> tuple[TextStyle, Finding | None, bool, bool, bool]:
         letter, style = pair
-        return style, letter.finding, letter.original, letter.text == " "
+        return style, letter.finding, letter.original, letter.drawn_only, letter.text == " "
 
     words = []
-    for (style, finding, original, blank), group in groupby(zip(letters, styles, strict=True), key=kind):
+    for (style, finding, original, small, blank), group in groupby(
+        zip(letters, styles, strict=True), key=kind
+    ):
         text = "".join(letter.text for letter, _ in group)
         glyphs = [] if blank else font_set.set(text, style.face)
         ems = _SPACE * len(text) if blank else sum(glyph.width for glyph in glyphs)
-        words.append(Word(text, glyphs, style, ems, finding, original))
+        words.append(
+            Word(text, glyphs, style, ems, finding, original, scale=th.ORIGINAL_BESIDE if small else 1)
+        )
     return words
 
 
@@ -101,22 +105,26 @@ def draw(words: Sequence[Word], left: float, base: float, squeeze: float = 1, sh
         style, width = word.style, word.width * squeeze
         high = style.size * word.scale * shrink
         wide = style.size * style.stretch * word.scale * squeeze
-        colour = " ".join(f"{part:.3f}" for part in style.colour)
         if word.picture:
             operators.append(f"q {width:.2f} 0 0 {high:.2f} {left:.2f} {base - 0.2 * high:.2f} cm")
             operators.append(f"/{word.picture} Do Q")
         elif word.glyphs:
-            operators.append(f"q {colour} rg {style.outline} BT")
-            operators.append(f"{wide:.3f} 0 {style.slant * high:.3f} {high:.3f} {left:.2f} {base:.2f} Tm")
-            for font, glyphs in groupby(word.glyphs, key=lambda glyph: glyph.font):
-                operators.append(f"/{font} 1 Tf <{b''.join(glyph.code for glyph in glyphs).hex()}> Tj")
-            operators.append("ET Q")
+            shown = "\n".join(
+                f"/{font} 1 Tf <{b''.join(glyph.code for glyph in glyphs).hex()}> Tj"
+                for font, glyphs in groupby(word.glyphs, key=lambda glyph: glyph.font)
+            )
+            for across, up, paint in (*style.shadows, Shadow(0, 0, style.colour)):
+                operators.append(f"q {rgb(paint)} rg {style.outline} BT")
+                place = f"{left + across:.2f} {base + up:.2f}"
+                operators.append(
+                    f"{wide:.3f} 0 {style.slant * high:.3f} {high:.3f} {place} Tm\n{shown}\nET Q"
+                )
         if word.finding and not word.original and word.glyphs:
             boxes.append(
                 (word.finding, Box(left, base - th.DESCENT * high, left + width, base + th.ASCENT * high))
             )
             if any(map(str.isdigit, word.text)):
-                operators.append(_dots(left, left + width, base, high, colour))
+                operators.append(_dots(left, left + width, base, high, rgb(style.colour)))
         left += width
     return Drawing("\n".join(operators), boxes)
 

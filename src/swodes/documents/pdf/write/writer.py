@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from contextlib import closing
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
 from typing import NamedTuple
 
-import pypdfium2 as pdfium
-
+from swodes.documents.pdf import thresholds as th
 from swodes.documents.pdf.extract.fields import FormField, fields_of
 from swodes.documents.pdf.geometry import Box, Viewport, around
 from swodes.documents.pdf.layout.transcript import RunPart, Transcript, lines_of
@@ -17,7 +17,9 @@ from swodes.documents.pdf.write.fonts import FontSet
 from swodes.documents.pdf.write.layer import Layer
 from swodes.documents.pdf.write.overlay import Overlay
 from swodes.documents.pdf.write.patches import Patch, patches_of
-from swodes.documents.pdf.write.text_style import TextStyle
+from swodes.documents.pdf.write.scans import Scan, ScanPlacement
+from swodes.documents.pdf.write.text_style import Placement, StyleReader, TextStyle
+from swodes.documents.processes import Helpers
 from swodes.reading.findings import Finding
 
 
@@ -45,7 +47,14 @@ def write_layer(
     changed = sorted({*patches, *doubtful}.difference(done))
     if not changed:
         return Written(data, {})
-    with open_objects(data, password) as pdf, damage_as_error():
+    tasks = [(number, [patch for patch in patches[number] if patch.run.widget is None]) for number in changed]
+    scans = sum(any(patch.run.scanned for patch in some) for _, some in tasks)
+    wanted = max(len(tasks) // th.PAGES_TO_A_HELPER, scans // th.SCANS_TO_A_HELPER)
+    with ExitStack() as stack, damage_as_error():
+        helpers = stack.enter_context(Helpers(min(wanted, th.HELPERS_BYTES // len(data))))
+        placer = _Placer(stack.enter_context(closing(PageLoader(data, password))), viewports)
+        placed = helpers.map(placer, tasks)
+        pdf = stack.enter_context(open_objects(data, password))
         pages, font_set, layer = list(pdf.pages), FontSet(pdf), Layer(pdf)
         maker, backdrops, fields = Backdrops(pdf, font_set), {}, {}
         # Every page is gone through first, since a figure that one page lacks may be printed on another.
@@ -54,39 +63,62 @@ def write_layer(
                 backdrops[number] = maker.of_page(pages[number], viewports[number].crop)
                 filled = fields_of(pdf, pages[number]).items()
                 fields[number] = {at: (field, field_style(pdf, field, font_set)) for at, field in filled}
-        if font_set.named:
-            data = save(pdf, locked=False)
+        if font_set.named:  # the styles must be read with the fonts' new names
+            renamed = stack.enter_context(closing(PageLoader(save(pdf, locked=False), password)))
+            placed = map(_Placer(renamed, viewports), tasks)
         drawn: dict[str, tuple[int, Box]] = {}
-        with closing(PageLoader(data, password)) as loader:
-            for number in changed:
-                overlay = Overlay(pdf, pages[number], viewports[number], layer, font_set)
-                with loader.page(number + 1) as page:
-                    _draw(overlay, page, patches[number], fields[number], doubtful[number])
-                    layer.record(pages[number], patches[number], overlay.finish(backdrops.pop(number)))
-                drawn |= {name: (number, box) for name, box in overlay.drawn.items()}
+        for number, places in zip(changed, placed, strict=True):
+            overlay = Overlay(pdf, pages[number], viewports[number], layer, font_set)
+            with damage_as_error(number + 1):
+                _draw(overlay, places, patches[number], fields[number], doubtful[number])
+                layer.record(pages[number], patches[number], overlay.finish(backdrops.pop(number)))
+            drawn |= {name: (number, box) for name, box in overlay.drawn.items()}
         for number in sorted(set(range(len(pages))).difference(changed, done)):
             layer.record(pages[number], [], [])
         return Written(save(pdf), drawn)
 
 
+_Places = tuple[list[Placement], list[ScanPlacement]]
+
+
+@dataclass(frozen=True)
+class _Placer:
+    """Finds where and how a page prints what its patches cover: first in type, and then in a scan."""
+
+    loader: PageLoader
+    viewports: Sequence[Viewport]
+
+    def __call__(self, task: tuple[int, list[Patch]]) -> _Places:
+        number, patches = task
+        typed, scanned = _by_kind(patches)
+        if not patches:
+            return [], []
+        with self.loader.page(number + 1) as page:
+            return (
+                list(map(StyleReader(page).placement, typed)) if typed else [],
+                Scan(page, self.viewports[number]).placements_of(scanned) if scanned else [],
+            )
+
+
+def _by_kind(patches: Sequence[Patch]) -> tuple[list[Patch], list[Patch]]:
+    """Those in type and those in a scan, without those in fields."""
+    printed = [patch for patch in patches if patch.run.widget is None]
+    return [each for each in printed if not each.run.scanned], [each for each in printed if each.run.scanned]
+
+
 def _draw(
     overlay: Overlay,
-    page: pdfium.PdfPage,
+    places: _Places,
     patches: Sequence[Patch],
     fields: dict[int, tuple[FormField, TextStyle]],
     doubtful: Sequence[tuple[Finding, list[RunPart]]],
 ) -> None:
-    places: dict[int | None, list[Patch]] = defaultdict(list)
-    for patch in patches:
-        places[patch.parts[0].run.widget].append(patch)
-    printed = places.pop(None, [])
-    if words := [patch for patch in printed if not patch.parts[0].run.scanned]:
-        overlay.add_words(page, words)
-    if scanned := [patch for patch in printed if patch.parts[0].run.scanned]:
-        overlay.add_scanned(page, scanned)
+    typed, scanned = _by_kind(patches)
+    overlay.add_words(list(zip(typed, places[0], strict=True)))
+    overlay.add_scanned(list(zip(scanned, places[1], strict=True)))
     for at, (field, style) in fields.items():
-        if at in places:
-            overlay.add_field(field, places[at], style)
+        if own := [patch for patch in patches if patch.run.widget == at]:
+            overlay.add_field(field, own, style)
     noted = set()
     for finding, parts in doubtful:
         moved = overlay.drawn.get(finding.id)
