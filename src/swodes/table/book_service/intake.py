@@ -56,7 +56,9 @@ class Intake:
         """Read a refused upload again, with what it lacked."""
         if (upload := self.uploads.get(book_id)) and upload.error:
             book = upload.book
-            upload.book = replace(book, password=password or book.password, encoding=encoding or book.encoding)
+            upload.book = replace(
+                book, password=password or book.password, encoding=encoding or book.encoding
+            )
             upload.ocr, upload.error, upload.percent = ocr or upload.ocr, None, None
             self._start(book_id, upload)
 
@@ -117,7 +119,9 @@ class Intake:
             found = found_records(book_id, book, after, self._library.digests(book_id))
             if books.book_of(state, book_id) != old:
                 raise SwodesError(f"{old.name} was changed while OCR ran. Start OCR again.")
-            self._campaign.do(GM, upload.request, books.correct_book, book_id, book, before.cast, after.cast, found)
+            self._campaign.do(
+                GM, upload.request, books.correct_book, book_id, book, before.cast, after.cast, found
+            )
         return book_id, book, after
 
     def _is_there(self, upload: Upload, *digests: str) -> bool:

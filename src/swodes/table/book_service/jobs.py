@@ -155,7 +155,9 @@ def page_boxes(record: BookRecord, page: int, original: bool, spans: Sequence[Sp
     pdf = _pdf()
     return PageBoxes(
         {
-            finding.id: [Box(*box[1:]) for box in pdf.boxes(finding, converted=not original) if box.page == page]
+            finding.id: [
+                Box(*box[1:]) for box in pdf.boxes(finding, converted=not original) if box.page == page
+            ]
             for finding in findings
         },
         {span: [Box(*box[1:]) for box in pdf.span_boxes(*span) if box.page == page] for span in spans},
@@ -226,7 +228,9 @@ def _picture_sizes(book: Book, structure: Structure) -> Iterator[tuple[str, tupl
         from PIL import Image
 
         try:
-            with Image.open(io.BytesIO(book.document.picture(name) or b""), formats=("PNG", "JPEG", "WEBP", "GIF")) as picture:
+            with Image.open(
+                io.BytesIO(book.document.picture(name) or b""), formats=("PNG", "JPEG", "WEBP", "GIF")
+            ) as picture:
                 if min(picture.size) >= _SMALLEST_PICTURE:
                     yield name, picture.size
         except (OSError, ValueError, SwodesError, Image.DecompressionBombError):

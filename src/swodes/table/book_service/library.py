@@ -161,7 +161,10 @@ class Library:
         self._search.keep_books(books)
         for book_id, book in reversed(list(books.items())):
             is_indexed = self._search.stamps.get(book_id) == stamp_of(book)
-            if not (is_indexed and self._is_summarised(book_id, book)) and stamp_of(book) not in self.failures:
+            if (
+                not (is_indexed and self._is_summarised(book_id, book))
+                and stamp_of(book) not in self.failures
+            ):
                 yield book_id, book
 
     def _index_from_cache(self, book_id: str, book: Book) -> bool:

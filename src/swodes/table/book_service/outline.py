@@ -52,10 +52,16 @@ def split_pages(structure: Structure) -> tuple[Span, ...]:
     text, blocks, cuts = structure.text, structure.blocks, [0]
     while len(text) - cuts[-1] > _PAGE * 3 // 2:
         least, most = cuts[-1] + _PAGE // 2, cuts[-1] + _PAGE
-        near = blocks[bisect_left(blocks, least, key=attrgetter("start")) : bisect_right(blocks, most, key=attrgetter("start"))]
+        near = blocks[
+            bisect_left(blocks, least, key=attrgetter("start")) : bisect_right(
+                blocks, most, key=attrgetter("start")
+            )
+        ]
         starts = [block for before, block in pairwise(near) if _may_part(before, block)]
         if starts:
-            cuts.append(min(starts, key=lambda one: (one.depth if one.kind == "heading" else 99, -one.start)).start)
+            cuts.append(
+                min(starts, key=lambda one: (one.depth if one.kind == "heading" else 99, -one.start)).start
+            )
         else:
             found = (text.rfind(mark, least, most) for mark in ("\n", ". ", " "))
             cuts.append(next((at + 1 for at in found if at >= 0), most))

@@ -68,7 +68,9 @@ def field_label(block: Block) -> str:
 def as_markdown(blocks: Iterable[ShownBlock]) -> str:
     """Markdown that shows the blocks' words and styles, and takes none of their own signs for markup."""
     parts = []
-    for table, group in groupby(blocks, key=lambda shown: shown.block.kind == "cell" and (shown.block.table,)):
+    for table, group in groupby(
+        blocks, key=lambda shown: shown.block.kind == "cell" and (shown.block.table,)
+    ):
         parts += [_markdown_table(list(group))] if table else map(_markdown_block, group)
     return "\n\n".join(filter(None, parts))
 
@@ -101,9 +103,9 @@ def _wraps(text: str, start: int, end: int) -> Iterator[int]:
         start += len(line) + 1
         is_full = len(line) + len(following.strip().partition(" ")[0]) >= 0.8 * width
         continues = following.lstrip("> ")[:1].islower()
-        if continues and len(line) >= 0.5 * width and not _ENDS_IN_CODE.search(line[-12:]):
-            yield start - 1
-        elif is_full and not _OWN_LINE.match(following) and (continues or not _ENDS_IN_CODE.search(line[-12:])):
+        if (continues and len(line) >= 0.5 * width and not _ENDS_IN_CODE.search(line[-12:])) or (
+            is_full and not _OWN_LINE.match(following) and (continues or not _ENDS_IN_CODE.search(line[-12:]))
+        ):
             yield start - 1
 
 

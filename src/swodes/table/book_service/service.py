@@ -68,7 +68,9 @@ class BookService:
             return await self.converted(book_id)
         if not reader.work:
             reader.work = Work(book.name)
-            await asyncio.wait([self._library.start_work(self._open(book_id, reader), reader.work)], timeout=_PATIENCE)
+            await asyncio.wait(
+                [self._library.start_work(self._open(book_id, reader), reader.work)], timeout=_PATIENCE
+            )
         work = reader.work
         if work and work.error:
             reader.work = None  # the next look tries again
@@ -82,7 +84,9 @@ class BookService:
         async with self._library.opened(book_id) as (_, _, converted):
             return converted
 
-    async def run(self, book_id: str, job: Callable[Concatenate[Book, P], T], *args: P.args, **_: P.kwargs) -> T:
+    async def run(
+        self, book_id: str, job: Callable[Concatenate[Book, P], T], *args: P.args, **_: P.kwargs
+    ) -> T:
         """Run one of `jobs` in the worker that holds the book."""
         if (upload := self.arriving.get(book_id)) and (preview := upload.preview):
             try:

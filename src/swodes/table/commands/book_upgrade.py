@@ -12,7 +12,16 @@ from swodes.table.records.members import Member
 from swodes.table.state import Action
 
 _GAINED = ("powers", "credits")
-_GAINED_BY_TEMPLATES = (*_GAINED, "template", "suggested_skills", "story", "move", "weapons", "armour", "gear")
+_GAINED_BY_TEMPLATES = (
+    *_GAINED,
+    "template",
+    "suggested_skills",
+    "story",
+    "move",
+    "weapons",
+    "armour",
+    "gear",
+)
 
 
 def upgrade_book(
@@ -51,7 +60,7 @@ def upgrade_book(
                 offered.add(block)  # a player has made it her own, so the others need a fresh one
         elif member.block in blocks:  # the name is now another block's
             act.put(member_id, replace(member, block=""))
-    for block in (blocks if may_add else ()):
+    for block in blocks if may_add else ():
         if block in offered or block not in renamed.values():
             act.add(book_member(blocks[block], book_id, block))
 
@@ -77,7 +86,7 @@ def _match_blocks(old: Mapping[str, Member], new: Mapping[str, Lifted]) -> dict[
             waiting.setdefault((member.kind, evidence(member.name, member.sheet)), []).append(block)
         taken = set(matched.values())
         for block, lifted in new.items():
-            names = (lifted.member.name, lifted.printed_name)
+            names = (lifted.member.name, getattr(lifted, "printed_name", ""))
             queues = (waiting.get((lifted.kind, evidence(name, lifted.member))) for name in names)
             if block not in taken and (queue := next(filter(None, queues), None)):
                 matched[queue.pop(0)] = block

@@ -50,9 +50,13 @@ def add_book(act: Action, book: Book, cast: Cast, found: BookRecords = (), book_
     return book_id
 
 
-def correct_book(act: Action, book_id: str, book: Book, before: Cast, after: Cast, found: BookRecords = ()) -> None:
+def correct_book(
+    act: Action, book_id: str, book: Book, before: Cast, after: Cast, found: BookRecords = ()
+) -> None:
     """Store the book with new corrections or OCR. Its cast follows, and keeps what the GM has edited."""
-    act.label = f"Corrected {book.name}" if book.file == book_of(act, book_id).file else f"Read {book.name} with OCR"
+    act.label = (
+        f"Corrected {book.name}" if book.file == book_of(act, book_id).file else f"Read {book.name} with OCR"
+    )
     for record in (book, *found):
         act.put(book_id, record)
     old, new = name_blocks(before), name_blocks(after)

@@ -22,7 +22,16 @@ def pack_passages(book: ConvertedBook) -> bytes:
             heading = heading_above(book.headings, start)
             place = f"page {page}" if book.sizes else ""
             is_heading = blocks[0].block.kind == "heading"
-            rows.append((start, end, is_heading, heading, place, text[len(heading) :] if is_heading and text.startswith(heading) else text))
+            rows.append(
+                (
+                    start,
+                    end,
+                    is_heading,
+                    heading,
+                    place,
+                    text[len(heading) :] if is_heading and text.startswith(heading) else text,
+                )
+            )
     return zlib.compress(json.dumps(rows).encode(), 1)
 
 
@@ -55,7 +64,10 @@ def _short_blocks(book: ConvertedBook, page: Span) -> Iterator[ShownBlock]:
             yield from [shown] if shown.runs else []
             continue
         while start < end:
-            found = (book.text.rfind(mark, start + _SHORTEST, start + _LONGEST // 2) for mark in (".\n", ". ", "\n", " "))
+            found = (
+                book.text.rfind(mark, start + _SHORTEST, start + _LONGEST // 2)
+                for mark in (".\n", ". ", "\n", " ")
+            )
             cut = next((at + 1 for at in found if at >= 0), end) if end - start > _LONGEST // 2 else end
             yield from show_blocks(book.structure, book.findings, (start, cut))
             start = cut

@@ -49,7 +49,9 @@ class Search:
     def put_book(self, book_id: str, stamp: str, packed: bytes) -> None:
         """Index a book's passages in the background."""
         self.stamps[book_id] = stamp
-        self._thread.submit(self._passages.put, book_id, stamp, unpack_passages(book_id, packed) if packed else ())
+        self._thread.submit(
+            self._passages.put, book_id, stamp, unpack_passages(book_id, packed) if packed else ()
+        )
 
     def keep_books(self, book_ids: Collection[str]) -> None:
         for book_id in self.stamps.keys() - book_ids:
@@ -71,7 +73,9 @@ class Search:
                 self._things[seat.id].follow(sources, entries_of)
                 self._followed[seat.id] = sources
             things = self._things[seat.id].find(query, most + 1)
-            passages = [one for one in self._passages.find(query, most + 1) if one.book in books] if books else []
+            passages = (
+                [one for one in self._passages.find(query, most + 1) if one.book in books] if books else []
+            )
             more = len(things) > most or len(passages) > most
             return Results(list(map(hit, things[:most])), list(map(hit, passages[:most])), more, unread)
 

@@ -43,19 +43,31 @@ def entries_of(source: Source) -> Iterator[SearchEntry]:
     elif isinstance(record, Member):
         is_template = record.character and record.character.template
         kind = "template" if is_template else record.kind
-        yield SearchEntry(kind, key, record.name, "\n".join(filter(None, _sheet_lines(record))), book=record.book)
+        yield SearchEntry(
+            kind, key, record.name, "\n".join(filter(None, _sheet_lines(record))), book=record.book
+        )
     elif isinstance(record, CatalogueItem):
         thing = record.thing
         text = thing.description if isinstance(thing, Power) else thing.notes
         entry = SearchEntry(record.kind, key, record.name, text)
-        yield entry._replace(book=record.book, start=record.start, end=record.end) if source.with_book else entry
+        yield (
+            entry._replace(book=record.book, start=record.start, end=record.end)
+            if source.with_book
+            else entry
+        )
     elif isinstance(record, Handout):
         yield SearchEntry("handout", key, record.name, record.text)
     elif passage := record.passage:
         kind = "note" if record.text else "bookmark"
-        yield SearchEntry(kind, key, passage.heading, record.text, "", passage.book, passage.start, passage.end)
+        yield SearchEntry(
+            kind, key, passage.heading, record.text, "", passage.book, passage.start, passage.end
+        )
     else:
-        yield SearchEntry("note", record.member, "", record.text) if record.member else SearchEntry("journal", key, "", record.text)
+        yield (
+            SearchEntry("note", record.member, "", record.text)
+            if record.member
+            else SearchEntry("journal", key, "", record.text)
+        )
 
 
 def _sheet_lines(member: Member) -> Iterator[str]:

@@ -67,7 +67,10 @@ class Index:
         if not words:
             return []
         phrase = '"{}"*'.format(" ".join(words))
-        each = " AND ".join('("{}"* OR "{}"*)'.format(word, word.replace("'", "")) if "'" in word else f'"{word}"*' for word in words)
+        each = " AND ".join(
+            '("{}"* OR "{}"*)'.format(word, word.replace("'", "")) if "'" in word else f'"{word}"*'
+            for word in words
+        )
         self._db.commit()
         found: dict[int, SearchEntry] = {}
         for match in dict.fromkeys((f"title : ({each})", phrase, each)):
@@ -77,5 +80,7 @@ class Index:
 
     def _write(self, command: str | None, entries: Mapping[int, SearchEntry]) -> None:
         """FTS5 keeps no copy of the text here, so to delete an entry it must be given the same words again."""
-        rows = ((command, row, indexed_text(one.title), indexed_text(one.text)) for row, one in entries.items())
+        rows = (
+            (command, row, indexed_text(one.title), indexed_text(one.text)) for row, one in entries.items()
+        )
         self._db.executemany("INSERT INTO entries (entries, rowid, title, body) VALUES (?, ?, ?, ?)", rows)

@@ -49,7 +49,11 @@ def excerpt(query: str, text: str) -> list[str]:
     first = found[0][0] if found else 0
     start = text.find(" ", first - _LEAD, first) + 1 if first > _LEAD and len(text) > _EXCERPT else 0
     start = start if first - start <= _EXCERPT // 2 or len(text) <= _EXCERPT else first
-    end = len(text) if len(text) <= start + _EXCERPT else max(text.rfind(" ", 0, start + _EXCERPT), start + _EXCERPT // 2)
+    end = (
+        len(text)
+        if len(text) <= start + _EXCERPT
+        else max(text.rfind(" ", 0, start + _EXCERPT), start + _EXCERPT // 2)
+    )
     edges = [start, *(edge for span in found if span[1] <= end for edge in span), end]
     pieces = [text[at:to] for at, to in pairwise(edges)]
     pieces[0] = "…" * bool(start) + pieces[0]
@@ -65,7 +69,11 @@ def _find(pattern: str, text: str, start: int, end: int | None) -> list[Span]:
 
 
 def _normalise(text: str) -> str:
-    return text if text.isascii() and "`" not in text else unicodedata.normalize("NFKC", text.translate(_TO_APOSTROPHE))
+    return (
+        text
+        if text.isascii() and "`" not in text
+        else unicodedata.normalize("NFKC", text.translate(_TO_APOSTROPHE))
+    )
 
 
 @lru_cache(maxsize=64)

@@ -34,7 +34,9 @@ def unedited_members(campaign: Campaign, book_id: str) -> set[str]:
 def untouched_members(campaign: Campaign, book_id: str) -> list[str]:
     """The unedited members to which no encounter, wound, note or other record refers."""
     apart = (Member.KIND, Catalogue.KIND, BookSummary.KIND)
-    others = json.dumps({kind: records for kind, records in campaign.state.plain.items() if kind not in apart})
+    others = json.dumps(
+        {kind: records for kind, records in campaign.state.plain.items() if kind not in apart}
+    )
     return sorted(member_id for member_id in unedited_members(campaign, book_id) if member_id not in others)
 
 

@@ -79,7 +79,9 @@ def book_page(state: State, book_id: str, book: Book, converted: ConvertedBook, 
         for member_id, member, lifted in lifted_cast(state, book_id, converted)
         if start <= lifted.start < end and can_fight(member)
     ]
-    numbers = {finding.id: number_of(converted, finding, book.fixes.get(finding.id, "")) for finding in findings}
+    numbers = {
+        finding.id: number_of(converted, finding, book.fixes.get(finding.id, "")) for finding in findings
+    }
     return BookPage(span, numbers, checks, mentions, stat_blocks)
 
 
@@ -90,7 +92,9 @@ def can_fight(member: Member) -> bool:
 def lifted_cast(state: State, book_id: str, converted: ConvertedBook) -> Iterator[tuple[str, Member, Lifted]]:
     """Each stat block with its member: the first, where the GM has made copies."""
     members = {member.block: (key, member) for key, member in reversed(members_of(state, book_id).items())}
-    return ((*members[block], lifted) for block, lifted in name_blocks(converted.cast).items() if block in members)
+    return (
+        (*members[block], lifted) for block, lifted in name_blocks(converted.cast).items() if block in members
+    )
 
 
 def stat_block_of(member: Member, book_id: str, converted: ConvertedBook) -> Lifted | None:
@@ -117,7 +121,9 @@ def _value(text: str, finding: Finding) -> str:
 def _words_around(converted: ConvertedBook, finding: Finding) -> str:
     text, shown = converted.text, converted.structure.shown
     start, end = max(0, finding.start - _BEFORE), finding.end + _AFTER
-    start = text.rfind("\n", start, finding.start) + 1 or (start and text.find(" ", start, finding.start) + 1 or start)
+    start = text.rfind("\n", start, finding.start) + 1 or (
+        (start and text.find(" ", start, finding.start) + 1) or start
+    )
     ends = (text.find("\n", finding.end, end), text.rfind(" ", finding.end, end) if end < len(text) else end)
     end = next((at for at in ends if at >= 0), finding.end)
     number = finding.replacement.replace("*", "")

@@ -33,7 +33,11 @@ class PartyCheck(NamedTuple):
     def label(self) -> str:
         """Such as "Moderate sneak", or "sneak against 15"."""
         skill, difficulty = " or ".join((self.check.skill, *self.check.alternatives)), self.check.difficulty
-        return f"{difficulty.title()} {skill}" if isinstance(difficulty, str) else f"{skill} against {difficulty}"
+        return (
+            f"{difficulty.title()} {skill}"
+            if isinstance(difficulty, str)
+            else f"{skill} against {difficulty}"
+        )
 
 
 def checks_of(state: State, book_id: str) -> tuple[BookCheck, ...]:

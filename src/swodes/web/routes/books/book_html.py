@@ -77,7 +77,9 @@ class PageWriter:
             depth, self._path = self._depths.get(block.start, 1), block.path
             # The tag goes by the page's own outline, so that no level is skipped; the style by the book's.
             self._open_headings = [*(one for one in self._open_headings if one < depth), depth]
-            return self._element(f"h{min(len(self._open_headings) + 1, 6)}", shown, f"depth-{min(depth, _DEEPEST)}")
+            return self._element(
+                f"h{min(len(self._open_headings) + 1, 6)}", shown, f"depth-{min(depth, _DEEPEST)}"
+            )
         if block.kind == "field":
             return self._field(shown)
         return self._element("p", shown, "verbatim" if block.preformatted else "")
@@ -94,8 +96,14 @@ class PageWriter:
                 depth += 1
         label = field_label(shown.block)
         lead = Markup("<b data-extra>{}</b> ").format(label) if label else _NOTHING
-        opens = " opens" if label and isinstance(path[-2:][0], int) and path[:-1] != earlier[: len(path) - 1] else ""
-        return _NOTHING.join([*lines, self._element("p", shown, f"field indent-{min(depth, _DEEPEST)}{opens}", lead)])
+        opens = (
+            " opens"
+            if label and isinstance(path[-2:][0], int) and path[:-1] != earlier[: len(path) - 1]
+            else ""
+        )
+        return _NOTHING.join(
+            [*lines, self._element("p", shown, f"field indent-{min(depth, _DEEPEST)}{opens}", lead)]
+        )
 
     def _list(self, items: list[ShownBlock]) -> Markup:
         parts: list[Markup] = []
@@ -108,7 +116,11 @@ class PageWriter:
                 parts.append(Markup("</li>"))
                 opened.pop()
             else:
-                parts.append(Markup('<ol start="{}">').format(self._number_of(block)) if block.numbered else Markup("<ul>"))
+                parts.append(
+                    Markup('<ol start="{}">').format(self._number_of(block))
+                    if block.numbered
+                    else Markup("<ul>")
+                )
             opened.append(block)
             parts.append(Markup(self._element("li", shown).removesuffix("</li>")))
         parts += (Markup("</li></ol>" if block.numbered else "</li></ul>") for block in reversed(opened))
@@ -122,7 +134,10 @@ class PageWriter:
     def _table(self, cells: list[ShownBlock]) -> Markup:
         first = cells[0].block
         columns = sorted({cell.block.column for cell in cells})
-        rows = [_NOTHING.join(self._row(list(row), columns)) for _, row in groupby(cells, key=lambda cell: cell.block.row)]
+        rows = [
+            _NOTHING.join(self._row(list(row), columns))
+            for _, row in groupby(cells, key=lambda cell: cell.block.row)
+        ]
         if first.column_header:  # the table began on the page before
             headers = {cell.block.column: cell.block.column_header for cell in reversed(cells)}
             cell = {True: Markup("<th>{}</th>"), False: Markup("<td>{}</td>")}
@@ -143,7 +158,9 @@ class PageWriter:
             yield self._element(tag, shown, "title" if block.is_title else "", colspan=at - first)
         yield Markup("<td></td>") * (len(columns) - at)
 
-    def _element(self, tag: str, shown: ShownBlock, style: str = "", lead: Markup = _NOTHING, colspan: int = 1) -> Markup:
+    def _element(
+        self, tag: str, shown: ShownBlock, style: str = "", lead: Markup = _NOTHING, colspan: int = 1
+    ) -> Markup:
         block, passage = shown.block, self._marks.passage
         if passage and block.start < passage[1] and passage[0] < block.end:
             style = f"{style} marked".strip()
@@ -167,7 +184,9 @@ class PageWriter:
             elif isinstance(use, PartyCheck):
                 words = render("books/check.html", id=self._book_id, one=use, words=words)
             elif use:
-                words = Markup('<a class="name" href="/cast/{0}" data-sheet="{0}">{1}</a>').format(use.member, words)
+                words = Markup('<a class="name" href="/cast/{0}" data-sheet="{0}">{1}</a>').format(
+                    use.member, words
+                )
             parts.append(words)
         return _NOTHING.join(parts)
 

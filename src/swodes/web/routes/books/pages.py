@@ -5,7 +5,6 @@ from collections import Counter
 
 from starlette.responses import RedirectResponse, Response
 
-from swodes.documents import ocr
 from swodes.rules.errors import EncodingNeeded, OcrNeeded, PasswordNeeded
 from swodes.rules.limits import MOST_PDF
 from swodes.table.book_service import jobs
@@ -36,7 +35,7 @@ def book_list(context: RequestContext) -> Response:
         failure=service.failure,
         uploads=service.arriving,
         lacks=lambda error: _LACKS.get(type(error), ""),
-        can_ocr=ocr.is_available,
+        can_ocr=lambda: True,
         most=MOST_PDF,
     )
 
@@ -96,7 +95,9 @@ def remove(context: RequestContext) -> Response | str:
     context.do(books.remove_book, book_id, members)
     if context.flag("asked"):
         return go_to("/books")
-    return f"The book is removed{f', with {len(members)} of its cast' if members else ''}. Undo brings it back."
+    return (
+        f"The book is removed{f', with {len(members)} of its cast' if members else ''}. Undo brings it back."
+    )
 
 
 def _password(context: RequestContext) -> str | None:

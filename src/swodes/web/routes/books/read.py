@@ -2,7 +2,6 @@
 
 import asyncio
 
-
 from starlette.responses import Response
 
 from swodes.table.book_service import jobs
@@ -83,7 +82,9 @@ async def picture(context: RequestContext) -> Response:
     book_id, service = context.text("book"), context.table.book_service
     if name := context.text("name"):
         return Response(await service.picture(book_id, name), media_type="image/jpeg")
-    jpeg = await service.run(book_id, jobs.page_picture, context.number("page") or 1, context.flag("original"))
+    jpeg = await service.run(
+        book_id, jobs.page_picture, context.number("page") or 1, context.flag("original")
+    )
     return Response(jpeg, media_type="image/jpeg")
 
 
@@ -95,7 +96,9 @@ async def checks(context: RequestContext) -> Response:
         work = await context.table.book_service.converted_or_work(book_id)
         if not isinstance(work, ConvertedBook):
             return context.page("books/opening.html", work=work)
-    return context.page("books/checks.html", id=book_id, book=book, sections=preparation(context.state, book_id))
+    return context.page(
+        "books/checks.html", id=book_id, book=book, sections=preparation(context.state, book_id)
+    )
 
 
 @routes.post("/books/{book}/call")
@@ -116,5 +119,3 @@ def _marks(context: RequestContext, converted: ConvertedBook, found: Found | Non
     if not (words or block) and span[1] - span[0] <= _SHORT_SPAN:
         words = [span]
     return Marks(words[0] if words else span, words, span)
-
-

@@ -62,8 +62,13 @@ async def fix(context: RequestContext) -> Response | str:
     was_block = asked_block(context, before)
     after = await service.correct(book_id, at, context.text("fix"), context.request_id)
     if context.flag("stay") and (finding := after.finding(at)):
-        return f"{finding.original} is now {_KIND_NAMES.get(finding.kind, finding.kind)}: {finding.replacement}."
+        return (
+            f"{finding.original} is now {_KIND_NAMES.get(finding.kind, finding.kind)}: {finding.replacement}."
+        )
     block = asked_block(context, after)
-    doubts = doubts_among(under_review(before, was_block), was_block), doubts_among(under_review(after, block), block)
+    doubts = (
+        doubts_among(under_review(before, was_block), was_block),
+        doubts_among(under_review(after, block), block),
+    )
     query = {"at": next_in_hand(at, *doubts)} | ({"member": context.text("member")} if block else {})
     return go_to(f"/books/{book_id}/review?{urlencode(query)}")

@@ -22,14 +22,21 @@ async def search(context: RequestContext) -> Response:
     """With `part`, only the list of results: a `short` one, or the page's `long` one."""
     query, part = context.text("q")[:MOST_QUERY], context.text("part")
     results = await context.see_log(find, query, _MOST_WHILE_TYPING if part == "short" else _MOST_ON_PAGE)
-    values = {"query": query, "results": results, "address": partial(_address, query), "short": part == "short"}
+    values = {
+        "query": query,
+        "results": results,
+        "address": partial(_address, query),
+        "short": part == "short",
+    }
     if part:
         return HTMLResponse(render("books/search_results.html", **values))
     return context.page("books/search.html", 200, **values)
 
 
 def _address(query: str, entry: SearchEntry) -> str:
-    if entry.kind in ("character", "vehicle", "species", "template") or (entry.kind == "note" and not entry.book):
+    if entry.kind in ("character", "vehicle", "species", "template") or (
+        entry.kind == "note" and not entry.book
+    ):
         return f"/cast/{entry.id}"
     if entry.kind in ("book", "handout"):
         return f"/{entry.kind}s/{entry.id}"
