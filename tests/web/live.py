@@ -7,37 +7,40 @@ import threading
 
 import httpx
 
-from swodes.web.addresses import Addresses
-from swodes.web.app import make_table
-from swodes.web.serving import listen, make_server
+from swodes.web.app import serving
+from swodes.web.listener import Listener, listen
+from swodes.web.network import Network
+from swodes.web.open_table import Table
 from tests.table import party
 
 
 class LiveTable:
-    def __init__(self, path):
-        self.path, self.port, self._clients = path, 0, []
+    """`url` is the GM's address. With `public_url`, `port` is another one, for the proxy."""
+
+    def __init__(self, path, *, port=0, public_url=""):
+        self.path, self.port, self._public_url, self._clients = path, port, public_url, []
         self.start()
 
     def start(self):
         self.campaign = party.new_campaign(self.path)
-        listener = listen(self.port)
-        self.port = listener.getsockname()[1]
-        self.url = f"http://127.0.0.1:{self.port}"
-        self.table = make_table(self.campaign, Addresses(self.port))
-        self._server, started = make_server(self.table), queue.Queue()
+        self.table = Table(self.campaign, Network(Listener(listen(self.port)), public_url=self._public_url))
+        self.port, self.url = self.table.addresses.port, self.table.addresses.gm_origin
+        self._stop, started = asyncio.Event(), queue.Queue()
 
         async def serve():
-            started.put(asyncio.get_running_loop())
-            await self._server.serve([listener])
+            async with serving(self.table):
+                started.put(asyncio.get_running_loop())
+                await self._stop.wait()
 
         self._thread = threading.Thread(target=lambda: asyncio.run(serve()), daemon=True)
         self._thread.start()
-        self._loop = started.get()
+        self._loop = started.get(timeout=60)
 
     def stop(self):
         for client in self._clients:
             client.close()
-        self._server.should_exit = True
+        if self._thread.is_alive():
+            self._loop.call_soon_threadsafe(self._stop.set)
         self._thread.join()
         self.campaign.close()
 

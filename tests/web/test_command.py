@@ -13,7 +13,7 @@ import pytest
 
 from benchmarks.table import large_pdf
 from swodes.table.campaign import Campaign
-from swodes.web.serving import listen
+from swodes.web.listener import listen
 
 
 def test_a_port_in_use_is_explained_and_leaves_no_file(run):

@@ -7,8 +7,8 @@ import pytest
 
 from swodes.rules.errors import SwodesError
 from swodes.table.records.seats import Seat
-from swodes.web import serving
-from swodes.web.addresses import Addresses, lan_addresses, listening_address
+from swodes.web import listener
+from swodes.web.addresses import lan_addresses
 from swodes.web.routes.books import pages
 from tests.table.party import character
 
@@ -107,20 +107,15 @@ def test_a_stream_that_reconnects_is_sent_what_it_missed(live, gm):
     assert "Roll for Ash Verrow" in greeting["notices"]
 
 
-def test_it_listens_on_loopback_unless_asked():
-    assert (listening_address(False), listening_address(True)) == ("127.0.0.1", "0.0.0.0")
-    assert not Addresses(8410).answers_to("192.168.1.20:8410")
-
-
-def test_a_port_that_a_table_on_the_network_holds_is_in_use_where_the_system_would_share_it(monkeypatch):
+def test_a_port_that_is_held_on_every_address_is_in_use_where_the_system_would_share_it(monkeypatch):
     def bound(address, port):
         assert address == "0.0.0.0"
         raise OSError(errno.EADDRINUSE, "in use")
 
-    monkeypatch.setattr(serving, "_PORTS_OVERLAP", True)
-    monkeypatch.setattr(serving, "_bound", bound)
+    monkeypatch.setattr(listener, "_PORTS_OVERLAP", True)
+    monkeypatch.setattr(listener, "_bound", bound)
     with pytest.raises(SwodesError, match="8410 is in use"):
-        serving.listen(8410)
+        listener.listen(8410)
 
 
 def test_phones_are_given_the_home_networks_address():
@@ -132,17 +127,12 @@ def test_phones_are_given_the_home_networks_address():
         ("eth0", "10.0.0.7"),
         ("wlan0", "192.168.1.20"),
     ]
-    addresses = Addresses(8410, lan_addresses(interfaces))
-    assert addresses.lan == ("192.168.1.20", "10.0.0.7", "192.168.56.1", "172.17.0.1")
-    assert addresses.join_links[0] == "http://192.168.1.20:8410/join"
-    assert addresses.answers_to("10.0.0.7:8410")
-    assert not addresses.answers_to("10.0.0.8:8410")
+    assert lan_addresses(interfaces) == ("192.168.1.20", "10.0.0.7", "192.168.56.1", "172.17.0.1")
 
 
-def test_the_players_page_shows_the_qr_code_and_warns_on_a_network(live, gm):
-    assert "--lan" in gm.get("/players").text
-    object.__setattr__(live.table, "addresses", Addresses(live.port, ("192.168.1.20",)))
-    page = gm.get("/players").text
-    assert f"http://192.168.1.20:{live.port}/join" in page
-    assert "not encrypted" in page
-    assert "<svg" in gm.get("/players/qr.svg").text
+@pytest.mark.parametrize("real", ["Broadcom 802.11ac Network Adapter", "en0", "wlp3s0", "Realtek PCIe GbE"])
+@pytest.mark.parametrize(
+    "virtual", ["br0", "br-3f2a", "bridge100", "utun4", "TAP-Windows Adapter V9", "WireGuard Tunnel"]
+)
+def test_a_real_adapter_comes_before_a_virtual_one_whatever_the_system_calls_them(real, virtual):
+    assert lan_addresses([(virtual, "192.168.0.1"), (real, "10.0.0.7")])[0] == "10.0.0.7"

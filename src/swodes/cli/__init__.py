@@ -17,6 +17,7 @@ from swodes.rules.errors import SwodesError
 
 # Each command's module loads only when the command is used.
 COMMANDS = {
+    "app": "app",
     "convert": "convert",
     "cast": "cast",
     "play": "play",

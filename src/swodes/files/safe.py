@@ -58,7 +58,7 @@ def identity(path: Path) -> object:
 
 def refuse_existing(path: Path) -> None:
     if os.path.lexists(path):
-        raise FileExists(f"{path}: already exists. Choose another name, or add --force to replace it.")
+        raise FileExists(f"{path}: already exists.")
 
 
 def unused_path(path: Path) -> Path:

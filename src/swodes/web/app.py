@@ -1,47 +1,61 @@
-"""The web application: every route, behind the guards."""
+"""A table as a web application: every route, behind the guards."""
+
+import asyncio
+import contextlib
+from collections.abc import AsyncIterator
 
 from starlette.applications import Starlette
+from starlette.middleware import Middleware
 from starlette.requests import Request
-from starlette.responses import Response
-from starlette.routing import Mount
-from starlette.staticfiles import StaticFiles
-from starlette.types import ASGIApp, Scope
+from starlette.responses import PlainTextResponse, Response
+from starlette.routing import WebSocketRoute
 
-from swodes.table.book_service.service import BookService
-from swodes.table.campaign import Campaign
-from swodes.web.addresses import Addresses
+from swodes.web.error_log import keep_errors
 from swodes.web.guards import Guards
-from swodes.web.rendering import STATIC
-from swodes.web.request_context import RequestContext, Table
+from swodes.web.limits import Limits
+from swodes.web.open_table import Table
+from swodes.web.request_context import RequestContext
 from swodes.web.routes import ROUTES
+from swodes.web.routes.campaign.updates import socket
 from swodes.web.routing import refusal
-from swodes.web.stream import Hub
+from swodes.web.static_files import STATIC_FILES
 
-_MEDIA_TYPES = {"js": "text/javascript", "css": "text/css", "svg": "image/svg+xml"}
-
-
-class _Static(StaticFiles):
-    async def get_response(self, path: str, scope: Scope) -> Response:
-        response = await super().get_response(path, scope)
-        response.headers["Cache-Control"] = "max-age=31536000, immutable"
-        # Python asks Windows' registry, where a script may be "text/plain"; no browser would then run it.
-        if media_type := _MEDIA_TYPES.get(path.rpartition(".")[2]):
-            response.headers["Content-Type"] = f"{media_type}; charset=utf-8"
-        return response
+_WATCH_SECONDS = 3
 
 
-def make_table(campaign: Campaign, addresses: Addresses) -> Table:
-    hub = Hub(campaign)
-    return Table(campaign, addresses, hub, BookService(campaign, hub.notify))
-
-
-def make_app(table: Table) -> ASGIApp:
+def make_app(table: Table) -> Guards:
     app = Starlette(
-        routes=[*ROUTES, Mount("/static", _Static(directory=STATIC))],
+        routes=[*ROUTES, WebSocketRoute("/socket", socket), STATIC_FILES],
+        middleware=[Middleware(Limits, table)],
         exception_handlers={404: _not_found, 500: _fault},
     )
     app.state.table = table
-    return Guards(app, table.addresses)
+    return Guards(app, table.addresses, table.cookie)
+
+
+@contextlib.asynccontextmanager
+async def serving(table: Table, *, lan: bool = False) -> AsyncIterator[None]:
+    """The table answers inside this. Closing its campaign is left to the caller."""
+    keep_errors()
+    async with contextlib.AsyncExitStack() as stack:
+        stack.push_async_callback(table.network.stop)
+        stack.callback(table.book_service.close)
+        await table.network.start(make_app(table))
+        if lan:
+            await table.network.allow_lan(True)
+        table.book_service.start()
+        stack.callback(asyncio.create_task(_watch(table)).cancel)
+        yield
+
+
+async def _watch(table: Table) -> None:
+    """Notice what changes outside swodes: the campaign file being replaced, and the computer's addresses."""
+    told = False
+    while True:
+        await asyncio.sleep(_WATCH_SECONDS)
+        if not told and (told := bool(table.campaign.store.fault())):
+            table.hub.notify()
+        await table.network.follow_lan()
 
 
 async def _not_found(request: Request, error: Exception) -> Response:
@@ -49,5 +63,4 @@ async def _not_found(request: Request, error: Exception) -> Response:
 
 
 async def _fault(request: Request, error: Exception) -> Response:
-    message = "Something went wrong in swodes. The window that runs the table has the details."
-    return Response(message, 500, media_type="text/plain")
+    return PlainTextResponse("Something went wrong in swodes. The GM's Campaign page has the details.", 500)

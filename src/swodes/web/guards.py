@@ -1,67 +1,67 @@
 """What every request must pass, and what every response carries."""
 
-import time
-from collections import deque
-
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from swodes.web.addresses import Addresses
 
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self' {socket}; "
+    "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+)
 _HEADERS = {
-    "Content-Security-Policy": (
-        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
-        "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
-    ),
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
     "Cross-Origin-Resource-Policy": "same-origin",
     "Cache-Control": "no-store",
+    "X-Robots-Tag": "noindex",
 }
 
 
 class Guards:
-    def __init__(self, app: ASGIApp, addresses: Addresses) -> None:
-        self.app, self._addresses = app, addresses
+    """Checks the Host and the Origin, and leaves the `Entrance` in the scope's state.
+
+    `key` goes out with every answer, by which a page tells one from a proxy's or another campaign's.
+    """
+
+    def __init__(self, app: ASGIApp, addresses: Addresses, key: str) -> None:
+        self.app, self._addresses, self._key = app, addresses, key
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http":
-            await self.app(scope, receive, send)
-            return
+        headers = Headers(scope=scope)
+        entrance = self._addresses.entrance(tuple(scope["server"]), headers)
 
         async def send_guarded(message: Message) -> None:
             if message["type"] == "http.response.start":
-                headers = MutableHeaders(scope=message)
-                for name, value in _HEADERS.items():
-                    headers.setdefault(name, value)
+                # To older Safaris, 'self' does not cover a WebSocket.
+                socket = entrance.origin.replace("http", "ws", 1) if entrance else ""
+                added = {"Content-Security-Policy": _POLICY.format(socket=socket), "X-Campaign": self._key}
+                outgoing = MutableHeaders(scope=message)
+                for name, value in (_HEADERS | added).items():
+                    outgoing.setdefault(name, value)
             await send(message)
 
-        refusal = self._refusal(scope["method"], Headers(scope=scope))
-        await (PlainTextResponse(refusal, 403) if refusal else self.app)(scope, receive, send_guarded)
+        reads_only = scope.get("method") in ("GET", "HEAD")  # a WebSocket has no method
+        if not entrance:
+            refusal = "The table does not answer to this name. Use the link that swodes gave you.", 403
+        elif headers.get("origin", entrance.origin if reads_only else "") != entrance.origin:
+            refusal = "This request came from another site, so the table refused it.", 403
+        elif headers.get("x-campaign", self._key) != self._key:
+            refusal = "Another campaign is open here now. Reload the page.", 409
+        else:
+            scope["state"]["entrance"] = entrance
+            if entrance.secure and scope["type"] == "http":
+                scope["scheme"] = "https"
+            await self.app(scope, receive, send_guarded)
+            return
+        await refuse(scope, receive, send_guarded, *refusal)
 
-    def _refusal(self, method: str, headers: Headers) -> str:
-        host = headers.get("host", "")
-        if not self._addresses.answers_to(host):
-            return "The table does not answer to this name. Use the link that swodes printed."
-        own = f"http://{host}"
-        if headers.get("origin", own if method in ("GET", "HEAD") else "") != own:
-            return "This request came from another site, so the table refused it."
-        return ""
 
-
-class RateLimit:
-    """At most `most` tries from one address in `seconds`."""
-
-    def __init__(self, most: int, seconds: float) -> None:
-        self._most, self._seconds = most, seconds
-        self._tries: deque[tuple[float, str]] = deque()
-
-    def allows(self, address: str) -> bool:
-        now = time.monotonic()
-        while self._tries and self._tries[0][0] < now - self._seconds:
-            self._tries.popleft()
-        if sum(tried == address for _, tried in self._tries) >= self._most:
-            return False
-        self._tries.append((now, address))
-        return True
+async def refuse(scope: Scope, receive: Receive, send: Send, message: str, status: int) -> None:
+    if scope["type"] == "websocket":
+        await send({"type": "websocket.close"})
+    else:
+        await PlainTextResponse(message, status, {"Retry-After": "1"} if status == 429 else {})(
+            scope, receive, send
+        )

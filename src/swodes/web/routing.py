@@ -11,12 +11,20 @@ from starlette.routing import Route
 
 from swodes.rules.errors import SwodesError
 from swodes.table.state import Forbidden
-from swodes.web.request_context import RequestContext, TooLarge
+from swodes.table.storage.database import StorageError
+from swodes.web.advice import explain
+from swodes.web.form import MOST_FORM, TooLarge
+from swodes.web.request_context import RequestContext
+from swodes.web.visitor import TooManyTries
 
 # None confirms an action quietly, and a string confirms it with those words.
 Answer = Response | str | None
 Handler = Callable[[RequestContext], Answer | Awaitable[Answer]]
 H = TypeVar("H", bound=Handler)
+
+_MOST_UNSEATED_FORM = 4000
+_STATUSES = {Forbidden: 403, TooLarge: 413, TooManyTries: 429, StorageError: 507}
+_NOT_SAVED = "The campaign's file has a fault, so that was not done. Tell the GM."
 
 
 class Who(enum.Enum):
@@ -31,7 +39,15 @@ class GuardedRoute(Route):
         self.method, self.who, self._handler = method, who, handler
 
     async def _answer(self, request: Request) -> Response:
-        context = RequestContext(request)
+        context, answers = RequestContext(request), request.app.state.table.answers
+        key = (context.visitor.secret, context.request_id, request.url.path)
+        # A known request is answered even with a secret that no longer works: it may have replaced it.
+        if self.method == "POST" and context.request_id and (key in answers or context.seat.admitted):
+            response: Response = await answers.once(key, lambda: self._handle(context))
+            return response
+        return await self._handle(context)
+
+    async def _handle(self, context: RequestContext) -> Response:
         try:
             seat = context.seat
             if self.who is not Who.ANYONE and not seat.admitted:
@@ -40,15 +56,16 @@ class GuardedRoute(Route):
                 raise Forbidden("You have no seat at this table. Reload the page to join.")
             if self.who is Who.GM and not seat.gm:
                 raise Forbidden("Only the GM can do that.")
-            await context.read_form()
+            await context.read_form(MOST_FORM if seat.admitted else _MOST_UNSEATED_FORM)
             answer = self._handler(context)
             if inspect.isawaitable(answer):
                 answer = await answer
         except ClientDisconnect:
             return Response(status_code=400)
         except SwodesError as error:
-            status = 403 if isinstance(error, Forbidden) else 413 if isinstance(error, TooLarge) else 400
-            return refusal(context, str(error), status)
+            status = next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 400)
+            names_the_file = isinstance(error, StorageError) and not context.seat.gm
+            return refusal(context, _NOT_SAVED if names_the_file else explain(error), status)
         if isinstance(answer, Response):
             return answer
         return PlainTextResponse(answer) if answer else Response(status_code=204)

@@ -1,88 +1,43 @@
-"""Listening on a port, and running the table until Ctrl-C."""
+"""Running a server in this process until it is told to stop."""
 
 import asyncio
 import contextlib
-import errno
-import os
-import socket
+import signal
 import sys
 import threading
 import webbrowser
+from collections.abc import Callable, Coroutine
 
-import uvicorn
-
-from swodes.rules.errors import SwodesError
-from swodes.web.addresses import listening_address
-from swodes.web.app import make_app
-from swodes.web.request_context import Table
-
-# macOS and Windows would give one port to two tables, if only one of them has --lan.
-_PORTS_OVERLAP = sys.platform != "linux"
+_STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGBREAK") if hasattr(signal, name)]
+_OPEN_FILES = 4096
 
 
-def listen(port: int, *, lan: bool = False) -> socket.socket:
-    """Port 0 is any free one."""
-    try:
-        if port and _PORTS_OVERLAP:
-            _bound(listening_address(not lan), port).close()
-        listener = _bound(listening_address(lan), port)
-        listener.listen(128)
-    except OSError as error:
-        busy = error.errno == errno.EADDRINUSE
-        cause = "is in use, perhaps by another table" if busy else f"cannot be used ({error.strerror})"
-        raise SwodesError(f"Port {port} {cause}. Choose another with --port.") from error
-    return listener
+def run_until_stopped(serve: Callable[[asyncio.Event], Coroutine[None, None, None]]) -> None:
+    """`serve` is given an event that Ctrl-C sets, and should return once it is set."""
+
+    async def main() -> None:
+        stop, loop = asyncio.Event(), asyncio.get_running_loop()
+        with contextlib.ExitStack() as stack:
+            for number in _STOP_SIGNALS:
+                usual = signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+                stack.callback(signal.signal, number, usual)
+            await serve(stop)
+
+    _allow_more_files()
+    asyncio.run(main())
 
 
-def _bound(address: str, port: int) -> socket.socket:
-    bound = socket.socket(socket.AF_INET, socket.SOCK_STREAM, socket.IPPROTO_TCP)
-    try:
-        if os.name == "posix":  # lets a restart have its port at once; on Windows it would share the port
-            bound.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-        bound.bind((address, port))
-    except OSError:
-        bound.close()
-        raise
-    return bound
+def open_browser(link: str) -> None:
+    """In a thread, because some browsers do not return until they close."""
+    threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
 
 
-class _Server(uvicorn.Server):
-    """Everything confirmed is on the disk already, so stopping waits for nothing."""
+def _allow_more_files() -> None:
+    """macOS starts a program with room for 256, fewer than a listener's connections."""
+    if sys.platform != "win32":
+        import resource
 
-    table: Table
-
-    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
-        await super().startup(sockets)
-        self.table.book_service.start()
-
-    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        for server in self.servers:
-            server.close()
-        for connection in list(self.server_state.connections):
-            connection.transport.abort()
-        self.table.book_service.close()
-        if self.server_state.tasks:
-            await asyncio.wait(self.server_state.tasks, timeout=1)
-
-
-def serve(table: Table, listener: socket.socket, *, browser: bool) -> None:
-    if browser:  # in a thread, because some browsers do not return until they close
-        threading.Thread(target=webbrowser.open, args=(table.gm_link,), daemon=True).start()
-    with contextlib.suppress(KeyboardInterrupt):
-        make_server(table).run([listener])
-
-
-def make_server(table: Table) -> uvicorn.Server:
-    config = uvicorn.Config(
-        make_app(table),
-        log_level="error",
-        access_log=False,  # it would print the GM's link
-        lifespan="off",
-        ws="none",
-        proxy_headers=False,
-        server_header=False,
-        timeout_keep_alive=60,
-    )
-    server = _Server(config)
-    server.table = table
-    return server
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 <= soft < _OPEN_FILES:
+            with contextlib.suppress(ValueError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (_OPEN_FILES, hard))

@@ -143,7 +143,7 @@ class Database:
     def fault(self) -> str:
         """Why nothing more can be saved, if another program has replaced, moved or overwritten the file."""
         with self._lock:
-            if self._fault or not (path := self._full_path):
+            if self._fault or self._closed or not (path := self._full_path):
                 return self._fault
             if not os.path.exists(path) or identity(path) != self._identity:  # noqa: PTH110
                 self._fault = (

@@ -1,44 +1,11 @@
-// Sends every form that posts. A double tap is sent once, and a retry carries the same request id.
+// Sends every form that posts, through the outbox. A double tap is sent once.
 "use strict";
 
 const DOUBLE_TAP = 500;
-const RETRY_WAITS = [300, 1000, 2500];
 
-function toast(text, bad = false) {
-  const line = Object.assign(document.createElement("p"), { textContent: text, className: bad ? "bad" : "" });
-  line.onclick = () => line.remove();
-  document.getElementById("toast").replaceChildren(line);
-  setTimeout(() => line.remove(), (bad ? 6000 : 2000) + 40 * text.length);
-}
-
-function newRequestId() {
-  return crypto.getRandomValues(new Uint32Array(4)).join("-");
-}
-
-// What has been sent and may not have arrived. Sent again, it keeps its id.
-const unanswered = new Map();
-
-// Resolves to true once the table has saved the action.
-async function post(url, body) {
-  const action = `${url} ${body}`;
-  if (!unanswered.has(action)) unanswered.set(action, newRequestId());
-  const headers = { "X-Request-Id": unanswered.get(action) };
-  for (const wait of [...RETRY_WAITS, 0]) {
-    try {
-      const response = await fetch(url, { method: "POST", body, headers });
-      const text = await response.text();
-      unanswered.delete(action);
-      if (text) toast(text, !response.ok);
-      else document.querySelector("#toast .bad")?.remove();
-      if (response.headers.has("X-Go-To")) location.assign(response.headers.get("X-Go-To"));
-      return response.ok;
-    } catch {
-      await new Promise((resolve) => setTimeout(resolve, wait));
-    }
-  }
-  toast("The table did not answer. Try again: it will not count twice.", true);
-  return false;
-}
+// Fields that someone has changed and not yet sent. A refresh leaves them alone.
+const unsent = new WeakSet();
+document.addEventListener("input", (event) => unsent.add(event.target));
 
 {
   let click = null;
@@ -60,8 +27,6 @@ async function post(url, body) {
     if (button?.name) body.append(button.name, button.value);
     if (button?.dataset.note) body.append("note", button.dataset.note);
     if (!form.dispatchEvent(new CustomEvent("swodes:send", { bubbles: true, cancelable: true, detail: { url, body, button } }))) return;
-    const tray = typeof trayFields === "function" && form.hasAttribute("data-tray") && !button?.hasAttribute("data-no-tray");
-    if (tray) for (const [name, value] of trayFields()) if (!body.has(name)) body.append(name, value);
     // The saved values may come back on the stream before this request is answered.
     const typed = new Set([...form.elements].filter((field) => unsent.delete(field)));
     button?.setAttribute("aria-busy", "true");
@@ -70,7 +35,6 @@ async function post(url, body) {
     if (saved ? form.hasAttribute("data-keep") : !form.hasAttribute("data-autosave")) {
       for (const field of typed) unsent.add(field);
     }
-    if (saved && tray) clearTray(button);
     (form.isConnected ? form : document).dispatchEvent(new CustomEvent("swodes:sent", { bubbles: true, detail: { ok: saved, button, form, body } }));
     if (saved && form.hasAttribute("data-clears")) form.reset();
   };
@@ -110,7 +74,7 @@ async function post(url, body) {
       const saved = await post(url, body);
       if (saved) toast("Saved.");
       if (saved && body.has("was")) field.defaultValue = body.get("value");
-      if (!unanswered.size && (field.type === "checkbox" || field.value === body.get("value"))) unsent.delete(field);
+      if (!waiting().length && (field.type === "checkbox" || field.value === body.get("value"))) unsent.delete(field);
       refresh();
     });
   };
@@ -132,6 +96,18 @@ async function post(url, body) {
       return new TextDecoder("windows-1252").decode(bytes);
     }
   };
+
+  document.addEventListener("click", async ({ target }) => {
+    const text = target.closest("[data-copies]")?.parentElement.querySelector(".link");
+    if (!text) return;
+    getSelection().selectAllChildren(text);
+    try {
+      await navigator.clipboard.writeText(text.textContent);
+      toast("Copied.");
+    } catch {
+      toast("The link is selected. Copy it as you would any text."); // an unencrypted page has no clipboard
+    }
+  });
 
   document.addEventListener("keydown", (event) => {
     if (event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input, select, textarea")) return;

@@ -1,9 +1,5 @@
-// Keeps the page in step with the table. The stream sends everything afresh each time it connects.
+// Keeps the page in step with the table, which sends everything afresh each time the page connects.
 "use strict";
-
-// Fields that someone has changed and not yet sent. A refresh leaves them alone.
-const unsent = new WeakSet();
-document.addEventListener("input", (event) => unsent.add(event.target));
 
 Object.assign(Idiomorph.defaults.callbacks, {
   beforeNodeMorphed: (node) => !unsent.has(node),
@@ -24,47 +20,147 @@ document.addEventListener("htmx:afterRequest", ({ target, detail }) => {
   if (detail.successful && target.hasAttribute("data-asks")) history.replaceState(null, "", detail.xhr.responseURL);
 });
 document.addEventListener("htmx:configRequest", ({ target, detail }) => {
+  detail.headers["X-Campaign"] = document.body.dataset.campaign;
   if (target.hasAttribute("data-refresh")) detail.path = location.pathname + location.search;
+});
+document.addEventListener("htmx:beforeSwap", (event) => {
+  if (new URL(event.detail.xhr.responseURL).pathname === "/join") event.preventDefault();
 });
 
 {
-  const template = document.getElementById("stream");
-  const offline = document.getElementById("offline");
-  let stream = null;
-  let warning = null;
+  const PARTS = ["status", "notices", "alerts", "log", "called"];
+  const GREETING = 4000; // how long a new connection may take to say something
+  const SILENCE = 35000; // the table's heartbeat comes every 15 seconds
+  const POLL = 1500;
 
-  // Browsers allow six connections to a host, and a sleeping phone's may be dead: so only a page in
-  // view holds one, and it makes a new one each time it comes back.
-  const reconnect = (wanted = !document.hidden) => {
-    if (stream) htmx.swap(stream, "", { swapStyle: "delete" });
-    stream = null;
-    if (template && wanted) {
-      stream = document.body.appendChild(template.content.firstElementChild.cloneNode(true));
-      htmx.process(stream);
+  const { campaign, seat } = document.body.dataset;
+  const query = `?campaign=${campaign}`;
+
+  // Each way to listen takes `hear` and `fail`, and returns a function that stops it.
+  const bySocket = (hear, fail) => {
+    const socket = new WebSocket(`${location.origin.replace("http", "ws")}/socket${query}`);
+    socket.onmessage = ({ data }) => hear(JSON.parse(data));
+    socket.onclose = fail;
+    return () => socket.close();
+  };
+
+  const byStream = (hear, fail) => {
+    const stream = new EventSource(`/events${query}`);
+    for (const name of [...PARTS, "seat", "change"]) stream.addEventListener(name, ({ data }) => hear({ [name]: data }));
+    stream.onerror = fail;
+    return () => stream.close();
+  };
+
+  const ask = async (signal) => {
+    const response = await fetch(`/events${query}&once=1`, { signal });
+    if (!response.ok) throw new Error(response.statusText);
+    return response.json();
+  };
+
+  const byAsking = (hear, fail) => {
+    const controller = new AbortController();
+    let known = {};
+    const poll = async () => {
+      const now = await ask(controller.signal);
+      hear(Object.fromEntries(Object.entries(now).filter(([name, value]) => known[name] !== value)));
+      known = now;
+    };
+    const again = () => poll().catch(fail);
+    const timer = setInterval(again, POLL);
+    document.addEventListener("swodes:answered", again, { signal: controller.signal });
+    again();
+    return () => {
+      controller.abort();
+      clearInterval(timer);
+    };
+  };
+
+  const apply = (update) => {
+    outbox.setOutOfTouch(false);
+    if (update.seat && update.seat !== seat) return outbox.leaveFor("/");
+    const trigger = document.querySelector("[data-refresh]") ?? document.body;
+    for (const name of [...PARTS, "change"].filter((name) => name in update)) {
+      const part = name === "change" ? null : document.getElementById(name);
+      if (part) htmx.swap(part, update[name], { swapStyle: "morph:innerHTML" }, { contextElement: part });
+      htmx.trigger(trigger, `sse:${name}`);
     }
   };
 
-  document.addEventListener("DOMContentLoaded", () => reconnect());
-  document.addEventListener("visibilitychange", () => reconnect());
-  addEventListener("online", () => reconnect());
-  addEventListener("pagehide", () => reconnect(false));
-  addEventListener("pageshow", (event) => event.persisted && reconnect());
+  // A way is given up when it brings nothing twice although the table answers plain requests.
+  const failures = new Map([[bySocket, 0], [byStream, 0]]);
+  // Browsers allow six plain connections to a host, so only the window in use may keep one for a stream.
+  const bestWay = () => (failures.get(bySocket) < 2 ? bySocket : failures.get(byStream) < 2 && document.hasFocus() ? byStream : byAsking);
 
-  document.addEventListener("htmx:sseError", () => {
-    warning ??= setTimeout(() => (offline.hidden = false), 1500);
-  });
-  document.addEventListener("htmx:sseBeforeMessage", ({ detail }) => {
-    if (detail.type !== "seat") return;
-    clearTimeout(warning);
-    warning = null;
-    offline.hidden = true;
-    document.body.dataset.connected = "";
-    if (detail.data !== document.body.dataset.seat) location.assign("/");
-  });
-  document.addEventListener("htmx:responseError", (event) => {
-    if (event.target.hasAttribute("data-refresh")) location.reload(); // what the page showed has gone
-  });
-  document.addEventListener("htmx:beforeSwap", (event) => {
-    if (new URL(event.detail.xhr.responseURL).pathname === "/join") event.preventDefault();
-  });
+  let stop = () => {};
+  let way = null;
+  let warning = null;
+
+  // A sleeping phone's connection may be dead, so a page makes a new one each time it comes into view.
+  const connect = (wanted = !document.hidden) => {
+    stop();
+    delete document.body.dataset.connected;
+    if (!wanted || seat === "gone") return;
+    const used = (way = bestWay());
+    let over = false;
+    let greeted = false;
+    let timer = setTimeout(() => fail(), used === byAsking ? SILENCE / 3 : GREETING);
+
+    const hear = (update) => {
+      if (over) return;
+      greeted = true;
+      failures.set(used, 0);
+      document.body.dataset.connected = used.name;
+      clearTimeout(timer);
+      clearTimeout(warning);
+      warning = null;
+      if (used !== byStream) timer = setTimeout(fail, used === byAsking ? SILENCE / 3 : SILENCE); // a stream's heartbeat cannot be heard
+      apply(update);
+    };
+
+    const fail = async () => {
+      if (over) return;
+      stop();
+      const mine = stop;
+      delete document.body.dataset.connected;
+      warning ??= setTimeout(() => outbox.setOutOfTouch(true), 1500);
+      const update = await ask(AbortSignal.timeout?.(GREETING)).catch(() => null);
+      if (stop !== mine) return;
+      if (update) {
+        if (!greeted) failures.set(used, failures.get(used) + 1);
+        clearTimeout(warning);
+        warning = null;
+        apply(update);
+      }
+      timer = setTimeout(connect, update && !greeted ? 200 : 1000);
+    };
+
+    const close = used(hear, fail);
+    stop = () => {
+      over = true;
+      clearTimeout(timer);
+      close();
+      stop = () => clearTimeout(timer);
+    };
+  };
+
+  document.addEventListener("DOMContentLoaded", () => connect());
+  document.addEventListener("visibilitychange", () => connect());
+  for (const name of ["online", "offline"]) addEventListener(name, () => connect());
+  addEventListener("pagehide", () => connect(false));
+  addEventListener("pageshow", (event) => event.persisted && connect());
+  for (const name of ["focus", "blur"]) addEventListener(name, () => way && way !== bestWay() && connect());
+  // An action that gets no answer may be the first sign that the connection is dead.
+  document.addEventListener("swodes:stuck", () => connect());
+
+  const fetchFailed = ({ target, detail: { xhr } }) => {
+    const refused = xhr.getResponseHeader("X-Campaign") && !xhr.getResponseHeader("Retry-After") && xhr.status < 500;
+    if (!target.hasAttribute("data-refresh")) {
+      toast(refused ? xhr.responseText : "The table did not answer. Try again.", true);
+    } else if (refused) {
+      outbox.leaveFor(); // what the page showed has gone
+    } else {
+      setTimeout(refresh, 3000);
+    }
+  };
+  for (const name of ["responseError", "sendError", "timeout"]) document.addEventListener(`htmx:${name}`, fetchFailed);
 }

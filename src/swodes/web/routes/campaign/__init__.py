@@ -1,5 +1,5 @@
 """Routes for the campaign as a whole, and for its seats."""
 
-from swodes.web.routes.campaign import campaign_admin, joining
+from swodes.web.routes.campaign import campaign_admin, joining, players, updates
 
-routes = [*joining.routes, *campaign_admin.routes]
+routes = [*joining.routes, *updates.routes, *players.routes, *campaign_admin.routes]

@@ -1,4 +1,4 @@
-"""The campaign as a whole: its history and undo, its house rules and its backup."""
+"""The campaign as a whole: its history and undo, its house rules, its backup and its size."""
 
 import asyncio
 import time
@@ -8,8 +8,10 @@ from starlette.responses import FileResponse, Response
 
 from swodes.files.house import SETTINGS, rules_from_form, rules_from_toml, rules_to_toml
 from swodes.rules.house import HouseRules
+from swodes.rules.limits import MB
 from swodes.table.commands.house_rules import change_rules
-from swodes.table.commands.seats import new_secret
+from swodes.table.storage.schema import new_secret
+from swodes.web.error_log import RECENT
 from swodes.web.request_context import RequestContext, attachment, download, go_to
 from swodes.web.routing import Routes, Who
 
@@ -24,7 +26,16 @@ def history(context: RequestContext) -> Response:
     events = campaign.history(_HISTORY_PAGE, _serial(context, "before"))
     older = events[-1].number if len(events) == _HISTORY_PAGE else None
     path = campaign.store.path.resolve() if campaign.store.path else ""
-    return context.page("campaign.html", events=events, older=older, path=path, gm_link=context.table.gm_link)
+    return context.page(
+        "campaign.html",
+        events=events,
+        older=older,
+        path=path,
+        gm_link=context.table.gm_link,
+        public_gm_link=context.table.public_gm_link,
+        replaced=context.flag("replaced"),
+        errors=list(RECENT),
+    )
 
 
 @routes.post("/undo")
@@ -48,10 +59,32 @@ async def backup(context: RequestContext) -> Response:
 
 
 @routes.post("/campaign/secret")
-def change_secret(context: RequestContext) -> Response:
-    secret = new_secret()
-    context.table.campaign.store.set("secret", secret)
-    return context.remember(go_to("/campaign"), secret)
+def replace_gm_link(context: RequestContext) -> Response:
+    table, secret = context.table, new_secret()
+    table.campaign.store.set("secret", secret)
+    table.hub.notify()
+    return context.visitor.remember(go_to("/campaign?replaced=1"), secret)
+
+
+@routes.post("/campaign/restored")
+def dismiss_backup_notice(context: RequestContext) -> None:
+    context.table.campaign.store.set("backup", "")
+    context.table.hub.notify()
+
+
+@routes.get("/campaign/space")
+def space(context: RequestContext) -> Response:
+    store = context.table.campaign.store
+    return context.page("campaign/space.html", size=store.size(), removed=store.removed_size())
+
+
+@routes.post("/campaign/space")
+def free_space(context: RequestContext) -> str:
+    store = context.table.campaign.store
+    before = store.size()
+    store.compact()
+    context.table.hub.notify()
+    return f"The campaign went from {before / MB:,.1f} MB to {store.size() / MB:,.1f} MB."
 
 
 @routes.get("/rules", Who.SEATED)

@@ -1,0 +1,176 @@
+// Sends actions to the table one at a time and in order, until each is answered. They wait in the browser's
+// storage, so they outlive the page. An action keeps its request id, so the table does it only once.
+"use strict";
+
+function toast(text, bad = false) {
+  const line = Object.assign(document.createElement("p"), { textContent: text, className: bad ? "bad" : "" });
+  line.onclick = () => line.remove();
+  document.getElementById("toast").replaceChildren(line);
+  setTimeout(() => line.remove(), (bad ? 6000 : 2000) + 40 * text.length);
+}
+
+function newRequestId() {
+  return crypto.getRandomValues(new Uint32Array(4)).join("-");
+}
+
+const outbox = (() => {
+  const SLOW = 3000; // with no answer by then, the page says so
+  const TIMEOUT = 12000;
+  const RETRY_WAITS = [300, 1000, 2000];
+  const STALE = 3600 * 1000; // an action left over for longer is sent only if its maker says so
+
+  const { campaign, sender } = document.body.dataset;
+  const prefix = `outbox ${campaign} ${sender} `;
+  const scriptsLoaded = new Promise((resolve) => document.addEventListener("DOMContentLoaded", resolve));
+  const queue = [];
+  let stale = [];
+  let sending = null;
+  let hurry = () => {};
+  let stuck = false;
+  let outOfTouch = false;
+  let leaving = false;
+
+  // A browser may refuse storage. Actions then wait only as long as their page is open.
+  const stored = (use) => {
+    try {
+      return use(localStorage);
+    } catch {
+      return undefined;
+    }
+  };
+  const forget = (action) => stored((storage) => storage.removeItem(prefix + action.id));
+  const changes = (count) => (count === 1 ? "1 change" : `${count} changes`);
+
+  const show = () => {
+    const banner = document.getElementById("offline");
+    const waits = queue.length ? `${changes(queue.length)} ${queue.length === 1 ? "is" : "are"} waiting to be sent.` : "";
+    banner.textContent = `${outOfTouch ? "Out of touch with the table." : "No answer from the table yet."} ${waits} Trying again…`;
+    banner.hidden = !(outOfTouch || stuck);
+    const left = document.getElementById("left-over");
+    left.hidden = !stale.length;
+    if (stale.length) left.firstElementChild.textContent = `${changes(stale.length)} from ${new Date(stale[0].at).toLocaleString()} never reached the table.`;
+  };
+
+  const setStuck = (value) => {
+    stuck = value;
+    show();
+  };
+
+  // Null unless the table itself answered: a tunnel that is down has error pages of its own.
+  const attempt = async ({ url, body, id }) => {
+    const controller = new AbortController();
+    const timer = setTimeout(() => controller.abort(), TIMEOUT);
+    const headers = { "X-Request-Id": id, "X-Campaign": campaign, "Content-Type": "application/x-www-form-urlencoded" };
+    try {
+      const response = await fetch(url, { method: "POST", body, headers, signal: controller.signal });
+      const text = await response.text();
+      const ours = response.headers.get("X-Campaign") === campaign && !response.headers.has("Retry-After");
+      return ours ? { ok: response.ok, text, headers: response.headers } : null;
+    } catch {
+      return null;
+    } finally {
+      clearTimeout(timer);
+    }
+  };
+
+  const deliver = async (action) => {
+    const slow = setTimeout(() => {
+      setStuck(true);
+      document.dispatchEvent(new Event("swodes:stuck"));
+    }, SLOW);
+    let answer = null;
+    for (let tries = 0; !(answer = await attempt(action)); tries++) {
+      if (tries) setStuck(true);
+      await new Promise((resolve) => setTimeout((hurry = resolve), RETRY_WAITS[tries] ?? RETRY_WAITS.at(-1)));
+    }
+    clearTimeout(slow);
+    return answer;
+  };
+
+  const sendAll = async () => {
+    let next = null;
+    while (queue.length) {
+      const action = queue[0];
+      const sentByAnotherTab = !action.resolve && !stored((storage) => storage.getItem(prefix + action.id));
+      const answer = sentByAnotherTab ? null : await deliver(action);
+      forget(queue.shift());
+      setStuck(false);
+      if (!answer) continue;
+      if (answer.text) toast(answer.text, !answer.ok);
+      else if (!queue.length && !action.waited) document.querySelector("#toast .bad")?.remove();
+      document.dispatchEvent(new CustomEvent("swodes:answered", { detail: { url: action.url, body: action.body, ...answer } }));
+      if (action.resolve) next = answer.headers.get("X-Go-To") ?? next;
+      action.resolve?.(answer.ok);
+    }
+    sending = null;
+    if (next) go(next);
+  };
+
+  const enqueue = (...actions) => {
+    // A refusal must stay in sight while what waited behind it goes through.
+    for (const action of actions) queue.push(Object.assign(action, { waited: queue.length > 0 }));
+    if (queue.length) sending ??= scriptsLoaded.then(sendAll);
+    show();
+  };
+
+  const go = (address) => {
+    leaving = true;
+    if (address) location.assign(address);
+    else location.reload();
+  };
+  addEventListener("pageshow", () => (leaving = false));
+
+  const earlier = (stored(Object.entries) ?? [])
+    .filter(([key]) => key.startsWith(prefix))
+    .map(([, action]) => JSON.parse(action))
+    .sort((one, other) => one.at - other.at);
+  let lastAt = earlier.at(-1)?.at ?? 0;
+  if (earlier.length && Date.now() - earlier[0].at > STALE) stale = earlier;
+  else enqueue(...earlier);
+  show();
+
+  document.getElementById("left-over").addEventListener("click", ({ target }) => {
+    if (!target.matches("button")) return;
+    if (target.value === "send") enqueue(...stale.splice(0));
+    else stale.splice(0).forEach(forget);
+    show();
+  });
+  addEventListener("online", () => hurry());
+
+  // The next page must show what was just typed, and during a cut there would be no next page.
+  let wanted = null;
+  addEventListener("click", async (event) => {
+    const link = event.target.closest?.("a[href]:not([target], [download], [href^='#'])");
+    if (!link || !sending || event.defaultPrevented || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    wanted = link;
+    if (stuck) toast("That page opens once your changes are sent.");
+    await sending;
+    if (wanted === link) location.assign(link.href);
+  });
+
+  return {
+    post(url, body) {
+      const action = { id: newRequestId(), at: (lastAt = Math.max(Date.now(), lastAt + 1)), url, body: String(body ?? "") };
+      if (sender) stored((storage) => storage.setItem(prefix + action.id, JSON.stringify(action)));
+      return new Promise((resolve) => enqueue({ ...action, resolve }));
+    },
+    waiting: () => queue.map(({ url, body }) => ({ url, body })),
+    setOutOfTouch(value) {
+      if (outOfTouch === value) return;
+      outOfTouch = value;
+      show();
+      if (!value) hurry();
+    },
+    // An answer on its way may bring a new cookie, or a better page to go to. With no address, it reloads.
+    async leaveFor(address) {
+      await Promise.race([sending, new Promise((resolve) => setTimeout(resolve, SLOW))]);
+      if (!leaving) go(address);
+    },
+  };
+})();
+
+// Resolves once the table has answered: to true if it saved the action, and to false if it refused.
+const post = outbox.post;
+// What has not been answered yet, oldest first, as {url, body}.
+const waiting = outbox.waiting;
