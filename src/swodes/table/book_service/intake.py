@@ -125,7 +125,7 @@ class Intake:
         return book_id, book, after
 
     def _is_there(self, upload: Upload, *digests: str) -> bool:
-        """Whether the campaign has this book already. If it lacks the OCR that is now asked for, it gets it."""
+        """Whether the campaign has this book already. One that lacks the OCR now asked for gets it."""
         state = self._campaign.state
         for book_id in books.books_like(state, digests) if not upload.replaces else ():
             book, summary = state.get(Book, book_id), state.get(BookSummary, book_id)

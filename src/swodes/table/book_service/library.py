@@ -1,4 +1,4 @@
-"""The campaign's books in their workers, and the summaries, catalogue and search text kept in step with them."""
+"""The campaign's books in their workers, with their summaries, catalogue and search text kept in step."""
 
 import asyncio
 import contextlib
@@ -19,7 +19,8 @@ from swodes.table.search.campaign_search import search_of
 from swodes.table.storage.store import Event
 from swodes.table.views.book_history import lifted_members, unedited_members
 
-_MOST_OPEN = 3  # workers that keep a book in memory
+_MOST_RUNNING = 3  # workers that hold a book
+_MOST_KEPT = 8  # converted books, whose text can be read without a worker
 
 
 class Library:
@@ -48,8 +49,13 @@ class Library:
 
     def reader(self, book: Book) -> OpenBook:
         """The book's worker. Those that have gone unused longest are stopped."""
-        reader = self._open[book.file] = self._open.pop(book.file, None) or OpenBook()
-        for file, other in list(self._open.items())[:-_MOST_OPEN]:
+        reader = self._open.pop(book.file) if book.file in self._open else OpenBook()
+        self._open[book.file] = reader
+        running = [other for other in self._open.values() if other.worker.is_running]
+        for other in running[:-_MOST_RUNNING]:
+            if not other.turn.locked():
+                other.worker.stop()
+        for file, other in list(self._open.items())[:-_MOST_KEPT]:
             if not (other.turn.locked() or other.work):
                 self._open.pop(file).worker.close()
         return reader
@@ -152,7 +158,7 @@ class Library:
         finally:
             self._catching_up, self._background.last = False, None
             self._background.worker.stop()
-        if self._search.stamps.keys() - self.campaign.state.all(Book) or next(self._behind(), None):
+        if self._search.stamps.keys() - self.campaign.state.all(Book) or any(self._behind()):
             self._catch_up_soon()
 
     def _behind(self) -> Iterator[tuple[str, Book]]:

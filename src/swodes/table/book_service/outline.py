@@ -1,6 +1,7 @@
 """Divides a book for reading: its headings, its pages, and the contents that are shown beside a page."""
 
 from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -16,7 +17,10 @@ _LONGEST_TITLE = 100
 
 def with_record_headings(structure: Structure) -> Structure:
     """The structure with the names of its outer records made headings, as JSON and YAML have none."""
-    levels = sorted({len(block.path) for block in structure.blocks if _is_name(block)})[:2]
+    names = Counter(len(block.path) for block in structure.blocks if _is_name(block))
+    levels = sorted(names)
+    # Under the name of a whole module come its records; under a list of records, only their weapons.
+    levels = levels[: 2 if levels and names[levels[0]] == 1 else 1]
     blocks = tuple(
         block._replace(kind="heading", depth=levels.index(len(block.path)) + 1)
         if _is_name(block) and len(block.path) in levels

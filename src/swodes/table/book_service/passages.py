@@ -67,11 +67,12 @@ def field_label(block: Block) -> str:
 
 def as_markdown(blocks: Iterable[ShownBlock]) -> str:
     """Markdown that shows the blocks' words and styles, and takes none of their own signs for markup."""
-    parts = []
+    parts: list[str] = []
     for table, group in groupby(
         blocks, key=lambda shown: shown.block.kind == "cell" and (shown.block.table,)
     ):
-        parts += [_markdown_table(list(group))] if table else map(_markdown_block, group)
+        grouped = list(group)
+        parts += [_markdown_table(grouped)] if table else map(_markdown_block, grouped)
     return "\n\n".join(filter(None, parts))
 
 

@@ -64,7 +64,9 @@ class BookService:
         if upload := self.arriving.get(book_id):
             return upload.preview.last[1] if upload.preview and upload.preview.last else upload
         reader = self._library.reader(book := self.book(book_id))
-        if reader.last:  # only its corrections can differ, and those are quick
+        held = reader.converted(book)
+        # With its worker running only the corrections can differ, and a PDF needs its worker for pictures.
+        if (reader.last and reader.worker.is_running and not reader.work) or (held and not held.sizes):
             return await self.converted(book_id)
         if not reader.work:
             reader.work = Work(book.name)
@@ -130,5 +132,5 @@ class BookService:
         return (await self.converted(book_id)).place_name(offset)
 
     async def _open(self, book_id: str, reader: OpenBook) -> None:
-        await self.converted(book_id)
-        reader.work = None
+        async with self._library.opened(book_id):
+            reader.work = None

@@ -50,6 +50,10 @@ class Worker:
         result: T = await loop.run_in_executor(self._thread, self._run, job, args, tell)
         return result
 
+    @property
+    def is_running(self) -> bool:
+        return self._running is not None
+
     def close(self) -> None:
         """Stop it for good."""
         self._closed = True

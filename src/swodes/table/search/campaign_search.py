@@ -12,7 +12,7 @@ from swodes.table.records.books import Book
 from swodes.table.records.members import Member
 from swodes.table.records.seats import GM, Seat
 from swodes.table.search.book_text import unpack_passages
-from swodes.table.search.entries import Source, entries_of, visible_sources
+from swodes.table.search.entries import MEMBER_KINDS, Source, entries_of, visible_sources
 from swodes.table.search.index import Index, SearchEntry
 from swodes.table.search.words import excerpt
 from swodes.table.state import State
@@ -28,8 +28,7 @@ class Hit(NamedTuple):
 
 
 class Results(NamedTuple):
-    things: list[Hit]  # members, items, powers and notes
-    passages: list[Hit]
+    hits: list[Hit]
     more: bool
     unread: int  # books whose text cannot be searched yet
 
@@ -77,10 +76,17 @@ class Search:
                 [one for one in self._passages.find(query, most + 1) if one.book in books] if books else []
             )
             more = len(things) > most or len(passages) > most
-            return Results(list(map(hit, things[:most])), list(map(hit, passages[:most])), more, unread)
+            hits = sorted(map(hit, [*things[:most], *passages[:most]]), key=_rank)
+            return Results(hits, more, unread)
 
         unread = len(books.keys() - self.stamps)
         return await asyncio.get_running_loop().run_in_executor(self._thread, search)
+
+
+def _rank(hit: Hit) -> tuple[bool, bool]:
+    """First whatever is named by the words. Of the rest, sheets come last, as they mention so much."""
+    is_named = len(hit.title) > 1
+    return not is_named, not is_named and hit.entry.kind in MEMBER_KINDS
 
 
 def _gm_sources(state: State) -> dict[str, Source]:

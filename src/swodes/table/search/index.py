@@ -79,7 +79,7 @@ class Index:
         return list(found.values())[:most]
 
     def _write(self, command: str | None, entries: Mapping[int, SearchEntry]) -> None:
-        """FTS5 keeps no copy of the text here, so to delete an entry it must be given the same words again."""
+        """FTS5 keeps no copy of the text here, so deleting an entry takes the same words again."""
         rows = (
             (command, row, indexed_text(one.title), indexed_text(one.text)) for row, one in entries.items()
         )

@@ -33,11 +33,11 @@ def neighbours(findings: Sequence[Finding], at: int) -> tuple[Finding | None, Fi
     return (others[-1], others[0]) if others else (None, None)
 
 
-def next_in_hand(finding_id: str, before: Sequence[Finding], after: Sequence[Finding]) -> str:
-    """The finding to show after a correction, given the doubts before and after: the next, if it settled one."""
-    settled = next((finding for finding in before if finding.id == finding_id), None)
-    if settled and all(finding.id != finding_id for finding in after):
-        return (neighbours(after, settled.start)[1] or settled).id
+def next_in_hand(finding_id: str, doubts_before: Sequence[Finding], doubts: Sequence[Finding]) -> str:
+    """The finding to show after a correction: the next doubt if it settled one, else the same finding."""
+    settled = next((finding for finding in doubts_before if finding.id == finding_id), None)
+    if settled and all(finding.id != finding_id for finding in doubts):
+        return (neighbours(doubts, settled.start)[1] or settled).id
     return finding_id
 
 

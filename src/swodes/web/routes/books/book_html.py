@@ -48,6 +48,7 @@ class PageWriter:
         self._stat_blocks = sorted(page.stat_blocks)  # those whose buttons are still to be placed
         self._open_headings: list[int] = []  # their depths
         self._path: tuple[str | int, ...] = ()  # of the last field
+        self._record: tuple[str | int, ...] = ()  # of the last record that had a heading
 
     def sections(self) -> list[Section]:
         converted, (start, end) = self._converted, self._page.span
@@ -75,6 +76,7 @@ class PageWriter:
             return render("books/figure.html", id=self._book_id, block=block, size=size) if size else _NOTHING
         if block.kind == "heading":
             depth, self._path = self._depths.get(block.start, 1), block.path
+            self._record = block.path[:-1]
             # The tag goes by the page's own outline, so that no level is skipped; the style by the book's.
             self._open_headings = [*(one for one in self._open_headings if one < depth), depth]
             return self._element(
@@ -89,13 +91,13 @@ class PageWriter:
         path, earlier, lines = shown.block.path, self._path, []
         self._path, depth = path, 0
         for length, key in enumerate(path[:-1], 1):
-            if isinstance(key, str):
+            if isinstance(key, str) and path[:length] != self._record[:length]:
                 if path[:length] != earlier[:length]:
                     line = Markup('<p class="field group indent-{}">{}</p>')
                     lines.append(line.format(min(depth, _DEEPEST), key.replace("_", " ")))
                 depth += 1
         label = field_label(shown.block)
-        lead = Markup("<b data-extra>{}</b> ").format(label) if label else _NOTHING
+        lead = Markup('<b class="label" data-extra>{}</b> ').format(label) if label else _NOTHING
         opens = (
             " opens"
             if label and isinstance(path[-2:][0], int) and path[:-1] != earlier[: len(path) - 1]
@@ -176,11 +178,17 @@ class PageWriter:
         return html.format(tag, attributes, fights, lead, self._inline(shown.runs))
 
     def _inline(self, runs: Iterable[Run]) -> Markup:
+        groups = [(use, list(used)) for use, used in groupby(runs, key=self._use_of)]
         parts = []
-        for use, used in groupby(runs, key=self._use_of):
+        for at, (use, used) in enumerate(groups):
             words = _NOTHING.join(map(self._run, used))
             if isinstance(use, Number):
                 words = render("books/number.html", id=self._book_id, number=use, words=words)
+                if use.value:  # a line may break beside a button, where it would not beside a word
+                    following = groups[at + 1][1] if groups[at + 1 :] and not groups[at + 1][0] else []
+                    words = Markup('<span class="unbroken">{}{}</span>').format(
+                        words, self._take_stop(following)
+                    )
             elif isinstance(use, PartyCheck):
                 words = render("books/check.html", id=self._book_id, one=use, words=words)
             elif use:
@@ -189,6 +197,16 @@ class PageWriter:
                 )
             parts.append(words)
         return _NOTHING.join(parts)
+
+    def _take_stop(self, runs: list[Run]) -> Markup:
+        """Take the punctuation off the start of the runs."""
+        if not runs or not (length := len(runs[0].text) - len(runs[0].text.lstrip(",.;:)"))):
+            return _NOTHING
+        stop, runs[0] = (
+            runs[0]._replace(text=runs[0].text[:length]),
+            runs[0]._replace(text=runs[0].text[length:]),
+        )
+        return self._run(stop)
 
     def _use_of(self, run: Run) -> Number | PartyCheck | Mention | None:
         return self._page.numbers.get(run.finding.id) if run.finding else self._links.get(run.start)

@@ -5,6 +5,7 @@ from collections import Counter
 
 from starlette.responses import RedirectResponse, Response
 
+from swodes.documents import ocr
 from swodes.rules.errors import EncodingNeeded, OcrNeeded, PasswordNeeded
 from swodes.rules.limits import MOST_PDF
 from swodes.table.book_service import jobs
@@ -35,7 +36,7 @@ def book_list(context: RequestContext) -> Response:
         failure=service.failure,
         uploads=service.arriving,
         lacks=lambda error: _LACKS.get(type(error), ""),
-        can_ocr=lambda: True,
+        can_ocr=ocr.is_available,
         most=MOST_PDF,
     )
 
@@ -61,9 +62,8 @@ def dismiss(context: RequestContext) -> None:
 
 
 @routes.post("/books/{book}/ocr")
-async def read_with_ocr(context: RequestContext) -> Response | None:
+async def read_with_ocr(context: RequestContext) -> None:
     await context.table.book_service.intake.read_with_ocr(context.text("book"))
-    return None if context.flag("stay") else go_to("/books")
 
 
 @routes.get("/books/{book}/download")

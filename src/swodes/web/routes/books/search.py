@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 from starlette.responses import HTMLResponse, Response
 
 from swodes.table.search.campaign_search import find
+from swodes.table.search.entries import MEMBER_KINDS
 from swodes.table.search.index import SearchEntry
 from swodes.table.search.words import MOST_QUERY
 from swodes.web.rendering import render
@@ -25,7 +26,7 @@ async def search(context: RequestContext) -> Response:
     values = {
         "query": query,
         "results": results,
-        "address": partial(_address, query),
+        "address": partial(_address, query, context.seat.gm),
         "short": part == "short",
     }
     if part:
@@ -33,10 +34,10 @@ async def search(context: RequestContext) -> Response:
     return context.page("books/search.html", 200, **values)
 
 
-def _address(query: str, entry: SearchEntry) -> str:
-    if entry.kind in ("character", "vehicle", "species", "template") or (
-        entry.kind == "note" and not entry.book
-    ):
+def _address(query: str, is_gm: bool, entry: SearchEntry) -> str:
+    if entry.kind == "template" and not is_gm:
+        return f"/cast/new?template={entry.id}"
+    if entry.kind in MEMBER_KINDS or (entry.kind == "note" and not entry.book):
         return f"/cast/{entry.id}"
     if entry.kind in ("book", "handout"):
         return f"/{entry.kind}s/{entry.id}"
