@@ -132,11 +132,8 @@ def _letters(text: str, stretch: _Stretch) -> list[Letter]:
         # A sign is often borrowed from another font, so the number looks like the code's first figure.
         like = next((offset for offset in range(edit.start, edit.end) if text[offset].isalnum()), edit.end)
         letters += [Letter(letter, like, finding, index >= plain) for index, letter in enumerate(edit.text)]
-        if finding.inferred and not shown and edit is finding.edits[-1] and edit.text[-1:].isdigit():
-            letters += [
-                Letter(letter, like, finding, True, True)
-                for letter in f" {_printed_code(text, edit, finding)}"
-            ]
+        if not shown and (code := inferred_code(text, edit, finding)):
+            letters += [Letter(letter, like, finding, True, True) for letter in f" {code}"]
         at = edit.end
     letters += [Letter(text[offset], offset) for offset in range(at, stretch.end)]
     return [
@@ -146,8 +143,10 @@ def _letters(text: str, stretch: _Stretch) -> list[Letter]:
     ]
 
 
-def _printed_code(text: str, edit: Edit, finding: Finding) -> str:
-    """With its sign, but not the dash of a range."""
+def inferred_code(text: str, edit: Edit, finding: Finding) -> str:
+    """The code to show beside an edit that writes an inferred number: with its sign, but no range's dash."""
+    if not (finding.inferred and edit == finding.edits[-1] and edit.text[-1:].isdigit()):
+        return ""
     signed = finding.start < edit.start and text[edit.start - 1] in "+-−–"
     code = "".join(text[edit.start - signed : edit.end].split())
     return code.lstrip("-−–—") if edit.text.startswith(" to ") else code
