@@ -7,6 +7,7 @@ import pytest
 from swodes.rules.character import Species
 from swodes.table.commands import rolling
 from swodes.table.records.books import Book
+from swodes.table.records.journal import Handout, Note
 from swodes.table.records.members import Member
 from swodes.table.records.rolls import Call
 from swodes.table.records.seats import Seat
@@ -19,7 +20,9 @@ ADVENTURE = (
     "# Zqplot\n\nThe zqtwist does 3D damage.\n\nZqvillain. All stats are 2D except: blaster 4D. Move: 10.\n"
 )
 # Every planted word starts with zq. The numbers are a secret difficulty, level and total.
-SECRET = re.compile(r"(?i)zq(?:plot|twist|villain|file|spy|notes|folk|campaign)|\b(?:7351|8462|8465)\b")
+SECRET = re.compile(
+    r"(?i)zq(?:plot|twist|villain|file|spy|notes|folk|campaign|aside|diary|letter|mark)|\b(?:7351|8462|8465)\b"
+)
 
 
 class Planted:
@@ -27,6 +30,8 @@ class Planted:
         self.live, self.gm = live, live.client(live.gm_secret)
         self.own, self.other = live.add(character()), live.add(character("Bo", notes="zqnotes"))
         self.secret = live.seat("Pat", self.own)
+        live.seat("Lu", self.other)
+        self.neighbour = max(live.campaign.state.all(Seat))
         self.player = live.client(self.secret)
 
     def post(self, path, **fields):
@@ -39,10 +44,21 @@ class Planted:
         self.live.add(Species("Zqfolk", {}), party_member=False)
         self.post("/roll", member=self.spy, skill="dodge", force_point=1)
         self.post("/roll", level=8462, faces=3, secret=1)
+        (book,) = self.live.campaign.state.all(Book)
+        self.post("/notes", member=self.own, text="zqaside")
+        self.post("/notes", book=book, span="10-20", text="zqmark")
+        self.post("/notes", text="zqdiary")
+        self.post("/place", book=book, span="0-8")
+        self.post("/secrecy", secret_difficulty=1)
+        self.post("/secrecy")
+        self.post("/handouts", title="zqletter", text="zqletter")
+        self.post("/handouts", text="zqletter", seat=self.neighbour)
         self.post(f"/cast/{self.spy}/copy", count=2)
         self.post("/undo")
 
     def plant_in_the_open(self):
+        self.post("/notes", text="So far, so good", shared=1)
+        self.post("/handouts", text="Come alone", seat="everyone")
         self.post("/roll", level=6, note="the zqtwist", difficulty=7351, secret_difficulty=1)
         self.post("/calls", skill="search", member=self.own, difficulty=7351, secret_difficulty=1)
         self.player.post("/roll", data={"member": self.own, "skill": "search"}).raise_for_status()
@@ -54,6 +70,8 @@ class Planted:
         ids = {
             "member": [*state.all(Member)],
             "book": [*state.all(Book)],
+            "handout": [*state.all(Handout)],
+            "note": [*state.all(Note)],
             "call": [*state.all(Call)],
             "seat": [*state.all(Seat)],
             "entry": [*self.live.call(self.live.campaign.entries, secret_too=True)],
@@ -91,9 +109,10 @@ def planted(tmp_path_factory):
 def test_the_gm_does_see_what_was_planted(planted):
     (book,) = planted.live.campaign.state.all(Book)
     pages = "".join(
-        planted.gm.get(path).text for path in ("/", "/cast", f"/books/{book}", f"/cast/{planted.other}")
+        planted.gm.get(path).text
+        for path in ("/", "/cast", "/journal", f"/books/{book}", f"/cast/{planted.other}")
     )
-    assert len({found.lower() for found in SECRET.findall(pages)}) == 11
+    assert len({found.lower() for found in SECRET.findall(pages)}) == 15
 
 
 def test_a_secret_action_sends_a_player_no_event_at_all(planted):
@@ -126,7 +145,7 @@ def test_every_gm_route_refuses_a_player_a_knocker_and_a_stranger(planted):
 
 def test_nothing_but_static_files_is_served_outside_the_guarded_routes(planted):
     routes = make_app(planted.live.table).app.routes
-    assert [route.path for route in routes if not isinstance(route, GuardedRoute)] == ["/static"]
+    assert [route.path for route in routes if not isinstance(route, GuardedRoute)] == ["/socket", "/static"]
 
 
 def test_only_the_ways_in_are_open_to_anyone():

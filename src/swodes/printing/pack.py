@@ -15,14 +15,15 @@ class Pack:
     title: str
     party: Sequence[str]
     checks: Sequence[Sequence[str]]  # each is its place, its name, and a chance for each of the party
+    stressed: bool  # the die that those chances are for
     cast: Sequence[CastMember]
     rules: HouseRules
 
 
-def print_pack(pack: Pack, paper: str = "a4") -> bytes:
+def print_pack(pack: Pack, paper: str = "a4") -> pages.Printed:
     import pikepdf
 
-    checks = {"title": pack.title, "party": pack.party, "checks": pack.checks}
+    checks = {"title": pack.title, "party": pack.party, "checks": pack.checks, "stressed": pack.stressed}
     parts = [
         *([pages.print_layout("pack_checks", checks, paper)] if pack.checks else []),
         *([pages.cards(pack.cast, paper=paper)] if pack.cast else []),
@@ -34,4 +35,5 @@ def print_pack(pack: Pack, paper: str = "a4") -> bytes:
             whole.pages.extend(stack.enter_context(pikepdf.open(io.BytesIO(part.pdf))).pages)
         whole.docinfo["/Title"] = pack.title
         whole.save(saved := io.BytesIO())
-    return saved.getvalue()
+    warnings = dict.fromkeys(warning for part in parts for warning in part.warnings)
+    return pages.Printed(saved.getvalue(), tuple(warnings))

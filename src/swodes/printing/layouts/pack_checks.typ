@@ -1,6 +1,6 @@
 #import "style.typ": *
 
-#show: paged.with(data.title, 10pt, [Each chance is for an unhurt character in a calm scene. A dash: they cannot roll that skill.])
+#show: paged.with(data.title, 10pt, [Chances are for the party as it stands, in a #if data.stressed [stressed] else [calm] scene. A dash: they cannot roll that skill.])
 
 #grid(
   columns: (auto, 1fr), column-gutter: 18pt, align: (horizon, right + horizon),

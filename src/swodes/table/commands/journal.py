@@ -63,7 +63,7 @@ def show_handout(act: Action, handout_id: str, seat_ids: Sequence[str]) -> None:
     players = [seat_id for seat_id, seat in act.all(Seat).items() if seat.admitted]
     if set(seat_ids) - {EVERYONE, *players}:
         raise OutOfDate("One of those players has left the table.")
-    everyone = EVERYONE in seat_ids
+    everyone = set(seat_ids) == {EVERYONE}  # beside a named player, the narrower choice holds
     seats = () if everyone else tuple(seat_id for seat_id in players if seat_id in seat_ids)
     act.label = f"{'Showed' if seat_ids else 'Took back'} a handout: {handout.name}"
     act.put(handout_id, replace(handout, everyone=everyone, seats=seats))

@@ -1,5 +1,5 @@
 """Every route, one package for each part of the table."""
 
-from swodes.web.routes import books, campaign, fight, members, play
+from swodes.web.routes import books, campaign, fight, journal, members, play
 
-ROUTES = [*campaign.routes, *play.routes, *fight.routes, *books.routes, *members.routes]
+ROUTES = [*campaign.routes, *play.routes, *fight.routes, *books.routes, *members.routes, *journal.routes]

@@ -1,9 +1,10 @@
 // Notes and handouts, wherever they are shown.
 "use strict";
 
-// An edit is merged from the text that it began with, so that must outlast live updates too.
+// An edit is merged from the text that it began with, so that is kept for as long as the edit is.
 document.addEventListener("input", ({ target }) => {
-  if (target.form?.hasAttribute("data-note-form") && target.form.elements.was) unsent.add(target.form.elements.was);
+  const was = target.form?.hasAttribute("data-note-form") && target.form.elements.was;
+  if (was && was !== target) was.dispatchEvent(new Event("input", { bubbles: true }));
 });
 
 document.addEventListener("swodes:sent", ({ detail: { ok, form } }) => {

@@ -1,0 +1,40 @@
+"""The journal page, and writing notes and bookmarks."""
+
+from starlette.responses import Response
+
+from swodes.table.commands import journal
+from swodes.table.records.books import Book
+from swodes.table.records.journal import Note, Passage
+from swodes.table.views.evenings import recap_last_evening
+from swodes.web.request_context import RequestContext
+from swodes.web.routes.journal.passage_form import read_passage
+from swodes.web.routing import Routes, Who
+
+routes = Routes()
+
+
+@routes.get("/journal", Who.SEATED)
+def journal_page(context: RequestContext) -> Response:
+    books = context.state.all(Book) if context.seat.gm else {}
+    return context.page("journal/journal.html", books=books, recap=context.see_log(recap_last_evening))
+
+
+@routes.post("/notes")
+async def add_note(context: RequestContext) -> str:
+    passage: Passage | None = await read_passage(context) if context.text("book") else None
+    note = Note(context.text("text"), passage, context.text("member"), context.flag("shared"))
+    context.do(journal.add_note, note)
+    return "Saved." if note.text else "Bookmarked."
+
+
+@routes.post("/notes/{note}")
+def edit_note(context: RequestContext) -> str:
+    note_id, text, was = map(context.text, ("note", "text", "was"))
+    context.do(journal.edit_note, note_id, text, was, context.flag("shared"))
+    return "Saved."
+
+
+@routes.post("/notes/{note}/remove")
+def remove_note(context: RequestContext) -> str:
+    context.do(journal.remove_note, context.text("note"))
+    return "Removed. Undo brings it back."
