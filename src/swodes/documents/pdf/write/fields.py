@@ -1,17 +1,22 @@
 """Giving a filled-in form field its new value."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import pikepdf
+import pypdfium2 as pdfium
 from pikepdf import Array, Dictionary, Name, String
+from PIL import Image, ImageStat
 
 from swodes.documents.pdf.extract.fields import LINE_HEIGHT, FormField, holder_of, inherited_number
+from swodes.documents.pdf.geometry import Box, Colour, Viewport
 from swodes.documents.pdf.source import entries
 from swodes.documents.pdf.write.fonts import FontSet, face_of, name_of
 from swodes.documents.pdf.write.patches import Letter, Patch
 from swodes.documents.pdf.write.text_style import TextStyle
 from swodes.documents.pdf.write.typeset import Drawing, Word, draw, words_of
+
+_SAMPLE_PIXELS = 800  # along the page
 
 
 def field_style(pdf: pikepdf.Pdf, field: FormField, font_set: FontSet) -> TextStyle:
@@ -22,6 +27,18 @@ def field_style(pdf: pikepdf.Pdf, field: FormField, font_set: FontSet) -> TextSt
             font_set.strings_shown_in(font, whole=b"+" not in font.get("/BaseFont", Name.Whole).unparse())
             return TextStyle(face_of(name_of(font), 32), field.size, field.colour)
     return TextStyle(face_of("Helvetica"), field.size, field.colour)
+
+
+def paper_colours(page: pdfium.PdfPage, viewport: Viewport, boxes: Mapping[int, Box]) -> dict[int, Colour]:
+    """The usual colour of the page behind each box."""
+    scale = _SAMPLE_PIXELS / max(viewport.size)
+    picture = page.render(scale=scale, draw_annots=False, may_draw_forms=False).to_pil().convert("RGB")
+    to_picture, colours = viewport.to_picture(*picture.size), {}
+    for key, box in boxes.items():
+        sample = picture.transform((9, 9), Image.Transform.EXTENT, box.moved(to_picture), fillcolor="white")
+        red, green, blue = ImageStat.Stat(sample).median
+        colours[key] = red / 255, green / 255, blue / 255
+    return colours
 
 
 def refill(field: FormField, patches: Sequence[Patch], style: TextStyle, font_set: FontSet) -> Drawing:

@@ -7,7 +7,7 @@ import pikepdf
 from pikepdf import Array, Dictionary, Matrix, Name, Stream, String
 
 from swodes.documents.pdf.extract.fields import FormField
-from swodes.documents.pdf.geometry import Box, Viewport, around
+from swodes.documents.pdf.geometry import Box, Colour, Viewport, around
 from swodes.documents.pdf.source import contents_of, entries
 from swodes.documents.pdf.write.backdrop import Backdrop
 from swodes.documents.pdf.write.fields import refill
@@ -77,7 +77,7 @@ class Overlay:
         for name, group in groupby(drawing.boxes, key=lambda pair: pair[0].id):
             self.drawn[name] = around(box for _, box in group).moved(frame)
 
-    def add_field(self, field: FormField, patches: Sequence[Patch], style: TextStyle) -> None:
+    def add_field(self, field: FormField, patches: Sequence[Patch], style: TextStyle, paper: Colour) -> None:
         """A field is drawn over its page, so it takes the new value, and the page keeps the old style."""
         drawing = refill(field, patches, style, self._font_set)
         self._note_boxes(drawing, field.frame)
@@ -102,6 +102,11 @@ class Overlay:
         form = self._layer.form(operators, inside, resources)
         form.Matrix = Array(field.frame.shorthand)
         field.widget.AP = Dictionary(N=form)
+        # pdf.js shows the value in a box of its own, whatever the layer. A background hides the old one.
+        background = entries(field.widget, "/MK").get("/BG")
+        if not (isinstance(background, Array) and len(background)):
+            field.widget.MK = Dictionary(dict(entries(field.widget, "/MK").items()))
+            field.widget.MK.BG = Array([round(part, 3) for part in paper])
 
     def add_doubt(self, finding: Finding, box: Box, *, marked: bool) -> None:
         if not marked:

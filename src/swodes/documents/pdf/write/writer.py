@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from swodes.documents.pdf import thresholds as th
 from swodes.documents.pdf.extract.fields import FormField, fields_of
-from swodes.documents.pdf.geometry import Box, Viewport, around
+from swodes.documents.pdf.geometry import Box, Colour, Viewport, around
 from swodes.documents.pdf.layout.transcript import RunPart, Transcript, lines_of
 from swodes.documents.pdf.source import PageLoader, damage_as_error, open_objects, save
 from swodes.documents.pdf.write.backdrop import Backdrops
-from swodes.documents.pdf.write.fields import field_style
+from swodes.documents.pdf.write.fields import field_style, paper_colours
 from swodes.documents.pdf.write.fonts import FontSet
 from swodes.documents.pdf.write.layer import Layer
 from swodes.documents.pdf.write.overlay import Overlay
@@ -47,7 +47,7 @@ def write_layer(
     changed = sorted({*patches, *doubtful}.difference(done))
     if not changed:
         return Written(data, {})
-    tasks = [(number, [patch for patch in patches[number] if patch.run.widget is None]) for number in changed]
+    tasks = [(number, patches[number]) for number in changed]
     scans = sum(any(patch.run.scanned for patch in some) for _, some in tasks)
     wanted = max(len(tasks) // th.PAGES_TO_A_HELPER, scans // th.SCANS_TO_A_HELPER)
     with ExitStack() as stack, damage_as_error():
@@ -78,12 +78,15 @@ def write_layer(
         return Written(save(pdf), drawn)
 
 
-_Places = tuple[list[Placement], list[ScanPlacement]]
+class _Places(NamedTuple):
+    typed: list[Placement]
+    scanned: list[ScanPlacement]
+    papers: dict[int, Colour]  # behind each field
 
 
 @dataclass(frozen=True)
 class _Placer:
-    """Finds where and how a page prints what its patches cover: first in type, and then in a scan."""
+    """Finds where and how a page prints what its patches cover: in type, in a scan or in a field."""
 
     loader: PageLoader
     viewports: Sequence[Viewport]
@@ -92,11 +95,13 @@ class _Placer:
         number, patches = task
         typed, scanned = _by_kind(patches)
         if not patches:
-            return [], []
+            return _Places([], [], {})
+        filled = {patch.run.widget: patch.parts[0].box for patch in patches if patch.run.widget is not None}
         with self.loader.page(number + 1) as page:
-            return (
+            return _Places(
                 list(map(StyleReader(page).placement, typed)) if typed else [],
                 Scan(page, self.viewports[number]).placements_of(scanned) if scanned else [],
+                paper_colours(page, self.viewports[number], filled) if filled else {},
             )
 
 
@@ -114,11 +119,11 @@ def _draw(
     doubtful: Sequence[tuple[Finding, list[RunPart]]],
 ) -> None:
     typed, scanned = _by_kind(patches)
-    overlay.add_words(list(zip(typed, places[0], strict=True)))
-    overlay.add_scanned(list(zip(scanned, places[1], strict=True)))
+    overlay.add_words(list(zip(typed, places.typed, strict=True)))
+    overlay.add_scanned(list(zip(scanned, places.scanned, strict=True)))
     for at, (field, style) in fields.items():
         if own := [patch for patch in patches if patch.run.widget == at]:
-            overlay.add_field(field, own, style)
+            overlay.add_field(field, own, style, places.papers[at])
     noted = set()
     for finding, parts in doubtful:
         moved = overlay.drawn.get(finding.id)
