@@ -132,7 +132,7 @@ def test_secret_roll_holds_in_a_second_window_and_a_call_takes_the_tray(live, pa
     expect(second.locator("#tray").get_by_label("Secret roll")).to_be_checked()
     second.fill("#free-roll input", "8462")
     second.keyboard.press("Enter")
-    expect(first.locator("#log .secret")).to_contain_text("8462")
+    expect(first.locator("#log > .secret")).to_contain_text("8462")
     first.locator("#tray").get_by_label("Modifier").fill("-1D")
     first.locator("#tray").get_by_label("Stressed").check()
     first.fill("#free-amount input", "1D/2 days")

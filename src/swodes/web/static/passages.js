@@ -105,7 +105,7 @@
   document.addEventListener("click", ({ target, timeStamp }) => {
     const [tool, block, leaf] = [target.dataset.tool, target.closest("#book [data-start]"), document.querySelector("#book .leaf")];
     const wasPicked = picked;
-    if (timeStamp - draggedAt < 100 || (!tool && !getSelection().isCollapsed && picked?.text)) return;
+    if (!tool && (timeStamp - draggedAt < 100 || (!getSelection().isCollapsed && picked?.text))) return; // it ends a drag
     pick(null);
     if (tool) use[tool](wasPicked);
     else if (target.id === "pick-passage" || (target.matches(".leaf img") && !wasPicked)) {
