@@ -51,7 +51,7 @@ def _start_fight(path, fighters, squad):
     with contextlib.closing(Campaign(path)) as campaign:
         state = campaign.state
         encounter = campaign.do(GM, None, encounters.new_encounter)
-        heroes = [figure.id for figure in roster.figures(state, encounter)]
+        heroes = [fighter.id for fighter in roster.in_encounter(state, encounter)]
         copied, *others = (member_id for member_id, member in state.cast.items() if member.character)
         foes = campaign.do(GM, None, rounds.add_fighters, encounter, copied, squad)
         while len(heroes + foes) < fighters:
@@ -73,14 +73,14 @@ def _play(gm, heroes, foes, turns, squad):
 
     def accept():
         # Each result is changed to no damage, so that the fight stays at its full size.
-        for deed in re.findall(r'id="deed-(\w+)" class="card deed open', page):
-            act("accept", "/fight/accept", deed=deed, result="none")
+        for action in re.findall(r'id="action-(\w+)" class="card action open', page):
+            act("accept", "/fight/accept", deed=action, result="none")
 
     for turn in range(turns):
         hero, foe = heroes[turn % len(heroes)], foes[squad + turn % (len(foes) - squad)]
         act("attack", "/fight/attack", fighter=hero, target=foe)
         accept()
-        act("dodge", "/fight/defend", fighter=foe, how="dodge")
+        act("dodge", "/fight/defend", fighter=foe, defence="dodge")
         act("undo", "/undo")
         if turn % len(heroes) == len(heroes) - 1:
             act(f"group of {squad}", "/fight/group-attack", fighter=foes[0], target=" ".join(heroes))

@@ -9,7 +9,7 @@ from swodes import SwodesError
 from swodes.rules.character import STATISTICS, Armour, Character, Gear, Skill, Vehicle, Weapon
 from swodes.rules.combat import terms
 from swodes.rules.combat.attack import Aim, Defence, chances, plan
-from swodes.rules.combat.condition import Combatant, Condition, Effect, after_result, after_round
+from swodes.rules.combat.condition import Combatant, Condition, Effect, KeptPower, after_result, after_round
 from swodes.rules.combat.terms import total
 from swodes.rules.combat.vehicles import Damage
 from swodes.rules.combat.wounds import Wounds
@@ -115,7 +115,7 @@ def test_stun_settings_and_blast_zones_have_their_own_damage():
 
 
 def test_lightsaber_combat_adds_sense_and_control_as_level_plus_5_and_only_once():
-    jedi = person(*JEDI, lightsaber_combat=True)
+    jedi = person(*JEDI, condition=Condition(powers=(KeptPower("Lightsaber combat", 2, paid=True),)))
     planned = shot(jedi, SABER, aim=Aim(added="sense"))
     assert planned.attack == (("Lightsaber", 9), ("Sense", 7))
     assert planned.damage == (("Lightsaber", 13), ("Control", 4))

@@ -8,9 +8,9 @@ from tests.table.fight.arena import LoadedDice
 
 
 class FightTable:
-    def __init__(self, live):
+    def __init__(self, live, **ash):
         self.live = live
-        self.secret = live.seat("Sam", live.add(party.character("Ash")))
+        self.secret = live.seat("Sam", live.add(party.character("Ash", **ash)))
         live.add(party.character("Bo"))
         self.encounter = live.do(encounters.new_encounter, "Zyx's ambush")
         self.load()
@@ -36,5 +36,5 @@ class FightTable:
         return view_of(self.state, GM).fight
 
     def __getitem__(self, name):
-        everyone = self.live.call(roster.figures, self.state, self.encounter)
-        return next(figure.id for figure in everyone if figure.name == name)
+        everyone = self.live.call(roster.in_encounter, self.state, self.encounter)
+        return next(fighter.id for fighter in everyone if fighter.name == name)

@@ -4,9 +4,11 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.table.fight.arena import FREIGHTER, SNIPER, STARFIGHTER, THUG
+from swodes.rules.character import Weapon
+from swodes.table.fight import attacks, gm_overrides, rounds
+from swodes.table.records.books import Book
+from tests.table.fight.arena import FREIGHTER, GRENADE, JEDI, SNIPER, STARFIGHTER, THUG
 from tests.web.fight_table import FightTable
-from tests.web.test_books import upload
 
 
 def press(page, name):
@@ -18,11 +20,17 @@ def row(page, name):
     return page.locator(".order li").filter(has=page.get_by_text(name, exact=True))
 
 
-def enlist(gm, name, count, button):
+def add_fighters(gm, name, count, button):
     gm.get_by_label("Who").select_option(label=name)
     gm.get_by_label("How many").fill(str(count))
     gm.get_by_role("button", name=button, exact=True).press("Enter")
     expect(gm.locator(".sides").get_by_role("link", name=name)).to_have_count(count)
+
+
+def add_book(live, gm, text):
+    gm.post("/books", params={"name": "ice.txt"}, content=text).raise_for_status()
+    live.settle()
+    return next(iter(live.campaign.state.all(Book)))
 
 
 def fits(page):
@@ -38,8 +46,8 @@ def test_a_blaster_fight_with_a_hidden_sniper(live, open_page):
     phone.on("response", lambda answer: answer.request.resource_type == "xhr" and sent.append(answer))
 
     gm.get_by_role("link", name="Zyx's ambush").click()
-    enlist(gm, "Thug", 3, "Add")
-    enlist(gm, SNIPER.name, 1, "Add hidden")
+    add_fighters(gm, "Thug", 3, "Add")
+    add_fighters(gm, SNIPER.name, 1, "Add hidden")
     expect(gm.locator("#danger tr", has_text="Thug × 3")).to_contain_text("59%")
     table.load(8, 1, 6, 4)
     press(gm, "Start the fight")
@@ -61,10 +69,10 @@ def test_a_blaster_fight_with_a_hidden_sniper(live, open_page):
     expect(gm.locator(".target", has_text="Ash").first).to_contain_text("50% to hit")
     table.load(5, 5, 2)
     press(gm, "Attack Ash")
-    expect(phone.locator(".deed.open")).to_contain_text(re.compile(r"Ash is hit\s+Incapacitated\?"))
-    expect(gm.locator(".deed.open")).to_contain_text("player may spend points")
+    expect(phone.locator(".action.open")).to_contain_text(re.compile(r"Ash is hit\s+Incapacitated\?"))
+    expect(gm.locator(".action.open")).to_contain_text("player may spend points")
     phone.get_by_role("button", name="Spend 3 skill points on resistance").tap()
-    expect(phone.locator(".deed.open")).to_contain_text("Wounded?")
+    expect(phone.locator(".action.open")).to_contain_text("Wounded?")
     assert fits(phone)
     phone.get_by_role("button", name="Take the hit").tap()
     expect(gm.get_by_role("button", name="Accept A")).to_be_visible()
@@ -73,8 +81,8 @@ def test_a_blaster_fight_with_a_hidden_sniper(live, open_page):
 
     table.load(5, 1, 7, 5, 1, 7)
     press(gm, "All 2 attack Bo")
-    expect(gm.locator(".deed.open")).to_have_count(2)
-    expect(gm.locator("#deeds")).not_to_contain_text("Modifier")
+    expect(gm.locator(".action.open")).to_have_count(2)
+    expect(gm.locator("#actions")).not_to_contain_text("Modifier")
     press(gm, "Accept all")
     expect(row(phone, "Bo")).to_contain_text("Knocked out")
     expect(phone.locator("#turn")).to_have_text("Everyone has acted")
@@ -117,7 +125,7 @@ def test_a_starfighter_against_a_freighter(live, open_page):
     table.load(6, 6)
     press(gm, "Attack Mule")
     phone.get_by_role("button", name="2 on die 1").tap()
-    expect(gm.locator(".deed.open")).to_contain_text("shields at +4")
+    expect(gm.locator(".action.open")).to_contain_text("shields at +4")
     press(gm, "Accept")
     expect(row(phone, "Mule")).to_contain_text("Shields at +4")
     press(phone, "Real dice")
@@ -130,7 +138,7 @@ def test_a_starfighter_against_a_freighter(live, open_page):
     expect(gm.locator(".declare")).to_contain_text("The next is at −7")
     gm.locator(".panel").get_by_label("Modifier").fill("-20")
     press(gm, "Attack Wasp")
-    expect(gm.locator(".deed")).to_contain_text("−20 Modifier")
+    expect(gm.locator(".action")).to_contain_text("−20 Modifier")
     expect(gm.locator(".panel").get_by_label("Modifier")).to_have_value("")
     table.load(1)
     press(gm, "Attack Wasp")
@@ -138,7 +146,7 @@ def test_a_starfighter_against_a_freighter(live, open_page):
 
     table.load(5, 8, 5)
     press(gm, "Attack Wasp")
-    expect(gm.locator(".deed.open")).to_contain_text("+7 Fire control")
+    expect(gm.locator(".action.open")).to_contain_text("+7 Fire control")
     gm.get_by_label("What the book’s damage table says").fill("Cannon wrecked")
     press(gm, "Accept")
     expect(row(phone, "Wasp")).to_contain_text("Heavy damage")
@@ -157,13 +165,13 @@ def test_a_bonus_clicked_in_a_book_joins_the_next_attack_and_no_later_roll(live,
     table = FightTable(live)
     table.add(THUG)
     table.start(8, 1, 6)
-    book = upload(live, gm, b"On the ice they suffer a -1D penalty to blaster.", "ice.txt")
+    book = add_book(live, gm, b"On the ice they suffer a -1D penalty to blaster.")
     page = open_page(live.gm_secret, f"/books/{book}")
     press(page, "Add -4 to the next roll")
     page.get_by_role("link", name="Fight", exact=True).click()
     expect(page.locator(".panel").get_by_label("Modifier")).to_have_value("-4")
     press(page, "Attack Thug")
-    expect(page.locator(".deed")).to_contain_text("−4 Modifier")
+    expect(page.locator(".action")).to_contain_text("−4 Modifier")
     page.get_by_role("link", name="Books", exact=True).click()
     expect(page.locator(".prose")).to_contain_text("On the ice")
     expect(page.locator("#tray [name=modifier]")).to_have_value("")
@@ -171,17 +179,17 @@ def test_a_bonus_clicked_in_a_book_joins_the_next_attack_and_no_later_roll(live,
 
 def test_a_fall_clicked_in_a_book_and_a_blast_typed_in_a_fight(live, open_page, gm):
     table = FightTable(live)
-    book = upload(live, gm, b"Whoever slips falls for 5D damage.", "ice.txt")
+    book = add_book(live, gm, b"Whoever slips falls for 5D damage.")
     page, phone = open_page(live.gm_secret, f"/books/{book}"), open_page(table.secret, phone=True)
     table.load(8, 5)
     press(page, "Roll 13")
     page.get_by_role("link", name="Deal this roll as damage").click()
     page.locator("#harm").get_by_label("Ash").check()
     press(page, "Deal physical damage")
-    expect(page.locator(".deed.open")).to_contain_text(re.compile(r"Wounded\?.*\+4 Flak vest", re.DOTALL))
+    expect(page.locator(".action.open")).to_contain_text(re.compile(r"Wounded\?.*\+4 Flak vest", re.DOTALL))
     phone.get_by_role("link", name="You are hit").tap()
     phone.get_by_role("button", name="Spend 3 skill points on resistance").tap()
-    expect(phone.locator(".deed.open")).to_contain_text("Stunned?")
+    expect(phone.locator(".action.open")).to_contain_text("Stunned?")
     expect(phone.locator("#harm")).to_have_count(0)
     assert fits(phone)
     press(phone, "Take the hit")
@@ -205,3 +213,134 @@ def test_a_fall_clicked_in_a_book_and_a_blast_typed_in_a_fight(live, open_page, 
     assert "Zyx" not in phone.content()
     press(page, "Undo")
     expect(row(phone, "Bo")).not_to_contain_text("Wounded")
+
+
+def in_sight(page, control):
+    """Whether all of it is on the screen, with nothing over it."""
+    return control.evaluate("""(control) => {
+        const { x, y, width, height } = control.getBoundingClientRect();
+        const shows = (at) => control.contains(document.elementFromPoint(x + width / 2, at));
+        return shows(y + 1) && shows(y + height - 1);
+    }""")
+
+
+def test_no_unsent_choice_passes_to_another_fighter_weapon_or_round(live, open_page):
+    table = FightTable(live)
+    table.add(THUG, 2)
+    table.start(8, 1, 6)
+    gm = open_page(live.gm_secret, "/fight")
+    panel = gm.locator(".panel")
+    stun = panel.get_by_label("Stun", exact=True)
+
+    def act_as(name):
+        press(gm, f"Act as {name}")
+        expect(panel.locator("h2")).to_have_text(name)
+
+    def choose():
+        stun.check()
+        panel.get_by_label("Long").check()
+        panel.get_by_label("Modifier").fill("3")
+        panel.locator(".extras").evaluate("(more) => (more.open = true)")
+        panel.get_by_label("Hits with no roll").check()
+        expect(panel.locator(".target").first).to_contain_text(
+            re.compile("100% to hit.*knocked out", re.DOTALL)
+        )
+
+    def expect_plain():
+        expect(stun).not_to_be_checked()
+        expect(panel.get_by_label("Short")).to_be_checked()
+        expect(panel.get_by_label("Modifier")).to_have_value("")
+        expect(panel.get_by_label("Hits with no roll")).not_to_be_checked()
+
+    choose()
+    act_as("Bo")
+    expect_plain()
+    choose()
+    live.do(rounds.next_round, 1)
+    expect_plain()
+
+    # A setting that was sent stays with its own fighter and weapon, whatever is unticked for another.
+    stun.check()
+    table.load(1)
+    press(gm, "Attack Thug 1")
+    expect(panel.locator("h2")).to_have_text("Ash")
+    stun.check(), stun.uncheck()
+    act_as("Bo")
+    expect(stun).to_be_checked()
+    panel.get_by_label("Weapon").select_option(label="Unarmed")
+    expect(stun).not_to_be_checked()
+
+
+def test_a_blast_from_a_phone_takes_a_tap_a_victim_and_leaves_no_zone_behind(live, open_page):
+    table = FightTable(live, weapons=(Weapon("Long-barrelled heavy repeating blaster pistol", 13), GRENADE))
+    table.add(THUG, 3)
+    table.start(8, 1, 6)
+    phone, gm = open_page(table.secret, "/fight", phone=True), open_page(live.gm_secret, "/fight")
+    assert in_sight(phone, phone.get_by_text("damage 13", exact=True)) and fits(phone)
+    phone.get_by_label("Weapon").select_option(label="Grenade")
+    for name, zone in (("Thug 1", "Zone 1"), ("Thug 3", "Zone 3")):
+        phone.get_by_role("group", name=f"Zone of {name}").get_by_label(zone).tap()
+    assert fits(phone)
+    phone.get_by_role("button", name="Throw").tap()
+    expect(gm.locator(".action .verdict")).to_have_text([re.compile("Incapacitated"), re.compile("Wounded")])
+    press(gm, "Accept all")
+    press(gm, "Next round")
+    expect(phone.locator("#turn")).to_have_text("Your turn")
+    expect(phone.get_by_label("Outside the blast").and_(phone.locator(":checked"))).to_have_count(4)
+
+
+def test_your_turn_shows_only_with_the_controls_in_sight(live, open_page):
+    table = FightTable(live)
+    thugs = table.add(THUG, 6)
+    table.start(6, 1, 9, 8)
+    phone = open_page(table.secret, "/fight", phone=True)
+    table.load(*[5, 1, 8] * 6)
+    live.do(attacks.group_attack, thugs[0], [table["Ash"]])
+    expect(phone.locator("#turn")).to_have_text("You are hit")
+    phone.locator(".action").last.scroll_into_view_if_needed()
+    phone.get_by_role("button", name="Take them all").evaluate("(button) => button.click()")
+    expect(phone.locator("#turn")).to_have_text("Your turn")
+    phone.wait_for_function("() => scrollY === 0")
+    for control in (phone.locator("#turn"), phone.get_by_role("button", name="Attack Thug 1")):
+        assert in_sight(phone, control)
+
+
+def test_a_power_from_the_sheet_and_lightsaber_combat_in_a_fight(live, open_page):
+    table = FightTable(live, **JEDI)
+    gm, phone = open_page(live.gm_secret, "/cast"), open_page(table.secret, phone=True)
+    phone.get_by_role("button", name="Use Lift").tap()
+    expect(gm.locator("#notices")).to_contain_text("Very Easy for a cup")
+    press(gm, "Very Easy for alter")
+    expect(phone.locator(".powers")).to_contain_text("kept up")
+    expect(gm.locator("#notices .action")).to_have_count(0)
+    press(phone, "Drop Lift")
+    expect(phone.locator(".powers")).not_to_contain_text("Drop")
+
+    (thug,) = table.add(THUG)
+    table.start(8, 1, 6)
+    phone.goto("/fight")
+    table.load(8, 8)
+    press(phone, "Use Lightsaber combat")
+    expect(row(phone, "Ash")).to_contain_text("Lightsaber combat kept up")
+    phone.get_by_label("Control added to damage").select_option(label="+7 control")
+    press(phone, "Attack Thug")
+    expect(phone.locator(".action.open .score")).to_have_text(["23", "25", "7"])
+    assert fits(phone)
+
+    live.do(gm_overrides.set_wounds, thug, "killed")
+    gm.goto("/fight")
+    gm.get_by_role("link", name="Loot Thug").click()
+    expect(gm.locator("main")).to_contain_text("Carbine")
+
+
+def test_the_encounters_list_narrows_as_the_gm_types(live, open_page):
+    table = FightTable(live)
+    for sheet in (THUG, SNIPER, STARFIGHTER):
+        live.add(sheet, party_member=False)
+    gm = open_page(live.gm_secret, f"/fight/encounters/{table.encounter}")
+    gm.get_by_label("Who").select_option(label="Wasp")
+    search = gm.locator("main").get_by_label("Search")
+    search.press_sequentially("LÓNG")
+    expect(gm.get_by_label("Who").locator("option")).to_have_text([SNIPER.name])
+    search.press("Enter")
+    expect(gm.locator(".sides").get_by_role("link", name=SNIPER.name)).to_be_visible()

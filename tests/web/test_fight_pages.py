@@ -9,14 +9,14 @@ from swodes import SwodesError
 from swodes.rules.character import Character, Vehicle, Weapon
 from swodes.table.fight import encounters, roster
 from tests.table import party
-from tests.table.fight.arena import FREIGHTER, SNIPER, STARFIGHTER, THUG
+from tests.table.fight.arena import FREIGHTER, JEDI, LIFT_ID, SNIPER, STARFIGHTER, THUG
 from tests.table.fight.test_fight_undo import any_action
 from tests.web.fight_table import FightTable
 
 
 @pytest.fixture
 def table(live):
-    return FightTable(live)
+    return FightTable(live, **JEDI)
 
 
 def test_every_page_draws_whatever_happens_and_no_players_holds_a_secret(table, live, gm):
@@ -30,11 +30,13 @@ def test_every_page_draws_whatever_happens_and_no_players_holds_a_secret(table, 
             live.do(*live.call(any_action, table, rng))
         except SwodesError:
             continue
-        anyone = rng.choice(live.call(roster.on_stage, table.state)).id
+        anyone = rng.choice(live.call(roster.current_fighters, table.state)).id
         assert gm.get("/fight", params={"as": anyone}).status_code == 200
         assert gm.get(f"/fight/fighters/{anyone}").status_code == 200
         assert not re.search(secrets, player.get("/fight").raise_for_status().text)
-        if len(live.call(roster.on_stage, table.state)) < 5:  # or the rest would be played on an empty stage
+        if (
+            len(live.call(roster.current_fighters, table.state)) < 5
+        ):  # or the rest would be played on an empty stage
             gm.post("/undo").raise_for_status()
 
 
@@ -117,7 +119,7 @@ def test_a_retried_attack_is_rolled_once(table, live):
     player, fields = live.client(table.secret), {"fighter": table["Ash"], "target": table["Thug"]}
     for _ in range(2):
         player.post("/fight/attack", data=fields, headers={"X-Request-Id": "one"}).raise_for_status()
-    assert live.call(roster.listed, table.state, table["Ash"]).turn.used == 1
+    assert live.call(roster.get, table.state, table["Ash"]).turn.used == 1
 
 
 @pytest.mark.parametrize("junk", ["", "x", "-99999", "10"])
@@ -127,7 +129,15 @@ def test_bad_fields_are_refused_or_harmless(table, live, gm, junk):
     table.add(THUG)
     table.start()
     names = "range zone added modifier actions cover faces result count state stuns dice rounds station"
-    known = {"fighter": table["Ash"], "target": table["Thug"], "slot": "roll"}
+    names += " control step difficulty skill name"
+    known = {
+        "fighter": table["Ash"],
+        "target": table["Thug"],
+        "slot": "roll",
+        "user": table["Ash"],
+        "power": LIFT_ID,
+    }
+    known[f"zone-{table['Thug']}"] = junk
     for route in routes:
         path = route.path.replace("{id}", table.encounter if "encounters" in route.path else known["target"])
         if not path.endswith(("/end", "/remove")):

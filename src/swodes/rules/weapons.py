@@ -1,13 +1,21 @@
-"""Which skill a weapon uses. Lifting, sheets, cards and fights all ask here."""
+"""What a sheet leaves unsaid about a weapon: its skill, its reach, its difficulty and its parry."""
 
 import re
 from functools import lru_cache
 
 from swodes.rules.character import Character, Vehicle, Weapon
+from swodes.rules.difficulty import DIFFICULTIES
 from swodes.rules.skills import canonical
 
+UNARMED = Weapon("Unarmed", damage=0, adds_strength=True, damage_type="physical", skill="brawling")
+
+RANGES = {"point-blank": "Very Easy", "short": "Easy", "medium": "Moderate", "long": "Difficult"}
+
+_CLOSE_SKILLS = ("brawling", "melee combat", "lightsaber")
+_NAMED_DIFFICULTY = re.compile(rf"\b(?:{'|'.join(DIFFICULTIES)})\b", re.IGNORECASE)
+
 # Words in a weapon's name -> its skill, and whether its damage is energy. The first that matches wins.
-_SORTS = (
+_WEAPON_KINDS = (
     (r"light ?sab(?:er|re)", "lightsaber", True),
     (r"bowcaster", "bowcaster", True),
     (r"missile|rocket|torpedo|launcher|bomb", "missile weapons", False),
@@ -43,12 +51,12 @@ _GUNNERY = {
 def weapon_skill_and_type(name: str, adds_strength: bool = False) -> tuple[str, bool]:
     """The skill that a weapon's name suggests, or none, and whether its damage is energy."""
     name = name.lower()
-    skill, energy = next((sort[1:] for sort in _SORTS if re.search(sort[0], name)), ("", True))
+    skill, energy = next((kind[1:] for kind in _WEAPON_KINDS if re.search(kind[0], name)), ("", True))
     return ("melee combat", False) if adds_strength and skill in ("", "blaster") else (skill, energy)
 
 
 def skill_of(weapon: Weapon, mounted_on: str | None = None) -> str:
-    """`mounted_on` is the scale of the vehicle that carries it."""
+    """The skill that attacks with the weapon. `mounted_on` is the scale of the vehicle that carries it."""
     if weapon.skill:
         return weapon.skill
     if mounted_on:
@@ -57,7 +65,7 @@ def skill_of(weapon: Weapon, mounted_on: str | None = None) -> str:
 
 
 def specialised(sheet: Character | Vehicle, skill: str, tool: str) -> str:
-    """`blaster: heavy pistol`, for one who has it and holds a heavy blaster pistol; or else the skill."""
+    """The sheet's best specialisation of the skill that names the tool, or else the skill itself."""
     parent, words = canonical(skill).partition(":")[0], _words(tool)
     fitting = [
         one
@@ -65,6 +73,32 @@ def specialised(sheet: Character | Vehicle, skill: str, tool: str) -> str:
         if canonical(one.name).startswith(f"{parent}:") and _words(one.name.partition(":")[2]) <= words
     ]
     return max(fitting, key=lambda one: one.level).name if fitting else skill
+
+
+def is_close(weapon: Weapon) -> bool:
+    """Whether it is for close combat, and so neither shot nor thrown."""
+    return _base_skill(weapon) in _CLOSE_SKILLS
+
+
+def is_lightsaber(weapon: Weapon) -> bool:
+    return _base_skill(weapon) == "lightsaber"
+
+
+def close_difficulty(weapon: Weapon) -> str:
+    """The difficulty that its notes name, or else that of point-blank range."""
+    named = _NAMED_DIFFICULTY.search(f"{weapon.ranges} {weapon.notes}")
+    return named[0].title() if named else RANGES["point-blank"]
+
+
+def parries(character: Character) -> list[str]:
+    """The skills with which this character could parry."""
+    held = {_base_skill(weapon) for weapon in character.weapons}
+    armed = {"lightsaber": "lightsaber", "melee combat": "melee parry"}
+    return [*(parry for skill, parry in armed.items() if skill in held), "brawling parry"]
+
+
+def _base_skill(weapon: Weapon) -> str:
+    return canonical(skill_of(weapon)).partition(":")[0]
 
 
 def _words(text: str) -> set[str]:

@@ -2,9 +2,11 @@
 
 import random
 
-from swodes.rules.character import STATISTICS, Character, Skill, Vehicle, Weapon
+from swodes.rules.character import STATISTICS, Character, Power, PowerRoll, Skill, Vehicle, Weapon
+from swodes.rules.character_rows import rows_by_id
+from swodes.rules.powers import LIGHTSABER_COMBAT_ID
 from swodes.table.campaign import Campaign
-from swodes.table.fight import actions, encounters, results, roster, rounds
+from swodes.table.fight import attacks, encounters, results, roster, rounds
 from swodes.table.fight.records import FightAction
 from swodes.table.records.seats import GM
 from swodes.table.views.visibility import log_of, view_of
@@ -36,6 +38,33 @@ STARFIGHTER = Vehicle(
     crew_skills=(Skill("starfighter piloting", 9), Skill("starship gunnery", 6)),
     weapons=(Weapon("Twin cannon", 13, fire_control=7),),
 )
+BIKE = Vehicle("Sand bike", hull=2, scale="speeder", details={"cover": "1/4"})
+GRENADE = Weapon("Grenade", blast=(13, 9, 6), damage_type="physical")
+GRENADE_KEY = f"held {next(iter(rows_by_id([GRENADE])))}"
+LIFT = Power(
+    "Lift",
+    (PowerRoll("alter", None, "Very Easy for a cup; Difficult for a crate."),),
+    kept_up=True,
+    description="A thing floats.",
+)
+GRIP = Power(
+    "Cold grip",
+    (PowerRoll("control", "easy", "Easy."), PowerRoll("alter", 12, "12.")),
+    requires=("Lift", "Far sight"),
+    dark_side="Whoever uses it gains a Dark Side Point.",
+)
+LIFT_ID, GRIP_ID = rows_by_id([LIFT, GRIP])
+POWER_IDS = (LIFT_ID, GRIP_ID, LIGHTSABER_COMBAT_ID)
+JEDI = {
+    "skills": (
+        Skill("lightsaber", 9, "dexterity"),
+        Skill("control", 13, kind="force"),
+        Skill("sense", 11, kind="force"),
+        Skill("alter", 6, kind="force"),
+    ),
+    "weapons": (Weapon("Lightsaber", 13), GRENADE),
+    "powers": (LIFT, GRIP),
+}
 
 
 class LoadedDice(random.Random):
@@ -82,28 +111,28 @@ class Arena:
         self.do(rounds.start_fight, self.encounter, dice=dice)
         return self
 
-    def figure(self, name):
-        everyone = roster.figures(self.state, self.encounter) or roster.on_stage(self.state)
-        return next(figure for figure in everyone if figure.name == name)
+    def fighter(self, name):
+        everyone = roster.in_encounter(self.state, self.encounter) or roster.current_fighters(self.state)
+        return next(fighter for fighter in everyone if fighter.name == name)
 
     def __getitem__(self, name):
-        return self.figure(name).id
+        return self.fighter(name).id
 
     def attack(self, attacker, target, *dice, **options):
-        return self.do(actions.attack, self[attacker], self[target], dice=dice, **options)
+        return self.do(attacks.attack, self[attacker], self[target], dice=dice, **options)
 
     def suffer(self, target, result, attacker="Thug 1"):
-        deed = self.attack(attacker, target, sure=True, free=True)
-        self.do(results.accept, deed, result, overrule=True)
+        action = self.attack(attacker, target, sure=True, free=True)
+        self.do(results.accept, action, result, overrule=True)
 
     def next_round(self, *dice):
         self.do(rounds.next_round, self.view().round, dice=dice)
 
-    def deed(self, deed_id):
-        return self.state.get(FightAction, deed_id)
+    def action(self, action_id):
+        return self.state.get(FightAction, action_id)
 
-    def terms(self, deed_id, slot="roll"):
-        return dict(self.deed(deed_id).rolls[slot].terms)
+    def terms(self, action_id, slot="roll"):
+        return dict(self.action(action_id).rolls[slot].terms)
 
     def view(self, seat=GM):
         return view_of(self.state, seat).fight
@@ -114,6 +143,10 @@ class Arena:
     def turn(self, seat=GM):
         view = self.view(seat)
         return next((row.name for row in view.rows if row.id == view.turn), None)
+
+    def log(self, seat=GM):
+        """The texts, newest first."""
+        return [entry.text for entry in log_of(self.campaign, seat, most=1000).values() if entry.text]
 
     def sent_to_player(self):
         return view_of(self.state, self.player), log_of(self.campaign, self.player, most=1000)

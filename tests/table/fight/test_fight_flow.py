@@ -1,12 +1,17 @@
 """A fight from its first round to the next scene."""
 
+import subprocess
+import sys
 from collections import Counter
+from dataclasses import replace
 from fractions import Fraction
+from pathlib import Path
 
 import pytest
 
 from swodes import SwodesError
-from swodes.rules.character import Skill, Weapon
+from swodes.rules.character import Weapon
+from swodes.rules.character_rows import rows_by_id, rows_with_ids
 from swodes.rules.combat.attack import Aim
 from swodes.rules.house import HouseRules
 from swodes.table.campaign import Campaign
@@ -15,6 +20,7 @@ from swodes.table.commands.house_rules import change_rules
 from swodes.table.fight import (
     actions,
     attack_options,
+    attacks,
     encounters,
     forecast,
     gm_overrides,
@@ -24,7 +30,7 @@ from swodes.table.fight import (
 )
 from swodes.table.records.seats import GM
 from swodes.table.views.visibility import log_of
-from tests.table.fight.arena import FREIGHTER, STARFIGHTER, THUG, Arena, brawl
+from tests.table.fight.arena import BIKE, FREIGHTER, SNIPER, STARFIGHTER, THUG, Arena, brawl
 
 
 @pytest.fixture
@@ -33,19 +39,19 @@ def arena():
 
 
 def test_an_attack_and_an_acceptance_make_a_wound_on_one_copy(arena):
-    deed = arena.attack("Ash", "Thug 2", 5, 4, 7, seat=arena.player)
-    assert (arena.deed(deed).proposed, arena.badges("Thug 2")) == ("wounded", ())
-    arena.do(results.accept, deed)
+    action = arena.attack("Ash", "Thug 2", 5, 4, 7, seat=arena.player)
+    assert (arena.action(action).proposed, arena.badges("Thug 2")) == ("wounded", ())
+    arena.do(results.accept, action)
     assert [arena.badges(f"Thug {number}") for number in (1, 2)] == [(), ("Wounded -4", "Fallen")]
     entry = next(iter(log_of(arena.campaign, arena.player).values()))
-    assert [throw.total for throw in entry.throws] == [14, 13, 9] and entry.text.endswith("Wounded.")
+    assert [roll.total for roll in entry.throws] == [14, 13, 9] and entry.text.endswith("Wounded.")
 
 
 def test_the_gm_can_change_a_wound_and_rule_a_miss_a_hit(arena):
-    deed = arena.attack("Ash", "Thug 1", 1, aim=Aim("long"))
-    assert not arena.deed(deed).open
-    arena.do(results.rule_a_hit, deed)
-    arena.do(results.accept, deed, "killed")
+    action = arena.attack("Ash", "Thug 1", 1, aim=Aim("long"))
+    assert not arena.action(action).open
+    arena.do(results.rule_a_hit, action)
+    arena.do(results.accept, action, "killed")
     assert arena.badges("Thug 1") == ("Killed",)
 
 
@@ -73,50 +79,43 @@ def test_declared_actions_cost_on_every_roll_and_the_turn_ends_with_the_last(are
 
 def test_a_dodge_stands_for_the_round_against_shots_alone(arena):
     arena.do(actions.defend, arena["Ash"], dice=[8])
-    assert arena.deed(arena.attack("Thug 1", "Ash", 1)).difficulty == (("Dodge", 15),)
-    assert arena.deed(arena.attack("Thug 2", "Ash", 1, weapon="unarmed")).difficulty[0].value == 5
+    assert arena.action(arena.attack("Thug 1", "Ash", 1)).difficulty == (("Dodge", 15),)
+    assert arena.action(arena.attack("Thug 2", "Ash", 1, weapon="unarmed")).difficulty[0].value == 5
     arena.next_round()
-    assert arena.deed(arena.attack("Thug 1", "Ash", 1)).difficulty == (("Short range", 10),)
+    assert arena.action(arena.attack("Thug 1", "Ash", 1)).difficulty == (("Short range", 10),)
 
 
 def test_a_dodge_and_points_spent_on_it_can_undo_a_hit_that_does_not_stand_yet(arena):
-    deed = arena.attack("Thug 1", "Ash", 6)
+    action = arena.attack("Thug 1", "Ash", 6)
     dodge = arena.do(actions.defend, arena["Ash"], seat=arena.player, dice=[5])
-    assert arena.deed(deed).open
+    assert arena.action(action).open
     arena.do(results.spend, dodge, "roll", seat=arena.player)
-    assert arena.deed(deed).proposed == "miss"
-
-
-def test_lightsaber_combat_parries_shots():
-    arena = brawl(skills=(Skill("sense", 2, kind="force"),), weapons=(Weapon("Lightsaber", 13),))
-    arena.do(actions.set_lightsaber_combat, arena["Ash"], True, seat=arena.player)
-    arena.do(actions.defend, arena["Ash"], parry=True, full=True, dice=[3])
-    assert arena.deed(arena.attack("Thug 1", "Ash")).difficulty == (("Short range", 10), ("Full parry", 15))
+    assert arena.action(action).proposed == "miss"
 
 
 def test_a_group_attacks_in_one_action_and_its_wounds_add_up(arena):
     events = len(arena.campaign.history())
-    made = arena.do(actions.group_attack, arena["Thug 1"], [arena["Bo"]], dice=[5, 2, 5, 1, 5, 2, 5])
-    assert [arena.deed(deed).proposed for deed in made] == ["wounded", "miss", "wounded"]
+    made = arena.do(attacks.group_attack, arena["Thug 1"], [arena["Bo"]], dice=[5, 2, 5, 1, 5, 2, 5])
+    assert [arena.action(action).proposed for action in made] == ["wounded", "miss", "wounded"]
     arena.do(results.accept_all, made)
     assert arena.badges("Bo")[0] == "Wounded twice -7"
     assert len(arena.campaign.history()) == events + 2
 
 
 def test_a_player_who_is_hit_may_spend_before_the_wound_stands(arena):
-    deed = arena.attack("Thug 1", "Ash", 5, 8, 2)
+    action = arena.attack("Thug 1", "Ash", 5, 8, 2)
     assert arena.sent_to_player()[0].fight_cue == "You are hit"
     with pytest.raises(SwodesError, match="may still spend"):
-        arena.do(results.accept, deed)
-    proposals = [arena.deed(deed).proposed]
+        arena.do(results.accept, action)
+    proposals = [arena.action(action).proposed]
     for _ in range(2):
-        arena.do(results.spend, deed, "resistance", seat=arena.player)
-        proposals.append(arena.deed(deed).proposed)
+        arena.do(results.spend, action, "resistance", seat=arena.player)
+        proposals.append(arena.action(action).proposed)
     assert proposals == ["mortally_wounded", "incapacitated", "wounded"]
-    arena.do(results.brace, deed, seat=arena.player)
+    arena.do(results.brace, action, seat=arena.player)
     with pytest.raises(SwodesError, match="just changed"):
-        arena.do(results.accept, deed, shown="mortally_wounded")
-    arena.do(results.accept, deed, shown="wounded")
+        arena.do(results.accept, action, shown="mortally_wounded")
+    arena.do(results.accept, action, shown="wounded")
     ash = arena.state.character(arena.ash)
     assert (ash.skill_points, [entry.points for entry in ash.ledger[-2:]]) == (9, [-3, -3])
 
@@ -124,18 +123,18 @@ def test_a_player_who_is_hit_may_spend_before_the_wound_stands(arena):
 @pytest.mark.parametrize(("slot", "most"), [("roll", 2), ("damage", 2), ("resistance", 5)])
 def test_points_are_spent_twice_at_most_or_five_times_to_resist(slot, most):
     arena = brawl(skill_points=99)
-    deed = arena.attack(*(("Thug 1", "Ash") if slot == "resistance" else ("Ash", "Thug 1")))
+    action = arena.attack(*(("Thug 1", "Ash") if slot == "resistance" else ("Ash", "Thug 1")))
     for _ in range(most):
-        arena.do(results.spend, deed, slot, seat=arena.player)
-    assert arena.terms(deed, slot)["Skill points"] == 4 * most
+        arena.do(results.spend, action, slot, seat=arena.player)
+    assert arena.terms(action, slot)["Skill points"] == 4 * most
     with pytest.raises(SwodesError, match="all the points"):
-        arena.do(results.spend, deed, slot, seat=arena.player)
+        arena.do(results.spend, action, slot, seat=arena.player)
 
 
 def test_a_force_point_lasts_the_round_and_shuts_out_skill_points(arena):
     hit = arena.attack("Thug 1", "Ash")
     arena.do(results.force_point, arena["Ash"], seat=arena.player)
-    assert arena.deed(hit).rolls["resistance"].total == 5 + 15 + 1
+    assert arena.action(hit).rolls["resistance"].total == 5 + 15 + 1
     shot = arena.attack("Ash", "Thug 1")
     assert sum(arena.terms(shot).values()) == 23
     with pytest.raises(SwodesError, match="Force Point"):
@@ -149,7 +148,7 @@ def test_a_force_point_lasts_the_round_and_shuts_out_skill_points(arena):
 def test_each_copy_has_its_own_points(arena):
     arena.do(results.force_point, arena["Thug 1"])
     arena.do(results.spend, arena.attack("Thug 2", "Bo", 1), "roll")
-    assert [arena.figure(f"Thug {number}").points for number in (1, 2, 3)] == [(3, 0), (0, 1), (3, 1)]
+    assert [arena.fighter(f"Thug {number}").points for number in (1, 2, 3)] == [(3, 0), (0, 1), (3, 1)]
 
 
 def test_timed_effects_end_by_themselves(arena):
@@ -165,14 +164,14 @@ def test_timed_effects_end_by_themselves(arena):
 def test_the_dying_roll_each_round_until_first_aid_stabilises_them(arena):
     arena.suffer("Bo", "mortally_wounded")
     for _ in range(3):
-        assert not any(card.open for card in arena.view().cards)
+        assert not any(shown.open for shown in arena.view().actions)
         arena.next_round(1, 1)
-    (card,) = arena.view().cards
-    assert card.result == "killed"
-    arena.do(results.accept, card.id, "holds_on")
+    (shown,) = arena.view().actions
+    assert shown.result == "killed"
+    arena.do(results.accept, shown.id, "holds_on")
     arena.do(results.accept, arena.do(actions.first_aid, arena["Ash"], arena["Bo"], dice=[9, 1]))
     arena.next_round(1, 1)
-    assert (arena.badges("Bo"), arena.view().cards) == (("Mortally wounded, stable",), ())
+    assert (arena.badges("Bo"), arena.view().actions) == (("Mortally wounded, stable",), ())
 
 
 def test_real_dice_work_at_every_step():
@@ -182,20 +181,22 @@ def test_real_dice_work_at_every_step():
     arena.do(actions.set_real_dice, arena["Thug 1"], True)
 
     def give(*faces):
-        card, roll = next((card, roll) for card in arena.view().cards for roll in card.rolls if roll.waiting)
+        shown, roll = next(
+            (shown, roll) for shown in arena.view().actions for roll in shown.rolls if roll.waiting
+        )
         for face in faces:
-            arena.do(results.give_faces, card.id, roll.slot, [face])
-        throw = arena.deed(card.id).rolls[roll.slot]
-        assert throw.real
-        return throw.label, throw.total
+            arena.do(results.give_faces, shown.id, roll.slot, [face])
+        roll = arena.action(shown.id).rolls[roll.slot]
+        assert roll.real
+        return roll.label, roll.total
 
     arena.start()
     assert [give(9, 9, 1), give(0, 4)] == [("Initiative", 24), ("Initiative", -2)]
     arena.do(actions.defend, arena["Thug 1"])
     assert give(3) == ("Dodge", 5)
-    deed = arena.attack("Ash", "Thug 1", seat=arena.player)
+    action = arena.attack("Ash", "Thug 1", seat=arena.player)
     assert [give(1), give(8), give(2)] == [("Attack", 10), ("Damage", 17), ("Resistance", 4)]
-    arena.do(results.accept, deed)
+    arena.do(results.accept, action)
     arena.next_round()
     assert give(6, 3) == ("Death roll", 9)
     arena.do(actions.first_aid, arena["Ash"], arena["Thug 1"])
@@ -209,9 +210,9 @@ def test_a_starfighter_against_a_freighter():
     arena.do(encounters.board, arena["Ash"], arena["Mule"], True)
     arena.do(encounters.board, arena["Bo"], arena["Mule"], False)
     arena.start().do(actions.defend, arena["Ash"], seat=arena.player, dice=[2])
-    deed = arena.attack("Wasp", "Mule")
-    assert arena.terms(deed) == {"Crew's starship gunnery": 6, "Fire control": 7}
-    assert arena.deed(deed).difficulty == (("Evasion", 11),)
+    action = arena.attack("Wasp", "Mule")
+    assert arena.terms(action) == {"Crew's starship gunnery": 6, "Fire control": 7}
+    assert arena.action(action).difficulty == (("Evasion", 11),)
     shields = []
     for _ in range(3):
         shields.append(
@@ -219,21 +220,21 @@ def test_a_starfighter_against_a_freighter():
         )
         arena.suffer("Mule", "shields_hit", "Wasp")
     assert shields == [7, 4, None]
-    deed = arena.attack("Bo", "Wasp")
-    assert arena.terms(deed) == {"Starship gunnery (Mechanical)": 5, "Fire control": 7, "Ionised": -4}
-    arena.do(results.accept, deed, note="Stabiliser torn off")
-    assert (arena.badges("Wasp")[0], arena.figure("Wasp").who.condition.note) == (
+    action = arena.attack("Bo", "Wasp")
+    assert arena.terms(action) == {"Starship gunnery (Mechanical)": 5, "Fire control": 7, "Ionised": -4}
+    arena.do(results.accept, action, note="Stabiliser torn off")
+    assert (arena.badges("Wasp")[0], arena.fighter("Wasp").combatant.condition.note) == (
         "Light damage",
         "Stabiliser torn off",
     )
     arena.do(gm_overrides.set_damage, arena["Mule"], "heavy_damage", 2, 1, ["Turret"])
-    assert attack_options.arm_of(arena.state, arena.figure("Bo")).weapon.name == "Blaster pistol"
+    assert attack_options.option_of(arena.state, arena.fighter("Bo")).weapon.name == "Blaster pistol"
 
 
 def test_the_gm_sees_exact_chances_and_dangers(arena):
-    thug, ash = arena.figure("Thug 1"), arena.figure("Ash")
-    arm = attack_options.arm_of(arena.state, thug)
-    odds = forecast.forecasts(arena.state, thug, arm, Aim("medium"), [ash], free=False, sure=False)[
+    thug, ash = arena.fighter("Thug 1"), arena.fighter("Ash")
+    option = attack_options.option_of(arena.state, thug)
+    odds = forecast.forecasts(arena.state, thug, option, Aim("medium"), [ash], free=False, sure=False)[
         ash.id
     ].chances
     assert (odds.hit, odds.results["wounded"]) == (Fraction(3, 10), Fraction(387, 1100))
@@ -283,7 +284,7 @@ def test_a_casualty_can_be_prepared():
 def test_a_member_deleted_from_the_campaign_leaves_the_fight(arena):
     arena.attack("Thug 1", "Bo")
     arena.do(members.remove_member, arena.bo)
-    assert "Bo" not in [row.name for row in arena.view().rows] and not arena.view().cards
+    assert "Bo" not in [row.name for row in arena.view().rows] and not arena.view().actions
 
 
 def test_a_badge_gives_the_number_that_a_roll_will_lose(arena):
@@ -300,9 +301,9 @@ def test_a_badge_gives_the_number_that_a_roll_will_lose(arena):
 def test_first_aid_that_does_not_stand_yet_follows_the_patients_wounds(arena):
     arena.suffer("Bo", "wounded")
     aid = arena.do(actions.first_aid, arena["Ash"], arena["Bo"], dice=[7])
-    assert (arena.deed(aid).difficulty, arena.deed(aid).proposed) == ((("Easy", 10),), "healed")
+    assert (arena.action(aid).difficulty, arena.action(aid).proposed) == ((("Easy", 10),), "healed")
     arena.suffer("Bo", "incapacitated")
-    assert (arena.deed(aid).difficulty, arena.deed(aid).proposed) == ((("Moderate", 15),), "no_help")
+    assert (arena.action(aid).difficulty, arena.action(aid).proposed) == ((("Moderate", 15),), "no_help")
 
 
 def test_a_round_that_passes_between_fights_ends_a_force_point():
@@ -313,15 +314,15 @@ def test_a_round_that_passes_between_fights_ends_a_force_point():
 
 
 def test_a_dodge_is_not_amended_in_the_log_where_the_fight_would_not_follow(arena):
-    entry = arena.deed(arena.do(actions.defend, arena["Ash"])).entry
+    entry = arena.action(arena.do(actions.defend, arena["Ash"])).entry
     with pytest.raises(SwodesError, match="fight page"):
         arena.do(rolling.amend_throw, entry, 0, rolling.RollOptions(modifier=5))
 
 
 def test_a_pistol_left_on_stun_does_not_change_the_odds_of_a_turret(arena):
     arena.do(encounters.board, arena["Ash"], arena.add(FREIGHTER, in_party=True)[0], False)
-    ash, thug = arena.figure("Ash"), arena.figure("Thug 1")
-    turret = attack_options.arm_of(arena.state, ash)
+    ash, thug = arena.fighter("Ash"), arena.fighter("Thug 1")
+    turret = attack_options.option_of(arena.state, ash)
     shown = forecast.forecasts(arena.state, ash, turret, Aim(stun=True), [thug], free=False, sure=False)
     assert "killed" in shown[thug.id].chances.results
 
@@ -338,12 +339,12 @@ def test_the_odds_shown_are_those_of_the_dice_that_are_then_rolled(target):
     arena.do(gm_overrides.take_cover, arena[target], 1)
     arena.do(actions.defend, arena[target], dice=[4])
     aim = Aim(modifier=20, damage=-6) if target == "Thug 1" else Aim(modifier=2)
-    ash, foe = arena.figure("Ash"), arena.figure(target)
-    arm = attack_options.arm_of(arena.state, ash)
-    shown = forecast.forecasts(arena.state, ash, arm, aim, [foe], free=False, sure=False)[foe.id].chances
+    ash, foe = arena.fighter("Ash"), arena.fighter(target)
+    option = attack_options.option_of(arena.state, ash)
+    shown = forecast.forecasts(arena.state, ash, option, aim, [foe], free=False, sure=False)[foe.id].chances
 
     def proposed(*dice):
-        result = arena.deed(arena.attack("Ash", target, *dice, aim=aim)).proposed
+        result = arena.action(arena.attack("Ash", target, *dice, aim=aim)).proposed
         arena.campaign.undo(GM, None)
         return result
 
@@ -357,7 +358,7 @@ def test_an_empty_vehicle_takes_the_side_of_whoever_boards_it_first(arena):
     (mule,) = arena.add(FREIGHTER)
     arena.do(encounters.board, arena["Ash"], mule, True)
     arena.do(encounters.board, arena["Thug 1"], mule, False)
-    assert arena.figure("Mule").fighter.side == "party"
+    assert arena.fighter("Mule").record.side == "party"
 
 
 def test_a_force_point_spent_from_the_sheet_is_the_fights_own(arena):
@@ -366,3 +367,105 @@ def test_a_force_point_spent_from_the_sheet_is_the_fights_own(arena):
         rolling.roll_skill, arena.ash, "search", rolling.RollOptions(force_point=True), seat=arena.player
     )
     assert arena.terms(hit, "resistance") == {"Strength": 5, "Force Point": 10, "Flak vest": 1}
+
+
+@pytest.mark.parametrize(
+    ("attacker", "told"),
+    [("Thug 1", "Thug 1 attacks Bo (Carbine). Difficulty 10: short range"), (SNIPER.name, "Bo is hit")],
+)
+def test_a_result_chosen_while_dice_are_awaited_is_logged(arena, attacker, told):
+    arena.do(actions.set_real_dice, arena["Thug 1"], True)
+    arena.do(results.accept, arena.attack(attacker, "Bo"), "wounded")
+    assert arena.log(arena.player)[0] == f"{told}. Wounded."
+    assert "Zyx" not in repr(arena.sent_to_player())
+
+
+@pytest.mark.parametrize("leaver", ["Thug 1", "Bo"])
+def test_removing_either_side_of_an_open_hit_withdraws_it_in_the_log(arena, leaver):
+    arena.attack("Thug 1", "Bo", 5, 9, 9, 5)
+    assert arena.log()[0].endswith("Killed, if the GM accepts.")
+    arena.do(encounters.remove_fighter, arena[leaver])
+    assert arena.log()[0].endswith("Withdrawn.")
+    assert arena.campaign.last_action().label == f"Took {leaver} out of the encounter"
+
+
+def test_a_death_closes_the_other_hits_on_the_dead(arena):
+    made = arena.do(attacks.group_attack, arena["Thug 1"], [arena["Ash"]], dice=[5, 9, 9, 5])
+    arena.do(results.brace, made[0], seat=arena.player)
+    arena.do(results.accept_all, made)
+    shown = arena.view(arena.player)
+    assert ([one.verdict for one in shown.actions], shown.question) == (["Killed", *["Already dead"] * 2], "")
+    arena.next_round()
+
+
+def test_a_vehicle_with_no_shields_left_is_ionised_and_never_has_them_hit(arena):
+    arena.add(BIKE), arena.add(replace(FREIGHTER, shields=4))
+    hit = arena.attack("Ash", BIKE.name, 5, 6, 5)
+    assert arena.action(hit).proposed == "ionised"
+    assert "shields_hit" not in arena.view().actions[0].results
+    made = arena.do(attacks.group_attack, arena["Thug 1"], [arena["Mule"]], "", Aim(damage=34))
+    arena.do(results.accept_all, made)
+    assert [arena.action(one).result for one in made] == ["shields_hit", "ionised", "ionised"]
+
+
+@pytest.mark.parametrize(
+    ("weapon", "damage", "summary"),
+    [
+        (Weapon("Stun pistol", stun=13), {"Stun pistol, on stun": 13}, "stun 13"),
+        (
+            Weapon("Stun baton", adds_strength=True, stun=4, stun_adds_strength=True),
+            {"Strength": 5, "Stun baton, on stun": 4},
+            "stun Strength +4",
+        ),
+    ],
+)
+def test_a_weapon_that_only_stuns_knocks_out_and_leaves_no_other_on_stun(weapon, damage, summary):
+    arena = brawl(weapons=(weapon,))
+    hit = arena.attack("Ash", "Thug 1", 8, 8, 1, aim=Aim(stun=True))
+    assert (arena.terms(hit, "damage"), arena.action(hit).proposed) == (damage, "knocked_out")
+    assert attack_options.option_of(arena.state, arena.fighter("Ash")).summary() == summary
+    assert not arena.action(arena.attack("Ash", "Thug 2", weapon="unarmed")).plan.stun
+
+
+def test_the_chosen_weapon_follows_its_row_through_edits_to_the_sheet():
+    arena = brawl(weapons=(Weapon("Pistol", 9), Weapon("Rifle", 13), Weapon("Carbine", 11)))
+    ash = arena.state.character(arena.ash)
+    (_, _), (rifle_id, rifle), (carbine_id, carbine) = rows_by_id(ash.weapons).items()
+    arena.attack("Ash", "Thug 1", weapon=f"held {carbine_id}")
+    edited = rows_with_ids({rifle_id: rifle, carbine_id: replace(carbine, name="Old Faithful")})
+    arena.do(lambda act: act.put_sheet(arena.ash, replace(ash, weapons=edited)))
+    assert arena.action(arena.attack("Ash", "Thug 2")).label == "Old Faithful"
+
+
+def test_the_recap_names_the_foes_in_sight_and_those_who_fell(arena):
+    arena.suffer("Thug 2", "killed"), arena.suffer("Bo", "incapacitated")
+    arena.do(gm_overrides.set_wounds, arena[SNIPER.name], "killed")
+    arena.do(rounds.end_fight)
+    entries = reversed(arena.campaign.entries(secret_too=True, most=100).values())
+    assert [entry.text for entry in entries if entry.milestone] == [
+        "A fight begins against 3 × Thug.",
+        "Bo is incapacitated.",
+        "The fight is over. Out of it: Bo, Thug.",
+    ]
+
+
+def test_a_whole_fight_runs_with_no_web_module_loaded():
+    script = """
+import sys
+from swodes.table.fight import results, rounds
+from swodes.rules.character_rows import rows_by_id, rows_with_ids
+from tests.table.fight.arena import BIKE, SNIPER, brawl
+
+arena = brawl()
+for thug in ("Thug 1", "Thug 2", "Thug 3"):
+    arena.do(results.accept, arena.attack("Ash", thug, 5, 8, 1))
+    arena.next_round(6, 6, 6, 6, 6, 6)
+arena.do(rounds.end_fight)
+web = [name for name in sys.modules if name.startswith(("swodes.web", "starlette", "jinja2"))]
+print(arena.log(arena.player)[0], web)
+"""
+    root = Path(__file__).parents[3]
+    run = subprocess.run([sys.executable, "-c", script], cwd=root, capture_output=True, check=True)
+    assert run.stdout.strip().startswith(b"The fight is over. Out of it: 3") and run.stdout.strip().endswith(
+        b"[]"
+    )

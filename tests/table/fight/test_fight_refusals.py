@@ -4,7 +4,8 @@ import pytest
 
 from swodes import SwodesError
 from swodes.rules.combat.attack import Aim
-from swodes.table.fight import actions, encounters, gm_overrides, results, rounds
+from swodes.table.commands import powers
+from swodes.table.fight import actions, attacks, encounters, gm_overrides, results, rounds
 from tests.table.fight.arena import brawl
 
 
@@ -24,7 +25,7 @@ IMPOSSIBLE = {
     "Thug 2 is dead and cannot act": lambda a: a.attack("Thug 2", "Ash"),
     "Bo has fallen": lambda a: a.attack("Bo", "Thug 1"),
     "Thug 2 is already dead": lambda a: a.attack("Ash", "Thug 2"),
-    "no longer in the fight": lambda a: a.do(actions.attack, a["Ash"], a.gone),
+    "no longer in the fight": lambda a: a.do(attacks.attack, a["Ash"], a.gone),
     "a target other than Ash": lambda a: a.attack("Ash", "Ash"),
     "cannot use that weapon": lambda a: a.attack("Ash", "Thug 1", weapon="held 0 Bazooka"),
     "past the limit": lambda a: a.attack(
@@ -36,7 +37,7 @@ IMPOSSIBLE = {
     "must be the only action": lambda a: a.do(actions.defend, a["Ash"], parry=True, full=True),
     "can declare from 2": lambda a: a.do(actions.declare, a["Ash"], 1),
     "can do nothing for Thug 2": lambda a: a.do(actions.first_aid, a["Ash"], a["Thug 2"]),
-    "needs the Force skill sense": lambda a: a.do(actions.set_lightsaber_combat, a["Ash"], True),
+    "has not learned control": lambda a: a.do(powers.set_lightsaber_combat, a["Ash"], True),
     "not a result": lambda a: a.do(results.accept, a.shot, "destroyed"),
     "already settled": lambda a: a.do(results.accept, "nothing"),
     "That roll is over": lambda a: a.do(results.give_faces, a.shot, "roll", [8]),

@@ -5,8 +5,8 @@ import re
 import pytest
 
 from swodes import SwodesError
-from swodes.table.commands import members, rolling
-from swodes.table.fight import actions, encounters, gm_overrides, results, rounds
+from swodes.table.commands import members, powers, rolling
+from swodes.table.fight import actions, attacks, encounters, gm_overrides, results, rounds
 from tests.table.fight.arena import SNIPER, STARFIGHTER, THUG, Arena, brawl
 
 
@@ -41,7 +41,7 @@ def test_nothing_that_a_hidden_npc_does_short_of_a_hit_reaches_a_player():
         lambda: arena.do(actions.declare, sniper, 2),
         lambda: arena.do(actions.defend, sniper),
         lambda: arena.attack(SNIPER.name, "Ash", 1),
-        lambda: arena.do(actions.group_attack, arena["Thug A"], [arena["Ash"]], dice=[1, 1]),
+        lambda: arena.do(attacks.group_attack, arena["Thug A"], [arena["Ash"]], dice=[1, 1]),
         lambda: arena.do(results.force_point, sniper),
         lambda: arena.do(gm_overrides.take_cover, sniper, 2),
         lambda: arena.suffer(SNIPER.name, "wounded", "Thug A"),
@@ -55,16 +55,16 @@ def test_nothing_that_a_hidden_npc_does_short_of_a_hit_reaches_a_player():
 
 def test_a_hit_from_hiding_shows_the_player_only_their_own_roll():
     arena = brawl()
-    deed = arena.attack(SNIPER.name, "Ash")
-    arena.do(results.spend, deed, "resistance", seat=arena.player)
-    (card,) = arena.view(arena.player).cards
-    assert (card.headline, [roll.slot for roll in card.rolls], card.reaction) == (
+    action = arena.attack(SNIPER.name, "Ash")
+    arena.do(results.spend, action, "resistance", seat=arena.player)
+    (shown,) = arena.view(arena.player).actions
+    assert (shown.headline, [roll.slot for roll in shown.rolls], shown.reaction) == (
         "Ash is hit",
         ["resistance"],
         None,
     )
     told = repr(arena.sent_to_player())
-    arena.do(results.accept, deed, overrule=True)
+    arena.do(results.accept, action, overrule=True)
     told += repr(arena.sent_to_player()) + repr(arena.state.character(arena.ash))
     assert not re.search(f"Zyx|Needle|ambush|range 10|Difficulty 1|{arena[SNIPER.name]}", told)
 
@@ -88,21 +88,21 @@ def test_a_hidden_id_gets_the_same_refusal_as_an_invented_one():
     arena = brawl()
     ash, sniper, miss = arena["Ash"], arena[SNIPER.name], arena.attack(SNIPER.name, "Ash", 1)
 
-    def refusals(fighter, deed):
+    def refusals(fighter, action):
         for command, *args in (
-            (actions.attack, ash, fighter),
-            (actions.attack, fighter, ash),
+            (attacks.attack, ash, fighter),
+            (attacks.attack, fighter, ash),
             (actions.first_aid, ash, fighter),
             (actions.defend, fighter),
             (actions.declare, fighter, 2),
             (actions.set_real_dice, fighter, True),
-            (actions.set_lightsaber_combat, fighter, True),
+            (powers.set_lightsaber_combat, fighter, True),
             (gm_overrides.take_cover, fighter, 9),
             (rounds.end_turn, fighter),
             (results.force_point, fighter),
-            (results.spend, deed, "roll"),
-            (results.brace, deed),
-            (results.give_faces, deed, "roll", None),
+            (results.spend, action, "roll"),
+            (results.brace, action),
+            (results.give_faces, action, "roll", None),
         ):
             with pytest.raises(SwodesError) as refusal:
                 arena.do(command, *args, seat=arena.player)
@@ -131,7 +131,7 @@ def test_a_prepared_encounter_is_unseen():
 
 def test_a_known_npc_rolls_from_its_sheet_in_secret_while_it_hides_in_the_fight():
     arena = brawl()
-    sniper = arena.figure(SNIPER.name).fighter.member
+    sniper = arena.fighter(SNIPER.name).record.member
     arena.do(members.place_member, sniper, "known")
     before = arena.sent_to_player()
     arena.do(rolling.roll_skill, sniper, "sneak")
@@ -144,8 +144,8 @@ def test_a_known_npc_rolls_from_its_sheet_in_secret_while_it_hides_in_the_fight(
 def test_joining_the_party_does_not_give_away_a_hidden_vehicle_or_its_crew(joins, hides):
     arena = brawl()
     arena.do(encounters.board, arena[SNIPER.name], arena.add(STARFIGHTER, hidden=True)[0], True)
-    arena.do(members.place_member, arena.figure(joins).fighter.member, "party")
+    arena.do(members.place_member, arena.fighter(joins).record.member, "party")
     told = repr(arena.sent_to_player())
     assert joins in told
     assert hides not in told
-    assert not arena.figure(SNIPER.name).fighter.aboard
+    assert not arena.fighter(SNIPER.name).record.aboard

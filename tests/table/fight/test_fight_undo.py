@@ -2,6 +2,7 @@
 
 import random
 from contextlib import suppress
+from dataclasses import replace
 
 import pytest
 from hypothesis import settings
@@ -11,52 +12,69 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, 
 from swodes import SwodesError
 from swodes.rules.combat import wounds
 from swodes.rules.combat.attack import Aim
-from swodes.rules.combat.weapons import RANGES
-from swodes.table.commands import members
-from swodes.table.fight import actions, encounters, gm_overrides, hazards, results, roster, rounds
+from swodes.rules.weapons import RANGES
+from swodes.table.commands import members, powers
+from swodes.table.fight import actions, attacks, encounters, gm_overrides, results, roster, rounds
 from swodes.table.fight.controls import controls_of
 from swodes.table.fight.records import FightAction
 from swodes.table.integrity import broken_references
+from swodes.table.records.powers import PowerUse
+from swodes.table.records.rolls import Entry
 from swodes.table.records.seats import GM
 from swodes.table.views.visibility import view_of
-from tests.table.fight.arena import FREIGHTER, SNIPER, STARFIGHTER, brawl
+from tests.table.fight.arena import FREIGHTER, GRENADE_KEY, JEDI, POWER_IDS, SNIPER, STARFIGHTER, THUG, brawl
 
 
 def any_action(arena, rng):
     """A command with its arguments. Most are possible, and some are not."""
-    everyone = [figure.id for figure in roster.on_stage(arena.state)]
+    everyone = [fighter.id for fighter in roster.current_fighters(arena.state)]
     # The sniper stays hidden throughout, so that its name is a secret to look for.
-    others = [figure.id for figure in roster.on_stage(arena.state) if figure.name != SNIPER.name] or ["none"]
+    others = [
+        fighter.id for fighter in roster.current_fighters(arena.state) if "Zyx" not in fighter.name
+    ] or ["none"]
     one, two, flag = rng.choice(everyone), rng.choice(everyone), rng.random() < 0.5
-    deeds = arena.state.all(FightAction)
-    deed = rng.choice([key for key, deed in deeds.items() if deed.open] or list(deeds) or ["none"])
+    fight_actions = arena.state.all(FightAction)
+    action = rng.choice(
+        [key for key, action in fight_actions.items() if action.open] or list(fight_actions) or ["none"]
+    )
     slot, aim = (
         rng.choice(["roll", "damage", "resistance"]),
         Aim(rng.choice(list(RANGES)), rng.random() < 0.1),
     )
+    use = rng.choice(list(arena.state.all(PowerUse)) or ["none"])
     common = [
-        (actions.attack, one, two, "", aim),
+        (attacks.attack, one, two, "", aim),
         (actions.defend, one),
-        (results.give_faces, deed, slot, [rng.randrange(10)] if flag else None),
-        (results.spend, deed, slot),
-        (results.accept, deed),
-        (results.accept_all, list(deeds)),
+        (results.give_faces, action, slot, [rng.randrange(10)] if flag else None),
+        (results.spend, action, slot),
+        (results.accept, action),
+        (results.accept_all, list(fight_actions)),
         (rounds.next_round, arena.view().round or 0),
     ]
     rare = [
-        (actions.group_attack, one, [two], "", aim),
-        (hazards.harm, [one, two], "physical", 6),
+        (attacks.group_attack, one, [two], "", aim),
+        (attacks.blast, one, {two: 0, rng.choice(everyone): 1}, GRENADE_KEY),
+        (powers.use_power, one, rng.choice(POWER_IDS)),
+        (powers.use_power, one, rng.choice(POWER_IDS)),
+        (powers.set_lightsaber_combat, one, flag),
+        (powers.set_difficulty, use, rng.randrange(2), rng.choice([5, 30])),
+        (powers.give_faces, use, rng.randrange(2), None),
+        (powers.spend, use, rng.randrange(2)),
+        (powers.rule, use, flag),
+        (powers.dismiss, use),
+        (powers.keep_up, one, rng.choice(POWER_IDS)),
+        (attacks.harm, [one, two], "physical", 6),
         (actions.declare, one, rng.randrange(4)),
         (actions.first_aid, one, two),
         (actions.set_real_dice, one, flag),
         (results.force_point, one),
-        (results.brace, deed),
-        (results.accept, deed, rng.choice(["none", "stunned", "mortally_wounded", "ionised"])),
-        (results.rule_a_hit, deed),
+        (results.brace, action),
+        (results.accept, action, rng.choice(["none", "stunned", "mortally_wounded", "ionised"])),
+        (results.rule_a_hit, action),
         (rounds.end_turn, one),
         (rounds.end_fight,),
         (rounds.pass_a_round,),
-        (rounds.add_fighters, arena.encounter, roster.listed(arena.state, one).fighter.member, 2, True),
+        (rounds.add_fighters, arena.encounter, roster.get(arena.state, one).record.member, 2, True),
         (encounters.remove_fighter, one),
         (encounters.board, one, two, flag),
         (gm_overrides.set_wounds, one, rng.choice(wounds.STATES)),
@@ -65,18 +83,20 @@ def any_action(arena, rng):
         (gm_overrides.reset_turn, one),
     ]
     other = roster.find(arena.state, rng.choice(others))
-    if other and SNIPER.name not in other.name and not other.vehicle and not other.fighter.aboard:
+    if other and "Zyx" not in other.name and not other.is_vehicle and not other.record.aboard:
         rare.append((encounters.set_hidden, other.id, flag))
-    if other and SNIPER.name not in other.name:
-        rare.append((members.place_member, other.fighter.member, rng.choice(["party", "known", "hidden"])))
-        rare.append((members.remove_member, other.fighter.member))
+    if other and "Zyx" not in other.name:
+        rare.append((members.place_member, other.record.member, rng.choice(["party", "known", "hidden"])))
+        rare.append((members.remove_member, other.record.member))
     return rng.choice(common * 3 + rare)
 
 
 class AnyFight(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
-        self.arena = arena = brawl()
+        self.arena = arena = brawl(**JEDI)
+        arena.add(replace(SNIPER, name="Zyx the seer", **JEDI), hidden=True)
+        arena.add(replace(THUG, name="Adept", **JEDI), 2)
         arena.do(encounters.board, arena["Bo"], arena.add(FREIGHTER, in_party=True)[0], True)
         arena.add(STARFIGHTER, 2)
         self.campaign, self.past = arena.campaign, []
@@ -85,7 +105,7 @@ class AnyFight(RuleBasedStateMachine):
     def act(self, seed):
         self.campaign.rng = rng = random.Random(seed)
         for _ in range(4):
-            if not roster.on_stage(self.arena.state):
+            if not roster.current_fighters(self.arena.state):
                 return
             before, last = self.campaign.snapshot(), self.campaign.last_action().number
             try:
@@ -109,7 +129,24 @@ class AnyFight(RuleBasedStateMachine):
         assert "Zyx" not in repr(self.arena.sent_to_player())
         assert not list(broken_references(state))
         if turn := self.arena.view().turn:
-            assert not controls_of(state, roster.listed(state, turn)).hindrance
+            assert not controls_of(state, roster.get(state, turn)).cannot_act
+
+    @invariant()
+    def the_log_awaits_the_gm_only_for_what_is_still_open(self):
+        log = self.campaign.snapshot()[Entry.KIND]
+        awaiting = {key for key, entry in log.items() if "if the GM accepts" in entry.get("text", "")}
+        actions = self.arena.state.all(FightAction).values()
+        assert awaiting == {action.entry for action in actions if action.open and action.proposed}
+
+    @invariant()
+    def the_dead_are_asked_nothing_and_shared_dice_agree(self):
+        dice = {}
+        for action in self.arena.state.all(FightAction).values():
+            if action.open and action.plan:
+                assert not roster.get(self.arena.state, action.target).combatant.gone
+            for slot, roll in action.rolls.items():
+                if action.shared_dice(slot) and not action.result:
+                    assert dice.setdefault((action.shared_dice(slot), slot), roll.faces) == roll.faces
 
     def teardown(self):
         assert self.campaign.replayed() == self.campaign.snapshot()
@@ -131,7 +168,7 @@ def test_undoing_and_redoing_in_any_order_leaves_a_fight_that_can_be_played(seed
     for _ in range(150):
         event = rng.choice(campaign.history(rng.choice([4, 40])))
         with suppress(SwodesError):
-            if rng.random() < 0.6 and roster.on_stage(arena.state):
+            if rng.random() < 0.6 and roster.current_fighters(arena.state):
                 campaign.do(GM, None, *any_action(arena, rng))
             elif event.status == "undone":
                 campaign.redo(GM, None, event.number)

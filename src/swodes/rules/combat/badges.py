@@ -7,12 +7,17 @@ from swodes.rules.combat.terms import penalty, total
 from swodes.rules.combat.vehicles import Damage, maneuverability_left, shields_left
 
 
-def condition_labels(who: Combatant, actions: int = 1) -> list[str]:
-    """The gravest first. Costs do not add up one by one (-4 and -4 make -7), so several get one number."""
-    hurt, damage, effects = who.condition.wounds, who.condition.damage, who.condition.effects
-    if who.gone:
-        return ["Destroyed" if isinstance(who.sheet, Vehicle) else "Killed"]
-    cost = 0 if who.out else total(penalty(who.condition, actions))
+def condition_labels(combatant: Combatant, actions: int = 1) -> list[str]:
+    """The labels, gravest first. Penalties do not add up (-4 and -4 make -7), so several get one total."""
+    hurt, damage, effects = (
+        combatant.condition.wounds,
+        combatant.condition.damage,
+        combatant.condition.effects,
+    )
+    if combatant.gone:
+        return ["Destroyed" if isinstance(combatant.sheet, Vehicle) else "Killed"]
+    cost = 0 if combatant.out else total(penalty(combatant.condition, actions))
+    actions += combatant.condition.upkeep
     causes = bool(hurt.penalty_dice) + sum(bool(effect.dice) for effect in effects) + (actions > 1)
     sole = f" {cost:+}" if cost and causes == 1 else ""
     words = []
@@ -26,17 +31,18 @@ def condition_labels(who: Combatant, actions: int = 1) -> list[str]:
     for effect in effects:
         lasts = "this round" if effect.rounds == 1 else f"{effect.rounds} rounds"
         words.append(f"{effect.label}{sole if effect.dice else ''}, {lasts}")
-    if actions > 1 and not who.out:
+    words += [f"{power.name} kept up" for power in combatant.condition.powers]
+    if actions > 1 and not combatant.out:
         words.append(f"{actions} actions{sole}")
     if cost and not sole:
         words.append(f"{cost:+} to rolls")
     if hurt.stuns:
         words.append("1 stun" if hurt.stuns == 1 else f"{hurt.stuns} stuns")
-    if isinstance(who.sheet, Vehicle):
+    if isinstance(combatant.sheet, Vehicle):
         if damage.shield_dice_lost:
-            words.append(shields_text(who.sheet, damage).capitalize())
+            words.append(shields_text(combatant.sheet, damage).capitalize())
         if damage.maneuver_dice_lost:
-            words.append(f"Maneuverability at {maneuverability_left(who.sheet, damage):+}")
+            words.append(f"Maneuverability at {maneuverability_left(combatant.sheet, damage):+}")
     return words + [f"{weapon} out" for weapon in damage.weapons_out]
 
 

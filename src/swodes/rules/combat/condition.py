@@ -1,4 +1,4 @@
-"""A person or vehicle as it stands in a fight, and what a hit or a round does to it."""
+"""The condition of a person or vehicle, and what a hit or a round does to it."""
 
 from dataclasses import dataclass, replace
 
@@ -6,6 +6,7 @@ from swodes.rules.character import Character, Vehicle
 from swodes.rules.combat import vehicles, wounds
 from swodes.rules.combat.vehicles import Damage
 from swodes.rules.combat.wounds import Wounds
+from swodes.rules.powers import is_lightsaber_combat
 
 ORDINARY_LEVEL = 2  # 2D: an untrained person
 
@@ -23,12 +24,32 @@ class Effect:
     rounds: int
 
 
+@dataclass(frozen=True, slots=True)
+class KeptPower:
+    """A Force power that is kept up. Each of its skills counts as an action every round."""
+
+    name: str
+    actions: int
+    paid: bool = False  # its rolls were made this round, and have been counted as actions already
+    secret: bool = False  # the players did not see it go up
+
+
 @dataclass(frozen=True)
 class Condition:
     wounds: Wounds = UNHURT
     damage: Damage = UNDAMAGED
     effects: tuple[Effect, ...] = ()
     note: str = ""  # what the GM read from the base game's own tables
+    powers: tuple[KeptPower, ...] = ()
+
+    @property
+    def harmed(self) -> bool:
+        return bool(self.effects) or self.wounds != UNHURT or self.damage != UNDAMAGED
+
+    @property
+    def upkeep(self) -> int:
+        """How many actions the kept-up powers add to this round."""
+        return sum(power.actions for power in self.powers if not power.paid)
 
 
 @dataclass(frozen=True)
@@ -36,16 +57,20 @@ class Combatant:
     sheet: Character | Vehicle
     condition: Condition = Condition()
     force_point: bool = False
-    lightsaber_combat: bool = False
     crew_level: int | None = None  # of a vehicle's own crew, in place of the skills on its sheet
 
     @property
     def out(self) -> str | None:
-        """What keeps it from acting, if anything does."""
+        """The state that keeps it from acting, or None."""
         return "destroyed" if self.condition.damage.state == "destroyed" else self.condition.wounds.out
 
     @property
+    def lightsaber_combat(self) -> bool:
+        return any(is_lightsaber_combat(power.name) for power in self.condition.powers)
+
+    @property
     def gone(self) -> bool:
+        """Whether it is dead or destroyed."""
         return self.out in ("killed", "destroyed")
 
     @property
@@ -56,6 +81,7 @@ class Combatant:
 
 
 def after_result(target: Combatant, result: str) -> Condition:
+    """The target's condition after a hit or first aid. A stun or worse drops its kept-up powers."""
     sheet, condition = target.sheet, target.condition
     if isinstance(sheet, Vehicle):
         effect = "Ionised" if vehicles.ionises(sheet, condition.damage, result) else None
@@ -66,21 +92,29 @@ def after_result(target: Combatant, result: str) -> Condition:
         effect = "Stunned" if result == "stunned" else None
         strength = sheet.statistics.get("strength", ORDINARY_LEVEL)
         condition = replace(condition, wounds=wounds.after_hit(condition.wounds, result, strength))
+        if result != "none":
+            condition = replace(condition, powers=())
     if effect:
         return replace(condition, effects=(*condition.effects, Effect(effect, -1, _THIS_ROUND_AND_NEXT)))
     return condition
 
 
 def with_wounds(condition: Condition, hurt: Wounds) -> Condition:
-    """Stuns that are cleared take their penalty with them."""
+    """Set the wounds. Cleared stuns lose their penalty, and any new harm drops the kept-up powers."""
     kept = tuple(effect for effect in condition.effects if hurt.stuns or effect.label != "Stunned")
-    return replace(condition, wounds=hurt, effects=kept)
+    powers = () if hurt.worse_than(condition.wounds) else condition.powers
+    return replace(condition, wounds=hurt, effects=kept, powers=powers)
+
+
+def with_upkeep_due(condition: Condition) -> Condition:
+    """The condition with every kept-up power costing its actions again."""
+    return replace(condition, powers=tuple(replace(power, paid=False) for power in condition.powers))
 
 
 def after_round(condition: Condition) -> Condition:
     hurt = condition.wounds
     return replace(
-        condition,
+        with_upkeep_due(condition),
         wounds=replace(hurt, rounds_dying=hurt.rounds_dying + hurt.dying),
         effects=tuple(replace(one, rounds=one.rounds - 1) for one in condition.effects if one.rounds > 1),
     )

@@ -1,4 +1,4 @@
-"""From the margin of damage over resistance to a result, and the exact chance of each."""
+"""The result of each margin of damage over resistance, and its exact chance."""
 
 from collections.abc import Callable, Mapping
 from fractions import Fraction
@@ -7,10 +7,11 @@ from itertools import pairwise
 from swodes.rules.house import DAMAGE_MARGINS
 from swodes.rules.odds import lead_at_least
 
-# The same steps of margin, as they fall on each kind of target.
+# The same steps of margin, for each kind of target.
 WOUNDS = ("none", *DAMAGE_MARGINS)
 STUN_RESULTS = ("none", "stunned", *["knocked_out"] * 4)
 VEHICLE_RESULTS = ("none", "shields_hit", "light_damage", "heavy_damage", "severe_damage", "destroyed")
+UNSHIELDED_RESULTS = ("none", "ionised", *VEHICLE_RESULTS[2:])
 
 
 def result_of(
@@ -34,7 +35,7 @@ def result_odds(
 def odds_by_step(
     at_least: Callable[[int], Fraction], results: tuple[str, ...], margins: Mapping[str, int]
 ) -> dict[str, Fraction]:
-    """Share out the chances, given the chance of any margin or more."""
+    """The chance of each result, given the chance of reaching any margin."""
     odds = dict.fromkeys(results, Fraction(0))
     reached = [Fraction(1), *map(at_least, margins.values()), Fraction(0)]
     for result, (this, worse) in zip(results, pairwise(reached), strict=True):

@@ -31,7 +31,8 @@ def unless_zero(label: str, value: int) -> Terms:
 
 
 def penalty(condition: Condition, actions: int = 1, vehicle: Condition | None = None) -> Terms:
-    """Wounds, stuns and extra actions are added up in dice and converted once."""
+    """The one term for wounds, effects, extra actions and kept-up powers: added in dice, converted once."""
+    actions += condition.upkeep
     effects = condition.effects + (vehicle.effects if vehicle else ())
     causes = [(result_name(condition.wounds.state), -condition.wounds.penalty_dice)]
     causes += [(effect.label.lower(), effect.dice) for effect in effects]
@@ -41,62 +42,78 @@ def penalty(condition: Condition, actions: int = 1, vehicle: Condition | None = 
     return (Term(titled(label), DiceCode(abs(dice), negative=dice < 0).bonus),) if label else ()
 
 
-def skill_terms(who: Combatant, skill: str, fallback: str | None = None, added: Sequence[str] = ()) -> Terms:
+def skill_terms(
+    combatant: Combatant, skill: str, fallback: str | None = None, added: Sequence[str] = ()
+) -> Terms:
     """The level with its gear, armour and Force Point, and any skills added to it."""
-    if isinstance(who.sheet, Vehicle):
-        return (_crew_level(who, who.sheet, skill),)
-    found = check(who.sheet, skill, force_point=who.force_point, fallback=fallback)
+    if isinstance(combatant.sheet, Vehicle):
+        return (_crew_level(combatant, combatant.sheet, skill),)
+    found = check(combatant.sheet, skill, force_point=combatant.force_point, fallback=fallback)
     terms = (Term(found.label, found.level), *found.terms)
     counted = {canonical(found.name), *(canonical(term.label) for term in found.terms)}
     for name in added:
         if canonical(name) not in counted:
             counted.add(canonical(name))
-            terms += added_skill(who, name)
+            terms += added_skill(combatant, name)
     return terms
 
 
-def added_skill(who: Combatant, name: str) -> Terms:
-    """A level that joins another roll counts as L + 5, since the 5 comes off only once."""
-    skill = find_skill(who.sheet, name) if isinstance(who.sheet, Character) else None
+def added_skill(combatant: Combatant, name: str) -> Terms:
+    """The term of a skill that joins another roll: L + 5, since the 5 comes off only once."""
+    skill = find_skill(combatant.sheet, name) if isinstance(combatant.sheet, Character) else None
     if skill is None:
-        raise SwodesError(f"{who.sheet.name} has no skill {quoted(name)} to add.")
+        raise SwodesError(f"{combatant.sheet.name} has no skill {quoted(name)} to add.")
     value, label = skill.level + LEVEL_OFFSET, titled(skill.name)
-    return (Term(f"{label} (Force Point)", 2 * value) if who.force_point else Term(label, value),)
+    return (Term(f"{label} (Force Point)", 2 * value) if combatant.force_point else Term(label, value),)
 
 
-def lightsaber_skills(who: Combatant, name: str) -> tuple[str, ...]:
-    """Lightsaber combat adds sense to attack and parry, and control to damage."""
-    known = isinstance(who.sheet, Character) and who.lightsaber_combat and find_skill(who.sheet, name)
-    return (name,) if known else ()
+def lightsaber_skills(combatant: Combatant, name: str) -> tuple[str, ...]:
+    """The named Force skill, if the combatant has it and lightsaber combat is up; or else nothing."""
+    sheet = combatant.sheet
+    return (
+        (name,)
+        if combatant.lightsaber_combat and isinstance(sheet, Character) and find_skill(sheet, name)
+        else ()
+    )
 
 
-def initiative_terms(who: Combatant) -> Terms:
-    if isinstance(who.sheet, Character) and "perception" not in who.sheet.statistics:
-        return (Term("No Perception: ordinary", ORDINARY_LEVEL), *penalty(who.condition))
-    return skill_terms(who, "perception") + penalty(who.condition)
+def control_bonus(combatant: Combatant, actions: int) -> int:
+    """The most that lightsaber combat adds to damage: control, less the round's action penalty."""
+    if not lightsaber_skills(combatant, "control"):
+        return 0
+    for_actions = penalty(Condition(powers=combatant.condition.powers), actions)
+    return max(0, total(added_skill(combatant, "control") + for_actions))
 
 
-def defence_terms(who: Combatant, skill: str, actions: int) -> Terms:
-    added = lightsaber_skills(who, "sense") if skill == "lightsaber" else ()
-    return skill_terms(who, skill, added=added) + penalty(who.condition, actions)
+def initiative_terms(combatant: Combatant) -> Terms:
+    """Perception with its wounds. It is no action, so kept-up powers cost it nothing."""
+    harm = penalty(replace(combatant.condition, powers=()))
+    if isinstance(combatant.sheet, Character) and "perception" not in combatant.sheet.statistics:
+        return (Term("No Perception: ordinary", ORDINARY_LEVEL), *harm)
+    return skill_terms(combatant, "perception") + harm
 
 
-def evasion_terms(pilot: Combatant, craft: Combatant, actions: int) -> Terms:
-    """A vehicle's dodge. One flown by its own crew is its own pilot."""
-    assert isinstance(craft.sheet, Vehicle)
-    skill = craft.sheet.skill or _PILOTING.get(craft.scale, "repulsorlift operation")
+def defence_terms(combatant: Combatant, skill: str, actions: int) -> Terms:
+    added = lightsaber_skills(combatant, "sense") if skill == "lightsaber" else ()
+    return skill_terms(combatant, skill, added=added) + penalty(combatant.condition, actions)
+
+
+def evasion_terms(pilot: Combatant, vehicle: Combatant, actions: int) -> Terms:
+    """The terms of a vehicle's dodge. One flown by its own crew is its own pilot."""
+    assert isinstance(vehicle.sheet, Vehicle)
+    skill = vehicle.sheet.skill or _PILOTING.get(vehicle.scale, "repulsorlift operation")
     skill = specialised(
-        pilot.sheet, skill, f"{craft.sheet.name} {craft.sheet.type} {skill.partition(':')[2]}"
+        pilot.sheet, skill, f"{vehicle.sheet.name} {vehicle.sheet.type} {skill.partition(':')[2]}"
     )
     return (
         *skill_terms(pilot, skill, "mechanical"),
-        *unless_zero("Maneuverability", maneuverability_left(craft.sheet, craft.condition.damage)),
-        *penalty(pilot.condition, actions, None if pilot is craft else craft.condition),
+        *unless_zero("Maneuverability", maneuverability_left(vehicle.sheet, vehicle.condition.damage)),
+        *penalty(pilot.condition, actions, None if pilot is vehicle else vehicle.condition),
     )
 
 
 def resistance_terms(target: Combatant, damage_type: str) -> Terms:
-    """Neither wounds nor extra actions touch this roll."""
+    """Strength and armour, or hull and shields. Neither wounds nor extra actions count."""
     sheet = target.sheet
     if isinstance(sheet, Vehicle):
         if sheet.hull is None:
@@ -107,19 +124,19 @@ def resistance_terms(target: Combatant, damage_type: str) -> Terms:
         )
     worn = (
         Term(piece.name, piece.energy if damage_type == "energy" else piece.physical)
-        for piece in sheet.armour
+        for piece in sheet.worn_armour
     )
     return (*skill_terms(target, "strength"), *(term for term in worn if term.value))
 
 
-def _crew_level(who: Combatant, vehicle: Vehicle, skill: str) -> Term:
-    if who.crew_level is not None:
-        return Term("Crew", who.crew_level)
+def _crew_level(combatant: Combatant, vehicle: Vehicle, skill: str) -> Term:
+    if combatant.crew_level is not None:
+        return Term("Crew", combatant.crew_level)
     crew = Character(vehicle.name, {}, vehicle.crew_skills)
     parent = canonical(skill).partition(":")[0]
     # A stat block often gives only the specialisation, or only the skill above it.
-    kin = [
+    related = [
         replace(one, name=parent) for one in crew.skills if canonical(one.name).partition(":")[0] == parent
     ]
-    found = find_skill(crew, skill) or next(iter(kin), None)
+    found = find_skill(crew, skill) or next(iter(related), None)
     return Term(f"Crew's {found.name}", found.level) if found else Term("Ordinary crew", ORDINARY_LEVEL)

@@ -20,6 +20,8 @@ _ADDS_UP = {
     ("severe_damage", "heavy_damage"): "destroyed",
     ("severe_damage", "severe_damage"): "destroyed",
 }
+_PART_COVER = re.compile(r"\d ?/ ?\d|[¼½¾]|half|quarter|none")
+_OPEN_KINDS = re.compile(r"bike|swoop|skiff|\bsled|\bopen\b")
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,16 +62,24 @@ def scale_named(text: str) -> str | None:
 
 
 def scale_bonus(smaller: str, larger: str) -> int:
-    """The difference in dice, converted once. It is 0 unless the first really is the smaller."""
+    """The difference of two scales in dice, converted once. It is 0 unless the first is the smaller."""
     return DiceCode(max(0, SCALE_DICE[larger] - SCALE_DICE[smaller])).bonus
 
 
 def likely_scale(vehicle: Vehicle) -> str:
-    """For a sheet that names none: what its pilot's skill suggests."""
+    """The scale that its piloting skill suggests, for a sheet that names none."""
     skill = vehicle.skill.lower()
     if re.search("capital|walker", skill):
         return "capital" if "capital" in skill else "walker"
     return "starfighter" if re.search("star|space", skill) or (not skill and vehicle.shields) else "speeder"
+
+
+def is_open(vehicle: Vehicle) -> bool:
+    """Whether its riders can be shot at: its cover is less than full or, with none given, it is a bike."""
+    cover = next((text for name, text in vehicle.details.items() if name.lower() == "cover"), "").lower()
+    if cover:
+        return bool(_PART_COVER.search(cover)) or "full" not in cover
+    return bool(_OPEN_KINDS.search(f"{vehicle.name} {vehicle.type} {vehicle.skill}".lower()))
 
 
 def _stepped_down(bonus: int, dice_lost: int, source: str = "") -> int:

@@ -47,13 +47,21 @@ class Wounds:
 
     @property
     def out(self) -> str | None:
-        """What keeps this person from acting, if anything does."""
+        """The state that keeps this person from acting, or None."""
         if STATES.index(self.state) >= STATES.index("incapacitated"):
             return self.state
         return "knocked_out" if self.knocked_out else None
 
+    def worse_than(self, other: "Wounds") -> bool:
+        return (
+            STATES.index(self.state) > STATES.index(other.state)
+            or self.stuns > other.stuns
+            or self.knocked_out > other.knocked_out
+        )
+
 
 def stun_limit(strength: int) -> int:
+    """How many stuns knock out a person of this Strength."""
     return max(1, dice_in_level(strength))
 
 
@@ -70,12 +78,12 @@ def after_hit(wounds: Wounds, result: str, strength: int) -> Wounds:
 
 
 def in_state(wounds: Wounds, state: str) -> Wounds:
-    """A change of state starts the count towards death afresh."""
+    """Set the state. A change restarts the count towards death."""
     return wounds if state == wounds.state else replace(wounds, state=state, stable=False, rounds_dying=0)
 
 
 def dies(amount: int, rounds_elapsed: int) -> bool:
-    """The death roll, a 2D amount."""
+    """Whether the death roll, a 2D amount, kills."""
     return amount < rounds_elapsed
 
 
@@ -87,7 +95,7 @@ def first_aid_difficulty(wounds: Wounds) -> str | None:
 
 
 def first_aid_result(wounds: Wounds, total: int, difficulties: Mapping[str, int] = DIFFICULTIES) -> str:
-    """A roll too low to heal the dying may still stabilise them."""
+    """The result of a first aid roll. One too low to heal the dying may still stabilise them."""
     name = first_aid_difficulty(wounds)
     if name and total >= difficulties[name]:
         return "healed"

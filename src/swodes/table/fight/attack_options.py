@@ -1,12 +1,15 @@
 """What a fighter can attack and defend with, its vehicle included."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
+from swodes.rules import weapons
 from swodes.rules.character import Character, Weapon
-from swodes.rules.combat import terms, weapons
+from swodes.rules.character_rows import rows_by_id
+from swodes.rules.combat import terms
 from swodes.rules.combat.attack import Aim, Plan, plan
 from swodes.rules.combat.terms import Terms
-from swodes.rules.errors import SwodesError
+from swodes.rules.errors import OutOfDate, SwodesError
 from swodes.table.fight import roster
 from swodes.table.fight.roster import FighterState
 from swodes.table.state import State
@@ -14,94 +17,133 @@ from swodes.table.state import State
 
 @dataclass(frozen=True)
 class AttackOption:
-    key: str  # holds the name too, so that an edited sheet cannot swap the weapon unnoticed
+    """A weapon that a fighter can attack with."""
+
+    key: str  # from its row's identity, so that it follows the weapon through edits to the sheet
     weapon: Weapon
     mounted: bool = False
+    old_key: str = ""  # its place and name, by which version 1 knew it
 
     @property
     def close(self) -> bool:
         return not self.mounted and weapons.is_close(self.weapon)
 
     @property
-    def summary(self) -> str:
+    def has_stun_setting(self) -> bool:
+        return not (self.mounted or self.weapon.stun_only)
+
+    @property
+    def zones(self) -> tuple[int, ...]:
+        """The damage level of each zone of its blast."""
         weapon = self.weapon
-        if weapon.adds_strength:
-            return f"Strength {weapon.damage:+}" if weapon.damage else "Strength"
-        levels = weapon.blast or ([] if weapon.damage is None else [weapon.damage])
-        if levels:
-            return f"damage {'/'.join(map(str, levels))}"
-        return "no damage given" if weapon.stun is None else f"stun {weapon.stun}"
+        innermost = weapon.stun if weapon.stun_only else weapon.damage
+        return (innermost, *weapon.blast[1:]) if weapon.blast and innermost is not None else weapon.blast
+
+    def summary(self, stun: bool = False) -> str:
+        """Its damage in a few words, such as "damage 13" or "stun Strength +4"."""
+        weapon = self.weapon
+        word = "stun" if weapon.stun_only or (stun and self.has_stun_setting) else "damage"
+        own_stun = word == "stun" and weapon.stun is not None
+        level = weapon.stun if own_stun else weapon.damage
+        if self.zones:
+            return f"{word} {'/'.join(map(str, self.zones))}"
+        if weapon.stun_adds_strength if own_stun else weapon.adds_strength:
+            return f"{word} Strength {level:+}" if level else f"{word} Strength"
+        return "no damage given" if level is None else f"{word} {level}"
 
 
-def arms_of(state: State, figure: FighterState) -> list[AttackOption]:
-    """The likeliest first: the vehicle's guns, then what shoots, what strikes and what explodes."""
-    arms = []
-    craft, sheet = roster.craft_of(state, figure), figure.who.sheet
-    if craft and not craft.who.out:
-        arms += [
-            AttackOption(f"mounted {place} {weapon.name}", weapon, mounted=True)
-            for place, weapon in enumerate(craft.who.sheet.weapons)
-            if weapon.name not in craft.who.condition.damage.weapons_out
-        ]
+def options_of(state: State, fighter: FighterState) -> list[AttackOption]:
+    """The fighter's weapons, likeliest first: its vehicle's guns, then ranged, close and blast weapons."""
+    options = []
+    vehicle, sheet = roster.vehicle_of(state, fighter), fighter.combatant.sheet
+    if vehicle and not vehicle.combatant.out:
+        out = vehicle.combatant.condition.damage.weapons_out
+        options += [one for one in _list(vehicle.combatant.sheet.weapons, True) if one.weapon.name not in out]
     if isinstance(sheet, Character):
-        held = [
-            AttackOption(f"held {place} {weapon.name}", weapon) for place, weapon in enumerate(sheet.weapons)
-        ]
+        held = _list(sheet.weapons, False)
         held.sort(
-            key=lambda arm: (bool(arm.weapon.blast), arm.close and not weapons.is_lightsaber(arm.weapon))
+            key=lambda one: (bool(one.weapon.blast), one.close and not weapons.is_lightsaber(one.weapon))
         )
-        arms += [*held, AttackOption("unarmed", weapons.UNARMED)]
-    return arms
+        options += [*held, AttackOption("unarmed", weapons.UNARMED)]
+    return options
 
 
-def arm_of(state: State, figure: FighterState, key: str = "") -> AttackOption:
-    """With no key: the one that it used last, or else its likeliest."""
-    arms = {arm.key: arm for arm in arms_of(state, figure)}
-    if not arms:
-        raise SwodesError(f"{figure.name} has no working weapon.")
-    if key and key not in arms:
-        raise SwodesError(f"{figure.name} cannot use that weapon now. Choose another.")
-    return arms.get(key or figure.fighter.weapon) or next(iter(arms.values()))
+def _list(carried: tuple[Weapon, ...], mounted: bool) -> list[AttackOption]:
+    kind = "mounted" if mounted else "held"
+    return [
+        AttackOption(f"{kind} {row_id}", weapon, mounted, f"{kind} {place} {weapon.name}")
+        for place, (row_id, weapon) in enumerate(rows_by_id(carried).items())
+    ]
 
 
-def usual_aim(figure: FighterState) -> Aim:
-    return Aim(figure.fighter.range, figure.fighter.stun)
+def find_option(options: Iterable[AttackOption], key: str) -> AttackOption | None:
+    return next((option for option in options if key and key in (option.key, option.old_key)), None)
+
+
+def option_of(state: State, fighter: FighterState, key: str = "") -> AttackOption:
+    """The weapon with this key; with no key, the one that the fighter used last, or else its likeliest."""
+    options = options_of(state, fighter)
+    if not options:
+        raise SwodesError(f"{fighter.name} has no working weapon.")
+    found = find_option(options, key or fighter.record.weapon)
+    if key and not found:
+        raise OutOfDate(f"{fighter.name} cannot use that weapon now. Choose another.")
+    return found or options[0]
+
+
+def usual_aim(fighter: FighterState, option: AttackOption) -> Aim:
+    """The range of the fighter's last attack, and its stun setting if that was made with this weapon."""
+    record = fighter.record
+    return Aim(record.range, record.stun and record.weapon in (option.key, option.old_key))
+
+
+def require_target(target: FighterState) -> None:
+    if target.combatant.gone:
+        raise SwodesError(f"{target.name} is already {'destroyed' if target.is_vehicle else 'dead'}.")
 
 
 def plan_attack(
     state: State,
     attacker: FighterState,
-    arm: AttackOption,
+    option: AttackOption,
     target: FighterState,
     aim: Aim,
     free: bool = False,
 ) -> Plan:
-    craft = roster.craft_of(state, attacker) if arm.mounted else None
-    if target.who.gone:
-        raise SwodesError(f"{target.name} is already {'destroyed' if target.vehicle else 'dead'}.")
-    if target.id == attacker.id or (craft and target.id == craft.id):
+    vehicle = roster.vehicle_of(state, attacker) if option.mounted else None
+    require_target(target)
+    if target.id == attacker.id or (vehicle and target.id == vehicle.id):
         raise SwodesError(f"Choose a target other than {target.name}.")
     return plan(
-        attacker.who,
-        arm.weapon,
-        target.who,
+        attacker.combatant,
+        option.weapon,
+        target.combatant,
         state.rules,
         aim,
-        mount=craft.who if craft else None,
+        mount=vehicle.combatant if vehicle else None,
         actions=max(attacker.turn.declared, attacker.turn.used) if free else attacker.turn.actions,
-        cover_dice=target.fighter.cover_dice,
+        cover_dice=target.record.cover_dice,
     )
 
 
-def guard(state: State, figure: FighterState, parry: bool) -> tuple[FighterState, str, Terms]:
-    """Whom its dodge or parry protects, the skill, and the terms. A pilot dodges for the vehicle."""
-    craft, sheet, actions = roster.craft_of(state, figure), figure.who.sheet, figure.turn.actions
+def can_deflect(fighter: FighterState) -> bool:
+    """Whether its parry also stops shots."""
+    sheet = fighter.combatant.sheet
+    return bool(terms.lightsaber_skills(fighter.combatant, "sense")) and any(
+        map(weapons.is_lightsaber, sheet.weapons)
+    )
+
+
+def defence_of(state: State, fighter: FighterState, parry: bool) -> tuple[FighterState, Terms]:
+    """Whom its dodge or parry protects, and the terms of the roll. A pilot dodges for the vehicle."""
+    vehicle, sheet, actions = roster.vehicle_of(state, fighter), fighter.combatant.sheet, fighter.turn.actions
     if parry:
         if not isinstance(sheet, Character):
             raise SwodesError("A vehicle cannot parry.")
-        ways = {skill: terms.defence_terms(figure.who, skill, actions) for skill in weapons.parries(sheet)}
-        best = max(ways, key=lambda skill: terms.total(ways[skill]))
-        return figure, best, ways[best]
-    if craft and not craft.who.out and (figure.vehicle or figure.fighter.pilot):
-        return craft, "piloting", terms.evasion_terms(figure.who, craft.who, actions)
-    return figure, "dodge", terms.defence_terms(figure.who, "dodge", actions)
+        skills = ["lightsaber"] if can_deflect(fighter) else weapons.parries(sheet)
+        return fighter, max(
+            (terms.defence_terms(fighter.combatant, skill, actions) for skill in skills), key=terms.total
+        )
+    if vehicle and not vehicle.combatant.out and (fighter.is_vehicle or fighter.record.pilot):
+        return vehicle, terms.evasion_terms(fighter.combatant, vehicle.combatant, actions)
+    return fighter, terms.defence_terms(fighter.combatant, "dodge", actions)

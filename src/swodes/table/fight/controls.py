@@ -5,13 +5,15 @@ from dataclasses import dataclass
 
 from swodes.rules.character import Character
 from swodes.rules.combat import terms
-from swodes.rules.combat.attack import Aim
 from swodes.rules.errors import SwodesError
-from swodes.table.fight import attack_options, dice, results, roster
+from swodes.table.fight import actions, attack_options, dice, results, roster
 from swodes.table.fight.attack_options import AttackOption
-from swodes.table.fight.records import Fight, FightAction
+from swodes.table.fight.records import Fight
 from swodes.table.fight.roster import FighterState
 from swodes.table.state import State
+from swodes.table.views.powers import PowerList, fighter_powers
+
+_USUAL_ACTIONS = 5
 
 
 @dataclass(frozen=True)
@@ -20,63 +22,64 @@ class Controls:
 
     id: str
     name: str
-    hindrance: str
-    arms: tuple[AttackOption, ...]
-    arm: str
-    aim: Aim
+    attack_id: str  # differs for each fighter and each attack, so that no unsent choice outlives its own
+    cannot_act: str
+    options: tuple[AttackOption, ...]
     skills: tuple[str, ...]
+    powers: PowerList | None
     declared: int
     used: int
-    penalty: int  # on its next action, from wounds, stuns and extra actions together
+    penalty: int  # on its next action, from wounds, stuns, extra actions and kept-up powers together
     done: bool
     defences: Mapping[str, int]  # by name, each with its level
     skill_points: int
     force_points: int
-    force_point: bool
     may_force_point: bool
-    lightsaber_combat: bool | None
     real_dice: bool
-    medic: bool
+
+    @property
+    def declarable(self) -> range:
+        """The numbers of actions to offer."""
+        return range(1, min(max(_USUAL_ACTIONS, self.declared + 1), actions.MOST_ACTIONS) + 1)
+
+    @property
+    def last_action(self) -> bool:
+        """Whether its next action ends its turn."""
+        return self.used + 1 >= self.declared
 
 
-def controls_of(state: State, figure: FighterState) -> Controls:
-    sheet, held = figure.who.sheet, tuple(attack_options.arms_of(state, figure))
-    skills = tuple(skill.name for skill in sheet.skills) if isinstance(sheet, Character) else ()
+def controls_of(state: State, fighter: FighterState) -> Controls:
+    sheet, turn, fight = fighter.combatant.sheet, fighter.turn, state.get(Fight)
     return Controls(
-        figure.id,
-        figure.name,
-        figure.hindrance,
-        held,
-        attack_options.arm_of(state, figure).key if held else "",
-        attack_options.usual_aim(figure),
-        skills,
-        figure.turn.declared,
-        figure.turn.used,
-        terms.total(terms.penalty(figure.who.condition, figure.turn.actions)),
-        figure.turn.done,
-        defences_left(state, figure.id),
-        *figure.points,
-        figure.who.force_point,
-        not results.why_no_force_point(state, figure),
-        figure.who.lightsaber_combat if "sense" in skills else None,
-        dice.uses_real_dice(state, figure),
-        not figure.vehicle,
+        fighter.id,
+        fighter.name,
+        f"{fighter.id}-{fight.round if fight else 0}-{turn.attacks}",
+        fighter.cannot_act,
+        tuple(attack_options.options_of(state, fighter)),
+        tuple(skill.name for skill in sheet.skills) if isinstance(sheet, Character) else (),
+        fighter_powers(state, fighter),
+        turn.declared,
+        turn.used,
+        terms.total(terms.penalty(fighter.combatant.condition, turn.actions)),
+        turn.done,
+        defences_left(state, fighter.id),
+        *fighter.points,
+        not results.why_no_force_point(state, fighter),
+        dice.uses_real_dice(state, fighter),
     )
 
 
-def defences_left(state: State, figure_id: str) -> dict[str, int]:
-    figure = roster.listed(state, figure_id)
-    if figure.hindrance or not state.get(Fight):
+def defences_left(state: State, fighter_id: str) -> dict[str, int]:
+    """The level of each defence that the fighter can still make this round, by its name."""
+    fighter = roster.get(state, fighter_id)
+    if fighter.cannot_act or not state.get(Fight):
         return {}
-    standing = {
-        (deed.target, "blows" in deed.stops) for deed in state.all(FightAction).values() if deed.stops
-    }
     left = {}
     for parry in (False, True):
         try:
-            guarded, _, rolled = attack_options.guard(state, figure, parry)
+            defended, rolled = attack_options.defence_of(state, fighter, parry)
         except SwodesError:  # a vehicle has no parry, and a creature may have no Dexterity
             continue
-        if (guarded.id, parry) not in standing:
-            left["parry" if parry else "evade" if guarded.vehicle else "dodge"] = terms.total(rolled)
+        if not actions.has_defence(state, defended, parry):
+            left["parry" if parry else "evade" if defended.is_vehicle else "dodge"] = terms.total(rolled)
     return left

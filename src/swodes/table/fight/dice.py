@@ -1,13 +1,14 @@
-"""A fight's throws. The server rolls them, or they wait for real dice, face by face."""
+"""A fight's rolls. The server rolls them, or they wait for real dice, face by face."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from swodes.rules.combat.terms import Terms, total
+from swodes.rules.combat.terms import total
 from swodes.rules.errors import SwodesError, quoted
 from swodes.rules.house import HouseRules
 from swodes.rules.limits import check_range
 from swodes.rules.rolls import NeedsAnotherDie, die_value, outcome_of, real_faces
+from swodes.table.commands.logged_rolls import SPENT
 from swodes.table.fight import roster
 from swodes.table.fight.records import RealDice
 from swodes.table.fight.roster import FighterState
@@ -18,66 +19,83 @@ from swodes.table.state import Action, State
 _DEATH_DICE = 2
 
 
-def dice_owner(state: State, figure: FighterState) -> str:
-    roller = roster.pilot_of(state, figure) if figure.vehicle else figure
+def dice_owner(state: State, fighter: FighterState) -> str:
+    """The id under which the fighter's choice of real dice is stored."""
+    roller = roster.pilot_of(state, fighter) if fighter.is_vehicle else fighter
     return roller.key if roller.party else GM.id
 
 
-def uses_real_dice(state: State, figure: FighterState) -> bool:
-    return state.get(RealDice, dice_owner(state, figure)) is not None
+def uses_real_dice(state: State, fighter: FighterState) -> bool:
+    return state.get(RealDice, dice_owner(state, fighter)) is not None
 
 
 def begin(
-    act: Action, figure: FighterState, label: str, terms: Terms, *, stress: bool, sides: int = 10
+    act: Action,
+    fighter: FighterState,
+    label: str,
+    terms: Iterable[tuple[str, int]],
+    *,
+    stress: bool,
+    sides: int = 10,
+    real: bool = False,
 ) -> LoggedRoll:
+    """Start a roll. It is rolled at once unless it is to be `real` or the fighter uses real dice."""
+    terms = tuple(terms)
     check_range(total(terms), "level with its modifiers")
-    throw = LoggedRoll(figure.name, label, (), 0, terms, 0, stress, sides=sides)
-    return throw if uses_real_dice(act, figure) else rolled(act, throw)
+    roll = LoggedRoll(fighter.name, label, (), 0, terms, 0, stress, sides=sides)
+    return roll if real or uses_real_dice(act, fighter) else rolled(act, roll)
 
 
-def waiting(throw: LoggedRoll) -> bool:
-    if throw.sides == 6 or not throw.faces:
-        return len(throw.faces) < _DEATH_DICE
+def waiting(roll: LoggedRoll) -> bool:
+    """Whether the roll needs another die."""
+    if roll.sides == 6 or not roll.faces:
+        return len(roll.faces) < _DEATH_DICE
     try:
-        real_faces(throw.faces, throw.stress)
+        real_faces(roll.faces, roll.stress)
     except NeedsAnotherDie:
         return True
     return False
 
 
-def rolled(act: Action, throw: LoggedRoll) -> LoggedRoll:
-    """The server rolls what is left to roll. Real dice that have fallen stand."""
-    while waiting(throw):
-        face = act.rng.randint(1, 6) if throw.sides == 6 else act.rng.randrange(10)
-        throw = _with_face(throw, face, real=throw.real)
-    return throw
+def rolled(act: Action, roll: LoggedRoll) -> LoggedRoll:
+    """Roll the dice that are still needed. Real dice that have fallen stand."""
+    while waiting(roll):
+        face = act.rng.randint(1, 6) if roll.sides == 6 else act.rng.randrange(10)
+        roll = _with_face(roll, face, real=roll.real)
+    return roll
 
 
-def with_faces(throw: LoggedRoll, faces: Sequence[int]) -> LoggedRoll:
+def with_faces(roll: LoggedRoll, faces: Sequence[int]) -> LoggedRoll:
     for face in faces:
-        if not waiting(throw):
+        if not waiting(roll):
             raise SwodesError("Too many dice: that roll is over.")
-        if throw.sides == 10:
+        if roll.sides == 10:
             real_faces([face], stress=False)
         elif not 1 <= face <= 6:
             raise SwodesError(
                 f"{quoted(face)} is not a face: a death roll takes six-sided dice, read 1 to 6."
             )
-        throw = _with_face(throw, face, real=True)
-    return throw
+        roll = _with_face(roll, face, real=True)
+    return roll
 
 
-def with_terms(throw: LoggedRoll, terms: Iterable[tuple[str, int]]) -> LoggedRoll:
+def with_terms(roll: LoggedRoll, terms: Iterable[tuple[str, int]]) -> LoggedRoll:
     listed = tuple(terms)
-    return replace(throw, terms=listed, total=throw.die + total(listed))
+    return replace(roll, terms=listed, total=roll.die + total(listed))
 
 
-def against(throw: LoggedRoll, difficulty: int, rules: HouseRules) -> LoggedRoll:
-    outcome = None if waiting(throw) else outcome_of(throw.total, difficulty, rules.fumbles)
-    return replace(throw, difficulty=difficulty, outcome=outcome)
+def with_dice_of(source: LoggedRoll, terms: Iterable[tuple[str, int]]) -> LoggedRoll:
+    """A roll with these terms, and with the dice and the spent points of `source`."""
+    spent = (term for term in source.terms if term[0] == SPENT)
+    return with_terms(source, (*(term for term in terms if term[0] != SPENT), *spent))
 
 
-def _with_face(throw: LoggedRoll, face: int, *, real: bool) -> LoggedRoll:
-    faces = (*throw.faces, face)
-    die = sum(faces) if throw.sides == 6 else die_value(faces)
-    return replace(throw, faces=faces, die=die, total=die + total(throw.terms), real=real)
+def against(roll: LoggedRoll, difficulty: int, rules: HouseRules) -> LoggedRoll:
+    outcome = None if waiting(roll) else outcome_of(roll.total, difficulty, rules.fumbles)
+    return replace(roll, difficulty=difficulty, outcome=outcome)
+
+
+def _with_face(roll: LoggedRoll, face: int, *, real: bool) -> LoggedRoll:
+    faces = (*roll.faces, face)
+    die = sum(faces) if roll.sides == 6 else die_value(faces)
+    return replace(roll, faces=faces, die=die, total=die + total(roll.terms), real=real)

@@ -4,10 +4,12 @@ import hashlib
 from collections.abc import Iterable
 from itertools import count as counting
 
-from swodes.rules.errors import SwodesError
+from swodes.rules.errors import OutOfDate, SwodesError
 from swodes.table.fight import roster
-from swodes.table.fight.records import Encounter, Fight, FightAction, Fighter, Health, Turn
+from swodes.table.fight.records import Encounter, Fight, Fighter, Health, Turn
+from swodes.table.fight.resolving import withdraw_actions
 from swodes.table.fight.roster import FighterState, change
+from swodes.table.records.gear import Looted
 from swodes.table.records.rolls import ForcePoint
 from swodes.table.state import Action, State
 
@@ -16,11 +18,11 @@ _LONGEST_NAME = 80
 
 
 def new_encounter(act: Action, name: str = "") -> str:
-    """It begins with the party's characters."""
+    """Make an encounter that holds the party's living characters, and return its id."""
     encounter_id = act.add(Encounter(name[:_LONGEST_NAME] or f"Encounter {len(act.all(Encounter)) + 1}"))
     for member_id, member in act.party.items():
         if member.character and roster.condition_of(act, member_id).wounds.state != "killed":
-            _enlist(act, Fighter(encounter_id, member_id, act.new_id(), "party"))
+            _add_fighter(act, Fighter(encounter_id, member_id, act.new_id(), "party"))
     act.label = f"Prepared {encounter(act, encounter_id).name}"
     return encounter_id
 
@@ -28,7 +30,7 @@ def new_encounter(act: Action, name: str = "") -> str:
 def encounter(state: State, encounter_id: str) -> Encounter:
     if found := state.get(Encounter, encounter_id):
         return found
-    raise SwodesError("That encounter is no longer in the campaign.")
+    raise OutOfDate("That encounter is no longer in the campaign.")
 
 
 def rename_encounter(act: Action, encounter_id: str, name: str) -> None:
@@ -40,11 +42,13 @@ def delete_encounter(act: Action, encounter_id: str) -> None:
     act.label = f"Deleted {encounter(act, encounter_id).name}"
     if is_running(act, encounter_id):
         raise SwodesError("That fight is on. End it first.")
-    disband(act, encounter_id)
+    remove_encounter(act, encounter_id)
 
 
-def disband(act: Action, encounter_id: str) -> None:
-    strike(act, [one for one, fighter in act.all(Fighter).items() if fighter.encounter == encounter_id])
+def remove_encounter(act: Action, encounter_id: str) -> None:
+    remove_fighters(
+        act, [one for one, record in act.all(Fighter).items() if record.encounter == encounter_id]
+    )
     act.delete(Encounter, encounter_id)
 
 
@@ -53,11 +57,11 @@ def is_running(state: State, encounter_id: str) -> bool:
     return fight is not None and fight.encounter == encounter_id
 
 
-def enlist(act: Action, encounter_id: str, member_id: str, count: int, hidden: bool) -> list[str]:
-    """A lone NPC is itself, and keeps its wounds from fight to fight. Several are copies."""
+def add_to_encounter(act: Action, encounter_id: str, member_id: str, count: int, hidden: bool) -> list[str]:
+    """Add fighters and return their ids. A lone NPC is itself and keeps its wounds; several are copies."""
     encounter(act, encounter_id)
-    member, there = act.member(member_id), roster.figures(act, encounter_id)
-    again = any(figure.fighter.member == member_id for figure in there)
+    member, there = act.member(member_id), roster.in_encounter(act, encounter_id)
+    again = any(fighter.record.member == member_id for fighter in there)
     if member.species:
         raise SwodesError(f"{member.name} is a species. Make a character of it first.")
     if member.party and (again or count != 1 or hidden):
@@ -66,7 +70,7 @@ def enlist(act: Action, encounter_id: str, member_id: str, count: int, hidden: b
         raise SwodesError(f"Add at least 1, and no more than make {MOST_FIGHTERS} in the encounter.")
     copy = count > 1 or again
     added = [
-        _enlist(
+        _add_fighter(
             act,
             Fighter(
                 encounter_id,
@@ -79,90 +83,98 @@ def enlist(act: Action, encounter_id: str, member_id: str, count: int, hidden: b
         )
         for _ in range(count)
     ]
-    replace_the_fallen(act, added)
-    name_copies(act, encounter_id, added)
+    replace_casualties(act, added)
+    number_copies(act, encounter_id, added)
     act.label = f"Added {f'{count} of ' if count > 1 else ''}{member.name} to the encounter"
     return added
 
 
-def replace_the_fallen(act: Action, fighter_ids: Iterable[str]) -> None:
-    """A lone NPC who was put out of an earlier fight is taken to mean another of its kind."""
+def replace_casualties(act: Action, fighter_ids: Iterable[str]) -> None:
+    """Turn each lone NPC that an earlier fight put out into a fresh copy."""
     for fighter_id in fighter_ids:
-        figure = roster.listed(act, fighter_id)
-        if figure.who.out and not figure.party:
-            change(act, figure, copy=True)
+        fighter = roster.get(act, fighter_id)
+        if fighter.combatant.out and not fighter.party:
+            change(act, fighter, copy=True)
 
 
 def remove_fighter(act: Action, fighter_id: str) -> None:
-    figure = roster.listed(act, fighter_id)
-    strike(act, [fighter_id])
-    name_copies(act, figure.fighter.encounter, [])
-    act.label = f"Took {figure.name} out of the encounter"
+    fighter = roster.get(act, fighter_id)
+    remove_fighters(act, [fighter_id])
+    number_copies(act, fighter.record.encounter, [])
+    act.label = f"Took {fighter.name} out of the encounter"
 
 
-def strike(act: Action, fighter_ids: Iterable[str]) -> None:
-    """Remove fighters and all that hangs on them. A member's own wounds stay."""
+def remove_fighters(act: Action, fighter_ids: Iterable[str]) -> None:
+    """Remove fighters, with their turns and actions. A member's own wounds stay."""
     gone = set(fighter_ids)
+    withdraw_actions(act, gone)
     for fighter_id in gone:
-        for kind in (Fighter, Turn, Health, ForcePoint):
+        for kind in (Fighter, Turn, Health, ForcePoint, Looted):
             act.delete(kind, fighter_id)
-    for deed_id, deed in act.all(FightAction).items():
-        if gone & {deed.actor, deed.target}:
-            act.delete(FightAction, deed_id)
-    for fighter_id, fighter in act.all(Fighter).items():
-        if fighter.aboard in gone and (figure := roster.find(act, fighter_id)):
-            change(act, figure, aboard="", pilot=False, weapon="")
+    for fighter_id, record in act.all(Fighter).items():
+        if record.aboard in gone and (fighter := roster.find(act, fighter_id)):
+            change(act, fighter, aboard="", pilot=False, weapon="")
 
 
 def set_hidden(act: Action, fighter_id: str, hidden: bool) -> None:
-    """A vehicle and those aboard hide and show together: either would give the other away."""
-    figure = roster.listed(act, fighter_id)
-    craft = roster.craft_of(act, figure)
-    group = [craft, *roster.crew_of(act, craft)] if craft else [figure]
+    """Hide or reveal a fighter. A vehicle and its crew go together, or one would give the other away."""
+    fighter = roster.get(act, fighter_id)
+    vehicle = roster.vehicle_of(act, fighter)
+    group = [vehicle, *roster.crew_of(act, vehicle)] if vehicle else [fighter]
     if hidden and any(one.party for one in group):
         raise SwodesError("The party cannot be hidden from its players, nor can a vehicle that carries them.")
     changed = [one for one in group if one.hidden != hidden]
     for one in changed:
         change(act, one, hidden=hidden)
-    name_copies(act, figure.fighter.encounter, [one.id for one in changed])
-    act.label = f"{'Hid' if hidden else 'Revealed'} {figure.name}"
-    if changed and not hidden and is_running(act, figure.fighter.encounter):
-        act.log(f"{roster.listed(act, (craft or figure).id).name} appears.")
+    number_copies(act, fighter.record.encounter, [one.id for one in changed])
+    act.label = f"{'Hid' if hidden else 'Revealed'} {fighter.name}"
+    if changed and not hidden and is_running(act, fighter.record.encounter):
+        act.log(f"{roster.get(act, (vehicle or fighter).id).name} appears.")
 
 
-def board(act: Action, fighter_id: str, craft_id: str, pilot: bool) -> None:
-    """With no vehicle, it steps off. An empty one changes sides, and an old pilot goes to the guns."""
-    figure = roster.listed(act, fighter_id)
-    act.label = f"Moved {figure.name}"
-    if craft_id:
-        craft = roster.listed(act, craft_id)
-        if figure.vehicle or not craft.vehicle or craft.fighter.encounter != figure.fighter.encounter:
+def board(act: Action, fighter_id: str, vehicle_id: str, pilot: bool) -> None:
+    """Put a person aboard, or with no vehicle on foot. An empty vehicle takes their side."""
+    fighter = roster.get(act, fighter_id)
+    act.label = f"Moved {fighter.name}"
+    if vehicle_id:
+        vehicle = roster.get(act, vehicle_id)
+        if (
+            fighter.is_vehicle
+            or not vehicle.is_vehicle
+            or vehicle.record.encounter != fighter.record.encounter
+        ):
             raise SwodesError("Only a person can board, and only a vehicle in the same encounter.")
-        if figure.hidden != craft.hidden:
-            raise SwodesError(f"Reveal {(figure if figure.hidden else craft).name} first, or hide them both.")
-        crew = roster.crew_of(act, craft)
+        if fighter.hidden != vehicle.hidden:
+            raise SwodesError(
+                f"Reveal {(fighter if fighter.hidden else vehicle).name} first, or hide them both."
+            )
+        crew = roster.crew_of(act, vehicle)
         if not crew:
-            change(act, craft, side=figure.fighter.side)
+            change(act, vehicle, side=fighter.record.side)
         for other in crew if pilot else ():
             change(act, other, pilot=False)
-    change(act, figure, aboard=craft_id, pilot=pilot and bool(craft_id), weapon="")
+    change(act, fighter, aboard=vehicle_id, pilot=pilot and bool(vehicle_id), weapon="")
 
 
-def name_copies(act: Action, encounter_id: str, changed: Iterable[str]) -> None:
+def number_copies(act: Action, encounter_id: str, changed: Iterable[str]) -> None:
     """Number those in sight and letter the hidden. Once the fight is on, only the changed are renamed."""
-    everyone = [figure for figure in roster.figures(act, encounter_id) if not figure.party]
-    renamed = set(changed) if is_running(act, encounter_id) else {figure.id for figure in everyone}
-    kin: dict[tuple[str, bool], list[FighterState]] = {}
-    for figure in everyone:
-        kin.setdefault((figure.who.sheet.name, figure.hidden), []).append(figure)
-    for (_, hidden), alike in kin.items():
-        taken = {figure.fighter.tag or "1" for figure in alike if figure.id not in renamed}
+    everyone = [fighter for fighter in roster.in_encounter(act, encounter_id) if not fighter.party]
+    renamed = set(changed) if is_running(act, encounter_id) else {fighter.id for fighter in everyone}
+    related: dict[tuple[str, bool], list[FighterState]] = {}
+    for fighter in everyone:
+        related.setdefault((fighter.combatant.sheet.name, fighter.hidden), []).append(fighter)
+    for (_, hidden), alike in related.items():
+        if len(alike) > 1 and not hidden and not any(fighter.record.tag == "1" for fighter in alike):
+            first = next((one for one in alike if not one.record.tag and one.id not in renamed), None)
+            if first:  # it was alone until now
+                change(act, first, tag="1")
+        taken = {fighter.record.tag or "1" for fighter in alike if fighter.id not in renamed}
         last = max((int(tag) for tag in taken if tag.isdecimal()), default=0)
         tags = (tag for tag in map(_letters if hidden else str, counting(last + 1)) if tag not in taken)
-        for figure in alike:
-            if figure.id in renamed:
-                alone = len(alike) == 1 and not (hidden and figure.fighter.copy)
-                change(act, figure, tag="" if alone else next(tags))
+        for fighter in alike:
+            if fighter.id in renamed:
+                alone = len(alike) == 1 and not (hidden and fighter.record.copy)
+                change(act, fighter, tag="" if alone else next(tags))
 
 
 def _letters(number: int) -> str:
@@ -170,8 +182,8 @@ def _letters(number: int) -> str:
     return (_letters(rest) if rest else "") + chr(ord("A") + last)
 
 
-def _enlist(act: Action, fighter: Fighter) -> str:
+def _add_fighter(act: Action, record: Fighter) -> str:
     # Ids in a row would show a gap where one is hidden.
-    fighter_id = hashlib.sha256(fighter.joined.encode()).hexdigest()[:16]
-    act.put(fighter_id, fighter)
+    fighter_id = hashlib.sha256(record.joined.encode()).hexdigest()[:16]
+    act.put(fighter_id, record)
     return fighter_id

@@ -9,8 +9,7 @@ from swodes.rules.combat.attack import Aim, Chances, chances
 from swodes.rules.errors import SwodesError
 from swodes.table.fight import attack_options, roster
 from swodes.table.fight.attack_options import AttackOption
-from swodes.table.fight.records import FightAction
-from swodes.table.fight.resolving import defences
+from swodes.table.fight.resolving import standing_defences
 from swodes.table.fight.roster import FighterState
 from swodes.table.state import State
 
@@ -19,7 +18,7 @@ _WOUND, _OUT = 2, 3  # steps of harm
 
 @dataclass(frozen=True, eq=False)
 class Forecast:
-    """Targets that stand alike share one."""
+    """The chances of one attack on one target. Targets that are alike share one."""
 
     chances: Chances | None = None
     problem: str = ""  # why the attack cannot be made
@@ -44,28 +43,28 @@ class Danger:
 def forecasts(
     state: State,
     attacker: FighterState,
-    arm: AttackOption,
+    option: AttackOption,
     aim: Aim,
     targets: Iterable[FighterState],
     *,
     free: bool,
     sure: bool,
 ) -> dict[str, Forecast]:
+    """The forecast for each target, by its id."""
     found, known = {}, dict[object, Forecast]()
-    defended = {deed.target for deed in state.all(FightAction).values() if deed.stops}
     for target in targets:
-        guarded = tuple(defences(state, target.id, arm.close)) if target.id in defended else ()
+        defences = standing_defences(state, target, option.close)
         alike = (
-            target.fighter.member,
-            target.who.condition,
-            target.who.force_point,
-            target.fighter.cover_dice,
-            guarded,
+            target.record.member,
+            target.combatant.condition,
+            target.combatant.force_point,
+            target.record.cover_dice,
+            defences,
         )
-        if alike not in known or target.id == attacker.fighter.aboard:
+        if alike not in known or target.id == attacker.record.aboard:
             try:
-                plan = attack_options.plan_attack(state, attacker, arm, target, aim, free)
-                odds = chances(plan, target.who, state.rules, stress=state.stress, defences=guarded)
+                plan = attack_options.plan_attack(state, attacker, option, target, aim, free)
+                odds = chances(plan, target.combatant, state.rules, stress=state.stress, defences=defences)
                 known[alike] = Forecast(Chances(Fraction(1), odds.results) if sure else odds)
             except SwodesError as error:
                 found[target.id] = Forecast(problem=str(error))
@@ -75,15 +74,19 @@ def forecasts(
 
 
 def danger(state: State, encounter_id: str) -> Danger:
-    """Those aboard a vehicle are reached through it."""
-    everyone = [figure for figure in roster.figures(state, encounter_id) if not figure.who.gone]
-    targets = [one for one in everyone if one.fighter.side == "party" and not one.fighter.aboard]
+    """What each foe could do to each of the party. A closed vehicle stands for those inside it."""
+    everyone = [fighter for fighter in roster.in_encounter(state, encounter_id) if not fighter.combatant.gone]
+    targets = [one for one in everyone if one.record.side == "party" and not roster.is_sheltered(state, one)]
     kinds: dict[tuple[str, str], list[FighterState]] = {}
-    for figure in roster.takes_turns(everyone):
-        if figure.fighter.side == "foes":
-            kinds.setdefault((figure.fighter.member, figure.fighter.aboard), []).append(figure)
+    for fighter in roster.turn_order(everyone):
+        if fighter.record.side == "foes":
+            kinds.setdefault((fighter.record.member, fighter.record.aboard), []).append(fighter)
     rows = (
-        (first.who.sheet.name, 1 + len(rest), tuple(_threat(state, first, target) for target in targets))
+        (
+            first.combatant.sheet.name,
+            1 + len(rest),
+            tuple(_threat(state, first, target) for target in targets),
+        )
         for first, *rest in kinds.values()
     )
     return Danger(tuple(target.name for target in targets), tuple(rows))
@@ -91,13 +94,13 @@ def danger(state: State, encounter_id: str) -> Danger:
 
 def _threat(state: State, foe: FighterState, target: FighterState) -> Threat | None:
     threats = []
-    for arm in attack_options.arms_of(state, foe):
+    for option in attack_options.options_of(state, foe):
         with suppress(SwodesError):  # a weapon with no damage threatens nobody
             odds = chances(
-                attack_options.plan_attack(state, foe, arm, target, Aim()),
-                target.who,
+                attack_options.plan_attack(state, foe, option, target, Aim()),
+                target.combatant,
                 state.rules,
                 stress=True,
             )
-            threats.append(Threat(arm.weapon.name, odds.hit, odds.at_least(_WOUND), odds.at_least(_OUT)))
+            threats.append(Threat(option.weapon.name, odds.hit, odds.at_least(_WOUND), odds.at_least(_OUT)))
     return max(threats, key=lambda threat: threat.wound, default=None)

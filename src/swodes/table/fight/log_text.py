@@ -1,4 +1,4 @@
-"""A deed in words, for its card and for the log, with all that is hidden left out of the players' part."""
+"""An action in words, for the fight page and the log. The players' text leaves out all that is hidden."""
 
 from dataclasses import replace
 
@@ -10,69 +10,77 @@ from swodes.table.fight.roster import FighterState
 from swodes.table.records.rolls import Entry, LoggedRoll
 
 
-def rolls_of(deed: FightAction) -> dict[Slot, LoggedRoll]:
-    """Those that count. A hit that a dodge has undone keeps its damage aside, in case it hits again."""
-    order: tuple[Slot, ...] = ("roll", "damage", "resistance") if deed.hit else ("roll",)
-    return {slot: deed.rolls[slot] for slot in order if slot in deed.rolls}
+def rolls_of(action: FightAction) -> dict[Slot, LoggedRoll]:
+    """The rolls to show. A hit that a dodge has undone keeps its damage unseen, in case it hits again."""
+    order: tuple[Slot, ...] = ("roll", "damage", "resistance") if action.hit else ("roll",)
+    return {slot: action.rolls[slot] for slot in order if slot in action.rolls}
 
 
-def open_slots(deed: FightAction, actor: FighterState, target: FighterState) -> tuple[Slot, ...]:
-    """The rolls that players may see. With none, they may not know of the deed at all."""
-    if target.hidden or (actor.hidden and not deed.hit):
+def is_public(action: FightAction, actor: FighterState, target: FighterState) -> bool:
+    """Whether players may know of the action at all."""
+    return not target.hidden and (action.hit or not actor.hidden)
+
+
+def public_slots(action: FightAction, actor: FighterState, target: FighterState) -> tuple[Slot, ...]:
+    """The rolls that players may see."""
+    if not is_public(action, actor, target):
         return ()
-    if actor.hidden:
-        return ("resistance",)
-    return tuple(slot for slot, throw in rolls_of(deed).items() if not throw.secret)
+    return tuple(
+        slot
+        for slot, roll in rolls_of(action).items()
+        if slot == "resistance" or not (actor.hidden or roll.secret)
+    )
 
 
-def headline(deed: FightAction, actor: FighterState, target: FighterState, *, gm: bool) -> str:
+def headline(action: FightAction, actor: FighterState, target: FighterState, *, gm: bool) -> str:
     if actor.hidden and not gm:
         return f"{target.name} is hit"
-    if deed.kind == "attack":
-        stun = ", on stun" if deed.plan and deed.plan.stun else ""
-        return f"{actor.name} attacks {target.name} ({deed.label}{stun})"
-    if deed.kind == "harm" and deed.plan:
-        return f"{target.name} takes {deed.plan.damage_type} damage"
-    if deed.kind == "aid":
+    if action.kind == "attack":
+        stun = ", on stun" if action.plan and action.plan.stun else ""
+        return f"{actor.name} attacks {target.name} ({action.label}{stun})"
+    if action.kind == "harm" and action.plan:
+        return f"{target.name} takes {action.plan.damage_type} damage"
+    if action.kind == "aid":
         return f"{actor.name} gives first aid" + ("" if actor.id == target.id else f" to {target.name}")
-    return f"{actor.name}: {deed.label.lower()}" + ("" if actor.id == target.id else f" in {target.name}")
+    return f"{actor.name}: {action.label.lower()}" + ("" if actor.id == target.id else f" in {target.name}")
 
 
-def verdict(deed: FightAction) -> str:
-    result = deed.result or deed.proposed
+def verdict(action: FightAction) -> str:
+    result = action.result or action.proposed
     if result in ("", "done"):
         return ""
-    if result == "miss" and "roll" in deed.rolls and deed.rolls["roll"].outcome == "fumble":
+    if result == "miss" and "roll" in action.rolls and action.rolls["roll"].outcome == "fumble":
         return "Fumble"
     return result_name(result).capitalize()
 
 
-def difficulty_text(deed: FightAction) -> str:
-    if not deed.difficulty or "roll" not in deed.rolls:
+def difficulty_text(action: FightAction) -> str:
+    if not action.difficulty or "roll" not in action.rolls:
         return ""
-    (label, value), *rest = deed.difficulty
+    (label, value), *rest = action.difficulty
     parts = [f"{label.lower()} {value}", *(f"{name.lower()} {size:+}" for name, size in rest)]
-    return f"Difficulty {total(deed.difficulty)}: {', '.join(parts) if rest else label.lower()}"
+    return f"Difficulty {total(action.difficulty)}: {', '.join(parts) if rest else label.lower()}"
 
 
-def entry_for(deed: FightAction, actor: FighterState, target: FighterState) -> Entry:
-    shown = open_slots(deed, actor, target)
-    throws = tuple(
-        throw if slot in shown else replace(throw, secret=True)
-        for slot, throw in rolls_of(deed).items()
-        if not waiting(throw)
+def entry_for(action: FightAction, actor: FighterState, target: FighterState) -> Entry:
+    """The action's line in the log."""
+    public, shown = is_public(action, actor, target), public_slots(action, actor, target)
+    rolls = tuple(
+        roll if slot in shown else replace(roll, secret=True)
+        for slot, roll in rolls_of(action).items()
+        if not waiting(roll)
     )
-    ending = verdict(deed) + (", if the GM accepts" if deed.open and deed.proposed else "")
-    if deed.leaves:
-        ending += f": now {deed.leaves}"
-    ruled = "The GM rules it a hit" if deed.ruled_a_hit else ""
-    whole = _sentences(headline(deed, actor, target, gm=True), difficulty_text(deed), ruled, ending)
-    if deed.kind in ("defence", "initiative") and actor.id == target.id:
-        return Entry("", throws, secret=not (shown and throws), in_fight=True)  # the throw says it all
-    if shown and actor.hidden:
-        told = _sentences(headline(deed, actor, target, gm=False), ending)
-        return Entry(told, throws, gm_text=whole, in_fight=True)
-    return Entry(whole, throws, secret=not shown, in_fight=True)
+    ending = verdict(action) + (", if the GM accepts" if action.open and action.proposed else "")
+    if action.leaves:
+        ending += f": now {action.leaves}"
+    ruled = "The GM rules it a hit" if action.ruled_a_hit else ""
+    whole = _sentences(headline(action, actor, target, gm=True), difficulty_text(action), ruled, ending)
+    if action.kind in ("defence", "initiative") and actor.id == target.id:
+        return Entry("", rolls, secret=not (shown and rolls), in_fight=True)  # the roll says it all
+    if public and actor.hidden:
+        told = _sentences(headline(action, actor, target, gm=False), ending)
+        return Entry(told, rolls, gm_text=whole, in_fight=True)
+    return Entry(whole, rolls, secret=not public, in_fight=True)
 
 
 def _sentences(*parts: str) -> str:

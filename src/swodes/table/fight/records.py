@@ -1,4 +1,4 @@
-"""What a campaign holds of its fights. Each record is small, so that an action stores little."""
+"""The records of fights. Each record is small, so that an action stores little."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -12,8 +12,9 @@ from swodes.table.records.rolls import LoggedRoll
 Side = Literal["party", "foes"]
 Slot = Literal["roll", "damage", "resistance"]
 
-# Results that change nothing, and so need no word from the GM.
-HARMLESS = ("miss", "none", "no_help", "holds_on", "done")
+CANCELLED = ("withdrawn", "already_dead", "already_destroyed")
+# Results that change nothing, and so need no accepting.
+HARMLESS = ("miss", "none", "no_help", "holds_on", "done", *CANCELLED)
 
 
 @dataclass(frozen=True)
@@ -49,18 +50,19 @@ class Fighter:
     aboard: str = ""  # the fighter that is its vehicle
     pilot: bool = False
     crew_level: int | None = None
-    lightsaber_combat: bool = False
+    lightsaber_combat: bool = False  # set by version 1 only; `roster` reads it as a kept-up power
     skill_points_spent: int = 0  # by a copy
     force_points_spent: int = 0
     # The last attack's choices are the next one's defaults.
     weapon: str = ""
     range: str = "short"
     stun: bool = False
+    open: bool | None = None  # whether a vehicle's riders can be shot at; None: as its sheet suggests
 
 
 @dataclass(frozen=True)
 class Health:
-    """Kept under a member's id, so that it outlasts the fight, or under a copy's own."""
+    """A condition. It is stored under a member's id, so that it outlasts the fight, or under a copy's."""
 
     KIND: ClassVar[str] = "health"
     condition: Condition
@@ -76,16 +78,17 @@ class Turn:
     done: bool = False
     fallen: bool = False
     full_defence: bool = False
+    attacks: int = 0  # free ones too, so that each attack is chosen afresh
 
     @property
     def actions(self) -> int:
-        """How many the next one makes: an undeclared action costs from then on."""
+        """The round's count of actions if one more is taken. An undeclared one costs from then on."""
         return max(self.declared, self.used + 1)
 
 
 @dataclass(frozen=True)
 class RealDice:
-    """Kept under a party member's id, or under the GM's for every NPC, while their rolls wait for faces."""
+    """Makes rolls wait for real dice. It is stored under a party member's id, or the GM's for every NPC."""
 
     KIND: ClassVar[str] = "real dice"
 
@@ -98,7 +101,7 @@ class FightAction:
     kind: Literal["attack", "harm", "defence", "aid", "death", "initiative"]
     actor: str  # harm has none, so its target stands here too
     target: str
-    batch: str  # shared by the deeds of one action
+    batch: str  # shared by all that one command made
     label: str = ""  # the weapon, or the kind of defence
     rolls: Mapping[Slot, LoggedRoll] = field(default_factory=dict)
     plan: Plan | None = None
@@ -109,9 +112,10 @@ class FightAction:
     full: bool = False
     proposed: str = ""  # empty while it waits for real dice
     braced: bool = False  # the target's player will spend no more
-    result: str = ""  # the GM's word
+    result: str = ""  # as the GM accepted it
     leaves: str = ""  # the target's state after it
     entry: str = ""  # its line in the log
+    blast: str = ""  # shared by the victims of one throw
 
     @property
     def open(self) -> bool:
@@ -119,8 +123,17 @@ class FightAction:
 
     @property
     def hit(self) -> bool:
-        return "resistance" in self.rolls and self.proposed != "miss"
+        """Whether it hit, by its dice or by the result that the GM chose before they fell."""
+        ruled = self.plan is not None and self.result not in ("", *HARMLESS)
+        return ruled or ("resistance" in self.rolls and self.proposed != "miss")
+
+    def shared_dice(self, slot: Slot) -> str:
+        """An id common to the actions that have the same dice in this slot; empty if it has its own."""
+        return "" if slot == "resistance" else self.batch if self.kind == "harm" else self.blast
 
     def gm_rolls(self, slot: Slot) -> bool:
-        """Whether that roll is no fighter's."""
+        """Whether that roll is the GM's and not a fighter's."""
         return self.kind == "harm" and slot == "damage"
+
+    def roller(self, slot: Slot) -> str:
+        return self.target if slot == "resistance" else self.actor

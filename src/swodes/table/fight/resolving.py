@@ -1,113 +1,189 @@
-"""Carrying a deed forward as its dice fall, up to a result that is proposed to the GM."""
+"""Carrying an action forward as its dice fall, up to a result that is proposed to the GM."""
 
+from collections.abc import Collection
 from dataclasses import replace
 
 from swodes.rules.checks import Term
 from swodes.rules.combat import wounds
 from swodes.rules.combat.attack import Defence, Plan
 from swodes.rules.combat.condition import Condition
-from swodes.rules.combat.damage import result_of
+from swodes.rules.combat.damage import result_name, result_of
 from swodes.rules.combat.terms import total
 from swodes.table.fight import dice, log_text, roster
-from swodes.table.fight.records import FightAction, Slot
+from swodes.table.fight.records import CANCELLED, FightAction, Slot
 from swodes.table.fight.roster import FighterState
+from swodes.table.records.powers import PowerUse
 from swodes.table.records.rolls import LoggedRoll
 from swodes.table.state import Action, State
 
 
-def defences(state: State, target_id: str, close: bool) -> list[Defence]:
-    return [
-        Defence(deed.label, deed.rolls["roll"].total, deed.full)
-        for deed in state.all(FightAction).values()
-        if deed.target == target_id and deed.proposed and ("blows" if close else "shots") in deed.stops
-    ]
+def standing_defences(state: State, target: FighterState, close: bool) -> tuple[Defence, ...]:
+    """This round's dodges or parries that protect the target. A vehicle's evasion protects its riders."""
+    return tuple(
+        Defence(action.label, action.rolls["roll"].total, action.full)
+        for action in state.derived(defence_actions)
+        if action.target in (target.id, target.record.aboard) and action.proposed
+        if ("blows" if close else "shots") in action.stops
+    )
 
 
-def with_roll(deed: FightAction, slot: Slot, throw: LoggedRoll) -> FightAction:
-    return replace(deed, rolls={**deed.rolls, slot: throw})
+def defence_actions(state: State) -> list[FightAction]:
+    return [action for action in state.all(FightAction).values() if action.stops]
 
 
-def advance(act: Action, deed_id: str, deed: FightAction) -> None:
-    """Work out all that the dice so far allow, then store the deed and its line in the log."""
-    actor, target = roster.listed(act, deed.actor), roster.listed(act, deed.target)
-    if deed.kind == "aid" and not deed.result:
-        name = wounds.first_aid_difficulty(target.who.condition.wounds)
-        deed = replace(deed, difficulty=(Term(name, act.rules.difficulties[name]),) if name else ())
-    if deed.difficulty and "roll" in deed.rolls:
-        deed = with_roll(deed, "roll", dice.against(deed.rolls["roll"], total(deed.difficulty), act.rules))
-    if not deed.result:
-        deed = _proposing(act, deed, actor, target)
-    entry = log_text.entry_for(deed, actor, target)
-    if deed.entry:
-        act.put(deed.entry, entry)
-    elif entry.throws:
-        deed = replace(deed, entry=act.add(entry))
-    act.label = act.label or log_text.headline(deed, actor, target, gm=True)
-    act.put(deed_id, deed)
-    if deed.kind == "defence" and deed.proposed:
-        _meet_open_attacks(act, deed)
+def with_roll(action: FightAction, slot: Slot, roll: LoggedRoll) -> FightAction:
+    return replace(action, rolls={**action.rolls, slot: roll})
 
 
-def change_condition(act: Action, figure: FighterState, condition: Condition) -> None:
-    """First aid that does not stand yet is judged again, on the patient as they now are."""
-    roster.put_condition(act, figure.key, condition)
-    for deed_id, deed in act.all(FightAction).items():
-        if deed.kind == "aid" and deed.open and deed.target == figure.id:
-            advance(act, deed_id, deed)
+def change_roll(act: Action, action_id: str, action: FightAction, slot: Slot, roll: LoggedRoll) -> None:
+    """Give a roll new dice or spent points, in this action and in each unsettled one that shares it."""
+    others = _sharing(act, action, slot)
+    advance(act, action_id, with_roll(action, slot, roll))
+    for other_id, other in others.items():
+        if other_id != action_id and not other.result:
+            advance(act, other_id, with_roll(other, slot, dice.with_dice_of(roll, other.rolls[slot].terms)))
 
 
-def _proposing(act: Action, deed: FightAction, actor: FighterState, target: FighterState) -> FightAction:
-    throw = deed.rolls.get("roll")
-    if throw and dice.waiting(throw):
-        return replace(deed, proposed="")
-    if deed.plan:
-        if throw and throw.outcome != "success" and not deed.ruled_a_hit:
-            return replace(deed, proposed="miss")
-        return _hitting(act, deed, deed.plan, actor, target)
-    assert throw
-    hurt = target.who.condition.wounds
-    if deed.kind == "aid":
-        return replace(deed, proposed=wounds.first_aid_result(hurt, throw.total, act.rules.difficulties))
-    if deed.kind == "death":
-        return replace(deed, proposed="killed" if wounds.dies(throw.total, hurt.rounds_dying) else "holds_on")
-    if deed.kind == "initiative":
-        for figure in sharing_initiative(act, actor):
-            roster.change(act, figure, initiative=throw.total)
-    return replace(deed, proposed="done")
+def _sharing(state: State, action: FightAction, slot: Slot) -> dict[str, FightAction]:
+    shared = action.shared_dice(slot)
+    return {
+        other_id: other
+        for other_id, other in (state.all(FightAction) if shared else {}).items()
+        if other.shared_dice(slot) == shared and slot in other.rolls
+    }
 
 
-def _hitting(
-    act: Action, deed: FightAction, plan: Plan, actor: FighterState, target: FighterState
+def advance(act: Action, action_id: str, action: FightAction) -> None:
+    """Work out all that the dice so far allow, then store the action and its line in the log."""
+    actor, target = roster.get(act, action.actor), roster.get(act, action.target)
+    if action.kind == "aid" and not action.result:
+        name = wounds.first_aid_difficulty(target.combatant.condition.wounds)
+        action = replace(action, difficulty=(Term(name, act.rules.difficulties[name]),) if name else ())
+    if action.difficulty and "roll" in action.rolls:
+        action = with_roll(
+            action, "roll", dice.against(action.rolls["roll"], total(action.difficulty), act.rules)
+        )
+    if not action.result:
+        action = _propose_result(act, action, actor, target)
+    entry = log_text.entry_for(action, actor, target)
+    if action.entry:
+        act.put(action.entry, entry)
+    elif entry.throws or action.result not in ("", *CANCELLED):
+        action = replace(action, entry=act.add(entry))
+    act.label = act.label or log_text.headline(action, actor, target, gm=True)
+    act.put(action_id, action)
+    if action.kind == "defence" and action.proposed:
+        _apply_to_open_attacks(act, action)
+
+
+def change_condition(act: Action, fighter: FighterState, condition: Condition) -> None:
+    """Store a new condition, and bring the fighter's powers and the open actions on it into line."""
+    before = fighter.combatant.condition
+    roster.put_condition(act, fighter, condition)
+    if condition.wounds.worse_than(before.wounds):
+        close_power_uses(act, fighter)
+    for power in before.powers if not condition.powers else ():
+        unseen = not fighter.party and (power.secret or fighter.hidden or not roster.present(act, fighter.id))
+        act.log(f"{fighter.name}'s {power.name} drops.", secret=unseen)
+    after = replace(fighter.combatant, condition=condition)
+    if fighter.party and after.out and after.out not in (fighter.combatant.out, "knocked_out"):
+        act.log(f"{fighter.name} is {result_name(after.out)}.", milestone=True)
+    for action_id, action in act.all(FightAction).items():
+        if action.open and action.target == fighter.id:
+            if after.gone and not action.stops and action.kind != "initiative":
+                result = "already_destroyed" if fighter.is_vehicle else "already_dead"
+                advance(act, action_id, replace(action, result=result))
+            elif action.kind == "aid" or fighter.is_vehicle:  # its wounds or its shields may have changed
+                advance(act, action_id, action)
+
+
+def close_power_uses(act: Action, fighter: FighterState, name: str = "") -> None:
+    """Keep the fighter's earlier uses of a power, or of any power, from putting it up again."""
+    for use_id, use in act.all(PowerUse).items():
+        if use.user == fighter.key and name in ("", use.name):
+            if use.open:
+                act.put(use_id, replace(use, kept_up=False))
+            else:
+                act.delete(PowerUse, use_id)
+
+
+def withdraw_actions(act: Action, leaving: Collection[str]) -> None:
+    """Delete the actions by and on those who are leaving. The log says that the open ones came to nothing."""
+    label = act.label
+    for action_id, action in act.all(FightAction).items():
+        if action.actor in leaving or action.target in leaving:
+            if action.open and action.entry:
+                advance(act, action_id, replace(action, result="withdrawn"))
+            act.delete(FightAction, action_id)
+    for use_id, use in act.all(PowerUse).items():
+        if use.user in leaving:
+            act.delete(PowerUse, use_id)
+    act.label = label
+
+
+def delete_finished_actions(act: Action) -> None:
+    """Delete the actions that need nothing more. The log keeps them."""
+    for action_id, action in act.all(FightAction).items():
+        if not action.open:
+            act.delete(FightAction, action_id)
+
+
+def _propose_result(
+    act: Action, action: FightAction, actor: FighterState, target: FighterState
 ) -> FightAction:
-    if "damage" not in deed.rolls:
+    roll = action.rolls.get("roll")
+    if roll and dice.waiting(roll):
+        return replace(action, proposed="")
+    if action.plan:
+        if roll and roll.outcome != "success" and not action.ruled_a_hit:
+            return replace(action, proposed="miss")
+        return _propose_damage(act, action, action.plan, actor, target)
+    assert roll
+    hurt = target.combatant.condition.wounds
+    if action.kind == "aid":
+        return replace(action, proposed=wounds.first_aid_result(hurt, roll.total, act.rules.difficulties))
+    if action.kind == "death":
+        return replace(
+            action, proposed="killed" if wounds.dies(roll.total, hurt.rounds_dying) else "holds_on"
+        )
+    if action.kind == "initiative":
+        for fighter in roster.current_fighters(act):
+            if fighter.group == actor.group:
+                roster.change(act, fighter, initiative=roll.total)
+    return replace(action, proposed="done")
+
+
+def _propose_damage(
+    act: Action, action: FightAction, plan: Plan, actor: FighterState, target: FighterState
+) -> FightAction:
+    if "damage" not in action.rolls:
         stress = act.rules.stressed_damage
-        dealt = dice.begin(act, actor, "Damage", plan.damage, stress=stress)
-        resisted = dice.begin(act, target, "Resistance", plan.resistance(target.who), stress=stress)
-        deed = replace(deed, rolls={**deed.rolls, "damage": dealt, "resistance": resisted})
-    damage, resistance = deed.rolls["damage"], deed.rolls["resistance"]
+        if others := list(_sharing(act, action, "damage").values()):
+            latest = next((other for other in others if not other.result), others[0])
+            dealt = dice.with_dice_of(latest.rolls["damage"], plan.damage)
+        else:
+            dealt = dice.begin(act, actor, "Damage", plan.damage, stress=stress)
+        resisted = dice.begin(act, target, "Resistance", plan.resistance(target.combatant), stress=stress)
+        action = replace(action, rolls={**action.rolls, "damage": dealt, "resistance": resisted})
+    damage, resistance = action.rolls["damage"], action.rolls["resistance"]
     if dice.waiting(damage) or dice.waiting(resistance):
-        return replace(deed, proposed="")
-    result = result_of(damage.total - resistance.total, plan.results(target.who), act.rules.damage_margins)
+        return replace(action, proposed="")
+    result = result_of(
+        damage.total - resistance.total, plan.results(target.combatant), act.rules.damage_margins
+    )
     # A wound that has got worse is a new question for its player.
-    return replace(deed, proposed=result, braced=deed.braced and result == deed.proposed)
+    return replace(action, proposed=result, braced=action.braced and result == action.proposed)
 
 
-def sharing_initiative(state: State, figure: FighterState) -> list[FighterState]:
-    """Copies move as a group, on one roll. The hidden and the seen are separate groups."""
-    if not figure.fighter.copy:
-        return [figure]
-    return [other for other in roster.on_stage(state) if group_of(other) == group_of(figure)]
-
-
-def group_of(figure: FighterState) -> tuple[object, ...]:
-    fighter = figure.fighter
-    return (fighter.member, figure.hidden, fighter.side) if fighter.copy else (figure.id,)
-
-
-def _meet_open_attacks(act: Action, defence: FightAction) -> None:
-    """A defence may answer a hit that does not stand yet, unless it came out of hiding."""
-    for deed_id, deed in act.all(FightAction).items():
-        if deed.plan and deed.open and deed.target == defence.target and "roll" in deed.rolls:
-            difficulty = deed.plan.difficulty(defences(act, deed.target, deed.plan.close))
-            if difficulty != deed.difficulty and not roster.listed(act, deed.actor).hidden:
-                advance(act, deed_id, replace(deed, difficulty=difficulty, batch=defence.batch))
+def _apply_to_open_attacks(act: Action, defence: FightAction) -> None:
+    """Judge the unsettled attacks again, now against this defence. Those out of hiding stand."""
+    for action_id, action in act.all(FightAction).items():
+        if action.plan and action.open and "roll" in action.rolls:
+            target = roster.get(act, action.target)
+            if (
+                defence.target in (target.id, target.record.aboard)
+                and not roster.get(act, action.actor).hidden
+            ):
+                difficulty = action.plan.difficulty(standing_defences(act, target, action.plan.close))
+                if difficulty != action.difficulty:
+                    advance(act, action_id, replace(action, difficulty=difficulty, batch=defence.batch))

@@ -1,14 +1,18 @@
 """Who is in a fight, each with their sheet, wounds and turn put together."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
 from swodes.rules.character import Character, Vehicle
-from swodes.rules.combat.condition import Combatant, Condition
+from swodes.rules.combat import vehicles
+from swodes.rules.combat.condition import Combatant, Condition, KeptPower
 from swodes.rules.combat.damage import result_name
-from swodes.rules.errors import SwodesError
+from swodes.rules.errors import OutOfDate, SwodesError
+from swodes.rules.gear import belongings, with_item
+from swodes.rules.powers import LIGHTSABER_COMBAT
 from swodes.table.fight.records import Fight, Fighter, Health, Turn
+from swodes.table.records.gear import Looted
 from swodes.table.records.members import Member
 from swodes.table.records.rolls import ForcePoint
 from swodes.table.records.seats import Seat
@@ -17,42 +21,45 @@ from swodes.table.state import Action, Forbidden, State
 # A hidden fighter and one that never was get the same words.
 GONE = "That one is no longer in the fight."
 
-_WELL, _FRESH_TURN = Condition(), Turn()
+_UNHARMED, _FRESH_TURN = Condition(), Turn()
+_SWITCHED_ON = KeptPower(LIGHTSABER_COMBAT.name, len(LIGHTSABER_COMBAT.rolls))
 
 
 @dataclass(frozen=True)
 class FighterState:
+    """A fighter's record, joined with its sheet, its condition and its turn."""
+
     id: str
-    key: str  # the id of its wounds and its Force Point
+    key: str  # the id under which its condition and its Force Point are stored
     name: str
     party: bool
-    fighter: Fighter
-    who: Combatant
+    record: Fighter
+    combatant: Combatant
     turn: Turn
 
     @property
     def hidden(self) -> bool:
-        return self.fighter.hidden and not self.party
+        return self.record.hidden and not self.party
 
     @property
-    def vehicle(self) -> bool:
-        return isinstance(self.who.sheet, Vehicle)
+    def is_vehicle(self) -> bool:
+        return isinstance(self.combatant.sheet, Vehicle)
 
     @property
     def points(self) -> tuple[int, int]:
         """The skill points and the Force Points that it has left."""
-        sheet, fighter = self.who.sheet, self.fighter
+        sheet, record = self.combatant.sheet, self.record
         if not isinstance(sheet, Character):
             return 0, 0
         return (
-            max(0, sheet.skill_points - fighter.skill_points_spent),
-            max(0, sheet.force_points - fighter.force_points_spent),
+            max(0, sheet.skill_points - record.skill_points_spent),
+            max(0, sheet.force_points - record.force_points_spent),
         )
 
     @property
-    def hindrance(self) -> str:
-        """Why it cannot act now, if it cannot."""
-        if out := self.who.out:
+    def cannot_act(self) -> str:
+        """Why it cannot act now; empty if it can."""
+        if out := self.combatant.out:
             return f"{self.name} is {'dead' if out == 'killed' else result_name(out)} and cannot act."
         if self.turn.fallen:
             return f"{self.name} has fallen, and loses the rest of this round."
@@ -60,119 +67,183 @@ class FighterState:
             return f"{self.name} is in full defence, and can do nothing else this round."
         return ""
 
+    @property
+    def group(self) -> tuple[str, bool, str]:
+        """Equal for all of one stat block who roll initiative and attack together."""
+        return (self.id if self.party else self.record.member, self.hidden, self.record.side)
+
+    @property
+    def open(self) -> bool:
+        """Whether it is a vehicle whose riders can be shot at."""
+        sheet, ruled = self.combatant.sheet, self.record.open
+        return isinstance(sheet, Vehicle) and (vehicles.is_open(sheet) if ruled is None else ruled)
+
     def run_by(self, seat: Seat) -> bool:
-        return seat.gm or (self.party and seat.runs(self.fighter.member))
+        return seat.gm or (self.party and seat.runs(self.record.member))
 
 
 def condition_of(state: State, key: str) -> Condition:
     health = state.get(Health, key)
-    return health.condition if health else _WELL
+    return health.condition if health else _UNHARMED
 
 
-def put_condition(act: Action, key: str, condition: Condition) -> None:
-    if condition == _WELL:
-        act.delete(Health, key)
+def put_condition(act: Action, fighter: FighterState, condition: Condition) -> None:
+    if fighter.record.lightsaber_combat:  # the condition holds it from now on
+        change(act, fighter, lightsaber_combat=False)
+    if condition == _UNHARMED:
+        act.delete(Health, fighter.key)
     else:
-        act.put(key, Health(condition))
+        act.put(fighter.key, Health(condition))
 
 
-def change(act: Action, figure: FighterState, **fields: Any) -> None:
-    """Change a fighter's own record. Between fights the party has none."""
-    fighter = act.get(Fighter, figure.id)
-    if fighter is None:
+def change(act: Action, fighter: FighterState, **fields: Any) -> None:
+    """Change fields of a fighter's record. Between fights the party has no such records."""
+    record = act.get(Fighter, fighter.id)
+    if record is None:
         raise SwodesError("That needs a fight. Start one first.")
-    act.put(figure.id, replace(fighter, **fields))
+    act.put(fighter.id, replace(record, **fields))
 
 
-def find(state: State, figure_id: str) -> FighterState | None:
-    """A fighter of any encounter; or, between fights, one of the party by its own id."""
-    fighter = state.get(Fighter, figure_id)
-    member = state.get(Member, fighter.member if fighter else figure_id)
-    sheet = member and (member.character or member.vehicle)
-    if not (member and sheet and (fighter or (member.party and not state.get(Fight)))):
+def find(state: State, fighter_id: str) -> FighterState | None:
+    """A fighter of any encounter; or, between fights, one of the party by its member id."""
+    if record := state.get(Fighter, fighter_id):
+        return _join(state, fighter_id, record)
+    member = state.get(Member, fighter_id)
+    return of_member(state, fighter_id) if member and member.party and not state.get(Fight) else None
+
+
+def of_member(state: State, member_id: str) -> FighterState | None:
+    """The member itself and no copy: its fighter if it is in the running fight, or else a stand-in."""
+    fighter_id = originals(state).get(member_id)
+    if fighter_id:
+        return find(state, fighter_id)
+    member = state.get(Member, member_id)
+    if member is None:
         return None
-    fighter = fighter or Fighter("", figure_id, side="party")
-    key = figure_id if fighter.copy else fighter.member
-    force_point = state.get(ForcePoint, key) is not None
-    who = Combatant(
-        sheet, condition_of(state, key), force_point, fighter.lightsaber_combat, fighter.crew_level
+    return _join(state, member_id, Fighter("", member_id, side="party", hidden=member.hidden))
+
+
+def originals(state: State) -> Mapping[str, str]:
+    """Member id -> fighter id, for those in the running fight who are not copies."""
+    return state.derived(_originals)
+
+
+def _originals(state: State) -> dict[str, str]:
+    fight = state.get(Fight)
+    return {
+        record.member: fighter_id
+        for fighter_id, record in (state.all(Fighter) if fight else {}).items()
+        if fight and record.encounter == fight.encounter and not record.copy
+    }
+
+
+def _join(state: State, fighter_id: str, record: Fighter) -> FighterState | None:
+    member = state.get(Member, record.member)
+    sheet = member and (member.character or member.vehicle)
+    if not (member and sheet):
+        return None
+    if isinstance(sheet, Character) and (looted := state.get(Looted, fighter_id)):
+        for taken in belongings(sheet).keys() & looted.taken:
+            sheet = with_item(sheet, taken, None)
+    key = fighter_id if record.copy else record.member
+    condition = condition_of(state, key)
+    if record.lightsaber_combat:
+        condition = replace(condition, powers=(*condition.powers, _SWITCHED_ON))
+    combatant = Combatant(sheet, condition, state.get(ForcePoint, key) is not None, record.crew_level)
+    name, party = f"{sheet.name} {record.tag}".strip(), member.party and not record.copy
+    return FighterState(
+        fighter_id, key, name, party, record, combatant, state.get(Turn, fighter_id) or _FRESH_TURN
     )
-    name, party = f"{sheet.name} {fighter.tag}".strip(), member.party and not fighter.copy
-    return FighterState(figure_id, key, name, party, fighter, who, state.get(Turn, figure_id) or _FRESH_TURN)
 
 
-def figures(state: State, encounter: str) -> list[FighterState]:
-    """In the order that they joined."""
-    found = (
-        find(state, one) for one, fighter in state.all(Fighter).items() if fighter.encounter == encounter
-    )
-    return sorted(filter(None, found), key=lambda figure: figure.fighter.joined)
+def in_encounter(state: State, encounter: str) -> list[FighterState]:
+    """An encounter's fighters, in the order that they joined."""
+    found = (find(state, one) for one, record in state.all(Fighter).items() if record.encounter == encounter)
+    return sorted(filter(None, found), key=lambda fighter: fighter.record.joined)
 
 
-def on_stage(state: State) -> list[FighterState]:
-    """Those in the fight; or, between fights, the party, who may still need first aid."""
+def current_fighters(state: State) -> list[FighterState]:
+    """The fighters of the running fight; or, between fights, the party, who may still need first aid."""
     if fight := state.get(Fight):
-        return figures(state, fight.encounter)
+        return in_encounter(state, fight.encounter)
     return list(filter(None, (find(state, member_id) for member_id in state.party)))
 
 
-def present(state: State, figure_id: str) -> FighterState | None:
-    figure, fight = find(state, figure_id), state.get(Fight)
-    return figure if figure and figure.fighter.encounter == (fight.encounter if fight else "") else None
+def present(state: State, fighter_id: str) -> FighterState | None:
+    """The fighter, if it is among `current_fighters`."""
+    fighter, fight = find(state, fighter_id), state.get(Fight)
+    return fighter if fighter and fighter.record.encounter == (fight.encounter if fight else "") else None
 
 
-def listed(state: State, figure_id: str) -> FighterState:
-    """For the GM, who may also change an encounter that is only prepared."""
-    if figure := find(state, figure_id):
-        return figure
-    raise SwodesError(GONE)
+def get(state: State, fighter_id: str) -> FighterState:
+    """Like `find`, but a missing fighter is an error. It checks no seat."""
+    if fighter := find(state, fighter_id):
+        return fighter
+    raise OutOfDate(GONE)
 
 
-def seen(act: Action, figure_id: str) -> FighterState:
-    figure = present(act, figure_id)
-    if figure is None or (figure.hidden and not act.seat.gm):
-        raise SwodesError(GONE)
-    return figure
+def get_visible(act: Action, fighter_id: str) -> FighterState:
+    """A current fighter that the acting seat can see."""
+    fighter = present(act, fighter_id)
+    if fighter is None or (fighter.hidden and not act.seat.gm):
+        raise OutOfDate(GONE)
+    return fighter
 
 
-def own(act: Action, figure_id: str) -> FighterState:
-    figure = present(act, figure_id)
-    if figure and figure.run_by(act.seat):
-        return figure
-    raise SwodesError(GONE) if act.seat.gm else Forbidden("That is not your character in this fight.")
+def get_own(act: Action, fighter_id: str) -> FighterState:
+    """A current fighter that the acting seat runs."""
+    fighter = present(act, fighter_id)
+    if fighter and fighter.run_by(act.seat):
+        return fighter
+    raise OutOfDate(GONE) if act.seat.gm else Forbidden("That is not your character in this fight.")
 
 
-def the_fight(state: State) -> Fight:
+def running_fight(state: State) -> Fight:
     if fight := state.get(Fight):
         return fight
     raise SwodesError("No fight is on.")
 
 
-def craft_of(state: State, figure: FighterState) -> FighterState | None:
+def vehicle_of(state: State, fighter: FighterState) -> FighterState | None:
     """The vehicle that it is aboard, or is."""
-    return figure if figure.vehicle else find(state, figure.fighter.aboard) if figure.fighter.aboard else None
+    return (
+        fighter
+        if fighter.is_vehicle
+        else find(state, fighter.record.aboard)
+        if fighter.record.aboard
+        else None
+    )
 
 
-def crew_of(state: State, craft: FighterState) -> list[FighterState]:
-    aboard = (find(state, one) for one, fighter in state.all(Fighter).items() if fighter.aboard == craft.id)
+def is_sheltered(state: State, fighter: FighterState) -> bool:
+    """Whether it is inside a closed vehicle, which takes the shots in its place."""
+    vehicle = None if fighter.is_vehicle else vehicle_of(state, fighter)
+    return vehicle is not None and not (vehicle.open or vehicle.combatant.out)
+
+
+def crew_of(state: State, vehicle: FighterState) -> list[FighterState]:
+    aboard = (find(state, one) for one, record in state.all(Fighter).items() if record.aboard == vehicle.id)
     return list(filter(None, aboard))
 
 
-def pilot_of(state: State, craft: FighterState) -> FighterState:
-    """With nobody named, a vehicle's own crew flies it."""
-    return next((figure for figure in crew_of(state, craft) if figure.fighter.pilot), craft)
+def pilot_of(state: State, vehicle: FighterState) -> FighterState:
+    """The vehicle's pilot; or, with none named, the vehicle, which its own crew flies."""
+    return next((fighter for fighter in crew_of(state, vehicle) if fighter.record.pilot), vehicle)
 
 
-def takes_turns(everyone: Iterable[FighterState]) -> list[FighterState]:
-    """In order of initiative. A vehicle with a pilot acts through those aboard; the party wins ties."""
+def turn_order(everyone: Iterable[FighterState]) -> list[FighterState]:
+    """Those who take turns, by initiative. The party wins ties, and a piloted vehicle has no turn."""
     listing = list(everyone)
-    piloted = {figure.fighter.aboard for figure in listing if figure.fighter.pilot}
+    piloted = {fighter.record.aboard for fighter in listing if fighter.record.pilot}
     return sorted(
-        (figure for figure in listing if figure.id not in piloted),
-        key=lambda one: (one.fighter.initiative is None, -(one.fighter.initiative or 0), not one.party),
+        (fighter for fighter in listing if fighter.id not in piloted),
+        key=lambda one: (one.record.initiative is None, -(one.record.initiative or 0), not one.party),
     )
 
 
 def whose_turn(order: Iterable[FighterState]) -> FighterState | None:
-    """Given only those that a seat can see, this passes over the hidden without a trace."""
-    return next((figure for figure in order if not (figure.turn.done or figure.hindrance)), None)
+    """The first in `order` who has yet to act."""
+    return next((fighter for fighter in order if not (fighter.turn.done or fighter.cannot_act)), None)
+
+
+figures, craft_of = in_encounter, vehicle_of

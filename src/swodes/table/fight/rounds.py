@@ -1,17 +1,19 @@
 """The start and end of a fight, its initiative, its turns and its rounds."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 
 from swodes.rules.combat import terms
-from swodes.rules.combat.condition import after_round, with_wounds
-from swodes.rules.errors import SwodesError
+from swodes.rules.combat.condition import after_round, with_upkeep_due, with_wounds
+from swodes.rules.errors import OutOfDate, SwodesError
+from swodes.rules.powers import is_lightsaber_combat
 from swodes.table.commands.logged_rolls import end_force_points
 from swodes.table.fight import dice, encounters, roster
-from swodes.table.fight.actions import tidy_deeds
 from swodes.table.fight.records import Fight, FightAction, Turn
-from swodes.table.fight.resolving import advance, group_of
+from swodes.table.fight.resolving import advance, delete_finished_actions
 from swodes.table.fight.roster import FighterState
+from swodes.table.records.powers import PowerUse
 from swodes.table.records.rolls import Scene
 from swodes.table.state import ONLY, Action, players_too
 
@@ -20,34 +22,35 @@ def start_fight(act: Action, encounter_id: str) -> None:
     name = encounters.encounter(act, encounter_id).name
     if act.get(Fight):
         raise SwodesError("A fight is already on. End it first.")
-    everyone = [figure.id for figure in roster.figures(act, encounter_id)]
+    everyone = [fighter.id for fighter in roster.in_encounter(act, encounter_id)]
     if not everyone:
         raise SwodesError("Nobody is in this encounter yet. Add someone first.")
     _close_round(act)
-    encounters.replace_the_fallen(act, everyone)
-    encounters.name_copies(act, encounter_id, everyone)
+    encounters.replace_casualties(act, everyone)
+    encounters.number_copies(act, encounter_id, everyone)
     act.put(ONLY, Fight(encounter_id, stressed_before=act.stress))
     act.put(ONLY, Scene(stress=True))
     act.label = f"Started {name}"
-    act.log("A fight begins.")
-    _roll_initiative(act, roster.on_stage(act))
+    foes = [one for one in roster.current_fighters(act) if one.record.side == "foes" and not one.hidden]
+    act.log(f"A fight begins{f' against {_count_names(foes)}' if foes else ''}.", milestone=True)
+    _roll_initiative(act, roster.current_fighters(act))
 
 
 def add_fighters(
     act: Action, encounter_id: str, member_id: str, count: int = 1, hidden: bool = False
 ) -> list[str]:
-    """Those who join a fight that is on roll initiative, unless their group has it already."""
-    added = encounters.enlist(act, encounter_id, member_id, count, hidden)
+    """Add fighters to an encounter. In a running one they roll initiative, unless their group has it."""
+    added = encounters.add_to_encounter(act, encounter_id, member_id, count, hidden)
     if encounters.is_running(act, encounter_id):
-        newcomers = [roster.listed(act, fighter_id) for fighter_id in added]
+        newcomers = [roster.get(act, fighter_id) for fighter_id in added]
         if not hidden:
             act.log(
                 f"{', '.join(one.name for one in newcomers)} {'join' if count > 1 else 'joins'} the fight."
             )
-        kin = (one for one in roster.on_stage(act) if group_of(one) == group_of(newcomers[0]))
-        known = next((one.fighter.initiative for one in kin if one.fighter.initiative is not None), None)
-        for figure in newcomers:
-            roster.change(act, figure, initiative=known)
+        related = (one for one in roster.current_fighters(act) if one.group == newcomers[0].group)
+        known = next((one.record.initiative for one in related if one.record.initiative is not None), None)
+        for fighter in newcomers:
+            roster.change(act, fighter, initiative=known)
         if known is None:
             _roll_initiative(act, newcomers)
     return added
@@ -65,84 +68,100 @@ def start_or_join(act: Action, member_id: str, count: int = 1, hidden: bool = Fa
 
 @players_too
 def end_turn(act: Action, fighter_id: str) -> None:
-    figure = roster.own(act, fighter_id)
-    roster.the_fight(act)
-    act.put(figure.id, replace(figure.turn, done=True))
-    act.label = f"Ended {figure.name}'s turn"
+    fighter = roster.get_own(act, fighter_id)
+    roster.running_fight(act)
+    act.put(fighter.id, replace(fighter.turn, done=True))
+    act.label = f"Ended {fighter.name}'s turn"
 
 
 def next_round(act: Action, ending: int, *, new_initiative: bool = False) -> None:
-    """`ending` is the round that the GM was looking at, so that two taps cannot end two."""
-    fight = roster.the_fight(act)
+    """Start the next round. `ending` is the one that the GM saw, so that two taps cannot end two."""
+    fight = roster.running_fight(act)
     if ending != fight.round:
-        raise SwodesError(f"Round {ending} is over already.")
+        raise OutOfDate(f"Round {ending} is over already.")
     _close_round(act)
     end_force_points(act)
     act.put(ONLY, replace(fight, round=fight.round + 1))
     act.log(f"Round {fight.round + 1}.")
-    for figure in roster.on_stage(act):
-        _age(act, figure)
+    for fighter in roster.current_fighters(act):
+        _pass_round(act, fighter)
     if new_initiative:
-        _roll_initiative(act, roster.on_stage(act))
+        _roll_initiative(act, roster.current_fighters(act))
 
 
 def pass_a_round(act: Action) -> None:
-    """Between fights, time passes for the dying only when the GM says so."""
+    """Let a round pass between fights: effects wear off, and the dying roll."""
     if act.get(Fight):
         raise SwodesError("A fight is on. Start its next round instead.")
     _close_round(act)
     end_force_points(act)
     act.log("A round passes.")
-    for figure in roster.on_stage(act):
-        _age(act, figure)
+    for fighter in roster.current_fighters(act):
+        _pass_round(act, fighter)
 
 
 def end_fight(act: Action, *, stuns_wear_off: bool = True) -> None:
-    """Wounds and points stay with the party and with lone NPCs. The copies go."""
-    fight = roster.the_fight(act)
+    """End the fight, and lightsaber combat with it. The party and lone NPCs keep their wounds."""
+    fight = roster.running_fight(act)
     _close_round(act)
     end_force_points(act)
-    for figure in roster.on_stage(act):
-        condition = replace(figure.who.condition, effects=())
+    fallen = _count_names(one for one in roster.current_fighters(act) if one.combatant.out and not one.hidden)
+    for fighter in roster.current_fighters(act):
+        condition = with_upkeep_due(fighter.combatant.condition)
+        kept = tuple(power for power in condition.powers if not is_lightsaber_combat(power.name))
+        condition = replace(condition, effects=(), powers=kept)
         if stuns_wear_off:
             condition = with_wounds(condition, replace(condition.wounds, stuns=0, knocked_out=False))
-        roster.put_condition(act, figure.key, condition)
+        roster.put_condition(act, fighter, condition)
     act.delete(Fight)
     act.put(ONLY, Scene(fight.stressed_before))
-    encounters.disband(act, fight.encounter)
+    encounters.remove_encounter(act, fight.encounter)
     act.label = "Ended the fight"
-    act.log("The fight is over.")
+    act.log(f"The fight is over.{f' Out of it: {fallen}.' if fallen else ''}", milestone=True)
+
+
+def _count_names(fighters: Iterable[FighterState]) -> str:
+    """Their names, such as "3 × Thug, Nim"."""
+    counts = Counter(fighter.combatant.sheet.name for fighter in fighters)
+    return ", ".join(name if count == 1 else f"{count} × {name}" for name, count in counts.items())
 
 
 def _close_round(act: Action) -> None:
-    tidy_deeds(act)
+    delete_finished_actions(act)
     if waiting := len(act.all(FightAction)):
         some = "One roll still waits" if waiting == 1 else f"{waiting} rolls still wait"
-        raise SwodesError(f"{some} for dice or for your word. Settle that first, on the fight page.")
+        raise SwodesError(f"{some} for dice or for the GM. Settle that first.")
+    for use_id, use in act.all(PowerUse).items():
+        if not use.open:
+            act.delete(PowerUse, use_id)
     for fighter_id in act.all(Turn):
         act.delete(Turn, fighter_id)
 
 
-def _age(act: Action, figure: FighterState) -> None:
-    condition = after_round(figure.who.condition)
-    roster.put_condition(act, figure.key, condition)
+def _pass_round(act: Action, fighter: FighterState) -> None:
+    condition = after_round(fighter.combatant.condition)
+    roster.put_condition(act, fighter, condition)
     if condition.wounds.dying:
         label = f"Death roll against {condition.wounds.rounds_dying}"
-        deed_id, throw = act.new_id(), dice.begin(act, figure, "Death roll", (), stress=False, sides=6)
-        advance(act, deed_id, FightAction("death", figure.id, figure.id, deed_id, label, {"roll": throw}))
+        action_id, roll = act.new_id(), dice.begin(act, fighter, "Death roll", (), stress=False, sides=6)
+        advance(
+            act, action_id, FightAction("death", fighter.id, fighter.id, action_id, label, {"roll": roll})
+        )
 
 
-def _roll_initiative(act: Action, who: Iterable[FighterState]) -> None:
-    """One roll for each group. One who is out of the fight gets one too, in case of first aid."""
+def _roll_initiative(act: Action, fighters: Iterable[FighterState]) -> None:
+    """Roll once for each group. One who is out of the fight rolls too, in case of first aid."""
     rolled, batch = set(), act.new_id()
-    for figure in roster.takes_turns(who):
-        if figure.who.gone or group_of(figure) in rolled:
+    for fighter in roster.turn_order(fighters):
+        if fighter.combatant.gone or fighter.group in rolled:
             continue
-        rolled.add(group_of(figure))
-        named = replace(figure, name=figure.who.sheet.name)
-        throw = dice.begin(act, named, "Initiative", terms.initiative_terms(figure.who), stress=act.stress)
+        rolled.add(fighter.group)
+        named = replace(fighter, name=fighter.combatant.sheet.name)
+        roll = dice.begin(
+            act, named, "Initiative", terms.initiative_terms(fighter.combatant), stress=act.stress
+        )
         advance(
             act,
             act.new_id(),
-            FightAction("initiative", figure.id, figure.id, batch, "Initiative", {"roll": throw}),
+            FightAction("initiative", fighter.id, fighter.id, batch, "Initiative", {"roll": roll}),
         )

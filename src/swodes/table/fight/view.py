@@ -1,160 +1,189 @@
 """All that a seat may see of the fight. A player's view is made as if the hidden were not there."""
 
+import enum
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from swodes.rules.combat import wounds
 from swodes.rules.combat.attack import COVER
 from swodes.rules.combat.badges import condition_labels
 from swodes.rules.combat.vehicles import scale_named
-from swodes.table.fight import log_text, roster
-from swodes.table.fight.cards import Card, card_of
+from swodes.table.fight import roster
+from swodes.table.fight.action_view import ActionView, action_views
 from swodes.table.fight.controls import Controls, controls_of
-from swodes.table.fight.records import Fight, FightAction, Side
+from swodes.table.fight.records import Fight, Side
+from swodes.table.fight.resolving import defence_actions
 from swodes.table.fight.roster import FighterState
 from swodes.table.records.seats import Seat
 from swodes.table.state import State
+from swodes.table.views.powers import UseView, use_views
+
+
+class Harm(enum.StrEnum):
+    NONE = enum.auto()
+    HURT = enum.auto()
+    OUT = enum.auto()  # alive, but out of the fight
+    GONE = enum.auto()  # dead or destroyed
 
 
 @dataclass(frozen=True)
-class Row:
+class FighterRow:
     id: str
     name: str
     side: Side
     party: bool
-    vehicle: bool
+    is_vehicle: bool
     hidden: bool
     initiative: int | None
     place: str  # aboard what, or of what scale
-    aboard: bool
+    sheltered: bool  # inside a closed vehicle
     cover_dice: int
     badges: tuple[str, ...]
-    harm: int  # 0 unharmed, 1 hurt, 2 out of the fight, 3 gone
+    harm: Harm
     done: bool
     aid: str | None  # the difficulty of first aid
     dying: bool
     timed: bool  # it has something that a round would wear off
     note: str
 
+    @property
+    def harmed(self) -> bool:
+        return self.harm is not Harm.NONE
+
+    @property
+    def standing(self) -> bool:
+        return self.harm in (Harm.NONE, Harm.HURT)
+
+    @property
+    def targetable(self) -> bool:
+        return self.harm is not Harm.GONE
+
 
 @dataclass(frozen=True)
 class FightView:
     round: int | None  # None between fights, when the rows are the party
     turn: str
-    rows: tuple[Row, ...]
-    cards: tuple[Card, ...]
+    rows: tuple[FighterRow, ...]
+    actions: tuple[ActionView, ...]
+    uses: tuple[UseView, ...]  # of Force powers
     controls: Mapping[str, Controls]  # a player's own; the GM's are made one at a time
 
+    @property
+    def acting(self) -> FighterRow | None:
+        return next((row for row in self.rows if row.id == self.turn), None)
 
-_Stage = tuple[dict[str, FighterState], str, tuple[Row, ...]]
+    @property
+    def question(self) -> str:
+        """What the seat must answer before anything else; empty if nothing."""
+        if any(one.needs_dice for one in self.actions) or any(use.needs_dice for use in self.uses):
+            return "Dice are needed"
+        return "You are hit" if self.controls and any(one.awaits_player for one in self.actions) else ""
+
+    @property
+    def my_turn(self) -> bool:
+        """Whether a player should act now."""
+        return self.turn in self.controls and not self.question
+
+    @property
+    def controls_first(self) -> bool:
+        """Whether the controls go above the actions. On a player's turn only their own last may lead."""
+        own = [one.own for one in self.actions] + [use.mine for use in self.uses]
+        return self.my_turn and own != [True]
+
+
+_Listing = tuple[dict[str, FighterState], str, tuple[FighterRow, ...]]  # the fighters, whose turn, the rows
 
 
 def fight_view(state: State, seat: Seat) -> FightView:
-    everyone, turn, rows = state.derived(_gm_stage if seat.gm else _open_stage)
-    mine = [] if seat.gm else [one for one in roster.takes_turns(everyone.values()) if one.run_by(seat)]
-    controls = {figure.id: controls_of(state, figure) for figure in mine}
-    fight = state.get(Fight)
-    return FightView(fight.round if fight else None, turn, rows, _cards(state, seat, everyone), controls)
+    visible, turn, rows = state.derived(_gm_listing if seat.gm else _public_listing)
+    mine = [] if seat.gm else [one for one in roster.turn_order(visible.values()) if one.run_by(seat)]
+    controls = {fighter.id: controls_of(state, fighter) for fighter in mine}
+    actions, fight = action_views(state, seat, state.derived(_gm_listing)[0], visible), state.get(Fight)
+    uses = use_views(state, seat)
+    # Ids sort by time, so the newest thing that happened is known whichever kind it is.
+    newest = max((*(one.id for one in actions), *(use.id for use in uses)), default="")
+    if uses and uses[-1].id == newest:
+        actions = tuple(one for one in actions if one.open)
+    uses = tuple(use for use in uses if use.waits_for_me or (use.open and use.mine) or use.id == newest)
+    return FightView(fight.round if fight else None, turn, rows, actions, uses, controls)
 
 
 def fight_cue(view: FightView, seat: Seat) -> str:
     """A few words that call this seat to the fight page."""
-    if any(roll.waiting and roll.mine for card in view.cards for roll in card.rolls):
-        return "Dice are needed"
-    if seat.gm and any(card.open for card in view.cards):
+    if view.question and (view.round or view.actions):
+        return view.question
+    if seat.gm and any(one.open for one in view.actions):
         return "A result waits"
-    if any(card.awaits_player for card in view.cards):
-        return "You are hit"
-    if view.turn in view.controls:
-        return "Your turn"
-    return f"Round {view.round}" if view.round else ""
+    return "Your turn" if view.my_turn else f"Round {view.round}" if view.round else ""
 
 
-def row_of(state: State, figure: FighterState, *, gm: bool, guards: tuple[str, ...] = ()) -> Row:
-    fighter, who, turn = figure.fighter, figure.who, figure.turn
-    badges = condition_labels(who, turn.declared)
-    harm = 3 if who.gone else 2 if who.out else 1 if condition_labels(who) else 0
-    if not who.out:
+def row_of(state: State, fighter: FighterState, *, gm: bool, defences: tuple[str, ...] = ()) -> FighterRow:
+    """`defences` are the badges of its standing dodges and parries."""
+    record, combatant, turn = fighter.record, fighter.combatant, fighter.turn
+    condition = combatant.condition
+    if condition.powers and not (gm or fighter.party):
+        known = tuple(power for power in condition.powers if not power.secret)
+        combatant = replace(combatant, condition=replace(condition, powers=known))
+    badges, out = condition_labels(combatant, turn.declared), combatant.out
+    if not out:
         flags = (
             ("Fallen", turn.fallen),
-            ("Force Point", who.force_point),
-            ("Lightsaber combat", who.lightsaber_combat),
-            (COVER[fighter.cover_dice], fighter.cover_dice),
+            ("Force Point", combatant.force_point),
+            (COVER[record.cover_dice], record.cover_dice),
         )
-        badges += [*guards, *(words for words, holds in flags if holds)]
-    craft, place = roster.craft_of(state, figure), ""
-    if craft and not figure.vehicle:
-        place = f"{'Pilot' if fighter.pilot else 'Gunner'} of {craft.name}"
-    elif figure.vehicle or who.scale != "character":
-        place = f"{who.scale.title()} scale" + (
-            " (assumed)" if gm and not scale_named(who.sheet.scale) else ""
-        )
-    return Row(
-        figure.id,
-        figure.name,
-        fighter.side,
-        figure.party,
-        figure.vehicle,
-        figure.hidden,
-        fighter.initiative,
-        place,
-        bool(craft and not figure.vehicle and not craft.who.out),
-        fighter.cover_dice,
+        badges += [*defences, *(words for words, holds in flags if holds)]
+    return FighterRow(
+        fighter.id,
+        fighter.name,
+        record.side,
+        fighter.party,
+        fighter.is_vehicle,
+        fighter.hidden,
+        record.initiative,
+        _place(state, fighter, gm),
+        roster.is_sheltered(state, fighter),
+        record.cover_dice,
         tuple(badges),
-        harm,
+        Harm.GONE if combatant.gone else Harm.OUT if out else Harm.HURT if condition.harmed else Harm.NONE,
         turn.done,
-        None if figure.vehicle else wounds.first_aid_difficulty(who.condition.wounds),
-        who.condition.wounds.dying,
-        bool(who.condition.effects) or who.force_point,
-        who.condition.note if gm or figure.party else "",
+        None if fighter.is_vehicle else wounds.first_aid_difficulty(condition.wounds),
+        condition.wounds.dying,
+        bool(condition.effects) or combatant.force_point,
+        condition.note if gm or fighter.party else "",
     )
 
 
-def _gm_stage(state: State) -> _Stage:
-    return _stage(state, roster.on_stage(state), gm=True)
+def _place(state: State, fighter: FighterState, gm: bool) -> str:
+    vehicle, combatant = roster.vehicle_of(state, fighter), fighter.combatant
+    if vehicle and not fighter.is_vehicle:
+        return f"{'Pilot' if fighter.record.pilot else 'Gunner'} of {vehicle.name}"
+    if not vehicle and combatant.scale == "character":
+        return ""
+    assumed = gm and not scale_named(combatant.sheet.scale)
+    return f"{combatant.scale.title()} scale{' (assumed)' if assumed else ''}"
 
 
-def _open_stage(state: State) -> _Stage:
-    return _stage(state, [figure for figure in roster.on_stage(state) if not figure.hidden], gm=False)
+def _gm_listing(state: State) -> _Listing:
+    return _listing(state, state.derived(roster.current_fighters), gm=True)
 
 
-def _stage(state: State, everyone: list[FighterState], *, gm: bool) -> _Stage:
-    by_id, order = {figure.id: figure for figure in everyone}, roster.takes_turns(everyone)
-    guards: dict[str, tuple[str, ...]] = {}
-    for deed in state.all(FightAction).values():
-        if deed.stops and deed.proposed:
-            guards[deed.target] = (*guards.get(deed.target, ()), f"{deed.label} {deed.rolls['roll'].total}")
-    listing = []
-    for figure in order:  # a vehicle stands just before its pilot
-        craft = by_id.get(figure.fighter.aboard) if figure.fighter.pilot else None
-        listing += [craft, figure] if craft else [figure]
-    rows = tuple(row_of(state, figure, gm=gm, guards=guards.get(figure.id, ())) for figure in listing)
+def _public_listing(state: State) -> _Listing:
+    return _listing(
+        state, [one for one in state.derived(roster.current_fighters) if not one.hidden], gm=False
+    )
+
+
+def _listing(state: State, fighters: list[FighterState], *, gm: bool) -> _Listing:
+    by_id, order = {fighter.id: fighter for fighter in fighters}, roster.turn_order(fighters)
+    defences: dict[str, tuple[str, ...]] = {}
+    for action in state.derived(defence_actions):
+        if action.proposed:
+            badge = f"{action.label} {action.rolls['roll'].total}"
+            defences[action.target] = (*defences.get(action.target, ()), badge)
+    listed = []
+    for fighter in order:  # a vehicle stands just before its pilot
+        vehicle = by_id.get(fighter.record.aboard) if fighter.record.pilot else None
+        listed += [vehicle, fighter] if vehicle else [fighter]
+    rows = tuple(row_of(state, fighter, gm=gm, defences=defences.get(fighter.id, ())) for fighter in listed)
     turn = roster.whose_turn(order) if state.get(Fight) else None
     return by_id, turn.id if turn else "", rows
-
-
-def _cards(state: State, seat: Seat, visible: Mapping[str, FighterState]) -> tuple[Card, ...]:
-    """What waits for someone, the latest action, and a player's own last roll while points can mend it."""
-    everyone = state.derived(_gm_stage)[0]
-    known = {
-        deed_id: deed
-        for deed_id, deed in state.all(FightAction).items()
-        if deed.target in visible
-        if seat.gm or log_text.open_slots(deed, everyone[deed.actor], everyone[deed.target])
-    }
-    latest = max(
-        (deed.batch for deed in known.values() if deed.kind not in ("death", "initiative")), default=""
-    )
-    own_last = {
-        deed.actor: deed_id
-        for deed_id, deed in known.items()
-        if not seat.gm and deed.kind != "harm" and everyone[deed.actor].run_by(seat)
-    }
-    cards = []
-    for deed_id, deed in known.items():
-        shown = deed.open or deed.batch == latest
-        if shown or (deed_id in own_last.values() and deed.kind != "initiative"):
-            card = card_of(state, seat, deed_id, deed, everyone[deed.actor], everyone[deed.target])
-            if shown or any(roll.may_spend for roll in card.rolls):
-                cards.append(card)
-    return tuple(sorted(cards, key=lambda card: not card.open))

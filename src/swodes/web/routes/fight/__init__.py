@@ -1,5 +1,5 @@
-"""The pages of a fight."""
+"""The pages of a fight, and Force powers."""
 
-from swodes.web.routes.fight import playing, preparing
+from swodes.web.routes.fight import playing, powers, preparing
 
-routes = [*playing.routes, *preparing.routes]
+routes = [*playing.routes, *preparing.routes, *powers.routes]

@@ -1,96 +1,56 @@
 """The fight page, and what is done from it."""
 
-from dataclasses import dataclass
 from typing import get_args
 
 from starlette.responses import Response
 
 from swodes.rules.combat.attack import Aim
-from swodes.rules.combat.weapons import RANGES
 from swodes.rules.errors import SwodesError
-from swodes.table.fight import actions, forecast, gm_overrides, hazards, results, roster, rounds
-from swodes.table.fight.attack_options import AttackOption
-from swodes.table.fight.controls import Controls, controls_of
+from swodes.rules.notation import parse_level, parse_modifier
+from swodes.rules.weapons import RANGES
+from swodes.table.commands import powers
+from swodes.table.fight import actions, attacks, gm_overrides, results, rounds
+from swodes.table.fight.gm_views import overview
+from swodes.table.fight.panel import Draft, panel_view
 from swodes.table.fight.records import Slot
-from swodes.table.fight.view import FightView, Row
 from swodes.web.rendering import render
 from swodes.web.request_context import RequestContext, go_to
-from swodes.web.routes.fight.preparing import overview
-from swodes.web.routes.play.roll_form import level_of, modifier_of
 from swodes.web.routing import Routes, Who
 
 routes = Routes()
 
-
-@dataclass(frozen=True)
-class Panel:
-    """The attack that is being chosen."""
-
-    arm: AttackOption
-    aim: Aim
-    foes: list[Row]
-    others: list[Row]
+_ZONE = "zone-"  # a victim's id follows
 
 
 @routes.get("/fight", Who.SEATED)
 def fight_page(context: RequestContext) -> Response:
     fight = context.view.fight
     assert fight
-    actor = _actor(context, fight)
-    panel = _panel(context, fight, actor) if actor and actor.arms and fight.round else None
-    shown = {"fight": fight, "actor": actor, "panel": panel, "ranges": RANGES}
-    secrets = _for_the_gm(context, fight, actor, panel) if context.seat.gm else {"odds": {}, "group": 1}
-    return context.page("fight/round.html" if fight.round else "fight/between.html", 200, **shown, **secrets)
-
-
-def _actor(context: RequestContext, fight: FightView) -> Controls | None:
-    """The one picked; or else the one whose turn it is; or else the first that the seat runs."""
-    wanted = (context.text("as"), fight.turn)
-    if not context.seat.gm:
-        return next(
-            (fight.controls[one] for one in (*wanted, *fight.controls) if one in fight.controls), None
-        )
-    medics = [] if fight.round else [row.id for row in fight.rows if not row.vehicle and row.harm < 2]
-    figure = next(filter(None, (roster.present(context.state, one) for one in (*wanted, *medics))), None)
-    if figure and figure.vehicle:
-        figure = roster.pilot_of(context.state, figure)
-    return controls_of(context.state, figure) if figure else None
-
-
-def _panel(context: RequestContext, fight: FightView, actor: Controls) -> Panel:
-    arms = {arm.key: arm for arm in actor.arms}
-    arm, aim = arms[actor.arm], actor.aim
-    if context.text("fighter") == actor.id:  # a refresh brings what is chosen but not yet sent
-        arm = arms.get(context.text("weapon"), arm)
-        try:
-            aim = _aim(context)
-        except SwodesError:  # a number half typed
-            aim = actor.aim
-    me = next(row for row in fight.rows if row.id == actor.id)
-    targets = [row for row in fight.rows if row is not me and row.harm < 3 and (me.hidden or not row.hidden)]
-    foes = [row for row in targets if row.side != me.side and row.harm < 2 and not row.aboard]
-    likely = {row.id for row in foes}
-    return Panel(arm, aim, foes, [row for row in targets if row.id not in likely])
-
-
-def _for_the_gm(
-    context: RequestContext, fight: FightView, actor: Controls | None, panel: Panel | None
-) -> dict[str, object]:
-    state = context.state
-    shown: dict[str, object] = {"odds": {}, "group": 1, **overview(state)}
-    shown |= {
-        "damage_entry": context.text("roll"),
-        "damage": hazards.logged_damage(state, context.text("roll")),
+    panel = context.see(panel_view, fight, context.text("as"), _draft(context))
+    # Targets that are alike share a forecast, and it is drawn once for them all.
+    odds = panel.attack.odds if panel and panel.attack else {}
+    drawn = {one: render("fight/forecast.html", **vars(one)) for one in set(odds.values())}
+    shown: dict[str, object] = {
+        "fight": fight,
+        "panel": panel,
+        "ranges": RANGES,
+        "odds": {key: drawn[odds[key]] for key in odds},
     }
-    if actor and panel and not actor.hindrance:
-        attacker, chosen = roster.listed(state, actor.id), context.text("fighter") == actor.id
-        targets = [roster.listed(state, row.id) for row in panel.foes + panel.others]
-        free, sure = chosen and context.flag("free"), chosen and context.flag("sure")
-        found = forecast.forecasts(state, attacker, panel.arm, panel.aim, targets, free=free, sure=sure)
-        drawn = {one: render("fight/forecast.html", **vars(one)) for one in set(found.values())}
-        shown["odds"] = {target_id: drawn[one] for target_id, one in found.items()}
-        shown["group"] = len(actions.attacking_with(state, attacker))
-    return shown
+    if context.seat.gm:
+        entry_id = context.text("roll")
+        damage = attacks.logged_damage(context.state, entry_id)
+        shown |= {"overview": overview(context.state), "damage_entry": entry_id, "damage": damage}
+    return context.page("fight/round.html" if fight.round else "fight/between.html", 200, **shown)
+
+
+def _draft(context: RequestContext) -> Draft:
+    """What is chosen but not yet sent, which each redraw brings along."""
+    try:
+        aim, zones = _aim(context), _zones(context)
+    except SwodesError:  # a number half typed
+        aim, zones = None, {}
+    attack_id, weapon, settings_of = map(context.text, ("attack", "weapon", "settings_of"))
+    return Draft(attack_id, weapon, settings_of, aim, zones, **_overrides(context))
 
 
 def _aim(context: RequestContext) -> Aim:
@@ -99,10 +59,20 @@ def _aim(context: RequestContext) -> Aim:
         context.flag("stun"),
         context.number("zone") or 0,
         context.text("added"),
-        modifier_of(context.text("modifier")),
+        parse_modifier(context.text("modifier")).bonus,
         context.number("difficulty"),
         context.number("damage"),
+        context.number("control"),
     )
+
+
+def _zones(context: RequestContext) -> dict[str, int]:
+    chosen = {name: context.number(name) for name in context.fields if name.startswith(_ZONE)}
+    return {name.removeprefix(_ZONE): zone for name, zone in chosen.items() if zone is not None}
+
+
+def _overrides(context: RequestContext) -> dict[str, bool]:
+    return {"free": context.flag("free"), "sure": context.flag("sure")}
 
 
 def _slot(context: RequestContext) -> Slot:
@@ -116,35 +86,32 @@ def _slot(context: RequestContext) -> Slot:
 @routes.post("/fight/attack", Who.SEATED)
 def attack(context: RequestContext) -> None:
     fighter, target, weapon = map(context.text, ("fighter", "target", "weapon"))
-    context.do(
-        actions.attack,
-        fighter,
-        target,
-        weapon,
-        _aim(context),
-        free=context.flag("free"),
-        sure=context.flag("sure"),
-    )
+    context.do(attacks.attack, fighter, target, weapon, _aim(context), **_overrides(context))
 
 
 @routes.post("/fight/group-attack")
 def group_attack(context: RequestContext) -> None:
     fighter, targets, weapon = map(context.text, ("fighter", "target", "weapon"))
-    free, sure = context.flag("free"), context.flag("sure")
-    context.do(actions.group_attack, fighter, targets.split(), weapon, _aim(context), free=free, sure=sure)
+    context.do(attacks.group_attack, fighter, targets.split(), weapon, _aim(context), **_overrides(context))
+
+
+@routes.post("/fight/blast", Who.SEATED)
+def blast(context: RequestContext) -> None:
+    fighter, weapon = map(context.text, ("fighter", "weapon"))
+    context.do(attacks.blast, fighter, _zones(context), weapon, _aim(context), **_overrides(context))
 
 
 @routes.post("/fight/harm")
 def harm(context: RequestContext) -> Response:
-    level = None if context.text("roll") else level_of(context.text("level"))
-    context.do(hazards.harm, context.texts("target"), context.text("type"), level, context.text("roll"))
+    level = None if context.text("roll") else parse_level(context.text("level")).level
+    context.do(attacks.harm, context.texts("target"), context.text("type"), level, context.text("roll"))
     return go_to("/fight")
 
 
 @routes.post("/fight/defend", Who.SEATED)
 def defend(context: RequestContext) -> None:
-    how = context.text("how").split()
-    context.do(actions.defend, context.text("fighter"), parry="parry" in how, full="full" in how)
+    defence = context.text("how").split()
+    context.do(actions.defend, context.text("fighter"), parry="parry" in defence, full="full" in defence)
 
 
 @routes.post("/fight/first-aid", Who.SEATED)
@@ -154,7 +121,9 @@ def first_aid(context: RequestContext) -> None:
 
 @routes.post("/fight/declare", Who.SEATED)
 def declare(context: RequestContext) -> None:
-    context.do(actions.declare, context.text("fighter"), context.number("actions") or 0)
+    context.do(
+        actions.declare, context.text("fighter"), context.number("actions") or 0, alone=context.flag("alone")
+    )
 
 
 @routes.post("/fight/cover", Who.SEATED)
@@ -164,7 +133,7 @@ def cover(context: RequestContext) -> None:
 
 @routes.post("/fight/lightsaber-combat", Who.SEATED)
 def lightsaber_combat(context: RequestContext) -> None:
-    context.do(actions.set_lightsaber_combat, context.text("fighter"), context.flag("on"))
+    context.do(powers.set_lightsaber_combat, context.text("fighter"), context.flag("on"))
 
 
 @routes.post("/fight/real-dice", Who.SEATED)
@@ -194,13 +163,13 @@ def spend(context: RequestContext) -> None:
 
 @routes.post("/fight/brace", Who.SEATED)
 def brace(context: RequestContext) -> None:
-    context.do(results.brace, context.text("deed"))
+    context.do(results.brace, *context.texts("deed"))
 
 
 @routes.post("/fight/accept")
 def accept(context: RequestContext) -> None:
-    deed, result, shown, note = map(context.text, ("deed", "result", "shown", "note"))
-    context.do(results.accept, deed, result, shown=shown, overrule=context.flag("overrule"), note=note)
+    action, result, shown, note = map(context.text, ("deed", "result", "shown", "note"))
+    context.do(results.accept, action, result, shown=shown, overrule=context.flag("overrule"), note=note)
 
 
 @routes.post("/fight/accept-all")

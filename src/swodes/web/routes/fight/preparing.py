@@ -1,34 +1,18 @@
 """The GM's pages around a fight: preparing an encounter, and setting anything about one fighter."""
 
-from collections import Counter
-
 from starlette.responses import RedirectResponse, Response
 
-from swodes.rules.character import Vehicle
-from swodes.rules.combat import vehicles, wounds
-from swodes.table.fight import dice, encounters, forecast, gm_overrides, roster, rounds
-from swodes.table.fight.records import Encounter, Fight
-from swodes.table.fight.view import row_of
-from swodes.table.state import State
+from swodes.table.fight import encounters, gm_overrides, rounds
+from swodes.table.fight.gm_views import encounter_view, fighter_view
 from swodes.web.request_context import RequestContext, go_to
 from swodes.web.routing import Routes
 
 routes = Routes()
 
-_MOST_LOST = 30
 
-
-def overview(state: State) -> dict[str, object]:
-    """The encounter being played, and each prepared one with its foes and whom it lacks of the party."""
-    fight = state.get(Fight)
-    prepared = {}
-    for encounter_id, encounter in ({} if fight else state.all(Encounter)).items():
-        figures = roster.figures(state, encounter_id)
-        foes = Counter(one.who.sheet.name for one in figures if one.fighter.side == "foes")
-        there = {one.fighter.member for one in figures}
-        absent = [one.name for key, one in state.party.items() if one.character and key not in there]
-        prepared[encounter_id] = (encounter.name, foes, absent)
-    return {"running": fight.encounter if fight else "", "prepared": prepared}
+def _count(context: RequestContext) -> int:
+    count = context.number("count")
+    return 1 if count is None else count
 
 
 @routes.post("/fight/encounters")
@@ -38,27 +22,10 @@ def new_encounter(context: RequestContext) -> Response:
 
 @routes.get("/fight/encounters/{id}")
 def encounter_page(context: RequestContext) -> Response:
-    state, encounter_id = context.state, context.text("id")
-    encounter = state.get(Encounter, encounter_id)
+    encounter = encounter_view(context.state, context.text("id"), context.text("q"))
     if encounter is None:
         return RedirectResponse("/fight", 303)
-    figures = roster.figures(state, encounter_id)
-    there = {figure.fighter.member for figure in figures}
-    members = {
-        member_id: member
-        for member_id, member in context.view.members.items()
-        if not member.species and not (member.party and member_id in there)
-    }
-    return context.page(
-        "fight/encounter.html",
-        id=encounter_id,
-        encounter=encounter,
-        running=encounters.is_running(state, encounter_id),
-        figures=[(figure, row_of(state, figure, gm=True)) for figure in figures],
-        crafts=[figure for figure in figures if figure.vehicle],
-        members=sorted(members.items(), key=lambda pair: pair[1].name.lower()),
-        danger=forecast.danger(state, encounter_id),
-    )
+    return context.page("fight/encounter.html", encounter=encounter, query=context.text("q"))
 
 
 @routes.post("/fight/encounters/{id}/rename")
@@ -68,12 +35,11 @@ def rename(context: RequestContext) -> None:
 
 @routes.post("/fight/encounters/{id}/add")
 def add(context: RequestContext) -> None:
-    count = context.number("count")
     context.do(
         rounds.add_fighters,
         context.text("id"),
         context.text("member"),
-        1 if count is None else count,
+        _count(context),
         context.flag("hidden"),
     )
 
@@ -86,10 +52,7 @@ def start(context: RequestContext) -> Response:
 
 @routes.post("/fight/start-or-join")
 def start_or_join(context: RequestContext) -> Response:
-    count = context.number("count")
-    context.do(
-        rounds.start_or_join, context.text("member"), 1 if count is None else count, context.flag("hidden")
-    )
+    context.do(rounds.start_or_join, context.text("member"), _count(context), context.flag("hidden"))
     return go_to("/fight")
 
 
@@ -101,33 +64,13 @@ def delete(context: RequestContext) -> Response:
 
 @routes.get("/fight/fighters/{id}")
 def fighter_page(context: RequestContext) -> Response:
-    state = context.state
-    figure = roster.find(state, context.text("id"))
-    if figure is None:
-        return RedirectResponse("/fight", 303)
-    encounter_id = figure.fighter.encounter
-    prepared = encounter_id and not encounters.is_running(state, encounter_id)
-    return context.page(
-        "fight/fighter.html",
-        figure=figure,
-        row=row_of(state, figure, gm=True),
-        back=f"/fight/encounters/{encounter_id}" if prepared else "/fight",
-        crafts=[one for one in roster.figures(state, encounter_id) if one.vehicle],
-        states=vehicles.STATES if figure.vehicle else wounds.STATES,
-        steps=_steps(sheet) if isinstance(sheet := figure.who.sheet, Vehicle) else {},
-        real_dice=dice.uses_real_dice(state, figure),
-    )
+    shown = fighter_view(context.state, context.text("id"))
+    return context.page("fight/fighter.html", **vars(shown)) if shown else RedirectResponse("/fight", 303)
 
 
-def _steps(craft: Vehicle) -> dict[str, list[int]]:
-    """What is left of its shields and its maneuverability with each die lost, down to nothing."""
-    losses = [vehicles.Damage(shield_dice_lost=lost, maneuver_dice_lost=lost) for lost in range(_MOST_LOST)]
-    return {
-        "shield_dice": list(dict.fromkeys(vehicles.shields_left(craft, loss) for loss in losses)),
-        "maneuverability_dice": list(
-            dict.fromkeys(vehicles.maneuverability_left(craft, loss) for loss in losses)
-        ),
-    }
+@routes.post("/fight/fighters/{id}/open")
+def set_open(context: RequestContext) -> None:
+    context.do(gm_overrides.set_open, context.text("id"), context.flag("on"))
 
 
 @routes.post("/fight/fighters/{id}/hide")
@@ -142,8 +85,8 @@ def remove(context: RequestContext) -> None:
 
 @routes.post("/fight/fighters/{id}/board")
 def board(context: RequestContext) -> None:
-    role, _, craft = context.text("station").partition(" ")
-    context.do(encounters.board, context.text("id"), craft, role == "pilot")
+    role, _, vehicle = context.text("station").partition(" ")
+    context.do(encounters.board, context.text("id"), vehicle, role == "pilot")
 
 
 @routes.post("/fight/fighters/{id}/place")

@@ -1,0 +1,161 @@
+"""The actions of a round as one seat sees them, with what that seat can still do about each."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from swodes.rules.combat.vehicles import STATES as DAMAGE_STATES
+from swodes.table.fight import attack_options, dice, log_text, results, roster
+from swodes.table.fight.controls import defences_left
+from swodes.table.fight.records import HARMLESS, FightAction, Slot
+from swodes.table.fight.roster import FighterState
+from swodes.table.records.rolls import LoggedRoll
+from swodes.table.records.seats import Seat
+from swodes.table.state import State
+
+
+@dataclass(frozen=True)
+class RollView:
+    slot: Slot
+    roll: LoggedRoll
+    waiting: bool  # for real dice
+    mine: bool
+    may_spend: bool
+    repeated: bool = False  # an earlier action on the page shows the same dice
+
+
+@dataclass(frozen=True)
+class ActionView:
+    """Its fields from `awaits_player` on are set only for the GM and for the target's own player."""
+
+    id: str
+    headline: str
+    verdict: str
+    result: str
+    leaves: str
+    difficulty: str
+    rolls: tuple[RollView, ...]
+    open: bool
+    settled: bool
+    hidden: bool
+    own: bool  # one of this player's characters made it
+    target: str
+    target_name: str
+    awaits_player: bool = False
+    reaction: tuple[str, str] | None = None  # who may still defend, and how
+    force_point: bool = False
+    results: tuple[str, ...] = ()
+
+    @property
+    def tone(self) -> Literal["", "good", "bad"]:
+        return "" if self.result in HARMLESS else "good" if self.result in ("healed", "stabilised") else "bad"
+
+    @property
+    def ready(self) -> bool:
+        """Whether it waits only for the GM to accept it."""
+        return self.open and bool(self.result) and not self.awaits_player
+
+    @property
+    def needs_dice(self) -> bool:
+        return any(roll.waiting and roll.mine for roll in self.rolls)
+
+    @property
+    def has_damage_table(self) -> bool:
+        """Whether the base game has a table for what this result does to a vehicle."""
+        return self.result in DAMAGE_STATES[1:-1]
+
+
+def action_views(
+    state: State, seat: Seat, everyone: Mapping[str, FighterState], visible: Collection[str]
+) -> tuple[ActionView, ...]:
+    """The open actions, then the latest, and a player's own last while points can still mend it."""
+    known = {
+        action_id: action
+        for action_id, action in state.all(FightAction).items()
+        if action.target in visible
+        if seat.gm or log_text.is_public(action, everyone[action.actor], everyone[action.target])
+    }
+    latest = max((one.batch for one in known.values() if one.kind not in ("death", "initiative")), default="")
+    own_last = {
+        action.actor: action_id
+        for action_id, action in known.items()
+        if not seat.gm and action.kind not in ("harm", "initiative") and everyone[action.actor].run_by(seat)
+    }.values()
+    views, shared = [], set[tuple[str, Slot, bool]]()
+    for action_id, action in sorted(known.items(), key=lambda pair: not pair[1].open):
+        shown = action.open or action.batch == latest
+        if shown or action_id in own_last:
+            view = _action_view(
+                state, seat, action_id, action, everyone[action.actor], everyone[action.target]
+            )
+            if shown or any(roll.may_spend for roll in view.rolls):
+                views.append(_mark_repeats(view, action, shared))
+    return tuple(views)
+
+
+def _action_view(
+    state: State, seat: Seat, action_id: str, action: FightAction, actor: FighterState, target: FighterState
+) -> ActionView:
+    slots = tuple(log_text.rolls_of(action)) if seat.gm else log_text.public_slots(action, actor, target)
+    rolls = []
+    for slot in slots:
+        roller, roll = (target if slot == "resistance" else actor), action.rolls[slot]
+        mine = results.owns_roll(state, seat, action, slot, roller)
+        may_spend = (
+            mine and _could_help(action, slot) and not results.why_not_spend(state, action, slot, roller)
+        )
+        rolls.append(RollView(slot, roll, not action.result and dice.waiting(roll), mine, may_spend))
+    answering = action.open and action.hit and results.may_roll(state, seat, target)
+    result = action.result or action.proposed
+    return ActionView(
+        action_id,
+        log_text.headline(action, actor, target, gm=seat.gm),
+        log_text.verdict(action),
+        result,
+        action.leaves if action.result else results.leaves(target, result) if result else "",
+        log_text.difficulty_text(action) if "roll" in slots else "",
+        tuple(rolls),
+        action.open,
+        bool(action.result),
+        seat.gm and (actor.hidden or target.hidden),
+        not seat.gm and action.kind != "harm" and actor.run_by(seat),
+        target.id,
+        target.name,
+        answering and results.awaits_player(state, action, target),
+        _reaction(state, seat, action, target) if answering and not actor.hidden else None,
+        answering and not results.why_no_force_point(state, target),
+        results.results_for(action, target) if seat.gm and not action.result else (),
+    )
+
+
+def _mark_repeats(view: ActionView, action: FightAction, seen: set[tuple[str, Slot, bool]]) -> ActionView:
+    """Mark the shared rolls that `seen` holds already, and add the rest. Each is asked for only once."""
+    if view.settled or not action.shared_dice("damage"):
+        return view
+    rolls = []
+    for roll in view.rolls:
+        key = (action.shared_dice(roll.slot), roll.slot, roll.may_spend)
+        rolls.append(
+            replace(roll, repeated=True, mine=False, may_spend=False) if key[0] and key in seen else roll
+        )
+        seen.add(key)
+    return replace(view, rolls=tuple(rolls))
+
+
+def _could_help(action: FightAction, slot: Slot) -> bool:
+    """Whether a higher total for this roll could give its roller a better result."""
+    if slot == "roll":
+        return action.proposed in ("miss", "no_help", "stabilised", "done")
+    best = ("none",) if slot == "resistance" else ("killed", "destroyed", "knocked_out")
+    return action.proposed not in ("", *best)
+
+
+def _reaction(state: State, seat: Seat, action: FightAction, target: FighterState) -> tuple[str, str] | None:
+    """Who can still defend against this attack, and with what."""
+    if not action.plan or "roll" not in action.rolls or action.ruled_a_hit:
+        return None
+    defender = roster.pilot_of(state, target) if target.is_vehicle else target
+    left = state.derived(defences_left, defender.id) if defender.run_by(seat) else {}
+    parries = not target.is_vehicle and (action.plan.close or attack_options.can_deflect(defender))
+    names = ["parry"] * parries + ([] if action.plan.close else ["evade", "dodge"])
+    return next(((defender.id, name) for name in names if name in left), None)

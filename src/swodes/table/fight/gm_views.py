@@ -1,0 +1,140 @@
+"""The GM's pages around a fight: the prepared encounters, one encounter, and one fighter."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from swodes.rules.character import Vehicle
+from swodes.rules.combat import vehicles, wounds
+from swodes.table.fight import dice, encounters, roster
+from swodes.table.fight.forecast import Danger, danger
+from swodes.table.fight.records import Encounter, Fight
+from swodes.table.fight.roster import FighterState
+from swodes.table.fight.view import FighterRow, row_of
+from swodes.table.records.books import Book
+from swodes.table.records.members import Member
+from swodes.table.state import State
+from swodes.table.views.gear import has_loot
+from swodes.text.vocabulary import fold
+
+_MOST_DICE_LOST = 30
+
+
+@dataclass(frozen=True)
+class PreparedEncounter:
+    name: str
+    foes: Mapping[str, int]  # how many of each
+    absent: list[str]  # the party's characters who are not in it
+
+
+@dataclass(frozen=True)
+class Overview:
+    running: str  # the id of the encounter that is being played
+    prepared: Mapping[str, PreparedEncounter]  # empty during a fight
+    loot: Mapping[str, str]  # fighter id -> member id, for each beaten NPC with something to take
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A member that can be added to an encounter."""
+
+    id: str
+    label: str
+    party: bool
+
+
+@dataclass(frozen=True)
+class EncounterView:
+    id: str
+    name: str
+    running: bool
+    fighters: list[tuple[FighterState, FighterRow]]
+    vehicles: list[FighterState]
+    candidates: list[Candidate]
+    danger: Danger
+
+
+@dataclass(frozen=True)
+class FighterView:
+    fighter: FighterState
+    row: FighterRow
+    prepared: bool  # its encounter has not started
+    vehicles: list[FighterState]
+    states: tuple[str, ...]
+    shield_steps: list[int]  # what is left with each die lost
+    maneuverability_steps: list[int]
+    real_dice: bool
+
+
+def overview(state: State) -> Overview:
+    if fight := state.get(Fight):
+        loot = {
+            one.id: one.record.member
+            for one in state.derived(roster.current_fighters)
+            if one.combatant.out and not one.party and has_loot(state, one.record.member, one.id)
+        }
+        return Overview(fight.encounter, {}, loot)
+    prepared = {}
+    for encounter_id, encounter in state.all(Encounter).items():
+        fighters = roster.in_encounter(state, encounter_id)
+        foes = Counter(one.combatant.sheet.name for one in fighters if one.record.side == "foes")
+        there = {one.record.member for one in fighters}
+        absent = [one.name for key, one in state.party.items() if one.character and key not in there]
+        prepared[encounter_id] = PreparedEncounter(encounter.name, foes, absent)
+    return Overview("", prepared, {})
+
+
+def encounter_view(state: State, encounter_id: str, query: str = "") -> EncounterView | None:
+    """`query` narrows the candidates to those whose name, type or book has each of its words."""
+    encounter = state.get(Encounter, encounter_id)
+    if encounter is None:
+        return None
+    fighters = roster.in_encounter(state, encounter_id)
+    return EncounterView(
+        encounter_id,
+        encounter.name,
+        encounters.is_running(state, encounter_id),
+        [(fighter, row_of(state, fighter, gm=True)) for fighter in fighters],
+        [fighter for fighter in fighters if fighter.is_vehicle],
+        _candidates(state, {fighter.record.member for fighter in fighters}, query),
+        danger(state, encounter_id),
+    )
+
+
+def fighter_view(state: State, fighter_id: str) -> FighterView | None:
+    fighter = roster.find(state, fighter_id)
+    if fighter is None:
+        return None
+    encounter_id = fighter.record.encounter
+    return FighterView(
+        fighter,
+        row_of(state, fighter, gm=True),
+        bool(encounter_id) and not encounters.is_running(state, encounter_id),
+        [one for one in roster.in_encounter(state, encounter_id) if one.is_vehicle],
+        vehicles.STATES if fighter.is_vehicle else wounds.STATES,
+        _steps(fighter, vehicles.shields_left),
+        _steps(fighter, vehicles.maneuverability_left),
+        dice.uses_real_dice(state, fighter),
+    )
+
+
+def _candidates(state: State, there: set[str], query: str) -> list[Candidate]:
+    members, books, words = state.all(Member), state.all(Book), fold(query).split()
+    names, found = Counter(member.name for member in members.values()), []
+    for member_id, member in members.items():
+        sheet = member.character or member.vehicle
+        book = books[member.book].name if member.book in books else ""
+        if sheet and not (member.party and member_id in there):
+            text = fold(f"{sheet.name} {sheet.type} {book}") if words else ""
+            if all(word in text for word in words):
+                label = f"{sheet.name} ({book})" if book and names[sheet.name] > 1 else sheet.name
+                found.append(Candidate(member_id, label, member.party))
+    return sorted(found, key=lambda candidate: candidate.label.lower())
+
+
+def _steps(fighter: FighterState, left: Callable[[Vehicle, vehicles.Damage], int]) -> list[int]:
+    sheet = fighter.combatant.sheet
+    if not isinstance(sheet, Vehicle):
+        return []
+    losses = (vehicles.Damage(shield_dice_lost=n, maneuver_dice_lost=n) for n in range(_MOST_DICE_LOST))
+    return list(dict.fromkeys(left(sheet, loss) for loss in losses))

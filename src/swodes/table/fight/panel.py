@@ -1,0 +1,120 @@
+"""The fighter that a seat is acting as, with the attack that is being chosen and whom it may be aimed at."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from swodes.rules.combat import terms
+from swodes.rules.combat.attack import Aim
+from swodes.rules.dice import DiceCode
+from swodes.rules.weapons import is_lightsaber
+from swodes.table.fight import actions, attack_options, roster
+from swodes.table.fight.attack_options import AttackOption
+from swodes.table.fight.controls import Controls, controls_of
+from swodes.table.fight.forecast import Forecast, forecasts
+from swodes.table.fight.roster import FighterState
+from swodes.table.fight.view import FighterRow, FightView
+from swodes.table.records.seats import Seat
+from swodes.table.state import State
+
+_MOST_CONTROL_STEPS = 30
+
+
+@dataclass(frozen=True)
+class Draft:
+    """What is chosen for an attack and not yet sent."""
+
+    attack_id: str = ""  # the `Controls.attack_id` that it was chosen under
+    weapon: str = ""
+    settings_of: str = ""  # the weapon that its stun setting, control and zones were chosen for
+    aim: Aim | None = None
+    zones: Mapping[str, int] = field(default_factory=dict)
+    free: bool = False
+    sure: bool = False
+
+
+@dataclass(frozen=True)
+class AttackChoice:
+    option: AttackOption
+    aim: Aim
+    zones: Mapping[str, int]  # of a blast's victims
+    control: tuple[int, ...]  # what lightsaber combat can add to damage, from all of it down
+    foes: list[FighterRow]  # the likely targets
+    others: list[FighterRow]
+    odds: Mapping[str, Forecast]  # by target, for the GM alone
+
+
+@dataclass(frozen=True)
+class Panel:
+    controls: Controls
+    row: FighterRow
+    attack: AttackChoice | None
+    group: int  # how many would act together
+    urgent_patients: list[FighterRow]  # those of the party who are down
+    other_patients: list[FighterRow]
+
+
+def panel_view(state: State, seat: Seat, fight: FightView, acting_as: str, draft: Draft) -> Panel | None:
+    """The panel of the fighter that was picked, or whose turn it is, or else of the seat's first.
+
+    `fight` is this seat's view: nobody outside it is named.
+    """
+    fighter = _actor(state, seat, fight, acting_as)
+    if fighter is None:
+        return None
+    controls = fight.controls.get(fighter.id) or controls_of(state, fighter)
+    row, able = next(row for row in fight.rows if row.id == fighter.id), not controls.cannot_act
+    attack = None
+    if able and controls.options and fight.round:
+        draft = draft if draft.attack_id == controls.attack_id else Draft()
+        attack = _attack_choice(state, seat, fight, fighter, controls, draft)
+    medic = able and not fighter.is_vehicle
+    patients = [one for one in fight.rows if medic and one.aid and one.hidden == row.hidden]
+    urgent = [one for one in patients if row.side == "party" and one.party and not one.standing]
+    group = len(actions.group_to_act(state, fighter)) if seat.gm else 1
+    return Panel(controls, row, attack, group, urgent, [one for one in patients if one not in urgent])
+
+
+def _actor(state: State, seat: Seat, fight: FightView, acting_as: str) -> FighterState | None:
+    if seat.gm:
+        medics = [] if fight.round else [row.id for row in fight.rows if row.standing and not row.is_vehicle]
+        wanted = [acting_as, fight.turn, *medics]
+    else:
+        wanted = [one for one in (acting_as, fight.turn, *fight.controls) if one in fight.controls]
+    fighter = next(filter(None, (roster.present(state, one) for one in wanted)), None)
+    return roster.pilot_of(state, fighter) if fighter and fighter.is_vehicle else fighter
+
+
+def _attack_choice(
+    state: State, seat: Seat, fight: FightView, fighter: FighterState, controls: Controls, draft: Draft
+) -> AttackChoice:
+    option = attack_options.find_option(controls.options, draft.weapon) or attack_options.option_of(
+        state, fighter
+    )
+    usual = attack_options.usual_aim(fighter, option)
+    aim, zones = draft.aim or usual, draft.zones
+    if draft.settings_of != option.key:
+        aim, zones = replace(aim, stun=usual.stun, control=None), {}
+    # A blast may catch a hidden fighter without giving it away.
+    targets = [
+        row
+        for row in fight.rows
+        if row.id != fighter.id and row.targetable and (fighter.hidden or option.zones or not row.hidden)
+        if not (option.mounted and row.id == fighter.record.aboard)
+    ]
+    foes = [row for row in targets if row.side != fighter.record.side and row.standing and not row.sheltered]
+    likely = {row.id for row in foes}
+    odds: dict[str, Forecast] = {}
+    if seat.gm:
+        by_id = {one.id: one for one in state.derived(roster.current_fighters)}
+        for zone in range(len(option.zones) or 1):
+            aimed_at = [by_id[row.id] for row in targets if not option.zones or zones.get(row.id) == zone]
+            in_zone = replace(aim, zone=zone)
+            odds |= forecasts(state, fighter, option, in_zone, aimed_at, free=draft.free, sure=draft.sure)
+    others = [row for row in targets if row.id not in likely]
+    return AttackChoice(option, aim, zones, _control_steps(fighter, option), foes, others, odds)
+
+
+def _control_steps(fighter: FighterState, option: AttackOption) -> tuple[int, ...]:
+    most = terms.control_bonus(fighter.combatant, fighter.turn.actions) if is_lightsaber(option.weapon) else 0
+    steps = (DiceCode(dice).bonus for dice in reversed(range(min(most, _MOST_CONTROL_STEPS))))
+    return (most, *(step for step in steps if step < most)) if most else ()

@@ -1,0 +1,62 @@
+"""Using Force powers, from a sheet or from the fight page."""
+
+from swodes.rules.difficulty import parse_difficulty
+from swodes.table.commands import powers
+from swodes.web.request_context import RequestContext
+from swodes.web.routes.play.roll_form import read_roll_options
+from swodes.web.routing import Routes, Who
+
+routes = Routes()
+
+
+def _step(context: RequestContext) -> int:
+    return context.number("step") or 0
+
+
+@routes.post("/powers/use", Who.SEATED)
+def use(context: RequestContext) -> None:
+    user, power, options = context.text("user"), context.text("power"), read_roll_options(context)
+    context.do(
+        powers.use_power, user, power, options, slowly=context.flag("slowly"), skills=context.texts("skill")
+    )
+
+
+@routes.post("/powers/keep-up")
+def keep_up(context: RequestContext) -> None:
+    context.do(powers.keep_up, context.text("user"), context.text("power"))
+
+
+@routes.post("/powers/drop", Who.SEATED)
+def drop(context: RequestContext) -> None:
+    context.do(powers.drop_power, context.text("user"), context.text("name"))
+
+
+@routes.post("/powers/uses/{id}/next", Who.SEATED)
+def roll_next(context: RequestContext) -> None:
+    context.do(powers.roll_next, context.text("id"))
+
+
+@routes.post("/powers/uses/{id}/faces", Who.SEATED)
+def faces(context: RequestContext) -> None:
+    context.do(powers.give_faces, context.text("id"), _step(context), context.faces())
+
+
+@routes.post("/powers/uses/{id}/spend", Who.SEATED)
+def spend(context: RequestContext) -> None:
+    context.do(powers.spend, context.text("id"), _step(context))
+
+
+@routes.post("/powers/uses/{id}/dismiss", Who.SEATED)
+def dismiss(context: RequestContext) -> None:
+    context.do(powers.dismiss, context.text("id"))
+
+
+@routes.post("/powers/uses/{id}/difficulty")
+def set_difficulty(context: RequestContext) -> None:
+    difficulty = parse_difficulty(context.text("difficulty"), context.view.rules.difficulties)
+    context.do(powers.set_difficulty, context.text("id"), _step(context), difficulty)
+
+
+@routes.post("/powers/uses/{id}/rule")
+def rule(context: RequestContext) -> None:
+    context.do(powers.rule, context.text("id"), context.flag("works"))
