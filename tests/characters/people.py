@@ -10,6 +10,7 @@ from swodes.rules.house import HouseRules
 RULES = HouseRules()
 SAMPLES = Path(__file__).with_name("samples")
 PILOT, TUG, ORROW = (read_member(SAMPLES / f"{kind}-1.toml") for kind in ("character", "vehicle", "species"))
+TINKER = read_member(SAMPLES / "template-2.toml")
 
 
 def built(points=0, rules=RULES, **choices):

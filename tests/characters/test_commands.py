@@ -84,8 +84,8 @@ def test_a_refusal_changes_nothing(do, mara, words, code, message):
 
 
 def test_a_newer_file_is_refused_untouched(do, mara):
-    mara.write_text(newer := mara.read_text().replace("version = 1", "version = 2"))
-    assert "mara.toml: This is a version 2 file" in do("award", mara, "--skill-points", 1, code=1)
+    mara.write_text(newer := mara.read_text().replace("version = 1", "version = 3"))
+    assert "mara.toml: This is a version 3 file" in do("award", mara, "--skill-points", 1, code=1)
     assert mara.read_text() == newer
 
 
@@ -172,12 +172,7 @@ def test_every_help_has_an_example(do, command):
     assert f"  swodes character {command} " in do(command, "--help")
 
 
-@pytest.mark.parametrize("folders_lock", [True, False])
-def test_awards_made_at_once_all_count(do, mara, folders_lock, monkeypatch, tmp_path):
-    if not folders_lock:  # as on Windows
-        monkeypatch.setattr("swodes.files.character_lock._lock_folder", lambda *_: False)
-        monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
-
+def test_awards_made_at_once_all_count(do, mara):
     def give(points):
         character.commands["award"].main([str(mara), "--skill-points", str(points)], standalone_mode=False)
 

@@ -11,8 +11,9 @@ from swodes.files.character import from_toml, to_toml, updated_toml
 from swodes.files.character_data import from_dict, to_dict, to_report
 from swodes.rules.advancement import award, buy
 from swodes.rules.audit import audit
-from swodes.rules.character import Ability, Character, Skill, Vehicle
-from tests.characters.people import ORROW, PILOT, RULES, SAMPLES, TUG, built, levels
+from swodes.rules.character import Ability, Character, Gear, PowerRoll, Skill, Vehicle
+from swodes.rules.credits import add_credits
+from tests.characters.people import ORROW, PILOT, RULES, SAMPLES, TINKER, TUG, built, levels
 
 TEXT = (SAMPLES / "character-1.toml").read_text(encoding="utf-8")
 
@@ -22,6 +23,46 @@ def test_version_1_files_still_read():
     assert PILOT.skills[1] == Skill("blaster: heavy pistol", 16, "dexterity", "specialisation", "blaster")
     assert (TUG.hull, TUG.sensors[1].bonus, ORROW.ranges["strength"]) == (11, 4, (6, 16))
     assert audit(PILOT, RULES).problems == ()
+
+
+def test_version_2_files_read():
+    assert (TINKER.credits, TINKER.weapons[0].cost, TINKER.armour[0].stowed) == (1250, 275, True)
+    assert (TINKER.weapons[1].stun_only, TINKER.weapons[1].stun_level(2)) == (True, 6)
+    assert TINKER.powers[0].rolls == (PowerRoll("sense", "easy", "Easy"),)
+    assert [roll.difficulty for roll in TINKER.powers[1].rolls] == [12, None]
+
+
+def test_a_version_1_file_becomes_version_2_only_when_it_must_and_loses_nothing():
+    assert "version = 1" in updated_toml(TEXT, award(PILOT, 3))
+    richer = replace(add_credits(PILOT, 500, "Salvage"), powers=TINKER.powers)
+    text = updated_toml(TEXT, richer)
+    assert from_toml(text) == richer
+    assert set(TEXT.splitlines()) - set(text.splitlines()) == {"version = 1"}
+    assert text.startswith("version = 2\n")
+
+
+def test_a_powers_rolls_can_change_in_a_file_that_has_them():
+    changed = replace(TINKER, powers=(replace(TINKER.powers[0], rolls=TINKER.powers[1].rolls),))
+    assert from_toml(updated_toml((SAMPLES / "template-2.toml").read_bytes(), changed)) == changed
+
+
+def test_a_rows_identity_stays_out_of_files_and_json():
+    marked = replace(PILOT, gear=(Gear("Rope", id="row-17"),))
+    assert "row-17" not in to_toml(marked) + json.dumps(to_report(marked))
+    assert to_dict(marked)["version"] == 1
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('"easy"', '"tricky"', r"rolls\[1\].difficulty must be a number or one of very easy"),
+        ("cost = 275", "cost = -1", "cost is past the limit"),
+        ("credits = 1250", 'credits = "lots"', "credits must be a whole number"),
+    ],
+)
+def test_a_mistake_in_a_version_2_key_is_reported(old, new, message):
+    with pytest.raises(SwodesError, match=message):
+        from_toml((SAMPLES / "template-2.toml").read_text(encoding="utf-8").replace(old, new))
 
 
 ODD_SKILLS = (
@@ -34,7 +75,7 @@ ODD_SKILLS = (
 
 
 @pytest.mark.parametrize(
-    "member", [PILOT, TUG, ORROW, built(), Character("", {}, ODD_SKILLS), Vehicle("Raft", 0)]
+    "member", [PILOT, TUG, ORROW, TINKER, built(), Character("", {}, ODD_SKILLS), Vehicle("Raft", 0)]
 )
 def test_round_trips(member):
     assert from_toml(to_toml(member)) == member == from_dict(json.loads(json.dumps(to_dict(member))))
@@ -104,7 +145,7 @@ def test_however_it_was_saved(encoding):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("version = 1", "version = 2\nwings = 2", "version 2 file, from a newer swodes"),
+        ("version = 1", "version = 3\nwings = 2", "version 3 file, from a newer swodes"),
         ("version = 1", 'version = "one"', "version must be a whole number"),
         ("dodge = 12", "dodge = 4D+2", "line 26 .* not a dice code"),
         ("dodge = 12", 'dodge = "4D+2"', r"skills.dodge .* 4D\+2 is 11 as a level"),

@@ -4,9 +4,10 @@ import pypdfium2
 import pytest
 
 from swodes.printing.pages import cards, reference, sheet
-from swodes.rules.character import Armour, Character, Gear, Skill, Weapon
+from swodes.rules.character import Ability, Armour, Character, Gear, Skill, Weapon
+from swodes.rules.creation import Plan, create
 from swodes.rules.house import HouseRules
-from tests.characters.people import ORROW, PILOT, RULES, TUG
+from tests.characters.people import ORROW, PILOT, RULES, TINKER, TUG
 
 
 def pages(printed):
@@ -120,3 +121,34 @@ def test_a_weapon_is_rolled_as_in_a_fight_and_every_name_has_its_capital(printed
         "Comlink",
     ):
         assert part in text
+
+
+def test_a_sheet_shows_credits_powers_and_the_story():
+    [text] = pages(sheet(create(Plan("Tam", template=TINKER), RULES)))
+    for part in ("1,250", "sense 12, alter (varies); may be kept up; dark side", "scrap barge", "stun only"):
+        assert part in text
+
+
+@pytest.mark.parametrize("paper", ["a4", "letter"])
+@pytest.mark.parametrize("sentences", [0, 12, 20, 45])
+def test_a_template_takes_one_page_with_its_whole_story(paper, sentences):
+    story = "\n".join(f"Part {n}: " + "You have seen a great many ports. " * sentences for n in range(4))
+    [text] = pages(sheet(replace(TINKER, story=f"{story} The end."), paper=paper))
+    assert "The end." in text
+    assert ("tile games" in text, "astrogation" in text) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("notes", "rest"),
+    [
+        ("+7 physical, +4 energy, −4 Dexterity and related skills.", ""),
+        ("Adds +7 to Strength against physical attacks; +4 energy; covers the torso", ", covers the torso"),
+        ("heats up after 1.5 hours, +11 against fire", ", heats up after 1.5 hours, +11 against fire"),
+    ],
+)
+def test_armours_bonuses_print_once_on_a_card(notes, rest):
+    husk = Armour("Husk", 7, 4, -4, notes)
+    abilities = () if rest else (Ability("Husk", notes),)
+    [text] = pages(cards([Character("Lurker", {"strength": 9}, armour=(husk,), abilities=abilities)]))
+    assert f"Husk: +7 physical, +4 energy, −4 Dexterity{rest}" in text
+    assert (text.count("+7"), text.count("+4")) == (1, 1)

@@ -20,6 +20,7 @@ from swodes.table.records.books import Book
 from swodes.table.records.members import Member
 from swodes.table.records.seats import GM, Seat
 from swodes.table.state import Forbidden
+from swodes.table.views.members import cast_page, sheet_notices, templates
 from tests.table.party import add, character, new_campaign, seat_player
 
 
@@ -143,7 +144,9 @@ def test_an_imported_file_is_exported_with_its_comments_and_changes(campaign):
 
 
 def test_a_pasted_stat_block_is_converted():
-    (found,) = import_export.read_members("Tam Orlo. All stats are 2D except: blaster 4D+2, dodge 3D. Move: 10.")
+    (found,) = import_export.read_members(
+        "Tam Orlo. All stats are 2D except: blaster 4D+2, dodge 3D. Move: 10."
+    )
     assert (found.name, found.character.skills[0].level) == ("Tam Orlo", 11)
     with pytest.raises(SwodesError, match="No character"):
         import_export.read_members("Dear diary")
@@ -180,3 +183,57 @@ def test_the_demos_chase_has_the_party_aboard_its_ship(campaign):
     stock_demo(campaign)
     *_, chase = campaign.state.all(Encounter)
     assert danger(campaign.state, chase).targets == ("The Second Shift",)
+
+
+@pytest.mark.parametrize(
+    "bring",
+    [
+        lambda campaign, pat: campaign.do(pat, None, members.build_character, Plan("Big", base={"str": 20})),
+        lambda campaign, pat: campaign.do(pat, None, members.import_members, [Member.of(character("Big"))])[
+            0
+        ],
+    ],
+    ids=["base scores", "import"],
+)
+def test_numbers_of_a_players_own_choosing_wait_for_the_gm(campaign, pat, bring):
+    big, kim = bring(campaign, pat), seat_player(campaign, "Kim")[0]
+    assert big not in campaign.state.party
+    assert not campaign.state.get(Seat, pat.id).runs(big)
+    assert [list(sheet_notices(campaign.state, seat).proposals) for seat in (GM, pat, kim)] == [
+        [big],
+        [big],
+        [],
+    ]
+    campaign.do(GM, None, members.place_member, big, "party")
+    assert campaign.state.get(Seat, pat.id).runs(big)
+    assert not sheet_notices(campaign.state, GM).proposals
+
+
+def test_what_waits_counts_towards_a_players_limit(campaign, pat):
+    campaign.do(pat, None, members.import_members, [Member.of(character())] * 9)
+    with pytest.raises(Forbidden):
+        campaign.do(pat, None, members.build_character, Plan("Eleventh"))
+
+
+def test_players_are_offered_only_the_templates_that_the_gm_has_made_known(campaign, pat):
+    tinker = add(campaign, character("Tinker", template=True))
+    assert [list(templates(campaign.state, seat)) for seat in (GM, pat)] == [[tinker], []]
+    campaign.do(GM, None, members.place_members, [tinker], "known")
+    assert list(templates(campaign.state, pat)) == [tinker]
+    with pytest.raises(SwodesError, match="cannot be moved"):
+        campaign.do(GM, None, members.place_member, tinker, "party")
+
+
+def test_a_long_cast_is_paged_by_book_and_several_are_removed_as_one_action(campaign):
+    book = campaign.do(GM, None, lambda act: act.add(Book("Guards.txt", "")))
+    guards = [Member.of(character(f"Gardé {n}"), book=book) for n in range(230)]
+    ids = campaign.do(GM, None, members.import_members, [*guards, Member.of(character("Cook"))], party=False)
+    pages = [cast_page(campaign.state, "garde", book, page) for page in (1, 2, 3)]
+    assert [one for page in pages for one in page.cast] == ids[:-1]
+    assert (pages[0].books, list(cast_page(campaign.state, book="none").cast)) == (
+        {book: "Guards.txt"},
+        ids[-1:],
+    )
+    assert campaign.do(GM, None, members.remove_members, ids[:200]) == "Removed 200 of the cast."
+    campaign.undo(GM, None)
+    assert list(campaign.state.cast) == ids

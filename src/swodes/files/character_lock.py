@@ -21,5 +21,7 @@ def lock_characters(path: Path) -> Iterator[None]:
             try:
                 held.enter_context(filelock.FileLock(folder / "characters.lock", timeout=_MOST_WAIT))
             except filelock.Timeout as error:
-                raise SwodesError(f"{path}: another swodes command is changing a character. Try again.") from error
+                raise SwodesError(
+                    f"{path}: another swodes command is changing a character. Try again."
+                ) from error
         yield

@@ -4,7 +4,19 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from swodes.rules import skills
-from swodes.rules.character import STATISTICS, Armour, Character, Gear, Item, Power, PowerRoll, Skill, Species, Vehicle, Weapon
+from swodes.rules.character import (
+    STATISTICS,
+    Armour,
+    Character,
+    Gear,
+    Item,
+    Power,
+    PowerRoll,
+    Skill,
+    Species,
+    Vehicle,
+    Weapon,
+)
 from swodes.rules.checks import check, titled
 from swodes.rules.errors import SwodesError
 from swodes.rules.weapons import skill_of, specialised
@@ -94,7 +106,13 @@ def power_text(power: Power) -> str:
     """Its rolls and conditions, without its description."""
     rolls = (joined(roll.skill, titled(_difficulty(roll)), between=" ") for roll in power.rolls)
     requires = power.requires and f"requires {', '.join(power.requires)}"
-    return joined(joined(*rolls), power.kept_up and "may be kept up", power.dark_side and "dark side", requires, between="; ")
+    return joined(
+        joined(*rolls),
+        power.kept_up and "may be kept up",
+        power.dark_side and "dark side",
+        requires,
+        between="; ",
+    )
 
 
 def _difficulty(roll: PowerRoll) -> str:
@@ -143,4 +161,10 @@ def powers(character: Character) -> Pairs:
 
 def description(character: Character) -> str:
     scale = character.scale not in ("", "character") and f"{character.scale} scale"
-    return joined(character.species, character.type, character.template and "template", scale, character.force_sensitive and "Force-sensitive")
+    return joined(
+        character.species,
+        character.type,
+        character.template and "template",
+        scale,
+        character.force_sensitive and "Force-sensitive",
+    )

@@ -158,7 +158,11 @@ def with_statistic(character: Character, statistic: str, level: int) -> Characte
     def moved(skill: Skill) -> Skill:
         to = max(skill.level, level) if was is None else skill.level + level - was
         follows = skill.statistic == statistic and skill.kind in ("skill", "specialisation")
-        return replace(skill, level=check_range(to, "level"), source="") if follows and to != skill.level else skill
+        return (
+            replace(skill, level=check_range(to, "level"), source="")
+            if follows and to != skill.level
+            else skill
+        )
 
     statistics = {**character.statistics, statistic: level}
     return replace(character, statistics=statistics, skills=tuple(map(moved, character.skills)))

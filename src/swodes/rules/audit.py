@@ -8,6 +8,7 @@ from swodes.rules.advancement import Raisable, step_cost, unexplained, with_skil
 from swodes.rules.character import STATISTICS, Character, LedgerEntry
 from swodes.rules.checks import check, find_skill, titled, usual
 from swodes.rules.creation import Budget, measure
+from swodes.rules.credits import unexplained_credits
 from swodes.rules.errors import SwodesError, quoted
 from swodes.rules.house import HouseRules
 
@@ -24,6 +25,8 @@ def audit(character: Character, rules: HouseRules) -> Audit:
     if (gap := unexplained(character)) and (character.ledger or character.creation):
         balance = character.skill_points
         problems.append(f"skill_points is {balance}, but the ledger adds up to {balance - gap}.")
+    if character.credit_ledger and (gap := unexplained_credits(character)):
+        notes.append(f"credits is {character.credits}, but its ledger adds up to {character.credits - gap}.")
     if character.skill_points < 0:
         notes.append(f"{character.name} owes {-character.skill_points} skill points.")
     notes += [f"Ledger: {row.reason}, {row.points:+}." for row in character.ledger if "by hand" in row.reason]

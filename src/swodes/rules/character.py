@@ -73,7 +73,11 @@ class Weapon:
 
     def stun_level(self, strength: int | None) -> int | None:
         """As `damage_level`, for its stun setting."""
-        return self._added(strength, self.stun) if self.stun_adds_strength and self.stun is not None else self.stun
+        return (
+            self._added(strength, self.stun)
+            if self.stun_adds_strength and self.stun is not None
+            else self.stun
+        )
 
     def _added(self, strength: int | None, bonus: int) -> int | None:
         if strength is None:
@@ -99,7 +103,11 @@ class Armour:
         for gap, clause in _CLAUSE.findall(text):
             words = re.findall(r"[-+]?[0-9]+|[^\W\d]+", clause.lower().replace("−", "-"))
             numbers = {int(word) for word in words if re.fullmatch(r"[-+]?[0-9]{1,9}", word)}
-            if not (numbers and numbers <= figures and all(w in _PROTECTION_WORDS or w[-1].isdigit() for w in words)):
+            if not (
+                numbers
+                and numbers <= figures
+                and all(w in _PROTECTION_WORDS or w[-1].isdigit() for w in words)
+            ):
                 kept += (gap if kept else "") + clause
         return kept.strip(" .,;")
 

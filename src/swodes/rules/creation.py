@@ -69,7 +69,9 @@ def create(plan: Plan, rules: HouseRules, *, override: bool = False) -> Characte
 def draft(plan: Plan, rules: HouseRules) -> tuple[Character, Budget]:
     """The character so far and its budget, overspent or not. Only a wrong name or number is refused."""
     creation, placed = _creation(plan), set[str]()
-    character = _from_template(plan, plan.template, creation) if plan.template else _from_species(plan, creation)
+    character = (
+        _from_template(plan, plan.template, creation) if plan.template else _from_species(plan, creation)
+    )
     # A specialisation starts at its skill, so the skills are placed first.
     for name, levels in sorted(plan.skills.items(), key=lambda pair: ":" in pair[0]):
         skill = skill_to_raise(character, name)
@@ -209,10 +211,16 @@ def _by_statistic(numbers: Mapping[str, int]) -> dict[str, int]:
 
 def _template_creation(plan: Plan, template: Character) -> Creation:
     if plan.base or plan.species:
-        raise SwodesError(f"{template.name} has statistics of its own. Give a template or a species, not both.")
+        raise SwodesError(
+            f"{template.name} has statistics of its own. Give a template or a species, not both."
+        )
     if missing := [titled(name) for name in STATISTICS if name not in template.statistics]:
-        raise SwodesError(f"The template {template.name} has no {' or '.join(missing)}. Add that to it first.")
-    return Creation(dict(template.statistics), 0, given={skill.name: skill.level for skill in template.skills})
+        raise SwodesError(
+            f"The template {template.name} has no {' or '.join(missing)}. Add that to it first."
+        )
+    return Creation(
+        dict(template.statistics), 0, given={skill.name: skill.level for skill in template.skills}
+    )
 
 
 def _creation(plan: Plan) -> Creation:
@@ -226,9 +234,7 @@ def _creation(plan: Plan) -> Creation:
         raise SwodesError(f"{species.name} has ranges of its own. Give base scores or a species, not both.")
     for name in STATISTICS:
         if name not in species.ranges:
-            raise SwodesError(
-                f"The species {species.name} has no range for {titled(name)}. Add it."
-            )
+            raise SwodesError(f"The species {species.name} has no range for {titled(name)}. Add it.")
         least, most = species.ranges[name]
         if least > most:
             raise SwodesError(

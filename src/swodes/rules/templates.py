@@ -25,8 +25,10 @@ def suggested_skills(template: Character) -> dict[str, Skill]:
     return dict(found.values())
 
 
-def spread_levels(template: Character, rules: HouseRules, placed: Mapping[str, int] | None = None) -> dict[str, int]:
-    """`placed`, with the remaining free levels in its weapons' skills, dodge, and its best statistics' skills."""
+def spread_levels(
+    template: Character, rules: HouseRules, placed: Mapping[str, int] | None = None
+) -> dict[str, int]:
+    """`placed`, and the free levels left over: in its weapons' skills, dodge, then what it is best at."""
     levels = dict(placed or {})
     taken = {skill_to_raise(template, name).name for name in levels}
     left = rules.starting_skill_levels - sum(levels.values())

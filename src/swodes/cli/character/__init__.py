@@ -3,8 +3,9 @@
 import click
 
 from swodes.cli.character import advance, build, look, paper
-from swodes.cli.character.common import harmless
-from swodes.rules.errors import SwodesError
+from swodes.cli.character.common import strip_controls
+from swodes.files.character import NotToml
+from swodes.rules.errors import SwodesError, add_advice
 
 
 class _Group(click.Group):
@@ -15,7 +16,8 @@ class _Group(click.Group):
         try:
             return super().invoke(ctx)
         except SwodesError as error:  # it may hold a name from a player's file
-            raise SwodesError(harmless(str(error))) from error
+            advice: dict[type[SwodesError], str] = {NotToml: "`swodes cast` lifts characters from a book."}
+            raise SwodesError(strip_controls(add_advice(error, advice))) from error
 
 
 @click.group(

@@ -11,6 +11,7 @@ from swodes.files.character_lock import lock_characters
 from swodes.rules import advancement, dice
 from swodes.rules.advancement import skill_points_text
 from swodes.rules.character import Character
+from swodes.rules.credits import add_credits, credits_text
 from swodes.rules.errors import SwodesError, prefix_errors
 
 _MOST_STEPS_SHOWN = 30
@@ -22,20 +23,30 @@ _MOST_STEPS_SHOWN = 30
 @click.option(
     "--character-points", type=int, metavar="N", help="An award from a D6 book: 3 skill points each."
 )
+@click.option("--credits", "amount", type=int, metavar="N", help="The credits to give, or with -N to pay.")
 @click.option("--reason", metavar="TEXT", help="What the ledger will say.")
 @click.option("--override", is_flag=True, help="As the GM, take points back with a negative number.")
 def award(
-    file: Path, skill_points: int | None, character_points: int | None, reason: str | None, override: bool
+    file: Path,
+    skill_points: int | None,
+    character_points: int | None,
+    amount: int | None,
+    reason: str | None,
+    override: bool,
 ) -> None:
-    """Give skill points.
+    """Give skill points or credits.
 
     \b
     Examples:
       swodes character award mara.toml --skill-points 12
       swodes character award mara.toml --character-points 4 --reason "The wreck"
+      swodes character award mara.toml --credits -500 --reason "Docking fees"
     """
-    if (skill_points is None) == (character_points is None):
-        raise click.UsageError("Give either --skill-points N or --character-points N.")
+    if sum(given is not None for given in (skill_points, character_points, amount)) != 1:
+        raise click.UsageError("Give either --skill-points N or --character-points N, or else --credits N.")
+    if amount is not None:
+        _change_credits(file, amount, reason)
+        return
     points, words = skill_points or 0, reason or "Award"
     if character_points:
         points = dice.skill_points(abs(character_points)) * (1 if character_points > 0 else -1)
@@ -49,6 +60,18 @@ def award(
         _save(file, before, after)
     change = "gains" if points > 0 else "loses"
     say(f"{after.name} {change} {skill_points_text(abs(points))}, and now has {after.skill_points:,}.")
+
+
+def _change_credits(file: Path, amount: int, reason: str | None) -> None:
+    if not amount:
+        raise SwodesError("Give 1 credit or more, or a negative number to pay.")
+    with lock_characters(file):
+        before = read_character(file)
+        with prefix_errors(file):
+            after = add_credits(before, amount, reason or ("Received" if amount > 0 else "Paid"))
+        update_file(file, after)
+    change = "gains" if amount > 0 else "pays"
+    say(f"{after.name} {change} {credits_text(abs(amount))}, and now has {after.credits:,}.")
 
 
 @click.command("raise")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from swodes.cli.character.choices import find_species, parse_numbers
+from swodes.cli.character.choices import find_species, find_template, parse_numbers
 from swodes.cli.character.common import PATH, file_argument, force_option, rules_option, say, unspent
 from swodes.cli.character.dialogue import ask_plan
 from swodes.cli.character.look import character_lines
@@ -15,6 +15,7 @@ from swodes.files.character import write_member
 from swodes.files.safe import refuse_existing
 from swodes.rules.creation import HUMAN_BASE, Plan, create, draft
 from swodes.rules.errors import SwodesError, prefix_errors
+from swodes.rules.templates import spread_levels
 
 
 @click.command()
@@ -28,7 +29,9 @@ from swodes.rules.errors import SwodesError, prefix_errors
 @click.option(
     "--species", default="", metavar="NAME|FILE", help="A name, or a species' file from `swodes cast`."
 )
-@click.option("--book", type=PATH, metavar="FILE", help="A book from which to lift the species.")
+@click.option("--template", default="", metavar="NAME|FILE", help="A template in --book, or its file.")
+@click.option("--spread", is_flag=True, help="Spread the free levels left over among the template's skills.")
+@click.option("--book", type=PATH, metavar="FILE", help="A book from which to lift the species or template.")
 @click.option("--type", "role", default="", metavar="TEXT", help="What the character is, such as Smuggler.")
 @click.option("--force-sensitive", is_flag=True, help="Begin with two Force Points, not one.")
 @click.option("--override", is_flag=True, help="As the GM, allow more than the budget.")
@@ -42,6 +45,8 @@ def new(
     skill: tuple[str, ...],
     base: tuple[str, ...],
     species: str,
+    template: str,
+    spread: bool,
     book: Path | None,
     role: str,
     force_sensitive: bool,
@@ -61,7 +66,10 @@ def new(
       swodes character new mara.toml --add dex=7,mec=7,per=7 --skill blaster=7,dodge=5
       swodes character new grul.toml --base str=6,kno=0 --add str=7
       swodes character new grul.toml --species Orrow --book aliens.pdf
+      swodes character new tam.toml --template Smuggler --book rules.pdf --spread
     """
+    if spread and not template:
+        raise click.UsageError("--spread needs a --template.")
     rules = house_rules(rules_file)
     if not force:
         refuse_existing(file)
@@ -70,13 +78,16 @@ def new(
         parse_numbers(base, "--base str=6,kno=0"),
         parse_numbers(add, "--add dex=7,per=4"),
         parse_numbers(skill, "--skill blaster=7,dodge=5"),
-        find_species(species, book),
+        find_species(species, None if template else book),
         role,
         force_sensitive,
+        find_template(template, book) if template else None,
     )
+    if spread and plan.template:
+        plan = replace(plan, skills=spread_levels(plan.template, rules, plan.skills))
     at_terminal = all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
     usual_name = file.stem.replace("_", " ").title()
-    if ask or (ask is None and at_terminal and not (add or skill)):
+    if ask or (ask is None and at_terminal and not (add or skill or spread)):
         plan = ask_plan(plan, usual_name, rules, override=override)
     elif not name:
         plan = replace(plan, name=usual_name)
@@ -89,4 +100,6 @@ def new(
     notes = [f"The GM's override: {breach}" for breach in budget.breaches]
     if isinstance(plan.species, str) and plan.species.lower() not in ("", "human") and not plan.base:
         notes.append(f"The base scores are a human's {HUMAN_BASE}. For others, give --base or --book.")
+    if plan.template and budget.levels_left > 0:
+        notes.append("To place the free levels, build it again with --skill or --spread, and --force.")
     say(*character_lines(character), *unspent(budget), *notes, f"Wrote {file}.")

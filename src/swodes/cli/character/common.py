@@ -14,13 +14,13 @@ rules_option = click.option("--rules", "rules_file", metavar="FILE", help="A hou
 force_option = click.option("--force", is_flag=True, help="Replace the file if it exists.")
 
 
-def harmless(text: str) -> str:
+def strip_controls(text: str) -> str:
     """One line, with nothing in it that a terminal would obey."""
     return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text)
 
 
 def say(*lines: str, err: bool = False) -> None:
-    click.echo("\n".join(map(harmless, lines)), err=err)
+    click.echo("\n".join(map(strip_controls, lines)), err=err)
 
 
 def unspent(budget: Budget | None) -> list[str]:

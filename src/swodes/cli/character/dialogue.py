@@ -7,15 +7,16 @@ from dataclasses import dataclass, replace
 import click
 
 from swodes.cli.character.choices import find_species, parse_numbers
-from swodes.cli.character.common import harmless, say
+from swodes.cli.character.common import say, strip_controls
 from swodes.cli.character.look import character_lines
 from swodes.rules import skills
 from swodes.rules.advancement import skill_to_raise
-from swodes.rules.character import STATISTICS
+from swodes.rules.character import STATISTICS, Character
 from swodes.rules.checks import titled
 from swodes.rules.creation import Plan, draft, statistic_named
 from swodes.rules.errors import SwodesError, quoted
 from swodes.rules.house import HouseRules
+from swodes.rules.templates import spread_levels
 
 _SKILL_HELP = (
     "Type a skill and the levels to add to it, such as: blaster 5",
@@ -29,12 +30,15 @@ _SKILL_HELP = (
 def ask_plan(plan: Plan, usual_name: str, rules: HouseRules, *, override: bool) -> Plan:
     """Ask for whatever the plan does not yet say."""
     say("Enter takes the answer in [brackets]. Ctrl-C leaves without writing anything.", "")
-    name = plan.name.strip() or click.prompt("Name", harmless(usual_name)).strip() or usual_name
+    name = plan.name.strip() or click.prompt("Name", strip_controls(usual_name)).strip() or usual_name
     added = {statistic_named(statistic): points for statistic, points in plan.added.items()}
     dialogue = _Dialogue(replace(plan, name=name, added=added), rules, override)
-    dialogue.ask_species()
-    dialogue.ask_statistics()
-    dialogue.ask_skills()
+    if plan.template:
+        dialogue.ask_template_skills(plan.template)
+    else:
+        dialogue.ask_species()
+        dialogue.ask_statistics()
+        dialogue.ask_skills()
     say("")
     return dialogue.plan
 
@@ -84,6 +88,17 @@ class _Dialogue:
 
         level = character.statistics[statistic]
         self._ask(f"({budget.points_left} left) {titled(statistic)} is {level}. Add 0 to {most}", "0", added)
+
+    def ask_template_skills(self, template: Character) -> None:
+        say("", *character_lines(template)[:-1], "")
+        spread = spread_levels(template, self.rules, self.plan.skills)
+        listed = ", ".join(f"{name} +{levels}" for name, levels in spread.items())
+        say(*textwrap.wrap(f"The free skill levels could go to: {listed}." if spread else "", 79))
+        if spread and click.confirm("Take those?", default=True):
+            self.plan = replace(self.plan, skills=spread)
+            if draft(self.plan, self.rules)[1].levels_left <= 0:
+                return
+        self.ask_skills()
 
     def ask_skills(self) -> None:
         levels, cap = self.rules.starting_skill_levels, self.rules.starting_skill_cap

@@ -41,7 +41,8 @@ def show(file: Path, ledger: bool, as_json: bool, rules_file: str | None) -> Non
         )
         print_json(to_report(member) | {"unspent": left})
     elif isinstance(member, Character):
-        say(*character_lines(member), *unspent(budget), *(_ledger(member) if ledger else ()))
+        story = _entries([("", line) for line in member.story.splitlines()])
+        say(*character_lines(member), *story, *unspent(budget), *(_ledgers(member) if ledger else ()))
     else:
         say(*_card_lines(member))
     if found and found.problems and not as_json:
@@ -91,13 +92,16 @@ def character_lines(character: Character) -> list[str]:
             lines += _beside(f"  {titled(statistic):<11}{character.statistics[statistic]:>3}  ", listed)
         elif listed:
             lines += _beside(f"  {'Other skills':<16}", listed)
-    parts = (wording.weapons, wording.armour, wording.gear, wording.abilities)
+    parts = (wording.weapons, wording.armour, wording.gear, wording.abilities, wording.powers)
     entries = [entry for part in parts for entry in part(character)]
+    if character.suggested_skills:
+        entries.insert(0, ("Suggested skills", ", ".join(character.suggested_skills)))
     lines += _entries([*entries, *(("", line) for line in character.notes.splitlines())])
     points = (
         f"Skill points {character.skill_points}",
         f"Force Points {character.force_points}",
         f"Dark Side Points {character.dark_side_points}",
+        character.credits and f"Credits {character.credits:,}",
     )
     return [*lines, wording.joined(*points, character.move and f"Move {character.move}")]
 
@@ -124,9 +128,15 @@ def _card_lines(member: CastMember) -> list[str]:
     return [card.name, *_entries([*entries, *(("", line) for line in card.notes.splitlines())])]
 
 
-def _ledger(character: Character) -> list[str]:
-    lines, balance = ["", "Points  Balance"], 0
-    for entry in character.ledger:
-        balance += entry.points
-        lines.append(f"{entry.points:>+6}  {balance:>7}  {entry.reason}")
-    return lines if character.ledger else ["The ledger is empty."]
+def _ledgers(character: Character) -> list[str]:
+    points = _ledger("Points", [(entry.points, entry.reason) for entry in character.ledger])
+    money = _ledger("Credits", [(entry.credits, entry.reason) for entry in character.credit_ledger])
+    return points + money or ["The ledger is empty."]
+
+
+def _ledger(unit: str, entries: list[tuple[int, str]]) -> list[str]:
+    lines, balance = ["", f"{unit}  Balance"], 0
+    for change, reason in entries:
+        balance += change
+        lines.append(f"{change:>+{len(unit)}}  {balance:>7}  {reason}")
+    return lines if entries else []

@@ -1,6 +1,6 @@
 #import "style.typ": *
 
-#show: paged.with(if data.name == "" { "Character sheet" } else { data.name }, 9pt, {
+#show: paged.with(data.title, 9pt, {
   [*Roll* a d10 (0–9) + level. A skill with no number rolls at its statistic.
     *Stressed:* on a first 9 roll again and add, on a first 0 subtract; go on while 9s come.]
   linebreak()
@@ -19,8 +19,8 @@
 })
 
 #let pitch = if data.paper == "a4" { 11.6pt } else { 10.6pt }
-#let ruled(body) = block(width: 100%, spacing: 0pt, stroke: (bottom: hair), inset: (top: pitch - 8.4pt, bottom: 2.4pt), {
-  set text(top-edge: 6pt)
+#let ruled(body) = block(width: 100%, spacing: 0pt, stroke: (bottom: hair), inset: (top: (pitch - 8.4pt) / 9pt * 1em, bottom: 2.4em / 9), {
+  set text(top-edge: 6em / 9)
   tall(body)
 })
 
@@ -47,7 +47,7 @@
 }
 
 #let counter-box(label, body) = grid.cell(stroke: edge, inset: (x: 5pt, y: 4pt), stack(spacing: 5pt, caps(label), body))
-#let number(value) = block(width: 100%, height: 12pt, align(horizon, text(size: 15pt, weight: "bold", value)))
+#let number(value, size: 15pt) = block(height: 12pt, align(horizon, text(size: size, weight: "bold", value)))
 #let lines(entries, least) = {
   for entry in entries { ruled(labelled(..entry)) }
   for _ in range(least - entries.len()) { ruled("") }
@@ -64,13 +64,14 @@
 )
 
 #block(above: 9pt, below: 0pt, grid(
-  columns: (1fr, 1fr, 1.15fr, auto), column-gutter: 5pt,
+  columns: (auto, auto, auto, 1fr, auto), column-gutter: 4pt,
   counter-box("Skill points", number(data.points.at(0))),
   counter-box("Force Points", grid(
-    columns: (1fr, auto), align: horizon,
-    number(data.points.at(1)), text(size: 7.5pt)[#tick(ticked: data.sensitive) sensitive],
+    columns: 2, align: horizon,
+    box(width: 16pt, number(data.points.at(1))), text(size: 7.5pt)[#tick(ticked: data.sensitive) sensitive],
   )),
-  counter-box("Dark Side Points", number(data.points.at(2))),
+  counter-box("Dark Side", number(data.points.at(2))),
+  counter-box("Credits", number(data.credits, size: if data.credits.len() > 7 { 8pt } else { 15pt })),
   counter-box("Wounds", block(height: 12pt, align(horizon, text(size: 8pt,
     ("Stunned −4", "Wounded −4", "Twice −7", "Incapacitated", "Mortal").map(name => [#tick() #name]).join(h(5pt)),
   )))),
@@ -92,7 +93,7 @@
 
 #let belongings(spare) = grid(
   columns: (1fr, 1fr), column-gutter: 12pt, inset: (top: 8pt),
-  ..(("Armour and gear", data.gear), ("Abilities and notes", data.notes)).map(((title, entries)) => {
+  ..(("Armour and gear", data.gear), (if data.has_powers { "Powers, abilities and notes" } else { "Abilities and notes" }, data.notes)).map(((title, entries)) => {
     tab(title)
     layout(size => {
       let used = measure(width: size.width, lines(entries, 0)).height
@@ -101,6 +102,20 @@
   }),
 )
 
-// Lines to write on fill what is left of the page.
+#let story = if data.story.len() > 0 {
+  tab("Story")
+  for paragraph in data.story { par(labelled(..paragraph)) }
+}
+
+// The type shrinks if that keeps the sheet to one page. Lines to write on fill what is left of it.
 #block(spacing: 0pt, height: 0pt, [#metadata(none) <foot>])
-#context block(spacing: 0pt, belongings(page.height - 16mm - locate(<foot>).position().y - 27pt))
+#context {
+  let room = page.height - 16mm - locate(<foot>).position().y
+  let height(size, body) = measure(width: page.width - 24mm, text(size: size, body)).height
+  let fits(size) = height(size, block(spacing: 0pt, belongings(0pt)) + story) + 4pt <= room
+  let size = (9pt, 8pt, 7.5pt, 7pt, 6.5pt).find(fits)
+  set text(size: if size == none { 9pt } else { size })
+  let below = if story == none { 0pt } else { height(9pt, story) + 12pt }
+  block(spacing: 0pt, belongings(if size == 9pt { room - below - 27pt } else { 0pt }))
+  story
+}

@@ -87,7 +87,9 @@ def add_row(act: Action, member_id: str, part: str, line: str) -> None:
     rows = rows_by_id(getattr(sheet, part))
     if isinstance(row, Skill) and any(row.name == other.name for other in rows.values()):
         raise SwodesError(f"{sheet.name} has {row.name} already.")
-    _save(act, member_id, _with(sheet, part, rows_with_ids({**rows, act.new_id(): row})), f"new {row_name(row)}")
+    _save(
+        act, member_id, _with(sheet, part, rows_with_ids({**rows, act.new_id(): row})), f"new {row_name(row)}"
+    )
     if row_name(row) != " ".join(line.split()) and not isinstance(row, Ability):
         _tell_gm(act, f"gives {sheet.name} {quoted(line, 120)}")
 
@@ -132,7 +134,11 @@ def _tell_gm(act: Action, doing: str) -> None:
 def _figures(record: object) -> list[object]:
     """The values on a sheet or a row that can change a roll."""
     fields = (field for field in fields_of(record) if field.name != "stowed")
-    return [getattr(record, one.name) for one in fields if one.name == "scale" or one.kind not in ("name", "text", "long")]
+    return [
+        getattr(record, one.name)
+        for one in fields
+        if one.name == "scale" or one.kind not in ("name", "text", "long")
+    ]
 
 
 def _own_cost(act: Action, row: Row, was: Row | None) -> Row:
@@ -171,7 +177,9 @@ def _find_row(rows: Mapping[str, Row], place: FieldPath) -> str:
         found = found or list(named.values())
     if not found:
         gone = "removed" if place.row else "removed or renamed"
-        raise SwodesError(f"{quoted(place.item) if place.item else 'That'} has just been {gone} by someone else.")
+        raise SwodesError(
+            f"{quoted(place.item) if place.item else 'That'} has just been {gone} by someone else."
+        )
     return found[0]
 
 

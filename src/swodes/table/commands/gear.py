@@ -79,7 +79,9 @@ def give_credits(act: Action, member_id: str, amount: int, to_id: str) -> str:
 
 
 @players_too
-def change_credits(act: Action, member_id: str, amount: int, reason: str = "", *, income: bool = False) -> str:
+def change_credits(
+    act: Action, member_id: str, amount: int, reason: str = "", *, income: bool = False
+) -> str:
     """Pay credits out. Only the GM may pay them in, as `income`."""
     act.must_run(member_id)
     if income and not act.seat.gm:
@@ -217,7 +219,10 @@ def _with_power(act: Action, character: Character, power: Power) -> Character:
 def _note_doubts(act: Action, member_id: str, entry: CatalogueItem) -> None:
     """The doubts themselves quote the book, so the sheet says only that there are some."""
     if entry.doubts:
-        member, problem = act.member(member_id), f"Check {entry.name}: its book could not be read for certain."
+        member, problem = (
+            act.member(member_id),
+            f"Check {entry.name}: its book could not be read for certain.",
+        )
         act.put(member_id, replace(member, problems=tuple(dict.fromkeys((*member.problems, problem)))))
 
 

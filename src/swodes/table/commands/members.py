@@ -53,7 +53,10 @@ def _add_members(act: Action, found: Sequence[Member], *, party: bool, approved:
         placed = ((member, party and not member.is_pattern) for member in found)
         return [act.add(replace(member, party=joins, hidden=not joins)) for member, joins in placed]
     waiting = sum(member.brought_by == seat.id for member in act.all(Member).values())
-    if any(member.is_pattern for member in found) or len(seat.members) + waiting + len(found) > MOST_OF_A_PLAYER:
+    if (
+        any(member.is_pattern for member in found)
+        or len(seat.members) + waiting + len(found) > MOST_OF_A_PLAYER
+    ):
         raise Forbidden("Ask the GM to add that.")
     added = [act.add(replace(member, party=False, hidden=True, brought_by=seat.id)) for member in found]
     if approved:

@@ -158,7 +158,9 @@ def format_value(field: Field, value: Any) -> str:
     if value is None or value is False:
         return ""
     if field.kind == "rolls":
-        return ", ".join(f"{one.skill} {'' if one.difficulty is None else one.difficulty}".strip() for one in value)
+        return ", ".join(
+            f"{one.skill} {'' if one.difficulty is None else one.difficulty}".strip() for one in value
+        )
     if field.kind in _SEPARATORS:
         return _SEPARATORS[field.kind].join(map(str, value))
     return f"{value:+}" if field.kind == "bonus" and value else str(value)
@@ -209,7 +211,9 @@ def _power_roll(text: str) -> PowerRoll:
     if skill in ("control", "sense", "alter") and not difficulty:
         return PowerRoll(skill)
     if skill not in ("control", "sense", "alter"):
-        raise SwodesError(f"{quoted(text)} is not a power's roll. Write them like: control moderate, sense 12.")
+        raise SwodesError(
+            f"{quoted(text)} is not a power's roll. Write them like: control moderate, sense 12."
+        )
     number = parse_difficulty(difficulty)
     named = {value: name.lower() for name, value in DIFFICULTIES.items()}
     return PowerRoll(skill, number if difficulty[-1].isdigit() else named[number])

@@ -86,9 +86,13 @@ def templates(state: State, seat: Seat) -> dict[str, Template]:
     """Those that this seat may build from, in order of name."""
     books = state.all(Book) if seat.gm else {}
     found = {
-        member_id: Template(member.character, member.hidden, books[member.book].name if member.book in books else "")
+        member_id: Template(
+            member.character, member.hidden, books[member.book].name if member.book in books else ""
+        )
         for member_id, member in state.cast.items()
-        if member.character and member.character.template and (seat.gm or (seat.admitted and not member.hidden))
+        if member.character
+        and member.character.template
+        and (seat.gm or (seat.admitted and not member.hidden))
     }
     return dict(sorted(found.items(), key=lambda pair: fold(pair[1].character.name)))
 
@@ -106,7 +110,9 @@ def sheet_notices(state: State, seat: Seat) -> SheetNotices:
 def _proposals(state: State) -> dict[str, Proposal]:
     seats = state.all(Seat)
     return {
-        member_id: Proposal(seats[member.brought_by].name, member.name, getattr(member.sheet, "statistics", {}))
+        member_id: Proposal(
+            seats[member.brought_by].name, member.name, getattr(member.sheet, "statistics", {})
+        )
         for member_id, member in state.all(Member).items()
         if member.brought_by in seats
     }

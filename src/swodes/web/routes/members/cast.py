@@ -19,7 +19,9 @@ routes = Routes()
 def cast(context: RequestContext) -> Response:
     search, book = context.text("search"), context.text("book")
     listed = cast_page(context.state, search, book, context.number("page") or 1)
-    return context.page("members/cast.html", listed=listed, search=search, book=book, paper=paper_size(context))
+    return context.page(
+        "members/cast.html", listed=listed, search=search, book=book, paper=paper_size(context)
+    )
 
 
 @routes.post("/cast/remove")

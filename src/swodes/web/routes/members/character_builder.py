@@ -10,8 +10,8 @@ from swodes.rules.character import STATISTICS, Character, Species
 from swodes.rules.creation import Plan, draft
 from swodes.rules.errors import OutOfDate, SwodesError
 from swodes.rules.templates import spread_levels, suggested_skills
-from swodes.table.views.members import templates
 from swodes.table.commands import members
+from swodes.table.views.members import templates
 from swodes.web.request_context import RequestContext, go_to
 from swodes.web.routing import Routes, Who
 
@@ -27,7 +27,9 @@ def builder(context: RequestContext) -> Response:
     untouched = template and "name" not in context.fields
     spread = spread_levels(template, rules) if template and untouched else {}
     try:
-        character, budget = draft(Plan("", skills=spread, template=template) if untouched else _plan(context), rules)
+        character, budget = draft(
+            Plan("", skills=spread, template=template) if untouched else _plan(context), rules
+        )
     except SwodesError as error:
         problem = str(error)
         try:  # most often a skill's name, half typed

@@ -1,5 +1,6 @@
 """A character's gear and credits, the shop that the GM stocks from the books, and looting."""
 
+from typing import Any
 from urllib.parse import urlencode
 
 from starlette.responses import RedirectResponse, Response
@@ -20,7 +21,10 @@ routes = Routes()
 def shop_page(context: RequestContext) -> Response:
     """The GM stocks the shop here. A player is led to their character's gear, or with none only browses."""
     if context.seat.gm:
-        stock = {"sections": shop.shop_sections(context.state), "resale": shop.shop_of(context.state).resale}
+        stock: dict[str, Any] = {
+            "sections": shop.shop_sections(context.state),
+            "resale": shop.shop_of(context.state).resale,
+        }
         return context.page("members/shop.html", **stock, **_catalogue(context))
     if own := [member_id for member_id, member in context.view.members.items() if member.character]:
         return RedirectResponse(f"/cast/{own[0]}/gear?{urlencode({'q': context.text('q')})}#catalogue", 303)
@@ -85,7 +89,9 @@ def change_credits(context: RequestContext) -> str:
     member_id, amount = context.text("member"), parse_credits(context.text("amount")) or 0
     if context.text("to"):
         return context.do(gear.give_credits, member_id, amount, context.text("to"))
-    return context.do(gear.change_credits, member_id, amount, context.text("reason"), income=context.flag("income"))
+    return context.do(
+        gear.change_credits, member_id, amount, context.text("reason"), income=context.flag("income")
+    )
 
 
 @routes.get("/cast/{member}/loot")
@@ -109,7 +115,7 @@ def loot(context: RequestContext) -> Response | str:
     return text if not fighter_id or shop.has_loot(context.state, member_id, fighter_id) else go_to("/fight")
 
 
-def _catalogue(context: RequestContext) -> dict[str, object]:
+def _catalogue(context: RequestContext) -> dict[str, Any]:
     search, kind, pages = context.text("q"), context.text("kind"), context.number("pages") or 1
     offers = context.see(shop.offers, search, kind, pages)
     return {"offers": offers, "search": search, "kind": kind, "pages": pages, "thing_text": thing_text}
