@@ -36,7 +36,7 @@ def test_both_edits_are_made(base, mine, theirs, merged):
 
 @st.composite
 def edits(draw, base, who, *, cuts):
-    """An edited text, and the lines added: runs of lines that the text may hold already, each under a heading."""
+    """An edited text, and the lines added: under each new heading, some that the text may hold already."""
     edited, added = [], []
     for at in range(len(base) + 1):
         if draw(st.booleans()):
@@ -52,9 +52,9 @@ def edits(draw, base, who, *, cuts):
 def test_no_line_that_either_person_added_is_lost(base, data, cuts):
     (mine, my_lines), (theirs, their_lines) = (data.draw(edits(base, who, cuts=cuts)) for who in "AB")
     merged = Counter(lines(merge_lines("\n".join(base), mine, theirs)))
-    # Cutting a line and typing it again elsewhere may look just like leaving it, so with cuts only gains count.
+    # Cutting a line and typing it again may look just like leaving it, so with cuts only gains count.
     gained = (Counter(lines(mine)) - Counter(base)) + (Counter(lines(theirs)) - Counter(base))
-    assert merged >= (gained if cuts else Counter(base) + my_lines + their_lines)
+    assert mine == theirs or merged >= (gained if cuts else Counter(base) + my_lines + their_lines)
 
 
 @given(TEXTS, TEXTS)

@@ -95,6 +95,3 @@ def _font_warnings(text: str) -> tuple[str, ...]:
     return (
         f"The fonts lack {shown}{more}. Each prints as an empty box: respell it, or write it in by hand.",
     )
-
-
-_printed = print_layout

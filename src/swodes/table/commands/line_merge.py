@@ -5,13 +5,14 @@ from difflib import SequenceMatcher
 
 def merge_lines(base: str, mine: str, theirs: str) -> str:
     """The text with both edits made. Where both wrote in one place, both are kept, theirs first."""
+    if mine == theirs:
+        return mine
     lines = _lines(base)
     my_cuts, my_additions = _changes(lines, _lines(mine))
     their_cuts, their_additions = _changes(lines, _lines(theirs))
     merged, cuts = [], my_cuts | their_cuts
     for at in range(len(lines) + 1):
-        first, second = their_additions.get(at, []), my_additions.get(at, [])
-        merged += first if first == second else first + second
+        merged += their_additions.get(at, []) + my_additions.get(at, [])
         if at not in cuts:
             merged += lines[at : at + 1]
     return "\n".join(merged)

@@ -10,6 +10,8 @@ from swodes.table.records.books import Book
 from swodes.table.records.members import Member
 from swodes.table.records.seats import Seat
 from swodes.table.state import State
+from swodes.table.views.book_catalogue import catalogue
+from swodes.table.views.gear import is_open, price_of, shop_of
 from swodes.text.vocabulary import fold
 
 PAGE_SIZE = 100
@@ -35,6 +37,7 @@ class Proposal(NamedTuple):
 @dataclass(frozen=True)
 class SheetNotices:
     proposals: Mapping[str, Proposal] = field(default_factory=dict)  # by member: a player sees only their own
+    on_offer: int = 0  # changes with the items and templates that players are offered, so their pages follow
 
 
 class Template(NamedTuple):
@@ -103,8 +106,17 @@ def sheet_notices(state: State, seat: Seat) -> SheetNotices:
             member_id: proposal
             for member_id, proposal in state.derived(_proposals).items()
             if seat.gm or state.member(member_id).brought_by == seat.id
-        }
+        },
+        state.derived(_on_offer),
     )
+
+
+def _on_offer(state: State) -> int:
+    shop = shop_of(state)
+    entries = catalogue(state).values() if shop.sections or shop.exceptions else ()
+    items = tuple((entry.id, price_of(shop, entry)) for entry in entries if is_open(shop, entry))
+    known = tuple(key for key, member in state.all(Member).items() if not member.hidden and member.is_pattern)
+    return hash((items, shop.resale, known))
 
 
 def _proposals(state: State) -> dict[str, Proposal]:

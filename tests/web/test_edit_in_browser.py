@@ -1,0 +1,129 @@
+"""The editor in real Chromium: nothing that is typed is lost, or saved in the wrong place."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from swodes.rules.character import Weapon
+from swodes.rules.character_rows import rows_by_id
+from swodes.table.commands import editing
+from tests.table.party import character
+
+NOTES = "Session 1\n- medpac"
+
+
+@pytest.fixture
+def ash(live):
+    return live.add(
+        character(notes=NOTES, weapons=(Weapon("Knife", 1), Weapon("Pistol", 9), Weapon("Rifle", 13)))
+    )
+
+
+@pytest.fixture
+def pat(live, open_page, ash):
+    page = open_page(live.seat("Pat", ash), "/")
+    page.get_by_role("link", name="Edit", exact=True).click()
+    page.wait_for_selector("body[data-connected] #editor")
+    return page
+
+
+@pytest.fixture
+def saved(live, ash):
+    return lambda: live.campaign.state.character(ash)
+
+
+def field(page, path):
+    return page.locator(f"[data-path='{path}']")
+
+
+def done(page):
+    page.get_by_role("link", name="Done").click()
+    expect(page.locator(".sheet")).to_be_visible()
+
+
+def remove_weapon(live, ash, rank):
+    row = list(rows_by_id(live.campaign.state.character(ash).weapons))[rank]
+    live.do(editing.remove_row, ash, editing.FieldPath("weapons", row=row))
+
+
+def test_a_repeated_line_survives_the_gms_edit_of_the_same_note(live, ash, pat, saved):
+    pat.fill("#notes", f"{NOTES}\nSession 2\n- medpac")
+    live.do(editing.edit_field, ash, editing.FieldPath("notes"), f"{NOTES}\nWanted", NOTES)
+    done(pat)
+    assert saved().notes == f"{NOTES}\nWanted\nSession 2\n- medpac"
+
+
+def test_a_number_is_typed_on_while_rows_above_it_go_and_come_back(live, ash, pat, saved, gm):
+    field(pat, "weapons.2.damage").fill("1")
+    remove_weapon(live, ash, 0)
+    expect(pat.get_by_label("Remove Knife")).to_have_count(0)
+    pat.keyboard.type("0")
+    gm.post("/undo")
+    expect(pat.get_by_label("Remove Knife")).to_have_count(1)
+    assert [weapon.damage for weapon in saved().weapons] == [1, 9, 13]
+    pat.keyboard.type("0")
+    done(pat)
+    assert [weapon.damage for weapon in saved().weapons] == [1, 9, 100]
+
+
+def test_text_typed_in_a_row_that_is_removed_is_shown_and_lands_nowhere(live, ash, pat, saved):
+    field(pat, "weapons.1.name").fill("Old Betsy")
+    remove_weapon(live, ash, 1)
+    expect(pat.locator("#refused")).to_contain_text(re.compile("removed.*Old Betsy"))
+    expect(field(pat, "weapons.1.name")).to_have_value("Rifle")
+    assert [weapon.name for weapon in saved().weapons] == ["Knife", "Rifle"]
+
+
+def test_edits_made_during_a_cut_are_sent_in_order_and_done_waits_for_them(pat, saved):
+    pat.route("**/edit", lambda route: route.abort())
+    field(pat, "weapons.0.name").fill("Vibro-ax")
+    pat.keyboard.press("Tab")
+    pat.keyboard.type("STR+3D (max 7D)")
+    pat.get_by_label("Add to armour").fill("Blast vest (+1D physical, +1 energy)")
+    pat.get_by_role("link", name="Done").click()
+    expect(pat.locator("#offline")).to_contain_text("3 changes")
+    pat.unroute("**/edit")
+    expect(pat.locator(".sheet")).to_contain_text("Blast vest physical +4 energy +1")
+    assert (saved().weapons[0].name, saved().weapons[0].damage_level(5)) == ("Vibro-ax", 16)
+
+
+def test_an_unsent_edit_is_still_shown_after_a_reload(pat, saved):
+    pat.route("**/edit", lambda route: route.abort() if route.request.method == "POST" else route.continue_())
+    pat.fill("#move", "12")
+    pat.keyboard.press("Tab")
+    pat.reload()
+    expect(pat.locator("#move")).to_have_value("12")
+    pat.unroute("**/edit")
+    done(pat)
+    assert saved().move == "12"
+
+
+@pytest.mark.parametrize("leave", ["reload", "back"])
+def test_what_is_being_typed_survives_leaving_the_page(pat, saved, leave):
+    def leave_and_return():
+        if leave == "reload":
+            pat.reload()
+        else:
+            pat.go_back()
+            pat.get_by_role("link", name="Edit", exact=True).click()
+
+    pat.fill("#notes", f"{NOTES}\nHalf a thou")
+    leave_and_return()
+    expect(pat.locator("#notes")).to_have_value(f"{NOTES}\nHalf a thou")
+    field(pat, "weapons.2.damage").fill("1")
+    leave_and_return()
+    expect(field(pat, "weapons.2.damage")).to_have_value("1")
+    assert saved().weapons[2].damage == 13
+    done(pat)
+    assert (saved().notes, saved().weapons[2].damage) == (f"{NOTES}\nHalf a thou", 1)
+
+
+def test_done_stays_to_show_a_refusal(pat):
+    field(pat, "weapons.0.damage").fill("lots")
+    pat.get_by_role("link", name="Done").click()
+    expect(pat.locator("#refused")).to_contain_text(re.compile("Knife, Damage was not saved.*lots"))
+    expect(field(pat, "weapons.0.damage")).to_have_value("1")
+    field(pat, "weapons.0.damage").fill("3")
+    pat.keyboard.press("Enter")
+    expect(pat.locator("#refused")).to_be_hidden()

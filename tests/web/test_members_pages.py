@@ -1,0 +1,72 @@
+"""The pages of members and gear, as each seat is sent them."""
+
+from dataclasses import replace
+
+from swodes.rules.character import Gear, Power, Weapon
+from swodes.table.commands import members
+from swodes.table.records.books import Book, Catalogue, CatalogueItem
+from swodes.table.records.members import Member
+from tests.characters.people import TINKER
+from tests.table.party import character
+from tests.table.test_gear import open_shop
+
+MARKUP = "\"'><img src=x>"
+
+
+def test_no_page_tells_a_player_of_a_closed_item_a_hidden_template_or_a_book(live):
+    live.do(open_shop)
+    ash, hidden = live.add(character()), live.add(replace(TINKER, name="Zyx's apprentice"))
+    pat, kim = live.client(live.seat("Pat", ash)), live.client(live.seat("Kim"))
+    paths = (
+        "/cast/shop",
+        "/cast/shop?q=key",
+        f"/cast/{ash}/gear?pages=9",
+        "/cast/new",
+        f"/cast/new?template={hidden}",
+    )
+    for client in (pat, kim):
+        assert "Plate" in client.get(paths[0], follow_redirects=True).text
+        for path in (*paths, f"/cast/{hidden}/gear", f"/cast/{hidden}/loot"):
+            assert "Zyx" not in client.get(path, follow_redirects=True).text
+    assert pat.post("/cast/new", data={"name": "Tam", "template": hidden}).status_code == 400
+    assert pat.post(f"/cast/{ash}/buy", data={"item": "plate", "free": 1}).status_code == 400
+
+
+def test_names_stay_text(live, gm):
+    things = {
+        "weapons": (Weapon(MARKUP, 4),),
+        "gear": (Gear(MARKUP, notes=MARKUP),),
+        "powers": (Power(MARKUP),),
+    }
+    ash = live.add(character(MARKUP, story=MARKUP, **things))
+    tinker = live.add(
+        replace(TINKER, name=MARKUP, story=MARKUP, suggested_skills=(f"{MARKUP} (dex)",), **things)
+    )
+    book = live.do(lambda act: act.add(Book(MARKUP, "")))
+    live.do(
+        lambda act: act.put(book, Catalogue((CatalogueItem("a", book, doubts=(MARKUP,), gear=Gear(MARKUP)),)))
+    )
+    own = [f"/cast/{one}{page}" for one in (ash, tinker) for page in ("", "/edit", "/gear", "/loot")]
+    for path in (*own, "/cast", "/cast/shop", "/cast/new", f"/cast/new?template={tinker}"):
+        text = gm.get(path).text
+        assert ("&lt;img" in text, "<img src=x" in text) == (True, False), path
+
+
+def test_a_sheet_leads_to_its_own_stat_block_and_doubts_and_the_list_names_its_book(live, gm):
+    book = live.do(lambda act: act.add(Book("Toll Bridge.md", "")))
+    (keeper,) = live.do(
+        members.import_members, [Member.of(character(), book=book, problems=("Odd.",))], party=False
+    )
+    text = gm.get(f"/cast/{keeper}").text
+    assert f'"/books/{book}?member={keeper}"' in text
+    assert f'"/books/{book}/review?member={keeper}"' in text
+    assert "· Toll Bridge" in gm.get("/cast").text
+
+
+def test_rows_are_still_found_by_their_place_and_name(live, gm):
+    ash = live.add(character())
+    fields = {"path": "weapons.0.damage", "item": "Blaster pistol", "value": "5D", "was": "9"}
+    assert gm.post(f"/cast/{ash}/edit", data=fields).status_code == 204
+    gm.post(f"/cast/{ash}/remove-row?path=armour.0", data={"item": "Flak vest"})
+    sheet = live.campaign.state.character(ash)
+    assert (sheet.weapons[0].damage, sheet.armour) == (13, ())
