@@ -37,6 +37,7 @@ class PrintedCheck:
     page: int | None = None
     line: int | None = None
     alternatives: tuple[str, ...] = ()  # other skills that the book allows in its place
+    number: int | None = None  # the number that the book gives beside a name, as in "Moderate (12)"
 
 
 @dataclass(frozen=True)
