@@ -5,6 +5,7 @@ from pathlib import PurePath
 
 from swodes.documents.decoding import Decoded, decode
 from swodes.documents.document import Document, Progress
+from swodes.documents.picture import is_picture, open_picture
 from swodes.documents.text import TextDocument
 from swodes.documents.unsupported import refuse_unsupported
 from swodes.rules.errors import SwodesError
@@ -41,6 +42,8 @@ def open_document(
         from swodes.documents.office import open_office
 
         return open_office(data)
+    if is_picture(data):
+        return open_picture(data, progress)
     refuse_unsupported(data)
     source, suffix = decode(data, encoding), PurePath(name).suffix.lower()
     if suffix in BINARY and not source.text.strip():

@@ -2,13 +2,13 @@
 
 import re
 
+from swodes.documents.zip_file import LOCKED
 from swodes.rules.errors import SwodesError
 
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 _AS_DOCX = "Open it in Word or LibreOffice and save it as .docx"
 _AS_XLSX = "Open it in Excel or LibreOffice and save it as .xlsx"
 _AS_PDF = "Export it as a PDF"
-LOCKED = "is locked with a password. Open it in Word, Excel or LibreOffice and save a copy without one."
 
 # How the file begins, what it is, and the mend.
 _SIGNATURES = (

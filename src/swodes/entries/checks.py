@@ -14,7 +14,7 @@ from swodes.text.structure import Block, Span, covers
 from swodes.text.vocabulary import plain_words, term_of
 
 _ROLL = r"(?:roll|check|test|total|task|throw|attempt)s?\b"
-_NUMBER = r"[1-9][0-9]?(?![0-9]|[.,/][0-9]| ?[Dd%]\b|[Dd][+0-9]|[a-z])"
+_NUMBER = r"[1-9][0-9]?(?![0-9]|[.,/][0-9]|[ ]?(?:[Dd]\b|%)|[Dd][+0-9]|[a-z])"
 _NUMBER_WORD = r"(?:difficulty(?:\s+(?:number|level))?|target\s+number|diff\.?|DC|TN|DN)"
 _DIFFICULTY = re.compile(
     rf"""(?=[vemdht])\b(?: (?P<name>{DIFFICULTY})(?:(?:\s+(?:to|or)\s+|[-/–]){DIFFICULTY})?
@@ -27,18 +27,26 @@ _BARE_NUMBER = re.compile(
     rf"(?:roll|check|test|total)\s+(?:(?:of|at)\s+(?:(?P<least>at\s+least\s+)|(?={_NUMBER}(?:\+|\s+or\s+(?:more|higher|better))))"
     rf"|(?:vs\.?|versus|against)\s+(?:an?\s+)?|\((?={_NUMBER}\+?\)))(?P<number>{_NUMBER})"
 )
-_AFTER_NAME = re.compile(r"(?i)(?:[\s-]+(?:difficulty|level))?(?:\s+(?:on|with)\s+(?:a|an|his|her|their|the))?\s+|\s*(?P<open>\()")
+_AFTER_NAME = re.compile(
+    r"(?i)(?:[\s-]+(?:difficulty|level))?(?:\s+(?:on|with)\s+(?:a|an|his|her|their|the))?\s+|\s*(?P<open>\()"
+)
 _WORD = re.compile(r"\s*+(?:\([Aa]\)\s*+)?([^\W\d_]++(?:-\s*+[a-z]++)?)(\s*+/)?")
-_SPECIALITY = re.compile(r"\s*:\s*(?:[\w-]+\s+){1,3}?(?=(?:skill\s+)?(?:roll|check|test))|\s*\([a-zA-Z /-]{1,30}\)")
+_SPECIALITY = re.compile(
+    r"\s*:\s*(?:[\w-]+\s+){1,3}?(?=(?:skill\s+)?(?:roll|check|test))|\s*\([a-zA-Z /-]{1,30}\)"
+)
 _OR = re.compile(r"(?i)\s*,?\s+or\s+(?:an?\s+)?|\s*/\s*|\s*,\s*")
 _ROLL_AFTER = re.compile(rf"(?i)\s+(?:(?:force\s+)?skill\s+|attribute\s+)?{_ROLL}")
-_OTHER_SKILL = re.compile(rf"((?:[^\W\d_][\w/-]*\s+){{1,3}}?)(?:skill\s+)?(?:roll|check|test)s?\b")
+_OTHER_SKILL = re.compile(r"((?:[^\W\d_][\w/-]*\s+){1,3}?)(?:skill\s+)?(?:roll|check|test)s?\b")
 _NO_SKILL = re.compile(
     r"(?i)\b(?:skill|attribute|difficulty|damage|attack|movement|reaction|die|dice|terrain|range|level|force|easy"
     r"|moderate|difficult|heroic|the|a|an|to|or|and|if|for|of|on|in|is|as|at|with|must|may|can|will|he|she|they)\b"
 )
-_CLOSES = re.compile(r"[ \t]*(?:[,.;()–—\r\n]|$)|\s+(?:to|or|and|vs|will|reveals?|lets|allows|is|per|each|every)\b")
-_NUMBER_AFTER = re.compile(rf"(?i)\s*(?:,\s*(?:{_NUMBER_WORD}\s+|(?={_NUMBER}\s*[)+]))|\((?:{_NUMBER_WORD}\s+)?)({_NUMBER})")
+_CLOSES = re.compile(
+    r"[ \t]*(?:[,.;()–—\r\n]|$)|\s+(?:to|or|and|vs|will|reveals?|lets|allows|is|per|each|every)\b"
+)
+_NUMBER_AFTER = re.compile(
+    rf"(?i)\s*(?:,\s*(?:{_NUMBER_WORD}\s+|(?={_NUMBER}\s*[)+]))|\((?:{_NUMBER_WORD}\s+)?)({_NUMBER})"
+)
 # What may stand between a skill and a difficulty that follows it.
 _LINK = re.compile(
     rf"""(?P<roll>\s+(?:skill\s+|attribute\s+)?{_ROLL})?
@@ -48,7 +56,16 @@ _LINK = re.compile(
 )
 _VERB = re.compile(r"(?i)\b(?:roll(?:s|ing)?|test|check|use)\s+(?:(?:his|her|their|your|a|an)\s+)?\Z")
 _LAST_WORDS = re.compile(r"(?<![\w'’])(?=[^\W\d_])")
-_GENERIC = ("other skill", "piloting", "repair", "operation", "gunnery", "programming", "engineering", "parry")
+_GENERIC = (
+    "other skill",
+    "piloting",
+    "repair",
+    "operation",
+    "gunnery",
+    "programming",
+    "engineering",
+    "parry",
+)
 _LONGEST_SKILL = 5
 
 
@@ -84,7 +101,9 @@ def _in_sentences(book: BookText) -> Iterator[PrintedCheck]:
         number = name and (found["aside"] or (beside and beside[1]))
         difficulty = plain_words(name).lower() if name else int(found["number"])
         span = (origin(start), origin(end - 1) + 1)
-        yield PrintedCheck(skills[0], difficulty, *span, alternatives=skills[1:], number=int(number) if number else None)
+        yield PrintedCheck(
+            skills[0], difficulty, *span, alternatives=skills[1:], number=int(number) if number else None
+        )
 
 
 def _is_one_passage(book: BookText, start: int, end: int) -> bool:
@@ -173,9 +192,13 @@ def _linked_skills(text: str, found: re.Match[str]) -> tuple[int, tuple[str, ...
     if skills[0] in FORCE_SKILLS and not link["roll"] and sign in ("", ":", ","):  # a power's own difficulty
         return 0, ()
     line = text[max(start - 20, 0) : start].rpartition("\n")[2]
-    if "\n" in link[0] and not link["roll"] or re.search(r"(?i)skills?:[^.]*\Z", line) and sign != "(":  # a weapon's fields
+    if ("\n" in link[0] and not link["roll"]) or (
+        re.search(r"(?i)skills?:[^.]*\Z", line) and sign != "("
+    ):  # a weapon's fields
         return 0, ()
-    closed = (sign == "(" and follows[:1] in (")", ",")) or (sign in (":", "-", "–", "—") and text[start].isupper())
+    closed = (sign == "(" and follows[:1] in (")", ",")) or (
+        sign in (":", "-", "–", "—") and text[start].isupper()
+    )
     is_called = bool(link["roll"] or is_worded or closed or _VERB.search(line))
     return (start, skills) if is_called else (0, ())
 
@@ -205,9 +228,20 @@ def _in_fields(book: BookText, listed: Sequence[Span]) -> Iterator[PrintedCheck]
         if group.keys() != {"skill", "difficulty"} or covers(listed, group["skill"].start):
             continue
         skill, cell = book.words(group["skill"].start, group["skill"].end), group["difficulty"]
-        names = _skills_at(skill, 0).names or ((skill.lower(),) if re.fullmatch(r"[\w /-]{3,30}", skill) else ())
+        names = _skills_at(skill, 0).names or (
+            (skill.lower(),) if re.fullmatch(r"[\w /-]{3,30}", skill) else ()
+        )
         given = re.fullmatch(rf"(?i)({DIFFICULTY})?\W*({_NUMBER})?\W*", book.words(cell.start, cell.end))
         if names and given and any(given.groups()):
             number = int(given[2]) if given[2] else None
             difficulty = plain_words(given[1]).lower() if given[1] else int(given[2])
-            yield PrintedCheck(names[0], difficulty, cell.start, cell.end, None, None, names[1:], number if given[1] else None)
+            yield PrintedCheck(
+                names[0],
+                difficulty,
+                cell.start,
+                cell.end,
+                None,
+                None,
+                names[1:],
+                number if given[1] else None,
+            )

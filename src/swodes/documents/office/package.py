@@ -4,32 +4,26 @@ import copy
 import io
 import posixpath
 import shutil
-import struct
 import zipfile
-import zlib
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping
 from typing import TypeAlias
 from urllib.parse import unquote
 
 from lxml import etree
 
 from swodes.documents.source_map import check_nesting
-from swodes.documents.unsupported import LOCKED
+from swodes.documents.zip_file import DAMAGED, ZipReader, unzipping
 from swodes.rules.errors import SwodesError
-from swodes.rules.limits import MB, MOST_NESTING, MOST_UNPACKED
+from swodes.rules.limits import MB, MOST_NESTING
 
 Element: TypeAlias = "etree._Element"
 
 # A parsed tag or attribute takes about 200 bytes, so these keep the trees to about 1 GB.
 MOST_MARKUP = 5_000_000
 MOST_XML = 200 * MB
-MOST_MEMBERS = 50_000
 MOST_PICTURE = 50 * MB
-DAMAGED = "is damaged or cut short. Get a fresh copy, or open it in its own program and save it again."
 
 _TOO_DEEP = etree.XPath(f"boolean({'/*' * (MOST_NESTING + 1)})")
-_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, struct.error, EOFError, OSError, ValueError)
 
 
 def local_name(element: Element) -> str:
@@ -49,56 +43,34 @@ def whole_number(text: str | None, default: int = 0) -> int:
     return int(text) if text and text.isascii() and text.isdigit() and len(text) < 10 else default
 
 
-@contextmanager
-def _unzipping() -> Iterator[None]:
-    try:
-        yield
-    except (*_ZIP_ERRORS, KeyError, NotImplementedError, OverflowError) as error:
-        raise SwodesError(DAMAGED) from error
-
-
 class Package:
     def __init__(self, data: bytes) -> None:
         self._data = data
         self._trees: dict[str, Element] = {}
         self._markup = self._xml_size = 0
-        if data.count(b"PK\x01\x02") > MOST_MEMBERS:
-            raise SwodesError(f"is past the limit of {MOST_MEMBERS:,} parts. Split it into smaller files.")
-        with _unzipping():
-            self._zip = zipfile.ZipFile(io.BytesIO(data))
-        members = self._zip.infolist()
-        self.names = [member.filename for member in members]
-        self._members = {member.filename.lower().replace("\\", "/"): member for member in members}
-        # zipfile never unpacks more than a member declares, so the declared sizes can be trusted.
-        if sum(member.file_size for member in members) > MOST_UNPACKED:
-            raise SwodesError(
-                f"is past the limit of {MOST_UNPACKED // MB} MB unpacked. Split it, or shrink its pictures."
-            )
-        if any(member.flag_bits & 1 for member in members):
-            raise SwodesError(LOCKED)
-        if any(member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for member in members):
-            raise SwodesError(DAMAGED)
+        self._zip = ZipReader(data)
+        self.names = [member.filename for member in self._zip.members]
+        self._members = {member.filename.lower().replace("\\", "/"): member for member in self._zip.members}
 
     def __contains__(self, part: str) -> bool:
         return part.lower() in self._members
 
     def read(self, part: str) -> bytes:
-        with _unzipping():
-            member = self._members[part.lower()]
-            self._xml_size += member.file_size
-            if self._xml_size > MOST_XML:
-                raise SwodesError(
-                    f"is past the limit of {MOST_XML // MB} MB of XML. Split it into smaller files."
-                )
-            with self._zip.open(member) as file:
-                return file.read(member.file_size + 1)
+        if not (member := self._members.get(part.lower())):
+            raise SwodesError(DAMAGED)
+        self._xml_size += member.file_size
+        if self._xml_size > MOST_XML:
+            raise SwodesError(
+                f"is past the limit of {MOST_XML // MB} MB of XML. Split it into smaller files."
+            )
+        return self._zip.read(member)
+
+    def size(self, part: str) -> int:
+        return self._members[part.lower()].file_size
 
     def picture(self, part: str) -> bytes | None:
         member = self._members.get(part.lower())
-        if not member or member.file_size > MOST_PICTURE:
-            return None
-        with _unzipping():
-            return self._zip.read(member)
+        return self._zip.read(member) if member and member.file_size <= MOST_PICTURE else None
 
     def xml(self, part: str) -> Element:
         if part not in self._trees:
@@ -137,28 +109,34 @@ class Package:
         ]
 
     def written(self, draft: "Draft") -> bytes:
-        """The file with the draft's parts. Members keep their order and compression."""
-        parts = {
-            self._members[part.lower()]: draft.copies[root].getroottree()
+        """The file with the draft's parts."""
+        trees = {
+            part: draft.copies[root].getroottree()
             for part, root in self._trees.items()
             if root in draft.copies
         }
+        return self.replaced(
+            {
+                part: etree.tostring(
+                    tree, encoding="UTF-8", xml_declaration=True, standalone=tree.docinfo.standalone or None
+                )
+                for part, tree in trees.items()
+            }
+        )
+
+    def replaced(self, parts: Mapping[str, bytes]) -> bytes:
+        """The file with these parts changed. Members keep their order and compression."""
         if not parts:
             return self._data
+        changed = {self._members[part.lower()]: data for part, data in parts.items()}
         output = io.BytesIO()
-        with _unzipping(), zipfile.ZipFile(output, "w") as result:
+        with unzipping(), zipfile.ZipFile(output, "w") as result:
             for member in self._members.values():
                 entry = copy.copy(member)
                 entry.extra = b""  # it may hold the old sizes
-                with result.open(entry, "w") as target:
-                    if member in parts:
-                        standalone = parts[member].docinfo.standalone or None
-                        parts[member].write(
-                            target, encoding="UTF-8", xml_declaration=True, standalone=standalone
-                        )
-                    else:
-                        with self._zip.open(member) as original:
-                            shutil.copyfileobj(original, target)
+                content = io.BytesIO(changed[member]) if member in changed else self._zip.open(member)
+                with content, result.open(entry, "w") as target:
+                    shutil.copyfileobj(content, target)
         return output.getvalue()
 
 

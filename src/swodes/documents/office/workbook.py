@@ -10,7 +10,6 @@ from lxml import etree
 
 from swodes.documents.delimited import cell_name, formula_warning
 from swodes.documents.office.package import (
-    DAMAGED,
     Draft,
     Element,
     Package,
@@ -20,6 +19,7 @@ from swodes.documents.office.package import (
     whole_number,
 )
 from swodes.documents.source_map import LOOKS_LIKE_DICE, MappedDocument, SourceMap
+from swodes.documents.zip_file import DAMAGED
 from swodes.reading.findings import Edit, Finding, Place, apply_edits
 from swodes.rules.errors import SwodesError
 from swodes.text.structure import Block, Span

@@ -35,6 +35,7 @@ def find_catalogue(
         entries.append(CatalogueEntry(item, listing.start, listing.end, at.page, at.line, every))
     listed = joined([(entry.start, entry.end) for entry in entries])
     checks = (
-        replace(check, page=(at := place(check.start)).page, line=at.line) for check in find_checks(book, listed)
+        replace(check, page=(at := place(check.start)).page, line=at.line)
+        for check in find_checks(book, listed)
     )
     return Catalogue(tuple(entries), tuple(checks), tuple(warnings))

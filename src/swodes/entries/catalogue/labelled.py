@@ -29,14 +29,18 @@ _LABEL_END = re.compile(r":(?!//)")
 _LAST_WORDS = re.compile(r"(?:[^\W\d_][\w/'’]*+[ \xa0]*+){1,4}\Z")
 _WORD_START = re.compile(r"(?<!\S)\S")
 _FORCE_SKILL = r"(?:control|sense|alter)"
-_BARE_ROLL = re.compile(rf"(?i)({_FORCE_SKILL})(?: +(?:difficulty|diff\.?|roll))?(?: *[:—–-] *| +)(?={DIFFICULTY})")
+_BARE_ROLL = re.compile(
+    rf"(?i)({_FORCE_SKILL})(?: +(?:difficulty|diff\.?|roll))?(?: *[:—–-] *| +)(?={DIFFICULTY})"
+)
 _POWER_TITLE = re.compile(rf"(?i)([^()\n.:]{{3,60}}?) *\(({_FORCE_SKILL}\b(?![\s:+]*[0-9]+D).{{0,400}})\)\W*")
 _PRICE = r"[≈~]?[0-9][0-9,. ]{0,12}(?:credits?|creds?|cr)\b\.?"
 _PRICE_LINE = re.compile(
     rf"(?P<name>[A-Z0-9][^\n:(—–]{{1,50}}?)(?: *[(:—–,] *| - | *\.{{3,}} *| +(?=[0-9]+D|STR))"
     rf"(?P<before>[^\n]{{0,160}}?)(?<![\w,.+])(?:[Cc]ost:? |[Pp]rice:? )?(?P<cost>{_PRICE})(?P<after>[^\n]*)"
 )
-_GEAR_HEADING = re.compile(r"(?i)\b(?:gear|equipment|weapons|armou?r|price|shop|store|market|sale|catalog|goods)")
+_GEAR_HEADING = re.compile(
+    r"(?i)\b(?:gear|equipment|weapons|armou?r|price|shop|store|market|sale|catalog|goods)"
+)
 _LONGEST_POWER = 12_000
 _FARTHEST_TITLE = 2_500
 
@@ -318,8 +322,15 @@ class _Finder:
             if not title or (titles and not (title.isupper() and titles[0][0].isupper())):
                 break
             start = self.book.passage.origin(line.start)
-            touching = bool(titles) and self.book.passage.text.count("\n", line.end, self.lines[index + 1].start) < 2
-            if titles and self.book.structure.guessed and (touching or " " not in titles[0][0]) and not shared_words(title, titles[0][0]):
+            touching = (
+                bool(titles) and self.book.passage.text.count("\n", line.end, self.lines[index + 1].start) < 2
+            )
+            if (
+                titles
+                and self.book.structure.guessed
+                and (touching or " " not in titles[0][0])
+                and not shared_words(title, titles[0][0])
+            ):
                 titles[0] = (f"{title} {titles[0][0]}".replace("- ", "-"), start)
             else:
                 titles.insert(0, (title, start))
@@ -332,7 +343,11 @@ class _Finder:
             return None
         origin = self.book.passage.origin
         section = self.book.heading_before(origin(line.start))[0]
-        if not (self._price_line(index - 1) or self._price_line(index + 1) or (line.block.kind == "item" and _GEAR_HEADING.search(section))):
+        if not (
+            self._price_line(index - 1)
+            or self._price_line(index + 1)
+            or (line.block.kind == "item" and _GEAR_HEADING.search(section))
+        ):
             return None
         parts = []
         for group in ("before", "cost", "after"):
@@ -348,7 +363,11 @@ class _Finder:
         if not found or len(found["name"].split()) > 5 or re.search(r"(?:\b[a-z]+ ){4}\Z", found["before"]):
             return None
         is_label = key_of(found["name"]) in (*_KEYS, "equipment", "credits")
-        return None if is_label or re.match(r"(?i)(?:reward|bounty|fine|total|pay|if|for|in|on)\b", found["name"]) else found
+        return (
+            None
+            if is_label or re.match(r"(?i)(?:reward|bounty|fine|total|pay|if|for|in|on)\b", found["name"])
+            else found
+        )
 
     # Force powers
 
@@ -371,8 +390,12 @@ class _Finder:
         for index in range(first + 1, len(self.lines)):
             line = self.lines[index]
             keys = {label.key for label in line.labels}
-            is_next = _POWER_TITLE.fullmatch(line.text) or (keys & {*ROLL_KEYS} and (keys & seen or "effect" in seen))
-            is_next = is_next or (keys & {*_POWER_KEYS, "difficulty"} and self._title(index - 1) and index - 1 > first)
+            is_next = _POWER_TITLE.fullmatch(line.text) or (
+                keys & {*ROLL_KEYS} and (keys & seen or "effect" in seen)
+            )
+            is_next = is_next or (
+                keys & {*_POWER_KEYS, "difficulty"} and self._title(index - 1) and index - 1 > first
+            )
             if is_next and self._opens_power(index):
                 while index - 1 > first and self._title(index - 1):
                     index -= 1

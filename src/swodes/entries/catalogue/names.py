@@ -2,7 +2,9 @@
 
 import re
 
-_NUMBERING = re.compile(r"^(?:[•▪■●*\-–]\s*|[0-9]{1,3}[A-Z]?(?:\.[0-9]{1,3})*[.)]\s+|[0-9]+(?:\.[0-9]+)+\s+(?=[A-Z]))+")
+_NUMBERING = re.compile(
+    r"^(?:[•▪■●*\-–]\s*|[0-9]{1,3}[A-Z]?(?:\.[0-9]{1,3})*[.)]\s+|[0-9]+(?:\.[0-9]+)+\s+(?=[A-Z]))+"
+)
 _PAGE_OR_REMARK = re.compile(r"\s*\((?:(?:pp?\.|page|see)\b[^()]*|[^()]{25,})\)$")
 _WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)?")
 _SMALL_WORDS = ("of", "and", "the", "in", "on", "for", "with", "to", "or")

@@ -23,7 +23,9 @@ _YES = re.compile(r"(?i)(?:yes|y|true|x|1|✓|✔)\b|[✓✔]")
 _KEPT_UP = re.compile(
     r"(?i)(\bnot|n['’]t|\bcannot|\bnever)?\s+(?:be|is)\s+[\"“']?(?:kept|left)\s+[\"“”'‘]*up\b|[,;]\s*kept\s+up\b"
 )
-_KEPT_UP_SENTENCE = re.compile(r"\s+(?:Note:\s+)?Th(?:is|e)\s+power\s+(?:may|can)(?:not|\s+not)?\s+be\s.*", re.S)
+_KEPT_UP_SENTENCE = re.compile(
+    r"\s+(?:Note:\s+)?Th(?:is|e)\s+power\s+(?:may|can)(?:not|\s+not)?\s+be\s.*", re.S
+)
 _SENTENCE = re.compile(r"[^.!?\n]+[.!?]?")
 _DARK_SIDE = re.compile(r"(?i)dark[\s-]+side[\s-]+point|\bDSP\b")
 _EARNS = re.compile(
@@ -51,7 +53,12 @@ def read_power(book: BookText, listing: Listing) -> tuple[Power, list[Doubt]]:
     stated = [bool(_YES.match(book.value(part))) for part in listing.having("kept up")]
     kept_up = any(stated) if stated else bool(mention and not mention[1])
     power = Power(
-        listing.name, rolls, kept_up, _requires(book, listing), _warning(book, listing, description), description
+        listing.name,
+        rolls,
+        kept_up,
+        _requires(book, listing),
+        _warning(book, listing, description),
+        description,
     )
     doubts = [
         Doubt("description", finding.original, finding.doubt, finding.id)
@@ -88,7 +95,10 @@ def _rolls(book: BookText, listing: Listing) -> tuple[tuple[PowerRoll, ...], lis
     if general and texts:
         text = " ".join(book.converted(general[0].start, general[0].end).split())
         own = _summary(text) if len(texts) > 1 and _SKILL.search(text) else {}
-        texts = {skill: own.get(skill) or (old if own or _DIFFICULTY.search(old) else text) for skill, old in texts.items()}
+        texts = {
+            skill: own.get(skill) or (old if own or _DIFFICULTY.search(old) else text)
+            for skill, old in texts.items()
+        }
     return tuple(PowerRoll(skill, _difficulty(text), text) for skill, text in texts.items()), used
 
 

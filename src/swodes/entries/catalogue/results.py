@@ -20,6 +20,7 @@ class CatalogueEntry:
     page: int | None = None
     line: int | None = None
     doubts: tuple[Doubt, ...] = ()
+    book: str = ""  # its file's name, in the catalogue of a folder or a zip
 
     @property
     def kind(self) -> EntryKind:
@@ -38,6 +39,7 @@ class PrintedCheck:
     line: int | None = None
     alternatives: tuple[str, ...] = ()  # other skills that the book allows in its place
     number: int | None = None  # the number that the book gives beside a name, as in "Moderate (12)"
+    book: str = ""
 
 
 @dataclass(frozen=True)

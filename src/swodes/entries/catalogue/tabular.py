@@ -18,7 +18,16 @@ from swodes.text.vocabulary import plain_words
 Row = Sequence[Block]
 
 _NAME_KEYS = ("name", "weapons", "ranged weapon", "hand weapon", "explosive", "armour", "equipment", "model")
-_MEMBER_KEYS = {"maneuverability", "hyperdrive", "craft", "passengers", "arc", "attribute", "points", "species"}
+_MEMBER_KEYS = {
+    "maneuverability",
+    "hyperdrive",
+    "craft",
+    "passengers",
+    "arc",
+    "attribute",
+    "points",
+    "species",
+}
 _LISTS_THINGS = re.compile(
     r"(?i)(?<![a-z])(?:gear|equipment|weapons?|armou?rs?|items?|tools?|goods|inventory|explosives?|grenades?)(?![a-z])"
 )
@@ -56,7 +65,9 @@ def _is_sideways(book: BookText, rows: Sequence[Row]) -> bool:
 def _by_columns(book: BookText, rows: Sequence[Row], heading: str, start: int) -> Iterator[Listing]:
     top = rows[0]
     titled = top[0].is_title
-    names_columns = not titled and (top[0].column > 0 or header_key(_words(book, top[0])) in ("", "attribute"))
+    names_columns = not titled and (
+        top[0].column > 0 or header_key(_words(book, top[0])) in ("", "attribute")
+    )
     columns: dict[int, list[Part]] = {}
     for label, *cells in rows[titled or names_columns :]:
         for cell in cells:
@@ -87,12 +98,23 @@ def _by_rows(book: BookText, rows: Sequence[Row], heading: str) -> Iterator[List
                 group = _words(book, row[0])
 
 
-def _rows_under(book: BookText, header: Row, rows: list[Row], section: str, heading: str) -> Iterator[Listing]:
+def _rows_under(
+    book: BookText, header: Row, rows: list[Row], section: str, heading: str
+) -> Iterator[Listing]:
     titles = {cell.column: _words(book, cell) for cell in header}
     titles |= {cell.column: cell.column_header for cell in rows[0] if cell.column_header}
     keys = {column: header_key(title) for column, title in sorted(titles.items())}
-    ranked = (column for key in _NAME_KEYS for column in keys if keys[column] == key and (key == "name" or column < 2))
-    others = (cell.column for cell in rows[0] if is_name(_words(book, cell)) and not _is_bookkeeping(cell.column_header))
+    ranked = (
+        column
+        for key in _NAME_KEYS
+        for column in keys
+        if keys[column] == key and (key == "name" or column < 2)
+    )
+    others = (
+        cell.column
+        for cell in rows[0]
+        if is_name(_words(book, cell)) and not _is_bookkeeping(cell.column_header)
+    )
     column = next(ranked, next(others, 0))
     title = titles.get(column, "")
     if keys.get(column) not in (*_NAME_KEYS, "", None, "type") or _LISTS_OTHERS.search(title):
@@ -105,7 +127,9 @@ def _rows_under(book: BookText, header: Row, rows: list[Row], section: str, head
     listings = [_row(book, row, column, section) for row in rows]
     prices = [parse_cost(book.value(part))[0] for each in listings for part in each.having("cost")]
     if is_named or len(rest & {*DAMAGE_KEYS, *PROTECTION_KEYS}) or 2 * prices.count(None) < len(prices):
-        yield from (listing for listing in listings if not re.fullmatch(r"(?i)(?:sub)?totals?|sum", listing.name))
+        yield from (
+            listing for listing in listings if not re.fullmatch(r"(?i)(?:sub)?totals?|sum", listing.name)
+        )
 
 
 def _row(book: BookText, row: Row, name_column: int, section: str) -> Listing:
@@ -133,7 +157,8 @@ def _is_bookkeeping(label: str) -> bool:
 def _with_roll_keys(listing: Listing) -> Listing:
     """In a list of powers, a column called Control is that skill's difficulty."""
     listing.parts = [
-        part._replace(key=f"{part.key} difficulty") if part.key in FORCE_SKILLS else part for part in listing.parts
+        part._replace(key=f"{part.key} difficulty") if part.key in FORCE_SKILLS else part
+        for part in listing.parts
     ]
     if _LISTS_POWERS.search(listing.section) and not listing.having("cost", *DAMAGE_KEYS):
         listing.parts.append(Part("", "powers", listing.end, listing.end))
@@ -156,7 +181,9 @@ def _is_entry(keys: set[str], section: str, *, is_named: bool = True) -> bool:
         return True
     listed = bool(_LISTS_THINGS.search(section))
     if keys & {*DAMAGE_KEYS, *PROTECTION_KEYS}:
-        return bool(keys & {"range", "skill", "ammo"}) or (is_named and (listed or not keys & {"move", "skills"}))
+        return bool(keys & {"range", "skill", "ammo"}) or (
+            is_named and (listed or not keys & {"move", "skills"})
+        )
     described = bool(keys & {"description", "notes", "game notes", "effect", "value"})
     return is_named and (described and (listed or bool(keys & {"quantity", "weight"})))
 
@@ -169,9 +196,16 @@ def record_listings(book: BookText, title: str) -> Iterator[Listing]:
         fields = _fields(book, record)
         keys = {part.key for part in fields}
         direct = {header_key(child.key) for child in record.children if isinstance(child.key, str)}
-        if (_is_member(keys | direct) or {"skills", "equipment"} <= direct) and "name" in direct or _is_member(keys):
+        if (
+            (_is_member(keys | direct) or {"skills", "equipment"} <= direct) and "name" in direct
+        ) or _is_member(keys):
             continue  # a character's or a ship's own weapons are in the cast
-        has_entries = sum(_has_key(child, "name", "cost", "damage") for child in record.walk() if child is not record) > 1 if "name" in keys else False
+        has_entries = (
+            sum(_has_key(child, "name", "cost", "damage") for child in record.walk() if child is not record)
+            > 1
+            if "name" in keys
+            else False
+        )
         if fields and not has_entries and _is_entry(keys, section, is_named=bool(own or "name" in keys)):
             yield _record(book, record, fields, own, section)
         else:
@@ -203,7 +237,17 @@ def _fields(book: BookText, record: Record) -> list[Part]:
     return parts
 
 
-_NESTING = (*DAMAGE_KEYS, "cost", "armour", "difficulty", "required powers", "attribute", "game notes", "notes", "effect")
+_NESTING = (
+    *DAMAGE_KEYS,
+    "cost",
+    "armour",
+    "difficulty",
+    "required powers",
+    "attribute",
+    "game notes",
+    "notes",
+    "effect",
+)
 
 
 def _record(book: BookText, record: Record, fields: list[Part], own: str, section: str) -> Listing:

@@ -21,15 +21,21 @@ _AMOUNT = re.compile(
 )
 _UNITS = {"k": 10**3, "thousand": 10**3, "mil": 10**6, "million": 10**6, "M": 10**6, "billion": 10**9}
 _PLAIN_PRICE = re.compile(r"(?i)[0-9,.'’ \xa0\u202f]+(?:cr\.?|credits?|creds?)?\.?")
-_NO_PRICE = re.compile(r"(?i)\W*$|(?:not|n/?a|none|null|no|unknown|unavailable|priceless|varies|variable|restricted|special)\b")
+_NO_PRICE = re.compile(
+    r"(?i)\W*$|(?:not|n/?a|none|null|no|unknown|unavailable|priceless|varies|variable|restricted|special)\b"
+)
 _NOT_CREDITS = re.compile(r"(?i)%|D\b|D[x+ ]|x |(?:character|skill|force) point|cp\b")
 _FIGURE = re.compile(r"(?i)[0-9lIO] ?[DW](?![a-z])|\bSTR\b|strength|^\+?[1-9][0-9]?$")
-_HITS = re.compile(r"(?i)(?:STR|strength) ?\+ ?[0-9]|[0-9]D(?:\+[0-9])?(?:/[0-9]D\S*)* (?:\w+ )?(?:damage|stun)|damage:? [0-9]+D")
+_HITS = re.compile(
+    r"(?i)(?:STR|strength) ?\+ ?[0-9]|[0-9]D(?:\+[0-9])?(?:/[0-9]D\S*)* (?:\w+ )?(?:damage|stun)|damage:? [0-9]+D"
+)
 _PROTECTS = re.compile(
     r"(?i)\+ ?[0-9](?:D(?:\+[0-9])?| pips?)?[^.;+]{0,45}?\b(?:physical|energy)\b(?! (?:cell|source|signature|field|scan|emission))"
     r"|\b(?:physical|energy)\W{1,3}\+[0-9]"
 )
-_ARMOUR_NAME = re.compile(r"(?i)\b(?:armou?r(?:ed)?|powersuit|breastplate|chain ?mail)\b(?![- ](?:repair|pierc|kit|accessor))")
+_ARMOUR_NAME = re.compile(
+    r"(?i)\b(?:armou?r(?:ed)?|powersuit|breastplate|chain ?mail)\b(?![- ](?:repair|pierc|kit|accessor))"
+)
 _WEAPON_NAME = re.compile(
     r"(?i)\b(?:weapon|blaster|pistol|rifle|carbine|cannon|launcher|grenade|detonator|mine|explosive|sword|knife"
     r"|blade|vibro-?\w+|lightsab\w+|bow|bowcaster|slugthrower|axe?|pike|spear|club|baton|melee|ranged)s?\W*$"
