@@ -70,7 +70,7 @@ def test_a_document_can_be_written_again_with_other_findings(name):
         (OLD_OFFICE + "Workbook".encode("utf-16-le"), r"save it as \.xlsx"),
         (OLD_OFFICE + "EncryptedPackage".encode("utf-16-le"), "locked with a password"),
         (rb"{\rtf1 Hull: 4D}", r"RTF.*save it as \.docx"),
-        (b"\x89PNG\r\n", "--ocr"),
+        (b"GIF89a", "Save it as PNG"),
         (zipped({"mimetype": "application/vnd.oasis.opendocument.spreadsheet"}), r"save it as \.xlsx"),
         (zipped({"mimetype": "application/epub+zip"}), "EPUB"),
         (zipped({"notes.txt": "Hull: 4D"}), "Unpack it"),

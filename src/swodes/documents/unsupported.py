@@ -14,11 +14,7 @@ _AS_PDF = "Export it as a PDF"
 _SIGNATURES = (
     (rb"\{\\rtf", "an RTF file", _AS_DOCX),
     (rb"\xffWPC", "a WordPerfect file", _AS_DOCX),
-    (
-        rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP",
-        "a picture",
-        "Make a PDF of it and add --ocr",
-    ),
+    (rb"GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP", "a GIF, TIFF or WebP picture", "Save it as PNG or JPEG"),
     (rb"AT&TFORM|%!PS|.{60}BOOKMOBI", "a DjVu, PostScript or Kindle book", _AS_PDF),
     (rb"\x1f\x8b|Rar!\x1a|7z\xbc\xaf|\xfd7zXZ|BZh\d1AY", "an archive", "Unpack it and convert the folder"),
     (rb"<\?xml[^>]*>\s*<office:document\b", "a flat OpenDocument file", "Save it as .odt or .xlsx"),

@@ -24,7 +24,7 @@ _KEYS = {
 }
 _VEHICLE_KEYS = ("craft", "maneuverability", "passengers", "hyperdrive", "nav computer", "consumables")
 
-_LINE = re.compile(r"[^\s][^\n]*")
+_LINE = re.compile(r"[^\s\ue000-\uf8ff■▪►◆●][^\n]*")  # a title may open with an ornament
 _LABEL_END = re.compile(r":(?!//)")
 _LAST_WORDS = re.compile(r"(?:[^\W\d_][\w/'’]*+[ \xa0]*+){1,4}\Z")
 _WORD_START = re.compile(r"(?<!\S)\S")
