@@ -80,7 +80,7 @@ def _play(gm, heroes, foes, turns, squad):
         hero, foe = heroes[turn % len(heroes)], foes[squad + turn % (len(foes) - squad)]
         act("attack", "/fight/attack", fighter=hero, target=foe)
         accept()
-        act("dodge", "/fight/defend", fighter=foe, defence="dodge")
+        act("dodge", "/fight/defend", fighter=foe, how="dodge")
         act("undo", "/undo")
         if turn % len(heroes) == len(heroes) - 1:
             act(f"group of {squad}", "/fight/group-attack", fighter=foes[0], target=" ".join(heroes))

@@ -8,6 +8,8 @@ from swodes import SwodesError
 from swodes.rules.character import Vehicle
 from swodes.rules.combat.attack import Aim
 from swodes.rules.combat.vehicles import is_open
+from swodes.rules.gear import belongings
+from swodes.table.commands import gear
 from swodes.table.fight import actions, attacks, encounters, forecast, gm_overrides, results
 from swodes.table.fight.panel import Draft, panel_view
 from swodes.table.records.seats import GM
@@ -48,6 +50,19 @@ def test_actions_declared_for_a_group_cost_each_of_it_and_give_each_its_second_a
     arena.next_round()
     arena.do(actions.declare, arena["Thug 1"], 3, alone=True)
     assert [arena.fighter(f"Thug {n}").turn.declared for n in (1, 2, 3)] == [3, 1, 1]
+
+
+def test_each_of_a_large_group_attacks_as_it_stands_and_only_the_first_results_show_their_rolls():
+    arena = Arena()
+    arena.add(THUG, 8)
+    arena.start().do(gm_overrides.set_wounds, arena["Thug 3"], "wounded")
+    arena.do(results.force_point, arena["Thug 4"])
+    looted = arena.fighter("Thug 5")
+    arena.do(gear.loot, looted.record.member, list(belongings(THUG)), arena.bo, looted.id)
+    made = arena.do(attacks.group_attack, arena["Thug 1"], [arena["Ash"]], aim=Aim(modifier=9))
+    assert [sum(arena.terms(one).values()) - 9 for one in made] == [8, 8, 4, 21, 2, 8, 8, 8]
+    assert [len(one.rolls) for one in arena.view().actions] == [3] * 6 + [0] * 2
+    assert [len(one.rolls) for one in arena.view(arena.player).actions] == [3] * 8
 
 
 def test_a_blast_is_one_action_with_one_throw_and_one_damage_die():

@@ -13,6 +13,8 @@ from swodes.table.records.rolls import LoggedRoll
 from swodes.table.records.seats import Seat
 from swodes.table.state import State
 
+_MOST_IN_FULL = 6  # later ones leave their rolls to the log, unless this seat must answer them
+
 
 @dataclass(frozen=True)
 class RollView:
@@ -81,24 +83,32 @@ def action_views(
         for action_id, action in known.items()
         if not seat.gm and action.kind not in ("harm", "initiative") and everyone[action.actor].run_by(seat)
     }.values()
-    views, shared = [], set[tuple[str, Slot, bool]]()
+    views: list[ActionView] = []
+    shared: set[tuple[str, Slot, bool]] = set()
     for action_id, action in sorted(known.items(), key=lambda pair: not pair[1].open):
         shown = action.open or action.batch == latest
         if shown or action_id in own_last:
-            view = _action_view(
-                state, seat, action_id, action, everyone[action.actor], everyone[action.target]
-            )
+            actor, target = everyone[action.actor], everyone[action.target]
+            own = not seat.gm and (actor.run_by(seat) or results.may_roll(state, seat, target))
+            brief = len(views) >= _MOST_IN_FULL and bool(action.proposed) and not own
+            view = _action_view(state, seat, action_id, action, actor, target, brief)
             if shown or any(roll.may_spend for roll in view.rolls):
                 views.append(_mark_repeats(view, action, shared))
     return tuple(views)
 
 
 def _action_view(
-    state: State, seat: Seat, action_id: str, action: FightAction, actor: FighterState, target: FighterState
+    state: State,
+    seat: Seat,
+    action_id: str,
+    action: FightAction,
+    actor: FighterState,
+    target: FighterState,
+    brief: bool,
 ) -> ActionView:
     slots = tuple(log_text.rolls_of(action)) if seat.gm else log_text.public_slots(action, actor, target)
     rolls = []
-    for slot in slots:
+    for slot in () if brief else slots:
         roller, roll = (target if slot == "resistance" else actor), action.rolls[slot]
         mine = results.owns_roll(state, seat, action, slot, roller)
         may_spend = (
@@ -113,7 +123,7 @@ def _action_view(
         log_text.verdict(action),
         result,
         action.leaves if action.result else results.leaves(target, result) if result else "",
-        log_text.difficulty_text(action) if "roll" in slots else "",
+        log_text.difficulty_text(action) if "roll" in slots and not brief else "",
         tuple(rolls),
         action.open,
         bool(action.result),

@@ -11,7 +11,7 @@ from swodes.table.fight import attack_options, dice, roster
 from swodes.table.fight.actions import after_actions, group_to_act, require_able
 from swodes.table.fight.attack_options import AttackOption
 from swodes.table.fight.records import Fight, FightAction, RealDice, Slot
-from swodes.table.fight.resolving import advance, delete_finished_actions, standing_defences
+from swodes.table.fight.resolving import advance, delete_finished_actions, standing_defences, with_roll
 from swodes.table.fight.roster import FighterState
 from swodes.table.records.rolls import Entry, LoggedRoll
 from swodes.table.records.seats import GM
@@ -33,7 +33,8 @@ def attack(
     attacker, option, aim = _choose(act, fighter_id, weapon, aim, overruled=free or sure)
     (target,) = _targets(act, attacker, [target_id])
     _count_attack(act, attacker, option, aim, free)
-    return _store(act, _begin(act, attacker, option, target, aim, act.new_id(), free, sure))
+    planned = _plan(act, attacker, option, target, aim, free, sure)
+    return _begin(act, attacker, replace(planned, batch=act.new_id()))
 
 
 def group_attack(
@@ -53,14 +54,27 @@ def group_attack(
         raise SwodesError("There is nobody left to attack.")
     group, batch = group_to_act(act, leader), act.new_id()
     act.label = f"{len(group)} of {leader.combatant.sheet.name} attack"
-    made = []
+    made, plans = [], dict[object, FightAction]()  # those who are alike share a plan, which is slow to make
     for attacker, target in zip(group, cycle(targets)):
-        own = option
-        if attacker.is_vehicle or attacker.record.aboard != leader.record.aboard:  # its weapons may differ
+        own, combatant = option, attacker.combatant
+        usual = combatant.sheet is leader.combatant.sheet and not attacker.is_vehicle
+        if not usual or attacker.record.aboard != leader.record.aboard:  # its weapons may differ
             options = attack_options.options_of(act, attacker)
             own = attack_options.find_option(options, option.key) or attack_options.option_of(act, attacker)
         _count_attack(act, attacker, own, aim, free)
-        made.append(_store(act, _begin(act, attacker, own, target, aim, batch, free, sure)))
+        alike = (
+            target.id,
+            own.key,
+            attacker.turn,
+            combatant.condition,
+            combatant.force_point,
+            attacker.record.aboard,
+        )
+        planned = plans.get(alike) if usual and target.id != attacker.id else None
+        planned = planned or _plan(act, attacker, own, target, aim, free, sure)
+        if usual:
+            plans[alike] = planned
+        made.append(_begin(act, attacker, replace(planned, actor=attacker.id, batch=batch)))
     return made
 
 
@@ -87,12 +101,11 @@ def blast(
     victims, batch = _targets(act, attacker, list(zones)), act.new_id()
     act.label = f"{attacker.name} attacks with {option.weapon.name}"
     _count_attack(act, attacker, option, aim, free)
-    made, shared = [], None
+    made: list[str] = []
     for victim in victims:
-        in_zone = replace(aim, zone=zones[victim.id])
-        action = _begin(act, attacker, option, victim, in_zone, batch, free, sure, shared)
-        shared = action.rolls.get("roll")
-        made.append(_store(act, replace(action, blast=batch)))
+        planned = _plan(act, attacker, option, victim, replace(aim, zone=zones[victim.id]), free, sure)
+        first = act.get(FightAction, made[0]) if made else None
+        made.append(_begin(act, attacker, replace(planned, batch=batch, blast=batch), first))
     return made
 
 
@@ -159,29 +172,36 @@ def _targets(act: Action, attacker: FighterState, target_ids: Sequence[str]) -> 
     return targets
 
 
-def _begin(
-    act: Action,
+def _plan(
+    state: State,
     attacker: FighterState,
     option: AttackOption,
     target: FighterState,
     aim: Aim,
-    batch: str,
     free: bool,
     sure: bool,
-    shared: LoggedRoll | None = None,
 ) -> FightAction:
-    """Plan one attack and start its roll, or take the dice of a `shared` one."""
-    plan = attack_options.plan_attack(act, attacker, option, target, aim, free)
+    """One attack with no dice yet. A `sure` one has no difficulty."""
+    plan = attack_options.plan_attack(state, attacker, option, target, aim, free)
     plan.resistance(target.combatant)  # a sheet that cannot resist is refused before any die falls
-    rolls: dict[Slot, LoggedRoll] = {}
-    if shared:
-        rolls["roll"] = dice.with_dice_of(shared, plan.attack)
-    elif not sure:
-        rolls["roll"] = dice.begin(act, attacker, "Attack", plan.attack, stress=act.stress)
-    difficulty = () if sure else plan.difficulty(standing_defences(act, target, plan.close))
+    difficulty = () if sure else plan.difficulty(standing_defences(state, target, plan.close))
     return FightAction(
-        "attack", attacker.id, target.id, batch, option.weapon.name, rolls, plan, difficulty, option.mounted
+        "attack", attacker.id, target.id, "", option.weapon.name, {}, plan, difficulty, option.mounted
     )
+
+
+def _begin(
+    act: Action, attacker: FighterState, action: FightAction, shared: FightAction | None = None
+) -> str:
+    """Roll a planned attack, or give it the attack dice of `shared`, and store it."""
+    assert action.plan
+    if action.difficulty and shared:
+        action = with_roll(action, "roll", dice.with_dice_of(shared.rolls["roll"], action.plan.attack))
+    elif action.difficulty:
+        action = with_roll(
+            action, "roll", dice.begin(act, attacker, "Attack", action.plan.attack, stress=act.stress)
+        )
+    return _store(act, action)
 
 
 def _store(act: Action, action: FightAction) -> str:

@@ -42,27 +42,21 @@ def begin(
     """Start a roll. It is rolled at once unless it is to be `real` or the fighter uses real dice."""
     terms = tuple(terms)
     check_range(total(terms), "level with its modifiers")
-    roll = LoggedRoll(fighter.name, label, (), 0, terms, 0, stress, sides=sides)
-    return roll if real or uses_real_dice(act, fighter) else rolled(act, roll)
+    faces = () if real or uses_real_dice(act, fighter) else _roll_rest(act, (), sides, stress)
+    die = _value(faces, sides) if faces else 0
+    return LoggedRoll(
+        fighter.name, label, faces, die, terms, die + total(terms) if faces else 0, stress, sides=sides
+    )
 
 
 def waiting(roll: LoggedRoll) -> bool:
     """Whether the roll needs another die."""
-    if roll.sides == 6 or not roll.faces:
-        return len(roll.faces) < _DEATH_DICE
-    try:
-        real_faces(roll.faces, roll.stress)
-    except NeedsAnotherDie:
-        return True
-    return False
+    return _needs_more(roll.faces, roll.sides, roll.stress)
 
 
 def rolled(act: Action, roll: LoggedRoll) -> LoggedRoll:
     """Roll the dice that are still needed. Real dice that have fallen stand."""
-    while waiting(roll):
-        face = act.rng.randint(1, 6) if roll.sides == 6 else act.rng.randrange(10)
-        roll = _with_face(roll, face, real=roll.real)
-    return roll
+    return _with_faces(roll, _roll_rest(act, roll.faces, roll.sides, roll.stress), real=roll.real)
 
 
 def with_faces(roll: LoggedRoll, faces: Sequence[int]) -> LoggedRoll:
@@ -75,7 +69,7 @@ def with_faces(roll: LoggedRoll, faces: Sequence[int]) -> LoggedRoll:
             raise SwodesError(
                 f"{quoted(face)} is not a face: a death roll takes six-sided dice, read 1 to 6."
             )
-        roll = _with_face(roll, face, real=True)
+        roll = _with_faces(roll, (*roll.faces, face), real=True)
     return roll
 
 
@@ -95,7 +89,26 @@ def against(roll: LoggedRoll, difficulty: int, rules: HouseRules) -> LoggedRoll:
     return replace(roll, difficulty=difficulty, outcome=outcome)
 
 
-def _with_face(roll: LoggedRoll, face: int, *, real: bool) -> LoggedRoll:
-    faces = (*roll.faces, face)
-    die = sum(faces) if roll.sides == 6 else die_value(faces)
+def _needs_more(faces: tuple[int, ...], sides: int, stress: bool) -> bool:
+    if sides == 6 or not faces:
+        return len(faces) < _DEATH_DICE
+    try:
+        real_faces(faces, stress)
+    except NeedsAnotherDie:
+        return True
+    return False
+
+
+def _roll_rest(act: Action, faces: tuple[int, ...], sides: int, stress: bool) -> tuple[int, ...]:
+    while _needs_more(faces, sides, stress):
+        faces += (act.rng.randint(1, 6) if sides == 6 else act.rng.randrange(10),)
+    return faces
+
+
+def _value(faces: tuple[int, ...], sides: int) -> int:
+    return sum(faces) if sides == 6 else die_value(faces)
+
+
+def _with_faces(roll: LoggedRoll, faces: tuple[int, ...], *, real: bool) -> LoggedRoll:
+    die = _value(faces, roll.sides)
     return replace(roll, faces=faces, die=die, total=die + total(roll.terms), real=real)
