@@ -1,15 +1,17 @@
 # Each target sets up the environment that it needs, in .venv.
 PYTHON ?= python3
 BIN := .venv/bin
-PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+# Some pinned versions have no wheel for the older Macs.
+PINS := $(if $(filter Linux,$(shell uname)),-c constraints.txt)
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check $(PINS)
 
-.PHONY: demo test lint wheel bench fuzz
+.PHONY: demo test lint wheel app bench fuzz
 
 demo: .venv/installed
 	$(BIN)/swodes convert src/swodes/demo/adventure.md
 
 test: .venv/installed-dev
-	$(BIN)/pytest
+	$(BIN)/pytest -n auto --dist loadfile
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -17,8 +19,16 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-wheel: .venv/installed
+wheel: .venv/installed-dev
 	$(BIN)/python .ci/check_install.py
+	$(BIN)/python .ci/check_wheels.py
+
+# In an environment of its own, so that no development tool is packed into it.
+app:
+	$(PYTHON) -m venv build/env
+	build/env/bin/python -m pip install --quiet --disable-pip-version-check --prefer-binary $(PINS) '.[app]'
+	build/env/bin/python app/build.py
+	build/env/bin/python app/smoke.py
 
 # make bench TEXT=book.txt PDF=book.pdf measures your own files in place of generated ones.
 bench: .venv/installed-dev

@@ -97,7 +97,7 @@ def test_its_fight_plays_on_and_can_be_undone_to_the_start(campaign):
     assert badges["Thug 2"] == ("Wounded", "Stunned, 2 rounds", "-7 to rolls", "1 stun", "Fallen")
     assert badges["Mule"] == ("Light damage", "Shields at +4", "Maneuverability at +0", "Turret out")
     assert badges["Ash"] == ("2 actions -4", "Dodge 9", "Quarter cover")
-    hit, shot = (card for card in fight.cards if card.open)
+    hit, shot = (card for card in fight.actions if card.open)
     assert (hit.hidden, hit.result, hit.awaits_player) == (True, "wounded", True)
     campaign.do(GM, None, results.give_faces, shot.id, "roll", [1])
     for card in (hit, shot):

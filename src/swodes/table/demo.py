@@ -10,7 +10,7 @@ from swodes.table.campaign import Campaign
 from swodes.table.commands.books import add_book
 from swodes.table.commands.members import add_member
 from swodes.table.fight.encounters import board, new_encounter
-from swodes.table.fight.roster import figures
+from swodes.table.fight.roster import in_encounter
 from swodes.table.fight.rounds import add_fighters
 from swodes.table.records.books import Book
 from swodes.table.records.members import Member
@@ -44,9 +44,9 @@ def _add_demo(act: Action, book: Book, cast: Cast) -> None:
     add_fighters(act, new_encounter(act, "The generator"), named["Rime Crawler"])
     add_fighters(act, new_encounter(act, "The ramp"), named["Overseer Vess Taldry"])
     chase = new_encounter(act, "The comet's tail")
-    crew = figures(act, chase)
+    crew = in_encounter(act, chase)
     (ship,) = add_fighters(act, chase, named["The Second Shift"])
-    for figure in crew:
-        board(act, figure.id, ship, pilot=figure.name == "Sefa Dray")
+    for fighter in crew:
+        board(act, fighter.id, ship, pilot=fighter.name == "Sefa Dray")
     add_fighters(act, chase, named["Gannet Interceptor"])
     act.undoable = False  # one Undo too many should not empty the table

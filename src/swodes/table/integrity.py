@@ -53,10 +53,10 @@ def broken_references(state: State) -> Iterator[str]:
     themselves = [(one.encounter, one.member) for one in fighters.values() if not one.copy]
     if len(set(themselves)) < len(themselves):
         yield "someone in an encounter twice"
-    for figure in filter(None, (roster.find(state, one) for one in fighters if fighters[one].aboard)):
-        craft = roster.craft_of(state, figure)
-        if craft is None or craft.hidden != figure.hidden:
+    for fighter_state in filter(None, (roster.find(state, one) for one in fighters if fighters[one].aboard)):
+        vehicle = roster.vehicle_of(state, fighter_state)
+        if vehicle is None or vehicle.hidden != fighter_state.hidden:
             yield "a crew and its vehicle with one of them hidden or gone"
-    acting = (one for deed in state.all(FightAction).values() for one in (deed.actor, deed.target))
+    acting = (one for action in state.all(FightAction).values() for one in (action.actor, action.target))
     if not all(roster.present(state, one) for one in {*acting, *state.all(Turn)}):
         yield "an action by or against someone who is not in the fight"
