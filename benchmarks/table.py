@@ -85,9 +85,9 @@ def seated_campaign(path, players):
 
 
 @contextlib.contextmanager
-def served(path):
+def served(path, *flags):
     """`swodes play` in a process of its own."""
-    command = [sys.executable, "-m", "swodes", "play", str(path), "--port", "0", "--no-browser"]
+    command = [sys.executable, "-m", "swodes", "play", str(path), "--port", "0", "--no-browser", *flags]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         try:
             link = next(

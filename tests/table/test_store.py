@@ -1,6 +1,8 @@
 """The campaign file: kept whole, and refused untouched."""
 
+import asyncio
 import contextlib
+import errno
 import os
 import shutil
 import sqlite3
@@ -14,11 +16,12 @@ from types import SimpleNamespace
 import pytest
 
 from benchmarks.kills import kill_under_load
+from swodes.files import safe
 from swodes.rules.errors import SwodesError
 from swodes.table.campaign import Campaign
 from swodes.table.commands import members, rolling
 from swodes.table.records.seats import GM
-from swodes.table.storage import database
+from swodes.table.storage import backups, database
 from swodes.table.views.visibility import log_of
 from tests.table.party import add, character, new_campaign
 
@@ -201,3 +204,108 @@ def test_kills_under_load_lose_no_confirmed_action():
     result = kill_under_load(3)
     assert result.confirmed >= 3
     assert (result.kills, result.lost, result.inconsistent) == (3, 0, 0)
+
+
+def rolls_in(path):
+    with contextlib.closing(Campaign(path)) as campaign:
+        return len(log_of(campaign, GM))
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Windows lets nothing replace an open file")
+@pytest.mark.parametrize("harm", [os.replace, lambda older, path: path.unlink()], ids=["replaced", "removed"])
+@pytest.mark.parametrize("acts_again", [True, False])
+def test_a_file_taken_from_under_the_table_stops_confirming_and_loses_nothing(path, harm, acts_again):
+    older = Path(shutil.copy(path, path.with_name("older")))
+    with contextlib.closing(Campaign(path)) as campaign:
+        campaign.do(GM, None, rolling.roll_level, 3)
+        harm(older, path)
+        for _ in range(2 * acts_again):
+            with pytest.raises(SwodesError, match=r"stopped saving.*\(rescued\)"):
+                campaign.do(GM, None, rolling.roll_level, 3)
+    (rescued,) = path.parent.glob("*rescued*")
+    assert rolls_in(rescued) == 4
+    assert not path.exists() or rolls_in(path) == 3
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Windows lets nothing write to a locked file")
+def test_a_file_overwritten_in_place_stops_confirming_and_is_not_written_to(path):
+    older = shutil.copy(path, path.with_name("older"))
+    with contextlib.closing(Campaign(path)) as campaign:
+        campaign.do(GM, None, rolling.roll_level, 3)
+        subprocess.run(["cp", "-p", older, path], check=True)
+        with pytest.raises(SwodesError, match=r"overwritten.*stopped saving"):
+            campaign.do(GM, None, rolling.roll_level, 3)
+    assert path.read_bytes() == Path(older).read_bytes()
+
+
+def test_a_file_whose_time_alone_was_changed_plays_on(path):
+    with contextlib.closing(Campaign(path)) as campaign:
+        os.utime(path, (1, 1))
+        campaign.do(GM, None, rolling.roll_level, 3)
+    assert rolls_in(path) == 4
+
+
+def test_a_write_reaches_the_disk_itself_on_a_mac(path):
+    with contextlib.closing(Campaign(path)) as campaign:
+        assert campaign.store._db.value("PRAGMA fullfsync") == 1
+
+
+def test_a_rename_is_tried_again_while_a_virus_scanner_holds_the_file(tmp_path, monkeypatch):
+    refusals, replace = [PermissionError(errno.EACCES, "in use")] * 2, Path.replace
+
+    def held(draft, target):
+        if refusals:
+            raise refusals.pop()
+        replace(draft, target)
+
+    monkeypatch.setattr(safe, "_RENAME_WAITS", (0, 0, 0))
+    monkeypatch.setattr(Path, "replace", held)
+    safe.write_whole(tmp_path / "a", b"new")
+    refusals += [PermissionError(errno.EACCES, "in use")] * 4
+    with pytest.raises(SwodesError, match="open in another program"):
+        safe.write_whole(tmp_path / "a", b"newer", replace=True)
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"new"]
+
+
+def test_compacting_keeps_all_that_stands_and_each_file_that_any_record_names(path):
+    with contextlib.closing(Campaign(path)) as campaign:
+        store, files = campaign.store, {name: campaign.new_id() for name in ("kept", "removed", "arriving")}
+        for name, file in files.items():
+            asyncio.run(store.add_file(file, name.encode() * 300_000))
+            store.cache(file, b"index")
+        add(campaign, character("Bo", notes=files["kept"]))
+        add(campaign, character("Cy", notes=files["removed"]))
+        campaign.undo(GM, None)
+        first = campaign.do(GM, "again", rolling.roll_level, 3)
+        before, size = campaign.snapshot(), path.stat().st_size
+        assert store.removed_size() == 2_100_000
+        store.compact()
+        assert size - path.stat().st_size > 2_000_000
+        assert campaign.do(GM, "again", rolling.roll_level, 3) == first
+        assert campaign.snapshot() == campaign.replayed() == before
+        assert not campaign.history()
+        assert [bool(store.read_file(file)) for file in files.values()] == [True, False, True]
+        assert [store.cached(file) for file in files.values()] == [b"index", None, b"index"]
+    with contextlib.closing(Campaign(path)) as campaign:
+        assert campaign.snapshot() == before
+        assert campaign.store.read_file(files["kept"]) == b"kept" * 300_000
+
+
+def test_a_backup_that_a_kill_cut_short_is_removed_at_the_next_opening(path):
+    path.with_name(f".{path.name}.0123abcd.tmp").write_text("half of a book")
+    Campaign(path).close()
+    assert list(path.parent.iterdir()) == [path]
+
+
+def test_automatic_backups_keep_the_latest_few_and_the_last_of_some_earlier_days(path, tmp_path):
+    folder = tmp_path / "Backups"
+    folder.mkdir()
+    old = [f"{path.stem} 2001-01-0{day} {hour}.00.00.swodes" for day in range(1, 6) for hour in (19, 20, 21)]
+    anothers = f"{path.stem} 2 2001-01-01 19.00.00.swodes"
+    for name in [*old, anothers]:
+        (folder / name).touch()
+    with contextlib.closing(Campaign(path)) as campaign:
+        backups.back_up(campaign.store, folder)
+    *kept, newest = sorted(file.name for file in folder.iterdir())
+    assert kept == [anothers, old[8], old[11], old[13], old[14]]
+    assert rolls_in(folder / newest) == 3

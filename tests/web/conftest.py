@@ -11,6 +11,7 @@ CHROMIUM_FLAGS = [
     "--disable-component-update",
     "--disable-sync",
     "--no-proxy-server",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1",
 ]
 
 
@@ -39,7 +40,10 @@ def browser():
 
 @pytest.fixture
 def open_page(browser, live):
-    """`open_page(secret, path, phone=, dark=)`. A script error or a breach of the policy fails the test."""
+    """`open_page(secret, path, phone=, dark=, url=, cookie=)`, where the last two are another table's.
+
+    A script error or a breach of the policy fails the test.
+    """
     from playwright.sync_api import expect
 
     expect.set_options(timeout=20_000)
@@ -49,9 +53,11 @@ def open_page(browser, live):
         if "Content Security Policy" in message.text:
             faults.append(message.text)
 
-    def open_page(secret=None, path="/", *, phone=False, dark=False):
+    def open_page(secret=None, path="/", *, phone=False, dark=False, url=None, cookie=None):
+        url = url or live.url
         context = browser.new_context(
-            base_url=live.url,
+            base_url=url,
+            ignore_https_errors=True,  # the test proxy has a certificate of its own
             viewport={"width": 390, "height": 844} if phone else {"width": 1280, "height": 800},
             has_touch=phone,
             is_mobile=phone,
@@ -60,11 +66,11 @@ def open_page(browser, live):
         )
         contexts.append(context)
         if secret:
-            context.add_cookies([{"name": live.table.cookie, "value": secret, "url": live.url}])
+            context.add_cookies([{"name": cookie or live.table.cookie, "value": secret, "url": url}])
         page = context.new_page()
         page.on("pageerror", lambda error: faults.append(str(error)))
         page.on("console", note)
-        page.on("request", lambda sent: sent.url.startswith(live.url) or faults.append(sent.url))
+        page.on("request", lambda sent: sent.url.startswith(url) or faults.append(sent.url))
         page.goto(path)
         return page
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import httpx
 import pytest
 
-from benchmarks.table import large_pdf
+from benchmarks.table import large_pdf, served
 from swodes.table.campaign import Campaign
 from swodes.web.listener import listen
 
@@ -57,3 +57,28 @@ def test_the_demo_opens_and_ctrl_c_ends_it_cleanly_with_a_stream_open_and_a_book
         finally:
             table.kill()
     assert [path.name for path in tmp_path.iterdir()] == ["demo.swodes"]
+
+
+@pytest.mark.parametrize("module", ["click", "swodes.rules.errors", "starlette"])
+def test_ctrl_c_while_it_starts_prints_no_traceback(tmp_path, module):
+    script = f"""if True:
+        import sys
+        def interrupt(event, details):
+            if event == "import" and details[0] == {module!r}:
+                raise KeyboardInterrupt
+        sys.addaudithook(interrupt)
+        from swodes.cli import main
+        main()
+    """
+    command = [sys.executable, "-c", script, "play", "--port", "0", "--no-browser"]
+    result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=60)
+    assert result.returncode != 0
+    assert result.stderr.strip() in ("", "Aborted!")
+
+
+def test_a_public_address_prints_the_invitation_and_a_gms_link_on_another_port(tmp_path):
+    with served(tmp_path / "a.swodes", "--public-url", "https://table.example") as table:
+        said = table.process.stdout.readline() + table.process.stdout.readline()
+    port = re.search(r"at 127\.0\.0\.1:(\d+)", said)[1]
+    assert not table.url.endswith(port)
+    assert "https://table.example/join?invitation=" in said

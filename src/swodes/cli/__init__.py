@@ -1,12 +1,18 @@
 """Internal. One small module a command: it parses, calls and prints."""
 
+# ruff: noqa: E402
+import sys
+
+_print_error = sys.excepthook
+# Set before anything loads: until click is running, Ctrl-C would print a traceback.
+sys.excepthook = lambda kind, *rest: None if kind is KeyboardInterrupt else _print_error(kind, *rest)
+
 import codecs
 import errno
 import gc
 import importlib
 import io
 import os
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 

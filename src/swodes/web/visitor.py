@@ -70,7 +70,7 @@ class Visitor:
     def gm_origin(self) -> str:
         """Where the GM's link works, for a browser that opened it on the proxy's port. Otherwise empty."""
         port, addresses = self._connection.scope["server"][1], self._table.addresses
-        on_loopback = self._connection.url.hostname in ("127.0.0.1", "localhost")
+        on_loopback = self._connection.headers["host"] in (f"127.0.0.1:{port}", f"localhost:{port}")
         return addresses.gm_origin if on_loopback and port == addresses.port != addresses.gm_port else ""
 
     def request_seat(self, name: str) -> None:

@@ -88,8 +88,11 @@ document.addEventListener("htmx:beforeSwap", (event) => {
 
   // A way is given up when it brings nothing twice although the table answers plain requests.
   const failures = new Map([[bySocket, 0], [byStream, 0]]);
-  // Browsers allow six plain connections to a host, so only the window in use may keep one for a stream.
-  const bestWay = () => (failures.get(bySocket) < 2 ? bySocket : failures.get(byStream) < 2 && document.hasFocus() ? byStream : byAsking);
+  // Browsers allow six plain connections to a host, so only the window last used may keep one for a stream.
+  const windowId = newRequestId();
+  const claimStream = () => withStorage((storage) => storage.setItem("stream", windowId));
+  const mayStream = () => failures.get(byStream) < 2 && withStorage((storage) => storage.getItem("stream")) === windowId;
+  const bestWay = () => (failures.get(bySocket) < 2 ? bySocket : mayStream() ? byStream : byAsking);
 
   let stop = () => {};
   let way = null;
@@ -148,7 +151,13 @@ document.addEventListener("htmx:beforeSwap", (event) => {
   for (const name of ["online", "offline"]) addEventListener(name, () => connect());
   addEventListener("pagehide", () => connect(false));
   addEventListener("pageshow", (event) => event.persisted && connect());
-  for (const name of ["focus", "blur"]) addEventListener(name, () => way && way !== bestWay() && connect());
+  const changeWay = () => way && way !== bestWay() && connect();
+  addEventListener("storage", changeWay);
+  addEventListener("focus", () => {
+    claimStream();
+    changeWay();
+  });
+  claimStream();
   // An action that gets no answer may be the first sign that the connection is dead.
   document.addEventListener("swodes:stuck", () => connect());
 

@@ -13,6 +13,15 @@ function newRequestId() {
   return crypto.getRandomValues(new Uint32Array(4)).join("-");
 }
 
+// A browser may refuse storage. Actions then wait only as long as their page is open.
+function withStorage(use) {
+  try {
+    return use(localStorage);
+  } catch {
+    return undefined;
+  }
+}
+
 const outbox = (() => {
   const SLOW = 3000; // with no answer by then, the page says so
   const TIMEOUT = 12000;
@@ -30,15 +39,7 @@ const outbox = (() => {
   let outOfTouch = false;
   let leaving = false;
 
-  // A browser may refuse storage. Actions then wait only as long as their page is open.
-  const stored = (use) => {
-    try {
-      return use(localStorage);
-    } catch {
-      return undefined;
-    }
-  };
-  const forget = (action) => stored((storage) => storage.removeItem(prefix + action.id));
+  const forget = (action) => withStorage((storage) => storage.removeItem(prefix + action.id));
   const changes = (count) => (count === 1 ? "1 change" : `${count} changes`);
 
   const show = () => {
@@ -91,7 +92,7 @@ const outbox = (() => {
     let next = null;
     while (queue.length) {
       const action = queue[0];
-      const sentByAnotherTab = !action.resolve && !stored((storage) => storage.getItem(prefix + action.id));
+      const sentByAnotherTab = !action.resolve && !withStorage((storage) => storage.getItem(prefix + action.id));
       const answer = sentByAnotherTab ? null : await deliver(action);
       forget(queue.shift());
       setStuck(false);
@@ -120,7 +121,7 @@ const outbox = (() => {
   };
   addEventListener("pageshow", () => (leaving = false));
 
-  const earlier = (stored(Object.entries) ?? [])
+  const earlier = (withStorage(Object.entries) ?? [])
     .filter(([key]) => key.startsWith(prefix))
     .map(([, action]) => JSON.parse(action))
     .sort((one, other) => one.at - other.at);
@@ -152,7 +153,7 @@ const outbox = (() => {
   return {
     post(url, body) {
       const action = { id: newRequestId(), at: (lastAt = Math.max(Date.now(), lastAt + 1)), url, body: String(body ?? "") };
-      if (sender) stored((storage) => storage.setItem(prefix + action.id, JSON.stringify(action)));
+      if (sender) withStorage((storage) => storage.setItem(prefix + action.id, JSON.stringify(action)));
       return new Promise((resolve) => enqueue({ ...action, resolve }));
     },
     waiting: () => queue.map(({ url, body }) => ({ url, body })),

@@ -1,0 +1,67 @@
+"""Bringing an older campaign file up to today's version."""
+
+import contextlib
+import sqlite3
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from swodes.rules.errors import SwodesError
+from swodes.table.campaign import Campaign
+from swodes.table.storage import schema
+
+
+@pytest.fixture
+def old(tmp_path):
+    sample = Path(__file__).with_name("campaign-v1.sql").read_text(encoding="utf-8")
+    with contextlib.closing(sqlite3.connect(tmp_path / "old")) as db:
+        db.executescript(f"PRAGMA synchronous = OFF; {sample}")
+    return tmp_path / "old"
+
+
+def contents(path):
+    """Its version, and each line of its dump."""
+    with contextlib.closing(sqlite3.connect(path)) as db:
+        return db.execute("PRAGMA user_version").fetchone()[0], set(db.iterdump())
+
+
+def test_a_version_1_file_keeps_every_row_and_gains_the_tables_of_a_new_one(old, tmp_path):
+    _, before = contents(old)
+    for path in (old, tmp_path / "new"):
+        Campaign(path).close()
+    (version, after), (_, new) = contents(old), contents(tmp_path / "new")
+    assert version == schema.VERSION
+    assert before < after
+    assert {line for line in new if line.startswith("CREATE")} < after
+    Campaign(old).close()
+    assert contents(old) == (version, after)
+
+
+def test_a_kill_in_the_middle_leaves_it_as_it_was_and_it_migrates_next_time(old):
+    script = """if True:
+        import os, pathlib, sys
+        from swodes.table.storage import schema, store
+
+        def die(db):
+            db.execute("PRAGMA cache_size = 1")  # so that the changes reach the file
+            db.execute("UPDATE events SET body = zeroblob(100000)")
+            os._exit(9)
+
+        schema.MIGRATIONS.append(die)
+        store.Store(pathlib.Path(sys.argv[1]))
+    """
+    before, size = contents(old), old.stat().st_size
+    assert subprocess.run([sys.executable, "-c", script, old]).returncode == 9
+    assert old.stat().st_size > size
+    with contextlib.closing(Campaign(old)) as campaign:
+        assert campaign.snapshot() == campaign.replayed()
+    assert before[1] < contents(old)[1]
+
+
+def test_a_damaged_old_file_is_not_migrated(old):
+    old.write_bytes(damaged := old.read_bytes().replace(b'"skill_points":21', b'"skill_points":91'))
+    with pytest.raises(SwodesError, match="damaged"):
+        Campaign(old)
+    assert old.read_bytes() == damaged
