@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.table.party import character
-from tests.web.test_browser import button, latest
+from tests.web.live_pages import button, latest
 
 
 def test_an_invited_player_joins_and_plays_over_a_websocket(online, open_page):

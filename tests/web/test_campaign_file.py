@@ -8,7 +8,6 @@ import pytest
 from swodes.table.records.books import Book
 from swodes.web.routes import ROUTES
 from tests.table.party import character
-from tests.web.test_books import upload
 
 
 @pytest.mark.skipif(os.name != "posix", reason="Windows lets nothing replace an open file")
@@ -27,7 +26,9 @@ def test_a_replaced_file_is_told_to_the_gm_at_once_and_its_name_is_kept_from_pla
 def test_an_emptied_campaign_gives_its_space_back(live, gm):
     empty = live.path.stat().st_size
     words = random.Random(1).randbytes(300_000).hex(" ", 4)
-    book = upload(live, gm, f"A fall does 3D damage.\n\n{words}".encode(), "long.txt")
+    gm.post("/books?name=long.txt", content=f"A fall does 3D damage.\n\n{words}").raise_for_status()
+    live.settle()
+    (book,) = live.campaign.state.all(Book)
     gm.post(f"/books/{book}/remove").raise_for_status()
     assert not live.campaign.state.all(Book)
     assert "that you removed take" in gm.get("/campaign/space").text

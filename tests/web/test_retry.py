@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.table.party import character
 from tests.web.live import LiveTable
-from tests.web.test_browser import button, latest, link
+from tests.web.live_pages import button, latest, link
 
 
 def rolled(live):
@@ -115,7 +115,7 @@ def test_replacing_the_gm_link_shows_the_new_one_even_if_the_answer_is_lost(live
 def test_seven_windows_of_one_browser_all_work(live, phone, sockets):
     if not sockets:
         phone.context.add_init_script(
-            "WebSocket = class extends WebSocket { constructor(url) { super(`${url}x`.replace('?', '-no?')) } }"
+            "WebSocket = class extends WebSocket { constructor(url) { super(url.replace('?', 'x?')) } }"
         )
         phone.reload()
     windows = [phone, *(phone.context.new_page() for _ in range(6))]

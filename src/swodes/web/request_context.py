@@ -11,7 +11,7 @@ from starlette.responses import HTMLResponse, Response
 from swodes.table.book_service.worker import Worker
 from swodes.table.campaign import Campaign
 from swodes.table.records.seats import Seat
-from swodes.table.state import Action, State
+from swodes.table.state import Action, Forbidden, State
 from swodes.table.views.visibility import View
 from swodes.web.form import Form
 from swodes.web.open_table import Table
@@ -45,6 +45,8 @@ class RequestContext(Form):
     @property
     def table(self) -> Table:
         """For the GM alone."""
+        if not self.seat.gm:
+            raise Forbidden("Only the GM can do that.")
         return self._table
 
     @property

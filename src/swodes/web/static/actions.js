@@ -49,35 +49,15 @@ document.addEventListener("input", (event) => unsent.add(event.target));
     if (!isSecondTap() && !submitter?.hasAttribute("aria-busy")) send(form, submitter);
   });
 
-  document.addEventListener("change", async ({ target, handled }) => {
-    if (handled) return;
+  document.addEventListener("change", async ({ target }) => {
     if (target.dataset.fills && target.files[0]) {
       const field = target.form.elements[target.dataset.fills];
       field.value = await textOf(target.files[0]);
       unsent.add(field);
-    } else if (target.dataset.path) {
-      saveField(target);
     } else if (target.form?.hasAttribute("data-autosave")) {
       send(target.form, null);
     }
   });
-
-  // A field of a sheet is saved alone, with what it held before, so that nobody's change is overwritten.
-  let saving = Promise.resolve();
-  const saveField = (field) => {
-    const { path, item = "" } = field.dataset;
-    const body = new URLSearchParams({ path, item, value: field.value });
-    if (field.type === "checkbox") body.set("value", field.checked ? "on" : "");
-    else if (field.tagName !== "SELECT") body.set("was", field.defaultValue);
-    const url = field.closest("[data-edits]").dataset.edits;
-    saving = saving.then(async () => {
-      const saved = await post(url, body);
-      if (saved) toast("Saved.");
-      if (saved && body.has("was")) field.defaultValue = body.get("value");
-      if (!waiting().length && (field.type === "checkbox" || field.value === body.get("value"))) unsent.delete(field);
-      refresh();
-    });
-  };
 
   document.addEventListener("click", ({ target }) => {
     const step = target.closest("[data-step]");
