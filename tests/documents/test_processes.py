@@ -8,14 +8,19 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
+from filelock import FileLock, Timeout
 
 from swodes.documents import processes
 from swodes.documents.processes import Helpers
 from tests.documents.pdf.making import GUARD, SHIP, book, column, make
 
+LINUX = pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
+
 
 @pytest.fixture(autouse=True)
 def two_cores(monkeypatch):
+    """Helpers are started as on Windows and macOS. Linux's way is tested in a process with no threads."""
+    monkeypatch.setattr(processes, "_may_fork", lambda: False)
     monkeypatch.setattr(processes, "cores", lambda: 2)
 
 
@@ -26,9 +31,13 @@ class Job:
     flag: Path
     caller: int
     helper_dies: bool = False
+    holds: bool = False  # the helper takes a lock, which is free again once it has ended
 
     def __call__(self, task):
         if os.getpid() != self.caller:
+            if self.holds and not self.flag.exists():
+                self.lock = FileLock(self.flag.with_suffix(".lock"))
+                self.lock.acquire()
             self.flag.touch()
             print("chatter", flush=True)
             if self.helper_dies:
@@ -96,3 +105,28 @@ def test_a_script_needs_no_main_guard(tmp_path):
         [sys.executable, "script.py"], cwd=tmp_path, capture_output=True, text=True, check=True
     )
     assert (run.stdout.split(), run.stderr) == (["started", "495"], "")
+
+
+@pytest.mark.parametrize("forks", [False, pytest.param(True, marks=LINUX)])
+def test_a_helper_works_and_ends_when_its_caller_is_killed(tmp_path, forks):
+    script = f"""
+import os, sys, time
+from pathlib import Path
+from swodes.documents import processes
+from tests.documents.test_processes import Job
+processes.cores, processes._may_fork = lambda: 2, lambda: {forks}
+with processes.Helpers(1) as helpers:
+    workers = {{each for _, each in helpers.map(Job(Path(sys.argv[1]), os.getpid(), holds=True), [1, 2])}}
+    print(len(workers), flush=True)
+    time.sleep(60)
+"""
+    flag, root = tmp_path / "taken", Path(__file__).parents[2]
+    with subprocess.Popen([sys.executable, "-c", script, flag], cwd=root, stdout=subprocess.PIPE) as caller:
+        workers = caller.stdout.readline()
+        held = FileLock(flag.with_suffix(".lock"))
+        with pytest.raises(Timeout):
+            held.acquire(timeout=0)
+        caller.kill()
+    assert workers.strip() == b"2"
+    with held.acquire(timeout=30):
+        pass

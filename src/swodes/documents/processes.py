@@ -4,6 +4,7 @@ They are not `multiprocessing`'s, which run the caller's script again and so nee
 """
 
 import contextlib
+import gc
 import os
 import pickle
 import signal
@@ -11,6 +12,7 @@ import subprocess
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
 from typing import IO, Any, Self, TypeVar
 
 Task = TypeVar("Task")
@@ -45,6 +47,45 @@ def _command() -> list[str] | None:
     return [sys.executable, "-P", "-c", _START, *map(str, sys.path)] if sys.executable else None
 
 
+def _may_fork() -> bool:
+    """Only on Linux, and only with no other thread, whose locks the copy would inherit."""
+    return sys.platform == "linux" and len(list(Path("/proc/self/task").glob("*"))) == 1
+
+
+class _Fork:
+    """A helper that is a copy of this process, so it need not load its libraries. Used as a `Popen`."""
+
+    def __init__(self) -> None:
+        (their_tasks, tasks), (results, their_results) = os.pipe(), os.pipe()
+        self.pid = os.fork()
+        if not self.pid:
+            try:
+                gc.freeze()  # what the caller has not yet collected is not the helper's to close
+                signal.set_wakeup_fd(-1)
+                for source, target in (
+                    (their_tasks, 0),
+                    (their_results, 1),
+                    (os.open(os.devnull, os.O_WRONLY), 2),
+                ):
+                    os.dup2(source, target)
+                for number in {int(path.name) for path in Path("/proc/self/fd").iterdir()} - {0, 1, 2}:
+                    os.closerange(number, number + 1)
+                _serve()
+            finally:
+                os._exit(1)
+        os.close(their_tasks)
+        os.close(their_results)
+        self.stdin, self.stdout = os.fdopen(tasks, "wb"), os.fdopen(results, "rb")
+
+    def kill(self) -> None:
+        with contextlib.suppress(ProcessLookupError):
+            os.kill(self.pid, signal.SIGKILL)
+
+    def wait(self) -> None:
+        with contextlib.suppress(ChildProcessError):
+            os.waitpid(self.pid, 0)
+
+
 class Helpers:
     """Up to `most` processes, one for each spare core. They do one job, and end with the `with` block.
 
@@ -52,21 +93,20 @@ class Helpers:
     """
 
     def __init__(self, most: int) -> None:
-        self._processes: list[subprocess.Popen[bytes]] = []
+        self._processes: list[subprocess.Popen[bytes] | _Fork] = []
         self._threads: list[threading.Thread] = []
         self._changed = threading.Condition()
         self._waiting: list[int] = []  # the tasks that nobody has, the first at the end
         self._results: dict[int, Any] = {}
-        if command := _command():
-            for _ in range(min(most, cores() - 1, _MOST_HELPERS)):
-                with contextlib.suppress(OSError):
+        for _ in range(min(most, cores() - 1, _MOST_HELPERS)):
+            with contextlib.suppress(OSError):
+                if _may_fork():
+                    self._processes.append(_Fork())
+                elif command := _command():
+                    pipe, nowhere = subprocess.PIPE, subprocess.DEVNULL
                     self._processes.append(
                         subprocess.Popen(
-                            command,
-                            stdin=subprocess.PIPE,
-                            stdout=subprocess.PIPE,
-                            stderr=subprocess.DEVNULL,
-                            creationflags=NO_WINDOW,
+                            command, stdin=pipe, stdout=pipe, stderr=nowhere, creationflags=NO_WINDOW
                         )
                     )
 
@@ -82,8 +122,9 @@ class Helpers:
         for thread in self._threads:
             thread.join()
         for process in self._processes:
-            with contextlib.suppress(OSError):  # what is left in its pipe has no reader
-                process.__exit__(None, None, None)
+            for pipe in filter(None, (process.stdin, process.stdout)):
+                with contextlib.suppress(OSError):  # what is left in it has no reader
+                    pipe.close()
             process.wait()
 
     def map(self, job: Callable[[Task], Result], tasks: Sequence[Task]) -> Iterator[Result]:

@@ -11,7 +11,7 @@ from reportlab.lib.utils import ImageReader
 from reportlab.pdfbase.pdfmetrics import stringWidth
 
 from swodes import SwodesError
-from swodes.documents.pdf import render_page
+from swodes.documents.pdf import PageBox, first_pages, render_page, render_region
 from tests.documents.pdf.making import (
     GUARD,
     SCALE,
@@ -318,3 +318,87 @@ def test_a_browser_s_drawn_font_is_used_again():
 
     (letter,) = drawn(book(altered(make(["Hull: 4D", "9"]), change)).written())
     assert (letter["text"], letter["fontname"]) == ("9", "Blocks")
+
+
+def test_an_inferred_number_has_its_code_small_beside_it():
+    result = book(make(["Anyone who falls in takes 4D+1 damage.", "", "Hull: 4D"])).written()
+    letters = drawn(result)
+    assert spelt(letters) == "104D+19"
+    assert all(letter["size"] < 0.7 * letters[0]["size"] for letter in letters[2:6])
+    assert lines(result) == ["Anyone who falls in takes 10 damage.", "Hull: 9"]
+    assert book(result).written() == result
+
+
+def shadowed(texts, offset, *, line_by_line):
+    def page(canvas):
+        steps = [(at, layer) for at in range(len(texts)) for layer in (1, 0)]
+        for at, layer in steps if line_by_line else sorted(steps, key=lambda step: -step[1]):
+            canvas.setFillColorRGB(*((0.6, 0.6, 0.6) if layer else (0.8, 0, 0)))
+            column(canvas, [texts[at]], 40 + layer * offset, 340 - 30 * at - layer * offset, size=16)
+
+    return make(page)
+
+
+@RENDERERS
+@pytest.mark.parametrize(("offset", "line_by_line"), [(1, True), (2, True), (4, True), (2, False)])
+def test_a_number_takes_its_code_s_colour_and_drop_shadow(offset, line_by_line, render):
+    read = book(shadowed(["Hull: 3D+2", *"ABCDEF"], offset, line_by_line=line_by_line))
+    result = read.written()
+    shadow, top = drawn(result)
+    assert (top["text"], top["non_stroking_color"]) == ("8", (0.8, 0, 0))
+    assert shadow["non_stroking_color"] == (0.6, 0.6, 0.6)
+    assert top["x0"] == pytest.approx(40 + stringWidth("Hull: ", "Helvetica", 16), abs=0.1)
+    assert shadow["x0"] - top["x0"] == pytest.approx(offset, abs=0.1)
+    rest = render(result).crop(((shadow["x1"] + 1) * SCALE, 30 * SCALE, 200 * SCALE, 75 * SCALE))
+    assert rest.convert("L").getextrema() == (255, 255)
+
+
+def test_a_span_has_a_box_on_each_of_its_lines():
+    document = book(make(["The end"], ["Ore tug", "Hull: 4D"])).document
+    first, second = document.span_boxes(document.text.index("tug"), document.text.index(":"))
+    assert [document.text[slice(*span)] for span in document.page_spans] == [
+        "The end\n",
+        "Ore tug\nHull: 4D\n",
+    ]
+    assert (first.page, second.page) == (2, 2)
+    assert first.left * 500 == pytest.approx(40 + stringWidth("Ore ", "Helvetica", 10), abs=0.5)
+    assert second.width * 500 == pytest.approx(stringWidth("Hull", "Helvetica", 10), abs=0.5)
+
+
+@pytest.mark.parametrize("rotation", [0, 90, 180, 270])
+def test_a_region_shows_nothing_else_of_its_page(rotation):
+    def page(canvas):
+        canvas.setFillColorRGB(1, 0, 0)
+        canvas.rect(0, 0, 500, 400, stroke=0, fill=1)
+        canvas.setFillColorRGB(0, 0, 1)
+        canvas.rect(60, 250, 120, 80, stroke=0, fill=1)
+
+    data = altered(make(page), displayed(rotation))
+    whole = with_pdfium(data)
+    left, top, right, bottom = whole.getchannel("B").getbbox()
+    across, down = whole.size
+    region = PageBox(1, left / across, top / down, (right - left) / across, (bottom - top) / down)
+    picture = Image.open(io.BytesIO(render_region(data, region, width=300)))
+    assert picture.width == pytest.approx(300, abs=2)
+    assert picture.height == pytest.approx(450 if rotation % 180 else 200, abs=3)
+    assert picture.getchannel("R").getextrema()[1] < 30
+    assert not picture.getexif()
+
+
+@pytest.mark.parametrize(
+    "edges", [(1, 0, 1, 1), (0.5, 0.5, 0, 0.1), (0, 0, float("nan"), 1), (0.5, 0, 1e-9, 1)]
+)
+def test_an_empty_region_is_refused(edges):
+    with pytest.raises(SwodesError, match="That region"):
+        render_region(make(SHIP), PageBox(1, *edges))
+
+
+def test_the_first_pages_have_the_ids_that_they_have_in_the_whole():
+    lock = pikepdf.Encryption(user="hutt", owner="jabba")
+    data = altered(make(GUARD, SHIP, illustrated), lambda pdf: None, encryption=lock)
+    part, count = first_pages(data, 2, "hutt")
+    whole = book(data, password="hutt").findings
+    assert count == 3
+    assert len(part) < len(data) / 2
+    assert book(part, password="hutt").findings == [each for each in whole if each.page < 3]
+    assert first_pages(data, 3, "hutt") == (data, 3)

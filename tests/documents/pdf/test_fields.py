@@ -105,3 +105,47 @@ def test_a_sheet_s_panels_are_read_one_by_one():
 
     skills = ["DEXTERITY 3D", "Blaster 4D", "Sling 2D"]
     assert lines(make(page)) == [*skills, "Weapon\tDamage", "Blaster\t4D", "Sling\t2D"]
+
+
+def labelled(names, *, under):
+    """Fields one above another at even distances, or side by side if `names` is a tuple."""
+
+    def page(canvas):
+        column(canvas, ["THE FORCE"], 40, 360)
+        for at, name in enumerate(names):
+            x, y = (40 + 50 * at, 320) if isinstance(names, tuple) else (40, 320 - 28 * at)
+            canvas.acroForm.textfield(
+                name=name, value=f"{at + 1}D", x=x, y=y, width=44, height=16, fontSize=10
+            )
+            column(canvas, [name], x + 4, y - 9 if under else y + 19, size=8)
+
+    return make(page)
+
+
+@pytest.mark.parametrize("names", [("Control", "Sense", "Alter"), ["Control", "Sense", "Alter"]])
+def test_a_caption_under_a_field_labels_it(names):
+    data = labelled(names, under=True)
+    assert lines(data) == ["THE FORCE", "Control 1D", "Sense 2D", "Alter 3D"]
+    assert values(book(data).written()) == ["-1", "2", "6"]
+
+
+def test_a_label_over_the_next_field_is_no_caption():
+    read = lines(labelled(["Control", "Sense", "Alter"], under=False))
+    assert read[1:] == ["Control", "1D", "Sense", "2D", "Alter", "3D"]
+
+
+def test_a_changed_field_gets_its_paper_s_colour_so_that_pdf_js_hides_the_old_value():
+    def page(canvas):
+        canvas.setFillColorRGB(1, 0.8, 0.6)
+        canvas.rect(0, 0, 500, 400, stroke=0, fill=1)
+        canvas.setFillGray(0)
+        sheet(canvas)
+
+    def clear(pdf):
+        for field in pdf.Root.AcroForm.Fields:
+            del field.MK
+
+    with pikepdf.open(io.BytesIO(book(altered(make(page), clear)).written())) as pdf:
+        dexterity, _, _, move, _ = pdf.Root.AcroForm.Fields
+        assert list(map(float, dexterity.MK.BG)) == [1, 0.8, 0.6]
+        assert "/MK" not in move

@@ -9,7 +9,7 @@ import pikepdf
 import pytest
 
 from swodes import SwodesError, convert_file
-from swodes.documents.pdf import open_pdf, render_page
+from swodes.documents.pdf import open_pdf, render_page, unpacking
 from swodes.documents.pdf.extract import validate
 from swodes.rules.errors import PasswordNeeded
 from tests.documents.pdf.making import GUARD, SHIP, altered, book, column, lines, make
@@ -156,6 +156,38 @@ def test_a_page_that_unpacks_too_far_names_the_limit(parts):
 
     with pytest.raises(SwodesError, match="Page 2 is past the limit of 50 MB of drawing"):
         book(altered(make(SHIP, GUARD), change))
+
+
+@pytest.mark.parametrize(
+    ("filters", "pack"),
+    [
+        (["/FlateDecode"], zlib.compress),
+        (["/FlateDecode"] * 2, lambda data: zlib.compress(zlib.compress(data))),
+        (["/ASCIIHexDecode", "/Fl"], lambda data: zlib.compress(data).hex().encode()),
+        (["/RunLengthDecode"], lambda data: b"\x9d " * (len(data) // 100)),
+    ],
+)
+def test_a_stream_is_measured_without_qpdf_s_help(monkeypatch, filters, pack):
+    monkeypatch.setattr(unpacking, "MOST_UNPACKED", 1000)
+    with pikepdf.new() as pdf:
+        within, past = (
+            pdf.make_stream(pack(b" " * size), Filter=list(map(pikepdf.Name, filters)))
+            for size in (1000, 1100)
+        )
+        assert unpacking.unpack(within) == (b" " * 1000, True)
+        with pytest.raises(unpacking.UnpacksTooFar):
+            unpacking.unpack(past)
+
+
+def test_packed_objects_are_measured_before_the_file_is_opened(monkeypatch):
+    def pad(pdf):
+        pdf.Root.Padding = " " * 20_000
+
+    data = altered(make(SHIP), pad, object_stream_mode=pikepdf.ObjectStreamMode.generate)
+    assert lines(data) == SHIP
+    monkeypatch.setattr(unpacking, "MOST_UNPACKED", 10_000)
+    with pytest.raises(SwodesError, match="damaged"):
+        book(data)
 
 
 def doubling(levels):

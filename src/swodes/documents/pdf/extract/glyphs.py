@@ -4,7 +4,11 @@ import ctypes
 import math
 import re
 import string
+from array import array
+from collections import deque
 from collections.abc import Sequence
+from itertools import repeat
+from typing import Any
 
 import pypdfium2 as pdfium
 from pypdfium2 import raw
@@ -19,6 +23,7 @@ _CLEAN |= {2: "-", 0xFFFE: "-"} | dict.fromkeys(range(0xD800, 0xE000), "\ufffd")
 # Known private-use codes: Adobe's old-style figures and small capitals, and the Symbol font's signs.
 _CLEAN |= {0xF700 + ord(letter): letter for letter in string.digits + string.ascii_lowercase}
 _CLEAN |= {0xF02B: "+", 0xF02D: "−", 0xF0B4: "×"}
+_UNCLEAN = re.compile(f"[{''.join(map(chr, _CLEAN))}]")
 _BOLD = re.compile(r"bold|black|heavy|demi|bd\b", re.IGNORECASE)
 _ITALIC = re.compile(r"ital|obli|It\b", re.IGNORECASE)
 _ITALIC_FLAG, _BOLD_FLAG = 64, 1 << 18
@@ -32,7 +37,27 @@ def letters_of(text: pdfium.PdfTextPage) -> str:
     letters = bytes(buffer)[: 2 * max(0, written)].decode("utf-16-le", "replace")
     if not len(letters) == written == count:
         letters = "".join(chr(min(raw.FPDFText_GetUnicode(text.raw, at), 0x10FFFF)) for at in range(count))
-    return letters.translate(_CLEAN)
+    return _UNCLEAN.sub(lambda found: _CLEAN[ord(found[0])], letters)
+
+
+def _unchecked(function: Any, result: type) -> Any:
+    """A PDFium function without ctypes' conversion of its arguments, which takes most of a call's time."""
+    bare = type(function)(ctypes.cast(function, ctypes.c_void_p).value)
+    bare.restype = result
+    return bare
+
+
+_loose_box = _unchecked(raw.FPDFText_GetLooseCharBox, ctypes.c_int)
+_object_address = _unchecked(raw.FPDFText_GetTextObject, ctypes.c_void_p)
+
+
+def loose_boxes(text: pdfium.PdfTextPage, count: int) -> "array[float]":
+    """The left, top, right and bottom of each glyph in turn, by its font's measures and not its ink."""
+    boxes = array("f", bytes(16 * count))
+    memory = (ctypes.c_char * (16 * count)).from_buffer(boxes)
+    places = map(ctypes.byref, repeat(memory), range(0, 16 * count, 16))
+    deque(map(_loose_box, repeat(text.raw), range(count), places), maxlen=0)
+    return boxes
 
 
 def origin_of(text: pdfium.PdfTextPage, index: int) -> tuple[float, float]:
@@ -78,9 +103,9 @@ def turned(
     return start, 2 * middle - start, base
 
 
-def hugs_ink(text: pdfium.PdfTextPage, index: int, loose: raw.FS_RECTF) -> bool:
+def hugs_ink(text: pdfium.PdfTextPage, index: int, loose_bottom: float, loose_top: float) -> bool:
     _, bottom, _, top = text.get_charbox(index)
-    return bool(abs(loose.top - top) + abs(loose.bottom - bottom) < 0.01)
+    return bool(abs(loose_top - top) + abs(loose_bottom - bottom) < 0.01)
 
 
 def is_invisible(text: pdfium.PdfTextPage, index: int) -> bool:
@@ -126,24 +151,23 @@ class EmphasisReader:
     def changes(self, glyphs: Sequence[int]) -> tuple[tuple[int, int], ...]:
         """As `TextRun.emphasis`. One text object's glyphs are alike and together, so its end is bisected."""
         changes: list[tuple[int, int]] = []
-        ask, handle = raw.FPDFText_GetTextObject, self._handle
+        ask, handle = _object_address, self._handle
         at, last = 0, len(glyphs) - 1
-        final = bytes(ask(handle, glyphs[last]))
+        final = ask(handle, glyphs[last])
         while at <= last:
-            item = ask(handle, glyphs[at])
-            if (flags := self._flags(item, glyphs[at])) != (changes[-1][1] if changes else 0):
+            if (flags := self._flags(glyphs[at])) != (changes[-1][1] if changes else 0):
                 changes.append((glyphs[at], flags))
-            if (own := bytes(item)) == final:
+            if (own := ask(handle, glyphs[at])) == final:
                 break
             beyond = last
             while beyond - at > 1:
                 middle = (at + beyond) // 2
-                at, beyond = (middle, beyond) if bytes(ask(handle, glyphs[middle])) == own else (at, middle)
+                at, beyond = (middle, beyond) if ask(handle, glyphs[middle]) == own else (at, middle)
             at = beyond
         return tuple(changes)
 
-    def _flags(self, item: object, glyph: int) -> int:
-        font = address_of(raw.FPDFTextObj_GetFont(item))
+    def _flags(self, glyph: int) -> int:
+        font = address_of(raw.FPDFTextObj_GetFont(raw.FPDFText_GetTextObject(self._handle, glyph)))
         if font not in self._by_font:
             self._by_font[font] = int(emphasis_of(*font_of(self._text, glyph)))
         return self._by_font[font]

@@ -4,16 +4,19 @@ PDFium's text leaves out a printing that closely follows another, so these are f
 """
 
 import ctypes
-from collections import defaultdict
 from typing import Any, NamedTuple
 
 import pypdfium2 as pdfium
-from pikepdf import Matrix
 from pypdfium2 import raw
 
 from swodes.documents.pdf import thresholds as th
 from swodes.documents.pdf.extract.art import page_objects
 from swodes.documents.pdf.extract.glyphs import address_of
+from swodes.documents.pdf.extract.text_run import TextRun
+from swodes.documents.pdf.geometry import Box
+
+_LEFT_OUT = 5  # how many objects back PDFium looks for an earlier printing
+_SAME = 0.1  # points
 
 
 class Printing(NamedTuple):
@@ -24,33 +27,40 @@ class Printing(NamedTuple):
 
 class Printings:
     def __init__(self, page: pdfium.PdfPage) -> None:
-        self._by_size: dict[tuple[float, float], list[tuple[Any, float, float, Matrix]]] = defaultdict(list)
-        self._places: dict[int, tuple[float, float, float, float, Matrix]] = {}
-        edges = [ctypes.c_float() for _ in range(4)]
-        for item, kind, to_page in page_objects(page):
-            if kind == raw.FPDF_PAGEOBJ_TEXT and raw.FPDFPageObj_GetBounds(item, *edges):
-                left, bottom, right, top = (edge.value for edge in edges)
-                width, height = round(right - left, 1), round(top - bottom, 1)
-                self._by_size[width, height].append((item, left, bottom, to_page))
-                self._places[address_of(item)] = (width, height, left, bottom, to_page)
+        self._objects = [
+            (item, to_page) for item, kind, to_page in page_objects(page) if kind == raw.FPDF_PAGEOBJ_TEXT
+        ]
+        self._numbers = {address_of(item): number for number, (item, _) in enumerate(self._objects)}
+        self._boxes: dict[int, Box] = {}
 
-    def of(self, item: Any, size: float) -> list[Printing]:
-        """A text object's visible printings, itself among them, the lowest first. `size` is its type's."""
-        if address_of(item) not in self._places:
+    def of(self, item: Any, run: TextRun) -> list[Printing]:
+        """The visible printings of one of a run's text objects, itself among them, the lowest first."""
+        if (own := self._numbers.get(address_of(item))) is None:
             return [Printing(item, 0, 0)]
-        width, height, left, bottom, to_page = self._places[address_of(item)]
-        x, y = to_page.transform((left, bottom))
-        font, found = address_of(raw.FPDFTextObj_GetFont(item)), []
-        for other, left, bottom, to_page in self._by_size[width, height]:
-            other_x, other_y = to_page.transform((left, bottom))
-            across, up = other_x - x, other_y - y
-            if address_of(other) == address_of(item) or (
-                max(abs(across), abs(up)) < th.DROP_SHADOW_OFFSET * size
+        # Printings that are drawn further apart are all in PDFium's text, and then the run knows of them.
+        reach = len(self._objects) if run.shadow else _LEFT_OUT
+        box, font, found = self._box(own), address_of(raw.FPDFTextObj_GetFont(item)), []
+        left, bottom = self._objects[own][1].transform(box[:2])
+        for number in range(max(0, own - reach), min(len(self._objects), own + reach + 1)):
+            other, twin = self._objects[number][0], self._box(number)
+            if number != own and abs(twin.width - box.width) + abs(twin.height - box.height) > _SAME:
+                continue
+            x, y = self._objects[number][1].transform(twin[:2])
+            across, up = x - left, y - bottom
+            if number == own or (
+                max(abs(across), abs(up)) < th.DROP_SHADOW_OFFSET * run.size
                 # A doubled letter is near its twin too, but beside it and not over it.
-                and (abs(across) < width / 2 or min(abs(across), abs(up)) > 0.1)
-                and abs(up) < height
+                and (abs(across) < box.width / 2 or abs(up) > _SAME)
                 and address_of(raw.FPDFTextObj_GetFont(other)) == font
                 and raw.FPDFTextObj_GetTextRenderMode(other) != raw.FPDF_TEXTRENDERMODE_INVISIBLE
             ):
                 found.append(Printing(other, across, up))
         return found
+
+    def _box(self, number: int) -> Box:
+        """In the frame of the form that holds it."""
+        if number not in self._boxes:
+            edges = [ctypes.c_float() for _ in range(4)]
+            raw.FPDFPageObj_GetBounds(self._objects[number][0], *edges)
+            self._boxes[number] = Box(*(edge.value for edge in edges))
+        return self._boxes[number]

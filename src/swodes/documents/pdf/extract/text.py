@@ -1,12 +1,11 @@
 """A page's glyphs, gathered into runs."""
 
-import ctypes
 import math
 import re
-import struct
 from array import array
+from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import count, pairwise
 from statistics import median
 
 import pypdfium2 as pdfium
@@ -18,6 +17,7 @@ from swodes.documents.pdf.extract.glyphs import (
     hugs_ink,
     is_invisible,
     letters_of,
+    loose_boxes,
     start_of,
     turned,
 )
@@ -31,8 +31,6 @@ _BLANKS = frozenset(" \t\r\n\xa0\0\u2002\u2003\u2007\u2009\u200a\u200b\u202f\ufe
 
 def extract_runs(text: pdfium.PdfTextPage, crop: Box, *, covered: bool) -> list[TextRun]:
     """The displayed runs, in the order drawn. A `covered` page has a picture over all its text."""
-    handle, rect = text.raw, raw.FS_RECTF()
-    loose_box, pointer, unpack = raw.FPDFText_GetLooseCharBox, ctypes.byref(rect), struct.Struct("4f").unpack
     runs: list[TextRun] = []
     letters: list[str] = []
     glyphs: list[int] = []
@@ -52,21 +50,30 @@ def extract_runs(text: pdfium.PdfTextPage, crop: Box, *, covered: bool) -> list[
                 runs[-1].slope = (start_of(text, glyphs[-1])[0] - base) / (end - lefts[0])
 
     west, south, east, north = crop
-    # The hot loop: one call for a character, and more only where a run may start.
-    for index, letter in enumerate(letters_of(text)):
+    printed = letters_of(text)
+    edges = iter(loose_boxes(text, len(printed)))
+    # A glyph at this height, and no further on than this from the last, is simply the word's next letter.
+    level, near, last = math.nan, 0.0, 0.0
+    for index, letter, left, top, right, bottom in zip(
+        count(), printed, edges, edges, edges, edges, strict=False
+    ):
         if letter in _BLANKS:
             if scanned and letters and not spaced:
-                loose_box(handle, index, pointer)
-                left, top, right, bottom = unpack(rect)
                 if angle:
                     left, right, bottom = turned(text, index, angle, left, bottom, right, top)
                 end = _widen(letters, lefts, rights, left, right)
-            spaced = True
+            spaced, level = True, math.nan
             continue
-        loose_box(handle, index, pointer)
-        left, top, right, bottom = unpack(rect)
+        if bottom == level and left - end <= near and last < left < east and right > west:
+            letters.append(letter)
+            glyphs.append(index)
+            lefts.append(left)
+            rights.append(right)
+            last, end = left, right
+            continue
         if not (left < east and right > west and bottom < north and top > south):
             continue
+        loose = left, bottom, right, top
         if angle:
             left, right, bottom = turned(text, index, angle, left, bottom, right, top)
         gap = left - end
@@ -81,11 +88,12 @@ def extract_runs(text: pdfium.PdfTextPage, crop: Box, *, covered: bool) -> list[
                     size = th.SIZE_FROM_HEIGHT * (top - bottom)
                 scanned = covered or is_invisible(text, index)
                 # The boxes of drawn (Type 3) fonts hug the ink, so their gaps prove nothing.
-                space = math.inf if scanned or hugs_ink(text, index, rect) else th.SPACE_GAP * size
+                space = math.inf if scanned or hugs_ink(text, index, loose[1], top) else th.SPACE_GAP * size
                 letters, glyphs, lefts, rights, spaced = [], [], [], [], False
-                left, top, right, bottom = unpack(rect)
-                if angle:
-                    left, right, bottom = turned(text, index, angle, left, bottom, right, top)
+                near = min(space, th.SPACE_GAP * size)
+                left, right, bottom = (
+                    turned(text, index, angle, *loose) if angle else (loose[0], loose[2], loose[1])
+                )
         if gap > space and letters:
             spaced = True
         # Some programs kern with a space of no width. An italic f leans over a real one.
@@ -98,7 +106,8 @@ def extract_runs(text: pdfium.PdfTextPage, crop: Box, *, covered: bool) -> list[
         glyphs.append(index)
         lefts.append(left)
         rights.append(right)
-        end, floor, spaced = right, bottom, False
+        last, end, floor, spaced = left, right, bottom, False
+        level = bottom if not angle and bottom > south else math.nan
     finish()
     _straighten(runs)
     emphasis = EmphasisReader(text)
@@ -177,10 +186,15 @@ def _without_note_marks(run: TextRun, text: pdfium.PdfTextPage) -> Sequence[Text
 def _without_shadows(runs: list[TextRun]) -> list[TextRun]:
     """Text printed twice, for a shadow or for boldness, counts once: the upper printing, if it shows."""
     kept: dict[tuple[str, int, int], TextRun] = {}
-    hidden = set()
+    hidden, times = set(), Counter(run.text for run in runs)
     for run in runs:
         column, row = int(run.left // 8), int(run.base // 8)
-        for key in [(run.text, column + x, row + y) for x in (-1, 0, 1) for y in (-1, 0, 1)]:
+        keys = (
+            [(run.text, column + x, row + y) for x in (-1, 0, 1) for y in (-1, 0, 1)]
+            if times[run.text] > 1
+            else ()
+        )
+        for key in keys:
             if (under := kept.get(key)) is None or under in hidden:
                 continue
             apart = max(abs(under.left - run.left), abs(under.base - run.base))

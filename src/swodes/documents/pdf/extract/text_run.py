@@ -51,12 +51,17 @@ class TextRun:
         self.justified, self.align = False, 0
         self.__post_init__()
 
-    def spans_in(self, kind: Emphasis) -> Iterator[tuple[int, int]]:
-        """The stretches of its text that are bold, or italic."""
-        starts = [bisect_left(self.glyphs, glyph) for glyph, _ in self.emphasis]
-        for (_, flags), start, end in zip(self.emphasis, starts, [*starts[1:], len(self.text)], strict=True):
-            if flags & kind.value:
-                yield start, end
+    def spans_in(self, flag: int) -> Iterator[tuple[int, int]]:
+        """The stretches of its text that have one flag of `Emphasis`."""
+        start = None
+        for glyph, flags in self.emphasis:
+            if flags & flag and start is None:
+                start = bisect_left(self.glyphs, glyph)
+            elif not flags & flag and start is not None:
+                yield start, bisect_left(self.glyphs, glyph)
+                start = None
+        if start is not None:
+            yield start, len(self.text)
 
     def straighten(self, slope: float) -> None:
         self.drift, self.lift = slope * self.base, -slope * self.left

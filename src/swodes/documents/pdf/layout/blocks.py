@@ -42,8 +42,9 @@ def structure_of(transcript: Transcript, bookmarks: Sequence[Bookmark]) -> Struc
 def _emphasised(transcript: Transcript, kind: Emphasis) -> list[Span]:
     """The spans in that style. One runs on over a space, but not over the end of a line or cell."""
     spans: list[Span] = []
+    flag = kind.value
     for offset, run in transcript.runs():
-        for start, end in run.spans_in(kind) if run.emphasis else ():
+        for start, end in run.spans_in(flag) if run.emphasis else ():
             start, end = trimmed(transcript.text, offset + start, offset + end)
             if (
                 spans
@@ -66,11 +67,14 @@ class _Headings:
     def __init__(self, book: Structure, lines: Sequence[PlacedLine], bookmarks: Sequence[Bookmark]) -> None:
         self._text, self._lines, self._bold = book.text, lines, set(book.bold)
         runs = [each.line.runs for each in lines]
-        self._sizes = [round(2 * body_size(each)) / 2 for each in runs]
+        self._sizes = [round(2 * (each[0].size if len(each) == 1 else body_size(each))) / 2 for each in runs]
         # An OCR layer's sizes are its own, and may stand in a book beside real type.
-        self._bodies = {
-            scanned: body_size(run for each in runs for run in each if run.scanned == scanned)
-            for scanned in (False, True)
+        typed, scanned = (
+            [run for each in runs for run in each if run.scanned is kind] for kind in (False, True)
+        )
+        self._least = {
+            False: th.HEADING_SIZE * body_size(typed),
+            True: th.SCANNED_HEADING_SIZE * body_size(scanned),
         }
         marked = dict(self._bookmarked(bookmarks))
         taken = {at for first, (count, _) in marked.items() for at in range(first, first + count)}
@@ -112,7 +116,7 @@ class _Headings:
         """The first line and the length of each heading that is large, or bold and alone."""
         groups: list[list[int]] = []
         for at in range(len(self._lines)):
-            if at not in taken and self._is_prose(at) and (self._is_large(at) or self._is_bold(at)):
+            if (self._is_large(at) or self._is_bold(at)) and at not in taken and self._is_prose(at):
                 if groups and groups[-1][-1] == at - 1 and self._reads_on(at):
                     groups[-1].append(at)
                 else:
@@ -128,9 +132,7 @@ class _Headings:
 
     def _is_large(self, at: int) -> bool:
         runs = self._lines[at].line.cells[0]
-        scanned = bool(runs) and runs[0].scanned
-        least = th.SCANNED_HEADING_SIZE if scanned else th.HEADING_SIZE
-        return bool(runs) and self._sizes[at] > least * self._bodies[scanned]
+        return bool(runs) and self._sizes[at] > self._least[runs[0].scanned]
 
     def _is_bold(self, at: int) -> bool:
         return (self._lines[at].start, self._lines[at].end) in self._bold
@@ -172,17 +174,18 @@ def _prose_blocks(
     text: str, lines: Sequence[PlacedLine], headings: dict[int, tuple[int, int]]
 ) -> list[Block]:
     blocks: list[Block] = []
+    ends: dict[int, int] = {}  # of the blocks that have run on, by their number
     opening: PlacedLine | None = None  # the first line of the block that is open
     skip_to = 0
     for at, placed in enumerate(lines):
-        start, end = trimmed(text, placed.start, placed.end)
+        start, end = placed.start, placed.end
         if at < skip_to or start >= end:
             continue
         if placed.line.table is not None:
             opening = None
         elif at in headings:
             count, depth = headings[at]
-            blocks.append(Block("heading", *trimmed(text, start, lines[at + count - 1].end), depth=depth))
+            blocks.append(Block("heading", start, lines[at + count - 1].end, depth=depth))
             opening, skip_to = None, at + count
         elif (bullet := _BULLET.match(text, start, end)) and (
             bullet[0][0] not in "-*–0123456789"
@@ -201,8 +204,9 @@ def _prose_blocks(
             blocks.append(Block("paragraph", start, end))
             opening = placed
         else:
-            blocks[-1] = blocks[-1]._replace(end=end)
-    return blocks
+            ends[len(blocks) - 1] = end
+    trim = ((block, trimmed(text, block.start, ends.get(at, block.end))) for at, block in enumerate(blocks))
+    return [block._replace(start=start, end=end) for block, (start, end) in trim if start < end]
 
 
 def _ends_sentence(text: str, line: PlacedLine) -> bool:

@@ -39,6 +39,7 @@ def _gaps(runs: Iterable[TextRun], least: float, *, in_row: bool = False) -> lis
 def find_gutters(rows: Sequence[Row], em: float) -> list[Gutter]:
     """Every gutter with text on both sides, the one with the most beside it first."""
     least = th.NARROWEST_GUTTER * em
+    far = math.inf
     found: list[Gutter] = []
     growing: dict[tuple[float, float], tuple[int, int, int]] = {}
     for at, row in enumerate(rows):
@@ -47,11 +48,15 @@ def find_gutters(rows: Sequence[Row], em: float) -> list[Gutter]:
         for (left, right), (first, on_left, on_right) in growing.items():
             goes_on = False
             for low, high in gaps:
-                strip = (low if low > left else left, high if high < right else right)
-                if strip[1] - strip[0] >= least:
-                    counts = (first, on_left + (low > -math.inf), on_right + (high < math.inf))
-                    grown.setdefault(strip, counts)
+                if high <= left:
+                    continue
+                if low >= right:
+                    break
+                start, end = low if low > left else left, high if high < right else right
+                if end - start >= least:
                     goes_on = True
+                    if (start, end) not in grown:
+                        grown[start, end] = (first, on_left + (low > -far), on_right + (high < far))
             if on_left and on_right and not goes_on:
                 found.append(Gutter(left, right, first, at - 1, on_left, on_right))
         for low, high in gaps:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 import pikepdf
-from pikepdf import Array, Dictionary, Name, Stream, String
+from pikepdf import Array, Dictionary, Name, Stream
 
 from swodes.documents.pdf.geometry import Box
 from swodes.documents.pdf.source import entries
@@ -12,7 +12,7 @@ from swodes.rules.limits import MOST_NESTING
 
 Step = pikepdf.ContentStreamInstruction | pikepdf.ContentStreamInlineImage
 
-_SHOWS = frozenset((b"Tj", b"'", b'"'))
+_SHOWS = frozenset((b"TJ", b"Tj", b"'", b'"'))
 _SETS_TEXT = frozenset(b"BT ET Td TD Tm T* Tc Tw Tz TL Ts MP DP".split())
 _PAINTS = frozenset(b"S s f F f* B B* b b*".split())
 _PICTURES = frozenset((b"sh", b"Do", b"INLINE IMAGE"))
@@ -61,12 +61,8 @@ class Backdrops:
             operator = step.operator.unparse()
             if operator in _SETS_TEXT:
                 continue
-            if operator == b"TJ":
-                for strings in step.operands:
-                    if isinstance(strings, Array):
-                        shown += [bytes(item) for item in strings.as_list() if type(item) is pikepdf.Object]
-            elif operator in _SHOWS:
-                shown += [bytes(item) for item in step.operands if isinstance(item, String)]
+            if operator in _SHOWS:
+                shown += [item.unparse() for item in step.operands if isinstance(item, pikepdf.Object)]
             elif operator == b"Tf":
                 shown = self._font(step, resources, fonts)
             elif operator == b"Tr":

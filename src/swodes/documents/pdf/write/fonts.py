@@ -3,6 +3,7 @@
 An embedded font holds only the letters that the book uses, so a letter is trusted once it is seen in use.
 """
 
+import binascii
 import ctypes
 import re
 import struct
@@ -32,6 +33,9 @@ _SERIF = re.compile(
     r"serif|times|roman|garamond|palatino|minion|book|caslon|cheltenham|libertin", re.IGNORECASE
 )
 _FIXED_FLAG, _SERIF_FLAG, _PLAIN_FLAG = 1, 2, 32
+# As qpdf writes them: every bracket inside a string is escaped.
+_LITERAL = re.compile(rb"\(((?:[^\\)]++|\\.)*+)\)", re.DOTALL)
+_HEX = re.compile(rb"<([0-9a-fA-F]*+)>")
 _STAND_INS = {"−": "–", "\u2011": "-", "\u2010": "-"}
 
 
@@ -91,6 +95,18 @@ def standard_widths(name: str) -> dict[int, float]:
     return found
 
 
+def _codes_in(shown: bytes, length: int) -> bytes:
+    """The strings among some operands, joined, less any that is no whole number of codes."""
+
+    def parse(literal: bytes) -> bytes:
+        return bytes(pikepdf.Object.parse(b"(%b)" % literal))
+
+    pieces = _LITERAL.split(shown)
+    strings = list(map(binascii.a2b_hex, _HEX.findall(b"".join(pieces[::2]))))
+    strings += [parse(b"".join(pieces[1::2]))] if length == 1 else map(parse, pieces[1::2])
+    return b"".join(strings if length == 1 else (each for each in strings if len(each) % length == 0))
+
+
 class FontSet:
     """Tell it what every font shows first, and then ask it for letters."""
 
@@ -103,7 +119,7 @@ class FontSet:
         self.fonts: dict[str, pikepdf.Object] = {}
 
     def strings_shown_in(self, font: pikepdf.Object, *, whole: bool = False) -> list[bytes]:
-        """The list in which to note the strings that a font shows. A `whole` font has all its letters."""
+        """The list in which to note what a font shows, in PDF's syntax. A `whole` font has every letter."""
         if not font.is_indirect:
             font = self._pdf.make_indirect(font)
         described = entries(font, "/FontDescriptor")
@@ -145,7 +161,7 @@ class FontSet:
             return {}
         letters = encodings.spelling(font)
         widths, usual = encodings.widths(font)
-        used = b"".join(string for string in shown if len(string) % length == 0)
+        used = _codes_in(b"".join(shown), length)
         counts = Counter(used if length == 1 else struct.unpack(f">{len(used) // 2}H", used))
         # The commonest shape of a letter wins over its small capital or raised form.
         codes = [code for code, _ in reversed(counts.most_common())]

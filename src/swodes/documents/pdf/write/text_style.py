@@ -112,7 +112,7 @@ class StyleReader:
             ink.top + edge,
         )
         # What was read may be the shadow. The number goes where the top printing is, and all are covered.
-        printings = self._printings.of(raw.FPDFText_GetTextObject(self._text.raw, glyph), run.size)
+        printings = self._printings.of(raw.FPDFText_GetTextObject(self._text.raw, glyph), run)
         if len(printings) > 1:
             shifts = [turn(-angle).transform((each.across, each.up)) for each in printings]
             (across, up), top = shifts[-1], printings[-1]
@@ -127,7 +127,7 @@ class StyleReader:
             angle, size, along, slant = shape_of(self._text, glyph)
             if not 0.5 < size / run.size < 2:
                 size = along = run.size
-            *lower, top = self._printings.of(item, run.size)
+            *lower, top = self._printings.of(item, run)
             outline = ""
             if (mode := raw.FPDFTextObj_GetTextRenderMode(top.item)) in (1, 2):
                 width = ctypes.c_float()
