@@ -1,6 +1,7 @@
-"""Time and memory of converting a PDF, beside pdfplumber only reading it.
+"""Time and memory of converting a PDF, beside two libraries only reading it; and OCR on one core and on two.
 
-python benchmarks/pdf.py [PAGES | FILE.pdf]
+python -m benchmarks.pdf [PAGES | FILE.pdf]
+python -m benchmarks.pdf ocr [PAGES]
 """
 
 import io
@@ -9,9 +10,11 @@ import random
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 from typing import NamedTuple
 
+import pypdfium2
 from PIL import Image
 from reportlab.lib.colors import HexColor
 from reportlab.lib.utils import ImageReader, simpleSplit
@@ -42,8 +45,22 @@ with pdfplumber.open(source) as book:
         page.extract_text()
         page.close()
 """
+_PDFIUM = """
+import pypdfium2
+for page in pypdfium2.PdfDocument(source):
+    text = page.get_textpage()
+    for index in range(text.count_chars()):
+        text.get_charbox(index)
+"""
+_OCR = """
+import os, swodes, swodes.documents.ocr
+os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:{cores}])
+if {extra}:
+    swodes.documents.ocr.find_ocrmypdf = lambda: None
+assert swodes.convert_file(source, target, ocr=True).findings
+"""
 _MEASURED = """
-import json, pathlib, resource, sys, time
+import json, os, pathlib, resource, sys
 source, target = sys.argv[1:]
 {work}
 status = pathlib.Path("/proc/self/status")
@@ -51,13 +68,14 @@ if status.exists():  # Linux's getrusage also counts the parent from before the 
     peak = int(status.read_text().split("VmHWM:")[1].split()[0]) * 1024
 else:
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-print(json.dumps([time.process_time(), peak / 1e6]))
+print(json.dumps([sum(os.times()[:4]), peak / 1e6]))
 """
 
 
 class Cost(NamedTuple):
-    seconds: float  # of CPU, for the whole process
-    megabytes: float  # at the peak
+    seconds: float  # of CPU, for the whole process and its helpers
+    megabytes: float  # at the main process's peak
+    wall: float  # seconds by the clock
 
 
 def _code(rng: random.Random) -> str:
@@ -110,7 +128,9 @@ def _measure(work: str, data: bytes) -> Cost:
         source = Path(folder, "book.pdf")
         source.write_bytes(data)
         command = [sys.executable, "-c", _MEASURED.format(work=work), source, Path(folder, "out.pdf")]
-        return Cost(*json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout))
+        start = time.perf_counter()
+        run = subprocess.run(command, check=True, stdout=subprocess.PIPE)
+        return Cost(*json.loads(run.stdout), time.perf_counter() - start)
 
 
 def measure_swodes(data: bytes) -> Cost:
@@ -123,10 +143,43 @@ def measure_pdfplumber(data: bytes) -> Cost:
     return _measure(_PLUMBER, data)
 
 
-if __name__ == "__main__":
-    wanted = sys.argv[1] if len(sys.argv) > 1 else "50"
+def beside_pypdfium2(data: bytes, turns: int = 5) -> tuple[float, float]:
+    """Seconds by the clock to convert on every core, and for pypdfium2 to read every character's box."""
+    times = [(_measure(_CONVERT, data).wall, _measure(_PDFIUM, data).wall) for _ in range(turns)]
+    return min(ours for ours, _ in times), min(theirs for _, theirs in times)
+
+
+def make_scan(pages: int) -> bytes:
+    """The book's pages as grey pictures at 150 dpi."""
+    target = io.BytesIO()
+    first, *rest = (
+        page.render(scale=150 / 72).to_pil().convert("L") for page in pypdfium2.PdfDocument(make_book(pages))
+    )
+    first.save(target, "PDF", save_all=True, append_images=rest, resolution=150)
+    return target.getvalue()
+
+
+def ocr_on_one_core_and_two(pages: int = 20, *, extra: bool = True) -> tuple[float, float]:
+    """Seconds by the clock to convert a scan, with the `ocr` extra or else OCRmyPDF. Only on Linux."""
+    data = make_scan(pages)
+    one, two = (_measure(_OCR.format(cores=cores, extra=extra), data).wall for cores in (1, 2))
+    return one, two
+
+
+def main(wanted: str = "50", pages: str = "20") -> None:
+    if wanted == "ocr":
+        for name, extra in (("ocr extra", True), ("OCRmyPDF", False)):
+            one, two = ocr_on_one_core_and_two(int(pages), extra=extra)
+            print(f"{name:<12}{one:7.1f} s on one core{two:7.1f} s on two{one / two:6.2f} times as fast")
+        return
     book = make_book(int(wanted)) if wanted.isdigit() else Path(wanted).read_bytes()
     ours, theirs = measure_swodes(book), measure_pdfplumber(book)
     for name, cost in (("swodes", ours), ("pdfplumber", theirs)):
-        print(f"{name:<12}{cost.seconds:7.2f} s{cost.megabytes:7.0f} MB")
+        print(f"{name:<12}{cost.seconds:7.2f} s of CPU{cost.megabytes:7.0f} MB")
     print(f"ratio       {ours.seconds / theirs.seconds:7.2f}")
+    wall, peer = beside_pypdfium2(book)
+    print(f"by the clock{wall:7.2f} s, pypdfium2 {peer:.2f} s, ratio {wall / peer:.2f}")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

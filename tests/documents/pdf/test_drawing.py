@@ -399,6 +399,6 @@ def test_the_first_pages_have_the_ids_that_they_have_in_the_whole():
     part, count = first_pages(data, 2, "hutt")
     whole = book(data, password="hutt").findings
     assert count == 3
-    assert len(part) < len(data) / 2
+    assert (b"/Subtype /Image" in data, b"/Subtype /Image" in part) == (True, False)
     assert book(part, password="hutt").findings == [each for each in whole if each.page < 3]
     assert first_pages(data, 3, "hutt") == (data, 3)
