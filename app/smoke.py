@@ -53,13 +53,11 @@ def text_of(pdf):
 
 
 def use_table(table):
-    def find_books():
-        return set(re.findall(rb"/books/([0-9a-f]{14})", fetch(f"{table}/books")[0]))
+    def find_download():
+        return re.search(r"(?s)<h2>ship.pdf.*?(/books/\w+/download)", fetch(f"{table}/books")[0].decode())
 
-    before = find_books()
     fetch(f"{table}/books?name=ship.pdf", typst.compile(BOOK))
-    (book,) = wait_for(lambda: find_books() - before)
-    assert "+7" in text_of(fetch(f"{table}/books/{book.decode()}/download?anyway=1")[0])
+    assert "+7" in text_of(fetch(f"{table}{wait_for(find_download)[1]}?anyway=1")[0])
     member, name = re.search(r'href="/cast/([0-9a-f]{14})">([^<]+)', fetch(table)[0].decode()).groups()
     assert name in text_of(fetch(f"{table}/cast/{member}/print")[0])
     fetch(f"{table}/roll", {"level": "4D+2", "faces": "9 4", "die": "stressed"})

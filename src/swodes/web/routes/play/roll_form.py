@@ -1,7 +1,7 @@
 """The form that sets up the next roll: its die, modifier, difficulty, real dice and secrecy."""
 
 from swodes.rules.difficulty import parse_difficulty
-from swodes.rules.notation import parse_level, parse_modifier
+from swodes.rules.notation import parse_modifier
 from swodes.table.commands.rolling import RollOptions
 from swodes.web.request_context import RequestContext
 
@@ -18,11 +18,3 @@ def read_roll_options(context: RequestContext) -> RollOptions:
         secret=context.flag("secret"),
         secret_difficulty=context.flag("secret_difficulty"),
     )
-
-
-def modifier_of(text: str) -> int:
-    return parse_modifier(text).bonus
-
-
-def level_of(text: str) -> int:
-    return parse_level(text).level
