@@ -6,6 +6,7 @@ import io
 import zipfile
 
 import openpyxl
+import xlwt
 from lxml import etree
 
 from swodes.books.convert import read_book
@@ -95,11 +96,12 @@ def docx(body, **others):
     )
 
 
-def odt(body, header="", styles=""):
+def odt(body, header="", styles="", kind="text"):
     spaces = " ".join(
         f'xmlns:{key}="urn:oasis:names:tc:opendocument:xmlns:{name}"' for key, name in ODF.items()
     )
-    kind = "application/vnd.oasis.opendocument.text"
+    body = f"<office:{kind}>{body}</office:{kind}>"
+    kind = f"application/vnd.oasis.opendocument.{kind}"
     entries = {"/": kind, "content.xml": "text/xml", "styles.xml": "text/xml"}
     listed = "".join(
         f'<m:file-entry m:full-path="{path}" m:media-type="{own}"/>' for path, own in entries.items()
@@ -109,7 +111,7 @@ def odt(body, header="", styles=""):
             "mimetype": kind,
             "content.xml": f"<office:document-content {spaces}>"
             f"<office:automatic-styles>{styles}</office:automatic-styles>"
-            f"<office:body><office:text>{body}</office:text></office:body></office:document-content>",
+            f"<office:body>{body}</office:body></office:document-content>",
             "styles.xml": f'<office:document-styles {spaces}><office:master-styles><style:master-page style:name="A">'
             f"<style:header><text:p>{header}</text:p></style:header>"
             "</style:master-page></office:master-styles></office:document-styles>",
@@ -137,6 +139,53 @@ def xlsx(rows, prepare=lambda sheet: None):
     return output.getvalue()
 
 
+def ods(*tables):
+    return odt("".join(tables), kind="spreadsheet")
+
+
+def xls(rows):
+    workbook, output = xlwt.Workbook(), io.BytesIO()
+    sheet = workbook.add_sheet("Ships")
+    for number, row in enumerate(rows):
+        for column, value in enumerate(row):
+            sheet.write(number, column, value)
+    workbook.save(output)
+    return output.getvalue()
+
+
+def rtf(body):
+    fonts = r"{\fonttbl{\f0\fcharset0 Times;}{\f1\fcharset2 Symbol;}{\f2\fcharset204 Times;}}"
+    return (r"{\rtf1\ansi\ansicpg1252" + fonts + r"{\stylesheet{\s2\b heading 2;}}" + body + "}").encode()
+
+
+def rtf_table(*rows):
+    edges = "".join(rf"\cellx{2000 * (column + 1)}" for column in range(len(rows[0])))
+    cells = ("".join(rf"\pard\intbl {cell}\cell" for cell in row) for row in rows)
+    return "".join(rf"\trowd{edges}{row}\row " for row in cells) + r"\pard "
+
+
+def epub(*chapters, **others):
+    """The chapters' files are named so that their order is not the book's."""
+    names = [f"c%20{9 - number}.xhtml" for number in range(len(chapters))]
+    items = "".join(
+        f'<item id="{name}" href="text/{name}" media-type="application/xhtml+xml"/>' for name in names
+    )
+    spine = "".join(f'<itemref idref="{name}"/>' for name in names)
+    pages = {
+        f"OPS/text/{name.replace('%20', ' ')}": f'<?xml version="1.0"?><html><body>{chapter}</body></html>'
+        for name, chapter in zip(names, chapters, strict=True)
+    }
+    return zipped(
+        {
+            "mimetype": "application/epub+zip",
+            "META-INF/container.xml": '<container><rootfiles><rootfile full-path="OPS/book.opf"/></rootfiles></container>',
+            "OPS/book.opf": f"<package><manifest>{items}</manifest><spine>{spine}</spine></package>",
+        }
+        | pages
+        | others
+    )
+
+
 def sheet_of(data, **options):
     return openpyxl.load_workbook(io.BytesIO(data), **options).active
 
@@ -157,5 +206,8 @@ EACH_FORMAT = {
     b'    notes: |\n      A blaster does\n      4D damage.\n    arms: "Fire Control:\\n 2D"\n',
     "book.docx": docx(paragraph(BLOCK) + word_table(*SHIPS), header=paragraph("Hull: 3D")),
     "book.odt": odt(f"<text:p>{BLOCK}</text:p>{odt_table(*SHIPS)}", header="Hull: 3D"),
+    "book.ods": ods(odt_table(*SHIPS)),
+    "book.rtf": rtf(rf"{{\b {BLOCK}}} Zo\'eb\u8217\'92s\par {rtf_table(*SHIPS)}{{\footnote Hull: 3D}}"),
+    "book.epub": epub(f"<p>{BLOCK}</p>", f"<table>{HTML_ROWS}</table>"),
     "book.xlsx": xlsx([*SHIPS, ["Auk", "3D", "=C2", 2]]),
 }

@@ -12,6 +12,7 @@ from swodes.documents.detect import open_document
 from swodes.documents.text import TextDocument
 from swodes.rules.limits import MOST_TEXT
 from tests.documents.samples import EACH_FORMAT, convert, docx, odt, paragraph, unzipped, xlsx, zipped
+from tests.text.order import check_order
 
 OLD_OFFICE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 each_format = pytest.mark.parametrize("name", EACH_FORMAT)
@@ -67,12 +68,12 @@ def test_a_document_can_be_written_again_with_other_findings(name):
     ("data", "mend"),
     [
         (OLD_OFFICE + "WordDocument".encode("utf-16-le"), r"\.doc\).*save it as \.docx"),
-        (OLD_OFFICE + "Workbook".encode("utf-16-le"), r"save it as \.xlsx"),
+        (OLD_OFFICE + "Workbook\0".encode("utf-16-le"), "damaged"),
         (OLD_OFFICE + "EncryptedPackage".encode("utf-16-le"), "locked with a password"),
-        (rb"{\rtf1 Hull: 4D}", r"RTF.*save it as \.docx"),
+        (rb"{\rtf1 Hull: 4D", "cut short"),
         (b"GIF89a", "Save it as PNG"),
-        (zipped({"mimetype": "application/vnd.oasis.opendocument.spreadsheet"}), r"save it as \.xlsx"),
-        (zipped({"mimetype": "application/epub+zip"}), "EPUB"),
+        (zipped({"mimetype": "application/vnd.oasis.opendocument.spreadsheet"}), "damaged"),
+        (zipped({"mimetype": "application/epub+zip"}), "damaged"),
         (zipped({"notes.txt": "Hull: 4D"}), "Unpack it"),
         (
             zipped(unzipped(odt("")) | {"META-INF/manifest.xml": "<encryption-data/>"}),
@@ -95,8 +96,9 @@ def test_what_cannot_be_read_says_what_to_do(data, mend):
         lambda depth: b"<html>" + b"<div>" * depth,
         lambda depth: docx("<w:sdt>" * (depth - 2) + "</w:sdt>" * (depth - 2)),
         lambda depth: odt(f"<text:p>{'<text:span>' * (depth - 4)}{'</text:span>' * (depth - 4)}</text:p>"),
+        lambda depth: b"{\\rtf1" + b"{" * (depth - 1) + b"}" * depth,
     ],
-    ids=["json", "yaml", "html", "docx", "odt"],
+    ids=["json", "yaml", "html", "docx", "odt", "rtf"],
 )
 def test_the_limit_on_nesting(nested):
     assert convert(nested(200), "a.yaml") == nested(200)
@@ -176,6 +178,7 @@ def test_damage_gives_a_result_or_a_clear_error(name):
             book = read_book(damaged(EACH_FORMAT[name], rng), name, show_original=rng.random() < 0.5)
             result = book.written()
             book.report()
+            check_order(book.document.structure)
         except SwodesError as error:
             assert str(error).startswith(f"{name}: ")
             assert "\n" not in str(error)
@@ -185,7 +188,7 @@ def test_damage_gives_a_result_or_a_clear_error(name):
     assert refused < 200
 
 
-@pytest.mark.parametrize("name", ["a.pdf", "a.DOCX", "a.odt", "a.xlsx"])
+@pytest.mark.parametrize("name", ["a.pdf", "a.DOCX", "a.odt", "a.xlsx", "a.rtf", "a.xls", "a.epub", "a.zip"])
 def test_a_book_with_no_bytes_is_an_error(name):
     with pytest.raises(SwodesError, match="is empty"):
         open_document(b"", name)

@@ -4,7 +4,8 @@ import pytest
 
 from swodes import SwodesError
 from swodes.books.convert import read_book
-from tests.documents.samples import convert
+from swodes.rules.errors import EncodingNeeded
+from tests.documents.samples import convert, warnings_of
 
 BEFORE = "Zoë’s DEXTERITY 3D\nShields: 2D\nA –1D penalty.\n"
 AFTER = "Zoë’s DEXTERITY 6\nShields: +7\nA –4 penalty.\n"
@@ -33,10 +34,20 @@ def test_encoding_mark_and_line_ends_survive(mark, encoding, line_end):
     ]
 
 
-def test_a_stray_byte_does_not_hide_a_real_minus_sign():
-    book = read_book("caf\udce9: −1D to dodge".encode(errors="surrogateescape"), "a.txt")
-    assert book.findings[0].value == -4
-    assert book.written() == "caf\udce9: −4 to dodge".encode(errors="surrogateescape")
+def test_a_file_in_two_encodings_gets_a_warning_and_keeps_its_bytes():
+    before = "caf\udce9 — Hull: 4D".encode(errors="surrogateescape")
+    assert convert(before, "a.txt") == before.replace(b"4D", b"9")
+    assert "mixes two encodings" in warnings_of(before, "a.txt")[0]
+
+
+@pytest.mark.parametrize("text", ["\uf0a2 VEST −1D", "≈2,500 cr, −1D", "Ловкость −1D", "😀 −1D"])
+def test_a_short_text_with_an_unusual_character_is_still_utf_8(text):
+    assert read_book(text.encode(), "a.txt").document.text == text
+
+
+def test_a_wrong_encoding_is_a_typed_error_with_no_flag_in_it():
+    with pytest.raises(EncodingNeeded, match=r"is not valid utf-8 text\.$"):
+        convert(b"caf\xe9", "a.txt", encoding="utf-8")
 
 
 def test_bytes_that_no_encoding_defines_survive():

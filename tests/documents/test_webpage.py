@@ -50,18 +50,10 @@ def test_findings_point_into_the_file():
 
 
 @pytest.mark.parametrize(
-    ("declared", "saved", "words"),
-    [
-        ("<meta charset=macintosh>", "mac-roman", "Café –"),
-        ('<META http-equiv="Content-Type" content="text/html; charset=Shift_JIS">', "shift-jis", "表 −"),
-        ("<meta charset='iso-8859-1'>", "cp1252", "Café –"),
-        ("<meta charset=koi8-r>", "utf-8", "Café –"),
-        ("<meta charset=utf-16>", "cp1252", "Café –"),
-        ("<meta charset=hex>", "cp1252", "Café –"),
-    ],
+    ("encoding", "given"), [("utf-8", None), ("cp1252", None), ("mac-roman", "mac-roman")]
 )
-def test_a_declared_encoding_counts_where_the_bytes_bear_it_out(declared, saved, words):
-    page = f"<html>{declared}<p>{words}1D to dodge"
-    book = read_book(page.encode(saved), "a.html")
-    assert book.document.text == f"{words}1D to dodge\n"
-    assert book.written() == page.replace("1D", "4").encode(saved)
+def test_a_page_is_read_by_its_bytes_or_the_given_encoding_whatever_it_declares(encoding, given):
+    page = "<meta charset=shift_jis><p>Café –1D to dodge</p>"
+    assert convert(page.encode(encoding), "a.html", encoding=given) == page.replace("1D", "4").encode(
+        encoding
+    )

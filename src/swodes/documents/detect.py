@@ -7,16 +7,17 @@ from swodes.documents.decoding import Decoded, decode
 from swodes.documents.document import Document, Progress
 from swodes.documents.picture import is_picture, open_picture
 from swodes.documents.text import TextDocument
-from swodes.documents.unsupported import refuse_unsupported
+from swodes.documents.unsupported import is_old_workbook, refuse_unsupported, unsupported_package
 from swodes.rules.errors import SwodesError
 
-BINARY = (".pdf", ".docx", ".odt", ".xlsx")
+BINARY = (".pdf", ".docx", ".odt", ".xlsx", ".xls", ".ods", ".rtf", ".epub", ".zip")
 _HTML = (".html", ".htm", ".xhtml")
 _MARKED_UP = (".md", ".markdown", ".wiki", ".mediawiki", ".wikitext")
 _JSON = (".json", ".jsonl", ".jsonc")
 _YAML = (".yaml", ".yml")
 _TABLES = (".csv", ".tsv", ".tab")
 _HEAD = 8192
+_GARBLED = re.compile("ï»¿|â[€ˆ]|Â\xa0|Ã[—©¨¤¶¼]")  # UTF-8 read as Windows-1252
 _PAGE_START = r"(?:<\?xml[^>]*>\s*|<!--.*?-->\s*)*+<(?:!doctype\s+html|html|head|body|meta|title)\b"
 _BLOCK_TAG = r"<(?:html|body|title|p|div|h[1-6]|table|[uod]l|pre|section|article|style)[\s>]"
 _JSON_START = re.compile(
@@ -39,19 +40,56 @@ def open_document(
 
         return open_pdf(data, password=password, ocr=ocr, progress=progress)
     if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
-        from swodes.documents.office import open_office
+        return _open_package(data)
+    if data[:20].lstrip(b"\xef\xbb\xbf \r\n").startswith(b"{\\rtf"):
+        from swodes.documents.rtf import RichText
 
-        return open_office(data)
+        return RichText(data)
+    if is_old_workbook(data):
+        from swodes.documents.office.old_workbook import open_old_workbook
+
+        return open_old_workbook(data)
     if is_picture(data):
         return open_picture(data, progress)
     refuse_unsupported(data)
     source, suffix = decode(data, encoding), PurePath(name).suffix.lower()
     if suffix in BINARY and not source.text.strip():
         raise SwodesError("is empty, as if its download had failed. Get a fresh copy.")
-    for opener in (_as_html, _as_json, _as_yaml, _as_table):
-        if document := opener(source, suffix):
-            return document
-    return TextDocument(source, suffix)
+    openers = (_as_html, _as_json, _as_yaml, _as_table)
+    document = next(filter(None, (opener(source, suffix) for opener in openers)), None)
+    document = document or TextDocument(source, suffix)
+    if source.encoding != "utf-8" and _GARBLED.search(source.text):
+        document.warn(
+            "It mixes two encodings, so a minus sign or an accent may be misread. Save it as UTF-8."
+        )
+    return document
+
+
+def _open_package(data: bytes) -> Document:
+    from swodes.documents.epub import CONTAINER, Ebook
+    from swodes.documents.office.open_spreadsheet import OpenSpreadsheet
+    from swodes.documents.office.opendocument import OpenDocumentText
+    from swodes.documents.office.package import Package, local_name
+    from swodes.documents.office.word import WordDocument
+    from swodes.documents.office.workbook import Workbook
+
+    package = Package(data)
+    mimetype = package.read("mimetype")[:200].decode("latin-1") if "mimetype" in package else ""
+    if "opendocument.text" in mimetype:
+        return OpenDocumentText(package)
+    if "opendocument.spreadsheet" in mimetype:
+        return OpenSpreadsheet(package)
+    if "epub" in mimetype or CONTAINER in package:
+        return Ebook(package)
+    related = (part for _, kind, part in package.relations("") if kind == "officeDocument")
+    usual = (part for part in ("word/document.xml", "xl/workbook.xml") if part in package)
+    main = next(related, None) or next(usual, "")
+    root = local_name(package.xml(main)) if main.endswith(".xml") else ""
+    if root == "document":
+        return WordDocument(package, main)
+    if root == "workbook":
+        return Workbook(package, main)
+    raise unsupported_package(package.names, mimetype)
 
 
 def _is_pdf(data: bytes) -> bool:

@@ -12,11 +12,14 @@ _AS_PDF = "Export it as a PDF"
 
 # How the file begins, what it is, and the mend.
 _SIGNATURES = (
-    (rb"\{\\rtf", "an RTF file", _AS_DOCX),
     (rb"\xffWPC", "a WordPerfect file", _AS_DOCX),
     (rb"GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP", "a GIF, TIFF or WebP picture", "Save it as PNG or JPEG"),
     (rb"AT&TFORM|%!PS|.{60}BOOKMOBI", "a DjVu, PostScript or Kindle book", _AS_PDF),
-    (rb"\x1f\x8b|Rar!\x1a|7z\xbc\xaf|\xfd7zXZ|BZh\d1AY", "an archive", "Unpack it and convert the folder"),
+    (
+        rb"\x1f\x8b|Rar!\x1a|7z\xbc\xaf|\xfd7zXZ|BZh\d1AY",
+        "an archive",
+        "Unpack it, or pack its books as a .zip",
+    ),
     (rb"<\?xml[^>]*>\s*<office:document\b", "a flat OpenDocument file", "Save it as .odt or .xlsx"),
     (rb"<\?xml[^>]*>\s*<\?mso-application", "an Office XML file", "Save it as .docx or .xlsx"),
     (rb"(?=From: <Saved|MIME-Version:).{,600}multipart/related", "a web archive", "Save the page as HTML"),
@@ -24,19 +27,24 @@ _SIGNATURES = (
 # A stream that an old Office file holds.
 _STREAMS = (
     ("WordDocument", "an old Word file (.doc)", _AS_DOCX),
-    ("Workbook", "an old Excel file (.xls)", _AS_XLSX),
     ("PowerPoint Document", "a slide show", _AS_PDF),
 )
 # A member that a zip file holds, or the end of its `mimetype`.
 _PACKAGES = (
-    ("opendocument.spreadsheet", "an OpenDocument spreadsheet (.ods)", _AS_XLSX),
     ("xl/workbook.bin", "a binary Excel file (.xlsb)", _AS_XLSX),
     ("opendocument.presentation", "a slide show", _AS_PDF),
     ("opendocument.graphics", "a drawing", _AS_PDF),
     ("ppt/presentation.xml", "a slide show", _AS_PDF),
-    ("epub+zip", "an EPUB book", "Save it as .docx or PDF with an e-book program such as Calibre"),
     ("Index/Document.iwa", "a Pages or Numbers file", "Export it as .docx or .xlsx"),
 )
+
+
+def is_old_workbook(data: bytes) -> bool:
+    """Whether it is an .xls file. A Word file or a slide show may have one embedded in it."""
+    if not data.startswith(_OLD_OFFICE):
+        return False
+    has_book = any(f"{stream}\0".encode("utf-16-le") in data for stream in ("Workbook", "Book"))
+    return has_book and not any(stream.encode("utf-16-le") in data for stream, _, _ in _STREAMS)
 
 
 def refuse_unsupported(data: bytes) -> None:
@@ -46,7 +54,7 @@ def refuse_unsupported(data: bytes) -> None:
         for stream, what, mend in _STREAMS:
             if stream.encode("utf-16-le") in data:
                 raise _refusal(what, mend)
-        raise _refusal("an old Office file (.doc or .xls)", "Save it as .docx or .xlsx")
+        raise _refusal("an old or damaged Office file", "Save it as .docx or .xlsx")
     for signature, what, mend in _SIGNATURES:
         if re.match(signature, data[:1024], re.DOTALL):
             raise _refusal(what, mend)
@@ -56,7 +64,7 @@ def unsupported_package(names: list[str], mimetype: str) -> SwodesError:
     for sign, what, mend in _PACKAGES:
         if sign in names or sign in mimetype:
             return _refusal(what, mend)
-    return _refusal("a zip archive", "Unpack it and convert the folder")
+    return SwodesError("is a zip of other files, and not one document. Unpack it.")
 
 
 def _refusal(what: str, mend: str) -> SwodesError:

@@ -3,6 +3,7 @@
 import base64
 import html
 import re
+from collections import ChainMap
 from collections.abc import Sequence
 
 from swodes.documents.decoding import Decoded
@@ -47,11 +48,11 @@ _BLOCKS = {
 
 
 class WebPage(SplicedDocument):
-    def __init__(self, source: Decoded, *, has_files: bool = False) -> None:
-        """`has_files` says that the files which the page names came with it."""
+    def __init__(self, source: Decoded, *, classes: dict[str, str] | None = None) -> None:
+        """`classes` are the rules of its style sheets, where the files that the page names came with it."""
         # An entity and the text after it are a piece each. Counting first makes the refusal quick.
         check_pieces(2 * source.text.count("&") + source.text.count("<"))
-        super().__init__(source, _Page(source.text, has_files).map)
+        super().__init__(source, _Page(source.text, classes).map)
 
     def picture(self, name: str) -> bytes | None:
         """Only a picture that is written into the page itself. Its name is where its data begins."""
@@ -62,6 +63,11 @@ class WebPage(SplicedDocument):
         return self.spliced(self.source_edits(findings, _escaped))
 
 
+def class_rules(style_sheet: str) -> dict[str, str]:
+    """The declarations of each class that a style sheet names."""
+    return dict(_CLASS_RULE.findall(style_sheet))
+
+
 def _escaped(text: str, _at: int) -> str:
     return html.escape(text, quote=False).encode("ascii", "xmlcharrefreplace").decode()
 
@@ -69,8 +75,8 @@ def _escaped(text: str, _at: int) -> str:
 class _Page:
     """Lays a page out as lines, the way that a browser would."""
 
-    def __init__(self, source: str, has_files: bool) -> None:
-        self.source, self.has_files = source, has_files
+    def __init__(self, source: str, classes: dict[str, str] | None) -> None:
+        self.source, self.has_files = source, classes is not None
         self.map: SourceMap[Span] = SourceMap()
         self.grids: list[Grid] = []
         self.open = dict.fromkeys((*_CONTAINERS, "pre"), 0)
@@ -81,7 +87,7 @@ class _Page:
         self.opens_item = False
         self.numbered: list[bool] = []  # of each open list
         self.styles = [("", False, False)]  # each open inline tag, and whether it is bold and italic
-        self.classes: dict[str, str] = {}  # the rules of the page's own style sheet
+        self.classes = ChainMap[str, str]({}, classes or {})  # the page's own rules come first
         at = 0
         while markup := _MARKUP.search(source, at):
             self._text(at, markup.start())
@@ -99,7 +105,7 @@ class _Page:
             end = re.compile(rf"</{name}(?=[\s/>])", re.IGNORECASE).search(self.source, tag.end())
             stop = end.start() if end else len(self.source)
             if name == "style":
-                self.classes.update(_CLASS_RULE.findall(self.source, tag.end(), stop))
+                self.classes.update(class_rules(self.source[tag.end() : stop]))
             return stop
         self._note_structure(name, tag)
         if name in self.open and not empty:

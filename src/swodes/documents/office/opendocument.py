@@ -15,6 +15,11 @@ _MOST_SPACES = 200
 _INDENTS_PER_UNIT = {"cm": 2.0, "mm": 0.2, "in": 5.1, "pt": 0.07}
 
 
+def refuse_locked(package: Package) -> None:
+    if _MANIFEST in package and b"encryption-data" in package.read(_MANIFEST):
+        raise SwodesError(LOCKED)
+
+
 class OpenDocumentText(FlowDocument):
     suffix = ".odt"
     PARAGRAPHS = ("p", "h")
@@ -22,8 +27,7 @@ class OpenDocumentText(FlowDocument):
     SKIPPED = ("tracked-changes", "automatic-styles", "styles", "note-citation", "ruby-text", "number")
 
     def __init__(self, package: Package) -> None:
-        if _MANIFEST in package and b"encryption-data" in package.read(_MANIFEST):
-            raise SwodesError(LOCKED)
+        refuse_locked(package)
         parts = ["content.xml", *(["styles.xml"] if "styles.xml" in package else [])]
         self._raised: set[str] = set()
         self._indents: dict[str, int] = {}
@@ -92,7 +96,7 @@ class OpenDocumentText(FlowDocument):
             element.attrib.clear()
         element.text = text
         # A number cell shows its stored value, not its text.
-        cell = next(element.iterancestors("{*}table-cell"), None)
+        cell = next(element.iterancestors("{*}table-cell", "{*}annotation"), None)
         for key in list(cell.keys()) if cell is not None else ():
             if cell is not None and key.endswith(("}value", "}value-type", "}string-value")):
                 del cell.attrib[key]
