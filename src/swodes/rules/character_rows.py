@@ -31,11 +31,16 @@ def rows_by_id(rows: Iterable[R]) -> dict[str, R]:
     )
 
 
-def plain_rows_by_id(rows: Iterable[Mapping[str, Any]]) -> dict[str, Mapping[str, Any]]:
-    """`rows_by_id` for rows as a campaign stores them."""
+def plain_rows_by_id(rows: Iterable[Mapping[str, Any]]) -> dict[str, dict[str, Any]]:
+    """`rows_by_id` for rows as a campaign stores them, each with the `id` that it needs in any other list."""
     listed = list(rows)
     named = [(row.get("id", ""), row.get("name", row.get("mode", ""))) for row in listed]
-    return dict(zip(_identities(named), listed, strict=True))
+    found = {}
+    for row_id, (_, name), row in zip(_identities(named), named, listed, strict=True):
+        bare = {key: value for key, value in row.items() if key != "id"}
+        is_skill = "level" in row
+        found[row_id] = bare if is_skill or row_id == _named_id(name, 1) else {**bare, "id": row_id}
+    return found
 
 
 def rows_with_ids(rows: Mapping[str, R]) -> tuple[R, ...]:
