@@ -10,6 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
@@ -246,3 +247,21 @@ class Evening(RuleBasedStateMachine):
 
 Evening.TestCase.settings = settings(max_examples=30, stateful_step_count=30)
 TestEvening = Evening.TestCase
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        [("give_weapon", 1, "sent", 0), ("undo", 0, False), ("remove_weapon", 0, "sent", 0), ("redo", 0)],
+        [("edit_weapon", 1, "sent", 0, "damage"), ("undo", 0, False)],
+        [("edit_weapon", 0, "sent", 1, "name"), ("give_weapon", 2, "sent", 0), ("undo", 1, True)],
+    ],
+    ids=["a gift is redone after the item has gone", "a number is undone", "a namesake's renaming is undone"],
+)
+def test_orders_that_are_easy_to_get_wrong(steps):
+    evening = Evening()
+    for name, *arguments in steps:
+        getattr(evening, name)(*arguments)
+        evening.each_edit_is_on_its_own_weapon_and_no_weapon_is_doubled()
+        evening.players_see_no_secret_and_hear_of_each_edit_that_is_undone()
+    evening.teardown()

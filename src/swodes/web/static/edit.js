@@ -75,11 +75,7 @@
   });
 
   // A text field also reports a change when a refresh moves it, or the window loses focus, in mid-word.
-  document.addEventListener("change", (event) => {
-    if (!isField(event.target)) return;
-    event.handled = true;
-    if (!isText(event.target)) save(event.target);
-  }, true);
+  document.addEventListener("change", ({ target: field }) => isField(field) && !isText(field) && save(field));
   document.addEventListener("focusout", ({ target: field }) => {
     if (isField(field) && isText(field)) queueMicrotask(() => field.isConnected && document.activeElement !== field && save(field));
   });
