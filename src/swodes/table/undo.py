@@ -77,7 +77,7 @@ def _tell_players(state: State, events: Sequence[Event]) -> Iterator[Change]:
     """A roll that is undone leaves the log for all to see. An edit would vanish unnoticed."""
     seats = {seat.name: seat for seat in state.all(Seat).values()}
     for event in events:
-        kinds = {change.kind for change in event.changes}
+        kinds = {change.kind for change in event.changes if not (change.after or {}).get("secret")}
         if (seat := seats.get(event.who)) and Member.KIND in kinds and Entry.KIND not in kinds:
             key = (UndoneEdit.KIND, str(event.number))
             edited = (change.id for change in event.changes if change.kind == Member.KIND)
@@ -110,5 +110,6 @@ def _merge_fields(
     for place, key in enumerate(new):
         if key not in now:  # a row that comes back takes its old place
             keys.insert(place, key)
+    keys += old.keys() - keys  # gone on both sides, which is a conflict too
     merged = {key: _merge(old.get(key), new.get(key), now.get(key), force=force, name=key) for key in keys}
     return {key: value for key, value in merged.items() if value is not None}
