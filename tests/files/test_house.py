@@ -73,3 +73,16 @@ def test_a_mistake_is_named(tmp_path, text, words):
         house.read_rules(path)
     assert str(refusal.value).startswith(str(path))
     assert words in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    ("form", "message"),
+    [
+        ({"difficulties.difficult": "12"}, "“Difficult” (12) must be above “Moderate” (15)."),
+        ({"spend_cost": "0"}, "The setting “Skill points that one spend costs” must be a whole number"),
+    ],
+)
+def test_a_form_is_told_of_its_errors_by_its_own_labels(form, message):
+    with pytest.raises(SwodesError) as refusal:
+        house.rules_from_form(form)
+    assert str(refusal.value).startswith(message)

@@ -3,13 +3,14 @@
 import difflib
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise
 from pathlib import Path
 from typing import Any, Literal
 
+from swodes.documents.decoding import decode
 from swodes.files.safe import read_whole
 from swodes.rules.difficulty import DIFFICULTIES
 from swodes.rules.errors import SwodesError, prefix_errors, quoted
@@ -82,7 +83,7 @@ _BY_KEY = {setting.key: setting for setting in SETTINGS}
 def read_rules(path: Path) -> HouseRules:
     data = read_whole(path, MB)
     with prefix_errors(path):
-        return rules_from_toml(_decoded(data))
+        return rules_from_toml(decode(data).text)
 
 
 def rules_from_toml(text: str) -> HouseRules:
@@ -116,36 +117,37 @@ def rules_to_dict(rules: HouseRules) -> dict[str, Plain]:
 def rules_from_dict(settings: Mapping[str, object]) -> HouseRules:
     """Tables may be nested or dotted. What is left out keeps its default."""
     _check_version(settings.get("version", 1))
+    return _make_rules(_flatten(settings), lambda setting: setting.key)
+
+
+def rules_from_form(form: Mapping[str, str]) -> HouseRules:
+    """From a form with a field for each setting. An error names a setting as the form labels it."""
+    settings: dict[str, object] = {}
+    for setting in SETTINGS:
+        text = form.get(setting.key, "").strip()
+        if setting.kind == "switch":  # a browser leaves out a switch that is off
+            settings[setting.key] = text.lower() not in ("", "false", "off", "0")
+        elif text:
+            settings[setting.key] = int(text) if re.fullmatch(r"[-+]?[0-9]{1,20}", text) else text
+    return _make_rules(settings, lambda setting: f"“{setting.label}”")
+
+
+def _make_rules(settings: Mapping[str, object], name_of: Callable[[Setting], str]) -> HouseRules:
     fields: dict[str, Any] = {"difficulties": dict(DIFFICULTIES), "damage_margins": dict(DAMAGE_MARGINS)}
-    for key, value in _flattened(settings).items():
+    for key, value in settings.items():
         table, _, row = key.partition(".")
-        checked = _checked(_setting(key), value)
+        setting = _find_setting(key)
+        checked = _check_value(setting, value, name_of(setting))
         if row:
             fields[table][_ROWS[table][row]] = checked
         else:
             fields[key] = checked
     for table, rows in _ROWS.items():
-        for (low_key, low), (high_key, high) in pairwise(zip(rows, fields[table].values(), strict=True)):
+        names = (name_of(_BY_KEY[f"{table}.{row}"]) for row in rows)
+        for (lower, low), (higher, high) in pairwise(zip(names, fields[table].values(), strict=True)):
             if high <= low:
-                raise SwodesError(f"{table}.{high_key} ({high}) must be above {table}.{low_key} ({low}).")
+                raise SwodesError(f"{higher} ({high}) must be above {lower} ({low}).")
     return HouseRules(**fields)
-
-
-def rules_from_form(form: Mapping[str, str]) -> HouseRules:
-    """From a form with a field for each setting. A browser leaves out a switch that is off."""
-    settings: dict[str, object] = {}
-    for setting in SETTINGS:
-        text = form.get(setting.key, "").strip()
-        if setting.kind == "switch":
-            settings[setting.key] = text.lower() not in ("", "false", "off", "0")
-        elif text:
-            settings[setting.key] = int(text) if re.fullmatch(r"[-+]?[0-9]{1,20}", text) else text
-    return rules_from_dict(settings)
-
-
-def _decoded(data: bytes) -> str:
-    # Every setting is ASCII, so a comment in some other encoding can do no harm.
-    return data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8", errors="replace")
 
 
 def _check_version(version: object) -> None:
@@ -155,7 +157,7 @@ def _check_version(version: object) -> None:
         raise SwodesError(f"These house rules are of version {version}, from a newer swodes. Upgrade swodes.")
 
 
-def _flattened(settings: Mapping[str, object]) -> dict[str, object]:
+def _flatten(settings: Mapping[str, object]) -> dict[str, object]:
     flat = {}
     for key, value in settings.items():
         if key in _ROWS:
@@ -168,7 +170,7 @@ def _flattened(settings: Mapping[str, object]) -> dict[str, object]:
     return flat
 
 
-def _setting(key: str) -> Setting:
+def _find_setting(key: str) -> Setting:
     if key in _BY_KEY:
         return _BY_KEY[key]
     table, _, row = key.partition(".")
@@ -181,7 +183,7 @@ def _setting(key: str) -> Setting:
     raise SwodesError(f"{quoted(key)} is not a setting. {mend}")
 
 
-def _checked(setting: Setting, value: object) -> object:
+def _check_value(setting: Setting, value: object, name: str) -> object:
     if setting.kind == "switch":
         if isinstance(value, bool):
             return value
@@ -199,4 +201,4 @@ def _checked(setting: Setting, value: object) -> object:
         if spelt and 0 < Fraction(spelt[0]) <= MOST_NUMBER:
             return Fraction(spelt[0]).limit_denominator(MOST_NUMBER)
         wanted = 'a number above 0, such as 2, 0.5 or "1/3"'
-    raise SwodesError(f"The setting {setting.key} must be {wanted}, not {quoted(value)}.")
+    raise SwodesError(f"The setting {name} must be {wanted}, not {quoted(value)}.")
