@@ -69,6 +69,12 @@ def test_lightsaber_combat_parries_shots_and_ends_with_the_fight(arena):
     assert kept(arena) == ["Lift"]
 
 
+def test_lightsaber_combat_puts_the_blade_in_hand(arena):
+    arena.attack("Ash", "Thug 1", 0, 5, weapon="unarmed")
+    arena.do(powers.keep_up, arena["Ash"], LIGHTSABER_COMBAT_ID)
+    assert arena.action(arena.attack("Ash", "Thug 1")).label == "Lightsaber"
+
+
 def test_a_failed_roll_puts_nothing_up_until_points_mend_it(arena):
     failed = use(arena, LIGHTSABER_COMBAT_ID, 3, 3)
     assert (kept(arena), arena.log()[0]) == ([], "Ash uses Lightsaber combat. It fails.")

@@ -19,9 +19,10 @@ from swodes.rules.powers import (
     power_key,
     powers_of,
 )
+from swodes.rules.weapons import is_lightsaber
 from swodes.table.commands.logged_rolls import use_force_point
 from swodes.table.commands.rolling import PLAIN, RollOptions, with_secrecy
-from swodes.table.fight import dice, member_status, results, roster
+from swodes.table.fight import attack_options, dice, member_status, results, roster
 from swodes.table.fight.actions import after_actions
 from swodes.table.fight.records import Fight
 from swodes.table.fight.resolving import close_power_uses
@@ -262,6 +263,10 @@ def _set_kept(act: Action, user: FighterState, name: str, kept: KeptPower | None
     condition = user.combatant.condition
     others = tuple(power for power in condition.powers if power_key(power.name) != power_key(name))
     roster.put_condition(act, user, replace(condition, powers=(*others, kept) if kept else others))
+    if kept and is_lightsaber_combat(name) and user.record.encounter:
+        blade = next((one for one in attack_options.options_of(act, user) if is_lightsaber(one.weapon)), None)
+        if blade:
+            roster.change(act, user, weapon=blade.key, stun=False)
 
 
 def _kept(user: FighterState, name: str) -> KeptPower | None:

@@ -30,7 +30,8 @@ class AttackOption:
 
     @property
     def has_stun_setting(self) -> bool:
-        return not (self.mounted or self.weapon.stun_only)
+        blade = weapons.is_lightsaber(self.weapon) and self.weapon.stun is None
+        return not (self.mounted or self.weapon.stun_only or blade)
 
     @property
     def zones(self) -> tuple[int, ...]:

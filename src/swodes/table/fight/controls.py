@@ -53,7 +53,7 @@ def controls_of(state: State, fighter: FighterState) -> Controls:
     return Controls(
         fighter.id,
         fighter.name,
-        f"{fighter.id}-{fight.round if fight else 0}-{turn.attacks}",
+        f"{fighter.id}-{fight.round if fight else 0}-{turn.attacks}-{fighter.combatant.lightsaber_combat:d}",
         fighter.cannot_act,
         tuple(attack_options.options_of(state, fighter)),
         tuple(skill.name for skill in sheet.skills) if isinstance(sheet, Character) else (),

@@ -87,7 +87,7 @@ class FightView:
     @property
     def controls_first(self) -> bool:
         """Whether the controls go above the actions. On a player's turn only their own last may lead."""
-        own = [one.own for one in self.actions] + [use.mine for use in self.uses]
+        own = [one.own for one in self.actions] + [use.mine and use.result != "works" for use in self.uses]
         return self.my_turn and own != [True]
 
 

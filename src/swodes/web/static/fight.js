@@ -5,6 +5,7 @@
   let actingAs = "";
   let known = null;
   let myTurn = "";
+  let hadFocus = false;
   const draft = () => document.querySelector("form[data-draft]");
   const redraw = () => document.body.dispatchEvent(new Event("choice"));
 
@@ -44,7 +45,7 @@
       news.scrollIntoView({ block: "nearest" });
     }
     // A redraw may have removed the focused control, which would send the keyboard back to the top of the page.
-    if (known && document.activeElement === document.body) document.getElementById("main").focus({ preventScroll: true });
+    if (hadFocus && document.activeElement === document.body) document.getElementById("main").focus({ preventScroll: true });
     myTurn = turn;
     known = new Set(parts.map((part) => part.id));
   };
@@ -62,5 +63,6 @@
   document.addEventListener("toggle", ({ target }) => target.matches("#harm[open]") && target.querySelector("[name=level]")?.focus(), true);
   document.addEventListener("DOMContentLoaded", takeBonus);
   document.addEventListener("DOMContentLoaded", showNews);
+  document.addEventListener("htmx:beforeSwap", () => (hadFocus = Boolean(document.activeElement.closest("#main"))));
   document.addEventListener("htmx:afterSettle", showNews);
 }
