@@ -244,6 +244,3 @@ def turn_order(everyone: Iterable[FighterState]) -> list[FighterState]:
 def whose_turn(order: Iterable[FighterState]) -> FighterState | None:
     """The first in `order` who has yet to act."""
     return next((fighter for fighter in order if not (fighter.turn.done or fighter.cannot_act)), None)
-
-
-figures, craft_of = in_encounter, vehicle_of
