@@ -89,7 +89,7 @@ def test_a_creature_fights_with_its_abilities():
     assert [(w.name, w.damage, w.adds_strength, w.skill) for w in stalker.weapons] == [
         ("Claws", 4, True, "brawling"),
         ("Bite", 2, True, "brawling"),
-        ("Venom Spit", 6, False, "brawling"),
+        ("Venom Spit", None, False, "brawling"),
     ]
     assert [(a.name, a.physical, a.energy) for a in stalker.armour] == [("Thick Hide", 7, 4)]
     assert stalker.abilities[-1].text == "Gains +4 to search."
@@ -100,14 +100,14 @@ def test_a_creature_fights_with_its_abilities():
     [
         ("carbine (5D; 3-30/100/300)", {"damage": 13, "ranges": "3-30/100/300", "skill": "blaster"}),
         ("blaster (damage 4D, 3D stun)", {"damage": 9, "stun": 6, "damage_type": "energy"}),
-        ("blaster (4D stun)", {"damage": 9, "stun": 9}),
+        ("blaster (4D stun)", {"damage": None, "stun": 9}),
         (
             "axe (STR+2D, max 6D)",
             {"damage": 7, "adds_strength": True, "maximum": 16, "skill": "melee combat"},
         ),
         ("club (STR+2)", {"damage": 2, "adds_strength": True, "damage_type": "physical"}),
         ("grenades (5D/4D/3D/2D)", {"damage": 13, "blast": (13, 9, 6, 2), "skill": "grenade"}),
-        ("gas grenade (4D/3D/2D stun)", {"damage": 9, "stun": 9, "blast": (9, 6, 2)}),
+        ("gas grenade (4D/3D/2D stun)", {"damage": None, "stun": 9, "blast": (9, 6, 2)}),
         ("cutter (3D starfighter-scale damage)", {"damage": 6, "scale": "starfighter"}),
         ("launcher (starship gunnery skill, 6D)", {"damage": 16, "skill": "starship gunnery"}),
         ("rifle (5D, +1D to hit)", {"damage": 13, "bonus": 4}),

@@ -7,9 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from swodes import SwodesError, convert_text
+from swodes.books.convert import read_book
 from swodes.entries import lift
 from swodes.files.character import from_toml, to_toml
-from swodes.reading.reader import read
 from tests.cast.lifting import (
     CREATURE,
     FOREMAN,
@@ -269,10 +269,10 @@ def test_no_text_crashes_it_and_every_member_can_be_saved(changes):
     for at, length, piece in changes:
         text = text[:at] + piece + text[at + length :]
     try:
-        findings = read(text)
+        book = read_book(text.encode(errors="replace"), "book.txt")
     except SwodesError:  # a code past the limits
         return
-    for found in lift(text, findings).members:
+    for found in lift(book.document.structure, book.findings).members:
         assert from_toml(to_toml(found.member)).name == found.member.name
 
 
@@ -298,7 +298,7 @@ def test_prose_ends_a_block_with_no_blank_line():
 
 def test_a_short_remark_under_a_block_is_kept():
     guard = lifted("Guard. All stats 2D. Move: 10. Rifle (5D).\nHe will run if he is hurt.\n\n" + PROSE)
-    assert guard.unread == ("He will run if he is hurt.",)
+    assert guard.member.notes == "He will run if he is hurt."
 
 
 def test_tables_of_weapons_and_skills_inside_a_block():

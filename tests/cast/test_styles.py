@@ -15,6 +15,12 @@ _PARTS = re.split(r"(?m)^@@ ?(.*)\n", Path(__file__).with_name("styles.txt").rea
 CASES = dict(zip(_PARTS[1::4], zip(_PARTS[2::4], _PARTS[4::4], strict=True), strict=True))
 
 
+def damage(weapon):
+    if weapon.stun_only:
+        return f"stun {weapon.stun}"
+    return f"STR{weapon.damage:+}" if weapon.adds_strength else str(weapon.damage)
+
+
 def summary(member):
     if isinstance(member, Character):
         counts = {
@@ -26,7 +32,7 @@ def summary(member):
         scores = [member.statistics.get(name) for name in STATISTICS]
         lists = [
             (f"{skill.name} {skill.level}" for skill in member.skills),
-            (f"STR{w.damage:+}" if w.adds_strength else str(w.damage) for w in member.weapons),
+            map(damage, member.weapons),
             (f"{armour.physical}/{armour.energy}/{armour.dexterity}" for armour in member.armour),
             (f"{label} {count}" for label, count in counts.items() if count),
         ]
@@ -53,7 +59,7 @@ def parts(line):
 @pytest.mark.parametrize("title", CASES)
 def test_style(title):
     text, expected = CASES[title]
-    found = cast(text)
+    found = cast(text, "book.txt")
     assert [parts(summary(one.member)) for one in found.members] == [
         parts(line) for line in expected.split("\n") if line
     ]

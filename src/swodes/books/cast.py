@@ -1,13 +1,16 @@
-"""Lift the cast of a file: bytes -> text with places -> findings -> stat blocks."""
+"""Lift the cast of a file, a folder or a zip: bytes -> text with places -> findings -> stat blocks."""
 
 import re
 from dataclasses import replace
+from functools import partial
+from typing import Any
 
+from swodes.books.archive import is_archive
+from swodes.books.batch import read_collection
 from swodes.books.convert import Book, Fixes, read_book, refuse_unmatched
 from swodes.books.foundry import cast_foundry, is_foundry
-from swodes.documents.document import Progress
-from swodes.documents.text import TextDocument
 from swodes.entries import Cast, Lifted, lift
+from swodes.reading.findings import Finding
 from swodes.rules.character import Vehicle
 from swodes.rules.errors import SwodesError, prefix_errors
 
@@ -26,38 +29,41 @@ _CONVERTED_TABLE = re.compile(
 )
 
 
-def cast_data(
-    data: bytes,
-    name: str,
-    *,
-    fixes: Fixes | None = None,
-    encoding: str | None = None,
-    password: str | None = None,
-    ocr: bool = False,
-    progress: Progress | None = None,
-) -> Cast:
-    """The cast of a file of any format that `convert` reads, or of a Foundry record or pack."""
-    if is_foundry(data):
-        with prefix_errors(name):
-            refuse_unmatched(fixes, ())
-            return cast_foundry(data)
-    book = read_book(
-        data, name, fixes=fixes, encoding=encoding, password=password, ocr=ocr, progress=progress
-    )
+def cast_data(data: bytes, name: str, *, fixes: Fixes | None = None, **reading: Any) -> Cast:
+    """The cast of any file that `convert` reads, or of Foundry records. `reading` goes to `read_book`."""
+    if is_archive(data):
+        return cast_collection(name, data, fixes=fixes, **reading)
+    cast, fixed = _cast(data, name, fixes, reading)
     with prefix_errors(name):
-        refuse_unmatched(fixes, book.findings)
-    return cast_book(book)
+        refuse_unmatched(fixes, fixed)
+    return cast
+
+
+def cast_collection(
+    name: str, data: bytes | None = None, *, fixes: Fixes | None = None, **reading: Any
+) -> Cast:
+    """One cast of all the books in a folder or a zip. A book that cannot be read gives a warning."""
+    results, errors = read_collection(name, partial(_cast, fixes=fixes, reading=reading), data)
+    with prefix_errors(name):
+        refuse_unmatched(fixes, (finding for _, (_, fixed) in results for finding in fixed))
+    return Cast(
+        tuple(replace(one, book=book) for book, (cast, _) in results for one in cast.members),
+        (*errors, *(f"{book}: {warning}" for book, (cast, _) in results for warning in cast.warnings)),
+    )
+
+
+def _cast(data: bytes, name: str, fixes: Fixes | None, reading: dict[str, Any]) -> tuple[Cast, list[Finding]]:
+    """A file's cast, and those of its findings that a fix names."""
+    if is_foundry(data):
+        return cast_foundry(data), []
+    book = read_book(data, name, fixes=fixes, **reading)
+    return cast_book(book), [finding for finding in book.findings if finding.id in (fixes or ())]
 
 
 def cast_book(book: Book) -> Cast:
     """The cast of a book that is already read."""
     document = book.document
-    spaced = isinstance(document, TextDocument)
-    cast = (
-        Cast()
-        if document.converted
-        else lift(document.text, book.findings, cells=document.cells, spaced=spaced)
-    )
+    cast = Cast() if document.converted else lift(document.structure, book.findings)
     converted = document.converted or any(re.search(sign, document.text) for sign in _CONVERTED)
     if not any(map(_is_rated, cast.members)) and (
         converted or (not book.findings and _CONVERTED_TABLE.search(document.text))

@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from swodes.books.cast import cast_data
+from swodes.books.cast import cast_collection, cast_data
 from swodes.books.convert import read_source
 from swodes.cli.cast_listing import listing
 from swodes.cli.convert import reading_options, standard_input
@@ -39,7 +39,8 @@ _LONGEST_PROBLEM = 200
 def cast(source: str, output: str | None, as_json: bool, paper: str, force: bool, **reading: Any) -> None:
     """Lift the characters, ships and species out of a D6 book.
 
-    SOURCE is any file that convert reads, a Foundry VTT actor or pack, or - for pasted text.
+    SOURCE is any file that convert reads, a folder or a zip of them, a Foundry VTT actor or pack,
+    or - for pasted text.
 
     \b
     Examples:
@@ -51,11 +52,14 @@ def cast(source: str, output: str | None, as_json: bool, paper: str, force: bool
     if cards and not force:
         refuse_existing(cards)  # before the slow part
     name = "standard input" if source == "-" else source
-    data = standard_input() if source == "-" else read_source(Path(source))
-    with progress_bar(1, wanted=source.lower().endswith(".pdf")) as advance:
-        found = cast_data(
-            data, name, progress=lambda done, whole: advance(name, done / max(whole, 1)), **reading
-        )
+    if source not in ("", "-") and os.path.isdir(source):  # noqa: PTH112 - Path.is_dir may raise
+        found = cast_collection(source, **reading)
+    else:
+        data = standard_input() if source == "-" else read_source(Path(source))
+        with progress_bar(1, wanted=source.lower().endswith(".pdf")) as advance:
+            found = cast_data(
+                data, name, progress=lambda done, whole: advance(name, done / max(whole, 1)), **reading
+            )
     wrote: list[str] = []
     if output and found.members:
         wrote = (
@@ -141,6 +145,8 @@ def _report(lifted: Lifted) -> dict[str, Any]:
     return to_report(lifted.member) | {
         "page": lifted.page,
         "line": lifted.line,
+        "count": lifted.count,
+        **({"book": lifted.book} if lifted.book else {}),
         "doubts": [doubt._asdict() for doubt in lifted.doubts],
         "missing": lifted.missing,
         "unread": lifted.unread,

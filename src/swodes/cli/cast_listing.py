@@ -17,7 +17,8 @@ def listing(lifted: Lifted) -> str:
         about, lines = member.type, _vehicle(member)
     else:
         about, lines = "species", _species(member)
-    aside = ", ".join(filter(None, (about, lifted.place)))
+    about = "template" if isinstance(member, Character) and member.template else about
+    aside = ", ".join(filter(None, (f"{lifted.count} of them" * (lifted.count > 1), about, lifted.place)))
     checks = (str(doubt) for doubt in lifted.doubts)
     wrapped = (_wrapped(line) for line in (*lines, *checks) if line)
     return "\n".join((f"{member.name} ({aside})" if aside else member.name, *wrapped))
@@ -48,16 +49,19 @@ def _character(character: Character) -> Iterator[str]:
             yield f"{statistic.capitalize():<10} {level:>2}  {skills}".rstrip()
     others = _skills(skill for skill in character.skills if not skill.statistic)
     yield others and f"Other skills: {others}"
+    yield _listed("Suggested skills", character.suggested_skills)
     yield from (f"Weapon: {_weapon(weapon)}" for weapon in character.weapons)
     yield from (f"Armour: {_armour(armour)}" for armour in character.armour)
     yield _listed("Gear", map(_gear, character.gear))
     yield _listed("Abilities", (ability.name for ability in character.abilities))
+    yield _listed("Force powers", (power.name for power in character.powers))
     yield _counts(
         ("Move", character.move),
         ("Scale", character.scale != "character" and character.scale),
         ("Skill points", character.skill_points),
         ("Force Points", character.force_points),
         ("Dark Side Points", character.dark_side_points),
+        ("Credits", character.credits and f"{character.credits:,}"),
     )
 
 
@@ -92,11 +96,19 @@ def _weapon(weapon: Weapon) -> str:
     damage = "/".join(map(str, weapon.blast)) or ("" if weapon.damage is None else str(weapon.damage))
     if weapon.adds_strength and weapon.damage is not None:
         damage = f"Strength{weapon.damage:+}" if weapon.damage else "Strength"
+    stun = (
+        ""
+        if weapon.stun is None
+        else f"Strength{weapon.stun:+}"
+        if weapon.stun_adds_strength
+        else str(weapon.stun)
+    )
+    damage, stun = ("", damage or stun) if weapon.stun_only else (damage, stun)
     level = weapon.fire_control_level
     figures = _counts(
         ("damage", damage),
         ("at most", weapon.maximum is not None and str(weapon.maximum)),
-        ("stun", weapon.stun is not None and str(weapon.stun)),
+        ("stun", stun),
         ("fire control", _signed(weapon.fire_control) if level is None else f"{level} in lieu of skill"),
         ("range", weapon.ranges),
         ("scale", weapon.scale),

@@ -1,66 +1,78 @@
-"""Lifts stat blocks out of a book, from the reader's findings and the text between them.
+"""Lifts a book's characters, vehicles and species out of its structure and findings.
 
-marked -> (records | markup, tables, cores, bounds) -> fields -> (characters | vehicles | species)
+source -> (records | tables | labels, stat_runs, find_blocks) -> fields -> (characters | vehicles | species)
 """
 
-from collections.abc import Sequence
-from itertools import accumulate
+from collections import Counter
+from collections.abc import Iterator, Sequence
 
-from swodes.entries.bounds import find_blocks
-from swodes.entries.characters import lift_character
-from swodes.entries.endings import with_remarks_as_notes
+from swodes.entries.builder import BlockBuilder
+from swodes.entries.characters import CharacterReader
+from swodes.entries.fields import StatBlock
+from swodes.entries.find_blocks import find_blocks
+from swodes.entries.labels import Label, rated_labels
 from swodes.entries.lifted import Cast, Doubt, Lifted
-from swodes.entries.marked import Marked, cut
-from swodes.entries.markup import without_markup
-from swodes.entries.records import is_keyed, lift_records
+from swodes.entries.records import record_blocks
+from swodes.entries.source import Source
 from swodes.entries.species import lift_species
-from swodes.entries.tables import lift_tables
-from swodes.entries.tally import Tally
-from swodes.entries.vehicles import lift_vehicle
-from swodes.reading.findings import Cell, Edit, Finding, apply_edits
+from swodes.entries.tables import TableReader
+from swodes.entries.vehicles import VehicleReader
+from swodes.reading.findings import Finding
+from swodes.text.structure import Span, Structure
 
 __all__ = ["Cast", "Doubt", "Lifted", "lift"]
 
-_BUILDERS = {"character": lift_character, "vehicle": lift_vehicle, "species": lift_species}
+
+def lift(structure: Structure, findings: Sequence[Finding]) -> Cast:
+    """Every character, vehicle and species in the book, in its order."""
+    source = Source(structure, findings)
+    labels = _without_overlaps(list(rated_labels(source)))
+    if source.blocks and all(block.kind == "field" and block.path for block in source.blocks):
+        blocks, strays = record_blocks(source, labels)
+    else:
+        tables = TableReader(source, labels)
+        labels = _without_overlaps([*tables.labels, *labels])
+        blocks, strays = find_blocks(source, labels, (0, len(source.text)))
+        blocks = sorted([*blocks, *tables.blocks], key=lambda block: min(block.extent))
+    ours = [block for block in blocks if block.family != "foreign"]
+    namesakes = Counter(name for name, _ in {(block.name.text, block.name.aside) for block in ours})
+    members = tuple(_lifted(source, block, namesakes[block.name.text] > 1) for block in ours)
+    return Cast(members, tuple(_warnings(source, blocks, strays)))
 
 
-def lift(text: str, findings: Sequence[Finding], *, cells: Sequence[Cell] = (), spaced: bool = True) -> Cast:
-    """Every character, vehicle and species in the text, in the book's order.
-
-    Unless the text is `spaced`, no blank line parts a block from the paragraph after it.
-    """
-    keyed = is_keyed(text, cells)
-    marked = Marked(_unwrapped(text, cells), findings)
-    blocks = lift_records(marked.text) if keyed else []
-    if keyed and not blocks:  # a value may hold a whole stat block, lines and all
-        marked = Marked(text, findings)
-    strays: list[str] = []
-    if not blocks:
-        rows, rest = lift_tables(without_markup(marked.text))
-        blocks, strays = find_blocks(rest)
-        blocks = [*(blocks if spaced else map(with_remarks_as_notes, blocks)), *rows]
-    members = [_BUILDERS[block.family](Tally(marked, block)) for block in blocks]
-    # One with no codes has no place of its own, and stays after the one before it.
-    places = list(accumulate([lifted.start for lifted in members], _either))
-    ordered = (lifted for _, lifted in sorted(zip(places, members, strict=True), key=lambda pair: pair[0]))
-    warnings = (_stray(marked, stray) for stray in strays)
-    return Cast(tuple(ordered), tuple(filter(None, warnings)))
+def _without_overlaps(labels: list[Label]) -> list[Label]:
+    """In order. Of two that start together, the first given stays, unless it has no length."""
+    kept: list[Label] = []
+    for label in sorted(labels, key=lambda label: label.start):
+        if not kept or label.start >= kept[-1].end:
+            kept.append(label)
+    return kept
 
 
-def _either(before: int, start: int) -> int:
-    return start or before
+def _lifted(source: Source, block: StatBlock, has_namesake: bool) -> Lifted:
+    """Namesakes keep the asides that tell them apart."""
+    builder, (name, aside, *_) = BlockBuilder(source, block.extent), block.name
+    name = f"{name} ({aside})" if has_namesake and aside else name
+    name = name[:200].rstrip(" ,;|") or f"Unnamed {block.family}"
+    if block.family == "species":
+        return lift_species(builder, block, name)
+    return (VehicleReader if block.family == "vehicle" else CharacterReader)(builder, block).lifted(name)
 
 
-def _unwrapped(text: str, cells: Sequence[Cell]) -> str:
-    """With each cell on one line, and every offset as it was."""
-    values = ((cell.start, text[cell.start : cell.end].rstrip("\n")) for cell in cells)
-    joins = (Edit(at, at + len(value), value.replace("\n", " ")) for at, value in values if "\n" in value)
-    return apply_edits(text, joins)
+def _warnings(source: Source, blocks: list[StatBlock], strays: list[Span]) -> Iterator[str]:
+    foreign = (
+        f"{block.name.text[:60] or 'one with no name'} ({_place(source, min(block.extent)[0], max(block.extent)[1]).lower()})"
+        for block in blocks
+        if block.family == "foreign"
+    )
+    if names := ", ".join(foreign):
+        yield f"Not lifted, as the statistics of other D6 games are unsupported: {names}."
+    for start, end in strays:
+        if source.all[start:end].has_finding:
+            words = source.all[start : min(end, start + 200)].converted()[:60]
+            yield f'{_place(source, start, end)}: "{words}..." is in no stat block, and was not lifted.'
 
 
-def _stray(marked: Marked, text: str) -> str:
-    first = marked.first(text)
-    if not first:
-        return ""
-    place = f"Page {first.page}: " if first.page else f"Line {first.line}: " if first.line else ""
-    return f'{place}"{marked.shown(cut(text, 200))[:60]}..." is in no stat block, and was not lifted.'
+def _place(source: Source, start: int, end: int) -> str:
+    first = next((code.finding for code in source.all[start:end].codes), None)
+    return f"Page {first.page}" if first and first.page else f"Line {(first and first.line) or 1}"

@@ -1,71 +1,99 @@
-"""Builds a character, creature or droid from its block's fields."""
+"""Builds a character, creature, droid or template from its block's fields."""
 
 import re
+from collections.abc import Iterable, Iterator, Mapping
 
-from swodes.entries.abilities import Abilities
-from swodes.entries.counts import Counts
-from swodes.entries.equipment import Belongings
-from swodes.entries.fields import Field
+from swodes.entries.abilities import Abilities, read_powers
+from swodes.entries.builder import BlockBuilder, dice_of
+from swodes.entries.equipment import ARMOUR, Belongings
+from swodes.entries.excerpt import CODE, Excerpt, join
+from swodes.entries.fields import StatBlock
+from swodes.entries.labels import COUNT_KEYS, KIT_KEYS, SKILL_KEYS, Field, field_key
 from swodes.entries.lifted import Lifted
-from swodes.entries.marked import BULLET, CODE, LEVEL, TOKEN
-from swodes.entries.skills import SkillList, lists_skills
-from swodes.entries.tally import Tally
-from swodes.entries.vocabulary import (
-    ARMOUR,
-    COUNT_KEYS,
-    KIT_KEYS,
-    NOTES_OR_SKILLS,
-    SCALE,
-    SKILL_KEYS,
-    missing_statistics,
-)
+from swodes.entries.names import SCALE
+from swodes.entries.skills import SkillList, lists_skills, names_skills, skill_named
 from swodes.entries.weapons import is_weapon_name
-from swodes.rules.character import STATISTICS, Character, LedgerEntry
+from swodes.rules.character import STATISTICS, Character, LedgerEntry, Power
 from swodes.rules.dice import DiceCode
-from swodes.rules.skills import FORCE_SKILLS, usual_skill
+from swodes.text.vocabulary import key_of
 
 _PLAIN_LISTS = (*SKILL_KEYS, "equipment", "move", "points", "force points")
 _WEAPON_PARTS = ("damage", "range", "weapon detail", "skill", "fire control")
-_CODE_FIRST = re.compile(rf"\s*(?:({CODE})|\(({CODE})\))\*?")
-_PIPS = re.compile(r"\+([12])")
-_VALUE_ENDS = re.compile(rf"\.(?: |\Z)|[{BULLET}|]")
-_SENTENCE = re.compile(rf"(?:(?<={CODE})|(?<=\)))\. ")
-_DESCRIBED = re.compile(r"[^()]{2,}\(.*\)|[^()]{2,}\(.*")
+_NOTES_OR_SKILLS = ("tactics", "languages")  # notes only where no code follows
+_CODE_FIRST = re.compile(rf"\s*(?:({CODE})|[(\[]({CODE})[)\]])\*?")
+_VALUE_ENDS = re.compile(r"\.(?: |\Z)|[•·|]")
+_SKILLS_END = re.compile(r"(?<=[#±)])\. ")
+_SENTENCE = re.compile(r"(?<=[a-z)]{2}\.) (?=[A-Z])(?![^()]{0,200}\))")
+_DESCRIBED = re.compile(r"(?i)[^()]{2,}\(.*[#±]|[^.]{3,40} str ?[+±]|[^.]{0,30}armou?r ±")
+_COUNT = re.compile(r"\s*([0-9]{1,4})\b(?![-–/])[ ,;.•·|]*")
+_COUNT_FIRST = re.compile(
+    r"(?i)(?:\A|(?<=[,;.] ))([0-9]{1,3}|¤++) ((?:force|dark side|character) points?)(?:[,;.] ?|\Z)"
+)
+_ANSWER = re.compile(r"(?i)\s*(?:(no?|false|non|nein|0)|yes|y|true|oui|ja|si|x|1)\b")
+_CREATURE = {"dexterity", "perception", "strength"}
 
 
-def lift_character(tally: Tally) -> Lifted:
-    return _Sheet(tally).lifted()
+def missing_statistics(statistics: Mapping[str, object]) -> tuple[str, ...]:
+    """A creature has only three, and lacks nothing."""
+    return () if set(statistics) == _CREATURE else tuple(s for s in STATISTICS if s not in statistics)
 
 
-class _Sheet:
-    """Filled in one field at a time. A line with no label belongs to the section that is open."""
+class CharacterReader:
+    """Takes one field at a time. A line with no label belongs to the section that is open."""
 
-    def __init__(self, tally: Tally) -> None:
-        self.tally = tally
+    def __init__(self, builder: BlockBuilder, block: StatBlock) -> None:
+        self.builder, self.block = builder, block
         self.statistics: dict[str, int] = {}
-        self.printed: set[str] = set()  # with those that could not be read
-        self.everything: list[tuple[str, str]] = []  # each "all stats are" and its token
-        self.skills, self.kit, self.abilities = SkillList(tally), Belongings(tally), Abilities(tally)
+        self.printed: dict[str, str] = {}  # each statistic's code; empty if it could not be read
+        self.everything: list[tuple[str, Excerpt]] = []  # each "all stats are" and its code
+        self.skills, self.kit = SkillList(builder), Belongings(builder)
+        self.abilities, self.powers = Abilities(builder, self.skills), list[Power]()
         self.words: dict[str, str] = {}
-        self.counts = Counts(tally)
+        self.counts: dict[str, int] = {}
+        self.story: list[Excerpt] = []
         self.section = ""
+        self.waiting = ""  # a form may print a box such as Credits between a list's label and its items
 
-    def lifted(self) -> Lifted:
-        waiting = ""  # a form may print a box such as Credits between a list's label and its items
-        for field in _with_weapon_parts(self.tally.block.fields):
+    def lifted(self, name: str) -> Lifted:
+        fields = _with_weapon_parts(self.block.fields)
+        for field in fields:
             self._read(field)
-            if waiting and field.key in ("detail", "points", "force points") and not field.after_blank:
-                self.section = waiting
-            waiting = field.key if field.key in (*KIT_KEYS, "abilities") and not field.text else ""
-        self.abilities.arm(self.kit)
-        if self.skills.without_codes:
-            self.tally.note(f"Listed with no code: {', '.join(self.skills.without_codes)}")
+            if self.waiting and field.key in ("detail", "move", *COUNT_KEYS) and not field.after_blank:
+                self.section = self.waiting
+            self.waiting = field.key if field.key in (*KIT_KEYS, "abilities") and not field.text else ""
         self._fill_statistics()
-        skills = self.skills.skills()
-        points = self.counts["points"]
-        scale = SCALE.search(self.words.get("scale", ""))
-        character = Character(
-            self.tally.name,
+        for field in fields:
+            if field.key == "skill bonuses":
+                self.skills.read_bonuses(field.text, self.printed)
+        character = self._character(name)
+        unreadable = tuple(
+            name for name in STATISTICS if name in self.printed.keys() - self.statistics.keys()
+        )
+        harmless = (f"{w.name} damage" for w in character.weapons if w.damage is None and w.stun is None)
+        missing = (*(missing_statistics(self.statistics) or unreadable), *harmless)
+        return self.builder.lifted(self.block, character, missing)
+
+    def _character(self, name: str) -> Character:
+        builder, skills, suggested = self.builder, self.skills.skills(), self.skills.suggested()
+        template = len(suggested) > 2 and all(skill.kind == "force" for skill in skills)
+        if suggested and not template:
+            builder.note(Excerpt(f"Listed with no code: {', '.join(self.skills.without_codes)}"))
+        for paragraph in () if template else self.story:
+            builder.note(paragraph)
+        aside = self.block.name.aside
+        if (
+            not re.fullmatch(r"[A-Z][^0-9.]*|[a-z]+(?: [\w-]+)+", aside)
+            or self.words.setdefault("type", aside) != aside
+        ):
+            builder.note(Excerpt(aside))
+        self.abilities.arm(self.kit)
+        points, scale = (
+            self.counts.get("points", 0),
+            SCALE.search(self.words.get("scale", self.abilities.scale)),
+        )
+        forceful = self.counts.get("force sensitive") or self.powers or any(s.kind == "force" for s in skills)
+        return Character(
+            name,
             {name: self.statistics[name] for name in STATISTICS if name in self.statistics},
             skills,
             type=self.words.get("type", ""),
@@ -75,22 +103,24 @@ class _Sheet:
             armour=tuple(self.kit.armour),
             gear=tuple(self.kit.gear),
             abilities=self.abilities.abilities(),
+            powers=tuple({power.name.lower(): power for power in self.powers}.values()),
             skill_points=points,
-            force_points=self.counts["force points"],
-            dark_side_points=self.counts["dark side points"],
-            force_sensitive=bool(self.counts["force sensitive"]) or any(s.kind == "force" for s in skills),
+            force_points=self.counts.get("force points", 0),
+            dark_side_points=self.counts.get("dark side points", 0),
+            force_sensitive=bool(forceful),
             move=self.words.get("move", ""),
-            notes=self.tally.notes,
+            credits=self.kit.credits,
+            template=template,
+            suggested_skills=suggested if template else (),
+            story="\n".join(map(builder.keep, self.story)) if template else "",
+            notes=builder.notes,
             ledger=(LedgerEntry(points, "Converted from Character Points"),) if points else (),
         )
-        unreadable = tuple(name for name in STATISTICS if name in self.printed - self.statistics.keys())
-        harmless = (f"{w.name} damage" for w in character.weapons if w.damage is None)
-        return self.tally.lifted(character, (*(missing_statistics(self.statistics) or unreadable), *harmless))
 
     def _read(self, field: Field) -> None:
         key = field.key
-        if (key or self.section) in _PLAIN_LISTS:
-            field = self.counts.taken_from(field)
+        if (key or self.section) in _PLAIN_LISTS and "oint" in field.text.shape:
+            field = field._replace(text=self._without_counts(field.text))
         if key in ("", "other"):
             self._line(field)
             return
@@ -98,171 +128,261 @@ class _Sheet:
         if key in (*STATISTICS, "all"):
             self._statistic(field)
         elif key in ("skills", "force skills"):
-            self._skills(field.text, None, field.indent)
+            self._skills(field.text, key_of(field.label.partition(" ")[0]) or None, field.indent)
         elif key in KIT_KEYS:
             # "Body armor: +1D physical" has no name but its label.
-            self.kit.read(field.whole if re.match(rf"{CODE}|[-+][0-9]", field.text) else field.text, key)
+            unnamed = re.match(rf"{CODE}|[-+][0-9]", field.text.shape)
+            self.kit.read(field._replace(text=field.whole) if unnamed else field, key)
         elif key == "abilities":
             self.abilities.read(field)
+        elif key == "powers":
+            self.powers += read_powers(self.builder, field)
         elif key in ("type", "species", "scale", "move"):
             self._words(field)
         elif key in COUNT_KEYS:
-            for rest in self.counts.read(field):
-                self._trailing(rest)
-        elif key == "lead":
-            self._lead(field.text)
-        elif key in ("notes", "detail"):
-            self.tally.note(field.whole.rstrip(f" ,;{BULLET}"))
-        elif key != "name":
-            self.tally.unread(field.whole)
+            for one in _each_count(field):
+                self._trailing(self._count(one))
+        else:
+            self._text(field)
+
+    def _text(self, field: Field) -> None:
+        key, text = field.key, field.text
+        figures = field.label or re.search(r"[0-9#±]", text.shape)
+        if key == "lead":
+            self._lead(text)
+        elif key == "story":
+            self.story += [field.whole] * bool(text)
+        elif key in ("notes", "detail") or (key == "remark" and not figures):
+            self.builder.note(field.whole.strip(" ,;•·") if text else Excerpt())
+        elif key == "name" and text.converted() != self.block.name.text:
+            self.builder.note(field.whole if text else text)
+        elif key not in ("name", "skill bonuses"):
+            self.builder.unread(field.whole)
 
     def _line(self, field: Field) -> None:
-        section, label = self.section, field.label.lower()
-        leads_with_level = LEVEL in field.text[:60]
-        if section == "abilities":
-            if label in FORCE_SKILLS and _CODE_FIRST.match(field.text):
-                self._skills(field.whole, None, 0)
-            else:
-                self.abilities.read(field)
-        elif label in NOTES_OR_SKILLS and not leads_with_level:
+        section, label, whole = self.section, field.label.lower(), field.whole
+        leads_with_level = "#" in field.text.shape[:60]
+        if _is_blank_box(field) or (
+            section == "abilities" and field.after_blank and whole.shape.isupper() and not whole.codes
+        ):
+            self.section = section if label else ""
+        elif section == "abilities":
+            self.abilities.read(field)
+        elif section == "powers" and not (label and _CODE_FIRST.match(field.text.shape)):
+            self.powers += read_powers(self.builder, field)
+        elif section == "story" and not (label and field.mark):
+            self.story.append(
+                whole if label or field.after_blank or not self.story else self.story.pop() + " " + whole
+            )
+        elif label in _NOTES_OR_SKILLS and not leads_with_level and (field.text or section not in STATISTICS):
             self.section = "notes"
-            self.tally.note(field.whole)
-        elif section in SKILL_KEYS and (not label or leads_with_level):
-            self._skills(field.whole, section if section in STATISTICS else None, field.indent)
+            self.builder.note(whole)
+        elif section in SKILL_KEYS and (not label or leads_with_level or names_skills(label)):
+            self._skills(whole, section if section in STATISTICS else None, field.indent)
         elif section in KIT_KEYS and _is_listed(field, section):
-            self.kit.read(field.whole, section, one_item=bool(field.mark))
-        elif section == "notes" and not (label and field.mark):
-            self.tally.note(field.whole, continues=not label)
+            self.kit.read(field._replace(key="", text=whole), section)
+        elif section == "notes" and not (label and field.mark and leads_with_level):
+            self.builder.note(whole, continues=not label)
         elif section == "type" and not label and not self.printed and not field.mark:
-            self.words["type"] = self.tally.shown(f"{self.words.get('type', '')} {field.text}")
-        elif lists_skills(field.whole) or (usual_skill(label) and _CODE_FIRST.match(field.text)):
-            self._skills(field.whole, None, field.indent)
-        elif not label and "(" in field.text and TOKEN.search(field.text) and len(field.text) < 400:
-            self.kit.read(field.text, "equipment")
+            self.words["type"] = self.builder.keep(f"{self.words.get('type', '')} " + field.text)
+        elif lists_skills(whole.shape) or (
+            skill_named(label or whole.shape.rstrip("#. ")) and leads_with_level
+        ):
+            self._skills(whole, None, field.indent)
+        elif not label and "(" in whole.shape and whole.has_finding and len(whole) < 400:
+            self.kit.read(field._replace(mark=""), "equipment")
         else:
-            self.tally.unread(field.whole)
+            self.builder.unread(whole)
 
     def _statistic(self, field: Field) -> None:
-        code = _CODE_FIRST.match(field.text)
-        pips = None if code or field.key == "all" else _PIPS.fullmatch(field.text)
-        if pips and field.key not in self.printed:
-            self.printed.add(field.key)
-            self.statistics[field.key] = DiceCode(0, int(pips[1])).level
-            self.tally.doubt(
-                field.key.capitalize(), f"It has pips and no dice, and was read as 0D+{pips[1]}."
-            )
+        key, text, code = field.key, field.text, _CODE_FIRST.match(field.text.shape)
+        if key == "all" and not field.label:  # what follows "2D in everything"
+            self._skills(text, None, 0)
             return
-        if not code or field.key in self.printed:
-            self.tally.unread(field.whole)
+        if key not in ("all", *self.printed) and (pips := re.fullmatch(r"\+([12])", text.shape)):
+            self.printed[key], self.statistics[key] = f"0D{pips[0]}", DiceCode(0, int(pips[1])).level
+            self.builder.doubt(key.capitalize(), f"It has pips and no dice, and was read as 0D{pips[0]}.")
             return
-        token = code[1] or code[2]
-        if field.key == "all":
-            self.everything.append((field.label, token))
+        if not code or key in self.printed:
+            self.builder.unread(field.whole)
+            return
+        if key == "all":
+            self.everything.append((field.label.lower(), text.group(code)))
         else:
-            self.printed.add(field.key)
-            if (level := self.tally.number(token, field.key.capitalize(), "level")) is not None:
-                self.statistics[field.key] = level
-        rest = field.text[code.end() :]
-        if (aside := re.match(r" ?\([^()]*\)", rest)) and not re.match(
-            rf" ?\([A-Za-z][^()]*{LEVEL}|.*\([AaSs]\)", aside[0]
+            self._set(key, text.group(code), key.capitalize())
+        rest = text[code.end() :]
+        aside = re.match(r" ?\([^()]*\)", rest.shape)
+        if (
+            aside
+            and not re.match(r" ?\([A-Za-z][^()]*#|.*\([AaSs]\)", aside[0])
+            and not names_skills(aside[0])
         ):
-            self.tally.note(f"{field.label} {token}{aside[0]}")
+            self.builder.note(f"{field.label} " + text[: code.end() + aside.end()])
             rest = rest[aside.end() :]
-        self._skills(rest, field.key if field.key != "all" else None, 0)
+        self._skills(rest, key if key != "all" else None, 0)
+
+    def _set(self, statistic: str, code: Excerpt, label: str) -> None:
+        self.printed[statistic] = dice_of(code)
+        if (level := self.builder.number(code, label, "level")) is not None:
+            self.statistics[statistic] = level
 
     def _fill_statistics(self) -> None:
         """Of "all attributes 2D, all skills 4D", the attributes are the statistics, whichever comes first."""
         said = sorted(self.everything, key=lambda said: "skills" in said[0] and "attributes" not in said[0])
-        for words, token in said[1:]:
-            self.tally.unread(f"{words} {token}")
-        if said and self.printed == set(STATISTICS):
-            self.tally.unread(" ".join(said[0]))
-        elif said and (level := self.tally.number(said[0][1], "all statistics", "level")) is not None:
-            self.statistics |= {name: level for name in STATISTICS if name not in self.printed}
+        unset = [name for name in STATISTICS if name not in self.printed]
+        for words, code in said[bool(unset) :]:
+            self.builder.unread(f"{words} " + code)
+        for name in unset if said else ():
+            self._set(name, said[0][1], "all statistics")
 
-    def _skills(self, text: str, statistic: str | None, indent: int) -> None:
+    def _skills(self, text: Excerpt, statistic: str | None, indent: int) -> None:
         """In the short form, the equipment follows the skills with no label of its own."""
-        if LEVEL not in text and not usual_skill(re.split("[,;]", text.strip(" ,;"))[0].strip("_ ")):
-            self._trailing(re.sub(r"(?i)\A\W*except\b:?", "", text))
+        statistic = statistic if statistic in STATISTICS else None
+        if (
+            "#" not in text.shape
+            and not names_skills(text.shape)
+            and not (statistic and self.skills.without_codes)
+        ):
+            self._trailing(text.split(re.compile(r"(?i)\A\W*except\b:?"))[-1])
             return
-        listed, *after = _SENTENCE.split(text, maxsplit=1)
+        listed, *after = text.split(_SKILLS_END, 1)
         others = self.skills.read(listed, statistic, indent)
-        if after and (lists_skills(after[0]) or usual_skill(after[0].partition(LEVEL)[0])):
+        if after and (lists_skills(after[0].shape) or skill_named(after[0].shape.partition("#")[0])):
             others += self.skills.read(after.pop(), statistic, indent)
-        armed = False
-        for item in others:
-            if armed := bool(_DESCRIBED.fullmatch(item) and TOKEN.search(item)) or (armed and len(item) < 40):
-                self.kit.add(item, "equipment")
-            else:
-                self.tally.unread(item)
-        self._trailing("".join(after))
+        self._others(others)
+        self._trailing(join("", after))
 
-    def _trailing(self, text: str) -> None:
+    def _others(self, items: Iterable[Excerpt]) -> None:
+        """Among a list's other items, one with figures is equipment, and so are short ones after it."""
+        armed = False
+        for item in items:
+            if armed := bool(_DESCRIBED.match(item.shape)) or (armed and len(item) < 40):
+                self.kit.add(item, (), "equipment")
+            else:
+                self.builder.unread(item)
+
+    def _trailing(self, text: Excerpt) -> None:
         """What follows a value on its line: equipment, unless it is a sentence."""
         unread = []
-        for sentence in re.split(
-            r"(?<=[a-z)]{2}\.) (?=[A-Z])(?![^()]{0,200}\))", text.strip(f" ,;{BULLET}|").lstrip(". ")
+        for sentence in (
+            text.strip(" ,;•·|").split(re.compile(r"\A[. ]+"))[-1].split(_SENTENCE) if text else ()
         ):
-            if lists_skills(sentence):
-                self.tally.unread(", ".join(self.skills.read(sentence, None)))
-            elif _is_kit(sentence):
-                self.kit.read(sentence, "equipment")
+            if lists_skills(sentence.shape):
+                unread += self.skills.read(sentence, None)
+            elif "·" in sentence.shape and sentence.has_finding:
+                self._others(sentence.items())
+            elif _is_kit(sentence.shape):
+                verb = re.match(
+                    r"(?i)(?:(?:he|she|they|each) )?(?:carr(?:y|ies)|wears?|(?:is |are )?armed with) (?:an? )?",
+                    sentence.shape,
+                )
+                self.kit.read(Field("", "", sentence[verb.end() :] if verb else sentence), "equipment")
                 self.section = "equipment"
             else:
                 unread.append(sentence)
-        self.tally.unread(" ".join(unread))
+        self.builder.unread(join(" ", unread))
 
     def _words(self, field: Field) -> None:
-        value, *rest = _VALUE_ENDS.split(field.text, maxsplit=1)
-        if field.key == "move" and (
-            listed := re.match(rf"([0-9/]+)[,;]? (?=[^()]{{3,60}}\([^()]*{CODE})", value)
+        key, text = field.key, field.text
+        value, *rest = text.split(_VALUE_ENDS, 1)
+        if key == "move" and key in self.words and "(" in text.shape:  # a powersuit's, in its list
+            own, *rest = text.split(re.compile(","), 1)
+            self.builder.unread(f"{field.label} " + own)
+        elif key == "move" and (
+            first := re.match(rf"([0-9/]+)[,;]? (?=[^()]{{3,60}}\([^()]*{CODE}|[A-Z][a-z]+\b)", value.shape)
         ):
-            value, rest = listed[1], [field.text[listed.end() :]]
-        if field.key == "move" and "move" in self.words and "(" in field.text:  # a powersuit's, in its list
-            self.tally.unread(f"{field.label} {field.text.partition(',')[0]}")
-            self._trailing(field.text.partition(",")[2])
-            return
-        if self.words.get(field.key) == value:
-            return
-        if field.key in self.words or (
-            field.key == "scale" and not re.search(rf"(?i)creature|{SCALE.pattern[4:]}", value)
+            self.words.setdefault(key, first[1])
+            rest = [text[first.end() :]]
+        elif self.words.get(key) == value.text or not value:
+            pass
+        elif key in self.words or (
+            key == "scale" and not (SCALE.search(value.shape) or "creature" in value.shape.lower())
         ):
-            self.tally.unread(field.whole)
+            self.builder.unread(field.whole)
             return
-        self.words[field.key] = self.tally.shown(value).strip(" ,;")
-        self._trailing("".join(rest))
-
-    def _lead(self, text: str) -> None:
-        if lists_skills(text) or (LEVEL in text and usual_skill(text.partition(LEVEL)[0])):
-            self._skills(text, None, 0)
-        elif (
-            "type" not in self.words
-            and len(text) < 80
-            and text[-1] != "."
-            and not any(f.key == "type" for f in self.tally.block.fields)
-        ):
-            self.words["type"] = self.tally.shown(text).strip(" ,;")
         else:
-            self.tally.note(text)
+            self.words[key] = self.builder.keep(value).strip(" ,;")
+        if rest and self.waiting == "abilities":
+            self.abilities.read(Field("abilities", "", rest[0]))
+        else:
+            self._trailing(join("", rest))
+
+    def _count(self, field: Field) -> Excerpt:
+        """Take a field such as `Force Points: 1`, and give back what follows the count."""
+        key, text = field.key, field.text
+        if key == "force sensitive":
+            answer = _ANSWER.match(text.shape)
+            self.counts[key] = not answer[1] if answer else field.label.lower().startswith("this")
+            return text[answer.end() :] if answer else text
+        if key == "credits" and self.kit.read_credits(text.strip(" .,;•·|"), labelled=True):
+            return Excerpt()
+        points, count = re.match(r"¤++(?![-–]¤)", text.shape), _COUNT.match(text.shape)
+        if key == "points" and key not in self.counts and points and text.codes[0].finding.kind == "points":
+            self.counts[key] = max(0, self.builder.points(text.group(points)) or 0)
+            return text[points.end() :]
+        if key not in ("credits", *self.counts) and count and (key != "points" or count[1] == "0"):
+            self.counts[key] = int(count[1])
+            return text[count.end() :]
+        (self.builder.note if key == "credits" else self.builder.unread)(
+            field.whole if text.strip(" -–—.") else Excerpt()
+        )
+        return Excerpt()
+
+    def _without_counts(self, text: Excerpt) -> Excerpt:
+        """A list without its "1 Force Point, 4 Character Points"."""
+        for said in reversed(list(_COUNT_FIRST.finditer(text.shape))):
+            key, number = key_of(said[2]), text.group(said, 1)
+            if key not in self.counts and (key == "points") == bool(number.codes):
+                self.counts[key] = (self.builder.points(number) or 0) if number.codes else int(said[1])
+                text = text[: said.start()] + text[said.end() :]
+        return text
+
+    def _lead(self, text: Excerpt) -> None:
+        typed = (
+            "type" in self.words or self.block.name.aside or any(f.key == "type" for f in self.block.fields)
+        )
+        if lists_skills(text.shape) or ("#" in text.shape and skill_named(text.shape.partition("#")[0])):
+            self._skills(text, None, 0)
+        elif not typed and len(text) < 80 and text.shape[-1] != "." and ": " not in text.shape:
+            self.words["type"] = self.builder.keep(text).strip(" ,;")
+        else:
+            self.builder.note(text)
+
+
+def _each_count(field: Field) -> Iterator[Field]:
+    """`CP/FP: 5/1` is two fields."""
+    labels = field.label.split("/") if field.key == "counts" else []
+    values = field.text.split(re.compile("/"), len(labels) - 1) if labels else []
+    if labels and len(values) == len(labels):
+        yield from (
+            Field(field_key(label), label, value.strip()) for label, value in zip(labels, values, strict=True)
+        )
+    else:
+        yield field
+
+
+def _is_blank_box(field: Field) -> bool:
+    """Whether it is a part of a printed form that was not filled in."""
+    return bool(
+        re.fullmatch(
+            r"(?i)(?:stunned|(?:mortally )?wounded|incapacitated): |(?:[a-z]+ [-–—] ?)+|health|wound status",
+            field.whole.shape,
+        )
+    )
 
 
 def _is_listed(field: Field, section: str) -> bool:
     """Whether a line under a list of equipment is more of it."""
+    text = field.text
     if field.label:
-        return is_weapon_name(field.label) or bool(
-            ARMOUR.search(field.label) or ((field.mark or section == "armour") and TOKEN.search(field.text))
-        )
-    return bool(field.mark or TOKEN.search(field.text)) or not (
-        field.text.endswith(".") or _is_heading(field)
-    )
-
-
-def _is_heading(field: Field) -> bool:
-    return field.after_blank and field.text.isupper() and not is_weapon_name(field.text)
+        rated = (field.mark or section == "armour") and text.has_finding
+        return is_weapon_name(field.label) or bool(ARMOUR.search(field.label) or rated)
+    heading = field.after_blank and text.shape.isupper() and not is_weapon_name(text.shape)
+    return bool(field.mark or text.has_finding) or not (text.shape.endswith(".") or heading)
 
 
 def _is_kit(sentence: str) -> bool:
-    """A list of things, as against a sentence about the character."""
+    """Whether it is a list of things, as against a sentence about the character."""
     if re.search(rf"\([^()]*(?:{CODE}|\+ ?[0-9])", sentence):
         return True
     first = re.split("[,;]", sentence)[0]
@@ -273,15 +393,11 @@ def _is_kit(sentence: str) -> bool:
 def _with_weapon_parts(fields: list[Field]) -> list[Field]:
     """A Damage or Range field describes the weapon just before it."""
     joined: list[Field] = []
-    parts: list[str] = []
     armed = False
-    for field in (*fields, Field("name", "", "")):
+    for field in fields:
         if field.key in _WEAPON_PARTS and armed and field.text:
-            parts.append(field.whole.strip(" ,;"))
-            continue
-        if parts:
-            joined[-1] = joined[-1]._replace(text=f"{joined[-1].text.strip(' ,;')} ({'; '.join(parts)})")
-            parts = []
-        armed = field.key in ("weapons", "equipment") or (armed and field.key in ("", "other"))
-        joined.append(field)
+            joined[-1] = joined[-1]._replace(parts=(*joined[-1].parts, field))
+        else:
+            armed = field.key in ("weapons", "equipment") or (armed and field.key in ("", "other"))
+            joined.append(field)
     return joined

@@ -1,118 +1,257 @@
-"""Sorts a character's belongings into weapons, armour and gear."""
+"""Sorts a character's belongings into weapons, armour, gear and credits."""
 
 import re
+from collections.abc import Iterator, Sequence
 
-from swodes.entries.armour import MODIFIER, PHYSICAL, bonus_of, read_armour
-from swodes.entries.lists import split_list
-from swodes.entries.marked import BONUS, CODE, INDEX, LEVEL, TOKEN
-from swodes.entries.tally import Tally
-from swodes.entries.vocabulary import ARMOUR, ARMS
-from swodes.entries.weapons import STRENGTH_PLUS, is_weapon_name, read_weapon
-from swodes.rules.character import Armour, Gear, Weapon
-from swodes.rules.skills import usual_skill, usual_statistic
+from swodes.entries.builder import BlockBuilder, dice_of
+from swodes.entries.excerpt import ANY_FINDING, BONUS, CODE, LEVEL, Excerpt, join
+from swodes.entries.labels import Field
+from swodes.entries.skills import skill_named
+from swodes.entries.weapons import DEALS, STRENGTH_PLUS, any_spelling, is_weapon_name, read_weapon
+from swodes.rules.character import MOST_CREDITS, Armour, Gear, Item, Weapon
+from swodes.rules.skills import usual_statistic
+from swodes.text.vocabulary import key_of
 
-_NOTHING = re.compile(r"(?i)(?:none|nil|n/a|[-–—])(?:\s*\(.*\))?")
-_NAME_ENDS = re.compile(rf"(?i)\(|\[|: | [–—-] |{CODE}|\b(?:damage|str ?\+|str ?{CODE})")
+NOTHING = re.compile(r"(?i)(?:none|no|nil|n/a|null|0|aucune?|keine?|ningun[oa]?|[-–—]|)(?:\s*\(.*\))?[ .,;]*")
+ARMOUR = re.compile(
+    r"(?i)armou?r|armure|rustung|panzer|armadura"
+    r"|\b(?:vest|helmet|hide|shell|carapace|scales|plating|exoskeleton|skin|shield(?:s|ing)?)\b"
+)
+MODIFIER = re.compile(rf"{BONUS}|(?<![\w#])(?<![0-9]{{2}}/)[-+−–][0-9]{{1,2}}\b")
+PHYSICAL = re.compile(rf"\b(?i:phys|ph\b|{any_spelling('physical')})|(?<![^ /])P\b")
+ENERGY = re.compile(
+    rf"\b(?i:en(?:erg|g)?\b(?! [a-z])|{any_spelling('energy')}|(?:against|vs\.?) blaster)|(?<![^ /])E\b"
+)
+_DEXTERITY = re.compile(rf"(?i)\bdex|\b{any_spelling('dexterity')}\b(?<!\bdes)")
+_BOTH = re.compile(
+    r"(?i)(?:resist\w*|against|vs\.?|from) (?:all |any )?(?:damage|attacks)|\b(?:armou?r|protection|soak)\b"
+    r"|\b(?:all|both|str|strength|resist)\W*\Z|damage (?:purposes|resistance)|for defen[cs]e"
+)
+_SAYS_NO_MORE = re.compile(
+    r"(?i)phys\w*|energy|eng|dex\w*|related|skills?|and|to|vs|against|attacks|pips?|[^\w#¤]|[0-9]"
+)
+_RATED = ("", "bonus", "str bonus", "strength bonus", "protection", "armor", "armour", "value", "rating")
+# Names that are a weapon's even with no damage given.
+_ARMS = re.compile(
+    r"(?i)\b(?:blaster|pistol|rifle|carbine|bowcaster|lightsab(?:er|re)|grenade|thermal detonator|vibro[ -]?\w+)s?\Z"
+)
+_NAME_ENDS = re.compile(rf"(?i)\(|\[|: | [–—-] |{CODE}|\b(?:damage|(?:str|vig) ?[+±])|(?<!\w)\+[0-9]")
+_DESCRIBES = re.compile(
+    rf"(?i){MODIFIER.pattern}|{LEVEL}|[0-9-]+/[0-9]+/|(?:damage|ranges?|ammo|max|maximum)\b"
+)
+_KIND_OF = re.compile(r"(?i)(?:[a-z]+(?:ed|ing|ic|al)|heavy|light|large|small|long|short|old|custom)(?= ?\()")
 _CONDITION = re.compile(r"(?i)\b(?:when|if|while|in|at|after|against|than|with|for|only|beyond|over)\b")
-_LONGEST_ITEM = 2000
+_AMOUNT = r"([0-9]{1,3}(?:[,. ][0-9]{3})+|[0-9]{1,12})"
+_CREDITS = re.compile(
+    rf"(?i){_AMOUNT} ?(?:(?:imperial|republic|standard) )?(?:cr|cred(?:it[oe]?)?s?)\b\.?((?: standard| in cash| cash)?)"
+)
+_DEBT = re.compile(
+    r"(?i)\b(?:debts?|owe[sd]?|owing|loan)\b.*\b(?:cr|credits)\b|\b(?:cr|credits)\b.*\b(?:debts?|owe[sd]?|owing)\b"
+)
+_LONGEST_ITEM, _MOST_MODIFIERS = 2000, 8
 
 
 class Belongings:
-    def __init__(self, tally: Tally) -> None:
-        self.tally = tally
+    def __init__(self, builder: BlockBuilder) -> None:
+        self.builder = builder
         self.weapons: list[Weapon] = []
         self.armour: list[Armour] = []
         self.gear: list[Gear] = []
+        self.credits = 0
 
-    def read(self, text: str, section: str, *, one_item: bool = False) -> None:
-        """`section` is the label that they were listed under: equipment, weapons or armour."""
-        items: list[str] = []
-        for item, _ in split_list(text):
+    def read(self, field: Field, section: str) -> None:
+        """`section` is the label that they are listed under: equipment, weapons or armour."""
+        items: list[Excerpt] = []
+        for item in field.text.items():
             # "+1D physical, +1 energy" with no brackets goes on describing the item before.
-            describes = MODIFIER.match(item) or re.match(
-                rf"(?i){LEVEL}|[0-9-]+/[0-9]+/|(?:damage|ranges?|ammo)\b", item
+            describes = _DESCRIBES.match(item.shape) or (
+                field.mark == "item" and not field.key and "(" not in item.shape
             )
-            if items and len(items[-1]) < _LONGEST_ITEM and (describes or (one_item and "(" not in item)):
-                items[-1] += f", {item}"
+            kind = (
+                items
+                and _KIND_OF.match(item.shape)
+                and not ("(" in items[-1].shape or is_weapon_name(item.shape.partition("(")[0]))
+            )
+            if items and len(items[-1]) < _LONGEST_ITEM and (describes or kind):
+                items[-1] += ", " + item
             else:
                 items.append(item)
-        for item in items:
-            for part in re.split(r"(?<=\)) (?:and |& )?(?=[^()]{3,60}\()", item):
-                self.add(part.removeprefix("and "), section)
+        items = [
+            one for item in items for one in item.split(re.compile(r"(?<=\)) (?:and |& )?(?=[^()]{3,60}\()"))
+        ]
+        for item in items[:-1] if field.parts else items:
+            self.add(item, (), section)
+        if field.parts:
+            self.add(items[-1] if items else Excerpt(), field.parts, section)
 
-    def add(self, item: str, section: str) -> None:
-        if _NOTHING.fullmatch(item) or not (any(map(str.isalnum, item)) or TOKEN.search(item)):
-            self.tally.note(f"{section.capitalize()}: {item}" if "(" in item else "")
-            return
-        if len(item) > _LONGEST_ITEM or (section == "weapons" and len(split_item(item)[0].split()) > 8):
-            self.tally.unread(item)
-            return
-        name, description = split_item(item)
-        deals = LEVEL in description or STRENGTH_PLUS.search(description)
-        harms = is_weapon_name(name) or section == "weapons" or _only_damage(description)
-        if (section == "armour" or ARMOUR.search(name) or PHYSICAL.search(description)) and (
-            armour := read_armour(self.tally, name, description)
+    def read_credits(self, text: Excerpt, *, labelled: bool = False) -> bool:
+        """Whether the text is a sum of money, which is taken, or a debt, which is noted."""
+        found = _CREDITS.fullmatch(text.shape) or (re.fullmatch(_AMOUNT, text.shape) if labelled else None)
+        if found:
+            self.credits = min(MOST_CREDITS, self.credits + int(re.sub(r"\D", "", found[1])))
+        elif debt := _DEBT.search(text.shape):
+            self.builder.note("Debt: " + text)
+        return bool(found or debt)
+
+    def add(self, item: Excerpt, parts: Sequence[Field], section: str) -> None:
+        item = item[4:] if item.shape.startswith("and ") else item
+        if not parts and (NOTHING.fullmatch(item.shape) or not any(map(str.isalnum, item.text))):
+            self.builder.note(f"{section.capitalize()}: " + item if "(" in item.shape else Excerpt())
+        elif len(item) > _LONGEST_ITEM or (
+            section == "weapons" and len(split_item(item)[0].text.split()) > 8
         ):
-            self.armour.append(armour)
-        elif (deals and harms) or section == "weapons" or (not TOKEN.search(item) and ARMS.search(name)):
-            self.weapons.append(read_weapon(self.tally, name, description))
-        elif section == "armour":
-            self.armour.append(
-                Armour(self.tally.shown(name) or "Armour", notes=self.tally.shown(description))
-            )
-        else:
-            self.gear.append(gear := self._gear(name or description, description if name else ""))
-            if gear.bonus or " to " in item:
-                return
-            if MODIFIER.match(description) and ARMOUR.search(name):
-                self.tally.doubt(gear.name, "It may be armour, but does not say what it protects against.")
-            elif BONUS in description and is_weapon_name(name):
-                self.tally.doubt(gear.name, "It may be a weapon, but its damage is not clear.")
-
-    def _gear(self, name: str, description: str) -> Gear:
-        """A bonus that depends on something stays in the notes, or it would join every roll."""
-        name, notes = self.tally.shown(name), self.tally.shown(description)
-        for item, _ in split_list(description):
-            modifier = MODIFIER.match(item)
-            words = re.sub(
-                r"(?i)\b(?:bonus|to|on|all|skills?|rolls?|checks?)\b",
-                "",
-                item[modifier.end() :] if modifier else "",
-            )
-            skills = [usual_skill(words) or usual_statistic(words)]
-            if not skills[0]:
-                skills = [
-                    usual_skill(word) or usual_statistic(word) for word in re.split(r"/| and | or ", words)
-                ]
-            if modifier and all(skills) and not _CONDITION.search(words):
-                bonus = bonus_of(self.tally, modifier[0], name)
-                return Gear(name, bonus, tuple(skill for skill in skills if skill), notes)
-        return Gear(name, notes=notes)
+            self.builder.unread(item)
+        elif parts or not self.read_credits(item):
+            name, description = split_item(item)
+            described = [Field("", "", description)] if description else []
+            found = read_item(self.builder, self.builder.keep(name), [*described, *parts], section)
+            if isinstance(found, Weapon):
+                self.weapons.append(found)
+            elif isinstance(found, Armour):
+                self.armour.append(found)
+            else:
+                self.gear.append(found)
 
 
-def split_item(item: str) -> tuple[str, str]:
+def read_item(builder: BlockBuilder, name: str, parts: Sequence[Field], section: str) -> Item:
+    """A weapon, armour or gear, by its section, its name and what its parts say."""
+    keys = {key_of(part.label) for part in parts if part.text.shape.strip("-–— ")}
+    said = " ".join(part.text.shape for part in parts if not part.label or "damage" in key_of(part.label))
+    deals = "#" in said or STRENGTH_PLUS.search(said)
+    harms = is_weapon_name(name) or keys & {"damage", "stun damage"} or _is_only_damage(said)
+    protects = (
+        section == "armour"
+        or ARMOUR.search(name)
+        or PHYSICAL.search(said)
+        or keys & {"physical", "energy", "armour"}
+    )
+    if section == "gear":
+        return _gear(builder, name, parts, builder.keep(join("; ", (part.whole for part in parts))))
+    if protects and section != "weapons" and (armour := read_armour(builder, name, parts)):
+        return armour
+    if (deals and harms) or section == "weapons" or (not ANY_FINDING.search(said) and _ARMS.search(name)):
+        return read_weapon(builder, name, parts)
+    notes = builder.keep(join("; ", (part.whole for part in parts)))
+    if section == "armour":
+        return Armour(name or "Armour", notes=notes)
+    gear = _gear(builder, name or notes, parts, notes if name else "")
+    if not gear.bonus and " to " not in said:
+        if MODIFIER.match(said) and ARMOUR.search(name):
+            builder.doubt(gear.name, "It may be armour, but does not say what it protects against.")
+        elif "±" in said and is_weapon_name(name):
+            builder.doubt(gear.name, "It may be a weapon, but its damage is not clear.")
+    return gear
+
+
+def split_item(item: Excerpt) -> tuple[Excerpt, Excerpt]:
     """An item's name, and its description without the brackets."""
-    ends = _NAME_ENDS.search(item)
+    shape, ends = item.shape, _NAME_ENDS.search(item.shape)
     if not ends:
-        return item.strip(" )"), ""
+        return item.strip(" )"), Excerpt()
     # "DL-9 (modified) blaster (5D)": the name runs to the brackets that hold the codes.
-    code = TOKEN.search(item)
-    at = ends.start()
-    if code and item[at] == "(" and 0 < item.find(")", at) < (last := item.rfind("(", 0, code.start())):
-        at = last
+    code, at = ANY_FINDING.search(shape), ends.start()
+    if code and shape[at] == "(" and 0 < shape.find(")", at) < code.start():
+        following = _NAME_ENDS.search(shape, shape.rfind(")", 0, code.start()))
+        at = (
+            following.start()
+            if following and "," not in shape[at : following.start()].rpartition(")")[2]
+            else at
+        )
     description = item[at:].strip(" :–—")
-    if (
-        description[:1] in ("(", "[")
-        and description[-1] in ")]"
-        and ") " not in description[:-1].split("(")[1 if description[0] == "(" else 0]
-    ):
+    if re.fullmatch(r"\((?:[^()]|\([^()]*\))*\)|\[[^\[\]]*\]", description.shape):
         description = description[1:-1]
-    return item[:at].strip(), description.removeprefix("- ")
+    return item[:at].strip(), description[2:] if description.shape.startswith("- ") else description
 
 
-def _only_damage(description: str) -> bool:
+def read_armour(builder: BlockBuilder, name: str, parts: Sequence[Field]) -> Armour | None:
+    """None if nothing in its parts gives protection."""
+    name, values, sources, notes, unexplained = name or "Armour", dict[str, int](), [], [], False
+    for part in sorted(parts, key=lambda part: not _kinds(part.label)):
+        ratings = list(_ratings(part))
+        for modifier, kind, words in ratings:
+            unexplained = unexplained or (not kind and len(words.strip(" ,;/)")) < 5)
+            if kind and kind not in values:
+                value = _bonus(builder, modifier, f"{name} ({kind})")
+                lost = kind == "dexterity" and re.search(r"(?i)penalty|reduc|los[es]", words)
+                values[kind] = -abs(value) if lost else value
+                sources.append(f"{dice_of(modifier) if modifier.codes else modifier.text} {kind}")
+        kinds = [kind for _, kind, _ in ratings]
+        if (
+            not kinds
+            or "" in kinds
+            or _SAYS_NO_MORE.sub("", part.text.shape)
+            or ("dexterity" in kinds and values["dexterity"] > 0)
+        ):
+            notes.append(part.whole)
+    if not values.keys() - {"dexterity"}:
+        return None
+    if len(values.keys() - {"dexterity"}) == 1 and unexplained:
+        builder.doubt(name, "One of its bonuses does not say which kind of damage it is for.")
+    physical, energy, dexterity = (values.get(kind, 0) for kind in ("physical", "energy", "dexterity"))
+    return Armour(
+        name, physical, energy, min(dexterity, 0), builder.keep(join("; ", notes)), ", ".join(sources)
+    )
+
+
+def _kinds(words: str) -> list[str]:
+    kinds = [kind for kind, said in (("physical", PHYSICAL), ("energy", ENERGY)) if said.search(words)]
+    return kinds or ["dexterity"] * bool(_DEXTERITY.search(words))
+
+
+def _ratings(part: Field) -> Iterator[tuple[Excerpt, str, str]]:
+    """Each modifier, what it applies to if that is known, and the words that said so."""
+    shape = part.text.shape
+    if (kinds := _kinds(part.label)) and (alone := re.fullmatch(rf"{CODE}|[-+−–]?[0-9]{{1,2}}", shape)):
+        yield from ((part.text.group(alone), kind, part.label) for kind in kinds)
+        return
+    modifiers = list(MODIFIER.finditer(shape))[:_MOST_MODIFIERS]
+    starts, ends = [0, *(m.end() for m in modifiers)], [*(m.start() for m in modifiers), len(shape)]
+    gaps = [shape[start:end] for start, end in zip(starts, ends, strict=True)]
+    # "physical +1D, energy +1" puts the words first; "+1D physical, +1 energy" puts them after.
+    words_first = re.search(r"(?i)(?:physical|energy)[ :]*\Z", gaps[0])
+    for index, modifier in enumerate(modifiers):
+        before = re.split(r"[.;,]", gaps[index])[-1]
+        after = re.split(r"(?<!vs)\.|[;(]|, (?!energy|and energy)", gaps[index + 1])[0]
+        words = gaps[index] if words_first else after
+        bare = not any(map(str.isalpha, words))
+        kinds = _kinds(words) or ["dexterity"] * bool(bare and _DEXTERITY.search(before))
+        if not kinds and bare and index < 2 and gaps[1].strip() == "/":
+            kinds = ["energy" if index else "physical"]
+        elif (
+            not kinds
+            and not index
+            and (_BOTH.search(words) or (bare and (before or part.label).strip(" :").lower() in _RATED))
+        ):
+            kinds = ["physical", "energy"]
+        yield from ((part.text.group(modifier), kind, before + words) for kind in kinds or [""])
+
+
+def _bonus(builder: BlockBuilder, modifier: Excerpt, label: str) -> int:
+    """Bare pips, such as the +1 of "+1 energy", are the same in both systems."""
+    if modifier.codes:
+        return builder.number(modifier, label, "bonus") or 0
+    return int(re.sub("[−–]", "-", modifier.text))
+
+
+def _gear(builder: BlockBuilder, name: str, parts: Sequence[Field], notes: str) -> Gear:
+    """A bonus that depends on something stays in the notes, or it would join every roll."""
+    for item in (item for part in parts for item in part.text.items()):
+        if not (modifier := MODIFIER.match(item.shape)):
+            continue
+        words = re.sub(
+            r"(?i)\b(?:bonus|to|on|all|skills?|rolls?|checks?)\b", "", item.shape[modifier.end() :]
+        )
+        each = [words] if skill_named(words) else re.split(r"/| and | or ", words)
+        skills = [skill_named(word) or usual_statistic(word) or "" for word in each]
+        if all(skills) and not _CONDITION.search(words):
+            return Gear(name, _bonus(builder, item.group(modifier), name), tuple(skills), notes)
+    return Gear(name, notes=notes)
+
+
+def _is_only_damage(shape: str) -> bool:
     return bool(
-        re.match(rf"{LEVEL}{INDEX} ?(?:[,;/]|\Z|stun)", description)
-        or re.search(r"(?i)damage", description)
-        or re.match(r"(?i)str", description)
+        re.match(rf"{LEVEL} ?(?:[,;/]|\Z|stun)", shape)
+        or DEALS.search(shape)
+        or STRENGTH_PLUS.match(shape)
+        or "damage" in shape.lower()
     )

@@ -1,181 +1,187 @@
-"""A stat block as a list of fields, whatever layout it was printed in."""
+"""Splits running text into fields, wherever its lines happen to break."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from swodes.entries.labels import Label, labels
-from swodes.entries.marked import BULLET, CODE, HEADING, LEVEL, RULE, TOKEN
-from swodes.entries.names import is_generic
-from swodes.entries.vocabulary import PROSE_WORDS, VEHICLE_KEYS
+from swodes.entries.excerpt import CODE, FINDING, Excerpt, join
+from swodes.entries.labels import COUNT_KEYS, VEHICLE_KEYS, WEAPON_KEYS, Field, Label, all_labels
+from swodes.entries.names import PROSE_WORDS, Name, is_generic
+from swodes.entries.source import Source
 from swodes.rules.character import STATISTICS
+from swodes.text.structure import Span
 
-Family = Literal["character", "vehicle", "species"]
-
-
-class Field(NamedTuple):
-    """A label and its value. A line with no label has no key; one with an unknown label has "other"."""
-
-    key: str
-    label: str
-    text: str
-    at: int = 0
-    indent: int = 0
-    mark: str = ""  # the heading, rule or bullet that starts its line
-    after_blank: bool = False
-
-    @property
-    def whole(self) -> str:
-        return f"{self.label}: {self.text}" if self.label else self.text
+Family = Literal["character", "vehicle", "species", "foreign"]  # "foreign" is another D6 game's
 
 
-class Block(NamedTuple):
+class StatBlock(NamedTuple):
     family: Family
-    name: str
+    name: Name
     fields: list[Field]
-    name_doubt: str = ""
+    extent: Sequence[Span]  # every finding in it must be accounted for
+    cut_short: bool = False
 
 
-_OWN_LABEL = re.compile(r"([^\W\d_][^:.,;\n]{0,45}):(?![0-9/])\s*(.*)", re.DOTALL)
+_OWN_LABEL = re.compile(r"([^\W\d_][^:.,;\n#±¤]{0,45}):(?![0-9/])\s*")
 _UNFINISHED = re.compile(r"(?:[,/&+–-]|\b(?:of|to|the|and|or|a|an|for|with|in|at|by|on|vs\.?|except:?))\Z")
 _CODE_FIRST = re.compile(rf"{CODE}|\(|[0-9]+[-/]")
 _LOWER_LABEL = re.compile(r"(?!except)[a-z_]+:(?: |\Z)")
-_BLANK = f" \t\n{BULLET}{HEADING}"
+_BULLET = re.compile(r"(?:[•>]|\[\*\]|[-+–*] |[-*](?=[A-Za-z])) *")
 _BRACKET = re.compile(r"[()]")
 _LONGEST_ASIDE = 300
 _WRAPPED = 36  # a shorter line ended because its text did
-_LISTS = ("", "skills", "force skills", "abilities", "equipment", "weapons", "armour", "sensors", "shields")
+_LISTS = (
+    "",
+    "skills",
+    "force skills",
+    "abilities",
+    "powers",
+    "equipment",
+    "weapons",
+    "armour",
+    "sensors",
+    "shields",
+)
 _NOT_IN_ABILITIES = ("armour", "damage", "range", "weapon detail", "skill", "weapons")
 
 
-def split_fields(text: str, marks: list[Label], family: Family) -> Iterator[Field]:
-    start, label = 0, Label(0, 0, "", "")
-    for following in (*_own_labels(text, marks, family), Label(len(text), len(text), "", "")):
-        value, after_blank = text[label.end : following.start], "\n\n" in text[max(0, start - 3) : start]
-        if label.key and "\n" not in (line := value.rstrip(_BLANK)):  # as most are
-            yield Field(label.key, label.words, line.strip(), label.start, 0, "", after_blank)
-        else:
-            yield from _lines(label, value, after_blank)
-        start, label = following.start, following
+def split_fields(
+    source: Source, known: Sequence[Label], span: Span, family: Family, opening: Label | None = None
+) -> Iterator[Field]:
+    """`opening` is a label that stands before the span, such as a record's key."""
+    start, end = span
+    label = opening or Label(start, start, "", "")
+    found = all_labels(source, known, start, end)
+    if label.key == "abilities":  # the record has keys of its own for the rest
+        found = [one for one in found if one.key in ("equipment", "powers", *COUNT_KEYS)]
+    labels = _own_labels(source, found, span, family, label.key)
+    for following in (*labels, Label(end, end, "", "")):
+        if label.field:
+            yield label.field
+            label = Label(label.end, label.end, label.key if label.key == "all" else "", "")
+        yield from _lines(source, label, following.start)
+        label = following
 
 
-def _own_labels(text: str, marks: list[Label], family: Family) -> Iterator[Label]:
+def _own_labels(
+    source: Source, labels: list[Label], span: Span, family: Family, section: str
+) -> Iterator[Label]:
     """Without those inside brackets, and those that are plain words in this family of block."""
-    asides = iter(_asides(text))
-    aside, section = next(asides, None), ""
-    for label in labels(text, marks):
+    asides = iter(_asides(source.shape, *span))
+    aside = next(asides, None)
+    for label in labels:
         while aside and aside[1] <= label.start:
             aside = next(asides, None)
         if aside and aside[0] < label.start:
             continue
-        if family == "vehicle":
-            if label.key in (*STATISTICS, "all"):
+        if label.field:
+            pass
+        elif family == "vehicle":
+            if label.key in (*STATISTICS, "all", "foreign"):
                 continue
         elif (
-            label.key in VEHICLE_KEYS
-            or (label.key == "damage" and ":" not in text[label.start : label.end])
-            or (section == "abilities" and _is_ability(label))
+            label.key in (*VEHICLE_KEYS, "skill bonuses")
+            or (label.key == "foreign" and family != "foreign")
+            or (label.key == "damage" and ":" not in source.shape[label.start : label.end])
+            or (section == "abilities" and _is_ability(source.shape, label))
         ):
             continue
         section = section if label.key == "force skills" else label.key
         yield label
 
 
-def _is_ability(label: Label) -> bool:
-    """Such as "Armor:" or "Knowledge skills:", in a list of abilities."""
+def _is_ability(shape: str, label: Label) -> bool:
+    """Such as "Armor:", "Knowledge skills:" or "Silent Movement:", in a list of abilities."""
     if label.key == "skills":
         return label.words.split()[0].lower() in STATISTICS
+    if re.search(r"\b[A-Z][a-z]+ \Z", shape[max(0, label.start - 20) : label.start]):
+        return label.key not in STATISTICS
+    if label.key == "detail":
+        return shape[label.end : label.end + 2] == " ±"
     return label.key in _NOT_IN_ABILITIES and label.words.lower() != "weapons"
 
 
-def _asides(text: str) -> list[tuple[int, int]]:
+def _asides(shape: str, start: int, end: int) -> list[Span]:
     """The outermost short pairs of brackets. A bracket that is never closed hides nothing."""
     opened: list[int] = []
-    pairs: list[tuple[int, int]] = []
-    for bracket in _BRACKET.finditer(text):
+    pairs: list[Span] = []
+    for bracket in _BRACKET.finditer(shape, start, end):
         if bracket[0] == "(":
             opened.append(bracket.start())
-        elif opened and bracket.end() - (start := opened.pop()) <= _LONGEST_ASIDE:
-            while pairs and pairs[-1][0] > start:
+        elif opened and bracket.end() - (first := opened.pop()) <= _LONGEST_ASIDE:
+            while pairs and pairs[-1][0] > first:
                 pairs.pop()
-            pairs.append((start, bracket.end()))
+            pairs.append((first, bracket.end()))
     return pairs
 
 
-def _lines(label: Label, text: str, after_blank: bool) -> Iterator[Field]:
+def _lines(source: Source, label: Label, end: int) -> Iterator[Field]:
     """The label's own field, then one for each line under it, with wrapped lines made whole."""
-    first, *others = text.split("\n")
-    field = Field(label.key, label.words, "", label.start, after_blank=after_blank)
-    parts, last, at = [first.strip()], first.strip(), label.end + len(first) + 1
-    depth, blank = first.count("(") - first.count(")"), False
-    wrapped = len(label.words) + len(first) >= _WRAPPED and first.endswith(" ")
-    for raw in others:
-        start, at = at, at + len(raw) + 1
-        line = raw.strip()
-        mark = line[0] if line[:1] in (HEADING, RULE, BULLET) else ""
-        line = line[len(mark) :].strip()
-        if not line and mark != RULE:
-            blank = blank or not mark
+    shape, at = source.shape, label.end
+    before = shape[max(0, label.start - 8) : label.start].rstrip(" •")
+    field = Field(label.key, label.words, Excerpt(), at=label.start, after_blank=before.endswith("\n\n"))
+    field = field._replace(mark=source.marks.get(label.start, ""))
+    spans: list[Span] = []
+    last, depth, nested, blank, wrapped = "", 0, 0, False, False
+    for number, raw in enumerate(shape[at:end].split("\n")):
+        line, indent = raw.strip(), len(raw) - len(raw.lstrip())
+        start, at = at + indent, at + len(raw) + 1
+        mark = source.marks.get(start, "") if number or not label.key else ""
+        if (number or not label.key) and (bullet := _BULLET.match(line)):
+            line, start, mark = line[bullet.end() :], start + bullet.end(), mark or "item"
+        if not line:
+            blank = blank or bool(number and not mark)
             continue
-        if mark or field.mark in (HEADING, RULE):
-            joins = False
-        elif not last:  # a label's value may be on the next line
-            joins = (
-                field.key not in _LISTS and not _OWN_LABEL.match(line) and (not blank or line[0].isdigit())
-            )
-            joins = joins or bool(TOKEN.match(line))
-        else:
-            joins = _continues(last, line, depth > 0, blank) or (wrapped and _runs_on(last, line))
-        if joins:
-            parts.append(line if last[-1:] in "-/" and last[-2:-1] != " " else f" {line}")
-        else:
-            yield from _finished(field, parts)
-            field = Field("", "", "", start, len(raw) - len(raw.lstrip()), mark, blank)
-            parts, depth = [line], 0
-        if "(" in line or ")" in line:
-            depth += line.count("(") - line.count(")")
+        nested = nested if last else indent if number and mark and field.key in WEAPON_KEYS else 0
+        listed = bool(nested) and indent == nested and field.key in WEAPON_KEYS  # the values under "Damage:"
+        if number and not listed and (mark or not _joins(field, last, line, depth > 0, blank, wrapped)):
+            yield from _finished(source, field, spans)
+            field, spans, depth = Field("", "", Excerpt(), (), start, start, indent, mark, blank), [], 0
+        spans.append((start, start + len(line)))
+        depth += line.count("(") - line.count(")")
         last, blank = line, False
-        wrapped = len(raw) >= _WRAPPED and raw.endswith(" ")
-    yield from _finished(field, parts)
+        wrapped = len(raw) + (0 if number else len(label.words)) >= _WRAPPED and raw.endswith(" ")
+    yield from _finished(source, field._replace(end=label.end), spans)
 
 
-def _continues(last: str, line: str, in_brackets: bool, blank: bool) -> bool:
+def _joins(field: Field, last: str, line: str, in_brackets: bool, blank: bool, wrapped: bool) -> bool:
+    """Whether a line goes on with the `last` line of the field."""
+    if not last:  # a label's value may be on the next line
+        single = field.key not in _LISTS and not _OWN_LABEL.match(line) and (not blank or line[0].isdigit())
+        return single or (bool(field.key) and line[0] in "#±¤")
+    ends_in_code = last[-1] in "#±¤"
+    if field.mark == "heading":
+        return False
     if in_brackets and ")" in line.split("(")[0]:
         return True
-    if len(last) >= _WRAPPED and last[-1].isalpha() and line[0].islower():  # as most prose is
-        return True
-    ends_in_code = bool(TOKEN.fullmatch(last[-3:]))
     if line[0].islower():
-        return not (ends_in_code and LEVEL in line[:50]) and not (
-            _LOWER_LABEL.match(line) and len(last) < _WRAPPED and last[-1] != ","
-        )
+        if ends_in_code:
+            return not (blank or "#" in line[:50]) or (wrapped and not blank and not _OWN_LABEL.match(line))
+        return not (_LOWER_LABEL.match(line) and len(last) < _WRAPPED and last[-1] != ",")
     if _CODE_FIRST.match(line):
         return not (ends_in_code and line[0] == "(")
     if _OWN_LABEL.match(line):
         return False
-    if _UNFINISHED.search(last[-8:]) or (last[-1] == ":" and LEVEL in line[:40]):
+    if _UNFINISHED.search(last[-8:]) or (last[-1] == ":" and "#" in line[:40]):
         return True
+    if wrapped and (last[-1].isalnum() or last[-1] == "”") and not (line.isupper() and "#" not in line):
+        return True  # a full line of PDF text ends in a space
     # In a list, a name with a capital may fall just after the wrap.
-    in_list = "," in last and last[-1].isalpha() and ("," in line[:25] or bool(TOKEN.search(line, 0, 45)))
+    in_list = "," in last and last[-1].isalpha() and ("," in line[:25] or bool(re.search(FINDING, line[:45])))
     in_list = in_list and line.split()[0].lower() not in PROSE_WORDS
-    return in_list and not blank and (len(last) >= _WRAPPED or LEVEL in last)
+    return in_list and not blank and (len(last) >= _WRAPPED or "#" in last)
 
 
-def _runs_on(last: str, line: str) -> bool:
-    """After a full line that ends in a space, as a wrapped line of PDF text does."""
-    title = line.isupper() and not TOKEN.search(line)
-    return (last[-1:].isalnum() or last[-1:] == "”") and not title and not _OWN_LABEL.match(line)
-
-
-def _finished(field: Field, parts: list[str]) -> Iterator[Field]:
-    text = "".join(parts).strip().removesuffix(BULLET).strip()
-    if (
-        not field.key
-        and field.mark != HEADING
-        and (own := _OWN_LABEL.fullmatch(text))
-        and own[1].count("(") == own[1].count(")")
-    ):
-        if own[2] or not is_generic(own[1]):
-            yield field._replace(key="other", label=own[1].strip(), text=own[2])
-    elif field.key or text or field.mark == RULE:
-        yield Field(field.key, field.label, text, *field[3:])
+def _finished(source: Source, field: Field, spans: list[Span]) -> Iterator[Field]:
+    parts: list[Excerpt | str] = []
+    for start, end in spans:
+        broken = source.shape[end - 1] in "-/" and source.shape[end - 2] != " "
+        parts += (source.all[start:end], "" if broken else " ")
+    text = (source.all[slice(*spans[0])] if len(spans) == 1 else join("", parts)).strip(" •")
+    field = field._replace(text=text, end=spans[-1][1] if spans else field.end)
+    own = not field.key and field.mark != "heading" and _OWN_LABEL.match(text.shape)
+    if own and own[1].count("(") == own[1].count(")"):
+        if own.end() < len(text) or not is_generic(own[1]):
+            yield field._replace(key="other", label=text.text[: own.end(1)].strip(), text=text[own.end() :])
+    elif field.key or (text and not is_generic(text.shape)):
+        yield field

@@ -1,173 +1,242 @@
-"""Finds the labels in marked text, wherever its lines happen to break."""
+"""Finds the labels of stat blocks, and says which part of a block each opens."""
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from operator import attrgetter
 from typing import NamedTuple
 
-from swodes.entries.marked import BONUS, BULLET, CODE, HEADING, INDEX, LEVEL, POINTS, TOTAL
-from swodes.entries.vocabulary import RATINGS, key_of
+from swodes.entries.excerpt import CODE, LEVEL, Excerpt
+from swodes.entries.source import Source
 from swodes.rules.character import STATISTICS
+from swodes.text.vocabulary import key_of, term_of
+
+OPENERS = ("type", "craft", "model", "name")
+COUNT_KEYS = ("points", "counts", "force points", "dark side points", "force sensitive", "credits")
+KIT_KEYS = ("equipment", "weapons", "armour")
+SKILL_KEYS = (*STATISTICS, "all", "skills", "force skills")
+WEAPON_KEYS = frozenset(("arc", "fire control", "damage", "range", "weapon detail"))
+# What only a vehicle has. In a character's block these words are skills or prose.
+VEHICLE_KEYS = frozenset(
+    ("hull", "maneuverability", "shields", "fire control", "crew skill", "sensors", "sensor", "crew", "arc")
+)
+_RATED = frozenset(
+    (*STATISTICS, "foreign", "all", "hull", "maneuverability", "shields", "fire control", "damage")
+)
+_SECTIONS = ("skills", "force skills", "abilities", "powers", *KIT_KEYS, "sensors", "notes", "story")
+# The lifter's key for each of the vocabulary's keys that has one, and then for each role.
+_BY_KEY = {
+    **{
+        key: key
+        for key in (*_RATED, *VEHICLE_KEYS, *_SECTIONS, "skill", "skill bonuses", "scale", "range", "total")
+    },
+    **dict.fromkeys(("passive", "scan", "search", "focus"), "sensor"),
+    **dict.fromkeys(("cover", "speed", "backup shields", "orneriness"), "detail"),
+    **dict.fromkeys(("background", "personality", "objectives", "quote", "connection"), "story"),
+    "stun damage": "weapon detail",
+}
+_BY_ROLE = {
+    "other statistic": "foreign",
+    "weapon detail": "weapon detail",
+    "detail": "detail",
+    "notes": "notes",
+}
+
+_REACH = 56  # no label is longer
+# Matched on reversed text: what parts a label from its value, then the label's last words.
+_BACKWARDS = re.compile(r"[ \t\n:=.?]*([A-Za-z]+)" + r"(?:[ \t\n_/'’-]{1,3}([A-Za-z]+))?" * 4)
+_SIGN = re.compile(r":|=(?<=[a-z] =)")
+_CRAFT = re.compile(r"C(?<!\wC)(?:raft|RAFT) ?:")
+_SPOILT = re.compile(r"\n([A-Z]{8,10}):? (?=[^\s#±]{1,5} ?\n)")
+_NUMBER = re.compile(r"[0-9¤](?<=[a-zA-Z]\s.)")
+_BEFORE_A_NUMBER = ("move", "size", "space", "atmosphere", "points", "force points", "dark side points")
+_SENSITIVE = re.compile(r"(?i)this\s+character\s+is\s+force.sensitive\b\.?|force.sensitive\?(?!:)")
+_COUNTS = re.compile(r"([CFD](?<!\w.)S?P(?: ?/ ?(?:CP|FP|DSP)){1,2}) ?:?")
+_ALONE = re.compile(r"\n(?![a-z])[ •]*([A-Z][A-Za-z ]{3,28}?)(?= *\n| [A-Z][a-z]+:)")
+_LONGER_LABEL = re.compile(r"\n[ •]*(?:[A-Z][\w/-]* ){1,3}\Z")
+_AFTER_A_NAME = ("type", "craft", "total", "arc", "fire control")
+_ENDS_A_NAME = ("attack", "attacks", "armor", "armour", "weapon")  # as in "Sonic Attack:"
+_LINKS = ("except", "and", "with", "but", "stats", "attributes", "sauf", "außer", "excepto", "salvo")
+_CODES_FIRST = re.compile(rf"#(?<!#.)#*+ [A-Z][A-Za-z]{{2,9}}(?:[,;\s]{{1,3}}{LEVEL} \w+){{2,5}}")
+_ALL_AFTER = re.compile(
+    r"#(?<=[:.,;] #)#*+(?= (?:in|for) (everything(?: else)?|all (?:other )?(?:stats|attributes)))"
+)
+
+
+class Field(NamedTuple):
+    """A label and its value. A line with no label has no key; one with an unknown label has "other"."""
+
+    key: str
+    label: str
+    text: Excerpt
+    parts: tuple["Field", ...] = ()  # of an item that a table or a record describes
+    at: int = -1  # where it starts in running text
+    end: int = -1
+    indent: int = 0
+    mark: str = ""  # "heading" or "item", if it starts one
+    after_blank: bool = False
+
+    @property
+    def whole(self) -> Excerpt:
+        tripled = self.key == "points" and self.text.codes
+        return f"{'Skill Points' if tripled else self.label}: " + self.text if self.label else self.text
 
 
 class Label(NamedTuple):
+    """`end` is where its value starts, or where it ends if the label comes with its `field`."""
+
     start: int
-    end: int  # where its value starts
+    end: int
     key: str
     words: str
+    field: Field | None = None
 
 
-_REACH = 48  # no label is longer
-# Matched on reversed text: what parts a label from its value, then the label's last three words.
-_WORD = "[A-Za-zÀ-ÿ]+"
-_BACKWARDS = re.compile(
-    rf"(?: [-–—])?[ \t\n:=.?(]*({_WORD})(?:[ \t\n_/-]{{1,3}}({_WORD}))?(?:[ \t\n_-]{{1,3}}({_WORD}))?"
-)
-_ALL = re.compile(
-    r"(?i)\b(?:all\s+(?:other\s+|remaining\s+)?(?:stats|statistics|attributes|skills|others)"
-    r"(?:\s*(?:and|&|/)\s*(?:skills|attributes|stats))?|everything(?:\s+else)?)(?:\s+(?:are|is|at))*[\s:=]*\Z"
-)
-_CRAFT = re.compile(r"C(?<!\wC)(?:raft|RAFT) ?:")
-_SPOILT = re.compile(rf"\n({'|'.join(STATISTICS).upper()}):? (?=[^\s{LEVEL}{BONUS}]{{1,5}} ?\n)")
-# These two are tried only at a few places, as searching a whole book for them is slow.
-_BEFORE_A_NUMBER = re.compile(r"(?i)\b(move|space|atmosphere|(?:force|dark side) points?|fps?|dsps?)\s\Z")
-_SENSITIVE = re.compile(r"(?i)this\s+character\s+is\s+(force.sensitive)\b\.?|(force.sensitive)\?(?!:)")
-_NUMBER = re.compile(r"[0-9](?<=[eEsStTpP]\s.)")
-_COUNTS = re.compile(r"([CFD](?<!\w.)S?P(?: ?/ ?(?:CP|FP|DSP)){1,2}) ?:?")
-_ALONE = re.compile(rf"\n(?![a-z])[ {HEADING}{BULLET}]*([A-Z](?=[A-Za-z ]{{3,20}}\n).*)")
-_SECTIONS = ("skills", "force skills", "abilities", "equipment", "weapons", "armour", "sensors", "notes")
-_LONGER_LABEL = re.compile(rf"\n[ {BULLET}]*(?:[A-Z][\w/-]* ){{1,3}}\Z")
-_AFTER_A_NAME = ("type", "craft", "total", "arc", "fire control")
-_ENDS_A_NAME = ("attack", "attacks", "armor", "armour", "weapon")  # as in "Sonic Attack:"
-_LINKS = ("except", "and", "with", "but", "stats", "attributes")
-_CODE_NEXT = re.compile(rf"\s*{CODE}")
-_RANGE = re.compile(rf"\s*{LEVEL}{INDEX} ?(?:[/–—-]|to)? ?{LEVEL}")
+@lru_cache(maxsize=4096)
+def field_key(label: str) -> str:
+    """The part of a stat block that a label, header or record key opens; or an empty string."""
+    term = term_of(label) if len(label) < _REACH else None
+    if not term or label.lower() == "scales":
+        return ""
+    own = term.key if term.role in ("count", "identity", "section") else ""
+    return _BY_KEY.get(term.key) or _BY_ROLE.get(term.role, own)
 
 
-def _ratings(text: str) -> Iterator[Label]:
-    """The labels that a code follows."""
-    for sort in (LEVEL, BONUS, POINTS, TOTAL):
-        for anchor in re.finditer(sort, text):
-            at = anchor.start()
-            if (label := _label_before(text, at)) and _is_rating(text, label, sort):
+def rated_labels(source: Source) -> Iterator[Label]:
+    """The labels that show where the stat blocks are: those of the reader's findings, and Craft."""
+    shape = source.shape
+    for start, _, finding, _ in source.all.codes:
+        if finding.kind == "budget" and shape[start] == "¤" and (total := _label_before(source, start)):
+            yield from [total] * (total.key == "total")
+        elif finding.label and (key := field_key(finding.key)) in _RATED:
+            first, last = map(source.offset, finding.label)
+            words = " ".join(source.text[first:last].split())
+            label = Label(first, start - (shape[start - 1] in "(["), key, words)
+            if first < last <= start and _is_rating(shape, label, shape[start]):
                 yield label
-            elif sort == LEVEL and (everything := _all_before(text, at)):
-                yield Label(everything.start(), at, "all", " ".join(everything[0].lower().split()))
+    yield from (Label(*craft.span(), "craft", "Craft") for craft in _CRAFT.finditer(shape))
+    for spoilt in _SPOILT.finditer(shape):  # a statistic whose code is beyond reading
+        if key_of(spoilt[1]) in STATISTICS:
+            yield Label(spoilt.start(1), spoilt.end(), key_of(spoilt[1]), spoilt[1])
+    yield from _labels_after_codes(source)
 
 
-def _all_before(text: str, at: int) -> re.Match[str] | None:
-    before = text[max(0, at - _REACH) : at].lower()
-    return _ALL.search(text, max(0, at - _REACH), at) if "all" in before or "everyth" in before else None
+def within(labels: Sequence[Label], start: int, end: int) -> list[Label]:
+    low, high = (bisect_left(labels, at, key=attrgetter("start")) for at in (start, end))
+    return [label for label in labels[low:high] if label.end <= end]
 
 
-def _codeless(text: str) -> Iterator[Label]:
-    """Craft, and a statistic whose code is beyond reading."""
-    yield from (Label(*craft.span(), "craft", "Craft") for craft in _CRAFT.finditer(text))
-    for found in _SPOILT.finditer(f"\n{text}"):
-        yield Label(found.start(), found.end() - 1, found[1].lower(), found[1])
-
-
-def is_range(text: str, label: Label) -> bool:
-    return bool(_RANGE.match(text, label.end))
-
-
-def landmarks(text: str) -> list[Label]:
-    """The labels that show where the stat blocks are, in order."""
-    return sorted((*_ratings(text), *_codeless(text)))
-
-
-def within(marks: list[Label], start: int, end: int) -> list[Label]:
-    """A book's landmarks, as they stand in a stretch of it."""
-    inside = marks[bisect_left(marks, (start,)) : bisect_left(marks, (end,))]
-    return [Label(at - start, to - start, key, words) for at, to, key, words in inside if to <= end]
-
-
-def labels(text: str, marks: list[Label]) -> list[Label]:
-    """Every label, in order and not overlapping. `marks` are the text's landmarks."""
-    found = list(marks)
-    known = {text.find(":", mark.start, mark.end) for mark in marks}
-    for colon in re.finditer(":", text):
-        if colon.start() in known:
-            continue
-        label = _label_before(text, colon.end())
-        if label and _stands_alone(text, label) and not (_rated(label) and _CODE_NEXT.match(text, label.end)):
+def all_labels(source: Source, known: Sequence[Label], start: int, end: int) -> list[Label]:
+    """Every label in a stretch, in order. `known` are the book's rated labels and those of its tables."""
+    shape, found = source.shape, within(known, start, end)
+    signs = {shape.find(":", label.start, label.end) for label in found}
+    for sign in _SIGN.finditer(shape, start, end):
+        label = None if sign.start() in signs else _label_before(source, sign.end())
+        if label and _stands_alone(shape, label):
             found.append(label)
-    for number in _NUMBER.finditer(text):
-        bare = _BEFORE_A_NUMBER.search(text, max(0, number.start() - 18), number.start())
-        if bare and (bare[1][0].isupper() or not _word_before(text, bare.start())):
-            found.append(Label(*bare.span(), key_of(bare[1]), bare[1]))
-    if "ensitive" in text or "ENSITIVE" in text:
-        found += (
-            Label(*said.span(), "force sensitive", said[1] or said[2]) for said in _SENSITIVE.finditer(text)
-        )
-    if "P/" in text or "P /" in text:
-        found += (Label(*counts.span(), "counts", counts[1]) for counts in _COUNTS.finditer(text))
-    for line in _ALONE.finditer(text):
-        if key_of(line[1]) in _SECTIONS:
-            found.append(Label(line.start(1), line.end(), key_of(line[1]), line[1].strip()))
+    for number in _NUMBER.finditer(shape, start, end):
+        label = _label_before(source, number.start())
+        if label and key_of(label.words) in _BEFORE_A_NUMBER:
+            plain = label.words[0].isupper() and label.words.lower() not in ("points", "point")
+            found += [label] * (plain or not _word_before(shape, label.start))
+    if shape.find("ensitive", start, end) >= 0 or shape.find("ENSITIVE", start, end) >= 0:
+        said = _SENSITIVE.finditer(shape, start, end)
+        found += (Label(*one.span(), "force sensitive", one[0]) for one in said)
+    if shape.find("P/", start, end) >= 0 or shape.find("P /", start, end) >= 0:
+        found += (Label(*one.span(), "counts", one[1]) for one in _COUNTS.finditer(shape, start, end))
+    for line in _ALONE.finditer(shape, max(0, start - 1), end):
+        if (key := field_key(line[1])) in _SECTIONS and (
+            shape[line.end() + 1].isspace() or shape[line.end()] == "\n" or line[1].isupper()
+        ):
+            found.append(Label(*line.span(1), key, source.text[line.start(1) : line.end(1)]))
     kept: list[Label] = []
-    for label in sorted(found):
-        if not kept or (label.start >= kept[-1].end and label.start > kept[-1].start):
+    for label in sorted(found, key=attrgetter("start")):
+        floor = kept[-1].end if kept else start
+        if label.start < floor < label.end and shape[floor] == "\n":  # "2D Technical", then "Skills:"
+            label = label._replace(start=floor + 1, words=source.text[floor : label.end].strip("\n :"))
+        if label.start >= floor:
             kept.append(label)
     return kept
 
 
-def _rated(label: Label) -> bool:
-    return label.key in RATINGS or label.key == "total"
+def _labels_after_codes(source: Source) -> Iterator[Label]:
+    """As in "3D Dexterity, 2D Knowledge", unless a label before or a code after shows the usual order."""
+    shape = source.shape
+    for run in _CODES_FIRST.finditer(shape):
+        pairs = list(re.compile(rf"({LEVEL}) (\w+)").finditer(shape, *run.span()))
+        before = _label_before(source, run.start())
+        usual = (before and before.key in STATISTICS) or re.match(
+            rf"[ :]*\n?{CODE}(?! [a-z])", shape[run.end() : run.end() + 12]
+        )
+        if not usual and all(key_of(pair[2]) in STATISTICS for pair in pairs):
+            for pair in pairs:
+                yield with_field(*pair.span(), Field(key_of(pair[2]), pair[2], source.all.group(pair, 1)))
+    for said in _ALL_AFTER.finditer(shape):
+        yield with_field(said.start(), said.end(1), Field("all", said[1], source.all.group(said, 0)))
 
 
-def _label_before(text: str, end: int) -> Label | None:
-    words = _BACKWARDS.match(text[end - _REACH if end > _REACH else 0 : end][::-1])
+def with_field(start: int, end: int, field: Field) -> Label:
+    return Label(start, end, field.key, field.label, field._replace(at=start, end=end))
+
+
+def _label_before(source: Source, end: int) -> Label | None:
+    words = _BACKWARDS.match(source.shape[max(0, end - _REACH) : end][::-1])
     found = words and _label_in(words[0])
-    return Label(end - found[0], end - found[1], found[2], found[3]) if found else None
+    if not found:
+        return None
+    return Label(
+        end - found[0], end, found[2], " ".join(source.text[end - found[0] : end - found[1]].split())
+    )
 
 
 @lru_cache(maxsize=4096)
-def _label_in(backwards: str) -> tuple[int, int, str, str] | None:
-    """How far back the longest label starts and its value starts; then its key and its words."""
+def _label_in(backwards: str) -> tuple[int, int, str] | None:
+    """How far back the longest label starts and ends, and its key."""
     words = _BACKWARDS.match(backwards)
-    if not words:
-        return None
-    for count in range(words.lastindex or 0, 0, -1):
+    for count in range((words and words.lastindex) or 0, 0, -1):
+        assert words
         label = backwards[words.start(1) : words.end(count)][::-1]
-        if "\n\n" not in label and (key := key_of(label)):
-            return words.end(count), backwards.rfind("(", 0, words.start(1)) + 1, key, " ".join(label.split())
+        if term_of(label) and not ("\n" in label and (label[0].islower() or "\n\n" in label)):
+            return (words.end(count), words.start(1), key) if (key := field_key(label)) else None
     return None
 
 
-def _word_before(text: str, at: int) -> str:
+def _word_before(shape: str, at: int) -> str:
     """The word just before, if only a space parts them."""
-    before = text[max(0, at - 16) : at]
+    before = shape[max(0, at - 16) : at]
     return before.split()[-1] if before[-1:] == " " and before[-2:-1].isalpha() else ""
 
 
-def _is_rating(text: str, label: Label, sort: str) -> bool:
-    if label.key == "total" or sort in (POINTS, TOTAL):
-        return label.key == ("points" if sort == POINTS else "total")
-    if not _rated(label):
+def _is_rating(shape: str, label: Label, sign: str) -> bool:
+    word, between = _word_before(shape, label.start), shape[label.start + len(label.words) : label.end]
+    if label.key == "all":
+        return sign == "#"
+    if sign == "¤" or any(map(str.isalpha, between)):
         return False
-    word = _word_before(text, label.start)
-    if label.key in STATISTICS:
+    if label.key in (*STATISTICS, "foreign"):
         # "Computer tech 4D" is a skill, and "has Strength 4D" is prose.
         plain = not word or word.lower() in _LINKS or label.words.isupper() or label.key == "dexterity"
-        return sort == LEVEL and plain
-    colon = ":" in text[label.start : label.end]
-    if label.key == "shields" and not colon:  # "starship shields 4D" is a skill
-        return sort == BONUS and word in ("", "and")
-    if label.words.lower() in ("man", "body", "maneuver") and word:
-        return False
-    return _stands_alone(text, label) if colon else True
+        return sign == "#" and plain
+    if ":" in between:
+        return _stands_alone(shape, label)
+    if label.key == "shields":  # "starship shields 4D" is a skill
+        return sign == "±" and word in ("", "and")
+    return not (word and label.words.lower() in ("man", "body", "maneuver", "handling"))
 
 
-def _stands_alone(text: str, label: Label) -> bool:
-    """Not the last word of a sentence, or of a longer label such as "Natural Armor"."""
-    if label.key in STATISTICS:
+def _stands_alone(shape: str, label: Label) -> bool:
+    """Whether it is not the last word of a sentence, or of a longer label such as "Natural Armor"."""
+    if label.key in (*STATISTICS, "all", "foreign"):
         return False
-    if not _word_before(text, label.start):
+    if not _word_before(shape, label.start):
         return True
-    if label.words[0].islower() or label.words.lower() in _ENDS_A_NAME:
+    term = term_of(label.words)
+    if label.words[0].islower() or label.words.lower() in _ENDS_A_NAME or (term and term.everyday):
         return False
-    return label.key in _AFTER_A_NAME or not _LONGER_LABEL.search(
-        text[max(0, label.start - _REACH) : label.start]
+    longer = _LONGER_LABEL.search(shape[max(0, label.start - _REACH) : label.start])
+    return (
+        label.key in _AFTER_A_NAME
+        or not longer
+        or (longer[0].isupper() and bool(field_key(longer[0].strip())))
     )

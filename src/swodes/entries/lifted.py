@@ -32,6 +32,8 @@ class Lifted:
     missing: tuple[str, ...] = ()
     unread: tuple[str, ...] = ()
     count: int = 1  # how many there are, as in "3 Yard Crawlers"
+    book: str = ""  # its file, where the cast is that of a folder or a zip
+    printed_name: str = ""  # with its numbering, count and brackets
 
     @property
     def kind(self) -> Literal["character", "vehicle", "species"]:
@@ -41,7 +43,8 @@ class Lifted:
 
     @property
     def place(self) -> str:
-        return f"page {self.page}" if self.page else f"line {self.line}" if self.line else ""
+        place = f"page {self.page}" if self.page else f"line {self.line}" if self.line else ""
+        return ", ".join(filter(None, (self.book, place)))
 
     @property
     def problems(self) -> tuple[str, ...]:

@@ -1,57 +1,118 @@
-"""Finds a block's name in the text before it."""
+"""Finds a block's title in the text before it, and its name in that title."""
 
 import re
 from functools import lru_cache
-from itertools import accumulate
+from itertools import chain
 from typing import NamedTuple
 
-from swodes.entries.marked import BULLET, HEADING, RULE, TOKEN
-from swodes.entries.vocabulary import SCALE, key_of
+from swodes.entries.excerpt import ANY_FINDING
+from swodes.entries.labels import field_key
+from swodes.entries.source import Source
+from swodes.rules.scales import SCALE_DICE
+from swodes.text.structure import Block, Span, covers
 
-
-class Name(NamedTuple):
-    text: str
-    start: int  # in the text that was searched
-    lead: str = ""  # what stands between the name and the block's first label
-    far: bool = False  # there is prose between them
-    doubt: str = ""
-    spare: str = ""  # a second title, which may be the next block's
-
-
-_MINOR = frozenset(
-    ["of", "the", "and", "a", "an", "in", "on", "for", "with", "to", "at", "de", "von", "van", "class", "or"]
+SCALES = "|".join(SCALE_DICE)
+SCALE = re.compile(rf"(?i)\b({SCALES})\b")
+# Common in sentences, and rare in lists of skills or belongings.
+_COMMON = (
+    "the is are was were has have will can if they he she it you his her their who that when as each"
+    " le les est il elle qui der die das ist er sie el los es que"
 )
+PROSE_WORDS = frozenset(_COMMON.split())
+_SMALL = "of the and a an in on for with to at de du des la le del der von van class or"
+_MINOR = frozenset(_SMALL.split())
 _GENERIC = re.compile(
-    r"(?i)(?:(?:game|d6|weg|base|npc|character|ship|vehicle|species) )*"
-    r"(?:stats?|statistics|stat ?block|attributes(?: (?:and|&) skills)?|profile|specifications"
-    r"|attributes? (?:min\w*(?:/| and )max\w*|ranges?|limits))(?: \(.*\))?:?"
+    r"(?i)(?:(?:game|d6|weg|base|npc|character|ship|vehicle|species|combat|core|full|star wars) )*"
+    r"(?:stats?|statistics|stat ?block|attributes(?: (?:and|&) skills)?|profile|specifications|typical|sheet"
+    r"|attributes? (?:min\w*(?:/| and )max\w*|ranges?|limits)|caracteristi\w+|attribut[oe]?s?|spielwerte|werte)"
+    r"(?: \(.*\))? ?:?"
+)
+# A heading over one part of somebody's description.
+_SUBSECTION = re.compile(
+    r"(?i)(?:role-?playing|gm|combat|using|in play|history|overview|secrets?|tactics|hooks?|plot hooks?|role)"
+    r"(?: (?:notes?|tips|hints|tactics))?"
 )
 _SENTENCE_END = re.compile(
-    r"(?<!\b[A-Z])(?<!\b(?:Lt|Dr|Mr|Ms|St|Mk|Jr|Sr|No))(?<!\b(?:Sgt|Cpl|Col|Gen|Adm|Mrs|Cdr|Pvt|Maj|Cpt))"
+    r"(?<!\b[A-Z])(?<!\b(?:Lt|Dr|Mr|Ms|St|Mk|Jr|Sr|No|Co))(?<!\b(?:Sgt|Cpl|Col|Gen|Adm|Mrs|Cdr|Pvt|Maj|Cpt|Inc))"
     r"(?<!\b(?:Capt|Cmdr|Prof))[.!?][\"”]?\s+"
 )
-_COLON = re.compile(r":\s+")
-_DASH = re.compile(r" (?:[—–|]|--?) |—")
+_DASH = re.compile(r" (?:[—–|·]|--?) |—")
+_NUMBERING = re.compile(
+    r"(?:(?:[A-Z]{0,3}[0-9]{1,2}[A-Za-z]?|[A-Z])(?:\.[0-9]{1,2}[a-z]?)+[.):]?|[0-9]{1,2}[A-Za-z]?[.):]"
+    r"|[A-Z][0-9]{1,2}[.)]|[A-Z]\)|[IVX]{2,5}\.|[#_][0-9]{1,3}[.:]?|[0-9]{1,2}(?= [—–-] )"
+    r"|(?i:npc|pc|character|villain|enemy|creature)(?: [#_]?[0-9A-Z]{1,2})?(?::|(?= [—–-] )))(?: +[—–-])? +(?=\S)"
+)
+_NUMBERS = "two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+_COUNT_FIRST = re.compile(
+    rf"(?i)(?:([0-9]{{1,3}}) ?[x×]|([0-9]{{1,3}}|{'|'.join(_NUMBERS)})(?=.*(?:s|men)\Z)) (?=\D)"
+)
+_COUNT_LAST = re.compile(r" ?\((?:[x×] ?)?([0-9]{1,3})(?: ?[x×]| total| of them)?\)| [x×] ?([0-9]{1,3})\Z")
+_LAST_ASIDE = re.compile(r" \(([^()]*(?:\([^()]*\)[^()]*)*)\)\Z")
 # "... two dock workers (Dex 2D, ..."
 _MENTION = re.compile(
-    r"(?i).*\b(?:an?|the|[0-9]+|two|three|four|five|six|some|several) ((?:[\w'’-]+ ){0,2}[\w'’-]+)\Z"
+    rf"(?i).*\b(?:(?:an?|the|some|several) |(?=(?:[0-9]+|{'|'.join(_NUMBERS)}) ))((?:[\w'’-]+ ){{0,3}}[\w'’-]+)\Z"
 )
-_ASIDE = re.compile(r"(?:( \([a-z ]{1,30}\))| [—–] ([\w'’()-]+(?: [\w'’()-]+){0,3}))\Z")
+_ASIDE = re.compile(r"(?: \([a-z ]{1,30}\)| [—–] [\w'’()-]+(?: [\w'’()-]+){0,3})\Z")
 _WORD = re.compile(r"\S+")
-_QUOTES = "\"“”'‘’("
 _FAR = 300
 _FAR_DOUBT = "It was taken from a title some way above."
 
 
+class Name(NamedTuple):
+    text: str = ""
+    aside: str = ""  # what the title adds, in brackets or after a dash
+    count: int = 1  # type: ignore[assignment]
+    doubt: str = ""
+    printed: str = ""
+
+
+class Title(NamedTuple):
+    start: int
+    end: int
+    far: bool = False  # there is prose between it and the block
+    stated: bool = False  # the book makes it a heading, or bold
+    doubt: str = ""
+    spare: str = ""  # a second title, which may be the next block's
+
+
+def name_in(title: str, doubt: str = "") -> Name:
+    """A title's name, without numbering, asides or a count."""
+    text = " ".join(title.replace("•", " ").split()).strip(" :#>*")
+    printed = re.sub(r"\A[0-9]{1,2}\. ", "", _DASH.split(text)[0]).strip().removesuffix(".")
+    text = text[number.end() :] if (number := _NUMBERING.match(text)) else text
+    count = _COUNT_LAST.search(text)
+    text = text[: count.start()] + text[count.end() :] if count else text
+    dash = next(
+        (
+            one
+            for one in _DASH.finditer(text)
+            if text.count("(", 0, one.start()) == text.count(")", 0, one.start())
+        ),
+        None,
+    )
+    asides = [text[dash.end() :]] if dash else []
+    text = text[: dash.start() if dash else None].strip().removesuffix(".")
+    while len(text) < 200 and (aside := _LAST_ASIDE.search(text)):
+        text, asides = text[: aside.start()], [aside[1], *asides]
+    if not count and (count := _COUNT_FIRST.match(text)):
+        text = text[count.end() :]
+    said = (count[1] or count[2]).lower() if count else "1"
+    many = _NUMBERS.index(said) + 2 if said in _NUMBERS else max(1, int(said)) if said.isdigit() else 1
+    return Name(text.strip(" ,;|"), ", ".join(asides), many, doubt, printed)
+
+
 @lru_cache(maxsize=1024)
 def is_title(line: str, *, strict: bool = False) -> bool:
-    """A short line that is not a sentence. A `strict` title has a capital on each main word."""
+    """Whether it is a short line that is not a sentence. A `strict` title has a capital on each main word."""
     if not 0 < len(line) <= 120 or line[0].islower():
         return False
+    line = line[number.end() :] if (number := _NUMBERING.match(line)) else line
     head = _DASH.split(line)[0]
-    if not 0 < len(head) <= 70 or TOKEN.search(line) or line[-1] in ",;!?-" or ": " in head:
+    if not 0 < len(head) <= 70 or ANY_FINDING.search(line) or line[-1] in ",;!?-" or ": " in head:
         return False
-    words = (re.sub(r"\([^()]*\)", "", head) if "(" in head else head).split()
+    words = (
+        re.sub(r"\([^()]*\)| [x×] ?[0-9]+\Z", "", head) if "(" in head or head[-1].isdigit() else head
+    ).split()
     if not words or not any(c.isalpha() for c in head) or head.count("(") != head.count(")"):
         return False
     if not _capital(words[0]) or words[-1] in _MINOR or _SENTENCE_END.search(head):
@@ -62,166 +123,213 @@ def is_title(line: str, *, strict: bool = False) -> bool:
 
 
 def is_generic(title: str) -> bool:
-    """Such as "Game Statistics", which names nobody."""
-    return bool(_GENERIC.fullmatch(title.strip()))
+    """Whether it is such as "Game Statistics", which names nobody."""
+    return len(title) < 60 and bool(_GENERIC.fullmatch(title.strip(" *\n\t")))
+
+
+def find_title(source: Source, floor: int, start: int, *, vehicle: bool) -> Title | None:
+    """The title of the block whose first label is at `start`. None lies before `floor`."""
+    base = max(floor, start - 600)
+    if span := title_on_line(source.shape[base:start], vehicle=vehicle):
+        return Title(base + span[0], base + span[1])
+    return _bold_title(source, floor, start) or _title_above(source, floor, start)
+
+
+def title_on_line(text: str, *, vehicle: bool = False) -> Span | None:
+    """A title as in "Thug: ..." or "Ore Sled. Speeder, ...", or one that runs on from the block before."""
+    if text.rstrip(" •").endswith("\n") and not text[-5:].rstrip(" •\n").endswith((",", ";")):
+        return None
+    if vehicle and text[-3:].rstrip().endswith((",", ";", ".")) and (span := _before_scale(text)):
+        return span
+    start = text.rfind("\n") + 1
+    line = re.sub(r"(?i)[.:] (?:stats|attributes)\Z", "", text[start:].rstrip(" :.,(—–|-\t"))
+    at_line_start = start > 0 and len(line) <= 200
+    start, line, end = start + max(0, len(line) - 200), line[-200:], start + len(line)
+    stop = max((stop.end() for stop in _SENTENCE_END.finditer(line)), default=0)
+    sentence = line[stop:].lstrip(" \t•")
+    if not sentence or is_generic(sentence) or field_key(sentence):
+        return None
+    first, whole = end - len(sentence), at_line_start or stop > 0  # else it ends the field before
+    parted = bool(text[end:].strip(" ,"))  # by a colon, stop, dash or bracket
+    alone = whole and not stop and is_title(sentence, strict=True)
+    if text.rstrip().endswith("(") and not alone and (mention := _MENTION.match(sentence)):
+        return first + mention.start(1), end
+    if whole and is_title(sentence, strict=not parted):
+        return first, end
+    head, _, lead = sentence.partition(": ")
+    if whole and any(map(str.isalpha, lead)) and is_title(head) and not field_key(head):
+        return first, first + len(head)
+    # The name may be followed by a few words: "Thug (hired)", or "Ila Venn — port clerk".
+    aside = _ASIDE.search(line) if parted else None
+    at = _trailing_capitals(line)
+    at = _trailing_capitals(line[: aside.start()]) if at is None and aside else at
+    return None if at is None else (start + at, end)
 
 
 def _capital(word: str) -> bool:
-    first = word.lstrip(_QUOTES)[:1]
+    first = word.lstrip("\"“”'‘’(«")[:1]
     return first.isalnum() and not first.islower()
 
 
-def name_before(text: str, *, vehicle: bool = False) -> Name | None:
-    """`text` runs up to the block's first label, from the last rating of the block before."""
-    return name_on_line(text, vehicle=vehicle) or _name_above(text)
-
-
-def name_on_line(text: str, *, vehicle: bool = False) -> Name | None:
-    """A name as in "Thug: ..." or "Ore Sled. Speeder, ...", or one that runs on from the block before."""
-    if text.endswith("\n") and not text[-3:].rstrip().endswith((",", ";")):
-        return None
-    if vehicle and text[-3:].rstrip().endswith((",", ";", ".")) and (name := _before_scale(text)):
-        return name
-    start = text.rfind("\n") + 1
-    line = text[start:].rstrip(" :.,(—–|-\t")
-    line = re.sub(r"(?i)[.:] (?:stats|attributes)\Z", "", line)
-    at_line_start = start > 0 and len(line) <= 200
-    if len(line) > 200:
-        start, line = start + len(line) - 200, line[-200:]
-    ends = [0, *(end.end() for end in _SENTENCE_END.finditer(line))]
-    sentence = line[ends[-1] :].lstrip(f" \t{BULLET}{HEADING}")
-    if not sentence or _GENERIC.fullmatch(sentence) or key_of(sentence):
-        return None
-    whole = at_line_start or ends[-1] > 0  # otherwise it is the end of the field before
-    parted = bool(text[start + len(line) :].strip(" ,"))  # by a colon, stop, dash or bracket
-    if (
-        text.rstrip().endswith("(")
-        and (mention := _MENTION.match(sentence))
-        and not (whole and not ends[-1] and is_title(sentence, strict=True))
-    ):
-        return Name(mention[1], start + len(line) - len(mention[1]))
-    if whole and is_title(sentence, strict=not parted):
-        return _split(sentence, start + ends[-1])
-    head, colon, lead = sentence.partition(": ")
-    if whole and colon and is_title(head) and not key_of(head):
-        return Name(head, start + ends[-1], lead)
-    if name := _trailing_capitals(line, start):
-        return name
-    # The name may be followed by a few words: "Thug (hired)", or "Ila Venn — port clerk".
-    aside = _ASIDE.search(line) if parted else None
-    name = aside and _trailing_capitals(line[: aside.start()], start)
-    if not (aside and name):
-        return None
-    return name._replace(text=name.text + aside[1]) if aside[1] else name._replace(lead=aside[2])
-
-
-def _before_scale(text: str) -> Name | None:
+def _before_scale(text: str) -> Span | None:
     """A vehicle in one sentence gives its scale and crew skills first, perhaps over several lines."""
     closed, text = text.rstrip().endswith("."), text.rstrip().removesuffix(".")
     start = max(0, len(text) - 400)
-    ends = [*_SENTENCE_END.finditer(text, start), *_COLON.finditer(text, start)]
+    ends = [*_SENTENCE_END.finditer(text, start), *re.compile(r":\s+").finditer(text, start)]
     for end in sorted(ends, key=lambda end: -end.start()):
         lead = text[end.end() :]
         if _SENTENCE_END.search(lead) or "\n\n" in lead:
             break
         scale = SCALE.match(lead, 6 * lead.startswith("Scale "))
         if scale and not re.search(r"\n.*: ", lead) and not (closed and lead[scale.end() :][:1] == " "):
-            name = name_on_line(text[: end.start()])
-            if name:
-                return name._replace(lead=" ".join(f"{name.lead} {lead}".split()))
+            if span := title_on_line(text[: end.start()]):
+                return span
     return None
 
 
-def _trailing_capitals(line: str, start: int) -> Name | None:
+def _trailing_capitals(line: str) -> int | None:
+    """Where the words with capitals at the end of a line start, if they make a title."""
     words = list(_WORD.finditer(line))
     shouted, first = line.rsplit(" ", 1)[-1].isupper() and line[-3:].isalpha(), len(words)
     while first:
         word = words[first - 1][0]
         fits = not (shouted and any(c.islower() for c in word))
         closes = word[-1] in ":;)" and (first < len(words) or word[0] != "(")
-        if not (fits and (word in _MINOR or _capital(word))) or closes or TOKEN.search(word):
+        if not (fits and (word in _MINOR or _capital(word))) or closes or ANY_FINDING.search(word):
             break
         if word[-1] == "," and not word[:-1].isalpha():
             break
         first -= 1
     while first < len(words) and (words[first][0] in _MINOR or not any(map(str.isalpha, words[first][0]))):
         first += 1
-    if first == len(words) or not is_title(name := line[words[first].start() :], strict=True):
+    titled = first < len(words) and is_title(line[words[first].start() :], strict=True)
+    return words[first].start() if titled else None
+
+
+def _bold_title(source: Source, floor: int, start: int) -> Title | None:
+    """The bold words that open the line in which the block starts."""
+    line = source.shape.rfind("\n", max(0, floor - 1), start) + 1
+    if not line or not source.structure.bold:
         return None
-    return Name(name, start + words[first].start())
+    line += len(source.shape[line:start]) - len(source.shape[line:start].lstrip(" •"))
+    end = source.bold_end(line)
+    words = source.shape[line:end].strip(" .:")
+    if end > start or not is_title(words) or field_key(words) or is_generic(words):
+        return None
+    return Title(line, end, stated=True)
 
 
-def _split(title: str, start: int) -> Name:
-    name, *rest = _DASH.split(title.strip(" :#"), maxsplit=1)
-    name = re.sub(r"^[0-9]{1,2}\. ", "", name)
-    return Name(name.strip().removesuffix("."), start, "".join(rest))
-
-
-def _name_above(text: str) -> Name | None:
+def _title_above(source: Source, floor: int, start: int) -> Title | None:
     """Of the short lines just above, the one most like a name; failing that, a title further up."""
-    raw = text.split("\n")
-    starts = accumulate(len(line) + 1 for line in raw)
-    lines = list(zip(starts, map(str.strip, raw[1:-1]), strict=False))
-    near: list[tuple[int, str]] = []
-    between = 0
-    for index in range(len(lines) - 1, -1, -1):
-        at, line = lines[index]
+    shape, heading = source.shape, _heading_over(source, floor, start)
+    near: list[Span] = []
+    between, end = 0, shape.rfind("\n", floor, start)
+    top = max(floor, start - 8000, heading.end if heading else 0)
+    while end > top and (at := shape.rfind("\n", top, end) + 1):
+        line, span, end = shape[at:end].strip(), (at, end), at - 1
+        words = line.lstrip("•> ")
         if not near and len(line) > 50 and line[0].islower() and ":" not in line:  # as most prose is
             between += len(line)
-            continue
-        words = line.lstrip(f"{HEADING}{BULLET}{RULE} ")
-        if not words or words.isdigit() or is_generic(words):
-            if near and not line and not lines[max(0, index - 1)][1].startswith((HEADING, BULLET)):
+        elif not words or words.isdigit() or is_generic(words) or source.marks.get(at) == "heading":
+            if near and not line and not _is_bulleted(source, shape.rfind("\n", 0, max(0, end)) + 1):
                 break
-        elif line[0] == HEADING and not TOKEN.search(line):
-            if not near or not is_title(near[0][1].lstrip(f"{BULLET} "), strict=True):
-                name = _named(text, at, line)
-                # A scene's heading is not the name of whoever is described somewhere under it.
-                stranger = between > _FAR and not any(
-                    word in name.lead for word in name.text.split() if word[3:]
-                )
-                return name._replace(far=between > 0, doubt=_FAR_DOUBT if stranger else "")
-            break
-        elif (":" in words or len(words) < 20) and key_of(words.partition(":")[0][:30]) not in (
-            "",
-            "notes",
-            "detail",
-            "species",
-        ):
+        elif field_key(words.partition(":")[0]) not in ("", "notes", "story", "detail", "species"):
             break  # a field of the block before, so any title further up is that block's
-        elif not between and len(near) < 3 and is_title(words.removesuffix(":")):
-            near.append((at, line))
+        elif not between and len(near) < 3 and is_title(words.removesuffix(":").rstrip()):
+            near.append(span)
         elif near:
             break
-        elif line[0] != BULLET and is_title(words, strict=True) and _stands_apart(lines, index):
-            return _split(words, at)._replace(far=True, doubt=_FAR_DOUBT if between > _FAR else "")
+        elif (
+            between < _FAR
+            and (bold := _bold_title(source, floor, span[1]))
+            and _outranks(source, bold, heading)
+        ):
+            return bold
+        elif (
+            not heading
+            and not _is_bulleted(source, at)
+            and is_title(words, strict=True)
+            and _stands_apart(shape, span)
+        ):
+            return Title(*span, far=True, doubt=_FAR_DOUBT if between > _FAR else "")
         else:
             between += len(line)
-    return _best(text, near) if near else None
+    if near and not (heading and _is_subtitle(source, heading, near[0])):
+        return _best(source, near)
+    if not heading:
+        return None
+    # A scene's heading is not the name of whoever is described somewhere under it.
+    lead, name = shape[heading.end : start], name_in(shape[heading.start : heading.end]).text
+    known = any(word in lead for word in name.split() if word[2:] and word != "The")
+    stranger = between > _FAR and not known and not re.match(r"\s*(?:He|She|His|Her|This|An?)\b", lead)
+    return Title(heading.start, heading.end, between > 0, True, _FAR_DOUBT if stranger else "")
 
 
-def _stands_apart(lines: list[tuple[int, str]], index: int) -> bool:
-    """Not a short line in the middle of a paragraph."""
-    above = lines[index - 1][1] if index else ""
-    below = lines[index + 1][1] if index + 1 < len(lines) else ""
+def _outranks(source: Source, bold: Title, heading: Block | None) -> bool:
+    """Whether the bold words that open a paragraph are a name, and not a label or a mention of the heading."""
+    words = source.shape[bold.start : bold.end + 1].split()
+    above = source.shape[heading.start : heading.end].split() if heading else []
+    return words[-1][-1] not in ".:" and (not heading or (len(words) > 1 and set(words).isdisjoint(above)))
+
+
+def _heading_over(source: Source, floor: int, start: int) -> Block | None:
+    """The nearest heading that is not one such as "Statistics" or "Background", or beside one."""
+    depth = 99
+    for heading in reversed(source.headings_in(max(floor, start - 8000), start)):
+        words = source.shape[heading.start : heading.end].strip(" :")
+        if is_generic(words) or field_key(words) or _SUBSECTION.fullmatch(words):
+            over_others = (
+                heading.depth + 1 if depth == 99 and _is_first_level(source, heading) else heading.depth
+            )
+            depth = min(depth, over_others)
+        elif heading.depth < depth:
+            number = re.match(r"[#±¤]++\. ", words)  # as in "5D. The Ore Sled"
+            return (
+                None
+                if ANY_FINDING.search(words, number.end() if number else 0)
+                else heading._replace(start=heading.start + (number.end() if number else 0))
+            )
+    return None
+
+
+def _is_first_level(source: Source, heading: Block) -> bool:
+    """Whether the heading just before is no higher, as when a book sets names and "Statistics" alike."""
+    before = source.headings_in(heading.start - 8000, heading.start)
+    return all(other.depth >= heading.depth for other in before[-3:]) or (
+        before[-1].depth == heading.depth and heading.start - before[-1].end < 5
+    )
+
+
+def _is_subtitle(source: Source, heading: Block, line: Span) -> bool:
+    """Whether a short line describes whoever the heading names."""
+    words = source.shape[line[0] : line[1]].strip("• :")
+    if source.bold_end(line[0]) > line[0]:
+        return False
+    plural = source.shape[heading.start : heading.end].rstrip(" :").endswith(("s", "S", "Cast"))
+    adjacent = not source.shape[heading.end : line[0]].strip()
+    return not is_title(words, strict=True) or (
+        adjacent and not plural and covers(source.structure.italic, source.origin(line[0]))
+    )
+
+
+def _is_bulleted(source: Source, line: int) -> bool:
+    return source.shape[line : line + 1] == "•" or source.marks.get(line) == "item"
+
+
+def _stands_apart(shape: str, line: Span) -> bool:
+    """Whether it is not a short line in the middle of a paragraph."""
+    above = shape[shape.rfind("\n", 0, line[0] - 1) + 1 : line[0]].strip()
     finished = not above or above[-1] in '.!?)”"' or ":" in above or is_title(above, strict=True)
-    return finished and not below[:1].islower()
+    return finished and not shape[line[1] + 1 : line[1] + 2].islower()
 
 
-def _best(text: str, near: list[tuple[int, str]]) -> Name:
-    (at, line), (above_at, above) = near[0], near[1] if len(near) > 1 else (0, "")
+def _best(source: Source, near: list[Span]) -> Title:
+    lines = [source.text[start:end].strip("•> \t") for start, end in near]
     # PDF text sets a dingbat before a title, and may part a title from its block.
-    if above.startswith(BULLET) and above.isupper() and line.isupper():
-        first, second = above[1:].strip(), line.lstrip(f"{BULLET} ")
-        if "\n\n" in text[above_at:at] and line.startswith(BULLET):
-            return Name(first, above_at, spare=second)
-        return Name(f"{first} {second}", above_at)
-    titles = (found for found in near if is_title(found[1].strip(f"{BULLET} :"), strict=True))
-    return _named(text, *next(titles, near[0]))
-
-
-def _named(text: str, at: int, line: str) -> Name:
-    name = _split(line.lstrip(f"{HEADING}{BULLET} "), at)
-    rest = (below.strip(f"{HEADING}{BULLET}{RULE} ") for below in text[at:].split("\n")[1:])
-    lead = [name.lead, *(below for below in rest if not _GENERIC.fullmatch(below))]
-    return name._replace(lead="\n".join(filter(None, lead)))
+    if len(near) > 1 and _is_bulleted(source, near[1][0]) and lines[0].isupper() and lines[1].isupper():
+        if "\n\n" in source.shape[near[1][1] : near[0][0]] and _is_bulleted(source, near[0][0]):
+            return Title(*near[1], spare=lines[0])
+        return Title(near[1][0], near[0][1])
+    strict = (span for span, line in zip(near, lines, strict=True) if is_title(line.strip(" :"), strict=True))
+    bold = (span for span in near if source.bold_end(span[0]) > span[0])
+    return Title(*next(chain(bold, strict), near[0]))

@@ -1,207 +1,199 @@
-"""Finds stat blocks in tables: a row for each member, a column for each, or one table for one."""
+"""Reads tables: a row or a column for each member, or a table that is one part of a stat block."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise
+from operator import attrgetter
 
-from swodes.entries.fields import Block, Family, Field
-from swodes.entries.marked import CODE, LEVEL, RULE, TOKEN
-from swodes.entries.vocabulary import VEHICLE_KEYS, WEAPON_KEYS, key_of, plain_words
+from swodes.entries.excerpt import Excerpt, join
+from swodes.entries.fields import StatBlock
+from swodes.entries.labels import KIT_KEYS, VEHICLE_KEYS, WEAPON_KEYS, Field, Label, field_key, with_field
+from swodes.entries.names import Name, name_in
+from swodes.entries.records import Node, RecordReader, family_of, value_node
+from swodes.entries.skills import skill_named
+from swodes.entries.source import Source
 from swodes.rules.character import STATISTICS
-from swodes.rules.skills import usual_skill
+from swodes.text.structure import Block
 
-Rows = list[list[str]]
+Row = dict[int, Block]  # its filled cells, by column
 
-_TABLE = re.compile(
-    r"\n\{\|(?:[^\n]*\n){1,5000}?\|\}[^\n]*"  # wiki
-    r"|(?:\n[^\n|]*\|[^\n]*){2,}"  # Markdown
-    r"|(?:\n[^\n\t]*\t[^\n]*){2,}"
+_TITLES = re.compile(
+    r"(?i)attributes?|stat(?:istic)?s?|skills?|dice|(?:die |dice )?codes?|values?|ratings?|field|level"
 )
-_ARMOUR_TABLE = re.compile(r"(?i)\W{1,4}armou?r\b")  # it may hold only bare pips
-_DIVIDER = re.compile(r"[ |:\t-]*")
-_ONE_CODE = re.compile(CODE)
-_RANGE = re.compile(rf"{CODE} ?(?:[/–—-]|to) ?{CODE}")
 
 
-def lift_tables(text: str) -> tuple[list[Block], str]:
-    """The members of the tables that name them, and the text with other tables turned into lines."""
-    blocks: list[Block] = []
+class TableReader:
+    """Gives the members that tables list, and labels for the cells that belong to a block around them."""
 
-    def take(table: re.Match[str]) -> str:
-        rows = _rows(table[0]) if TOKEN.search(table[0]) or _ARMOUR_TABLE.match(table[0]) else []
-        if not rows:
-            return table[0]
-        width = max(map(len, rows))
-        columns = _transposed(rows, width) if width > 2 and width * len(rows) <= 4 * len(table[0]) else []
-        if ranges := _as_ranges(rows) or _as_ranges(columns):
-            return ranges
-        if any(_is_header(row) for row in rows):
-            return _by_rows(rows, blocks)
-        if columns and _is_header(columns[0]) and _names_columns(rows[0]):
-            return _by_rows(columns, blocks)
-        return "\n" + "\n".join(_as_lines(rows))
+    def __init__(self, source: Source, labels: Sequence[Label]) -> None:
+        self.source, self.records = source, RecordReader(source, labels)
+        self.blocks: list[StatBlock] = []
+        self.labels: list[Label] = []
+        cells = (block for block in source.blocks if block.kind == "cell")
+        for _, table in groupby(cells, attrgetter("table")):
+            self._read([{cell.column: cell for cell in row} for _, row in groupby(table, attrgetter("row"))])
+        for block in source.blocks:  # a form's fields, and a wiki template's
+            if block.kind == "field" and block.headers:
+                node = value_node(source, block.headers[0], (block.start, block.end))
+                self._add(
+                    node.span,
+                    list(
+                        self.records.fields(
+                            node, "vehicle" if field_key(node.key) in VEHICLE_KEYS else "character"
+                        )
+                    ),
+                    node,
+                )
 
-    pieces, at = list[str](), 0
-    for table in _tables(text):
-        pieces += (text[at : table.start()], take(table))
-        at = table.end()
-    return blocks, "".join((*pieces, text[at:]))
+    def _words(self, cell: Block | None) -> str:
+        return self.source.line(cell.start, min(cell.end, cell.start + 80)).text.strip(" *:") if cell else ""
 
+    def _read(self, rows: list[Row]) -> None:
+        columns: dict[int, Row] = {}
+        for at, row in enumerate(rows):
+            for column, cell in row.items():
+                columns.setdefault(column, {})[at] = cell
+        turned = [columns[column] for column in sorted(columns)]
+        span = _span(rows[0])[0], _span(rows[-1])[1]
+        if ranges := self._ranges(rows) or self._ranges(turned):
+            self._add(span, ranges)
+        elif any(map(self._is_header, rows)):
+            self._members(rows, alone=sum(self._has_codes(row) for row in rows) == 1)
+        elif len(turned) > 2 and self._is_header(turned[0]) and self._names_columns(rows[0]):
+            self._members(turned, alone=False, span=span)
+        else:
+            self._parts(rows)
 
-def _tables(text: str) -> Iterator[re.Match[str]]:
-    """Only lines with a bar or a tab are tried, as searching a whole book is slow."""
-    at = 0
-    lines = (line for sign in (r"\|.*", r"\t.*") for line in re.finditer(sign, text))
-    for line in sorted(lines, key=re.Match.start):
-        if line.start() >= at and (table := _TABLE.match(text, text.rfind("\n", 0, line.start()))):
-            at = table.end()
-            yield table
-
-
-def _as_ranges(rows: Rows) -> str:
-    """A species with a column for its least and one for its most."""
-    if not rows or [cell[:3].lower() for cell in rows[0][1:]] != ["min", "max"]:
-        return ""
-    return "".join(f"\n{label}: {'/'.join(filter(None, codes))}" for label, *codes in rows[1:])
-
-
-def field_for(header: str, value: str, family: Family) -> Field:
-    """A value under a column header or a record's key."""
-    key, words = _key(header), plain_words(header) if not TOKEN.search(header) else ""
-    if (
-        family == "character"
-        and key in ("", *VEHICLE_KEYS)
-        and _ONE_CODE.fullmatch(value)
-        and value[0] == LEVEL
-    ):
-        return Field("skills", "Skills", f"{header.replace('_', ' ')} {value}")
-    return Field(key or ("notes" if family == "character" else "detail"), words, value)
-
-
-def family_of(values: dict[str, str]) -> Family | None:
-    """What a row or record describes, from its headers that have a code under them."""
-    rated = {header: value for header, value in values.items() if TOKEN.match(value)}
-    keys = {_key(header): value for header, value in rated.items()}
-    if "hull" in keys or {"maneuverability", "shields"} <= keys.keys():
-        return "vehicle"
-    statistics = [value for key, value in keys.items() if key in STATISTICS]
-    if statistics and all(_RANGE.match(value) for value in statistics):
-        return "species"
-    skills = sum(
-        bool(usual_skill(plain_words(header))) and value[0] == LEVEL for header, value in rated.items()
-    )
-    return "character" if len(statistics) + skills > 1 else None
-
-
-def _key(header: str) -> str:
-    return key_of(header) if len(header) < 40 else ""
-
-
-def _rows(table: str) -> Rows:
-    if table.startswith("\n{|"):
-        return [cells for row in re.split(r"\n\|-[^\n]*", table) if (cells := _wiki_cells(row))]
-    lines = table.split("\n")[1:]
-    if all("\t" in line for line in lines):
-        # Lines that are only indented with a tab are no table.
-        rows = [line.split("\t") for line in lines] if any("\t" in line.strip() for line in lines) else []
-    elif lines[0].startswith("|") or _DIVIDER.fullmatch(lines[1]):
-        rows = [line.strip().removeprefix("|").removesuffix("|").split("|") for line in lines]
-    else:
-        rows = []
-    return [[cell.strip() for cell in row] for row in rows if not _DIVIDER.fullmatch("".join(row))]
-
-
-def _wiki_cells(row: str) -> list[str]:
-    lines = (line[1:] for line in row.split("\n") if line[:1] in ("|", "!") and line[1:2] not in ("}", "+"))
-    return [cell.rpartition("|")[2].strip() for line in lines for cell in re.split(r"\|\||!!", line)]
-
-
-def _transposed(rows: Rows, width: int) -> Rows:
-    return [[row[at] if at < len(row) else "" for row in rows] for at in range(width)]
-
-
-def _is_header(row: list[str]) -> bool:
-    if any(LEVEL in cell for cell in row):
-        return False
-    keys = [_key(cell) for cell in row]
-    skills = sum(bool(usual_skill(cell)) for cell in row if len(cell) < 40)
-    rated = sum(key in STATISTICS for key in keys)
-    if "hull" in keys:
-        return len(set(keys) & VEHICLE_KEYS) > 1
-    return rated > 1 or rated + skills > (2 if keys[0] in STATISTICS or usual_skill(row[0][:40]) else 1)
-
-
-def _is_titles(row: list[str]) -> bool:
-    titles = (
-        r"(?i)|attributes?|stat(?:istic)?s?|skills?|dice|(?:die |dice )?codes?|values?|ratings?|field|level"
-    )
-    return all(re.fullmatch(titles, cell) for cell in row)
-
-
-def _names_columns(top: list[str]) -> bool:
-    return not TOKEN.search("".join(top)) and not _is_titles(top[1:2]) and not _is_titles(top[2:3])
-
-
-def _by_rows(rows: Rows, blocks: list[Block]) -> str:
-    """Lift each row that has a name. What is left is given back as lines."""
-    header: list[str] = []
-    left: list[str] = []
-    for row in rows:
-        if _is_header(row):
-            header = row
-            continue
-        cells = [(title, cell) for title, cell in zip(header, row, strict=False) if cell.strip("-–— ")]
-        family = family_of(dict(cells)) or (
-            "character" if any(_key(t) in STATISTICS and c[0] == LEVEL for t, c in cells) else None
-        )
-        if not family:
-            left.append(_as_line(row))
-            continue
-        names = [at for at, (title, _) in enumerate(cells) if _key(title) == "name"]
-        names += (
+    def _parts(self, rows: list[Row]) -> None:
+        """Tables that only an empty row divides are one table in the book's structure."""
+        firsts = [next(iter(row.values())) for row in rows]
+        cuts = [
             at
-            for at, (_, cell) in enumerate(cells[:2])
-            if not TOKEN.search(cell) and any(map(str.isalpha, cell))
+            for at in range(1, len(rows))
+            if not self._has_codes(rows[at])
+            and (firsts[at].is_header or firsts[at].row > firsts[at - 1].row + 1)
+        ]
+        for start, end in pairwise((0, *cuts, len(rows))):
+            self._part(rows[start:end])
+
+    def _has_codes(self, row: Row) -> bool:
+        return any("#" in self.source.shape[cell.start : cell.end] for cell in row.values())
+
+    def _is_header(self, row: Row) -> bool:
+        if len(row) < 2 or self._has_codes(row):
+            return False
+        words = [self._words(cell) for cell in row.values()]
+        keys = [field_key(word) for word in words]
+        if "hull" in keys:
+            return len(set(keys) & VEHICLE_KEYS) > 1
+        rated, skills = (
+            sum(key in (*STATISTICS, "foreign") for key in keys),
+            sum(bool(skill_named(word)) for word in words),
         )
-        if not names and len(rows) == 2:  # its name is above the table
-            left += (f"{title}: {cell}" for title, cell in cells)
-            continue
-        name = cells.pop(names[0])[1] if names else ""
-        fields = [*_fields(cells, family), *(Field("prose", "", cell) for cell in row[len(header) :])]
-        blocks.append(Block(family, name, fields))
-        left += [] if left[-1:] == [RULE] else [RULE]
-    return "\n" + "\n".join(left)
+        return rated > 1 or rated + skills > (2 if keys[0] in STATISTICS or skill_named(words[0]) else 1)
 
-
-def _fields(cells: list[tuple[str, str]], family: Family) -> Iterator[Field]:
-    for title, cell in cells:
-        field = field_for(re.sub(r" ?[0-9]+\Z", "", title), cell, family)
-        yield (
-            field._replace(key="detail" if family == "vehicle" else "notes") if field.key == "name" else field
+    def _names_columns(self, top: Row) -> bool:
+        return not self._has_codes(top) and not any(
+            _TITLES.fullmatch(self._words(top.get(at))) for at in (1, 2)
         )
 
+    def _ranges(self, rows: list[Row]) -> list[Field]:
+        """A species with a column for its least and one for its most."""
+        if len(rows) < 3 or [self._words(cell)[:3].lower() for cell in rows[0].values()][-2:] != [
+            "min",
+            "max",
+        ]:
+            return []
+        fields = []
+        for label, *codes in (list(row.values()) for row in rows[1:]):
+            text = join("/", (self.source.line(cell.start, cell.end) for cell in codes))
+            fields.append(Field(field_key(self._words(label)) or "other", self._words(label), text))
+        return fields if any(field.key in STATISTICS for field in fields) else []
 
-def _as_lines(rows: Rows) -> Iterator[str]:
-    """A table that is one part of a block: its weapons, its skills, or its labels and values."""
-    top = rows[0]
-    titled = not TOKEN.search("".join(top))
-    if titled and len(rows) == 2 and all(_key(title) in WEAPON_KEYS for title in top):
-        yield from (f"{title}: {cell}" for title, cell in zip(*rows, strict=False))
-        return
-    kit = _key(top[0]) in ("weapons", "armour", "equipment") and len(top) > 2
-    if titled and (kit or "damage" in map(_key, top[1:])):
-        for name, *cells in rows[1:]:
-            said = (
-                f"{title}: {cell}" for title, cell in zip(top[1:], cells, strict=False) if cell.strip("-–— ")
+    def _node(self, header: Row, row: Row) -> Node:
+        """A row as a record. `Weapon 2` and `Damage 2` are one more weapon."""
+        keys = {at: re.sub(r" ?[0-9]+\Z", "", self._words(header.get(at))) for at in row}
+        return Node(
+            children=[value_node(self.source, keys[at], (cell.start, cell.end)) for at, cell in row.items()]
+        )
+
+    def _members(self, rows: list[Row], *, alone: bool, span: tuple[int, int] | None = None) -> None:
+        """A row that is `alone` and has no name belongs to the block around the table."""
+        header: Row = {}
+        for row in rows:
+            if self._is_header(row):
+                header = row
+                continue
+            node = self._node(header, row)
+            rated = any(
+                field_key(one.key) in STATISTICS and one.value.shape[:1] == "#" for one in node.children
             )
-            yield f"{top[0].rstrip(':') if kit else 'Weapon'}: {name} ({'; '.join(said)})"
-        return
-    if titled and _key(top[0]) in ("skill", "skills") and _is_titles(top):
-        yield "Skills:"
-    yield from (_as_line(row) for row in rows if TOKEN.search("".join(row)) or not _is_titles(row))
+            family = family_of(node.children) or ("character" if rated else None)
+            if not family:
+                self._part([row])
+                continue
+            worded = (
+                one
+                for one in node.children[:2]
+                if not one.value.has_finding and any(map(str.isalpha, one.value.shape))
+            )
+            named = node.named or next(worded, None)
+            name = name_in(named.value.converted()) if named else Name()
+            block = self.records.block(node, named, name, family)
+            start = (
+                _span(header)[0]
+                if alone or not self.blocks or self.blocks[-1].extent[0][0] < _span(header)[0]
+                else _span(row)[0]
+            )
+            if alone and not named:
+                self._add((start, _span(row)[1]), block.fields)
+            else:
+                self.blocks.append(block)
+                self._add(span or (start, _span(row)[1]), [Field("roster", "", Excerpt())])
+
+    def _part(self, rows: list[Row]) -> None:
+        """A block's weapons or armour, or its labels and values."""
+        top = [field_key(self._words(cell)) for cell in rows[0].values()]
+        titled, span = not self._has_codes(rows[0]), (_span(rows[0])[0], _span(rows[-1])[1])
+        if titled and len(rows) == 2 and len(top) > 1 and all(key in WEAPON_KEYS for key in top):
+            self._add(
+                span, [Field(field_key(one.key), one.key, one.value) for one in self._node(*rows).children]
+            )
+        elif titled and len(rows) > 1 and ((top[0] in KIT_KEYS and len(top) > 2) or "damage" in top[1:]):
+            key = top[0] if top[0] in KIT_KEYS else "weapons"
+            self._add(span, [item for row in rows[1:] for item in self._items(key, self._node(rows[0], row))])
+        else:
+            firsts = [field_key(self._words(next(iter(row.values())))) for row in rows]
+            for row in rows:
+                self._labels_in(row, labelled=2 * sum(map(bool, firsts)) > len(rows) > 2)
+
+    def _items(self, key: str, row: Node) -> Iterator[Field]:
+        name, *others = row.children
+        parts = tuple(Field(field_key(one.key), one.key, one.value) for one in others if one.value)
+        if parts or key != "weapons":
+            yield Field(key, "", name.value, parts)
+
+    def _labels_in(self, row: Row, *, labelled: bool) -> None:
+        """In a `labelled` table, most rows open with a label that is known, so the rest open with one too."""
+        cells = list(row.values())
+        if len(cells) > 1 and all(_TITLES.fullmatch(self._words(cell)) for cell in cells):
+            skills = field_key(self._words(cells[0])) in ("skill", "skills")
+            self._add(_span(row), [Field("skills" if skills else "detail", "", Excerpt())])
+            return
+        for cell, following in pairwise(cells):
+            words = self._words(cell)
+            if key := field_key(words) or "other" * (
+                labelled and len(cells) == 2 and not self._has_codes(row)
+            ):
+                self.labels.append(Label(cell.start, following.start, key, words))
+
+    def _add(self, span: tuple[int, int], fields: list[Field], node: Node | None = None) -> None:
+        """Labels that carry the fields, and together cover the span."""
+        if node and node.value and (key := field_key(node.key)) in ("name", "craft", "model"):
+            fields = [Field(key, node.key, node.value)]
+        start, end = span
+        self.labels += (with_field(start, end if field is fields[-1] else start, field) for field in fields)
 
 
-def _as_line(row: list[str]) -> str:
-    first, *rest = [cell for cell in row if cell] or [""]
-    joint = ": " if rest and _key(first) and not first.endswith(":") else " "
-    parted = (f"{cell} " if _key(cell) in STATISTICS else f"{cell}, " for cell in rest)
-    return first + joint + "".join(parted).removesuffix(", ")
+def _span(row: Row) -> tuple[int, int]:
+    return min(cell.start for cell in row.values()), max(cell.end for cell in row.values())

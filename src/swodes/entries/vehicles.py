@@ -3,63 +3,85 @@
 import re
 from collections.abc import Iterator
 
-from swodes.entries.fields import Field
+from swodes.entries.builder import BlockBuilder, dice_of
+from swodes.entries.equipment import NOTHING
+from swodes.entries.excerpt import CODE, Excerpt, join
+from swodes.entries.fields import StatBlock
+from swodes.entries.labels import WEAPON_KEYS, Field
 from swodes.entries.lifted import Lifted
-from swodes.entries.marked import BULLET, CODE, LEVEL, TOKEN
-from swodes.entries.mounts import NOTHING, Mounts
+from swodes.entries.names import SCALE
 from swodes.entries.skills import SkillList
-from swodes.entries.tally import Tally
-from swodes.entries.vocabulary import SCALE, WEAPON_KEYS
-from swodes.entries.weapons import is_weapon_name
+from swodes.entries.vehicle_weapons import VehicleWeapons
+from swodes.entries.weapons import any_spelling, is_weapon_name
 from swodes.rules.character import Sensor, Skill, Vehicle, Weapon
 from swodes.rules.skills import STATISTIC_OF, usual_skill
+from swodes.text.vocabulary import key_of
 
 _RATINGS = ("hull", "maneuverability", "shields")
 _SHARED_WITH_WEAPONS = ("crew", "skill", "scale")
 _INTERRUPTED = "Other text comes between it and the rest of the block."
 _UNLISTED = "It is not under a Weapons label, and may be another craft's."
-_CODE = re.compile(CODE)
-_SENSOR = re.compile(rf"(?i)\b(passive|scan|search|focus)[ :]*([^/;:{LEVEL}]{{0,20}}?) ?/ ?({CODE})")
+_SENSOR = re.compile(
+    rf"(?i)\b({any_spelling('passive', 'scan', 'search', 'focus')})[ :]*([^/;:#]{{0,20}}?) ?/ ?({CODE}|\+[0-9]{{1,2}}\b)"
+)
 _ALL_SKILLS = re.compile(
     rf"(?i)\ball(?: [a-z]+)?(?: skills)?(?: at| are)? ({CODE})|({CODE}) (?:in|for) all\b"
 )
 _UNLABELLED_WEAPON = re.compile(rf"[,;.] ([^,;.()]{{3,60}})\([^()]{{0,200}}{CODE}")
 
 
-def lift_vehicle(tally: Tally) -> Lifted:
-    return _Craft(tally).lifted()
+def read_sensors(builder: BlockBuilder, text: Excerpt) -> tuple[list[Sensor], Excerpt]:
+    """The sensors in a text, and the rest of it."""
+    sensors = []
+    for found in _SENSOR.finditer(text.shape):
+        mode, code = key_of(found[1]), text.group(found, 3)
+        bonus = builder.number(code, f"{mode} sensors", "bonus") if code.codes else int(code.text)
+        if bonus is not None:
+            sensors.append(Sensor(mode, builder.keep(text.group(found, 2)), bonus))
+    return sensors, join(" ", text.split(_SENSOR))
 
 
-class _Craft:
-    def __init__(self, tally: Tally) -> None:
-        self.tally = tally
+def _with_weapon_details(given: list[Field]) -> list[Field]:
+    """Any label between a weapon's name or part and another part, such as "Location:", is the weapon's."""
+    fields, listed = list(given), False
+    for at, (before, field, after) in enumerate(zip(given, given[1:], given[2:], strict=False), 1):
+        listed = listed or before.key == "weapons"
+        opened = before.key in WEAPON_KEYS - {"damage"} or (not before.key and not before.text.has_finding)
+        if listed and opened and field.key in ("detail", "other") and field.text and after.key in WEAPON_KEYS:
+            fields[at] = field._replace(key="weapon detail")
+    return fields
+
+
+class VehicleReader:
+    def __init__(self, builder: BlockBuilder, block: StatBlock) -> None:
+        self.builder, self.block = builder, block
         self.ratings: dict[str, int | None] = {}
-        self.shields_source = ""
         self.words: dict[str, str] = {}
         self.details: dict[str, str] = {}
-        self.crew, self.piloting = SkillList(tally), list[Skill]()
-        self.everything = ""  # the token of "all skills 4D"
+        self.crew, self.piloting = SkillList(builder), list[Skill]()
+        self.everything = Excerpt()  # the code of "all skills 4D"
         self.sensors: list[Sensor] = []
-        self.mounts = Mounts(tally)
+        self.weapons = VehicleWeapons(builder)
         self.section = ""
         self.listed = False  # the Weapons label has been seen
-        self.astray = ""  # a weapon's name that the next column put too early
+        self.astray = Excerpt()  # a weapon's name that the next column put too early
 
-    def lifted(self) -> Lifted:
-        fields = self.tally.block.fields
-        for field, following in zip(fields, (*fields[1:], Field("", "", "")), strict=False):
+    def lifted(self, name: str) -> Lifted:
+        fields = _with_weapon_details(self.block.fields)
+        self.builder.note(Excerpt(self.block.name.aside))
+        for field, following in zip(fields, (*fields[1:], Field("", "", Excerpt())), strict=False):
             self._read(field, following)
         skill = re.sub(r"[;,] | [-–—] ", ": ", self.words.get("skill", "").lower().replace("_", " "), count=1)
         if skill.startswith(("(", "see ")):
             self.details["Skill"], skill = self.words["skill"], ""
-        mounted = list(self.mounts.weapons())
+        mounted = list(self.weapons.weapons())
         weapons = tuple(weapon for weapon, _ in mounted)
         vehicle = Vehicle(
-            self.tally.name,
+            name,
             hull=self.ratings.get("hull"),
             maneuverability=self.ratings.get("maneuverability"),
             shields=self.ratings.get("shields"),
-            shields_source=self.shields_source,
+            shields_source=self.words.get("shields", ""),
             type=self.words.get("type", ""),
             scale=self.words.get("scale", ""),
             skill=skill,
@@ -67,7 +89,7 @@ class _Craft:
             sensors=tuple(self.sensors),
             weapons=weapons,
             details=self.details,
-            notes=self.tally.notes,
+            notes=self.builder.notes,
         )
         missing = [
             key
@@ -76,13 +98,17 @@ class _Craft:
         ]
         missing += ["scale"] * (not vehicle.scale)
         missing += (f"{weapon.name} damage" for weapon, unsaid in mounted if unsaid)
-        return self.tally.lifted(vehicle, tuple(missing))
+        return self.builder.lifted(self.block, vehicle, tuple(missing))
 
     def _read(self, field: Field, following: Field) -> None:
-        key, text = field.key, field.text.strip(f" ,;{BULLET}|")
-        bare = field if text == field.text else field._replace(text=text)
+        key, text = field.key, field.text.strip(" ,;•·|")
+        field, armed = field._replace(text=text), self.section == "weapons" and bool(self.weapons)
         of_weapon = following.key in WEAPON_KEYS or (self.listed and following.key in _SHARED_WITH_WEAPONS)
-        if key == "detail" and self.section == "weapons" and self.mounts and text.count("/") == 2:
+        if (
+            field.at < 0 and key not in WEAPON_KEYS
+        ):  # a key or a header is the craft's own, wherever it stands
+            self.section, armed, of_weapon = "", False, following.key in WEAPON_KEYS
+        if key == "detail" and armed and text.shape.count("/") == 2:
             key = "range"  # a weapon's "Space: 1-3/12/25"
         if key in ("", "other"):
             self._line(field, of_weapon)
@@ -91,31 +117,39 @@ class _Craft:
             and key != "weapons"
             and (key not in ("detail", *_RATINGS) or key in self.ratings)
         ):
-            self.tally.note(field.whole, continues=True)
-        elif key == "prose":
-            self.tally.unread(field.whole)
-            self.astray = field.text if len(field.text) < 60 and is_weapon_name(field.text) else self.astray
-            self.mounts.suspect = _INTERRUPTED if len(field.text) > 60 else self.mounts.suspect
-        elif key in WEAPON_KEYS or (
-            key in _SHARED_WITH_WEAPONS and self.section == "weapons" and self.mounts
-        ):
-            self._weapon_part(bare, of_weapon)
+            self.builder.note(field.whole, continues=True)
+        elif key == "remark" and not (field.label or text.has_finding):
+            self.builder.note(text)
+        elif key in ("prose", "remark"):
+            self.builder.unread(field.whole)
+            self.astray = text if len(text) < 60 and is_weapon_name(text.shape) else self.astray
+            self.weapons.suspect = _INTERRUPTED if len(text) > 60 else self.weapons.suspect
+        elif key in WEAPON_KEYS or (key in _SHARED_WITH_WEAPONS and armed):
+            self._weapon_part(field, of_weapon)
         elif key == "weapons":
-            if self.listed and self.mounts and field.label.lower() == "weapons":
-                self.mounts.suspect = "It is under a second Weapons label, and may be another craft's."
+            if (
+                self.listed
+                and self.weapons
+                and field.label.lower() == "weapons"
+                and field.at >= 0
+                and not field.parts
+            ):
+                self.weapons.suspect = "It is under a second Weapons label, and may be another craft's."
             self.section, self.listed = key, True
-            self.mounts.read_list(text, more=of_weapon)
+            self.weapons.read_list(field, more=of_weapon)
         else:
             self.section = key
-            self._own(bare)
+            self._own(field)
 
     def _own(self, field: Field) -> None:
         key, text = field.key, field.text
-        armed = "(" in text and key in ("detail", "move", *_RATINGS) and _UNLABELLED_WEAPON.search(text)
+        armed = (
+            key in ("detail", "move", *_RATINGS) and field.at >= 0 and _UNLABELLED_WEAPON.search(text.shape)
+        )
         if armed and is_weapon_name(armed[1]):
             self._own(field._replace(text=text[: armed.start()]))
             self.section = "weapons"
-            self.mounts.read_list(text[armed.start(1) :])
+            self.weapons.read_list(field._replace(text=text[armed.start(1) :]))
         elif key in _RATINGS and key not in self.ratings:
             self._rating(field)
         elif key in ("sensors", "sensor"):
@@ -124,143 +158,129 @@ class _Craft:
             self._crew(text)
         elif key == "lead":
             self._lead(text)
-        elif key == "scale" and key not in self.words and (scale := SCALE.search(text)):
+        elif key == "scale" and key not in self.words and (scale := SCALE.search(text.shape)):
             self.words[key] = scale[1].lower()
-            if text[scale.end() :].strip(" .-").lower() not in ("", "scale", "ship"):
+            if text.shape[scale.end() :].strip(" .-").lower() not in ("", "scale", "ship"):
                 self._detail(field)
         elif key in ("type", "skill") and key not in self.words:
-            self.words[key] = self.tally.shown(text).rstrip(".")
-        elif key in ("notes", "abilities", "equipment"):
+            self.words[key] = self.builder.keep(text).rstrip(".")
+        elif key in ("notes", "story", "abilities", "equipment"):
             self.section = "notes"
-            self.tally.note(field.whole)
-        elif key != "name":
+            self.builder.note(join("; ", (one.whole for one in (field, *field.parts))))
+        elif key != "name" or text.converted() != self.block.name.text:
             self._detail(field)
 
     def _line(self, field: Field, of_weapon: bool) -> None:
-        if of_weapon and len(field.whole) < 120 and self.section != "notes":
-            if self.section != "weapons" and not self.listed:
-                self.mounts.suspect = _UNLISTED
+        section, label, text, whole = self.section, field.label.lower(), field.text, field.whole
+        in_weapons = section == "weapons"
+        if of_weapon and len(whole) < 120 and section != "notes":
+            if not in_weapons and not self.listed:
+                self.weapons.suspect = _UNLISTED
             self.section = "weapons"
-            self.mounts.begin(field.whole if field.text else field.label)
-        elif field.label.lower().startswith("weapons") and not field.text:  # "Weapons after the refit:"
+            self.weapons.begin(whole if text else Excerpt(field.label))
+        elif label.startswith("weapons") and not text:  # "Weapons after the refit:"
             self.section, self.listed = "weapons", True
-            self.mounts.suspect = self.mounts.suspect or (
-                f'It is listed under "{field.label}".' if self.mounts else ""
-            )
-        elif self.section == "notes":
-            self.tally.note(field.whole, continues=not field.label and not field.mark)
-        elif (
-            self.section == "weapons"
-            and TOKEN.search(field.text)
-            and len(field.whole) < 200
-            and (field.mark or "(" in field.text or not self.mounts or "" in self.mounts.last)
-        ):
-            self.mounts.read_list(field.whole)
-        elif (
-            self.section == "shields"
-            and field.label.lower() in ("rating", "code")
-            and self.ratings.get("shields") is None
-        ):
+            if self.weapons and not self.weapons.suspect:
+                self.weapons.suspect = f'It is listed under "{field.label}".'
+        elif section == "notes":
+            self.builder.note(whole, continues=not label and not field.mark)
+        elif in_weapons and text.has_finding and len(whole) < 200 and self.weapons.may_begin(field):
+            self.weapons.read_list(field._replace(text=whole))
+        elif section == "shields" and label in ("rating", "code") and self.ratings.get("shields") is None:
             self._rating(field._replace(key="shields"))
-        elif self.section == "crew skill" and not field.label:
-            self._crew(field.text)
-        elif self.section in ("sensors", "sensor") and _SENSOR.search(field.whole):
+        elif section == "crew skill" and not label:
+            self._crew(text)
+        elif section in ("sensors", "sensor") and _SENSOR.search(whole.shape):
             self._sensors(field)
         elif (
-            self.section == "weapons"
-            and field.label
-            and self.mounts
+            in_weapons
+            and label
+            and self.weapons
             and not field.after_blank
-            and len(field.text) < 40
+            and len(text) < 40
             and field.indent
         ):
-            self.mounts.last[field.label] = field.whole
-        elif field.label and field.text and len(field.text) < 200:
+            self.weapons.read_part(field, more=False)
+        elif label and text and len(text) < 200:
             self.section = "detail"
             self._detail(field)
-        elif self.section in ("type", "craft") and len(field.text) < 60 and not field.after_blank:
-            store, name = (self.words, "type") if self.section == "type" else (self.details, "Craft")
-            store[name] = self.tally.shown(f"{store.get(name, '')} {field.text}")
+        elif section in ("type", "craft") and len(text) < 60 and not field.after_blank:
+            store, name = (self.words, "type") if section == "type" else (self.details, "Craft")
+            store[name] = self.builder.keep(f"{store.get(name, '')} " + text)
         else:
-            self.tally.unread(field.whole)
+            self.builder.unread(whole)
 
     def _rating(self, field: Field) -> None:
-        key, label = field.key, field.key.capitalize()
-        code = _CODE.search(field.text[:20])
+        key, label, found = field.key, field.key.capitalize(), re.search(CODE, field.text.shape[:24])
         self.ratings[key] = None
-        if self.mounts.suspect == _INTERRUPTED:
-            self.tally.doubt(label, self.mounts.suspect)
-        if not code:
-            if not (key == "shields" and NOTHING.fullmatch(field.text)):
-                self.tally.unread(field.whole)
+        if self.weapons.suspect == _INTERRUPTED:
+            self.builder.doubt(label, _INTERRUPTED)
+        if not found:
+            if not (key == "shields" and NOTHING.fullmatch(field.text.shape)):
+                self.builder.unread(field.whole)
             return
-        if key == "maneuverability" and code[0][0] == LEVEL and "lieu" in field.text:
+        code = field.text.group(found)
+        if key == "maneuverability" and found[0][0] == "#" and "lieu" in field.text.shape:
             # A droid brain flies it, so this is the pilot's level and there is no bonus.
-            if (level := self.tally.number(code[0], label, "level")) is not None:
-                self.piloting.append(
-                    Skill("piloting", level, "mechanical", source=self.tally.source(code[0]))
-                )
+            if (level := self.builder.number(code, label, "level")) is not None:
+                self.piloting.append(Skill("piloting", level, "mechanical", source=dice_of(code)))
         else:
-            self.ratings[key] = self.tally.number(code[0], label, "level" if key == "hull" else "bonus")
-            if key == "shields" and self.ratings[key] is not None:
-                self.shields_source = self.tally.source(code[0]).removeprefix("+")
-        if field.text.strip(" .") != code[0]:
+            self.ratings[key] = self.builder.number(code, label, "level" if key == "hull" else "bonus")
+            self.words[key] = dice_of(code).removeprefix("+") if self.ratings[key] is not None else ""
+        if field.text.shape.strip(" .") != found[0]:
             self._detail(field._replace(label=label))
 
     def _detail(self, field: Field) -> None:
-        label = self.tally.shown(field.label.replace("_", " "))
+        label = " ".join(field.label.replace("_", " ").split())
         label = label.title() if label.islower() or label.isupper() else label
         if label in self.details or not label:
-            self.tally.unread(field.whole)
-        elif value := self.tally.shown(field.text).rstrip("."):
+            self.builder.unread(field.whole)
+        elif value := self.builder.keep(field.text).rstrip("."):
             self.details[label] = value
 
     def _sensors(self, field: Field) -> None:
         text = field.text if field.key == "sensors" else field.whole
-        for sensor in _SENSOR.finditer(text):
-            mode = sensor[1].lower()
-            if (bonus := self.tally.number(sensor[3], f"{mode} sensors", "bonus")) is not None:
-                self.sensors.append(Sensor(mode, self.tally.shown(sensor[2]), bonus))
-        if not _SENSOR.search(text):
-            self._detail(field)
+        if _SENSOR.search(text.shape):
+            sensors, rest = read_sensors(self.builder, text)
+            self.sensors += sensors
+            self.builder.unread(rest)
         else:
-            self.tally.unread(_SENSOR.sub("", text))
+            self._detail(field)
 
-    def _crew(self, text: str) -> None:
-        if everything := _ALL_SKILLS.search(text):
-            self.everything = everything[1] or everything[2]
-        others = self.crew.read(text, None) + self.crew.without_codes
-        self.crew.without_codes = []
+    def _crew(self, text: Excerpt) -> None:
+        if everything := _ALL_SKILLS.search(text.shape):
+            self.everything = text.group(everything)
+        others: list[Excerpt | str] = [*self.crew.read(text, None), *self.crew.without_codes]
+        self.crew.without_codes.clear()
         if others:
-            self._detail(Field("", "Crew Skill", ", ".join(others)))
+            self._detail(Field("", "Crew Skill", join(", ", others)))
 
     def _all_skills(self, piloting: str, weapons: tuple[Weapon, ...]) -> Iterator[Skill]:
         """A crew with "all skills 4D" has those that this craft calls for."""
-        level = self.tally.number(self.everything, "crew skills", "level") if self.everything else None
+        level = self.builder.number(self.everything, "crew skills", "level") if self.everything else None
         names = (name.partition(":")[0] for name in (piloting, *(weapon.skill for weapon in weapons)))
         listed = {skill.name for skill in self.crew.skills()}
         for name in dict.fromkeys(names):
             if level is not None and name not in listed and (usual := usual_skill(name)):
-                yield Skill(name, level, STATISTIC_OF.get(usual), source=self.tally.source(self.everything))
+                yield Skill(name, level, STATISTIC_OF.get(usual), source=dice_of(self.everything))
 
-    def _lead(self, text: str) -> None:
-        text = text.removeprefix("Scale ")
-        if (scale := SCALE.match(text)) and text[scale.end() :][:1] in ("", ",", ";", "-"):
+    def _lead(self, text: Excerpt) -> None:
+        if scale := re.match(rf"(?i)(?:scale )?{SCALE.pattern[4:]}(?:[- ]scale)?(?=[,;.]|\Z)", text.shape):
             self.words["scale"] = scale[1].lower()
-            self._crew(re.sub(r"\A-scale", "", text[scale.end() :]))
-        elif TOKEN.search(text):
+            self._crew(text[scale.end() :])
+        elif "#" in text.shape and len(text) < 200:
             self._crew(text)
         else:
-            self.tally.note(text)
+            self.builder.note(text)
 
     def _weapon_part(self, field: Field, more: bool) -> None:
-        if self.section != "weapons" or not self.mounts or field.label.lower() in self.mounts.last:
+        if self.section != "weapons" or not self.weapons or self.weapons.has(field.label):
             if field.key not in ("arc", "fire control", "damage") and self.section != "weapons":
                 self._detail(field)
                 return
             if self.section != "weapons" and not self.listed and field.after_blank:
-                self.mounts.suspect = _UNLISTED
-            self.mounts.begin(self.astray)
-            self.astray = ""
+                self.weapons.suspect = _UNLISTED
+            self.weapons.begin(self.astray)
+            self.astray = Excerpt()
         self.section = "weapons"
-        self.mounts.read_part(field, more=more)
+        self.weapons.read_part(field, more=more)

@@ -1,18 +1,22 @@
-"""An actor of Foundry VTT's OpenD6 system, whose scores are bare pips."""
+"""An actor or item of Foundry VTT's OpenD6 system, whose scores are bare pips."""
 
 import re
 from typing import Any
 
+from swodes.entries.characters import missing_statistics
 from swodes.entries.lifted import Doubt, Lifted
-from swodes.entries.vocabulary import missing_statistics, one_line
 from swodes.reading.findings import converted_text
 from swodes.reading.reader import read
 from swodes.rules.character import (
+    MOST_CREDITS,
     Ability,
     Armour,
     Character,
     Gear,
+    Item,
     LedgerEntry,
+    Power,
+    PowerRoll,
     Sensor,
     Skill,
     Vehicle,
@@ -35,11 +39,17 @@ _STATISTICS = {
 }
 _FORCE = "met"
 _SCALES = {PIPS_PER_DIE * dice: name for name, dice in SCALE_DICE.items()}
-PEOPLE = ("character", "npc", "creature")
+_FORCE_SKILLS = {"channel": "control", "sense": "sense", "transform": "alter"}
+_DIFFICULTIES = ("very easy", "easy", "moderate", "difficult", "very difficult", "heroic")
+_STORY = {"Description": "description", "Background": "background", "Personality": "personality"}
+TEMPLATE = "character-template"
+PEOPLE = ("character", "npc", "creature", TEMPLATE)
 VEHICLES = ("vehicle", "starship")
 _WEAPONS = ("weapon", "vehicle-weapon", "starship-weapon")
 _GEAR = ("gear", "vehicle-gear", "starship-gear", "cybernetic")
-_ABILITIES = ("specialability", "advantage", "disadvantage", "manifestation")
+_ABILITIES = ("specialability", "advantage", "disadvantage")
+_POWER = "manifestation"
+THINGS = (*_WEAPONS, *_GEAR, "armor", _POWER)
 SKILLS = ("skill", "specialization")
 _VEHICLE_DETAILS = {
     "Length": "length.value",
@@ -67,7 +77,25 @@ def system_of(record: object) -> Record:
 
 def text_at(record: object, path: str) -> str:
     value = at(record, path)
-    return one_line(str(value)) if type(value) in (str, int, float) else ""
+    return _one_line(str(value)) if type(value) in (str, int, float) else ""
+
+
+def _one_line(text: str) -> str:
+    """Without the characters that would steer a terminal."""
+    return " ".join("".join(c if c.isprintable() else " " for c in text).split())
+
+
+def _credits(record: object, path: str) -> int | None:
+    digits = re.fullmatch(r"([0-9]{1,12})(?:\.[0-9]+)?", text_at(record, path).replace(",", ""))
+    return min(int(digits[1]), MOST_CREDITS) or None if digits else None
+
+
+def _difficulty(stored: str) -> str | None:
+    """The name that `OD6S.DIFFICULTY_VERY_EASY` or `VE` stands for."""
+    words = stored.lower().rpartition("difficulty_")[2].replace("_", " ")
+    return next(
+        (name for name in _DIFFICULTIES if words in (name, "".join(w[0] for w in name.split()))), None
+    )
 
 
 def _list(record: object, path: str) -> list[Any]:
@@ -75,10 +103,13 @@ def _list(record: object, path: str) -> list[Any]:
     return value if isinstance(value, list) else []
 
 
-class Actor:
+class FoundryRecord:
+    """Reads an actor with its items, or one item."""
+
     def __init__(self, record: Record) -> None:
         self.name, self.type = text_at(record, "name"), record["type"]
-        self.system, self.items = system_of(record), _list(record, "items")
+        self.record, self.system = record, system_of(record)
+        self.items = _list(self.system if self.type == TEMPLATE else record, "items")
         self.doubts: list[Doubt] = []
         self.unread: list[str] = []
 
@@ -88,19 +119,53 @@ class Actor:
             member = self._vehicle()
             missing = tuple(part for part in ("hull", "maneuverability") if getattr(member, part) is None)
         else:
-            member = self._character()
+            member = self._template() if self.type == TEMPLATE else self._character()
             missing = missing_statistics(member.statistics)
         for item in self.items:
-            if text_at(item, "type") not in (*SKILLS, *_WEAPONS, *_GEAR, *_ABILITIES, "armor"):
+            if text_at(item, "type") not in (*SKILLS, *_ABILITIES, *THINGS):
                 self.unread.append(f"{text_at(item, 'name') or 'an item'} ({text_at(item, 'type')})")
         doubts, unread = tuple(self.doubts), tuple(dict.fromkeys(self.unread))
-        return Lifted(member, doubts=doubts, missing=missing, unread=unread).noted()
+        return Lifted(member, doubts=doubts, missing=missing, unread=unread, printed_name=self.name).noted()
+
+    def thing(self) -> Item | Power:
+        """The weapon, armour, gear or power that an item's record describes."""
+        if self.type in _WEAPONS:
+            return self._weapon(self.record)
+        if self.type == _POWER:
+            return self._power(self.record)
+        return self._armour(self.record) if self.type == "armor" else self._gear(self.record)
+
+    def _template(self) -> Character:
+        """A template names its items, and does not hold their figures."""
+        system, points = self.system, SKILL_POINTS_PER_CHARACTER_POINT * self._count("cp")
+        scores = {name: self._number(system, f"attributes.{key}") for key, name in _STATISTICS.items()}
+        things = [text_at(item, "name") for item in self._items(*_WEAPONS, "armor")]
+        self.doubts += (Doubt(name, "", "The template gives only its name.") for name in things)
+        return Character(
+            self.name,
+            {name: DiceCode.from_pips(pips).level for name, pips in scores.items() if pips > 0},
+            type=self.name,
+            species=text_at(system, "species"),
+            gear=tuple(Gear(text_at(item, "name")) for item in self._items(*_WEAPONS, *_GEAR, "armor")),
+            abilities=tuple(Ability(text_at(item, "name")) for item in self._items(*_ABILITIES)),
+            powers=tuple(Power(text_at(item, "name")) for item in self._items(_POWER)),
+            skill_points=points,
+            force_points=self._count("fp"),
+            force_sensitive=at(system, "me") is True,
+            move=text_at(system, "move"),
+            credits=_credits(system, "credits") or 0,
+            template=True,
+            suggested_skills=tuple(text_at(item, "name").lower() for item in self._items(*SKILLS)),
+            story=self._prose(system, "description", "description"),
+            ledger=(LedgerEntry(points, "Converted from Character Points"),) if points else (),
+        )
 
     def _character(self) -> Character:
         system = self.system
         scores = {name: self._attribute(key) for key, name in _STATISTICS.items()}
         points = SKILL_POINTS_PER_CHARACTER_POINT * self._count("characterpoints.value")
         skills = self._skills()
+        story = [(label, self._prose(system, f"{key}.content", key)) for label, key in _STORY.items()]
         for path in ("pr.mod", "er.mod", "ranged.mod", "melee.mod", "brawl.mod", "dodge.mod", "parry.mod"):
             if pips := self._number(system, path):
                 self.unread.append(f"{path} of {DiceCode.from_pips(pips).bonus:+}")
@@ -113,7 +178,9 @@ class Actor:
             scale=self._scale(system) or "character",
             weapons=tuple(map(self._weapon, self._items(*_WEAPONS))),
             armour=tuple(map(self._armour, self._items("armor"))),
-            gear=tuple(Gear(text_at(item, "name"), notes=self._effect(item)) for item in self._items(*_GEAR)),
+            gear=tuple(map(self._gear, self._items(*_GEAR))),
+            powers=tuple(map(self._power, self._items(_POWER))),
+            credits=_credits(system, "credits.value") or 0,
             abilities=tuple(
                 Ability(
                     text_at(item, "name"), self._prose(system_of(item), "description", text_at(item, "name"))
@@ -122,11 +189,15 @@ class Actor:
             ),
             skill_points=points,
             force_points=self._count("fatepoints.value"),
-            dark_side_points=self._count("darksidepoints.value"),
+            dark_side_points=self._count("custom1.value")
+            if text_at(system, "custom1.value").isdecimal()
+            else 0,
             force_sensitive=at(system, "metaphysicsextranormal.value") is True
             or any(skill.kind == "force" for skill in skills),
             move=text_at(system, "move.value"),
-            notes=self._prose(system, "description.content", "description"),
+            notes="\n".join(
+                f"{label}: {text}".removeprefix("Description: ") for label, text in story if text
+            ),
             ledger=(LedgerEntry(points, "Converted from Character Points"),) if points else (),
         )
 
@@ -141,7 +212,7 @@ class Actor:
         notes = [self._prose(system, "description.content", "description")]
         notes += (
             f"{text_at(item, 'name')}: {self._effect(item)}".rstrip(": ")
-            for item in self._items(*_GEAR, *_ABILITIES, "armor")
+            for item in self._items(*_GEAR, *_ABILITIES, "armor", _POWER)
         )
         return Vehicle(
             self.name,
@@ -194,8 +265,9 @@ class Actor:
         bands = [self._number(system, f"blast_radius.{band}.damage") for band in "1234"]
         blast = tuple(DiceCode(dice).level for dice in bands if dice > 0)
         code = DiceCode(max(bands)) if blast and pips <= 0 else DiceCode.from_pips(max(pips, 0))
-        adds_strength = at(system, "damage.str") is True or at(system, "damage.muscle") is True
         melee = "melee" in text_at(system, "subtype").lower()
+        # New records say `str` of every weapon, and the system heeds it in melee only.
+        adds_strength = (melee and at(system, "damage.str") is True) or at(system, "damage.muscle") is True
         if melee and not adds_strength and at(system, "damage.str") is None:
             adds_strength = "lightsab" not in name.lower()
             reason = "This old record does not say whether Strength is added; it was taken"
@@ -204,11 +276,15 @@ class Actor:
         stun = self._number(system, "stun.score")
         ranges = [text_at(system, f"range.{band}") for band in ("short", "medium", "long")]
         mounted, arc = at(system, "fire_control.score") is not None, text_at(system, "arc.value")
+        damage = code.bonus if adds_strength else code.level if code.total_pips else None
+        only_stuns = at(system, "stun.stun_only") is True
         return Weapon(
             name,
-            damage=code.bonus if adds_strength else code.level if code.total_pips else None,
-            adds_strength=adds_strength,
-            stun=DiceCode.from_pips(stun).level if stun > 0 else None,
+            damage=None if only_stuns else damage,
+            adds_strength=adds_strength and not (only_stuns and stun > 0),
+            stun=DiceCode.from_pips(stun).level if stun > 0 else damage if only_stuns else None,
+            stun_adds_strength=only_stuns and adds_strength and stun <= 0,
+            cost=_credits(system, "cost"),
             blast=blast,
             damage_type="physical" if text_at(system, "damage.type") == "p" else "energy",
             skill=(text_at(system, "stats.skill") or text_at(system, "skill.value")).lower(),
@@ -236,7 +312,33 @@ class Actor:
             DiceCode.from_pips(min(penalty, 0)).bonus,
             notes=f"Dexterity {DiceCode.from_pips(penalty).bonus:+}" if penalty > 0 else "",
             source=f"+{physical} physical, +{energy} energy",
+            cost=_credits(system_of(item), "cost"),
         )
+
+    def _gear(self, item: Record) -> Gear:
+        return Gear(text_at(item, "name"), notes=self._effect(item), cost=_credits(system_of(item), "cost"))
+
+    def _power(self, item: Record) -> Power:
+        system, name = system_of(item), text_at(item, "name")
+        description = self._prose(system, "description", name)
+        rolls = tuple(
+            PowerRoll(
+                skill,
+                level := _difficulty(text_at(system, f"skills.{key}.difficulty")),
+                (level or "").title(),
+            )
+            for key, skill in _FORCE_SKILLS.items()
+            if at(system, f"skills.{key}.value") is True
+        )
+        kept_up = at(system, "activate") is True or bool(
+            re.search(r"(?i)(?:may|can) be kept \W?up", description)
+        )
+        required = re.search(r"(?i)required powers?: ?(.{3,200}?)(?=\.| \w+:|\Z)", description)
+        requires = tuple(filter(None, map(str.strip, required[1].split(",")))) if required else ()
+        warning = re.search(
+            r"(?i)[^.:]{0,200}\b(?:receives?|gains?) [^.]{0,30}Dark Side Point[^.]*\.?", description
+        )
+        return Power(name, rolls, kept_up, requires, warning[0].strip() if warning else "", description)
 
     def _items(self, *types: str) -> list[Record]:
         return [item for item in self.items if text_at(item, "type") in types]
@@ -255,10 +357,16 @@ class Actor:
         value = at(record, path)
         if not value:
             return 0
-        digits = re.fullmatch(r"([-+]?[0-9]{1,4})(?:\.0+)?", str(value).strip())
+        digits = re.fullmatch(r"([-+]?[0-9]{1,4})(?:\.0+)?", text_at(record, path))
         if digits and abs(int(digits[1])) <= MOST_DICE * PIPS_PER_DIE:
             return int(digits[1])
-        self.doubts.append(Doubt(path, quoted(value), "This is not a usable number, so it counts as 0."))
+        self.doubts.append(
+            Doubt(
+                path,
+                quoted(text_at(record, path) or "a list"),
+                "This is not a usable number, so it counts as 0.",
+            )
+        )
         return 0
 
     def _scale(self, system: Record) -> str:
@@ -275,7 +383,7 @@ class Actor:
         import html
 
         markup = re.sub(r"</p>|<br ?/?>", " ", text_at(record, path))
-        text = one_line(html.unescape(re.sub(r"<[^<>]*>", "", markup)))
+        text = _one_line(html.unescape(re.sub(r"<[^<>]*>", "", markup)))
         if brief and len(text) > _SHORT_DESCRIPTION:
             text = " ".join(sentence for sentence in re.split(r"(?<=\.) ", text) if read(sentence))
         findings = read(text)
