@@ -26,6 +26,7 @@ COMMANDS = {
     "app": "app",
     "convert": "convert",
     "cast": "cast",
+    "catalogue": "catalogue",
     "play": "play",
     "roll": "roll",
     "odds": "odds",
