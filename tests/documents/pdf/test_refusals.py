@@ -58,7 +58,9 @@ def spoilt(spoil):
         contents = pdf.pages[1].Contents
         contents.write(spoil(zlib.compress(contents.read_bytes())), filter=pikepdf.Name.FlateDecode)
 
-    return altered(make(SHIP, GUARD), change, compress_streams=False)
+    return altered(
+        make(SHIP, GUARD), change, compress_streams=False, stream_decode_level=pikepdf.StreamDecodeLevel.none
+    )
 
 
 def test_a_damaged_page_is_named_and_not_read_in_part():

@@ -15,7 +15,7 @@ from PIL import Image, ImageDraw
 
 from swodes.documents.document import Progress
 from swodes.documents.ocr.recogniser import Recogniser, TextLine
-from swodes.documents.pdf.geometry import Box, Viewport
+from swodes.documents.pdf.geometry import Box, Viewport, inverse
 from swodes.documents.pdf.source import PageLoader, damage_as_error, open_objects, save, viewport_of
 from swodes.documents.pdf.write.fonts import standard_widths
 from swodes.documents.pdf.write.layer import own
@@ -81,7 +81,7 @@ class _PageReader:
         except (ImportError, OSError) as error:
             raise SwodesError(f"OCR could not be started ({error}). Install swodes again.") from error
         turn, lines = self.recogniser.read(picture)
-        to_page = to_picture.inverse()
+        to_page = inverse(to_picture)
         operators = "\n".join(_line_operators(line, to_page) for line in lines)
         return _ReadPage(turn, operators, packed.getvalue(), viewport)
 
@@ -152,6 +152,6 @@ def _replace_with_picture(pdf: pikepdf.Pdf, page: pikepdf.Page, read: _ReadPage)
         BitsPerComponent=8,
         Filter=Name.DCTDecode,
     )
-    place = Matrix(1, 0, 0, -1, 0, 1) @ read.viewport.to_picture(1, 1).inverse()
+    place = Matrix(1, 0, 0, -1, 0, 1) @ inverse(read.viewport.to_picture(1, 1))
     page.obj.Resources = Dictionary(XObject=Dictionary(Scan=picture))
     page.obj.Contents = pdf.make_stream(b"q " + place.encode() + b" cm /Scan Do Q")

@@ -49,6 +49,12 @@ def turn(angle: float) -> Matrix:
     return Matrix(cos, sin, -sin, cos, 0, 0)
 
 
+def inverse(matrix: Matrix) -> Matrix:
+    """`Matrix.inverse` gives a wrong translation in pikepdf 10.13 and before."""
+    back = Matrix(*matrix.shorthand[:4], 0, 0).inverse()
+    return Matrix(1, 0, 0, 1, -matrix.e, -matrix.f) @ back
+
+
 class PageBox(NamedTuple):
     """A place on a displayed page, in fractions of it from the top left. Pages count from 1."""
 

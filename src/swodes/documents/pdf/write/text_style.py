@@ -12,7 +12,7 @@ from swodes.documents.pdf import thresholds as th
 from swodes.documents.pdf.extract.glyphs import address_of, font_of, letters_of, origin_of, shape_of
 from swodes.documents.pdf.extract.shadows import Printings
 from swodes.documents.pdf.extract.text_run import TextRun
-from swodes.documents.pdf.geometry import Box, Colour, around, turn
+from swodes.documents.pdf.geometry import Box, Colour, around, inverse, turn
 from swodes.documents.pdf.write.fonts import Face, face_of
 from swodes.documents.pdf.write.patches import Patch
 
@@ -86,7 +86,7 @@ class StyleReader:
             raise LookupError("The page's letters have moved.")
         angle = shape_of(self._text, glyph)[0]
         frame = turn(angle) @ Matrix(1, 0, 0, 1, *origin_of(self._text, glyph))
-        back = frame.inverse()
+        back = inverse(frame)
         if abs(angle - 90 * round(angle / 90)) < 1:
             ink = around(
                 Box(*self._text.get_charbox(part.run.glyphs[at]))
