@@ -72,7 +72,7 @@ def test_style(title):
 
 
 def test_a_layout_that_is_not_known_is_not_passed_over_in_silence():
-    found = cast("Varo Dax\nDexterity ~ 3D ~ Knowledge ~ 2D ~ Mechanical ~ 4D ~ Perception ~ 3D\n")
+    found = cast("Varo Dax\n3D is his Dexterity, 2D Knowledge and 4D Mechanical, with 3D in Perception\n")
     assert found.members == ()
     assert "is in no stat block" in found.warnings[0]
 

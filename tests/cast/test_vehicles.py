@@ -38,7 +38,8 @@ def test_wiki_page_with_no_title_and_misspelt_labels():
     ship = clean(
         "[[File:x.jpg|thumb]]\n\n'''Craft''':&nbsp;Harrow T-1<br />'''Scale''': Starfighter<br />"
         "'''Manuverability''': 2D<br />'''Hull''': 3D<br />'''Sheilds''': 1D<br />'''Weapons'''\n"
-        "*'''2 Lasers''' (linked)\n: Fire Arc: Front<br />Fire Control: 1D<br />Damage: 5D\n"
+        "*'''2 Lasers''' (linked)\n: Fire Arc: Front<br />Fire Control: 1D<br />Damage: 5D\n",
+        "a.wiki",
     )
     assert (ship.name, ship.maneuverability, ship.shields) == ("Harrow T-1", 7, 4)
     assert [(w.name, w.damage) for w in ship.weapons] == [("2 Lasers (linked)", 13)]

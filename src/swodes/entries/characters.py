@@ -228,6 +228,9 @@ class CharacterReader:
 
     def _fill_statistics(self) -> None:
         """Of "all attributes 2D, all skills 4D", the attributes are the statistics, whichever comes first."""
+        for name, code in self.skills.statistics.items():
+            if name not in self.printed:
+                self._set(name, code, name.capitalize())
         said = sorted(self.everything, key=lambda said: "skills" in said[0] and "attributes" not in said[0])
         unset = [name for name in STATISTICS if name not in self.printed]
         for words, code in said[bool(unset) :]:

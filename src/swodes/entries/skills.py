@@ -8,7 +8,7 @@ from swodes.entries.excerpt import CODE, LEVEL, Excerpt
 from swodes.rules.character import STATISTICS, Skill
 from swodes.rules.dice import DiceCode, add_codes
 from swodes.rules.skills import ADVANCED_SKILLS, FORCE_SKILLS, STATISTIC_OF, split_advanced, tidy, usual_skill
-from swodes.text.vocabulary import term_of
+from swodes.text.vocabulary import key_of, term_of
 
 _LEVEL = re.compile(LEVEL)
 _BRACKETS = re.compile(r"\s*[(\[]([^()\[\]]*)[)\]]")
@@ -69,6 +69,7 @@ class SkillList:
         self._skills: dict[str, Skill] = {}
         self._last: Skill | None = None  # the last that was not printed under another
         self._last_indent = 0
+        self.statistics: dict[str, Excerpt] = {}  # those that are listed among the skills
         self.without_codes: dict[str, str | None] = {}  # and the statistic that each is printed under
 
     def skills(self) -> tuple[Skill, ...]:
@@ -189,6 +190,9 @@ class SkillList:
             return False
         if not skill_named(base) and (len(base.split()) > _MOST_WORDS or _NOT_A_SKILL.search(base)):
             return False
+        if not speciality and key_of(base) in STATISTICS and key_of(base) not in self.statistics:
+            self.statistics[key_of(base)] = code
+            return True
         base, speciality = _respelt(base), _unbroken(speciality)
         if under and not speciality:
             base, speciality = under.parent or under.name, base

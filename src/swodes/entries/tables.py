@@ -66,15 +66,14 @@ class TableReader:
 
     def _parts(self, rows: list[Row]) -> None:
         """Tables that only an empty row divides are one table in the book's structure."""
-        firsts = [next(iter(row.values())) for row in rows]
-        cuts = [
-            at
-            for at in range(1, len(rows))
-            if not self._has_codes(rows[at])
-            and (firsts[at].is_header or firsts[at].row > firsts[at - 1].row + 1)
-        ]
+        cuts = [at for at, row in enumerate(rows) if at and self._opens_table(row)]
         for start, end in pairwise((0, *cuts, len(rows))):
             self._part(rows[start:end])
+
+    def _opens_table(self, row: Row) -> bool:
+        first, *others = map(self._words, row.values())
+        titles = bool(others) and all(_TITLES.fullmatch(word) or re.fullmatch(r"\D+", word) for word in others)
+        return titles and field_key(first) in (*KIT_KEYS, "skill") and (len(others) > 1 or bool(_TITLES.fullmatch(others[0])))
 
     def _has_codes(self, row: Row) -> bool:
         return any("#" in self.source.shape[cell.start : cell.end] for cell in row.values())
