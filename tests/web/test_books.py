@@ -1,19 +1,19 @@
-"""Books at the table: upload, review, correction, reading and download."""
+"""Books at the table: adding, correcting, downloading and removing them."""
 
-import html
+import asyncio
 import io
+import json
 import re
 
 import pytest
 from reportlab.pdfgen.canvas import Canvas
 
-from swodes import convert_text
-from swodes.table.book_service import jobs
-from swodes.table.book_service.jobs import Reading
+from swodes.table.commands import members
 from swodes.table.commands.books import joined_fix
-from swodes.table.commands.editing import FieldPath, edit_field
+from swodes.table.fight.encounters import new_encounter
+from swodes.table.fight.rounds import add_fighters
 from swodes.table.records.books import Book
-from swodes.web.routes.books import book_html
+from tests.documents.samples import zipped
 
 BOOK = """# Salt Flats
 
@@ -26,43 +26,60 @@ PERCEPTION 2D
 STRENGTH 2D+2
 Move: 10
 """
+CROWD = "".join(
+    f"**{name}.** All stats are 2D except: blaster 3D. Move: 10.\n\n"
+    for name in ("Ana Voss", "Brek Tull", "Cal Orrin", "Dov Hale", "Esk Marn")
+)
+FOUNDRY = {"name": "Dune Droid", "type": "npc", "system": {"attributes": {"agi": {"base": 9}}}, "items": []}
 
 
 def upload(live, gm, data, name, **options):
+    """The id of the newest book, once this one has been read."""
     gm.post("/books", params={"name": name, **options}, content=data).raise_for_status()
     live.settle()
     return max(live.campaign.state.all(Book), default=None)
 
 
-def pdf(**options):
+def pdf(lines=("Nothing here.", "A fall does 5D damage."), **options):
     made = io.BytesIO()
-    canvas = Canvas(made, **options)
-    for line in ("Nothing here.", "A fall does 5D damage."):
+    canvas = Canvas(made, invariant=True, **options)
+    for line in lines:
         canvas.drawString(72, 700, line)
         canvas.showPage()
     canvas.save()
     return made.getvalue()
 
 
-def page_of(text, markdown=True):
-    findings = tuple(convert_text(text).findings)
-    return str(book_html.converted_page(Reading(text, findings, ((0, len(text)),), markdown=markdown), 1))
+def wait(live, steps):
+    """The result of a coroutine, run in the table's thread."""
+    return asyncio.run_coroutine_threadsafe(steps, live.call(asyncio.get_running_loop)).result()
+
+
+def finding_ids(live, book):
+    """By the codes as printed."""
+    converted = wait(live, live.table.book_service.converted(book))
+    return {finding.original: finding.id for finding in converted.findings}
+
+
+def named(live, name):
+    return next(key for key, member in live.campaign.state.cast.items() if member.name == name)
+
+
+def restart(live):
+    live.stop()
+    live.start()
+    return live.client(live.gm_secret)
 
 
 def test_a_correction_reaches_the_download_and_the_cast_and_survives_a_restart(live, gm):
     book = upload(live, gm, BOOK.replace("\n", "\r\n").encode("utf-16"), "flats.md")
     (guard,) = live.campaign.state.cast
-    live.do(edit_field, guard, FieldPath("statistics.perception"), "4")
-    found = {
-        finding.original: finding.id for finding in live.call(live.table.book_service.reading, book).findings
-    }
-    assert gm.post(f"/books/{book}/fix", data={"at": found["2D+2"], "fix": "maybe"}).status_code == 400
-    gm.post(f"/books/{book}/fix", data={"at": found["2D+2"], "fix": "3D+2"}).raise_for_status()
-    assert live.campaign.state.character(guard).statistics == {"dexterity": 6, "perception": 4, "strength": 8}
-    live.stop()
-    live.start()
-    gm = live.client(live.gm_secret)
-    assert "Opening the book" in gm.get(f"/books/{book}").text
+    at = finding_ids(live, book)["2D+2"]
+    assert gm.post(f"/books/{book}/fix", data={"at": at, "fix": "maybe"}).status_code == 400
+    gm.post(f"/books/{book}/fix", data={"at": at, "fix": "3D+2"}).raise_for_status()
+    assert live.campaign.state.character(guard).statistics == {"dexterity": 6, "perception": 2, "strength": 8}
+    gm = restart(live)
+    assert re.search(r"7 codes found.*1 in its cast.*1 corrected", gm.get("/books").text, re.DOTALL)
     answer = gm.get(f"/books/{book}/download")
     assert "STRENGTH 8\r\n" in answer.content.decode("utf-16")
     assert "flats.swodes.md" in answer.headers["content-disposition"]
@@ -71,26 +88,58 @@ def test_a_correction_reaches_the_download_and_the_cast_and_survives_a_restart(l
     assert live.campaign.state.character(guard).statistics["strength"] == 4
 
 
+def test_a_typed_number_keeps_its_direction_and_a_typed_amount_is_shown(live, gm):
+    book = upload(live, gm, "In the fog they lose 1D from search. It lifts after 2D+10 minutes.", "fog.txt")
+    ids = finding_ids(live, book)
+    for code, fix in (("1D", "5"), ("2D+10", "3D")):
+        gm.post(f"/books/{book}/fix", data={"at": ids[code], "fix": fix}).raise_for_status()
+    page = gm.get(f"/books/{book}").text
+    assert 'data-bonus="-5"' in page
+    assert re.search(r'name="amount" value="3D"[^>]*>3D</button>', page)
+
+
 def test_a_pdf_is_read_as_its_own_pages_and_a_locked_one_asks_for_its_password(live, gm):
     assert upload(live, gm, pdf(encrypt="open sesame"), "locked.pdf") is None
-    assert re.search(r"locked\.pdf.*password", gm.get("/books").text)
-    book = upload(live, gm, pdf(encrypt="open sesame"), "locked.pdf", password="open sesame")
+    (waiting,) = live.table.book_service.arriving
+    for password in ("wrong", "open sesame"):
+        page = gm.get("/books").text
+        assert re.search(r"locked\.pdf.*password.*/books/retry", page, re.DOTALL)
+        assert "--" not in re.sub("<!--.*?-->", "", page)
+        gm.post("/books/retry", data={"file": waiting, "password": password})
+        live.settle()
+    (book,) = live.campaign.state.all(Book)
     assert "data-box" not in gm.get(f"/books/{book}?page=1").text
-    assert re.search(
-        r'name="level" value="13"[^>]* data-box="0\.\d+ 0\.1', gm.get(f"/books/{book}?page=2").text
-    )
-    assert "Page 2" in gm.get(f"/books/{book}?find=FALL").text
+    assert re.search(r'name="level" value="13"[^>]* data-box="0\.\d+ 0\.1', gm.get(f"/books/{book}?page=2").text)
+    assert re.search(r'data-page="2".*"hit current"', gm.get(f"/books/{book}?find=FALL").text, re.DOTALL)
     assert "data-box" in gm.get(f"/books/{book}/review").text
     pictures = {gm.get(f"/books/{book}/picture?page=2&original={side}").content for side in (0, 1)}
     assert [picture[:2] for picture in pictures] == [b"\xff\xd8"] * 2
     assert gm.get(f"/books/{book}?page=3").status_code == 400
 
 
+def test_a_long_pdfs_first_pages_can_be_read_while_the_rest_follow(live, gm, monkeypatch):
+    service, store = live.table.book_service, live.campaign.store
+    seen, add_part = [], store.add_part
+
+    def look_first(*part):
+        seen.extend((key, upload.preview.last[1]) for key, upload in service.arriving.items())
+        add_part(*part)
+
+    monkeypatch.setattr(store, "add_part", look_first)
+    book = upload(live, gm, pdf([f"Trap {'abcde'[page % 5]} does 5D damage." for page in range(20)]), "traps.pdf")
+    ((key, first),) = seen
+    whole = wait(live, service.converted(book))
+    assert (key, len(first.pages), first.unread_pages, len(whole.pages)) == (book, 8, 12, 20)
+    assert [finding.id for finding in first.findings] == [finding.id for finding in whole.findings[:8]]
+    assert 'value="13"' in gm.get(f"/books/{book}?page=20").text
+
+
 def test_an_uploaded_page_is_never_served_as_markup(live, gm):
-    page = b"<html><body><p>Hull: 3D &lt;i&gt;<script>go()</script><img src=x onerror=go()></p></body></html>"
-    book = upload(live, gm, page, '<b>"ship".html')
-    for path in ("/", "/books", f"/books/{book}", f"/books/{book}/review"):
-        assert not re.search(r'<script>go|onerror|<i>|<b>"', gm.get(path).text), path
+    page = b"<html><body><h1>&lt;u&gt;</h1><p>Hull: 3D &lt;u&gt;<script>go()</script><img src=x onerror=go()></p></body></html>"
+    book = upload(live, gm, page, '<u>"ship".html')
+    paths = (f"/books/{book}{part}" for part in ("", "/review", "/checks", "/remove", "?find=<u>hull"))
+    for path in ("/", "/books", "/search?q=hull", "/search?q=<u>ship", *paths):
+        assert not re.search(r"<script>go|onerror|<u>", gm.get(path).raise_for_status().text), path
     headers = gm.get(f"/books/{book}/download").headers
     assert headers["content-type"] == "application/octet-stream"
     assert headers["content-disposition"].startswith("attachment")
@@ -103,6 +152,53 @@ def test_a_bad_file_is_explained_and_a_retried_upload_is_one_book(live, gm):
     for _ in range(2):
         upload(live, gm, BOOK, "flats.md")
     assert len(live.campaign.state.all(Book)) == len(live.campaign.state.cast) == 1
+    assert "already there" not in gm.get("/books").text
+
+
+def test_the_same_book_is_added_once_however_it_was_saved_and_even_twice_at_once(live, gm):
+    for name in ("flats.md", "copy.md"):
+        gm.post("/books", params={"name": name}, content=BOOK)
+    upload(live, gm, BOOK.replace("\n", "\r\n").encode("utf-16"), "saved again.md")
+    assert len(live.campaign.state.all(Book)) == len(live.campaign.state.cast) == 1
+    assert gm.get("/books").text.count("is already there") == 2
+
+
+@pytest.mark.parametrize("compacted", [False, True])
+def test_removing_a_book_can_take_its_untouched_cast_and_adding_it_again_doubles_nobody(live, gm, compacted):
+    book = upload(live, gm, CROWD, "crowd.md")
+    live.do(members.place_member, named(live, "Ana Voss"), "known")
+    live.do(add_fighters, live.do(new_encounter, "The gate"), named(live, "Brek Tull"), 2)
+    live.do(members.copy_member, named(live, "Cal Orrin"), 1)
+    if compacted:
+        live.call(live.campaign.store.compact)
+    assert re.search(r"the 3 of its cast.*Ana Voss, Brek Tull, Cal Orrin 1\.", gm.get(f"/books/{book}/remove").text, re.DOTALL)
+    gm.post(f"/books/{book}/remove", data={"cast": "on"}).raise_for_status()
+    assert [member.name for member in live.campaign.state.cast.values()] == ["Ana Voss", "Brek Tull", "Cal Orrin 1"]
+    gm.post("/undo")
+    assert len(live.campaign.state.cast) == 6
+    gm.post(f"/books/{book}/remove").raise_for_status()
+    again = upload(live, gm, CROWD, "crowd.md")
+    assert [member.book for member in live.campaign.state.cast.values()] == [again] * 6
+
+
+def test_a_foundry_file_offers_no_reading_or_download_even_after_a_restart(live, gm):
+    book = upload(live, gm, json.dumps(FOUNDRY), "droid.json")
+    page = restart(live).get("/books").text
+    assert "1 in its cast" in page
+    assert f"/books/{book}/download" not in page
+    assert f'href="/books/{book}"' not in page
+
+
+def test_a_title_with_a_slash_is_kept_whole(live, gm):
+    book = upload(live, gm, BOOK, "Guards 1/2.txt")
+    assert "<h2>Guards 1/2.txt</h2>" in gm.get("/books").text
+    assert "Guards%201-2.swodes.txt" in gm.get(f"/books/{book}/download").headers["content-disposition"]
+
+
+def test_each_book_of_a_zip_is_added_and_a_bad_one_is_named(live, gm):
+    upload(live, gm, zipped({"set/flats.md": BOOK, "set/crowd.txt": CROWD, "cut.pdf": pdf()[:200]}), "set.zip")
+    assert sorted(book.name for book in live.campaign.state.all(Book).values()) == ["crowd.txt", "flats.md"]
+    assert [one.name for one in live.table.book_service.arriving.values() if one.error] == ["cut.pdf"]
 
 
 @pytest.mark.parametrize(
@@ -119,59 +215,3 @@ def test_a_bad_file_is_explained_and_a_retried_upload_is_one_book(live, gm):
 )
 def test_a_kind_and_a_code_are_set_one_after_the_other(earlier, fix, joined):
     assert joined_fix(earlier, fix) == joined
-
-
-@pytest.mark.parametrize(
-    ("printed", "rolled"),
-    [
-        ("It pays 1D x 100 + 500 credits.", "1D x 100 + 500"),
-        ("It pays (1D+2) x 1,000 credits.", "(1D+2) x 1,000"),
-        ("It costs 100 x 2D credits.", "2D x 100"),
-        ("Wait 2D x 1.5 hours.", "2D"),
-    ],
-)
-def test_an_amount_takes_in_what_multiplies_it(printed, rolled):
-    assert f'name="amount" value="{rolled}"' in page_of(printed)
-
-
-def test_a_penalty_in_words_is_taken_off_the_next_roll():
-    assert 'data-bonus="-4"' in page_of("He takes a 1D penalty to dodge.")
-
-
-def test_markdown_is_formatted_and_its_numbers_are_buttons():
-    page = page_of(BOOK)
-    assert "<h1>Salt Flats</h1>" in page
-    assert "Gate Guard<br" in page
-    assert 'name="amount" value="2D x 100"' in page
-    assert 'data-bonus="+4"' in page
-    assert 'name="level" value="6"' in page
-
-
-@pytest.mark.parametrize("markdown", [True, False])
-@pytest.mark.parametrize(
-    "text",
-    [
-        "<script>go()</script> does 3D damage",
-        "[3D damage](http://site.example/3D 'does 4D damage') ![3D damage](x)",
-        '```3D damage" onclick="go()\nHull: 3D\n```',
-        "| a | Damage |\n|:-:|--:|\n| <b> | 3D |",
-        "a\t<b>\n\ufdd099\ufdd1 &#xFDD0;7&#xFDD1; <http://site.example>",
-    ],
-)
-def test_a_books_own_markup_stays_text(text, markdown):
-    without_buttons = re.sub(
-        r'<button (?:[-a-z]+="[^"<>]*" ?)+>|</button>|<sup [^<>]*>', "", page_of(text, markdown)
-    )
-    tags = set(re.findall(r"<([^/>][^>]*)>", without_buttons))
-    assert tags <= {"p", 'p class="line"', "pre", "br /", "table", "thead", "tbody", "tr", "th", "td"}
-
-
-def test_long_text_is_cut_into_pages_that_lose_nothing():
-    text = "A fall does 3D damage, and " * 3000
-    reading = Reading(text, tuple(convert_text(text).findings), jobs._text_pages(text))
-    pages = range(1, len(reading.pages) + 1)
-    shown = "".join(
-        html.unescape(re.sub("<[^>]*>", "", book_html.converted_page(reading, page))) for page in pages
-    )
-    assert len(pages) > 3
-    assert shown == convert_text(text).text

@@ -19,21 +19,6 @@ def catalogue_item(state: State, item_id: str) -> CatalogueItem:
     raise OutOfDate("That is no longer in the campaign's books.")
 
 
-def catalogue_power(state: State, name: str) -> Power | None:
-    """The power of that name, whatever its case and punctuation, from the first book that lists it."""
-    return state.derived(_powers).get(_power_key(name))
-
-
-def _powers(state: State) -> dict[str, Power]:
-    return {
-        _power_key(item.name): item.power for item in reversed([*catalogue(state).values()]) if item.power
-    }
-
-
-def _power_key(name: str) -> str:
-    return "".join(filter(str.isalnum, name.casefold()))
-
-
 def _all_items(state: State) -> dict[str, CatalogueItem]:
     books = state.all(Book)
     return {

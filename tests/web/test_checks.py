@@ -1,0 +1,31 @@
+"""A book's checks against the party."""
+
+import re
+
+from swodes.rules.character import Skill
+from swodes.table.records.rolls import Call
+from tests.table.party import character
+from tests.web.test_books import upload
+
+ADVENTURE = """# The gate
+
+Finding the latch takes a Moderate search roll. Lifting the bar takes a Heroic lifting roll.
+
+# The keeper
+
+An Easy con or persuasion roll gets them past.
+"""
+
+
+def test_the_preparation_view_points_out_what_nobody_can_make_and_a_call_asks_for_each_ones_best(live, gm):
+    book = upload(live, gm, ADVENTURE, "gate.md")
+    assert "There is no party yet" in gm.get(f"/books/{book}/checks").text
+    ash, bo = live.add(character()), live.add(character("Bo", skills=(Skill("persuasion", 9, "perception"),)))
+    page = gm.get(f"/books/{book}/checks").text
+    assert re.findall(r'<td class="\w*">([^<]*)<', page) == ["30%", "0%", "0%", "0%", "50%", "90%"]
+    assert re.search(r"Nobody can make this one:</b>\s*<a [^>]*>Heroic lifting</a>\.", page)
+    gm.post(re.findall(r'formaction="(/books/[^"]*)"', page)[0]).raise_for_status()
+    calls = [(call.skill, call.waiting, call.difficulty) for call in live.campaign.state.all(Call).values()]
+    assert calls == [("con", (ash,), 10), ("persuasion", (bo,), 10)]
+    gm.post("/undo")
+    assert not live.campaign.state.all(Call)
