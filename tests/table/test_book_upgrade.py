@@ -1,4 +1,4 @@
-"""A book that the first release read gains its catalogue, templates and powers, and its cast loses nothing."""
+"""A book that the first release read gains a catalogue, templates and powers, and loses nothing."""
 
 import asyncio
 import contextlib
@@ -47,7 +47,9 @@ def test_it_gains_what_is_new_keeps_every_edit_and_is_not_read_again(path, monke
         cast = campaign.state.cast
         assert cast.keys() == stored.keys()  # nobody is doubled, and the cook stays removed
         for word in ("Toll", "Raiders"):
-            assert [one.sheet for one in with_word(cast, word)] == [one.sheet for one in with_word(stored, word)]
+            assert [one.sheet for one in with_word(cast, word)] == [
+                one.sheet for one in with_word(stored, word)
+            ]
         (scout,), (digger,), (hermit,) = (with_word(cast, word) for word in ("Scout", "Digger", "Hermit"))
         assert (scout.character.template, scout.character.credits, scout.problems) == (True, 750, ())
         assert (digger.character.template, digger.character.credits) == (True, 200)

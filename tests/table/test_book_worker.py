@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 import multiprocessing
-import os
 import socket
 import subprocess
 import sys
@@ -16,7 +15,9 @@ import pytest
 from swodes.rules.errors import PasswordNeeded, SwodesError
 from swodes.table.book_service.worker import Worker
 
-_CHILD = "import socket, sys, time; held = socket.create_connection(('127.0.0.1', sys.argv[1])); time.sleep(60)"
+_CHILD = (
+    "import socket, sys, time; held = socket.create_connection(('127.0.0.1', sys.argv[1])); time.sleep(60)"
+)
 
 
 def locked():
@@ -24,7 +25,7 @@ def locked():
 
 
 def like_ocr(port):
-    """Leave a copy of a book about, and wait for a program that holds a connection for as long as it lives."""
+    """Leave a copy of a book about, and wait for a program that holds a connection while it lives."""
     Path(tempfile.mkdtemp(), "scan.pdf").write_text("secret")
     subprocess.run([sys.executable, "-c", _CHILD, str(port)], check=False)
 
@@ -39,9 +40,9 @@ def assert_all_gone(connection, folder):
     with connection, contextlib.suppress(ConnectionResetError):
         assert connection.recv(1) == b""
     deadline = time.monotonic() + 20
-    while os.listdir(folder) and time.monotonic() < deadline:
+    while list(folder.iterdir()) and time.monotonic() < deadline:
         time.sleep(0.05)
-    assert not os.listdir(folder)
+    assert not list(folder.iterdir())
 
 
 def test_an_error_keeps_its_type_and_a_fault_is_logged(caplog):

@@ -31,7 +31,9 @@ def follow(*casts, edit=None):
     if edit:
         campaign.do(GM, None, Action.put_sheet, next(iter(campaign.state.cast)), edit.member)
     for rank, after in enumerate(map(Cast, casts[1:])):
-        campaign.do(GM, None, books.correct_book, book, Book("Raid", "file", {"id": str(rank)}), before, after)
+        campaign.do(
+            GM, None, books.correct_book, book, Book("Raid", "file", {"id": str(rank)}), before, after
+        )
         before = after
     return list(campaign.state.cast.values())
 
@@ -80,7 +82,9 @@ def test_a_correction_reaches_a_sheet_that_was_edited_elsewhere(field, own, now,
 
 
 def test_skill_points_never_part_from_their_ledger():
-    was, now = (replace(WAS, skill_points=points, ledger=(LedgerEntry(points, "Start"),)) for points in (3, 6))
+    was, now = (
+        replace(WAS, skill_points=points, ledger=(LedgerEntry(points, "Start"),)) for points in (3, 6)
+    )
     own = replace(was, ledger=(*was.ledger, LedgerEntry(5, "Award"), LedgerEntry(-5, "Spent")))
     merged, clashes = merge_correction(own, was, now)
     assert (merged, len(clashes)) == (own, 1)

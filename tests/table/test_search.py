@@ -34,7 +34,9 @@ def test_case_accents_and_apostrophes_are_ignored_both_in_finding_and_in_marking
     assert [text[start:end] for start, end in find_words(query, text)] == [marked]
 
 
-@pytest.mark.parametrize("query", ['"', "a OR", "NEAR(", "title:x", "*", "^-", "'", "\0", "\ud800", "_", "x " * 500, "[\\"])
+@pytest.mark.parametrize(
+    "query", ['"', "a OR", "NEAR(", "title:x", "*", "^-", "'", "\0", "\ud800", "_", "x " * 500, "[\\"]
+)
 def test_a_query_is_only_ever_words(query):
     assert index_of("Salt flats").find(query, 5) == []
     assert excerpt(query, "Salt flats") == ["Salt flats"]
@@ -43,7 +45,11 @@ def test_a_query_is_only_ever_words(query):
 def test_titles_come_first_and_then_the_words_in_their_order():
     index = index_of("The gate is of salt.", "The salt gate stands open all night, and nobody guards it.")
     index.put("member", None, [SearchEntry("character", "id", "Keeper of the Salt Gate")])
-    assert [(entry.title or entry.text)[:8] for entry in index.find("salt gat", 5)] == ["Keeper o", "The salt", "The gate"]
+    assert [(entry.title or entry.text)[:8] for entry in index.find("salt gat", 5)] == [
+        "Keeper o",
+        "The salt",
+        "The gate",
+    ]
 
 
 def test_the_index_follows_changes():

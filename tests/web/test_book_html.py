@@ -33,8 +33,12 @@ def pages_of(data, name="book.md"):
     converted, campaign, book = convert(data, name), new_campaign(), Book(name, "file")
     add(campaign, character())
     campaign.do(GM, None, add_book, book, converted.cast, found_records("b", book, converted, ()), "b")
-    shown = (book_page(campaign.state, "b", book, converted, page + 1) for page in range(len(converted.pages)))
-    return ["".join(one.html for one in PageWriter("b", converted, page, Marks()).sections()) for page in shown]
+    shown = (
+        book_page(campaign.state, "b", book, converted, page + 1) for page in range(len(converted.pages))
+    )
+    return [
+        "".join(one.html for one in PageWriter("b", converted, page, Marks()).sections()) for page in shown
+    ]
 
 
 def page_of(data, name="book.md"):
@@ -45,7 +49,9 @@ def page_of(data, name="book.md"):
 def outline_of(data, name="book.md"):
     """The page with only the tags of its structure, and only the book's words."""
     page = re.sub(r'<span class="chances".*?</span>\s*</span>', "", page_of(data, name), flags=re.DOTALL)
-    page = re.sub(r"<(button|a) [^<>]*data-extra[^<>]*>[^<>]*</\1>|</?(?:span|button|a|div)\b[^<>]*>|\n", "", page)
+    page = re.sub(
+        r"<(button|a) [^<>]*data-extra[^<>]*>[^<>]*</\1>|</?(?:span|button|a|div)\b[^<>]*>|\n", "", page
+    )
     return re.sub(r' (?!colspan|start)[-a-z]+(?:="[^"]*")?(?=[^<>]*>)', "", page)
 
 
@@ -65,7 +71,12 @@ def test_an_amount_takes_in_what_multiplies_or_divides_it(printed, rolled):
 
 def test_numbers_are_buttons_and_a_penalty_in_words_is_taken_off_the_next_roll():
     page = page_of(f"{BOOK}\nHe takes a 1D penalty to dodge.")
-    for button in ('name="amount" value="2D x 100"', 'data-bonus="+4"', 'name="level" value="6"', 'data-bonus="-4"'):
+    for button in (
+        'name="amount" value="2D x 100"',
+        'data-bonus="+4"',
+        'name="level" value="6"',
+        'data-bonus="-4"',
+    ):
         assert button in page
 
 
@@ -126,8 +137,10 @@ def test_lists_quotations_lines_and_empty_cells_keep_their_shape(text, shown):
 
 
 def test_records_read_as_headings_and_fields():
-    records = json.dumps([{"name": "Skiff", "hull": "4D", "weapons": [{"name": "Ion gun", "damage": "5D"}]}])
-    assert outline_of(records, "ships.json") == (
+    records = json.dumps(
+        [{"name": "Skiff", "hull": "4D", "weapons": [{"name": "Ion gun", "damage": "5D"}]}] * 2
+    )
+    assert outline_of(records, "ships.json") == 2 * (
         "<h2>Skiff</h2><p><b>hull</b> 9</p><p>weapons</p><p><b>name</b> Ion gun</p><p><b>damage</b> 13</p>"
     )
 
@@ -135,15 +148,21 @@ def test_records_read_as_headings_and_fields():
 def test_a_picture_is_shown_only_as_new_pixels_and_never_from_another_site():
     Image.new("RGB", (60, 40), "red").save(png := io.BytesIO(), "PNG")
     source = f"data:image/png;base64,{base64.b64encode(png.getvalue() + b'SECRET').decode()}"
-    page = page_of(f'<html><body><p>Map</p><img src="{source}"><img src="http://site.example/a.png"></body></html>', "a.html")
-    (name,) = re.findall(r'data-picture="([^"]*)"><img src="/books/b/picture[^>]* width="60" height="40"', page)
+    page = page_of(
+        f'<html><body><p>Map</p><img src="{source}"><img src="http://site.example/a.png"></body></html>',
+        "a.html",
+    )
+    (name,) = re.findall(
+        r'data-picture="([^"]*)"><img src="/books/b/picture[^>]* width="60" height="40"', page
+    )
     jpeg = jobs.book_picture(Book("a.html", "file"), html.unescape(name))
     assert (page.count("<img"), jpeg[:2], b"SECRET" in jpeg) == (1, b"\xff\xd8", False)
 
 
 def test_names_are_links_but_everyday_words_are_not():
     page = page_of(
-        "Taldry hires two dock raiders, and a Raider from the town. One guard sleeps. Ask Ash Verrow, or the Guard.\n\n"
+        "Taldry hires two dock raiders, and a Raider from the town. One guard sleeps. "
+        "Ask Ash Verrow, or the Guard.\n\n"
         "**Vess Taldry.** All stats are 3D. Move: 10.\n\n**Dock Raider.** All stats are 2D. Move: 10.\n\n"
         "**Guard.** All stats are 2D+1. Move: 10."
     )
@@ -190,5 +209,7 @@ def test_long_text_is_cut_into_pages_that_lose_nothing(between):
 def test_a_passage_holds_nothing_from_around_it_and_its_signs_stay_text():
     text = "Secret before.\n\n## The door\n\nIt has **Hull: 4D** and a <x>_mark. Secret after.\n"
     converted = convert(text)
-    blocks = show_blocks(converted.structure, converted.findings, (text.index("##"), text.index(" Secret after")))
+    blocks = show_blocks(
+        converted.structure, converted.findings, (text.index("##"), text.index(" Secret after"))
+    )
     assert as_markdown(blocks) == "### The door\n\nIt has **Hull: 9** and a \\<x\\>\\_mark."

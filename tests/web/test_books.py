@@ -109,7 +109,9 @@ def test_a_pdf_is_read_as_its_own_pages_and_a_locked_one_asks_for_its_password(l
         live.settle()
     (book,) = live.campaign.state.all(Book)
     assert "data-box" not in gm.get(f"/books/{book}?page=1").text
-    assert re.search(r'name="level" value="13"[^>]* data-box="0\.\d+ 0\.1', gm.get(f"/books/{book}?page=2").text)
+    assert re.search(
+        r'name="level" value="13"[^>]* data-box="0\.\d+ 0\.1', gm.get(f"/books/{book}?page=2").text
+    )
     assert re.search(r'data-page="2".*"hit current"', gm.get(f"/books/{book}?find=FALL").text, re.DOTALL)
     assert "data-box" in gm.get(f"/books/{book}/review").text
     pictures = {gm.get(f"/books/{book}/picture?page=2&original={side}").content for side in (0, 1)}
@@ -126,7 +128,9 @@ def test_a_long_pdfs_first_pages_can_be_read_while_the_rest_follow(live, gm, mon
         add_part(*part)
 
     monkeypatch.setattr(store, "add_part", look_first)
-    book = upload(live, gm, pdf([f"Trap {'abcde'[page % 5]} does 5D damage." for page in range(20)]), "traps.pdf")
+    book = upload(
+        live, gm, pdf([f"Trap {'abcde'[page % 5]} does 5D damage." for page in range(20)]), "traps.pdf"
+    )
     ((key, first),) = seen
     whole = wait(live, service.converted(book))
     assert (key, len(first.pages), first.unread_pages, len(whole.pages)) == (book, 8, 12, 20)
@@ -135,7 +139,7 @@ def test_a_long_pdfs_first_pages_can_be_read_while_the_rest_follow(live, gm, mon
 
 
 def test_an_uploaded_page_is_never_served_as_markup(live, gm):
-    page = b"<html><body><h1>&lt;u&gt;</h1><p>Hull: 3D &lt;u&gt;<script>go()</script><img src=x onerror=go()></p></body></html>"
+    page = b"<html><h1>&lt;u&gt;</h1><p>Hull: 3D &lt;u&gt;<script>go()</script><img src=x onerror=go()></p>"
     book = upload(live, gm, page, '<u>"ship".html')
     paths = (f"/books/{book}{part}" for part in ("", "/review", "/checks", "/remove", "?find=<u>hull"))
     for path in ("/", "/books", "/search?q=hull", "/search?q=<u>ship", *paths):
@@ -171,9 +175,17 @@ def test_removing_a_book_can_take_its_untouched_cast_and_adding_it_again_doubles
     live.do(members.copy_member, named(live, "Cal Orrin"), 1)
     if compacted:
         live.call(live.campaign.store.compact)
-    assert re.search(r"the 3 of its cast.*Ana Voss, Brek Tull, Cal Orrin 1\.", gm.get(f"/books/{book}/remove").text, re.DOTALL)
+    assert re.search(
+        r"the 3 of its cast.*Ana Voss, Brek Tull, Cal Orrin 1\.",
+        gm.get(f"/books/{book}/remove").text,
+        re.DOTALL,
+    )
     gm.post(f"/books/{book}/remove", data={"cast": "on"}).raise_for_status()
-    assert [member.name for member in live.campaign.state.cast.values()] == ["Ana Voss", "Brek Tull", "Cal Orrin 1"]
+    assert [member.name for member in live.campaign.state.cast.values()] == [
+        "Ana Voss",
+        "Brek Tull",
+        "Cal Orrin 1",
+    ]
     gm.post("/undo")
     assert len(live.campaign.state.cast) == 6
     gm.post(f"/books/{book}/remove").raise_for_status()
@@ -196,7 +208,9 @@ def test_a_title_with_a_slash_is_kept_whole(live, gm):
 
 
 def test_each_book_of_a_zip_is_added_and_a_bad_one_is_named(live, gm):
-    upload(live, gm, zipped({"set/flats.md": BOOK, "set/crowd.txt": CROWD, "cut.pdf": pdf()[:200]}), "set.zip")
+    upload(
+        live, gm, zipped({"set/flats.md": BOOK, "set/crowd.txt": CROWD, "cut.pdf": pdf()[:200]}), "set.zip"
+    )
     assert sorted(book.name for book in live.campaign.state.all(Book).values()) == ["crowd.txt", "flats.md"]
     assert [one.name for one in live.table.book_service.arriving.values() if one.error] == ["cut.pdf"]
 

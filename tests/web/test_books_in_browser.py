@@ -55,7 +55,11 @@ def test_one_tap_changes_an_inferred_numbers_kind_where_it_stands(live, open_pag
     line = "The old map simply says 5D."
     book = upload(live, gm, pdf([line]) if name.endswith("pdf") else line, name)
     page = open_page(live.gm_secret, f"/books/{book}")
-    for kind, becomes in (("a bonus", "Add +18 to the next roll"), ("a random amount", "Roll 5D"), ("a level", "Roll 13")):
+    for kind, becomes in (
+        ("a bonus", "Add +18 to the next roll"),
+        ("a random amount", "Roll 5D"),
+        ("a level", "Roll 13"),
+    ):
         button(page, f"Printed 5D. Make it {kind}").press("Enter")
         expect(button(page, becomes)).to_be_visible()
     expect(page.locator(".original")).to_have_text("5D")
@@ -156,8 +160,27 @@ def test_a_two_column_pdf_gives_each_column_its_own_cast_buttons_and_text(live, 
     def columns(canvas):
         for x, name, strength in ((40, "Dock Hand", "2D"), (280, "Pit Boss", "4D")):
             column(canvas, [name], x, 340, "Helvetica-Bold", 13)
-            column(canvas, ["DEXTERITY 3D", "Blaster 3D+1, dodge 3D+2", "PERCEPTION 2D+1", f"STRENGTH {strength}", "Move: 10"], x)
-            column(canvas, ["He keeps to himself, and takes no side", "in any quarrel that does not pay him", "more than his wages for the week."], x, 240)
+            column(
+                canvas,
+                [
+                    "DEXTERITY 3D",
+                    "Blaster 3D+1, dodge 3D+2",
+                    "PERCEPTION 2D+1",
+                    f"STRENGTH {strength}",
+                    "Move: 10",
+                ],
+                x,
+            )
+            column(
+                canvas,
+                [
+                    "He keeps to himself, and takes no side",
+                    "in any quarrel that does not pay him",
+                    "more than his wages for the week.",
+                ],
+                x,
+                240,
+            )
 
     page = open_page(live.gm_secret, "/books")
     choose(page, "dock.pdf", make(columns))
@@ -171,7 +194,9 @@ def test_a_two_column_pdf_gives_each_column_its_own_cast_buttons_and_text(live, 
     link(page, "Pit Boss").click()
     expect(page.locator("#beside")).to_contain_text(re.compile(r"Strength\s*9"))
     link(page, "As text").click()
-    expect(page.locator(".prose")).to_contain_text(re.compile("Dock Hand.*STRENGTH 2.*Pit Boss.*STRENGTH 9", re.DOTALL))
+    expect(page.locator(".prose")).to_contain_text(
+        re.compile("Dock Hand.*STRENGTH 2.*Pit Boss.*STRENGTH 9", re.DOTALL)
+    )
 
 
 def test_a_scan_is_offered_ocr_and_then_plays_like_any_book(live, open_page):

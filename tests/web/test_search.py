@@ -32,7 +32,7 @@ def test_a_result_lands_on_its_marked_passage_and_follows_corrections_and_remova
     (address,) = found(gm, "twi'lek")
     assert '<mark class="current">TWI’LEK</mark>' in gm.get(address).text
     assert found(gm, "zqward")[0] == f"/cast/{named(live, 'Zqwarden')}"
-    assert "<mark>Zqcarb</mark>ine</b> <span class=\"tag\">weapon" in gm.get("/search?q=zqcarb").text
+    assert '<mark>Zqcarb</mark>ine</b> <span class="tag">weapon' in gm.get("/search?q=zqcarb").text
     assert found(gm, "door hull 9")
     gm.post(f"/books/{book}/fix", data={"at": finding_ids(live, book)["4D"], "fix": "6D"})
     assert (len(found(gm, "door hull 9")), len(found(gm, "door hull 16"))) == (0, 1)
@@ -47,7 +47,11 @@ def test_a_player_finds_only_what_she_may_see(live, gm):
     book = upload(live, gm, SECRETS, "zqbook.md")
     own, other = live.add(character(notes="zqmine")), live.add(character("Bo", notes="zqtheirs"))
     player = live.client(live.seat("Pat", own))
-    for note in ({"text": "zqprivate"}, {"text": "zqabout", "member": own}, {"text": "zqshared", "shared": "on"}):
+    for note in (
+        {"text": "zqprivate"},
+        {"text": "zqabout", "member": own},
+        {"text": "zqshared", "shared": "on"},
+    ):
         gm.post("/notes", data=note).raise_for_status()
     knife = next(key for key, item in catalogue(live.campaign.state).items() if item.name == "Zqknife")
     live.do(gear.set_offer, knife, price=None, is_open=True)

@@ -1,6 +1,7 @@
 """Takes uploads into the campaign: reads each in a worker, and stores it once it has been read."""
 
 import asyncio
+import contextlib
 from collections.abc import AsyncIterator, Iterable
 from dataclasses import replace
 from itertools import count
@@ -17,6 +18,7 @@ from swodes.table.records.seats import GM
 
 _FIRST_PAGES = 8  # of a PDF, which can be read while the rest is converted
 _AT_ONCE = 2
+_MOST_WAITING = 40  # each holds a file open, and a process may have only so many
 _PAUSE = 0.04  # seconds between the parts that are stored: long enough for a roll to go through
 
 
@@ -34,6 +36,8 @@ class Intake:
 
     async def receive(self, book: Book, chunks: AsyncIterator[bytes], request: str | None, ocr: bool) -> None:
         """Take an upload and start reading it. It joins the campaign once it has been read."""
+        while len(waiting := [task for task in self._tasks.values() if not task.done()]) >= _MOST_WAITING:
+            await asyncio.wait(waiting, return_when=asyncio.FIRST_COMPLETED)
         upload = await Upload.receive(book, chunks)
         if request in self._requests:
             upload.discard()
@@ -70,21 +74,42 @@ class Intake:
             upload.discard()
         self._library.notify()
 
-    def _start(self, book_id: str, upload: Upload) -> None:
+    def _start(self, book_id: str, upload: Upload, *, in_archive: bool = False) -> asyncio.Task[None]:
         self.uploads[book_id] = upload
-        self._tasks[book_id] = self._library.start_work(self._take(book_id, upload), upload)
+        self._tasks[book_id] = self._library.start_work(
+            self._take(book_id, upload, in_archive=in_archive), upload
+        )
+        return self._tasks[book_id]
 
-    async def _take(self, book_id: str, upload: Upload) -> None:
+    async def _take(self, book_id: str, upload: Upload, *, in_archive: bool = False) -> None:
         try:
-            async with self._slots:
+            async with contextlib.nullcontext() if in_archive else self._slots:
                 if not self._is_there(upload, upload.digest):
                     reader = await upload.open_reader()
-                    await self._add(book_id, upload, reader)
+                    if not in_archive and (names := await reader.worker.run(jobs.open_archive, upload.name)):
+                        await self._unpack(upload, reader, names)
+                    else:
+                        await self._add(book_id, upload, reader)
         finally:
             upload.stop_readers()
         upload.discard()
         if not upload.same_as:
             del self.uploads[book_id], self._tasks[book_id]
+
+    async def _unpack(self, archive: Upload, reader: OpenBook, names: list[str]) -> None:
+        """Take each book of a zip in turn, as if it had been uploaded alone."""
+        for done, name in enumerate(names):
+            archive.percent = 100 * done // len(names)
+            book, book_id = replace(archive.book, name=name.rpartition("/")[2]), self._campaign.new_id()
+            try:
+                await reader.worker.run(jobs.pick_from_archive, name)
+            except SwodesError as error:
+                self.uploads[book_id] = upload = await Upload.receive(book, _in_turn(()))
+                upload.error = SwodesError(f"{archive.name}: {name}: {error}")
+                continue
+            upload = await Upload.receive(book, _parts_from(reader))
+            upload.ocr = archive.ocr
+            await asyncio.wait([self._start(book_id, upload, in_archive=True)])
 
     async def _add(self, book_id: str, upload: Upload, reader: OpenBook) -> None:
         book = upload.book = replace(upload.book, file=self._campaign.new_id())
@@ -96,11 +121,10 @@ class Intake:
         converted = await reader.worker.run(jobs.open_book, book, upload.ocr, progress=progress)
         if self._is_there(upload, converted.digest):
             return
-        for number in count():
-            if not (part := await reader.worker.run(jobs.give_part, number)) and number:
-                break
-            await asyncio.sleep(_PAUSE if number else 0)
-            self._campaign.store.add_part(book.file, number, part)
+        numbers = count()
+        async for part in _parts_from(reader):
+            await asyncio.sleep(_PAUSE)
+            self._campaign.store.add_part(book.file, next(numbers), part)
         if upload.replaces:
             book_id, book, converted = await self._replace(upload, reader)
         elif self._is_there(upload, upload.digest, converted.digest):  # it came twice at once
@@ -142,3 +166,11 @@ async def _in_turn(parts: Iterable[bytes]) -> AsyncIterator[bytes]:
     for part in parts:
         yield part
         await asyncio.sleep(0)
+
+
+async def _parts_from(reader: OpenBook) -> AsyncIterator[bytes]:
+    """The file that a worker holds. An empty file is one empty part."""
+    for number in count():
+        if not (part := await reader.worker.run(jobs.give_part, number)) and number:
+            return
+        yield part

@@ -4,19 +4,24 @@ import hashlib
 import io
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from swodes.books.archive import Archive, is_archive
+from swodes.books.batch import books_in_archive, changes_format
 from swodes.books.cast import cast_book, cast_data
+from swodes.books.catalogue import catalogue_book, catalogue_data
 from swodes.books.convert import Book, read_book
 from swodes.books.foundry import is_foundry
+from swodes.entries.catalogue.results import Catalogue
 from swodes.entries.lifted import Cast
 from swodes.reading.findings import Finding
-from swodes.rules.errors import SwodesError
+from swodes.rules.errors import SwodesError, prefix_errors
 from swodes.table.book_service import outline
-from swodes.table.book_service.converted_book import ConvertedBook
+from swodes.table.book_service.converted_book import ConvertedBook, Heading, heading_above
 from swodes.table.book_service.worker import report
 from swodes.table.handout_picture import reencode_picture
 from swodes.table.records.books import Book as BookRecord
+from swodes.table.records.books import BookCheck, CatalogueItem
 from swodes.table.search.book_text import pack_passages
 from swodes.text.structure import Span, Structure
 
@@ -48,6 +53,7 @@ class PageBoxes(NamedTuple):
 class _Held:
     data: bytes = b""
     parts: list[bytes] = field(default_factory=list)  # of a file that is still arriving
+    archive: Archive | None = None
     record: BookRecord | None = None
     book: Book | None = None  # None for a file that holds only a cast
     warnings: tuple[str, ...] = ()  # from reading it; writing may add others
@@ -69,6 +75,24 @@ def receive_part(number: int, part: bytes) -> None:
 def give_part(number: int) -> bytes:
     """A part of the file as the campaign should keep it, which after OCR is its searchable copy."""
     return _data()[number * PART : (number + 1) * PART]
+
+
+def open_archive(name: str) -> list[str] | None:
+    """The names of the books in a zip, or None for any other file."""
+    if not is_archive(_data()):
+        return None
+    with prefix_errors(name):
+        _held.archive = Archive(_data())
+        names, _ = books_in_archive(_held.archive)
+        if not names:
+            raise SwodesError("holds no book that swodes can read.")
+    return names
+
+
+def pick_from_archive(name: str) -> None:
+    """Make one of the zip's books the file that `give_part` gives."""
+    assert _held.archive
+    _held.data = _held.archive.read(name)
 
 
 def holds(record: BookRecord) -> bool:
@@ -105,7 +129,8 @@ def convert(record: BookRecord) -> ConvertedBook:
     """The open book, read with the record's corrections."""
     if _held.book is None:
         cast = cast_data(_data(), record.name)
-        return ConvertedBook(cast=cast, warnings=cast.warnings)
+        items = _catalogue_items(catalogue_data(_data(), record.name))
+        return ConvertedBook(cast=cast, items=items, warnings=cast.warnings)
     book = _corrected(record)
     document, is_pdf = book.document, book.suffix == ".pdf"
     try:
@@ -113,15 +138,18 @@ def convert(record: BookRecord) -> ConvertedBook:
     except SwodesError as error:  # converted material can still be read
         cast = Cast(warnings=(str(error),))
     structure = outline.with_record_headings(document.structure)
+    catalogue, headings = catalogue_book(book), outline.list_headings(structure)
     converted = ConvertedBook(
         structure,
         tuple(book.findings),
         tuple(_pdf().page_spans) if is_pdf else outline.split_pages(structure),
         tuple(_pdf().sizes) if is_pdf else (),
-        outline.list_headings(structure),
+        headings,
         dict(_picture_sizes(book, structure)),
         cast,
-        warnings=tuple(dict.fromkeys((*_held.warnings, *cast.warnings))),
+        _catalogue_items(catalogue),
+        _checks(catalogue, headings),
+        warnings=tuple(dict.fromkeys((*_held.warnings, *cast.warnings, *catalogue.warnings))),
         needs_ocr=document.needs_ocr,
         digest=_digest_of_words(document.text) if book.is_plain_text else "",
     )
@@ -129,11 +157,12 @@ def convert(record: BookRecord) -> ConvertedBook:
 
 
 def write_book(record: BookRecord) -> tuple[bytes, str, list[str]]:
-    """The converted file, the suffix of its format where that is certain, and warnings from writing it."""
+    """The converted file, its new suffix if it has changed format, and warnings from writing it."""
     book = _corrected(record)
     _held.drawn_pages = range(0)  # a PDF remembers only where it drew last
     data = book.written()
-    return data, book.suffix, [one for one in book.document.warnings if one not in _held.warnings]
+    suffix = book.suffix if changes_format(record.name, book.suffix) else ""
+    return data, suffix, [one for one in book.document.warnings if one not in _held.warnings]
 
 
 def page_picture(record: BookRecord, page: int, original: bool) -> bytes:
@@ -220,6 +249,31 @@ def _drawn(record: BookRecord, page: int) -> bytes:
 def _findings_on(book: Book, pages: range) -> list[Finding]:
     """Those of these pages, and of the page before, from which one may run over."""
     return [finding for finding in book.findings if pages.start - 1 <= (finding.page or 0) < pages.stop]
+
+
+def _catalogue_items(catalogue: Catalogue) -> tuple[CatalogueItem, ...]:
+    items = []
+    for entry in catalogue.items:
+        thing: dict[str, Any] = {entry.kind: entry.item}
+        items.append(
+            CatalogueItem("", "", entry.start, entry.end, entry.page, tuple(map(str, entry.doubts)), **thing)
+        )
+    return tuple(items)
+
+
+def _checks(catalogue: Catalogue, headings: Sequence[Heading]) -> tuple[BookCheck, ...]:
+    return tuple(
+        BookCheck(
+            check.skill,
+            check.difficulty if check.number is None else check.number,
+            check.start,
+            check.end,
+            check.page,
+            heading_above(headings, check.start),
+            check.alternatives,
+        )
+        for check in catalogue.checks
+    )
 
 
 def _picture_sizes(book: Book, structure: Structure) -> Iterator[tuple[str, tuple[int, int]]]:

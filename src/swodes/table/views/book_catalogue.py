@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 
-from swodes.rules.character import Power
 from swodes.rules.errors import OutOfDate
 from swodes.table.records.books import Book, Catalogue, CatalogueItem
 from swodes.table.state import State
