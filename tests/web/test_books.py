@@ -103,7 +103,7 @@ def test_a_pdf_is_read_as_its_own_pages_and_a_locked_one_asks_for_its_password(l
     (waiting,) = live.table.book_service.arriving
     for password in ("wrong", "open sesame"):
         page = gm.get("/books").text
-        assert re.search(r"locked\.pdf.*password.*/books/retry", page, re.DOTALL)
+        assert re.search(r"locked\.pdf.*/books/retry.*Its password", page, re.DOTALL)
         assert "--" not in re.sub("<!--.*?-->", "", page)
         gm.post("/books/retry", data={"file": waiting, "password": password})
         live.settle()

@@ -12,6 +12,7 @@ from swodes.table.state import State
 from swodes.text.structure import Span, covers
 
 _WORD = re.compile(r"[^\W_]+")
+_AROUND_NAME = re.compile(r"^(?:the|[0-9]+) |\(.*")  # which a book leaves out when it speaks of them
 _LONGEST_NAME = 8  # words
 
 
@@ -55,7 +56,7 @@ def find_mentions(state: State, book_id: str, converted: ConvertedBook, span: Sp
 def _names(state: State, book_id: str) -> _Names:
     names, surnames = _Names({}, set(), {}), []
     for member_id, member in sorted(state.all(Member).items(), key=lambda one: one[1].book != book_id):
-        words = _WORD.findall(member.name.lower().removeprefix("the "))
+        words = _WORD.findall(_AROUND_NAME.sub("", member.name.lower()))
         # Another book's "Pilot" is unlikely to be this one's.
         if not words or (len(words) == 1 and (len(words[0]) < 3 or member.book not in ("", book_id))):
             continue
