@@ -16,29 +16,8 @@ import httpx
 
 from benchmarks.table import Served, seated_campaign, served
 
-_SYLLABLES = [
-    "ka",
-    "ro",
-    "the",
-    "in",
-    "an",
-    "vek",
-    "sul",
-    "mor",
-    "é",
-    "twi'l",
-    "da",
-    "os",
-    "ren",
-    "tor",
-    "bla",
-    "st",
-    "er",
-    "un",
-    "ith",
-    "ga",
-]
-_COMMON = ["the", "of", "and", "to", "a", "in", "is", "that", "it", "with", "for", "on", "as", "they"]
+_SYLLABLES = "ka ro the in an vek sul mor é twi'l da os ren tor bla st er un ith ga"
+_COMMON = "the of and to a in is that it with for on as they"
 _SCENES = 300  # in a book, which makes about 400 KB
 
 
@@ -53,7 +32,10 @@ class Searching:
 
 def make_words(rng):
     """A vocabulary whose words are as unevenly common as a language's."""
-    words = [*_COMMON, *("".join(rng.choices(_SYLLABLES, k=rng.randint(2, 4))) for _ in range(20_000))]
+    words = [
+        *_COMMON.split(),
+        *("".join(rng.choices(_SYLLABLES.split(), k=rng.randint(2, 4))) for _ in range(20_000)),
+    ]
     weights = list(itertools.accumulate(1 / rank for rank in range(1, len(words) + 1)))
     return lambda count: " ".join(rng.choices(words, cum_weights=weights, k=count))
 

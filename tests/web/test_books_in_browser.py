@@ -10,6 +10,7 @@ from swodes.table.records.books import Book
 from tests.documents.pdf.making import column, make
 from tests.documents.pdf.test_scans import scan
 from tests.table.party import character
+from tests.web.live_pages import button, latest, link
 from tests.web.test_books import BOOK, named, pdf, upload
 
 FILLER = f"{'The salt goes on for ever, and the wind goes with it. ' * 20}\n\n" * 14
@@ -26,20 +27,8 @@ Finding the latch takes a Moderate search roll. Inside, a Twi’lek watches for 
 {FILLER}"""
 
 
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
-
-
-def link(page, name):
-    return page.get_by_role("link", name=name, exact=True)
-
-
 def choose(page, name, data):
     page.locator("#file").set_input_files({"name": name, "mimeType": "", "buffer": data})
-
-
-def latest(page):
-    return page.locator("#log > li").first
 
 
 def test_a_bonus_joins_the_next_roll_once_and_an_amount_leaves_it_waiting(live, open_page, gm):

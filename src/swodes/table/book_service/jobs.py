@@ -149,7 +149,9 @@ def convert(record: BookRecord) -> ConvertedBook:
         cast,
         _catalogue_items(catalogue),
         _checks(catalogue, headings),
-        warnings=tuple(dict.fromkeys((*_held.warnings, *cast.warnings, *catalogue.warnings))),
+        warnings=tuple(
+            dict.fromkeys((*_held.warnings, *cast.warnings, *catalogue.warnings, *_unmatched(record, book)))
+        ),
         needs_ocr=document.needs_ocr,
         digest=_digest_of_words(document.text) if book.is_plain_text else "",
     )
@@ -249,6 +251,15 @@ def _drawn(record: BookRecord, page: int) -> bytes:
 def _findings_on(book: Book, pages: range) -> list[Finding]:
     """Those of these pages, and of the page before, from which one may run over."""
     return [finding for finding in book.findings if pages.start - 1 <= (finding.page or 0) < pages.stop]
+
+
+def _unmatched(record: BookRecord, book: Book) -> Iterator[str]:
+    if lost := sorted(record.fixes.keys() - {finding.id for finding in book.findings}):
+        fixes = ", ".join(record.fixes[finding_id] for finding_id in lost[:10])
+        yield (
+            f"The book is now read differently, so {len(lost)} of your corrections no longer find their codes "
+            f"({fixes}). They are kept but not applied: make them again in Review."
+        )
 
 
 def _catalogue_items(catalogue: Catalogue) -> tuple[CatalogueItem, ...]:
