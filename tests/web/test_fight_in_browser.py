@@ -111,7 +111,7 @@ def test_a_starfighter_against_a_freighter(live, open_page):
     press(gm, "Start the fight")
 
     # The pilot evades with real dice, and the stressed 9 asks for another.
-    phone.get_by_text("More", exact=True).tap()
+    phone.locator(".panel").get_by_text("More", exact=True).tap()
     press(phone, "Real dice")
     expect(phone.get_by_role("button", name="Real dice")).to_have_attribute("aria-pressed", "true")
     press(phone, "Evade 9")

@@ -194,13 +194,11 @@ def _begin(
     act: Action, attacker: FighterState, action: FightAction, shared: FightAction | None = None
 ) -> str:
     """Roll a planned attack, or give it the attack dice of `shared`, and store it."""
-    assert action.plan
+    terms = action.plan.attack if action.plan else ()
     if action.difficulty and shared:
-        action = with_roll(action, "roll", dice.with_dice_of(shared.rolls["roll"], action.plan.attack))
+        action = with_roll(action, "roll", dice.with_dice_of(shared.rolls["roll"], terms))
     elif action.difficulty:
-        action = with_roll(
-            action, "roll", dice.begin(act, attacker, "Attack", action.plan.attack, stress=act.stress)
-        )
+        action = with_roll(action, "roll", dice.begin(act, attacker, "Attack", terms, stress=act.stress))
     return _store(act, action)
 
 
