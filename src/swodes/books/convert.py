@@ -11,8 +11,9 @@ from swodes.documents.document import Document, Progress
 from swodes.documents.text import TextDocument
 from swodes.files.safe import read_whole, refuse_existing, write_whole
 from swodes.reading.findings import Finding, converted_text
-from swodes.reading.reader import read
-from swodes.rules.errors import SwodesError, prefix_errors, quoted
+from swodes.reading.language import UNKNOWN_LANGUAGE, is_unknown_language
+from swodes.reading.reader import ShowOriginal, read
+from swodes.rules.errors import SwodesError, UnknownFinding, prefix_errors, quoted
 from swodes.rules.limits import MOST_PDF
 
 Fixes = Mapping[str, str]
@@ -52,7 +53,8 @@ class Book:
     def corrected(self, fixes: Fixes) -> "Book":
         """The same document read again with these fixes, in place of any that it had."""
         with prefix_errors(self.name):
-            return Book(self.name, self.document, _findings(self.document, fixes, False))
+            findings = read(self.document.structure, place=self.document.place, fixes=fixes)
+        return Book(self.name, self.document, findings)
 
     def written(self) -> bytes:
         """The converted file, in its own format."""
@@ -76,11 +78,11 @@ class Book:
         return ConvertedFile(list(map(self.document.in_source, self.findings)), list(self.document.warnings))
 
 
-def convert_text(text: str, *, show_original: bool = False, fixes: Fixes | None = None) -> ConvertedText:
+def convert_text(text: str, *, show_original: bool = False, show_inferred: bool = False, fixes: Fixes | None = None) -> ConvertedText:
     """Convert D6 text. `fixes` maps a finding's id to a kind, a corrected code or "ignore"."""
     with prefix_errors("The text"):
         check_size(len(text))
-    findings = read(text, fixes=fixes, show_original=show_original)
+    findings = read(text, fixes=fixes, show_original=_which_originals(show_original, show_inferred))
     refuse_unmatched(fixes, findings)
     return ConvertedText(converted_text(text, findings), findings)
 
@@ -90,6 +92,7 @@ def convert_file(
     target: str | os.PathLike[str],
     *,
     show_original: bool = False,
+    show_inferred: bool = False,
     fixes: Fixes | None = None,
     force: bool = False,
     encoding: str | None = None,
@@ -105,6 +108,7 @@ def convert_file(
         data,
         str(source),
         show_original=show_original,
+        show_inferred=show_inferred,
         fixes=fixes,
         encoding=encoding,
         password=password,
@@ -125,6 +129,7 @@ def read_book(
     name: str,
     *,
     show_original: bool = False,
+    show_inferred: bool = False,
     fixes: Fixes | None = None,
     encoding: str | None = None,
     password: str | None = None,
@@ -135,26 +140,20 @@ def read_book(
     with prefix_errors(name):
         _refuse_foundry(data, name)
         document = open_document(data, name, encoding=encoding, password=password, ocr=ocr, progress=progress)
-        return Book(name, document, _findings(document, fixes, show_original))
+        show = _which_originals(show_original, show_inferred)
+        findings = read(document.structure, place=document.place, fixes=fixes, show_original=show)
+    if is_unknown_language(document.text, findings):
+        document.warn(UNKNOWN_LANGUAGE)
+    return Book(name, document, findings)
 
 
-def _findings(document: Document, fixes: Fixes | None, show_original: bool) -> list[Finding]:
-    return read(
-        document.text,
-        cells=document.cells,
-        scanned=document.scanned,
-        place=document.place,
-        fixes=fixes,
-        show_original=show_original,
-    )
+def _which_originals(show_original: bool, show_inferred: bool) -> ShowOriginal:
+    return bool(show_original) or ("inferred" if show_inferred else False)
 
 
 def refuse_unmatched(fixes: Fixes | None, findings: Iterable[Finding]) -> None:
     if fixes and (unmatched := sorted(fixes.keys() - {finding.id for finding in findings})):
-        raise SwodesError(
-            f"No finding has the id {', '.join(map(quoted, unmatched))}. "
-            "Copy it from the list of doubts, or from --json."
-        )
+        raise UnknownFinding(f"No finding has the id {', '.join(map(quoted, unmatched))}.")
 
 
 def _refuse_foundry(data: bytes, name: str) -> None:

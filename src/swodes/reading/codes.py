@@ -5,23 +5,26 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from swodes.reading.context import SPACE
-from swodes.reading.findings import Span
-from swodes.reading.vocabulary import ROLES
+from swodes.reading.words import SPACE, pattern, term_before
 from swodes.rules.dice import DiceCode
 from swodes.rules.limits import MOST_DICE
+from swodes.text.structure import Span, covers
+from swodes.text.vocabulary import fold
 
 DASHES = "-−–—‑"
-D_AS_ZERO = "OCR may have read its D as a zero"
+D_AS_ZERO = "its D may have been read as a zero"
 
 # Every search opens with the code's letter: a fixed first character scans many times quicker than a digit.
 _LETTER = r"(?:(?<=[0-9].)|(?<=[0-9][ \xa0\xad].)|(?<=[0-9]\n.)(?=\+)|(?<=[0-9]\r\n.)(?=\+))"
-_LETTER_ENDS = r"(?:(?![^\W\d_])|(?=x ?[0-9]|[A-Z][a-z]{2}|damage))"
+_LETTER_ENDS = r"(?:(?![^\W\d_])|(?=x ?[0-9]|[A-Z][a-z]{2}|damage|DEX|KNO|MEC|PER|STR|TEC))"
 _PLAIN = [re.compile(f"{letter}(?<![^0-9 \\xa0\\xad\\n].){_LETTER}{_LETTER_ENDS}") for letter in "DdW"]
 _DAMAGED = re.compile(r"D(?<=[IlOoSsGB&ZTAi|!$§?]D)(?![^\W_])")
 _DAMAGED_DICE = re.compile(r"(?<![\w&$|])[0-9IlOoSsGB&ZTAi|!$§?]{1,2}\Z")
 _LOST_LETTER = re.compile(r"\+(?<=\s[1-9][0O]\+)[12](?=[,;)]|\.?\s*(?:\n|\Z))")  # "40+2" for 4D+2
-_LOST_BARE_LETTER = re.compile(r"(?<=\s)[1-9][0O](?=[,;]\s|\.?[ \t]*(?:\n|\Z))")  # "40" for 4D
+# "40" for 4D. Outside a scan, it must stand among real codes.
+_LOST_BARE_LETTER = r"{}(?<=\s[1-9].)(?=[,;]\s|\.?[ \t\r]*(?:\n|\Z)|\.? [A-Z])"
+_CODE_IN_A_LIST = re.compile(r"[0-9]D(?:\+[12])?(?:[,;.\r\n]| [A-Z]| ?\Z)")
+_LIST_REACH = 60
 _SERIAL = re.compile(r"[0-9]-[0-9]+-\Z")
 _LOOKALIKES = str.maketrans("IlOo", "1100")
 
@@ -43,6 +46,7 @@ _BROKEN_TAIL = re.compile(
     r"\+(?:[A-Za-z|!?\]]\b(?<![Dd])|[|!?]|(?![^\W_]|\s{0,3}(?:[0-9]|(?i:str))))"
     r"|[ \xa0]?[DdW]\b|(?:±| ?t)[12]\b"
 )
+_OR_MORE = re.compile(r"\+ (?!str)[a-z]{2,}\b(?![a-z /]{0,20}:? ?[0-9])")  # in a sentence
 _NAME_TAIL = re.compile(
     r"[-‑](?:[0-9]*[A-Z](?![a-z])(?<![0-9]D)|[a-z]+ed\b|class|series|type)"
     r"|\.(?:jpe?g|png|gif|svg|pdf|html?|txt|md|docx?|zip)\b"
@@ -55,7 +59,7 @@ _ORIGINAL = re.compile(rf"(?<![0-9])([0-9]{{1,5}}) \[[{DASHES}+]?\Z")
 
 
 @dataclass(slots=True)
-class Printed:
+class CodeMatch:
     """A code as it stands in the text. `start` is its first digit; a sign, if any, is at `sign_at`."""
 
     start: int
@@ -65,14 +69,15 @@ class Printed:
     sign_at: int = -1
     sides: int = 0  # as in 2D6; 0 where it is not printed
     damage: str = ""  # what was wrong with its printing
+    or_more: bool = False  # it ends in a plus that means "or more"
     needs_label: bool = False  # so unlike a code that only a label makes it one
 
 
-def printed_codes(text: str, scanned: Sequence[Span]) -> list[Printed]:
+def find_codes(text: str, scanned: Sequence[Span]) -> list[CodeMatch]:
     candidates = (*_plain(text), *_damaged(text), *_round_numbers(text, scanned))
     found = [code for code in candidates if not _is_name(text, code)]
     found.sort(key=lambda code: code.start)
-    codes: list[Printed] = []
+    codes: list[CodeMatch] = []
     for code in found:
         floor = codes[-1].end if codes else 0
         if code.start < floor:
@@ -87,97 +92,101 @@ def printed_codes(text: str, scanned: Sequence[Span]) -> list[Printed]:
     return codes
 
 
-def _plain(text: str) -> Iterator[Printed]:
+def _plain(text: str) -> Iterator[CodeMatch]:
     for letter in (match.start() for pattern in _PLAIN for match in pattern.finditer(text)):
         lead = text[max(0, letter - 12) : letter]
         number = lead.rstrip(" \xa0\xad\r\n")
         digits = number[len(number.rstrip("0123456789")) :]
-        printed = Printed(letter - len(lead) + len(number) - len(digits), letter + 1, None)
+        candidate = CodeMatch(letter - len(lead) + len(number) - len(digits), letter + 1, None)
         spaced = len(number) < len(lead)
-        if sides := _SIDES.match(text, printed.end):
-            printed.end = sides.end()
-            if spaced or not _take_sides(text, printed, sides[0], text[letter]):
+        if sides := _SIDES.match(text, candidate.end):
+            candidate.end = sides.end()
+            if spaced or not _take_sides(text, candidate, sides[0], text[letter]):
                 continue
-        if not printed.damage:
-            _take_dice(text, printed, digits, odd=spaced or text[letter] == "W")
-        yield printed
+        if not candidate.damage:
+            _take_dice(text, candidate, digits, odd=spaced or text[letter] == "W")
+        yield candidate
 
 
-def _take_sides(text: str, printed: Printed, sides: str, letter: str) -> bool:
+def _take_sides(text: str, candidate: CodeMatch, sides: str, letter: str) -> bool:
     """Read the digits straight after the letter. False if they make it a name, as in 3D5."""
-    following = text[printed.end : printed.end + 1]
+    following = text[candidate.end : candidate.end + 1]
     if (letter == "W" and sides != "6") or (following.isalpha() and following != "x"):
         return False
     if sides in ("1", "2"):
-        printed.damage, printed.needs_label = "its plus sign is missing", True
+        candidate.damage, candidate.needs_label = "its plus sign is missing", True
     elif sides in _DICE_SIDES:
-        printed.sides = int(sides)
-    return bool(printed.damage or printed.sides)
+        candidate.sides = int(sides)
+    return bool(candidate.damage or candidate.sides)
 
 
-def _take_dice(text: str, printed: Printed, digits: str, *, odd: bool) -> None:
-    start, end = printed.start, printed.end
+def _take_dice(text: str, candidate: CodeMatch, digits: str, *, odd: bool) -> None:
+    start, end = candidate.start, candidate.end
     lead = text[max(0, start - 2) : start].rjust(2)
-    printed.needs_label = True
+    candidate.needs_label = True
     if lead[1] == "." and lead[0].isdigit():
-        printed.start, printed.damage = start - 2, "it is not a whole number of dice"
+        candidate.start, candidate.damage = start - 2, "it is not a whole number of dice"
     elif lead[1] in "lI" and not lead[0].isalnum() and len(digits) == 1:
-        printed.start -= 1
-        _repair(text, printed, lead[1] + digits)
+        candidate.start -= 1
+        _repair(text, candidate, lead[1] + digits)
     elif int(digits) > MOST_DICE:
-        printed.damage = f"it is past the limit of {MOST_DICE} dice"
+        candidate.damage = f"it is past the limit of {MOST_DICE} dice"
     else:
-        _finish(text, printed, int(digits))
+        _finish(text, candidate, int(digits))
         # "3 D", "60W" and "007D" are usually something else, unless they have pips or a sign.
         odd = odd or int(digits) > _MOST_USUAL_DICE or (digits[0] == "0" and len(digits) > 1)
-        marked = printed.end > end or lead.rstrip().endswith(("+", "−"))
-        printed.needs_label = (odd and not marked) or text[end : end + 1].isupper()
+        marked = candidate.end > end or lead.rstrip().endswith(("+", "−"))
+        candidate.needs_label = (odd and not marked) or text[end : end + 1].isupper()
 
 
-def _damaged(text: str) -> Iterator[Printed]:
+def _damaged(text: str) -> Iterator[CodeMatch]:
     for match in _LOST_LETTER.finditer(text):
-        yield Printed(match.start() - 2, match.end(), None, damage="its D cannot be read", needs_label=True)
+        yield CodeMatch(match.start() - 2, match.end(), None, damage="its D cannot be read", needs_label=True)
     for match in _DAMAGED.finditer(text):
         if dice := _DAMAGED_DICE.search(text, max(0, match.start() - 2), match.start()):
-            printed = Printed(dice.start(), match.end(), None)
-            _repair(text, printed, dice[0])
-            has_pips = printed.end > match.end() and text[match.end()] == "+"
-            printed.needs_label = not has_pips and text[max(0, dice.start() - 1) : dice.start()] != "+"
-            yield printed
+            candidate = CodeMatch(dice.start(), match.end(), None)
+            _repair(text, candidate, dice[0])
+            has_pips = candidate.end > match.end() and text[match.end()] == "+"
+            candidate.needs_label = not has_pips and text[max(0, dice.start() - 1) : dice.start()] != "+"
+            yield candidate
 
 
-def _round_numbers(text: str, scanned: Sequence[Span]) -> Iterator[Printed]:
-    for span in scanned:
-        for match in _LOST_BARE_LETTER.finditer(text, *span):
-            yield Printed(*match.span(), None, damage=D_AS_ZERO, needs_label=True)
+def _round_numbers(text: str, scanned: Sequence[Span]) -> Iterator[CodeMatch]:
+    for zero in "0O" if scanned else "0":
+        for match in pattern(_LOST_BARE_LETTER.format(zero)).finditer(text):
+            start, end = match.start() - 1, match.end()
+            if covers(scanned, start) or _CODE_IN_A_LIST.search(text[max(0, start - _LIST_REACH) : end + _LIST_REACH] + " "):
+                yield CodeMatch(start, end, None, damage=D_AS_ZERO, needs_label=True)
 
 
-def _repair(text: str, printed: Printed, dice: str) -> None:
+def _repair(text: str, candidate: CodeMatch, dice: str) -> None:
     digits = dice.translate(_LOOKALIKES)
-    _finish(text, printed, int(digits) if digits.isdigit() else 0)
+    _finish(text, candidate, int(digits) if digits.isdigit() else 0)
     if not digits.isdigit():
-        printed.code, printed.damage = None, "its number of dice cannot be read"
-    elif printed.code:
-        printed.damage = "letters stand for digits"
+        candidate.code, candidate.damage = None, "its number of dice cannot be read"
+    elif candidate.code:
+        candidate.damage = "letters stand for digits"
 
 
-def _finish(text: str, printed: Printed, dice: int) -> None:
+def _finish(text: str, candidate: CodeMatch, dice: int) -> None:
     """Read what follows the letter."""
     pips = 0
-    if match := _PIPS.match(text, printed.end):
-        printed.end = match.end()
+    if match := _PIPS.match(text, candidate.end):
+        candidate.end = match.end()
         if match["repaired"]:
-            pips, printed.damage = 1, "letters stand for digits"
+            pips, candidate.damage = 1, "letters stand for digits"
         else:
             pips = -int(match["minus"]) if match["minus"] else int(match[match.lastgroup or 0])
-    broken = _BROKEN_TAIL.match(text, printed.end)
-    if broken and not (match and broken[0].startswith("+")):
-        printed.end, printed.damage = broken.end(), "what follows the D cannot be read"
+    broken = _BROKEN_TAIL.match(text, candidate.end)
+    if broken and not match and _OR_MORE.match(text, candidate.end):
+        candidate.end, candidate.or_more, candidate.code = broken.end(), True, _dice_code(dice, 0)
+    elif broken and not (match and broken[0].startswith("+")):
+        candidate.end, candidate.damage = broken.end(), "what follows the D cannot be read"
     else:
-        printed.code = _dice_code(dice, pips)
+        candidate.code = _dice_code(dice, pips)
 
 
-def _is_name(text: str, code: Printed) -> bool:
+def _is_name(text: str, code: CodeMatch) -> bool:
     """Whether the spelling alone shows a name or an address: T-65D, 3D-4X, map_2D.png."""
     start = code.start
     if _NAME_TAIL.match(text, code.end) and not text.startswith(("ID", "lD"), code.end + 1):
@@ -197,7 +206,7 @@ def _is_name(text: str, code: Printed) -> bool:
         word = _LETTERS.search(text, max(0, edge - 20), edge)
         if not word:
             return False
-        if word[0].lower() in ROLES or (
+        if _role_of(word[0]) or (
             word[0] in "DdW" and text[edge - 2 : edge - 1].isdigit() and edge < start
         ):
             return False
@@ -209,18 +218,23 @@ def _is_name(text: str, code: Printed) -> bool:
     return False
 
 
-def _is_shown_original(text: str, printed: Printed, floor: int) -> bool:
+def _role_of(word: str) -> str:
+    candidate = term_before([fold(word)], 1)
+    return candidate[0].role if candidate else ""
+
+
+def _is_shown_original(text: str, candidate: CodeMatch, floor: int) -> bool:
     """Whether this is the `[4D+2]` that --show-original writes after a number."""
-    if not text.startswith("]", printed.end):
+    if not text.startswith("]", candidate.end):
         return False
-    shown = _ORIGINAL.search(text, max(0, printed.start - 12), printed.start)
+    shown = _ORIGINAL.search(text, max(0, candidate.start - 12), candidate.start)
     if not shown or shown.start() < floor:
         return False
-    if printed.damage or printed.sign or not printed.code:
+    if candidate.damage or candidate.sign or not candidate.code:
         return True
-    size, bonus = int(shown[1]), printed.code.bonus
+    size, bonus = int(shown[1]), candidate.code.bonus
     if size in (abs(bonus), abs(bonus - 5), abs(bonus - 30)):
         return True
     # The user corrected this one, so the number need not match. It still stands where a code stood.
     label = _LETTERS.search(text[max(0, shown.start() - 24) : shown.start()].rstrip(" :*'+-"))
-    return bool(label and label[0].lower() in ROLES and ROLES[label[0].lower()] != "weapon")
+    return bool(label and _role_of(label[0]) not in ("", "weapon"))

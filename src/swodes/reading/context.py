@@ -1,99 +1,115 @@
-r"""The words around a code, cleaned so that a cue need not know about markup or PDF damage.
-
-Cleaned text is lower case with single spaces, and every number or dice code in it is `#`. A code and the
-number that it becomes look alike, so converted text reads the same the second time.
-"""
+"""What is known about a code when its kind is decided, and the record of that decision."""
 
 import re
 from dataclasses import dataclass
-from functools import cache
+from typing import NamedTuple
 
-REACH = 140
-_LONGEST_LEADER = 400
+from swodes.reading.code_groups import CodeGroup
+from swodes.reading.codes import CodeMatch
+from swodes.reading.findings import Kind
+from swodes.reading.words import LEVEL_ROLES, Label, Words, phrase, tokens
+from swodes.text.structure import Block, Span
+from swodes.text.vocabulary import Term
 
-SPACE = r"(?:[^\S\n-\r]|&nbsp;|&[#]160;)"
-# What may stand between a label and its number without parting them.
-PADDING = r"(?:[\s*_'\"`\xad]|&nbsp;|&[#]160;|</?[A-Za-z][^<>]{0,60}>|\[/?[biu]\])"
-
-_BREAK_TAG = re.compile(r"</?(?:br|p|li|div|tr|h[1-6])\b[^<>]{0,60}>")
-_TAG = re.compile(r"</?[a-z][^<>]{0,80}>")
-_FORUM_TAG = re.compile(r"\[/?(?:[biu]|size|color)(?:=[^\]]{1,20})?\]")
-_ENTITY = re.compile(r"&(?:nbsp|ensp|emsp|thinsp|#160|#xa0);")
-_SPLIT_WORD = re.compile(r"\xad\s*|&shy;|(?<=[a-z])-[ \r]*\n\s*(?=[a-z])")
-# "[0-9]+" would scan several times slower.
-_NUMBER = re.compile(
-    r"[0-9][0-9]*(?: ?[dw]6?(?![a-z])(?: ?\+ ?[0-9](?![0-9d]))?)?(?: \[[-+]?\w[\w+]{0,6}\])?"
+SIGN = "sign"  # the cue of a code that is a bonus by its sign alone
+PROSE_WORDS = frozenset(
+    "the a an is are has have to for with by if it he she they roll rolls but or his her its their can will".split()
 )
-_SIGN = re.compile(r"[-+] ?#")
-_NEXT_LABEL = re.compile(r"\n[^\n:.#]{1,30}:")
-_CARRIES_ON = re.compile(r"\s{1,20}[a-z]")
-_MARKUP = ("*", "`", "'''", "''", "[[", "]]", "#", '"')
-_SPELLINGS = {"−": "-", "–": "-", "‑": "-", "’": "'", "×": "x", "œ": "oe", "“": "", "”": "", "\u200b": ""}
-_SPELLINGS |= {"ﬁ": "fi", "ﬂ": "fl", "ﬀ": "ff", "ﬃ": "ffi", "ﬄ": "ffl", "\ufeff": ""}
-_ODD_LETTER = re.compile(f"[{''.join(_SPELLINGS)}]")
+
+_SPEED = "A first-edition speed code is read as a bonus to piloting, but a creature rolls its own."
+_LIST_GAP = re.compile(r"(?:\( [^()]*\) )?(?:\) )?(?:[,;.] )?(?:and |[-•] )?(?:[^\s,:]+ (?:: )?){1,8}(?:, )?")
 
 
-@cache
-def pattern(source: str) -> re.Pattern[str]:
-    """A long pattern, compiled on first use: most texts meet only a few."""
-    return re.compile(source)
+class Decision(NamedTuple):
+    """A code's kind, and the cue that decided it."""
+
+    kind: Kind
+    cue: str
+    doubt: str | None = None
+    direction: int = 0  # of a bonus: 1 or -1 where words give it, 0 for a rating that gains a plus
+    term: Term | None = None  # of the label or header that governs it
+    label: Span | None = None  # where that label stands
+    inferred: bool = False
+
+    @property
+    def key(self) -> str:
+        return self.term.key if self.term else ""
+
+    @property
+    def is_skill(self) -> bool:
+        """Whether it is a character's statistic or skill."""
+        roles = ("statistic", "other statistic", "all", "skill", "either")
+        return self.kind == "level" and self.term is not None and self.term.role in roles
 
 
 @dataclass(slots=True)
-class Context:
-    before: str
-    after: str
-    line: str  # the part of `before` on the code's own line, or on the last line above that has words
-    opens_line: bool
-    ends_line: bool
-    ends_field: bool  # it ends its line, and the next line does not carry its sentence on
+class Reading:
+    """A code with its decision, and what the user's fix has changed."""
+
+    match: CodeMatch
+    decision: Decision
+    range_from: int = -1  # where the dash of a range starts, for the code after it
+    fixed: bool = False
+    ignored: bool = False
+    number: int | None = None  # the user's own value
+    unsigned: bool = False  # that value was typed without a sign
+    negated: bool = False  # the user's code has a minus sign
+    retyped: bool = False  # the code is the user's
 
 
-def clean(raw: str) -> str:
-    """Cleaned text, with its line breaks kept."""
-    text = raw.lower()
-    if "<" in text:
-        text = _TAG.sub("", _BREAK_TAG.sub("\n", text))
-    if "[" in text:
-        text = _FORUM_TAG.sub("", text)
-    if "&" in text:
-        text = _ENTITY.sub(" ", text)
-    text = text.replace("\r", "\n").replace("_", " ").replace("\n>", "\n")
-    if "\xad" in text or "&shy;" in text or "-\n" in text or "- \n" in text:
-        text = _SPLIT_WORD.sub("", text)
-    for mark in _MARKUP:
-        if mark[0] in text:
-            text = text.replace(mark, "")
-    if not text.isascii():
-        text = _ODD_LETTER.sub(lambda odd: _SPELLINGS[odd[0]], text)
-    lines = filter(None, map(" ".join, map(str.split, f"|{text}|".split("\n"))))
-    text = _NUMBER.sub("#", "\n".join(lines))[1:-1]
-    return _SIGN.sub("#", text) if "+" in text or "-" in text else text
+def by_term(term: Term, *, on_vehicle: bool = False, cue: str = "label") -> Decision:
+    """What a label means when it governs a code."""
+    cue = f"{cue}: {term.key}"
+    if term.role == "budget":
+        if term.key == "total":
+            return Decision("budget", "attribute dice", term=term)
+        return Decision("budget", cue, term=term)
+    if term.role in LEVEL_ROLES or (term.role == "either" and not on_vehicle):
+        return Decision("level", cue, term=term)
+    return Decision("bonus", cue, _SPEED if term.key == "speed" else None, -(term.key == "penalty"), term)
 
 
-def around(
-    text: str, start: int, end: int, floor: int = 0, ceiling: int | None = None, reach: int = REACH
-) -> Context:
-    """The context of `text[start:end]`, looking no further than `floor` and `ceiling`."""
-    leader = ""
-    if text.count(".", max(floor, start - 7), start) > 2:  # a row of dots, of any length, leads from a label
-        left = max(floor, start - _LONGEST_LEADER)
-        start, leader = left + len(text[left:start].rstrip(". \xa0")), "..."
-    before = clean(text[max(floor, start - reach) : start] + leader)
-    after = clean(text[end : min(end + REACH // 2, len(text) if ceiling is None else ceiling)])
-    ends_line = not after.strip() or after.lstrip(" ").startswith("\n")
-    ends_field = ends_line and not (after.strip() and _CARRIES_ON.match(text, end))
-    # A new sentence or the next field says nothing about this code. Numbers below it may be its column.
-    if ends_field and after.strip()[:1].isalpha():
-        after = ""
-    elif "\n" in after and (label := _NEXT_LABEL.search(after)):
-        after = after[: label.start() + 1]
-    trimmed = before.strip()
-    return Context(
-        before=trimmed.replace("\n", " "),
-        after=after.strip().replace("\n", " "),
-        line=trimmed[trimmed.rfind("\n") + 1 :],
-        opens_line=not trimmed or before.rstrip(" ").endswith("\n"),
-        ends_line=ends_line,
-        ends_field=ends_field or not after.strip(),
-    )
+@dataclass(slots=True)
+class CodeContext:
+    """A group of codes with the words, the label, the cell and the code that come before it."""
+
+    text: str
+    group: CodeGroup
+    words: Words
+    label: Label | None
+    cell: Block | None  # its table cell or record field
+    last: Reading | None
+    on_vehicle: bool  # a vehicle's fields came just before
+
+    @property
+    def first(self) -> CodeMatch:
+        return self.group.codes[0]
+
+    @property
+    def dice(self) -> int:
+        return self.first.code.dice if self.first.code else 0
+
+    @property
+    def has_colon(self) -> bool:
+        return self.words.previous == ":"
+
+    @property
+    def fills_cell(self) -> bool:
+        """Whether its cell holds no words."""
+        return bool(self.cell) and not any(map(str.isalpha, (*self.words.before, *self.words.after)))
+
+    def gap(self, most: int = 90) -> list[str] | None:
+        """The tokens since the last code, if that is near."""
+        if not self.last or self.group.start - self.last.match.end > most:
+            return None
+        return [token for token in tokens(self.text, self.last.match.end, self.group.start) if token != "\n"]
+
+    def continues_list(self) -> bool:
+        """Whether only a name stands between the last code and this one."""
+        gap = self.gap()
+        if not gap or not _LIST_GAP.fullmatch(f"{phrase(gap)} "):
+            return False
+        return PROSE_WORDS.isdisjoint(word for at, word in enumerate(gap) if not at or gap[at - 1] != "(")
+
+    def follows_skill(self) -> bool:
+        return bool(self.last and self.last.decision.is_skill and self.continues_list())

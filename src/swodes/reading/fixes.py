@@ -4,12 +4,13 @@ import re
 from dataclasses import dataclass, replace
 
 from swodes.reading.findings import KINDS, Kind
-from swodes.reading.verdict import ATTRIBUTE_DICE, SIGN, Reading
+from swodes.reading.context import SIGN, Reading
 from swodes.rules.dice import DiceCode
 from swodes.rules.errors import SwodesError, quoted
 from swodes.rules.limits import check_range
 
-CUE = "corrected"
+# The cues of findings that the user has overruled.
+CORRECTED, IGNORED = "corrected", "ignored"
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,7 @@ class Fix:
     kind: Kind | None = None
     code: DiceCode | None = None
     number: int | None = None  # the SWODES number itself
+    unsigned: bool = False  # the number was typed without a sign
     ignore: bool = False
 
 
@@ -29,7 +31,7 @@ def parse_fix(finding: str, text: str) -> Fix:
     if kind and not value:
         return Fix(kind)
     if re.fullmatch(r"[-+]?[0-9]{1,9}", value):
-        return Fix(kind, number=check_range(int(value), f"number for {finding}"))
+        return Fix(kind, number=check_range(int(value), f"number for {finding}"), unsigned=value.isdigit())
     if not re.match(r"[-+−–]? ?[0-9]+ ?[DdWw]", value):
         raise SwodesError(
             f"{quoted(text)} is not a fix for {finding}. Give a kind ({', '.join(KINDS)}), "
@@ -39,27 +41,23 @@ def parse_fix(finding: str, text: str) -> Fix:
 
 
 def apply_fix(reading: Reading, fix: Fix, finding: str) -> None:
-    printed, verdict = reading.printed, reading.verdict
+    match, decision = reading.match, reading.decision
     if fix.kind == "points":
         raise SwodesError(f"{finding} is a dice code, not a number of Character Points.")
-    kind = fix.kind or verdict.kind
-    if (
-        not fix.kind
-        and kind in ("amount", "budget")
-        and verdict.cue != ATTRIBUTE_DICE
-        and fix.number is not None
-    ):
+    kind = fix.kind or decision.kind
+    is_total = decision.kind == "budget" and decision.key == "total"
+    if not fix.kind and kind in ("amount", "budget") and not is_total and fix.number is not None:
         kind = "level"
     if fix.code:
         if fix.code.negative and fix.kind == "level":
             raise SwodesError(f"The fix for {finding} is a penalty, so it cannot be a level.")
         if fix.code.negative:
             kind = "bonus"
-        reading.negated = fix.code.negative
-        printed.code = replace(fix.code, negative=False)
-    if printed.code or fix.number is not None or kind == "amount":
-        printed.damage = ""
-    reading.ignored, reading.number, reading.fixed = fix.ignore, fix.number, True
-    # These two cues steer how the code is written, so they stay while its kind does.
-    steers = verdict.cue in (ATTRIBUTE_DICE, SIGN) and fix.kind in (None, "budget") and kind == verdict.kind
-    reading.verdict = replace(verdict, kind=kind, cue=verdict.cue if steers else CUE, doubt=None)
+        match.code = replace(fix.code, negative=False)
+    if match.code or fix.number is not None or kind == "amount":
+        match.damage = ""
+    # A signed code may still be a relative skill, unless the user has said what it is.
+    cue = SIGN if decision.cue == SIGN and not fix.kind and kind == decision.kind else CORRECTED
+    reading.decision = decision._replace(kind=kind, cue=cue, doubt=None, inferred=False)
+    reading.fixed, reading.ignored, reading.number, reading.unsigned = True, fix.ignore, fix.number, fix.unsigned
+    reading.retyped, reading.negated = bool(fix.code), bool(fix.code and fix.code.negative)

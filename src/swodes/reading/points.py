@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from swodes.reading.context import PADDING, around, pattern
-from swodes.reading.findings import Cell, Edit, Span
-from swodes.reading.labels import label_before
+from swodes.reading.findings import Edit
+from swodes.reading.words import PADDING, label_before, pattern, tokens
+from swodes.text.structure import Block, Span, Structure
+from swodes.text.vocabulary import term_of
 
 Number = tuple[int, int, int]  # its start, its end and its value
 
@@ -21,6 +22,12 @@ MORE_NUMBERS = "Another number beside it may be Character Points too. That one i
 # Each opens with fixed letters, which scans many times quicker than one pattern that ignores case.
 _LAST_WORDS = (r"p(?:oints?|ts\.?)", r"P(?:oints?|OINTS?|ts\.?)", r"CP(?<!\wCP)s?(?!-)")
 _SMALL_CP = r"cp(?<!\wcp)s?"  # only as a header, a key or a field
+# A stem to look for, the name with the part to replace as a group, and what replaces it.
+_OTHER_LANGUAGES = (
+    ("ersonna", r"points?\s+de\s+(personnage)", "compétence"),
+    ("harakter", r"(charakter)-?punkte?n?", "fertigkeits"),
+    ("ersonaje", r"puntos?\s+de\s+(personaje)", "habilidad"),
+)
 _OWNER = (
     r"(?i)(?<![^\W_])(?:(char(?:[\xad-]\s*)?ac(?:[\xad-]\s*)?ter|char\.?)|skill)"
     r"(?:/force)?(?:[\s_-]|&nbsp;){0,6}\Z"
@@ -50,7 +57,6 @@ _MORE_BEFORE = r"(?<![\w+])[0-9]{1,2}, \Z"
 _MORE_AFTER = r" ?/ ?[0-9]| \([0-9]|,? \(?or (?:[0-9]+|one|two|three)\b(?! (?i:force|dark|char|skill))"
 _NOT_A_COUNT = r"\s+(?:award|cost|total|pool|limit|reward|bonus|value|expenditure)"
 _PLAIN_HEADERS = ("value", "current", "max", "total", "spent", "earned")
-_HEADER = r"(?i)[\W_]*(?:char(?:acter|\.)?[\s_-]*(?:points?|pts)|cps?)[\W_]*"
 _HEADER_ENDS = r"(?i)(?:[\s_-]*(?:points?|pts\.?)|s?)[ \xa0*_'\":]*(?:[\t|\r\n<!]|\Z)"
 
 
@@ -60,6 +66,7 @@ class Points:
     renames: list[Edit]
     first_edition: bool = False  # they are already called skill points
     doubt: str | None = None
+    label: Span | None = None  # where their name stands, if it comes before the number
 
     @property
     def span(self) -> tuple[int, int]:
@@ -73,7 +80,8 @@ def in_case_of(printed: str, word: str) -> str:
     return word.capitalize() if printed[:1].isupper() else word
 
 
-def printed_points(text: str, cells: Sequence[Cell]) -> list[Points]:
+def find_points(book: Structure) -> list[Points]:
+    text, cells = book.text, [block for block in book.blocks if block.headers]
     found = {points.span[0]: points for points in _under_headers(text, cells)}
     has_column = bool(found)
     for points in _mentions(text, has_column):
@@ -84,9 +92,9 @@ def printed_points(text: str, cells: Sequence[Cell]) -> list[Points]:
     return sorted(found.values(), key=lambda points: points.span)
 
 
-def _under_headers(text: str, cells: Sequence[Cell]) -> Iterator[Points]:
+def _under_headers(text: str, cells: Sequence[Block]) -> Iterator[Points]:
     headers = {header for cell in cells for header in cell.headers}
-    wanted = {header for header in headers if len(header) < 40 and pattern(_HEADER).fullmatch(header)}
+    wanted = {header for header in headers if _names_points(header)}
     for cell in cells if wanted else ():
         nearest = [header for header in cell.headers if header.lower() not in _PLAIN_HEADERS]
         if not nearest or not (nearest[0] in wanted or _heads_row(text, cell, wanted)):
@@ -99,7 +107,12 @@ def _under_headers(text: str, cells: Sequence[Cell]) -> Iterator[Points]:
             yield Points([(*digits.span(), 0)], [], doubt=UNREAD)
 
 
-def _heads_row(text: str, cell: Cell, wanted: set[str]) -> bool:
+def _names_points(header: str) -> bool:
+    term = term_of(header.strip(" *_'\"#()[]")) if len(header) < 40 else None
+    return bool(term and term.key == "points" and not term.everyday)
+
+
+def _heads_row(text: str, cell: Block, wanted: set[str]) -> bool:
     """In a table with a character to a column, the points have a row. A key further out heads no row."""
     line = text[max(0, cell.start - 400) : cell.start].rpartition("\n")[2]
     return cell.headers[-1] in wanted and cell.headers[-1] in line
@@ -112,27 +125,34 @@ def _is_header(text: str, start: int, end: int) -> bool:
 
 def _mentions(text: str, has_column: bool) -> Iterator[Points]:
     """Every mention, with the number beside it if there is one."""
-    sources = (*_LAST_WORDS, _SMALL_CP if has_column else f"{_SMALL_CP}(?=:)")
-    tails = (tail for source in sources for tail in pattern(rf"{source}(?![^\W_])").finditer(text))
-    for start, end in sorted(tail.span() for tail in tails):
-        word = text[start:end]
-        if word.startswith(("CP", "cp")):
-            points = Points([], [Edit(start, start + 2, in_case_of(word[:2], "sp"))])
-        elif owner := pattern(_OWNER).search(text, max(0, start - 24), start):
-            start = owner.start()
-            renames = [Edit(*owner.span(1), in_case_of(owner[1], "skill"))] if owner[1] else []
-            points = Points([], renames, first_edition=not renames)
-        else:
-            continue
+    for (start, end), points in sorted(_names(text, has_column), key=lambda name: name[0]):
+        word = text[end - 5 : end]
         if points.renames and (odd := _odd_number(text, start, end)):
             yield Points([(*odd, 0)], points.renames, doubt=UNREAD)
             continue
         points.numbers = _count(text, start, end)
+        points.label = (start, end) if points.numbers and points.numbers[0][0] >= end else None
         if points.numbers and _has_more_numbers(text, points, start, end):
             points.doubt = MORE_NUMBERS
         if points.numbers and points.renames and word.lower() == "point":
             points.renames.append(Edit(end - len(word), end, word + ("S" if word.isupper() else "s")))
         yield points
+
+
+def _names(text: str, has_column: bool) -> Iterator[tuple[Span, Points]]:
+    """Each name for the points, with the edits that rename it."""
+    for source in (*_LAST_WORDS, _SMALL_CP if has_column else f"{_SMALL_CP}(?=:)"):
+        for tail in pattern(rf"{source}(?![^\W_])").finditer(text):
+            start, end = tail.span()
+            if tail[0].startswith(("CP", "cp")):
+                yield (start, end), Points([], [Edit(start, start + 2, in_case_of(tail[0][:2], "sp"))])
+            elif owner := pattern(_OWNER).search(text, max(0, start - 24), start):
+                renames = [Edit(*owner.span(1), in_case_of(owner[1], "skill"))] if owner[1] else []
+                yield (owner.start(), end), Points([], renames, first_edition=not renames)
+    for stem, source, word in _OTHER_LANGUAGES:
+        if stem in text or stem.upper() in text:
+            for name in pattern(rf"(?i)\b{source}\b").finditer(text):
+                yield name.span(), Points([], [Edit(*name.span(1), in_case_of(name[1], word))])
 
 
 def _odd_number(text: str, start: int, end: int) -> Span | None:
@@ -188,7 +208,7 @@ def _numbers_before(text: str, start: int, end: int) -> list[Number]:
         return []
     if "\n" in before[0]:  # a number on the line above may have a label of its own, as in "dodge 9"
         is_field = text[end : end + 8].lstrip(" *_'").startswith(":")
-        if is_field or label_before(around(text, before.start(), before.start())):
+        if is_field or label_before(tokens(text, max(0, before.start() - 60), before.start())):
             return []
     if not before["article"]:
         return _numbers(before)

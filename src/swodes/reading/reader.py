@@ -1,46 +1,43 @@
-"""The one reader: text in, findings out."""
+"""The one reader: a book's structure in, findings out."""
 
-import re
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Mapping
 from hashlib import blake2s
+from typing import Literal
 
-from swodes.reading.codes import printed_codes
-from swodes.reading.findings import Cell, Edit, Finding, Kind, Place, Span
-from swodes.reading.fixes import CUE, Fix, apply_fix, parse_fix
-from swodes.reading.judge import Judge
+from swodes.reading.classify import Classifier
+from swodes.reading.context import Decision, Reading
+from swodes.reading.findings import Finding, Place
+from swodes.reading.fixes import CORRECTED, IGNORED, Fix, apply_fix, parse_fix
+from swodes.reading.idempotence import hold_back_unstable
 from swodes.reading.places import Lines
-from swodes.reading.points import UNREAD, printed_points
+from swodes.reading.points import UNREAD, find_points
 from swodes.reading.relative import RelativeSkills
-from swodes.reading.settling import settled
-from swodes.reading.tables import CellFinder, typed_cells
-from swodes.reading.verdict import Reading
+from swodes.reading.words import pattern
 from swodes.reading.writing import BUDGET_NAME, Written, rename_attribute_dice, write_code, write_points
 from swodes.rules.errors import SwodesError
-from swodes.text.structure import Structure
-from swodes.text.vocabulary import key_of
+from swodes.text.parse import structure_of
+from swodes.text.structure import Structure, covers
+from swodes.text.vocabulary import TERMS
 
 FIRST_EDITION = "The first edition calls Character Points skill points. If these are, triple them."
+
+# Which numbers keep their code beside them: none, all, or those whose kind was inferred.
+ShowOriginal = bool | Literal["inferred"]
 
 
 def read(
     book: Structure | str,
     *,
-    cells: Sequence[Cell] = (),
-    scanned: Sequence[Span] = (),
     place: Callable[[int], Place] | None = None,
     fixes: Mapping[str, str] | None = None,
-    show_original: bool = False,
+    show_original: ShowOriginal = False,
 ) -> list[Finding]:
-    """Every finding in the text, in order. A fix whose id matches nothing is the caller's to report."""
-    text = book if isinstance(book, str) else book.text
-    if not isinstance(book, str):
-        cells = [Cell(b.start, b.end, b.headers) for b in book.blocks if b.kind in ("cell", "field")]
-        scanned = book.scanned
+    """Every finding in the book, in order. A fix whose id matches nothing is the caller's to report."""
+    book = structure_of(book) if isinstance(book, str) else book
     parsed = {finding: parse_fix(finding, fix) for finding, fix in (fixes or {}).items()}
-    findings = _Reader(text, place or Lines(text).place, parsed, show_original).findings(cells, scanned)
-    return settled(text, findings, cells, lambda once: _Reader(once, _nowhere, {}, False).findings((), ()))
+    findings = _Reader(book, place or Lines(book.text).place, parsed, show_original).findings()
+    return hold_back_unstable(book, findings, lambda again: _Reader(again, _nowhere, {}, False).findings())
 
 
 def _nowhere(offset: int) -> Place:
@@ -49,105 +46,95 @@ def _nowhere(offset: int) -> Place:
 
 def _merged(codes: list[Finding], others: list[Finding]) -> list[Finding]:
     """All in order. Where two claim the same characters, the dice code has them."""
-    taken = CellFinder([Cell(finding.start, finding.end, ()) for finding in codes])
-    merged = list(codes)
-    end = 0
+    taken = [(code.start, code.end) for code in codes] if others else []
+    merged, end = list(codes), 0
     for finding in sorted(others, key=lambda finding: finding.start):
-        following = bisect_right(taken.starts, finding.start)
+        following = bisect_right(taken, (finding.start,))
         runs_on = following < len(codes) and codes[following].start < finding.end
-        if finding.start >= end and not taken.at(finding.start) and not runs_on:
+        if finding.start >= end and not covers(taken, finding.start) and not runs_on:
             merged.append(finding)
             end = finding.end
     return sorted(merged, key=lambda finding: finding.start)
 
 
 def _doubt(reading: Reading) -> str | None:
-    printed, verdict = reading.printed, reading.verdict
+    match, decision = reading.match, reading.decision
     if reading.ignored:
         return None
-    if printed.damage and printed.code:
-        return f"It was read as {printed.code}: {printed.damage}."
-    if printed.damage:
-        return f"It looks like a dice code, but {printed.damage}. It stays until you give the code."
-    if printed.code and printed.code.pips > 3 and verdict.kind in ("level", "bonus") and not reading.fixed:
-        return verdict.doubt or "A code rarely has so many pips."
-    return verdict.doubt
+    if match.damage and match.code:
+        return f"It was read as {match.code}: {match.damage}."
+    if match.damage:
+        return f"It looks like a dice code, but {match.damage}. It stays until you give the code."
+    if match.code and match.code.pips > 3 and decision.kind in ("level", "bonus") and not reading.fixed:
+        return decision.doubt or "A code rarely has so many pips."
+    return decision.doubt
 
 
 def _understood(reading: Reading) -> str:
-    code = reading.printed.code
-    negative = reading.verdict.kind == "bonus" and (reading.printed.sign == "-" or reading.negated)
+    code = reading.match.code
+    negative = reading.decision.kind == "bonus" and (reading.match.sign == "-" or reading.negated)
     return f"{'-' if negative else ''}{code}" if code else ""
 
 
 class _Reader:
     def __init__(
-        self, text: str, place: Callable[[int], Place], fixes: Mapping[str, Fix], show_original: bool
+        self, book: Structure, place: Callable[[int], Place], fixes: Mapping[str, Fix], show: ShowOriginal
     ) -> None:
-        self.text, self.place, self.fixes, self.show_original = text, place, fixes, show_original
+        self.book, self.text, self.place, self.fixes, self.show = book, book.text, place, fixes, show
 
-    def findings(self, cells: Sequence[Cell], scanned: Sequence[Span]) -> list[Finding]:
-        given = CellFinder(cells)
-        typed = [
-            cell for cell in typed_cells(self.text) if not (given.at(cell.start) or given.at(cell.end - 1))
-        ]
-        cells = sorted([*cells, *typed])
-        codes = list(self.codes(cells, scanned))
+    def findings(self) -> list[Finding]:
+        codes = list(self._codes())
         holds_d6 = any(finding.kind == "level" and finding.edits for finding in codes)
-        return _merged(codes, [*self.points(cells, holds_d6), *self.budget_headers(codes)])
+        return _merged(codes, [*self._points(holds_d6), *self._budget_headers(codes)])
 
-    def codes(self, cells: Sequence[Cell], scanned: Sequence[Span]) -> Iterator[Finding]:
+    def _codes(self) -> Iterator[Finding]:
         relative = RelativeSkills(self.text)
         last_value, floor = None, 0
-        for reading in Judge(self.text, cells, scanned).readings(printed_codes(self.text, scanned)):
-            printed = reading.printed
-            name, place = self._identify(printed.start, printed.end)
+        for reading in Classifier(self.book).readings():
+            match = reading.match
+            name, place = self._identify(match.start, match.end)
             if name in self.fixes:
                 apply_fix(reading, self.fixes[name], name)
-            relative.see(reading)
-            written = write_code(self.text, reading, last_value, self.show_original, floor)
-            cue = "ignored" if reading.ignored else CUE if reading.fixed else reading.verdict.cue
-            kind, doubt = reading.verdict.kind, _doubt(reading)
-            found = self._finding(name, place, written, printed.end, kind, cue, doubt, _understood(reading))
-            words = "attribute dice" if cue == "attribute dice" else reading.verdict.label
-            at = self.text[max(0, printed.start - 50) : printed.start].lower().rfind(words) if words else -1
-            at += max(0, printed.start - 50) if at >= 0 else 0
-            yield replace(
-                found,
-                inferred=not (words or printed.sign or reading.fixed or reading.verdict.role),
-                key=key_of(words),
-                label=(at, at + len(words)) if at >= 0 else None,
-            )
-            last_value, floor = written.value, printed.end
+            relative.follow(reading)
+            decision, doubt = reading.decision, _doubt(reading)
+            show = self.show is True or (self.show == "inferred" and decision.inferred)
+            written = write_code(self.text, reading, last_value, show, floor)
+            if reading.fixed:
+                decision = decision._replace(cue=IGNORED if reading.ignored else CORRECTED)
+            yield self._finding(name, place, written, match.end, decision, doubt, _understood(reading))
+            last_value, floor = written.value, match.end
 
-    def points(self, cells: Sequence[Cell], holds_d6: bool) -> Iterator[Finding]:
-        for points in printed_points(self.text, cells):
+    def _points(self, holds_d6: bool) -> Iterator[Finding]:
+        for points in find_points(self.book):
             start, end = points.span
             name, place = self._identify(start, end)
             fix = self.fixes.get(name)
             if fix and (fix.code or fix.kind not in (None, "points", "amount")):
                 raise SwodesError(f"{name} is a number of points. Its fix is a number, points or ignore.")
-            kept = Written(start, None, [])
+            written, cue, doubt = Written(start, None, []), "Character Points", points.doubt
             if fix and (fix.ignore or fix.kind == "amount"):
-                yield self._finding(name, place, kept, end, "points", "ignored")
+                cue, doubt = IGNORED, None
             elif points.doubt == UNREAD and not (fix and fix.number is not None):
-                yield self._finding(name, place, kept, end, "points", "Character Points", UNREAD)
+                pass
             elif fix or not points.first_edition:
-                written = write_points(self.text, points, self.show_original, fix.number if fix else None)
-                cue, doubt = (CUE, None) if fix else ("Character Points", points.doubt)
-                yield self._finding(name, place, written, end, "points", cue, doubt)
+                written = write_points(self.text, points, self.show is True, fix.number if fix else None)
+                cue, doubt = (CORRECTED, None) if fix else (cue, doubt)
             elif holds_d6:
-                yield self._finding(name, place, kept, end, "points", "skill points", FIRST_EDITION)
+                cue, doubt = "skill points", FIRST_EDITION
+            else:
+                continue
+            decision = Decision("points", cue, term=TERMS["character points"], label=points.label)
+            yield self._finding(name, place, written, end, decision, doubt)
 
-    def budget_headers(self, codes: list[Finding]) -> Iterator[Finding]:
+    def _budget_headers(self, codes: list[Finding]) -> Iterator[Finding]:
         """The header over a column of Attribute Dice, which is renamed with them."""
-        if not any(code.kind == "budget" and len(code.edits) == 1 for code in codes):
+        if not any(code.kind == "budget" and len(code.edits) == 1 and not code.label for code in codes):
             return
-        for label in re.finditer(rf"{BUDGET_NAME}(?=[ *_'\"]*(?:[\t|\r\n<]|\Z))", self.text, re.I):
+        for label in pattern(rf"(?i){BUDGET_NAME}(?=[ *_'\"]*(?:[\t|\r\n<]|\Z))").finditer(self.text):
             name, place = self._identify(*label.span())
-            edits: list[Edit] = [] if name in self.fixes else rename_attribute_dice(label)
-            cue = "attribute dice" if edits else "ignored"
-            yield self._finding(name, place, Written(label.start(), None, edits), label.end(), "budget", cue)
+            edits = [] if name in self.fixes else rename_attribute_dice(label)
+            decision = Decision("budget", "attribute dice" if edits else IGNORED)
+            yield self._finding(name, place, Written(label.start(), None, edits), label.end(), decision)
 
     def _identify(self, start: int, end: int) -> tuple[str, Place]:
         place = self.place(start)
@@ -160,14 +147,12 @@ class _Reader:
         place: Place,
         written: Written,
         end: int,
-        kind: Kind,
-        cue: str,
+        decision: Decision,
         doubt: str | None = None,
         code: str = "",
     ) -> Finding:
         start = written.start
-        original = self.text[start:end]
-        replacement = original
+        original = replacement = self.text[start:end]
         for edit in reversed(written.edits):
             replacement = f"{replacement[: edit.start - start]}{edit.text}{replacement[edit.end - start :]}"
         return Finding(
@@ -178,11 +163,13 @@ class _Reader:
             place.page,
             original,
             replacement,
-            kind,
+            decision.kind,
             written.value,
-            cue,
+            decision.cue,
             doubt,
             tuple(written.edits),
             code,
-            key="points" if kind == "points" else "",
+            decision.inferred,
+            decision.key,
+            decision.label,
         )

@@ -1,20 +1,16 @@
 """Skills printed as dice above their statistic: `DEXTERITY 3D`, then `Dodge +1D`."""
 
-import re
-from dataclasses import replace
 from typing import NamedTuple
 
-from swodes.reading.context import Context, around, clean
-from swodes.reading.labels import item_before, specialised_skill
-from swodes.reading.verdict import SIGN, Reading, Verdict
-from swodes.reading.vocabulary import STATISTIC_OF_LABEL, WORD, Label, label_of, statistic_under
+from swodes.reading.context import SIGN, Decision, Reading
+from swodes.reading.labels import UNKNOWN_SKILL, specialised_skill
+from swodes.reading.words import Words, last_part, pattern, phrase, term_before, tokens, words_around
 from swodes.rules.dice import DiceCode, add_codes
-from swodes.rules.skills import FORCE_SKILLS
+from swodes.rules.skills import FORCE_SKILLS, STATISTIC_OF
+from swodes.text.vocabulary import Term
 
-_ONLY_A_NAME = re.compile(
-    r"[\s,;:(•>|-]*+(?:skills?:[\s•-]*)?((?:(?:[\w#'/&-]++|\([^()]{1,40}\)|prog\.):? ?){1,6})\|?\s*"
-)
-_NEXT_SKILL = re.compile(r"[,;)(.|]|[a-z/() ]{1,40}(?: #|:)")
+_ONLY_A_NAME = r"(?:[,;:(•|-] )*+(?:skills? : (?:[•-] )*)?((?:(?:[\w#'/]++ |\( [^()]{1,40}\) |(?<=prog )\. )(?:: )?){1,8})(?:\| )?"
+_NEXT_SKILL = r"[,;)(.|]|[a-z/() ]{1,40} [#:]"
 _LONGEST_NAME = 100
 _BLOCK_REACH = 600
 
@@ -25,7 +21,7 @@ _FORCE = "A Force skill has no statistic under it, so it is read as these dice a
 
 class _Skill(NamedTuple):
     indent: int
-    name: str
+    key: str
     dice: DiceCode
     relative: bool
 
@@ -38,94 +34,96 @@ class RelativeSkills:
         self.statistics: dict[str, Reading] = {}
         self.heading: Reading | None = None
         self.skill: _Skill | None = None
+        self.whole_skill: Reading | None = None  # the last skill, if it was printed as a whole code
         self.list_end = -1  # of the last code, while the list of skills goes on
         self.grouped = False  # the statistics came together, so the last one is no heading
 
-    def see(self, reading: Reading) -> None:
-        printed, verdict = reading.printed, reading.verdict
+    def follow(self, reading: Reading) -> None:
+        """Take in the next code of the book, and change its decision if it is a relative skill."""
+        match, decision = reading.match, reading.decision
         goes_on = False
-        if verdict.kind == "level" and verdict.label in STATISTIC_OF_LABEL:
+        if decision.kind == "level" and decision.term and decision.term.role == "statistic":
             self._open(reading)
             goes_on = True
-        elif not printed.code or reading.ignored:
+        elif not match.code or reading.ignored:
             pass
-        elif verdict.cue == SIGN and printed.sign == "+":
-            goes_on = self._resolve(reading, printed.code)
-        elif verdict.role == "skill" and self.list_end >= 0:
-            self.skill = _Skill(self._indent(printed.start), verdict.label, printed.code, relative=False)
-            goes_on = True
-        self.list_end = printed.end if goes_on else -1
+        elif decision.cue == SIGN and match.sign == "+":
+            goes_on = self._resolve(reading, match.code)
+        elif self.list_end >= 0 and decision.is_skill:
+            self.whole_skill, goes_on = reading, True
+        self.list_end = match.end if goes_on else -1
 
     def _open(self, reading: Reading) -> None:
-        name = STATISTIC_OF_LABEL[reading.verdict.label]
-        if name in self.statistics:
+        if reading.decision.key in self.statistics:
             self.statistics = {}
-        follows = self.heading is not None and self.list_end == self.heading.printed.end
-        self.grouped = follows and self.text.find("\n", self.list_end, reading.printed.start) < 0
-        self.statistics[name] = self.heading = reading
-        self.skill = None
+        follows = self.heading is not None and self.list_end == self.heading.match.end
+        self.grouped = follows and self.text.find("\n", self.list_end, reading.match.start) < 0
+        self.statistics[reading.decision.key] = self.heading = reading
+        self.skill = self.whole_skill = None
 
     def _indent(self, offset: int) -> int:
-        """That of the line with the skill's name, which is not always the code's."""
+        """The indent of the line with the skill's name, which is not always the code's line."""
         line = self.text[max(0, offset - 120) : offset].rstrip().rpartition("\n")[2]
         return len(line[: len(line) - len(line.lstrip(" \t\xa0*-•>"))].expandtabs(4))
 
     def _resolve(self, reading: Reading, code: DiceCode) -> bool:
-        """Whether the list of skills goes on after this code."""
-        printed, name = reading.printed, reading.verdict.label
-        listed = self.list_end >= 0 and printed.sign_at - self.list_end < _LONGEST_NAME
-        in_block = self.heading is not None and printed.start - self.heading.printed.end < _BLOCK_REACH
-        if not (listed or (in_block and statistic_under(name)) or name in FORCE_SKILLS):
+        """Add up the code if it is a skill, and say whether the list of skills goes on after it."""
+        match, key = reading.match, reading.decision.key
+        listed = self.list_end >= 0 and match.sign_at - self.list_end < _LONGEST_NAME
+        in_block = self.heading is not None and match.start - self.heading.match.end < _BLOCK_REACH
+        if key == "strength" or not (listed or (in_block and key in STATISTIC_OF) or key in FORCE_SKILLS):
             return False
-        context = around(self.text, printed.sign_at, printed.end)
-        if not (context.ends_line or _NEXT_SKILL.match(context.after)):
+        words = words_around(self.text, match.sign_at, match.end, reach=80)
+        if not (words.ends_line or pattern(_NEXT_SKILL).match(phrase(words.after))):
             return False
-        if name in FORCE_SKILLS and "force skills:" in context.before[-70:]:
-            _settle(reading, code, _FORCE)
+        if key in FORCE_SKILLS and "force skills :" in phrase(words.before):
+            _make_level(reading, code, _FORCE)
             return False
-        gap = clean(self.text[self.list_end : printed.sign_at]) if listed else ""
-        if name not in ("str", "strength") and (named := _ONLY_A_NAME.fullmatch(gap)):
-            return self._add_up(reading, code, context, gap, named[1])
-        if name and context.line == name and context.ends_line:  # a lone skill, after a break in the list
-            reading.verdict = replace(reading.verdict, doubt=_NO_BASE)
+        gap = tokens(self.text, self.list_end, match.sign_at) if listed else []
+        if named := pattern(_ONLY_A_NAME).fullmatch(f"{phrase(gap)} "):
+            return self._add_up(reading, code, words, gap, named[1].split())
+        if key and words.ends_line and (term := term_before(words.line, len(words.line))) and not term[1]:
+            reading.decision = reading.decision._replace(doubt=_NO_BASE)  # a lone skill, after a break
         return False
 
-    def _add_up(self, reading: Reading, code: DiceCode, context: Context, gap: str, name: str) -> bool:
-        indent = self._indent(reading.printed.sign_at)
-        parent = specialised_skill(context) if ":" in item_before(context).rstrip(": ") else None
-        if self.skill and (("\n" in gap and indent > self.skill.indent) or parent == self.skill.name):
-            _settle(reading, add_codes([self.skill.dice, code]), None)
+    def _add_up(self, reading: Reading, code: DiceCode, words: Words, gap: list[str], name: list[str]) -> bool:
+        if (whole := self.whole_skill) and whole.match.code:
+            self.skill = _Skill(self._indent(whole.match.start), whole.decision.key, whole.match.code, False)
+            self.whole_skill = None
+        indent = self._indent(reading.match.sign_at)
+        parent = specialised_skill(words) if ":" in words.item[:-1] else None
+        if self.skill and (("\n" in gap and indent > self.skill.indent) or (parent and parent.key == self.skill.key)):
+            _make_level(reading, add_codes([self.skill.dice, code]), None)
             return True
-        label = label_of(WORD.findall(re.split(r"[:(]", name)[0]))
-        known = label is not None and label.role in ("skill", "either")
-        if not known and not self._may_be_skill(name, label):
+        head = last_part(name[::-1], ":(")[::-1]
+        term = found[0] if (found := term_before(head, len(head))) else None
+        known = term is not None and term.role in ("skill", "either")
+        if not known and not self._may_be_skill(name, term):
             return False
-        self.grouped = self.grouped or ("skill" in gap and len(self.statistics) > 1)
-        base = (
-            self.statistics.get(statistic_under(label.name if label else "") or "")
-            if self.grouped
-            else self.heading
-        )
-        if not base or not base.printed.code:
-            reading.verdict = replace(reading.verdict, doubt=_NO_BASE)
+        key = term.key if term else ""
+        self.grouped = self.grouped or ("skill" in phrase(gap) and len(self.statistics) > 1)
+        base = self.statistics.get(STATISTIC_OF.get(key, "")) if self.grouped else self.heading
+        if not base or not base.match.code:
+            reading.decision = reading.decision._replace(doubt=_NO_BASE)
             return True
         # A list that gives whole codes may use a sign for something else, and so may an unknown name.
         sure = self.skill.relative if self.skill else known
         doubt = None if sure else _UNKNOWN_SKILL
-        if base.verdict.doubt or base.printed.damage:
+        if base.decision.doubt or base.match.damage:
             doubt = "The statistic that it adds to is doubtful."
-        self.skill = _Skill(
-            indent, label.name if label else "", add_codes([base.printed.code, code]), relative=True
-        )
-        _settle(reading, self.skill.dice, doubt)
+        self.skill = _Skill(indent, key, add_codes([base.match.code, code]), relative=True)
+        _make_level(reading, self.skill.dice, doubt)
         return True
 
-    def _may_be_skill(self, name: str, label: Label | None) -> bool:
-        if ":" in name or not WORD.search(name):
+    def _may_be_skill(self, name: list[str], term: Term | None) -> bool:
+        if ":" in name or not any(map(str.isalpha, name)):
             return False
-        return label is None or (label.role == "weapon" and self.skill is not None and self.skill.relative)
+        return term is None or (term.role == "weapon" and self.skill is not None and self.skill.relative)
 
 
-def _settle(reading: Reading, total: DiceCode, doubt: str | None) -> None:
-    reading.verdict = Verdict("level", "relative skill", doubt, role="skill")
-    reading.printed.code = total
+def _make_level(reading: Reading, total: DiceCode, doubt: str | None) -> None:
+    old = reading.decision
+    is_named = old.term is not None and old.term.role in ("skill", "either")
+    term, label = (old.term, old.label) if is_named else (UNKNOWN_SKILL, None)
+    reading.decision = Decision("level", "relative skill", doubt, 0, term, label)
+    reading.match.code = total

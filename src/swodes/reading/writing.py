@@ -3,16 +3,17 @@
 import re
 from typing import NamedTuple
 
-from swodes.reading.context import PADDING
+from swodes.reading.context import Reading
+from swodes.reading.words import PADDING, pattern
 from swodes.reading.findings import Edit
 from swodes.reading.points import Points, in_case_of
-from swodes.reading.verdict import ATTRIBUTE_DICE, Reading
-from swodes.reading.vocabulary import STATISTIC_NAMES
+from swodes.rules.skills import SKILLS
 from swodes.rules.dice import LEVEL_OFFSET, SKILL_POINTS_PER_CHARACTER_POINT
 
 _BREAK = r"(?:[\xad-]\s{0,4})?"
 BUDGET_NAME = rf"(?<![^\W_])(at{_BREAK}t{_BREAK}ri{_BREAK}b{_BREAK}utes?)[\s_-]{{0,4}}(dice)"
-_BUDGET_LABEL = re.compile(rf"{BUDGET_NAME}(?:{PADDING}|[:=|]){{0,30}}\Z", re.I)
+_BUDGET_LABEL = rf"(?i){BUDGET_NAME}(?:{PADDING}|[:=|]){{0,30}}\Z"
+_TOTAL_NAMES = {"fr": "Total des attributs", "de": "Attributssumme", "es": "Total de atributos"}
 
 
 class Written(NamedTuple):
@@ -23,47 +24,61 @@ class Written(NamedTuple):
 
 def write_code(text: str, reading: Reading, low: int | None, show_original: bool, floor: int) -> Written:
     """`low` is the value of the code before, which matters in a range. Nothing before `floor` is touched."""
-    printed, verdict = reading.printed, reading.verdict
-    start = printed.sign_at if printed.sign else printed.start
-    totals = verdict.kind == "budget" and verdict.cue == ATTRIBUTE_DICE
-    converts = verdict.kind in ("level", "bonus") or totals
-    if reading.ignored or not converts or (printed.code is None and reading.number is None):
+    match, decision = reading.match, reading.decision
+    start = match.sign_at if match.sign else match.start
+    totals = decision.kind == "budget" and decision.key == "total"
+    if reading.ignored or (match.code is None and reading.number is None):
         return Written(start, None, [])
-    size = printed.code.bonus if printed.code else 0
-    edits, at = [], printed.start
-    if verdict.kind != "bonus":
-        value = size - LEVEL_OFFSET * (len(STATISTIC_NAMES) if totals else 1)
-        value = value if reading.number is None else reading.number
-        number, at = str(value), start
-        # A dash that only parts a label from its code would now read as a minus sign.
-        if (
-            not printed.sign
-            and reading.range_from < 0
-            and printed.sign_at == at - 1 >= floor
-            and text[at - 1] != "—"
-        ):
-            at = start = at - 1
-        if at < printed.start and text[at - 1 : at].isalpha():
-            number = f" {number}"
-        if totals and (label := _BUDGET_LABEL.search(text, max(floor, start - 80), start)):
-            edits, start = rename_attribute_dice(label), label.start()
+    if decision.kind not in ("level", "bonus") and not totals:
+        retyped = reading.retyped and str(match.code) != text[match.start : match.end]
+        return Written(start, None, [Edit(match.start, match.end, str(match.code))] if retyped else [])
+    if decision.kind == "bonus":
+        value, number, at = _bonus(reading, low, start)
     else:
-        direction = -1 if printed.sign == "-" or reading.negated else 1 if printed.sign else verdict.direction
-        if reading.range_from >= 0 and not printed.sign and low is not None and low < 0:
-            direction = -1
-        value = size * (direction or 1) if reading.number is None else reading.number
-        agrees = value * direction >= 0 and direction != 0
-        if agrees and (printed.sign or (verdict.direction == direction)):
-            number = str(abs(value))
-        else:
-            number, at = f"{value:+}", start
-    original = text[printed.sign_at if printed.sign else printed.start : printed.end]
+        value, number, at = _level(text, reading, len(SKILLS) if totals else 1, start, floor)
+    end = match.end - match.or_more
+    original = text[start:end]
     if reading.range_from >= 0 and (value < 0 or (low or 0) < 0 or number[0] == "+" or show_original):
-        sign = "+" if printed.sign and at == printed.start else ""
-        number, at, start = f" to {sign}{number}", reading.range_from, reading.range_from
+        sign = "+" if match.sign and at == match.start else ""
+        number, at = f" to {sign}{number}", reading.range_from
     if show_original:
         number += f" [{''.join(original.split())}]"
-    return Written(start, value, [*edits, Edit(at, printed.end, number)])
+    edits = [*(_rename_total(text, reading, at, floor) if totals else ()), Edit(at, end, number)]
+    return Written(min(start, edits[0].start), value, edits)
+
+
+def _level(text: str, reading: Reading, levels: int, at: int, floor: int) -> tuple[int, str, int]:
+    """The value of a sum of so many levels, its text, and where that text starts."""
+    match = reading.match
+    value = (match.code.bonus if match.code else 0) - LEVEL_OFFSET * levels
+    value = value if reading.number is None else reading.number
+    # A dash that only parts a label from its code would now read as a minus sign.
+    if not match.sign and reading.range_from < 0 and match.sign_at == at - 1 >= floor and text[at - 1] != "—":
+        at -= 1
+    return value, f" {value}" if at < match.start and text[at - 1 : at].isalpha() else str(value), at
+
+
+def _bonus(reading: Reading, low: int | None, start: int) -> tuple[int, str, int]:
+    """The value of a bonus, its text, and where that text starts. A direction in words needs no sign."""
+    match, said = reading.match, reading.decision.direction
+    direction = -1 if match.sign == "-" or reading.negated else 1 if match.sign else said
+    if reading.range_from >= 0 and not match.sign and low is not None and low < 0:
+        direction = -1
+    if reading.number is None:
+        value = (match.code.bonus if match.code else 0) * (direction or 1)
+    else:
+        value = reading.number * ((direction or 1) if reading.unsigned else 1)
+    if direction and value * direction >= 0 and (match.sign == "-+"[direction > 0] or (not match.sign and said == direction)):
+        return value, str(abs(value)), match.start
+    return value, f"{value:+}", start
+
+
+def _rename_total(text: str, reading: Reading, at: int, floor: int) -> list[Edit]:
+    term, span = reading.decision.term, reading.decision.label
+    if term and span and span[0] >= floor and term.language in _TOTAL_NAMES:
+        return [Edit(*span, _TOTAL_NAMES[term.language])]
+    label = pattern(_BUDGET_LABEL).search(text, max(floor, at - 80), at)
+    return rename_attribute_dice(label) if label else []
 
 
 def rename_attribute_dice(label: re.Match[str]) -> list[Edit]:

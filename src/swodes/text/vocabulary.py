@@ -47,7 +47,7 @@ class Term(NamedTuple):
 _BETWEEN_WORDS = re.compile(r"[_\-.:?/'’]|(?<=[a-z]{2})(?=[A-Z][a-z])")
 _SHORT_BUT_OFTEN_MISSPELT = ("shields", "sensors", "damage", "passive", "control", "gunnery")
 _MISSPELT_ROLES = ("statistic", "skill", "damage", "body", "device", "either")
-_PLURAL_ROLES = ("weapon", "skill", "armour", "device")
+_PLURAL_ROLES = ("weapon", "skill", "armour")
 
 
 def plain_words(label: str) -> str:

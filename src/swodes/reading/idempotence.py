@@ -5,35 +5,36 @@ four Character Points. Such a code stays as printed, with a doubt.
 """
 
 from bisect import bisect_right
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import accumulate
 
-from swodes.reading.findings import Cell, Finding, converted_text
-from swodes.reading.fixes import CUE
-from swodes.reading.tables import CellFinder
+from swodes.reading.findings import Finding, converted_text
+from swodes.reading.fixes import CORRECTED, IGNORED
+from swodes.text.structure import Structure
+from swodes.text.tables import with_typed_tables
 
 UNSETTLED = "Its number would change the sense of the text beside it, so it stays as printed."
 _MOST_ROUNDS = 6
 
 
-def settled(
-    text: str, findings: list[Finding], cells: Sequence[Cell], read: Callable[[str], list[Finding]]
-) -> list[Finding]:
-    """`cells` are those a document gave. Their headers, which `read` will not have, keep them steady."""
+Read = Callable[[Structure], list[Finding]]
+
+
+def hold_back_unstable(book: Structure, findings: list[Finding], read: Read) -> list[Finding]:
+    """The findings, less the edits of any that would make a second conversion change something."""
     findings = list(findings)
-    steady = CellFinder(cells)
-    chosen = {finding.end for finding in findings if finding.cue in (CUE, "ignored")}
+    chosen = {finding.end for finding in findings if finding.cue in (CORRECTED, IGNORED)}
     held: dict[int, str] = {}  # what each code that was held back would have become
     for _ in range(_MOST_ROUNDS):
-        movable = [index for index, finding in enumerate(findings) if finding.edits and finding.cue != CUE]
+        movable = [index for index, finding in enumerate(findings) if finding.edits and finding.cue != CORRECTED]
         if not movable:
             break
         starts = [findings[index].start for index in movable]
         culprits = set()
-        for start, end, replacement in _changed_again(text, findings, read):
+        for start, end, replacement in _changed_again(book, findings, read):
             # A code that is read the same way again will be held back again.
-            if end not in chosen and held.get(end) != replacement and not steady.at(start):
+            if end not in chosen and held.get(end) != replacement:
                 after = bisect_right(starts, start)
                 near = movable[max(0, after - 1) : after + 1]
                 culprits.add(min((_distance(findings[index], start, end), index) for index in near)[1])
@@ -52,11 +53,10 @@ def _distance(finding: Finding, start: int, end: int) -> int:
     return max(finding.start - end, start - finding.end)
 
 
-def _changed_again(
-    text: str, findings: list[Finding], read: Callable[[str], list[Finding]]
-) -> list[tuple[int, int, str]]:
+def _changed_again(book: Structure, findings: list[Finding], read: Read) -> list[tuple[int, int, str]]:
     """The spans of the first text that a second reading would change, and to what."""
-    again = [finding for finding in read(converted_text(text, findings)) if finding.edits]
+    converted = with_typed_tables(Structure(converted_text(book.text, findings)))
+    again = [finding for finding in read(converted) if finding.edits]
     if not again:
         return []
     edits = [edit for finding in findings for edit in finding.edits]
@@ -66,4 +66,10 @@ def _changed_again(
     def back(offset: int) -> int:
         return offset - growth[bisect_right(new_ends, offset)]
 
-    return [(back(finding.start), back(finding.end), finding.replacement) for finding in again]
+    def lost_its_block(finding: Finding) -> bool:
+        """A document's own cells and headings will be there the second time, though `converted` lacks them."""
+        block = book.block_at(back(finding.start))
+        is_stated = block and (block.kind in ("cell", "field") or (block.kind == "heading" and not book.guessed))
+        return bool(is_stated and not converted.block_at(finding.start))
+
+    return [(back(each.start), back(each.end), each.replacement) for each in again if not lost_its_block(each)]

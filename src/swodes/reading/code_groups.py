@@ -4,15 +4,18 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from swodes.reading.codes import DASHES, Printed
-from swodes.reading.context import PADDING, around
-from swodes.reading.labels import label_before
+from swodes.reading.codes import DASHES, CodeMatch
+from swodes.reading.words import PADDING, label_before, pattern, phrase, words_around
+
+SUM = "This is part of a sum worked in dice. The converted numbers may not add up the same way."
 
 _SLASH = re.compile(rf"{PADDING}{{0,8}}/{PADDING}{{0,8}}")
 _WORD_JOIN = re.compile(r"\s+(to|or|bis)\s+")
 _RUNG_JOIN = re.compile(r",\s{1,4}| {1,4}\| {1,4}")
 _LADDER_FOOT = re.compile(r"1D[\s,|]+1D\+1[\s,|]+1D\+2[\s,|]+2D[\s,|]+2D\+1")
 _DASH_JOIN = re.compile(rf"\s?[{DASHES}]\s?\+?")
+_BANDS = re.compile(r"(?:[0-9]+D(?:\+[12])?[-–]){2,}[0-9]+D")  # a blast's, as in 5D-3D-2D
+_DAMAGE_TYPE = r"(?:stun|impact|energy|physical|electri|fire|heat|cold|acid|poison|sonic|ion|radiation|burn)[a-z]*"
 _SUM_JOIN = re.compile(rf" ?[{DASHES}+=] ?")
 _BY = re.compile(r"\b(?:by|adds?|adding|subtracts?)\s+\Z")
 _PENALTY_NEXT = re.compile(r"(?:penalty|modifier|to|on|from|off|for|dex\w*|when|if|while)\b")
@@ -23,11 +26,10 @@ _LOW_END = re.compile(r"(?<![\w+/,.-])[1-9]\Z")
 
 
 @dataclass(slots=True)
-class Run:
-    codes: list[Printed]
+class CodeGroup:
+    codes: list[CodeMatch]
     range_starts: list[int]  # for each code, where the dash of its range starts, or -1
     start: int  # where its context ends: at the first code's sign, if it has one
-    in_sum: bool = False
     doubt: str | None = None
     is_ladder: bool = False  # it lists the codes in order, as the foot of a character sheet does
 
@@ -40,39 +42,47 @@ class Run:
         return bool(self.codes[0].sign)
 
 
-def runs_of(text: str, codes: list[Printed]) -> Iterator[Run]:
-    run = None
+def code_groups(text: str, codes: list[CodeMatch]) -> Iterator[CodeGroup]:
+    group = None
     for code in codes:
-        if run and _joins(text, run, code):
+        if group and _joins(text, group, code):
             continue
-        last = run.codes[-1] if run else None
+        last = group.codes[-1] if group else None
         in_sum = bool(last and not code.needs_label and not last.needs_label and _is_sum(text, last, code))
-        if run:
-            run.in_sum = run.in_sum or in_sum
-            yield run
-        doubt = _read_dash(text, code) if code.sign == "-" and not in_sum else None
-        run = Run([code], [-1], code.sign_at if code.sign else code.start, in_sum, doubt)
-    if run:
-        yield run
+        if group:
+            group.doubt = group.doubt or (SUM if in_sum else None)
+            yield group
+        if last and not last.sign and code.sign == "+" and _adds_damage(text, last, code):
+            code.sign, code.sign_at = "", -1
+        doubt = SUM if in_sum else _read_dash(text, code) if code.sign == "-" else None
+        group = CodeGroup([code], [-1], code.sign_at if code.sign else code.start, doubt)
+    if group:
+        yield group
 
 
-def _is_next_pip(last: Printed, code: Printed) -> bool:
+def _is_next_pip(last: CodeMatch, code: CodeMatch) -> bool:
     return bool(last.code and code.code and code.code.total_pips == last.code.total_pips + 1)
 
 
-def _on_ladder(text: str, run: Run, code: Printed) -> bool:
+def _on_ladder(text: str, group: CodeGroup, code: CodeMatch) -> bool:
     """Two cells of a table may differ by a pip too, so a ladder must start at its foot."""
-    return bool(_RUNG_JOIN.fullmatch(text, run.end, code.start) and _LADDER_FOOT.match(text, run.start))
+    return bool(_RUNG_JOIN.fullmatch(text, group.end, code.start) and _LADDER_FOOT.match(text, group.start))
 
 
-def _is_sum(text: str, last: Printed, code: Printed) -> bool:
+def _adds_damage(text: str, last: CodeMatch, code: CodeMatch) -> bool:
+    """Whether a plus only joins two kinds of damage, as in "5D stun + 5D electrical"."""
+    joined = pattern(rf"(?i) {_DAMAGE_TYPE}(?: damage)? \+ ").fullmatch(text, last.end, code.start)
+    return bool(joined and pattern(rf"(?i) {_DAMAGE_TYPE}").match(text, code.end))
+
+
+def _is_sum(text: str, last: CodeMatch, code: CodeMatch) -> bool:
     gap = _SUM_JOIN.fullmatch(text, last.end, code.start)
     # "+2D -1D" is a list of two bonuses.
     return bool(gap and not (last.sign and gap[0][0] == " " and gap[0][-1] != " "))
 
 
-def _joins(text: str, run: Run, code: Printed) -> bool:
-    last = run.codes[-1]
+def _joins(text: str, group: CodeGroup, code: CodeMatch) -> bool:
+    last = group.codes[-1]
     edge = code.sign_at if code.sign else code.start
     if code.start - last.end > 40 or (
         last.needs_label and code.needs_label and not last.code and not code.code
@@ -81,48 +91,50 @@ def _joins(text: str, run: Run, code: Printed) -> bool:
     if _DASH_JOIN.fullmatch(text, last.end, code.start) and "\n" not in text[last.end : last.end + 1]:
         rises = not last.code or not code.code or code.code.total_pips > last.code.total_pips
         lopsided = text[last.end] == " " and text[code.start - 1] != " "
-        if not rises or lopsided or run.range_starts[-1] >= 0:
+        is_band = not group.signed and bool(_BANDS.match(text, group.start))
+        if not is_band and (not rises or lopsided or group.range_starts[-1] >= 0):
             return False
         if code.sign == "-":
-            code.sign = ""
-        run.range_starts.append(last.end)
+            code.sign, code.sign_at = "", -1
+        group.range_starts.append(last.end)
     else:
         word = _WORD_JOIN.fullmatch(text, last.end, edge)
-        if word and word[1] == "to" and _BY.search(text, max(0, run.start - 12), run.start):
+        if word and word[1] == "to" and _BY.search(text, max(0, group.start - 12), group.start):
             return False  # "reduced by 1D to 4D"
         joined = word or _SLASH.fullmatch(text, last.end, edge)
-        rung = _is_next_pip(last, code) and _on_ladder(text, run, code)
-        if bool(code.sign) != run.signed or not (joined or rung):
+        rung = _is_next_pip(last, code) and _on_ladder(text, group, code)
+        if bool(code.sign) != group.signed or not (joined or rung):
             return False
-        run.is_ladder = run.is_ladder or rung
+        group.is_ladder = group.is_ladder or rung
         if word and (code.needs_label or last.needs_label):
             return False
-        run.range_starts.append(-1)
-    run.codes.append(code)
+        group.range_starts.append(-1)
+    group.codes.append(code)
     return True
 
 
-def _read_dash(text: str, code: Printed) -> str | None:
+def _read_dash(text: str, code: CodeMatch) -> str | None:
     """Take the sign off a code whose dash is a bullet or only parts it from its label. Gives any doubt."""
     dash = text[code.sign_at]
     spaced = code.sign_at + 1 < code.start
     if dash == "−" and not spaced:
         return None
-    context = around(text, code.sign_at, code.end)
+    words = words_around(text, code.sign_at, code.end, reach=60)
+    before, after = phrase(words.before), phrase(words.after)
     lead = text[code.sign_at - 1] if code.sign_at else "\n"
-    reads_as_penalty = bool(_PENALTY_NEXT.match(context.after)) and not context.ends_line
+    reads_as_penalty = bool(_PENALTY_NEXT.match(after)) and not words.ends_line
     if spaced or dash == "—":
         if (
-            _PENALTY_LAST.search(context.before)
-            and not context.opens_line
+            _PENALTY_LAST.search(before)
+            and not words.opens_line
             and not (
-                context.before.endswith(("str", "strength"))
-                and not context.after.startswith("damage")
-                and "damage" not in context.line
+                before.endswith(("str", "strength"))
+                and not after.startswith("damage")
+                and "damage" not in words.line
             )
         ):
             return None
-        if reads_as_penalty and not context.after.startswith(("for", "if", "when", "while")):
+        if reads_as_penalty and not after.startswith(("for", "if", "when", "while")):
             return "The dash may be a minus sign, or only punctuation." if spaced else None
         code.sign = ""
         return None
@@ -132,16 +144,16 @@ def _read_dash(text: str, code: Printed) -> str | None:
         code.start, code.sign, code.code = code.sign_at - 1, "", None
         code.damage = "its first end has no D"
         return None
-    label = label_before(context)
+    label = label_before(words.before)
     large = bool(code.code and code.code.dice >= 3)
     if (
         lead.isalpha()
         and not reads_as_penalty
-        and not (label and label.name in ("str", "strength") and not large)
+        and not (label and label.term.key == "strength" and not large)
     ):
         if large:
             code.sign = ""
         return "The dash may be a minus sign, or only part the code from its label."
-    if context.opens_line and large and not reads_as_penalty and context.after.startswith(("damage", "stun")):
+    if words.opens_line and large and not reads_as_penalty and after.startswith(("damage", "stun")):
         return "The dash may be a minus sign, or a bullet."
     return None

@@ -1,0 +1,261 @@
+"""Weighing all that a sentence says about a code that no sign, label or header plainly governs.
+
+The cues, the code's label and its neighbour each vote. A word model, fitted by `benchmarks/train.py` to
+sentences written for it, gives a second opinion. The code is doubtful unless one kind wins clearly.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from swodes.reading.context import SIGN, CodeContext, Decision
+from swodes.reading.cues import CUES, SKIPPED, SMALL_WORDS, WORD_CLASSES, Cue
+from swodes.reading.findings import Kind
+from swodes.reading.headers import NO_COLUMNS
+from swodes.reading.words import last_part, pattern, term_before
+from swodes.rules.scales import SCALE_DICE
+from swodes.text.vocabulary import TERMS, Term
+
+WEIGHTS = Path(__file__).with_name("word_weights.tsv")
+MODEL_KINDS: tuple[Kind, ...] = ("level", "bonus", "amount", "budget")
+
+CLEAR_LEAD = 6.0  # by which the winner must beat every other kind
+FURTHER_VOTES = 0.25  # the share that counts of a kind's votes after its strongest, since cues overlap
+MODEL_SHARE = 1.1
+MODEL_MOST = 6.0  # the most that the model can hold against a kind
+
+_ROLE_SYMBOLS = {"statistic": "STAT", "other statistic": "STAT", "budget": "POOL"}
+_KEY_SYMBOLS = {"physical": "TYPE", "energy": "TYPE", "skills": "GENERALS", "skill dice": "POOL"} | {
+    key: key.upper() for key in ("strength", "shields", "scale", "cover", "hazard")
+}
+_CLASS_OF = {word: name for name, words in WORD_CLASSES.items() for word in words.split()}
+_CLASS_OF |= dict.fromkeys(SCALE_DICE, "SIZE") | {"'s": "POSS", "range": "RANGE", "ammo": "RANGE"}
+_CLASS_OF |= {"last": "LAST", "lasts": "LAST", "lasting": "LAST"}
+_VERBS = frozenset("RAISE LOWER ADD LOSE GIVE HARM TAKE ROLL HAVE BE START SHARE MEET RESIST FIND".split())
+_DEVICES = frozenset(("DEVICE", "SHIELDS", "ARMOUR", "COVER", "BONUS", "PENALTY"))
+_TOPICS = _DEVICES | {"STAT", "STRENGTH", "SKILL", "EITHER", "GENERAL", "GENERALS", "DAMAGE", "BODY", "ALL"}
+_DIRECTIONS = dict.fromkeys(("LOWER", "LOSE", "PENALTY", "LESS", "TAKE", "off", "down"), -1)
+_DIRECTIONS |= dict.fromkeys(("RAISE", "ADD", "GIVE", "BONUS", "EXTRA", "more"), 1)
+_JOINERS = ("and", "or", "to")
+_LIST_GAP = r"(?:\( [^()]*\) )?(?:[,;/(…] |, and |, or |and |or |instead of |rather than )+"
+_PARALLEL_GAP = r"(?:[^.:\s]+ ){0,9}(?:[,;]|and|or|but) (?:only |(?:an?|the) (?:[a-z']+ ){1,3})?"
+_SAYS: dict[Kind, str] = {
+    "level": "a level",
+    "bonus": "a change to another roll",
+    "amount": "a random number",
+    "budget": "dice to share out",
+}
+
+
+class Vote(NamedTuple):
+    decision: Decision
+    weight: float
+
+
+class Sentence(NamedTuple):
+    """The symbols of a code's sentence, as `cues` describes them."""
+
+    before: list[str]
+    after: list[str]  # which goes a little past the sentence's end
+    wider: list[str]  # all that is near, in other sentences too
+
+    def nearest(self, wanted: frozenset[str]) -> str:
+        return next((symbol for symbol in reversed(last_part(self.before, ";")) if symbol in wanted), "")
+
+
+def weigh(context: CodeContext, votes: list[Vote]) -> Decision:
+    """The likeliest decision, given the votes of the code's label and headers."""
+    sentence = sentence_of(context)
+    votes = sorted([*votes, *_cue_votes(context, sentence), *_neighbour_votes(context)], key=lambda v: -v.weight)
+    model = _model_scores(features(context, sentence))
+    scores = {kind: MODEL_SHARE * max(score, -MODEL_MOST) for kind, score in model.items()}
+    best: dict[Kind, Vote] = {}
+    for vote in votes:
+        kind = vote.decision.kind
+        scores[kind] += vote.weight * (FURTHER_VOTES if kind in best else 1)
+        best.setdefault(kind, vote)
+    kind, rival = sorted(scores, key=scores.__getitem__, reverse=True)[:2]
+    if kind in best:
+        # A label that governs says more than a turn of phrase that agrees with it.
+        governing = (vote for vote in votes if vote.decision.kind == kind and not vote.decision.inferred)
+        decision = next(governing, best[kind]).decision
+        if kind == "bonus" and best[kind].decision.direction:
+            decision = decision._replace(direction=best[kind].decision.direction)
+    else:
+        decision = Decision(kind, "wording", direction=_direction(sentence) if kind == "bonus" else 0, inferred=True)
+    lead = scores[kind] - scores[rival]
+    if kind in best and lead >= CLEAR_LEAD:
+        return decision
+    reason = "The words around it disagree" if kind in best and rival in best else "Little says what it is for"
+    return decision._replace(doubt=f"{reason}: it may be {_SAYS[kind]}, or {_SAYS[rival]}.", inferred=True)
+
+
+def counts_units(context: CodeContext) -> Decision | None:
+    """The decision for a code that a unit follows, which even a sign does not overrule: "+1D rounds"."""
+    line = " ".join(("@", *_symbols(context.words.after[:8]), "$ "))
+    cue = next((cue for cue, search in _searches()[:3] if search(line)), None)
+    return Decision("amount", cue.name) if cue else None
+
+
+def sentence_of(context: CodeContext) -> Sentence:
+    words = context.words
+    before, after = _symbols(words.before), _symbols(words.after)
+    wider = [*before, *after]
+    if words.opens_line and not context.has_colon and _opens_sentence(context):
+        before = []
+    elif ":" in words.line[1:5]:  # a field of its own
+        before = _symbols(words.line)
+    # In "3D, 4D or 5D damage", the words after the last code speak for all.
+    end = 0
+    while after[end + 1 : end + 2] == ["#"] and (after[end] == "," or after[end] in _JOINERS):
+        end += 2
+    if end and after[end - 2] in ("and", "or") and after[end : end + 1] != ["."]:
+        after = after[end:]
+    return Sentence(last_part(before, ".•")[-24:], after[:14], wider)
+
+
+def _opens_sentence(context: CodeContext) -> bool:
+    """Whether the line above is a heading or a table's row, and so no part of its sentence."""
+    line = context.words.line
+    return len(line) < 5 and not SMALL_WORDS.intersection(line) and not _CLASS_OF.keys() & line[-1:]
+
+
+def _symbols(words: list[str]) -> list[str]:
+    symbols, end = [], len(words)
+    while end:
+        symbol, may_end_phrase = _symbol(words[end - 1])
+        found = term_before(words, end) if may_end_phrase else None
+        if found and end - found[1] > 1:
+            symbol, end = _term_symbol(found[0], words[end - 1]), found[1] + 1
+        elif symbol == "points" and words[end - 2] in ("character", "force", "side"):
+            symbol, end = "COUNT", end - 1
+        if symbol:
+            symbols.append(symbol)
+        end = max(end - 1, 0)
+    return symbols[::-1]
+
+
+@lru_cache(maxsize=16384)
+def _symbol(word: str) -> tuple[str, bool]:
+    """A word's symbol, and whether a label of several words may end with it."""
+    found = term_before([word], 1)
+    ends_phrase = word in _phrase_ends()
+    if word == "\n" or word in SKIPPED:
+        return "", False
+    if word in SMALL_WORDS:
+        return word, False
+    if word in _CLASS_OF:
+        return _CLASS_OF[word], ends_phrase
+    if found and (not found[0].everyday or found[0].key == "hull"):
+        return _term_symbol(found[0], word), ends_phrase
+    if not word.isalpha():
+        return word, False
+    stems = (word[:cut] + ending for suffix, cut, ending in _ENDINGS if word.endswith(suffix))
+    is_plural = word.endswith("s") and not word.endswith(("ss", "us", "is"))
+    return next((_CLASS_OF[stem] for stem in stems if stem in _CLASS_OF and len(stem) > 2), "ws" if is_plural else "w"), ends_phrase
+
+
+_ENDINGS = (("s", -1, ""), ("es", -2, ""), ("ed", -1, ""), ("ed", -2, ""), ("ed", -3, ""), ("ing", -3, ""), ("ing", -3, "e"), ("ing", -4, ""))
+
+
+@cache
+def _phrase_ends() -> frozenset[str]:
+    return frozenset(spelling.rpartition(" ")[2] for spelling in TERMS if " " in spelling)
+
+
+def _term_symbol(term: Term, word: str) -> str:
+    symbol = _KEY_SYMBOLS.get(term.key) or _ROLE_SYMBOLS.get(term.role) or term.role.upper()
+    return f"{symbol}S" if symbol in ("WEAPON", "GENERAL") and word.endswith("s") else symbol
+
+
+def _cue_votes(context: CodeContext, sentence: Sentence) -> Iterator[Vote]:
+    line = " ".join(("^", *sentence.before, "@", *sentence.after, "$ "))
+    dice = context.dice
+    for cue, search in _searches():
+        if dice in cue.dice and search(line):
+            vote = _cue_vote(cue, sentence)
+            # So many dice are seldom one skill's, however plainly they are stated.
+            yield vote._replace(weight=vote.weight / 3) if cue.meaning == "topic" and dice >= 12 else vote
+    if "POOL" in sentence.wider and not context.label:
+        yield Vote(Decision("budget", "near skill dice", inferred=True), 3)
+
+
+@cache
+def _searches() -> list[tuple[Cue, Callable[[str], re.Match[str] | None]]]:
+    return [(cue, re.compile(cue.pattern).search) for cue in CUES]
+
+
+def _cue_vote(cue: Cue, sentence: Sentence) -> Vote:
+    if cue.meaning == "gain" or cue.meaning == "loss":
+        direction = 1 if cue.meaning == "gain" else -1
+        return Vote(Decision("bonus", cue.name, direction=direction, inferred=True), cue.weight)
+    if cue.meaning != "topic":
+        return Vote(Decision(cue.meaning, cue.name, inferred=True), cue.weight)
+    topic = sentence.nearest(_TOPICS)
+    if topic in _DEVICES:
+        return Vote(Decision("bonus", cue.name, direction=-(topic == "PENALTY"), inferred=True), cue.weight - 2)
+    return Vote(Decision("level", cue.name, inferred=True), cue.weight if topic else cue.weight - 2)
+
+
+def _neighbour_votes(context: CodeContext) -> Iterator[Vote]:
+    """The code before speaks for this one where they are in a list, or in clauses of one shape."""
+    last, gap = context.last and context.last.decision, context.gap(120)
+    if not last or gap is None or last.key == "total":
+        return
+    between = "".join(f"{token} " for token in gap)
+    same = Decision(last.kind, "as the one before", None, last.direction, inferred=True)
+    is_listed = last.cue != SIGN and not (context.label and context.label.tie != "loose")
+    if is_listed and pattern(_LIST_GAP).fullmatch(between):
+        yield Vote(same, 2 if last.doubt else 5)
+    elif is_listed and pattern(_PARALLEL_GAP).fullmatch(between):
+        yield Vote(same, 4 if last.kind == "budget" else 1.5 if last.doubt else 3)
+    elif all(token in "#/-|" for token in gap):
+        yield Vote(same._replace(doubt=NO_COLUMNS), 6)
+    elif last.kind == "budget" and "." not in gap:
+        yield Vote(same, 4)
+
+
+def _direction(sentence: Sentence) -> int:
+    """The direction of a bonus that no cue gives. A device's own rating has none."""
+    near = (*sentence.before[:-7:-1], *sentence.after[:4], *reversed(sentence.before))
+    said = next((_DIRECTIONS[symbol] for symbol in near if symbol in _DIRECTIONS), 0)
+    return said or (0 if sentence.nearest(_TOPICS) in _DEVICES or not sentence.before else 1)
+
+
+def features(context: CodeContext, sentence: Sentence) -> set[str]:
+    """What the word model knows of a code."""
+    b3, b2, b1 = ("^", "^", "^", *sentence.before)[-3:]
+    after = sentence.after[: sentence.after.index(".") + 1] if "." in sentence.after else sentence.after
+    a1, a2, a3 = (*after, "$", "$", "$")[:3]
+    dice, code = context.dice, context.first.code
+    size = str(dice) if dice < 5 else "5" if dice < 8 else "8" if dice < 12 else "12" if dice < 16 else "16"
+    scale = "pips" if code and code.pips and dice > 1 else "few" if dice < 3 else "many"
+    scale = "slashed" if "/" in context.text[context.first.end : context.group.end] else scale
+    label = f"{context.label.term.role} {context.label.tie}" if context.label else ""
+    verb, topic = sentence.nearest(_VERBS), sentence.nearest(_TOPICS)
+    head = next((symbol for symbol in after[:6] if symbol.isupper() and symbol != "POSS"), "")
+    return {
+        *("any", f"size {size}", f"scale {scale}", f"verb {verb}", f"topic {topic}", f"head {head}", f"label {label}"),
+        *(f"{b1} @", f"{b2} {b1} @", f"{b3} {b2} {b1} @", f"{b2} _ @", f"{b1} @ {a1}"),
+        *(f"@ {a1}", f"@ {a1} {a2}", f"@ {a1} {a2} {a3}", f"@ _ {a2}", f"@ {a1} … {head}"),
+        *(f"{verb} … {b1} @", f"{verb} … @ {a1}", f"{topic} … {b1} @", f"{verb} … {scale}", f"{b1} {scale}", f"{scale} {a1}"),
+        *(f"word {context.words.previous} @", f"word @ {context.words.following}"),
+        *(f"before {symbol}" for symbol in sentence.before[-10:] if symbol.isupper()),
+        *(f"after {symbol}" for symbol in after[:8] if symbol.isupper()),
+        *(f"near {symbol}" for symbol in sentence.wider if symbol in ("POOL", "START", "SHARE", "RANDOM", "TABLE")),
+    }
+
+
+def _model_scores(names: set[str]) -> dict[Kind, float]:
+    """Each kind's log odds against the model's favourite."""
+    rows = _weights()
+    totals = [sum(column) / 100 for column in zip(*(map(int, rows[name].split()) for name in names if name in rows), strict=True)]
+    top = max(totals)
+    return {kind: total - top for kind, total in zip(MODEL_KINDS, totals, strict=True)}
+
+
+@cache
+def _weights() -> dict[str, str]:
+    return dict(line.split("\t") for line in WEIGHTS.read_text(encoding="utf-8").splitlines()[1:])
