@@ -62,7 +62,9 @@ def fit(data):
 
 def table():
     """The text of the weights file."""
-    lines = [f"# Made by benchmarks/train.py. A feature, then its weights in hundredths: {', '.join(MODEL_KINDS)}."]
+    lines = [
+        f"# Made by benchmarks/train.py. A feature, then its weights in hundredths: {', '.join(MODEL_KINDS)}."
+    ]
     for name, row in sorted(fit(list(examples())).items()):
         if max(map(abs, row)) >= 0.05:
             lines.append(f"{name}\t{' '.join(str(round(100 * weight)) for weight in row)}")

@@ -28,6 +28,7 @@ PRINTING = [
     "bonus 1D",
     "chart",
     "character show zoe.toml",
+    "catalogue book.md",
 ]
 PLAY = "play --port 0 --no-browser"
 WRITING = [
@@ -69,7 +70,7 @@ def ended(process):
 
 
 def test_every_command_is_tried():
-    assert {command.split()[0] for command in (*PRINTING, PLAY)} >= set(COMMANDS)
+    assert {command.split()[0] for command in (*PRINTING, PLAY)} >= set(COMMANDS) - {"app"}  # in tests/app
 
 
 @pytest.mark.parametrize("command", [*PRINTING, PLAY])

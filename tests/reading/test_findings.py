@@ -4,6 +4,7 @@ from swodes import SwodesError, convert_text
 from swodes.reading.findings import converted_text
 from swodes.reading.reader import read
 from swodes.rules.difficulty import parse_difficulty
+from swodes.text.structure import Structure
 
 
 def fixed(text, fix, index=0):
@@ -105,7 +106,7 @@ def test_a_bracketed_code_that_is_no_original_still_converts():
 def test_a_scan_is_searched_harder_for_near_misses():
     text = "KNOWLEDGE 2D\nPoetry ID"
     assert len(read(text)) == 1
-    assert read(text, scanned=[(0, len(text))])[1].doubt
+    assert read(Structure(text, scanned=[(0, len(text))]))[1].doubt
 
 
 def test_a_difficulty_padded_with_control_characters_is_read():
@@ -119,10 +120,74 @@ def test_points_that_cannot_be_read_are_renamed_once_the_user_gives_them():
 
 def test_a_scan_reports_a_d_that_was_read_as_a_zero():
     text = "DEXTERITY 30\nBlaster 40, dodge 4D\nMove: 10\nThe lock needs security 20.\nHull: 50\nCrew: 20"
-    doubted = [finding for finding in read(text, scanned=[(0, len(text))]) if finding.doubt]
+    doubted = [finding for finding in read(Structure(text, scanned=[(0, len(text))])) if finding.doubt]
     assert [(finding.replacement, finding.value) for finding in doubted] == [
         ("30", None),
         ("40", None),
         ("50", None),
     ]
-    assert len(read(text)) == 1
+
+
+def test_outside_a_scan_a_round_number_is_doubted_only_among_dice_codes():
+    assert [finding.original for finding in read("Dexterity 30, Strength 2D") if finding.doubt] == ["30"]
+    assert not read("Dexterity 30, Strength 20")
+    assert len(read("Strength 2D, move 10, crew 20, cost 50.")) == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "fix", "want", "value"),
+    [
+        ("Swimmers lose 1D.", "5", "Swimmers lose 5.", -5),
+        ("It is a 1D penalty.", "5", "It is a 5 penalty.", -5),
+        ("Mud: -1D to dodge", "5", "Mud: -5 to dodge", -5),
+        ("Mud: -1D to dodge", "+5", "Mud: +5 to dodge", 5),
+        ("Oil adds 1D.", "-5", "Oil adds -5.", -5),
+        ("Shields: 1D", "5", "Shields: +5", 5),
+        ("It lasts 2D+10 minutes.", "3D", "It lasts 3D minutes.", None),
+    ],
+)
+def test_a_typed_correction_keeps_its_direction_and_is_shown(text, fix, want, value):
+    result, finding = fixed(text, fix)
+    assert (result, finding.value) == (want, value)
+
+
+@pytest.mark.parametrize(
+    ("text", "inferred"),
+    [
+        ("Hull: 4D", False),
+        ("It has a Strength of 4D.", False),
+        ("It gives +1D to search.", False),
+        ("| Ship | Hull |\n|-|-|\n| Tug | 3D |", False),
+        ("It does 4D damage.", True),
+        ("Reduce the roll by 1D.", True),
+        ("It is rated 3D.", True),
+    ],
+)
+def test_a_finding_is_inferred_unless_a_sign_label_or_header_governs_it(text, inferred):
+    assert read(text)[0].inferred == inferred
+    assert not fixed(text, "level")[1].inferred
+
+
+def test_only_inferred_numbers_keep_their_original_if_asked():
+    text = "Hull: 4D. It does 5D damage, and -1D to dodge. Character Points: 5"
+    once = convert_text(text, show_inferred=True).text
+    assert once == "Hull: 9. It does 13 [5D] damage, and -4 to dodge. Skill Points: 15"
+    assert convert_text(once).text == once
+
+
+@pytest.mark.parametrize(
+    ("text", "key", "label"),
+    [
+        ("x\n**Fire Control:** 2D\n", "fire control", "Fire Control"),
+        ("KNOWL-\nEDGE\n\n2D+1", "knowledge", "KNOWL-\nEDGE"),
+        ("DEX=3D", "dexterity", "DEX"),
+        ("Sheilds: +1D", "shields", "Sheilds"),
+        ("All stats are 2D except", "all", "All stats"),
+        ("VIGUEUR SD", "strength", "VIGUEUR"),
+        ("Character Points: 5", "points", "Character Points"),
+        ("| Ship | Body |\n|-|-|\n| Tug | 3D |", "hull", None),
+    ],
+)
+def test_a_finding_carries_its_label(text, key, label):
+    (finding,) = read(text)
+    assert (finding.key, finding.label and text[slice(*finding.label)]) == (key, label)

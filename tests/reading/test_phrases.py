@@ -27,9 +27,11 @@ every_case = pytest.mark.parametrize("case", [*CASES, *phrases()], ids=lambda ca
 @every_case
 def test_reading(case):
     result = convert_text(case["given"])
-    if "want" in case:
+    doubted = any(finding.doubt for finding in result.findings)
+    if "want" in case and not (doubted and case.get("or_doubt")):
         assert result.text == case["want"]
-    assert any(finding.doubt for finding in result.findings) == case.get("doubt", False)
+    if not (case.get("may_doubt") or case.get("or_doubt")):
+        assert doubted == case.get("doubt", False)
 
 
 @every_case

@@ -61,7 +61,7 @@ def test_converting_twice_equals_converting_once(text, show_original):
 @settings(max_examples=300)
 @given(st.lists(st.sampled_from(_SAMPLES), min_size=1, max_size=3).map("\n".join))
 @example(ADVENTURE)
-def test_shortcuts_reach_the_verdicts_of_the_full_reading(text):
+def test_a_plain_field_gets_the_decision_of_the_full_reading(text):
     quick = convert_text(text).text
-    with patch("swodes.reading.judge.shortcut", return_value=None):
+    with patch("swodes.reading.labels.plain_field", return_value=None):
         assert convert_text(text).text == quick

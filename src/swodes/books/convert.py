@@ -62,10 +62,12 @@ class Book:
             return self.document.write(self.findings)
 
     def written_for(self, target: Path) -> bytes:
-        """The converted file, or only its text where the target's name asks for that."""
+        """The converted file, or its text alone or set as a PDF where the target's name asks for that."""
         wanted, given = target.suffix.lower(), Path(self.name).suffix.lower()
         if wanted in _TEXT and not self.is_plain_text and (self.suffix or given != wanted):
             return converted_text(self.document.text, self.findings).encode(errors="replace")
+        if wanted == ".pdf" and self.is_plain_text:
+            return self._typeset()
         if wanted not in (given, self.suffix) and wanted in (_OTHERS if self.suffix else BINARY):
             raise SwodesError(
                 f"{target}: a converted file keeps its format, so it cannot be a {wanted} file. "
@@ -73,12 +75,23 @@ class Book:
             )
         return self.written()
 
+    def _typeset(self) -> bytes:
+        from swodes.printing.text_book import text_book
+
+        with prefix_errors(self.name):
+            printed = text_book(self.document.structure, self.findings, title=Path(self.name).stem)
+        for warning in printed.warnings:
+            self.document.warn(warning)
+        return printed.pdf
+
     def report(self) -> ConvertedFile:
         """What the user is told. Ask after writing, which may add warnings."""
         return ConvertedFile(list(map(self.document.in_source, self.findings)), list(self.document.warnings))
 
 
-def convert_text(text: str, *, show_original: bool = False, show_inferred: bool = False, fixes: Fixes | None = None) -> ConvertedText:
+def convert_text(
+    text: str, *, show_original: bool = False, show_inferred: bool = False, fixes: Fixes | None = None
+) -> ConvertedText:
     """Convert D6 text. `fixes` maps a finding's id to a kind, a corrected code or "ignore"."""
     with prefix_errors("The text"):
         check_size(len(text))

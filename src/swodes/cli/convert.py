@@ -12,6 +12,7 @@ import click
 
 from swodes.books.batch import STANDARD, Source, gather
 from swodes.books.convert import Book, read_book, read_source, refuse_unmatched
+from swodes.cli.advice import explain
 from swodes.cli.convert_report import counted, doubt_lines, finding_json, progress_bar, say, summary
 from swodes.documents.decoding import decode
 from swodes.documents.document import Progress
@@ -21,6 +22,7 @@ from swodes.rules.errors import SwodesError, prefix_errors, quoted
 from swodes.rules.limits import MB, MOST_PDF
 
 _MOST_NAMED = 10
+_ADD_OCR = "To read those pages, add --ocr."
 
 
 def parse_fixes(_context: click.Context, _option: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
@@ -49,7 +51,7 @@ def reading_options(command: Callable[..., None]) -> Callable[..., None]:
         ),
         click.option("--encoding", metavar="NAME", help="The encoding of a text file, such as mac-roman."),
         click.option("--password", metavar="TEXT", help="The password of a locked PDF."),
-        click.option("--ocr", is_flag=True, help="Read a PDF's scanned pages, with the ocrmypdf program."),
+        click.option("--ocr", is_flag=True, help="Read a PDF's scanned pages."),
     )
     for option in reversed(options):
         command = option(command)
@@ -63,6 +65,7 @@ def reading_options(command: Callable[..., None]) -> Callable[..., None]:
 )
 @click.option("--json", "as_json", is_flag=True, help="Print the findings as JSON; write only with -o.")
 @click.option("--show-original", is_flag=True, help="Keep each code beside its number: 11 [4D+2].")
+@click.option("--show-inferred", is_flag=True, help="Keep it only where the kind was inferred from prose.")
 @click.option("--strict", is_flag=True, help="Fail, and write nothing, while doubts remain.")
 @click.option("--force", is_flag=True, help="Replace a file that already exists.")
 @reading_options
@@ -139,7 +142,8 @@ class _Job:
         try:
             self._convert(source, progress, outcome)
         except (SwodesError, MemoryError) as error:
-            outcome["error"] = str(error) or f"{source.name}: is too large for this computer's memory."
+            too_large = f"{source.name}: is too large for this computer's memory."
+            outcome["error"] = explain(error) if isinstance(error, SwodesError) else too_large
             say(f"Error: {outcome['error']}")
 
     def finish(self, count: int) -> bool:
@@ -178,11 +182,11 @@ class _Job:
             outcome["output"] = self._write(source, book)
         report = book.report()
         self.found += ((source.name, finding) for finding in report.findings)
-        outcome["warnings"] = report.warnings
+        outcome["warnings"] = [*report.warnings, *([_ADD_OCR] if book.document.needs_ocr else [])]
         say(summary(source.name, book.findings, converted=book.document.converted))
         for doubt in doubts:
             say(*doubt_lines(book, doubt))
-        for warning in report.warnings:
+        for warning in outcome["warnings"]:
             say(f"  Warning: {warning}")
         if outcome["output"]:
             say(f"Wrote {outcome['output']}")

@@ -11,7 +11,20 @@ import click
 from swodes.books.convert import Book
 from swodes.reading.findings import Finding, Kind
 
-_FIELDS = ("id", "start", "end", "line", "page", "original", "replacement", "kind", "value", "cue", "doubt")
+_FIELDS = (
+    "id",
+    "start",
+    "end",
+    "line",
+    "page",
+    "original",
+    "replacement",
+    "kind",
+    "value",
+    "cue",
+    "doubt",
+    "inferred",
+)
 _AROUND = 40
 _NOUNS: dict[Kind, tuple[str, str]] = {
     "level": ("level", "levels"),

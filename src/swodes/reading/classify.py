@@ -10,7 +10,18 @@ from swodes.reading.context import PROSE_WORDS, SIGN, CodeContext, Decision, Rea
 from swodes.reading.evidence import Vote, counts_units, weigh
 from swodes.reading.false_matches import is_false_match
 from swodes.reading.headers import NO_COLUMNS, by_column, by_headers, heads_roll_table
-from swodes.reading.words import REACH, Label, Words, label_before, last_part, pattern, phrase, span_of, terms_in, words_around
+from swodes.reading.words import (
+    REACH,
+    Label,
+    Words,
+    label_before,
+    last_part,
+    pattern,
+    phrase,
+    span_of,
+    terms_in,
+    words_around,
+)
 from swodes.text.structure import Block, Structure, covers
 from swodes.text.vocabulary import Term
 
@@ -26,9 +37,15 @@ _PLAINLY_SIGNED = re.compile(r"\s+(?:bonus|penalty|to|damage|physical|energy|aga
 _MAY_BE_RATE = re.compile(r"\b(?:per|each|e?very)\b|/|\xad")
 _NAMED = r"[\w,:;] [A-Z][a-z]+ \(?\Z"  # a skill or weapon that the vocabulary lacks
 _AFTER_A_NUMBER = r"(?<![\w+/-])[0-9]+(?:\+| \+ )\Z"
-_RATE_AFTER = r"(?:[a-z']+ ){0,4}(?:for (?:every|each|very)\b|per\b(?! [:=]| #(?! (?:of|in|[a-z]+s)\b)))|(?:damage )?/ (?:(?:# )?met|level)"
+_RATE_AFTER = (
+    r"(?:[a-z']+ ){0,4}(?:for (?:every|each|very)\b|per\b(?! [:=]| #(?! (?:of|in|[a-z]+s)\b)))"
+    r"|(?:damage )?/ (?:(?:# )?met|level)"
+)
 # The same damage each round is no rate: nothing is added up.
-_REPEATED = r"(?:[a-z']+ ){0,4}(?:for (?:every|each)|per) (?:\S+ )?(?:sec|min|hour|day|week|round|turn|hit|shot|attack|bite)"
+_REPEATED = (
+    r"(?:[a-z']+ ){0,4}(?:for (?:every|each)|per) (?:\S+ )?"
+    r"(?:sec|min|hour|day|week|round|turn|hit|shot|attack|bite)"
+)
 _RATE_BEFORE = r"\b(?:for very|per|every|each)(?: full| additional| extra)?\Z"
 
 
@@ -42,7 +59,9 @@ class Classifier:
 
     def readings(self) -> Iterator[Reading]:
         for group in code_groups(self.text, find_codes(self.text, self.book.scanned)):
-            for match, decision, dash in zip(group.codes, self._decisions(group), group.range_starts, strict=False):
+            for match, decision, dash in zip(
+                group.codes, self._decisions(group), group.range_starts, strict=False
+            ):
                 self.last = Reading(match, decision, dash)
                 if decision.is_skill:
                     self.vehicle_until = -1
@@ -65,7 +84,9 @@ class Classifier:
         """One for each code of the group, or none where it is no dice code at all."""
         block = self.book.block_at(group.codes[0].start)
         cell = block if block and block.kind in ("cell", "field") else None
-        if not cell and (decision := labels.plain_field(self.text, group, self.last) or self._plain_bonus(group)):
+        if not cell and (
+            decision := labels.plain_field(self.text, group, self.last) or self._plain_bonus(group)
+        ):
             return [decision] * len(group.codes)
         context = self.context(group, cell)
         if is_false_match(context, block, in_scan=covers(self.book.scanned, group.start)):
@@ -85,7 +106,9 @@ class Classifier:
         if not first.sign or first.sides or first.needs_label or group.doubt:
             return None
         after_number = text[max(0, group.start - 2) : group.start].rstrip()[-1:].isdigit()
-        plain = _PLAINLY_SIGNED.match(text, group.end) and not _MAY_BE_RATE.search(text, group.end, group.end + 70)
+        plain = _PLAINLY_SIGNED.match(text, group.end) and not _MAY_BE_RATE.search(
+            text, group.end, group.end + 70
+        )
         return Decision("bonus", SIGN) if plain and not after_number else None
 
 
@@ -126,11 +149,12 @@ def _by_sign(context: CodeContext) -> Decision:
         return amount
     if words.previous == "#" and first.sides:
         return Decision("amount", "six-sided dice")
-    if words.previous == "#" and not context.group.doubt:
-        if pattern(_AFTER_A_NUMBER).search(context.text, max(0, first.start - 9), first.start):
-            kind = "bonus" if "difficult" in phrase(words.before) else "amount"
-            doubt = "It is added to a plain number, so it may be a random number or a bonus."
-            return Decision(kind, "added to a number", doubt, inferred=True)
+    after_number = words.previous == "#" and not context.group.doubt
+    if after_number and pattern(_AFTER_A_NUMBER).search(context.text, max(0, first.start - 9), first.start):
+        doubt = "It is added to a plain number, so it may be a random number or a bonus."
+        if "difficult" in phrase(words.before):
+            return Decision("bonus", "added to a number", doubt, inferred=True)
+        return Decision("amount", "added to a number", doubt, inferred=True)
     if label and label.tie in ("colon", "tight"):
         return Decision("bonus", SIGN, term=label.term, label=span_of(context.text, words, label))
     headed = context.cell and context.fills_cell and by_headers(context.cell.headers, context.on_vehicle)
@@ -173,7 +197,9 @@ def _votes(context: CodeContext) -> Iterator[Vote]:
         yield Vote(headed._replace(inferred=headed.inferred or not is_first), weight)
     if listed := labels.in_skill_list(context):
         yield Vote(listed._replace(inferred=not words.ends_item), 9 if words.ends_item else 4)
-    if not label and pattern(_NAMED).search(context.text, max(0, context.group.start - 30), context.group.start):
+    if not label and pattern(_NAMED).search(
+        context.text, max(0, context.group.start - 30), context.group.start
+    ):
         yield Vote(Decision("level", "named", inferred=True), 2.5 if context.dice < 3 else 5)
     if not label and not cell:
         if (words.ends_item or words.opens_line) and (above := _term_above(words)):
@@ -184,7 +210,9 @@ def _votes(context: CodeContext) -> Iterator[Vote]:
             yield Vote(column._replace(inferred=True), 7)
     field = None if label and label.tie == "colon" else labels.field_term(words)
     if field and field.role in ("damage", "body", "device", "armour", "statistic", "weapon"):
-        yield Vote(by_term(field, cue="field")._replace(inferred=True), 3 if field.key in labels.LOOSE_KEYS else 4.5)
+        yield Vote(
+            by_term(field, cue="field")._replace(inferred=True), 3 if field.key in labels.LOOSE_KEYS else 4.5
+        )
     if context.first.sides:
         yield Vote(Decision("amount", "six-sided dice", inferred=True), 7)
 
@@ -204,7 +232,9 @@ def _with_doubts(decision: Decision, context: CodeContext) -> Decision:
     if group.doubt:
         return decision._replace(doubt=group.doubt)
     after = f"{phrase(words.after)} "
-    if pattern(_RATE_AFTER).match(after) and not (decision.kind == "level" and pattern(_REPEATED).match(after)):
+    if pattern(_RATE_AFTER).match(after) and not (
+        decision.kind == "level" and pattern(_REPEATED).match(after)
+    ):
         return decision._replace(doubt=RATE)
     if not context.label and not group.signed and pattern(_RATE_BEFORE).search(phrase(words.before[-4:])):
         if decision.kind == "budget" or decision.cue == "a skill" or context.dice > 3:

@@ -15,7 +15,9 @@ _RUNG_JOIN = re.compile(r",\s{1,4}| {1,4}\| {1,4}")
 _LADDER_FOOT = re.compile(r"1D[\s,|]+1D\+1[\s,|]+1D\+2[\s,|]+2D[\s,|]+2D\+1")
 _DASH_JOIN = re.compile(rf"\s?[{DASHES}]\s?\+?")
 _BANDS = re.compile(r"(?:[0-9]+D(?:\+[12])?[-–]){2,}[0-9]+D")  # a blast's, as in 5D-3D-2D
-_DAMAGE_TYPE = r"(?:stun|impact|energy|physical|electri|fire|heat|cold|acid|poison|sonic|ion|radiation|burn)[a-z]*"
+_DAMAGE_TYPE = (
+    r"(?:stun|impact|energy|physical|electri|fire|heat|cold|acid|poison|sonic|ion|radiation|burn)[a-z]*"
+)
 _SUM_JOIN = re.compile(rf" ?[{DASHES}+=] ?")
 _BY = re.compile(r"\b(?:by|adds?|adding|subtracts?)\s+\Z")
 _PENALTY_NEXT = re.compile(r"(?:penalty|modifier|to|on|from|off|for|dex\w*|when|if|while)\b")
@@ -146,11 +148,7 @@ def _read_dash(text: str, code: CodeMatch) -> str | None:
         return None
     label = label_before(words.before)
     large = bool(code.code and code.code.dice >= 3)
-    if (
-        lead.isalpha()
-        and not reads_as_penalty
-        and not (label and label.term.key == "strength" and not large)
-    ):
+    if lead.isalpha() and not reads_as_penalty and not (label and label.term.key == "strength" and not large):
         if large:
             code.sign = ""
         return "The dash may be a minus sign, or only part the code from its label."

@@ -93,7 +93,7 @@ def find_codes(text: str, scanned: Sequence[Span]) -> list[CodeMatch]:
 
 
 def _plain(text: str) -> Iterator[CodeMatch]:
-    for letter in (match.start() for pattern in _PLAIN for match in pattern.finditer(text)):
+    for letter in (match.start() for search in _PLAIN for match in search.finditer(text)):
         lead = text[max(0, letter - 12) : letter]
         number = lead.rstrip(" \xa0\xad\r\n")
         digits = number[len(number.rstrip("0123456789")) :]
@@ -155,7 +155,9 @@ def _round_numbers(text: str, scanned: Sequence[Span]) -> Iterator[CodeMatch]:
     for zero in "0O" if scanned else "0":
         for match in pattern(_LOST_BARE_LETTER.format(zero)).finditer(text):
             start, end = match.start() - 1, match.end()
-            if covers(scanned, start) or _CODE_IN_A_LIST.search(text[max(0, start - _LIST_REACH) : end + _LIST_REACH] + " "):
+            if covers(scanned, start) or _CODE_IN_A_LIST.search(
+                text[max(0, start - _LIST_REACH) : end + _LIST_REACH] + " "
+            ):
                 yield CodeMatch(start, end, None, damage=D_AS_ZERO, needs_label=True)
 
 
@@ -206,9 +208,7 @@ def _is_name(text: str, code: CodeMatch) -> bool:
         word = _LETTERS.search(text, max(0, edge - 20), edge)
         if not word:
             return False
-        if _role_of(word[0]) or (
-            word[0] in "DdW" and text[edge - 2 : edge - 1].isdigit() and edge < start
-        ):
+        if _role_of(word[0]) or (word[0] in "DdW" and text[edge - 2 : edge - 1].isdigit() and edge < start):
             return False
         # A long word that runs into a code has only lost its space.
         if len(word[0]) < 4 or not word[0][1:].islower():

@@ -7,13 +7,14 @@ from typing import NamedTuple
 from swodes.reading.code_groups import CodeGroup
 from swodes.reading.codes import CodeMatch
 from swodes.reading.findings import Kind
-from swodes.reading.words import LEVEL_ROLES, Label, Words, phrase, tokens
+from swodes.reading.words import LEVEL_ROLES, Label, Words, phrase, tokens, word_set
 from swodes.text.structure import Block, Span
 from swodes.text.vocabulary import Term
 
 SIGN = "sign"  # the cue of a code that is a bonus by its sign alone
-PROSE_WORDS = frozenset(
-    "the a an is are has have to for with by if it he she they roll rolls but or his her its their can will".split()
+PROSE_WORDS = word_set(
+    """the a an is are has have to for with by if it he she they roll rolls but or his her its their can
+    will"""
 )
 
 _SPEED = "A first-edition speed code is read as a bonus to piloting, but a creature rolls its own."

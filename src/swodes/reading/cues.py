@@ -10,6 +10,7 @@ Every cue that fits votes with its weight. At 8 or more a cue is almost never wr
 from typing import Literal, NamedTuple
 
 from swodes.reading.findings import Kind
+from swodes.reading.words import word_set
 
 # A gain or a loss is a bonus whose direction the words give. A topic is whatever the sentence last named.
 Meaning = Kind | Literal["gain", "loss", "topic"]
@@ -73,9 +74,16 @@ WORD_CLASSES = {
     "of": "of de",
     "IF": "if when whenever while unless because since",
 }
-SMALL_WORDS = frozenset("to from by in on at for with without and or but as than no not instead rather lieu between among into off out up down more there all any both one only what which how left worth use uses using points twice".split())
+SMALL_WORDS = word_set(
+    """to from by in on at for with without and or but as than no not instead rather lieu between among
+    into off out up down more there all any both one only what which how left worth use uses using
+    points twice"""
+)
 # These say nothing of a code's kind.
-SKIPPED = frozenset("just also then now still even automatically permanently temporarily normally usually typically about approximately roughly around full mere simply immediately effectively actually however already very".split())
+SKIPPED = word_set(
+    """just also then now still even automatically permanently temporarily normally usually typically about
+    approximately roughly around full mere simply immediately effectively actually however already very"""
+)
 
 _FEW, _MANY = range(4), range(4, 18)
 _CLAUSE = r"(?:[^\s@.;:]+ )"
@@ -102,10 +110,10 @@ CUES = (
     Cue("table roll", "amount", 6, r"(?:\^ ROLL @ (?:\$|TABLE|w #)|\( ROLL @ \)|ROLL \( @|DICE ROLL (?:: )?@|# on (?:a )?(?:ROLL of )?@)", _FEW),
     Cue("random result", "amount", 5, rf"(?:RANDOM|FIND) {_CLAUSE}{{0,12}}ROLL (?:a |of )?@|@ RANDOM"),
     Cue("random number", "amount", 6, r"(?:DIFFICULTY(?: MEET)?|(?<!a )NUMBER(?: TAKE)?|MEET(?: MEET)?) (?:[:=(] |of |BE )@ (?!to |GENERAL|of GENERAL|in GENERAL|of POSS|POOL|in POOL|of POOL)|[,(] DIFFICULTY @|LAST (?:for )?@|MEET of \S+ BE to @"),
-    Cue("random number", "amount", 18, rf"(?:the|POSS) (?:w )?(?:MEET|NUMBER) (?:of \S+ )?by @|ADD @ to (?:the )?(?:MEET|NUMBER) "),
+    Cue("random number", "amount", 18, r"(?:the|POSS) (?:w )?(?:MEET|NUMBER) (?:of \S+ )?by @|ADD @ to (?:the )?(?:MEET|NUMBER) "),
     Cue("random difficulty", "amount", 3, r"a @ DIFFICULTY (?!BONUS|PENALTY|RAISE)|EASY (?:[#:(|] )*@"),
 
-    Cue("skill dice", "budget", 10, rf"@ (?:(?:of|in|for|worth|POSS|the|BONUS|EXTRA|START|w|left) ){{0,5}}POOL|POOL (?:[(:] |of |BE )(?:only )?@"),
+    Cue("skill dice", "budget", 10, r"@ (?:(?:of|in|for|worth|POSS|the|BONUS|EXTRA|START|w|left) ){0,5}POOL|POOL (?:[(:] |of |BE )(?:only )?@|@ GENERAL (?:RANGE|CHECK) "),
     Cue("skill dice", "budget", 6, r"@ (?:left )?(?:HIGHER )?(?:for|on|among|between|of|in) (?:(?:the|POSS|START|w|#) )*GENERALS (?![a-z]+ [a-zA-Z]+ DAMAGE)"),
     Cue("shared out", "budget", 6, rf"SHARE (?:(?:POSS|the|w|START) )*{_SOME}@ (?!in (?:both |the )?(?:STAT|STRENGTH|GENERAL \.))|@ (?:\( no more \) )?(?:CAN BE |to BE |to |for )SHARE"),
     Cue("shared out", "budget", 5, r"(?:ADD|SHARE) (?:no )?(?:more than|up to) @ (?:to|in|into|on) (?:any|a|one) |SHARE @ into|@ left|START @"),
@@ -129,7 +137,7 @@ CUES = (
     Cue("changed", "gain", 4, rf"RAISE (?:(?:POSS|the|a|all) (?:(?!to |from ){_NAME}){{1,3}})?{_SOME}@", _FEW),
     Cue("changed", "loss", 4, rf"LOWER (?:(?:POSS|the|a|all) (?:(?!to |from ){_NAME}){{1,3}})?{_SOME}@", _FEW),
     Cue("joins a difficulty", "gain", 8, rf"@ to {_CLAUSE}{{0,4}}DIFFICULTY"),
-    Cue("joins a roll", "gain", 5, rf"@ (?:to|on) {_OWNER} {_CLAUSE}{{0,5}}(?:ROLL|CHECK|GENERALS?|WEAPONS)", range(5)),
+    Cue("joins a roll", "gain", 5, rf"@ (?:to|on) (?!any one){_OWNER} {_CLAUSE}{{0,5}}(?:ROLL|CHECK|GENERALS?|WEAPONS)", range(5)),
     Cue("given", "gain", 4, rf"(?:GIVE|worth) (?:\S+ ){{0,2}}{_SOME}@ (?:to|on|VS|IF) (?!#)", _FEW),
     Cue("protection", "gain", 6, r"@ (?:worth )?(?:of )?(?:w |TYPE )?(?:ARMOUR (?!SKILL)|COVER)|@ (?:to |VS )TYPE"),
     Cue("protection", "bonus", 8, r"ARMOUR (?:[^\s@.]+ ){0,5}@ TYPE (?!DAMAGE)"),
@@ -139,10 +147,10 @@ CUES = (
     Cue("in lieu of skill", "level", 16, rf"@ (?:\( )?(?:w )?(?:in lieu|in SHARE|instead) of {_CLAUSE}{{0,3}}(?:GENERAL|SKILL)"),
     Cue("damage", "level", 9, rf"(?<!EXTRA )@ {_HARM}(?!: #|BONUS|PENALTY|GENERAL|WEAPON|ws (?!BE))"),
     Cue("damage", "level", 5, rf"EXTRA @ {_HARM}"),
-    Cue("harm done", "level", 6, rf"(?:HARM|(?:RESIST|WEAPONS?|DAMAGE|w) (?:HE )?(?:for|at|with)(?= @ [.,;$])) (?:only |a |up to )?@"),
-    Cue("harm taken", "level", 4, rf"TAKE (?:only |a )?@ (?:[.,;$]|EACH|from (?:the|a|EACH) (?:BLOW|HAZARD|w|LOWER) )"),
+    Cue("harm done", "level", 6, r"(?:HARM|(?:RESIST|WEAPONS?|DAMAGE|w) (?:HE )?(?:for|at|with)(?= @ [.,;$])) (?:only |a |up to )?@"),
+    Cue("harm taken", "level", 4, r"TAKE (?:only |a )?@ (?:[.,;$]|EACH|from (?:the|a|EACH) (?:BLOW|HAZARD|w|LOWER) )"),
     Cue("harm done", "level", 4, r"(?:a|the) @ (?:w )?(?:BLOW|HAZARD|WEAPON)|(?:BLOW|HAZARD) (?:at|of|BE|for|\() @|POSS @ WEAPONS?"),
-    Cue("rolled", "level", 6, rf"(?:ROLL|RESIST|uses?|HAVE) (?:only |with |at )?@ (?:to (?:RESIST|SKILL|WEAPON|ADD|FIND (?:the )?DAMAGE)|VS|IF|for (?:DAMAGE|SKILL|EACH (?:BLOW|WEAPON|CHECK)|\( a \)|POSS)|EACH NUMBER|instead|and GIVE a # )"),
+    Cue("rolled", "level", 6, r"(?:ROLL|RESIST|uses?|HAVE) (?:only |with |at )?@ (?:to (?:RESIST|SKILL|WEAPON|ADD|FIND (?:the )?DAMAGE)|VS|IF|for (?:DAMAGE|SKILL|EACH (?:BLOW|WEAPON|CHECK)|\( a \)|POSS)|EACH NUMBER|instead|and GIVE a # )"),
     Cue("rolled", "level", 5, r"ROLL (?:only |a )?@", _MANY),
     Cue("a total", "level", 4, r"(?:for a|the|POSS) (?:w )?CHECK (?:of|BE|to) @|instead of @|(?:RESIST|WEAPON|SKILL) (?:\S+ )?(?:at|with) @", range(3, 12)),
     Cue("rolled", "level", 4, r"(?:only (?:GIVE to )?ROLL|ROLL only|GIVE to ROLL|ROLL (?:POSS|the \S+ POSS)) @"),

@@ -14,7 +14,7 @@ from swodes.reading.context import SIGN, CodeContext, Decision
 from swodes.reading.cues import CUES, SKIPPED, SMALL_WORDS, WORD_CLASSES, Cue
 from swodes.reading.findings import Kind
 from swodes.reading.headers import NO_COLUMNS
-from swodes.reading.words import last_part, pattern, term_before
+from swodes.reading.words import last_part, pattern, term_before, tokens, word_set
 from swodes.rules.scales import SCALE_DICE
 from swodes.text.vocabulary import TERMS, Term
 
@@ -22,6 +22,7 @@ WEIGHTS = Path(__file__).with_name("word_weights.tsv")
 MODEL_KINDS: tuple[Kind, ...] = ("level", "bonus", "amount", "budget")
 
 CLEAR_LEAD = 6.0  # by which the winner must beat every other kind
+LEAST_VOTE = 3.0  # that the winner needs, however sure the model is
 FURTHER_VOTES = 0.25  # the share that counts of a kind's votes after its strongest, since cues overlap
 MODEL_SHARE = 1.1
 MODEL_MOST = 6.0  # the most that the model can hold against a kind
@@ -33,11 +34,16 @@ _KEY_SYMBOLS = {"physical": "TYPE", "energy": "TYPE", "skills": "GENERALS", "ski
 _CLASS_OF = {word: name for name, words in WORD_CLASSES.items() for word in words.split()}
 _CLASS_OF |= dict.fromkeys(SCALE_DICE, "SIZE") | {"'s": "POSS", "range": "RANGE", "ammo": "RANGE"}
 _CLASS_OF |= {"last": "LAST", "lasts": "LAST", "lasting": "LAST"}
-_VERBS = frozenset("RAISE LOWER ADD LOSE GIVE HARM TAKE ROLL HAVE BE START SHARE MEET RESIST FIND".split())
+_VERBS = word_set("""RAISE LOWER ADD LOSE GIVE HARM TAKE ROLL HAVE BE START SHARE MEET RESIST FIND""")
 _DEVICES = frozenset(("DEVICE", "SHIELDS", "ARMOUR", "COVER", "BONUS", "PENALTY"))
 _TOPICS = _DEVICES | {"STAT", "STRENGTH", "SKILL", "EITHER", "GENERAL", "GENERALS", "DAMAGE", "BODY", "ALL"}
+_MAY_HAVE_A_CAPITAL = _TOPICS | word_set(
+    "UNIT COUNT POOL TYPE WEAPON WEAPONS SIZE FOLK PLAIN TABLE ROLL w ws"
+)
 _DIRECTIONS = dict.fromkeys(("LOWER", "LOSE", "PENALTY", "LESS", "TAKE", "off", "down"), -1)
 _DIRECTIONS |= dict.fromkeys(("RAISE", "ADD", "GIVE", "BONUS", "EXTRA", "more"), 1)
+# A line that opens a sentence, though the line above has no full stop. It captures the rest of the text.
+_NEW_SENTENCE = r"\n(?=[\s*'#>-]*((?:The[sy]?e?|An?y?|I[ftn]|He|She|This|When|Each|Roll|For|On|At)\b(?s:.*)))"
 _JOINERS = ("and", "or", "to")
 _LIST_GAP = r"(?:\( [^()]*\) )?(?:[,;/(…] |, and |, or |and |or |instead of |rather than )+"
 _PARALLEL_GAP = r"(?:[^.:\s]+ ){0,9}(?:[,;]|and|or|but) (?:only |(?:an?|the) (?:[a-z']+ ){1,3})?"
@@ -68,7 +74,9 @@ class Sentence(NamedTuple):
 def weigh(context: CodeContext, votes: list[Vote]) -> Decision:
     """The likeliest decision, given the votes of the code's label and headers."""
     sentence = sentence_of(context)
-    votes = sorted([*votes, *_cue_votes(context, sentence), *_neighbour_votes(context)], key=lambda v: -v.weight)
+    votes = sorted(
+        [*votes, *_cue_votes(context, sentence), *_neighbour_votes(context)], key=lambda v: -v.weight
+    )
     model = _model_scores(features(context, sentence))
     scores = {kind: MODEL_SHARE * max(score, -MODEL_MOST) for kind, score in model.items()}
     best: dict[Kind, Vote] = {}
@@ -84,11 +92,15 @@ def weigh(context: CodeContext, votes: list[Vote]) -> Decision:
         if kind == "bonus" and best[kind].decision.direction:
             decision = decision._replace(direction=best[kind].decision.direction)
     else:
-        decision = Decision(kind, "wording", direction=_direction(sentence) if kind == "bonus" else 0, inferred=True)
+        decision = Decision(
+            kind, "wording", direction=_direction(sentence) if kind == "bonus" else 0, inferred=True
+        )
     lead = scores[kind] - scores[rival]
-    if kind in best and lead >= CLEAR_LEAD:
+    if kind in best and best[kind].weight >= LEAST_VOTE and lead >= CLEAR_LEAD:
         return decision
-    reason = "The words around it disagree" if kind in best and rival in best else "Little says what it is for"
+    reason = (
+        "The words around it disagree" if kind in best and rival in best else "Little says what it is for"
+    )
     return decision._replace(doubt=f"{reason}: it may be {_SAYS[kind]}, or {_SAYS[rival]}.", inferred=True)
 
 
@@ -107,6 +119,10 @@ def sentence_of(context: CodeContext) -> Sentence:
         before = []
     elif ":" in words.line[1:5]:  # a field of its own
         before = _symbols(words.line)
+    elif "\n" in words.before and (breaks := pattern(_NEW_SENTENCE).findall(context.text, *words.window)):
+        before = _symbols(tokens(breaks[-1]))
+    if _opens_next_cell(context, after):
+        after = []
     # In "3D, 4D or 5D damage", the words after the last code speak for all.
     end = 0
     while after[end + 1 : end + 2] == ["#"] and (after[end] == "," or after[end] in _JOINERS):
@@ -120,6 +136,12 @@ def _opens_sentence(context: CodeContext) -> bool:
     """Whether the line above is a heading or a table's row, and so no part of its sentence."""
     line = context.words.line
     return len(line) < 5 and not SMALL_WORDS.intersection(line) and not _CLASS_OF.keys() & line[-1:]
+
+
+def _opens_next_cell(context: CodeContext, after: list[str]) -> bool:
+    """Whether a capital follows that belongs to no label or unit, as in a table that has lost its lines."""
+    is_capital = pattern(r"\s+[A-Z][a-z]").match(context.text, context.group.end)
+    return bool(is_capital and after and after[0] not in _MAY_HAVE_A_CAPITAL)
 
 
 def _symbols(words: list[str]) -> list[str]:
@@ -154,10 +176,21 @@ def _symbol(word: str) -> tuple[str, bool]:
         return word, False
     stems = (word[:cut] + ending for suffix, cut, ending in _ENDINGS if word.endswith(suffix))
     is_plural = word.endswith("s") and not word.endswith(("ss", "us", "is"))
-    return next((_CLASS_OF[stem] for stem in stems if stem in _CLASS_OF and len(stem) > 2), "ws" if is_plural else "w"), ends_phrase
+    return next(
+        (_CLASS_OF[stem] for stem in stems if stem in _CLASS_OF and len(stem) > 2), "ws" if is_plural else "w"
+    ), ends_phrase
 
 
-_ENDINGS = (("s", -1, ""), ("es", -2, ""), ("ed", -1, ""), ("ed", -2, ""), ("ed", -3, ""), ("ing", -3, ""), ("ing", -3, "e"), ("ing", -4, ""))
+_ENDINGS = (
+    ("s", -1, ""),
+    ("es", -2, ""),
+    ("ed", -1, ""),
+    ("ed", -2, ""),
+    ("ed", -3, ""),
+    ("ing", -3, ""),
+    ("ing", -3, "e"),
+    ("ing", -4, ""),
+)
 
 
 @cache
@@ -195,7 +228,9 @@ def _cue_vote(cue: Cue, sentence: Sentence) -> Vote:
         return Vote(Decision(cue.meaning, cue.name, inferred=True), cue.weight)
     topic = sentence.nearest(_TOPICS)
     if topic in _DEVICES:
-        return Vote(Decision("bonus", cue.name, direction=-(topic == "PENALTY"), inferred=True), cue.weight - 2)
+        return Vote(
+            Decision("bonus", cue.name, direction=-(topic == "PENALTY"), inferred=True), cue.weight - 2
+        )
     return Vote(Decision("level", cue.name, inferred=True), cue.weight if topic else cue.weight - 2)
 
 
@@ -237,21 +272,43 @@ def features(context: CodeContext, sentence: Sentence) -> set[str]:
     verb, topic = sentence.nearest(_VERBS), sentence.nearest(_TOPICS)
     head = next((symbol for symbol in after[:6] if symbol.isupper() and symbol != "POSS"), "")
     return {
-        *("any", f"size {size}", f"scale {scale}", f"verb {verb}", f"topic {topic}", f"head {head}", f"label {label}"),
+        *(
+            "any",
+            f"size {size}",
+            f"scale {scale}",
+            f"verb {verb}",
+            f"topic {topic}",
+            f"head {head}",
+            f"label {label}",
+        ),
         *(f"{b1} @", f"{b2} {b1} @", f"{b3} {b2} {b1} @", f"{b2} _ @", f"{b1} @ {a1}"),
         *(f"@ {a1}", f"@ {a1} {a2}", f"@ {a1} {a2} {a3}", f"@ _ {a2}", f"@ {a1} … {head}"),
-        *(f"{verb} … {b1} @", f"{verb} … @ {a1}", f"{topic} … {b1} @", f"{verb} … {scale}", f"{b1} {scale}", f"{scale} {a1}"),
+        *(
+            f"{verb} … {b1} @",
+            f"{verb} … @ {a1}",
+            f"{topic} … {b1} @",
+            f"{verb} … {scale}",
+            f"{b1} {scale}",
+            f"{scale} {a1}",
+        ),
         *(f"word {context.words.previous} @", f"word @ {context.words.following}"),
         *(f"before {symbol}" for symbol in sentence.before[-10:] if symbol.isupper()),
         *(f"after {symbol}" for symbol in after[:8] if symbol.isupper()),
-        *(f"near {symbol}" for symbol in sentence.wider if symbol in ("POOL", "START", "SHARE", "RANDOM", "TABLE")),
+        *(
+            f"near {symbol}"
+            for symbol in sentence.wider
+            if symbol in ("POOL", "START", "SHARE", "RANDOM", "TABLE")
+        ),
     }
 
 
 def _model_scores(names: set[str]) -> dict[Kind, float]:
     """Each kind's log odds against the model's favourite."""
     rows = _weights()
-    totals = [sum(column) / 100 for column in zip(*(map(int, rows[name].split()) for name in names if name in rows), strict=True)]
+    totals = [
+        sum(column) / 100
+        for column in zip(*(map(int, rows[name].split()) for name in names if name in rows), strict=True)
+    ]
     top = max(totals)
     return {kind: total - top for kind, total in zip(MODEL_KINDS, totals, strict=True)}
 

@@ -5,26 +5,29 @@ from swodes.reading.codes import D_AS_ZERO
 from swodes.reading.context import PROSE_WORDS, CodeContext
 from swodes.reading.evidence import counts_units
 from swodes.reading.headers import by_headers, is_label
-from swodes.reading.words import opens_field, pattern, phrase, terms_in
+from swodes.reading.words import opens_field, pattern, phrase, terms_in, word_set
 from swodes.text.structure import Block
 
-_PLACES = frozenset(
+_PLACES = word_set(
     """bay dock deck room sector cell hangar platform apartment suite model series figure fig map appendix
-    section cellblock unit gate pad berth corridor squad episode chapter area zone tower warehouse cabin locker
-    vault lab tunnel shaft outpost station page grid handout apt seat scene no mark mk""".split()
+    section cellblock unit gate pad berth corridor squad episode chapter area zone tower warehouse cabin
+    locker vault lab tunnel shaft outpost station page grid handout apt seat scene no mark mk"""
 )
 _NAME_AFTER = (
     r"(?:ago|edition|battalion|regiment|company|division|century)\b"
     r"|(?:\w+ )?(?:droid|unit|series)\b(?! (?:rep|prog|eng))"
 )
 _PICTURE_AFTER = (
-    r"(?:- |and # )?(?:(?:tactical|star|colou?r|full|flat) )?(?:holo|imag|model|print|render|photo|space(?! transp)\b"
+    r"(?:- |and # )?(?:(?:tactical|star|colou?r|full|flat) )?"
+    r"(?:holo|imag|model|print|render|photo|space(?! transp)\b"
     r"|(?:map|display|chess|projection|graphic|view|picture|screen|video|vid|film|movie|glasse|art|artwork"
     r"|representation|diagram|schematic|layout|recording|simulation|terrain|miniature|grid|plane|puzzle|maze"
-    r"|environment|animation|shape|portrait|blueprint|drawing|version|replica|chart|starmap|game|sprite|software"
-    r"|token|tile)s?\b)"
+    r"|environment|animation|shape|portrait|blueprint|drawing|version|replica|chart|starmap|game"
+    r"|sprite|software|token|tile)s?\b)"
 )
-_PICTURE_BEFORE = r"\b(?:shown|rendered|displayed|projected|drawn|mapped|appears?|modell?ed|think\w*) in(?: full)?\Z"
+_PICTURE_BEFORE = (
+    r"\b(?:shown|rendered|displayed|projected|drawn|mapped|appears?|modell?ed|think\w*) in(?: full)?\Z"
+)
 _CAPITAL_PLACE = r"(?<![Ss]kill )\b(?:Level|Floor|Block|Class|Type|Table|Encounter|Act|Part)[ \xa0]\Z"
 _IDENTIFIER = r"(?i)_?(?:id|uuid|slug|key|img|url|file|type|name|model|room|area|location)"
 _ABBREVIATIONS = ("ID", "AD", "OD", "SD", "TD", "BD", "GD", "ZD")
@@ -47,7 +50,9 @@ def _is_name(context: CodeContext, block: Block | None) -> bool:
     if label and (words.ends_item or context.has_colon or label.term.role not in ("weapon", "general")):
         return False
     before, after = phrase(words.before[-5:]), phrase(words.after[:6])
-    if first.code.dice in (2, 3) and (pattern(_PICTURE_AFTER).match(after) or pattern(_PICTURE_BEFORE).search(before)):
+    if first.code.dice in (2, 3) and (
+        pattern(_PICTURE_AFTER).match(after) or pattern(_PICTURE_BEFORE).search(before)
+    ):
         return True
     if label or len(context.group.codes) > 1:
         return False
@@ -62,7 +67,9 @@ def _is_name(context: CodeContext, block: Block | None) -> bool:
     if not (is_place and words.previous != "no") and not pattern(_NAME_AFTER).match(after):
         return False
     named = [term for term in terms_in(words.after[:3]) if not term.everyday]
-    if counts_units(context) or (named and words.following.isalpha() and words.following not in PROSE_WORDS | {"and"}):
+    if counts_units(context) or (
+        named and words.following.isalpha() and words.following not in PROSE_WORDS | {"and"}
+    ):
         return False
     return not (words.ends_item and labels.in_skill_list(context))
 
@@ -81,13 +88,19 @@ def _stands_for_code(context: CodeContext, in_scan: bool) -> bool:
         return bool(decision and not (decision.term and decision.term.role in _VAGUE_ROLES))
     if labels.sensor_range(context) or (label and label.term.key == "total" and not label.term.everyday):
         return True
-    if first.damage and not words.ends_field and pattern(r"(?:stun )?damage\b(?! :)").match(phrase(words.after)):
+    if (
+        first.damage
+        and not words.ends_field
+        and pattern(r"(?:stun )?damage\b(?! :)").match(phrase(words.after))
+    ):
         return True
     ends_item = words.ends_item or words.ends_line or words.following in ("(", "/")
     if label is None:
         if first.damage and printed not in _ABBREVIATIONS and counts_units(context):
             return True
-        return bool(first.damage and ends_item and (in_scan or printed != "ID") and labels.in_skill_list(context))
+        return bool(
+            first.damage and ends_item and (in_scan or printed != "ID") and labels.in_skill_list(context)
+        )
     if printed in _ABBREVIATIONS:
         return _abbreviation_is_code(context, printed, ends_item)
     if printed.endswith("W") and (context.dice > 20 or role == "armour"):

@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass, replace
 
-from swodes.reading.findings import KINDS, Kind
 from swodes.reading.context import SIGN, Reading
+from swodes.reading.findings import KINDS, Kind
 from swodes.rules.dice import DiceCode
 from swodes.rules.errors import SwodesError, quoted
 from swodes.rules.limits import check_range
@@ -59,5 +59,10 @@ def apply_fix(reading: Reading, fix: Fix, finding: str) -> None:
     # A signed code may still be a relative skill, unless the user has said what it is.
     cue = SIGN if decision.cue == SIGN and not fix.kind and kind == decision.kind else CORRECTED
     reading.decision = decision._replace(kind=kind, cue=cue, doubt=None, inferred=False)
-    reading.fixed, reading.ignored, reading.number, reading.unsigned = True, fix.ignore, fix.number, fix.unsigned
+    reading.fixed, reading.ignored, reading.number, reading.unsigned = (
+        True,
+        fix.ignore,
+        fix.number,
+        fix.unsigned,
+    )
     reading.retyped, reading.negated = bool(fix.code), bool(fix.code and fix.code.negative)

@@ -8,16 +8,16 @@ from typing import NamedTuple
 from swodes.reading.codes import CodeMatch
 from swodes.reading.context import Decision, by_term
 from swodes.reading.labels import UNKNOWN_SKILL
-from swodes.reading.words import pattern, phrase, term_before, terms_in, tokens
+from swodes.reading.words import pattern, phrase, term_before, terms_in, tokens, word_set
 from swodes.text.vocabulary import Term
 
 NO_COLUMNS = "It is in a table whose columns cannot be told."
 
 _FIRM = ("statistic", "other statistic", "damage", "body", "device", "armour", "budget")
 _FILLERS = ("code", "rating", "dice", "die", "score")
-_AMOUNTS = frozenset(
-    """roll time duration delay quantity qty cost price credits distance number amount count difficulty random
-    rounds minutes hours days""".split()
+_AMOUNTS = word_set(
+    """roll time duration delay quantity qty cost price credits distance number amount count difficulty
+    random rounds minutes hours days"""
 )
 _CODE = r"[0-9][Dd](?![a-z])(?![+0-9]*/[0-9]+[Dd])"  # "5D/4D" counts once
 _ROLL_ROWS = (
@@ -38,7 +38,9 @@ def _header(raw: str) -> _Header:
     words = [word for word in tokens(raw[:120]) if word.isalpha()]
     bare = [word for word in tokens(re.sub(r"\([^()]*\)", "", raw[:120])) if word.isalpha()]
     names = (bare, [word for word in bare if word not in _FILLERS])
-    whole = next((found[0] for name in names if (found := term_before(name, len(name))) and not found[1]), None)
+    whole = next(
+        (found[0] for name in names if (found := term_before(name, len(name))) and not found[1]), None
+    )
     if whole and whole.everyday and whole.key in ("total", "all"):
         whole = None
     return _Header(words, [term for term in terms_in(words) if not term.everyday], whole)
@@ -113,7 +115,9 @@ def by_column(text: str, offset: int) -> Decision | None:
         header = f"{above.pop()} {header}"  # "Fire" over "Control"
     terms = [term for term in terms_in(tokens(header)) if _heads_codes(term)]
     index = len(pattern(_CODE).findall(text, start, offset))
-    fits = len(terms) == len(pattern(_CODE).findall(row)) > index and len(header.split()) <= 4 * len(terms) + 3
+    fits = (
+        len(terms) == len(pattern(_CODE).findall(row)) > index and len(header.split()) <= 4 * len(terms) + 3
+    )
     if not fits:
         return None
     decision = by_term(terms[index], on_vehicle=True, cue="column")

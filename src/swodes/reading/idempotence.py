@@ -27,7 +27,9 @@ def hold_back_unstable(book: Structure, findings: list[Finding], read: Read) -> 
     chosen = {finding.end for finding in findings if finding.cue in (CORRECTED, IGNORED)}
     held: dict[int, str] = {}  # what each code that was held back would have become
     for _ in range(_MOST_ROUNDS):
-        movable = [index for index, finding in enumerate(findings) if finding.edits and finding.cue != CORRECTED]
+        movable = [
+            index for index, finding in enumerate(findings) if finding.edits and finding.cue != CORRECTED
+        ]
         if not movable:
             break
         starts = [findings[index].start for index in movable]
@@ -67,9 +69,13 @@ def _changed_again(book: Structure, findings: list[Finding], read: Read) -> list
         return offset - growth[bisect_right(new_ends, offset)]
 
     def lost_its_block(finding: Finding) -> bool:
-        """A document's own cells and headings will be there the second time, though `converted` lacks them."""
+        """Whether it lay in a cell or heading that `converted` lacks, but a second reading will have."""
         block = book.block_at(back(finding.start))
-        is_stated = block and (block.kind in ("cell", "field") or (block.kind == "heading" and not book.guessed))
+        is_stated = block and (
+            block.kind in ("cell", "field") or (block.kind == "heading" and not book.guessed)
+        )
         return bool(is_stated and not converted.block_at(finding.start))
 
-    return [(back(each.start), back(each.end), each.replacement) for each in again if not lost_its_block(each)]
+    return [
+        (back(each.start), back(each.end), each.replacement) for each in again if not lost_its_block(each)
+    ]

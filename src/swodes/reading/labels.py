@@ -15,6 +15,7 @@ from swodes.reading.words import (
     term_before,
     terms_in,
     tokens,
+    word_set,
     words_around,
 )
 from swodes.rules.scales import SCALE_DICE
@@ -25,14 +26,14 @@ SENSOR_KEYS = ("passive", "scan", "search", "focus", "sensors")
 LOOSE_KEYS = frozenset(("scale", "cover", "physical", "energy", "worn armour", "hazard", "scan", "focus"))
 UNKNOWN_SKILL = Term("", "skill")
 
-_JOINING = frozenset("to on of in per for bonus penalty higher lower more less + x".split())
+_JOINING = word_set("to on of in per for bonus penalty higher lower more less + x")
 _ITEM_END = re.compile(r" *(?:[,;]|\r?\n\s*(?:[A-Z•*':-]|\Z)|<br|\Z)")
 _FIELD_END = re.compile(r" *\r?\n\s*[0-9]")
 _LETTERS = re.compile(r"[^\W\d_](?:[\w /\xa0-]*[^\W\d_])?")
 _SENSOR_RANGE = re.compile(r"# (?:(?:space )?(?:k?m|units?) )?/\Z")
 _SPECIALISED = re.compile(r"(?: : [^:]{1,50}| \( [^()]{1,40} \)(?: :)?)\Z")
 _SKILL_FIELD = re.compile(r"(?:skills?|except|speciali[sz]ations?) :[^.:]{0,70}:?\Z")
-_NOT_SKILLS = frozenset("# ( move speed time duration cost range number size crew roll rate".split())
+_NOT_SKILLS = word_set("# ( move speed time duration cost range number size crew roll rate")
 _SCALE_NAME = re.compile(rf"\b({'|'.join(SCALE_DICE)})(?: scale)?[ :|(=-]*\Z")
 
 
@@ -93,13 +94,27 @@ def by_label(context: CodeContext, label: Label) -> Decision:
     if term.role == "either":
         return _skill_or_device(context, term)
     names_a_topic = term.role == "armour" or term.key in LOOSE_KEYS or term.key == "shields"
-    if names_a_topic and not context.has_colon and context.follows_skill() and specialised_skill(context.words):
+    if (
+        names_a_topic
+        and not context.has_colon
+        and context.follows_skill()
+        and specialised_skill(context.words)
+    ):
         return Decision("level", "specialisation", term=UNKNOWN_SKILL)
-    if term.key == "scale" and _SCALE_NAME.search(phrase(context.words.before[-5:])) and not is_scale(context):
+    if (
+        term.key == "scale"
+        and _SCALE_NAME.search(phrase(context.words.before[-5:]))
+        and not is_scale(context)
+    ):
         return Decision("level", "weapon's scale")
     if term.key in ("physical", "energy") and "damage" in context.words.line and context.has_colon:
         return Decision("level", "label: damage", "It may be damage, or armour against it.")
-    if context.words.before[label.last] == "backup" and last and (of := last.decision.term) and of.role == "weapon":
+    if (
+        context.words.before[label.last] == "backup"
+        and last
+        and (of := last.decision.term)
+        and of.role == "weapon"
+    ):
         return by_term(of)
     return by_term(term)
 
@@ -119,7 +134,11 @@ def _skill_or_device(context: CodeContext, term: Term) -> Decision:
         return skill
     if term.key == "shields":
         # Strength is never the statistic over this skill.
-        if last_key == "strength" or not context.follows_skill() or (own_field and not _last_had_colon(context)):
+        if (
+            last_key == "strength"
+            or not context.follows_skill()
+            or (own_field and not _last_had_colon(context))
+        ):
             return device
         on_ship = any(term.key in ("hull", "maneuverability") for term in terms_in(words.after[:3]))
         if on_ship or not (own_field or (context.gap() or [""])[0] in (",", ";")):
@@ -160,7 +179,9 @@ def sensor_range(context: CodeContext) -> Decision | None:
     if named and named[-1].key in SENSOR_KEYS:
         return _sensor(named[-1])
     after_level = context.last is not None and context.last.decision.kind == "level"
-    on_sensors = any(term.key == "sensors" for term in named) or (context.on_vehicle and not named and not after_level)
+    on_sensors = any(term.key == "sensors" for term in named) or (
+        context.on_vehicle and not named and not after_level
+    )
     return _sensor(TERMS["sensors"]) if on_sensors else None
 
 

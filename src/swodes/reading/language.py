@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from swodes.reading.findings import Finding
-from swodes.reading.words import tokens
+from swodes.reading.words import tokens, word_set
 
 UNKNOWN_LANGUAGE = (
     "It seems to be in a language that swodes cannot read, so most kinds are guesses: check every number. "
@@ -11,9 +11,9 @@ UNKNOWN_LANGUAGE = (
 )
 
 # Common in English, French, German or Spanish, and rare in the languages nearest to them.
-_COMMON_WORDS = frozenset(
-    """the and of with for that this his her from are les des est et une pour dans sur avec
-    und das ist mit ein eine von nicht los las el y""".split()
+_COMMON_WORDS = word_set(
+    """the and of with for that this his her from are les des est et une pour dans sur avec und das ist mit
+    ein eine von nicht los las el y"""
 )
 _FEWEST_CODES, _FEWEST_WORDS = 4, 8
 _SAMPLES, _AROUND = 40, 300
@@ -25,6 +25,8 @@ def is_unknown_language(text: str, findings: Sequence[Finding]) -> bool:
     if len(codes) < _FEWEST_CODES or 2 * sum(bool(finding.key) for finding in codes) > len(codes):
         return False
     sample = codes[:: len(codes) // _SAMPLES + 1]
-    near = {token for code in sample for token in tokens(text, max(0, code.start - _AROUND), code.end + _AROUND)}
+    near = {
+        token for code in sample for token in tokens(text, max(0, code.start - _AROUND), code.end + _AROUND)
+    }
     words = {token for token in near if token.isalpha()}
     return len(words) >= _FEWEST_WORDS and len(words & _COMMON_WORDS) < min(len(words) / 30, 6)

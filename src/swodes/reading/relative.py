@@ -9,7 +9,10 @@ from swodes.rules.dice import DiceCode, add_codes
 from swodes.rules.skills import FORCE_SKILLS, STATISTIC_OF
 from swodes.text.vocabulary import Term
 
-_ONLY_A_NAME = r"(?:[,;:(•|-] )*+(?:skills? : (?:[•-] )*)?((?:(?:[\w#'/]++ |\( [^()]{1,40}\) |(?<=prog )\. )(?:: )?){1,8})(?:\| )?"
+_ONLY_A_NAME = (
+    r"(?:[,;:(•|-] )*+(?:skills? : (?:[•-] )*)?"
+    r"((?:(?:[\w#'/]++ |\( [^()]{1,40}\) |(?<=prog )\. )(?:: )?){1,8})(?:\| )?"
+)
 _NEXT_SKILL = r"[,;)(.|]|[a-z/() ]{1,40} [#:]"
 _LONGEST_NAME = 100
 _BLOCK_REACH = 600
@@ -86,13 +89,17 @@ class RelativeSkills:
             reading.decision = reading.decision._replace(doubt=_NO_BASE)  # a lone skill, after a break
         return False
 
-    def _add_up(self, reading: Reading, code: DiceCode, words: Words, gap: list[str], name: list[str]) -> bool:
+    def _add_up(
+        self, reading: Reading, code: DiceCode, words: Words, gap: list[str], name: list[str]
+    ) -> bool:
         if (whole := self.whole_skill) and whole.match.code:
             self.skill = _Skill(self._indent(whole.match.start), whole.decision.key, whole.match.code, False)
             self.whole_skill = None
         indent = self._indent(reading.match.sign_at)
         parent = specialised_skill(words) if ":" in words.item[:-1] else None
-        if self.skill and (("\n" in gap and indent > self.skill.indent) or (parent and parent.key == self.skill.key)):
+        if self.skill and (
+            ("\n" in gap and indent > self.skill.indent) or (parent and parent.key == self.skill.key)
+        ):
             _make_level(reading, add_codes([self.skill.dice, code]), None)
             return True
         head = last_part(name[::-1], ":(")[::-1]

@@ -12,6 +12,11 @@ from typing import Literal, NamedTuple
 from swodes.text.structure import Span
 from swodes.text.vocabulary import LONGEST_LABEL, Term, fold, term_ending, term_of
 
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
 REACH = 160  # characters before a code
 _LONGEST_LEADER = 400
 
@@ -38,15 +43,17 @@ _CARRIES_ON = re.compile(r"\s{1,20}[a-z]")
 _BEFORE_A_CODE = frozenset(":=(|-,…\n")
 _ABBREVIATED = ("statistic", "damage", "skill", "general")
 # Words that may stand between a label and its code: "a dodge skill of only 4D".
-_LINKS = frozenset(
+_LINKS = word_set(
     """of is are at was be becomes remains equals only just now still currently typically usually normally
-    about around approximately roughly effectively effective an a rated rating ratings code codes die dice
-    score value level total roll rolls check each his her its their de von""".split()
+    about around approximately roughly effectively effective an a rated rating ratings code codes die
+    dice score value level total roll rolls check each his her its their de von"""
 )
-LEVEL_ROLES = frozenset(("statistic", "other statistic", "all", "skill", "general", "damage", "body", "weapon"))
+LEVEL_ROLES = frozenset(
+    ("statistic", "other statistic", "all", "skill", "general", "damage", "body", "weapon")
+)
 CODE_ROLES = LEVEL_ROLES | {"device", "armour", "either", "budget"}
 
-# How a label is joined to its code: by a colon, by nothing, by words such as "of", or across a comma or aside.
+# How a label is joined to its code: by a colon, by nothing, by "of" or "is", or across a comma or aside.
 Tie = Literal["colon", "tight", "linked", "loose"]
 
 

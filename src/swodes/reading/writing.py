@@ -4,11 +4,11 @@ import re
 from typing import NamedTuple
 
 from swodes.reading.context import Reading
-from swodes.reading.words import PADDING, pattern
 from swodes.reading.findings import Edit
 from swodes.reading.points import Points, in_case_of
-from swodes.rules.skills import SKILLS
+from swodes.reading.words import PADDING, pattern
 from swodes.rules.dice import LEVEL_OFFSET, SKILL_POINTS_PER_CHARACTER_POINT
+from swodes.rules.skills import SKILLS
 
 _BREAK = r"(?:[\xad-]\s{0,4})?"
 BUDGET_NAME = rf"(?<![^\W_])(at{_BREAK}t{_BREAK}ri{_BREAK}b{_BREAK}utes?)[\s_-]{{0,4}}(dice)"
@@ -68,7 +68,11 @@ def _bonus(reading: Reading, low: int | None, start: int) -> tuple[int, str, int
         value = (match.code.bonus if match.code else 0) * (direction or 1)
     else:
         value = reading.number * ((direction or 1) if reading.unsigned else 1)
-    if direction and value * direction >= 0 and (match.sign == "-+"[direction > 0] or (not match.sign and said == direction)):
+    if (
+        direction
+        and value * direction >= 0
+        and (match.sign == "-+"[direction > 0] or (not match.sign and said == direction))
+    ):
         return value, str(abs(value)), match.start
     return value, f"{value:+}", start
 
