@@ -1,10 +1,13 @@
 import json
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
+import pypdfium2
 import pytest
 
+from swodes import convert_file
 from tests.documents.samples import EACH_FORMAT, text_of
 
 DOUBTFUL = "Hull: 4D\n\nThe gizmo is rated 3D.\n"
@@ -190,3 +193,68 @@ def test_a_source_is_known_by_any_of_its_names(run):
     Path("out/a.md").hardlink_to("in/a.md")
     assert run("convert", "in", "-o", "out", "--force").exit_code == 0
     assert (Path("out/a.md").read_text(), Path("out/a.swodes.md").read_text()) == ("Hull: 4D\n", "Hull: 9\n")
+
+
+def test_show_inferred_keeps_the_original_beside_inferred_numbers_only(run):
+    write("a.md", "Hull: 4D\nIt does 5D damage.\n")
+    assert run("convert", "a.md", "--show-inferred").stdout == "Hull: 9\nIt does 13 [5D] damage.\n"
+    findings = json.loads(run("convert", "a.md", "--json").stdout)["findings"]
+    assert [found["inferred"] for found in findings] == [False, True]
+
+
+def test_a_text_is_typeset_where_the_target_is_a_pdf(run):
+    write("a.md", "# Tug\n\nHull: 4D\n")
+    assert run("convert", "a.md", "-o", "a.pdf").exit_code == 0
+    assert "Hull: 9" in pypdfium2.PdfDocument("a.pdf")[0].get_textpage().get_text_range()
+
+
+def pack(**members):
+    with zipfile.ZipFile("in.zip", "w") as archive:
+        for name, content in members.items():
+            archive.writestr(name.replace("__", "/").replace("_", "."), content)
+
+
+def test_a_zip_is_a_folder(run):
+    pack(ships__tug_md="Hull: 4D", map_svg="<svg/>")
+    assert run("convert", "in.zip").exit_code == 0
+    assert Path("in.swodes/ships/tug.md").read_text() == "Hull: 9"
+
+
+def test_a_zip_can_come_back_as_a_zip_with_its_other_files(run):
+    pack(ships__tug_md="Hull: 4D", map_svg="<svg/>")
+    assert run("convert", "in.zip", "-o", "out.zip").exit_code == 0
+    assert len(convert_file("in.zip", "also.zip").findings) == 1
+    for name in ("out.zip", "also.zip"):
+        with zipfile.ZipFile(name) as archive:
+            assert (archive.read("ships/tug.md"), archive.read("map.svg")) == (b"Hull: 9", b"<svg/>")
+    assert "exists" in run("convert", "in.zip", "-o", "out.zip").stderr
+
+
+def test_no_zip_is_written_with_a_book_left_unconverted(run):
+    pack(tug_md="Hull: 4D", bad_pdf="%PDF-1.4 and no more")
+    result = run("convert", "in.zip", "-o", "out.zip")
+    assert (result.exit_code, files()) == (1, ["in.zip"])
+    assert "out.zip was not written" in result.stderr
+
+
+ITALIAN = """Guardia del molo, stanca dopo una notte di pioggia
+AGILITÀ 3D
+Schivare 4D
+CONOSCENZA 2D
+PERCEZIONE 2D
+FORZA 2D+2
+Il fucile infligge 5D di ferite a chiunque passi dal cancello.
+"""
+
+
+@pytest.mark.parametrize(
+    ("text", "warned"),
+    [
+        (ITALIAN, True),
+        ("DEXTÉRITÉ 3D\nEsquive 4D\nSAVOIR 2D\nVIGUEUR 2D+2\nIl garde le quai toute la nuit.", False),
+        ("The gizmo is 3D and the widget 4D, with a sprocket of 2D for the rest, and 5D at dawn.", False),
+    ],
+)
+def test_a_book_in_a_language_that_we_lack_gets_one_warning(run, text, warned):
+    write("a.txt", text)
+    assert run("convert", "a.txt").stderr.count("language that swodes cannot read") == warned

@@ -1,10 +1,12 @@
 """Convert a text or a file: bytes -> text with places -> findings -> edits -> bytes."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
+from swodes.books.batch import books_in_archive, changes_format
 from swodes.documents.decoding import check_size
 from swodes.documents.detect import BINARY, open_document
 from swodes.documents.document import Document, Progress
@@ -19,17 +21,21 @@ from swodes.rules.limits import MOST_PDF
 Fixes = Mapping[str, str]
 
 _TEXT = (".txt", ".text", ".md", ".markdown")
-_OTHERS = (*BINARY, ".html", ".htm", ".csv", ".tsv", ".json", ".yaml", ".yml", ".doc", ".rtf", ".xls")
+_OTHERS = (*BINARY, ".html", ".htm", ".csv", ".tsv", ".json", ".yaml", ".yml", ".doc", ".zip")
 
 
 @dataclass(frozen=True, slots=True)
 class ConvertedText:
+    """What `convert_text` returns."""
+
     text: str
     findings: list[Finding]
 
 
 @dataclass(frozen=True, slots=True)
 class ConvertedFile:
+    """What `convert_file` returns."""
+
     findings: list[Finding]
     warnings: list[str]
 
@@ -68,7 +74,9 @@ class Book:
             return converted_text(self.document.text, self.findings).encode(errors="replace")
         if wanted == ".pdf" and self.is_plain_text:
             return self._typeset()
-        if wanted not in (given, self.suffix) and wanted in (_OTHERS if self.suffix else BINARY):
+        if changes_format(target.name, self.suffix):
+            raise SwodesError(f"{target}: the result is a {self.suffix} file. End the name in {self.suffix}.")
+        if wanted not in (given, self.suffix) and wanted in (_OTHERS if self.suffix else (*BINARY, ".zip")):
             raise SwodesError(
                 f"{target}: a converted file keeps its format, so it cannot be a {wanted} file. "
                 f"End the name in {self.suffix or given or '.md'}, or in .txt for the text alone."
@@ -112,14 +120,16 @@ def convert_file(
     password: str | None = None,
     ocr: bool = False,
 ) -> ConvertedFile:
-    """Convert a file of any supported format. A target that ends in .txt gets the text alone."""
+    """Convert a file of any supported format, or a zip of them to a zip.
+
+    A target that ends in .txt gets the text alone. One that ends in .pdf gets a text book typeset.
+    """
     source, target = Path(source), Path(target)
     data = read_source(source)
     if not force:
         refuse_existing(target)
-    book = read_book(
-        data,
-        str(source),
+    open_book = partial(
+        read_book,
         show_original=show_original,
         show_inferred=show_inferred,
         fixes=fixes,
@@ -127,10 +137,56 @@ def convert_file(
         password=password,
         ocr=ocr,
     )
-    with prefix_errors(book.name):
-        refuse_unmatched(fixes, book.findings)
-    write_whole(target, book.written_for(target), replace=force)
-    return book.report()
+    if _is_archive(data):
+        result, report = _convert_archive(data, source, target, open_book)
+    else:
+        book = open_book(data, str(source))
+        result, report = book.written_for(target), book.report()
+    with prefix_errors(source):
+        refuse_unmatched(fixes, report.findings)
+    write_whole(target, result, replace=force)
+    return report
+
+
+def _is_archive(data: bytes) -> bool:
+    if not data.startswith(b"PK"):
+        return False
+    from swodes.books.archive import is_archive
+
+    return is_archive(data)
+
+
+def _convert_archive(
+    data: bytes, source: Path, target: Path, open_book: Callable[[bytes, str], Book]
+) -> tuple[bytes, ConvertedFile]:
+    """The zip with its books converted, and the findings and warnings of them all."""
+    if target.suffix.lower() != ".zip":
+        raise SwodesError(f"{target}: a zip of books is converted to a zip. End the name in .zip.")
+    from swodes.books.archive import Archive
+
+    results, whole = {}, ConvertedFile([], [])
+    with prefix_errors(source):
+        archive = Archive(data)
+        for member in books_in_archive(archive)[0]:
+            book = open_book(archive.read(member), member)
+            results[member], report = (book.suffix, book.written()), book.report()
+            whole.findings.extend(report.findings)
+            whole.warnings.extend(f"{member}: {warning}" for warning in report.warnings)
+        if not results:
+            raise SwodesError("holds no documents to convert.")
+        return repacked(data, results), whole
+
+
+def repacked(data: bytes, results: Mapping[str, tuple[str, bytes]]) -> bytes:
+    """A zip with some members replaced by their results, each given as its format's suffix and its bytes."""
+    from swodes.books.archive import Archive
+
+    return Archive(data).repacked(
+        {
+            name: (suffix if changes_format(name, suffix) else "", new)
+            for name, (suffix, new) in results.items()
+        }
+    )
 
 
 def read_source(path: Path) -> bytes:

@@ -10,8 +10,8 @@ from typing import Any
 
 import click
 
-from swodes.books.batch import STANDARD, Source, gather
-from swodes.books.convert import Book, read_book, read_source, refuse_unmatched
+from swodes.books.batch import STANDARD, Source, changes_format, gather, is_collection
+from swodes.books.convert import Book, read_book, read_source, refuse_unmatched, repacked
 from swodes.cli.advice import explain
 from swodes.cli.convert_report import counted, doubt_lines, finding_json, progress_bar, say, summary
 from swodes.documents.decoding import decode
@@ -61,7 +61,10 @@ def reading_options(command: Callable[..., None]) -> Callable[..., None]:
 @click.command()
 @click.argument("names", metavar="SOURCE...", nargs=-1, required=True)
 @click.option(
-    "-o", "--output", metavar="FILE|FOLDER", help="Where to write. A .txt name gives the text alone."
+    "-o",
+    "--output",
+    metavar="FILE|FOLDER",
+    help="Where to write. A .txt name gives the text alone; .pdf typesets a text.",
 )
 @click.option("--json", "as_json", is_flag=True, help="Print the findings as JSON; write only with -o.")
 @click.option("--show-original", is_flag=True, help="Keep each code beside its number: 11 [4D+2].")
@@ -74,8 +77,9 @@ def convert(
 ) -> None:
     """Convert a D6 book to SWODES numbers.
 
-    SOURCE is a PDF, DOCX, ODT, HTML, XLSX, CSV, TSV, JSON, YAML or text file, a folder of them, or - for
-    standard input. With no -o, one plain text file is printed and anything else is saved as NAME.swodes.EXT.
+    SOURCE is a PDF, an office file, an e-book, a web page, a data file, a text or a picture; a folder or
+    zip of them; or - for standard input. With no -o, one plain text file is printed and anything else is
+    saved as NAME.swodes.EXT.
 
     \b
     Examples:
@@ -85,8 +89,9 @@ def convert(
     """
     if "" in (*names, output):  # as from an unset shell variable; it would mean the current folder
         raise click.UsageError("A file's name is empty.")
-    several = len(names) > 1 or os.path.isdir(names[0])  # noqa: PTH112 - Path.is_dir may raise
-    folder = _output_folder(output, several=several)
+    several = len(names) > 1 or is_collection(names[0])
+    to_zip = several and len(names) == 1 and _is_zip_name(output) and not os.path.isdir(names[0])  # noqa: PTH112
+    folder = None if to_zip else _output_folder(output, several=several)
     sources, passed = gather(names, folder)
     if passed:
         say(f"Passed over, as not documents: {_some(passed)}.")
@@ -94,7 +99,9 @@ def convert(
         raise SwodesError(f"{names[0]}: holds no documents to convert.")
     if as_json and output == STANDARD:
         raise click.UsageError("--json and -o - both need standard output. Give -o a file's name.")
-    job = _Job(output, folder, several, as_json, strict, force, reading)
+    job = _Job(output, folder, several, as_json, strict, force, reading, {} if to_zip else None)
+    if to_zip:
+        job.check(Source(Path(names[0]), Path()), Path(str(output)))
     job.taken.update(identity(source.path) for source in sources if source.path)
     # A bar on the terminal would be torn by a document printed there.
     slow = several or (names[0].lower().endswith(".pdf") and output != STANDARD)
@@ -102,6 +109,11 @@ def convert(
         for done, source in enumerate(sources):
             advance(source.name, done)
             job.run(source, lambda part, whole: advance(source.name, done + part / max(whole, 1)))  # noqa: B023
+    if job.packed is not None and len(job.packed) == len(sources):
+        write_whole(Path(str(output)), repacked(read_source(Path(names[0])), job.packed), replace=force)
+        say(f"Wrote {output}")
+    elif to_zip:
+        say(f"{output} was not written. To keep the books that did convert, give -o a folder.")
     if not job.finish(len(sources)):
         sys.exit(1)
 
@@ -109,6 +121,10 @@ def convert(
 def _some(names: list[str]) -> str:
     more = f" and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
     return ", ".join(names[:_MOST_NAMED]) + more
+
+
+def _is_zip_name(output: str | None) -> bool:
+    return bool(output and output.lower().endswith(".zip"))
 
 
 def _output_folder(output: str | None, *, several: bool) -> Path | None:
@@ -132,6 +148,7 @@ class _Job:
     strict: bool
     force: bool
     reading: dict[str, Any]  # the options of read_book
+    packed: dict[str, tuple[str, bytes]] | None  # each result's suffix and bytes, where they go into a zip
     taken: set[object] = field(default_factory=set)  # files that this run reads or has written
     found: list[tuple[str, Finding]] = field(default_factory=list)
     files: list[dict[str, Any]] = field(default_factory=list)
@@ -168,10 +185,10 @@ class _Job:
         return not failed
 
     def _convert(self, source: Source, progress: Progress, outcome: dict[str, Any]) -> None:
-        data = read_source(source.path) if source.path else standard_input()
+        data = source.read() if source.path else standard_input()
         target = self._target(source, None)
         if target:
-            self._check(source, target)  # before the slow part
+            self.check(source, target)  # before the slow part
         book = read_book(data, source.name, progress=progress, **self.reading)
         if not self.several:
             with prefix_errors(source.name):
@@ -196,17 +213,19 @@ class _Job:
 
     def _target(self, source: Source, book: Book | None) -> Path | None:
         """None where no file is written, or where that depends on a book not yet read."""
-        if self.output == STANDARD or (self.as_json and not self.output):
+        if self.output == STANDARD or (self.as_json and not self.output) or self.packed is not None:
             return None
         if self.output and not self.folder:
             return Path(self.output)
+        if not book and changes_format(source.name, "?"):
+            return None
         if self.folder or self.several:
-            return source.target(self.folder)
+            return source.target(self.folder, book.suffix if book and source.inside.suffix else "")
         if source.path and (not book.is_plain_text if book else source.path.suffix.lower() == ".pdf"):
             return source.target(None, book.suffix if book else "")
         return None
 
-    def _check(self, source: Source, target: Path) -> None:
+    def check(self, source: Source, target: Path) -> None:
         real = identity(target)
         if source.path and real == identity(source.path):
             if not self.force:
@@ -217,14 +236,17 @@ class _Job:
             refuse_existing(target)
 
     def _write(self, source: Source, book: Book) -> str | None:
+        if self.packed is not None:
+            self.packed[source.member] = (book.suffix, book.written())
+            return None
         target = self._target(source, book)
         if target is None:
             if not self.as_json:
                 _print(book, self.reading["encoding"])
             return None
-        self._check(source, target)
+        self.check(source, target)
         data = book.written_for(target) if self.output and not self.folder else book.written()
-        if self.folder:
+        if self.folder or source.member:
             try:
                 target.parent.mkdir(parents=True, exist_ok=True)
             except OSError as error:

@@ -45,8 +45,8 @@ WORD_CLASSES = {
     "PENALTY": "penalty penalties reduction malus disadvantage handicap loss",
     "HIGHER": "higher better greater harder easier stronger tougher faster above over beyond",
     "LESS": "less fewer worse weaker below under",
-    "LIMIT": "maximum max minimum min limit cap least most",
-    "UNIT": """second sec minute hour hr day week month year round rd turn night meter metre kilometer kilometre centimeter km m feet foot ft mile kilo kilogram kg ton liter litre degree parsec
+    "LIMIT": "maximum max minimum limit cap least most",
+    "UNIT": """second sec minute min hour hr day week month year round rd turn night meter metre kilometer kilometre centimeter km m feet foot ft mile kilo kilogram kg ton liter litre degree parsec
         credit cr units spaces squares percent % times dose charges shots uses hundred thousand dozen tour heure jour runde runden stunde stunden minuten tage asalto minuto hora dia""",
     "PLAIN": "standard local combat game metric light long imperial rebel",
     "FOLK": """people men women children crewmen tribesmen guardsmen henchmen workmen beings individuals creatures animals troopers stormtroopers guards thugs pirates soldiers droids ships fighters passengers

@@ -123,6 +123,10 @@ def sentence_of(context: CodeContext) -> Sentence:
         before = _symbols(tokens(breaks[-1]))
     if _opens_next_cell(context, after):
         after = []
+    for at in range(1, len(after) - 1):
+        if after[at : at + 2] == [":", "#"] and after[at - 1].isupper():  # the next field of a stat block
+            after = after[: at - 1]
+            break
     # In "3D, 4D or 5D damage", the words after the last code speak for all.
     end = 0
     while after[end + 1 : end + 2] == ["#"] and (after[end] == "," or after[end] in _JOINERS):

@@ -121,6 +121,8 @@ def by_column(text: str, offset: int) -> Decision | None:
     if not fits:
         return None
     decision = by_term(terms[index], on_vehicle=True, cue="column")
+    if decision.kind == "budget":  # a total is converted only where its header can be renamed
+        return Decision("budget", "column: dice")
     # Labels stacked one to a line may be a header row, read downwards.
     is_stacked = len(terms) == 1 and above and is_label(above[-1])
     return decision._replace(doubt=NO_COLUMNS) if is_stacked else decision
