@@ -16,6 +16,7 @@ with atheris.instrument_imports(include=["swodes"]):
     from swodes.rules.amounts import Amount
     from swodes.rules.difficulty import parse_difficulty
     from swodes.rules.rolls import parse_faces
+    from swodes.text.parse import structure_of
 
 from tests.reading.test_phrases import CASES, phrases
 
@@ -37,7 +38,8 @@ def text(given):
 
 
 def blocks(given):
-    lift(given, read(given))
+    book = structure_of(given)
+    lift(book, read(book))
 
 
 def seeds(target):

@@ -191,3 +191,10 @@ def test_only_inferred_numbers_keep_their_original_if_asked():
 def test_a_finding_carries_its_label(text, key, label):
     (finding,) = read(text)
     assert (finding.key, finding.label and text[slice(*finding.label)]) == (key, label)
+
+
+def test_a_saved_correction_still_holds_on_what_is_now_taken_for_a_name():
+    text = "Done.\n### 3D. The lower docks\n"
+    name = read("Done.\nHull3D")[0].id  # the same code at the same place
+    assert not read(text)
+    assert [finding.cue for finding in read(text, fixes={name: "ignore"})] == ["ignored"]

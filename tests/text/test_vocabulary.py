@@ -35,6 +35,7 @@ def test_every_row_is_well_formed():
         ("Dex-terity", "dexterity"),
         ("claws", "natural weapon"),
         ("controlDifficulty", "control difficulty"),
+        ("capital sip piloting", "capital ship piloting"),
         ("damaged", ""),
         ("sensory", ""),
         ("listing", ""),

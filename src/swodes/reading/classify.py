@@ -1,11 +1,11 @@
 """Deciding each code's kind: certain where a sign, label or header governs it, and otherwise weighed."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from swodes.reading import labels
 from swodes.reading.code_groups import CodeGroup, code_groups
-from swodes.reading.codes import find_codes
+from swodes.reading.codes import CodeMatch, find_codes
 from swodes.reading.context import PROSE_WORDS, SIGN, CodeContext, Decision, Reading, by_term
 from swodes.reading.evidence import Vote, counts_units, weigh
 from swodes.reading.false_matches import is_false_match
@@ -52,8 +52,8 @@ _RATE_BEFORE = r"\b(?:for very|per|every|each)(?: full| additional| extra)?\Z"
 class Classifier:
     """Reads a book's codes in order, remembering the last one and whether a vehicle is being described."""
 
-    def __init__(self, book: Structure) -> None:
-        self.book, self.text = book, book.text
+    def __init__(self, book: Structure, has_fix: Callable[[CodeMatch], bool] = lambda match: False) -> None:
+        self.book, self.text, self.has_fix = book, book.text, has_fix
         self.last: Reading | None = None
         self.vehicle_until = -1
 
@@ -89,7 +89,8 @@ class Classifier:
         ):
             return [decision] * len(group.codes)
         context = self.context(group, cell)
-        if is_false_match(context, block, in_scan=covers(self.book.scanned, group.start)):
+        is_false = is_false_match(context, block, in_scan=covers(self.book.scanned, group.start))
+        if is_false and not any(map(self.has_fix, group.codes)):  # a saved correction outlives our rules
             return []
         if not group.signed and (terms := labels.paired_terms(context.words, len(group.codes))):
             return [by_term(term, on_vehicle=True) for term in terms]

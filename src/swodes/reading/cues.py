@@ -96,7 +96,7 @@ _THINGS = r"(?:(?:w|PLAIN|WEAPON|SKILL|HAZARD|DAMAGE|more|EXTRA) ){0,2}(?:ws|FOL
 _ROLLED = r"ROLL (?:a |of |\( )?@ (?:# )?(?:\) )?"
 
 CUES = (
-    Cue("unit", "amount", 14, r"@ (?:# |twice )?(?:\) )?(?:(?:PLAIN|EXTRA|more|NUMBER) )*UNIT (?![:#])"),
+    Cue("unit", "amount", 14, r"@ (?:# |twice |/ # )?(?:\) )?(?:(?:PLAIN|EXTRA|more|NUMBER) )*UNIT (?![:#])"),
     Cue("points won", "amount", 10, r"@ (?:COUNT|GENERAL points) (?![:#])"),
     Cue("head count", "amount", 9, r"@ (?:# )?(?:(?:w|PLAIN|EXTRA|more) ){0,2}FOLK (?![:#])"),
     Cue("head count", "amount", 7, r"@ of (?:HE|(?:the|POSS) (?:w )?(?:ws|FOLK)) "),

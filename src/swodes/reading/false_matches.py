@@ -82,7 +82,9 @@ def _stands_for_code(context: CodeContext, in_scan: bool) -> bool:
         if not label or label.term.key == "speed" or (label.tie not in ("colon", "tight") and not in_scan):
             return False
         in_field = context.has_colon and role in ("body", "damage", "device", "either")
-        in_list = role in ("skill", "either") and context.follows_skill() and (in_scan or ":" not in words.item)
+        in_list = (
+            role in ("skill", "either") and context.follows_skill() and (in_scan or ":" not in words.item)
+        )
         return role == "statistic" or in_field or in_list
     if context.cell and not words.before and not words.after:
         decision = by_headers(list(filter(is_label, context.cell.headers)), on_vehicle=False)

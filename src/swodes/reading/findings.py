@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from swodes.text.structure import Span as Span
+from swodes.text.structure import Span
 
 Kind = Literal["level", "bonus", "points", "budget", "amount"]
 KINDS: tuple[Kind, ...] = ("level", "bonus", "points", "budget", "amount")

@@ -11,6 +11,7 @@ from swodes.reading.words import (
     label_before,
     last_part,
     opens_field,
+    pattern,
     phrase,
     term_before,
     terms_in,
@@ -78,6 +79,12 @@ def _whole_item(raw: str, after_comma: bool) -> tuple[Decision, int, int] | None
 def governs(context: CodeContext, label: Label) -> bool:
     """Whether the label and the code make a field by themselves, so that no other word has a say."""
     words, term = context.words, label.term
+    if (
+        context.has_colon
+        and label.opens_item
+        and pattern(r"[ \t]*\r?\n\s*\n").match(context.text, context.group.end)
+    ):
+        return term.role != "general"  # an empty line ends a field, whatever comes next
     is_heading = label.opens_item and term.role in ("statistic", "other statistic", "all")
     if label.tie in ("linked", "loose") and not (term.role == "all" and is_heading):
         return False

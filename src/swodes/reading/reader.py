@@ -6,6 +6,7 @@ from hashlib import blake2s
 from typing import Literal
 
 from swodes.reading.classify import Classifier
+from swodes.reading.codes import CodeMatch
 from swodes.reading.context import Decision, Reading
 from swodes.reading.findings import Finding, Place
 from swodes.reading.fixes import CORRECTED, IGNORED, Fix, apply_fix, parse_fix
@@ -90,7 +91,7 @@ class _Reader:
     def _codes(self) -> Iterator[Finding]:
         relative = RelativeSkills(self.text)
         last_value, floor = None, 0
-        for reading in Classifier(self.book).readings():
+        for reading in Classifier(self.book, self._has_fix).readings():
             match = reading.match
             name, place = self._identify(match.start, match.end)
             if name in self.fixes:
@@ -135,6 +136,9 @@ class _Reader:
             edits = [] if name in self.fixes else rename_attribute_dice(label)
             decision = Decision("budget", "attribute dice" if edits else IGNORED)
             yield self._finding(name, place, Written(label.start(), None, edits), label.end(), decision)
+
+    def _has_fix(self, match: CodeMatch) -> bool:
+        return bool(self.fixes) and self._identify(match.start, match.end)[0] in self.fixes
 
     def _identify(self, start: int, end: int) -> tuple[str, Place]:
         place = self.place(start)

@@ -121,7 +121,13 @@ def _look_up(phrase: str) -> Term | None:
         return term
     if phrase.endswith("s") and (term := TERMS.get(phrase[:-1])) and term.role in _PLURAL_ROLES:
         return term
-    return TERMS.get(" ".join(map(_respell_word, phrase.split())))
+    if term := TERMS.get(" ".join(map(_respell_word, phrase.split()))):
+        return term
+    if (
+        " " in phrase and 16 <= len(phrase) <= 30 and phrase.partition(" ")[0] in _known_words()
+    ):  # a long skill's name, with a slip in a short word
+        return next((_skills_by_slip()[slip] for slip in _slips(phrase) if slip in _skills_by_slip()), None)
+    return None
 
 
 @lru_cache(maxsize=16384)
@@ -142,6 +148,12 @@ def _slips(word: str) -> list[str]:
 @cache
 def _known_words() -> frozenset[str]:
     return frozenset(word for spelling in TERMS for word in spelling.split())
+
+
+@cache
+def _skills_by_slip() -> dict[str, Term]:
+    names = (name for name in STATISTIC_OF if " " in name and len(name) > 16)
+    return {slip: Term(name, "skill") for name in names for slip in _slips(name)[:-1]}
 
 
 @cache
