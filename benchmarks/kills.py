@@ -1,25 +1,51 @@
-"""Kill the table at random moments under load. No confirmed action may be lost, and the file must open.
+"""Kill the table at random moments. Nothing confirmed may be lost, and no copy of a book may be left.
 
-Run it with `python -m benchmarks.kills 200`.
+Players roll all the while, and the GM in turn awards points, takes backups, shows pictures and adds books.
+Every fifth kill falls on the migration of a version 1 file. Run it with `python -m benchmarks.kills 200`.
 """
 
+import asyncio
+import collections
 import contextlib
+import io
 import itertools
 import random
+import shutil
+import sqlite3
+import subprocess
 import sys
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import httpx
+from PIL import Image
 
 from benchmarks.table import seated_campaign, served
 from swodes.table.campaign import Campaign
+from swodes.table.records.journal import Handout
 from swodes.table.records.seats import GM
 
 _PLAYERS = 3
+_WORK = ("award", "backup", "picture", "book", "migration")
+_KILLS_A_CAMPAIGN = 50  # pictures and books make it grow
+_BOOK = b"".join(b"Corridor %d of the wreck. A fall here does 3D damage.\n\n" % n for n in range(2000))
+_BOOK_MARK = b"of the wreck. A fall"
+_VERSION_1 = Path(__file__).parents[1] / "tests/table/campaign-v1.sql"
+_MIGRATE = """
+import pathlib, sys, time
+from swodes.table.storage import schema, store
+first = schema.MIGRATIONS[0]
+def slowed(db):
+    db.set_trace_callback(lambda _: time.sleep(0.002))
+    print(flush=True)
+    first(db)
+schema.MIGRATIONS[0] = slowed
+store.Store(pathlib.Path(sys.argv[1]))
+sys.stdin.read()
+"""
 
 
 @dataclass
@@ -27,56 +53,122 @@ class Kills:
     kills: int = 0
     confirmed: int = 0
     lost: int = 0
-    mid_write: int = 0  # kills that left a transaction for the next opening to roll back
     inconsistent: int = 0  # replays at which the events and the snapshot disagreed
+    copies_left: int = 0  # files that still held a book once the campaign had been opened again
+    mid_write: int = 0  # kills that left a transaction for the next opening to roll back
+    mid_backup: int = 0
+    mid_migration: int = 0
+    during: collections.Counter = field(default_factory=collections.Counter)
 
 
 def kill_under_load(kills, seed=1):
     """A file that will not open raises SwodesError."""
-    rng, tally, confirmed, lost = random.Random(seed), Kills(), set(), set()
-    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(_PLAYERS + 1) as threads:
-        path = Path(folder) / "kills.swodes"
-        gm, players = seated_campaign(path, _PLAYERS)
-        for life in range(kills):
-            with served(path) as table:
-                senders = [(*player, "/roll") for player in players] + [(GM.id, gm, players[0][2], "/award")]
-                answered = []
-                loads = [
-                    threads.submit(_load, table, *sender, f"{life}-{rank}", answered)
-                    for rank, sender in enumerate(senders)
-                ]
-                while not answered and not any(load.done() for load in loads):
-                    time.sleep(0.01)
-                time.sleep(rng.uniform(0, 0.3))
-                table.process.kill()
-                table.process.wait()
-                for load in loads:
-                    load.result()
-            confirmed.update(answered)
-            tally.kills += 1
-            tally.mid_write += _has_hot_journal(path)
-            with contextlib.closing(Campaign(path)) as campaign:
-                # Each life is checked as it ends, and all of them again at the last.
-                last = life == kills - 1
-                lost.update(
-                    request
-                    for request in (confirmed if last else answered)
-                    if not campaign.store.events("request = ?", request)
-                )
-                if last or life % 20 == 0:
-                    tally.inconsistent += campaign.replayed() != campaign.snapshot()
-    tally.confirmed, tally.lost = len(confirmed), len(lost)
+    rng, tally = random.Random(seed), Kills()
+    for first in range(0, kills, _KILLS_A_CAMPAIGN):
+        with tempfile.TemporaryDirectory() as folder:
+            _kill_one_campaign(Path(folder), min(_KILLS_A_CAMPAIGN, kills - first), rng, tally)
     return tally
 
 
-def _load(table, seat, secret, member, action, prefix, answered):
-    form = {"member": member, "skill": "dodge", "amount": 1, "currency": "skill"}
+def _kill_one_campaign(folder, kills, rng, tally):
+    path, confirmed, lost = folder / "kills.swodes", set(), set()
+    (folder / "temporary").mkdir()
+    gm, players = seated_campaign(path, _PLAYERS)
+    with contextlib.closing(Campaign(path)) as campaign:  # so that a backup takes a while, and holds a book
+        asyncio.run(campaign.store.add_file(file := campaign.new_id(), _BOOK * 100))
+        campaign.do(GM, None, lambda act: act.add(Handout("Ballast", "", file)))
+    for life, work in zip(range(kills), itertools.cycle(_WORK)):
+        tally.kills += 1
+        tally.during[work] += 1
+        if work == "migration":
+            _kill_migration(rng, tally)
+            continue
+        confirmed |= _kill_table(path, gm, players, work, life, rng)
+        tally.mid_write += _has_hot_journal(path)
+        tally.mid_backup += any(folder.glob(".*.tmp"))
+        with contextlib.closing(Campaign(path)) as campaign:
+            lost.update(request for request in confirmed if not campaign.store.events("request = ?", request))
+            for record_id, handout in campaign.state.all(Handout).items():
+                lost.update([] if campaign.store.read_file(handout.picture) else [record_id])
+            tally.inconsistent += campaign.replayed() != campaign.snapshot()
+        tally.copies_left += _copies_left(folder, path)
+    tally.confirmed += len(confirmed)
+    tally.lost += len(lost)
+
+
+def _kill_table(path, gm, players, work, life, rng):
+    """Gives the requests that were confirmed."""
+    rolled, worked = [], []
+    temporary = dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(path.with_name("temporary")))
+    with served(path, **temporary) as table, ThreadPoolExecutor(_PLAYERS + 1) as threads:
+        loads = [threads.submit(_load, table, *player, "roll", life, rolled) for player in players]
+        loads.append(threads.submit(_load, table, GM.id, gm, players[0][2], work, life, worked))
+        while not (rolled and worked) and not any(load.done() for load in loads):
+            time.sleep(0.01)
+        time.sleep(rng.uniform(0, 1.5 if work == "book" else 0.3))
+        table.process.kill()
+        table.process.wait()
+        for load in loads:
+            load.result()
+    # A backup changes nothing, and a book is confirmed only once it has been read.
+    return {*rolled, *(worked if work in ("award", "picture") else ())}
+
+
+def _load(table, seat, secret, member, work, life, answered):
+    form, rng = {"member": member, "skill": "dodge", "amount": 1, "currency": "skill"}, random.Random(life)
     options = {"base_url": table.url, "cookies": {table.cookie: secret}, "trust_env": False, "verify": False}
     with httpx.Client(timeout=60, **options) as client, contextlib.suppress(httpx.TransportError):
-        for number in itertools.count():
-            headers = {"Origin": table.url, "X-Request-Id": f"{prefix}-{number}"}
-            client.post(action, data=form, headers=headers).raise_for_status()
-            answered.append(f"{seat}:{prefix}-{number}")
+        for number in range(1 if work == "book" else sys.maxsize):
+            request = f"{life}-{number}"
+            client.headers.update({"Origin": table.url, "X-Request-Id": request})
+            if work == "backup":
+                answer = client.get("/campaign/backup")
+            elif work == "picture":
+                answer = client.post("/handouts/upload?seat=everyone&title=Map", content=_picture(rng))
+            elif work == "book":
+                answer = client.post(f"/books?name={request}.txt", content=_BOOK + request.encode())
+            else:
+                answer = client.post(f"/{work}", data=form)
+            answer.raise_for_status()
+            answered.append(f"{seat}:{request}")
+
+
+def _picture(rng):
+    Image.frombytes("RGB", (300, 300), rng.randbytes(270_000)).save(png := io.BytesIO(), "PNG")
+    return png.getvalue()
+
+
+def _kill_migration(rng, tally):
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "old.swodes"
+        with contextlib.closing(sqlite3.connect(path)) as db:
+            db.executescript(f"PRAGMA synchronous = OFF; {_VERSION_1.read_text(encoding='utf-8')}")
+            before = set(db.iterdump())
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+        with subprocess.Popen([sys.executable, "-c", _MIGRATE, path], **pipes) as process:
+            process.stdout.readline()
+            time.sleep(rng.uniform(0, 0.016))
+            process.kill()
+        look = Path(shutil.copytree(folder, Path(folder) / "look")) / path.name
+        with contextlib.closing(sqlite3.connect(look)) as db:
+            tally.mid_migration += db.execute("PRAGMA user_version").fetchone() == (1,)
+        with contextlib.closing(Campaign(path)) as campaign:
+            tally.inconsistent += campaign.replayed() != campaign.snapshot()
+        with contextlib.closing(sqlite3.connect(path)) as db:
+            tally.lost += len(before - set(db.iterdump()))
+
+
+def _copies_left(folder, campaign):
+    """Workers tidy up when they find the table gone, so they are given a moment."""
+    for _ in range(100):
+        with contextlib.suppress(FileNotFoundError):
+            files = [path for path in folder.rglob("*") if path.is_file() and path != campaign]
+            if not (copies := [path for path in files if _BOOK_MARK in path.read_bytes()]):
+                return 0
+        time.sleep(0.05)
+    for path in copies:
+        path.unlink()
+    return len(copies)
 
 
 def _has_hot_journal(path):
@@ -87,4 +179,4 @@ def _has_hot_journal(path):
 if __name__ == "__main__":
     result = kill_under_load(int(sys.argv[1]) if sys.argv[1:] else 200)
     print(result)
-    sys.exit(bool(result.lost or result.inconsistent))
+    sys.exit(bool(result.lost or result.inconsistent or result.copies_left))

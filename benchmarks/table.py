@@ -7,6 +7,7 @@ import asyncio
 import contextlib
 import io
 import json
+import os
 import random
 import re
 import subprocess
@@ -23,6 +24,12 @@ from swodes.table.commands import rolling, seats
 from swodes.table.demo import stock_demo
 from swodes.table.records.seats import GM
 
+_UPGRADE = {
+    "Connection": "Upgrade",
+    "Upgrade": "websocket",
+    "Sec-WebSocket-Version": "13",
+    "Sec-WebSocket-Key": "A" * 22 + "==",
+}
 _OPEN = """
 import json, sys, time, tracemalloc
 from pathlib import Path
@@ -85,10 +92,12 @@ def seated_campaign(path, players):
 
 
 @contextlib.contextmanager
-def served(path, *flags):
+def served(path, *flags, **environment):
     """`swodes play` in a process of its own."""
     command = [sys.executable, "-m", "swodes", "play", str(path), "--port", "0", "--no-browser", *flags]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, text=True, env=os.environ | environment
+    ) as process:
         try:
             link = next(
                 (found for line in process.stdout if (found := re.search(r"(http\S+)/gm/\S+", line))), None
@@ -135,13 +144,14 @@ def roll_latency(listeners=20, rolls=200, *, pdf=None):
 
 
 async def _timed_rolls(table, gm, players, rolls, pdf):
-    async def connect(secret, path):
+    async def connect(secret):
+        """A WebSocket read as plain bytes, so that twenty clients in one process cost next to nothing."""
         host = table.url.removeprefix("http://")
         reader, writer = await asyncio.open_connection(*host.split(":"), limit=2**22)
-        writer.write(
-            f"GET {path} HTTP/1.1\r\nHost: {host}\r\nCookie: {table.cookie}={secret}\r\n\r\n".encode()
-        )
-        await reader.readuntil(b"event: change")
+        headers = {"Host": host, "Origin": table.url, "Cookie": f"{table.cookie}={secret}"} | _UPGRADE
+        lines = ["GET /socket HTTP/1.1", *(f"{name}: {value}" for name, value in headers.items()), "", ""]
+        writer.write("\r\n".join(lines).encode())
+        await reader.readuntil(b'"change"')
         return reader, writer
 
     async def convert(client):
@@ -151,7 +161,7 @@ async def _timed_rolls(table, gm, players, rolls, pdf):
                 raise RuntimeError("The PDF could not be converted")
             await asyncio.sleep(0.25)  # as often as the GM's page shows progress
 
-    streams, times = [await connect(secret, "/events") for _, secret, _ in players], []
+    streams, times = [await connect(secret) for _, secret, _ in players], []
     options = {"base_url": table.url, "headers": {"Origin": table.url}, "trust_env": False, "timeout": 120}
     async with httpx.AsyncClient(cookies={table.cookie: gm}, **options) as client:
         converting = asyncio.create_task(convert(client)) if pdf else None

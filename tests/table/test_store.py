@@ -201,9 +201,9 @@ def test_a_link_to_nothing_is_refused_and_makes_no_file(tmp_path):
 
 
 def test_kills_under_load_lose_no_confirmed_action():
-    result = kill_under_load(3)
+    result = kill_under_load(5)
     assert result.confirmed >= 3
-    assert (result.kills, result.lost, result.inconsistent) == (3, 0, 0)
+    assert (result.kills, result.lost, result.inconsistent, result.copies_left) == (5, 0, 0, 0)
 
 
 def rolls_in(path):

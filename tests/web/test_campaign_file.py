@@ -43,3 +43,9 @@ def test_an_unexpected_error_is_shown_to_the_gm_and_not_to_a_player(live, gm, mo
     answer = live.client(live.seat("Pat")).get("/rules")
     assert (answer.status_code, "zqtwist" in answer.text) == (500, False)
     assert "KeyError: &#39;zqtwist&#39;" in gm.get("/campaign").text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_a_file_chosen_for_a_text_box_reads_the_same_however_it_was_saved(gm, encoding):
+    text = 'name = "Zoé Müller"\nnotes = "Owes Bo a café."\n'
+    assert gm.post("/text", content=text.encode(encoding)).text == text

@@ -40,7 +40,7 @@ class GuardedRoute(Route):
 
     async def _answer(self, request: Request) -> Response:
         context, answers = RequestContext(request), request.app.state.table.answers
-        key = (context.visitor.secret, context.request_id, request.url.path)
+        key = (context.visitor.secrets, context.request_id, request.url.path)
         # A known request is answered even with a secret that no longer works: it may have replaced it.
         if self.method == "POST" and context.request_id and (key in answers or context.seat.admitted):
             response: Response = await answers.once(key, lambda: self._handle(context))

@@ -28,10 +28,10 @@ class Visitor:
         self.entrance: Entrance = connection.scope["state"]["entrance"]
         self._invitation_cookie = f"invitation-{table.cookie}"
         cookies = connection.cookies
-        self.secret = cookies.get(table.cookie, "")
+        self._secret = cookies.get(table.cookie, "")
         # A campaign that was moved, copied or upgraded still honours the cookies that it gave out.
         older = [value for name, value in cookies.items() if name.startswith(table.cookie_prefix)]
-        self._secrets = list(dict.fromkeys([self.secret, *older[:20]]))
+        self.secrets = tuple(dict.fromkeys([self._secret, *older[:20]]))
 
     @property
     def online(self) -> bool:
@@ -51,7 +51,7 @@ class Visitor:
         """The seat that their cookie opens now."""
         if self._query("campaign") not in ("", self._table.cookie):  # a page left over from another campaign
             return None
-        return next(filter(None, map(self.seat_for, self._secrets)), None)
+        return next(filter(None, map(self.seat_for, self.secrets)), None)
 
     def linked_seat(self) -> Seat | None:
         """The seat that the requested link would open."""
@@ -82,7 +82,7 @@ class Visitor:
             raise SwodesError(
                 "The table needs a cookie to keep your seat. Allow cookies, then reload the page."
             )
-        self._table.campaign.do(GM, None, seats.request_seat, name, self.secret)
+        self._table.campaign.do(GM, None, seats.request_seat, name, self._secret)
 
     def prepare_to_join(self, response: Response) -> Response:
         """The secret comes before the request to join, so that a request sent twice makes one seat."""
@@ -103,7 +103,7 @@ class Visitor:
         return self._table.hub.updates(self.find_seat)
 
     def _has_secret(self) -> bool:
-        return len(self.secret) >= len(new_secret()) and "." not in self.secret  # a dot marks a seat's link
+        return len(self._secret) >= len(new_secret()) and "." not in self._secret  # a dot marks a seat's link
 
     def _query(self, name: str) -> str:
         return self._connection.query_params.get(name, "")

@@ -49,11 +49,9 @@ document.addEventListener("input", (event) => unsent.add(event.target));
     if (!isSecondTap() && !submitter?.hasAttribute("aria-busy")) send(form, submitter);
   });
 
-  document.addEventListener("change", async ({ target }) => {
+  document.addEventListener("change", ({ target }) => {
     if (target.dataset.fills && target.files[0]) {
-      const field = target.form.elements[target.dataset.fills];
-      field.value = await textOf(target.files[0]);
-      unsent.add(field);
+      fill(target.form.elements[target.dataset.fills], target.files[0]);
     } else if (target.form?.hasAttribute("data-autosave")) {
       send(target.form, null);
     }
@@ -67,13 +65,16 @@ document.addEventListener("input", (event) => unsent.add(event.target));
     field.dispatchEvent(new Event("input", { bubbles: true }));
   });
 
-  const textOf = async (file) => {
-    const bytes = new Uint8Array(await file.arrayBuffer());
-    const marked = { "255,254": "utf-16le", "254,255": "utf-16be" }[bytes.slice(0, 2).join()];
+  // The table decodes the file, so that it reads the same here as on the command line.
+  const fill = async (field, file) => {
     try {
-      return new TextDecoder(marked ?? "utf-8", { fatal: true }).decode(bytes);
+      const response = await fetch("/text", { method: "POST", body: file, headers: { "Content-Type": "application/octet-stream" } });
+      const text = await response.text();
+      if (!response.ok) return toast(response.headers.has("X-Campaign") ? text : "The table did not answer. Try again.", true);
+      field.value = text;
+      field.dispatchEvent(new Event("input", { bubbles: true }));
     } catch {
-      return new TextDecoder("windows-1252").decode(bytes);
+      toast("The table did not answer. Choose the file again.", true);
     }
   };
 

@@ -34,7 +34,7 @@ const outbox = (() => {
   const queue = [];
   let stale = [];
   let sending = null;
-  let hurry = () => {};
+  let hurry = () => {}; // ends the wait for a retry, or for an answer on a connection that has died
   let stuck = false;
   let outOfTouch = false;
   let leaving = false;
@@ -60,7 +60,8 @@ const outbox = (() => {
   // Null unless the table itself answered: a tunnel that is down has error pages of its own.
   const attempt = async ({ url, body, id }) => {
     const controller = new AbortController();
-    const timer = setTimeout(() => controller.abort(), TIMEOUT);
+    hurry = () => sender && controller.abort();
+    const timer = setTimeout(hurry, TIMEOUT + body.length / 10);
     const headers = { "X-Request-Id": id, "X-Campaign": campaign, "Content-Type": "application/x-www-form-urlencoded" };
     try {
       const response = await fetch(url, { method: "POST", body, headers, signal: controller.signal });
@@ -76,11 +77,17 @@ const outbox = (() => {
 
   const deliver = async (action) => {
     const slow = setTimeout(() => {
+      if (!sender) return toast("Still waiting for an answer…");
       setStuck(true);
       document.dispatchEvent(new Event("swodes:stuck"));
     }, SLOW);
     let answer = null;
     for (let tries = 0; !(answer = await attempt(action)); tries++) {
+      // With no seat there is no game to keep in step, and a Quit must not wait for the next start.
+      if (!sender) {
+        answer = { ok: false, text: "swodes did not answer. Check that it is running, then try again.", headers: new Headers() };
+        break;
+      }
       if (tries) setStuck(true);
       await new Promise((resolve) => setTimeout((hurry = resolve), RETRY_WAITS[tries] ?? RETRY_WAITS.at(-1)));
     }

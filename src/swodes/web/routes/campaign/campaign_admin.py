@@ -4,14 +4,16 @@ import asyncio
 import time
 
 from starlette.background import BackgroundTask
-from starlette.responses import FileResponse, Response
+from starlette.responses import FileResponse, PlainTextResponse, Response
 
+from swodes.documents.decoding import decode
 from swodes.files.house import SETTINGS, rules_from_form, rules_from_toml, rules_to_toml
 from swodes.rules.house import HouseRules
 from swodes.rules.limits import MB
 from swodes.table.commands.house_rules import change_rules
 from swodes.table.storage.schema import new_secret
 from swodes.web.error_log import RECENT
+from swodes.web.form import MOST_FORM
 from swodes.web.request_context import RequestContext, attachment, download, go_to
 from swodes.web.routing import Routes, Who
 
@@ -108,6 +110,12 @@ def import_rules(context: RequestContext) -> str:
 @routes.get("/rules/export", Who.SEATED)
 def export_rules(context: RequestContext) -> Response:
     return download(rules_to_toml(context.view.rules).encode(), "house-rules.toml")
+
+
+@routes.post("/text", Who.SEATED)
+async def file_as_text(context: RequestContext) -> Response:
+    """The body is a file chosen for a text box, such as house rules or a character."""
+    return PlainTextResponse(decode(b"".join([part async for part in context.body(MOST_FORM)])).text)
 
 
 def _serial(context: RequestContext, name: str) -> int | None:
