@@ -257,8 +257,8 @@ def _unmatched(record: BookRecord, book: Book) -> Iterator[str]:
     if lost := sorted(record.fixes.keys() - {finding.id for finding in book.findings}):
         fixes = ", ".join(record.fixes[finding_id] for finding_id in lost[:10])
         yield (
-            f"The book is now read differently, so {len(lost)} of your corrections no longer find their codes "
-            f"({fixes}). They are kept but not applied: make them again in Review."
+            f"The book is now read differently, so {len(lost)} of your corrections no longer find "
+            f"their codes ({fixes}). They are kept but not applied: make them again in Review."
         )
 
 

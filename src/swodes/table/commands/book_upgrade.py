@@ -86,7 +86,7 @@ def _match_blocks(old: Mapping[str, Member], new: Mapping[str, Lifted]) -> dict[
             waiting.setdefault((member.kind, evidence(member.name, member.sheet)), []).append(block)
         taken = set(matched.values())
         for block, lifted in new.items():
-            names = (lifted.member.name, getattr(lifted, "printed_name", ""))
+            names = (lifted.member.name, lifted.printed_name)
             queues = (waiting.get((lifted.kind, evidence(name, lifted.member))) for name in names)
             if block not in taken and (queue := next(filter(None, queues), None)):
                 matched[queue.pop(0)] = block

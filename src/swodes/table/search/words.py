@@ -2,8 +2,6 @@
 
 import re
 import unicodedata
-from collections import defaultdict
-from functools import cache, lru_cache
 from itertools import pairwise
 
 from swodes.text.structure import Span
@@ -13,11 +11,26 @@ _MOST_WORDS = 12
 _EXCERPT, _LEAD = 160, 50  # characters in all, and before the first match
 
 _APOSTROPHES = "'’‘ʼʻ`´′"
-_UNSEEN = "\u00ad\u200b\u0300-\u036f"  # soft hyphens, spaces of no width, and accents typed apart
-_TO_APOSTROPHE = str.maketrans(dict.fromkeys(_APOSTROPHES, "'") | dict.fromkeys("\u00ad\u200b", ""))
+_UNSEEN = "\u00ad\u200b"  # soft hyphens, and spaces of no width
+_TO_APOSTROPHE = str.maketrans(dict.fromkeys(_APOSTROPHES, "'") | dict.fromkeys(_UNSEEN, ""))
 _WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")
-_BROKEN_WORD = re.compile(r"\b\w+(?:(?:'|-\r?\n)\w+)+")
-_BETWEEN_LETTERS = rf"(?:[{_APOSTROPHES}{_UNSEEN}]|-\r?\n)*"
+_BROKEN_WORD = re.compile(r"\b\w++(?:(?:'|-\r?\n)\w++)+")
+_BETWEEN_LETTERS = r"(?:'|-\r?\n)*+"
+
+
+class _Folding(dict[int, str]):
+    """For `str.translate`: one character for each, so that offsets stay. What is ignored becomes `'`."""
+
+    def __missing__(self, code: int) -> str:
+        character = chr(code)
+        lower = character.lower()[0]
+        bare = unicodedata.normalize("NFD", lower)[0]
+        is_ignored = character in _APOSTROPHES + _UNSEEN or unicodedata.combining(character)
+        self[code] = "'" if is_ignored else bare if bare.isascii() else lower
+        return self[code]
+
+
+_FOLDED = _Folding()
 
 
 def query_words(query: str) -> list[str]:
@@ -64,8 +77,10 @@ def excerpt(query: str, text: str) -> list[str]:
 def _find(pattern: str, text: str, start: int, end: int | None) -> list[Span]:
     if not pattern:
         return []
-    matches = re.compile(rf"(?<![^\W_])(?:{pattern})", re.IGNORECASE).finditer
-    return [match.span() for match in matches(text, start, len(text) if end is None else end)]
+    before = max(0, start - 1)  # to tell whether a word begins at `start`
+    folded = text[before:end].translate(_FOLDED)
+    matches = re.compile(rf"(?<![^\W_])(?:{pattern})").finditer(folded, start - before)
+    return [(before + match.start(), before + match.end()) for match in matches]
 
 
 def _normalise(text: str) -> str:
@@ -76,21 +91,5 @@ def _normalise(text: str) -> str:
     )
 
 
-@lru_cache(maxsize=64)
 def _word_pattern(word: str) -> str:
-    letters = (_without_accent(letter) for letter in word if letter != "'")
-    return _BETWEEN_LETTERS.join(f"[{re.escape(letter)}{_accented().get(letter, '')}]" for letter in letters)
-
-
-def _without_accent(letter: str) -> str:
-    bare = unicodedata.normalize("NFD", letter.lower())[0]
-    return bare if bare.isascii() else letter
-
-
-@cache
-def _accented() -> dict[str, str]:
-    """The accented forms of each Latin letter."""
-    forms = defaultdict[str, str](str)
-    for letter in map(chr, [*range(0xC0, 0x250), *range(0x1E00, 0x1F00)]):
-        forms[_without_accent(letter)] += letter
-    return forms
+    return _BETWEEN_LETTERS.join(map(re.escape, word.translate(_FOLDED).replace("'", "")))
