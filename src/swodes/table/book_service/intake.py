@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator, Iterable
 from dataclasses import replace
 from itertools import count
 
-from swodes.rules.errors import SwodesError
+from swodes.rules.errors import EncodingNeeded, OcrNeeded, PasswordNeeded, SwodesError
 from swodes.table.book_service import jobs
 from swodes.table.book_service.converted_book import ConvertedBook
 from swodes.table.book_service.library import Library
@@ -58,7 +58,7 @@ class Intake:
 
     def retry(self, book_id: str, password: str | None, encoding: str | None, ocr: bool) -> None:
         """Read a refused upload again, with what it lacked."""
-        if (upload := self.uploads.get(book_id)) and upload.error:
+        if (upload := self.uploads.get(book_id)) and upload.error and not upload.file.closed:
             book = upload.book
             upload.book = replace(
                 book, password=password or book.password, encoding=encoding or book.encoding
@@ -90,6 +90,10 @@ class Intake:
                         await self._unpack(upload, reader, names)
                     else:
                         await self._add(book_id, upload, reader)
+        except SwodesError as error:
+            if not isinstance(error, PasswordNeeded | EncodingNeeded | OcrNeeded):  # no retry can help
+                upload.discard()
+            raise
         finally:
             upload.stop_readers()
         upload.discard()
@@ -106,6 +110,7 @@ class Intake:
             except SwodesError as error:
                 self.uploads[book_id] = upload = await Upload.receive(book, _in_turn(()))
                 upload.error = SwodesError(f"{archive.name}: {name}: {error}")
+                upload.discard()
                 continue
             upload = await Upload.receive(book, _parts_from(reader))
             upload.ocr = archive.ocr

@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import hashlib
 import logging
-from collections.abc import AsyncIterator, Callable, Coroutine, Iterator
+from collections.abc import AsyncIterator, Callable, Coroutine, Iterator, Sequence
 
 from swodes.rules.errors import SwodesError
 from swodes.table.book_service import jobs
@@ -110,12 +110,20 @@ class Library:
         converted = converted or await reader.worker.run(jobs.convert, book)
         reader.last = (book, converted)
         if self.campaign.state.get(Book, book_id) == book:
-            if not self._is_summarised(book_id, book):
-                found = found_records(book_id, book, converted, self.digests(book_id) or [digest.hexdigest()])
-                history = lifted_members(self.campaign, book_id), unedited_members(self.campaign, book_id)
-                self.campaign.do(GM, None, upgrade_book, book_id, converted.cast, found, *history)
             self._index(book_id, book, converted)
+            if not self._is_summarised(book_id, book):
+                self._upgrade(book_id, book, converted, self.digests(book_id) or [digest.hexdigest()])
         return converted
+
+    def _upgrade(self, book_id: str, book: Book, converted: ConvertedBook, digests: Sequence[str]) -> None:
+        found = found_records(book_id, book, converted, digests)
+        history = lifted_members(self.campaign, book_id), unedited_members(self.campaign, book_id)
+        try:
+            self.campaign.do(GM, None, upgrade_book, book_id, converted.cast, found, *history)
+        except SwodesError as error:  # on a full disk, the book can still be read
+            self.failures[stamp_of(book)] = error
+        else:
+            self.failures.pop(stamp_of(book), None)
 
     def _parts(self, book: Book, see: Callable[[bytes], None]) -> Iterator[bytes]:
         part = None

@@ -80,6 +80,8 @@ class BookService:
 
     async def converted(self, book_id: str) -> ConvertedBook:
         """The book with its corrections, however long that takes."""
+        if book_id in self.arriving:
+            raise SwodesError("The rest of the book is still being converted. Try again in a moment.")
         book = books.book_of(self._campaign.state, book_id)
         if converted := self._library.reader(book).converted(book):
             return converted

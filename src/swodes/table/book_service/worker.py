@@ -110,7 +110,7 @@ class Worker:
 def report(done: int, whole: int) -> None:
     """Tell the table, from inside a job, how far it has come."""
     global _last_report
-    if time.monotonic() - _last_report > _REPORT_GAP:
+    if _pipe and time.monotonic() - _last_report > _REPORT_GAP:
         _last_report = time.monotonic()
         _pipe.send(("progress", done, whole))
 

@@ -6,7 +6,6 @@ from starlette.responses import Response
 
 from swodes.table.book_service import jobs
 from swodes.table.book_service.converted_book import ConvertedBook
-from swodes.table.commands.books import book_of
 from swodes.table.views.book_review import doubts_among, neighbours, next_in_hand, side_by_side, under_review
 from swodes.web.request_context import RequestContext, go_to
 from swodes.web.routes.books.places import asked_block, asked_page
@@ -22,7 +21,6 @@ async def review(context: RequestContext) -> Response:
     """With `member`, only the findings of that member's stat block."""
     book_id, service = context.text("book"), context.table.book_service
     converted = await service.converted_or_work(book_id)
-    book = book_of(context.state, book_id)
     if not isinstance(converted, ConvertedBook):
         return context.page("books/opening.html", work=converted)
     block, page = asked_block(context, converted), asked_page(context, converted)
@@ -38,7 +36,7 @@ async def review(context: RequestContext) -> Response:
     return context.page(
         "books/review.html",
         id=book_id,
-        book=book,
+        book=service.book(book_id),
         converted=converted,
         page=page,
         current=current,
