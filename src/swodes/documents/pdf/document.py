@@ -99,7 +99,7 @@ class PdfDocument(Document):
 def open_pdf(
     data: bytes, *, password: str | None = None, ocr: bool = False, progress: Progress | None = None
 ) -> PdfDocument:
-    """`progress` is told of each page as it is read."""
+    """Read a PDF. `progress` is told of each page as it is read."""
     return PdfDocument(data, password, progress, ocr=ocr)
 
 
@@ -122,7 +122,7 @@ def first_pages(data: bytes, count: int, password: str | None = None) -> tuple[b
 
 
 def _page_list(pages: Sequence[int]) -> str:
-    """Such as "pages 1-3, 7"."""
+    """Page numbers in words, such as "pages 1-3, 7"."""
     runs = [
         [page for _, page in run] for _, run in groupby(enumerate(pages), key=lambda pair: pair[1] - pair[0])
     ]

@@ -44,7 +44,7 @@ def around(boxes: Iterable[Box]) -> Box:
 
 
 def turn(angle: float) -> Matrix:
-    """From the frame in which text at this angle reads left to right, to the page."""
+    """The matrix from the frame in which text at this angle reads left to right, to the page."""
     cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
     return Matrix(cos, sin, -sin, cos, 0, 0)
 
@@ -77,7 +77,7 @@ class Viewport(NamedTuple):
         return (height, width) if self.rotation % 180 else (width, height)
 
     def to_picture(self, width: float, height: float) -> Matrix:
-        """From the page to a picture of it of this size, whose y runs downward."""
+        """The matrix from the page to a picture of it of this size, whose y runs downward."""
         upright = turn(-self.rotation)
         shown = self.crop.moved(upright)
         corner = Matrix(1, 0, 0, 1, -shown.left, -shown.top)

@@ -44,7 +44,7 @@ def read_art(page: pdfium.PdfPage, crop: Box) -> Art:
 
 
 def _without_cells(boxes: set[Box]) -> set[Box]:
-    """Low boxes that stand edge to edge are a table's shaded cells, and must be read with their row."""
+    """The boxes, less low ones that stand edge to edge: those are a table's shaded cells."""
     cells = set()
     for one, other in pairwise(sorted(boxes, key=lambda box: (round(box.top), round(box.bottom), box.left))):
         level = abs(one.top - other.top) + abs(one.bottom - other.bottom) < th.CELL_LEVEL
@@ -73,7 +73,7 @@ def _within(objects: list[Any], to_page: Matrix) -> Iterator[tuple[Any, int, Mat
 
 
 def hides_text(page: pdfium.PdfPage, art: Art) -> bool:
-    """Some OCR programs put the scan over their text. A page's frame may lie there too, see-through."""
+    """Whether an opaque picture covers the text, as some OCR programs leave a scan."""
     if art.cover is None or raw.FPDFPageObj_HasTransparency(art.cover):
         return False
     bitmap = raw.FPDFImageObj_GetRenderedBitmap(page.pdf.raw, page.raw, art.cover)

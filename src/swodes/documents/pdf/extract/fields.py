@@ -43,7 +43,7 @@ class FormField(NamedTuple):
 
     @property
     def base(self) -> float:
-        """Of its first line."""
+        """The baseline of its first line."""
         return (
             self.height - self.padding - 0.85 * self.size
             if self.multiline

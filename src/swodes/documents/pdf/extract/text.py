@@ -124,7 +124,7 @@ def _tracking(
     rights: list[float],
     size: float,
 ) -> list[int]:
-    """The spaces that are none: the letters are only set wide apart, as in many headings."""
+    """The places of spaces that only part letters which are set wide, as in many headings."""
     printed = [at for at, letter in enumerate(letters) if letter != " "]
     if len(printed) < th.TRACKED_GLYPHS or sum(map(str.isalpha, letters)) < th.TRACKED_LETTER_SHARE * len(
         printed
@@ -173,7 +173,7 @@ def _same_line(start: tuple[float, float, int], base: float, size: float, angle:
 
 
 def _without_note_marks(run: TextRun, text: pdfium.PdfTextPage) -> Sequence[TextRun]:
-    """Some fonts have raised figures on the ordinary baseline. One after a code must not join it."""
+    """The run, split before a raised figure that follows a code, though both share a baseline."""
     for figure in _AFTER_CODE.finditer(run.text) if not run.angle and not run.scanned else ():
         at = figure.end() - 1
         if text.get_charbox(run.glyphs[at])[1] > run.base + th.NOTE_MARK_RISE * run.size:
@@ -184,7 +184,7 @@ def _without_note_marks(run: TextRun, text: pdfium.PdfTextPage) -> Sequence[Text
 
 
 def _without_shadows(runs: list[TextRun]) -> list[TextRun]:
-    """Text printed twice, for a shadow or for boldness, counts once: the upper printing, if it shows."""
+    """The runs with only one printing of any that is printed twice: the upper, if it shows."""
     kept: dict[tuple[str, int, int], TextRun] = {}
     hidden, times = set(), Counter(run.text for run in runs)
     for run in runs:

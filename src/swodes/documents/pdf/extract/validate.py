@@ -92,7 +92,7 @@ class _DrawingCheck:
         return size
 
     def _unpack(self, stream: Stream) -> tuple[int, Counter[bytes]]:
-        """Its length, and how often it draws each picture or form."""
+        """A stream's length, and how often it draws each picture or form."""
         try:
             operators, whole = unpack(stream)
         except UnpacksTooFar as error:
@@ -105,7 +105,7 @@ class _DrawingCheck:
         return len(operators), Counter(_CALL.findall(operators) if b"Do" in operators else ())
 
     def _check_warnings(self, failure: str = "") -> None:
-        """PDFium reads a broken stream as far as it can, and the rest of the page would be lost unseen."""
+        """Refuse a stream that qpdf finds broken. PDFium would read a part of it and say nothing."""
         complaints = " ".join([failure, *map(str, self._pdf.get_warnings())])
         if "memory limit" in complaints:
             raise self._too_much()

@@ -68,7 +68,7 @@ def _is_tab(before: TextRun, after: TextRun) -> bool:
 
 
 def _length(cell: Row) -> float:
-    """Of its longest stretch of unbroken text."""
+    """The width of a cell's longest stretch of unbroken text."""
     longest, start = 0.0, cell[0].left
     for run in cell:
         start = start if run.justified else run.left

@@ -105,7 +105,7 @@ def _column_rows(rows: Sequence[Row], gutter: Gutter, cut: float) -> tuple[int, 
 
 
 def _is_table(rows: Sequence[Row], gutter: Gutter, em: float) -> bool:
-    """Two or three spaces of justified text may lie one above another, but then they are narrow."""
+    """Whether a gutter is a table's, and not a few spaces of justified text one above another."""
     split = [row for row in rows if row[0].left < gutter.left and row[-1].right > gutter.right]
     if len(split) < 2:
         return False
@@ -119,7 +119,7 @@ def _is_table(rows: Sequence[Row], gutter: Gutter, em: float) -> bool:
 
 
 def _table_start(rows: Sequence[Row], first: int) -> int:
-    """A header of two lines may stand up above the rest. Without its Fire, Control is a Force skill."""
+    """A table's first row, taking in a two-line header's upper line, as the Fire of Fire Control."""
     if first and drop(rows[first - 1], rows[first]) < th.LINE_DROP:
         above, row = rows[first - 1], rows[first]
         middles = [(run.left + run.right) / 2 for run in row]

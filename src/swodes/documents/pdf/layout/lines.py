@@ -23,7 +23,7 @@ class Line:
 
 
 def rows_of(runs: Iterable[TextRun]) -> list[Row]:
-    """From the top down."""
+    """The runs grouped by baseline, from the top down."""
     rows: list[Row] = []
     lead = None
     for run in sorted(runs, key=lambda run: -run.base):
@@ -39,7 +39,7 @@ def rows_of(runs: Iterable[TextRun]) -> list[Row]:
 
 
 def mark_justified(row: Row) -> None:
-    """Single words at equal distances, drawn one after another, may be a loose line and not a table's row."""
+    """Mark single words at equal distances, drawn in turn, as a loose line and not a table's row."""
     stretches, usual = [[row[0]]], 0.0
     for run, after in pairwise(row):
         gap = after.left - run.right
@@ -85,12 +85,12 @@ def body_size(runs: Iterable[TextRun]) -> float:
 
 
 def drop(above: Row, below: Row) -> float:
-    """From one baseline to the next, in ems of the smaller type."""
+    """The distance from one baseline to the next, in ems of the smaller type."""
     return (above[0].base - below[0].base) / min(above[0].size, below[0].size)
 
 
 def paragraph_drop(rows: Sequence[Row]) -> float:
-    """The drop that is more than these rows' own line spacing."""
+    """The least drop that parts paragraphs, given these rows' own line spacing."""
     drops = sorted(drop(above, below) for above, below in pairwise(rows))
     usual = drops[len(drops) // 4] if drops else 0
     return max(th.LINE_DROP, th.PARAGRAPH_RATIO * min(usual, th.LOOSEST_DROP))
@@ -113,7 +113,7 @@ def plain_lines(rows: Sequence[Row]) -> list[Line]:
 
 
 def make_room(row: Row, edge: float) -> None:
-    """Tell each run how far it may grow."""
+    """Set how far right each run may grow."""
     for run, after in pairwise(row):
         run.limit = max(run.right, after.left - th.SPACE_WIDTH * run.size)
     row[-1].limit = max(row[-1].right, edge)

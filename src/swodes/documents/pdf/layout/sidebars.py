@@ -57,7 +57,7 @@ def _last_heading(lines: Sequence[Line], body: float) -> int:
 
 
 def _form_lines(sections: Sequence[list[TextRun]]) -> list[Line]:
-    """A form has no flow: each panel is read by itself, and those that are filled in come first."""
+    """A form's lines: each panel is read by itself, and those that are filled in come first."""
     lines: list[Line] = []
     ordered = sorted(filter(None, sections), key=lambda inside: all(each.widget is None for each in inside))
     for section in ordered:

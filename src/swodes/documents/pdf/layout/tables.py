@@ -112,7 +112,7 @@ def crowded_header(above: Row, rows: Sequence[Row], em: float) -> Row | None:
 
 
 def _table_cuts(rows: Sequence[Row], em: float) -> list[float]:
-    """A title, a note or two headers that nearly touch must not hide the columns that most rows keep to."""
+    """The cuts between the columns that most rows keep to, though a title or a header crosses them."""
     split = [row for row in rows if cuts_of([row], em)]
     cuts = cuts_of(split, em)
     for left, right in pairwise((-math.inf, *cuts, math.inf)):
@@ -147,7 +147,7 @@ def _is_tall_header(first: list[Row], second: list[Row], third: list[Row]) -> bo
 
 
 def _align(cells: Sequence[Row]) -> None:
-    """Tell a column's runs which edge they keep to."""
+    """Set the alignment of a column's runs, and how far they may grow."""
     if not cells:
         return
 

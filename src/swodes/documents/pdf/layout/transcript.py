@@ -27,7 +27,7 @@ class RunPart(NamedTuple):
 
     @property
     def box(self) -> Box:
-        """On the page."""
+        """Its box on the page."""
         return self.run.box(self.start, self.end).moved(turn(self.run.angle))
 
 

@@ -13,7 +13,11 @@ from swodes.rules.limits import MOST_NESTING
 Step = pikepdf.ContentStreamInstruction | pikepdf.ContentStreamInlineImage
 
 _SHOWS = frozenset((b"TJ", b"Tj", b"'", b'"'))
-_SETS_TEXT = frozenset(b"BT ET Td TD Tm T* Tc Tw Tz TL Ts MP DP".split())
+# Every operator but those that only place text or mark a point, which qpdf then drops far faster than we can.
+_READ = (
+    "q Q cm w J j M d ri i gs m l c v y h re S s f F f* B B* b b* n W W* CS cs SC SCN sc scn G g RG rg K k "
+    "sh Do BI ID EI BMC BDC EMC BX EX Tf Tr TJ Tj ' \""
+)
 _PAINTS = frozenset(b"S s f F f* B B* b b*".split())
 _PICTURES = frozenset((b"sh", b"Do", b"INLINE IMAGE"))
 _NO_PAINT = pikepdf.ContentStreamInstruction([], pikepdf.Operator("n"))
@@ -27,7 +31,7 @@ class Backdrop(NamedTuple):
 
 
 class Backdrops:
-    """Makes them, and meanwhile tells the font set which letters each font has."""
+    """Makes backdrops. Since it reads every page's text, it also tells the font set what each font shows."""
 
     def __init__(self, pdf: pikepdf.Pdf, font_set: FontSet) -> None:
         self._pdf, self._font_set = pdf, font_set
@@ -57,10 +61,8 @@ class Backdrops:
         saved: list[tuple[list[bytes], bool]] = []
         painted = stencilled = False
         unopened = 0
-        for step in pikepdf.parse_content_stream(owner):
+        for step in pikepdf.parse_content_stream(owner, _READ):
             operator = step.operator.unparse()
-            if operator in _SETS_TEXT:
-                continue
             if operator in _SHOWS:
                 shown += [item.unparse() for item in step.operands if isinstance(item, pikepdf.Object)]
             elif operator == b"Tf":

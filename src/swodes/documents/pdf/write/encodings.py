@@ -36,7 +36,7 @@ def is_embedded(font: pikepdf.Object) -> bool:
 
 
 def spelling(font: pikepdf.Object) -> dict[int, str]:
-    """Only the codes whose meaning the file states: a guess could print the wrong figure."""
+    """The letter of each code whose meaning the file states. A guess could print a wrong figure."""
     letters = _by_encoding(font) if code_length(font) == 1 else {}
     table = font.get("/ToUnicode")
     return letters | _by_table(unpack(table).data) if isinstance(table, Stream) else letters

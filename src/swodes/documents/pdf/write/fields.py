@@ -20,7 +20,7 @@ _SAMPLE_PIXELS = 800  # along the page
 
 
 def field_style(pdf: pikepdf.Pdf, field: FormField, font_set: FontSet) -> TextStyle:
-    """Tell the font set of a field's font. It is there for typing, so unless subset it has every letter."""
+    """A field's style. Its font joins the font set: it is for typing, so unless subset it is whole."""
     for owner in (field.widget, entries(pdf.Root, "/AcroForm")):
         font = entries(entries(owner, "/DR"), "/Font").get(field.font)
         if isinstance(font, Dictionary):

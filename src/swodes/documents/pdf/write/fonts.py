@@ -108,7 +108,7 @@ def _codes_in(shown: bytes, length: int) -> bytes:
 
 
 class FontSet:
-    """Tell it what every font shows first, and then ask it for letters."""
+    """The fonts that numbers can be set in. Note what each font shows before asking for glyphs."""
 
     def __init__(self, pdf: pikepdf.Pdf) -> None:
         self._pdf = pdf
@@ -131,7 +131,7 @@ class FontSet:
         return self._shown.setdefault(name_of(font), {}).setdefault(font.objgen, [])
 
     def set(self, word: str, face: Face) -> list[Glyph]:
-        """A word is all in one font, but for signs and stops, which look much alike in any."""
+        """A word's glyphs: all from one font, but for signs and stops, which look alike in any."""
         own = self._own_glyphs(face.name)
         if not all(letter in own for letter in word if letter.isalnum()):
             own = {}

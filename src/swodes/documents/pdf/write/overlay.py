@@ -78,7 +78,7 @@ class Overlay:
             self.drawn[name] = around(box for _, box in group).moved(frame)
 
     def add_field(self, field: FormField, patches: Sequence[Patch], style: TextStyle, paper: Colour) -> None:
-        """A field is drawn over its page, so it takes the new value, and the page keeps the old style."""
+        """A field is drawn over its page, so it takes the new value, and the page keeps the old look."""
         drawing = refill(field, patches, style, self._font_set)
         self._note_boxes(drawing, field.frame)
         old = entries(field.widget, "/AP").get("/N")

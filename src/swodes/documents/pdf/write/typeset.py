@@ -130,7 +130,7 @@ def draw(words: Sequence[Word], left: float, base: float, squeeze: float = 1, sh
 
 
 def _dots(left: float, right: float, base: float, size: float, colour: str) -> str:
-    """The discreet mark. It is in the text's own colour, so that it shows on whatever the text shows on."""
+    """The dotted line under a number. It has the text's colour, so that it shows wherever the text does."""
     left, right, height = left + 0.07 * size, right - 0.07 * size, base - 0.16 * size
     pitch = max(0.1, (right - left) / max(1, round((right - left) / (0.17 * size))))
     return (

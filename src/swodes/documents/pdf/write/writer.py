@@ -1,4 +1,4 @@
-"""The converted file."""
+"""Writing the converted file, page by page."""
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
@@ -36,7 +36,7 @@ def write_layer(
     findings: Sequence[Finding],
     done: Collection[int],
 ) -> Written:
-    """`done` are the pages that were converted before."""
+    """The file with the findings drawn on it. `done` are the pages, from 0, that were converted before."""
     patches: dict[int, list[Patch]] = defaultdict(list)
     for patch in patches_of(transcript, findings):
         patches[patch.page].append(patch)
