@@ -127,6 +127,16 @@ def test_warnings_are_shown_and_never_enforced(arena):
     assert (arena.state.character(arena.ash).dark_side_points, arena.turn()) == (0, SNIPER.name)
 
 
+def test_the_gm_is_told_what_the_book_says_may_modify_a_difficulty():
+    rolls = (
+        PowerRoll("control", "very easy", "Very Easy."),
+        PowerRoll("sense", "easy", "Easy. Add 5 in fog."),
+    )
+    arena = brawl(**JEDI | {"powers": (replace(LIFT, rolls=rolls),)})
+    entry = arena.state.get(PowerUse, use(arena, LIFT_ID)).entry
+    assert arena.campaign.entries(secret_too=True)[entry].gm_text == "Sense: Easy. Add 5 in fog."
+
+
 def test_one_roll_a_round_costs_no_penalty(arena):
     grip = use(arena, GRIP_ID, 1, slowly=True)
     arena.next_round()

@@ -249,7 +249,9 @@ def _entry_for(use: PowerUse, user: FighterState) -> Entry:
     works = "It works, and is kept up." if use.kept_up else "It works."
     result = {"works": works, "fails": "It fails.", "": ""}[use.result]
     public = [f"{user.name} uses {use.name}.", "" if use.secret_difficulty else result]
-    private = [result if use.secret_difficulty else "", *use.warnings]
+    # A book may go on to say what modifies its one difficulty, and only the GM can apply that.
+    caveats = [f"{titled(step.skill)}: {step.text}" for step in use.steps if _has_caveat(step)]
+    private = [result if use.secret_difficulty else "", *use.warnings, *caveats]
     return Entry(
         " ".join(filter(None, public)),
         tuple(roll for roll in use.rolls if not dice.waiting(roll)),
@@ -257,6 +259,11 @@ def _entry_for(use: PowerUse, user: FighterState) -> Entry:
         " ".join(filter(None, private)),
         in_fight=True,
     )
+
+
+def _has_caveat(step: PowerStep) -> bool:
+    """Whether the book's words are longer than the name of a difficulty."""
+    return step.difficulty is not None and len(step.text.split()) > 2
 
 
 def _set_kept(act: Action, user: FighterState, name: str, kept: KeptPower | None) -> None:
