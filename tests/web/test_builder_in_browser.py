@@ -3,10 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.characters.people import TINKER
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
+from tests.web.live_pages import button
 
 
 def test_a_player_goes_from_a_template_to_a_roll_typing_only_a_name(live, open_page):
@@ -25,7 +22,7 @@ def test_a_player_goes_from_a_template_to_a_roll_typing_only_a_name(live, open_p
     button(phone, "Make the character").tap()
     phone.locator(".sheet").get_by_role("button", name="Blaster 7").tap()
     expect(phone.locator("#log > li").first).to_contain_text("Blaster")
-    expect(phone.locator(".counters")).to_contain_text("1,250")
+    expect(phone.locator(".sheet header")).to_contain_text("1,250 credits")
     phone.get_by_label("Roll 6 for Hold-out blaster").press("Enter")
     for part in ("Tam", "Hold-out blaster"):
         expect(phone.locator("#log > li").first).to_contain_text(part)

@@ -122,7 +122,7 @@ def test_what_is_being_typed_survives_leaving_the_page(pat, saved, leave):
 def test_done_stays_to_show_a_refusal(pat):
     field(pat, "weapons.0.damage").fill("lots")
     pat.get_by_role("link", name="Done").click()
-    expect(pat.locator("#refused")).to_contain_text(re.compile("Knife, Damage was not saved.*lots"))
+    expect(pat.locator("#refused")).to_contain_text(re.compile("Not saved: Knife, Damage.*lots"))
     expect(field(pat, "weapons.0.damage")).to_have_value("1")
     field(pat, "weapons.0.damage").fill("3")
     pat.keyboard.press("Enter")

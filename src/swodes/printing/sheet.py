@@ -6,6 +6,7 @@ from swodes.printing import wording
 from swodes.rules import skills
 from swodes.rules.character import STATISTICS, Character, Skill
 from swodes.rules.checks import titled
+from swodes.rules.creation import starting_force_points
 from swodes.rules.house import HouseRules
 from swodes.rules.templates import suggested_skills
 
@@ -21,12 +22,10 @@ _Row = dict[str, Any]
 
 def sheet_data(character: Character | None, rules: HouseRules) -> dict[str, object]:
     who = character or Character("", {})
-    # Whoever fills in a template starts with the usual skill points.
-    points = (
-        rules.starting_skill_points if who.template else who.skill_points,
-        who.force_points,
-        who.dark_side_points,
-    )
+    points = (who.skill_points, who.force_points, who.dark_side_points)
+    if who.template:  # what its player starts with
+        force_points = max(who.force_points, starting_force_points(who.force_sensitive))
+        points = (rules.starting_skill_points, force_points, who.dark_side_points)
     gear, notes = wording.armour(who) + wording.gear(who), wording.powers(who) + wording.abilities(who)
     notes += [("", line) for line in who.notes.splitlines() if line.strip()]
     story = [_paragraph(line) for line in who.story.splitlines() if line.strip()]

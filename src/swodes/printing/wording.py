@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import replace
 
 from swodes.rules import skills
 from swodes.rules.character import (
@@ -75,20 +76,22 @@ def _added_to_strength(weapon: Weapon, bonus: int, level: int | None) -> str:
     return text if level is None else f"{level} ({text})"
 
 
-def weapon_details(weapon: Weapon) -> str:
+def weapon_details(weapon: Weapon, *, mounted: bool = False) -> str:
     return joined(
         weapon.fire_control is not None and f"fire control {weapon.fire_control:+}",
         weapon.fire_control_level is not None and f"fires at {weapon.fire_control_level}",
-        weapon.scale and f"{weapon.scale} scale",
+        weapon.scale and (mounted or weapon.scale != "character") and f"{weapon.scale} scale",
         weapon.ranges and f"range {weapon.ranges}",
         weapon.notes,
     )
 
 
-def weapon_text(weapon: Weapon, character: Character | None = None) -> str:
+def weapon_text(weapon: Weapon, character: Character | None = None, *, mounted: bool = False) -> str:
     harm = damage(weapon, character.statistics.get("strength") if character else None)
     roll, label = attack(character, weapon), "attack" if character else "skill"
-    return joined(harm and f"damage {harm}", roll and f"{label} {roll}", weapon_details(weapon))
+    return joined(
+        harm and f"damage {harm}", roll and f"{label} {roll}", weapon_details(weapon, mounted=mounted)
+    )
 
 
 def armour_text(armour: Armour) -> str:
@@ -128,9 +131,21 @@ def thing_text(thing: Item | Power) -> str:
     return armour_text(thing) if isinstance(thing, Armour) else gear_text(thing)
 
 
+def thing_parts(thing: Item | Power) -> tuple[str, str]:
+    """`thing_text` as its figures and, apart from them, its notes or description."""
+    if isinstance(thing, Power):
+        return power_text(thing), joined(
+            thing.description, thing.dark_side not in thing.description and thing.dark_side, between=" "
+        )
+    notes = thing.beyond_figures(thing.notes) if isinstance(thing, Armour) else thing.notes
+    return thing_text(replace(thing, notes="")), notes
+
+
 def weapons(owner: Character | Vehicle) -> Pairs:
     wielder = owner if isinstance(owner, Character) else None
-    return [(titled(weapon.name), weapon_text(weapon, wielder)) for weapon in owner.weapons]
+    return [
+        (titled(weapon.name), weapon_text(weapon, wielder, mounted=not wielder)) for weapon in owner.weapons
+    ]
 
 
 def armour(character: Character) -> Pairs:
@@ -163,8 +178,8 @@ def description(character: Character) -> str:
     scale = character.scale not in ("", "character") and f"{character.scale} scale"
     return joined(
         character.species,
-        character.type,
-        character.template and "template",
+        character.type != character.name and character.type,
+        character.template and "Template",
         scale,
         character.force_sensitive and "Force-sensitive",
     )

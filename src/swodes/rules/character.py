@@ -16,13 +16,10 @@ MOST_CREDITS = 1_000_000_000_000
 
 SkillKind = Literal["skill", "specialisation", "advanced", "force"]
 
-_CLAUSE = re.compile(r"([,;.]\s+|^)((?:[^,;.]|[,;.](?!\s))+)")
-_PROTECTION_WORDS = frozenset(
-    re.findall(
-        r"\w+",
-        "add adds against all and armor armour attacks bonus damage dex dexterity energy for from gives "
-        "penalty physical protection provides related resist skills str strength to versus vs",
-    )
+_CLAUSE = re.compile(r"([,;.]\s+|\s+(?=\()|^)((?:[^,;.\s]|[,;.](?!\s)|\s(?!\())+)")
+_PROTECTION_WORD = re.compile(
+    r"[-+]?[0-9]+|adds?|against|all|and|armou?r|attacks|bonus|damage|dex(terity)?|energy|for|from|game|gives"
+    r"|notes|penalty|physical|protection|provides|related|resist|skills|str(ength)?|to|versus|vs"
 )
 
 
@@ -103,11 +100,7 @@ class Armour:
         for gap, clause in _CLAUSE.findall(text):
             words = re.findall(r"[-+]?[0-9]+|[^\W\d]+", clause.lower().replace("−", "-"))
             numbers = {int(word) for word in words if re.fullmatch(r"[-+]?[0-9]{1,9}", word)}
-            if not (
-                numbers
-                and numbers <= figures
-                and all(w in _PROTECTION_WORDS or w[-1].isdigit() for w in words)
-            ):
+            if not (numbers and numbers <= figures and all(map(_PROTECTION_WORD.fullmatch, words))):
                 kept += (gap if kept else "") + clause
         return kept.strip(" .,;")
 

@@ -92,7 +92,7 @@ def _from_template(plan: Plan, template: Character, creation: Creation) -> Chara
         statistics=_statistics(plan, creation),
         type=plan.type.strip() or template.type or template.name,
         skill_points=0,
-        force_points=max(template.force_points, 2 if sensitive else 1),
+        force_points=max(template.force_points, starting_force_points(sensitive)),
         force_sensitive=sensitive,
         move=_first_move(template.move),
         ledger=(),
@@ -114,7 +114,7 @@ def _from_species(plan: Plan, creation: Creation) -> Character:
         type=plan.type.strip(),
         species="Human" if human else species.name,
         abilities=species.abilities,
-        force_points=2 if plan.force_sensitive else 1,
+        force_points=starting_force_points(plan.force_sensitive),
         force_sensitive=plan.force_sensitive,
         move=_first_move(species.move),
         creation=creation,
@@ -161,6 +161,10 @@ def measure(character: Character, creation: Creation, rules: HouseRules) -> Budg
             f"{placed - rules.starting_skill_levels} too many."
         )
     return Budget(creation.points, spent, most, rules.starting_skill_levels, placed, tuple(breaches))
+
+
+def starting_force_points(force_sensitive: bool) -> int:
+    return 2 if force_sensitive else 1
 
 
 def statistic_named(name: str) -> str:

@@ -1,11 +1,13 @@
 """Rows typed as a book prints them, such as `Blast vest (+1D physical, +1 energy)`."""
 
 import re
+from collections.abc import Callable
 from dataclasses import fields, replace
+from functools import partial
 from typing import Any
 
 from swodes.books.convert import convert_text
-from swodes.entries.items import parse_armour, parse_weapon
+from swodes.entries.items import parse_armour, parse_item, parse_sensor, parse_weapon
 from swodes.rules import advancement, skills
 from swodes.rules.character import Ability, Armour, CastMember, Character, Gear, Power, Sensor, Skill, Weapon
 from swodes.rules.character_rows import Row, row_name
@@ -65,14 +67,16 @@ def described_row(sheet: CastMember, part: str, row: Row, field: Field, text: st
 
 def _figured(sheet: CastMember, part: str, line: str) -> Row | None:
     """None if the line has no figures: the brackets of `DL-44 (modified)` are part of its name."""
-    if part not in ("weapons", "armour") or not re.search("[0-9]", line):
+    if part == "powers" or not re.search("[0-9]", line):
         return None
-    row: Row
+    parsers: dict[str, Callable[[str], Row]] = {
+        "weapons": partial(parse_weapon, mounted=not isinstance(sheet, Character)),
+        "armour": parse_armour,
+        "gear": parse_item,
+        "sensors": parse_sensor,
+    }
     try:
-        if part == "weapons":
-            row = parse_weapon(line, mounted=not isinstance(sheet, Character))
-        else:
-            row = parse_armour(line)
+        row = parsers[part](line)
     except SwodesError:
         if _DICE.search(line) or re.search(r"[(,:].*[-+−] ?[0-9]", line):
             raise

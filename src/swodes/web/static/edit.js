@@ -31,7 +31,7 @@
     };
     const lines = refused.entries().map(([id, { label, value, why }]) => {
       const dismiss = () => (refused.delete(id), showRefusals());
-      const words = make("p", {}, `${label} was not saved. ${why}`, make("samp", {}, value));
+      const words = make("p", {}, `Not saved: ${label}. ${why}`, make("samp", {}, value));
       return make("div", { className: "notice bad" }, words, make("button", { className: "small", onclick: dismiss }, "Dismiss"));
     });
     notices.replaceChildren(...lines);

@@ -5,7 +5,7 @@ from urllib.parse import urlencode
 
 from starlette.responses import RedirectResponse, Response
 
-from swodes.printing.wording import thing_text
+from swodes.printing.wording import thing_parts
 from swodes.rules.errors import SwodesError
 from swodes.rules.gear import belongings
 from swodes.table.commands import gear
@@ -104,7 +104,7 @@ def loot_page(context: RequestContext) -> Response:
         fighter=fighter_id,
         loot=shop.loot_of(context.state, member_id, fighter_id),
         others=_others(context),
-        thing_text=thing_text,
+        thing_parts=thing_parts,
     )
 
 
@@ -118,7 +118,7 @@ def loot(context: RequestContext) -> Response | str:
 def _catalogue(context: RequestContext) -> dict[str, Any]:
     search, kind, pages = context.text("q"), context.text("kind"), context.number("pages") or 1
     offers = context.see(shop.offers, search, kind, pages)
-    return {"offers": offers, "search": search, "kind": kind, "pages": pages, "thing_text": thing_text}
+    return {"offers": offers, "search": search, "kind": kind, "pages": pages, "thing_parts": thing_parts}
 
 
 def _others(context: RequestContext) -> dict[str, str]:
