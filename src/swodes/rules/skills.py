@@ -74,7 +74,8 @@ ALIASES: Mapping[str, str] = {
 # Short for a word of any skill's name.
 _SHORT = {
     "cap": "capital", "comp": "computer", "op": "operation", "ops": "operation", "prog": "programming",
-    "rep": "repair", "armour": "armor", "lightsabre": "lightsaber",
+    "prgm": "programming", "prgrm": "programming", "rep": "repair", "armour": "armor",
+    "lightsabre": "lightsaber",
 }
 
 # First-edition skills that were later split. Whoever has one rolls it for every part.
