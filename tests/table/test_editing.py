@@ -143,6 +143,12 @@ def test_damage_is_typed_with_its_cap_and_keeps_the_rest_of_the_weapon():
     )
 
 
+def test_a_stun_setting_may_add_to_strength():
+    ash = Sheet()
+    ash.edit("weapons.0.stun", "STR+1D")
+    assert (ash.now.weapons[0].damage_level(5), ash.now.weapons[0].stun_level(6)) == (9, 10)
+
+
 def test_a_typed_code_is_converted_again_when_it_comes_to_add_to_strength():
     ash = Sheet()
     ash.edit("weapons.0.damage", "3D")

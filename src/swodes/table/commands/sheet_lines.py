@@ -25,6 +25,7 @@ _DAMAGE = ("damage", "adds_strength", "maximum", "stun", "stun_adds_strength", "
 _PROTECTION = ("physical", "energy", "dexterity", "source")
 _DESCRIBED = {
     (Weapon, "damage"): _DAMAGE,
+    (Weapon, "stun"): ("stun", "stun_adds_strength"),
     (Armour, "physical"): _PROTECTION,
     (Armour, "energy"): _PROTECTION,
     (Gear, "bonus"): ("bonus", "skills"),
@@ -58,6 +59,7 @@ def renamed_row(sheet: CastMember, part: str, row: Row, line: str) -> Row | None
 def described_row(sheet: CastMember, part: str, row: Row, field: Field, text: str) -> Row | None:
     """The row after `STR+3D (max 7D)` or the like was typed in one field; None if it takes no such text."""
     together = _DESCRIBED.get((type(row), field.name))
+    text += " stun" if field.name == "stun" and "stun" not in text.lower() else ""
     typed = _figured(sheet, part, f"Item ({text})") if together else None
     if not together or typed is None or type(typed) is not type(row):
         return None
