@@ -28,6 +28,9 @@ _NOT_A_ROW = re.compile(r"\[\[|^\{[|{]|^\|[^|]*$|^#{1,6} ")
 _TABBED_ITEM = re.compile(r"(?:[-*•▪◦]|[0-9]{1,3}[.)])\t[^\t]*")
 _DIVIDER = re.compile(r"[ \t|:>]*+-[-|: \t\r]*")
 _BETWEEN_ROWS = re.compile(r"\s{0,8}(?:[^\n.:#=]{1,40}:?\s{1,8})?")
+_ALIGNED_HEADER = re.compile(r"\n *+(?:[A-Z][^\s:]*+(?: [^\s:]++){0,2}+(?:   *+| ?\r?(?=\n))){3,12}+(?=\n)")
+_ALIGNED_CELL = re.compile(r"\S++(?: \S++)*+")
+_NEXT_LINE = re.compile(r"\n(?:[-= ]{3,}+\r?\n)?([^\n]*+)")
 _WIKI_TABLE = re.compile(r"^\{\|.*?(?:^\|\}|\Z)", re.MULTILINE | re.DOTALL)
 _WIKI_CELL = re.compile(
     r"(?:^[|!](?![-+}])|^\|\+|\|\||!!)(?:[^|!\n\[=]{0,30}=[^|\n]{0,80}\|(?!\|))?"
@@ -112,9 +115,9 @@ def _role(words: str) -> str:
 
 
 def with_typed_tables(book: Structure) -> Structure:
-    """The structure with the Markdown, wiki, HTML and tab-separated tables in its paragraphs made cells."""
+    """The structure with the Markdown, wiki, HTML, tabbed and aligned tables in its paragraphs made cells."""
     text = book.text
-    found = [*_wiki_grids(text), *_html_grids(text), *_line_grids(book)]
+    found = [*_wiki_grids(text), *_html_grids(text), *_line_grids(book), *_aligned_grids(text)]
     if not found:
         return book
     number = max((block.table for block in book.blocks), default=0) + 1
@@ -216,6 +219,24 @@ def _is_table(text: str, grid: Grid, certain: bool) -> bool:
     """Bars also part the fields of a stat block, so without a rule or an edge they need a header."""
     top = text[grid[0][0][0] : grid[0][-1][1]] if grid[0] else ""
     return len(grid) > 1 and (certain or not (":" in top or _CODE.search(top)))
+
+
+def _aligned_grids(text: str) -> Iterator[tuple[Span, Grid]]:
+    """Tables whose columns are lined up with spaces. Justified prose has runs of spaces too, so they need labels."""
+    for header in _ALIGNED_HEADER.finditer(f"\n{text}" if "  " in text else ""):
+        start, end = header.start(), header.end() - 1
+        grid = [[cell.span() for cell in _ALIGNED_CELL.finditer(text, start, end)]]
+        words = [text[slice(*span)] for span in grid[0]]
+        if sum(_role(word) not in _VALUES for word in words) < 2 or not _is_header(words, [], False):
+            continue
+        while line := _NEXT_LINE.match(text, end):
+            row = [cell.span() for cell in _ALIGNED_CELL.finditer(text, *line.span(1))]
+            if len(row) != len(words) or _ALIGNED_HEADER.match(text, line.start(1) - 1):
+                break
+            grid.append(row)
+            end = line.end()
+        if len(grid) > 1:
+            yield (start, end), grid
 
 
 def _wiki_grids(text: str) -> Iterator[tuple[Span, Grid]]:

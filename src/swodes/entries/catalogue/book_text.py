@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from operator import attrgetter
@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from swodes.entries.lifted import Doubt
 from swodes.reading.findings import Finding
-from swodes.text.structure import Structure, covers
+from swodes.text.structure import Span, Structure, covers
 from swodes.text.vocabulary import fold, key_of, plain_words
 
 _SOFT_HYPHEN = re.compile(r" ?\xad\s*")
@@ -51,6 +51,7 @@ class Listing:
     end: int
     parts: list[Part]
     section: str = ""  # the heading, group or key that it stands under
+    is_power: bool = False
     doubts: list[Doubt] = field(default_factory=list)
 
     def having(self, *keys: str) -> list[Part]:
@@ -65,6 +66,24 @@ class BookText:
         self._plain = Structure(structure.text, markup=sorted([*structure.markup, *hidden]))
         self.passage = self._plain.passage(0, len(structure.text))
         self._headings = [block for block in structure.blocks if block.kind == "heading"]
+        self._sections = list(self._heading_paths())
+
+    def _heading_paths(self) -> Iterator[str]:
+        above: dict[int, str] = {}
+        for heading in self._headings:
+            above = {depth: words for depth, words in above.items() if depth < heading.depth}
+            above[heading.depth] = self.words(heading.start, min(heading.end, heading.start + 200))
+            yield " / ".join(list(above.values())[-2:])
+
+    def span(self, start: int, end: int) -> Span:
+        """The offsets in the book of a stretch of the passage."""
+        return self.passage.origin(start), self.passage.origin(end - 1) + 1
+
+    def bold_lead(self, start: int, text: str) -> str:
+        """The bold words that open a text, which starts at this offset of the passage."""
+        bold, origin = self.structure.bold, self.passage.origin
+        length = next((at for at in range(len(text)) if not covers(bold, origin(start + at))), len(text))
+        return text[:length].strip()
 
     def words(self, start: int, end: int) -> str:
         """The text between two offsets as it is printed, on one line."""
@@ -94,6 +113,11 @@ class BookText:
         if index < 0 or (heading := self._headings[index]).start < floor:
             return "", offset
         return self.words(heading.start, heading.end), heading.start
+
+    def section_before(self, offset: int) -> str:
+        """The words of the last heading before the offset, after those of the heading that it is under."""
+        index = bisect_left(self._headings, offset, key=attrgetter("start"))
+        return self._sections[index - 1] if index else ""
 
 
 @lru_cache(maxsize=4096)

@@ -6,7 +6,7 @@ from operator import attrgetter
 
 from swodes.entries.catalogue.book_text import BookText
 from swodes.entries.catalogue.labelled import labelled_listings
-from swodes.entries.catalogue.powers import is_power, read_power
+from swodes.entries.catalogue.powers import read_power
 from swodes.entries.catalogue.results import Catalogue, CatalogueEntry
 from swodes.entries.catalogue.tabular import record_listings, table_listings
 from swodes.entries.catalogue.things import read_thing
@@ -30,7 +30,7 @@ def find_catalogue(
             words = book.words(listing.start, min(listing.end, listing.start + 200))[:60]
             warnings.append(f'{where}"{words}..." has no name, and was not listed.')
             continue
-        item, doubts = read_power(book, listing) if is_power(listing) else read_thing(book, source, listing)
+        item, doubts = read_power(book, listing) if listing.is_power else read_thing(book, source, listing)
         every = tuple(dict.fromkeys((*listing.doubts, *doubts)))
         entries.append(CatalogueEntry(item, listing.start, listing.end, at.page, at.line, every))
     listed = joined([(entry.start, entry.end) for entry in entries])

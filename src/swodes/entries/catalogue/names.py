@@ -1,17 +1,21 @@
-"""The names of catalogue entries."""
+"""The names of catalogue entries, and of the headings that list them."""
 
 import re
 
 _NUMBERING = re.compile(
     r"^(?:[•▪■●*\-–]\s*|[0-9]{1,3}[A-Z]?(?:\.[0-9]{1,3})*[.)]\s+|[0-9]+(?:\.[0-9]+)+\s+(?=[A-Z]))+"
 )
-_PAGE_OR_REMARK = re.compile(r"\s*\((?:(?:pp?\.|page|see)\b[^()]*|[^()]{25,})\)$")
+_PAGE_OR_REMARK = re.compile(r"\s*\((?:(?:pp?\.|page\b|see\b)[^()]*|[^()]{25,})\)$")
 _WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)?")
+LISTS_THINGS = re.compile(
+    r"(?i)(?<![a-z])(?:gear|equipment|weapon(?:s|ry)?|armou?r[sy]?|items?|tools?|goods|inventory|explosives?"
+    r"|grenades?|prices?|shop|for sale|catalog(?:ue)?)(?![a-z])"
+)
 _SMALL_WORDS = ("of", "and", "the", "in", "on", "for", "with", "to", "or")
 
 
 def tidy_name(printed: str, spelt_in: str = "") -> str:
-    """Without its numbering or page reference. One in capitals takes the case that `spelt_in` gives its words."""
+    """Without its numbering or page. One in capitals takes the case that its words have in `spelt_in`."""
     name = _PAGE_OR_REMARK.sub("", _NUMBERING.sub("", " ".join(printed.split()))).strip(" :;,.–—-*†")
     if not name.isupper():
         return name
@@ -23,7 +27,7 @@ def _cased(word: str, *, first: bool) -> str:
     if word.lower() in _SMALL_WORDS and not first:
         return word.lower()
     is_code = any(map(str.isdigit, word)) or not re.search("[AEIOUY]", word) or re.fullmatch("[IVX]+", word)
-    return word if is_code else word.capitalize()
+    return word if is_code or word == "ID" else word.capitalize()
 
 
 def shared_words(one: str, other: str) -> int:

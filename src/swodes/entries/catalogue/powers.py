@@ -35,16 +35,12 @@ _EARNS = re.compile(
 _SKILL = re.compile(r"(?i)\b(control|sense|alter)\b")
 
 
-def is_power(listing: Listing) -> bool:
-    return bool(listing.having(*ROLL_KEYS, "force skills", "powers", "required powers", "kept up"))
-
-
 def read_power(book: BookText, listing: Listing) -> tuple[Power, list[Doubt]]:
     rolls, used = _rolls(book, listing)
     described = [
         part
         for part in listing.parts
-        if part not in used and part.key not in ("required powers", "kept up", "powers")
+        if part not in used and part.key not in ("required powers", "kept up")
         and not _NOTHING.fullmatch(book.value(part))
     ]  # fmt: skip
     description = "\n".join(_paragraph(book, part) for part in described)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from swodes.entries.catalogue.book_text import BookText, Listing, Part, header_key
-from swodes.entries.catalogue.names import is_name, tidy_name
+from swodes.entries.catalogue.names import LISTS_THINGS, is_name, tidy_name
 from swodes.entries.catalogue.powers import ROLL_KEYS
 from swodes.entries.catalogue.things import DAMAGE_KEYS, PROTECTION_KEYS, parse_cost
 from swodes.entries.lifted import Doubt
@@ -28,13 +28,12 @@ _MEMBER_KEYS = {
     "points",
     "species",
 }
-_LISTS_THINGS = re.compile(
-    r"(?i)(?<![a-z])(?:gear|equipment|weapons?|armou?rs?|items?|tools?|goods|inventory|explosives?|grenades?)(?![a-z])"
-)
-_LISTS_POWERS = re.compile(r"(?i)powers?(?![a-z])")
+_LISTS_POWERS = re.compile(r"(?i)powers(?![a-z])|force.?power|^power(?: name)?\b(?! [a-z])")
 _LISTS_OTHERS = re.compile(
     r"(?i)skill|attribute|advantage|perk|species|level|rank|\broll|difficulty|wound|result|dice|service|crime|class$"
 )
+_TELLING = {"cost", "type", "model", "availability", "skill", "range", "effect", *DAMAGE_KEYS, *ROLL_KEYS}
+_NESTING = {*DAMAGE_KEYS, "cost", "armour", "difficulty", "required powers", "attribute", "notes", "effect"}
 _NO_VALUE = re.compile(r"(?i)[-–—~]*|null|n/a|none")
 _BOOKKEEPING = re.compile(r"(?i)_?(?:id|key|slug|uuid|img|image|icon|url|sort)|(?:is|has) .*")
 
@@ -58,8 +57,7 @@ def _words(book: BookText, cell: Block) -> str:
 def _is_sideways(book: BookText, rows: Sequence[Row]) -> bool:
     """Whether the labels run down the first column, and not along the top."""
     keys = [header_key(_words(book, row[0])) for row in rows[:40] if len(row) > 1]
-    telling = {"cost", "type", "availability", "skill", "range", *DAMAGE_KEYS, *ROLL_KEYS, "effect", "model"}
-    return len(telling.intersection(keys)) > 1 and 2 * sum(map(bool, keys)) >= len(keys)
+    return len(_TELLING.intersection(keys)) > 1 and 3 * sum(map(bool, keys)) >= len(keys)
 
 
 def _by_columns(book: BookText, rows: Sequence[Row], heading: str, start: int) -> Iterator[Listing]:
@@ -81,8 +79,8 @@ def _by_columns(book: BookText, rows: Sequence[Row], heading: str, start: int) -
         printed = book.value(named[0]) if named else _words(book, top[0]) if titled else own or heading
         listing.name = tidy_name(printed or " ".join(map(book.value, listing.having("model"))))
         listing.parts = [part for part in parts if part not in named]
-        if _is_entry({part.key for part in parts}, "items"):
-            yield listing
+        if _is_entry({part.key for part in parts}, book.section_before(start + 1)):
+            yield _with_roll_keys(listing)
 
 
 def _by_rows(book: BookText, rows: Sequence[Row], heading: str) -> Iterator[Listing]:
@@ -160,8 +158,8 @@ def _with_roll_keys(listing: Listing) -> Listing:
         part._replace(key=f"{part.key} difficulty") if part.key in FORCE_SKILLS else part
         for part in listing.parts
     ]
-    if _LISTS_POWERS.search(listing.section) and not listing.having("cost", *DAMAGE_KEYS):
-        listing.parts.append(Part("", "powers", listing.end, listing.end))
+    is_listed = bool(_LISTS_POWERS.search(listing.section)) and not listing.having("cost", *DAMAGE_KEYS)
+    listing.is_power = is_listed or bool(listing.having(*ROLL_KEYS, "required powers", "kept up"))
     return listing
 
 
@@ -179,7 +177,7 @@ def _is_entry(keys: set[str], section: str, *, is_named: bool = True) -> bool:
         return True
     if keys & {"cost", "availability"} or {"physical", "energy"} <= keys:
         return True
-    listed = bool(_LISTS_THINGS.search(section))
+    listed = bool(LISTS_THINGS.search(section))
     if keys & {*DAMAGE_KEYS, *PROTECTION_KEYS}:
         return bool(keys & {"range", "skill", "ammo"}) or (
             is_named and (listed or not keys & {"move", "skills"})
@@ -189,32 +187,32 @@ def _is_entry(keys: set[str], section: str, *, is_named: bool = True) -> bool:
 
 
 def record_listings(book: BookText, title: str) -> Iterator[Listing]:
+    """A character's or a ship's own weapons are left to the cast."""
     stack = [(record, title) for record in reversed(record_tree(book.structure).children)]
     while stack:
         record, section = stack.pop()
         own = record.key if isinstance(record.key, str) else ""
         fields = _fields(book, record)
-        keys = {part.key for part in fields}
-        direct = {header_key(child.key) for child in record.children if isinstance(child.key, str)}
-        if (
-            (_is_member(keys | direct) or {"skills", "equipment"} <= direct) and "name" in direct
-        ) or _is_member(keys):
-            continue  # a character's or a ship's own weapons are in the cast
-        has_entries = (
-            sum(_has_key(child, "name", "cost", "damage") for child in record.walk() if child is not record)
-            > 1
-            if "name" in keys
-            else False
-        )
-        if fields and not has_entries and _is_entry(keys, section, is_named=bool(own or "name" in keys)):
+        keys, direct = {part.key for part in fields}, _keys(record)
+        if _is_member(keys) or (
+            "name" in direct and (_is_member(direct) or {"skills", "equipment"} <= direct)
+        ):
+            continue
+        if _is_entry(keys, section, is_named=bool(own or "name" in keys)) and not _holds_entries(record):
             yield _record(book, record, fields, own, section)
         else:
-            inner = plain_words(own) if _LISTS_THINGS.search(own) or _LISTS_POWERS.search(own) else section
+            inner = plain_words(own) if LISTS_THINGS.search(own) or _LISTS_POWERS.search(own) else section
             stack += ((child, inner) for child in reversed(record.children) if child.children)
 
 
-def _has_key(record: Record, *keys: str) -> bool:
-    return any(isinstance(child.key, str) and header_key(child.key) in keys for child in record.children)
+def _keys(record: Record) -> set[str]:
+    return {header_key(child.key) for child in record.children if isinstance(child.key, str)}
+
+
+def _holds_entries(record: Record) -> bool:
+    """Whether it is a list or a shop, whatever fields of its own it has."""
+    inside = (each for child in record.children for each in (child, *child.children))
+    return any(len(_keys(each) & {"name", "cost", "damage", "range", *ROLL_KEYS}) > 1 for each in inside)
 
 
 def _fields(book: BookText, record: Record) -> list[Part]:
@@ -235,19 +233,6 @@ def _fields(book: BookText, record: Record) -> list[Part]:
                 if each.value:
                     parts += _parts(book, child.key if outer_holds else inner, each.value)
     return parts
-
-
-_NESTING = (
-    *DAMAGE_KEYS,
-    "cost",
-    "armour",
-    "difficulty",
-    "required powers",
-    "attribute",
-    "game notes",
-    "notes",
-    "effect",
-)
 
 
 def _record(book: BookText, record: Record, fields: list[Part], own: str, section: str) -> Listing:

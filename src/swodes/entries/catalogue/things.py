@@ -14,6 +14,7 @@ from swodes.text.vocabulary import plain_words
 
 DAMAGE_KEYS = ("damage", "stun damage", "ion damage")
 PROTECTION_KEYS = ("armour", "physical", "energy")
+_RATING_KEYS = ("", "bonus", "attribute", "value")  # of the one figure in a list of armour
 
 _AMOUNT = re.compile(
     r"(?<![\w+.,])(?P<whole>[0-9]{1,3}(?:(?P<mark>[,.'’ \xa0\u202f])[0-9]{3}(?:(?P=mark)[0-9]{3}){0,3})(?![0-9])"
@@ -102,13 +103,15 @@ def _section(book: BookText, listing: Listing) -> Section:
         re.match(r"[0-9]+D", said("")) and (named or _WEAPON_NAME.search(listing.section))
     ):
         return "weapons"
-    rated = any(book.findings_in(part.start, part.end) for part in listing.having("", "bonus", "attribute"))
-    return "armour" if rated and re.fullmatch(r"(?i)\W*armou?rs?\W*", listing.section) else "gear"
+    is_rated = any(re.match(r"\+?[0-9]", book.value(part)) for part in listing.having(*_RATING_KEYS))
+    return "armour" if is_rated and re.search(r"(?i)(?:^|/ )\W*armou?rs?\W*$", listing.section) else "gear"
 
 
 def _label(part: Part, section: Section) -> str:
     if part.key in (*DAMAGE_KEYS, *PROTECTION_KEYS, "skill", "range") and "(" not in part.label:
         return part.key.title()
+    if section == "armour" and part.label and part.key in _RATING_KEYS and part.end - part.start < 8:
+        return "Armor"
     words = plain_words(part.label.rstrip("*"))
     return words[:1].upper() + words[1:]
 

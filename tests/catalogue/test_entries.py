@@ -1,0 +1,177 @@
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from swodes.books.catalogue import catalogue_data
+from swodes.entries.catalogue.things import parse_cost
+from swodes.rules.character import PowerRoll
+from tests.documents.samples import (
+    docx,
+    epub,
+    ods,
+    odt_table,
+    paragraph,
+    rtf,
+    rtf_table,
+    word_table,
+    xls,
+    xlsx,
+)
+
+CASES = tomllib.loads(Path(__file__).with_name("layouts.toml").read_text(encoding="utf-8"))["case"]
+BOOKS = {case["name"]: case["text"] for case in CASES}
+
+
+def catalogue(text, name="book.txt"):
+    return catalogue_data(text.encode(), name)
+
+
+def listed(found):
+    costs = (getattr(entry.item, "cost", None) for entry in found.items)
+    return [
+        f"{entry.kind}: {entry.item.name}{'' if cost is None else f' = {cost}'}"
+        for entry, cost in zip(found.items, costs, strict=True)
+    ]
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"], ids=["lf", "crlf"])
+@pytest.mark.parametrize("case", CASES, ids=BOOKS)
+def test_each_layout(case, line_end):
+    found = catalogue(case["text"].replace("\n", line_end), case["name"])
+    assert listed(found) == case["entries"]
+    assert not found.warnings
+    assert [entry.doubts for entry in found.items if entry.doubts] == []
+
+
+ROWS = [["Name", "Damage", "Cost"], ["Dock Pistol", "4D", "500"]]
+HTML = "<table><tr><td>Name<td>Damage<td>Cost<tr><td>Dock Pistol<td>4D<td>500</table>"
+LINES = ["Dock Pistol", "Type: Blaster pistol", "Cost: 500", "Damage: 4D"]
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        xlsx(ROWS),
+        xls(ROWS),
+        ods(odt_table(*ROWS)),
+        docx(word_table(*ROWS)),
+        docx("".join(map(paragraph, LINES))),
+        rtf(rtf_table(*ROWS)),
+        rtf(r"\par ".join(LINES)),
+        epub(HTML),
+    ],
+    ids=range(8),
+)
+def test_each_format(data):
+    (entry,) = catalogue_data(data, "book").items
+    assert (entry.item.name, entry.item.damage, entry.item.cost) == ("Dock Pistol", 9, 500)
+
+
+def test_the_figures_and_places_of_labelled_entries():
+    text = BOOKS["labelled.txt"]
+    pistol, vest, _ = catalogue(text).items
+    assert (pistol.item.damage, pistol.item.ranges, pistol.line) == (13, "3-7/25/50", 6)
+    assert "power packs: 25" in pistol.item.notes and "halved under water" in pistol.item.notes
+    assert text[pistol.start : pistol.end].startswith("DOCK PISTOL") and text[: pistol.end].endswith("ter.")
+    assert (vest.item.physical, vest.item.energy) == (4, 2)
+
+
+def test_the_figures_of_rows_and_records():
+    pistol, vest, _ = (entry.item for entry in catalogue(BOOKS["records.json"], "a.json").items)
+    assert (pistol.damage, pistol.ranges, vest.physical, vest.energy) == (9, "10/30/120", 4, 1)
+    pistol, knife = (entry.item for entry in catalogue(BOOKS["pasted-table.txt"]).items)
+    assert (pistol.damage, knife.damage, knife.adds_strength) == (10, 4, True)
+
+
+@pytest.mark.parametrize(
+    ("printed", "cost", "doubtful"),
+    [
+        ("25,000 (new), 9,000 (used)", 25_000, False),
+        ("750, 1,500 (mastercraft)", 750, False),
+        ("1.5 million", 1_500_000, False),
+        ("1 200 crédits", 1200, False),
+        ("500.00", 500, False),
+        ("Free", 0, False),
+        ("Not available for sale", None, False),
+        ("50-100", 50, True),
+        ("2D x 100", None, True),
+        ("10% of the ship", None, True),
+        ("1,OOO", None, True),
+        ("5OO", None, True),
+        ("9" * 30, None, True),
+        ("See the chart", None, True),
+    ],
+)
+def test_prices(printed, cost, doubtful):
+    found, reason = parse_cost(printed)
+    assert (found, bool(reason)) == (cost, doubtful)
+
+
+def test_what_cannot_be_read_is_flagged():
+    text = "Net Gun\nType: Missile weapon\nSkill: Missile weapons\nCost: 80\nDamage: By net\n\nCost: 90\nDamage: 4D\n"
+    found = catalogue(text)
+    assert [doubt.label.lower() for doubt in found.items[0].doubts] == ["damage"]
+    assert found.warnings == ('Line 7: "Cost: 90 Damage: 4D..." has no name, and was not listed.',)
+
+
+POWERS = """\
+Still Water
+
+Control Difficulty: Very Easy. Modified by proximity. Sense Difficulty: Easy for a pool; Difficult for a sea.
+Alter Difficulty: The target's control or Perception roll.
+Required Powers: Calm, deep breath. This power may be kept "up".
+Warning: A Jedi who uses this power on a living being gains a Dark Side Point.
+Effect: The water stills, and swimmers add +2D to
+their swimming rolls.
+
+Depth
+
+Deep water takes longer.
+
+Control Powers
+
+Calm
+
+Control Difficulty: 15. Effect: She calms herself. It may not be kept "up."
+"""
+
+
+def test_a_power():
+    water, calm = (entry.item for entry in catalogue(POWERS).items)
+    assert water.rolls == (
+        PowerRoll("control", "very easy", "Very Easy. Modified by proximity."),
+        PowerRoll("sense", None, "Easy for a pool; Difficult for a sea."),
+        PowerRoll("alter", None, "The target's control or Perception roll."),
+    )
+    assert (water.kept_up, water.requires) == (True, ("Calm", "deep breath"))
+    assert water.dark_side == "A Jedi who uses this power on a living being gains a Dark Side Point."
+    assert water.description.endswith(
+        "swimmers add +7 to their swimming rolls.\nDepth\nDeep water takes longer."
+    )
+    assert (calm.name, calm.rolls[0].difficulty, calm.kept_up, calm.dark_side) == ("Calm", 15, False, "")
+
+
+def test_powers_in_a_spreadsheet():
+    text = (
+        "name,controlDifficulty,senseDifficulty,requiredPowers,canKeepUp,keptUp,darkSideWarning,effect\n"
+        "Still Water,10,0,None,true,false,true,Adds +1D to swimming.\n"
+    )
+    (power,) = (entry.item for entry in catalogue(text, "a.csv").items)
+    assert power.rolls == (PowerRoll("control", 10, "10"),)
+    assert (power.kept_up, power.requires, power.description) == (True, (), "Adds +4 to swimming.")
+    assert power.dark_side
+
+
+def test_the_rolls_of_other_layouts():
+    powers = [
+        entry.item for name in ("powers.md", "powers.yaml") for entry in catalogue(BOOKS[name], name).items
+    ]
+    assert [[(roll.skill, roll.difficulty) for roll in power.rolls] for power in powers] == [
+        [("sense", "moderate")],
+        [("control", "easy"), ("sense", "difficult")],
+        [("control", "easy")],
+        [("control", "easy"), ("sense", 15)],
+        [("control", "very easy")],
+    ]
+    assert powers[2].kept_up and powers[3].requires == ("Calm", "Deep Breath")
