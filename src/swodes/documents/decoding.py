@@ -9,8 +9,10 @@ import charset_normalizer
 from swodes.rules.errors import EncodingNeeded, SwodesError, quoted
 from swodes.rules.limits import MB, MOST_TEXT
 
-# Left open, the library garbles short texts. Of those that fit, the first is taken; Latin-1 fits any bytes.
+# Left open, the library garbles short texts. Latin-1 is for the five bytes that Windows-1252 lacks.
 _ENCODINGS = ["utf_8", "cp1252", "latin_1", "utf_16", "utf_32", "utf_16_le", "utf_16_be"]
+_MOST_MESS = 2.0  # the default refuses tables drawn with lines, and much text from PDFs
+_NOT_TEXT = "is not a document that swodes can read, or is cut short. Save it as PDF, DOCX, XLSX or text."
 _CONTROLS = re.compile(r"[\0-\x08\x0e-\x19\x1c-\x1f]")
 _SAMPLE = 8192
 
@@ -40,8 +42,12 @@ def decode(data: bytes, encoding: str | None = None) -> Decoded:
     """The text of a file, in the given encoding or else in the one that fits."""
     check_size(len(data))
     if not encoding:
-        matches = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=100)
-        encoding = min(matches, key=_preference).encoding
+        fits = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=_MOST_MESS)
+        # It ranks Windows-1252 first where UTF-8 holds an unusual character, such as a PDF's bullet.
+        best = next((match for match in fits if match.encoding == "utf_8"), fits.best())
+        if best is None:
+            raise SwodesError(_NOT_TEXT)
+        encoding = best.encoding
     try:
         name = _exact_codec(encoding, data)
         whole = data.decode(name)
@@ -52,21 +58,13 @@ def decode(data: bytes, encoding: str | None = None) -> Decoded:
             f"cannot be read as {quoted(encoding)}: no such encoding. Try utf-8, cp1252 or mac-roman."
         ) from error
     if _is_binary(whole):
-        raise SwodesError(
-            "is not a document that swodes can read, or is cut short. Save it as PDF, DOCX, HTML, XLSX or text."
-        )
+        raise SwodesError(_NOT_TEXT)
     exact = whole.removeprefix("\ufeff")
     text = re.sub(r"\r(?!\n)", "\n", exact) if "\r" in exact else exact
     decoded = Decoded(text, exact, name, whole[: len(whole) - len(exact)])
     if decoded.encode(exact) != data:
         raise SwodesError(f"cannot be written back unchanged as {encoding}. Save it as UTF-8.")
     return decoded
-
-
-def _preference(match: charset_normalizer.CharsetMatch) -> tuple[bool, bool, int, int]:
-    """The library's own ranking prefers Windows-1252 to UTF-8 that holds an unusual character."""
-    sample = str(match)[:_SAMPLE]
-    return not match.bom, _is_binary(sample), min(_ENCODINGS.index(match.encoding), 3), -sample.count(" ")
 
 
 def _exact_codec(encoding: str, data: bytes) -> str:

@@ -22,13 +22,20 @@ _DIFFICULTY = re.compile(
            | {_NUMBER_WORD}(?:\s*[:=]\s*|\s+(?:of\s+|is\s+)?|(?=[0-9]))(?P<number>{_NUMBER}) )""",
     re.IGNORECASE | re.VERBOSE,
 )
-# "A search roll of 15 or more". It is no call where the book only reports a roll.
+# "A search roll of 15 or more" and "roll search against 15". A roll that is only reported is no call.
 _BARE_NUMBER = re.compile(
-    rf"(?:roll|check|test|total)\s+(?:(?:of|at)\s+(?:(?P<least>at\s+least\s+)|(?={_NUMBER}(?:\+|\s+or\s+(?:more|higher|better))))"
-    rf"|(?:vs\.?|versus|against)\s+(?:an?\s+)?|\((?={_NUMBER}\+?\)))(?P<number>{_NUMBER})"
+    rf"""(?: (?:roll|check|test|total)\s+
+           (?: (?:of|at)\s+(?:at\s+least\s+|(?={_NUMBER}(?:\+|\s+or\s+(?:more|higher|better))))
+             | \((?={_NUMBER}\+?\)) )
+         | (?:(?:roll|check|test)\s+)?(?:vs\.?|versus|against)\s+(?:an?\s+)? )
+        (?P<number>{_NUMBER})""",
+    re.VERBOSE,
+)
+_ROLL_FIRST = re.compile(
+    rf"\s+(?:skill\s+)?{_ROLL}\s+(?:using|with|on|of|against|vs\.?|in)\s+(?:his\s+|her\s+|their\s+)?"
 )
 _AFTER_NAME = re.compile(
-    r"(?i)(?:[\s-]+(?:difficulty|level))?(?:\s+(?:on|with)\s+(?:a|an|his|her|their|the))?\s+|\s*(?P<open>\()"
+    r"(?i)\s*(?P<open>\((?!a\)))|(?:[\s-]+(?:difficulty|level))?(?:\s+(?:on|with)\s+(?:an?|his|her|their))?\s+"
 )
 _WORD = re.compile(r"\s*+(?:\([Aa]\)\s*+)?([^\W\d_]++(?:-\s*+[a-z]++)?)(\s*+/)?")
 _SPECIALITY = re.compile(
@@ -88,7 +95,7 @@ def _in_sentences(book: BookText) -> Iterator[PrintedCheck]:
     for found in (*_DIFFICULTY.finditer(text), *_BARE_NUMBER.finditer(text)):
         name = found.groupdict().get("name")
         if found.re is _BARE_NUMBER:
-            start, skills = _skills_before(text, len(text[: found.start()][-1:].rstrip()) + found.start() - 1)
+            start, skills = _skills_before(text, found.start())
             end = found.end() + text.startswith(")", found.end()) * ("(" in found[0])
         elif after := _skills_after(text, found):
             start, skills, end = found.start(), after.names, after.end
@@ -162,17 +169,21 @@ def _skills_at(text: str, at: int) -> _Skills:
 
 def _skills_after(text: str, found: re.Match[str]) -> _Skills | None:
     """As in "a Moderate sneak roll", "Difficult STR to break free" and "Easy (droid repair)"."""
+    if roll := _ROLL_FIRST.match(text, found.end()):
+        skills = _skills_at(text, roll.end())
+        return skills if skills.names and found[0][0].isupper() else None
     if not (gap := _AFTER_NAME.match(text, found.end())):
         return None
     skills, capital = _skills_at(text, gap.end()), found[0][0].isupper()
-    if gap["open"] and not text.startswith(("A)", "a)"), gap.end()):
+    if gap["open"]:
         closed = skills.names and capital and text.startswith(")", skills.end)
         return skills._replace(end=skills.end + 1) if closed else None
     if skills.names and (roll := _ROLL_AFTER.match(text, skills.end)):
         return skills._replace(end=roll.end())
     other = _OTHER_SKILL.match(text, gap.end())
     if other and capital and not _NO_SKILL.search(other[1]):
-        return _Skills((" ".join(other[1].lower().split()),), other.end())
+        is_pair = skills.names and text[skills.end : skills.end + 2].strip().startswith("/")
+        return _Skills(skills.names if is_pair else (" ".join(other[1].lower().split()),), other.end())
     is_bare = skills.names and capital and found["name"] and _CLOSES.match(text, skills.end)
     # On the next line, a capital starts something else, as in a list of difficulties and skills.
     return skills if is_bare and not ("\n" in gap[0] and text[gap.end()].isupper()) else None
@@ -228,6 +239,7 @@ def _in_fields(book: BookText, listed: Sequence[Span]) -> Iterator[PrintedCheck]
         if group.keys() != {"skill", "difficulty"} or covers(listed, group["skill"].start):
             continue
         skill, cell = book.words(group["skill"].start, group["skill"].end), group["difficulty"]
+        skill = skill.replace("_", " ")
         names = _skills_at(skill, 0).names or (
             (skill.lower(),) if re.fullmatch(r"[\w /-]{3,30}", skill) else ()
         )

@@ -160,13 +160,13 @@ def _line_grids(book: Structure) -> Iterator[tuple[Span, Grid]]:
     for start, end, mark in _marked_lines(book):
         line = text[start:end]
         if mark == "|" and _DIVIDER.fullmatch(line):
-            if grid and start - last <= 2:
+            if grid and start - last == 1:
                 last, ruled = end, True
             continue
         row = _row(line, start, mark)
-        if grid and start - last > 2 and mark == separator and _continues(book, grid, row, last, start, end):
+        if grid and start - last > 1 and mark == separator and _continues(book, grid, row, last, start, end):
             grid.append([trimmed(text, last, start)])
-        elif grid and (start - last > 2 or mark != separator):
+        elif grid and (start - last > 1 or mark != separator):
             if _is_table(text, grid, ruled or separator == "\t"):
                 yield (first, last), grid
             grid = []
@@ -207,12 +207,15 @@ def _row(line: str, at: int, mark: str) -> list[Span]:
 
 def _continues(book: Structure, grid: Grid, row: list[Span], last: int, start: int, end: int) -> bool:
     """Whether a row goes on with the table after an empty line, or after the name of a group."""
-    if len(row) < 3 or len(row) != len(grid[-1]) or not _BETWEEN_ROWS.fullmatch(book.text, last, start):
+    between = _BETWEEN_ROWS.fullmatch(book.text, last, start)
+    if not between or len(row) != len(grid[-1]) or (len(row) < 3 and not between[0].isspace()):
         return False
     if _DIVIDER.fullmatch(book.text[end + 1 : end + 400].partition("\n")[0]):
         return False
     top, words = ([book.shown(*span).strip() for span in spans] for spans in (grid[0], row))
-    return not _is_header(words, [], False) and (len(grid) > 1 or _is_header(top, [], False))
+    if _is_header(top, [], False):
+        return not _is_header(words, top, True) and (between[0].isspace() or not _is_header(words, [], False))
+    return len(grid) > 1 and not _is_header(words, [], False)
 
 
 def _is_table(text: str, grid: Grid, certain: bool) -> bool:

@@ -14,7 +14,7 @@ from swodes.entries.catalogue.lines import (
     lines_of,
     listing_of,
 )
-from swodes.entries.catalogue.lists import listed_line, loose_table
+from swodes.entries.catalogue.lists import listed_line, loose_table, unpriced_entry
 from swodes.entries.catalogue.names import shared_words, tidy_name
 from swodes.entries.catalogue.powers import DIFFICULTY, ROLL_KEYS
 from swodes.entries.lifted import Doubt
@@ -46,6 +46,7 @@ class _Finder:
         self.guessed = book.structure.guessed
         self.floor = 0  # the first line after the last entry or statistic
         self.in_member = False  # after a character's or a ship's statistics, and before the next entry
+        self.last: Listing | None = None  # the item just before the floor
         self.spare_title = ""  # one that a page's layout has parted from its entry
 
     def listings(self) -> Iterator[Listing]:
@@ -54,6 +55,7 @@ class _Finder:
             found, end = self._at(index)
             if found or self.lines[index].is_rated:
                 self.floor, self.in_member = end, not found
+                self.last = found[-1] if found and not found[-1].is_power else None
             yield from found
             index = end
 
@@ -73,7 +75,15 @@ class _Finder:
         if line.keys & ENTRY_KEYS and self._is_thing(index, end):
             return [self._thing(index, end)], end
         listed = None if self.in_member else listed_line(self.book, self.lines, index)
-        return ([listed], index + 1) if listed else ([], end)
+        if listed:
+            return [listed], index + 1
+        if (
+            self.last
+            and self.floor == index
+            and (unpriced := unpriced_entry(self.book, self.lines, index, self.last))
+        ):
+            return [unpriced[0]], unpriced[1]
+        return [], end
 
     # Weapons, armour and gear
 
@@ -181,8 +191,8 @@ class _Finder:
         if upper is last or not (self.guessed and upper.text.isupper() and title.isupper()):
             return [(title, origin(last.start))]
         between = self.book.passage.text[upper.end : last.start]
-        is_wrapped = between.count("\n") < 2 and (between.isspace() or " " not in title)
-        if is_wrapped and not shared_words(upper.text, title):
+        is_wrapped = (between.isspace() and between.count("\n") < 2) or bool(key_of(title))
+        if is_wrapped and not shared_words(upper.text, title) and not key_of(upper.text):
             return [(f"{upper.text} {title}".replace("- ", "-"), origin(upper.start))]
         return [(upper.text, origin(upper.start)), (title, origin(last.start))]
 

@@ -8,6 +8,7 @@ from swodes.entries.catalogue.lines import ENTRY_KEYS, Line
 from swodes.entries.catalogue.names import LISTS_THINGS, tidy_name
 from swodes.entries.catalogue.powers import DIFFICULTY
 from swodes.text.plain import is_title
+from swodes.text.structure import covers
 from swodes.text.vocabulary import key_of
 
 _NAME = re.compile(
@@ -18,7 +19,7 @@ _PRICE = re.compile(
 )
 _SENTENCE = re.compile(r"(?:\b[a-z]+ ){3}|\bpoints\b")
 _NO_ITEM = re.compile(
-    r"(?i)(?:reward|bounty|fine|total|pay\w*|if|for|in|on|example|note|tip|success|failure)\b"
+    r"(?i)(?:reward|bounty|fine|total|pay\w*|if|for|in|on|example|note|the|she|he|they|it|you|tip|success|failure)\b"
 )
 _FIGURES = re.compile(r"(?i)damage|\bSTR\b|physical|energy|stun|^\W*\+?[0-9]+D")
 _CODE = r"(?:STR ?)?[-+]? ?[0-9]{1,2}(?:D(?:\+[0-9])?)?"
@@ -59,6 +60,28 @@ def listed_line(book: BookText, lines: Sequence[Line], index: int) -> Listing | 
             start = line.start + line.text.index(words, start)
             parts.append(Part(label, label.lower(), *book.span(start, start + len(words))))
     return Listing(tidy_name(name), *book.span(line.start, line.end), parts, section)
+
+
+def unpriced_entry(
+    book: BookText, lines: Sequence[Line], index: int, last: Listing
+) -> tuple[Listing, int] | None:
+    """An entry with no fields, whose bold title is set like that of the one before; and the line after it."""
+    line, before = lines[index], book.structure.block_at(last.start)
+    is_alike = before and (before.kind, before.depth) == (line.block.kind, line.block.depth)
+    if not (is_alike and covers(book.structure.bold, last.start) and is_title(line.bold) and _named(line)):
+        return None
+    end = index + 1
+    while line.title and end < len(lines) and lines[end].block.kind == "item" and not lines[end].title:
+        end += 1
+    start = lines[min(index + 1, end - 1)].start if line.title else line.start + len(line.bold)
+    start = lines[end - 1].end - len(book.passage.text[start : lines[end - 1].end].lstrip(" :—–-"))
+    section = book.section_before(last.start)
+    if (line.title and end == index + 1) or not LISTS_THINGS.search(section):
+        return None
+    if any(each.keys & ENTRY_KEYS or each.is_rated for each in lines[index:end]):
+        return None
+    about = Part("Description", "description", *book.span(start, lines[end - 1].end))
+    return Listing(tidy_name(line.bold), book.passage.origin(line.start), about.end, [about], section), end
 
 
 def _named(line: Line) -> tuple[str, int] | None:

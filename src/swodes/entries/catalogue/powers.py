@@ -41,7 +41,7 @@ def read_power(book: BookText, listing: Listing) -> tuple[Power, list[Doubt]]:
         part
         for part in listing.parts
         if part not in used and part.key not in ("required powers", "kept up")
-        and not _NOTHING.fullmatch(book.value(part))
+        and not _NOTHING.fullmatch(book.value(part)) and not (part.key == "warning" and _YES.fullmatch(book.value(part)))
     ]  # fmt: skip
     description = "\n".join(_paragraph(book, part) for part in described)
     whole = " ".join(book.value(part) for part in listing.parts)

@@ -14,6 +14,8 @@ from swodes.text.vocabulary import plain_words
 
 DAMAGE_KEYS = ("damage", "stun damage", "ion damage")
 PROTECTION_KEYS = ("armour", "physical", "energy")
+_PROSE_KEYS = ("game notes", "notes", "description", "effect", "")
+_NEEDLESS = re.compile(r"(?i)^(?:game notes|notes|description|effect): |; Scale: Character(?=;|$)")
 _RATING_KEYS = ("", "bonus", "attribute", "value")  # of the one figure in a list of armour
 
 _AMOUNT = re.compile(
@@ -28,7 +30,7 @@ _NO_PRICE = re.compile(
 _NOT_CREDITS = re.compile(r"(?i)%|D\b|D[x+ ]|x |(?:character|skill|force) point|cp\b")
 _FIGURE = re.compile(r"(?i)[0-9lIO] ?[DW](?![a-z])|\bSTR\b|strength|^\+?[1-9][0-9]?$")
 _HITS = re.compile(
-    r"(?i)(?:STR|strength) ?\+ ?[0-9]|[0-9]D(?:\+[0-9])?(?:/[0-9]D\S*)* (?:\w+ )?(?:damage|stun)|damage:? [0-9]+D"
+    r"(?i)(?:STR|strength) ?\+ ?[0-9]|[0-9]D(?:\+[0-9])?(?:/[0-9]D\S*)* (?:\w+ )?(?:damage|stun)|damage:? ~?[0-9]+D"
 )
 _PROTECTS = re.compile(
     r"(?i)\+ ?[0-9](?:D(?:\+[0-9])?| pips?)?[^.;+]{0,45}?\b(?:physical|energy)\b(?! (?:cell|source|signature|field|scan|emission))"
@@ -46,8 +48,14 @@ _WEAPON_SKILLS = {*SKILLS["dexterity"], "brawling", "starship gunnery"} - {"dodg
 
 def read_thing(book: BookText, source: Source, listing: Listing) -> tuple[Item, list[Doubt]]:
     section = _section(book, listing)
-    parts = [(_label(part, section), part.start, part.end) for part in listing.parts if part.key != "cost"]
+    bands = listing.having("range") if section == "weapons" and len(listing.having("range")) > 1 else []
+    read = [part for part in listing.parts if part.key not in ("cost", "quantity") and part not in bands]
+    read.sort(key=lambda part: part.key not in _PROSE_KEYS)  # so that its notes open with what it does
+    parts = [(_label(part, section), part.start, part.end) for part in read]
     item, lifted_doubts = lift_item(source, listing.name, parts, section)
+    if bands and isinstance(item, Weapon):
+        item = replace(item, ranges="/".join(map(book.value, bands)))
+    item = replace(item, notes=_NEEDLESS.sub("", item.notes))
     doubts = list(lifted_doubts)
     if prices := listing.having("cost"):
         printed = book.value(prices[0])
@@ -55,7 +63,7 @@ def read_thing(book: BookText, source: Source, listing: Listing) -> tuple[Item, 
         doubts += [Doubt("cost", printed[:60], reason)] if reason else []
         said = (f"{_label(part, section)}: {book.converted(part.start, part.end)}" for part in prices)
         notes = [] if len(prices) == 1 and _PLAIN_PRICE.fullmatch(printed) else list(said)
-        item = replace(item, cost=cost, notes="; ".join(filter(None, (*notes, item.notes))))
+        item = replace(item, cost=cost, notes="; ".join(filter(None, (item.notes, *notes))))
     if not lifted_doubts and (unread := _unread(item)):
         printed = " ".join(map(book.value, listing.having(*DAMAGE_KEYS, *PROTECTION_KEYS)))
         doubts.append(Doubt(unread, printed[:60], f"No {unread} could be read."))
@@ -98,8 +106,8 @@ def _section(book: BookText, listing: Listing) -> Section:
     named = any(map(_WEAPON_NAME.search, kinds))
     if skill in _WEAPON_SKILLS and (named or listing.having(*DAMAGE_KEYS)):
         return "weapons"
-    figures = said("", "notes", "game notes", "description", "effect")
-    if (_HITS.search(figures) and (named or not listing.having("type", "model"))) or (
+    figures = said(*_PROSE_KEYS)
+    if (_HITS.search(figures) and (named or not listing.having("type", "model", "game notes"))) or (
         re.match(r"[0-9]+D", said("")) and (named or _WEAPON_NAME.search(listing.section))
     ):
         return "weapons"
