@@ -22,7 +22,7 @@ FOUNDRY_AXE = {
     "type": "weapon",
     "system": {
         "equipped": {"value": False},
-        "price": 40,
+        "cost": 40,
         "subtype": "Melee",
         "damage": {"score": 6, "str": True},
     },

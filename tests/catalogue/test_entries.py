@@ -109,7 +109,8 @@ def test_prices(printed, cost, doubtful):
 
 
 def test_what_cannot_be_read_is_flagged():
-    text = "Net Gun\nType: Missile weapon\nSkill: Missile weapons\nCost: 80\nDamage: By net\n\nCost: 90\nDamage: 4D\n"
+    text = "Net Gun\nType: Missile weapon\nSkill: Missile weapons\nCost: 80\nDamage: By net\n"
+    text += "\nCost: 90\nDamage: 4D\n"
     found = catalogue(text)
     assert [doubt.label.lower() for doubt in found.items[0].doubts] == ["damage"]
     assert found.warnings == ('Line 7: "Cost: 90 Damage: 4D..." has no name, and was not listed.',)

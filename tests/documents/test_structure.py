@@ -1,5 +1,7 @@
 """Every format states the same structure for the same book."""
 
+# ruff: noqa: E501
+
 import base64
 
 import pytest

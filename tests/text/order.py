@@ -11,10 +11,9 @@ def check_order(structure):
 
 def outline(structure):
     """Each block's kind, its depth if it has one, and its words."""
-    return [
-        f"{block.kind}{block.depth or ''}{'#' * block.numbered} {structure.shown(block.start, block.end)}".strip()
-        for block in structure.blocks
-    ]
+    kinds = (f"{block.kind}{block.depth or ''}{'#' * block.numbered}" for block in structure.blocks)
+    words = (structure.shown(block.start, block.end) for block in structure.blocks)
+    return [" ".join(pair).strip() for pair in zip(kinds, words, strict=True)]
 
 
 def styled(structure, spans):

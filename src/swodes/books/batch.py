@@ -117,9 +117,9 @@ def books_in_archive(archive: "Archive") -> tuple[list[str], list[str]]:
 def read_collection(
     name: str, job: Callable[[bytes, str], Result], data: bytes | None = None
 ) -> tuple[list[tuple[str, Result]], list[str]]:
-    """Run a job on the bytes and name of each book in a folder or a zip. `data` is a zip that is already read.
+    """Run a job on the bytes and name of each book in a folder or a zip, or in `data`, a zip's bytes.
 
-    Returns each book's name and result, and the error of each book that failed. If all fail, the first is raised.
+    Returns each book's name and result, and the error of each that failed. If all fail, one is raised.
     """
     results, errors = [], []
     for book, read in _books(name, data):

@@ -8,9 +8,9 @@ from typing import Any
 from swodes.books.archive import is_archive
 from swodes.books.batch import read_collection
 from swodes.books.convert import Book, Fixes, read_book, refuse_unmatched
-from swodes.books.foundry import is_foundry
+from swodes.books.foundry import foundry_items, is_foundry
 from swodes.entries.catalogue.find import find_catalogue
-from swodes.entries.catalogue.results import Catalogue, CatalogueEntry
+from swodes.entries.catalogue.results import Catalogue
 from swodes.reading.findings import Finding
 from swodes.rules.errors import prefix_errors
 
@@ -18,7 +18,7 @@ _CONVERTED = "It is already converted, and an item's figures are read from dice 
 
 
 def catalogue_data(data: bytes, name: str, *, fixes: Fixes | None = None, **reading: Any) -> Catalogue:
-    """The catalogue of any file that `convert` reads, or of Foundry records. `reading` goes to `read_book`."""
+    """The catalogue of a book, a zip or Foundry records. `reading` has the options of `read_book`."""
     if is_archive(data):
         return catalogue_collection(name, data, fixes=fixes, **reading)
     catalogue, fixed = _catalogue(data, name, fixes, reading)
@@ -48,10 +48,7 @@ def _catalogue(
     """A file's catalogue, and those of its findings that a fix names."""
     with prefix_errors(name):
         if is_foundry(data):
-            from swodes.books.foundry import foundry_items
-
-            entries = (CatalogueEntry(lifted.item, doubts=lifted.doubts) for lifted in foundry_items(data))
-            return Catalogue(tuple(entries)), []
+            return Catalogue(tuple(foundry_items(data))), []
     book = read_book(data, name, fixes=fixes, **reading)
     return catalogue_book(book), [finding for finding in book.findings if finding.id in (fixes or ())]
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import textwrap
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
@@ -121,8 +122,8 @@ def _listing(found: Catalogue) -> Iterator[str]:
         for item in entries:
             cost = None if isinstance(item, Power) else item.cost
             text = joined(cost is not None and counted(cost, "credit"), thing_text(item), between="; ")
-            line = "".join(filter(str.isprintable, " ".join(joined(item.name, text, between=": ").split())))
-            yield f"  {line if len(line) <= _LONGEST_LINE else line[:_LONGEST_LINE].rpartition(' ')[0] + '...'}"
+            line = textwrap.shorten(joined(item.name, text, between=": "), _LONGEST_LINE, placeholder="...")
+            yield f"  {''.join(filter(str.isprintable, line))}"
 
 
 def _summary(name: str, found: Catalogue) -> Iterator[str]:

@@ -125,13 +125,6 @@ class MappedDocument(Document, Generic[Origin]):
     def structure(self) -> Structure:
         return self.map.layout.finish(self.text)
 
-    @property
-    def cells(self):  # type: ignore  # until its last users take the structure
-        from swodes.reading.findings import Cell
-
-        kinds = ("cell", "field")
-        return [Cell(b.start, b.end, b.headers) for b in self.structure.blocks if b.kind in kinds]
-
 
 class SplicedDocument(MappedDocument[Span]):
     """A text file with a syntax of its own. Each run's origin is a span of the file's characters."""

@@ -114,7 +114,7 @@ def _in_sentences(book: BookText) -> Iterator[PrintedCheck]:
 
 
 def _is_one_passage(book: BookText, start: int, end: int) -> bool:
-    """Plain text breaks its paragraphs in mid-sentence, so there only a capital after the break parts them."""
+    """Whether the words are in one block. Plain text also breaks its paragraphs in mid-sentence."""
     structure, origin = book.structure, book.passage.origin
     if structure.block_at(origin(start)) is structure.block_at(origin(end - 1)):
         return True

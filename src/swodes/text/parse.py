@@ -11,7 +11,10 @@ WIKI = (".wiki", ".mediawiki", ".wikitext", ".adoc")
 
 _SAMPLE = 50_000
 _MARKDOWN_SIGN = re.compile(r"\n#{1,6} \S[^\n]{0,100}\n|\*\*\w[^*\n]{0,100}\*\*|\n```")
-_WIKI_SIGN = re.compile(r"\n={2,6}[^=\n]{1,100}=*+\r?\n|'''[^'\n][^\n]{0,100}?'''|\n\{[|{]|\[\[[^\]\n]{1,100}\]\]")
+_WIKI_SIGN = re.compile(
+    r"\n={2,6}[^=\n]{1,100}=*+\r?\n|'''[^'\n][^\n]{0,100}?'''"
+    r"|\n\{[|{]|\[\[[^\]\n]{1,100}\]\]"
+)
 
 
 def structure_of(text: str, suffix: str = "") -> Structure:

@@ -225,7 +225,7 @@ def _is_table(text: str, grid: Grid, certain: bool) -> bool:
 
 
 def _aligned_grids(text: str) -> Iterator[tuple[Span, Grid]]:
-    """Tables whose columns are lined up with spaces. Justified prose has runs of spaces too, so they need labels."""
+    """Tables lined up with spaces. Justified prose has runs of spaces too, so these need labels."""
     for header in _ALIGNED_HEADER.finditer(f"\n{text}" if "  " in text else ""):
         start, end = header.start(), header.end() - 1
         grid = [[cell.span() for cell in _ALIGNED_CELL.finditer(text, start, end)]]

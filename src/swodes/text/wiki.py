@@ -15,7 +15,10 @@ _BLOCK = re.compile(
            | (?P<paragraph>[ \t]*+\S[^\n]*+(?:\n(?![=*\#]|-{4}|\{\{)[ \t]*+\S[^\n]*+)*+) )""",
     re.MULTILINE | re.VERBOSE,
 )
-_PARAMETER = re.compile(r"\|\s*+(?:([^=|\n\[{]{1,60})=)?((?:\[\[[^\]]{0,300}\]\]|\{\{[^}]{0,500}\}\}|[^|])*+)")
+_PARAMETER = re.compile(
+    r"\|\s*+(?:([^=|\n\[{]{1,60})=)?"  # its name
+    r"((?:\[\[[^\]]{0,300}\]\]|\{\{[^}]{0,500}\}\}|[^|])*+)"
+)
 _INDENT = re.compile(r"^[:;]+", re.MULTILINE)
 
 

@@ -24,7 +24,7 @@ _POWER_TITLE = re.compile(
     r"(?i)([^()\n.:]{3,60}?) *\(((?:control|sense|alter)\b(?![\s:+]*[0-9]+D).{0,400})\)\W*"
 )
 _NOT_MONEY = re.compile(
-    r"(?i) *(?:[^0-9]|[0-9][0-9,. ]*+(?:%|D\b|character|skill|force|cp|xp|point|action|x ))"
+    r"(?i)[ ≈~]*+(?:[^0-9]|[0-9][0-9,. ]*+(?:%|D\b|character|skill|force|cp|xp|point|action|x ))"
 )
 _GIVEN_ONCE = {*OPENING_KEYS, *PRICE_KEYS, "damage", "skill"}
 # In characters of the passage.
@@ -226,7 +226,7 @@ class _Finder:
         return is_listed or bool(keys & {"required powers", "kept up", *ROLL_KEYS})
 
     def _power_end(self, first: int) -> int:
-        """A power runs to the next one, or to a heading. In plain text a table's cell looks like a heading."""
+        """A power runs to the next one, or to a heading. In plain text a lone cell looks like a heading."""
         seen, first_heading = self.lines[first].keys, 0
         for index in range(first + 1, len(self.lines)):
             line = self.lines[index]

@@ -37,12 +37,7 @@ _SKILL = re.compile(r"(?i)\b(control|sense|alter)\b")
 
 def read_power(book: BookText, listing: Listing) -> tuple[Power, list[Doubt]]:
     rolls, used = _rolls(book, listing)
-    described = [
-        part
-        for part in listing.parts
-        if part not in used and part.key not in ("required powers", "kept up")
-        and not _NOTHING.fullmatch(book.value(part)) and not (part.key == "warning" and _YES.fullmatch(book.value(part)))
-    ]  # fmt: skip
+    described = (part for part in listing.parts if part not in used and _is_described(book, part))
     description = "\n".join(_paragraph(book, part) for part in described)
     whole = " ".join(book.value(part) for part in listing.parts)
     mention = _KEPT_UP.search(f" {whole}")
@@ -64,6 +59,13 @@ def read_power(book: BookText, listing: Listing) -> tuple[Power, list[Doubt]]:
     if not rolls:
         doubts.append(Doubt("rolls", "", "It names no control, sense or alter difficulty."))
     return power, doubts
+
+
+def _is_described(book: BookText, part: Part) -> bool:
+    """Whether a part says more than the power's own fields do."""
+    words = book.value(part)
+    is_flag = _NOTHING.fullmatch(words) or (part.key == "warning" and _YES.fullmatch(words))
+    return not is_flag and part.key not in ("required powers", "kept up")
 
 
 def _paragraph(book: BookText, part: Part) -> str:

@@ -19,8 +19,9 @@ _NEEDLESS = re.compile(r"(?i)^(?:game notes|notes|description|effect): |; Scale:
 _RATING_KEYS = ("", "bonus", "attribute", "value")  # of the one figure in a list of armour
 
 _AMOUNT = re.compile(
-    r"(?<![\w+.,])(?P<whole>[0-9]{1,3}(?:(?P<mark>[,.'’ \xa0\u202f])[0-9]{3}(?:(?P=mark)[0-9]{3}){0,3})(?![0-9])"
-    r"|[0-9]{1,13})(?:[.,](?P<fraction>[0-9]{1,2}))?(?![0-9]) ?(?P<unit>k\b|thousand|million|mil\b|billion|M\b)?"
+    r"(?<![\w+.,])(?P<whole>[0-9]{1,3}(?:(?P<mark>[,.'’ \xa0\u202f])[0-9]{3}(?:(?P=mark)[0-9]{3}){0,3})"
+    r"(?![0-9])|[0-9]{1,13})(?:[.,](?P<fraction>[0-9]{1,2}))?(?![0-9])"
+    r" ?(?P<unit>k\b|thousand|million|mil\b|billion|M\b)?"
 )
 _UNITS = {"k": 10**3, "thousand": 10**3, "mil": 10**6, "million": 10**6, "M": 10**6, "billion": 10**9}
 _PLAIN_PRICE = re.compile(r"(?i)[0-9,.'’ \xa0\u202f]+(?:cr\.?|credits?|creds?)?\.?")
@@ -30,10 +31,12 @@ _NO_PRICE = re.compile(
 _NOT_CREDITS = re.compile(r"(?i)%|D\b|D[x+ ]|x |(?:character|skill|force) point|cp\b")
 _FIGURE = re.compile(r"(?i)[0-9lIO] ?[DW](?![a-z])|\bSTR\b|strength|^\+?[1-9][0-9]?$")
 _HITS = re.compile(
-    r"(?i)(?:STR|strength) ?\+ ?[0-9]|[0-9]D(?:\+[0-9])?(?:/[0-9]D\S*)* (?:\w+ )?(?:damage|stun)|damage:? ~?[0-9]+D"
+    r"(?i)(?:STR|strength) ?\+ ?[0-9]|[0-9]D(?:\+[0-9])?(?:/[0-9]D\S*)* (?:\w+ )?(?:damage|stun)"
+    r"|damage:? ~?[0-9]+D"
 )
 _PROTECTS = re.compile(
-    r"(?i)\+ ?[0-9](?:D(?:\+[0-9])?| pips?)?[^.;+]{0,45}?\b(?:physical|energy)\b(?! (?:cell|source|signature|field|scan|emission))"
+    r"(?i)\+ ?[0-9](?:D(?:\+[0-9])?| pips?)?[^.;+]{0,45}?\b(?:physical|energy)\b"
+    r"(?! (?:cell|source|signature|field|scan|emission))"
     r"|\b(?:physical|energy)\W{1,3}\+[0-9]"
 )
 _ARMOUR_NAME = re.compile(
