@@ -152,6 +152,8 @@ def test_however_it_was_saved(encoding):
         ("dodge = 12", "dodge = 12\ndodge = 1", "line 27 .* twice"),
         ("dodge = 12", "dodge = 12\nDodge = 1", "skills.Dodge is there twice"),
         ("dodge = 12", "melee parry = 12", "line 26 .* in quotes"),
+        ("version = 1", "```toml\nversion = 1", "line 1 .* Remove the ``` lines"),
+        ("dodge = 12", "dodge =\u00a012", "line 26 .* no-break space"),
         ("dodge = 12", "doge = 12", "skills.doge is not a usual skill. Did you mean dodge"),
         ("dodge = 12", "dodge = 1.5", "skills.dodge must be a whole number"),
         ("dodge = 12", "dodge = true", "skills.dodge must be a whole number"),

@@ -74,6 +74,8 @@ def update_file(path: Path, character: Character) -> None:
 
 def from_toml(source: str | bytes) -> CastMember:
     text = _unix(_decoded(source))
+    if not text.strip():
+        raise SwodesError("It is empty.")
     try:
         data = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
@@ -236,6 +238,10 @@ def _syntax_message(error: str, text: str) -> str:
     line = lines[number - 1][:200]
     if "overwrite" in cause or "twice" in cause:
         mend = "It is there twice. Keep one."
+    elif line.lstrip().startswith("```"):
+        mend = "Remove the ``` lines that a chat program put around it."
+    elif re.search(r"[^\S \t]", line.partition('"')[0]):
+        mend = "It has a no-break space, as text from a web page may. Type its spaces again."
     elif re.search(r"=\s*[-+]?\d+[Dd]", line):
         mend = "Write a number, not a dice code: the level 4D+2 is 11."
     elif re.search("[“”‘’]", line):

@@ -61,7 +61,9 @@ def to_dict(member: CastMember) -> dict[str, Any]:
 def from_dict(data: Mapping[str, Any]) -> CastMember:
     version = data.get("version", 1)
     if type(version) is not int or version < 1:
-        raise SwodesError(f"version must be a whole number such as {VERSION}, not {quoted(version)}.")
+        raise SwodesError(
+            f"version must be a whole number with no quotes, such as {VERSION}, not {quoted(version)}."
+        )
     if version > VERSION:
         raise SwodesError(f"This is a version {version} file, from a newer swodes. Upgrade swodes to use it.")
     model = KINDS[_choice(data.get("kind", "character"), tuple(KINDS), "kind")]

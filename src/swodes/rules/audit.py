@@ -22,6 +22,8 @@ class Audit:
 
 def audit(character: Character, rules: HouseRules) -> Audit:
     problems, notes = list(_unknown_names(character)), list[str]()
+    if not character.name.strip():
+        problems.append("name is empty.")
     if (gap := unexplained(character)) and (character.ledger or character.creation):
         balance = character.skill_points
         problems.append(f"skill_points is {balance}, but the ledger adds up to {balance - gap}.")
