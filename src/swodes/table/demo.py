@@ -1,4 +1,4 @@
-"""The bundled adventure and its ready party."""
+"""The bundled adventure, with a ready party, a shop, a handout and notes."""
 
 from importlib.resources import files
 
@@ -6,38 +6,64 @@ from swodes.books.cast import cast_book
 from swodes.books.convert import read_book
 from swodes.entries.lifted import Cast
 from swodes.files.character import from_toml
+from swodes.rules.credits import add_credits
 from swodes.table.campaign import Campaign
 from swodes.table.commands.books import add_book
-from swodes.table.commands.members import add_member
+from swodes.table.commands.gear import open_sections
+from swodes.table.commands.journal import add_handout, add_note
+from swodes.table.commands.members import add_member, place_members
 from swodes.table.fight.encounters import board, new_encounter
 from swodes.table.fight.roster import in_encounter
 from swodes.table.fight.rounds import add_fighters
 from swodes.table.records.books import Book
+from swodes.table.records.journal import Handout, Note
 from swodes.table.records.members import Member
 from swodes.table.records.seats import GM
 from swodes.table.state import Action
 
-_TITLE = "The Last Light of Karrow Deep.md"
 _FOLDER = files("swodes") / "demo"
+# The adventure comes last, since the home page leads to the newest book.
+_BOOKS = {"handbook.md": "The Comet Miner's Handbook.md", "adventure.md": "The Last Light of Karrow Deep.md"}
+_OPENING = "**The story so far.** You share a table, a bar bill and no prospects."
+_TALDRY = "She never raises her voice. If she escapes, she is *next week's* villain."
+_PURSE = 250
 
 
 def stock_demo(campaign: Campaign) -> None:
-    """Once: a demo that has been played is left as it is."""
+    """Fill a campaign with the demo. One that has it already is left as it is."""
     if campaign.store.events("request = 'gm:demo'"):
         return
-    data, file = (_FOLDER / "adventure.md").read_bytes(), campaign.new_id()
-    cast = cast_book(read_book(data, _TITLE))
-    campaign.store.add_part(file, 0, data)
-    campaign.do(GM, "demo", _add_demo, Book(_TITLE, file), cast)
+
+    def store(name: str) -> tuple[str, bytes]:
+        file, data = campaign.new_id(), (_FOLDER / name).read_bytes()
+        campaign.store.add_part(file, 0, data)
+        return file, data
+
+    books = []
+    for name, title in _BOOKS.items():
+        file, data = store(name)
+        books.append((Book(title, file), cast_book(read_book(data, title))))
+    campaign.do(GM, "demo", _add_demo, books, store("map.jpg")[0])
 
 
-def _add_demo(act: Action, book: Book, cast: Cast) -> None:
+def _add_demo(act: Action, books: list[tuple[Book, Cast]], map_file: str) -> None:
     for path in sorted(_FOLDER.iterdir(), key=lambda path: path.name):
         if path.name.endswith(".toml"):
             text = path.read_text(encoding="utf-8")
-            add_member(act, from_toml(text), toml=text)
-    add_book(act, book, cast)
+            member_id = add_member(act, from_toml(text), toml=text)
+            act.put_sheet(member_id, add_credits(act.character(member_id), _PURSE, "Savings"))
+    handbook, _ = (add_book(act, book, cast) for book, cast in books)
+    open_sections(act, {handbook: ("weapon", "armour", "gear")})
+    place_members(act, [key for key, member in act.cast.items() if member.book == handbook], "known")
     named = {member.name: member_id for member_id, member in act.all(Member).items()}
+    add_handout(act, Handout("Pello's map", picture=map_file))
+    add_note(act, Note(_OPENING, shared=True))
+    add_note(act, Note(_TALDRY, member=named["Overseer Vess Taldry"]))
+    _add_encounters(act, named)
+    act.undoable = False  # one Undo too many should not empty the table
+
+
+def _add_encounters(act: Action, named: dict[str, str]) -> None:
     dock = new_encounter(act, "The loading dock")
     add_fighters(act, dock, named["Dock Raider"], 4)
     add_fighters(act, dock, named["Nim Sarrow"], hidden=True)
@@ -49,4 +75,3 @@ def _add_demo(act: Action, book: Book, cast: Cast) -> None:
     for fighter in crew:
         board(act, fighter.id, ship, pilot=fighter.name == "Sefa Dray")
     add_fighters(act, chase, named["Gannet Interceptor"])
-    act.undoable = False  # one Undo too many should not empty the table
