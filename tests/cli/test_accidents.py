@@ -18,6 +18,7 @@ pytestmark = pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals, te
 
 SWODES = [sys.executable, "-c", "from swodes.cli import main; main()"]
 BOOK = "## Zoë 龍\nDEXTERITY 3D\nDodge 4D\nSTRENGTH 2D\n\nThe gizmo is rated 3D.\n"
+GEAR = "## Zoë 龍 pistol\nType: Blaster pistol\nCost: 500\nDamage: 4D\n"
 PRINTING = [
     "--help",
     "convert book.md",
@@ -28,7 +29,7 @@ PRINTING = [
     "bonus 1D",
     "chart",
     "character show zoe.toml",
-    "catalogue book.md",
+    "catalogue gear.md",
 ]
 PLAY = "play --port 0 --no-browser"
 WRITING = [
@@ -44,6 +45,7 @@ WRITING = [
 def folder(run, monkeypatch):
     monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
     Path("book.md").write_text(BOOK, encoding="utf-8")
+    Path("gear.md").write_text(GEAR, encoding="utf-8")
     assert run("character", "new", "zoe.toml", "--name", "Zoë 龍", "--add", "dex=7").exit_code == 0
     for name in ("old", "old.pdf", "old.toml"):
         Path(name).write_text("mine")

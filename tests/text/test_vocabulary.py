@@ -3,6 +3,7 @@ from typing import get_args
 
 import pytest
 
+from swodes.rules.scales import SCALE_DICE
 from swodes.text import vocabulary
 from swodes.text.vocabulary import TERMS, Role, key_of, keys_with, respell, term_ending, term_of
 
@@ -13,7 +14,7 @@ def test_every_row_is_well_formed():
     english = {term.key for term in TERMS.values() if term.language == "en"}
     for role, key, language, *rest in rows:
         assert role in get_args(Role) and language in ("en", "fr", "de", "es") and len(rest) <= 1
-        assert key in english
+        assert key in english or key in SCALE_DICE
     assert max(len(spelling.split()) for spelling in TERMS) <= vocabulary.LONGEST_LABEL
 
 

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator
 from swodes.reading import labels
 from swodes.reading.code_groups import CodeGroup, code_groups
 from swodes.reading.codes import CodeMatch, find_codes
-from swodes.reading.context import PROSE_WORDS, SIGN, CodeContext, Decision, Reading, by_term
+from swodes.reading.context import NO_COLUMNS, PROSE_WORDS, SIGN, CodeContext, Decision, Reading, by_term
 from swodes.reading.evidence import Vote, counts_units, weigh
 from swodes.reading.false_matches import is_false_match
-from swodes.reading.headers import NO_COLUMNS, by_column, by_headers, heads_roll_table
+from swodes.reading.headers import by_column, by_headers, heads_roll_table
 from swodes.reading.words import (
     REACH,
     Label,
@@ -31,11 +31,12 @@ SHARE = "Dice to share out have no single number in SWODES. A die is about 3.5 l
 _VEHICLE_KEYS = ("hull", "maneuverability", "fire control", "passive", "scan", "focus")
 _VEHICLE_REACH = 400
 _LABEL_REACH = 40
+_PART_OF = frozenset(("of", "plus", "and", "+", "with", "to"))
 _LABEL_WEIGHTS = {"colon": 7.0, "tight": 6.5, "linked": 7.0, "loose": 3.0}
 
 _PLAINLY_SIGNED = re.compile(r"\s+(?:bonus|penalty|to|damage|physical|energy|against|when|protection)\b")
 _MAY_BE_RATE = re.compile(r"\b(?:per|each|e?very)\b|/|\xad")
-_NAMED = r"[\w,:;] [A-Z][a-z]+ \(?\Z"  # a skill or weapon that the vocabulary lacks
+_NAMED = r"[\w,:;] (?!Easy|Moderate|Difficult|Heroic)[A-Z][a-z]+ \(?\Z"  # a skill or weapon that the vocabulary lacks
 _AFTER_A_NUMBER = r"(?<![\w+/-])[0-9]+(?:\+| \+ )\Z"
 _RATE_AFTER = (
     r"(?:[a-z']+ ){0,4}(?:for (?:every|each|very)\b|per\b(?! [:=]| #(?! (?:of|in|[a-z]+s)\b)))"
@@ -125,22 +126,22 @@ def _certain(context: CodeContext) -> Decision | None:
         return None if label.term.everyday else _by_label(context, label)
     if decision := labels.sensor_range(context):
         return decision
-    if context.cell and context.cell.is_header and context.fills_cell and context.dice <= 3:
-        return Decision("amount", "head of a table")
     if context.cell and context.cell.headers:
         if context.fills_cell and "x" not in words.after:
             decision = by_headers(context.cell.headers, context.on_vehicle)
             if decision and not decision.inferred:
                 return decision
-    elif not context.has_colon:
-        if words.opens_line and len(context.group.codes) == 1 and heads_roll_table(context.text, first):
-            return Decision("amount", "head of a table")
-        beside_numbers = not context.cell and "#" in (words.previous, words.following)
-        if beside_numbers and (decision := by_column(context.text, context.group.start)):
-            return decision
+    is_loose = not context.cell and "#" in (words.previous, words.following) and not context.has_colon
+    if is_loose and not _heads_table(context) and (decision := by_column(context.text, context.group.start)):
+        return decision
     if label and labels.governs(context, label):
         return _by_label(context, label)
     return None
+
+
+def _heads_table(context: CodeContext) -> bool:
+    opens_row = context.words.opens_line or context.words.line == ["|"]
+    return opens_row and len(context.group.codes) == 1 and heads_roll_table(context.text, context.first)
 
 
 def _by_sign(context: CodeContext) -> Decision:
@@ -156,6 +157,8 @@ def _by_sign(context: CodeContext) -> Decision:
         if "difficult" in phrase(words.before):
             return Decision("bonus", "added to a number", doubt, inferred=True)
         return Decision("amount", "added to a number", doubt, inferred=True)
+    if first.sign_at + 1 < first.start and first.sign == "+" and context.dice > 3 and not label:
+        return Decision("bonus", SIGN, "So many dice after a loose plus may be a level in a sum.")
     if label and label.tie in ("colon", "tight"):
         return Decision("bonus", SIGN, term=label.term, label=span_of(context.text, words, label))
     headed = context.cell and context.fills_cell and by_headers(context.cell.headers, context.on_vehicle)
@@ -184,6 +187,9 @@ def _votes(context: CodeContext) -> Iterator[Vote]:
         if term.role in ("weapon", "general") or not is_firm:
             weight = min(weight, 5 if label.opens_item else 4)
         decision = _by_label(context, label)
+        lead = words.before[max(0, label.first - 3) : label.first]
+        if label.tie == "linked" and "of" not in words.before[label.last :] and not _PART_OF.isdisjoint(lead):
+            is_firm, weight = False, 3.0  # "skill plus maneuverability is", "the Strength of the cover is"
         if words.previous == "," and not words.ends_item:
             weight = 0.5  # it probably belongs to the item before
         if term.key == "total":
@@ -214,6 +220,8 @@ def _votes(context: CodeContext) -> Iterator[Vote]:
         yield Vote(
             by_term(field, cue="field")._replace(inferred=True), 3 if field.key in labels.LOOSE_KEYS else 4.5
         )
+    if _heads_table(context) and not context.has_colon:
+        yield Vote(Decision("amount", "head of a table"), 12)
     if context.first.sides:
         yield Vote(Decision("amount", "six-sided dice", inferred=True), 7)
 

@@ -19,7 +19,9 @@ _DAMAGE_TYPE = (
     r"(?:stun|impact|energy|physical|electri|fire|heat|cold|acid|poison|sonic|ion|radiation|burn)[a-z]*"
 )
 _SUM_JOIN = re.compile(rf" ?[{DASHES}+=] ?")
-_BY = re.compile(r"\b(?:by|adds?|adding|subtracts?)\s+\Z")
+_BY = re.compile(
+    r"\b(?:by|add(?:s|ing)?|subtracts?|(?:in|de)creased?|reduced|extra|(?:bonus|modifier) of)\s+\Z"
+)
 _PENALTY_NEXT = re.compile(r"(?:penalty|modifier|to|on|from|off|for|dex\w*|when|if|while)\b")
 _PENALTY_LAST = re.compile(
     r"\b(?:str|strength|an?|of|at|by|suffers?|takes?|gets?|receives?|and|but)\Z|[(,]\Z"

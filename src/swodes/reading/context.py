@@ -12,6 +12,7 @@ from swodes.text.structure import Block, Span
 from swodes.text.vocabulary import Term
 
 SIGN = "sign"  # the cue of a code that is a bonus by its sign alone
+NO_COLUMNS = "It is in a table whose columns cannot be told."
 PROSE_WORDS = word_set(
     """the a an is are has have to for with by if it he she they roll rolls but or his her its their can
     will"""

@@ -10,19 +10,17 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from swodes.reading.context import SIGN, CodeContext, Decision
-from swodes.reading.cues import CUES, SKIPPED, SMALL_WORDS, WORD_CLASSES, Cue
+from swodes.reading.context import NO_COLUMNS, SIGN, CodeContext, Decision
+from swodes.reading.cues import CHANGES, CUES, SKIPPED, SMALL_WORDS, WORD_CLASSES, Cue
 from swodes.reading.findings import Kind
-from swodes.reading.headers import NO_COLUMNS
 from swodes.reading.words import last_part, pattern, term_before, tokens, word_set
-from swodes.rules.scales import SCALE_DICE
 from swodes.text.vocabulary import TERMS, Term
 
 WEIGHTS = Path(__file__).with_name("word_weights.tsv")
 MODEL_KINDS: tuple[Kind, ...] = ("level", "bonus", "amount", "budget")
 
-CLEAR_LEAD = 6.0  # by which the winner must beat every other kind
-LEAST_VOTE = 3.0  # that the winner needs, however sure the model is
+CLEAR_LEAD = 7.0  # by which the winner must beat every other kind
+LEAST_VOTE = 3.5  # that the winner needs, however sure the model is
 FURTHER_VOTES = 0.25  # the share that counts of a kind's votes after its strongest, since cues overlap
 MODEL_SHARE = 1.1
 MODEL_MOST = 6.0  # the most that the model can hold against a kind
@@ -32,16 +30,13 @@ _KEY_SYMBOLS = {"physical": "TYPE", "energy": "TYPE", "skills": "GENERALS", "ski
     key: key.upper() for key in ("strength", "shields", "scale", "cover", "hazard")
 }
 _CLASS_OF = {word: name for name, words in WORD_CLASSES.items() for word in words.split()}
-_CLASS_OF |= dict.fromkeys(SCALE_DICE, "SIZE") | {"'s": "POSS", "range": "RANGE", "ammo": "RANGE"}
-_CLASS_OF |= {"last": "LAST", "lasts": "LAST", "lasting": "LAST"}
 _VERBS = word_set("""RAISE LOWER ADD LOSE GIVE HARM TAKE ROLL HAVE BE START SHARE MEET RESIST FIND""")
 _DEVICES = frozenset(("DEVICE", "SHIELDS", "ARMOUR", "COVER", "BONUS", "PENALTY"))
 _TOPICS = _DEVICES | {"STAT", "STRENGTH", "SKILL", "EITHER", "GENERAL", "GENERALS", "DAMAGE", "BODY", "ALL"}
 _MAY_HAVE_A_CAPITAL = _TOPICS | word_set(
     "UNIT COUNT POOL TYPE WEAPON WEAPONS SIZE FOLK PLAIN TABLE ROLL w ws"
 )
-_DIRECTIONS = dict.fromkeys(("LOWER", "LOSE", "PENALTY", "LESS", "TAKE", "off", "down"), -1)
-_DIRECTIONS |= dict.fromkeys(("RAISE", "ADD", "GIVE", "BONUS", "EXTRA", "more"), 1)
+_DIRECTIONS = CHANGES | {"GIVE": 1, "more": 1, "LESS": -1, "TAKE": -1, "off": -1, "down": -1}
 # A line that opens a sentence, though the line above has no full stop. It captures the rest of the text.
 _NEW_SENTENCE = r"\n(?=[\s*'#>-]*((?:The[sy]?e?|An?y?|I[ftn]|He|She|This|When|Each|Roll|For|On|At)\b(?s:.*)))"
 _JOINERS = ("and", "or", "to")
@@ -66,6 +61,7 @@ class Sentence(NamedTuple):
     before: list[str]
     after: list[str]  # which goes a little past the sentence's end
     wider: list[str]  # all that is near, in other sentences too
+    earlier_topic: str  # the last statistic, skill or device named before it, in any sentence
 
     def nearest(self, wanted: frozenset[str]) -> str:
         return next((symbol for symbol in reversed(last_part(self.before, ";")) if symbol in wanted), "")
@@ -106,15 +102,16 @@ def weigh(context: CodeContext, votes: list[Vote]) -> Decision:
 
 def counts_units(context: CodeContext) -> Decision | None:
     """The decision for a code that a unit follows, which even a sign does not overrule: "+1D rounds"."""
-    line = " ".join(("@", *_symbols(context.words.after[:8]), "$ "))
+    line = " ".join(("@", *_symbols_after(context)[:8], "$ "))
     cue = next((cue for cue, search in _searches()[:3] if search(line)), None)
     return Decision("amount", cue.name) if cue else None
 
 
 def sentence_of(context: CodeContext) -> Sentence:
     words = context.words
-    before, after = _symbols(words.before), _symbols(words.after)
+    before, after = _symbols(words.before), _symbols_after(context)
     wider = [*before, *after]
+    topic = next((symbol for symbol in reversed(before) if symbol in _TOPICS), "")
     if words.opens_line and not context.has_colon and _opens_sentence(context):
         before = []
     elif ":" in words.line[1:5]:  # a field of its own
@@ -133,7 +130,20 @@ def sentence_of(context: CodeContext) -> Sentence:
         end += 2
     if end and after[end - 2] in ("and", "or") and after[end : end + 1] != ["."]:
         after = after[end:]
-    return Sentence(last_part(before, ".•")[-24:], after[:14], wider)
+    return Sentence(last_part(before, ".•")[-24:], after[:14], wider, topic)
+
+
+def _symbols_after(context: CodeContext) -> list[str]:
+    """The symbols after the code and any number that is added to it, as in "2D + 10 minutes"."""
+    adds = context.words.following == "#" and pattern(r" ?[-+−–] ?[0-9]").match(
+        context.text, context.group.end
+    )
+    return _symbols(context.words.after[bool(adds) :])
+
+
+def change_in(words: list[str]) -> int:
+    """1 or -1 if the words speak of a gain or a loss, else 0."""
+    return next((CHANGES[symbol] for symbol in _symbols(words) if symbol in CHANGES), 0)
 
 
 def _opens_sentence(context: CodeContext) -> bool:
@@ -215,6 +225,9 @@ def _cue_votes(context: CodeContext, sentence: Sentence) -> Iterator[Vote]:
             vote = _cue_vote(cue, sentence)
             # So many dice are seldom one skill's, however plainly they are stated.
             yield vote._replace(weight=vote.weight / 3) if cue.meaning == "topic" and dice >= 12 else vote
+    topic = sentence.nearest(_TOPICS) or sentence.earlier_topic
+    if topic in _DEVICES and dice < 5 and not context.label and not _TOPICS.intersection(sentence.after[:3]):
+        yield Vote(Decision("bonus", "near a device", direction=_direction(sentence), inferred=True), 3)
     if "POOL" in sentence.wider and not context.label:
         yield Vote(Decision("budget", "near skill dice", inferred=True), 3)
 

@@ -28,7 +28,9 @@ _PICTURE_AFTER = (
 _PICTURE_BEFORE = (
     r"\b(?:shown|rendered|displayed|projected|drawn|mapped|appears?|modell?ed|think\w*) in(?: full)?\Z"
 )
-_CAPITAL_PLACE = r"(?<![Ss]kill )\b(?:Level|Floor|Block|Class|Type|Table|Encounter|Act|Part)[ \xa0]\Z"
+_CAPITAL_PLACES = word_set("Level Floor Block Class Type Table Encounter Act Part")
+_BEFORE_A_PLACE = word_set("in at to on of from see and or docking landing")
+_PLACE = r"(?:(?P<lead>[A-Za-z]+)\s)?\b(?P<place>[A-Za-z]+)(?P<stop>\.?)[\s*]+\Z"
 _IDENTIFIER = r"(?i)_?(?:id|uuid|slug|key|img|url|file|type|name|model|room|area|location)"
 _ABBREVIATIONS = ("ID", "AD", "OD", "SD", "TD", "BD", "GD", "ZD")
 _VAGUE_ROLES = ("weapon", "general", "armour")
@@ -60,11 +62,7 @@ def _is_name(context: CodeContext, block: Block | None) -> bool:
         opens_heading = block and block.kind == "heading" and block.start == first.start
         if opens_heading or (words.opens_line and words.previous in ("", ".")):
             return True
-    is_place = before.removesuffix(" .").rpartition(" ")[2] in _PLACES and (
-        words.previous != "." or before.endswith(("fig .", "apt .", "no .", "mk ."))
-    )
-    is_place = is_place or bool(pattern(_CAPITAL_PLACE).search(text, max(0, first.start - 10), first.start))
-    if not (is_place and words.previous != "no") and not pattern(_NAME_AFTER).match(after):
+    if not _follows_place(context) and not pattern(_NAME_AFTER).match(after):
         return False
     named = [term for term in terms_in(words.after[:3]) if not term.everyday]
     if counts_units(context) or (
@@ -72,6 +70,18 @@ def _is_name(context: CodeContext, block: Block | None) -> bool:
     ):
         return False
     return not (words.ends_item and labels.in_skill_list(context))
+
+
+def _follows_place(context: CodeContext) -> bool:
+    """Whether it is the number of a place or model, as in "Bay 3D" and "in cell 4D" but not "power cell 2D"."""
+    start = context.first.start
+    found = pattern(_PLACE).search(context.text, max(0, start - 30), start)
+    if not found or (found["stop"] and found["place"].lower() not in ("fig", "apt", "no", "mk")):
+        return False
+    if found["place"] in _CAPITAL_PLACES:
+        return (found["lead"] or "").lower() != "skill"
+    is_named = found["place"][0].isupper() or found["stop"] or found["lead"] in (None, *_BEFORE_A_PLACE)
+    return bool(is_named) and found["place"].lower() in _PLACES and found["place"] + found["stop"] != "no"
 
 
 def _stands_for_code(context: CodeContext, in_scan: bool) -> bool:

@@ -6,12 +6,11 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from swodes.reading.codes import CodeMatch
-from swodes.reading.context import Decision, by_term
+from swodes.reading.context import NO_COLUMNS, Decision, by_term
+from swodes.reading.evidence import change_in
 from swodes.reading.labels import UNKNOWN_SKILL
 from swodes.reading.words import pattern, phrase, term_before, terms_in, tokens, word_set
 from swodes.text.vocabulary import Term
-
-NO_COLUMNS = "It is in a table whose columns cannot be told."
 
 _FIRM = ("statistic", "other statistic", "damage", "body", "device", "armour", "budget")
 _FILLERS = ("code", "rating", "dice", "die", "score")
@@ -22,7 +21,7 @@ _AMOUNTS = word_set(
 _CODE = r"[0-9][Dd](?![a-z])(?![+0-9]*/[0-9]+[Dd])"  # "5D/4D" counts once
 _ROLL_ROWS = (
     r"[^\n0-9.,]{0,30}\n\s{0,9}(?:[^0-9\n.]{1,40}\n\s{0,9}){0,4}"
-    r"(?:\| *)?([0-9])(?:[-–][0-9]+)?(?![\w/+,]|\.[0-9])"
+    r"(?:\| *)?([0-9])(?:[-–][0-9]+)?(?![\w/+,%]|\.[0-9]| (?:hour|day|week|min|round|meter))"
 )
 _MOST_ROWS = 40
 
@@ -67,6 +66,8 @@ def by_headers(headers: Sequence[str], on_vehicle: bool) -> Decision | None:
     for at, header in enumerate(read):
         firm = [term for term in header.terms if term.role in _FIRM or term.key == "shields"]
         telling = firm or [term for term in header.terms if term.role != "general" and term.key != "value"]
+        if not at and header.terms and (change := change_in(header.words)):  # "Hull dice lost"
+            return Decision("bonus", "header: a change", direction=min(change, 0))
         if not header.terms and not _AMOUNTS.isdisjoint(header.words):
             return Decision("amount", "header: an amount", inferred=bool(at))
         if not firm and any(term.key == "maximum" for term in header.terms):
@@ -121,6 +122,8 @@ def by_column(text: str, offset: int) -> Decision | None:
     if not fits:
         return None
     decision = by_term(terms[index], on_vehicle=True, cue="column")
+    if decision.kind == "level" and (change := change_in(tokens(header))):
+        return Decision("bonus", "column: a change", NO_COLUMNS, min(change, 0))
     if decision.kind == "budget":  # a total is converted only where its header can be renamed
         return Decision("budget", "column: dice")
     # Labels stacked one to a line may be a header row, read downwards.

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from swodes.reading.code_groups import CodeGroup
 from swodes.reading.context import PROSE_WORDS, CodeContext, Decision, Reading, by_term
+from swodes.reading.evidence import change_in
 from swodes.reading.words import (
     Label,
     Words,
@@ -92,7 +93,10 @@ def governs(context: CodeContext, label: Label) -> bool:
         return False
     if term.role == "general" or (not label.opens_item and (term.everyday or term.key in LOOSE_KEYS)):
         return False
-    return label.opens_item or PROSE_WORDS.isdisjoint(words.item)
+    return label.opens_item or (
+        PROSE_WORDS.isdisjoint(words.item)
+        and not change_in(last_part(words.before[: label.first], "\n,;.:#")[-3:])
+    )
 
 
 def by_label(context: CodeContext, label: Label) -> Decision:
