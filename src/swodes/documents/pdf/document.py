@@ -14,7 +14,7 @@ from swodes.documents.pdf.layout.transcript import lines_of
 from swodes.documents.pdf.reader import read_contents
 from swodes.documents.pdf.source import damage_as_error, open_objects, save
 from swodes.documents.pdf.write.writer import write_layer
-from swodes.reading.findings import Cell, Finding, Place
+from swodes.reading.findings import Finding, Place
 from swodes.text.structure import Structure
 
 _TEXTLESS = "No text on {}, so nothing there is converted."
@@ -42,7 +42,6 @@ class PdfDocument(Document):
         self.sizes = [page.viewport.size for page in self._pages]
         super().__init__(self._transcript.text)
         self.scanned, self.page_spans = self._transcript.scanned, self._transcript.page_spans
-        self.cells = [Cell(b.start, b.end, b.headers) for b in self.structure.blocks if b.kind == "cell"]
         self._done = {number - 1 for number in self._pages_where(lambda page: page.changes is not None)}
         self.converted = len(self._done) == len(self._pages)
         self.warnings += self._warnings(ocr=ocr)
