@@ -10,8 +10,11 @@ from pathlib import Path
 import pikepdf
 
 from benchmarks.peers import SWODES
+from swodes.books.archive import MOST_BOOKS
+from swodes.documents.office.old_workbook import MOST_XLS
+from swodes.documents.rtf import MOST_RTF
 from swodes.rules.limits import MB, MOST_NESTING, MOST_PAGES, MOST_PDF, MOST_TEXT, MOST_UNPACKED
-from tests.documents.samples import docx, paragraph, unzipped
+from tests.documents.samples import docx, epub, ods, paragraph, unzipped, xls, zipped
 
 CAP = 2 * 1024**3
 
@@ -42,6 +45,33 @@ def _zip_bomb(path):
                 part.write(bytes(MB))
 
 
+def _large_rtf(path):
+    with path.open("wb") as file:
+        file.write(rb"{\rtf1 ")
+        file.truncate(MOST_RTF + 1)
+
+
+def _large_xls(path):
+    path.write_bytes(xls([["Hull", "4D"]]) + bytes(MOST_XLS))
+
+
+def _long_epub(path):
+    path.write_bytes(epub(*["blaster 4D " * (MOST_TEXT // 20)] * 2))
+
+
+def _repeated_ods(path):
+    cell = '<table:table-cell table:number-columns-repeated="99999999"><text:p>4D</text:p></table:table-cell>'
+    path.write_bytes(ods(f"<table:table><table:table-row>{cell}</table:table-row></table:table>"))
+
+
+def _many_books(path):
+    path.write_bytes(zipped({f"{number}.txt": "Hull: 4D" for number in range(MOST_BOOKS + 1)}))
+
+
+def _long_json(path):
+    path.write_bytes(b'[{"name": "a", "type": "npc", "system": {}}' + b", 1" * (MOST_TEXT // 3) + b"]")
+
+
 def _nested(opening, closing=""):
     return lambda path: path.write_text(opening * 500 * MOST_NESTING + closing * 500 * MOST_NESTING)
 
@@ -51,6 +81,13 @@ FILES = {
     "large.pdf": _large_pdf,
     "long.pdf": _long_pdf,
     "bomb.docx": _zip_bomb,
+    "large.rtf": _large_rtf,
+    "large.xls": _large_xls,
+    "long.epub": _long_epub,
+    "repeated.ods": _repeated_ods,
+    "many.zip": _many_books,
+    "long.json": _long_json,
+    "deep.rtf": lambda path: path.write_text(r"{\rtf1" + "{" * 500 * MOST_NESTING),
     "deep.json": _nested("[", "]"),
     "deep.yaml": _nested("{a: ", "}"),
     "deep.html": _nested("<div>", "</div>"),
@@ -76,7 +113,7 @@ def refusals():
     with tempfile.TemporaryDirectory() as folder:
         for name, make in FILES.items():
             make(Path(folder, name))
-        commands = [*COMMANDS, *([job, name] for name in FILES for job in ("convert", "cast"))]
+        commands = [*COMMANDS, *([job, name] for name in FILES for job in ("convert", "cast", "catalogue"))]
         results = [_refusal(words, folder) for words in commands]
         assert sorted(path.name for path in Path(folder).iterdir()) == sorted(FILES)
     return results

@@ -163,3 +163,14 @@ PIECES += ["</b>", "<br>", "&amp;", "Hull", "4D", "Name", "•", "\\", "[a](b)",
 @given(st.lists(st.sampled_from(PIECES), max_size=40).map("".join), st.sampled_from(["", ".md", ".wiki"]))
 def test_any_text_gives_an_orderly_structure(text, suffix):
     check_order(structure_of(text, suffix))
+
+
+def test_lists_nested_too_deep_for_markdown_lose_no_text():
+    book = structure_of("- " * 80 + "deep\n\nHull: 4D", ".md")
+    assert "deep" in outline(book)[0] and outline(book)[-1] == "paragraph Hull: 4D"
+
+
+def test_columns_lined_up_with_spaces_are_a_table_but_justified_prose_is_not():
+    (rows,) = structure_of("Name    Hull   Shields\nTern    4D     2D\n").tables()
+    assert rows[1][2].headers == ("Shields", "Tern")
+    assert not structure_of("The   Tern   Flies\nwith   2D   shields\n").tables()

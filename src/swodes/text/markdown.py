@@ -7,6 +7,7 @@ from itertools import accumulate
 from typing import TYPE_CHECKING
 
 from swodes.text.inline import Styles
+from swodes.text.plain import plain_structure
 from swodes.text.structure import Block, Structure, trimmed
 
 if TYPE_CHECKING:
@@ -19,6 +20,7 @@ _QUOTE = re.compile(r"^(?: {0,3}> ?)++", re.MULTILINE)
 _UNDERLINED = re.compile(r"(?!.*[0-9]D)[^\n|]{1,80}(?<![.:])")
 # A line's first characters decide its block. The parser is slow, so it is shown no more than those.
 _LINE_HEAD = re.compile(r"(?:[^\w<]|[0-9_]){0,200}+(?:<|\w)?")
+_DEEPEST = 60
 _FRONT_MATTER = re.compile(r"---\r?\n(?:[\w-]+:[^\n]*\n(?:[ -] [^\n]*\n)*){1,200}(---)(?=\r?\n)")
 
 
@@ -27,7 +29,8 @@ def _parser() -> "MarkdownIt":
     from markdown_it import MarkdownIt
 
     # Indented lines are far more often a stat block than code, and tags leave the text in them readable.
-    return MarkdownIt("commonmark").disable(["code", "html_block", "reference", "inline", "text_join"])
+    parser = MarkdownIt("commonmark", {"maxNesting": _DEEPEST})
+    return parser.disable(["code", "html_block", "reference", "inline", "text_join"])
 
 
 def markdown_structure(text: str) -> Structure:
@@ -43,6 +46,8 @@ def markdown_structure(text: str) -> Structure:
     quotes, opens_item = 0, False
     for token in _parser().parse("\n".join(heads)):
         kind = token.type
+        if token.level >= _DEEPEST - 1:  # the parser drops what lies deeper
+            return plain_structure(text)
         if kind.endswith("_list_open"):
             lists.append(kind.startswith("ordered"))
         elif kind.endswith("_list_close"):

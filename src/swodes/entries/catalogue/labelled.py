@@ -107,8 +107,11 @@ class _Finder:
         if line.block.kind == "heading" and not self.guessed:
             return False
         after = self.lines[index + 1].first_key if index + 1 < len(self.lines) else ""
-        if after in ENTRY_KEYS - keys - {"name", "model"}:  # a value has wrapped
-            return not (after == "type" and line.title)
+        if after in ENTRY_KEYS - keys - {"name", "model"}:  # a wrapped value, unless it is the next title
+            is_next = (
+                after in POWER_KEYS or keys & LONG_KEYS or (after == "type" and not keys <= OPENING_KEYS)
+            )
+            return not (line.title and is_next)
         if line.text[0].islower() or before.text.endswith((",", "-", ":", "/")):
             return True
         if line.title and (line.opens or after in ENTRY_KEYS or line.text.isupper()):
@@ -164,13 +167,13 @@ class _Finder:
             listing.name = tidy_name(book.value(named[0]))
             listing.parts.remove(named[0])
         elif lead and len(lead) < 70 and not lead[0].islower():
-            listing.name = tidy_name(lead.rstrip("( "), said)
+            listing.name = tidy_name(self.lines[first].bold or lead.rstrip("( "), said)
         elif titles := self._titles_above(first):
             best = max(reversed(titles), key=lambda title: shared_words(title[0], said))
             self.spare_title = "" if best is titles[-1] else titles[-1][0]
             listing.name, listing.start = tidy_name(best[0], said), best[1]
         elif not spare and (title := self._title_over_prose(first, said)):
-            listing.name = tidy_name(title.title if title.title else title.bold, said)
+            listing.name = tidy_name(title.title or title.bold, said)
             listing.start = book.passage.origin(title.start)
         else:
             models = [*listing.having("model"), *listing.having("type")]
