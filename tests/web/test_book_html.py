@@ -48,7 +48,7 @@ def page_of(data, name="book.md"):
 
 def outline_of(data, name="book.md"):
     """The page with only the tags of its structure, and only the book's words."""
-    page = re.sub(r'<span class="chances".*?</span>\s*</span>', "", page_of(data, name), flags=re.DOTALL)
+    page = page_of(data, name)
     page = re.sub(
         r"<(button|a) [^<>]*data-extra[^<>]*>[^<>]*</\1>|</?(?:span|button|a|div)\b[^<>]*>|\n", "", page
     )
@@ -176,7 +176,7 @@ def test_a_stat_block_offers_a_fight_with_as_many_as_the_book_says():
 def test_a_check_is_a_button_with_each_characters_chance():
     page = page_of("It takes a Moderate **search** roll.")
     assert 'formaction="/calls?skill=search&amp;difficulty=moderate"' in page
-    assert "Ash Verrow <b>30%</b>" in page
+    assert "Ash Verrow 30%" in re.sub("<[^>]*>", "", page)
 
 
 @pytest.mark.parametrize("name", ["book.md", "book.txt", "book.wiki"])

@@ -51,7 +51,9 @@ def test_one_tap_changes_an_inferred_numbers_kind_where_it_stands(live, open_pag
     ):
         button(page, f"Printed 5D. Make it {kind}").press("Enter")
         expect(button(page, becomes)).to_be_visible()
-    expect(page.locator(".original")).to_have_text("5D")
+    expect(page.locator(".original")).to_have_text(
+        "" if name.endswith("pdf") else "5D"
+    )  # a PDF has it drawn in
     button(page, "Roll 13").click()
     expect(latest(page)).to_contain_text("+13 Level")
 
@@ -59,9 +61,9 @@ def test_one_tap_changes_an_inferred_numbers_kind_where_it_stands(live, open_pag
 def test_a_check_a_name_and_a_stat_block_are_used_from_the_page(live, open_page, gm):
     phone = open_page(live.seat("Pat", live.add(character())), phone=True)
     page = open_page(live.gm_secret, f"/books/{upload(live, gm, LONG, 'road.md')}?find=latch")
-    button(page, "Call for Moderate search").hover()
+    button(page, "Call for Moderate search roll").hover()
     expect(page.get_by_role("tooltip")).to_contain_text("Ash Verrow 30%")
-    button(page, "Call for Moderate search").click()
+    button(page, "Call for Moderate search roll").click()
     expect(phone.locator("#notices")).to_contain_text("search")
     link(page, "Salt Raiders").first.press("Enter")
     expect(page.locator("#beside")).to_be_focused()

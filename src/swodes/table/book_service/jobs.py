@@ -243,7 +243,10 @@ def _drawn(record: BookRecord, page: int) -> bytes:
     if page not in _held.drawn_pages or _held.drawn_findings != set(_findings_on(book, _held.drawn_pages)):
         pages = range(page, page + _PAGES_AHEAD)
         findings = _findings_on(book, pages)
-        _held.drawn = _pdf().write(findings)
+        # A corrected number shows its original too, since a tap on that changes its kind again.
+        _held.drawn = _pdf().write(
+            [replace(one, inferred=True) if one.id in record.fixes else one for one in findings]
+        )
         _held.drawn_pages, _held.drawn_findings = pages, frozenset(findings)
     return _held.drawn
 

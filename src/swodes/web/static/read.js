@@ -71,20 +71,20 @@ if (document.getElementById("book")) {
   addEventListener("scroll", markSection, { passive: true });
 
   // Opening or closing a sheet reflows the text, so the name that was tapped is held where it stood.
+  let opener = ""; // the name's id
   let held = null;
-  const showSheet = (member, name) => {
-    held = name && { name, top: name.getBoundingClientRect().top, member };
+  const showSheet = (member) => {
+    held = { top: document.getElementById(opener)?.getBoundingClientRect().top, member };
     setQuery({ sheet: member });
     refresh();
   };
-  let opener = null;
   document.addEventListener("htmx:afterSwap", () => {
     showContents();
     markSection();
-    const beside = document.getElementById("beside");
-    if (!held || Boolean(beside) !== Boolean(held.member)) return;
-    scrollBy(0, held.name.getBoundingClientRect().top - held.top);
-    (beside ?? held.name).focus({ preventScroll: true });
+    const [beside, name] = [document.getElementById("beside"), document.getElementById(opener)];
+    if (!held || (beside?.dataset.member ?? "") !== held.member) return;
+    if (name) scrollBy(0, name.getBoundingClientRect().top - held.top);
+    (beside ?? name)?.focus({ preventScroll: true });
     held = null;
   });
 
@@ -94,11 +94,11 @@ if (document.getElementById("book")) {
     if (event.target.id === "show-contents") {
       showContents(!root.hasAttribute("data-contents"));
       if (innerWidth >= 1200) localStorage.setItem(`contents ${kind}`, root.hasAttribute("data-contents"));
-      if (root.hasAttribute("data-contents") && document.getElementById("beside")) showSheet("", opener);
+      if (root.hasAttribute("data-contents") && document.getElementById("beside")) showSheet("");
     } else if (sheet !== undefined) {
       event.preventDefault();
-      opener = sheet ? event.target.closest("a") : opener;
-      showSheet(sheet, opener);
+      opener = sheet ? event.target.closest("a").id : opener;
+      showSheet(sheet);
     } else if (heading && document.querySelector(`#book [data-start="${heading}"]`)) {
       event.preventDefault();
       if (innerWidth < 1200) showContents(false);
@@ -108,6 +108,6 @@ if (document.getElementById("book")) {
     }
   });
   document.addEventListener("keydown", ({ key }) => {
-    if (key === "Escape" && document.getElementById("beside") && !document.querySelector("dialog[open]")) showSheet("", opener);
+    if (key === "Escape" && document.getElementById("beside") && !document.querySelector("dialog[open]")) showSheet("");
   });
 }

@@ -192,9 +192,9 @@ class PageWriter:
             elif isinstance(use, PartyCheck):
                 words = render("books/check.html", id=self._book_id, one=use, words=words)
             elif use:
-                words = Markup('<a class="name" href="/cast/{0}" data-sheet="{0}">{1}</a>').format(
-                    use.member, words
-                )
+                words = Markup(
+                    '<a class="name" id="name-{0}" href="/cast/{1}" data-sheet="{1}">{2}</a>'
+                ).format(used[0].start, use.member, words)
             parts.append(words)
         return _NOTHING.join(parts)
 
