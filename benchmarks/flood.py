@@ -6,6 +6,7 @@ Run it with `python -m benchmarks.flood`.
 import collections
 import contextlib
 import http.client
+import multiprocessing
 import re
 import statistics
 import tempfile
@@ -66,21 +67,26 @@ def rolls_in_a_flood(rolls=100, connections=100):
         path = Path(folder) / "flood.swodes"
         _, ((_, secret, member), (_, rude, _)) = seated_campaign(path, 2)
         with served(path, "--public-url", "https://table.example") as table:
-            headers = {"Host": "table.example", "Origin": "https://table.example"}
-            headers["Cookie"] = f"{table.cookie}={secret}"
-            port, times = int(re.search(r":(\d+)\.$", table.process.stdout.readline())[1]), []
+            port = int(re.search(r":(\d+)\.$", table.process.stdout.readline())[1])
             with (
-                httpx.Client(
-                    base_url=f"http://127.0.0.1:{port}", headers=headers, trust_env=False, timeout=60
-                ) as player,
+                multiprocessing.get_context("spawn").Pool(1) as player,  # apart from the flood's threads
                 flooding(port, "table.example", ["", f"{table.cookie}={rude}"], connections) as flood,
             ):
-                for _ in range(rolls):
-                    start = time.perf_counter()
-                    player.post("/roll", data={"member": member, "skill": "dodge"}).raise_for_status()
-                    times.append(1000 * (time.perf_counter() - start))
-                    time.sleep(0.05)
+                times = player.apply(_timed_rolls, (port, f"{table.cookie}={secret}", member, rolls))
     return statistics.median(times), max(times), dict(flood.statuses)
+
+
+def _timed_rolls(port, cookie, member, rolls):
+    headers, times = {"Host": "table.example", "Origin": "https://table.example", "Cookie": cookie}, []
+    with httpx.Client(
+        base_url=f"http://127.0.0.1:{port}", headers=headers, trust_env=False, timeout=60
+    ) as player:
+        for _ in range(rolls):
+            start = time.perf_counter()
+            player.post("/roll", data={"member": member, "skill": "dodge"}).raise_for_status()
+            times.append(1000 * (time.perf_counter() - start))
+            time.sleep(0.05)
+    return times
 
 
 if __name__ == "__main__":

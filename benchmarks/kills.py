@@ -147,7 +147,7 @@ def _kill_migration(rng, tally):
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
         with subprocess.Popen([sys.executable, "-c", _MIGRATE, path], **pipes) as process:
             process.stdout.readline()
-            time.sleep(rng.uniform(0, 0.016))
+            time.sleep(rng.uniform(0, 0.025))
             process.kill()
         look = Path(shutil.copytree(folder, Path(folder) / "look")) / path.name
         with contextlib.closing(sqlite3.connect(look)) as db:

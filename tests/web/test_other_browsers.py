@@ -62,7 +62,7 @@ class Window:
 
     def shows(self, selector, text):
         script = "return [...document.querySelectorAll(arguments[0])].map((node) => node.textContent).join()"
-        self.until(lambda: text in " ".join(self.driver.execute_script(script, selector).split()))
+        self.until(lambda: text in " ".join(str(self.driver.execute_script(script, selector)).split()))
 
     def connected(self):
         self.until(lambda: self.driver.execute_script("return document.body.dataset.connected") == "bySocket")

@@ -21,6 +21,11 @@ def app(folder: Path | None, port: int, no_browser: bool) -> None:
     """Open your campaigns from a home page in the browser.
 
     It keeps them in your own folder, with automatic backups. Starting it again brings up the running one.
+
+    \b
+    Examples:
+      swodes app
+      swodes app --folder campaigns
     """
     from platformdirs import user_data_path
 
