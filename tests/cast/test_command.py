@@ -1,4 +1,6 @@
 import json
+import shutil
+from pathlib import Path
 
 import pypdfium2
 import pytest
@@ -104,3 +106,24 @@ def test_a_name_cannot_steer_the_terminal(run):
     result = run("cast", "-", input=FOREMAN.replace("Orsk", "Orsk\x1b]0;x\x07&#27;"))
     assert "Tamlin" in result.stdout
     assert "\x1b" not in result.output
+
+
+@pytest.mark.parametrize("source", ["books", "books.zip"])
+def test_a_folder_or_a_zip_gives_one_cast(run, tmp_path, source):
+    (tmp_path / "books").mkdir()
+    for name, text in (("a.md", FOREMAN), ("b.txt", FREIGHTER), ("c.pdf", "%PDF-1.7 broken")):
+        (tmp_path / "books" / name).write_text(text)
+    shutil.make_archive(tmp_path / "books", "zip", tmp_path / "books")
+    found = json.loads(run("cast", source, "--json").stdout)
+    assert [(one["name"], Path(one["book"]).name) for one in found["cast"]] == [
+        ("Orsk Tamlin", "a.md"),
+        ("Mudlark", "b.txt"),
+    ]
+    assert ["c.pdf" in warning for warning in found["warnings"]] == [True]
+
+
+def test_a_foundry_pack_folder_gets_advice(run, tmp_path):
+    (tmp_path / "pack").mkdir()
+    for name in ("CURRENT", "MANIFEST-000002", "000005.ldb", "000007.log"):
+        (tmp_path / "pack" / name).write_bytes(b"\0")
+    assert "Export Data" in run("cast", "pack").stderr

@@ -1,10 +1,14 @@
 import json
 
 import pytest
+import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from swodes.books.foundry import cast_foundry, is_foundry
+from swodes import SwodesError
+from swodes.books.cast import cast_data
+from swodes.books.foundry import cast_foundry, foundry_items, is_foundry
+from swodes.rules.limits import MOST_TEXT
 from tests.cast.lifting import cast, clean, levels, lifted, statistics
 
 
@@ -117,3 +121,67 @@ def test_no_value_crashes_it(data):
     node[key] = data.draw(st.sampled_from([None, -7, 10**30, 1.5, "x", "\x1b", [], [1], {}, True]))
     found = cast_foundry(json.dumps(record).encode())
     assert len(found.members) + len(found.warnings) == 1
+
+
+POWER = item(
+    "Mind Haze",
+    "manifestation",
+    description="<p>Required Powers: Calm, Life Sense. A Jedi who uses it receives a Dark Side Point.</p>",
+    activate=True,
+    skills={
+        "channel": {"value": True, "difficulty": "OD6S.DIFFICULTY_VERY_EASY"},
+        "sense": {"value": False, "difficulty": "E"},
+        "transform": {"value": True, "difficulty": "M"},
+    },
+)
+
+
+def test_credits_dark_side_points_background_and_powers():
+    own = {
+        "custom1": {"value": "3"},
+        "credits": {"value": 12500},
+        "background": {"content": "<p>A barge</p>"},
+    }
+    warden = clean(json.dumps(WARDEN | {"system": WARDEN["system"] | own, "items": [POWER]}))
+    assert (warden.dark_side_points, warden.credits, warden.notes) == (3, 12500, "Background: A barge")
+    (haze,) = warden.powers
+    assert [(roll.skill, roll.difficulty) for roll in haze.rolls] == [
+        ("control", "very easy"),
+        ("alter", "moderate"),
+    ]
+    assert (haze.kept_up, haze.requires) == (True, ("Calm", "Life Sense"))
+    assert haze.dark_side == "A Jedi who uses it receives a Dark Side Point."
+
+
+def test_a_weapon_that_only_stuns():
+    net = item("Net", "weapon", damage={"score": 12, "str": True}, stun={"stun_only": True, "score": 0})
+    (weapon,) = clean(json.dumps(WARDEN | {"items": [net]})).weapons
+    assert (weapon.damage, weapon.stun, weapon.adds_strength) == (None, 9, False)
+
+
+def test_a_template():
+    scores = dict.fromkeys(("agi", "kno", "mec", "per", "str", "tec"), 9)
+    items = [{"name": "Dodge", "type": "skill"}, {"name": "Rope", "type": "gear"}]
+    scout = clean(
+        json.dumps(item("Scout", "character-template", attributes=scores, credits=500, items=items))
+    )
+    assert (scout.template, statistics(scout), scout.credits) == (True, [6] * 6, 500)
+    assert (scout.suggested_skills, scout.gear[0].name) == (("dodge",), "Rope")
+
+
+def test_items_for_the_catalogue():
+    rope = item("Rope", "gear", equipped={"value": False}, cost=25)
+    entries = foundry_items(json.dumps([WARDEN, rope, POWER]).encode())
+    assert [(entry.kind, entry.item.name) for entry in entries] == [("gear", "Rope"), ("power", "Mind Haze")]
+    assert entries[0].item.cost == 25
+
+
+def test_records_in_yaml():
+    found = cast(yaml.safe_dump_all([WARDEN, SKIFF]), "pack.yml")
+    assert found == cast(json.dumps([WARDEN, SKIFF]), "pack.json")
+
+
+def test_a_file_past_the_limit_is_refused_unparsed(monkeypatch):
+    monkeypatch.setattr(json, "loads", lambda *_, **__: pytest.fail("It was parsed."))
+    with pytest.raises(SwodesError, match="past the limit"):
+        cast_data(b'[{"name": "A", "system": {}}' + b" " * MOST_TEXT + b"]", "big.json")

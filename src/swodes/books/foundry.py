@@ -89,7 +89,7 @@ def _json_records(text: str) -> tuple[list[Any], list[str]]:
 
 
 def _yaml_records(text: str) -> list[Any]:
-    """One record, a list of them, or one in each document. Damaged YAML is left for its own reader to report."""
+    """One record, a list of them, or one in each document. Damage is left for the YAML reader to report."""
     import yaml
 
     loader, depth = getattr(yaml, "CSafeLoader", yaml.SafeLoader), 0

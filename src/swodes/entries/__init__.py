@@ -10,9 +10,9 @@ from swodes.entries.builder import BlockBuilder
 from swodes.entries.characters import CharacterReader
 from swodes.entries.fields import StatBlock
 from swodes.entries.find_blocks import find_blocks
-from swodes.entries.labels import Label, rated_labels
+from swodes.entries.labels import in_order, rated_labels
 from swodes.entries.lifted import Cast, Doubt, Lifted
-from swodes.entries.records import record_blocks
+from swodes.entries.records import RecordReader
 from swodes.entries.source import Source
 from swodes.entries.species import lift_species
 from swodes.entries.tables import TableReader
@@ -26,27 +26,19 @@ __all__ = ["Cast", "Doubt", "Lifted", "lift"]
 def lift(structure: Structure, findings: Sequence[Finding]) -> Cast:
     """Every character, vehicle and species in the book, in its order."""
     source = Source(structure, findings)
-    labels = _without_overlaps(list(rated_labels(source)))
+    labels = in_order(rated_labels(source))
     if source.blocks and all(block.kind == "field" and block.path for block in source.blocks):
-        blocks, strays = record_blocks(source, labels)
+        records = RecordReader(source, labels)
+        blocks, strays = records.blocks(), records.strays
     else:
         tables = TableReader(source, labels)
-        labels = _without_overlaps([*tables.labels, *labels])
+        labels = in_order([*tables.labels, *labels])
         blocks, strays = find_blocks(source, labels, (0, len(source.text)))
         blocks = sorted([*blocks, *tables.blocks], key=lambda block: min(block.extent))
     ours = [block for block in blocks if block.family != "foreign"]
     namesakes = Counter(name for name, _ in {(block.name.text, block.name.aside) for block in ours})
     members = tuple(_lifted(source, block, namesakes[block.name.text] > 1) for block in ours)
     return Cast(members, tuple(_warnings(source, blocks, strays)))
-
-
-def _without_overlaps(labels: list[Label]) -> list[Label]:
-    """In order. Of two that start together, the first given stays, unless it has no length."""
-    kept: list[Label] = []
-    for label in sorted(labels, key=lambda label: label.start):
-        if not kept or label.start >= kept[-1].end:
-            kept.append(label)
-    return kept
 
 
 def _lifted(source: Source, block: StatBlock, has_namesake: bool) -> Lifted:
@@ -60,19 +52,19 @@ def _lifted(source: Source, block: StatBlock, has_namesake: bool) -> Lifted:
 
 
 def _warnings(source: Source, blocks: list[StatBlock], strays: list[Span]) -> Iterator[str]:
-    foreign = (
-        f"{block.name.text[:60] or 'one with no name'} ({_place(source, min(block.extent)[0], max(block.extent)[1]).lower()})"
-        for block in blocks
-        if block.family == "foreign"
-    )
-    if names := ", ".join(foreign):
-        yield f"Not lifted, as the statistics of other D6 games are unsupported: {names}."
+    foreign = [(block.name.text[:60], *min(block.extent)) for block in blocks if block.family == "foreign"]
+    if foreign:
+        names = (f"{name or 'one with no name'} ({_place(source, start)})" for name, start, _ in foreign)
+        yield f"Not lifted, as the statistics of other D6 games are unsupported: {', '.join(names)}."
     for start, end in strays:
         if source.all[start:end].has_finding:
             words = source.all[start : min(end, start + 200)].converted()[:60]
-            yield f'{_place(source, start, end)}: "{words}..." is in no stat block, and was not lifted.'
+            place = _place(source, start).capitalize()
+            yield f'{place}: "{words}..." is in no stat block, and was not lifted.'
 
 
-def _place(source: Source, start: int, end: int) -> str:
-    first = next((code.finding for code in source.all[start:end].codes), None)
-    return f"Page {first.page}" if first and first.page else f"Line {(first and first.line) or 1}"
+def _place(source: Source, start: int) -> str:
+    """That of the first code from here on."""
+    found = source.all[start : start + 10_000].codes
+    page, line = (found[0].finding.page, found[0].finding.line) if found else (None, 1)
+    return f"page {page}" if page else f"line {line}"

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from swodes.entries.excerpt import ANY_FINDING
-from swodes.entries.labels import KIT_KEYS, OPENERS, SKILL_KEYS, WEAPON_KEYS, Field
+from swodes.entries.labels import KIT_KEYS, OPENERS, SKILL_KEYS, WEAPON_KEYS, Field, field_key
 from swodes.entries.names import PROSE_WORDS, is_title
 from swodes.entries.skills import lists_skills, names_skills
 from swodes.entries.source import Source
@@ -36,8 +36,9 @@ def own_fields(source: Source, stream: Iterator[Field], run: StatRun) -> tuple[l
         if beyond and _ends_block(field, following, section, seen):
             return _ended(kept, prose), following is not None
         if field.key not in ("", "other") and not (prose and beyond and not _resumes(field, seen, vehicle)):
+            boxed = section == "abilities" and not kept[-1].text and field.key == "move"  # as on a form
             kept += (*_interruption(prose, field, section, vehicle), field)
-            prose, section = [], field.key
+            prose, section = [], section if boxed else field.key
             seen.update((field.key, field.label.lower()))
         elif prose or _is_prose(field, following, section, kept):
             prose.append(field)
@@ -70,7 +71,7 @@ def _ends_block(field: Field, following: Field | None, section: str, seen: set[s
         return field.key in ("model", "roster") or (field.key in OPENERS and field.key in seen)
     if field.label and _CHAPTER.match(field.label):
         return True
-    if following and following.key in _UNDER_A_WEAPON and "hull" in seen:
+    if following and following.key in _UNDER_A_WEAPON and not seen.isdisjoint(("hull", "weapons")):
         return False
     if field.key == "other":
         if section in ("abilities", "powers") or (section in SKILL_KEYS and "#" in text):
@@ -81,7 +82,7 @@ def _ends_block(field: Field, following: Field | None, section: str, seen: set[s
         return not (section in SKILL_KEYS and "#" in text)
     if not is_title(text, strict=True) or (field.mark and not text.isupper()):
         return False
-    if section in SKILL_KEYS and names_skills(text):
+    if field_key(text) or (section in SKILL_KEYS and names_skills(text)):  # such as "WOUND STATUS"
         return False
     if following and not following.key and not following.mark and len(following.text) > 80:
         return True
@@ -110,14 +111,11 @@ def _is_prose(field: Field, following: Field | None, section: str, kept: list[Fi
         return True
     if section in SKILL_KEYS and "#" in field.whole.shape[:70]:
         return field.after_blank and max(map(len, ANY_FINDING.split(field.text.shape))) > 80
-    if section in SKILL_KEYS and names_skills(field.whole.shape):
+    custom = following and len(field.text) < 30 and names_skills(following.text.shape + following.label)
+    if section in SKILL_KEYS and (custom or names_skills(field.whole.shape)):
         return False
     if field.key == "other":
-        return (
-            field.after_blank
-            and section not in ("abilities", "powers", "damage")
-            and not field.text.has_finding
-        )
+        return field.after_blank and not (section in ("abilities", "powers", "damage") or field.text.codes)
     return field.after_blank
 
 

@@ -95,7 +95,7 @@ class BlockBuilder:
             doubts=self.doubts(),
             missing=missing if block.name.text else ("name", *missing),
             unread=tuple(self._unread),
-            count=block.name.count,
+            count=block.name.number,
             printed_name=block.name.printed or member.name,
         ).noted()
 

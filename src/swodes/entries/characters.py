@@ -1,16 +1,16 @@
 """Builds a character, creature, droid or template from its block's fields."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 
-from swodes.entries.abilities import Abilities, read_powers
+from swodes.entries.abilities import POWER_GROUP, Abilities, read_powers
 from swodes.entries.builder import BlockBuilder, dice_of
-from swodes.entries.equipment import ARMOUR, Belongings
+from swodes.entries.equipment import ARMOUR, NOTHING, Belongings
 from swodes.entries.excerpt import CODE, Excerpt, join
 from swodes.entries.fields import StatBlock
 from swodes.entries.labels import COUNT_KEYS, KIT_KEYS, SKILL_KEYS, Field, field_key
 from swodes.entries.lifted import Lifted
-from swodes.entries.names import SCALE
+from swodes.entries.names import scale_in
 from swodes.entries.skills import SkillList, lists_skills, names_skills, skill_named
 from swodes.entries.weapons import is_weapon_name
 from swodes.rules.character import STATISTICS, Character, LedgerEntry, Power
@@ -30,6 +30,15 @@ _COUNT_FIRST = re.compile(
     r"(?i)(?:\A|(?<=[,;.] ))([0-9]{1,3}|¤++) ((?:force|dark side|character) points?)(?:[,;.] ?|\Z)"
 )
 _ANSWER = re.compile(r"(?i)\s*(?:(no?|false|non|nein|0)|yes|y|true|oui|ja|si|x|1)\b")
+_TYPE = re.compile(r"[A-Z][^0-9.]*|[a-z]+(?: [^\W\d]+)+")  # an aside such as "Human mechanic"
+_SKILLS_IN_BRACKETS = re.compile(r" ?\([A-Za-z][^()]*#|.*\([AaSs]\)")
+_OPENING_MARKS = re.compile(r"\A[. ,;•·|]+")
+_CARRIES = re.compile(
+    r"(?i)\A(?:(?:s?he|they|each) )?(?:carr(?:y|ies)|wears?|(?:is |are )?armed with) (?:an? )?"
+)
+_MOVE_FIRST = re.compile(rf"([0-9/]+)[,;]? (?=[^()]{{3,60}}\([^()]*{CODE}|[A-Z][a-z]+\b)")
+# The parts of a printed form that nobody has filled in.
+_BLANK_BOX = re.compile(r"(?i)(?:stunned|.*wounded|incapacitated): |(?:[a-z]+ [-–—] ?)+|health|wound status")
 _CREATURE = {"dexterity", "perception", "strength"}
 
 
@@ -51,13 +60,14 @@ class CharacterReader:
         self.words: dict[str, str] = {}
         self.counts: dict[str, int] = {}
         self.story: list[Excerpt] = []
-        self.section = ""
+        self.section, self.in_lower_case = "", False  # the last field's
         self.waiting = ""  # a form may print a box such as Credits between a list's label and its items
 
     def lifted(self, name: str) -> Lifted:
         fields = _with_weapon_parts(self.block.fields)
         for field in fields:
             self._read(field)
+            self.in_lower_case = not field.text.shape.isupper()
             if self.waiting and field.key in ("detail", "move", *COUNT_KEYS) and not field.after_blank:
                 self.section = self.waiting
             self.waiting = field.key if field.key in (*KIT_KEYS, "abilities") and not field.text else ""
@@ -66,9 +76,7 @@ class CharacterReader:
             if field.key == "skill bonuses":
                 self.skills.read_bonuses(field.text, self.printed)
         character = self._character(name)
-        unreadable = tuple(
-            name for name in STATISTICS if name in self.printed.keys() - self.statistics.keys()
-        )
+        unreadable = [name for name in self.printed if name not in self.statistics]
         harmless = (f"{w.name} damage" for w in character.weapons if w.damage is None and w.stun is None)
         missing = (*(missing_statistics(self.statistics) or unreadable), *harmless)
         return self.builder.lifted(self.block, character, missing)
@@ -81,16 +89,10 @@ class CharacterReader:
         for paragraph in () if template else self.story:
             builder.note(paragraph)
         aside = self.block.name.aside
-        if (
-            not re.fullmatch(r"[A-Z][^0-9.]*|[a-z]+(?: [\w-]+)+", aside)
-            or self.words.setdefault("type", aside) != aside
-        ):
+        if not _TYPE.fullmatch(aside) or self.words.setdefault("type", aside) != aside:
             builder.note(Excerpt(aside))
         self.abilities.arm(self.kit)
-        points, scale = (
-            self.counts.get("points", 0),
-            SCALE.search(self.words.get("scale", self.abilities.scale)),
-        )
+        points, scale = self.counts.get("points", 0), scale_in(self.words.get("scale", self.abilities.scale))
         forceful = self.counts.get("force sensitive") or self.powers or any(s.kind == "force" for s in skills)
         return Character(
             name,
@@ -98,7 +100,7 @@ class CharacterReader:
             skills,
             type=self.words.get("type", ""),
             species=self.words.get("species", ""),
-            scale=scale[1].lower() if scale else "character",
+            scale=scale or "character",
             weapons=tuple(self.kit.weapons),
             armour=tuple(self.kit.armour),
             gear=tuple(self.kit.gear),
@@ -152,28 +154,35 @@ class CharacterReader:
             self._lead(text)
         elif key == "story":
             self.story += [field.whole] * bool(text)
-        elif key in ("notes", "detail") or (key == "remark" and not figures):
-            self.builder.note(field.whole.strip(" ,;•·") if text else Excerpt())
-        elif key == "name" and text.converted() != self.block.name.text:
-            self.builder.note(field.whole if text else text)
-        elif key not in ("name", "skill bonuses"):
+        elif key in ("notes", "detail", "name", "count") or (key == "remark" and not figures):
+            if text and text.converted() != self.block.name.text:
+                self.builder.note(field.whole.strip(" ,;•·"))
+        elif key != "skill bonuses":
             self.builder.unread(field.whole)
 
     def _line(self, field: Field) -> None:
         section, label, whole = self.section, field.label.lower(), field.whole
         leads_with_level = "#" in field.text.shape[:60]
-        if _is_blank_box(field) or (
-            section == "abilities" and field.after_blank and whole.shape.isupper() and not whole.codes
-        ):
+        caption = whole.shape.isupper() and " " in whole.shape and not re.search("[0-9#±(,]", whole.shape)
+        if _BLANK_BOX.fullmatch(whole.shape):
             self.section = section if label else ""
+        elif (
+            caption
+            and section in ("abilities", *KIT_KEYS)
+            and self.in_lower_case
+            and not is_weapon_name(whole.text)
+        ):
+            self.section = ""  # the title of another box on a form
+            self.builder.note(whole)
+        elif section == "abilities" and POWER_GROUP.match(whole.shape) and not whole.has_finding:
+            self.powers += read_powers(self.builder, field)
         elif section == "abilities":
             self.abilities.read(field)
         elif section == "powers" and not (label and _CODE_FIRST.match(field.text.shape)):
             self.powers += read_powers(self.builder, field)
         elif section == "story" and not (label and field.mark):
-            self.story.append(
-                whole if label or field.after_blank or not self.story else self.story.pop() + " " + whole
-            )
+            goes_on = self.story and not (label or field.after_blank)
+            self.story.append(self.story.pop() + " " + whole if goes_on else whole)
         elif label in _NOTES_OR_SKILLS and not leads_with_level and (field.text or section not in STATISTICS):
             self.section = "notes"
             self.builder.note(whole)
@@ -185,9 +194,7 @@ class CharacterReader:
             self.builder.note(whole, continues=not label)
         elif section == "type" and not label and not self.printed and not field.mark:
             self.words["type"] = self.builder.keep(f"{self.words.get('type', '')} " + field.text)
-        elif lists_skills(whole.shape) or (
-            skill_named(label or whole.shape.rstrip("#. ")) and leads_with_level
-        ):
+        elif _opens_with_skill(whole.shape):
             self._skills(whole, None, field.indent)
         elif not label and "(" in whole.shape and whole.has_finding and len(whole) < 400:
             self.kit.read(field._replace(mark=""), "equipment")
@@ -212,11 +219,7 @@ class CharacterReader:
             self._set(key, text.group(code), key.capitalize())
         rest = text[code.end() :]
         aside = re.match(r" ?\([^()]*\)", rest.shape)
-        if (
-            aside
-            and not re.match(r" ?\([A-Za-z][^()]*#|.*\([AaSs]\)", aside[0])
-            and not names_skills(aside[0])
-        ):
+        if aside and not (_SKILLS_IN_BRACKETS.match(aside[0]) or names_skills(aside[0])):
             self.builder.note(f"{field.label} " + text[: code.end() + aside.end()])
             rest = rest[aside.end() :]
         self._skills(rest, key if key != "all" else None, 0)
@@ -241,16 +244,12 @@ class CharacterReader:
     def _skills(self, text: Excerpt, statistic: str | None, indent: int) -> None:
         """In the short form, the equipment follows the skills with no label of its own."""
         statistic = statistic if statistic in STATISTICS else None
-        if (
-            "#" not in text.shape
-            and not names_skills(text.shape)
-            and not (statistic and self.skills.without_codes)
-        ):
+        if not ("#" in text.shape or names_skills(text.shape) or (statistic and self.skills.without_codes)):
             self._trailing(text.split(re.compile(r"(?i)\A\W*except\b:?"))[-1])
             return
         listed, *after = text.split(_SKILLS_END, 1)
         others = self.skills.read(listed, statistic, indent)
-        if after and (lists_skills(after[0].shape) or skill_named(after[0].shape.partition("#")[0])):
+        if after and _opens_with_skill(after[0].shape):
             others += self.skills.read(after.pop(), statistic, indent)
         self._others(others)
         self._trailing(join("", after))
@@ -267,21 +266,15 @@ class CharacterReader:
     def _trailing(self, text: Excerpt) -> None:
         """What follows a value on its line: equipment, unless it is a sentence."""
         unread = []
-        for sentence in (
-            text.strip(" ,;•·|").split(re.compile(r"\A[. ]+"))[-1].split(_SENTENCE) if text else ()
-        ):
+        for sentence in text.split(_OPENING_MARKS)[-1].strip(" ,;•·|").split(_SENTENCE) if text else ():
             if lists_skills(sentence.shape):
                 unread += self.skills.read(sentence, None)
             elif "·" in sentence.shape and sentence.has_finding:
                 self._others(sentence.items())
             elif _is_kit(sentence.shape):
-                verb = re.match(
-                    r"(?i)(?:(?:he|she|they|each) )?(?:carr(?:y|ies)|wears?|(?:is |are )?armed with) (?:an? )?",
-                    sentence.shape,
-                )
-                self.kit.read(Field("", "", sentence[verb.end() :] if verb else sentence), "equipment")
+                self.kit.read(Field("", "", sentence.split(_CARRIES)[-1]), "equipment")
                 self.section = "equipment"
-            else:
+            elif not NOTHING.fullmatch(sentence.shape):
                 unread.append(sentence)
         self.builder.unread(join(" ", unread))
 
@@ -291,15 +284,13 @@ class CharacterReader:
         if key == "move" and key in self.words and "(" in text.shape:  # a powersuit's, in its list
             own, *rest = text.split(re.compile(","), 1)
             self.builder.unread(f"{field.label} " + own)
-        elif key == "move" and (
-            first := re.match(rf"([0-9/]+)[,;]? (?=[^()]{{3,60}}\([^()]*{CODE}|[A-Z][a-z]+\b)", value.shape)
-        ):
+        elif key == "move" and (first := _MOVE_FIRST.match(value.shape)):
             self.words.setdefault(key, first[1])
             rest = [text[first.end() :]]
         elif self.words.get(key) == value.text or not value:
             pass
         elif key in self.words or (
-            key == "scale" and not (SCALE.search(value.shape) or "creature" in value.shape.lower())
+            key == "scale" and not scale_in(value.text.lower().replace("creature", "character"))
         ):
             self.builder.unread(field.whole)
             return
@@ -326,9 +317,8 @@ class CharacterReader:
         if key not in ("credits", *self.counts) and count and (key != "points" or count[1] == "0"):
             self.counts[key] = int(count[1])
             return text[count.end() :]
-        (self.builder.note if key == "credits" else self.builder.unread)(
-            field.whole if text.strip(" -–—.") else Excerpt()
-        )
+        if text.strip(" -–—."):
+            (self.builder.note if key == "credits" else self.builder.unread)(field.whole)
         return Excerpt()
 
     def _without_counts(self, text: Excerpt) -> Excerpt:
@@ -341,37 +331,31 @@ class CharacterReader:
         return text
 
     def _lead(self, text: Excerpt) -> None:
-        typed = (
-            "type" in self.words or self.block.name.aside or any(f.key == "type" for f in self.block.fields)
-        )
-        if lists_skills(text.shape) or ("#" in text.shape and skill_named(text.shape.partition("#")[0])):
+        typed = "type" in self.words or any(field.key == "type" for field in self.block.fields)
+        if _opens_with_skill(text.shape):
             self._skills(text, None, 0)
-        elif not typed and len(text) < 80 and text.shape[-1] != "." and ": " not in text.shape:
+        elif (
+            not (typed or self.builder.notes)
+            and len(text) < 80
+            and text.shape[-1] != "."
+            and ": " not in text.shape
+        ):
             self.words["type"] = self.builder.keep(text).strip(" ,;")
         else:
             self.builder.note(text)
 
 
-def _each_count(field: Field) -> Iterator[Field]:
+def _each_count(field: Field) -> list[Field]:
     """`CP/FP: 5/1` is two fields."""
-    labels = field.label.split("/") if field.key == "counts" else []
-    values = field.text.split(re.compile("/"), len(labels) - 1) if labels else []
-    if labels and len(values) == len(labels):
-        yield from (
-            Field(field_key(label), label, value.strip()) for label, value in zip(labels, values, strict=True)
-        )
-    else:
-        yield field
+    labels = field.label.split("/")
+    values = field.text.split(re.compile(" ?/ ?"), len(labels) - 1)
+    if field.key != "counts" or len(values) < len(labels):
+        return [field]
+    return [Field(field_key(label), label, value) for label, value in zip(labels, values, strict=True)]
 
 
-def _is_blank_box(field: Field) -> bool:
-    """Whether it is a part of a printed form that was not filled in."""
-    return bool(
-        re.fullmatch(
-            r"(?i)(?:stunned|(?:mortally )?wounded|incapacitated): |(?:[a-z]+ [-–—] ?)+|health|wound status",
-            field.whole.shape,
-        )
-    )
+def _opens_with_skill(shape: str) -> bool:
+    return lists_skills(shape) or ("#" in shape and bool(skill_named(shape.partition("#")[0].strip(" :"))))
 
 
 def _is_listed(field: Field, section: str) -> bool:

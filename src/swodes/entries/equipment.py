@@ -7,7 +7,7 @@ from swodes.entries.builder import BlockBuilder, dice_of
 from swodes.entries.excerpt import ANY_FINDING, BONUS, CODE, LEVEL, Excerpt, join
 from swodes.entries.labels import Field
 from swodes.entries.skills import skill_named
-from swodes.entries.weapons import DEALS, STRENGTH_PLUS, any_spelling, is_weapon_name, read_weapon
+from swodes.entries.weapons import DEALS, STRENGTH, STRENGTH_PLUS, any_spelling, is_weapon_name, read_weapon
 from swodes.rules.character import MOST_CREDITS, Armour, Gear, Item, Weapon
 from swodes.rules.skills import usual_statistic
 from swodes.text.vocabulary import key_of
@@ -18,8 +18,8 @@ ARMOUR = re.compile(
     r"|\b(?:vest|helmet|hide|shell|carapace|scales|plating|exoskeleton|skin|shield(?:s|ing)?)\b"
 )
 MODIFIER = re.compile(rf"{BONUS}|(?<![\w#])(?<![0-9]{{2}}/)[-+−–][0-9]{{1,2}}\b")
-PHYSICAL = re.compile(rf"\b(?i:phys|ph\b|{any_spelling('physical')})|(?<![^ /])P\b")
-ENERGY = re.compile(
+_PHYSICAL = re.compile(rf"\b(?i:phys|ph\b|{any_spelling('physical')})|(?<![^ /])P\b")
+_ENERGY = re.compile(
     rf"\b(?i:en(?:erg|g)?\b(?! [a-z])|{any_spelling('energy')}|(?:against|vs\.?) blaster)|(?<![^ /])E\b"
 )
 _DEXTERITY = re.compile(rf"(?i)\bdex|\b{any_spelling('dexterity')}\b(?<!\bdes)")
@@ -33,21 +33,22 @@ _SAYS_NO_MORE = re.compile(
 _RATED = ("", "bonus", "str bonus", "strength bonus", "protection", "armor", "armour", "value", "rating")
 # Names that are a weapon's even with no damage given.
 _ARMS = re.compile(
-    r"(?i)\b(?:blaster|pistol|rifle|carbine|bowcaster|lightsab(?:er|re)|grenade|thermal detonator|vibro[ -]?\w+)s?\Z"
+    r"(?i)\b(?:blaster|pistol|rifle|carbine|bowcaster|lightsab(?:er|re)|grenade|thermal detonator"
+    r"|vibro[ -]?\w+)s?\Z"
 )
-_NAME_ENDS = re.compile(rf"(?i)\(|\[|: | [–—-] |{CODE}|\b(?:damage|(?:str|vig) ?[+±])|(?<!\w)\+[0-9]")
+_ONLY_DAMAGE = re.compile(rf"(?i){LEVEL} ?(?:[,;/]|\Z|stun)|{STRENGTH_PLUS.pattern[4:]}|.*damage")
+_NEXT_ITEM = re.compile(r"(?<=\)) (?:and |& )?(?=[^()]{3,60}\()")
+_ROLLS = re.compile(r"(?i)\b(?:bonus|to|on|all|skills?|rolls?|checks?)\b")
+_NAME_ENDS = re.compile(rf"(?i)\(|\[|: | [–—-] |{CODE}|\b(?:damage|{STRENGTH} ?[+±])|(?<!\w)\+[0-9]")
 _DESCRIBES = re.compile(
     rf"(?i){MODIFIER.pattern}|{LEVEL}|[0-9-]+/[0-9]+/|(?:damage|ranges?|ammo|max|maximum)\b"
 )
 _KIND_OF = re.compile(r"(?i)(?:[a-z]+(?:ed|ing|ic|al)|heavy|light|large|small|long|short|old|custom)(?= ?\()")
 _CONDITION = re.compile(r"(?i)\b(?:when|if|while|in|at|after|against|than|with|for|only|beyond|over)\b")
 _AMOUNT = r"([0-9]{1,3}(?:[,. ][0-9]{3})+|[0-9]{1,12})"
-_CREDITS = re.compile(
-    rf"(?i){_AMOUNT} ?(?:(?:imperial|republic|standard) )?(?:cr|cred(?:it[oe]?)?s?)\b\.?((?: standard| in cash| cash)?)"
-)
-_DEBT = re.compile(
-    r"(?i)\b(?:debts?|owe[sd]?|owing|loan)\b.*\b(?:cr|credits)\b|\b(?:cr|credits)\b.*\b(?:debts?|owe[sd]?|owing)\b"
-)
+_MONEY = r"(?:cr|cred(?:it[oe]?)?s?)\b"
+_CREDITS = re.compile(rf"(?i){_AMOUNT} ?(?:imperial |republic )?{_MONEY}\.?(?: standard| in cash| cash)?")
+_DEBT = re.compile(rf"(?i)(?=.*\b{_MONEY}).*\b(?:debts?|owe[sd]?|owing|loan)\b")
 _LONGEST_ITEM, _MOST_MODIFIERS = 2000, 8
 
 
@@ -63,22 +64,16 @@ class Belongings:
         """`section` is the label that they are listed under: equipment, weapons or armour."""
         items: list[Excerpt] = []
         for item in field.text.items():
-            # "+1D physical, +1 energy" with no brackets goes on describing the item before.
-            describes = _DESCRIBES.match(item.shape) or (
-                field.mark == "item" and not field.key and "(" not in item.shape
-            )
-            kind = (
+            one_line = field.mark == "item" and not field.key and "(" not in item.shape
+            if (
                 items
-                and _KIND_OF.match(item.shape)
-                and not ("(" in items[-1].shape or is_weapon_name(item.shape.partition("(")[0]))
-            )
-            if items and len(items[-1]) < _LONGEST_ITEM and (describes or kind):
+                and len(items[-1]) < _LONGEST_ITEM
+                and (one_line or _goes_on(items[-1].shape, item.shape))
+            ):
                 items[-1] += ", " + item
             else:
                 items.append(item)
-        items = [
-            one for item in items for one in item.split(re.compile(r"(?<=\)) (?:and |& )?(?=[^()]{3,60}\()"))
-        ]
+        items = [one for item in items for one in item.split(_NEXT_ITEM)]
         for item in items[:-1] if field.parts else items:
             self.add(item, (), section)
         if field.parts:
@@ -89,20 +84,17 @@ class Belongings:
         found = _CREDITS.fullmatch(text.shape) or (re.fullmatch(_AMOUNT, text.shape) if labelled else None)
         if found:
             self.credits = min(MOST_CREDITS, self.credits + int(re.sub(r"\D", "", found[1])))
-        elif debt := _DEBT.search(text.shape):
+        elif debt := _DEBT.match(text.shape):
             self.builder.note("Debt: " + text)
         return bool(found or debt)
 
     def add(self, item: Excerpt, parts: Sequence[Field], section: str) -> None:
-        item = item[4:] if item.shape.startswith("and ") else item
+        name, description = split_item(item[4:] if item.shape.startswith("and ") else item)
         if not parts and (NOTHING.fullmatch(item.shape) or not any(map(str.isalnum, item.text))):
             self.builder.note(f"{section.capitalize()}: " + item if "(" in item.shape else Excerpt())
-        elif len(item) > _LONGEST_ITEM or (
-            section == "weapons" and len(split_item(item)[0].text.split()) > 8
-        ):
+        elif len(item) > _LONGEST_ITEM or (section == "weapons" and len(name.text.split()) > 8):
             self.builder.unread(item)
         elif parts or not self.read_credits(item):
-            name, description = split_item(item)
             described = [Field("", "", description)] if description else []
             found = read_item(self.builder, self.builder.keep(name), [*described, *parts], section)
             if isinstance(found, Weapon):
@@ -118,24 +110,24 @@ def read_item(builder: BlockBuilder, name: str, parts: Sequence[Field], section:
     keys = {key_of(part.label) for part in parts if part.text.shape.strip("-–— ")}
     said = " ".join(part.text.shape for part in parts if not part.label or "damage" in key_of(part.label))
     deals = "#" in said or STRENGTH_PLUS.search(said)
-    harms = is_weapon_name(name) or keys & {"damage", "stun damage"} or _is_only_damage(said)
-    protects = (
-        section == "armour"
-        or ARMOUR.search(name)
-        or PHYSICAL.search(said)
-        or keys & {"physical", "energy", "armour"}
+    harms = (
+        is_weapon_name(name)
+        or keys & {"damage", "stun damage"}
+        or _ONLY_DAMAGE.match(said)
+        or DEALS.search(said)
     )
-    if section == "gear":
-        return _gear(builder, name, parts, builder.keep(join("; ", (part.whole for part in parts))))
-    if protects and section != "weapons" and (armour := read_armour(builder, name, parts)):
+    worn = ARMOUR.search(name) or _PHYSICAL.search(said) or keys & {"physical", "energy", "armour"}
+    unsorted = section == "equipment"
+    if (section == "armour" or (unsorted and worn)) and (armour := read_armour(builder, name, parts)):
         return armour
-    if (deals and harms) or section == "weapons" or (not ANY_FINDING.search(said) and _ARMS.search(name)):
+    armed = (deals and harms) or (not ANY_FINDING.search(said) and _ARMS.search(name))
+    if section == "weapons" or (armed and section != "gear"):
         return read_weapon(builder, name, parts)
     notes = builder.keep(join("; ", (part.whole for part in parts)))
     if section == "armour":
         return Armour(name or "Armour", notes=notes)
     gear = _gear(builder, name or notes, parts, notes if name else "")
-    if not gear.bonus and " to " not in said:
+    if unsorted and not gear.bonus and " to " not in said:
         if MODIFIER.match(said) and ARMOUR.search(name):
             builder.doubt(gear.name, "It may be armour, but does not say what it protects against.")
         elif "±" in said and is_weapon_name(name):
@@ -152,15 +144,12 @@ def split_item(item: Excerpt) -> tuple[Excerpt, Excerpt]:
     code, at = ANY_FINDING.search(shape), ends.start()
     if code and shape[at] == "(" and 0 < shape.find(")", at) < code.start():
         following = _NAME_ENDS.search(shape, shape.rfind(")", 0, code.start()))
-        at = (
-            following.start()
-            if following and "," not in shape[at : following.start()].rpartition(")")[2]
-            else at
-        )
+        if following and "," not in shape[at : following.start()].rpartition(")")[2]:
+            at = following.start()
     description = item[at:].strip(" :–—")
     if re.fullmatch(r"\((?:[^()]|\([^()]*\))*\)|\[[^\[\]]*\]", description.shape):
         description = description[1:-1]
-    return item[:at].strip(), description[2:] if description.shape.startswith("- ") else description
+    return item[:at].strip(" ,;"), description[2:] if description.shape.startswith("- ") else description
 
 
 def read_armour(builder: BlockBuilder, name: str, parts: Sequence[Field]) -> Armour | None:
@@ -175,26 +164,26 @@ def read_armour(builder: BlockBuilder, name: str, parts: Sequence[Field]) -> Arm
                 lost = kind == "dexterity" and re.search(r"(?i)penalty|reduc|los[es]", words)
                 values[kind] = -abs(value) if lost else value
                 sources.append(f"{dice_of(modifier) if modifier.codes else modifier.text} {kind}")
-        kinds = [kind for _, kind, _ in ratings]
-        if (
-            not kinds
-            or "" in kinds
-            or _SAYS_NO_MORE.sub("", part.text.shape)
-            or ("dexterity" in kinds and values["dexterity"] > 0)
-        ):
+        kinds = {kind for _, kind, _ in ratings} or {""}
+        if "" in kinds or _SAYS_NO_MORE.sub("", part.text.shape) or values.get("dexterity", 0) > 0:
             notes.append(part.whole)
     if not values.keys() - {"dexterity"}:
         return None
     if len(values.keys() - {"dexterity"}) == 1 and unexplained:
         builder.doubt(name, "One of its bonuses does not say which kind of damage it is for.")
     physical, energy, dexterity = (values.get(kind, 0) for kind in ("physical", "energy", "dexterity"))
-    return Armour(
-        name, physical, energy, min(dexterity, 0), builder.keep(join("; ", notes)), ", ".join(sources)
-    )
+    said = builder.keep(join("; ", notes))
+    return Armour(name, physical, energy, min(dexterity, 0), said, ", ".join(sources))
+
+
+def _goes_on(last: str, item: str) -> bool:
+    """Whether an item describes the last, as in "+1D physical, +1 energy" and "knife, serrated (STR+2)"."""
+    kind = _KIND_OF.match(item)
+    return bool(_DESCRIBES.match(item) or (kind and "(" not in last and not is_weapon_name(kind[0])))
 
 
 def _kinds(words: str) -> list[str]:
-    kinds = [kind for kind, said in (("physical", PHYSICAL), ("energy", ENERGY)) if said.search(words)]
+    kinds = [kind for kind, said in (("physical", _PHYSICAL), ("energy", _ENERGY)) if said.search(words)]
     return kinds or ["dexterity"] * bool(_DEXTERITY.search(words))
 
 
@@ -215,13 +204,10 @@ def _ratings(part: Field) -> Iterator[tuple[Excerpt, str, str]]:
         words = gaps[index] if words_first else after
         bare = not any(map(str.isalpha, words))
         kinds = _kinds(words) or ["dexterity"] * bool(bare and _DEXTERITY.search(before))
+        rated = bare and (before or part.label).strip(" :").lower() in _RATED
         if not kinds and bare and index < 2 and gaps[1].strip() == "/":
             kinds = ["energy" if index else "physical"]
-        elif (
-            not kinds
-            and not index
-            and (_BOTH.search(words) or (bare and (before or part.label).strip(" :").lower() in _RATED))
-        ):
+        elif not kinds and not index and (rated or _BOTH.search(words)):
             kinds = ["physical", "energy"]
         yield from ((part.text.group(modifier), kind, before + words) for kind in kinds or [""])
 
@@ -238,20 +224,9 @@ def _gear(builder: BlockBuilder, name: str, parts: Sequence[Field], notes: str) 
     for item in (item for part in parts for item in part.text.items()):
         if not (modifier := MODIFIER.match(item.shape)):
             continue
-        words = re.sub(
-            r"(?i)\b(?:bonus|to|on|all|skills?|rolls?|checks?)\b", "", item.shape[modifier.end() :]
-        )
+        words = _ROLLS.sub("", item.shape[modifier.end() :])
         each = [words] if skill_named(words) else re.split(r"/| and | or ", words)
         skills = [skill_named(word) or usual_statistic(word) or "" for word in each]
         if all(skills) and not _CONDITION.search(words):
             return Gear(name, _bonus(builder, item.group(modifier), name), tuple(skills), notes)
     return Gear(name, notes=notes)
-
-
-def _is_only_damage(shape: str) -> bool:
-    return bool(
-        re.match(rf"{LEVEL} ?(?:[,;/]|\Z|stun)", shape)
-        or DEALS.search(shape)
-        or STRENGTH_PLUS.match(shape)
-        or "damage" in shape.lower()
-    )

@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from swodes.entries.excerpt import CODE, FINDING, Excerpt, join
-from swodes.entries.labels import COUNT_KEYS, VEHICLE_KEYS, WEAPON_KEYS, Field, Label, all_labels
+from swodes.entries.labels import COUNT_KEYS, KIT_KEYS, VEHICLE_KEYS, WEAPON_KEYS, Field, Label, all_labels
 from swodes.entries.names import PROSE_WORDS, Name, is_generic
 from swodes.entries.source import Source
 from swodes.rules.character import STATISTICS
 from swodes.text.structure import Span
+from swodes.text.vocabulary import TERMS
 
 Family = Literal["character", "vehicle", "species", "foreign"]  # "foreign" is another D6 game's
 
@@ -22,26 +23,17 @@ class StatBlock(NamedTuple):
     cut_short: bool = False
 
 
-_OWN_LABEL = re.compile(r"([^\W\d_][^:.,;\n#±¤]{0,45}):(?![0-9/])\s*")
+_OWN_LABEL = re.compile(r"((?:Control, )?[^\W\d_][^:.,;\n#±¤]{0,45}):(?![0-9/])\s*")
 _UNFINISHED = re.compile(r"(?:[,/&+–-]|\b(?:of|to|the|and|or|a|an|for|with|in|at|by|on|vs\.?|except:?))\Z")
 _CODE_FIRST = re.compile(rf"{CODE}|\(|[0-9]+[-/]")
 _LOWER_LABEL = re.compile(r"(?!except)[a-z_]+:(?: |\Z)")
 _BULLET = re.compile(r"(?:[•>]|\[\*\]|[-+–*] |[-*](?=[A-Za-z])) *")
+_HALVES = re.compile(r"\b([A-Za-z]+)-\n([a-z]+)")
+_NO_TEXT = Excerpt()
 _BRACKET = re.compile(r"[()]")
 _LONGEST_ASIDE = 300
 _WRAPPED = 36  # a shorter line ended because its text did
-_LISTS = (
-    "",
-    "skills",
-    "force skills",
-    "abilities",
-    "powers",
-    "equipment",
-    "weapons",
-    "armour",
-    "sensors",
-    "shields",
-)
+_LISTS = ("", "skills", "force skills", "abilities", "powers", *KIT_KEYS, "sensors", "shields")
 _NOT_IN_ABILITIES = ("armour", "damage", "range", "weapon detail", "skill", "weapons")
 
 
@@ -119,8 +111,8 @@ def _lines(source: Source, label: Label, end: int) -> Iterator[Field]:
     """The label's own field, then one for each line under it, with wrapped lines made whole."""
     shape, at = source.shape, label.end
     before = shape[max(0, label.start - 8) : label.start].rstrip(" •")
-    field = Field(label.key, label.words, Excerpt(), at=label.start, after_blank=before.endswith("\n\n"))
-    field = field._replace(mark=source.marks.get(label.start, ""))
+    mark, after_blank = source.marks.get(label.start, ""), before.endswith("\n\n")
+    field = Field(label.key, label.words, _NO_TEXT, (), label.start, label.end, 0, mark, after_blank)
     spans: list[Span] = []
     last, depth, nested, blank, wrapped = "", 0, 0, False, False
     for number, raw in enumerate(shape[at:end].split("\n")):
@@ -136,12 +128,12 @@ def _lines(source: Source, label: Label, end: int) -> Iterator[Field]:
         listed = bool(nested) and indent == nested and field.key in WEAPON_KEYS  # the values under "Damage:"
         if number and not listed and (mark or not _joins(field, last, line, depth > 0, blank, wrapped)):
             yield from _finished(source, field, spans)
-            field, spans, depth = Field("", "", Excerpt(), (), start, start, indent, mark, blank), [], 0
+            field, spans, depth = Field("", "", _NO_TEXT, (), start, start, indent, mark, blank), [], 0
         spans.append((start, start + len(line)))
         depth += line.count("(") - line.count(")")
         last, blank = line, False
         wrapped = len(raw) + (0 if number else len(label.words)) >= _WRAPPED and raw.endswith(" ")
-    yield from _finished(source, field._replace(end=label.end), spans)
+    yield from _finished(source, field, spans)
 
 
 def _joins(field: Field, last: str, line: str, in_brackets: bool, blank: bool, wrapped: bool) -> bool:
@@ -173,12 +165,19 @@ def _joins(field: Field, last: str, line: str, in_brackets: bool, blank: bool, w
 
 
 def _finished(source: Source, field: Field, spans: list[Span]) -> Iterator[Field]:
-    parts: list[Excerpt | str] = []
+    parts: list[Excerpt] = []
     for start, end in spans:
-        broken = source.shape[end - 1] in "-/" and source.shape[end - 2] != " "
-        parts += (source.all[start:end], "" if broken else " ")
-    text = (source.all[slice(*spans[0])] if len(spans) == 1 else join("", parts)).strip(" •")
-    field = field._replace(text=text, end=spans[-1][1] if spans else field.end)
+        last = parts[-1].shape if parts else ""
+        if not last.endswith(("-", "/")) or last[-2:-1] == " ":
+            parts += [Excerpt(" ")] * bool(parts)
+        elif halves := _HALVES.search(f"{last[-20:]}\n{source.shape[start : start + 20]}".lower()):
+            one_word = "".join(halves.groups()) in TERMS and " ".join(halves.groups()) not in TERMS
+            parts[-1] = parts[-1][:-1] if one_word else parts[-1]
+        parts.append(source.all[start:end])
+    text = (parts[0] if len(parts) == 1 else join("", parts)).strip(" •")
+    field = Field(
+        field.key, field.label, text, (), field.at, spans[-1][1] if spans else field.end, *field[6:]
+    )
     own = not field.key and field.mark != "heading" and _OWN_LABEL.match(text.shape)
     if own and own[1].count("(") == own[1].count(")"):
         if own.end() < len(text) or not is_generic(own[1]):

@@ -3,6 +3,7 @@
 import re
 from collections import deque
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import dropwhile, takewhile
 from typing import NamedTuple
 
@@ -20,8 +21,8 @@ from swodes.text.vocabulary import key_of
 
 _LOOK_BACK, _LOOK_BACK_FOR_FORM = 600, 2000
 _LONGEST_VALUE, _USUAL_BLOCK, _LONGEST_SHEET, _LONGEST_BLOCK = 200, 2_000, 6_000, 20_000
-_ABOUT = (*COUNT_KEYS, "species", "scale", "move", "detail", "other", "notes", "story")
-_OPENING = (*OPENERS, *_ABOUT, "force skills")
+_ABOUT = (*COUNT_KEYS, "type", "species", "scale", "move", "detail", "notes", "story")
+_OPENING = (*OPENERS, *_ABOUT, "other", "force skills")
 _VEHICLE_OPENING = (*_OPENING, "skill", "crew", "crew skill")
 _OR_ANOTHER = re.compile(r"[^\n,;.]{0,40} or #")
 _EXPLANATION = re.compile(
@@ -33,6 +34,7 @@ _TWO_LEVELS = re.compile(rf"#{LEVEL}[^\n#]++#.*")
 _MANY_LEVELS = re.compile(rf"#{LEVEL}(?:[^#]{{1,40}}+{LEVEL}){{3,}}")
 _STRAY_WEAPON = re.compile(r"Fire (?:Arc|Control):")
 _TWO_TITLES = "Two titles stand together here, so it may be {}."
+_NO_TITLE = "The block has no title, so its Type was used."
 
 
 class _Head(NamedTuple):
@@ -40,10 +42,6 @@ class _Head(NamedTuple):
     start: int  # of its first label
     title: Title | None
     is_form: bool = False  # it opens with "Name:", as a character sheet does
-
-    @property
-    def claimed(self) -> int:
-        return self.title.start if self.title else self.start
 
 
 def find_blocks(
@@ -53,80 +51,74 @@ def find_blocks(
 
     In a `named` stretch, such as a record's value, a block needs no title.
     """
-    return _Finder(source, labels, *span, named).blocks()
+    return _Finder(source, source.shape, labels, *span, named).blocks()
 
 
+@dataclass
 class _Finder:
-    def __init__(self, source: Source, labels: Sequence[Label], start: int, end: int, named: bool) -> None:
-        self.named = named
-        self.source, self.shape, self.labels, self.start, self.end = source, source.shape, labels, start, end
+    source: Source
+    shape: str
+    labels: Sequence[Label]
+    start: int
+    end: int
+    named: bool
 
     def blocks(self) -> tuple[list[StatBlock], list[Span]]:
-        heads, passed = list[_Head](), deque[StatRun]()
+        heads, passed = list[_Head](), deque[Span]()
         for run in stat_runs(self.source, within(self.labels, self.start, self.end)):
-            floor = min(heads[-1].run.end, run.start) if heads else max(0, self.start - 1)
-            if head := self._head(run, floor, after_another=bool(heads)):
+            if head := self._head(run, heads[-1].run.end if heads else None):
                 heads.append(head)
             elif len(run.labels) > 1 or "all" in run.keys or self._is_cut_short(run):
-                passed.append(run)
+                passed.append((run.start, run.end))
         blocks, strays, at = list[StatBlock](), list[Span](), self.start
-        claims = [*(head.claimed for head in heads), self.end]
+        claims = [*(head.title.start if head.title else head.start for head in heads), self.end]
         for index, claimed in enumerate(claims):
-            rosters = [one for one in within(self.labels, at, claimed) if one.key == "roster"]
-            outside = list(
-                zip(
-                    (at, *(one.end for one in rosters)),
-                    (*(one.start for one in rosters), claimed),
-                    strict=True,
-                )
-            )
-            blocks += (block for span in outside for block in self._skill_blocks(*span))
-            if weapon := _STRAY_WEAPON.search(self.shape, at, claimed):
-                strays.append((weapon.start(), weapon.start() + 300))
-            known = len(strays)
-            while passed and passed[0].start < claimed:
-                strays += [(run.start, run.end)] * ((run := passed.popleft()).start >= at)
-            strays += (
-                one for span in outside * (len(strays) == known) for one in self._unknown_layouts(*span)
-            )
+            for start, end in self._without_tables(at, claimed):
+                blocks += self._skill_blocks(start, end)
+                strays += self._strays(start, end, passed)
             if index < len(heads):
                 fields = self._fields(heads[index], claims[index + 1], alone=len(heads) == 1)
                 blocks.append(self._block(heads[index], fields, heads[index - 1] if index else None))
                 at = blocks[-1].extent[0][1]
         return blocks, strays
 
-    def _is_cut_short(self, run: StatRun) -> bool:
-        opens_line = self.shape[run.start - 1] == "\n" and run.keys == {"dexterity"}
-        return opens_line and self.end - run.end < _LONGEST_VALUE
+    def _without_tables(self, start: int, end: int) -> Iterator[Span]:
+        for label in within(self.labels, start, end):
+            if label.key == "roster":
+                yield start, label.start
+                start = label.end
+        yield start, end
 
-    def _head(self, run: StatRun, floor: int, *, after_another: bool) -> _Head | None:
+    def _is_cut_short(self, run: StatRun) -> bool:
+        """Whether the text ends soon after the first few statistics."""
+        first = len(run.keys) < len(STATISTICS) and run.keys == set(STATISTICS[: len(run.keys)])
+        return first and self.shape[run.start - 1] == "\n" and len(self.shape) - run.end < 80
+
+    def _head(self, run: StatRun, last_end: int | None) -> _Head | None:
         """None if the run is only prose."""
-        shape, weight = self.shape, len(run.labels) + (run.keys == {"all"})
+        weight, floor = (
+            len(run.labels) + (run.keys == {"all"}),
+            min(last_end or max(0, self.start - 1), run.start),
+        )
         if not self._is_promising(run, weight):
             return None
         base = max(floor, run.start - _LOOK_BACK_FOR_FORM)
-        if not re.search(r"(?:ame|AME|om|bre) ?[:\n]", shape[base : run.start]):
+        if not re.search(r"(?:ame|AME|om|bre) ?[:\n]", self.shape[base : run.start]):
             base = max(floor, run.start - (_LONGEST_VALUE if run.keys & {"craft", "total"} else _LOOK_BACK))
         found = all_labels(self.source, self.labels, base, run.start)
         form = self._form(found, run.start)
         opening = form or self._opening(found, run)
-        start = opening[0].start if opening else run.start
-        keys = {label.key for label in opening} | run.keys
+        start, keys = opening[0].start if opening else run.start, {label.key for label in opening} | run.keys
+        opened = not keys.isdisjoint(OPENERS)
         title = None if form else find_title(self.source, floor, start, vehicle=run.family == "vehicle")
-        if (
-            not title
-            and after_another
-            and run.start - floor < _LOOK_BACK_FOR_FORM
-            and keys.isdisjoint(OPENERS)
-        ):
+        if last_end and not (title or opened) and run.start - floor < _LOOK_BACK_FOR_FORM:
             start, opening = run.start, []  # those fields were the end of the block before
         titled = bool(title and not title.far) or (self.named and start == self.start)
         if run.family == "vehicle":
             real = weight > 1 or "craft" in keys or (bool(keys & {"crew", "move"}) and "model" not in keys)
         else:
-            real = titled or not keys.isdisjoint(OPENERS) or weight > 2
-            real = real or (weight > 1 and bool(title and ("all" not in keys or title.stated)))
-        line = shape[max(0, start - 80) : start].rpartition("\n")[2].strip(" \t•")
+            real = titled or opened or weight > 2 - bool(title and ("all" not in keys or title.stated))
+        line = self.shape[max(0, start - 80) : start].rpartition("\n")[2].strip(" \t•")
         in_sentence = bool(re.search(r"[a-z]{2} [a-z]+:?\Z|[a-z],?\Z", line)) and not (opening or titled)
         return _Head(run, start, title, bool(form)) if real and not in_sentence else None
 
@@ -140,68 +132,52 @@ class _Finder:
         if run.keys == {"all"}:  # "all stats 2D or 3D" is advice on making someone up
             return not _OR_ANOTHER.match(after)
         listed = run.family == "character" and lists_skills(after.partition("\n")[0])
-        return weight > 1 or run.keys == {"hull"} or listed
+        return weight > 1 or run.keys == {"hull"} or listed or self._is_cut_short(run)
 
     def _form(self, found: list[Label], end: int) -> list[Label]:
         """All from a "Name:" onwards, if nothing but opening fields follows it."""
         own = list(takewhile(lambda label: label.key in _VEHICLE_OPENING, reversed(found)))
-        named = next((at for at, label in enumerate(own) if label.key == "name"), None)
-        if named is None:
-            return []
-        titles = (self.shape[one.start : one.end] for one in self.source.headings_in(own[named].end, end))
-        return own[named::-1] if all(is_generic(title) or field_key(title) for title in titles) else []
+        for at, label in enumerate(own):
+            if label.key == "name":
+                titles = self.source.titles_in(label.end, end)
+                return own[at::-1] if all(is_generic(title) or field_key(title) for title in titles) else []
+        return []
 
     def _opening(self, found: list[Label], run: StatRun) -> list[Label]:
         """The labels that come between a block's name and its run."""
         vehicle, opening = run.family == "vehicle", list[Label]()
         end, opened, known = run.start, run.labels[0].key == "craft", set(run.keys)
-        for index, label in reversed(list(enumerate(found))):
-            if label.key not in (_VEHICLE_OPENING if vehicle else _OPENING) or label.key in known - {
-                "detail",
-                "other",
-            }:
+        while found and (label := found.pop()).key in (_VEHICLE_OPENING if vehicle else _OPENING):
+            if label.key in known or (opened and label.key not in ("model", "species")):
                 break
             # Notes are the end of the block before, unless a Type shows that this one has begun.
-            ending = (
-                label.key in ("notes", "story")
-                and not vehicle
-                and all(one.key != "type" for one in found[:index])
-            )
-            if (
-                ending
-                or (opened and label.key not in ("model", "species"))
-                or self._ends_with_name(label, end, vehicle)
-            ):
+            ending = label.key in ("notes", "story") and all(other.key != "type" for other in found)
+            if (ending and not vehicle) or self._ends_with_name(label, end, vehicle):
                 break
             opening.insert(0, label)
-            known.add(label.key)
+            known |= {label.key} - {"detail", "other"}
             end, opened = label.start, opened or (label.key in OPENERS and not vehicle)
         return opening
 
     def _ends_with_name(self, label: Label, end: int, vehicle: bool) -> bool:
-        value = self.shape[label.end : end].rstrip(" •")
-        titles = (self.shape[one.start : one.end] for one in self.source.headings_in(label.end, end))
-        if (
-            len(value) > _LONGEST_VALUE
-            or not all(map(is_generic, titles))
-            or self.source.rule_after(label.end) <= end
-        ):
+        value, titles = self.shape[label.end : end].rstrip(" •"), self.source.titles_in(label.end, end)
+        parted = self.source.rule_after(label.end) <= end or not all(map(is_generic, titles))
+        if parted or len(value) > _LONGEST_VALUE:
             return True
         lines = [line.strip() for line in value.split("\n") if line.strip() and not is_generic(line)]
         if label.key in OPENERS:  # a wrapped line ends in a space
             return len(lines) > 1 and bool(re.search(r"[^ \n]\n\n+[^a-z\n]", value.strip()))
         if len(lines) > 1 and (is_title(lines[-1].strip("• :")) or lines[-1][-1] == "."):
             return not lines[-2].endswith((",", ":"))
-        title = title_on_line(value, vehicle=vehicle)
+        first, last = title_on_line(value, vehicle=vehicle) or (0, 0)
         worded = label.key in ("species", "scale", "skill", "force sensitive", "crew") and "\n" not in value
-        return bool(
-            title and value[: title[0]].strip() and not (worded and not value[title[1] :].strip(" .,:;|"))
-        )
+        return bool(value[:first].strip()) and not (worded and not value[last:].strip(" .,:;|"))
 
     def _fields(self, head: _Head, limit: int, *, alone: bool) -> list[Field]:
         run, limit = head.run, min(limit, head.run.end + _LONGEST_BLOCK)
         if self.shape[head.start - 1] == "(":  # a block in brackets, in the middle of prose
-            limit = _closing_bracket(self.shape, head.start, limit)
+            inside = re.compile(r"(?:[^()]++|\([^()]*+\))*+(?=\))").match(self.shape, head.start, limit)
+            limit = inside.end() if inside else limit
         if alone and head.is_form and self.end - self.start < _LONGEST_SHEET:  # all of one player's sheet
             return list(split_fields(self.source, self.labels, (head.start, limit), run.family))
         # Most blocks are short and are followed by pages of prose, so try without those first.
@@ -214,87 +190,73 @@ class _Finder:
         return fields
 
     def _block(self, head: _Head, fields: list[Field], before: _Head | None) -> StatBlock:
-        name, titled = self._name(head, fields, before)
+        name, title = self._name(head, fields, before)
         end = max([head.run.end, *(field.end for field in fields)])
-        lead = self._lead(head.title, head) if head.title and titled else []
-        at_end = fields and end > len(self.shape) - 5 and fields[-1].key not in ("detail", "notes", "story")
-        last = fields[-1].text.shape if at_end else ""
-        cut = bool(unclosed_brackets(last)) or last.endswith(",")
-        return StatBlock(
-            head.run.family, name, lead + fields, [(head.claimed if titled else head.start, end)], cut
+        last = fields[-1].text.shape if fields and end > len(self.shape) - 5 else ""
+        cut = self._is_cut_short(head.run) or (
+            bool(unclosed_brackets(last)) and bool(ANY_FINDING.search(last))
         )
+        fields = [*self._lead(title.end, head), *fields] if title and not title.spare else fields
+        return StatBlock(head.run.family, name, fields, [(title.start if title else head.start, end)], cut)
 
-    def _lead(self, title: Title, head: _Head) -> list[Field]:
+    def _lead(self, start: int, head: _Head) -> Iterator[Field]:
         """What stands between a block's title and its first label."""
-        start = title.end
-        if title.spare:
-            return []
-        if "\n" not in self.shape[start : start + 2]:
-            text = self.source.line(start, head.start).strip(" .:,;(—–|-•")
-            return (
-                [Field("lead", "", text)]
-                if any(map(str.isalpha, text.shape)) and not is_generic(text.shape)
-                else []
-            )
-        fields = split_fields(self.source, self.labels, (start, head.start), head.run.family)
-        return [
-            one if one.key in (*_ABOUT, "type") and one.key != "other" else Field("lead", "", one.whole)
-            for one in fields
-        ]
+        if "\n" in self.shape[start : start + 2]:
+            for field in split_fields(self.source, self.labels, (start, head.start), head.run.family):
+                yield field if field.key in _ABOUT else Field("lead", "", field.whole)
+        elif (text := self.source.line(start, head.start).strip(" .:,;(—–|-•")) and not is_generic(
+            text.shape
+        ):
+            yield Field("lead", "", text)
 
-    def _name(self, head: _Head, fields: list[Field], before: _Head | None) -> tuple[Name, bool]:
-        """From its Name field, the title over it, what else it says of itself, or a title further up.
-
-        The flag says whether the title was used.
-        """
-        title, own = (
-            head.title,
-            {field.key: field.text.converted() for field in reversed(fields) if field.text},
-        )
+    def _name(self, head: _Head, fields: list[Field], before: _Head | None) -> tuple[Name, Title | None]:
+        """From its Name field, the title over it, what else it says of itself, or a title further up."""
+        own = {field.key: field.text.converted() for field in reversed(fields) if field.key and field.text}
+        title, species = head.title, head.run.family == "species"
+        name = name_in(self.source.text[title.start : title.end]) if title else Name()
         if "name" in own and (not title or title.far):
-            return Name(own["name"]), False
-        words = self.source.text[title.start : title.end] if title else ""
-        if head.run.family == "species" and (page := self._page_species(head, before, words, fields)):
-            return Name(own.get("species") or page), False
+            return Name(own["name"]), None
+        if species and (page := self._page_species(head, before, name.text)):
+            return Name(own.get("species") or page), None
         if title and not title.far:
-            return name_in(words, _TWO_TITLES.format(title.spare) if title.spare else ""), True
+            return name._replace(doubt=title.spare and _TWO_TITLES.format(title.spare)), title
         if before and before.title and before.title.spare:
             other = name_in(self.source.text[before.title.start : before.title.end]).text
-            return name_in(before.title.spare, _TWO_TITLES.format(other)), False
-        described = _craft(fields)
-        described = described or (own.get("species", "") if head.run.family == "species" else "")
+            return name_in(before.title.spare)._replace(doubt=_TWO_TITLES.format(other)), None
+        described = _craft(fields) or own.get("species", "") * species
         said = described or own.get("type", "")
-        if title and _alike(words, said):
-            return name_in(words), True
-        if title and (not said or (title.stated and not (described and not self._is_mentioned(title, head)))):
-            return name_in(words, title.doubt), True
-        doubt = "The block has no title, so its Type was used." if said and not described else ""
-        return Name(said, doubt="" if head.is_form else doubt), False
+        if _words(name.printed) & _words(said):
+            return name, title
+        mentioned = title and name.text.removeprefix("The ") in self.source.text[title.end : head.start]
+        if title and (not said or (title.stated and (mentioned or not described))):
+            return name._replace(doubt=title.doubt), title
+        return Name(said, doubt=_NO_TITLE if said and not (described or head.is_form) else ""), None
 
-    def _is_mentioned(self, title: Title, head: _Head) -> bool:
-        name = name_in(self.source.text[title.start : title.end]).text.removeprefix("The ")
-        return bool(name) and name in self.source.text[title.end : head.start]
-
-    def _page_species(self, head: _Head, before: _Head | None, title: str, fields: list[Field]) -> str:
+    def _page_species(self, head: _Head, before: _Head | None, title: str) -> str:
         """A wiki page names its species at the top, and the title over its statistics may be anything."""
+        before = before if before and before.run.family == "species" else None
         start = max(before.run.end if before else self.start, head.start - _LONGEST_BLOCK)
-        page = self.source.text[start : fields[-1].end if fields else head.start]
-        if self.source.structure.guessed or (
-            title and page.lower().count(name_in(title).text.lower()[:-1]) > 2
-        ):
-            return ""
-        named = re.findall(r"\nSpecies: *([^\n:]{1,60})\n", page[: head.start - start])
-        titles = (line.strip() for line in self.shape[start : head.start].split("\n", 30)[:30] if not before)
-        often = (one for one in titles if is_title(one, strict=True) and page.count(one[:-1]) > 3)
+        page = self.shape[start : head.start + _USUAL_BLOCK]
+        if title and (self.source.structure.guessed or page.lower().count(title.lower()[:-1]) > 2):
+            return title if head.title and head.title.far and not self.source.structure.guessed else ""
+        named = re.findall(r"\nSpecies: *([^\n:]{1,60})\n", self.source.text[start : head.start])
+        lines = (line.strip() for line in page[: head.start - start].split("\n", 30)[:30] if not before)
+        often = (line for line in lines if is_title(line, strict=True) and page.count(line[:-1]) > 3)
         return str(named[-1]).strip() if named else next(often, "")
 
-    def _unknown_layouts(self, start: int, end: int) -> Iterator[Span]:
-        """Many levels close together, among the names of several statistics, are somebody's block."""
-        for run in _MANY_LEVELS.finditer(self.shape, start, end):
-            first = max(self.shape.rfind("\n", 0, run.start()) + 1, run.start() - 20)
-            words = re.findall(r"[^\W\d_]+", self.shape[first : run.end()])
+    def _strays(self, start: int, end: int, passed: deque[Span]) -> Iterator[Span]:
+        """A weapon with no craft, the runs that were passed over, or else many levels among statistics."""
+        if weapon := _STRAY_WEAPON.search(self.shape, start, end):
+            yield weapon.start(), weapon.start() + 300
+        runs = []
+        while passed and passed[0][0] < end:
+            runs += [span] if (span := passed.popleft())[0] >= start else []
+        yield from runs
+        for levels in () if runs else _MANY_LEVELS.finditer(self.shape, start, end):
+            first = max(self.shape.rfind("\n", start, levels.start()) + 1, levels.start() - 20, 0)
+            words = re.findall(r"[^\W\d_]+", self.shape[first : levels.end()])
             if len(set(map(key_of, words)) & set(STATISTICS)) > 2:
-                yield first, run.end()
+                yield first, levels.end()
 
     def _skill_blocks(self, start: int, end: int) -> Iterator[StatBlock]:
         """Each who is given only a name and a line of skills."""
@@ -321,14 +283,5 @@ def _craft(fields: list[Field]) -> str:
     return " ".join(field.text.converted() for field in (craft, *wrapped)).strip()
 
 
-def _alike(title: str, description: str) -> bool:
-    return bool(set(re.findall(r"\w{2,}", title.lower())) & set(re.findall(r"\w{2,}", description.lower())))
-
-
-def _closing_bracket(shape: str, start: int, end: int) -> int:
-    depth = 1
-    for bracket in re.compile(r"[()]").finditer(shape, start, end):
-        depth += 1 if bracket[0] == "(" else -1
-        if not depth:
-            return bracket.start()
-    return end
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w{2,}", text.lower()))

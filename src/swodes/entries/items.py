@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from swodes.entries.builder import BlockBuilder
 from swodes.entries.equipment import read_armour, read_item, split_item
@@ -11,7 +11,7 @@ from swodes.entries.labels import Field, field_key
 from swodes.entries.lifted import Doubt
 from swodes.entries.source import Source
 from swodes.entries.vehicles import read_sensors
-from swodes.entries.weapons import read_weapon
+from swodes.entries.weapons import STRENGTH_PLUS, read_weapon
 from swodes.reading.reader import read
 from swodes.rules.character import Armour, Item, Sensor, Weapon
 from swodes.rules.errors import SwodesError, quoted
@@ -19,8 +19,10 @@ from swodes.text.structure import Block, Structure
 
 Section = Literal["equipment", "weapons", "armour", "gear"]
 
+# SWODES numbers, which a sheet shows and no book has.
 _TYPED_LEVELS = re.compile(
-    r"(?i)(?:\A|\b(damage|stun|max)(?:imum)?[ :.]*)(-?[0-9]{1,3})( stun| damage)?(?=[,;)]| \(|\Z)"
+    r"(?i)(?:\A|\b(damage|stun|max|at most)(?:imum)?[ :.]*)(-?[0-9]{1,3}(?:/-?[0-9]{1,2})*)( stun| damage)?"
+    r"(?=[,;)]| \(|\Z)"
 )
 
 
@@ -52,11 +54,17 @@ def parse_weapon(line: str, *, mounted: bool = False) -> Weapon:
     """A typed `Vibro-ax (STR+3D, max 7D)`, or its figures alone, in which case it has no name."""
     builder, name, parts = _typed("Weapons", line)
     weapon = replace(read_weapon(builder, name, parts, mounted=mounted), name=name)
+    if parts and not name and _TYPED_LEVELS.fullmatch(weapon.ranges):  # "13/9/6" alone is a blast
+        weapon = weapon if weapon.damage else replace(weapon, ranges="", notes=weapon.ranges)
     for found in _TYPED_LEVELS.finditer(weapon.notes):  # SWODES numbers, which no book has
-        field = (found[1] or found[3] or "damage").strip().lower().replace("max", "maximum")
+        word = (found[1] or found[3] or "damage").strip().lower()
+        field, levels = (
+            word if word in ("damage", "stun") else "maximum",
+            tuple(map(int, found[2].split("/"))),
+        )
         if getattr(weapon, field) is None:
-            notes = weapon.notes.replace(found[0], "", 1).strip(" ,;")
-            weapon = replace(weapon, notes=notes, **{field: int(found[2])})  # type: ignore[arg-type]
+            given: dict[str, Any] = {field: levels[0]} | ({"blast": levels} if levels[1:] else {})
+            weapon = replace(weapon, notes=weapon.notes.replace(found[0], "", 1).strip(" ,;"), **given)
     if weapon.damage is None and weapon.stun is None and re.search(r"[0-9]", weapon.notes):
         raise SwodesError(f"{quoted(line)} gives no damage. Write it as 4D, STR+1D or 5D stun.")
     return weapon
@@ -94,5 +102,6 @@ def _typed(label: str, line: str) -> tuple[BlockBuilder, str, list[Field]]:
     source = Source(Structure(text, [Block("paragraph", 0, len(text))]), findings)
     span = (source.offset(len(label) + 2), len(source.text))
     builder, typed = BlockBuilder(source, [span]), source.line(*span)
-    name, description = (typed[:0], typed) if _TYPED_LEVELS.match(typed.shape) else split_item(typed)
+    figures = _TYPED_LEVELS.match(typed.shape) or STRENGTH_PLUS.match(typed.shape)
+    name, description = (typed[:0], typed) if figures else split_item(typed)
     return builder, builder.keep(name), [Field("", "", description)] if description else []

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from operator import attrgetter
 from typing import NamedTuple
@@ -21,39 +21,32 @@ WEAPON_KEYS = frozenset(("arc", "fire control", "damage", "range", "weapon detai
 VEHICLE_KEYS = frozenset(
     ("hull", "maneuverability", "shields", "fire control", "crew skill", "sensors", "sensor", "crew", "arc")
 )
-_RATED = frozenset(
-    (*STATISTICS, "foreign", "all", "hull", "maneuverability", "shields", "fire control", "damage")
-)
+_RATED = (*STATISTICS, "foreign", "all", "hull", "maneuverability", "shields", "fire control", "damage")
 _SECTIONS = ("skills", "force skills", "abilities", "powers", *KIT_KEYS, "sensors", "notes", "story")
+_SAME = (*_RATED, *VEHICLE_KEYS, *_SECTIONS, "skill", "skill bonuses", "scale", "range", "total")
 # The lifter's key for each of the vocabulary's keys that has one, and then for each role.
 _BY_KEY = {
-    **{
-        key: key
-        for key in (*_RATED, *VEHICLE_KEYS, *_SECTIONS, "skill", "skill bonuses", "scale", "range", "total")
-    },
+    **{key: key for key in _SAME},
     **dict.fromkeys(("passive", "scan", "search", "focus"), "sensor"),
     **dict.fromkeys(("cover", "speed", "backup shields", "orneriness"), "detail"),
     **dict.fromkeys(("background", "personality", "objectives", "quote", "connection"), "story"),
     "stun damage": "weapon detail",
 }
-_BY_ROLE = {
-    "other statistic": "foreign",
-    "weapon detail": "weapon detail",
-    "detail": "detail",
-    "notes": "notes",
-}
+_BY_ROLE = {"other statistic": "foreign"} | {role: role for role in ("weapon detail", "detail", "notes")}
 
 _REACH = 56  # no label is longer
 # Matched on reversed text: what parts a label from its value, then the label's last words.
-_BACKWARDS = re.compile(r"[ \t\n:=.?]*([A-Za-z]+)" + r"(?:[ \t\n_/'’-]{1,3}([A-Za-z]+))?" * 4)
-_SIGN = re.compile(r":|=(?<=[a-z] =)")
+_BACKWARDS = re.compile(r"[ \t\n:=.?]*[A-Za-z]+(?:[ \t\n_/'’-]{1,3}[A-Za-z]+){0,4}")
+_SIGN = re.compile(r":|=(?<=[a-z] =)|\(([^():]{1,120})\):")  # the last as in "Force Powers (those known):"
+_FORCE_LISTS = ("powers", "abilities", "force skills")
+_CODE_ALONE = re.compile(rf"[ :]*\n?{CODE}(?! [a-z])")
 _CRAFT = re.compile(r"C(?<!\wC)(?:raft|RAFT) ?:")
 _SPOILT = re.compile(r"\n([A-Z]{8,10}):? (?=[^\s#±]{1,5} ?\n)")
 _NUMBER = re.compile(r"[0-9¤](?<=[a-zA-Z]\s.)")
 _BEFORE_A_NUMBER = ("move", "size", "space", "atmosphere", "points", "force points", "dark side points")
 _SENSITIVE = re.compile(r"(?i)this\s+character\s+is\s+force.sensitive\b\.?|force.sensitive\?(?!:)")
 _COUNTS = re.compile(r"([CFD](?<!\w.)S?P(?: ?/ ?(?:CP|FP|DSP)){1,2}) ?:?")
-_ALONE = re.compile(r"\n(?![a-z])[ •]*([A-Z][A-Za-z ]{3,28}?)(?= *\n| [A-Z][a-z]+:)")
+_ALONE = re.compile(r"\n(?![a-z])[ •]*(?:([A-Z][A-Za-z ]{3,28}?)(?= *\n)|([A-Z ]{4,28}?)(?= [A-Z][a-z]+:))")
 _LONGER_LABEL = re.compile(r"\n[ •]*(?:[A-Z][\w/-]* ){1,3}\Z")
 _AFTER_A_NAME = ("type", "craft", "total", "arc", "fire control")
 _ENDS_A_NAME = ("attack", "attacks", "armor", "armour", "weapon")  # as in "Sonic Attack:"
@@ -127,37 +120,40 @@ def within(labels: Sequence[Label], start: int, end: int) -> list[Label]:
     return [label for label in labels[low:high] if label.end <= end]
 
 
+def in_order(labels: Iterable[Label]) -> list[Label]:
+    """Without those that overlap an earlier one. Of two that start together, the first given stays."""
+    kept: list[Label] = []
+    for label in sorted(labels, key=attrgetter("start")):
+        if not kept or label.start >= kept[-1].end:
+            kept.append(label)
+        elif label.end > kept[-1].end and label.key == "skills":  # "2D Technical", then "Skills:"
+            kept.append(Label(kept[-1].end, label.end, label.key, "Skills"))
+    return kept
+
+
 def all_labels(source: Source, known: Sequence[Label], start: int, end: int) -> list[Label]:
     """Every label in a stretch, in order. `known` are the book's rated labels and those of its tables."""
     shape, found = source.shape, within(known, start, end)
-    signs = {shape.find(":", label.start, label.end) for label in found}
+    ends = {shape.find(":", label.start, label.end) + 1 for label in found}
     for sign in _SIGN.finditer(shape, start, end):
-        label = None if sign.start() in signs else _label_before(source, sign.end())
-        if label and _stands_alone(shape, label):
-            found.append(label)
+        label = None if sign.end() in ends else _label_before(source, sign.start() if sign[1] else sign.end())
+        if label and (label.key in _FORCE_LISTS or not sign[1]) and _stands_alone(shape, label):
+            found.append(Label(label.start, sign.end(), label.key, label.words))
     for number in _NUMBER.finditer(shape, start, end):
         label = _label_before(source, number.start())
         if label and key_of(label.words) in _BEFORE_A_NUMBER:
             plain = label.words[0].isupper() and label.words.lower() not in ("points", "point")
             found += [label] * (plain or not _word_before(shape, label.start))
     if shape.find("ensitive", start, end) >= 0 or shape.find("ENSITIVE", start, end) >= 0:
-        said = _SENSITIVE.finditer(shape, start, end)
-        found += (Label(*one.span(), "force sensitive", one[0]) for one in said)
-    if shape.find("P/", start, end) >= 0 or shape.find("P /", start, end) >= 0:
-        found += (Label(*one.span(), "counts", one[1]) for one in _COUNTS.finditer(shape, start, end))
+        found += (
+            Label(*one.span(), "force sensitive", one[0]) for one in _SENSITIVE.finditer(shape, start, end)
+        )
+    found += (Label(*one.span(), "counts", one[1]) for one in _COUNTS.finditer(shape, start, end))
     for line in _ALONE.finditer(shape, max(0, start - 1), end):
-        if (key := field_key(line[1])) in _SECTIONS and (
-            shape[line.end() + 1].isspace() or shape[line.end()] == "\n" or line[1].isupper()
-        ):
-            found.append(Label(*line.span(1), key, source.text[line.start(1) : line.end(1)]))
-    kept: list[Label] = []
-    for label in sorted(found, key=attrgetter("start")):
-        floor = kept[-1].end if kept else start
-        if label.start < floor < label.end and shape[floor] == "\n":  # "2D Technical", then "Skills:"
-            label = label._replace(start=floor + 1, words=source.text[floor : label.end].strip("\n :"))
-        if label.start >= floor:
-            kept.append(label)
-    return kept
+        if (key := field_key(line[1] or line[2])) in _SECTIONS:
+            first, last = line.span(line.lastindex or 0)
+            found.append(Label(first, last, key, source.text[first:last]))
+    return in_order(label for label in found if label.start >= start)
 
 
 def _labels_after_codes(source: Source) -> Iterator[Label]:
@@ -166,9 +162,7 @@ def _labels_after_codes(source: Source) -> Iterator[Label]:
     for run in _CODES_FIRST.finditer(shape):
         pairs = list(re.compile(rf"({LEVEL}) (\w+)").finditer(shape, *run.span()))
         before = _label_before(source, run.start())
-        usual = (before and before.key in STATISTICS) or re.match(
-            rf"[ :]*\n?{CODE}(?! [a-z])", shape[run.end() : run.end() + 12]
-        )
+        usual = (before and before.key in STATISTICS) or _CODE_ALONE.match(shape, run.end())
         if not usual and all(key_of(pair[2]) in STATISTICS for pair in pairs):
             for pair in pairs:
                 yield with_field(*pair.span(), Field(key_of(pair[2]), pair[2], source.all.group(pair, 1)))
@@ -185,20 +179,18 @@ def _label_before(source: Source, end: int) -> Label | None:
     found = words and _label_in(words[0])
     if not found:
         return None
-    return Label(
-        end - found[0], end, found[2], " ".join(source.text[end - found[0] : end - found[1]].split())
-    )
+    start, last, key = end - found[0], end - found[1], found[2]
+    return Label(start, end, key, " ".join(source.text[start:last].split()))
 
 
 @lru_cache(maxsize=4096)
 def _label_in(backwards: str) -> tuple[int, int, str] | None:
     """How far back the longest label starts and ends, and its key."""
-    words = _BACKWARDS.match(backwards)
-    for count in range((words and words.lastindex) or 0, 0, -1):
-        assert words
-        label = backwards[words.start(1) : words.end(count)][::-1]
+    words = list(re.finditer("[A-Za-z]+", backwards))
+    for word in reversed(words):
+        label = backwards[words[0].start() : word.end()][::-1]
         if term_of(label) and not ("\n" in label and (label[0].islower() or "\n\n" in label)):
-            return (words.end(count), words.start(1), key) if (key := field_key(label)) else None
+            return (word.end(), words[0].start(), key) if (key := field_key(label)) else None
     return None
 
 
@@ -235,8 +227,4 @@ def _stands_alone(shape: str, label: Label) -> bool:
     if label.words[0].islower() or label.words.lower() in _ENDS_A_NAME or (term and term.everyday):
         return False
     longer = _LONGER_LABEL.search(shape[max(0, label.start - _REACH) : label.start])
-    return (
-        label.key in _AFTER_A_NAME
-        or not longer
-        or (longer[0].isupper() and bool(field_key(longer[0].strip())))
-    )
+    return label.key in _AFTER_A_NAME or not longer or (longer[0].isupper() and bool(key_of(longer[0])))

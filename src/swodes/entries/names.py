@@ -2,7 +2,7 @@
 
 import re
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, takewhile
 from typing import NamedTuple
 
 from swodes.entries.excerpt import ANY_FINDING
@@ -10,6 +10,7 @@ from swodes.entries.labels import field_key
 from swodes.entries.source import Source
 from swodes.rules.scales import SCALE_DICE
 from swodes.text.structure import Block, Span, covers
+from swodes.text.vocabulary import key_of
 
 SCALES = "|".join(SCALE_DICE)
 SCALE = re.compile(rf"(?i)\b({SCALES})\b")
@@ -24,8 +25,8 @@ _MINOR = frozenset(_SMALL.split())
 _GENERIC = re.compile(
     r"(?i)(?:(?:game|d6|weg|base|npc|character|ship|vehicle|species|combat|core|full|star wars) )*"
     r"(?:stats?|statistics|stat ?block|attributes(?: (?:and|&) skills)?|profile|specifications|typical|sheet"
-    r"|attributes? (?:min\w*(?:/| and )max\w*|ranges?|limits)|caracteristi\w+|attribut[oe]?s?|spielwerte|werte)"
-    r"(?: \(.*\))? ?:?"
+    r"|attributes? (?:min\w*(?:/| and )max\w*|ranges?|limits)|caracteristi\w+|att?ribut[oe]?s?"
+    r"|spielwerte|werte)(?: \(.*\))? ?:?"
 )
 # A heading over one part of somebody's description.
 _SUBSECTION = re.compile(
@@ -33,14 +34,15 @@ _SUBSECTION = re.compile(
     r"(?: (?:notes?|tips|hints|tactics))?"
 )
 _SENTENCE_END = re.compile(
-    r"(?<!\b[A-Z])(?<!\b(?:Lt|Dr|Mr|Ms|St|Mk|Jr|Sr|No|Co))(?<!\b(?:Sgt|Cpl|Col|Gen|Adm|Mrs|Cdr|Pvt|Maj|Cpt|Inc))"
-    r"(?<!\b(?:Capt|Cmdr|Prof))[.!?][\"”]?\s+"
+    r"(?=[.!?])(?<!\b[A-Z])(?<!\b(?:Lt|Dr|Mr|Ms|St|Mk|Jr|Sr|No|Co))"
+    r"(?<!\b(?:Sgt|Cpl|Col|Gen|Adm|Mrs|Cdr|Pvt|Maj|Cpt|Inc))(?<!\b(?:Capt|Cmdr|Prof))[.!?][\"”]?\s+"
 )
-_DASH = re.compile(r" (?:[—–|·]|--?) |—")
+_DASH = re.compile(r" (?:[—–|·]|--?) (?![^()]*\))|—(?![^()]*\))")
 _NUMBERING = re.compile(
     r"(?:(?:[A-Z]{0,3}[0-9]{1,2}[A-Za-z]?|[A-Z])(?:\.[0-9]{1,2}[a-z]?)+[.):]?|[0-9]{1,2}[A-Za-z]?[.):]"
     r"|[A-Z][0-9]{1,2}[.)]|[A-Z]\)|[IVX]{2,5}\.|[#_][0-9]{1,3}[.:]?|[0-9]{1,2}(?= [—–-] )"
-    r"|(?i:npc|pc|character|villain|enemy|creature)(?: [#_]?[0-9A-Z]{1,2})?(?::|(?= [—–-] )))(?: +[—–-])? +(?=\S)"
+    r"|(?i:npc|pc|character|villain|enemy|creature)(?: [#_]?[0-9A-Z]{1,2})?(?::|(?= [—–-] )))"
+    r"(?: +[—–-])? +(?=\S)"
 )
 _NUMBERS = "two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 _COUNT_FIRST = re.compile(
@@ -50,18 +52,19 @@ _COUNT_LAST = re.compile(r" ?\((?:[x×] ?)?([0-9]{1,3})(?: ?[x×]| total| of the
 _LAST_ASIDE = re.compile(r" \(([^()]*(?:\([^()]*\)[^()]*)*)\)\Z")
 # "... two dock workers (Dex 2D, ..."
 _MENTION = re.compile(
-    rf"(?i).*\b(?:(?:an?|the|some|several) |(?=(?:[0-9]+|{'|'.join(_NUMBERS)}) ))((?:[\w'’-]+ ){{0,3}}[\w'’-]+)\Z"
+    rf"(?i).*\b(?:(?:an?|the|some|several) |(?=(?:[0-9]+|{'|'.join(_NUMBERS)}) ))"
+    r"((?:[\w'’-]+ ){0,3}[\w'’-]+)\Z"
 )
 _ASIDE = re.compile(r"(?: \([a-z ]{1,30}\)| [—–] [\w'’()-]+(?: [\w'’()-]+){0,3})\Z")
 _WORD = re.compile(r"\S+")
-_FAR = 300
+_FAR, _FARTHEST = 300, 8000
 _FAR_DOUBT = "It was taken from a title some way above."
 
 
 class Name(NamedTuple):
     text: str = ""
     aside: str = ""  # what the title adds, in brackets or after a dash
-    count: int = 1  # type: ignore[assignment]
+    number: int = 1  # how many there are
     doubt: str = ""
     printed: str = ""
 
@@ -75,30 +78,28 @@ class Title(NamedTuple):
     spare: str = ""  # a second title, which may be the next block's
 
 
-def name_in(title: str, doubt: str = "") -> Name:
+def scale_in(words: str) -> str:
+    """The scale that the words name, in any language; or an empty string."""
+    found = SCALE.search(words)
+    return found[1].lower() if found else key if (key := key_of(words)) in SCALE_DICE else ""
+
+
+def name_in(title: str) -> Name:
     """A title's name, without numbering, asides or a count."""
-    text = " ".join(title.replace("•", " ").split()).strip(" :#>*")
+    text = " ".join(title.replace("•", " ").split()).strip(" :#>*")[:300]
     printed = re.sub(r"\A[0-9]{1,2}\. ", "", _DASH.split(text)[0]).strip().removesuffix(".")
     text = text[number.end() :] if (number := _NUMBERING.match(text)) else text
-    count = _COUNT_LAST.search(text)
-    text = text[: count.start()] + text[count.end() :] if count else text
-    dash = next(
-        (
-            one
-            for one in _DASH.finditer(text)
-            if text.count("(", 0, one.start()) == text.count(")", 0, one.start())
-        ),
-        None,
-    )
-    asides = [text[dash.end() :]] if dash else []
-    text = text[: dash.start() if dash else None].strip().removesuffix(".")
-    while len(text) < 200 and (aside := _LAST_ASIDE.search(text)):
+    if count := _COUNT_LAST.search(text):
+        text = text[: count.start()] + text[count.end() :]
+    text, *asides = _DASH.split(text, maxsplit=1)
+    text = text.strip().removesuffix(".")
+    while aside := _LAST_ASIDE.search(text):
         text, asides = text[: aside.start()], [aside[1], *asides]
     if not count and (count := _COUNT_FIRST.match(text)):
         text = text[count.end() :]
     said = (count[1] or count[2]).lower() if count else "1"
     many = _NUMBERS.index(said) + 2 if said in _NUMBERS else max(1, int(said)) if said.isdigit() else 1
-    return Name(text.strip(" ,;|"), ", ".join(asides), many, doubt, printed)
+    return Name(text.strip(" ,;|"), ", ".join(asides), many, printed=printed)
 
 
 @lru_cache(maxsize=1024)
@@ -110,9 +111,7 @@ def is_title(line: str, *, strict: bool = False) -> bool:
     head = _DASH.split(line)[0]
     if not 0 < len(head) <= 70 or ANY_FINDING.search(line) or line[-1] in ",;!?-" or ": " in head:
         return False
-    words = (
-        re.sub(r"\([^()]*\)| [x×] ?[0-9]+\Z", "", head) if "(" in head or head[-1].isdigit() else head
-    ).split()
+    words = re.sub(r"\([^()]*\)| [x×] ?[0-9]+\Z", "", head).split()
     if not words or not any(c.isalpha() for c in head) or head.count("(") != head.count(")"):
         return False
     if not _capital(words[0]) or words[-1] in _MINOR or _SENTENCE_END.search(head):
@@ -181,9 +180,9 @@ def _before_scale(text: str) -> Span | None:
         if _SENTENCE_END.search(lead) or "\n\n" in lead:
             break
         scale = SCALE.match(lead, 6 * lead.startswith("Scale "))
-        if scale and not re.search(r"\n.*: ", lead) and not (closed and lead[scale.end() :][:1] == " "):
-            if span := title_on_line(text[: end.start()]):
-                return span
+        in_prose = re.search(r"\n.*: ", lead) or (closed and scale and lead[scale.end() :][:1] == " ")
+        if scale and not in_prose and (span := title_on_line(text[: end.start()])):
+            return span
     return None
 
 
@@ -221,10 +220,9 @@ def _bold_title(source: Source, floor: int, start: int) -> Title | None:
 
 def _title_above(source: Source, floor: int, start: int) -> Title | None:
     """Of the short lines just above, the one most like a name; failing that, a title further up."""
-    shape, heading = source.shape, _heading_over(source, floor, start)
-    near: list[Span] = []
+    shape, heading, near = source.shape, _heading_over(source, floor, start), list[Span]()
     between, end = 0, shape.rfind("\n", floor, start)
-    top = max(floor, start - 8000, heading.end if heading else 0)
+    top = max(floor, start - _FARTHEST, heading.end if heading else 0)
     while end > top and (at := shape.rfind("\n", top, end) + 1):
         line, span, end = shape[at:end].strip(), (at, end), at - 1
         words = line.lstrip("•> ")
@@ -240,17 +238,12 @@ def _title_above(source: Source, floor: int, start: int) -> Title | None:
         elif near:
             break
         elif (
-            between < _FAR
-            and (bold := _bold_title(source, floor, span[1]))
+            (bold := _bold_title(source, floor, span[1]))
+            and between < _FAR
             and _outranks(source, bold, heading)
         ):
             return bold
-        elif (
-            not heading
-            and not _is_bulleted(source, at)
-            and is_title(words, strict=True)
-            and _stands_apart(shape, span)
-        ):
+        elif not heading and is_title(words, strict=True) and _stands_apart(source, span):
             return Title(*span, far=True, doubt=_FAR_DOUBT if between > _FAR else "")
         else:
             between += len(line)
@@ -265,50 +258,48 @@ def _title_above(source: Source, floor: int, start: int) -> Title | None:
     return Title(heading.start, heading.end, between > 0, True, _FAR_DOUBT if stranger else "")
 
 
-def _outranks(source: Source, bold: Title, heading: Block | None) -> bool:
-    """Whether the bold words that open a paragraph are a name, and not a label or a mention of the heading."""
-    words = source.shape[bold.start : bold.end + 1].split()
-    above = source.shape[heading.start : heading.end].split() if heading else []
-    return words[-1][-1] not in ".:" and (not heading or (len(words) > 1 and set(words).isdisjoint(above)))
-
-
 def _heading_over(source: Source, floor: int, start: int) -> Block | None:
-    """The nearest heading that is not one such as "Statistics" or "Background", or beside one."""
-    depth = 99
-    for heading in reversed(source.headings_in(max(floor, start - 8000), start)):
+    """The nearest heading that is not one such as "Statistics" or "Background", or a neighbour of one."""
+    headings = source.headings_in(max(floor, start - _FARTHEST), start)
+    top, deepest = min((heading.depth for heading in headings), default=0), 99
+    for heading in reversed(headings):
         words = source.shape[heading.start : heading.end].strip(" :")
         if is_generic(words) or field_key(words) or _SUBSECTION.fullmatch(words):
-            over_others = (
-                heading.depth + 1 if depth == 99 and _is_first_level(source, heading) else heading.depth
-            )
-            depth = min(depth, over_others)
-        elif heading.depth < depth:
-            number = re.match(r"[#±¤]++\. ", words)  # as in "5D. The Ore Sled"
-            return (
-                None
-                if ANY_FINDING.search(words, number.end() if number else 0)
-                else heading._replace(start=heading.start + (number.end() if number else 0))
-            )
+            deepest = min(deepest, max(top, heading.depth - (not _comes_again(source, heading))))
+        elif heading.depth <= deepest:
+            number = len(code[0]) if (code := re.match(r"[#±¤]++\. ", words)) else 0  # "5D. The Ore Sled"
+            named = not ANY_FINDING.search(words, number)
+            return heading._replace(start=heading.start + number) if named else None
     return None
 
 
-def _is_first_level(source: Source, heading: Block) -> bool:
-    """Whether the heading just before is no higher, as when a book sets names and "Statistics" alike."""
-    before = source.headings_in(heading.start - 8000, heading.start)
-    return all(other.depth >= heading.depth for other in before[-3:]) or (
-        before[-1].depth == heading.depth and heading.start - before[-1].end < 5
+def _comes_again(source: Source, heading: Block) -> bool:
+    """Whether it is repeated before any higher heading, as when "Statistics" is level with the names."""
+    later = source.headings_in(heading.end, heading.end + _FARTHEST)
+    titles = (
+        source.shape[one.start : one.end] for one in takewhile(lambda h: h.depth >= heading.depth, later)
     )
+    return source.shape[heading.start : heading.end] in titles
+
+
+def _outranks(source: Source, bold: Title, heading: Block | None) -> bool:
+    """Whether the bold words that open a paragraph are a name, and not a label or the heading again."""
+    words = source.shape[bold.start : bold.end + 1].split()
+    above = source.shape[heading.start : heading.end].split() if heading else []
+    described = len(words) > 1 or source.shape.startswith((" —", " ("), bold.end)
+    return words[-1][-1] not in ".:" and (not heading or (described and set(words).isdisjoint(above)))
 
 
 def _is_subtitle(source: Source, heading: Block, line: Span) -> bool:
-    """Whether a short line describes whoever the heading names."""
-    words = source.shape[line[0] : line[1]].strip("• :")
-    if source.bold_end(line[0]) > line[0]:
+    """Whether a short line only describes whoever the heading names."""
+    start, end = line
+    if source.bold_end(start) > start:
         return False
-    plural = source.shape[heading.start : heading.end].rstrip(" :").endswith(("s", "S", "Cast"))
-    adjacent = not source.shape[heading.end : line[0]].strip()
-    return not is_title(words, strict=True) or (
-        adjacent and not plural and covers(source.structure.italic, source.origin(line[0]))
+    italic = covers(source.structure.italic, source.origin(start)) and start - heading.end < 3
+    return (
+        italic
+        or _is_bulleted(source, start)
+        or not is_title(source.shape[start:end].strip(" :"), strict=True)
     )
 
 
@@ -316,11 +307,12 @@ def _is_bulleted(source: Source, line: int) -> bool:
     return source.shape[line : line + 1] == "•" or source.marks.get(line) == "item"
 
 
-def _stands_apart(shape: str, line: Span) -> bool:
-    """Whether it is not a short line in the middle of a paragraph."""
+def _stands_apart(source: Source, line: Span) -> bool:
+    """Whether it is not an item of a list, or a short line in the middle of a paragraph."""
+    shape = source.shape
     above = shape[shape.rfind("\n", 0, line[0] - 1) + 1 : line[0]].strip()
     finished = not above or above[-1] in '.!?)”"' or ":" in above or is_title(above, strict=True)
-    return finished and not shape[line[1] + 1 : line[1] + 2].islower()
+    return finished and not (_is_bulleted(source, line[0]) or shape[line[1] + 1 : line[1] + 2].islower())
 
 
 def _best(source: Source, near: list[Span]) -> Title:

@@ -78,6 +78,9 @@ class Source:
         low, high = (bisect_left(self.headings, at, key=_START) for at in (start, end))
         return self.headings[low:high]
 
+    def titles_in(self, start: int, end: int) -> list[str]:
+        return [self.shape[heading.start : heading.end] for heading in self.headings_in(start, end)]
+
     def line(self, start: int, end: int) -> Excerpt:
         """The text between two offsets, on one line."""
         found = self.all[start:end]
@@ -102,7 +105,7 @@ class Source:
                 self.rules.append(self._length)
             start = self._length
             self._add_text(block.start, block.end)
-            self.blocks.append(block._replace(start=start, end=self._length))
+            self.blocks.append(Block(block.kind, start, self._length, *block[3:]))
             last = block
 
     def _in_reading_order(self) -> Iterator[Block]:
@@ -110,9 +113,13 @@ class Source:
         text, blocks = self._book.text, list(self.structure.blocks)
         for at in range(1, len(blocks) - 1) if self.structure.guessed else ():
             before, between, after = blocks[at - 1 : at + 2]
-            if text.endswith("\xad", 0, before.end) and between.end - between.start < 60:
-                if not text[between.start].islower() and text[after.start : after.start + 1].islower():
-                    blocks[at : at + 2] = after, between
+            short = text.endswith("\xad", 0, before.end) and between.end - between.start < 60
+            if (
+                short
+                and text[after.start : after.start + 1].islower()
+                and not text[between.start : between.end][:1].islower()
+            ):
+                blocks[at : at + 2] = after, between
         return iter(blocks)
 
     def _separator(self, last: Block, block: Block) -> str:
@@ -129,14 +136,15 @@ class Source:
         )
 
     def _add_text(self, start: int, end: int) -> None:
-        first, last = (bisect_left(self._found, (at,)) for at in (start, end))
+        first, last = bisect_left(self._found, (start,)), bisect_left(self._found, (end,))
         start = max(start, self._found[first - 1].end) if first else start
         for code in (*self._found[first:last], None):
             for origin, piece in self._book.pieces(start, code.start if code else end):
                 self._add(_tidy(piece), origin)
             if code:
-                printed = re.sub(r"\s+", " ", _tidy(self._book.shown(code.start, code.end))) or "?"
-                self._codes.append(code._replace(start=self._length, end=self._length + len(printed)))
+                printed = self._book.shown(code.start, code.end)
+                printed = printed if printed.isalnum() else re.sub(r"\s+", " ", _tidy(printed)) or "?"
+                self._codes.append(Code(self._length, self._length + len(printed), *code[2:]))
                 self._add(printed, code.start)
                 start = code.end
 

@@ -74,8 +74,7 @@ def _joins(source: Source, run: StatRun, label: Label, family: Family) -> bool:
     if label.start - run.end > 10 * _LONGEST_VEHICLE_GAP or source.rule_after(run.end) <= label.start:
         return False
     gap, key = source.shape[run.end : label.start], key_of(label.words) if family == "foreign" else label.key
-    titles = (source.shape[one.start : one.end] for one in source.headings_in(run.end, label.start))
-    if not all(field_key(title) or is_generic(title) for title in titles):
+    if not all(field_key(title) or is_generic(title) for title in source.titles_in(run.end, label.start)):
         return False
     if key in run.keys and not (key == "all" and len(gap) < 30 and _another_all(run, label)):
         return False
@@ -83,9 +82,8 @@ def _joins(source: Source, run: StatRun, label: Label, family: Family) -> bool:
         return len(gap) <= _LONGEST_VEHICLE_GAP and not (run.keys != {"craft"} and _NEW_VEHICLE.search(gap))
     if family == "foreign" and not run.keys.isdisjoint((*_OURS_ALONE, "all")):
         return False
-    if run.family == "foreign" and (
-        key in (*_OURS_ALONE, "all") or (key == "dexterity" and len(run.keys) > 3)
-    ):
+    ours = key in (*_OURS_ALONE, "all") or (key == "dexterity" and len(run.keys) > 3)
+    if run.family == "foreign" and ours:
         return False
     if key == "total" and run.family == "character":
         return False
@@ -117,6 +115,5 @@ def _names_another(before: str, may_open: bool) -> bool:
 
 
 def _is_name(words: str, *, strict: bool) -> bool:
-    return is_title(words, strict=strict) and not (
-        field_key(words) or usual_skill(words) or is_generic(words)
-    )
+    known = field_key(words) or usual_skill(words) or is_generic(words)
+    return is_title(words, strict=strict) and not known

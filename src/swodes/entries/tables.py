@@ -1,198 +1,167 @@
 """Reads tables: a row or a column for each member, or a table that is one part of a stat block."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 from itertools import groupby, pairwise
 from operator import attrgetter
 
 from swodes.entries.excerpt import Excerpt, join
-from swodes.entries.fields import StatBlock
+from swodes.entries.fields import Family, StatBlock
 from swodes.entries.labels import KIT_KEYS, VEHICLE_KEYS, WEAPON_KEYS, Field, Label, field_key, with_field
 from swodes.entries.names import Name, name_in
 from swodes.entries.records import Node, RecordReader, family_of, value_node
 from swodes.entries.skills import skill_named
 from swodes.entries.source import Source
 from swodes.rules.character import STATISTICS
-from swodes.text.structure import Block
+from swodes.text.structure import Span
 
-Row = dict[int, Block]  # its filled cells, by column
+Row = dict[int, Node]  # its filled cells, by column
 
-_TITLES = re.compile(
-    r"(?i)attributes?|stat(?:istic)?s?|skills?|dice|(?:die |dice )?codes?|values?|ratings?|field|level"
-)
+_TITLE = re.compile(r"(?i)(?:attribute|stat(?:istic)?|skill|dice|(?:dic?e )?code|value|rating|field|level)s?")
+_ROSTER = Field("roster", "", Excerpt())  # stands for a table of members, which ends any block before it
 
 
 class TableReader:
     """Gives the members that tables list, and labels for the cells that belong to a block around them."""
 
     def __init__(self, source: Source, labels: Sequence[Label]) -> None:
-        self.source, self.records = source, RecordReader(source, labels)
+        self.records = RecordReader(source, labels)
         self.blocks: list[StatBlock] = []
         self.labels: list[Label] = []
-        cells = (block for block in source.blocks if block.kind == "cell")
-        for _, table in groupby(cells, attrgetter("table")):
-            self._read([{cell.column: cell for cell in row} for _, row in groupby(table, attrgetter("row"))])
+        for _, table in groupby((one for one in source.blocks if one.kind == "cell"), attrgetter("table")):
+            rows = (row for _, row in groupby(table, attrgetter("row")))
+            self._read([{c.column: value_node(source, "", (c.start, c.end)) for c in row} for row in rows])
         for block in source.blocks:  # a form's fields, and a wiki template's
             if block.kind == "field" and block.headers:
                 node = value_node(source, block.headers[0], (block.start, block.end))
-                self._add(
-                    node.span,
-                    list(
-                        self.records.fields(
-                            node, "vehicle" if field_key(node.key) in VEHICLE_KEYS else "character"
-                        )
-                    ),
-                    node,
-                )
-
-    def _words(self, cell: Block | None) -> str:
-        return self.source.line(cell.start, min(cell.end, cell.start + 80)).text.strip(" *:") if cell else ""
+                family: Family = "vehicle" if field_key(node.key) in (*VEHICLE_KEYS, "craft") else "character"
+                self._add(node.span, list(self.records.fields(node, family)))
 
     def _read(self, rows: list[Row]) -> None:
-        columns: dict[int, Row] = {}
+        by_column: dict[int, Row] = {}
         for at, row in enumerate(rows):
             for column, cell in row.items():
-                columns.setdefault(column, {})[at] = cell
-        turned = [columns[column] for column in sorted(columns)]
-        span = _span(rows[0])[0], _span(rows[-1])[1]
-        if ranges := self._ranges(rows) or self._ranges(turned):
-            self._add(span, ranges)
-        elif any(map(self._is_header, rows)):
-            self._members(rows, alone=sum(self._has_codes(row) for row in rows) == 1)
-        elif len(turned) > 2 and self._is_header(turned[0]) and self._names_columns(rows[0]):
-            self._members(turned, alone=False, span=span)
+                by_column.setdefault(column, {})[at] = cell
+        columns = [by_column[column] for column in sorted(by_column)]
+        named = not _has_levels(rows[0]) and not any(map(_TITLE.fullmatch, _words(rows[0])[-2:]))
+        if ranges := _ranges(rows) or _ranges(columns):
+            self._add(_span(*rows), ranges)
+        elif any(map(_is_header, rows)):
+            self._members(rows)
+        elif len(columns) > 2 and _is_header(columns[0]) and named and not _opens_table(_words(rows[0])):
+            self._add(_span(*rows), [_ROSTER])
+            self._members(columns)
         else:
             self._parts(rows)
 
-    def _parts(self, rows: list[Row]) -> None:
-        """Tables that only an empty row divides are one table in the book's structure."""
-        cuts = [at for at, row in enumerate(rows) if at and self._opens_table(row)]
-        for start, end in pairwise((0, *cuts, len(rows))):
-            self._part(rows[start:end])
-
-    def _opens_table(self, row: Row) -> bool:
-        first, *others = map(self._words, row.values())
-        titles = bool(others) and all(_TITLES.fullmatch(word) or re.fullmatch(r"\D+", word) for word in others)
-        return titles and field_key(first) in (*KIT_KEYS, "skill") and (len(others) > 1 or bool(_TITLES.fullmatch(others[0])))
-
-    def _has_codes(self, row: Row) -> bool:
-        return any("#" in self.source.shape[cell.start : cell.end] for cell in row.values())
-
-    def _is_header(self, row: Row) -> bool:
-        if len(row) < 2 or self._has_codes(row):
-            return False
-        words = [self._words(cell) for cell in row.values()]
-        keys = [field_key(word) for word in words]
-        if "hull" in keys:
-            return len(set(keys) & VEHICLE_KEYS) > 1
-        rated, skills = (
-            sum(key in (*STATISTICS, "foreign") for key in keys),
-            sum(bool(skill_named(word)) for word in words),
-        )
-        return rated > 1 or rated + skills > (2 if keys[0] in STATISTICS or skill_named(words[0]) else 1)
-
-    def _names_columns(self, top: Row) -> bool:
-        return not self._has_codes(top) and not any(
-            _TITLES.fullmatch(self._words(top.get(at))) for at in (1, 2)
-        )
-
-    def _ranges(self, rows: list[Row]) -> list[Field]:
-        """A species with a column for its least and one for its most."""
-        if len(rows) < 3 or [self._words(cell)[:3].lower() for cell in rows[0].values()][-2:] != [
-            "min",
-            "max",
-        ]:
-            return []
-        fields = []
-        for label, *codes in (list(row.values()) for row in rows[1:]):
-            text = join("/", (self.source.line(cell.start, cell.end) for cell in codes))
-            fields.append(Field(field_key(self._words(label)) or "other", self._words(label), text))
-        return fields if any(field.key in STATISTICS for field in fields) else []
-
-    def _node(self, header: Row, row: Row) -> Node:
-        """A row as a record. `Weapon 2` and `Damage 2` are one more weapon."""
-        keys = {at: re.sub(r" ?[0-9]+\Z", "", self._words(header.get(at))) for at in row}
-        return Node(
-            children=[value_node(self.source, keys[at], (cell.start, cell.end)) for at, cell in row.items()]
-        )
-
-    def _members(self, rows: list[Row], *, alone: bool, span: tuple[int, int] | None = None) -> None:
-        """A row that is `alone` and has no name belongs to the block around the table."""
-        header: Row = {}
-        for row in rows:
-            if self._is_header(row):
+    def _members(self, rows: list[Row]) -> None:
+        """An only row that has no name belongs to the block around the table."""
+        header, others, alone = Row(), list[Row](), sum(map(_has_levels, rows)) == 1
+        for above, row in pairwise((header, *rows)):
+            if _is_header(row):
                 header = row
                 continue
-            node = self._node(header, row)
-            rated = any(
-                field_key(one.key) in STATISTICS and one.value.shape[:1] == "#" for one in node.children
-            )
-            family = family_of(node.children) or ("character" if rated else None)
-            if not family:
-                self._part([row])
+            cells = _keyed(header, row)
+            rated = any(field_key(one.key) in STATISTICS and one.value.shape[:1] == "#" for one in cells)
+            if not (family := family_of(cells) or ("character" if rated else None)):
+                others.append(row)
                 continue
-            worded = (
-                one
-                for one in node.children[:2]
-                if not one.value.has_finding and any(map(str.isalpha, one.value.shape))
-            )
-            named = node.named or next(worded, None)
+            worded = (one for one in cells[:2] if re.fullmatch(r"[^#±¤]*[a-zA-Z][^#±¤]*", one.value.shape))
+            named = Node(children=cells).name() or next(worded, None)
             name = name_in(named.value.converted()) if named else Name()
-            block = self.records.block(node, named, name, family)
-            start = (
-                _span(header)[0]
-                if alone or not self.blocks or self.blocks[-1].extent[0][0] < _span(header)[0]
-                else _span(row)[0]
-            )
-            if alone and not named:
-                self._add((start, _span(row)[1]), block.fields)
-            else:
-                self.blocks.append(block)
-                self._add(span or (start, _span(row)[1]), [Field("roster", "", Excerpt())])
+            block = self.records.block([one for one in cells if one is not named], name, family)
+            span = _span(header, row) if above is header else _span(row)
+            self._add(span, [_ROSTER] if named or not alone else block.fields)
+            if named or not alone:
+                self.blocks.append(block._replace(extent=[one.span for one in cells]))
+        if others and alone:
+            self._parts(others)
 
-    def _part(self, rows: list[Row]) -> None:
+    def _parts(self, rows: list[Row]) -> None:
+        """Tables that only an empty row divides are one table in the book's structure."""
+        cuts = [at for at, row in enumerate(rows) if at and _opens_table(_words(row))]
+        for start, end in pairwise((0, *cuts, len(rows))):
+            self._part(*rows[start:end])
+
+    def _part(self, top: Row, *rows: Row) -> None:
         """A block's weapons or armour, or its labels and values."""
-        top = [field_key(self._words(cell)) for cell in rows[0].values()]
-        titled, span = not self._has_codes(rows[0]), (_span(rows[0])[0], _span(rows[-1])[1])
-        if titled and len(rows) == 2 and len(top) > 1 and all(key in WEAPON_KEYS for key in top):
-            self._add(
-                span, [Field(field_key(one.key), one.key, one.value) for one in self._node(*rows).children]
-            )
-        elif titled and len(rows) > 1 and ((top[0] in KIT_KEYS and len(top) > 2) or "damage" in top[1:]):
-            key = top[0] if top[0] in KIT_KEYS else "weapons"
-            self._add(span, [item for row in rows[1:] for item in self._items(key, self._node(rows[0], row))])
+        first, *keys = map(field_key, _words(top))
+        titled = bool(keys and rows) and not _has_levels(top)
+        if titled and len(rows) == 1 and WEAPON_KEYS.issuperset((first, *keys)):
+            self._add(_span(top, *rows), _fields(_keyed(top, *rows)))
+        elif titled and ((first in KIT_KEYS and len(keys) > 1) or "damage" in keys):
+            key, items = first if first in KIT_KEYS else "weapons", (_keyed(top, row) for row in rows)
+            fields = [Field(key, "", name.value, tuple(_fields(parts))) for name, *parts in items]
+            self._add(_span(top, *rows), [field for field in fields if field.parts or key != "weapons"])
         else:
-            firsts = [field_key(self._words(next(iter(row.values())))) for row in rows]
-            for row in rows:
-                self._labels_in(row, labelled=2 * sum(map(bool, firsts)) > len(rows) > 2)
+            labelled = 2 * sum(bool(field_key(_words(row)[0])) for row in rows) > len(rows) > 1
+            for row in (top, *rows):
+                self._add_labels(row, "other" if labelled and len(row) == 2 and not _has_levels(row) else "")
 
-    def _items(self, key: str, row: Node) -> Iterator[Field]:
-        name, *others = row.children
-        parts = tuple(Field(field_key(one.key), one.key, one.value) for one in others if one.value)
-        if parts or key != "weapons":
-            yield Field(key, "", name.value, parts)
-
-    def _labels_in(self, row: Row, *, labelled: bool) -> None:
-        """In a `labelled` table, most rows open with a label that is known, so the rest open with one too."""
-        cells = list(row.values())
-        if len(cells) > 1 and all(_TITLES.fullmatch(self._words(cell)) for cell in cells):
-            skills = field_key(self._words(cells[0])) in ("skill", "skills")
-            self._add(_span(row), [Field("skills" if skills else "detail", "", Excerpt())])
+    def _add_labels(self, row: Row, unknown: str) -> None:
+        """`unknown` is the key for a label that the vocabulary lacks."""
+        words = _words(row)
+        if len(words) > 1 and all(map(_TITLE.fullmatch, words)):
+            self._add(
+                _span(row), [Field("skills" if "skill" in words[0].lower() else "detail", "", Excerpt())]
+            )
             return
-        for cell, following in pairwise(cells):
-            words = self._words(cell)
-            if key := field_key(words) or "other" * (
-                labelled and len(cells) == 2 and not self._has_codes(row)
-            ):
-                self.labels.append(Label(cell.start, following.start, key, words))
+        for label, (cell, following) in zip(words, pairwise(row.values()), strict=False):
+            if key := field_key(label) or unknown:
+                self.labels.append(Label(cell.span[0], following.span[0], key, label))
 
-    def _add(self, span: tuple[int, int], fields: list[Field], node: Node | None = None) -> None:
+    def _add(self, span: Span, fields: list[Field]) -> None:
         """Labels that carry the fields, and together cover the span."""
-        if node and node.value and (key := field_key(node.key)) in ("name", "craft", "model"):
-            fields = [Field(key, node.key, node.value)]
         start, end = span
         self.labels += (with_field(start, end if field is fields[-1] else start, field) for field in fields)
 
 
-def _span(row: Row) -> tuple[int, int]:
-    return min(cell.start for cell in row.values()), max(cell.end for cell in row.values())
+def _words(row: Row) -> list[str]:
+    return [cell.value.text[:80].strip(" *:") for cell in row.values()]
+
+
+def _span(*rows: Row) -> Span:
+    spans = [cell.span for row in rows for cell in row.values()]
+    return min(spans)[0], max(spans)[1]
+
+
+def _has_levels(row: Row) -> bool:
+    return any("#" in cell.value.shape for cell in row.values())
+
+
+def _keyed(header: Row, row: Row) -> list[Node]:
+    """Each cell with its header as its key. `Weapon 2` and `Damage 2` are one more weapon."""
+    keys = dict(zip(header, _words(header), strict=True))
+    return [replace(cell, key=re.sub(r" ?[0-9]+\Z", "", keys.get(at, ""))) for at, cell in row.items()]
+
+
+def _fields(cells: list[Node]) -> list[Field]:
+    return [Field(field_key(cell.key), cell.key, cell.value) for cell in cells if cell.value]
+
+
+def _is_header(row: Row) -> bool:
+    """Whether it heads the rows of members."""
+    if len(row) < 2 or _has_levels(row):
+        return False
+    words = _words(row)
+    keys = [field_key(word) for word in words]
+    if "hull" in keys:
+        return len(set(keys) & VEHICLE_KEYS) > 1
+    rated = sum(key in (*STATISTICS, "foreign") for key in keys)
+    known = rated + sum(bool(skill_named(word)) for word in words)
+    return rated > 1 or known > (2 if keys[0] in STATISTICS or skill_named(words[0]) else 1)
+
+
+def _opens_table(words: list[str]) -> bool:
+    titled = len(words) > 2 or (len(words) == 2 and bool(_TITLE.fullmatch(words[1])))
+    return titled and field_key(words[0]) in (*KIT_KEYS, "skill") and not re.search("[0-9]", "".join(words))
+
+
+def _ranges(rows: list[Row]) -> list[Field]:
+    """A species with a column for its least and one for its most."""
+    if [word[:3].lower() for word in _words(rows[0])[-2:]] != ["min", "max"]:
+        return []
+    ranges = ((_words(row)[0], join("/", [cell.value for cell in row.values()][1:])) for row in rows[1:])
+    fields = [Field(field_key(label) or "other", label, text) for label, text in ranges]
+    return fields if any(field.key in STATISTICS for field in fields) else []

@@ -45,9 +45,10 @@ class VehicleWeapons:
             return
         for item in field.text.items():
             name, description = split_item(item)
-            if self and (
-                not name or (name.shape[0].isdigit() and "/" in name.shape and not is_weapon_name(name.shape))
-            ):
+            # A range, or a word such as the last of "Proton torpedoes, forward", goes with the last weapon.
+            later = item.offset > field.text.offset and item.shape.islower() and not item.has_finding
+            detail = later or re.match(r"[0-9].*/", name.shape)
+            if self and (not name or (detail and not is_weapon_name(name.shape))):
                 self._weapons[-1][1].append(Field("", "", item))
             elif item.has_finding:
                 self.begin(name, Field("", "", description))

@@ -9,7 +9,7 @@ from swodes.entries.excerpt import CODE, Excerpt, join
 from swodes.entries.fields import StatBlock
 from swodes.entries.labels import WEAPON_KEYS, Field
 from swodes.entries.lifted import Lifted
-from swodes.entries.names import SCALE
+from swodes.entries.names import SCALE, scale_in
 from swodes.entries.skills import SkillList
 from swodes.entries.vehicle_weapons import VehicleWeapons
 from swodes.entries.weapons import any_spelling, is_weapon_name
@@ -22,7 +22,8 @@ _SHARED_WITH_WEAPONS = ("crew", "skill", "scale")
 _INTERRUPTED = "Other text comes between it and the rest of the block."
 _UNLISTED = "It is not under a Weapons label, and may be another craft's."
 _SENSOR = re.compile(
-    rf"(?i)\b({any_spelling('passive', 'scan', 'search', 'focus')})[ :]*([^/;:#]{{0,20}}?) ?/ ?({CODE}|\+[0-9]{{1,2}}\b)"
+    rf"(?i)\b({any_spelling('passive', 'scan', 'search', 'focus')})"
+    rf"[ :]*([^/;:#]{{0,20}}?) ?/ ?({CODE}|\+[0-9]{{1,2}}\b)"
 )
 _ALL_SKILLS = re.compile(
     rf"(?i)\ball(?: [a-z]+)?(?: skills)?(?: at| are)? ({CODE})|({CODE}) (?:in|for) all\b"
@@ -91,11 +92,8 @@ class VehicleReader:
             details=self.details,
             notes=self.builder.notes,
         )
-        missing = [
-            key
-            for key in _RATINGS[:2]
-            if self.ratings.get(key) is None and key.capitalize() not in self.details
-        ]
+        unrated = [key for key in _RATINGS[:2] if self.ratings.get(key) is None]
+        missing = [key for key in unrated if key.capitalize() not in self.details]
         missing += ["scale"] * (not vehicle.scale)
         missing += (f"{weapon.name} damage" for weapon, unsaid in mounted if unsaid)
         return self.builder.lifted(self.block, vehicle, tuple(missing))
@@ -104,19 +102,13 @@ class VehicleReader:
         key, text = field.key, field.text.strip(" ,;•·|")
         field, armed = field._replace(text=text), self.section == "weapons" and bool(self.weapons)
         of_weapon = following.key in WEAPON_KEYS or (self.listed and following.key in _SHARED_WITH_WEAPONS)
-        if (
-            field.at < 0 and key not in WEAPON_KEYS
-        ):  # a key or a header is the craft's own, wherever it stands
+        if field.at < 0 and key not in WEAPON_KEYS:  # a record's key is the craft's own, wherever it is
             self.section, armed, of_weapon = "", False, following.key in WEAPON_KEYS
         if key == "detail" and armed and text.shape.count("/") == 2:
             key = "range"  # a weapon's "Space: 1-3/12/25"
         if key in ("", "other"):
             self._line(field, of_weapon)
-        elif (
-            self.section == "notes"
-            and key != "weapons"
-            and (key not in ("detail", *_RATINGS) or key in self.ratings)
-        ):
+        elif self.section == "notes" and (key not in ("weapons", "detail", *_RATINGS) or key in self.ratings):
             self.builder.note(field.whole, continues=True)
         elif key == "remark" and not (field.label or text.has_finding):
             self.builder.note(text)
@@ -127,13 +119,7 @@ class VehicleReader:
         elif key in WEAPON_KEYS or (key in _SHARED_WITH_WEAPONS and armed):
             self._weapon_part(field, of_weapon)
         elif key == "weapons":
-            if (
-                self.listed
-                and self.weapons
-                and field.label.lower() == "weapons"
-                and field.at >= 0
-                and not field.parts
-            ):
+            if self.listed and self.weapons and field.label.lower() == "weapons" and not field.parts:
                 self.weapons.suspect = "It is under a second Weapons label, and may be another craft's."
             self.section, self.listed = key, True
             self.weapons.read_list(field, more=of_weapon)
@@ -143,10 +129,8 @@ class VehicleReader:
 
     def _own(self, field: Field) -> None:
         key, text = field.key, field.text
-        armed = (
-            key in ("detail", "move", *_RATINGS) and field.at >= 0 and _UNLABELLED_WEAPON.search(text.shape)
-        )
-        if armed and is_weapon_name(armed[1]):
+        armed = key in ("detail", "move", *_RATINGS) and _UNLABELLED_WEAPON.search(text.shape)
+        if armed and field.at >= 0 and is_weapon_name(armed[1]):
             self._own(field._replace(text=text[: armed.start()]))
             self.section = "weapons"
             self.weapons.read_list(field._replace(text=text[armed.start(1) :]))
@@ -158,9 +142,9 @@ class VehicleReader:
             self._crew(text)
         elif key == "lead":
             self._lead(text)
-        elif key == "scale" and key not in self.words and (scale := SCALE.search(text.shape)):
-            self.words[key] = scale[1].lower()
-            if text.shape[scale.end() :].strip(" .-").lower() not in ("", "scale", "ship"):
+        elif key == "scale" and key not in self.words and (scale := scale_in(text.shape)):
+            self.words[key] = scale
+            if text.shape.lower().partition(scale)[2].strip(" .-") not in ("", "scale", "ship"):
                 self._detail(field)
         elif key in ("type", "skill") and key not in self.words:
             self.words[key] = self.builder.keep(text).rstrip(".")
@@ -192,14 +176,7 @@ class VehicleReader:
             self._crew(text)
         elif section in ("sensors", "sensor") and _SENSOR.search(whole.shape):
             self._sensors(field)
-        elif (
-            in_weapons
-            and label
-            and self.weapons
-            and not field.after_blank
-            and len(text) < 40
-            and field.indent
-        ):
+        elif in_weapons and label and self.weapons and field.indent and len(text) < 40:
             self.weapons.read_part(field, more=False)
         elif label and text and len(text) < 200:
             self.section = "detail"
@@ -216,7 +193,9 @@ class VehicleReader:
         if self.weapons.suspect == _INTERRUPTED:
             self.builder.doubt(label, _INTERRUPTED)
         if not found:
-            if not (key == "shields" and NOTHING.fullmatch(field.text.shape)):
+            if key != "hull" and re.fullmatch(r"\+[0-9]", field.text.shape):  # bare pips
+                self.ratings[key], self.words[key] = int(field.text.shape), f"0D{field.text.shape}"
+            elif not (key == "shields" and NOTHING.fullmatch(field.text.shape)):
                 self.builder.unread(field.whole)
             return
         code = field.text.group(found)

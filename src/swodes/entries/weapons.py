@@ -1,4 +1,4 @@
-"""Reads a weapon from its name and fields. A label says what its value is; elsewhere, the words near a code do."""
+"""Reads a weapon from its name and fields. Where no label says what a code is, the words near it do."""
 
 import re
 from collections.abc import Sequence
@@ -20,13 +20,14 @@ def any_spelling(*keys: str) -> str:
     return rf"(?:{'|'.join(spelling.replace(' ', '[ -]') for spelling in spellings_of(*keys))})"
 
 
-_STR, _HARM, _STUNS = any_spelling("strength"), any_spelling("damage"), any_spelling("stun damage")
+STRENGTH, _HARM, _STUNS = any_spelling("strength"), any_spelling("damage"), any_spelling("stun damage")
 STRENGTH_PLUS = re.compile(
-    rf"(?i)\b{_STR}(?![a-z])(?: ?(?:\+|plus)? ?({CODE})| ?([-+−–] ?[0-9]{{1,2}})\b|(?= (?:damage|stun|\+ [a-z])|\Z|[,;./)]))"
+    rf"(?i)\b{STRENGTH}(?![a-z])(?: ?(?:\+|plus)? ?({CODE})| ?([-+−–] ?[0-9]{{1,2}})\b"
+    r"|(?= (?:damage|stun|\+ [a-z])|\Z|[,;./)]))"
 )
 DEALS = re.compile(rf"(?i)\b{_HARM}(?: of| is)?[ :]*({CODE})|({CODE}) (?:[a-z]+ ){{0,2}}{_HARM}\b")
 _FIRE_CONTROL = re.compile(rf"(?i)\b{any_spelling('fire control')}[ :]*({CODE})|({CODE}) fire control")
-_MAXIMUM = re.compile(rf"(?i)\bmax(?:imum|imo)?\b(?: damage| of)*[ .:]*({CODE})|({CODE}) max")
+_MAXIMUM = re.compile(rf"(?i)\b(?:max(?:imum|imo)?|at most)\b(?: damage| of)*[ .:]*({CODE})|({CODE}) max")
 _STUN_NEXT = re.compile(rf"(?i)(?: damage)? [(\[]?(?:on )?{_STUNS}\b(?![ :]*#| (?:setting|mode|option))")
 _STUN = re.compile(rf"(?i)\b{_STUNS}[ :]*({LEVEL})|({LEVEL}){_STUN_NEXT.pattern[4:]}")
 _BANDS = re.compile(rf"(?:(?: out to [0-9]+ ?m)? ?/ ?{LEVEL})+")
@@ -141,26 +142,25 @@ class _WeaponReader:
 
     def _strength(self, *, stuns: bool = False) -> bool:
         found = self._take("stun" if stuns else "damage", STRENGTH_PLUS)
-        if not found:
-            return False
-        if found[1]:
-            code = self.text.group(found, 1)
-            bonus, dice = self.builder.number(code, f"{self.name} damage", "bonus"), dice_of(code)
-        else:
-            dice = re.sub("[−–]", "-", found[2] or "").replace(" ", "")
-            bonus = int(dice or 0)
-        if stuns or _STUN_NEXT.match(self.text.shape, found.end()):
-            self.values |= {"stun": bonus, "stun_adds_strength": bonus is not None}
-        else:
-            self.values["damage"] = bonus
-        if not stuns or "damage" not in self.values:
+        if found:
+            added = self.text.group(found) if found.lastindex else Excerpt()
+            self._add_strength(added, stuns=stuns or bool(_STUN_NEXT.match(self.text.shape, found.end())))
+        return bool(found)
+
+    def _add_strength(self, added: Excerpt, *, stuns: bool) -> None:
+        """`added` is a code, bare pips or nothing."""
+        dice = dice_of(added) if added.codes else re.sub("[−–]", "-", added.text).replace(" ", "")
+        bonus = self.builder.number(added, f"{self.name} damage", "bonus") if added.codes else int(dice or 0)
+        if self.values.get("damage") is None:
             self.values |= {"adds_strength": True, "source": f"STR{dice if dice[:1] in '+-' else f'+{dice}'}"}
-        return True
+        self.values |= (
+            {"stun": bonus, "stun_adds_strength": bonus is not None} if stuns else {"damage": bonus}
+        )
 
     def _damage(self, labelled: re.Pattern[str] | None) -> None:
         """Under a Damage label, only a level close to it is the damage; one deep in prose is not."""
         shape, lower = self.text.shape, self.text.shape.lower()
-        if "max" in lower:
+        if "max" in lower or "at most" in lower:
             self._number("maximum", _MAXIMUM)
         strength = self._strength()
         bands = re.search(rf"{LEVEL}{_BANDS.pattern}", shape) if "/" in shape else None
@@ -174,7 +174,10 @@ class _WeaponReader:
         if not strength:
             found = self._take("damage", labelled or (_ANY_LEVEL if bands else DEALS))
             found = found or self._take("damage", DEALS if labelled else _ANY_LEVEL)
-            if found and found[found.lastindex or 0][0] == "±":  # a jammer's "-2D from fire control"
+            if found and labelled and re.fullmatch(BONUS, shape) and self.text.text[0] == "+":
+                self._add_strength(self.text, stuns=False)
+                self.builder.doubt(f"{self.name} damage", "It is only a bonus, and was added to Strength.")
+            elif found and found[found.lastindex or 0][0] == "±":  # a jammer's "-2D from fire control"
                 self.taken.pop()
             elif found:
                 self._level("damage", *found.span(found.lastindex or 0))
@@ -197,8 +200,6 @@ class _WeaponReader:
             self.values["blast"] = tuple(levels)
         if bands and None not in levels and "out to" not in bands[0]:
             self.taken.append(bands.span())
-        elif bands and field == "stun":
-            self.values.setdefault("damage", None)
 
     def _rest(self) -> Excerpt:
         """The items that hold anything that was not taken, whole, so that they still make sense."""

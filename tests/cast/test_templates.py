@@ -1,0 +1,119 @@
+"""Templates, credits and Force powers."""
+
+import pytest
+
+from tests.cast.lifting import FOREMAN, clean, levels
+
+LISTED = """## Tramp Captain
+
+**DEXTERITY** 3D+1
+- Blaster
+- Dodge
+
+**KNOWLEDGE** 2D+1
+- Streetwise
+- Tide lore
+
+**MECHANICAL** 3D+2
+- Space transports: ____
+
+**PERCEPTION** 3D
+
+**STRENGTH** 3D
+
+**TECHNICAL** 2D+2
+
+**Move:** 10
+
+**Equipment:** Heavy blaster pistol (5D), comlink, 2,000 credits, 25,000 credits owed to a crime boss
+
+**Background:** You haul things.
+
+Often badly.
+
+**A Quote:** "Trust me."
+"""
+PASTED = """Character Name: Type: Tramp Captain
+
+Age: Height: Weight:
+
+DEXTERITY
+
+3D+1
+
+PERCEPTION
+
+3D
+
+Blaster
+
+Tide lore
+
+Dodge
+
+KNOWLEDGE 2D+1 STRENGTH 3D Streetwise Space transports
+
+MECHANICAL 3D+2 TECHNICAL 2D+2
+
+SPECIAL ABILITIES Move: 10 None. Force Sensitive?
+
+Force Points: Dark Side Points: Character Points:
+
+WOUND STATUS
+
+Equipment: Heavy blaster pistol (5D), comlink, 2,000 credits, 25,000 credits owed to a crime boss
+
+Background: You haul things.
+
+Often badly.
+
+A Quote: "Trust me."
+
+"""
+
+
+@pytest.mark.parametrize(("text", "name"), [(LISTED, "a.md"), (PASTED, "a.txt")], ids=["listed", "pasted"])
+def test_a_template(text, name):
+    captain = clean(text, name)
+    assert (captain.name, captain.template, captain.move, captain.credits) == (
+        "Tramp Captain",
+        True,
+        "10",
+        2000,
+    )
+    assert {skill.partition(" (")[0] for skill in captain.suggested_skills} == {
+        "blaster", "dodge", "streetwise", "tide lore", "space transports",
+    }  # fmt: skip
+    assert [item.name for item in (*captain.weapons, *captain.gear)] == ["Heavy blaster pistol", "comlink"]
+    assert captain.story == 'Background: You haul things.\nOften badly.\nA Quote: "Trust me."'
+    assert captain.notes == "Debt: 25,000 credits owed to a crime boss"
+    assert not captain.force_sensitive
+
+
+def test_a_custom_skill_names_the_statistic_that_it_is_under():
+    assert "tide lore (knowledge)" in clean(LISTED).suggested_skills
+
+
+def test_someone_with_skills_is_no_template_and_keeps_a_story_in_the_notes():
+    orsk = clean(f"{FOREMAN}Background: Born on a barge.\n")
+    assert (orsk.template, orsk.story) == (False, "")
+    assert orsk.notes.endswith("Background: Born on a barge.")
+
+
+@pytest.mark.parametrize(
+    "powers",
+    [
+        "Force Powers:\nControl: Accelerate healing, control\npain\nControl and Sense: Lightsaber combat*",
+        "Force Powers (those known): accelerate healing, control pain, and lightsaber combat.",
+        "Control: Accelerate healing, control pain\nControl, Sense and Alter: Lightsaber combat",
+        "Force powers: Control: accelerate healing, control pain. Sense: lightsaber combat.",
+    ],
+)
+def test_force_powers(powers):
+    orsk = clean(FOREMAN.replace("This character", f"{powers}\nThis character"))
+    assert [power.name for power in orsk.powers] == [
+        "Accelerate healing",
+        "Control pain",
+        "Lightsaber combat",
+    ]
+    assert (levels(orsk.skills)["control"], orsk.abilities) == (2, ())
