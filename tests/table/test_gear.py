@@ -13,6 +13,7 @@ from swodes.table.records.seats import GM
 from swodes.table.state import Forbidden
 from swodes.table.views.gear import has_loot, loot_of, offers
 from swodes.table.views.visibility import log_of, view_of
+from tests.table.fight.arena import brawl
 from tests.table.party import add, character, new_campaign, seat_player
 
 HEAR = Power("Hear the fault", (PowerRoll("sense", "easy"),), description="The user hears what will fail.")
@@ -113,6 +114,16 @@ def test_a_purchase_is_paid_for_and_joins_rolls(campaign, ash, pat):
     assert check(sheet, "search").score == 12
 
 
+def test_what_is_picked_from_the_catalogue_works_in_a_fight():
+    arena = brawl(weapons=())
+    arena.do(stock)
+    for item in ("carbine", "plate"):
+        arena.do(gear.buy_item, arena.ash, item, 0)
+    shot, reply = arena.attack("Ash", "Thug 1", sure=True), arena.attack("Thug 2", "Ash", sure=True)
+    assert (arena.action(shot).label, sum(arena.terms(shot, "damage").values())) == ("Démolition carbine", 13)
+    assert (arena.terms(shot)["Plate"], sum(arena.terms(reply, "resistance").values())) == (-4, 5 + 4)
+
+
 @pytest.mark.parametrize(
     ("item", "price", "message"),
     [("scope", 1, "is now 101 credits"), ("relic", 0, "has no price"), ("carbine", 900, "1 short")],
@@ -188,9 +199,9 @@ def test_a_power_from_the_catalogue_fills_in_one_that_was_only_named(campaign):
 
 def test_looting_one_copy_leaves_the_others_their_things(campaign, ash, pat):
     thug = add(campaign, character("Zyx", credits=30), party=False)
-    brawl = campaign.do(GM, None, lambda act: act.add(Encounter("Brawl")))
+    fight = campaign.do(GM, None, lambda act: act.add(Encounter("Brawl")))
     first, second = (
-        campaign.do(GM, None, lambda act: act.add(Fighter(brawl, thug, copy=True))) for _ in "12"
+        campaign.do(GM, None, lambda act: act.add(Fighter(fight, thug, copy=True))) for _ in "12"
     )
     everything = [*loot_of(campaign.state, thug, first).items, "credits"]
     campaign.do(GM, None, gear.loot, thug, everything, ash, first)

@@ -165,9 +165,9 @@ def test_the_demo_is_stocked_once_with_a_party_built_by_the_rules(campaign):
     stock_demo(campaign)
     stock_demo(campaign)
     state = campaign.state
-    assert (len(state.party), len(state.cast), len(state.all(Book))) == (4, 7, 1)
+    assert (len(state.party), len(state.cast), len(state.all(Book))) == (4, 9, 2)
     assert not any(audit(member.character, state.rules).problems for member in state.party.values())
-    assert all(member.hidden for member in state.cast.values())
+    assert all(member.hidden or member.is_pattern for member in state.cast.values())
 
 
 @pytest.mark.parametrize(
@@ -222,6 +222,15 @@ def test_players_are_offered_only_the_templates_that_the_gm_has_made_known(campa
     assert list(templates(campaign.state, pat)) == [tinker]
     with pytest.raises(SwodesError, match="cannot be moved"):
         campaign.do(GM, None, members.place_member, tinker, "party")
+
+
+def test_a_character_built_from_a_doubtful_template_is_marked_without_the_books_words(campaign, pat):
+    doubtful = Member.of(character("Tinker", template=True), problems=("Zyx is smudged.",))
+    campaign.do(GM, None, members.import_members, [doubtful])
+    tam = campaign.do(pat, None, members.build_character, Plan("Tam", template=doubtful.character))
+    assert campaign.state.member(tam).problems == (
+        "Check this sheet: its template could not be read for certain.",
+    )
 
 
 def test_a_long_cast_is_paged_by_book_and_several_are_removed_as_one_action(campaign):

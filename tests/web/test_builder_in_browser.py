@@ -50,3 +50,15 @@ def test_the_builder_survives_back_and_reload_and_odd_base_scores_wait_for_the_g
     assert (big.character.force_sensitive, big.character.statistics["dexterity"]) == (True, 9)
     phone.goto("/cast/new")
     expect(phone.get_by_label("Name", exact=True)).to_have_value("")
+
+
+def test_a_template_is_built_by_keyboard_alone(live, open_page):
+    page = open_page(live.gm_secret, f"/cast/new?template={live.add(TINKER)}")
+    page.get_by_label("Name").focus()
+    page.keyboard.type("Tam")
+    for key in ("Tab", "Tab", "Tab", "ArrowDown", "Tab", "ArrowUp"):  # past the button and the story
+        page.keyboard.press(key)
+    expect(page.locator("#build-dexterity .skill b")).to_contain_text(["4", "7", "9"])
+    for key in ("Shift+Tab", "Shift+Tab", "Shift+Tab", "Enter"):
+        page.keyboard.press(key)
+    expect(page.locator(".sheet h1")).to_have_text("Tam")

@@ -51,7 +51,7 @@ def kind_of(member: CastMember) -> str:
 
 def to_dict(member: CastMember) -> dict[str, Any]:
     """Fit for JSON and TOML. Defaults are left out, and the version is the lowest that can hold it."""
-    plain = _record_out(member)
+    plain = _write_record(member)
     items = [item for part in ("weapons", "armour", "gear") for item in plain.get(part, ())]
     items.append(plain.get("creation", {}))
     newer = _NEW_IN_VERSION_2 & plain.keys() or any(_NEW_IN_VERSION_2_TABLES & item.keys() for item in items)
@@ -67,7 +67,7 @@ def from_dict(data: Mapping[str, Any]) -> CastMember:
     if version > VERSION:
         raise SwodesError(f"This is a version {version} file, from a newer swodes. Upgrade swodes to use it.")
     model = KINDS[_choice(data.get("kind", "character"), tuple(KINDS), "kind")]
-    member: CastMember = _record_in(
+    member: CastMember = _read_record(
         model, {k: v for k, v in data.items() if k not in ("version", "kind")}, ""
     )
     return member
@@ -103,25 +103,25 @@ def _default(field: Field[Any]) -> object:
     return field.default if field.default_factory is MISSING else field.default_factory()
 
 
-def _record_out(record: Any) -> dict[str, Any]:
+def _write_record(record: Any) -> dict[str, Any]:
     always, model = _ALWAYS if isinstance(record, Character) else (), cast(type, type(record))
     plain = {}
     for field in fields(record):
         value = getattr(record, field.name)
         if field.name != "id" and (value != _default(field) or field.name in always):
             is_skills = _hints(model)[field.name] == _SKILLS
-            plain[field.name] = _skills_out(value) if is_skills else _out(value)
+            plain[field.name] = _write_skills(value) if is_skills else _write_value(value)
     return plain
 
 
-def _out(value: Any) -> Any:
+def _write_value(value: Any) -> Any:
     if isinstance(value, int | str):
         return value
     if is_dataclass(value):
-        return _record_out(value)
+        return _write_record(value)
     if isinstance(value, Mapping):
-        return {key: _out(item) for key, item in value.items()}
-    return [_out(item) for item in value]
+        return {key: _write_value(item) for key, item in value.items()}
+    return [_write_value(item) for item in value]
 
 
 def _by_name(listed: Iterable[Skill]) -> dict[str, Skill]:
@@ -141,24 +141,26 @@ def _implied(name: str, level: int) -> Skill:
     return usual(name, level) or custom
 
 
-def _skills_out(listed: Iterable[Skill]) -> dict[str, Any]:
+def _write_skills(listed: Iterable[Skill]) -> dict[str, Any]:
     plain = {}
     for name, skill in _by_name(listed).items():
         implied = vars(_implied(name, skill.level))
-        extra = {key: _out(value or "") for key, value in vars(skill).items() if value != implied[key]}
+        extra = {
+            key: _write_value(value or "") for key, value in vars(skill).items() if value != implied[key]
+        }
         extra.pop("name", None)
         plain[name] = {"level": skill.level, **extra} if extra or usual(name) is None else skill.level
     return plain
 
 
-def _skills_in(data: object, place: str) -> tuple[Skill, ...]:
+def _read_skills(data: object, place: str) -> tuple[Skill, ...]:
     found: dict[str, Skill] = {}
     for key, value in _table(data, place).items():
         name, here = skills.tidy(key), _within(place, key)
         if name in found:
             raise SwodesError(f"{here} is there twice. Keep one.")
         if isinstance(value, Mapping):
-            found[name] = _skill_in(name, value, here)
+            found[name] = _read_skill(name, value, here)
             continue
         if field_name(key) in _hints(Character):
             raise SwodesError(f"{here} is not a skill. {_key_hint(field_name(key), ())}")
@@ -176,15 +178,17 @@ def _skills_in(data: object, place: str) -> tuple[Skill, ...]:
     return tuple(found.values())
 
 
-def _skill_in(name: str, data: Mapping[str, Any], place: str) -> Skill:
+def _read_skill(name: str, data: Mapping[str, Any], place: str) -> Skill:
     given = {field_name(key): value for key, value in data.items()}
-    implied = {key: _out(value) for key, value in vars(_implied(name, 0)).items() if value and key != "level"}
-    skill: Skill = _record_in(Skill, implied | given | {"name": name}, place)
+    implied = {
+        key: _write_value(value) for key, value in vars(_implied(name, 0)).items() if value and key != "level"
+    }
+    skill: Skill = _read_record(Skill, implied | given | {"name": name}, place)
     statistic = _statistic(skill.statistic, f"{place}.statistic") if skill.statistic else None
     return replace(skill, statistic=statistic, parent=skill.parent or None)
 
 
-def _record_in(model: type, data: object, place: str) -> Any:
+def _read_record(model: type, data: object, place: str) -> Any:
     hints, values = _hints(model), {}
     for key, value in _table(data, place).items():
         name, here = field_name(key), _within(place, key)
@@ -192,7 +196,7 @@ def _record_in(model: type, data: object, place: str) -> Any:
             raise SwodesError(f"{here} is not a known key. {_key_hint(name, hints)}")
         if name in values:
             raise SwodesError(f"{here} is there twice. Keep one.")
-        values[name] = _in(hints[name], value, here, name)
+        values[name] = _read_value(hints[name], value, here, name)
     for field in fields(model):
         if field.name not in values and _default(field) is MISSING:
             raise SwodesError(f"{_within(place, field.name)} is missing. Add it.")
@@ -201,7 +205,7 @@ def _record_in(model: type, data: object, place: str) -> Any:
     return model(**values)
 
 
-def _in(hint: Any, value: object, place: str, name: str) -> Any:
+def _read_value(hint: Any, value: object, place: str, name: str) -> Any:
     shape, parts = get_origin(hint), get_args(hint)
     if hint is int:
         most = _LARGEST.get(name, MOST_NUMBER)
@@ -215,21 +219,21 @@ def _in(hint: Any, value: object, place: str, name: str) -> Any:
             raise SwodesError(f"{place} must be true or false, with no quotes.")
         return value
     if hint == _SKILLS:
-        return _skills_in(value, place)
+        return _read_skills(value, place)
     if hint == _hints(PowerRoll)["difficulty"] and isinstance(value, str):
         return _difficulty_name(value, place)
     if shape is UnionType:
-        return None if value is None else _in(parts[0], value, place, name)
+        return None if value is None else _read_value(parts[0], value, place, name)
     if shape is Literal:
         return _choice(value, parts, place)
     if shape is tuple:
-        return _list_in(parts, value, place, name)
+        return _read_list(parts, value, place, name)
     if shape is Mapping:
-        return _mapping_in(parts[1], value, place, name)
-    return _record_in(hint, value, place)
+        return _read_mapping(parts[1], value, place, name)
+    return _read_record(hint, value, place)
 
 
-def _list_in(parts: tuple[Any, ...], value: object, place: str, name: str) -> tuple[Any, ...]:
+def _read_list(parts: tuple[Any, ...], value: object, place: str, name: str) -> tuple[Any, ...]:
     items = [value] if isinstance(value, str) and parts[0] is str else value
     if parts[1] is not ...:
         if not isinstance(items, list) or len(items) != len(parts):
@@ -237,17 +241,17 @@ def _list_in(parts: tuple[Any, ...], value: object, place: str, name: str) -> tu
     elif not isinstance(items, list):
         mend = f"Begin each with a line [[{name}]]" if is_dataclass(parts[0]) else "Put it in square brackets"
         raise SwodesError(f"{place} must be a list. {mend}.")
-    return tuple(_in(parts[0], item, f"{place}[{rank}]", name) for rank, item in enumerate(items, 1))
+    return tuple(_read_value(parts[0], item, f"{place}[{rank}]", name) for rank, item in enumerate(items, 1))
 
 
-def _mapping_in(hint: Any, value: object, place: str, name: str) -> dict[str, Any]:
+def _read_mapping(hint: Any, value: object, place: str, name: str) -> dict[str, Any]:
     found = {}
     for key, item in _table(value, place).items():
         here = _within(place, key)
         known = _statistic(key, here) if name in _BY_STATISTIC else key
         if known in found:
             raise SwodesError(f"{here} is there twice. Keep one.")
-        found[known] = _in(hint, item, here, name)
+        found[known] = _read_value(hint, item, here, name)
     return found
 
 

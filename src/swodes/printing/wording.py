@@ -30,7 +30,7 @@ def joined(*parts: object, between: str = ", ") -> str:
 
 
 def skills_under(character: Character, statistic: str | None) -> list[Skill]:
-    """In order of name. Under None come the advanced and Force skills, and any others with no statistic."""
+    """A statistic's skills, by name. Under None come those with no statistic, such as Force skills."""
     have = {name for name in STATISTICS if name in character.statistics}
     return _sorted(
         skill
@@ -157,7 +157,7 @@ def gear(character: Character) -> Pairs:
 
 
 def abilities(owner: Character | Species) -> Pairs:
-    """One that is listed as armour too gives only what the armour's line does not."""
+    """Each ability with its text, less whatever the line of armour of the same name already says."""
     suits = {one.name.casefold(): one for one in owner.armour} if isinstance(owner, Character) else {}
     pairs = []
     for ability in owner.abilities:
@@ -168,7 +168,7 @@ def abilities(owner: Character | Species) -> Pairs:
 
 
 def powers(character: Character) -> Pairs:
-    """Those that have nothing but a name share one line."""
+    """Each power with its rolls. Those that have only a name share one line."""
     pairs = [(titled(power.name), power_text(power)) for power in character.powers]
     named = joined(*(name for name, text in pairs if not text))
     return [(name, text) for name, text in pairs if text] + ([("Force powers", named)] if named else [])

@@ -127,7 +127,7 @@ def buy(
         cost, reason = 0, f"{reason} (the GM's gift)"
     elif cost > character.skill_points:
         if not override:
-            raise SwodesError(_too_dear(character, purchase))
+            raise SwodesError(_shortfall_text(character, purchase))
         reason += " (the GM allowed the debt)"
     if purchase.kind == "statistic":
         raised = with_statistic(character, purchase.name, purchase.to)
@@ -136,14 +136,14 @@ def buy(
         raised = with_skill(character, skill, purchase.to)
         if skill.kind == "specialisation" and skill not in character.skills:
             was = None
-    return _recorded(raised, LedgerEntry(-cost, reason, purchase.name, was, purchase.to))
+    return _with_entry(raised, LedgerEntry(-cost, reason, purchase.name, was, purchase.to))
 
 
 def award(character: Character, points: int, reason: str = "Award") -> Character:
     """Give skill points, or with a negative number spend them on a roll or take them back."""
     if points < 0 and character.skill_points + points < 0:
         raise SwodesError(f"{character.name} has {skill_points_text(character.skill_points)}, not {-points}.")
-    return _recorded(character, LedgerEntry(points, reason))
+    return _with_entry(character, LedgerEntry(points, reason))
 
 
 def unexplained(character: Character) -> int:
@@ -179,7 +179,7 @@ def skill_points_text(points: int) -> str:
     return f"{points:,} skill point{'' if abs(points) == 1 else 's'}"
 
 
-def _recorded(character: Character, entry: LedgerEntry) -> Character:
+def _with_entry(character: Character, entry: LedgerEntry) -> Character:
     ledger, balance = character.ledger, character.skill_points + entry.points
     if max(abs(balance), abs(entry.points)) > MOST_POINTS:
         raise SwodesError(f"That is past the limit of {skill_points_text(MOST_POINTS)}.")
@@ -188,7 +188,7 @@ def _recorded(character: Character, entry: LedgerEntry) -> Character:
     return replace(character, skill_points=balance, ledger=(*ledger, entry))
 
 
-def _too_dear(character: Character, purchase: Purchase) -> str:
+def _shortfall_text(character: Character, purchase: Purchase) -> str:
     costs = [str(step.cost) for step in purchase.steps]
     shown = costs if len(costs) <= 8 else [*costs[:3], "...", costs[-1]]
     working = f" ({' + '.join(shown)})" if len(costs) > 1 else ""

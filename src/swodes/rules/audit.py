@@ -35,7 +35,7 @@ def audit(character: Character, rules: HouseRules) -> Audit:
     start = character
     for entry in reversed(character.ledger):
         if entry.raised and entry.to is not None:
-            start = _undone(start, entry, entry.to, rules, problems, notes)
+            start = _undo_purchase(start, entry, entry.to, rules, problems, notes)
     if character.creation is None:
         return Audit(tuple(problems), tuple(notes), None)
     problems += [f"statistics.{name} is missing." for name in STATISTICS if name not in character.statistics]
@@ -47,7 +47,7 @@ def audit(character: Character, rules: HouseRules) -> Audit:
     return Audit(tuple(problems), tuple(notes), budget)
 
 
-def _undone(
+def _undo_purchase(
     character: Character,
     entry: LedgerEntry,
     to: int,

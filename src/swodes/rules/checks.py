@@ -74,8 +74,8 @@ def prerequisites(skill: Skill) -> tuple[str, ...]:
 def check(
     character: Character, name: str, *, force_point: bool = False, fallback: str | None = None
 ) -> Check:
-    """A name that is no known skill rolls the statistic `fallback`, or without one is refused."""
-    found = _bare(character, name, fallback)
+    """The level and bonuses for a roll. An unknown skill rolls the statistic `fallback`, or is refused."""
+    found = _base_check(character, name, fallback)
     # A bonus to a skill joins its specialisations too, and one to a statistic joins its skills.
     names = {*skills.covered(found.name), *skills.covered(found.name.partition(":")[0]), found.statistic}
     terms = [
@@ -101,7 +101,7 @@ def _joins(targets: tuple[str, ...], names: set[str | None]) -> bool:
     )
 
 
-def _bare(character: Character, name: str, fallback: str | None) -> Check:
+def _base_check(character: Character, name: str, fallback: str | None) -> Check:
     own = find_skill(character, name)
     if own is None and (statistic := skills.usual_statistic(name)):
         return Check(statistic, titled(statistic), _statistic(character, statistic), statistic)
@@ -113,7 +113,7 @@ def _bare(character: Character, name: str, fallback: str | None) -> Check:
             return Check(wanted, f"{titled(wanted)} ({above.name})", above.level, own.statistic)
         return Check(wanted, titled(wanted), own.level, own.statistic)
     if colon:
-        return _bare(character, parent, fallback)
+        return _base_check(character, parent, fallback)
     known = usual(wanted)
     statistic = known.statistic if known else fallback
     if statistic:

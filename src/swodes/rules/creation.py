@@ -55,7 +55,7 @@ class Budget:
 
 
 def create(plan: Plan, rules: HouseRules, *, override: bool = False) -> Character:
-    """Unspent points are allowed. Overspending is refused, unless the GM overrides it."""
+    """Build the character. Points may be left unspent, but only the GM's override allows overspending."""
     if not plan.name.strip():
         raise SwodesError("A character needs a name.")
     character, budget = draft(plan, rules)

@@ -155,5 +155,5 @@ def nearest(name: str, also: Iterable[str] = ()) -> str | None:
 
 
 def suggestion(name: str, also: Iterable[str] = ()) -> str:
-    """A sentence to put after an error's first, or nothing."""
+    """A "Did you mean" sentence to add to an error, or nothing."""
     return f" Did you mean {near}?" if (near := nearest(name, also)) else ""

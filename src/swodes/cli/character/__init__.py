@@ -2,7 +2,7 @@
 
 import click
 
-from swodes.cli.character import advance, build, look, paper
+from swodes.cli.character import advance, build, printing, show
 from swodes.cli.character.common import strip_controls
 from swodes.files.character import NotToml
 from swodes.rules.errors import SwodesError, add_advice
@@ -24,13 +24,13 @@ class _Group(click.Group):
     cls=_Group,
     commands=[
         build.new,
-        look.show,
+        show.show,
         advance.award,
         advance.raise_,
-        look.check,
-        paper.sheet,
-        paper.cards,
-        paper.reference,
+        show.check,
+        printing.sheet,
+        printing.cards,
+        printing.reference,
     ],
 )
 def character() -> None:

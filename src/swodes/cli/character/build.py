@@ -9,7 +9,7 @@ import click
 from swodes.cli.character.choices import find_species, find_template, parse_numbers
 from swodes.cli.character.common import PATH, file_argument, force_option, rules_option, say, unspent
 from swodes.cli.character.dialogue import ask_plan
-from swodes.cli.character.look import character_lines
+from swodes.cli.character.show import character_lines
 from swodes.cli.rolling import house_rules
 from swodes.files.character import write_member
 from swodes.files.safe import refuse_existing

@@ -15,7 +15,7 @@ force_option = click.option("--force", is_flag=True, help="Replace the file if i
 
 
 def strip_controls(text: str) -> str:
-    """One line, with nothing in it that a terminal would obey."""
+    """The text on one line, with a space for each control character."""
     return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text)
 
 

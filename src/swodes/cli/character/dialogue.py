@@ -8,7 +8,7 @@ import click
 
 from swodes.cli.character.choices import find_species, parse_numbers
 from swodes.cli.character.common import say, strip_controls
-from swodes.cli.character.look import character_lines
+from swodes.cli.character.show import character_lines
 from swodes.rules import skills
 from swodes.rules.advancement import skill_to_raise
 from swodes.rules.character import STATISTICS, Character

@@ -29,7 +29,7 @@ def add_member(act: Action, sheet: CastMember, *, party: bool = True, toml: str 
 
 @players_too
 def import_members(act: Action, found: Sequence[Member], *, party: bool = True) -> list[str]:
-    """What a player brings could hold any numbers, so it waits for the GM's approval."""
+    """Add members, and return their ids. A player's could hold any numbers, so they wait for approval."""
     return _add_members(act, found, party=party, approved=False)
 
 
@@ -42,7 +42,11 @@ def build_character(act: Action, plan: Plan, *, override: bool = False, party: b
     names = (plan.name, plan.type, plan.species if isinstance(plan.species, str) else "", *plan.skills)
     if any(len(name) > LONGEST_NAME for name in names):
         raise SwodesError(f"A name is past the limit of {LONGEST_NAME} letters.")
-    member = Member.of(create(plan, act.rules, override=override))
+    doubted = plan.template and any(
+        one.problems and one.character == plan.template for one in act.cast.values()
+    )
+    problems = ("Check this sheet: its template could not be read for certain.",) if doubted else ()
+    member = Member.of(create(plan, act.rules, override=override), problems=problems)
     return _add_members(act, [member], party=party, approved=not plan.has_own_base)[0]
 
 
@@ -66,7 +70,7 @@ def _add_members(act: Action, found: Sequence[Member], *, party: bool, approved:
 
 
 def copy_member(act: Action, member_id: str, count: int) -> list[str]:
-    """Numbered copies in the cast, going on from any that are there."""
+    """Add numbered copies to the cast, counting on from any that are there."""
     if not 1 <= count <= MOST_COPIES:
         raise SwodesError(f"Make from 1 to {MOST_COPIES} copies at a time.")
     member = act.member(member_id)
@@ -81,7 +85,10 @@ def copy_member(act: Action, member_id: str, count: int) -> list[str]:
 
 
 def place_member(act: Action, member_id: str, place: str) -> None:
-    """In the `party`, or in the cast as `known` or `hidden`. One that a player brought becomes theirs."""
+    """Move a member into the `party`, or into the cast as `known` or `hidden`.
+
+    Moving one that a player brought into the party approves it, and that player runs it.
+    """
     member = act.member(member_id)
     if place not in ("party", "known", "hidden") or (place == "party" and member.is_pattern):
         raise SwodesError(f"{member.name} cannot be moved there.")
@@ -157,7 +164,7 @@ def award_points(act: Action, member_ids: Sequence[str], amount: int, currency: 
 
 @players_too
 def raise_skill(act: Action, member_id: str, name: str, to: int, cost: int, *, free: bool = False) -> str:
-    """`cost` is what the buyer was shown. If the price has moved since, nothing is bought."""
+    """Buy a raise. `cost` is what the buyer was shown. If the price has moved since, nothing is bought."""
     act.must_run(member_id)
     if free and not act.seat.gm:
         raise Forbidden("Only the GM can give a raise for nothing.")
