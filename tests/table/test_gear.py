@@ -36,7 +36,7 @@ def stock(act):
 
 def open_shop(act):
     gear.open_sections(act, {stock(act): ["weapon", "armour", "gear", "power"]})
-    gear.set_offer(act, "key", price=None, is_open=False)
+    gear.set_offer(act, "key", is_open=False)
 
 
 @pytest.fixture
@@ -80,7 +80,8 @@ def test_players_browse_nothing_until_the_gm_opens_it():
     book, pat = campaign.do(GM, None, stock), seat_player(campaign, "Pat")[0]
     assert (len(offers(campaign.state, GM).shown), offers(campaign.state, pat).kinds) == (6, {})
     campaign.do(GM, None, gear.open_sections, {book: ["armour"]})
-    campaign.do(GM, None, gear.set_offer, "scope", price=80, is_open=True)
+    campaign.do(GM, None, gear.set_offer, "scope", is_open=True)
+    campaign.do(GM, None, gear.set_price, "scope", 80)
     assert [(one.id, one.price) for one in offers(campaign.state, pat).shown] == [
         ("plate", 300),
         ("scope", 80),
@@ -119,7 +120,7 @@ def test_what_is_picked_from_the_catalogue_works_in_a_fight():
     arena.do(stock)
     for item in ("carbine", "plate"):
         arena.do(gear.buy_item, arena.ash, item, 0)
-    shot, reply = arena.attack("Ash", "Thug 1", sure=True), arena.attack("Thug 2", "Ash", sure=True)
+    shot, reply = arena.attack("Ash", "Thug 1"), arena.attack("Thug 2", "Ash", sure=True)
     assert (arena.action(shot).label, sum(arena.terms(shot, "damage").values())) == ("Démolition carbine", 13)
     assert (arena.terms(shot)["Plate"], sum(arena.terms(reply, "resistance").values())) == (-4, 5 + 4)
 
@@ -139,7 +140,7 @@ def test_a_player_buys_only_at_the_shops_price(campaign, ash, pat, item, price, 
 def test_the_gm_changes_or_waives_a_price(campaign, ash, pat):
     campaign.do(GM, None, gear.buy_item, ash, "carbine", 0)
     campaign.do(GM, None, gear.buy_item, ash, "carbine", 10)
-    campaign.do(GM, None, gear.set_offer, "relic", price=40, is_open=True)
+    campaign.do(GM, None, gear.set_price, "relic", 40)
     campaign.do(pat, None, gear.buy_item, ash, "relic", 40)
     assert campaign.state.character(ash).credits == 950
 

@@ -14,7 +14,7 @@ from swodes.table.records.books import CatalogueItem
 from swodes.table.records.gear import Looted
 from swodes.table.state import ONLY, Action, Forbidden, players_too
 from swodes.table.views import gear as shop
-from swodes.table.views.book_catalogue import catalogue, catalogue_item
+from swodes.table.views.book_catalogue import catalogue_item
 
 _LONGEST_REASON = 200
 
@@ -147,17 +147,24 @@ def open_sections(act: Action, sections: Mapping[str, Sequence[str]]) -> None:
     act.label = "Changed what players may browse"
 
 
-def set_offer(act: Action, item_id: str, *, price: int | None, is_open: bool) -> None:
-    """Set one item's price, or with None the book's, and whether players may browse it."""
+def set_price(act: Action, item_id: str, price: int | None) -> None:
+    """Set one item's price, or with None go back to the book's."""
     entry, was = catalogue_item(act, item_id), shop.shop_of(act)
-    prices = {key: one for key, one in was.prices.items() if key != item_id and key in catalogue(act)}
-    exceptions = {key: one for key, one in was.exceptions.items() if key != item_id}
+    prices = {key: one for key, one in was.prices.items() if key != item_id}
     if price is not None and _price(price) != entry.cost:
         prices[item_id] = price
+    act.put(ONLY, replace(was, prices=prices))
+    act.label = f"Changed the price of {entry.name}"
+
+
+def set_offer(act: Action, item_id: str, *, is_open: bool) -> None:
+    """Say whether players may browse one item, whatever its section says."""
+    entry, was = catalogue_item(act, item_id), shop.shop_of(act)
+    exceptions = {key: one for key, one in was.exceptions.items() if key != item_id}
     if is_open != (entry.kind in was.sections.get(entry.book, ())):
         exceptions[item_id] = is_open
-    act.put(ONLY, replace(was, prices=prices, exceptions=exceptions))
-    act.label = f"Changed the offer of {entry.name}"
+    act.put(ONLY, replace(was, exceptions=exceptions))
+    act.label = f"{entry.name} is {'on' if is_open else 'not on'} offer"
 
 
 def set_resale(act: Action, percent: int) -> None:

@@ -38,7 +38,12 @@ def open_sections(context: RequestContext) -> None:
 
 @routes.post("/cast/shop/offer")
 def set_offer(context: RequestContext) -> None:
-    context.do(gear.set_offer, context.text("item"), price=_price(context), is_open=context.flag("open"))
+    context.do(gear.set_offer, context.text("item"), is_open=context.flag("open"))
+
+
+@routes.post("/cast/shop/price")
+def set_price(context: RequestContext) -> None:
+    context.do(gear.set_price, context.text("item"), _price(context))
 
 
 @routes.post("/cast/shop/resale")
