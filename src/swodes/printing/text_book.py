@@ -7,6 +7,7 @@ from enum import IntFlag
 from functools import cached_property
 from itertools import groupby, pairwise
 from operator import itemgetter
+from typing import Any
 
 from swodes.documents.pdf.write.patches import inferred_code
 from swodes.printing.pages import Printed, print_layout
@@ -20,6 +21,7 @@ MOST_BOOK = 3 * MB  # of text; typst holds every page in memory
 _CONTENTS_HEADINGS, _CONTENTS_LETTERS = 4, 8000  # a book with fewer of either has no contents
 _CONTENTS_ENTRIES = 200  # deeper headings are listed only while they stay within this
 _MOST_COLUMNS = 24
+_LEAD_IN = 200  # characters; a shorter paragraph stays on the page of what it introduces
 _KEY_GAP = 40  # characters from a field's key to its value
 _WRAPPED_LINE = 35  # characters; a shorter line was ended on purpose
 _FULL_LINE = 65  # a longer one may have been wrapped even if it opens with a label
@@ -27,7 +29,7 @@ _SPACES = re.compile(r"[ \t]{2,}|\t")
 _EMOJI = re.compile("[\U0001f300-\U0001faff]")
 # The private-use letters are a symbol font's, in text that was copied from a PDF.
 _STAND_INS = dict.fromkeys(range(0xF020, 0xF100), "•") | {0x2705: "✓", 0x274C: "✗", 0xFE0F: "", 0: ""}
-_LINE_BREAK = re.compile(r"[^\S\n]*\n\s*")
+_LINE_BREAK = re.compile(r"(?:(?<![^\S\n])[^\S\n]++)?\n\s*")
 _LABEL = re.compile(r"[^\s:.,][^:.,\n]{0,32}:|[A-Z]{4,} ?\d")
 _ITEM_NUMBER = re.compile(r"(\d{1,4})[.)][ \t*_]*\Z")
 _ORIGINAL = re.compile(r" \[[^\]]*\]\Z")  # as an edit shows it
@@ -65,14 +67,33 @@ def text_book(structure: Structure, findings: Sequence[Finding], *, title: str, 
         "title": heading,
         "name": "".join(text for text, _ in heading),
         "contents": max(1, bisect_right(listed, _CONTENTS_ENTRIES)) if has_contents else 0,
+        # A guessed heading is often only a short line, so it is set smaller unless it is a chapter's.
+        "smaller": int(structure.guessed and 1 not in levels),
         "converted": any(finding.edits for finding in findings),
         "doubts": any(finding.doubt for finding in findings),
-        "blocks": list(setter.blocks(blocks, levels)),
+        "blocks": _spaced(list(setter.blocks(blocks, levels))),
     }
     printed = print_layout("text_book", data, paper)
     if _EMOJI.search(structure.text):
         return Printed(printed.pdf, (*printed.warnings, "Emoji are left out, since the fonts lack them."))
     return printed
+
+
+def _spaced(blocks: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """The blocks, marked where one `leads` into the next and where the next follows it `close`."""
+    for block, following in pairwise([*blocks, {"kind": None}]):
+        parts = block.get("text", ())
+        words = "".join(text for text, _ in parts)
+        lists, is_item = following["kind"] == "item", block["kind"] == "item"
+        bold = [bool(style & _Style.BOLD) for _, style in parts]
+        if is_item:  # a bold item may be the title of the lines under it, as a weapon's name is
+            block["leads"] = following["kind"] == "paragraph" and len(words) < _FULL_LINE and bold[0]
+        elif "\n" in words:
+            block["leads"] = lists and (words.endswith(":") or bold[-1])
+        else:
+            block["leads"] = len(words) < _LEAD_IN and (lists or all(bold))
+        block["close"] = block["leads"] or (is_item and lists)
+    return blocks
 
 
 class _Setter:
@@ -162,6 +183,8 @@ class _Setter:
             words = _EMOJI.sub("", "".join(letters[at : at + length]).translate(_STAND_INS))
             text.append((words.expandtabs(4) if block.preformatted else _SPACES.sub(" ", words), style))
             at += length
+        if text and not block.preformatted:
+            text[0] = (text[0][0].lstrip(), text[0][1])
         return [part for part in text if part[0]]
 
     def _styled(self, block: Block) -> Iterator[tuple[str, int]]:

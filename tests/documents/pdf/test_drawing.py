@@ -162,7 +162,7 @@ def test_punctuation_moves_up_to_the_number():
     assert all(abs(after["x0"] - letter["x1"]) < 0.1 for letter, after in pairwise(letters))
 
 
-@pytest.mark.parametrize(("show_original", "wanted"), [(False, "+11"), (True, "+11[3D]")])
+@pytest.mark.parametrize(("show_original", "wanted"), [(False, "+113D"), (True, "+11[3D]")])
 def test_a_longer_number_keeps_clear_of_its_neighbours(show_original, wanted):
     letters = drawn(book(make(["with shields 3D and more"]), show_original=show_original).written())
     assert spelt(letters) == wanted

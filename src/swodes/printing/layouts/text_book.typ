@@ -33,11 +33,12 @@
 )
 
 #show heading: it => {
-  let (size, above) = ((18pt, 26pt), (14pt, 20pt), (12pt, 16pt)).at(it.level - 1, default: (11pt, 14pt))
-  set text(size: size, weight: "bold", style: if it.level > 3 { "italic" } else { "normal" })
+  let level = it.level + data.smaller
+  let (size, above) = ((18pt, 26pt), (14pt, 20pt), (12pt, 16pt)).at(level - 1, default: (11pt, 14pt))
+  set text(size: size, weight: "bold", style: if level > 3 { "italic" } else { "normal" })
   block(
     width: 100%, above: above, below: 8pt, sticky: true,
-    ..if it.level == 1 { (stroke: (bottom: edge), inset: (bottom: 6pt)) },
+    ..if level == 1 { (stroke: (bottom: edge), inset: (bottom: 6pt)) },
     it.body,
   )
 }
@@ -86,13 +87,13 @@
   }
 }
 
-#for (at, part) in data.blocks.enumerate() {
+#for part in data.blocks {
   let kind = part.kind
-  let lists = data.blocks.at(at + 1, default: (kind: none)).kind == "item"
+  let spaced = block.with(above: 0pt, below: if part.close { 0.7em } else { 1.15em }, sticky: part.leads)
   if kind == "heading" {
     heading(level: part.level, styled(part.text))
   } else if kind == "item" {
-    block(above: 0.7em, below: if lists { 0.7em } else { 1.2em }, inset: (left: 1.4em * (part.depth - 1)), grid(
+    spaced(inset: (left: 1.4em * (part.depth - 1)), grid(
       columns: (1.7em, 1fr), column-gutter: 0.5em, align: (right, left), part.marker, styled(part.text),
     ))
   } else if kind == "table" {
@@ -100,16 +101,14 @@
   } else if kind == "rule" {
     block(spacing: 13pt, line(length: 100%, stroke: hair))
   } else if kind == "quote" {
-    block(stroke: (left: 2pt + faint), inset: (left: 10pt, y: 2pt), styled(part.text))
+    block(spacing: 1.15em, stroke: (left: 2pt + faint), inset: (left: 10pt, y: 2pt), styled(part.text))
   } else if kind == "preformatted" {
-    block(width: 100%, fill: luma(245), inset: 7pt, text(font: "DejaVu Sans Mono", size: 8pt, styled(part.text)))
+    block(spacing: 1.15em, width: 100%, fill: luma(245), inset: 7pt, text(font: "DejaVu Sans Mono", size: 8pt, styled(part.text)))
   } else if kind == "field" {
-    block(spacing: 0.6em, styled(part.text))
+    block(above: 0pt, below: 0.7em, styled(part.text))
   } else if kind == "picture" {
-    par(text(fill: grey, emph(styled(part.text))))
-  } else if lists and part.text.map(((words, _)) => words.len()).sum() < 200 {
-    block(sticky: true, below: 0.7em, styled(part.text))
+    spaced(par(text(fill: grey, emph(styled(part.text)))))
   } else {
-    par(styled(part.text))
+    spaced(par(styled(part.text)))
   }
 }
