@@ -5,6 +5,7 @@ import sys
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import repeat
 from pathlib import Path
 from typing import Any
 
@@ -198,7 +199,7 @@ class _Job:
         if not refused:
             outcome["output"] = self._write(source, book)
         report = book.report()
-        self.found += ((source.name, finding) for finding in report.findings)
+        self.found += zip(repeat(source.name), report.findings)
         outcome["warnings"] = [*report.warnings, *([_ADD_OCR] if book.document.needs_ocr else [])]
         say(summary(source.name, book.findings, converted=book.document.converted))
         for doubt in doubts:

@@ -1,7 +1,7 @@
 """Deciding each code's kind: certain where a sign, label or header governs it, and otherwise weighed."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 from swodes.reading import labels
 from swodes.reading.code_groups import CodeGroup, code_groups
@@ -22,7 +22,7 @@ from swodes.reading.words import (
     terms_in,
     words_around,
 )
-from swodes.text.structure import Block, Structure, covers
+from swodes.text.structure import Block, Span, Structure, covers
 from swodes.text.vocabulary import Term
 
 RATE = "This is a rate. Add up the dice first, then convert the total."
@@ -36,7 +36,8 @@ _LABEL_WEIGHTS = {"colon": 7.0, "tight": 6.5, "linked": 7.0, "loose": 3.0}
 
 _PLAINLY_SIGNED = re.compile(r"\s+(?:bonus|penalty|to|damage|physical|energy|against|when|protection)\b")
 _MAY_BE_RATE = re.compile(r"\b(?:per|each|e?very)\b|/|\xad")
-_NAMED = r"[\w,:;] (?!Easy|Moderate|Difficult|Heroic)[A-Z][a-z]+ \(?\Z"  # a skill or weapon that the vocabulary lacks
+# A skill or weapon that the vocabulary lacks.
+_NAMED = r"[\w,:;] (?!Easy|Moderate|Difficult|Heroic)[A-Z][a-z]+ \(?\Z"
 _AFTER_A_NUMBER = r"(?<![\w+/-])[0-9]+(?:\+| \+ )\Z"
 _RATE_AFTER = (
     r"(?:[a-z']+ ){0,4}(?:for (?:every|each|very)\b|per\b(?! [:=]| #(?! (?:of|in|[a-z]+s)\b)))"
@@ -58,8 +59,12 @@ class Classifier:
         self.last: Reading | None = None
         self.vehicle_until = -1
 
-    def readings(self) -> Iterator[Reading]:
-        for group in code_groups(self.text, find_codes(self.text, self.book.scanned)):
+    def readings(self, within: Sequence[Span] | None = None) -> Iterator[Reading]:
+        """Every code's reading, or only those in some spans."""
+        found = find_codes(self.text, self.book.scanned)
+        if within is not None:
+            found = [match for match in found if covers(within, match.start)]
+        for group in code_groups(self.text, found):
             for match, decision, dash in zip(
                 group.codes, self._decisions(group), group.range_starts, strict=False
             ):
@@ -123,14 +128,16 @@ def _certain(context: CodeContext) -> Decision | None:
     if context.group.is_ladder:
         return Decision("level", "ladder of codes")
     if label and label.term.key == "total" and label.tie != "linked" and words.previous != "(":
-        return None if label.term.everyday else _by_label(context, label)
+        heads_column = (
+            words.opens_line and words.ends_line and words.following == "#" and not context.has_colon
+        )
+        return None if label.term.everyday or heads_column else _by_label(context, label)
     if decision := labels.sensor_range(context):
         return decision
-    if context.cell and context.cell.headers:
-        if context.fills_cell and "x" not in words.after:
-            decision = by_headers(context.cell.headers, context.on_vehicle)
-            if decision and not decision.inferred:
-                return decision
+    is_bare = context.fills_cell and "x" not in words.after
+    headed = by_headers(context.cell.headers, context.on_vehicle) if context.cell and is_bare else None
+    if headed and not headed.inferred:
+        return headed
     is_loose = not context.cell and "#" in (words.previous, words.following) and not context.has_colon
     if is_loose and not _heads_table(context) and (decision := by_column(context.text, context.group.start)):
         return decision
@@ -193,7 +200,7 @@ def _votes(context: CodeContext) -> Iterator[Vote]:
         if words.previous == "," and not words.ends_item:
             weight = 0.5  # it probably belongs to the item before
         if term.key == "total":
-            decision = Decision("budget", "skill dice")
+            decision, weight = Decision("budget", "skill dice"), 11
         if not (term.everyday and term.role == "budget"):
             yield Vote(decision._replace(inferred=not is_firm), weight)
     if cell and (headed := by_headers(cell.headers, context.on_vehicle)):
@@ -213,7 +220,7 @@ def _votes(context: CodeContext) -> Iterator[Vote]:
             yield Vote(by_term(above, on_vehicle=True, cue="column")._replace(inferred=True), 3)
         if labels.is_scale(context):
             yield Vote(Decision("bonus", "scale"), 14)
-        if column := by_column(context.text, context.group.start):
+        if PROSE_WORDS.isdisjoint(words.line) and (column := by_column(context.text, context.group.start)):
             yield Vote(column._replace(inferred=True), 7)
     field = None if label and label.tie == "colon" else labels.field_term(words)
     if field and field.role in ("damage", "body", "device", "armour", "statistic", "weapon"):

@@ -9,6 +9,7 @@ from swodes.reading.words import PADDING, label_before, pattern, phrase, words_a
 
 SUM = "This is part of a sum worked in dice. The converted numbers may not add up the same way."
 
+_LONGEST_JOIN = 40
 _SLASH = re.compile(rf"{PADDING}{{0,8}}/{PADDING}{{0,8}}")
 _WORD_JOIN = re.compile(r"\s+(to|or|bis)\s+")
 _RUNG_JOIN = re.compile(r",\s{1,4}| {1,4}\| {1,4}")
@@ -49,9 +50,9 @@ class CodeGroup:
 def code_groups(text: str, codes: list[CodeMatch]) -> Iterator[CodeGroup]:
     group = None
     for code in codes:
-        if group and _joins(text, group, code):
+        last = group.codes[-1] if group and code.start - group.end <= _LONGEST_JOIN else None
+        if group and last and _joins(text, group, code):
             continue
-        last = group.codes[-1] if group else None
         in_sum = bool(last and not code.needs_label and not last.needs_label and _is_sum(text, last, code))
         if group:
             group.doubt = group.doubt or (SUM if in_sum else None)
@@ -88,9 +89,7 @@ def _is_sum(text: str, last: CodeMatch, code: CodeMatch) -> bool:
 def _joins(text: str, group: CodeGroup, code: CodeMatch) -> bool:
     last = group.codes[-1]
     edge = code.sign_at if code.sign else code.start
-    if code.start - last.end > 40 or (
-        last.needs_label and code.needs_label and not last.code and not code.code
-    ):
+    if last.needs_label and code.needs_label and not last.code and not code.code:
         return False
     if _DASH_JOIN.fullmatch(text, last.end, code.start) and "\n" not in text[last.end : last.end + 1]:
         rises = not last.code or not code.code or code.code.total_pips > last.code.total_pips

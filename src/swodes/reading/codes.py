@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from operator import attrgetter
 
 from swodes.reading.words import SPACE, pattern, term_before
 from swodes.rules.dice import DiceCode
@@ -17,7 +18,11 @@ D_AS_ZERO = "its D may have been read as a zero"
 # Every search opens with the code's letter: a fixed first character scans many times quicker than a digit.
 _LETTER = r"(?:(?<=[0-9].)|(?<=[0-9][ \xa0\xad].)|(?<=[0-9]\n.)(?=\+)|(?<=[0-9]\r\n.)(?=\+))"
 _LETTER_ENDS = r"(?:(?![^\W\d_])|(?=x ?[0-9]|[A-Z][a-z]{2}|damage|DEX|KNO|MEC|PER|STR|TEC))"
-_PLAIN = [re.compile(f"{letter}(?<![^0-9 \\xa0\\xad\\n].){_LETTER}{_LETTER_ENDS}") for letter in "DdW"]
+_CLEAN = r"(?<=[a-zA-Z:] [1-9]D)((?:\+[12])?)(?=[,;)]|\n[A-Z\n]| [a-z]{2})"
+_PLAIN = [
+    re.compile(f"{letter}(?:{clean}(?<![^0-9 \\xa0\\xad\\n].){_LETTER}{_LETTER_ENDS})")
+    for letter, clean in (("D", f"{_CLEAN}|"), ("d", ""), ("W", ""))
+]
 _DAMAGED = re.compile(r"D(?<=[IlOoSsGB&ZTAi|!$§?]D)(?![^\W_])")
 _DAMAGED_DICE = re.compile(r"(?<![\w&$|])[0-9IlOoSsGB&ZTAi|!$§?]{1,2}\Z")
 _LOST_LETTER = re.compile(r"\+(?<=\s[1-9][0O]\+)[12](?=[,;)]|\.?\s*(?:\n|\Z))")  # "40+2" for 4D+2
@@ -28,6 +33,7 @@ _LIST_REACH = 60
 _SERIAL = re.compile(r"[0-9]-[0-9]+-\Z")
 _LOOKALIKES = str.maketrans("IlOo", "1100")
 
+_clean_code = lru_cache(maxsize=32)(DiceCode.parse)
 _dice_code = lru_cache(maxsize=256)(DiceCode)
 _MOST_USUAL_DICE = 40
 _DICE_SIDES = ("3", "4", "6", "8", "10", "12", "20", "66", "100")
@@ -74,9 +80,17 @@ class CodeMatch:
 
 
 def find_codes(text: str, scanned: Sequence[Span]) -> list[CodeMatch]:
-    candidates = (*_plain(text), *_damaged(text), *_round_numbers(text, scanned))
-    found = [code for code in candidates if not _is_name(text, code)]
-    found.sort(key=lambda code: code.start)
+    found: list[CodeMatch] = []
+    letters = []
+    for letter in (match for search in _PLAIN for match in search.finditer(text)):
+        if letter.lastindex:  # as most are, it is printed so cleanly that there is nothing to check
+            at = letter.start() - 1
+            found.append(CodeMatch(at, letter.end(), _clean_code(text[at : letter.end()])))
+        else:
+            letters.append(letter.start())
+    candidates = (*_plain(text, letters), *_damaged(text), *_round_numbers(text, scanned))
+    found += (code for code in candidates if not _is_name(text, code))
+    found.sort(key=attrgetter("start"))
     codes: list[CodeMatch] = []
     for code in found:
         floor = codes[-1].end if codes else 0
@@ -87,13 +101,13 @@ def find_codes(text: str, scanned: Sequence[Span]) -> list[CodeMatch]:
             sign := _SIGN.search(text, code.start - len(lead), code.start)
         ):
             code.sign, code.sign_at = "+" if sign[1] == "+" else "-", sign.start()
-        if not _is_shown_original(text, code, floor):
+        if not (text.startswith("]", code.end) and _is_shown_original(text, code, floor)):
             codes.append(code)
     return codes
 
 
-def _plain(text: str) -> Iterator[CodeMatch]:
-    for letter in (match.start() for search in _PLAIN for match in search.finditer(text)):
+def _plain(text: str, letters: list[int]) -> Iterator[CodeMatch]:
+    for letter in letters:
         lead = text[max(0, letter - 12) : letter]
         number = lead.rstrip(" \xa0\xad\r\n")
         digits = number[len(number.rstrip("0123456789")) :]
@@ -225,8 +239,6 @@ def _role_of(word: str) -> str:
 
 def _is_shown_original(text: str, candidate: CodeMatch, floor: int) -> bool:
     """Whether this is the `[4D+2]` that --show-original writes after a number."""
-    if not text.startswith("]", candidate.end):
-        return False
     shown = _ORIGINAL.search(text, max(0, candidate.start - 12), candidate.start)
     if not shown or shown.start() < floor:
         return False

@@ -7,13 +7,15 @@ sentences written for it, gives a second opinion. The code is doubtful unless on
 import re
 from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
+from itertools import pairwise
 from pathlib import Path
+from string import ascii_letters
 from typing import NamedTuple
 
 from swodes.reading.context import NO_COLUMNS, SIGN, CodeContext, Decision
-from swodes.reading.cues import CHANGES, CUES, SKIPPED, SMALL_WORDS, WORD_CLASSES, Cue
+from swodes.reading.cues import CHANGES, CUES, LABEL_SYMBOLS, SKIPPED, SMALL_WORDS, WORD_CLASSES, Cue
 from swodes.reading.findings import Kind
-from swodes.reading.words import last_part, pattern, term_before, tokens, word_set
+from swodes.reading.words import CODE_ROLES, last_part, pattern, term_before, tokens, word_set
 from swodes.text.vocabulary import TERMS, Term
 
 WEIGHTS = Path(__file__).with_name("word_weights.tsv")
@@ -39,6 +41,17 @@ _MAY_HAVE_A_CAPITAL = _TOPICS | word_set(
 _DIRECTIONS = CHANGES | {"GIVE": 1, "more": 1, "LESS": -1, "TAKE": -1, "off": -1, "down": -1}
 # A line that opens a sentence, though the line above has no full stop. It captures the rest of the text.
 _NEW_SENTENCE = r"\n(?=[\s*'#>-]*((?:The[sy]?e?|An?y?|I[ftn]|He|She|This|When|Each|Roll|For|On|At)\b(?s:.*)))"
+# A suffix, where to cut the word, and what to add, to get its stem.
+_ENDINGS = (
+    *(("s", -1, ""), ("es", -2, ""), ("ed", -1, ""), ("ed", -2, ""), ("ed", -3, "")),
+    *(("ing", -3, ""), ("ing", -3, "e"), ("ing", -4, "")),
+)
+# Cues are matched with one character for each symbol, which is several times quicker.
+_CAPITALS = sorted(name for name in (*WORD_CLASSES, *LABEL_SYMBOLS) if name.isupper())
+_LOWER = sorted({"w", "ws", *SMALL_WORDS, *filter(str.islower, WORD_CLASSES)})
+_LETTERS = {name: chr(0xA1 + at) for at, name in enumerate(_CAPITALS)} | dict(
+    zip(_LOWER, ascii_letters, strict=False)
+)
 _JOINERS = ("and", "or", "to")
 _LIST_GAP = r"(?:\( [^()]*\) )?(?:[,;/(…] |, and |, or |and |or |instead of |rather than )+"
 _PARALLEL_GAP = r"(?:[^.:\s]+ ){0,9}(?:[,;]|and|or|but) (?:only |(?:an?|the) (?:[a-z']+ ){1,3})?"
@@ -102,7 +115,7 @@ def weigh(context: CodeContext, votes: list[Vote]) -> Decision:
 
 def counts_units(context: CodeContext) -> Decision | None:
     """The decision for a code that a unit follows, which even a sign does not overrule: "+1D rounds"."""
-    line = " ".join(("@", *_symbols_after(context)[:8], "$ "))
+    line = _letters(("@", *_symbols_after(context)[:8], "$"))
     cue = next((cue for cue, search in _searches()[:3] if search(line)), None)
     return Decision("amount", cue.name) if cue else None
 
@@ -159,57 +172,36 @@ def _opens_next_cell(context: CodeContext, after: list[str]) -> bool:
 
 
 def _symbols(words: list[str]) -> list[str]:
-    symbols, end = [], len(words)
-    while end:
-        symbol, may_end_phrase = _symbol(words[end - 1])
-        found = term_before(words, end) if may_end_phrase else None
+    words = [word for word in words if word != "\n"]
+    symbols, endings = list(map(_symbol, words)), _phrase_endings()
+    for end in [at + 2 for at, pair in enumerate(pairwise(words)) if pair in endings]:
+        found = term_before(words, end)
         if found and end - found[1] > 1:
-            symbol, end = _term_symbol(found[0], words[end - 1]), found[1] + 1
-        elif symbol == "points" and words[end - 2] in ("character", "force", "side"):
-            symbol, end = "COUNT", end - 1
-        if symbol:
-            symbols.append(symbol)
-        end = max(end - 1, 0)
-    return symbols[::-1]
+            symbols[found[1] : end] = [*[""] * (end - found[1] - 1), _term_symbol(found[0], words[end - 1])]
+        elif words[end - 1] in ("points", "point"):
+            symbols[end - 2 : end] = ["", "COUNT"]
+    return list(filter(None, symbols))
 
 
 @lru_cache(maxsize=16384)
-def _symbol(word: str) -> tuple[str, bool]:
-    """A word's symbol, and whether a label of several words may end with it."""
-    found = term_before([word], 1)
-    ends_phrase = word in _phrase_ends()
-    if word == "\n" or word in SKIPPED:
-        return "", False
-    if word in SMALL_WORDS:
-        return word, False
-    if word in _CLASS_OF:
-        return _CLASS_OF[word], ends_phrase
-    if found and (not found[0].everyday or found[0].key == "hull"):
-        return _term_symbol(found[0], word), ends_phrase
-    if not word.isalpha():
-        return word, False
-    stems = (word[:cut] + ending for suffix, cut, ending in _ENDINGS if word.endswith(suffix))
-    is_plural = word.endswith("s") and not word.endswith(("ss", "us", "is"))
-    return next(
-        (_CLASS_OF[stem] for stem in stems if stem in _CLASS_OF and len(stem) > 2), "ws" if is_plural else "w"
-    ), ends_phrase
-
-
-_ENDINGS = (
-    ("s", -1, ""),
-    ("es", -2, ""),
-    ("ed", -1, ""),
-    ("ed", -2, ""),
-    ("ed", -3, ""),
-    ("ing", -3, ""),
-    ("ing", -3, "e"),
-    ("ing", -4, ""),
-)
+def _symbol(word: str) -> str:
+    if word in SKIPPED:
+        return ""
+    if word in SMALL_WORDS or word in _CLASS_OF or not word.isalpha():
+        return _CLASS_OF.get(word, word)
+    term = TERMS.get(word) or (TERMS.get(word[:-1]) if word[-1] == "s" else None)
+    if term and term.role in CODE_ROLES and (not term.everyday or term.key == "hull"):
+        return _term_symbol(term, word)
+    for suffix, cut, ending in _ENDINGS if word.endswith(("s", "ed", "ing")) else ():
+        if word.endswith(suffix) and len(stem := word[:cut] + ending) > 2 and stem in _CLASS_OF:
+            return _CLASS_OF[stem]
+    return "ws" if word.endswith("s") and not word.endswith(("ss", "us", "is")) else "w"
 
 
 @cache
-def _phrase_ends() -> frozenset[str]:
-    return frozenset(spelling.rpartition(" ")[2] for spelling in TERMS if " " in spelling)
+def _phrase_endings() -> frozenset[tuple[str, ...]]:
+    """The last two words of each label that has several."""
+    return frozenset(tuple(spelling.split()[-2:]) for spelling in TERMS if " " in spelling)
 
 
 def _term_symbol(term: Term, word: str) -> str:
@@ -218,13 +210,12 @@ def _term_symbol(term: Term, word: str) -> str:
 
 
 def _cue_votes(context: CodeContext, sentence: Sentence) -> Iterator[Vote]:
-    line = " ".join(("^", *sentence.before, "@", *sentence.after, "$ "))
+    line = _letters(("^", *sentence.before, "@", *sentence.after, "$"))
     dice = context.dice
-    for cue, search in _searches():
-        if dice in cue.dice and search(line):
-            vote = _cue_vote(cue, sentence)
-            # So many dice are seldom one skill's, however plainly they are stated.
-            yield vote._replace(weight=vote.weight / 3) if cue.meaning == "topic" and dice >= 12 else vote
+    for cue in [cue for cue, search in _searches() if search(line) and dice in cue.dice]:
+        vote = _cue_vote(cue, sentence)
+        # So many dice are seldom one skill's, however plainly they are stated.
+        yield vote._replace(weight=vote.weight / 3) if cue.meaning == "topic" and dice >= 12 else vote
     topic = sentence.nearest(_TOPICS) or sentence.earlier_topic
     if topic in _DEVICES and dice < 5 and not context.label and not _TOPICS.intersection(sentence.after[:3]):
         yield Vote(Decision("bonus", "near a device", direction=_direction(sentence), inferred=True), 3)
@@ -234,7 +225,13 @@ def _cue_votes(context: CodeContext, sentence: Sentence) -> Iterator[Vote]:
 
 @cache
 def _searches() -> list[tuple[Cue, Callable[[str], re.Match[str] | None]]]:
-    return [(cue, re.compile(cue.pattern).search) for cue in CUES]
+    parts = _LETTERS | {" ": "", "(": "(?:", "CLASS": f"{_LETTERS[_CAPITALS[0]]}-{_LETTERS[_CAPITALS[-1]]}"}
+    piece = re.compile(r"[A-Za-z]+| |(?<![\\\[])\((?![?|\]])")
+    return [(cue, re.compile(piece.sub(lambda name: parts[name[0]], cue.pattern)).search) for cue in CUES]
+
+
+def _letters(symbols: tuple[str, ...]) -> str:
+    return "".join(map(_LETTERS.get, symbols, symbols))
 
 
 def _cue_vote(cue: Cue, sentence: Sentence) -> Vote:
@@ -321,13 +318,14 @@ def features(context: CodeContext, sentence: Sentence) -> set[str]:
 
 def _model_scores(names: set[str]) -> dict[Kind, float]:
     """Each kind's log odds against the model's favourite."""
-    rows = _weights()
-    totals = [
-        sum(column) / 100
-        for column in zip(*(map(int, rows[name].split()) for name in names if name in rows), strict=True)
-    ]
+    totals = [sum(column) / 100 for column in zip(*filter(None, map(_weights_of, names)), strict=True)]
     top = max(totals)
     return {kind: total - top for kind, total in zip(MODEL_KINDS, totals, strict=True)}
+
+
+@lru_cache(maxsize=16384)
+def _weights_of(feature: str) -> tuple[int, ...]:
+    return tuple(map(int, _weights().get(feature, "").split()))
 
 
 @cache

@@ -5,20 +5,21 @@ four Character Points. Such a code stays as printed, with a doubt.
 """
 
 from bisect import bisect_right
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import accumulate
 
-from swodes.reading.findings import Finding, converted_text
+from swodes.reading.findings import Finding, apply_edits
 from swodes.reading.fixes import CORRECTED, IGNORED
-from swodes.text.structure import Structure
+from swodes.reading.words import REACH
+from swodes.text.structure import Span, Structure, joined
 from swodes.text.tables import with_typed_tables
 
 UNSETTLED = "Its number would change the sense of the text beside it, so it stays as printed."
 _MOST_ROUNDS = 6
 
 
-Read = Callable[[Structure], list[Finding]]
+Read = Callable[[Structure, Sequence[Span]], list[Finding]]
 
 
 def hold_back_unstable(book: Structure, findings: list[Finding], read: Read) -> list[Finding]:
@@ -57,13 +58,14 @@ def _distance(finding: Finding, start: int, end: int) -> int:
 
 def _changed_again(book: Structure, findings: list[Finding], read: Read) -> list[tuple[int, int, str]]:
     """The spans of the first text that a second reading would change, and to what."""
-    converted = with_typed_tables(Structure(converted_text(book.text, findings)))
-    again = [finding for finding in read(converted) if finding.edits]
-    if not again:
-        return []
     edits = [edit for finding in findings for edit in finding.edits]
     growth = [0, *accumulate(len(edit.text) - (edit.end - edit.start) for edit in edits)]
     new_ends = [edit.end + grown for edit, grown in zip(edits, growth[1:], strict=True)]
+    converted = Structure(apply_edits(book.text, edits))
+    if any(block.kind == "cell" for block in book.blocks):
+        converted = with_typed_tables(converted)
+    near_edits = joined([(end - REACH, end + 2 * REACH) for end in new_ends])
+    again = [finding for finding in read(converted, near_edits) if finding.edits]
 
     def back(offset: int) -> int:
         return offset - growth[bisect_right(new_ends, offset)]

@@ -1,7 +1,7 @@
 """The one reader: a book's structure in, findings out."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from hashlib import blake2s
 from typing import Literal
 
@@ -18,7 +18,7 @@ from swodes.reading.words import pattern
 from swodes.reading.writing import BUDGET_NAME, Written, rename_attribute_dice, write_code, write_points
 from swodes.rules.errors import SwodesError
 from swodes.text.parse import structure_of
-from swodes.text.structure import Structure, covers
+from swodes.text.structure import Span, Structure, covers
 from swodes.text.vocabulary import TERMS
 
 FIRST_EDITION = "The first edition calls Character Points skill points. If these are, triple them."
@@ -38,11 +38,11 @@ def read(
     book = structure_of(book) if isinstance(book, str) else book
     parsed = {finding: parse_fix(finding, fix) for finding, fix in (fixes or {}).items()}
     findings = _Reader(book, place or Lines(book.text).place, parsed, show_original).findings()
-    return hold_back_unstable(book, findings, lambda again: _Reader(again, _nowhere, {}, False).findings())
+    return hold_back_unstable(book, findings, _read_again)
 
 
-def _nowhere(offset: int) -> Place:
-    return Place("")
+def _read_again(book: Structure, within: Sequence[Span]) -> list[Finding]:
+    return _Reader(book, lambda offset: Place(""), {}, False).findings(within)
 
 
 def _merged(codes: list[Finding], others: list[Finding]) -> list[Finding]:
@@ -83,15 +83,15 @@ class _Reader:
     ) -> None:
         self.book, self.text, self.place, self.fixes, self.show = book, book.text, place, fixes, show
 
-    def findings(self) -> list[Finding]:
-        codes = list(self._codes())
+    def findings(self, within: Sequence[Span] | None = None) -> list[Finding]:
+        codes = list(self._codes(within))
         holds_d6 = any(finding.kind == "level" and finding.edits for finding in codes)
         return _merged(codes, [*self._points(holds_d6), *self._budget_headers(codes)])
 
-    def _codes(self) -> Iterator[Finding]:
+    def _codes(self, within: Sequence[Span] | None) -> Iterator[Finding]:
         relative = RelativeSkills(self.text)
         last_value, floor = None, 0
-        for reading in Classifier(self.book, self._has_fix).readings():
+        for reading in Classifier(self.book, self._has_fix).readings(within):
             match = reading.match
             name, place = self._identify(match.start, match.end)
             if name in self.fixes:

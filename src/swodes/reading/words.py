@@ -7,10 +7,11 @@ the number that it becomes look alike, so converted text reads the same the seco
 import re
 from collections.abc import Container, Sequence
 from functools import cache, lru_cache
+from itertools import chain
 from typing import Literal, NamedTuple
 
 from swodes.text.structure import Span
-from swodes.text.vocabulary import LONGEST_LABEL, Term, fold, term_ending, term_of
+from swodes.text.vocabulary import LONGEST_LABEL, Term, fold, may_end_label, term_ending, term_of
 
 
 def word_set(words: str) -> frozenset[str]:
@@ -26,12 +27,12 @@ PADDING = r"(?:[\s*_'\"`\xad]|&nbsp;|&[#]160;|</?[A-Za-z][^<>]{0,60}>|\[/?[biu]\
 
 _WORD_BREAK = r"\xad\s*|&shy;|-[ \r]*\n\s*(?=[a-zA-Z])"
 _TOKEN = re.compile(
-    rf"""[x×]\ ?[2-4](?![0-9,]|\ ?[Dd]\b)
+    rf"""[ *_]*+([x×]\ ?[2-4](?![0-9,]|\ ?[Dd]\b)
     | [^\W\d_]+(?:(?:{_WORD_BREAK}|[-‑])[^\W\d_]+)*(?:['’]s\b|(?<=s)['’](?=\ ))?
     | (?:[-+−–]\ ?)?[0-9]+(?:[.,][0-9]+)?(?:\ ?[DdW]6?(?![a-z])(?:\ ?\+\ ?[0-9](?![0-9Dd]))?)?
       (?:\ \[[-+−–]?\w[\w+]{{0,6}}\])?
     | [\r\n]\s* | \.(?:\ ?\.)+ | </?[A-Za-z][^<>]{{0,80}}> | &\#?\w{{2,6}}; | \[\[ | \]\]
-    | \[/?(?:[biu]|size|color)(?:=[^\]]{{1,20}})?\] | [-,.;:()\[\]/=|!?•+%×—–−…·]""",
+    | \[/?(?:[biu]|size|color)(?:=[^\]]{{1,20}})?\] | [-,.;:()\[\]/=|!?•+%×—–−…·])""",
     re.VERBOSE,
 )
 _BREAK_TAG = re.compile(r"(?i)</?(?:br|p|li|div|tr|h[1-6])\b")
@@ -114,7 +115,7 @@ def pattern(source: str) -> re.Pattern[str]:
 
 def tokens(text: str, start: int = 0, end: int | None = None) -> list[str]:
     found = _TOKEN.findall(text, start, len(text) if end is None else end)
-    return [token for raw in found for token in _normal(raw)]
+    return list(chain.from_iterable(map(_normal, found)))
 
 
 def phrase(words: Sequence[str]) -> str:
@@ -176,13 +177,15 @@ def words_around(text: str, start: int, end: int, bounds: Span | None = None, re
 
 def span_of(text: str, words: Words, label: Label) -> Span:
     """Where a label stands in the text."""
-    spans = [found.span() for found in _TOKEN.finditer(text, *words.window) for _ in _normal(found[0])]
+    spans = [found.span(1) for found in _TOKEN.finditer(text, *words.window) for _ in _normal(found[1])]
     return spans[label.first][0], spans[label.last][1]
 
 
 def term_before(words: Sequence[str], end: int) -> tuple[Term, int] | None:
     """The longest label of a code that ends at this token, and where it starts."""
-    found = _term_in(tuple(words[max(0, end - LONGEST_LABEL - 1) : end])) if end else None
+    if not end or not may_end_label(words[end - 1]):
+        return None
+    found = _term_in(tuple(words[max(0, end - LONGEST_LABEL - 1) : end]))
     return found and (found[0], end - found[1])
 
 

@@ -98,6 +98,13 @@ def term_ending(words: Sequence[str]) -> tuple[Term, int] | None:
     return None
 
 
+@lru_cache(maxsize=16384)
+def may_end_label(word: str) -> bool:
+    """Whether some label ends with this folded word, which is quicker to ask than `term_ending`."""
+    known = _last_words()
+    return word in known or word.removesuffix("s") in known or _respell_word(word) in known
+
+
 def keys_with(*roles: Role) -> frozenset[str]:
     """The keys of all terms that have one of these roles."""
     return frozenset(term.key for term in TERMS.values() if term.role in roles)
@@ -148,6 +155,11 @@ def _slips(word: str) -> list[str]:
 @cache
 def _known_words() -> frozenset[str]:
     return frozenset(word for spelling in TERMS for word in spelling.split())
+
+
+@cache
+def _last_words() -> frozenset[str]:
+    return frozenset(spelling.rpartition(" ")[2] for spelling in TERMS)
 
 
 @cache
