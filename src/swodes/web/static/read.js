@@ -107,7 +107,9 @@ if (document.getElementById("book")) {
       block.focus({ preventScroll: true });
     }
   });
-  document.addEventListener("keydown", ({ key }) => {
-    if (key === "Escape" && document.getElementById("beside") && !document.querySelector("dialog[open]")) showSheet("");
+  document.addEventListener("keydown", ({ key, target: focused }) => {
+    if (key !== "Escape" || focused.closest("dialog, #dock, textarea")) return;
+    if (document.getElementById("beside")) showSheet("");
+    else document.getElementById("end-find")?.click();
   });
 }
