@@ -27,6 +27,7 @@ WIKI = """\
 [[File:Dock.jpg|thumb]]
 
 A '''bold''' and ''brave'' [[Guards|guard]].
+:* zero
 * one
 *# two
 ----
@@ -56,6 +57,7 @@ def test_wiki_text():
     assert outline(book) == [
         "heading2 The Dock",
         "paragraph A bold and brave guard.",
+        "item2 zero",
         "item1 one",
         "item2# two",
         "rule",

@@ -234,9 +234,7 @@ class _Finder:
         for index in range(first + 1, len(self.lines)):
             line = self.lines[index]
             if self._opens_next_power(index, first, seen):
-                while index - 1 > first and self.lines[index - 1].title:
-                    index -= 1
-                return index
+                return self._titles_start(index, first + 1)
             if line.block.kind == "heading" and key_of(line.text) not in ENTRY_KEYS:
                 if not self.guessed:
                     return index
@@ -246,6 +244,15 @@ class _Finder:
                 return first_heading or index
             seen |= line.keys
         return first_heading or len(self.lines)
+
+    def _titles_start(self, index: int, floor: int) -> int:
+        """The first line of a power's title, and of any heading over it such as "Sense Powers"."""
+        has_title = bool(self.lines[index].lead)
+        while index > floor and (title := self.lines[index - 1].title):
+            if has_title and self.guessed and "powers" not in title.lower():
+                break
+            index, has_title = index - 1, True
+        return index
 
     def _opens_next_power(self, index: int, first: int, seen: set[str]) -> bool:
         line = self.lines[index]

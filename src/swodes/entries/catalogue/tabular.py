@@ -35,7 +35,7 @@ _LISTS_OTHERS = re.compile(
 _TELLING = {"cost", "type", "model", "availability", "skill", "range", "effect", *DAMAGE_KEYS, *ROLL_KEYS}
 _NESTING = {*DAMAGE_KEYS, "cost", "armour", "difficulty", "required powers", "attribute", "notes", "effect"}
 _NO_VALUE = re.compile(r"(?i)[-–—~]*|null|n/a|none")
-_BOOKKEEPING = re.compile(r"(?i)_?(?:id|key|slug|uuid|img|image|icon|url|sort)|(?:is|has) .*")
+_BOOKKEEPING = re.compile(r"(?i)_?(?:id|key|slug|uuid|img|image|icon|url|sort)|(?:is|has)(?-i:[ A-Z]).*")
 
 
 def table_listings(book: BookText, title: str) -> Iterator[Listing]:

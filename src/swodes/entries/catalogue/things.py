@@ -54,19 +54,20 @@ def read_thing(book: BookText, source: Source, listing: Listing) -> tuple[Item, 
     bands = listing.having("range") if section == "weapons" and len(listing.having("range")) > 1 else []
     read = [part for part in listing.parts if part.key not in ("cost", "quantity") and part not in bands]
     read.sort(key=lambda part: part.key not in _PROSE_KEYS)  # so that its notes open with what it does
-    parts = [(_label(part, section), part.start, part.end) for part in read]
+    parts = [(_label(book, part, section), part.start, part.end) for part in read]
     item, lifted_doubts = lift_item(source, listing.name, parts, section)
     if bands and isinstance(item, Weapon):
         item = replace(item, ranges="/".join(map(book.value, bands)))
-    item = replace(item, notes=_NEEDLESS.sub("", item.notes))
+    notes = [_NEEDLESS.sub("", item.notes)]
     doubts = list(lifted_doubts)
     if prices := listing.having("cost"):
         printed = book.value(prices[0])
         cost, reason = parse_cost(printed)
         doubts += [Doubt("cost", printed[:60], reason)] if reason else []
-        said = (f"{_label(part, section)}: {book.converted(part.start, part.end)}" for part in prices)
-        notes = [] if len(prices) == 1 and _PLAIN_PRICE.fullmatch(printed) else list(said)
-        item = replace(item, cost=cost, notes="; ".join(filter(None, (item.notes, *notes))))
+        said = (f"{_label(book, part, section)}: {book.converted(part.start, part.end)}" for part in prices)
+        notes += [] if len(prices) == 1 and _PLAIN_PRICE.fullmatch(printed) else said
+        item = replace(item, cost=cost)
+    item = replace(item, notes="; ".join(filter(None, notes)).replace(".; ", ". "))
     if not lifted_doubts and (unread := _unread(item)):
         printed = " ".join(map(book.value, listing.having(*DAMAGE_KEYS, *PROTECTION_KEYS)))
         doubts.append(Doubt(unread, printed[:60], f"No {unread} could be read."))
@@ -114,14 +115,18 @@ def _section(book: BookText, listing: Listing) -> Section:
         re.match(r"[0-9]+D", said("")) and (named or _WEAPON_NAME.search(listing.section))
     ):
         return "weapons"
-    is_rated = any(re.match(r"\+?[0-9]", book.value(part)) for part in listing.having(*_RATING_KEYS))
+    is_rated = any(_is_rating(book, part) for part in listing.parts)
     return "armour" if is_rated and re.search(r"(?i)(?:^|/ )\W*armou?rs?\W*$", listing.section) else "gear"
 
 
-def _label(part: Part, section: Section) -> str:
+def _is_rating(book: BookText, part: Part) -> bool:
+    return part.key in _RATING_KEYS and bool(re.match(r"\+[0-9]|[0-9]+D", book.value(part)))
+
+
+def _label(book: BookText, part: Part, section: Section) -> str:
     if part.key in (*DAMAGE_KEYS, *PROTECTION_KEYS, "skill", "range") and "(" not in part.label:
         return part.key.title()
-    if section == "armour" and part.label and part.key in _RATING_KEYS and part.end - part.start < 8:
+    if section == "armour" and part.label and _is_rating(book, part):
         return "Armor"
     words = plain_words(part.label.rstrip("*"))
     return words[:1].upper() + words[1:]

@@ -18,7 +18,7 @@
         )),
       ))
     }
-    set par(spacing: 0.6em)
+    set par(spacing: 0.75em)
     let parts = card.groups.filter(group => group.len() > 0).map(
       group => group.map(entry => par(hanging-indent: 8pt, labelled(..entry))).join())
     if card.notes != "" { parts.push(text(size: 7.5pt, card.notes.split("\n").map(par).join())) }
