@@ -23,8 +23,6 @@ def _environment() -> dict[str, str]:
     environment = dict(os.environ)
     if sys.platform == "darwin":
         environment["PATH"] = os.pathsep.join([*os.get_exec_path(), *_MAC_FOLDERS])
-    if getattr(sys, "frozen", False):  # a built app points this at its own libraries
-        environment["LD_LIBRARY_PATH"] = environment.get("LD_LIBRARY_PATH_ORIG", "")
     return environment
 
 
