@@ -144,6 +144,7 @@ def test_a_template_takes_one_page_with_its_whole_story(paper, sentences):
         ("+7 physical, +4 energy, −4 Dexterity and related skills.", ""),
         ("Adds +7 to Strength against physical attacks; +4 energy; covers the torso", ", covers the torso"),
         ("Game Notes: +7 physical, +4 energy (head only)", ", (head only)"),
+        ("+4 energy, +7 physical to torso", ", to torso"),
         ("heats up after 1.5 hours, +11 against fire", ", heats up after 1.5 hours, +11 against fire"),
     ],
 )

@@ -9,6 +9,7 @@ from swodes.rules.checks import titled
 from swodes.rules.creation import starting_force_points
 from swodes.rules.house import HouseRules
 from swodes.rules.templates import suggested_skills
+from swodes.rules.weapons import skill_of
 
 _COLUMNS = (("dexterity", "knowledge"), ("mechanical", "perception"), ("strength", "technical", None))
 _LINES = 34  # in a column, shared by its panels
@@ -50,7 +51,7 @@ def sheet_data(character: Character | None, rules: HouseRules) -> dict[str, obje
         "weapons": [
             (
                 titled(weapon.name),
-                wording.attack(who, weapon),
+                skill_of(weapon) if who.template else wording.attack(who, weapon),
                 wording.damage(weapon, who.statistics.get("strength")),
                 wording.weapon_details(weapon),
             )

@@ -107,7 +107,7 @@ def gear_text(gear: Gear) -> str:
 
 def power_text(power: Power) -> str:
     """Its rolls and conditions, without its description."""
-    rolls = (joined(roll.skill, titled(_difficulty(roll)), between=" ") for roll in power.rolls)
+    rolls = (joined(roll.skill, _difficulty(roll), between=" ") for roll in power.rolls)
     requires = power.requires and f"requires {', '.join(power.requires)}"
     return joined(
         joined(*rolls),
@@ -119,7 +119,7 @@ def power_text(power: Power) -> str:
 
 
 def _difficulty(roll: PowerRoll) -> str:
-    return "(varies)" if roll.difficulty is None else str(roll.difficulty)
+    return "(varies)" if roll.difficulty is None else str(roll.difficulty).title()
 
 
 def thing_text(thing: Item | Power) -> str:

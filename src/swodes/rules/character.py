@@ -101,7 +101,9 @@ class Armour:
             words = re.findall(r"[-+]?[0-9]+|[^\W\d]+", clause.lower().replace("−", "-"))
             numbers = {int(word) for word in words if re.fullmatch(r"[-+]?[0-9]{1,9}", word)}
             if not (numbers and numbers <= figures and all(map(_PROTECTION_WORD.fullmatch, words))):
-                kept += (gap if kept else "") + clause
+                kept += (gap if kept else "") + re.sub(
+                    rf"^(\+{self.physical} physical|\+{self.energy} energy) ", "", clause
+                )
         return kept.strip(" .,;")
 
 
