@@ -1,9 +1,13 @@
 import tomllib
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 
+from benchmarks import train
 from swodes import convert_text
+from swodes.reading import evidence
+from swodes.reading.cues import CUES
 
 HERE = Path(__file__).parent
 CASES = tomllib.loads((HERE / "cases.toml").read_text(encoding="utf-8"))["case"]
@@ -48,3 +52,22 @@ def test_converting_twice_changes_nothing(case, show_original):
     once = convert_text(case["given"], show_original=show_original).text
     assert convert_text(once).text == once
     assert convert_text(once, show_original=True).text == once
+
+
+def test_every_cue_has_a_phrase_that_it_fits():
+    with patch.object(evidence, "_cue_vote", wraps=evidence._cue_vote) as votes:
+        for case in (*CASES, *phrases()):
+            convert_text(case["given"])
+    assert set(CUES) - {call.args[0] for call in votes.call_args_list} == set()
+
+
+def test_the_shipped_weights_are_those_that_the_sentences_give():
+    def rows(table):
+        return {
+            (line.split("\t")[0], at): int(weight)
+            for line in table.splitlines()[1:]
+            for at, weight in enumerate(line.split("\t")[1].split())
+        }
+
+    shipped, fitted = rows(evidence.WEIGHTS.read_text(encoding="utf-8")), rows(train.table())
+    assert max(abs(shipped.get(key, 0) - fitted.get(key, 0)) for key in shipped | fitted) <= 5

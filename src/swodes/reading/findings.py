@@ -1,4 +1,4 @@
-"""What the reader gives back, and what a document may tell it."""
+"""What the reader gives back."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -16,14 +16,6 @@ class Edit(NamedTuple):
     start: int
     end: int
     text: str
-
-
-class Cell(NamedTuple):
-    """A stretch of text whose meaning comes from headers or keys, the nearest first."""
-
-    start: int
-    end: int
-    headers: tuple[str, ...]
 
 
 class Place(NamedTuple):
