@@ -51,7 +51,9 @@ def test_no_route_gives_an_uninvited_visitor_anything_even_with_the_gms_secret(o
         for route in ROUTES:
             answer = ask(client, route, *next(planted.requests(route)))
             is_way_in = route.method == "GET" and route.path in ("/join", "/events")
-            assert is_way_in or answer.status_code == 403 or answer.headers["location"] == "/join", route.path
+            assert is_way_in or answer.status_code == 403 or answer.headers.get("location") == "/join", (
+                route.path
+            )
             assert not holds_a_secret(live, f"{answer.text} {answer.headers}"), route.path
             assert not re.search("Ash Verrow|Pat", answer.text), route.path
             assert "set-cookie" not in answer.headers

@@ -4,6 +4,8 @@ Through a tunnel everyone has one address, so visitors are told apart by their s
 share one allowance, and using it up costs the players nothing.
 """
 
+import asyncio
+import math
 import time
 from collections import defaultdict
 from dataclasses import dataclass, field
@@ -20,11 +22,15 @@ BURST, PER_SECOND, AT_ONCE = 300, 20, 64  # requests
 
 @dataclass
 class _Allowance:
-    left: float = BURST
+    left: float = math.inf  # capped at each request
     counted: float = field(default_factory=time.monotonic)
     in_progress: int = 0
+    turn: asyncio.Lock = field(default_factory=asyncio.Lock)
 
-    def take(self) -> bool:
+    async def take(self) -> bool:
+        # One request to each pass of the event loop, so that a roll never waits behind a whole burst.
+        async with self.turn:
+            await asyncio.sleep(0)
         now = time.monotonic()
         self.left, self.counted = min(BURST, self.left + (now - self.counted) * PER_SECOND), now
         allowed = self.left >= 1 and self.in_progress < AT_ONCE
@@ -42,7 +48,7 @@ class Limits:
         seat = visitor.find_seat() or visitor.linked_seat()
         allowance = self._allowances[seat.id if seat else "invited" if visitor.invited else "strangers"]
         exempt = not self._table.addresses.online or visitor.entrance.own_computer or (seat and seat.gm)
-        if not (exempt or allowance.take()):
+        if not (exempt or await allowance.take()):
             await refuse(scope, receive, send, "Too many requests. Wait a moment, then try again.", 429)
             return
         connection, seated = scope["state"]["connection"], bool(seat and seat.admitted)
