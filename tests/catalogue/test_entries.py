@@ -176,3 +176,9 @@ def test_the_rolls_of_other_layouts():
         [("control", "very easy")],
     ]
     assert powers[2].kept_up and powers[3].requires == ("Calm", "Deep Breath")
+
+
+def test_a_spreadsheets_own_ways_with_headers_and_numbers():
+    (power,) = catalogue("NAME,CONTROLDIFFICULTY,SENSEDIFFICULTY\nCalm,1.5E+01,0.0E+00\n", "a.csv").items
+    (tape,) = catalogue("Name,Cost\nGlow Tape,1.2E+03\n", "a.csv").items
+    assert ([roll.difficulty for roll in power.item.rolls], tape.item.cost) == ([15], 1200)

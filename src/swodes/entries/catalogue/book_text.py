@@ -1,9 +1,11 @@
 """A book as the catalogue reads it: its text without markup, its findings, and the listings found in it."""
 
 import re
+import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from decimal import Decimal
 from functools import lru_cache
 from operator import attrgetter
 from typing import NamedTuple
@@ -11,11 +13,12 @@ from typing import NamedTuple
 from swodes.entries.lifted import Doubt
 from swodes.reading.findings import Finding
 from swodes.text.structure import Span, Structure, covers
-from swodes.text.vocabulary import fold, key_of, plain_words
+from swodes.text.vocabulary import TERMS, fold, key_of, plain_words
 
 _SOFT_HYPHEN = re.compile(r" ?\xad\s*")
 _WRAPPED = re.compile(r"(?<![.!?:\n])\n+(?=[a-z(])|(?<=\S) \n(?=[^\n•])")
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|[*†#]")
+_UNSPACED = {spelling.replace(" ", ""): term.key for spelling, term in TERMS.items() if " " in spelling}
 # Headers are worded freely, as in "Base Cost/pip". In order of precedence.
 _KEY_WORDS = (
     ("", re.compile(r"^(?:is|has) |\b(?:id|cp|xp|points?|repair|type of|per day)\b")),
@@ -125,7 +128,23 @@ def header_key(header: str) -> str:
     """The key of a column's header or a record's key, or an empty string."""
     bare = _ASIDE.sub("", header[:60])
     words = fold(plain_words(bare))
-    key = key_of(bare)
+    key = key_of(bare) or _UNSPACED.get(words.replace(" ", ""), "")
     if key and key not in ("credits", "powers"):
         return key
     return next((meant for meant, pattern in _KEY_WORDS if pattern.search(words)), key)
+
+
+def label_words(label: str) -> str:
+    """A header or a key as it is shown in notes: `timeToUse` is `Time To Use`."""
+    words = plain_words(re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", label.rstrip("*")))
+    return words[:1].upper() + words[1:]
+
+
+def plain_number(printed: str) -> str:
+    """The text with ordinary digits, and without the exponent that a spreadsheet may give a number."""
+    text = unicodedata.normalize("NFKC", printed)
+    return (
+        f"{Decimal(text).normalize():f}"
+        if re.fullmatch(r"[0-9](?:\.[0-9]{1,15})?[eE]\+?[0-9]{1,2}", text)
+        else text
+    )

@@ -6,6 +6,7 @@ _NUMBERING = re.compile(
     r"^(?:[•▪■●*\-–]\s*|[0-9]{1,3}[A-Z]?(?:\.[0-9]{1,3})*[.)]\s+|[0-9]+(?:\.[0-9]+)+\s+(?=[A-Z]))+"
 )
 _PAGE_OR_REMARK = re.compile(r"\s*\((?:(?:pp?\.|page\b|see\b)[^()]*|[^()]{25,})\)$")
+_CONTROLS = re.compile(r"\x1b\[[0-9;]*m|[\0-\x08\x0e-\x1f\x7f]")
 _WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)?")
 LISTS_THINGS = re.compile(
     r"(?i)(?<![a-z])(?:gear|equipment|weapon(?:s|ry)?|armou?r[sy]?|items?|tools?|goods|inventory|explosives?"
@@ -16,7 +17,9 @@ _SMALL_WORDS = ("of", "and", "the", "in", "on", "for", "with", "to", "or")
 
 def tidy_name(printed: str, spelt_in: str = "") -> str:
     """Without its numbering or page. One in capitals takes the case that its words have in `spelt_in`."""
-    name = _PAGE_OR_REMARK.sub("", _NUMBERING.sub("", " ".join(printed.split()))).strip(" :;,.–—-*†")
+    name = _PAGE_OR_REMARK.sub("", _NUMBERING.sub("", " ".join(_CONTROLS.sub("", printed).split()))).strip(
+        " :;,.–—-*†"
+    )
     if not name.isupper():
         return name
     known = {word.upper(): word for word in _WORD.findall(spelt_in) if not word.islower()}

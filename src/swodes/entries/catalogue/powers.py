@@ -2,7 +2,7 @@
 
 import re
 
-from swodes.entries.catalogue.book_text import BookText, Listing, Part
+from swodes.entries.catalogue.book_text import BookText, Listing, Part, label_words, plain_number
 from swodes.entries.lifted import Doubt
 from swodes.rules.character import Power, PowerRoll
 from swodes.rules.limits import MOST_NUMBER
@@ -72,8 +72,7 @@ def _paragraph(book: BookText, part: Part) -> str:
     text = book.converted(part.start, part.end)
     if not part.label or part.key in ("effect", "description"):
         return text
-    label = plain_words(part.label)
-    return f"{label[:1].upper()}{label[1:]}: {text}"
+    return f"{label_words(part.label)}: {text}"
 
 
 def _rolls(book: BookText, listing: Listing) -> tuple[tuple[PowerRoll, ...], list[Part]]:
@@ -88,7 +87,7 @@ def _rolls(book: BookText, listing: Listing) -> tuple[tuple[PowerRoll, ...], lis
         text = _KEPT_UP_SENTENCE.sub("", " ".join(book.converted(part.start, part.end).split()))
         if part.key == "force skills":
             texts |= _summary(text)
-        elif not _NOTHING.fullmatch(text):
+        elif not _NOTHING.fullmatch(plain_number(text)):
             texts[part.key.split()[0]] = text
     if general and texts:
         text = " ".join(book.converted(general[0].start, general[0].end).split())
@@ -110,7 +109,7 @@ def _summary(text: str) -> dict[str, str]:
 
 def _difficulty(text: str) -> int | str | None:
     """None where the book gives several, or the target's roll."""
-    if number := _NUMBER.fullmatch(text):
+    if number := _NUMBER.fullmatch(plain_number(text)):
         return int(number[1]) if int(number[1]) <= MOST_NUMBER else None
     names = {plain_words(name).lower() for name in _DIFFICULTY.findall(text)}
     return names.pop() if len(names) == 1 and not _DEPENDS.search(text) else None

@@ -4,13 +4,12 @@ import re
 from dataclasses import replace
 from decimal import Decimal
 
-from swodes.entries.catalogue.book_text import BookText, Listing, Part
+from swodes.entries.catalogue.book_text import BookText, Listing, Part, label_words, plain_number
 from swodes.entries.items import Section, lift_item
 from swodes.entries.lifted import Doubt
 from swodes.entries.source import Source
 from swodes.rules.character import MOST_CREDITS, Armour, Item, Weapon
 from swodes.rules.skills import SKILLS, canonical
-from swodes.text.vocabulary import plain_words
 
 DAMAGE_KEYS = ("damage", "stun damage", "ion damage")
 PROTECTION_KEYS = ("armour", "physical", "energy")
@@ -61,7 +60,7 @@ def read_thing(book: BookText, source: Source, listing: Listing) -> tuple[Item, 
     notes = [_NEEDLESS.sub("", item.notes)]
     doubts = list(lifted_doubts)
     if prices := listing.having("cost"):
-        printed = book.value(prices[0])
+        printed = plain_number(book.value(prices[0]))
         cost, reason = parse_cost(printed)
         doubts += [Doubt("cost", printed[:60], reason)] if reason else []
         said = (f"{_label(book, part, section)}: {book.converted(part.start, part.end)}" for part in prices)
@@ -128,8 +127,7 @@ def _label(book: BookText, part: Part, section: Section) -> str:
         return part.key.title()
     if section == "armour" and part.label and _is_rating(book, part):
         return "Armor"
-    words = plain_words(part.label.rstrip("*"))
-    return words[:1].upper() + words[1:]
+    return label_words(part.label)
 
 
 def _unread(item: Item) -> str:
