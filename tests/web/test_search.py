@@ -54,7 +54,7 @@ def test_a_player_finds_only_what_she_may_see(live, gm):
     ):
         gm.post("/notes", data=note).raise_for_status()
     knife = next(key for key, item in catalogue(live.campaign.state).items() if item.name == "Zqknife")
-    live.do(gear.set_offer, knife, price=None, is_open=True)
+    live.do(gear.set_offer, knife, is_open=True)
 
     def words(client):
         page = re.sub("</?mark>", "", client.get("/search?q=zq").text)
@@ -65,7 +65,7 @@ def test_a_player_finds_only_what_she_may_see(live, gm):
     assert seen == {"mine", "shared", "knife"}
     assert book not in page
     assert other not in "".join(found(player, "zq"))
-    live.do(gear.set_offer, knife, price=None, is_open=False)
+    live.do(gear.set_offer, knife, is_open=False)
     live.do(members.place_member, own, "hidden")
     assert words(player)[0] == {"shared"}
     assert live.client().get("/search?q=zq").status_code == 303

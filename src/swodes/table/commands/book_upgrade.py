@@ -99,12 +99,14 @@ def _evidence() -> Iterator[Callable[[str, CastMember], Hashable]]:
     yield lambda name, sheet: (_ratings(sheet), _skills(sheet))
     yield lambda name, sheet: name.casefold()
     yield lambda name, sheet: _ratings(sheet)
+    yield lambda name, sheet: _ratings(sheet, without="dexterity")  # the first release did not read Agility
 
 
-def _ratings(sheet: CastMember) -> Hashable:
+def _ratings(sheet: CastMember, without: str = "") -> Hashable:
     if isinstance(sheet, Vehicle):
         return sheet.hull, sheet.maneuverability, sheet.shields
-    return frozenset((sheet.statistics if isinstance(sheet, Character) else sheet.ranges).items())
+    ratings = sheet.statistics if isinstance(sheet, Character) else sheet.ranges
+    return frozenset(rating for rating in ratings.items() if rating[0] != without)
 
 
 def _skills(sheet: CastMember) -> Hashable:

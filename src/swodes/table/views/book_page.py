@@ -29,10 +29,6 @@ class Number(NamedTuple):
     note: str  # the words around it, for the GM's log
     other_kind: str  # what a tap on its original makes it; empty where its kind is certain
 
-    @property
-    def shows_original(self) -> bool:
-        return bool(self.other_kind or self.finding.doubt)
-
 
 class StatBlock(NamedTuple):
     start: int
