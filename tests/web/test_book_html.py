@@ -120,6 +120,10 @@ def test_every_format_has_its_headings_styles_and_tables(name, data):
         ("- a\n\n3. b", '<ul><li>a</li></ul><ol start="3"><li>b</li></ol>'),
         ("> Read\n>\n> aloud", "<blockquote><p>Read</p><p>aloud</p></blockquote>"),
         ("# A\n\n#### B\n\n## C", "<h2>A</h2><h3>B</h3><h3>C</h3>"),
+        (
+            "A hold-out gun is small, and is modi-\nfied so that it fits a boot, as a hold-\nout should.",
+            "<p>A hold-out gun is small, and is modified so that it fits a boot, as a hold-out should.</p>",
+        ),
         ("Type: Guard\r\nMove: 10", "<p>Type: Guard<br>Move: 10</p>"),
         (
             "The ice groans as the whole of the party\nsteps out on to it, and\nthen it holds.",

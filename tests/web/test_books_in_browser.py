@@ -73,7 +73,7 @@ def test_a_check_a_name_and_a_stat_block_are_used_from_the_page(live, open_page,
     page.keyboard.press("Escape")
     expect(page.locator("#beside")).to_be_hidden()
     expect(link(page, "Salt Raiders").first).to_be_focused()
-    page.get_by_role("button", name="Fight Salt Raiders").press("Enter")
+    button(page, "Fight ×4 Salt Raiders").press("Enter")
     expect(page).to_have_url(re.compile("/fight$"))
     expect(page.locator("main")).to_contain_text("Salt Raiders 4")
 

@@ -11,6 +11,8 @@ from swodes.reading.findings import Finding
 from swodes.text.structure import Block, Span, Structure, covers
 
 _WRAPPED_WIDTHS = range(30, 200)  # characters in the longest line of a paragraph that may be wrapped
+_NEARBY = 20_000  # characters
+_LINE_BREAK = re.compile(r"((?<=\w)-|)(?:\r?\n|\r)")
 _OWN_LINE = re.compile(r"\W{0,3}(?:[A-Z][\w ()/-]{1,24}\W{0,3}:|[A-Z]{3})")
 _ENDS_IN_CODE = re.compile(r"[0-9]D(?:\+[0-9])?\W{0,3}$")
 _MARKDOWN_SIGN = re.compile(r"[\\`*_\[\]<>|#&~]|(?<![^\n])[-+=]|(?<=[0-9])[.)](?= )")
@@ -90,7 +92,9 @@ def _runs(structure: Structure, findings: Sequence[Finding], block: Block, cuts:
         if covers(edited, at):
             text, to = (edits[at].text, edits[at].end) if at in edits else ("", to)
         else:
-            text = "".join(_unwrap(piece, origin, wraps) for origin, piece in structure.pieces(at, to))
+            text = "".join(
+                _unwrap(structure.text, piece, origin, wraps) for origin, piece in structure.pieces(at, to)
+            )
         if text:
             finding = next(iter(findings_in(found, (at, at + 1))), None)
             yield Run(text, at, to, covers(structure.bold, at), covers(structure.italic, at), finding)
@@ -110,13 +114,23 @@ def _wraps(text: str, start: int, end: int) -> Iterator[int]:
             yield start - 1
 
 
-def _unwrap(piece: str, origin: int, wraps: set[int]) -> str:
-    def replacement(line_break: re.Match[str]) -> str:
-        if origin + line_break.end() - 1 not in wraps:
-            return f"{line_break[1]}\n"
-        return line_break[1] or " "
+def _unwrap(text: str, piece: str, origin: int, wraps: set[int]) -> str:
+    """A piece of the text with its wrapped lines joined."""
 
-    return re.sub(r"((?<=\w)-|)(?:\r?\n|\r)", replacement, piece) if "\n" in piece or "\r" in piece else piece
+    def replacement(line_break: re.Match[str]) -> str:
+        hyphen, start, end = line_break[1], origin + line_break.start(), origin + line_break.end()
+        if end - 1 not in wraps:
+            return f"{hyphen}\n"
+        if not hyphen:
+            return " "
+        # The hyphen is the word's own if the pages around spell the word with one too.
+        whole = f"{text[max(0, start - 3) : start]}-{text[end : end + 3]}"
+        is_own = (
+            not text[end : end + 1].islower() or text.find(whole, max(0, start - _NEARBY), end + _NEARBY) >= 0
+        )
+        return hyphen if is_own else ""
+
+    return _LINE_BREAK.sub(replacement, piece) if "\n" in piece or "\r" in piece else piece
 
 
 def _markdown_block(shown: ShownBlock) -> str:

@@ -17,7 +17,7 @@ from swodes.table.views.book_mentions import Mention, find_mentions
 from swodes.table.views.checks import PartyCheck, checks_of, party_check
 from swodes.text.structure import Span, covers, joined
 
-_NEXT_KIND = {"level": "bonus", "bonus": "amount", "amount": "level"}
+_NEXT_KIND = {"level": "bonus", "bonus": "amount", "amount": "level", "budget": "level"}
 _BEFORE, _AFTER = 40, 30  # how much of its line a roll quotes
 
 
@@ -65,15 +65,21 @@ def book_page(state: State, book_id: str, book: Book, converted: ConvertedBook, 
             checks.append(party_check(state, check))
             taken.append((check.start, check.end))
     taken = joined(taken)
+    cast = [
+        one for one in lifted_cast(state, book_id, converted) if one[2].start < end and start < one[2].end
+    ]
+    blocks = joined([(lifted.start, lifted.end) for _, _, lifted in cast])
     mentions = [
         mention
         for mention in find_mentions(state, book_id, converted, span)
         if not any(covers(taken, offset) for offset in range(mention.start, mention.end))
+        # In a stat block, "Craft: X-wing" does not speak of another book's X-wing.
+        and not (state.member(mention.member).book != book_id and covers(blocks, mention.start))
     ]
     stat_blocks = [
         StatBlock(lifted.start, lifted.end, member_id, member.name, lifted.count)
-        for member_id, member, lifted in lifted_cast(state, book_id, converted)
-        if start <= lifted.start < end and can_fight(member)
+        for member_id, member, lifted in cast
+        if start <= lifted.start and can_fight(member)
     ]
     numbers = {
         finding.id: number_of(converted, finding, book.fixes.get(finding.id, "")) for finding in findings
@@ -116,11 +122,13 @@ def _value(text: str, finding: Finding) -> str:
 
 def _words_around(converted: ConvertedBook, finding: Finding) -> str:
     text, shown = converted.text, converted.structure.shown
-    start, end = max(0, finding.start - _BEFORE), finding.end + _AFTER
-    start = text.rfind("\n", start, finding.start) + 1 or (
-        (start and text.find(" ", start, finding.start) + 1) or start
+    before = shown(max(0, finding.start - _BEFORE), finding.start)
+    after = shown(finding.end, min(len(text), finding.end + _AFTER))
+    # Only its own line, and no half words.
+    before = (
+        before.rpartition("\n")[2] if "\n" in before or finding.start <= _BEFORE else before.partition(" ")[2]
     )
-    ends = (text.find("\n", finding.end, end), text.rfind(" ", finding.end, end) if end < len(text) else end)
-    end = next((at for at in ends if at >= 0), finding.end)
+    is_whole = "\n" in after or finding.end + _AFTER >= len(text)
+    after = after.partition("\n")[0] if is_whole else after.rpartition(" ")[0]
     number = finding.replacement.replace("*", "")
-    return " ".join(f"…{shown(start, finding.start)}{number}{shown(finding.end, end)}…".split())
+    return " ".join(f"…{before}{number}{after}…".split())

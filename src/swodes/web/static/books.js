@@ -75,6 +75,6 @@ if (document.getElementById("opening")) {
   document.addEventListener("htmx:beforeSwap", (event) => {
     if (!event.target.matches("main") || event.detail.serverResponse.includes('id="opening"')) return;
     event.preventDefault();
-    location.reload();
+    location.replace(location.href); // a reload would scroll back to the top
   });
 }

@@ -172,10 +172,10 @@ class PageWriter:
         fights = _NOTHING
         while self._stat_blocks and self._stat_blocks[0].start < block.end:
             fights += render("books/fight_button.html", stat_block=self._stat_blocks.pop(0))
-        html = Markup("<{0}{1}>{2}{3}{4}</{0}>")
+        html, words = Markup("<{0}{1}>{2}</{0}>"), lead + self._inline(shown.runs)
         if block.kind == "heading":  # outside it, or the button's words would be part of the heading
-            return fights + html.format(tag, attributes, _NOTHING, lead, self._inline(shown.runs))
-        return html.format(tag, attributes, fights, lead, self._inline(shown.runs))
+            return fights + html.format(tag, attributes, words)
+        return html.format(tag, attributes, words + fights if block.kind == "cell" else fights + words)
 
     def _inline(self, runs: Iterable[Run]) -> Markup:
         groups = [(use, list(used)) for use, used in groupby(runs, key=self._use_of)]
