@@ -12,6 +12,8 @@ import atheris
 with atheris.instrument_imports(include=["swodes"]):
     import swodes
     from swodes.entries import lift
+    from swodes.reading.amounts import printed_amount
+    from swodes.reading.findings import converted_text
     from swodes.reading.reader import read
     from swodes.rules.amounts import Amount
     from swodes.rules.difficulty import parse_difficulty
@@ -29,7 +31,12 @@ def codes(text):
 
 def text(given):
     at = 0
-    for finding in read(given, show_original=len(given) % 2 == 1):
+    findings = read(given, show_original=(False, True, "inferred")[len(given) % 3])
+    once = converted_text(given, findings)
+    assert converted_text(once, read(once)) == once
+    for finding in findings:
+        if finding.kind == "amount":
+            printed_amount(given, finding)
         assert at <= finding.start < finding.end <= len(given)
         for edit in finding.edits:
             assert max(at, finding.start) <= edit.start < edit.end <= finding.end

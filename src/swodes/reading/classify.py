@@ -34,7 +34,9 @@ _LABEL_REACH = 40
 _PART_OF = frozenset(("of", "plus", "and", "+", "with", "to"))
 _LABEL_WEIGHTS = {"colon": 7.0, "tight": 6.5, "linked": 7.0, "loose": 3.0}
 
-_PLAINLY_SIGNED = re.compile(r"\s+(?:bonus|penalty|to|damage|physical|energy|against|when|protection)\b")
+_PLAINLY_SIGNED = re.compile(
+    r"\s+(?:bonus|penalty|to|damage|physical|energy|against|when|protection|on|in|for|if|from)\b"
+)
 _MAY_BE_RATE = re.compile(r"\b(?:per|each|e?very)\b|/|\xad")
 # A skill or weapon that the vocabulary lacks.
 _NAMED = r"[\w,:;] (?!Easy|Moderate|Difficult|Heroic)[A-Z][a-z]+ \(?\Z"

@@ -74,7 +74,9 @@ def _is_name(context: CodeContext, block: Block | None) -> bool:
 
 def _follows_place(context: CodeContext) -> bool:
     """Whether it is the number of a place or model, as in "Bay 3D" but not "power cell 2D"."""
-    start = context.first.start
+    start, before = context.first.start, context.words.before[-3:]
+    if _PLACES.isdisjoint(before) and _CAPITAL_PLACES.isdisjoint(map(str.title, before)):
+        return False
     found = pattern(_PLACE).search(context.text, max(0, start - 30), start)
     if not found or (found["stop"] and found["place"].lower() not in ("fig", "apt", "no", "mk")):
         return False

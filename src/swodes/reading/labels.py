@@ -29,7 +29,7 @@ LOOSE_KEYS = frozenset(("scale", "cover", "physical", "energy", "worn armour", "
 UNKNOWN_SKILL = Term("", "skill")
 
 _JOINING = word_set("to on of in per for bonus penalty higher lower more less + x")
-_ITEM_END = re.compile(r" *(?:[,;]|\r?\n\s*(?:[A-Z•*':-]|\Z)|<br|\Z)")
+_ITEM_END = re.compile(r" *(?:[,;]|\.\s|\r?\n\s*(?:[A-Z•*':-]|\Z)|<br|\Z)")
 _FIELD_END = re.compile(r" *\r?\n\s*[0-9]")
 _LETTERS = re.compile(r"[^\W\d_](?:[\w /\xa0-]*[^\W\d_])?")
 _SENSOR_RANGE = re.compile(r"# (?:(?:space )?(?:k?m|units?) )?/\Z")
@@ -49,9 +49,14 @@ def plain_field(text: str, group: CodeGroup, last: Reading | None) -> Decision |
     if edge < 0 or not (_ITEM_END.match(text, end) or (":" in lead[-3:] and _FIELD_END.match(text, end))):
         return None
     found = _whole_item(lead[edge + 1 :], lead[edge] == ",")
-    if not found or (found[0].cue == "device: shields" and not (last and last.decision.key == "hull")):
+    if not found:
         return None
     decision, label_start, label_end = found
+    if decision.cue == "device: shields" and not (last and last.decision.key == "hull"):
+        return None
+    is_listed = last and last.decision.is_skill and last.match.end == start - len(lead) + edge
+    if decision.cue.startswith("skill") and not is_listed:
+        return None
     at = start - len(lead) + edge + 1
     return Decision(*decision[:5], (at + label_start, at + label_end))
 
@@ -73,6 +78,8 @@ def _whole_item(raw: str, after_comma: bool) -> tuple[Decision, int, int] | None
         return None
     if term.key == "shields" and rest and not after_comma:
         return by_term(term, on_vehicle=True, cue="device"), *letters.span()
+    if term.role == "either" and term.key != "shields":
+        return by_term(term, cue="skill"), *letters.span()
     is_firm = term.role in ("statistic", "skill", "damage", "body", "device") or term.key == "total"
     return (by_term(term), *letters.span()) if is_firm else None
 

@@ -18,7 +18,7 @@ def word_set(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
-REACH = 160  # characters before a code
+REACH = 130  # characters before a code
 _LONGEST_LEADER = 400
 
 SPACE = r"(?:[^\S\n-\r]|&nbsp;|&[#]160;)"
@@ -162,7 +162,7 @@ def words_around(text: str, start: int, end: int, bounds: Span | None = None, re
         left = max(floor, start - _LONGEST_LEADER)
         left += len(text[left:start].rstrip(". \xa0"))
     window = (max(floor, left - reach), start)
-    ceiling = min(end + reach // 2 + 20, ceiling)
+    ceiling = min(end + reach // 2 + 25, ceiling)
     stop = _LINE_STOPS.search(text, end, ceiling)
     after = tokens(text, end, stop.start() + 1 if stop else ceiling)
     ends_field = not after or (after[0] == "\n" and not _CARRIES_ON.match(text, end))
