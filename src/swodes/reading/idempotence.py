@@ -4,6 +4,7 @@ A new number can make the words beside it look like a finding: `CP+1D` would bec
 four Character Points. Such a code stays as printed, with a doubt.
 """
 
+import re
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -17,6 +18,7 @@ from swodes.text.tables import with_typed_tables
 
 UNSETTLED = "Its number would change the sense of the text beside it, so it stays as printed."
 _MOST_ROUNDS = 6
+_TABLE_MARK = re.compile(r"[|\t]|<t[dh]")
 
 
 Read = Callable[[Structure, Sequence[Span]], list[Finding]]
@@ -62,9 +64,11 @@ def _changed_again(book: Structure, findings: list[Finding], read: Read) -> list
     growth = [0, *accumulate(len(edit.text) - (edit.end - edit.start) for edit in edits)]
     new_ends = [edit.end + grown for edit, grown in zip(edits, growth[1:], strict=True)]
     converted = Structure(apply_edits(book.text, edits))
-    if any(block.kind == "cell" for block in book.blocks):
-        converted = with_typed_tables(converted)
     near_edits = joined([(end - REACH, end + 2 * REACH) for end in new_ends])
+    # An edit can make a row into a header, which changes how far-off cells are read.
+    if any(_TABLE_MARK.search(converted.text, max(0, start), end) for start, end in near_edits):
+        converted = with_typed_tables(converted)
+        near_edits = joined([*near_edits, *((cell.start, cell.end) for cell in converted.blocks)])
     again = [finding for finding in read(converted, near_edits) if finding.edits]
 
     def back(offset: int) -> int:
