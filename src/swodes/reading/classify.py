@@ -9,21 +9,17 @@ from swodes.reading.codes import CodeMatch, find_codes
 from swodes.reading.context import NO_COLUMNS, PROSE_WORDS, SIGN, CodeContext, Decision, Reading, by_term
 from swodes.reading.evidence import Vote, counts_units, weigh
 from swodes.reading.false_matches import is_false_match
-from swodes.reading.headers import by_column, by_headers, heads_roll_table
+from swodes.reading.headers import by_column, by_headers, by_words_above, heads_roll_table
 from swodes.reading.words import (
     REACH,
     Label,
-    Words,
     label_before,
-    last_part,
     pattern,
     phrase,
     span_of,
-    terms_in,
     words_around,
 )
 from swodes.text.structure import Block, Span, Structure, covers
-from swodes.text.vocabulary import Term
 
 RATE = "This is a rate. Add up the dice first, then convert the total."
 SHARE = "Dice to share out have no single number in SWODES. A die is about 3.5 levels."
@@ -213,16 +209,16 @@ def _votes(context: CodeContext) -> Iterator[Vote]:
         yield Vote(headed._replace(inferred=headed.inferred or not is_first), weight)
     if listed := labels.in_skill_list(context):
         yield Vote(listed._replace(inferred=not words.ends_item), 9 if words.ends_item else 4)
-    if not label and pattern(_NAMED).search(
-        context.text, max(0, context.group.start - 30), context.group.start
-    ):
+    start = context.group.start
+    is_row = not label and not cell and PROSE_WORDS.isdisjoint((*words.before[-5:], *words.after[:2]))
+    if is_row and (above := by_words_above(context.text, start)):
+        yield Vote(above, 5)
+    elif not label and pattern(_NAMED).search(context.text, max(0, start - 30), start):
         yield Vote(Decision("level", "named", inferred=True), 2.5 if context.dice < 3 else 5)
     if not label and not cell:
-        if (words.ends_item or words.opens_line) and (above := _term_above(words)):
-            yield Vote(by_term(above, on_vehicle=True, cue="column")._replace(inferred=True), 3)
         if labels.is_scale(context):
             yield Vote(Decision("bonus", "scale"), 14)
-        if PROSE_WORDS.isdisjoint(words.line) and (column := by_column(context.text, context.group.start)):
+        if PROSE_WORDS.isdisjoint(words.line) and (column := by_column(context.text, start)):
             yield Vote(column._replace(inferred=True), 7)
     field = None if label and label.tie == "colon" else labels.field_term(words)
     if field and field.role in ("damage", "body", "device", "armour", "statistic", "weapon"):
@@ -233,13 +229,6 @@ def _votes(context: CodeContext) -> Iterator[Vote]:
         yield Vote(Decision("amount", "head of a table"), 12)
     if context.first.sides:
         yield Vote(Decision("amount", "six-sided dice", inferred=True), 7)
-
-
-def _term_above(words: Words) -> Term | None:
-    """The last firm label, if only the rows of a table come between it and the code."""
-    rows = last_part(words.before, PROSE_WORDS | {".", ":"})
-    terms = [term for term in terms_in(rows) if term.role in ("damage", "body", "device", "armour")]
-    return terms[-1] if terms and "\n" in rows else None
 
 
 def _with_doubts(decision: Decision, context: CodeContext) -> Decision:

@@ -6,10 +6,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from swodes.reading.codes import CodeMatch
-from swodes.reading.context import NO_COLUMNS, Decision, by_term
+from swodes.reading.context import NO_COLUMNS, PROSE_WORDS, Decision, by_term
 from swodes.reading.evidence import change_in
 from swodes.reading.labels import UNKNOWN_SKILL
-from swodes.reading.words import pattern, phrase, term_before, terms_in, tokens, word_set
+from swodes.reading.words import last_part, pattern, phrase, term_before, terms_in, tokens, word_set
 from swodes.text.vocabulary import Term
 
 _FIRM = ("statistic", "other statistic", "damage", "body", "device", "armour", "budget")
@@ -24,6 +24,7 @@ _ROLL_ROWS = (
     r"(?:\| *)?([0-9])(?:[-–][0-9]+)?(?![\w/+,%]|\.[0-9]| (?:hour|day|week|min|round|meter))"
 )
 _MOST_ROWS = 40
+_TABLE_REACH = 400
 
 
 class _Header(NamedTuple):
@@ -129,6 +130,22 @@ def by_column(text: str, offset: int) -> Decision | None:
     # Labels stacked one to a line may be a header row, read downwards.
     is_stacked = len(terms) == 1 and above and is_label(above[-1])
     return decision._replace(doubt=NO_COLUMNS) if is_stacked else decision
+
+
+def by_words_above(text: str, offset: int) -> Decision | None:
+    """The decision of the words that head a run of rows, if no sentence comes between them and the code."""
+    rows = last_part(tokens(text, max(0, offset - _TABLE_REACH), offset), PROSE_WORDS | {"."})
+    if ("\n" not in rows and "#" not in rows) or rows[-1] in "(=" or rows.count(":") > 1:
+        return None
+    terms = [term for term in terms_in(rows) if term.role in _FIRM or term.key == "shields"]
+    heading = rows[: rows.index("#")] if "#" in rows else rows
+    if change := change_in(heading):
+        return Decision("bonus", "column: a change", NO_COLUMNS, change, inferred=True)
+    if terms and terms[-1].key != "total":
+        return by_term(terms[-1], on_vehicle=True, cue="column")._replace(inferred=True)
+    if not _AMOUNTS.difference(("roll", "difficulty", "cost")).isdisjoint(rows):
+        return Decision("amount", "column: an amount", inferred=True)
+    return None
 
 
 def _is_row(line: str) -> bool:
