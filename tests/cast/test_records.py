@@ -100,3 +100,8 @@ def test_a_table_of_labels_keeps_the_ones_it_does_not_know():
     rows = "| Stat | Value |\n|--|--|\n| Scale | Speeder |\n| Ceiling | 25 km |\n"
     rows += "| Maneuverability | 1D |\n| Body | 2D |\n"
     assert clean(f"## Sled\n\n{rows}").details == {"Ceiling": "25 km"}
+
+
+def test_a_weapons_damage_may_be_in_any_column():
+    ana = lifted("Damage,Name,DEX,Weapon,STR\n4D,Ana,2D,Pistol,3D\n", "a.csv").member
+    assert [(weapon.name, weapon.damage) for weapon in ana.weapons] == [("Pistol", 9)]

@@ -51,7 +51,7 @@ Tide lore
 
 Dodge
 
-KNOWLEDGE 2D+1 STRENGTH 3D Streetwise Space transports
+KNOWLEDGE 2D+1 STRENGTH 3D Streetwise Space Transports
 
 MECHANICAL 3D+2 TECHNICAL 2D+2
 

@@ -135,7 +135,7 @@ def _attack_start(name: str, shape: str) -> int | None:
     if (
         STRENGTH_PLUS.match(shape)
         or _ONLY_A_LEVEL.match(shape)
-        or (shape[:1] == "#" and is_weapon_name(name))
+        or (is_weapon_name(name) and re.match(rf"{LEVEL}(?! attacks)", shape))
     ):
         return 0
     return attack.start() if attack and not _WEAKNESS.search(name) else None

@@ -18,6 +18,7 @@ from swodes.rules.dice import DiceCode
 from swodes.text.vocabulary import key_of
 
 _PLAIN_LISTS = (*SKILL_KEYS, "equipment", "move", "points", "force points")
+_BOXES = ("detail", "move", *COUNT_KEYS)
 _WEAPON_PARTS = ("damage", "range", "weapon detail", "skill", "fire control")
 _NOTES_OR_SKILLS = ("tactics", "languages")  # notes only where no code follows
 _CODE_FIRST = re.compile(rf"\s*(?:({CODE})|[(\[]({CODE})[)\]])\*?")
@@ -61,15 +62,16 @@ class CharacterReader:
         self.counts: dict[str, int] = {}
         self.story: list[Excerpt] = []
         self.section, self.in_lower_case = "", False  # the last field's
-        self.waiting = ""  # a form may print a box such as Credits between a list's label and its items
+        # A form may print a box such as Credits between a list's label and its items.
+        self.waiting, self.boxed = "", False
 
     def lifted(self, name: str) -> Lifted:
         fields = _with_weapon_parts(self.block.fields)
         for field in fields:
             self._read(field)
             self.in_lower_case = not field.text.shape.isupper()
-            if self.waiting and field.key in ("detail", "move", *COUNT_KEYS) and not field.after_blank:
-                self.section = self.waiting
+            self.boxed = bool(self.waiting) and field.key in _BOXES and not field.after_blank
+            self.section = self.waiting if self.boxed else self.section
             self.waiting = field.key if field.key in (*KIT_KEYS, "abilities") and not field.text else ""
         self._fill_statistics()
         for field in fields:
@@ -164,6 +166,8 @@ class CharacterReader:
         section, label, whole = self.section, field.label.lower(), field.whole
         leads_with_level = "#" in field.text.shape[:60]
         caption = whole.shape.isupper() and " " in whole.shape and not re.search("[0-9#±(,]", whole.shape)
+        if self.boxed and field.after_blank and not label:  # the box was left empty
+            section = self.section = "notes"
         if _BLANK_BOX.fullmatch(whole.shape):
             self.section = section if label else ""
         elif (
@@ -334,12 +338,7 @@ class CharacterReader:
         typed = "type" in self.words or any(field.key == "type" for field in self.block.fields)
         if _opens_with_skill(text.shape):
             self._skills(text, None, 0)
-        elif (
-            not (typed or self.builder.notes)
-            and len(text) < 80
-            and text.shape[-1] != "."
-            and ": " not in text.shape
-        ):
+        elif not (typed or self.builder.notes or re.search(r".{80}|[#±]|: |\.\Z", text.shape)):
             self.words["type"] = self.builder.keep(text).strip(" ,;")
         else:
             self.builder.note(text)

@@ -153,6 +153,15 @@ def all_labels(source: Source, known: Sequence[Label], start: int, end: int) -> 
         if (key := field_key(line[1] or line[2])) in _SECTIONS:
             first, last = line.span(line.lastindex or 0)
             found.append(Label(first, last, key, source.text[first:last]))
+    for first, last in source.bold[bisect_left(source.bold, (start,)) : bisect_left(source.bold, (end,))]:
+        key = field_key(words := source.text[first:last].strip())
+        if (
+            key
+            and key not in _RATED
+            and shape[first - 1] == "\n"
+            and re.match(r" [A-Z0-9]", shape[last : last + 2])
+        ):
+            found.append(Label(first, last, key, words))  # a bold label needs no colon
     return in_order(label for label in found if label.start >= start)
 
 

@@ -41,8 +41,8 @@ _DASH = re.compile(r" (?:[—–|·]|--?) (?![^()]*\))|—(?![^()]*\))")
 _NUMBERING = re.compile(
     r"(?:(?:[A-Z]{0,3}[0-9]{1,2}[A-Za-z]?|[A-Z])(?:\.[0-9]{1,2}[a-z]?)+[.):]?|[0-9]{1,2}[A-Za-z]?[.):]"
     r"|[A-Z][0-9]{1,2}[.)]|[A-Z]\)|[IVX]{2,5}\.|[#_][0-9]{1,3}[.:]?|[0-9]{1,2}(?= [—–-] )"
-    r"|(?i:npc|pc|character|villain|enemy|creature)(?: [#_]?[0-9A-Z]{1,2})?(?::|(?= [—–-] )))"
-    r"(?: +[—–-])? +(?=\S)"
+    r"|(?i:npc|pc|character|villain|enemy|creature|appendix|handout)"
+    r"(?: [#_]?[0-9A-Z]{1,2})?(?::|(?= [—–-] )))(?: +[—–-])? +(?=\S)"
 )
 _NUMBERS = "two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 _COUNT_FIRST = re.compile(
@@ -86,7 +86,7 @@ def scale_in(words: str) -> str:
 
 def name_in(title: str) -> Name:
     """A title's name, without numbering, asides or a count."""
-    text = " ".join(title.replace("•", " ").split()).strip(" :#>*")[:300]
+    text = re.sub(r"\A[^\w#\"“'‘(«]+", "", " ".join(title.replace("•", " ").split())).rstrip(" :#*")[:300]
     printed = re.sub(r"\A[0-9]{1,2}\. ", "", _DASH.split(text)[0]).strip().removesuffix(".")
     text = text[number.end() :] if (number := _NUMBERING.match(text)) else text
     if count := _COUNT_LAST.search(text):
@@ -228,7 +228,7 @@ def _title_above(source: Source, floor: int, start: int) -> Title | None:
         words = line.lstrip("•> ")
         if not near and len(line) > 50 and line[0].islower() and ":" not in line:  # as most prose is
             between += len(line)
-        elif not words or words.isdigit() or is_generic(words) or source.marks.get(at) == "heading":
+        elif not words or words.isdigit() or _is_subheading(source, at, words):
             if near and not line and not _is_bulleted(source, shape.rfind("\n", 0, max(0, end)) + 1):
                 break
         elif field_key(words.partition(":")[0]) not in ("", "notes", "story", "detail", "species"):
@@ -256,6 +256,10 @@ def _title_above(source: Source, floor: int, start: int) -> Title | None:
     known = any(word in lead for word in name.split() if word[2:] and word != "The")
     stranger = between > _FAR and not known and not re.match(r"\s*(?:He|She|His|Her|This|An?)\b", lead)
     return Title(heading.start, heading.end, between > 0, True, _FAR_DOUBT if stranger else "")
+
+
+def _is_subheading(source: Source, at: int, words: str) -> bool:
+    return source.marks.get(at) == "heading" or is_generic(words) or bool(_SUBSECTION.fullmatch(words))
 
 
 def _heading_over(source: Source, floor: int, start: int) -> Block | None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from swodes.entries.excerpt import CODE, LEVEL, Excerpt, join
 from swodes.entries.fields import Family, StatBlock, split_fields
 from swodes.entries.find_blocks import find_blocks
-from swodes.entries.labels import KIT_KEYS, VEHICLE_KEYS, Field, Label, field_key, within
+from swodes.entries.labels import KIT_KEYS, VEHICLE_KEYS, WEAPON_KEYS, Field, Label, field_key, within
 from swodes.entries.names import Name
 from swodes.entries.skills import lists_skills, skill_named
 from swodes.entries.source import Source
@@ -88,6 +88,12 @@ class RecordReader:
         counts = (one for one in children if key_of(one.key) in ("count", "quantity"))
         count = next((one for one in counts if re.fullmatch("[1-9][0-9]{0,2}", one.value.shape)), None)
         fields = [found for one in children if one is not count for found in self.fields(one, family)]
+        weapons = [one for one in fields if one.key == "weapons"]
+        if len(weapons) == 1 and weapons[0].at < 0:  # its damage may be in any column
+            parts = [one for one in fields if one.key in WEAPON_KEYS and one.at < 0]
+            fields = [one for one in fields if one not in parts]
+            after = fields.index(weapons[0]) + 1
+            fields[after:after] = parts
         name = name._replace(number=int(count.value.text)) if count else name
         return StatBlock(family, name, fields, [one.span for one in children] or [(0, 0)])
 
@@ -110,7 +116,7 @@ class RecordReader:
             yield from (Field(key, "Sensors", _sensor(mode)) for mode in node.children)
         elif value or not any(child.key or child.children for child in node.children):
             yield from self._value(node, key, family)
-        elif family == "character" and not node.key and node.name() and _flat(node).has_finding:
+        elif family == "character" and node.name() and (node.child("damage") or _flat(node).has_finding):
             yield from self._belongings(node, "equipment", family)
         else:
             yield from (found for child in node.children for found in self.fields(child, family))

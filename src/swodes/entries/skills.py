@@ -10,7 +10,7 @@ from swodes.rules.dice import DiceCode, add_codes
 from swodes.rules.skills import ADVANCED_SKILLS, FORCE_SKILLS, STATISTIC_OF, split_advanced, tidy, usual_skill
 from swodes.text.vocabulary import key_of, term_of
 
-_LEVEL = re.compile(LEVEL)
+_LEVEL, _CODE = re.compile(LEVEL), re.compile(CODE)
 _BRACKETS = re.compile(r"\s*[(\[]([^()\[\]]*)[)\]]")
 _SPECIALITY = re.compile(r"([^():]+)\(([^()]*(?:\([^()]*\))?)\)")
 _IN_BRACKETS = re.compile(rf"([^():#]+)[(\[]({LEVEL})[)\]]")
@@ -145,7 +145,9 @@ class SkillList:
 
     def _add_without_codes(self, words: str, statistic: str | None) -> bool:
         """In a template pasted from a PDF, only their capitals may part the skills."""
-        names = [words] if skill_named(words) else _CAPITAL.split(words)
+        names: list[str] = []
+        for name in [words] if skill_named(words) else _CAPITAL.split(words):
+            names.append(f"{names.pop()} {name}" if names and skill_named(f"{names[-1]} {name}") else name)
         custom = bool(self.without_codes) and statistic is not None and not self._skills
         if any(
             len(name.split()) > 4 or _NOT_A_SKILL.search(name) or re.search(r"[0-9]", name) for name in names
@@ -159,8 +161,10 @@ class SkillList:
     def _run(self, item: Excerpt, statistic: str | None, indent: int) -> list[Excerpt]:
         """One skill, or several with nothing but spaces between them."""
         at = 0
-        while level := _LEVEL.search(item.shape, at):
+        while level := _CODE.search(item.shape, at):
             words, code = item[at : level.start()], item.group(level)
+            if level[0][0] == "±" and not (code.text[0].isdigit() and skill_named(_LINK.sub("", words.text))):
+                break  # a bonus, unless it is a skill that the reader took for a device
             unclosed = words.shape.count("(") > words.shape.count(")")
             if unclosed or words.has_finding or not self._add(words.text, code, statistic, indent, at > 0):
                 break

@@ -5,10 +5,11 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from operator import attrgetter, itemgetter
+from unicodedata import normalize
 
 from swodes.entries.excerpt import Code, Excerpt
 from swodes.reading.findings import Finding
-from swodes.text.structure import Block, Structure
+from swodes.text.structure import Block, Span, Structure
 from swodes.text.vocabulary import fold
 
 _ORDINARY = bytes(range(32, 127)) + b"\n\t"
@@ -64,11 +65,14 @@ class Source:
             origin += wanted - len(_tidy(self._book.text[first:origin]))
         return min(origin, len(self._book.text))
 
+    @cached_property
+    def bold(self) -> list[Span]:
+        return [(self.offset(start), self.offset(end)) for start, end in self.structure.bold]
+
     def bold_end(self, offset: int) -> int:
         """Where the bold run that holds the offset ends; the offset itself if it is not bold."""
-        bold, origin = self.structure.bold, self.origin(offset)
-        index = bisect_right(bold, origin, key=itemgetter(0)) - 1
-        return self.offset(bold[index][1]) if index >= 0 and origin < bold[index][1] else offset
+        index = bisect_right(self.bold, offset, key=itemgetter(0)) - 1
+        return max(offset, self.bold[index][1]) if index >= 0 else offset
 
     def rule_after(self, offset: int) -> int:
         index = bisect_right(self.rules, offset)
@@ -170,7 +174,9 @@ def _tidy(piece: str) -> str:
     for sign, pattern, replacement in _TIDYING:
         if sign in piece:
             piece = pattern.sub(replacement, piece)
-    return piece if piece.isascii() else _LIGATURES.sub(lambda ligature: fold(ligature[0]), piece)
+    return (
+        piece if piece.isascii() else _LIGATURES.sub(lambda joined: fold(joined[0]), normalize("NFC", piece))
+    )
 
 
 def _plain(character: str) -> str:
@@ -181,7 +187,7 @@ def _plain(character: str) -> str:
         return "\n"
     if character in "\ufeff\u200b":
         return "\0"
-    return character if character.isprintable() or character in "\r\xad" else " "
+    return character if character.isprintable() or character in "\r\xad\u200d" else " "
 
 
 def _unaccented(character: str) -> str:

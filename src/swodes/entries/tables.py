@@ -45,11 +45,12 @@ class TableReader:
                 by_column.setdefault(column, {})[at] = cell
         columns = [by_column[column] for column in sorted(by_column)]
         named = not _has_levels(rows[0]) and not any(map(_TITLE.fullmatch, _words(rows[0])[-2:]))
+        named = named and not _opens_table(_words(rows[0]))
         if ranges := _ranges(rows) or _ranges(columns):
             self._add(_span(*rows), ranges)
         elif any(map(_is_header, rows)):
             self._members(rows)
-        elif len(columns) > 2 and _is_header(columns[0]) and named and not _opens_table(_words(rows[0])):
+        elif len(columns) > 2 and named and _is_header(columns[0]) and not any(map(_is_header, columns[1:])):
             self._add(_span(*rows), [_ROSTER])
             self._members(columns)
         else:
