@@ -3,6 +3,7 @@
 import random
 
 import pytest
+from xlrd.compdoc import CompDoc
 
 from swodes import SwodesError
 from swodes.books.convert import read_book
@@ -72,3 +73,14 @@ def test_a_damaged_xls_file_gives_a_result_or_a_clear_error():
         except SwodesError as error:
             errors.add(str(error))
     assert any("damaged" in error for error in errors)
+
+
+def test_an_xls_file_whose_small_sectors_form_a_loop_is_refused(monkeypatch):
+    class Looped(CompDoc):
+        def __init__(self, *given, **options):
+            super().__init__(*given, **options)
+            self.SSAT, self.min_size_std_stream = [1, 0], 10**6
+
+    monkeypatch.setattr("swodes.documents.office.old_workbook.CompDoc", Looped)
+    with pytest.raises(SwodesError, match="damaged"):
+        text_of(xls(SHIPS))

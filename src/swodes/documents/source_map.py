@@ -123,7 +123,8 @@ class MappedDocument(Document, Generic[Origin]):
 
     @cached_property
     def structure(self) -> Structure:
-        return self.map.layout.finish(self.text)
+        layout, self.map.layout = self.map.layout, Layout()  # a large sheet's grid is worth freeing
+        return layout.finish(self.text)
 
 
 class SplicedDocument(MappedDocument[Span]):

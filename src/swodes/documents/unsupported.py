@@ -10,7 +10,7 @@ _AS_DOCX = "Open it in Word or LibreOffice and save it as .docx"
 _AS_XLSX = "Open it in Excel or LibreOffice and save it as .xlsx"
 _AS_PDF = "Export it as a PDF"
 
-# How the file begins, what it is, and the mend.
+# How the file begins, what it is, and the advice.
 _SIGNATURES = (
     (rb"\xffWPC", "a WordPerfect file", _AS_DOCX),
     (rb"GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP", "a GIF, TIFF or WebP picture", "Save it as PNG or JPEG"),
@@ -51,21 +51,21 @@ def refuse_unsupported(data: bytes) -> None:
     if data.startswith(_OLD_OFFICE):
         if "EncryptedPackage".encode("utf-16-le") in data:
             raise SwodesError(LOCKED)
-        for stream, what, mend in _STREAMS:
+        for stream, what, advice in _STREAMS:
             if stream.encode("utf-16-le") in data:
-                raise _refusal(what, mend)
+                raise _refusal(what, advice)
         raise _refusal("an old or damaged Office file", "Save it as .docx or .xlsx")
-    for signature, what, mend in _SIGNATURES:
+    for signature, what, advice in _SIGNATURES:
         if re.match(signature, data[:1024], re.DOTALL):
-            raise _refusal(what, mend)
+            raise _refusal(what, advice)
 
 
 def unsupported_package(names: list[str], mimetype: str) -> SwodesError:
-    for sign, what, mend in _PACKAGES:
+    for sign, what, advice in _PACKAGES:
         if sign in names or sign in mimetype:
-            return _refusal(what, mend)
+            return _refusal(what, advice)
     return SwodesError("is a zip of other files, and not one document. Unpack it.")
 
 
-def _refusal(what: str, mend: str) -> SwodesError:
-    return SwodesError(f"is {what}, which swodes does not read. {mend}.")
+def _refusal(what: str, advice: str) -> SwodesError:
+    return SwodesError(f"is {what}, which swodes does not read. {advice}.")

@@ -11,6 +11,7 @@ from openpyxl.styles import Font
 from openpyxl.utils import get_column_letter
 from openpyxl.utils.datetime import CALENDAR_MAC_1904
 from openpyxl.workbook.child import INVALID_TITLE_REGEX
+from xlrd.compdoc import CompDoc
 
 from swodes.documents.office.package import Package
 from swodes.documents.office.workbook import Workbook
@@ -40,7 +41,20 @@ def open_old_workbook(data: bytes) -> Workbook:
     return workbook
 
 
+def _refuse_loops(data: bytes) -> None:
+    """xlrd never returns from a small stream whose chain of sectors is a loop."""
+    container: Any = CompDoc(data, logfile=io.StringIO())
+    chain = container.SSAT
+    for stream in filter(None, (container._dir_search([name]) for name in ("Workbook", "Book"))):
+        sector, steps = stream.first_SID, 0
+        while stream.tot_size < container.min_size_std_stream and sector >= 0:
+            sector, steps = chain[sector], steps + 1
+            if steps > len(chain):
+                raise SwodesError(DAMAGED)
+
+
 def _as_xlsx(data: bytes) -> bytes:
+    _refuse_loops(data)
     old = xlrd.open_workbook(
         file_contents=data, formatting_info=True, on_demand=True, ragged_rows=True, logfile=io.StringIO()
     )
