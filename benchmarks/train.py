@@ -12,7 +12,8 @@ from pathlib import Path
 from swodes.reading.classify import Classifier
 from swodes.reading.code_groups import code_groups
 from swodes.reading.codes import find_codes
-from swodes.reading.evidence import MODEL_KINDS, WEIGHTS, features, sentence_of
+from swodes.reading.evidence import MODEL_KINDS, WEIGHTS, features
+from swodes.reading.sentences import sentence_of
 from swodes.text.structure import Structure
 
 SENTENCES = Path(__file__).with_name("train_sentences.txt")

@@ -26,6 +26,8 @@ def test_a_finding_says_where_it_is_and_what_decided_it():
     [
         ("Hull: 4D", "level", 9),
         ("-1D to dodge", "bonus", -4),
+        ("He suffers an extra 1D to all rolls.", "bonus", -4),
+        ("He adds an extra 1D to all rolls.", "bonus", 4),
         ("Character Points: 5", "points", 15),
         ("Attribute Dice: 12D", "budget", 12),
         ("7D for skills", "budget", None),

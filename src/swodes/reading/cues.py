@@ -105,10 +105,14 @@ _HARM = r"((points|DICE|worth)? (of|in))? \(? (w|ws|SCALE|SIZE|TYPE|HAZARD|WEAPO
 _THINGS = r"(w|PLAIN|WEAPON|SKILL|HAZARD|DAMAGE|more|EXTRA){0,2} (ws|FOLK|WEAPONS) (?!:|HE|a|the)"
 _ROLLED = r"ROLL (a|of|\()? @ \)?"
 
-CUES = (
+# These outrank a sign too.
+UNIT_CUES = (
     Cue("unit", "amount", 14, r"@ (twice|/ #)?\)? (PLAIN|EXTRA|more|NUMBER)* UNIT (?![:#])"),
     Cue("points won", "amount", 10, r"@ (COUNT|GENERAL points) (?![:#])"),
     Cue("head count", "amount", 7, r"(?<!the) (?<!POSS) (?<!use) (?<!a) (?<!with) (?<!#) @ (w|PLAIN|EXTRA|more){0,2} FOLK (?![:#])", range(7)),
+)
+CUES = (
+    *UNIT_CUES,
     Cue("head count", "amount", 7, r"@ of (HE|(the|POSS) w? (ws|FOLK))"),
     Cue("head count", "amount", 5, rf"(there CAN? BE|MEET|GROUP of|MEET (by|of)) EXTRA? @ {_THINGS}|@ ws (w|BE|MEET) (out|in|into|from|up)"),
     Cue("counted", "amount", 3, rf"(?<!POSS) (?<!the) (?<!with) (?<!HAVE) @ {_THINGS}", range(5)),

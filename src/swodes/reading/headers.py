@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from swodes.reading.codes import CodeMatch
 from swodes.reading.context import NO_COLUMNS, PROSE_WORDS, Decision, by_term
-from swodes.reading.evidence import change_in
 from swodes.reading.labels import UNKNOWN_SKILL
+from swodes.reading.sentences import change_in
 from swodes.reading.words import last_part, pattern, phrase, term_before, terms_in, tokens, word_set
 from swodes.text.vocabulary import Term
 
@@ -75,7 +75,8 @@ def by_headers(headers: Sequence[str], on_vehicle: bool) -> Decision | None:
             return Decision("level", "header: maximum")
         if telling:
             decision = by_term(telling[-1], on_vehicle=not among_skills, cue="header")
-            return decision._replace(inferred=not (header.whole or among_skills))
+            ends_in_label = not at and firm and term_before(header.words, len(header.words))  # "Ship.Hull"
+            return decision._replace(inferred=not (header.whole or among_skills or ends_in_label))
     if any(term.key != "value" or among_skills for header in read for term in header.terms):
         return Decision("level", "header: skill", term=UNKNOWN_SKILL)
     return None

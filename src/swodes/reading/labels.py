@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from swodes.reading.code_groups import CodeGroup
 from swodes.reading.context import PROSE_WORDS, CodeContext, Decision, Reading, by_term
-from swodes.reading.evidence import change_in
+from swodes.reading.sentences import change_in
 from swodes.reading.words import (
     Label,
     Words,
