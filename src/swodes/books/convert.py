@@ -226,7 +226,9 @@ def refuse_unmatched(fixes: Fixes | None, findings: Iterable[Finding]) -> None:
 
 
 def _refuse_foundry(data: bytes, name: str) -> None:
-    if data[:400].lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")[:1] not in (b"{", b"["):
+    if data[:400].lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")[:1] not in (b"{", b"[") or data.startswith(
+        b"{\\rtf"
+    ):
         return
     check_size(len(data))
     # Wiki text and Markdown may open with a bracket too, and should not wait for this import.
