@@ -121,7 +121,8 @@ Still Water
 
 Control Difficulty: Very Easy. Modified by proximity. Sense Difficulty: Easy for a pool; Difficult for a sea.
 Alter Difficulty: The target's control or Perception roll.
-Required Powers: Calm, deep breath. This power may be kept "up".
+Required Powers: Calm, deep breath
+This power may be kept "up".
 Warning: A Jedi who uses this power on a living being gains a Dark Side Point.
 Effect: The water stills, and swimmers add +2D to
 their swimming rolls.

@@ -203,9 +203,8 @@ def _linked_skills(text: str, found: re.Match[str]) -> tuple[int, tuple[str, ...
     if skills[0] in FORCE_SKILLS and not link["roll"] and sign in ("", ":", ","):  # a power's own difficulty
         return 0, ()
     line = text[max(start - 20, 0) : start].rpartition("\n")[2]
-    if ("\n" in link[0] and not link["roll"]) or (
-        re.search(r"(?i)skills?:[^.]*\Z", line) and sign != "("
-    ):  # a weapon's fields
+    is_weapon_field = sign != "(" and re.search(r"(?i)skills?:[^.]*\Z", line)
+    if is_weapon_field or ("\n" in link[0] and not link["roll"]):
         return 0, ()
     closed = (sign == "(" and follows[:1] in (")", ",")) or (
         sign in (":", "-", "–", "—") and text[start].isupper()

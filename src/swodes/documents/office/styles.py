@@ -19,7 +19,7 @@ class Style(NamedTuple):
 
     def over(self, base: "Style") -> "Style":
         """This style, with what it leaves open taken from another."""
-        return self._make([theirs if own is None else own for own, theirs in zip(self, base, strict=True)])
+        return Style._make([theirs if own is None else own for own, theirs in zip(self, base, strict=True)])
 
 
 def resolve_styles(styles: dict[str, Style]) -> dict[str, Style]:

@@ -29,6 +29,7 @@ _KEY_WORDS = (
     ("energy", re.compile(r"\benergy\b")),
     ("armour", re.compile(r"\b(?:protection|armou?r (?:value|bonus|rating))\b")),
     ("range", re.compile(r"\branges?\b|^(?:point blank|short|med|medium|long)$")),
+    ("required powers", re.compile(r"^(?:required|requirements?|prereqs?)$")),
     ("skill", re.compile(r"\bskills?\b")),
     ("name", re.compile(r"\b(?:name|title)$|^(?:gear|tool|device|product|goods|power|force power)s?$")),
     ("type", re.compile(r"^(?:category|kind|class|group)$")),

@@ -26,6 +26,9 @@ _POWER_TITLE = re.compile(
 _NOT_MONEY = re.compile(
     r"(?i)[ ≈~]*+(?:[^0-9]|[0-9][0-9,. ]*+(?:%|D\b|character|skill|force|cp|xp|point|action|x ))"
 )
+_NO_TITLE = re.compile(
+    r"(?i)(?:(?:game|rpg|d6) )*(?:stat(?:istic)?s|stat block|spec(?:ification)?s|profile|description):?"
+)
 _GIVEN_ONCE = {*OPENING_KEYS, *PRICE_KEYS, "damage", "skill"}
 # In characters of the passage.
 _WIDEST_GAP = 200
@@ -178,7 +181,8 @@ class _Finder:
         else:
             models = [*listing.having("model"), *listing.having("type")]
             listing.name = tidy_name(spare or (book.value(models[0]) if models else ""), said)
-            listing.doubts += [Doubt("name", "", "Its title is not directly above it.")] * bool(spare)
+            if spare or not listing.having("model"):
+                listing.doubts.append(Doubt("name", "", "Its title is not directly above it."))
 
     def _titles_above(self, first: int) -> list[tuple[str, int]]:
         """The one or two titles directly over a line, with their offsets in the book."""
@@ -188,7 +192,7 @@ class _Finder:
         last, origin = above[-1], self.book.passage.origin
         is_short = len(last.text) < 60 and not re.search(r"[.:,;]$|^[a-z]", last.text) and not last.labels
         title = last.title or (last.text if is_short else "")
-        if not title:
+        if not title or _NO_TITLE.fullmatch(title):
             return []
         upper = above[0]
         if upper is last or not (self.guessed and upper.text.isupper() and title.isupper()):
@@ -204,6 +208,8 @@ class _Finder:
         for line in reversed(self.lines[max(self.floor, first - _LONGEST_ENTRY) : first]):
             if self.lines[first].start - line.start > _FARTHEST_TITLE:
                 break
+            if _NO_TITLE.fullmatch(line.text):
+                continue
             if line.block.kind == "heading" or (line.bold and line.opens and line.block.kind != "item"):
                 return line if not (said and self.guessed) or shared_words(line.text, said) else None
         return None

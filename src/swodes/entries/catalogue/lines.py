@@ -34,7 +34,8 @@ ENTRY_KEYS = frozenset(
 ) - {"hazard", "worn armour"}
 _VEHICLE_KEYS = ("craft", "maneuverability", "passengers", "hyperdrive", "nav computer", "consumables")
 
-_LINE = re.compile(r"[^\s\ue000-\uf8ff■▪►◆●][^\n]*")  # a title may open with an ornament
+# A title may open with an ornament, which a paste from a PDF can turn into a letter.
+_LINE = re.compile(r"(?!(?<=\n)[nsu] [A-Z])[^\s\ue000-\uf8ff■▪►◆●][^\n]*")
 _COLON = re.compile(r"(?: ?\([^()]{1,30}\))?:(?!//)")
 _LAST_WORDS = re.compile(r"(?:[^\W\d_][\w/'’]*+\.?[ \xa0]*+){1,4}\Z")
 _WORD_START = re.compile(r"(?<!\S)\S")

@@ -116,7 +116,8 @@ def _difficulty(text: str) -> int | str | None:
 
 
 def _requires(book: BookText, listing: Listing) -> tuple[str, ...]:
-    lists = (re.split(r"\.(?:\s|$)", book.value(part))[0] for part in listing.having("required powers"))
+    values = (_KEPT_UP_SENTENCE.sub("", book.value(part)) for part in listing.having("required powers"))
+    lists = (re.split(r"\.(?:\s|$)", value)[0] for value in values)
     names = (name.strip(" .*") for words in lists for name in re.split(r"[,;|](?: and )?| and | & ", words))
     return tuple(name for name in names if not _NOTHING.fullmatch(name))
 

@@ -18,22 +18,23 @@ from swodes.text.vocabulary import plain_words
 Row = Sequence[Block]
 
 _NAME_KEYS = ("name", "weapons", "ranged weapon", "hand weapon", "explosive", "armour", "equipment", "model")
-_MEMBER_KEYS = {
-    "maneuverability",
-    "hyperdrive",
-    "craft",
-    "passengers",
-    "arc",
-    "attribute",
-    "points",
-    "species",
-}
+_SHIP_KEYS = {"maneuverability", "hyperdrive", "craft", "passengers"}
 _LISTS_POWERS = re.compile(r"(?i)powers(?![a-z])|force.?power|^power(?: name)?\b(?! [a-z])")
 _LISTS_OTHERS = re.compile(
     r"(?i)skill|attribute|advantage|perk|species|level|rank|\broll|difficulty|wound|result|dice|service|crime|class$"
 )
 _TELLING = {"cost", "type", "model", "availability", "skill", "range", "effect", *DAMAGE_KEYS, *ROLL_KEYS}
-_NESTING = {*DAMAGE_KEYS, "cost", "armour", "difficulty", "required powers", "attribute", "notes", "effect"}
+_NESTING = {
+    *DAMAGE_KEYS,
+    "cost",
+    "armour",
+    "difficulty",
+    "required powers",
+    "attribute",
+    "skills",
+    "notes",
+    "effect",
+}
 _NO_VALUE = re.compile(r"(?i)[-–—~]*|null|n/a|none")
 _BOOKKEEPING = re.compile(r"(?i)_?(?:id|key|slug|uuid|img|image|icon|url|sort)|(?:is|has)(?-i:[ A-Z]).*")
 
@@ -102,25 +103,14 @@ def _rows_under(
     titles = {cell.column: _words(book, cell) for cell in header}
     titles |= {cell.column: cell.column_header for cell in rows[0] if cell.column_header}
     keys = {column: header_key(title) for column, title in sorted(titles.items())}
-    ranked = (
-        column
-        for key in _NAME_KEYS
-        for column in keys
-        if keys[column] == key and (key == "name" or column < 2)
-    )
-    others = (
-        cell.column
-        for cell in rows[0]
-        if is_name(_words(book, cell)) and not _is_bookkeeping(cell.column_header)
-    )
-    column = next(ranked, next(others, 0))
+    column = _name_column(book, keys, rows[0])
     title = titles.get(column, "")
     if keys.get(column) not in (*_NAME_KEYS, "", None, "type") or _LISTS_OTHERS.search(title):
         return
     rest = {key for at, key in keys.items() if at != column}
     is_named = keys.get(column) in _NAME_KEYS
     section = title if keys.get(column) in _NAME_KEYS[1:-1] or _LISTS_POWERS.search(title) else section
-    if not _is_entry(rest, f"{title} {section} {heading}", is_named=is_named):
+    if not _is_entry(rest, f"{title} / {section} / {heading}", is_named=is_named):
         return
     listings = [_row(book, row, column, section) for row in rows]
     prices = [parse_cost(book.value(part))[0] for each in listings for part in each.having("cost")]
@@ -128,6 +118,16 @@ def _rows_under(
         yield from (
             listing for listing in listings if not re.fullmatch(r"(?i)(?:sub)?totals?|sum", listing.name)
         )
+
+
+def _name_column(book: BookText, keys: dict[int, str], row: Row) -> int:
+    """The one that its header names, or else the first that holds words."""
+    for wanted in _NAME_KEYS:
+        for column, key in keys.items():
+            if key == wanted and (key == "name" or column < 2):
+                return column
+    worded = (cell for cell in row if is_name(_words(book, cell)) and not _is_bookkeeping(cell.column_header))
+    return next((cell.column for cell in worded), 0)
 
 
 def _row(book: BookText, row: Row, name_column: int, section: str) -> Listing:
@@ -164,12 +164,18 @@ def _with_roll_keys(listing: Listing) -> Listing:
 
 
 def _is_member(keys: set[str]) -> bool:
-    return len(keys.intersection(STATISTICS)) > 1 or bool(keys & _MEMBER_KEYS) or {"hull", "shields"} <= keys
+    """A priced item may have a fire arc, or change a statistic or two."""
+    if "cost" in keys:
+        return (
+            len(keys.intersection(STATISTICS)) > 3 or bool(keys & _SHIP_KEYS) or {"hull", "shields"} <= keys
+        )
+    is_rated = len(keys.intersection(STATISTICS)) > (2 if keys.intersection(PROTECTION_KEYS) else 1)
+    return is_rated or bool(keys & {*_SHIP_KEYS, "arc", "points", "species"}) or {"hull", "shields"} <= keys
 
 
 def _is_entry(keys: set[str], section: str, *, is_named: bool = True) -> bool:
     """Whether fields with these keys, under this heading or key, describe an item or a power."""
-    if _is_member(keys - {"attribute", "points"} if "cost" in keys else keys):
+    if _is_member(keys):
         return False
     if keys & {*ROLL_KEYS, "required powers", "kept up"}:
         return True
@@ -195,7 +201,12 @@ def record_listings(book: BookText, title: str) -> Iterator[Listing]:
         fields = _fields(book, record)
         keys, direct = {part.key for part in fields}, _keys(record)
         if _is_member(keys) or (
-            "name" in direct and (_is_member(direct) or {"skills", "equipment"} <= direct)
+            "name" in direct
+            and (
+                _is_member(direct)
+                or {"skills", "equipment"} <= direct
+                or ("attribute" in direct and not keys & {"cost", "damage"})
+            )
         ):
             continue
         if _is_entry(keys, section, is_named=bool(own or "name" in keys)) and not _holds_entries(record):
