@@ -86,7 +86,7 @@ def test_words_that_a_paste_glued_or_broke():
     text = (
         "Clerk\nDEXTERITY 3DBlaster 4D, brawlingparry 4D, me-\nlee combat 5DKNOWLEDGE 2D"
         "MECHANICAL 2D+1PERCEP-\n"
-        "TION 3DSTRENGTH 3DTECHNICAL 2DMove: 10Equipment: Hold-\nout pis-\ntol (4D)\n"
+        "TION 3DSTRENGTH 3DTECHNICAL 2DMove: 10Equip-\nment: Hold-\nout pis-\ntol (4D)\n"
     )
     clerk = clean(text, "a.txt")
     assert (statistics(clerk), clerk.move) == ([6, 2, 3, 6, 6, 2], "10")

@@ -105,3 +105,49 @@ def test_a_table_of_labels_keeps_the_ones_it_does_not_know():
 def test_a_weapons_damage_may_be_in_any_column():
     ana = lifted("Damage,Name,DEX,Weapon,STR\n4D,Ana,2D,Pistol,3D\n", "a.csv").member
     assert [(weapon.name, weapon.damage) for weapon in ana.weapons] == [("Pistol", 9)]
+
+
+def test_a_species_with_its_least_and_most():
+    ranges = {key: {"min": "1D", "max": "3D"} for key in ("dex", "kno", "mec", "per", "str", "tec")}
+    velnish = record({"name": "Velnish", "attribute_dice": "12D"}, attributes=ranges)
+    assert (velnish.member.ranges["strength"], velnish.member.statistic_total, velnish.problems) == (
+        (-1, 6),
+        12,
+        (),
+    )
+
+
+@pytest.mark.parametrize(
+    "sensors", [{"scan": "25/1D"}, [{"mode": "Scan", "range": 25, "bonus": "1D"}], ["Scan: 25/1D"]]
+)
+def test_a_ships_sensors(sensors):
+    assert [(one.mode, one.range, one.bonus) for one in record(SHIP, sensors=sensors).member.sensors] == [
+        ("scan", "25", 4)
+    ]
+
+
+def test_a_weapons_stun_and_maximum():
+    weapons = [
+        {"name": "Prod", "damage": "STR+1D", "max": "5D", "stun": "4D"},
+        {"name": "Net", "stun_damage": "3D"},
+    ]
+    prod, net = record(BEAST, weapons=weapons).member.weapons
+    assert [(prod.damage, prod.maximum, prod.stun), (net.damage, net.stun)] == [(4, 13, 9), (None, 6)]
+
+
+def test_another_games_record_is_listed():
+    found = cast(
+        json.dumps([{"name": "Knight", "might": "3D", "agility": "2D", "wit": "2D"}, BEAST]), "a.json"
+    )
+    assert (len(found.members), "Knight" in found.warnings[0]) == (1, True)
+
+
+def test_wiki_templates():
+    person = "{{Character\n|name = Ulla\n|dexterity = 3D\n|strength = 2D\n|skills = con 4D\n"
+    person += "|equipment = Knife (STR+1)\n}}\n"
+    ship = "{{Ship\n|name = Gull\n|scale = Capital\n|hull = 3D\n|maneuverability = 1D\n"
+    ship += "|weapons = Laser (damage 4D)\n}}\n"
+    for text in (person + ship, f"Some words.\n{person}\nMore words.\n{ship}"):
+        ulla, gull = members(text, "a.wiki")
+        assert (ulla.name, levels(ulla.skills), ulla.weapons[0].damage) == ("Ulla", {"con": 9}, 1)
+        assert (gull.name, gull.scale, gull.hull, gull.weapons[0].damage) == ("Gull", "capital", 6, 9)

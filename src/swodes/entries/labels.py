@@ -36,8 +36,9 @@ _BY_ROLE = {"other statistic": "foreign"} | {role: role for role in ("weapon det
 
 _REACH = 56  # no label is longer
 # Matched on reversed text: what parts a label from its value, then the label's last words.
-_BACKWARDS = re.compile(r"[ \t\n:=.?]*[A-Za-z]+(?:[ \t\n_/'’-]{1,3}[A-Za-z]+){0,4}")
+_BACKWARDS = re.compile(r"[ \t\n:=.?]*[A-Za-z]+(?:[ \t\n_/'’-]{1,6}[A-Za-z]+){0,4}")
 _SIGN = re.compile(r":|=(?<=[a-z] =)|\(([^():]{1,120})\):")  # the last as in "Force Powers (those known):"
+_BROKEN = re.compile(r"-\n *(?=[a-z])")
 _FORCE_LISTS = ("powers", "abilities", "force skills")
 _CODE_ALONE = re.compile(rf"[ :]*\n?{CODE}(?! [a-z])")
 _CRAFT = re.compile(r"C(?<!\wC)(?:raft|RAFT) ?:")
@@ -188,8 +189,8 @@ def _label_before(source: Source, end: int) -> Label | None:
     found = words and _label_in(words[0])
     if not found:
         return None
-    start, last, key = end - found[0], end - found[1], found[2]
-    return Label(start, end, key, " ".join(source.text[start:last].split()))
+    printed = _BROKEN.sub("", source.text[end - found[0] : end - found[1]])
+    return Label(end - found[0], end, found[2], " ".join(printed.split()))
 
 
 @lru_cache(maxsize=4096)
@@ -197,7 +198,7 @@ def _label_in(backwards: str) -> tuple[int, int, str] | None:
     """How far back the longest label starts and ends, and its key."""
     words = list(re.finditer("[A-Za-z]+", backwards))
     for word in reversed(words):
-        label = backwards[words[0].start() : word.end()][::-1]
+        label = _BROKEN.sub("", backwards[words[0].start() : word.end()][::-1])
         if term_of(label) and not ("\n" in label and (label[0].islower() or "\n\n" in label)):
             return (word.end(), words[0].start(), key) if (key := field_key(label)) else None
     return None
@@ -236,4 +237,5 @@ def _stands_alone(shape: str, label: Label) -> bool:
     if label.words[0].islower() or label.words.lower() in _ENDS_A_NAME or (term and term.everyday):
         return False
     longer = _LONGER_LABEL.search(shape[max(0, label.start - _REACH) : label.start])
-    return label.key in _AFTER_A_NAME or not longer or (longer[0].isupper() and bool(key_of(longer[0])))
+    boxed = longer and longer[0].isupper() and field_key(longer[0]) in _SECTIONS  # "EQUIPMENT Credits:"
+    return label.key in _AFTER_A_NAME or not longer or bool(boxed)
