@@ -176,3 +176,9 @@ def test_columns_lined_up_with_spaces_are_a_table_but_justified_prose_is_not():
     (rows,) = structure_of("Name    Hull   Shields\nTern    4D     2D\n").tables()
     assert rows[1][2].headers == ("Shields", "Tern")
     assert not structure_of("The   Tern   Flies\nwith   2D   shields\n").tables()
+
+
+def test_a_name_of_md_does_not_hide_wiki_text_or_a_forums_bullets():
+    assert outline(structure_of(WIKI, ".md")) == outline(structure_of(WIKI))
+    assert not structure_of("[*]Gun (4D)\n[*]Net (3D)", ".md").italic
+    assert structure_of("# Dock\n[[Guards]] and [[Thugs]]", ".md").blocks[0].kind == "heading"

@@ -28,7 +28,7 @@ _DATE = re.compile(r"\s*\d{1,4}(?:\s*[-/:]\s*\d{1,4}){1,2}\s*")
 
 
 def separator_of(text: str, *, named: bool) -> str | None:
-    """What parts the cells, or None for prose. With no CSV name, it takes a header and regular rows."""
+    """The separator of the cells, or None for prose. With no CSV name, it takes a header and regular rows."""
     if hint := _HINT.match(text):
         return hint[1]
     sample = text[:_SAMPLE]
@@ -79,7 +79,7 @@ def _rows(text: str, separator: str) -> Iterator[list[str]]:
 
 
 def cell_name(row: int, column: int) -> str:
-    """As a spreadsheet shows it, counting from 1: C4."""
+    """A cell's name as a spreadsheet shows it, such as C4. Rows and columns count from 1."""
     letters = ""
     while column > 0:
         column, letter = divmod(column - 1, 26)

@@ -34,7 +34,7 @@ def open_document(
     ocr: bool = False,
     progress: Progress | None = None,
 ) -> Document:
-    """The name only settles what the content leaves open, such as CSV against prose."""
+    """Open a file of any format. Its name only settles what its content leaves open, such as CSV or prose."""
     if _is_pdf(data):
         from swodes.documents.pdf import open_pdf
 

@@ -5,7 +5,7 @@ from swodes.text.structure import Span
 
 
 class Grid:
-    """Tabs between cells, a line for each row, and a span for each column."""
+    """Adds a table's rows as lines with tabs between the cells, and notes each column's span."""
 
     MOST_MERGED = 64
 

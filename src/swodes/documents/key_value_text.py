@@ -72,7 +72,7 @@ class KeyValueText(SplicedDocument):
         return {scalar: new if scalar.style else self.bare(new, scalar) for scalar, new in changed.items()}
 
     def _refuse_equal_keys(self, changed: dict[Scalar, str]) -> None:
-        """A program that loads the result would keep only one of the two."""
+        """Refuse edits that make two keys of a mapping equal, since a program would keep only one."""
         for mapping in dict.fromkeys(self._mappings[key] for key in changed if key in self._mappings):
             seen: dict[str, Scalar] = {}
             for key in (key for key, _ in mapping.entries if key):

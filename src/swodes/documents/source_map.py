@@ -44,7 +44,7 @@ def listed(names: Sequence[str], most: int = 200) -> str:
 
 
 class SourceMap(Generic[Origin]):
-    """A run is text that the file holds at some origin. A gap, such as a line's end, cannot be edited."""
+    """Builds a text from runs, which the file holds at some origin, and gaps, which cannot be edited."""
 
     def __init__(self) -> None:
         self.length = 0
@@ -99,7 +99,7 @@ class SourceMap(Generic[Origin]):
             yield self.origins[index], text[self._starts[index] : self._ends[index]], edits
 
     def _parts(self, text: str, edit: Edit) -> Iterator[tuple[int, Edit]]:
-        """The first run that an edit reaches takes its text, so that a number looks as its code began."""
+        """An edit split among the runs that it reaches. The first takes the new text, in its style."""
         start, end, new = edit
         if start + 1 < end and new[:1] == text[start] and not new[0].isalnum():
             start, new = start + 1, new[1:]  # a sign stays in its own run

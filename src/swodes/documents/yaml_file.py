@@ -108,7 +108,7 @@ class YamlFile(KeyValueText):
         return text.replace("'", "''") if scalar.style == "'" else text
 
     def bare(self, source: str, scalar: Scalar) -> str:
-        """Bare, +7 would load as 7, and brackets would break a list written in brackets."""
+        """The scalar, quoted where +7 would load as 7 or a bracket would break the list around it."""
         if re.fullmatch(r"0|-?[1-9][0-9]*", source):
             return source
         tag = _RESOLVER.resolve(yaml.ScalarNode, source, (True, False))  # type: ignore[no-untyped-call]
@@ -131,7 +131,7 @@ class YamlFile(KeyValueText):
 
 
 def _scalar(text: str, start: int, end: int, style: str, in_brackets: bool) -> Scalar:
-    """Read from the file itself, since the parser's value has lost its offsets."""
+    """A scalar read from the file itself, since the parser's value has lost its offsets."""
     for opening in (_PROPERTIES, _BLOCK_HEAD) if style in ("|", ">") else (_PROPERTIES,):
         if found := opening.match(text, start, end):
             start = found.end()

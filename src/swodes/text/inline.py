@@ -73,7 +73,7 @@ class Styles:
             sign, before, after = text[start], text[start - 1 : start] or " ", text[end : end + 1] or " "
             if sign == "\n":
                 opened.clear()
-            if sign == "\n" or before == "\\" or end - start > 3:
+            if sign == "\n" or before == "\\" or end - start > 3 or before + after == "[]":
                 continue
             # People type "**Type: **Guard", which Markdown itself would not close.
             closes = not before.isspace() or (end - start == 2 and text[start - 2 : start] == ": ")

@@ -15,16 +15,17 @@ _WIKI_SIGN = re.compile(
     r"\n={2,6}[^=\n]{1,100}=*+\r?\n|'''[^'\n][^\n]{0,100}?'''"
     r"|\n\{[|{]|\[\[[^\]\n]{1,100}\]\]"
 )
+_ONLY_WIKI = re.compile(r"'''|\n==")
 
 
 def structure_of(text: str, suffix: str = "") -> Structure:
-    """The suffix of the file's name says which markup it is in. Without one that does, the text shows it."""
-    if suffix not in (*MARKDOWN, *WIKI):
-        sample = f"\n{text[:_SAMPLE]}\n"
-        markdown, wiki = (len(sign.findall(sample)) for sign in (_MARKDOWN_SIGN, _WIKI_SIGN))
-        # One stray mark does not make a long text Markdown.
-        if max(markdown, wiki) > len(sample) // 10_000:
-            suffix = MARKDOWN[0] if markdown >= wiki else WIKI[0]
+    """The structure of a text, in the markup that it shows. The suffix of its file's name settles a tie."""
+    sample = f"\n{text[:_SAMPLE]}\n"
+    markdown, wiki = (len(sign.findall(sample)) for sign in (_MARKDOWN_SIGN, _WIKI_SIGN))
+    # One stray mark does not make a long text Markdown. Notes in Markdown often have [[links]].
+    if max(markdown, wiki) > len(sample) // 10_000 and suffix not in WIKI:
+        is_wiki = wiki > markdown and (suffix not in MARKDOWN or bool(_ONLY_WIKI.search(sample)))
+        suffix = WIKI[0] if is_wiki else MARKDOWN[0]
     if suffix in MARKDOWN:
         from swodes.text.markdown import markdown_structure
 

@@ -27,7 +27,7 @@ _TOO_DEEP = etree.XPath(f"boolean({'/*' * (MOST_NESTING + 1)})")
 
 
 def local_name(element: Element) -> str:
-    """Strict and transitional office files use the same names in different namespaces."""
+    """A tag without its namespace, which differs between strict and transitional office files."""
     return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
 
 
@@ -154,7 +154,7 @@ class Draft:
 
 
 def set_text(element: Element, text: str) -> None:
-    """Word and Excel drop a space at either end of a text unless they are told not to."""
+    """Set an element's text, marked so that Word and Excel keep the spaces at its ends."""
     element.text = text
     if text != text.strip() and "drawingml" not in str(element.tag):
         element.set("{http://www.w3.org/XML/1998/namespace}space", "preserve")

@@ -76,7 +76,7 @@ class WordDocument(FlowDocument):
                 self._inline(element, style)
 
     def _is_twin(self, fallback: Element, parent: Element) -> bool:
-        """Word stores a text box twice. Its codes are found once, and changed in both."""
+        """Whether this is Word's second copy of a text box. If so, it will change with the first."""
         choice = parent.find("{*}Choice")
         tags = [f"{{*}}{name}" for name in ("t", "sym", *_CHARACTERS)]
         firsts, seconds = ([] if one is None else list(one.iter(*tags)) for one in (choice, fallback))

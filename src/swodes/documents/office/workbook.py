@@ -176,7 +176,7 @@ class Workbook(MappedDocument[_Origin]):
         return self.package.written(draft)
 
     def _table_column(self, cell: _Cell) -> "Element | None":
-        """An Excel table repeats its headers, and Excel calls the file damaged if the two differ."""
+        """An Excel table's own copy of this header cell. Excel calls the file damaged if the two differ."""
         for table in self._tables.get(cell.sheet, ()):
             corner = table.get("ref", "").partition(":")[0]
             if table.get("headerRowCount") != "0" and str(cell.row) == corner.lstrip(ascii_uppercase):
@@ -200,7 +200,7 @@ def _column(reference: str) -> int:
 
 
 def _edited(holder: Element, edits_of: dict[int, list[Edit]]) -> Element:
-    """A copy, since other cells may share the string and read it as another kind."""
+    """An edited copy of a string, which other cells may share and read as another kind."""
     holder = copy.deepcopy(holder)
     texts = _texts(holder)
     for index, edits in edits_of.items():
