@@ -151,3 +151,11 @@ def test_wiki_templates():
         ulla, gull = members(text, "a.wiki")
         assert (ulla.name, levels(ulla.skills), ulla.weapons[0].damage) == ("Ulla", {"con": 9}, 1)
         assert (gull.name, gull.scale, gull.hull, gull.weapons[0].damage) == ("Gull", "capital", 6, 9)
+
+
+def test_rows_with_all_their_statistics_in_one_cell():
+    rows = '"Name","Role","Stats"\nAna,Pilot,"DEX 3D, dodge 4D, STR 2D"\nBo,Cook,"DEX 2D, PER 3D, con 5D"\n'
+    assert [(one.name, levels(one.skills)) for one in members(rows, "a.csv")] == [
+        ("Ana", {"dodge": 9}),
+        ("Bo", {"con": 13}),
+    ]

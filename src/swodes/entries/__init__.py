@@ -34,6 +34,7 @@ def lift(structure: Structure, findings: Sequence[Finding]) -> Cast:
         tables = TableReader(source, labels)
         labels = in_order([*tables.labels, *labels])
         blocks, strays = find_blocks(source, labels, (0, len(source.text)))
+        strays += tables.records.strays if tables.blocks else ()
         blocks = sorted([*blocks, *tables.blocks], key=lambda block: min(block.extent))
     ours = [block for block in blocks if block.family != "foreign"]
     namesakes = Counter(name for name, _ in {(block.name.text, block.name.aside) for block in ours})
@@ -66,5 +67,5 @@ def _warnings(source: Source, blocks: list[StatBlock], strays: list[Span]) -> It
 def _place(source: Source, start: int) -> str:
     """That of the first code from here on."""
     found = source.all[start : start + 10_000].codes
-    page, line = (found[0].finding.page, found[0].finding.line) if found else (None, 1)
-    return f"page {page}" if page else f"line {line}"
+    page, line = (found[0].finding.page, found[0].finding.line) if found else (None, None)
+    return f"page {page}" if page else f"line {line}" if line else "in the book"

@@ -6,6 +6,7 @@ from typing import Literal
 from swodes.entries.excerpt import Code, Excerpt
 from swodes.entries.fields import StatBlock
 from swodes.entries.lifted import Doubt, Lifted
+from swodes.entries.names import Name
 from swodes.entries.source import Source
 from swodes.rules.character import CastMember
 from swodes.rules.dice import DiceCode
@@ -60,6 +61,9 @@ class BlockBuilder:
     def note(self, text: Excerpt, *, continues: bool = False) -> None:
         if words := self.keep(text):
             self._notes.append(f" {words}" if continues else f"\n{words}")
+
+    def note_aside(self, name: Name) -> None:
+        self.note(Excerpt(name.aside and f"Listed as {name.text} ({name.aside})."))
 
     @property
     def notes(self) -> str:

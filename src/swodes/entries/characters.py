@@ -92,7 +92,7 @@ class CharacterReader:
             builder.note(paragraph)
         aside = self.block.name.aside
         if not _TYPE.fullmatch(aside) or self.words.setdefault("type", aside) != aside:
-            builder.note(Excerpt(aside))
+            builder.note_aside(self.block.name)
         self.abilities.arm(self.kit)
         points, scale = self.counts.get("points", 0), scale_in(self.words.get("scale", self.abilities.scale))
         forceful = self.counts.get("force sensitive") or self.powers or any(s.kind == "force" for s in skills)
@@ -230,6 +230,7 @@ class CharacterReader:
 
     def _set(self, statistic: str, code: Excerpt, label: str) -> None:
         self.printed[statistic] = dice_of(code)
+        self.skills.statistics.setdefault(statistic, code)
         if (level := self.builder.number(code, label, "level")) is not None:
             self.statistics[statistic] = level
 

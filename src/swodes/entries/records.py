@@ -80,7 +80,7 @@ class RecordReader:
     def blocks(self) -> list[StatBlock]:
         """The members of a JSON or YAML file."""
         return list(
-            self._members(self._node(record_tree(Structure(self.source.text, self.source.blocks))), "")
+            self.members(self._node(record_tree(Structure(self.source.text, self.source.blocks))), "")
         )
 
     def block(self, children: Sequence[Node], name: Name, family: Family) -> StatBlock:
@@ -141,7 +141,7 @@ class RecordReader:
         others = [child for child in node.children if child not in (code, name)]
         return Node(name.value.converted() if name else key, code.value, span, others)
 
-    def _members(self, node: Node, around: str) -> Iterator[StatBlock]:
+    def members(self, node: Node, around: str) -> Iterator[StatBlock]:
         """`around` is the name of the record that holds this one."""
         named, key = node.name(), node.key.replace("_", " ") * (not node.key.isdigit())
         name = named.value.converted() if named else around if _WRAPPER.fullmatch(node.words) else key
@@ -156,7 +156,7 @@ class RecordReader:
             yield rest._replace(fields=found[0].fields + rest.fields, extent=[node.span])
             return
         yield from (block if block.name.text else block._replace(name=Name(name)) for block in found)
-        yield from (block for child in children if child.children for block in self._members(child, name))
+        yield from (block for child in children if child.children for block in self.members(child, name))
 
     def _blocks_in(self, node: Node) -> list[StatBlock]:
         """A value may hold whole stat blocks, lines and all."""

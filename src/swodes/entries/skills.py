@@ -69,7 +69,7 @@ class SkillList:
         self._skills: dict[str, Skill] = {}
         self._last: Skill | None = None  # the last that was not printed under another
         self._last_indent = 0
-        self.statistics: dict[str, Excerpt] = {}  # those that are listed among the skills
+        self.statistics: dict[str, Excerpt] = {}  # so far; one may be listed among the skills
         self.without_codes: dict[str, str | None] = {}  # and the statistic that each is printed under
 
     def skills(self) -> tuple[Skill, ...]:

@@ -4,7 +4,7 @@ import re
 
 from swodes.entries.abilities import Abilities
 from swodes.entries.builder import BlockBuilder
-from swodes.entries.excerpt import CODE, Excerpt
+from swodes.entries.excerpt import CODE
 from swodes.entries.fields import StatBlock
 from swodes.entries.labels import Field
 from swodes.entries.lifted import Lifted
@@ -17,7 +17,7 @@ def lift_species(builder: BlockBuilder, block: StatBlock, name: str) -> Lifted:
     ranges: dict[str, tuple[int, int]] = {}
     abilities = Abilities(builder)
     total, move, section = None, "", ""
-    builder.note(Excerpt(block.name.aside))
+    builder.note_aside(block.name)
     for field in block.fields:
         section = section if field.key in ("", "other") else field.key
         if section == "abilities":

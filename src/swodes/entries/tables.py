@@ -53,8 +53,18 @@ class TableReader:
         elif len(columns) > 2 and named and _is_header(columns[0]) and not any(map(_is_header, columns[1:])):
             self._add(_span(*rows), [_ROSTER])
             self._members(columns)
+        elif found := self._blocks_in_cells(*rows):
+            self.blocks += found
+            self._add(_span(*rows), [_ROSTER])
         else:
             self._parts(rows)
+
+    def _blocks_in_cells(self, top: Row, *rows: Row) -> list[StatBlock]:
+        """The members of a table that has a Name column, and all of each one's statistics in one cell."""
+        if len(rows) < 2 or _has_levels(top) or "name" not in map(field_key, _words(top)):
+            return []
+        records = (Node(span=_span(row), children=_keyed(top, row)) for row in rows)
+        return [block for record in records for block in self.records.members(record, "")]
 
     def _members(self, rows: list[Row]) -> None:
         """An only row that has no name belongs to the block around the table."""

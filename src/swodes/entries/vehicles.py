@@ -69,7 +69,7 @@ class VehicleReader:
 
     def lifted(self, name: str) -> Lifted:
         fields = _with_weapon_details(self.block.fields)
-        self.builder.note(Excerpt(self.block.name.aside))
+        self.builder.note_aside(self.block.name)
         for field, following in zip(fields, (*fields[1:], Field("", "", Excerpt())), strict=False):
             self._read(field, following)
         skill = re.sub(r"[;,] | [-–—] ", ": ", self.words.get("skill", "").lower().replace("_", " "), count=1)
