@@ -31,9 +31,10 @@ def codes(text):
 
 def text(given):
     at = 0
-    findings = read(given, show_original=(False, True, "inferred")[len(given) % 3])
+    show = (False, True, "inferred")[len(given) % 3]
+    findings = read(given, show_original=show)
     once = converted_text(given, findings)
-    assert converted_text(once, read(once)) == once
+    assert converted_text(once, read(once, show_original=show)) == once
     for finding in findings:
         if finding.kind == "amount":
             printed_amount(given, finding)

@@ -1,6 +1,7 @@
 import pytest
 
 from swodes import SwodesError, convert_text
+from swodes.books.convert import read_book
 from swodes.reading.findings import converted_text
 from swodes.reading.reader import read
 from swodes.rules.difficulty import parse_difficulty
@@ -200,3 +201,20 @@ def test_a_saved_correction_still_holds_on_what_is_now_taken_for_a_name():
     name = read("Done.\nHull3D")[0].id  # the same code at the same place
     assert not read(text)
     assert [finding.cue for finding in read(text, fixes={name: "ignore"})] == ["ignored"]
+
+
+@pytest.mark.parametrize("separator", [",", "\t"])
+@pytest.mark.parametrize(
+    ("given", "want"),
+    [
+        ("Armor,Physical,Energy\nVest,+1D,+1\n", "Armor,Physical,Energy\nVest,+4,+1\n"),
+        ("Gun,Damage,Mod\nDart,4D,+2\n", "Gun,Damage,Mod\nDart,9,+2\n"),
+        ("Suit,Physical,Dexterity\nPlate,+1D,-2D\n", "Suit,Physical,Dexterity\nPlate,+4,-7\n"),
+        ("Ship,Shields,Hull\nTug,-,3D\n", "Ship,Shields,Hull\nTug,-,6\n"),
+        ("Hull,Shields\n2D,-\n3D,1D\n", "Hull,Shields\n2,-\n6,+4\n"),
+    ],
+)
+def test_a_code_never_runs_into_the_next_cell(given, want, separator):
+    book = read_book(given.replace(",", separator).encode(), "a.csv" if separator == "," else "a.txt")
+    assert book.written().decode() == want.replace(",", separator)
+    assert not any(finding.doubt for finding in book.findings)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from swodes.reading import labels
 from swodes.reading.code_groups import CodeGroup, code_groups
-from swodes.reading.codes import CodeMatch, find_codes
+from swodes.reading.codes import CodeMatch, find_codes, with_cells_fenced
 from swodes.reading.context import NO_COLUMNS, PROSE_WORDS, SIGN, CodeContext, Decision, Reading, by_term
 from swodes.reading.evidence import Vote, counts_units, weigh
 from swodes.reading.false_matches import is_false_match
@@ -59,10 +59,11 @@ class Classifier:
 
     def readings(self, within: Sequence[Span] | None = None) -> Iterator[Reading]:
         """Every code's reading, or only those in some spans."""
-        found = find_codes(self.text, self.book.scanned)
+        fenced = with_cells_fenced(self.book)
+        found = find_codes(fenced, self.book.scanned)
         if within is not None:
             found = [match for match in found if covers(within, match.start)]
-        for group in code_groups(self.text, found):
+        for group in code_groups(fenced, found):
             for match, decision, dash in zip(
                 group.codes, self._decisions(group), group.range_starts, strict=False
             ):

@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 from operator import attrgetter
 
+from swodes.reading.findings import Edit, apply_edits
 from swodes.reading.words import SPACE, pattern, term_before
 from swodes.rules.dice import DiceCode
 from swodes.rules.limits import MOST_DICE
-from swodes.text.structure import Span, covers
+from swodes.text.structure import Span, Structure, covers
 from swodes.text.vocabulary import fold
 
 DASHES = "-−–—‑"
@@ -58,6 +60,8 @@ _NAME_TAIL = re.compile(
     r"|\.(?:jpe?g|png|gif|svg|pdf|html?|txt|md|docx?|zip)\b"
 )
 _ADDRESS = re.compile(r"(?:://|www\.|\]\(|href=|src=)[^\s)\]|<>]*\Z|\[\[(?:File|Image):[^\]|\n]*\Z")
+_JOINING = f"{DASHES}+/"
+_TAB_BY_A_SIGN = re.compile(rf"\t(?:(?<=[0-9Dd]\t)(?=[ \t]{{0,3}}[{_JOINING}])|(?<=[{_JOINING}]\t))")
 _LETTERS = re.compile(r"[^\W\d_]+\Z")
 _SIGN = re.compile(rf"([{DASHES}+])((?:{SPACE}|\r?\n){{0,3}})\Z")
 _ENDS_SIGN = f"{DASHES}+;"  # the last is the end of "&nbsp;"
@@ -77,6 +81,17 @@ class CodeMatch:
     damage: str = ""  # what was wrong with its printing
     or_more: bool = False  # it ends in a plus that means "or more"
     needs_label: bool = False  # so unlike a code that only a label makes it one
+
+
+def with_cells_fenced(book: Structure) -> str:
+    """The text with a semicolon for each gap between cells that a sign could join, as in "+1D<tab>+1"."""
+    text, cells = book.text, (block for block in book.blocks if block.kind in ("cell", "field"))
+    gaps = {tab.start() for tab in _TAB_BY_A_SIGN.finditer(text)}
+    for left, right in pairwise(cells):
+        has_sign = text[left.end - 1] in _JOINING or text[right.start : right.start + 1] in _JOINING
+        if has_sign and text[left.end : right.start].isspace():
+            gaps.add(left.end)
+    return apply_edits(text, (Edit(at, at + 1, ";") for at in sorted(gaps))) if gaps else text
 
 
 def find_codes(text: str, scanned: Sequence[Span]) -> list[CodeMatch]:
