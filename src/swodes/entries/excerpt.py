@@ -10,7 +10,6 @@ from swodes.reading.findings import Finding
 # In an excerpt's shape, each character of a level is #, of a bonus ± and of any other finding ¤.
 LEVEL, BONUS, CODE, FINDING = "#++", "±++", "(?:#++|±++)", "(?:#++|±++|¤++)"
 ANY_FINDING = re.compile(FINDING)
-NO_SIGNS = str.maketrans("#±¤", "___")
 
 _BREAK = re.compile(r"[()\[\];•·|\t,.]")
 _BRACKET = re.compile(r"[()\[\]]")
@@ -42,7 +41,7 @@ class Excerpt:
         self, text: str = "", shape: str | None = None, codes: Sequence[Code] = (), offset: int = 0
     ) -> None:
         self.text, self.codes, self.offset = text, codes, offset
-        self.shape = text.translate(NO_SIGNS) if shape is None else shape
+        self.shape = text.replace("#", "_").replace("±", "_").replace("¤", "_") if shape is None else shape
 
     def __bool__(self) -> bool:
         return bool(self.text)
@@ -75,9 +74,9 @@ class Excerpt:
         return self[max(start, 0) : max(end, 0)]
 
     def strip(self, characters: str = " ") -> "Excerpt":
-        start = len(self.shape) - len(self.shape.lstrip(characters))
-        end = len(self.shape.rstrip(characters))
-        return self if not start and end == len(self.shape) else self[start:end]
+        if self.shape.strip(characters) == self.shape:
+            return self
+        return self[len(self.shape) - len(self.shape.lstrip(characters)) : len(self.shape.rstrip(characters))]
 
     def split(self, pattern: re.Pattern[str], most: int = 0) -> list["Excerpt"]:
         """The parts between the pattern's matches, of which at most `most` are used."""
@@ -110,7 +109,10 @@ class Excerpt:
 
     def converted(self) -> str:
         """As the user reads it: in SWODES numbers, and on one line."""
-        pieces, at = list[str](), 0
+        if not self.codes:
+            return " ".join(self.text.split())
+        pieces: list[str] = []
+        at = 0
         for code in self.codes:
             pieces += (self.text[at : max(at, code.start - self.offset)], code.converted)
             at = code.end - self.offset
@@ -118,14 +120,15 @@ class Excerpt:
 
 
 def join(joint: str, parts: Iterable[Excerpt | str]) -> Excerpt:
-    texts, shapes, codes, length = list[str](), list[str](), list[Code](), 0
+    texts, shapes, length = [], [], 0
+    codes: list[Code] = []
     for given in parts:
         part = Excerpt(given) if isinstance(given, str) else given
-        shift = length - part.offset
-        codes += (Code(start + shift, end + shift, one, shown) for start, end, one, shown in part.codes)
+        for start, end, finding, converted in part.codes:
+            codes.append(Code(start + length - part.offset, end + length - part.offset, finding, converted))
         texts.append(part.text)
         shapes.append(part.shape)
-        length += len(part) + len(joint)
+        length += len(part.text) + len(joint)
     return Excerpt(joint.join(texts), joint.join(shapes), codes)
 
 

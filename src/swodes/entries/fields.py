@@ -29,7 +29,7 @@ _CODE_FIRST = re.compile(rf"{CODE}|\(|[0-9]+[-/]")
 _LOWER_LABEL = re.compile(r"(?!except)[a-z_]+:(?: |\Z)")
 _BULLET = re.compile(r"(?:[•>]|\[\*\]|[-+–*] |[-*](?=[A-Za-z])) *")
 _HALVES = re.compile(r"\b([A-Za-z]+)-\n([a-z]+)")
-_NO_TEXT = Excerpt()
+_NO_TEXT, _SPACE = Excerpt(), Excerpt(" ")
 _BRACKET = re.compile(r"[()]")
 _LONGEST_ASIDE = 300
 _WRAPPED = 36  # a shorter line ended because its text did
@@ -113,6 +113,10 @@ def _lines(source: Source, label: Label, end: int) -> Iterator[Field]:
     before = shape[max(0, label.start - 8) : label.start].rstrip(" •")
     mark, after_blank = source.marks.get(label.start, ""), before.endswith("\n\n")
     field = Field(label.key, label.words, _NO_TEXT, (), label.start, label.end, 0, mark, after_blank)
+    if label.key and "\n" not in (line := shape[at:end].rstrip(" \n•")):  # as most values are
+        text = source.all[at : at + len(line)].strip()
+        yield Field(label.key, label.words, text, (), label.start, at + len(line), 0, mark, after_blank)
+        return
     spans: list[Span] = []
     last, depth, nested, blank, wrapped = "", 0, 0, False, False
     for number, raw in enumerate(shape[at:end].split("\n")):
@@ -169,7 +173,7 @@ def _finished(source: Source, field: Field, spans: list[Span]) -> Iterator[Field
     for start, end in spans:
         last = parts[-1].shape if parts else ""
         if not last.endswith(("-", "/")) or last[-2:-1] == " ":
-            parts += [Excerpt(" ")] * bool(parts)
+            parts += [_SPACE] * bool(parts)
         elif halves := _HALVES.search(f"{last[-20:]}\n{source.shape[start : start + 20]}".lower()):
             one_word = "".join(halves.groups()) in TERMS and " ".join(halves.groups()) not in TERMS
             parts[-1] = parts[-1][:-1] if one_word else parts[-1]

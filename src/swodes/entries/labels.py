@@ -10,7 +10,7 @@ from typing import NamedTuple
 from swodes.entries.excerpt import CODE, LEVEL, Excerpt
 from swodes.entries.source import Source
 from swodes.rules.character import STATISTICS
-from swodes.text.vocabulary import key_of, term_of
+from swodes.text.vocabulary import TERMS, key_of, plain_words, term_of
 
 OPENERS = ("type", "craft", "model", "name")
 COUNT_KEYS = ("points", "counts", "force points", "dark side points", "force sensitive", "credits")
@@ -149,7 +149,8 @@ def all_labels(source: Source, known: Sequence[Label], start: int, end: int) -> 
         found += (
             Label(*one.span(), "force sensitive", one[0]) for one in _SENSITIVE.finditer(shape, start, end)
         )
-    found += (Label(*one.span(), "counts", one[1]) for one in _COUNTS.finditer(shape, start, end))
+    if shape.find("P/", start, end) >= 0 or shape.find("P /", start, end) >= 0:
+        found += (Label(*one.span(), "counts", one[1]) for one in _COUNTS.finditer(shape, start, end))
     for line in _ALONE.finditer(shape, max(0, start - 1), end):
         if (key := field_key(line[1] or line[2])) in _SECTIONS:
             first, last = line.span(line.lastindex or 0)
@@ -199,7 +200,10 @@ def _label_in(backwards: str) -> tuple[int, int, str] | None:
     words = list(re.finditer("[A-Za-z]+", backwards))
     for word in reversed(words):
         label = _BROKEN.sub("", backwards[words[0].start() : word.end()][::-1])
-        if term_of(label) and not ("\n" in label and (label[0].islower() or "\n\n" in label)):
+        if "\n" in label and (label[0].islower() or "\n\n" in label):
+            continue
+        # Repairing a spelling is slow, so it is tried on short labels only.
+        if (word in words[:2] or plain_words(label).lower() in TERMS) and term_of(label):
             return (word.end(), words[0].start(), key) if (key := field_key(label)) else None
     return None
 

@@ -142,6 +142,9 @@ class Source:
     def _add_text(self, start: int, end: int) -> None:
         first, last = bisect_left(self._found, (start,)), bisect_left(self._found, (end,))
         start = max(start, self._found[first - 1].end) if first else start
+        if first == last and not self._book.markup:  # as most of a long text's paragraphs are
+            self._add(_tidy(self._book.text[start:end]), start)
+            return
         for code in (*self._found[first:last], None):
             for origin, piece in self._book.pieces(start, code.start if code else end):
                 self._add(_tidy(piece), origin)
