@@ -51,6 +51,8 @@ def test_every_page_of_the_table(live, gm, open_page, axe):
     entry = max(live.call(live.campaign.entries, secret_too=True))
     gm.post("/calls", data={"skill": "search"}).raise_for_status()
     ids = {"member": member, "book": max(state.all(Book)), "handout": handout, "entry": entry}
+    gm.get(f"/books/{ids['book']}")
+    live.settle()
     screen, phone, faults = open_page(live.gm_secret), open_page(secret, phone=True), []
     for route in ROUTES:
         if route.method == "GET" and route.who is not Who.ANYONE and not NOT_PAGES.search(route.path):
