@@ -160,7 +160,7 @@ def test_an_open_roll_against_a_secret_one_shows_alone(game):
 
 def test_the_gm_amends_and_reveals_a_roll(game):
     entry = game.do(GM, rolling.roll_level, 5, RollOptions(secret=True, faces=(3,)))
-    game.do(GM, rolling.amend_throw, entry, 0, RollOptions(modifier=2, difficulty=10))
+    game.do(GM, rolling.amend_roll, entry, 0, RollOptions(modifier=2, difficulty=10))
     shown = game.seen()[1][entry].throws[0]
     assert (shown.faces, shown.total, shown.outcome) == ((3,), 10, "success")
 

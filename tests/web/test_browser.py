@@ -10,6 +10,7 @@ from swodes.table.fight.records import Encounter
 from swodes.table.records.books import Book
 from swodes.table.records.rolls import Entry
 from tests.table.party import character
+from tests.web.live_pages import button, latest, link
 from tests.web.test_books import pdf, upload
 
 ADVENTURE = """# The Toll Bridge
@@ -20,18 +21,6 @@ The old map simply says 4D.
 
 **Toll Keeper.** All stats are 2D except: blaster 3D+2, search 3D. Move: 10.
 """
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
-
-
-def link(page, name):
-    return page.get_by_role("link", name=name, exact=True)
-
-
-def latest(page):
-    return page.locator("#log > li").first
 
 
 def next_roll(page, **fields):
@@ -68,9 +57,9 @@ def prepare(gm):
     assert re.search(r"simply says \+?14", download.value.path().read_text())
 
     link(gm, "Cast").click()
-    button(gm, "Make that many of Toll Keeper").click()
+    button(gm, "Make that many of these: Toll Keeper").click()
     expect(link(gm, "Toll Keeper 6")).to_be_visible()
-    gm.get_by_label("Search").fill("keeper 4")
+    gm.locator("#cast-search").fill("keeper 4")
     expect(gm.locator(".roster a")).to_have_text(["Toll Keeper 4"])
 
     link(gm, "Build a character").click()
@@ -145,7 +134,7 @@ def test_an_evening_from_upload_to_restart(live, open_page):
     expect(latest(pat)).to_contain_text("12 skill points (4 Character Points) each")
     link(pat, "Spend points").tap()
     expect(pat.locator("#balance")).to_have_text("24")
-    button(pat, "Raise blaster to 13 for 13 skill points").tap()
+    button(pat, "Pay 13 skill points to raise blaster to 13").tap()
     expect(pat.locator("#balance")).to_have_text("11")
     link(pat, "Back to the sheet").tap()
 
@@ -232,7 +221,7 @@ def test_a_pdfs_numbers_roll_from_its_own_page_which_reopens_where_it_was_left(l
         if restart:
             live.stop()
             live.start()
-        page.get_by_role("link", name="Read fall").click()
+        page.get_by_role("link", name=re.compile("^Read ")).click()
         expect(page.get_by_label("Page", exact=True).first).to_have_value("2")
 
 
@@ -308,7 +297,7 @@ FLAWS = """() => {
 def test_every_page_fits_and_can_be_read_in_light_and_dark(live, open_page, gm, phone):
     live.call(stock_demo, live.campaign)
     state = live.campaign.state
-    (book,), member, ship = state.all(Book), next(iter(state.party)), next(iter(state.cast))
+    book, member, ship = (next(iter(records)) for records in (state.all(Book), state.party, state.cast))
     live.seat("Pat", member)
     gm.get(f"/books/{book}")
     live.settle()

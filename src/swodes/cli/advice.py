@@ -1,13 +1,12 @@
 """What the command line tells the user to do about each type of error."""
 
-from swodes.files.safe import FileExists
 from swodes.rules import errors
 
 _ADVICE: dict[type[errors.SwodesError], str] = {
     errors.PasswordNeeded: "Give its password with --password.",
     errors.OcrNeeded: "To read a scan, use --ocr.",
     errors.EncodingNeeded: "Name it with --encoding, as in --encoding cp1251.",
-    FileExists: "Choose another name, or add --force to replace it.",
+    errors.FileExists: "Choose another name, or add --force to replace it.",
     errors.UnknownFinding: "Copy an id from the list of doubts, or from --json.",
 }
 

@@ -9,7 +9,7 @@ import sys
 import time
 from pathlib import Path
 
-from swodes.rules.errors import SwodesError
+from swodes.rules.errors import FileExists, SwodesError
 from swodes.rules.limits import MB
 
 _CAUSES = {
@@ -21,10 +21,6 @@ _CAUSES = {
     errno.ENOSPC: "the disk is full. Free some space and try again",
 }
 _RENAME_WAITS = (0.01, 0.05, 0.1, 0.25, 0.5, 1.0) if sys.platform == "win32" else ()
-
-
-class FileExists(SwodesError):
-    """The file would be overwritten."""
 
 
 def file_error(path: object, doing: str, error: OSError) -> SwodesError:

@@ -20,6 +20,10 @@ class EncodingNeeded(SwodesError):
     """The file's text cannot be read without being told its encoding."""
 
 
+class FileExists(SwodesError):
+    """The file would be overwritten."""
+
+
 class UnknownFinding(SwodesError):
     """A correction names a finding that the book does not have."""
 

@@ -316,7 +316,7 @@ def test_a_round_that_passes_between_fights_ends_a_force_point():
 def test_a_dodge_is_not_amended_in_the_log_where_the_fight_would_not_follow(arena):
     entry = arena.action(arena.do(actions.defend, arena["Ash"])).entry
     with pytest.raises(SwodesError, match="fight page"):
-        arena.do(rolling.amend_throw, entry, 0, rolling.RollOptions(modifier=5))
+        arena.do(rolling.amend_roll, entry, 0, rolling.RollOptions(modifier=5))
 
 
 def test_a_pistol_left_on_stun_does_not_change_the_odds_of_a_turret(arena):

@@ -1,5 +1,6 @@
 """The words in a picture and where their ink is, by RapidOCR. Distances are in pixels, with y downward."""
 
+import cmath
 import math
 import os
 import re
@@ -98,7 +99,7 @@ class Recogniser:
             )
             if score >= _LEAST_SCORE and found.words
         ]
-        return (round(-math.degrees(np.angle(way))) % 360 if lines else 0), lines
+        return (round(-math.degrees(cmath.phase(way))) % 360 if lines else 0), lines
 
     def _recognise(self, cuttings: Sequence[Image.Image]) -> Any:
         return self._engine.recognize_txt([np.asarray(cutting)[:, :, ::-1] for cutting in cuttings])
@@ -140,10 +141,8 @@ def _aligned(strips: Sequence[_Strip], way: complex) -> list[_Strip]:
         _Strip(centre, direction * way, *((height, length) if way.imag else (length, height)))
         for centre, direction, length, height in strips
     ]
-    slopes = [
-        float(np.angle(each.direction / way)) for each in turned if each.length > _LONG_LINE * each.height
-    ]
-    usual = way * complex(np.exp(1j * median(slopes or [0])))
+    slopes = [cmath.phase(each.direction / way) for each in turned if each.length > _LONG_LINE * each.height]
+    usual = way * cmath.rect(1, median(slopes or [0]))
     return [
         each if each.length > _LONG_LINE * each.height else each._replace(direction=usual) for each in turned
     ]

@@ -1,4 +1,4 @@
-"""Making a throw for the log, and paying for one with skill points or a Force Point."""
+"""Making a roll for the log, and paying for one with skill points or a Force Point."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -14,7 +14,7 @@ from swodes.table.state import Action
 SPENT = "Skill points"  # the label of the term that they buy
 
 
-def make_throw(
+def make_logged_roll(
     act: Action,
     who: str,
     label: str,

@@ -10,7 +10,7 @@ from swodes.rules.creation import Plan, create
 from swodes.rules.credits import add_credits, credits_text
 from swodes.rules.dice import skill_points
 from swodes.rules.errors import SwodesError
-from swodes.table.commands.rolling import strike_from_call
+from swodes.table.commands.rolling import remove_from_call
 from swodes.table.commands.seats import unseat
 from swodes.table.commands.sheet_fields import LONGEST_NAME
 from swodes.table.fight import member_status
@@ -183,4 +183,4 @@ def _leave_party(act: Action, member_id: str) -> None:
     unseat(act, member_id)
     member_status.leave_party(act, member_id)
     for call_id in act.all(Call):
-        strike_from_call(act, call_id, member_id)
+        remove_from_call(act, call_id, member_id)

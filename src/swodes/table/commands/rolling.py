@@ -8,7 +8,7 @@ from swodes.rules.amounts import Amount, roll_amount
 from swodes.rules.checks import check
 from swodes.rules.errors import SwodesError
 from swodes.rules.opposed import verdict
-from swodes.table.commands.logged_rolls import judged, make_throw, pay_skill_points, with_spend
+from swodes.table.commands.logged_rolls import judged, make_logged_roll, pay_skill_points, with_spend
 from swodes.table.fight import member_status
 from swodes.table.records.rolls import Call, Entry, ForcePoint, LoggedRoll, Scene, Secrecy
 from swodes.table.state import ONLY, Action, Forbidden, State, players_too
@@ -170,7 +170,7 @@ def answer_call(
         raise SwodesError("That roll is no longer called for.")
     if skill and not answers(check(act.character(member_id), skill).name, call.skill):
         raise SwodesError(f"The call is for {call.skill}.")
-    strike_from_call(act, call_id, member_id)
+    remove_from_call(act, call_id, member_id)
     called = replace(
         options,
         stress=call.stress if options.stress is None and not call.follows_scene else options.stress,
@@ -183,7 +183,7 @@ def answer_call(
     return _roll_skill(act, member_id, skill or call.skill, called)
 
 
-def strike_from_call(act: Action, call_id: str, member_id: str) -> None:
+def remove_from_call(act: Action, call_id: str, member_id: str) -> None:
     if call := act.get(Call, call_id):
         if waiting := tuple(other for other in call.waiting if other != member_id):
             act.put(call_id, replace(call, waiting=waiting))
@@ -216,7 +216,7 @@ def spend_on_roll(act: Action, entry_id: str, member_id: str) -> None:
     act.label = f"{roll.who} spends {rules.spend_cost} skill points on {roll.label}"
 
 
-def amend_throw(act: Action, entry_id: str, rank: int, options: RollOptions) -> None:
+def amend_roll(act: Action, entry_id: str, rank: int, options: RollOptions) -> None:
     """The GM overrules a roll's modifier, difficulty or secrecy. Its dice stay as they fell."""
     entry = _entry(act, entry_id)
     rolls = [replace(roll, secret=roll.secret or entry.secret) for roll in entry.throws]
@@ -270,7 +270,7 @@ def _make_roll(
 ) -> LoggedRoll:
     stress = act.stress if options.stress is None else options.stress
     difficulty = None if options.against else options.difficulty
-    roll = make_throw(
+    roll = make_logged_roll(
         act, who, label, terms + options.terms(), stress=stress, faces=options.faces, difficulty=difficulty
     )
     return replace(

@@ -104,7 +104,8 @@ def sale_prices(state: State, seat: Seat, member_id: str) -> dict[str, int | Non
 
 def shop_sections(state: State) -> list[ShopSection]:
     """Each book that lists anything, for the GM."""
-    counts, shop = Counter((entry.book, entry.kind) for entry in catalogue(state).values()), shop_of(state)
+    counts = Counter[tuple[str, str]]((entry.book, entry.kind) for entry in catalogue(state).values())
+    shop = shop_of(state)
     return [
         ShopSection(book_id, book.name, listed, shop.sections.get(book_id, ()))
         for book_id, book in state.all(Book).items()

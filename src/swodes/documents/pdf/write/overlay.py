@@ -209,7 +209,7 @@ def _doubt_note(finding: Finding, box: Box, layer: Layer) -> Dictionary:
     """What a viewer shows when the mark is pointed at. The mark itself is drawn with the page."""
     left, bottom, right, top = box
     printed = " ".join(finding.original.split())
-    text = f"Printed as {printed}. {finding.doubt} Its id for --fix is {finding.id}"
+    text = f"Printed as {printed}. {finding.doubt} To correct it, use Review or its id, {finding.id}."
     return Dictionary(
         Type=Name.Annot,
         Subtype=Name.Underline,

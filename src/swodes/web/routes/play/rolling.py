@@ -72,7 +72,7 @@ def amend_page(context: RequestContext) -> Response:
 @routes.post("/log/{entry}/amend")
 def amend(context: RequestContext) -> str:
     context.do(
-        rolling.amend_throw, context.text("entry"), context.number("rank") or 0, read_roll_options(context)
+        rolling.amend_roll, context.text("entry"), context.number("rank") or 0, read_roll_options(context)
     )
     return "The roll is amended."
 
