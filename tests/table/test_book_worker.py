@@ -57,6 +57,19 @@ def test_an_error_keeps_its_type_and_a_fault_is_logged(caplog):
     assert "Traceback" in caplog.text
 
 
+def test_a_worker_that_is_stopped_as_it_starts_gives_up_its_job():
+    async def run():
+        worker = Worker()
+        job = asyncio.create_task(worker.run(time.sleep, 60))
+        while not worker.is_running:
+            await asyncio.sleep(0)
+        worker.close()
+        with pytest.raises(SwodesError, match="stopped"):
+            await job
+
+    asyncio.run(run())
+
+
 def test_stopping_a_worker_ends_what_it_started(tmp_path, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
 

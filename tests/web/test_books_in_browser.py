@@ -67,6 +67,8 @@ def test_a_check_a_name_and_a_stat_block_are_used_from_the_page(live, open_page,
     expect(phone.locator("#notices")).to_contain_text("search")
     link(page, "Salt Raiders").first.press("Enter")
     expect(page.locator("#beside")).to_be_focused()
+    notices, bar = (page.locator(part).bounding_box() for part in ("#notices", "#book-bar"))
+    assert bar["y"] + bar["height"] < notices["y"] < page.viewport_size["height"]
     expect(link(page, "Salt Raiders").first).to_be_in_viewport()
     page.locator("#beside").get_by_role("button", name=re.compile("^Blaster")).press("Enter")
     expect(latest(page)).to_contain_text("Salt Raiders Blaster")

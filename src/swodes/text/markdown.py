@@ -40,6 +40,10 @@ def markdown_structure(text: str) -> Structure:
     heads = [head[0] for line in lines if (head := _LINE_HEAD.match(line.replace("\r", " ")))]
     if front := _FRONT_MATTER.match(text):
         heads[text.count("\n", 0, front.end())] = "***"  # or it would underline a heading
+    # Nor can a line of words end or begin a block where it follows another.
+    is_words = [False, *map(str.isalpha, heads)]
+    shown = [at for at in range(len(heads)) if not (is_words[at] and is_words[at + 1])]
+    heads, starts = [heads[at] for at in shown], [*(starts[at] for at in shown), starts[-1]]
     styles = Styles(text)
     blocks: list[Block] = []
     lists: list[bool] = []  # whether each open list is numbered

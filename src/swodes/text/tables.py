@@ -180,7 +180,8 @@ def _line_grids(book: Structure) -> Iterator[tuple[Span, Grid]]:
 
 def _marked_lines(book: Structure) -> Iterator[tuple[int, int, str]]:
     """The span and the separator of each line that may be a row."""
-    text, at = book.text, 0
+    text = book.text
+    at = min((found for mark in "|\t" if (found := text.find(mark)) >= 0), default=len(text))
     while sign := _BAR_OR_TAB.search(text, at):
         holder = book.block_at(sign.start())
         start = text.rfind("\n", 0, sign.start()) + 1

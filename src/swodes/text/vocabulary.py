@@ -52,7 +52,8 @@ _PLURAL_ROLES = ("weapon", "skill", "armour")
 
 def plain_words(label: str) -> str:
     """A key or label as words with single spaces: `fire_control` and `fireControl` are both two words."""
-    return " ".join(_BETWEEN_WORDS.sub(" ", label).split())
+    is_plain = label.islower() and label.replace(" ", "").isalpha()
+    return " ".join((label if is_plain else _BETWEEN_WORDS.sub(" ", label)).split())
 
 
 def fold(text: str) -> str:

@@ -14,6 +14,7 @@ import time
 import traceback
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from multiprocessing.connection import wait
 from multiprocessing.process import BaseProcess
 from typing import Any, TypeVar
 
@@ -75,9 +76,9 @@ class Worker:
         if self._closed:
             raise SwodesError("The work was stopped.")
         running = self._running
-        if not (running and running[0].is_alive()):
-            self._start()
         try:
+            if not (running and running[0].is_alive()):
+                self._start()
             self._pipe.send((job, args))
             while (answer := self._pipe.recv())[0] == "progress":
                 tell(*answer[1:])
@@ -105,6 +106,10 @@ class Worker:
         theirs.close()
         if self._closed:  # while it was starting
             self.stop()
+        # On Windows, a process that ends before it has taken its end of the pipe leaves that open for ever.
+        if self._pipe not in wait([self._pipe, process.sentinel]):
+            raise EOFError
+        self._pipe.recv()
 
 
 def report(done: int, whole: int) -> None:
@@ -134,6 +139,7 @@ def _serve(pipe: Any, folder: str) -> None:
     watch = threading.Thread(target=_end_with_table, args=(folder,), daemon=True)
     watch.start()
     with contextlib.suppress(EOFError, OSError):  # the table has gone
+        pipe.send("started")
         while True:
             job, args = pipe.recv()
             pipe.send(_answer(job, args))
