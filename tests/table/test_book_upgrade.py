@@ -32,7 +32,7 @@ def table(path):
 
 @pytest.fixture
 def path(tmp_path):
-    script = Path(__file__).with_name("test_books_v1.sql").read_text(encoding="utf-8")
+    script = Path(__file__).with_name("campaign-v1-books.sql").read_text(encoding="utf-8")
     with contextlib.closing(sqlite3.connect(tmp_path / "old")) as db:
         db.executescript(f"PRAGMA synchronous = OFF; {script}")
     return tmp_path / "old"

@@ -1,4 +1,4 @@
-"""A campaign saved in version 1 of the format opens, and means what it meant."""
+"""A campaign saved in any version of the format opens, and means what it meant."""
 
 import contextlib
 import dataclasses
@@ -9,19 +9,22 @@ from pathlib import Path
 
 import pytest
 
+from swodes.table import undo
 from swodes.table.campaign import Campaign
 from swodes.table.fight import records as fight_records
 from swodes.table.fight import results, rounds
-from swodes.table.records import books, members, rolls, seats
+from swodes.table.records import books, gear, journal, members, powers, rolls, seats
 from swodes.table.records.books import Book
 from swodes.table.records.rolls import Call
 from swodes.table.records.seats import GM, Seat
+from swodes.table.storage import schema
 from swodes.table.storage.serialisation import from_plain, to_plain
+from swodes.table.views.journal import read_handout_picture
 from swodes.table.views.visibility import log_of, view_of
 
 KINDS = {
     shape.KIND: shape
-    for module in (books, members, rolls, seats, fight_records)
+    for module in (books, gear, journal, members, powers, rolls, seats, fight_records, undo)
     for shape in vars(module).values()
     if dataclasses.is_dataclass(shape) and hasattr(shape, "KIND") and isinstance(shape, type)
 }
@@ -31,16 +34,24 @@ def kept(name):
     return Path(__file__).with_name(name).read_text(encoding="utf-8")
 
 
-RELEASED = set(kept("campaign-v1-fields.txt").splitlines())
-RELEASED_SHAPES = {line.partition(".")[0] for line in RELEASED}
+def fields_added_in(version):
+    return set(kept(f"campaign-v{version}-fields.txt").splitlines())
 
 
 @pytest.fixture
-def campaign(tmp_path):
+def version():
+    return 1
+
+
+@pytest.fixture
+def campaign(tmp_path, version):
     with contextlib.closing(sqlite3.connect(tmp_path / "old")) as db:
-        db.executescript(f"PRAGMA synchronous = OFF; {kept('campaign-v1.sql')}")
+        db.executescript(f"PRAGMA synchronous = OFF; {kept(f'campaign-v{version}.sql')}")
     with contextlib.closing(Campaign(tmp_path / "old")) as campaign:
         yield campaign
+
+
+every_version = pytest.mark.parametrize("version", range(1, schema.VERSION + 1))
 
 
 def stored_fields(shape):
@@ -61,20 +72,21 @@ def without_empty_tables(plain):
     return {key: without_empty_tables(value) for key, value in plain.items() if value != {}}
 
 
-def test_no_stored_field_is_renamed_and_no_default_changes():
+@every_version
+def test_no_stored_field_is_renamed_and_no_default_changes(version):
     """A field at its default is not written, so the defaults are part of the format too.
 
     A new field needs a default, or the sample would not open. Any other change needs a migration.
     """
     now = {line for shape in KINDS.values() for line in stored_fields(shape)}
-    assert RELEASED - now == set()
+    assert fields_added_in(version) - now == set()
 
 
-def test_the_sample_holds_every_kind_of_record_and_each_reads_back_as_it_was_written(campaign):
+@every_version
+def test_the_sample_holds_every_kind_of_record_and_each_reads_back_as_it_was_written(campaign, version):
     snapshot = campaign.snapshot()
-    assert {KINDS[kind].__name__ for kind in snapshot} >= RELEASED_SHAPES & {
-        s.__name__ for s in KINDS.values()
-    }
+    shapes = {line.partition(".")[0] for line in fields_added_in(version)}
+    assert {kind for kind, shape in KINDS.items() if shape.__name__ in shapes} <= snapshot.keys()
     assert snapshot == campaign.replayed()
     for kind, held in snapshot.items():
         for plain in held.values():
@@ -111,3 +123,19 @@ def test_its_fight_plays_on_and_can_be_undone_to_the_start(campaign):
     campaign.do(GM, None, rounds.end_fight)
     campaign.undo(GM, None, 1)
     assert campaign.snapshot().keys() == {"seat"}
+
+
+@pytest.mark.parametrize("version", [2])
+def test_its_credits_powers_notes_and_handouts_are_as_they_were(campaign):
+    state = campaign.state
+    (seat,) = state.all(Seat).values()
+    ash = state.character(seat.members[0])
+    assert ash.credits == 745
+    assert [(weapon.name, weapon.damage) for weapon in ash.weapons][1] == ("Dock Pistol", 10)
+    assert [(power.name, power.kept_up) for power in ash.powers] == [("Steady Breath", True)]
+    assert [(call.modifier, call.difficulty) for call in state.all(Call).values()] == [(-4, 15)]
+    (handout,) = state.all(journal.Handout)
+    assert read_handout_picture(campaign, seat, handout).startswith(b"\xff\xd8")
+    assert "Zyx" in repr(view_of(state, GM).journal)
+    assert "We set out." in repr(view_of(state, seat).journal)
+    assert "Zyx" not in repr(view_of(state, seat))
