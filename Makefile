@@ -38,7 +38,7 @@ bench: .venv/installed-dev
 SECONDS_EACH ?= 600
 fuzz: .venv/installed-dev
 	$(PIP) atheris
-	for target in codes text blocks; do $(BIN)/python -m benchmarks.fuzz $$target $(SECONDS_EACH) || exit 1; done
+	for target in codes text blocks rtf lines; do $(BIN)/python -m benchmarks.fuzz $$target $(SECONDS_EACH) || exit 1; done
 	$(BIN)/python -m benchmarks.mutate
 
 $(BIN)/python:

@@ -7,7 +7,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from benchmarks import fight, limits, pdf, peers, table
+from benchmarks import books, catalogue, fight, handouts, limits, pdf, peers, search, table
 
 MEGABYTE = 1_000_000
 GROWTH = 11
@@ -51,7 +51,7 @@ def rolls():
 
 def texts(text):
     convert, one_regex, cast = peers.text_process(text)
-    yield beside(f"Converting {len(text) / MEGABYTE:.1f} MB of text", convert, one_regex, "one regex", 8)
+    yield beside(f"Converting {len(text) / MEGABYTE:.1f} MB of text", convert, one_regex, "one regex", 6)
     yield beside("Lifting its cast", cast, convert, "converting", 2)
     yield from growth("the text", *peers.text_growth(text))
 
@@ -64,12 +64,25 @@ def pdfs(given):
     yield beside(
         work, ours.seconds, pdf.measure_pdfplumber(given or book).seconds, "pdfplumber reading", 1 / 3
     )
+    yield beside("The same by the clock", *pdf.beside_pypdfium2(given or book), "pypdfium2's boxes", 1.3)
     yield under("A 500-page PDF: memory", long.megabytes, 1000, "MB")
-    yield from growth("the pages", usual, long)
+    yield from growth("the pages", usual[:2], long[:2])
+    one_core, two_cores = pdf.ocr_on_one_core_and_two(20)
+    yield beside("OCR of 20 pages on two cores", two_cores, one_core, "one core", 1 / 1.6)
+
+
+def compendium():
+    yield under("A 300-page PDF on Books: its first page", books.measure(pdf.make_book(300)).first_page, 2)
+    few, many = search.measure(3), search.measure(30)
+    yield under("A search of 30 books, 95th percentile", 1000 * many.p95, 50, "ms")
+    yield from growth("the books searched", *((each.p95, each.megabytes) for each in (few, many)))
+    _, usual, long = max(catalogue.growth(), key=lambda sizes: sizes[2][0] / sizes[1][0])
+    yield from growth("the catalogue", usual, long)
+    yield from growth("the handouts", *handouts.growth())
 
 
 def tables():
-    yield under("A roll to 20 listeners, 95th percentile", table.roll_latency().p95, 50, "ms")
+    yield under("A roll to 20 listeners, 95th percentile", table.roll_latency().p95, 20, "ms")
     yield under("The same while a PDF converts", table.roll_latency(pdf=table.large_pdf()).p95, 50, "ms")
     yield under("An action in a fight of 50, 95th percentile", fight.fight_latency()["any"].p95, 50, "ms")
     usual, long = table.scaling(10_000)
@@ -91,7 +104,8 @@ def main():
     text = options.text.read_text(encoding="utf-8") if options.text else peers.make_text(MEGABYTE)
     print("| Work | swodes | Beside | Ratio | At most | Met |\n|---|---|---|---|---|---|")
     missed = 0
-    for rows in (rolls(), texts(text), pdfs(options.pdf and options.pdf.read_bytes()), tables(), refusals()):
+    given = options.pdf and options.pdf.read_bytes()
+    for rows in (rolls(), texts(text), pdfs(given), compendium(), tables(), refusals()):
         for *cells, met in rows:
             print(f"| {' | '.join(cells)} | {'yes' if met else 'NO'} |", flush=True)
             missed += not met
