@@ -28,7 +28,7 @@ from tests.table.party import add, character, new_campaign
 
 @pytest.fixture
 def path(tmp_path):
-    path = tmp_path / "Friday #1?.swodes"
+    path = tmp_path / ("Friday #1%3F.swodes" if sys.platform == "win32" else "Friday #1?.swodes")
     with contextlib.closing(new_campaign(path)) as campaign:
         ash = add(campaign, character())
         for _ in range(3):

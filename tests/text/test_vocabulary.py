@@ -5,7 +5,7 @@ import pytest
 
 from swodes.rules.scales import SCALE_DICE
 from swodes.text import vocabulary
-from swodes.text.vocabulary import TERMS, Role, key_of, keys_with, respell, term_ending, term_of
+from swodes.text.vocabulary import TERMS, Role, key_of, keys_with, term_ending, term_of
 
 
 def test_every_row_is_well_formed():
@@ -56,7 +56,7 @@ def test_other_games_have_a_role_of_their_own():
     assert {"reflexes", "physique"} <= keys_with("other statistic")
 
 
-def test_respelling_leaves_other_words_alone():
-    assert respell("brawling par-ry") == "brawling parry"
-    assert respell("starfigther piloting") == "starfighter piloting"
-    assert respell("x-wing tuning") == "x-wing tuning"
+def test_a_misspelt_or_broken_label_is_repaired_and_other_words_are_not():
+    assert key_of("brawling par-ry") == "brawling parry"
+    assert key_of("starfigther piloting") == "starfighter piloting"
+    assert key_of("x-wing tuning") == ""

@@ -10,10 +10,9 @@ from typing import Any
 import click
 
 from swodes.books.cast import cast_collection, cast_data
-from swodes.books.convert import read_source
+from swodes.cli.book_source import paper_option, read_either, reading_options, source_name
 from swodes.cli.cast_listing import listing
-from swodes.cli.convert import reading_options, standard_input
-from swodes.cli.convert_report import counted, progress_bar, say
+from swodes.cli.convert_report import counted, say
 from swodes.entries import Cast, Lifted
 from swodes.files.safe import file_error, identity, refuse_existing, write_whole
 from swodes.rules.errors import SwodesError, quoted
@@ -27,13 +26,7 @@ _LONGEST_PROBLEM = 200
 @click.argument("source")
 @click.option("-o", "--output", metavar="FOLDER|cards.pdf", help="Write a file for each, or cards to print.")
 @click.option("--json", "as_json", is_flag=True, help="Print the cast as JSON.")
-@click.option(
-    "--paper",
-    type=click.Choice(["a4", "letter"], case_sensitive=False),
-    default="a4",
-    show_default=True,
-    help="The paper for cards.",
-)
+@paper_option
 @click.option("--force", is_flag=True, help="Replace files that already exist.")
 @reading_options
 def cast(source: str, output: str | None, as_json: bool, paper: str, force: bool, **reading: Any) -> None:
@@ -51,15 +44,7 @@ def cast(source: str, output: str | None, as_json: bool, paper: str, force: bool
     cards = _cards_file(output)
     if cards and not force:
         refuse_existing(cards)  # before the slow part
-    name = "standard input" if source == "-" else source
-    if source not in ("", "-") and os.path.isdir(source):  # noqa: PTH112 - Path.is_dir may raise
-        found = cast_collection(source, **reading)
-    else:
-        data = standard_input() if source == "-" else read_source(Path(source))
-        with progress_bar(1, wanted=source.lower().endswith(".pdf")) as advance:
-            found = cast_data(
-                data, name, progress=lambda done, whole: advance(name, done / max(whole, 1)), **reading
-            )
+    name, found = source_name(source), read_either(source, cast_collection, cast_data, reading)
     wrote: list[str] = []
     if output and found.members:
         wrote = (

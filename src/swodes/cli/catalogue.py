@@ -1,7 +1,6 @@
 """swodes catalogue"""
 
 import json
-import os
 import textwrap
 from collections import Counter
 from collections.abc import Iterator
@@ -11,9 +10,8 @@ from typing import Any
 import click
 
 from swodes.books.catalogue import catalogue_collection, catalogue_data
-from swodes.books.convert import read_source
-from swodes.cli.convert import reading_options, standard_input
-from swodes.cli.convert_report import counted, progress_bar, say
+from swodes.cli.book_source import paper_option, read_either, reading_options, source_name
+from swodes.cli.convert_report import counted, say
 from swodes.entries.catalogue.results import Catalogue, CatalogueEntry, PrintedCheck
 from swodes.files.character_data import report_fields
 from swodes.files.safe import identity, refuse_existing, write_whole
@@ -35,13 +33,7 @@ _LONGEST_LINE = 110
 @click.argument("source")
 @click.option("-o", "--output", metavar="cards.pdf", help="Write cards to print.")
 @click.option("--json", "as_json", is_flag=True, help="Print the items and checks as JSON.")
-@click.option(
-    "--paper",
-    type=click.Choice(["a4", "letter"], case_sensitive=False),
-    default="a4",
-    show_default=True,
-    help="The paper for cards.",
-)
+@paper_option
 @click.option("--force", is_flag=True, help="Replace a file that already exists.")
 @reading_options
 def catalogue(
@@ -61,14 +53,7 @@ def catalogue(
         raise click.UsageError("A file's name is empty.")
     if output is not None:
         _check_target(output, source, force)  # before the slow part
-    name = "standard input" if source == "-" else source
-    if source != "-" and os.path.isdir(source):  # noqa: PTH112 - Path.is_dir may raise
-        found = catalogue_collection(source, **reading)
-    else:
-        data = standard_input() if source == "-" else read_source(Path(source))
-        with progress_bar(1, wanted=source.lower().endswith(".pdf")) as advance:
-            reading["progress"] = lambda done, whole: advance(name, done / max(whole, 1))
-            found = catalogue_data(data, name, **reading)
+    name, found = source_name(source), read_either(source, catalogue_collection, catalogue_data, reading)
     wrote = _write_cards(found, Path(output), paper, force) if output and found.items else []
     if as_json:
         click.echo(json.dumps(_report(found), indent=1))

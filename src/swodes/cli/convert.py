@@ -3,7 +3,6 @@
 import os
 import sys
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import repeat
 from pathlib import Path
@@ -14,49 +13,16 @@ import click
 from swodes.books.batch import STANDARD, Source, changes_format, gather, is_collection
 from swodes.books.convert import Book, read_book, read_source, refuse_unmatched, repacked
 from swodes.cli.advice import explain
+from swodes.cli.book_source import reading_options, standard_input
 from swodes.cli.convert_report import counted, doubt_lines, finding_json, progress_bar, say, summary
 from swodes.documents.decoding import decode
 from swodes.documents.document import Progress
 from swodes.files.safe import file_error, identity, refuse_existing, write_whole
 from swodes.reading.findings import Finding
 from swodes.rules.errors import SwodesError, prefix_errors, quoted
-from swodes.rules.limits import MB, MOST_PDF
 
 _MOST_NAMED = 10
 _ADD_OCR = "To read those pages, add --ocr."
-
-
-def parse_fixes(_context: click.Context, _option: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
-    fixes: dict[str, str] = {}
-    for fix in given:
-        key, _, value = (part.strip() for part in fix.partition("="))
-        if not (key and value):
-            raise click.BadParameter(f"{quoted(fix)} should be ID=KIND, ID=CODE or ID=ignore.")
-        if fixes.setdefault(key, value) != value:
-            raise click.BadParameter(
-                f"{quoted(key)} is fixed twice. For both a kind and a code: ID=level:5D."
-            )
-    return fixes
-
-
-def reading_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Those of every command that reads a book. They are passed on to `read_book`."""
-    options = (
-        click.option(
-            "--fix",
-            "fixes",
-            metavar="ID=KIND|CODE|ignore",
-            multiple=True,
-            callback=parse_fixes,
-            help="Overrule a finding. The kinds are level, bonus, points, budget and amount.",
-        ),
-        click.option("--encoding", metavar="NAME", help="The encoding of a text file, such as mac-roman."),
-        click.option("--password", metavar="TEXT", help="The password of a locked PDF."),
-        click.option("--ocr", is_flag=True, help="Read a PDF's scanned pages."),
-    )
-    for option in reversed(options):
-        command = option(command)
-    return command
 
 
 @click.command()
@@ -255,20 +221,6 @@ class _Job:
         write_whole(target, data, replace=self.force)
         self.taken.add(identity(target))
         return str(target)
-
-
-def standard_input() -> bytes:
-    data = bytearray()
-    try:
-        while sys.stdin and (block := sys.stdin.buffer.read(MB)):
-            data += block
-            if len(data) > MOST_PDF:
-                raise SwodesError(f"standard input: is past the limit of {MOST_PDF // MB} MB.")
-            if len(block) < MB:  # at a terminal, another read would wait for a second Ctrl-D
-                break
-    except OSError as error:
-        raise file_error("standard input", "read", error) from error
-    return bytes(data)
 
 
 def _print(book: Book, encoding: str | None) -> None:

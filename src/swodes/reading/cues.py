@@ -116,7 +116,7 @@ CUES = (
     Cue("head count", "amount", 7, r"@ of (HE|(the|POSS) w? (ws|FOLK))"),
     Cue("head count", "amount", 5, rf"(there CAN? BE|MEET|GROUP of|MEET (by|of)) EXTRA? @ {_THINGS}|@ ws (w|BE|MEET) (out|in|into|from|up)"),
     Cue("counted", "amount", 3, rf"(?<!POSS) (?<!the) (?<!with) (?<!HAVE) @ {_THINGS}", range(5)),
-    Cue("multiplied", "amount", 10, r"@ \)? (TIMES by?|UNIT) #"),
+    Cue("multiplied", "amount", 14, r"@ \)? (TIMES by?|UNIT) #"),
     Cue("multiplied", "amount", 9, rf"(# TIMES|TIMES {_CLAUSE}{{0,4}} by) @"),
     Cue("table roll", "amount", 8, rf"@ \)?,? and? (on|FIND|CHECK|use) {_CLAUSE}{{0,5}} TABLE"),
     Cue("random result", "amount", 7, rf"{_ROLLED},? (to RANDOM? FIND (?!(the|what|POSS)* (DAMAGE|{_ABILITY}))|for (the|a)? (MEET|NUMBER|RANDOM|DIFFICULTY|EASY)|and (ADD #|LOSE #|TIMES|SHARE by|FIND)|or FIND)", range(7)),

@@ -116,13 +116,6 @@ def spellings_of(*keys: str) -> list[str]:
     return sorted((spelling for spelling, term in TERMS.items() if term.key in keys), key=len, reverse=True)
 
 
-def respell(phrase: str) -> str:
-    """A lower-case phrase with its misspelt or hyphen-broken label words put right, and the rest as given."""
-    known = _known_words()
-    words = [whole if (whole := word.replace("-", "")) in known else word for word in phrase.split()]
-    return " ".join(map(_respell_word, words))
-
-
 @lru_cache(maxsize=16384)
 def _look_up(phrase: str) -> Term | None:
     if term := TERMS.get(phrase):
