@@ -50,6 +50,12 @@ def test_json_with_comments_and_a_record_on_each_line():
     assert convert(records % ("4D", "2D"), "a.json") == records % ("9", "+7")
 
 
+def test_json_copied_from_a_chat_keeps_its_fence_and_its_keys():
+    fenced = '```json\n{"name": "Tern", "character_points": 5}\n```\n'
+    assert convert(fenced, "a.json") == fenced.replace('"character_points": 5', '"skill_points": 15')
+    assert convert(f"{fenced}\nHull: 4D", "a.md").endswith("Hull: 9")
+
+
 def test_a_neighbour_names_a_vague_value():
     parts = '[{"name": "Shields", "value": "%s"}, {"value": "%s", "name": "Hull"}]'
     assert convert(parts % ("2D", "2D"), "a.json") == parts % ("+7", "2")

@@ -1,4 +1,4 @@
-"""JSON, also with comments or with one record on each line. The layout stays as it was."""
+"""JSON, also with comments, a Markdown fence around it or one record on each line. The layout stays as it was."""
 
 import json
 import re
@@ -14,7 +14,7 @@ _NUMBER = r"-?(?:0|[1-9][0-9]*+)(?:\.[0-9]++)?(?:[eE][-+]?[0-9]++)?"
 _ESCAPE = r'\\(?:["\\/bfnrt]|u[0-9a-fA-F]{4})'
 # The standard library's parser gives no offsets.
 _TOKEN = re.compile(
-    rf"""(?:\s++|//[^\n]*+|/\*.*?\*/)*+
+    rf"""(?:\s++|(?://|```)[^\n]*+|/\*.*?\*/)*+
     (?: "(?P<string>(?:[^"\\\n]++|{_ESCAPE})*+)"
       | (?P<bare>{_NUMBER}|true|false|null|NaN|-?Infinity)
       | (?P<mark>[][{{}}:,]|\Z)
