@@ -21,7 +21,8 @@ _GARBLED = re.compile("ï»¿|â[€ˆ]|Â\xa0|Ã[—©¨¤¶¼]")  # UTF-8 read
 _PAGE_START = r"(?:<\?xml[^>]*>\s*|<!--.*?-->\s*)*+<(?:!doctype\s+html|html|head|body|meta|title)\b"
 _BLOCK_TAG = r"<(?:html|body|title|p|div|h[1-6]|table|[uod]l|pre|section|article|style)[\s>]"
 _JSON_START = re.compile(
-    r"""(?:\s|(?://|```)[^\n]*|/\*.*?\*/)*+(?:\{\s*["}/]|(?:\[\s*)++(?:[]"{/\d-]|true|false|null|\Z))""", re.DOTALL
+    r"""(?:\s|(?://|```)[^\n]*|/\*.*?\*/)*+(?:\{\s*["}/]|(?:\[\s*)++(?:[]"{/\d-]|true|false|null|\Z))""",
+    re.DOTALL,
 )
 
 

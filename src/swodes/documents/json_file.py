@@ -1,4 +1,4 @@
-"""JSON, also with comments, a Markdown fence around it or one record on each line. The layout stays as it was."""
+"""JSON, also with comments, in a Markdown fence or with one record on each line. Its layout stays."""
 
 import json
 import re

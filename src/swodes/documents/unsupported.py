@@ -2,8 +2,9 @@
 
 import re
 
-from swodes.documents.zip_file import LOCKED
 from swodes.rules.errors import SwodesError
+
+LOCKED = "is locked with a password. Open it in its own program and save a copy without one."
 
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 _AS_DOCX = "Open it in Word or LibreOffice and save it as .docx"

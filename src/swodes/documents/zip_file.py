@@ -8,12 +8,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import IO
 
+from swodes.documents.unsupported import LOCKED
 from swodes.rules.errors import SwodesError
 from swodes.rules.limits import MB, MOST_UNPACKED
 
 MOST_MEMBERS = 50_000
 DAMAGED = "is damaged or cut short. Get a fresh copy, or open it in its own program and save it again."
-LOCKED = "is locked with a password. Open it in its own program and save a copy without one."
 
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, struct.error, EOFError, OSError, ValueError)
 

@@ -28,7 +28,7 @@ _WIKI_SYNTAX = (
     re.compile(r"\[https?:[^\s\[\]]{0,300} ([^\[\]]{0,200})\]"),
     re.compile(r"__(?:NO|FORCE)?TOC__()"),
 )
-_EMPHASIS = re.compile(r"\*++|_++|\n[ \r]*+(?=\n)")
+_EMPHASIS = re.compile(r"[*_\n](?:(?<=\*)\**+|(?<=_)_*+|[ \r]*+(?=\n))")
 _QUOTES = re.compile(r"'{2,5}")
 _MOST_OPEN = 8
 

@@ -15,7 +15,8 @@ from xlrd.compdoc import CompDoc
 
 from swodes.documents.office.package import Package
 from swodes.documents.office.workbook import Workbook
-from swodes.documents.zip_file import DAMAGED, LOCKED
+from swodes.documents.unsupported import LOCKED
+from swodes.documents.zip_file import DAMAGED
 from swodes.rules.errors import SwodesError
 from swodes.rules.limits import MB
 

@@ -5,7 +5,7 @@ import re
 from swodes.documents.office.flow import MOST_INDENT, FlowDocument, Slot
 from swodes.documents.office.package import Element, Package, attribute, local_name, whole_number
 from swodes.documents.office.styles import Style, heading_depth, resolve_styles
-from swodes.documents.zip_file import LOCKED
+from swodes.documents.unsupported import LOCKED
 from swodes.rules.errors import SwodesError
 from swodes.text.structure import Block
 
