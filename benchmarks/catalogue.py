@@ -8,12 +8,12 @@ from pathlib import Path
 
 ENTRIES = 1000
 _MEASURE = """
-import resource, sys, time
+import re, sys, time
 from pathlib import Path
 from swodes.books.catalogue import catalogue_data
 start = time.process_time()
 found = catalogue_data(Path(sys.argv[1]).read_bytes(), sys.argv[1])
-peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+peak = int(re.search("VmHWM:(.*)kB", open("/proc/self/status").read())[1]) / 1000
 print(len(found.items), time.process_time() - start, peak)
 """
 

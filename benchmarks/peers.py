@@ -23,7 +23,7 @@ sys.stdout.write(re.sub(r"(\d+)D(?:\+(\d))?", level, text))
 """
 
 # Each runs in a new process, so that nothing is cached, and prints the time of its work without the import.
-_TIMED = "import time, {module}\nstart = time.perf_counter()\n{work}\nprint(time.perf_counter() - start)"
+_TIMED = "import time\n{imports}\nstart = time.perf_counter()\n{work}\nprint(time.perf_counter() - start)"
 _ICEPOOL_DIE = """
 ten = icepool.Die(range(10))
 more = ten.explode([9], depth=8)
@@ -77,7 +77,10 @@ def _by_turns(measure, *commands, turns=9):
 
 
 def _first_call(ours, theirs):
-    programs = (_TIMED.format(module="swodes", work=ours), _TIMED.format(module="icepool", work=theirs))
+    programs = (
+        _TIMED.format(imports="from swodes import chance, contest", work=ours),
+        _TIMED.format(imports="import icepool", work=theirs),
+    )
     return _by_turns(lambda program: _printed(_python(program))[0], *programs, turns=5)
 
 
@@ -92,14 +95,14 @@ def roll_process():
 
 def odds_grid():
     return _first_call(
-        f"[swodes.chance(level, need, stress=True) {_PAIRS}]",
+        f"[chance(level, need, stress=True) {_PAIRS}]",
         f"{_ICEPOOL_DIE}[die.probability('>=', need - level) {_PAIRS}]",
     )
 
 
 def opposed_odds():
     return _first_call(
-        "swodes.contest(13, 9, stress=True)",
+        "contest(13, 9, stress=True)",
         f"{_ICEPOOL_DIE}lead = (die + 13) - (die + 9)\n[lead.probability(c, 0) for c in ('>', '==', '<')]",
     )
 
