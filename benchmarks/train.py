@@ -24,14 +24,19 @@ ROUNDS, RATE, DECAY, DROPOUT = 20, 0.06, 0.01, 0.3
 
 def sentences():
     """Each sentence with its section's kind. A line with choices, as in {a|b}, gives several."""
-    kind, rng = None, random.Random(6)
+    kind = None
     for line in SENTENCES.read_text(encoding="utf-8").splitlines():
         if line.startswith("["):
             kind = line.strip("[]")
         elif line and not line.startswith("#"):
-            for _ in range(min(1 + 2 * line.count("{"), MOST_VARIANTS)):
-                chosen = re.sub(r"\{(.*?)\}", lambda choices: rng.choice(choices[1].split("|")), line)
-                yield chosen.replace(r"\n", "\n"), kind
+            yield from ((variant, kind) for variant in variants(line))
+
+
+def variants(line):
+    rng = random.Random(line)  # so that a new line leaves the choices of the others alone
+    for _ in range(min(1 + 2 * line.count("{"), MOST_VARIANTS)):
+        chosen = re.sub(r"\{(.*?)\}", lambda choices: rng.choice(choices[1].split("|")), line)
+        yield chosen.replace(r"\n", "\n")
 
 
 def examples():

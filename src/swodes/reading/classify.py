@@ -83,7 +83,12 @@ class Classifier:
             start = span_of(self.text, words, label)[0]
             if covers(self.book.bold, start) and not covers(self.book.bold, start - 2):
                 label = label._replace(opens_item=True)  # bold type sets it off, as a comma would
-        return CodeContext(self.text, group, words, label, cell, self.last, group.start < self.vehicle_until)
+        context = CodeContext(
+            self.text, group, words, label, cell, self.last, group.start < self.vehicle_until
+        )
+        if label and labels.is_idiom(context, label):
+            context.label = None
+        return context
 
     def _decisions(self, group: CodeGroup) -> list[Decision]:
         """One for each code of the group, or none where it is no dice code at all."""

@@ -109,11 +109,11 @@ _ROLLED = r"ROLL (a|of|\()? @ \)?"
 UNIT_CUES = (
     Cue("unit", "amount", 14, r"@ (twice|/ #)?\)? (PLAIN|EXTRA|more|NUMBER)* UNIT (?![:#])"),
     Cue("points won", "amount", 10, r"@ (COUNT|GENERAL points) (?![:#])"),
-    Cue("head count", "amount", 7, r"(?<!the) (?<!POSS) (?<!use) (?<!a) (?<!with) (?<!#) @ (w|PLAIN|EXTRA|more){0,2} FOLK (?![:#])", range(7)),
+    Cue("head count", "amount", 8, r"(?<!the) (?<!POSS) (?<!use) (?<!a) (?<!with) (?<!#) @ (w|PLAIN|EXTRA|more){0,2} FOLK (?![:#])", range(7)),
 )
 CUES = (
     *UNIT_CUES,
-    Cue("head count", "amount", 7, r"@ of (HE|(the|POSS) w? (ws|FOLK))"),
+    Cue("head count", "amount", 8, r"(?<!LOSE) @ of (HE|(the|POSS) w? (ws|FOLK))"),
     Cue("head count", "amount", 5, rf"(there CAN? BE|MEET|GROUP of|MEET (by|of)) EXTRA? @ {_THINGS}|@ ws (w|BE|MEET) (out|in|into|from|up)"),
     Cue("counted", "amount", 3, rf"(?<!POSS) (?<!the) (?<!with) (?<!HAVE) @ {_THINGS}", range(5)),
     Cue("multiplied", "amount", 14, r"@ \)? (TIMES by?|UNIT) #"),
@@ -121,7 +121,7 @@ CUES = (
     Cue("table roll", "amount", 8, rf"@ \)?,? and? (on|FIND|CHECK|use) {_CLAUSE}{{0,5}} TABLE"),
     Cue("random result", "amount", 7, rf"{_ROLLED},? (to RANDOM? FIND (?!(the|what|POSS)* (DAMAGE|{_ABILITY}))|for (the|a)? (MEET|NUMBER|RANDOM|DIFFICULTY|EASY)|and (ADD #|LOSE #|TIMES|SHARE by|FIND)|or FIND)", range(7)),
     Cue("random result", "amount", 6, rf"{_ROLLED} (for? (EACH|twice) (?!BLOW|WEAPON|CHECK|NUMBER)|[.:;,-] ((on|with|IF) a? (ROLL of)? #|IF (the (ROLL|TABLE|DICE)|HE)|#|(the|a) (TABLE|ROLL|CHECK|MEET)|a #|the BE)|: \$|on a #)", _FEW),
-    Cue("table roll", "amount", 6, r"(\^ ROLL @ (\$|TABLE|w #)|\( ROLL @ \)|ROLL \( @|DICE ROLL :? @|# on a? (ROLL of)? @)", _FEW),
+    Cue("table roll", "amount", 8, r"(\^ ROLL @ (\$|TABLE|w #)|\( ROLL @ \)|ROLL \( @|DICE ROLL :? @|# on a? (ROLL of)? @)", _FEW),
     Cue("random result", "amount", 5, rf"(RANDOM|FIND) {_CLAUSE}{{0,12}} ROLL (a|of)? @|@ RANDOM"),
     Cue("random number", "amount", 5, r"(DIFFICULTY( MEET)?|(?<!a) NUMBER( TAKE)?|MEET( MEET)?) ([:=(]|of|BE) @ (?!to|of POSS|(of|in)? (GENERAL|GENERALS|POOL))|[,(] DIFFICULTY @|LAST for? @|MEET of . BE to @"),
     Cue("random number", "amount", 18, r"(the|POSS) w? (MEET|NUMBER) (of .)? by @|ADD @ to the? (MEET|NUMBER)"),

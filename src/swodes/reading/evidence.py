@@ -29,6 +29,8 @@ WEIGHTS = Path(__file__).with_name("word_weights.tsv")
 MODEL_KINDS: tuple[Kind, ...] = ("level", "bonus", "amount", "budget")
 
 CLEAR_LEAD = 7.0  # by which the winner must beat every other kind
+FIRM_VOTE = 8.0  # a winner with no vote so strong rests on hints, and needs a longer lead
+HINTED_LEAD = 10.0
 LEAST_VOTE = 3.5  # that the winner needs, however sure the model is
 FURTHER_VOTES = 0.25  # the share that counts of a kind's votes after its strongest, since cues overlap
 MODEL_SHARE = 1.1
@@ -83,7 +85,8 @@ def weigh(context: CodeContext, votes: list[Vote]) -> Decision:
             kind, "wording", direction=_direction(sentence) if kind == "bonus" else 0, inferred=True
         )
     lead = scores[kind] - scores[rival]
-    if kind in best and best[kind].weight >= LEAST_VOTE and lead >= CLEAR_LEAD:
+    strongest = best[kind].weight if kind in best else 0
+    if strongest >= LEAST_VOTE and lead >= (CLEAR_LEAD if strongest >= FIRM_VOTE else HINTED_LEAD):
         return decision
     reason = (
         "The words around it disagree" if kind in best and rival in best else "Little says what it is for"

@@ -84,6 +84,15 @@ def _whole_item(raw: str, after_comma: bool) -> tuple[Decision, int, int] | None
     return (by_term(term), *letters.span()) if is_firm else None
 
 
+def is_idiom(context: CodeContext, label: Label) -> bool:
+    """Whether the label is only a word of the sentence, as in "(per 1D)" and "on a scale of 1D to 4D"."""
+    if label.term.key == "scale":
+        return context.words.before[max(0, label.first - 2) : label.first] == ["on", "a"]
+    if context.words.previous != "per" or context.follows_skill():
+        return False
+    return context.text[max(0, context.group.start - 9) : context.group.start].rstrip().endswith("per")
+
+
 def governs(context: CodeContext, label: Label) -> bool:
     """Whether the label and the code make a field by themselves, so that no other word has a say."""
     words, term = context.words, label.term
