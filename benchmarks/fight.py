@@ -14,9 +14,9 @@ from pathlib import Path
 import httpx
 
 from benchmarks.table import seated_campaign, served
-from swodes.table.campaign import Campaign
+from swodes.table.core.campaign import Campaign
+from swodes.table.core.seat import GM
 from swodes.table.fight import encounters, roster, rounds
-from swodes.table.records.seats import GM
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,7 @@ with atheris.instrument_imports(include=["swodes"]):
     from swodes.rules.difficulty import parse_difficulty
     from swodes.rules.notation import parse_level, parse_modifier
     from swodes.rules.rolls import parse_faces
-    from swodes.table.commands.sheet_lines import new_row
+    from swodes.table.members.sheet_lines import new_row
     from swodes.text.parse import structure_of
 
 from tests.catalogue.test_entries import BOOKS, POWERS

@@ -24,9 +24,9 @@ import httpx
 from PIL import Image
 
 from benchmarks.table import seated_campaign, served
-from swodes.table.campaign import Campaign
-from swodes.table.records.journal import Handout
-from swodes.table.records.seats import GM
+from swodes.table.core.campaign import Campaign
+from swodes.table.core.seat import GM
+from swodes.table.journal.records import Handout
 
 _PLAYERS = 3
 _WORK = ("award", "backup", "picture", "book", "migration")
@@ -36,7 +36,8 @@ _BOOK_MARK = b"of the wreck. A fall"
 _VERSION_1 = Path(__file__).parents[1] / "tests/table/campaign-v1.sql"
 _MIGRATE = """
 import pathlib, sys, time
-from swodes.table.storage import schema, store
+from swodes.table.core.storage import schema
+from swodes.table.core.storage import store
 first = schema.MIGRATIONS[0]
 def slowed(db):
     db.set_trace_callback(lambda _: time.sleep(0.002))

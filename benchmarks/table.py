@@ -19,10 +19,11 @@ from pathlib import Path
 
 import httpx
 
-from swodes.table.campaign import Campaign
-from swodes.table.commands import rolling, seats
+from swodes.table.core.campaign import Campaign
+from swodes.table.core.seat import GM
 from swodes.table.demo import stock_demo
-from swodes.table.records.seats import GM
+from swodes.table.rolls import commands as rolling
+from swodes.table.seats import commands as seats
 
 _UPGRADE = {
     "Connection": "Upgrade",
@@ -33,9 +34,9 @@ _UPGRADE = {
 _OPEN = """
 import json, sys, time, tracemalloc
 from pathlib import Path
-from swodes.table.campaign import Campaign
-from swodes.table.records.seats import GM
-from swodes.table.views.visibility import log_of, view_of
+from swodes.table.core.campaign import Campaign
+from swodes.table.core.seat import GM
+from swodes.table.view import log_of, view_of
 
 def opened():
     campaign = Campaign(Path(sys.argv[1]))

@@ -13,7 +13,7 @@ import httpx
 import pytest
 
 from swodes.rules.errors import SwodesError
-from swodes.table.campaign import Campaign
+from swodes.table.core.campaign import Campaign
 from swodes.web.home.folder import CampaignFolder
 from swodes.web.home.routes import routes
 from tests.app.running import command, running_app

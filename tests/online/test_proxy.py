@@ -11,7 +11,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from benchmarks.flood import flooding
 from swodes.rules.errors import SwodesError
-from swodes.table.records.seats import Seat
+from swodes.table.core.seat import Seat
 from swodes.web import limits, listener
 from swodes.web.addresses import parse_public_url
 from swodes.web.routes import ROUTES

@@ -7,8 +7,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from swodes.table.campaign import Campaign
-from swodes.table.records.seats import GM
+from swodes.table.core.campaign import Campaign
+from swodes.table.core.seat import GM
 from tests.released.release import ROOT, Swodes, read_records
 
 BOOK = """# The Salt Road

@@ -3,9 +3,10 @@
 import random
 
 from swodes.rules.character import STATISTICS, Armour, Character, Skill, Weapon
-from swodes.table.campaign import Campaign
-from swodes.table.commands import members, seats
-from swodes.table.records.seats import GM, Seat
+from swodes.table.core.campaign import Campaign
+from swodes.table.core.seat import GM, Seat
+from swodes.table.members import commands as members
+from swodes.table.seats import commands as seats
 
 
 def character(name="Ash Verrow", **changes):

@@ -7,12 +7,12 @@ from pathlib import Path
 
 import pytest
 
-from swodes.table.book_service.service import BookService
-from swodes.table.campaign import Campaign
-from swodes.table.records.books import Book
-from swodes.table.records.seats import GM
+from swodes.library.records import Book
+from swodes.table.books.catalogue import catalogue
+from swodes.table.books.service import BookService
+from swodes.table.core.campaign import Campaign
+from swodes.table.core.seat import GM
 from swodes.table.search.campaign_search import find
-from swodes.table.views.book_catalogue import catalogue
 
 
 @contextlib.contextmanager
@@ -59,7 +59,7 @@ def test_it_gains_what_is_new_keeps_every_edit_and_is_not_read_again(path, monke
         assert items == [("Brine carbine", 900), ("Salt knife", 25), ("Still the Wind", None)]
         assert campaign.last_action().label == "Removed Camp Cook"
         assert campaign.replayed() == campaign.snapshot()
-    monkeypatch.setattr("swodes.table.book_service.worker.Worker._start", pytest.fail)
+    monkeypatch.setattr("swodes.library.worker.Worker._start", pytest.fail)
     with table(path) as (campaign, _, run, stored):
         assert campaign.state.cast == stored == cast
         assert [hit.entry.kind for hit in run(find(campaign, GM, "twi'lek", 9)).hits] == ["passage"]

@@ -12,8 +12,8 @@ from pathlib import Path
 
 import pytest
 
+from swodes.library.worker import Worker
 from swodes.rules.errors import PasswordNeeded, SwodesError
-from swodes.table.book_service.worker import Worker
 
 _CHILD = (
     "import socket, sys, time; held = socket.create_connection(('127.0.0.1', sys.argv[1])); time.sleep(60)"

@@ -5,13 +5,13 @@ from dataclasses import replace
 import pytest
 
 from swodes.entries.lifted import Cast, Lifted
+from swodes.library.records import Book
 from swodes.rules.character import Character, LedgerEntry, Skill, Weapon
 from swodes.rules.character_rows import rows_by_id, rows_with_ids
-from swodes.table.commands import books
-from swodes.table.commands.book_merge import merge_correction
-from swodes.table.records.books import Book
-from swodes.table.records.seats import GM
-from swodes.table.state import Action
+from swodes.table.books import commands as books
+from swodes.table.books.merge import merge_correction
+from swodes.table.core.seat import GM
+from swodes.table.core.state import Action
 from tests.table.party import new_campaign
 
 BLASTER, DODGE, CON = Skill("blaster", 9), Skill("dodge", 6), Skill("con", 4)

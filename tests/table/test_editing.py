@@ -10,11 +10,11 @@ from swodes.books.cast import cast_data
 from swodes.rules.character import Armour, Gear, Power, PowerRoll, Sensor, Skill, Vehicle, Weapon
 from swodes.rules.character_rows import plain_rows_by_id, rows_by_id, rows_with_ids
 from swodes.rules.errors import SwodesError
-from swodes.table.commands.editing import FieldPath, add_row, edit_field, remove_row
-from swodes.table.records.seats import GM
-from swodes.table.state import Forbidden
-from swodes.table.storage.serialisation import to_plain
-from swodes.table.views.visibility import log_of
+from swodes.table.core.seat import GM
+from swodes.table.core.state import Forbidden
+from swodes.table.core.storage.serialisation import to_plain
+from swodes.table.members.editing import FieldPath, add_row, edit_field, remove_row
+from swodes.table.view import log_of
 from tests.table.party import add, character, new_campaign, seat_player
 
 

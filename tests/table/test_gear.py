@@ -2,17 +2,19 @@
 
 import pytest
 
+from swodes.library.records import Book, CatalogueItem
 from swodes.rules.character import Ability, Armour, CreditEntry, Gear, Power, PowerRoll, Weapon
 from swodes.rules.checks import check
 from swodes.rules.errors import SwodesError
 from swodes.rules.gear import belongings
-from swodes.table.commands import gear, members
+from swodes.table.books.records import Catalogue
+from swodes.table.core.seat import GM
+from swodes.table.core.state import Forbidden
 from swodes.table.fight.records import Encounter, Fighter
-from swodes.table.records.books import Book, Catalogue, CatalogueItem
-from swodes.table.records.seats import GM
-from swodes.table.state import Forbidden
-from swodes.table.views.gear import has_loot, loot_of, offers
-from swodes.table.views.visibility import log_of, view_of
+from swodes.table.gear import commands as gear
+from swodes.table.gear.view import has_loot, loot_of, offers
+from swodes.table.members import commands as members
+from swodes.table.view import log_of, view_of
 from tests.table.fight.arena import brawl
 from tests.table.party import add, character, new_campaign, seat_player
 

@@ -20,10 +20,11 @@ from swodes.rules.character import Weapon
 from swodes.rules.character_rows import rows_by_id
 from swodes.rules.credits import unexplained_credits
 from swodes.rules.errors import SwodesError
-from swodes.table.commands import gear, rolling
-from swodes.table.commands.editing import FieldPath, edit_field, remove_row
-from swodes.table.records.seats import GM
-from swodes.table.views.visibility import log_of, view_of
+from swodes.table.core.seat import GM
+from swodes.table.gear import commands as gear
+from swodes.table.members.editing import FieldPath, edit_field, remove_row
+from swodes.table.rolls import commands as rolling
+from swodes.table.view import log_of, view_of
 from tests.table.party import add, character, new_campaign, seat_player
 
 SEATS, PICKS, DELIVERY = (

@@ -6,17 +6,18 @@ import time
 import pytest
 from PIL import Image
 
+from swodes.library import handout_picture
+from swodes.library.handout_picture import reencode_picture
 from swodes.rules.errors import SwodesError
-from swodes.table import handout_picture
-from swodes.table.commands import journal, rolling
-from swodes.table.commands.rolling import RollOptions
-from swodes.table.handout_picture import reencode_picture
-from swodes.table.records.journal import Handout, Note
-from swodes.table.records.seats import GM
-from swodes.table.state import Forbidden
-from swodes.table.views import evenings
-from swodes.table.views.journal import journal_view
-from swodes.table.views.visibility import view_of
+from swodes.table.core.seat import GM
+from swodes.table.core.state import Forbidden
+from swodes.table.journal import commands as journal
+from swodes.table.journal import evenings
+from swodes.table.journal.records import Handout, Note
+from swodes.table.journal.view import journal_view
+from swodes.table.rolls import commands as rolling
+from swodes.table.rolls.commands import RollOptions
+from swodes.table.view import view_of
 from tests.table.party import add, character, new_campaign, seat_player
 
 

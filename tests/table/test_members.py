@@ -6,21 +6,22 @@ import zipfile
 import pytest
 
 from swodes.files.character import from_toml, to_toml
+from swodes.library.records import Book
 from swodes.rules.audit import audit
 from swodes.rules.character import Vehicle, Weapon
 from swodes.rules.creation import Plan
 from swodes.rules.errors import SwodesError
 from swodes.rules.weapons import skill_of
-from swodes.table.commands import import_export, members
-from swodes.table.commands.editing import FieldPath, add_row, edit_field, remove_row
+from swodes.table.core.member import Member
+from swodes.table.core.seat import GM, Seat
+from swodes.table.core.state import Forbidden
 from swodes.table.demo import stock_demo
 from swodes.table.fight.forecast import danger
 from swodes.table.fight.records import Encounter
-from swodes.table.records.books import Book
-from swodes.table.records.members import Member
-from swodes.table.records.seats import GM, Seat
-from swodes.table.state import Forbidden
-from swodes.table.views.members import cast_page, sheet_notices, templates
+from swodes.table.members import commands as members
+from swodes.table.members import import_export
+from swodes.table.members.editing import FieldPath, add_row, edit_field, remove_row
+from swodes.table.members.view import cast_page, sheet_notices, templates
 from tests.table.party import add, character, new_campaign, seat_player
 
 

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from swodes.table.commands.line_merge import merge_lines
+from swodes.table.core.line_merge import merge_lines
 
 LINES = st.sampled_from(["- medpac", "- rope", "Session", " ", "x"])
 TEXTS = st.lists(LINES, max_size=8)

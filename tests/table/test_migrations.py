@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 from swodes.rules.errors import SwodesError
-from swodes.table.campaign import Campaign
-from swodes.table.storage import schema
+from swodes.table.core.campaign import Campaign
+from swodes.table.core.storage import schema
 
 
 @pytest.fixture
@@ -42,7 +42,8 @@ def test_a_version_1_file_keeps_every_row_and_gains_the_tables_of_a_new_one(old,
 def test_a_kill_in_the_middle_leaves_it_as_it_was_and_it_migrates_next_time(old):
     script = """if True:
         import os, pathlib, sys
-        from swodes.table.storage import schema, store
+        from swodes.table.core.storage import schema
+        from swodes.table.core.storage import store
 
         def die(db):
             db.execute("PRAGMA cache_size = 1")  # so that the changes reach the file

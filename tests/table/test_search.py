@@ -2,8 +2,8 @@
 
 import pytest
 
-from swodes.table.search.index import Index, SearchEntry
-from swodes.table.search.words import excerpt, find_words
+from swodes.library.search.index import Index, SearchEntry
+from swodes.library.search.words import excerpt, find_words
 
 
 def index_of(*texts):

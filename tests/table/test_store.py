@@ -18,11 +18,12 @@ import pytest
 from benchmarks.kills import kill_under_load
 from swodes.files import safe
 from swodes.rules.errors import SwodesError
-from swodes.table.campaign import Campaign
-from swodes.table.commands import members, rolling
-from swodes.table.records.seats import GM
-from swodes.table.storage import backups, database
-from swodes.table.views.visibility import log_of
+from swodes.table.core.campaign import Campaign
+from swodes.table.core.seat import GM
+from swodes.table.core.storage import backups, database
+from swodes.table.members import commands as members
+from swodes.table.rolls import commands as rolling
+from swodes.table.view import log_of
 from tests.table.party import add, character, new_campaign
 
 

@@ -9,18 +9,24 @@ from pathlib import Path
 
 import pytest
 
-from swodes.table import undo
-from swodes.table.campaign import Campaign
+from swodes.library.records import Book
+from swodes.table.books import records as books
+from swodes.table.core import member as members
+from swodes.table.core import seat as seats
+from swodes.table.core import undo
+from swodes.table.core.campaign import Campaign
+from swodes.table.core.seat import GM, Seat
+from swodes.table.core.storage import schema
+from swodes.table.core.storage.serialisation import from_plain, to_plain
 from swodes.table.fight import records as fight_records
 from swodes.table.fight import results, rounds
-from swodes.table.records import books, gear, journal, members, powers, rolls, seats
-from swodes.table.records.books import Book
-from swodes.table.records.rolls import Call
-from swodes.table.records.seats import GM, Seat
-from swodes.table.storage import schema
-from swodes.table.storage.serialisation import from_plain, to_plain
-from swodes.table.views.journal import read_handout_picture
-from swodes.table.views.visibility import log_of, view_of
+from swodes.table.gear import records as gear
+from swodes.table.journal import records as journal
+from swodes.table.journal.view import read_handout_picture
+from swodes.table.powers import records as powers
+from swodes.table.rolls import records as rolls
+from swodes.table.rolls.records import Call
+from swodes.table.view import log_of, view_of
 
 KINDS = {
     shape.KIND: shape

@@ -7,10 +7,10 @@ import pytest
 from swodes.rules.character import Weapon
 from swodes.rules.character_rows import rows_by_id, rows_with_ids
 from swodes.rules.errors import SwodesError
-from swodes.table import undo
-from swodes.table.records.seats import GM
-from swodes.table.state import players_too
-from swodes.table.views.visibility import view_of
+from swodes.table.core import undo
+from swodes.table.core.seat import GM
+from swodes.table.core.state import players_too
+from swodes.table.view import view_of
 from tests.table.party import add, character, new_campaign, seat_player
 
 KNIFE, RIFLE = Weapon("Knife", 4), Weapon("Rifle", 13)

@@ -1,8 +1,8 @@
 """An encounter at a live table: Ash, run by a player, and Bo, run by the GM."""
 
+from swodes.table.core.seat import GM
 from swodes.table.fight import encounters, roster, rounds
-from swodes.table.records.seats import GM
-from swodes.table.views.visibility import view_of
+from swodes.table.view import view_of
 from tests.table import party
 from tests.table.fight.arena import LoadedDice
 

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import pytest
 
+from swodes.library.records import Book
 from swodes.table.demo import stock_demo
 from swodes.table.fight import rounds
 from swodes.table.fight.records import Encounter, Fighter
-from swodes.table.records.books import Book
-from swodes.table.records.journal import Handout
+from swodes.table.journal.records import Handout
 from swodes.web.app import ROUTES
 from swodes.web.routing import Who
 from tests.app.running import running_app

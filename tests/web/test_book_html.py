@@ -10,13 +10,13 @@ import pytest
 from PIL import Image
 
 from swodes import convert_text
-from swodes.table.book_service import jobs
-from swodes.table.book_service.open_book import found_records
-from swodes.table.book_service.passages import as_markdown, show_blocks
-from swodes.table.commands.books import add_book
-from swodes.table.records.books import Book
-from swodes.table.records.seats import GM
-from swodes.table.views.book_page import book_page
+from swodes.library import jobs
+from swodes.library.passages import as_markdown, show_blocks
+from swodes.library.records import Book
+from swodes.table.books.commands import add_book
+from swodes.table.books.open_book import found_records
+from swodes.table.books.page import book_page
+from swodes.table.core.seat import GM
 from swodes.web.routes.books.book_html import Marks, PageWriter
 from tests.documents.samples import docx, run, word_table
 from tests.table.party import add, character, new_campaign

@@ -8,11 +8,11 @@ import re
 import pytest
 from reportlab.pdfgen.canvas import Canvas
 
-from swodes.table.commands import members
-from swodes.table.commands.books import joined_fix
+from swodes.library.records import Book
+from swodes.table.books.commands import joined_fix
 from swodes.table.fight.encounters import new_encounter
 from swodes.table.fight.rounds import add_fighters
-from swodes.table.records.books import Book
+from swodes.table.members import commands as members
 from tests.documents.samples import zipped
 
 BOOK = """# Salt Flats

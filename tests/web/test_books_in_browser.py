@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from swodes.documents import ocr
-from swodes.table.records.books import Book
+from swodes.library.records import Book
 from tests.documents.pdf.making import column, make
 from tests.documents.pdf.test_scans import scan
 from tests.table.party import character

@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from swodes.table.records.books import Book
+from swodes.library.records import Book
 from swodes.web.routes import ROUTES
 from tests.table.party import character
 

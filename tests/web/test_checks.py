@@ -3,7 +3,7 @@
 import re
 
 from swodes.rules.character import Skill
-from swodes.table.records.rolls import Call
+from swodes.table.rolls.records import Call
 from tests.table.party import character
 from tests.web.test_books import upload
 

@@ -12,7 +12,7 @@ import httpx
 import pytest
 
 from benchmarks.table import large_pdf, served
-from swodes.table.campaign import Campaign
+from swodes.table.core.campaign import Campaign
 from swodes.web.listener import listen
 
 

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from swodes.rules.character import Weapon
 from swodes.rules.character_rows import rows_by_id
-from swodes.table.commands import editing
+from swodes.table.members import editing
 from tests.table.party import character
 
 NOTES = "Session 1\n- medpac"

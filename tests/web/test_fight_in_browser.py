@@ -4,9 +4,9 @@ import re
 
 from playwright.sync_api import expect
 
+from swodes.library.records import Book
 from swodes.rules.character import Weapon
 from swodes.table.fight import attacks, gm_overrides, rounds
-from swodes.table.records.books import Book
 from tests.table.fight.arena import FREIGHTER, GRENADE, JEDI, SNIPER, STARFIGHTER, THUG
 from tests.web.fight_table import FightTable
 

@@ -4,8 +4,8 @@ import re
 
 from playwright.sync_api import expect
 
-from swodes.table.commands import members
-from swodes.table.records.members import Member
+from swodes.table.core.member import Member
+from swodes.table.members import commands as members
 from tests.table.party import character
 from tests.table.test_gear import stock
 

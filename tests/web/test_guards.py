@@ -6,7 +6,7 @@ import mimetypes
 import pytest
 
 from swodes.rules.errors import SwodesError
-from swodes.table.records.seats import Seat
+from swodes.table.core.seat import Seat
 from swodes.web import listener
 from swodes.web.addresses import lan_addresses
 from swodes.web.routes.books import pages

@@ -8,9 +8,9 @@ import typst
 from PIL import Image
 from playwright.sync_api import expect
 
-from swodes.table.records.books import Book
-from swodes.table.records.journal import Handout, Note
-from swodes.table.records.seats import Seat
+from swodes.library.records import Book
+from swodes.table.core.seat import Seat
+from swodes.table.journal.records import Handout, Note
 from tests.table.party import character
 
 BOOK = """# The Vault

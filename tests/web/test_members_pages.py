@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
+from swodes.library.records import Book, CatalogueItem
 from swodes.rules.character import Gear, Power, Weapon
-from swodes.table.commands import members
-from swodes.table.records.books import Book, Catalogue, CatalogueItem
-from swodes.table.records.members import Member
+from swodes.table.books.records import Catalogue
+from swodes.table.core.member import Member
+from swodes.table.members import commands as members
 from tests.characters.people import TINKER
 from tests.table.party import character
 from tests.table.test_gear import open_shop

@@ -11,9 +11,9 @@ from selenium.common import exceptions
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.wait import WebDriverWait
 
+from swodes.table.core.seat import Seat
 from swodes.table.demo import stock_demo
 from swodes.table.fight.records import Encounter
-from swodes.table.records.seats import Seat
 from tests.programs import need
 from tests.table.party import character
 

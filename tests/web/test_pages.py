@@ -9,9 +9,9 @@ import zipfile
 
 from swodes.files.character import from_toml
 from swodes.rules.character import STATISTICS, Gear, Species, Vehicle, Weapon
-from swodes.table.campaign import Campaign
-from swodes.table.commands import rolling
-from swodes.table.records.rolls import Entry
+from swodes.table.core.campaign import Campaign
+from swodes.table.rolls import commands as rolling
+from swodes.table.rolls.records import Entry
 from swodes.web.app import ROUTES
 from tests.table.party import character
 

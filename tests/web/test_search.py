@@ -3,8 +3,9 @@
 import html
 import re
 
-from swodes.table.commands import gear, members
-from swodes.table.views.book_catalogue import catalogue
+from swodes.table.books.catalogue import catalogue
+from swodes.table.gear import commands as gear
+from swodes.table.members import commands as members
 from tests.table.party import character
 from tests.web.test_books import finding_ids, named, upload
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from swodes.table.records.seats import Seat
+from swodes.table.core.seat import Seat
 from swodes.web.request_context import RequestContext
 from swodes.web.routes import ROUTES
 from tests.table.party import character

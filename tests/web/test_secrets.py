@@ -4,13 +4,13 @@ import re
 
 import pytest
 
+from swodes.library.records import Book
 from swodes.rules.character import Species
-from swodes.table.commands import rolling
-from swodes.table.records.books import Book
-from swodes.table.records.journal import Handout, Note
-from swodes.table.records.members import Member
-from swodes.table.records.rolls import Call
-from swodes.table.records.seats import Seat
+from swodes.table.core.member import Member
+from swodes.table.core.seat import Seat
+from swodes.table.journal.records import Handout, Note
+from swodes.table.rolls import commands as rolling
+from swodes.table.rolls.records import Call
 from swodes.web.app import ROUTES, make_app
 from swodes.web.routing import GuardedRoute, Who
 from tests.table.party import character

@@ -50,7 +50,7 @@ def play(
     import asyncio
 
     from swodes.rules.errors import SwodesError
-    from swodes.table.campaign import Campaign
+    from swodes.table.core.campaign import Campaign
     from swodes.web.addresses import parse_public_url
     from swodes.web.app import serving
     from swodes.web.listener import Listener, PortUnavailable, listen

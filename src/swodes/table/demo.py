@@ -6,20 +6,20 @@ from swodes.books.cast import cast_book
 from swodes.books.convert import read_book
 from swodes.entries.lifted import Cast
 from swodes.files.character import from_toml
+from swodes.library.records import Book
 from swodes.rules.credits import add_credits
-from swodes.table.campaign import Campaign
-from swodes.table.commands.books import add_book
-from swodes.table.commands.gear import open_sections
-from swodes.table.commands.journal import add_handout, add_note
-from swodes.table.commands.members import add_member, place_members
+from swodes.table.books.commands import add_book
+from swodes.table.core.campaign import Campaign
+from swodes.table.core.member import Member
+from swodes.table.core.seat import GM
+from swodes.table.core.state import Action
 from swodes.table.fight.encounters import board, new_encounter
 from swodes.table.fight.roster import in_encounter
 from swodes.table.fight.rounds import add_fighters
-from swodes.table.records.books import Book
-from swodes.table.records.journal import Handout, Note
-from swodes.table.records.members import Member
-from swodes.table.records.seats import GM
-from swodes.table.state import Action
+from swodes.table.gear.commands import open_sections
+from swodes.table.journal.commands import add_handout, add_note
+from swodes.table.journal.records import Handout, Note
+from swodes.table.members.commands import add_member, place_members
 
 _FOLDER = files("swodes") / "demo"
 # The adventure comes last, since the home page leads to the newest book.

@@ -9,10 +9,10 @@ from collections.abc import Awaitable, Callable
 from markupsafe import Markup
 from starlette.responses import Response
 
-from swodes.table.book_service.service import BookService
-from swodes.table.campaign import Campaign
-from swodes.table.commands.seats import player_link_secret
-from swodes.table.records.seats import Seat
+from swodes.table.books.service import BookService
+from swodes.table.core.campaign import Campaign
+from swodes.table.core.seat import Seat
+from swodes.table.seats.commands import player_link_secret
 from swodes.web.network import Network
 from swodes.web.rendering import render
 from swodes.web.stream import Hub

@@ -8,11 +8,11 @@ from urllib.parse import quote
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 
-from swodes.table.book_service.worker import Worker
-from swodes.table.campaign import Campaign
-from swodes.table.records.seats import Seat
-from swodes.table.state import Action, Forbidden, State
-from swodes.table.views.visibility import View
+from swodes.library.worker import Worker
+from swodes.table.core.campaign import Campaign
+from swodes.table.core.seat import Seat
+from swodes.table.core.state import Action, Forbidden, State
+from swodes.table.view import View
 from swodes.web.form import Form
 from swodes.web.open_table import Table
 from swodes.web.rendering import render

@@ -10,8 +10,8 @@ from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.routing import Route
 
 from swodes.rules.errors import SwodesError
-from swodes.table.state import Forbidden
-from swodes.table.storage.database import StorageError
+from swodes.table.core.state import Forbidden
+from swodes.table.core.storage.database import StorageError
 from swodes.web.advice import explain
 from swodes.web.form import MOST_FORM, TooLarge
 from swodes.web.request_context import RequestContext

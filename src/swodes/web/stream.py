@@ -6,11 +6,11 @@ from collections.abc import AsyncGenerator, Callable
 
 from markupsafe import Markup
 
-from swodes.table.campaign import Campaign
-from swodes.table.records.rolls import Entry
-from swodes.table.records.seats import Seat
-from swodes.table.storage.store import Event
-from swodes.table.views.visibility import View, log_of, view_of
+from swodes.table.core.campaign import Campaign
+from swodes.table.core.seat import Seat
+from swodes.table.core.storage.store import Event
+from swodes.table.rolls.records import Entry
+from swodes.table.view import View, log_of, view_of
 from swodes.web.rendering import Buttons, banner_parts, log_html
 
 

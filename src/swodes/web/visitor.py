@@ -6,10 +6,10 @@ from starlette.requests import HTTPConnection
 from starlette.responses import Response
 
 from swodes.rules.errors import SwodesError
-from swodes.table.commands import seats
-from swodes.table.records.seats import GM, Seat
-from swodes.table.state import Forbidden
-from swodes.table.storage.schema import new_secret
+from swodes.table.core.seat import GM, Seat
+from swodes.table.core.state import Forbidden
+from swodes.table.core.storage.schema import new_secret
+from swodes.table.seats import commands as seats
 from swodes.web.addresses import Entrance
 from swodes.web.open_table import Table
 

@@ -5,11 +5,11 @@ import random
 from swodes.rules.character import STATISTICS, Character, Power, PowerRoll, Skill, Vehicle, Weapon
 from swodes.rules.character_rows import rows_by_id
 from swodes.rules.powers import LIGHTSABER_COMBAT_ID
-from swodes.table.campaign import Campaign
+from swodes.table.core.campaign import Campaign
+from swodes.table.core.seat import GM
 from swodes.table.fight import attacks, encounters, results, roster, rounds
 from swodes.table.fight.records import FightAction
-from swodes.table.records.seats import GM
-from swodes.table.views.visibility import log_of, view_of
+from swodes.table.view import log_of, view_of
 from tests.table import party
 
 

@@ -14,9 +14,8 @@ from swodes.rules.character import Weapon
 from swodes.rules.character_rows import rows_by_id, rows_with_ids
 from swodes.rules.combat.attack import Aim
 from swodes.rules.house import HouseRules
-from swodes.table.campaign import Campaign
-from swodes.table.commands import members, rolling
-from swodes.table.commands.house_rules import change_rules
+from swodes.table.core.campaign import Campaign
+from swodes.table.core.seat import GM
 from swodes.table.fight import (
     actions,
     attack_options,
@@ -28,8 +27,10 @@ from swodes.table.fight import (
     results,
     rounds,
 )
-from swodes.table.records.seats import GM
-from swodes.table.views.visibility import log_of
+from swodes.table.members import commands as members
+from swodes.table.rolls import commands as rolling
+from swodes.table.rolls.house_rules import change_rules
+from swodes.table.view import log_of
 from tests.table.fight.arena import BIKE, FREIGHTER, SNIPER, STARFIGHTER, THUG, Arena, brawl
 
 

@@ -4,8 +4,8 @@ import pytest
 
 from swodes import SwodesError
 from swodes.rules.combat.attack import Aim
-from swodes.table.commands import powers
 from swodes.table.fight import actions, attacks, encounters, gm_overrides, results, rounds
+from swodes.table.powers import commands as powers
 from tests.table.fight.arena import brawl
 
 

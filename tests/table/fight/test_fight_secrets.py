@@ -5,8 +5,10 @@ import re
 import pytest
 
 from swodes import SwodesError
-from swodes.table.commands import members, powers, rolling
 from swodes.table.fight import actions, attacks, encounters, gm_overrides, results, rounds
+from swodes.table.members import commands as members
+from swodes.table.powers import commands as powers
+from swodes.table.rolls import commands as rolling
 from tests.table.fight.arena import SNIPER, STARFIGHTER, THUG, Arena, brawl
 
 

@@ -13,15 +13,16 @@ from swodes import SwodesError
 from swodes.rules.combat import wounds
 from swodes.rules.combat.attack import Aim
 from swodes.rules.weapons import RANGES
-from swodes.table.commands import members, powers
+from swodes.table.core.integrity import broken_references
+from swodes.table.core.seat import GM
 from swodes.table.fight import actions, attacks, encounters, gm_overrides, results, roster, rounds
 from swodes.table.fight.controls import controls_of
 from swodes.table.fight.records import FightAction
-from swodes.table.integrity import broken_references
-from swodes.table.records.powers import PowerUse
-from swodes.table.records.rolls import Entry
-from swodes.table.records.seats import GM
-from swodes.table.views.visibility import view_of
+from swodes.table.members import commands as members
+from swodes.table.powers import commands as powers
+from swodes.table.powers.records import PowerUse
+from swodes.table.rolls.records import Entry
+from swodes.table.view import view_of
 from tests.table.fight.arena import FREIGHTER, GRENADE_KEY, JEDI, POWER_IDS, SNIPER, STARFIGHTER, THUG, brawl
 
 

@@ -9,10 +9,10 @@ from swodes.rules.character import Vehicle
 from swodes.rules.combat.attack import Aim
 from swodes.rules.combat.vehicles import is_open
 from swodes.rules.gear import belongings
-from swodes.table.commands import gear
+from swodes.table.core.seat import GM
 from swodes.table.fight import actions, attacks, encounters, forecast, gm_overrides, results
 from swodes.table.fight.panel import Draft, panel_view
-from swodes.table.records.seats import GM
+from swodes.table.gear import commands as gear
 from tests.table.fight.arena import BIKE, FREIGHTER, GRENADE, SNIPER, THUG, Arena, brawl
 
 

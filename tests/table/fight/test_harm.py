@@ -3,10 +3,10 @@
 import pytest
 
 from swodes import SwodesError
-from swodes.table.commands import rolling
+from swodes.table.core.seat import GM
+from swodes.table.core.state import Forbidden
 from swodes.table.fight import actions, attacks, gm_overrides, results, rounds
-from swodes.table.records.seats import GM
-from swodes.table.state import Forbidden
+from swodes.table.rolls import commands as rolling
 from tests.table import party
 from tests.table.fight.arena import FREIGHTER, SNIPER, Arena, brawl
 

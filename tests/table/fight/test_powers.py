@@ -5,18 +5,21 @@ from dataclasses import replace
 import pytest
 
 from swodes import SwodesError
+from swodes.library.records import Book, CatalogueItem
 from swodes.rules.character import Power, PowerRoll
 from swodes.rules.combat.attack import Aim
 from swodes.rules.powers import LIGHTSABER_COMBAT_ID
-from swodes.table.commands import gear, powers, rolling
-from swodes.table.commands.rolling import RollOptions
+from swodes.table.books.records import Catalogue
+from swodes.table.core.seat import GM
+from swodes.table.core.state import Forbidden
 from swodes.table.fight import actions, attacks, encounters, gm_overrides, results, roster, rounds
-from swodes.table.records.books import Book, Catalogue, CatalogueItem
-from swodes.table.records.powers import PowerUse
-from swodes.table.records.rolls import Secrecy
-from swodes.table.records.seats import GM
-from swodes.table.state import Forbidden
-from swodes.table.views.visibility import view_of
+from swodes.table.gear import commands as gear
+from swodes.table.powers import commands as powers
+from swodes.table.powers.records import PowerUse
+from swodes.table.rolls import commands as rolling
+from swodes.table.rolls.commands import RollOptions
+from swodes.table.rolls.records import Secrecy
+from swodes.table.view import view_of
 from tests.table import party
 from tests.table.fight.arena import GRIP_ID, JEDI, LIFT, LIFT_ID, SNIPER, Arena, brawl, npc
 

@@ -10,9 +10,9 @@ from swodes.rules.combat import terms
 from swodes.rules.combat.attack import Aim, Plan, plan
 from swodes.rules.combat.terms import Terms
 from swodes.rules.errors import OutOfDate, SwodesError
+from swodes.table.core.state import State
 from swodes.table.fight import roster
 from swodes.table.fight.roster import FighterState
-from swodes.table.state import State
 
 
 @dataclass(frozen=True)

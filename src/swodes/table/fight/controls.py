@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from swodes.rules.character import Character
 from swodes.rules.combat import terms
 from swodes.rules.errors import SwodesError
+from swodes.table.core.state import State
 from swodes.table.fight import actions, attack_options, dice, results, roster
 from swodes.table.fight.attack_options import AttackOption
 from swodes.table.fight.records import Fight
 from swodes.table.fight.roster import FighterState
-from swodes.table.state import State
-from swodes.table.views.powers import PowerList, fighter_powers
+from swodes.table.powers.view import PowerList, fighter_powers
 
 _USUAL_ACTIONS = 5
 

@@ -5,13 +5,13 @@ from collections.abc import Iterable
 from itertools import count as counting
 
 from swodes.rules.errors import OutOfDate, SwodesError
+from swodes.table.core.state import Action, State
 from swodes.table.fight import roster
 from swodes.table.fight.records import Encounter, Fight, Fighter, Health, Turn
 from swodes.table.fight.resolving import withdraw_actions
 from swodes.table.fight.roster import FighterState, change
-from swodes.table.records.gear import Looted
-from swodes.table.records.rolls import ForcePoint
-from swodes.table.state import Action, State
+from swodes.table.gear.records import Looted
+from swodes.table.rolls.records import ForcePoint
 
 MOST_FIGHTERS = 200
 _LONGEST_NAME = 80

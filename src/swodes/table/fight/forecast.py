@@ -7,11 +7,11 @@ from fractions import Fraction
 
 from swodes.rules.combat.attack import Aim, Chances, chances
 from swodes.rules.errors import SwodesError
+from swodes.table.core.state import State
 from swodes.table.fight import attack_options, roster
 from swodes.table.fight.attack_options import AttackOption
 from swodes.table.fight.resolving import standing_defences
 from swodes.table.fight.roster import FighterState
-from swodes.table.state import State
 
 _WOUND, _OUT = 2, 3  # steps of harm
 

@@ -9,11 +9,11 @@ from swodes.rules.combat.badges import condition_labels
 from swodes.rules.combat.condition import Condition, Effect, with_upkeep_due, with_wounds
 from swodes.rules.errors import SwodesError
 from swodes.rules.limits import MOST_DICE
+from swodes.table.core.state import Action, players_too
 from swodes.table.fight import roster
 from swodes.table.fight.records import Side, Turn
 from swodes.table.fight.resolving import change_condition
 from swodes.table.fight.roster import FighterState
-from swodes.table.state import Action, players_too
 
 _LONGEST_NOTE = 500
 

@@ -4,17 +4,17 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
+from swodes.library.records import Book
 from swodes.rules.character import Vehicle
 from swodes.rules.combat import vehicles, wounds
+from swodes.table.core.member import Member
+from swodes.table.core.state import State
 from swodes.table.fight import dice, encounters, roster
 from swodes.table.fight.forecast import Danger, danger
 from swodes.table.fight.records import Encounter, Fight
 from swodes.table.fight.roster import FighterState
 from swodes.table.fight.view import FighterRow, row_of
-from swodes.table.records.books import Book
-from swodes.table.records.members import Member
-from swodes.table.state import State
-from swodes.table.views.gear import has_loot
+from swodes.table.gear.view import has_loot
 from swodes.text.vocabulary import fold
 
 _MOST_DICE_LOST = 30

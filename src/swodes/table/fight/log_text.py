@@ -7,7 +7,7 @@ from swodes.rules.combat.terms import total
 from swodes.table.fight.dice import waiting
 from swodes.table.fight.records import FightAction, Slot
 from swodes.table.fight.roster import FighterState
-from swodes.table.records.rolls import Entry, LoggedRoll
+from swodes.table.rolls.records import Entry, LoggedRoll
 
 
 def rolls_of(action: FightAction) -> dict[Slot, LoggedRoll]:

@@ -2,11 +2,11 @@
 
 from swodes.rules.combat.badges import condition_labels
 from swodes.rules.combat.terms import penalty
-from swodes.table.commands.logged_rolls import use_force_point
+from swodes.table.core.state import Action, State
 from swodes.table.fight import encounters, results, roster
 from swodes.table.fight.records import Fight, Fighter, Health, RealDice
 from swodes.table.fight.resolving import withdraw_actions
-from swodes.table.state import Action, State
+from swodes.table.rolls.logged_rolls import use_force_point
 
 
 def standing_terms(state: State, member_id: str) -> list[tuple[str, int]]:

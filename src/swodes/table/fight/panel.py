@@ -7,14 +7,14 @@ from swodes.rules.combat import terms
 from swodes.rules.combat.attack import Aim
 from swodes.rules.dice import DiceCode
 from swodes.rules.weapons import is_lightsaber
+from swodes.table.core.seat import Seat
+from swodes.table.core.state import State
 from swodes.table.fight import actions, attack_options, roster
 from swodes.table.fight.attack_options import AttackOption
 from swodes.table.fight.controls import Controls, controls_of
 from swodes.table.fight.forecast import Forecast, forecasts
 from swodes.table.fight.roster import FighterState
 from swodes.table.fight.view import FighterRow, FightView
-from swodes.table.records.seats import Seat
-from swodes.table.state import State
 
 _MOST_CONTROL_STEPS = 30
 

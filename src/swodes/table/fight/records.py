@@ -7,7 +7,7 @@ from typing import ClassVar, Literal
 from swodes.rules.combat.attack import Plan
 from swodes.rules.combat.condition import Condition
 from swodes.rules.combat.terms import Terms
-from swodes.table.records.rolls import LoggedRoll
+from swodes.table.rolls.records import LoggedRoll
 
 Side = Literal["party", "foes"]
 Slot = Literal["roll", "damage", "resistance"]

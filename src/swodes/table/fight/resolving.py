@@ -9,12 +9,12 @@ from swodes.rules.combat.attack import Defence, Plan
 from swodes.rules.combat.condition import Condition
 from swodes.rules.combat.damage import result_name, result_of
 from swodes.rules.combat.terms import total
+from swodes.table.core.state import Action, State
 from swodes.table.fight import dice, log_text, roster
 from swodes.table.fight.records import CANCELLED, FightAction, Slot
 from swodes.table.fight.roster import FighterState
-from swodes.table.records.powers import PowerUse
-from swodes.table.records.rolls import LoggedRoll
-from swodes.table.state import Action, State
+from swodes.table.powers.records import PowerUse
+from swodes.table.rolls.records import LoggedRoll
 
 
 def standing_defences(state: State, target: FighterState, close: bool) -> tuple[Defence, ...]:

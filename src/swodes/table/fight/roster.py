@@ -11,12 +11,12 @@ from swodes.rules.combat.damage import result_name
 from swodes.rules.errors import OutOfDate, SwodesError
 from swodes.rules.gear import belongings, with_item
 from swodes.rules.powers import LIGHTSABER_COMBAT
+from swodes.table.core.member import Member
+from swodes.table.core.seat import Seat
+from swodes.table.core.state import Action, Forbidden, State
 from swodes.table.fight.records import Fight, Fighter, Health, Turn
-from swodes.table.records.gear import Looted
-from swodes.table.records.members import Member
-from swodes.table.records.rolls import ForcePoint
-from swodes.table.records.seats import Seat
-from swodes.table.state import Action, Forbidden, State
+from swodes.table.gear.records import Looted
+from swodes.table.rolls.records import ForcePoint
 
 # A hidden fighter and one that never was get the same words.
 GONE = "That one is no longer in the fight."

@@ -8,14 +8,14 @@ from swodes.rules.combat import terms
 from swodes.rules.combat.condition import after_round, with_upkeep_due, with_wounds
 from swodes.rules.errors import OutOfDate, SwodesError
 from swodes.rules.powers import is_lightsaber_combat
-from swodes.table.commands.logged_rolls import end_force_points
+from swodes.table.core.state import ONLY, Action, players_too
 from swodes.table.fight import dice, encounters, roster
 from swodes.table.fight.records import Fight, FightAction, Turn
 from swodes.table.fight.resolving import advance, delete_finished_actions
 from swodes.table.fight.roster import FighterState
-from swodes.table.records.powers import PowerUse
-from swodes.table.records.rolls import Scene
-from swodes.table.state import ONLY, Action, players_too
+from swodes.table.powers.records import PowerUse
+from swodes.table.rolls.logged_rolls import end_force_points
+from swodes.table.rolls.records import Scene
 
 
 def start_fight(act: Action, encounter_id: str) -> None:

@@ -8,15 +8,15 @@ from swodes.rules.combat import wounds
 from swodes.rules.combat.attack import COVER
 from swodes.rules.combat.badges import condition_labels
 from swodes.rules.combat.vehicles import scale_named
+from swodes.table.core.seat import Seat
+from swodes.table.core.state import State
 from swodes.table.fight import roster
 from swodes.table.fight.action_view import ActionView, action_views
 from swodes.table.fight.controls import Controls, controls_of
 from swodes.table.fight.records import Fight, Side
 from swodes.table.fight.resolving import defence_actions
 from swodes.table.fight.roster import FighterState
-from swodes.table.records.seats import Seat
-from swodes.table.state import State
-from swodes.table.views.powers import UseView, use_views
+from swodes.table.powers.view import UseView, use_views
 
 
 class Harm(enum.StrEnum):

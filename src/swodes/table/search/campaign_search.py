@@ -7,15 +7,15 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from swodes.table.campaign import Campaign
-from swodes.table.records.books import Book
-from swodes.table.records.members import Member
-from swodes.table.records.seats import GM, Seat
-from swodes.table.search.book_text import unpack_passages
+from swodes.library.records import Book
+from swodes.library.search.book_text import unpack_passages
+from swodes.library.search.index import Index, SearchEntry
+from swodes.library.search.words import excerpt
+from swodes.table.core.campaign import Campaign
+from swodes.table.core.member import Member
+from swodes.table.core.seat import GM, Seat
+from swodes.table.core.state import State
 from swodes.table.search.entries import MEMBER_KINDS, Source, entries_of, visible_sources
-from swodes.table.search.index import Index, SearchEntry
-from swodes.table.search.words import excerpt
-from swodes.table.state import State
 
 
 class Hit(NamedTuple):

@@ -3,18 +3,18 @@
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
+from swodes.library.records import Book, CatalogueItem
+from swodes.library.search.index import SearchEntry
 from swodes.printing.wording import thing_text
 from swodes.rules.character import Character, Power, Vehicle
 from swodes.rules.character_rows import ROW_LISTS, row_name
-from swodes.table.records.books import Book, CatalogueItem
-from swodes.table.records.journal import Handout, Note
-from swodes.table.records.members import Member
-from swodes.table.records.seats import Seat
-from swodes.table.search.index import SearchEntry
-from swodes.table.state import State
-from swodes.table.views.gear import browsable
-from swodes.table.views.members import Template, templates
-from swodes.table.views.visibility import view_of
+from swodes.table.core.member import Member
+from swodes.table.core.seat import Seat
+from swodes.table.core.state import State
+from swodes.table.gear.view import browsable
+from swodes.table.journal.records import Handout, Note
+from swodes.table.members.view import Template, templates
+from swodes.table.view import view_of
 
 MEMBER_KINDS = ("character", "vehicle", "species", "template")
 

@@ -15,7 +15,7 @@ from starlette.routing import Route
 
 from swodes.rules.errors import SwodesError
 from swodes.rules.limits import MB
-from swodes.table.storage.store import Store
+from swodes.table.core.storage.store import Store
 from swodes.web.advice import explain
 from swodes.web.error_log import RECENT
 from swodes.web.form import Form

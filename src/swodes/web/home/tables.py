@@ -6,8 +6,8 @@ import zlib
 from pathlib import Path
 
 from swodes.rules.errors import SwodesError
-from swodes.table.campaign import Campaign
-from swodes.table.storage.backups import back_up
+from swodes.table.core.campaign import Campaign
+from swodes.table.core.storage.backups import back_up
 from swodes.web.listener import Listener, listen_preferring
 from swodes.web.network import Network
 from swodes.web.open_table import Table

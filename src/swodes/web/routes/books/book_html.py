@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from markupsafe import Markup, escape
 
-from swodes.table.book_service.converted_book import ConvertedBook
-from swodes.table.book_service.passages import Run, ShownBlock, field_label, show_blocks
-from swodes.table.views.book_mentions import Mention
-from swodes.table.views.book_page import BookPage, Number
-from swodes.table.views.checks import PartyCheck
+from swodes.library.converted_book import ConvertedBook
+from swodes.library.passages import Run, ShownBlock, field_label, show_blocks
+from swodes.table.books.checks import PartyCheck
+from swodes.table.books.mentions import Mention
+from swodes.table.books.page import BookPage, Number
 from swodes.text.structure import Block, Span, covers
 from swodes.web.rendering import render
 

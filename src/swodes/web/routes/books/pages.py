@@ -6,13 +6,14 @@ from collections import Counter
 from starlette.responses import RedirectResponse, Response
 
 from swodes.documents import ocr
+from swodes.library import jobs
+from swodes.library.records import Book
 from swodes.rules.errors import EncodingNeeded, OcrNeeded, PasswordNeeded
 from swodes.rules.limits import MOST_PDF
-from swodes.table.book_service import jobs
-from swodes.table.commands import books
-from swodes.table.records.books import Book, BookSummary, Catalogue
-from swodes.table.records.members import Member
-from swodes.table.views.book_history import untouched_members
+from swodes.table.books import commands as books
+from swodes.table.books.history import untouched_members
+from swodes.table.books.records import BookSummary, Catalogue
+from swodes.table.core.member import Member
 from swodes.web.request_context import RequestContext, download, go_to
 from swodes.web.routing import Routes
 

@@ -3,10 +3,10 @@
 import re
 
 from swodes.entries.lifted import Lifted
+from swodes.library.converted_book import ConvertedBook
 from swodes.rules.errors import SwodesError, quoted
-from swodes.table.book_service.converted_book import ConvertedBook
-from swodes.table.records.members import Member
-from swodes.table.views.book_page import stat_block_of
+from swodes.table.books.page import stat_block_of
+from swodes.table.core.member import Member
 from swodes.text.structure import Span
 from swodes.web.request_context import RequestContext
 

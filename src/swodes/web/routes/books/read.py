@@ -4,17 +4,17 @@ import asyncio
 
 from starlette.responses import Response
 
-from swodes.table.book_service import jobs
-from swodes.table.book_service.converted_book import ConvertedBook
-from swodes.table.book_service.open_book import stamp_of
-from swodes.table.book_service.outline import contents
-from swodes.table.commands.books import book_of
-from swodes.table.commands.checks import call_for_check
-from swodes.table.records.books import BookSummary
-from swodes.table.search.in_book import MOST_HITS, Found, find_in_book
-from swodes.table.search.words import find_words
-from swodes.table.views.book_page import book_page, can_fight, stat_block_of
-from swodes.table.views.checks import checks_of, preparation
+from swodes.library import jobs
+from swodes.library.converted_book import ConvertedBook
+from swodes.library.outline import contents
+from swodes.library.search.in_book import MOST_HITS, Found, find_in_book
+from swodes.library.search.words import find_words
+from swodes.table.books.check_calls import call_for_check
+from swodes.table.books.checks import checks_of, preparation
+from swodes.table.books.commands import book_of
+from swodes.table.books.open_book import stamp_of
+from swodes.table.books.page import book_page, can_fight, stat_block_of
+from swodes.table.books.records import BookSummary
 from swodes.text.structure import Span
 from swodes.web.request_context import RequestContext
 from swodes.web.routes.books.book_html import Marks, PageWriter

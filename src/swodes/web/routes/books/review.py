@@ -4,9 +4,9 @@ from urllib.parse import urlencode
 
 from starlette.responses import Response
 
-from swodes.table.book_service import jobs
-from swodes.table.book_service.converted_book import ConvertedBook
-from swodes.table.views.book_review import doubts_among, neighbours, next_in_hand, side_by_side, under_review
+from swodes.library import jobs
+from swodes.library.converted_book import ConvertedBook
+from swodes.library.review import doubts_among, neighbours, next_in_hand, side_by_side, under_review
 from swodes.web.request_context import RequestContext, go_to
 from swodes.web.routes.books.places import asked_block, asked_page
 from swodes.web.routing import Routes

@@ -5,10 +5,10 @@ from urllib.parse import urlencode
 
 from starlette.responses import HTMLResponse, Response
 
+from swodes.library.search.index import SearchEntry
+from swodes.library.search.words import MOST_QUERY
 from swodes.table.search.campaign_search import find
 from swodes.table.search.entries import MEMBER_KINDS
-from swodes.table.search.index import SearchEntry
-from swodes.table.search.words import MOST_QUERY
 from swodes.web.rendering import render
 from swodes.web.request_context import RequestContext
 from swodes.web.routing import Routes, Who

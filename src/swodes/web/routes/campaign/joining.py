@@ -4,7 +4,7 @@ from urllib.parse import quote
 
 from starlette.responses import RedirectResponse, Response
 
-from swodes.table.state import Forbidden
+from swodes.table.core.state import Forbidden
 from swodes.web.request_context import RequestContext, go_to
 from swodes.web.routing import Routes, Who
 

@@ -5,10 +5,10 @@ import sys
 
 from starlette.responses import Response
 
-from swodes.table.commands import seats
-from swodes.table.records.seats import Seat
-from swodes.table.state import Forbidden
-from swodes.table.storage.schema import new_secret
+from swodes.table.core.seat import Seat
+from swodes.table.core.state import Forbidden
+from swodes.table.core.storage.schema import new_secret
+from swodes.table.seats import commands as seats
 from swodes.web.network import Network
 from swodes.web.request_context import RequestContext
 from swodes.web.routing import Routes

@@ -8,11 +8,11 @@ from swodes.rules.combat.attack import Aim
 from swodes.rules.errors import SwodesError
 from swodes.rules.notation import parse_level, parse_modifier
 from swodes.rules.weapons import RANGES
-from swodes.table.commands import powers
 from swodes.table.fight import actions, attacks, gm_overrides, results, rounds
 from swodes.table.fight.gm_views import overview
 from swodes.table.fight.panel import Draft, panel_view
 from swodes.table.fight.records import Slot
+from swodes.table.powers import commands as powers
 from swodes.web.rendering import render
 from swodes.web.request_context import RequestContext, go_to
 from swodes.web.routing import Routes, Who

@@ -1,7 +1,7 @@
 """Using Force powers, from a sheet or from the fight page."""
 
 from swodes.rules.difficulty import parse_difficulty
-from swodes.table.commands import powers
+from swodes.table.powers import commands as powers
 from swodes.web.request_context import RequestContext
 from swodes.web.routes.play.roll_form import read_roll_options
 from swodes.web.routing import Routes, Who

@@ -2,11 +2,11 @@
 
 from starlette.responses import PlainTextResponse, Response
 
-from swodes.table import handout_picture
-from swodes.table.book_service.passages import as_markdown
-from swodes.table.commands import journal
-from swodes.table.records.journal import Handout
-from swodes.table.views.journal import read_handout_picture
+from swodes.library import handout_picture
+from swodes.library.passages import as_markdown
+from swodes.table.journal import commands as journal
+from swodes.table.journal.records import Handout
+from swodes.table.journal.view import read_handout_picture
 from swodes.web.request_context import RequestContext, go_to
 from swodes.web.routes.journal.passage_form import read_span, render_part
 from swodes.web.routing import Routes, Who

@@ -2,10 +2,10 @@
 
 from starlette.responses import Response
 
-from swodes.table.commands import journal
-from swodes.table.records.books import Book
-from swodes.table.records.journal import Note, Passage
-from swodes.table.views.evenings import recap_last_evening
+from swodes.library.records import Book
+from swodes.table.journal import commands as journal
+from swodes.table.journal.evenings import recap_last_evening
+from swodes.table.journal.records import Note, Passage
 from swodes.web.request_context import RequestContext
 from swodes.web.routes.journal.passage_form import read_passage
 from swodes.web.routing import Routes, Who

@@ -3,7 +3,7 @@
 import re
 
 from swodes.rules.errors import SwodesError
-from swodes.table.records.journal import Passage
+from swodes.table.journal.records import Passage
 from swodes.web.request_context import RequestContext
 
 _FRACTION = r"([01](?:\.[0-9]{1,20})?)"

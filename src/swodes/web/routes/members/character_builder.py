@@ -10,8 +10,8 @@ from swodes.rules.character import STATISTICS, Character, Species
 from swodes.rules.creation import Plan, draft
 from swodes.rules.errors import OutOfDate, SwodesError
 from swodes.rules.templates import spread_levels, suggested_skills
-from swodes.table.commands import members
-from swodes.table.views.members import templates
+from swodes.table.members import commands as members
+from swodes.table.members.view import templates
 from swodes.web.request_context import RequestContext, go_to
 from swodes.web.routing import Routes, Who
 

@@ -3,7 +3,7 @@
 from starlette.responses import Response
 
 from swodes.rules.character_rows import row_name, rows_by_id
-from swodes.table.commands import editing, sheet_fields
+from swodes.table.members import editing, sheet_fields
 from swodes.web.request_context import RequestContext
 from swodes.web.routing import Routes, Who
 

@@ -8,9 +8,9 @@ from starlette.responses import RedirectResponse, Response
 from swodes.printing.wording import thing_parts
 from swodes.rules.errors import SwodesError
 from swodes.rules.gear import belongings
-from swodes.table.commands import gear
-from swodes.table.commands.sheet_fields import parse_credits
-from swodes.table.views import gear as shop
+from swodes.table.gear import commands as gear
+from swodes.table.gear import view as shop
+from swodes.table.members.sheet_fields import parse_credits
 from swodes.web.request_context import RequestContext, go_to
 from swodes.web.routing import Routes, Who
 

@@ -4,10 +4,11 @@ from functools import partial
 
 from starlette.responses import Response
 
+from swodes.library.records import Book
 from swodes.printing import pages
-from swodes.table.commands import import_export, members
-from swodes.table.records.books import Book
-from swodes.table.records.members import Member
+from swodes.table.core.member import Member
+from swodes.table.members import commands as members
+from swodes.table.members import import_export
 from swodes.web.request_context import RequestContext, download, go_to
 from swodes.web.routes.members.paper import print_pdf
 from swodes.web.routing import Routes, Who

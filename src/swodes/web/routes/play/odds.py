@@ -4,7 +4,7 @@ from starlette.responses import Response
 
 from swodes.rules.errors import SwodesError
 from swodes.rules.notation import parse_modifier
-from swodes.table.views.odds import charted_difficulties, find_odds
+from swodes.table.rolls.odds import charted_difficulties, find_odds
 from swodes.web.request_context import RequestContext
 from swodes.web.routing import Routes, Who
 

@@ -2,15 +2,16 @@
 
 from starlette.responses import Response
 
+from swodes.library.records import Book
 from swodes.rules.amounts import Amount
 from swodes.rules.errors import SwodesError
 from swodes.rules.notation import parse_level
-from swodes.table import undo
-from swodes.table.commands import members, rolling
-from swodes.table.records.books import Book
-from swodes.table.records.rolls import Entry, Secrecy
-from swodes.table.views.evenings import find_place, recap_before_play
-from swodes.table.views.visibility import log_of
+from swodes.table.core import undo
+from swodes.table.journal.evenings import find_place, recap_before_play
+from swodes.table.members import commands as members
+from swodes.table.rolls import commands as rolling
+from swodes.table.rolls.records import Entry, Secrecy
+from swodes.table.view import log_of
 from swodes.web.rendering import Buttons, log_html
 from swodes.web.request_context import RequestContext
 from swodes.web.routes.play.roll_form import read_roll_options

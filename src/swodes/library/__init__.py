@@ -1,0 +1,1 @@
+"""Books as the table reads them: their workers, readings and search index. It knows nothing of a campaign."""

@@ -1,1 +1,0 @@
-"""The campaign's books, read by worker processes."""

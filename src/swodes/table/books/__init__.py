@@ -1,0 +1,1 @@
+"""The campaign's books: adding and correcting them, and what their pages offer."""

@@ -1,0 +1,63 @@
+"""The checks that a book prints, with the party's chances at each."""
+
+from fractions import Fraction
+from itertools import groupby
+from typing import NamedTuple
+
+from swodes.library.records import BookCheck
+from swodes.rules.difficulty import parse_difficulty
+from swodes.table.books.records import BookSummary
+from swodes.table.core.state import State
+from swodes.table.rolls.odds import party_chances
+
+LONG_SHOT = Fraction(1, 10)  # below this, a check is as good as out of reach
+
+
+class PartyCheck(NamedTuple):
+    check: BookCheck
+    target: int  # the difficulty as a number, by the house rules
+    chances: list[tuple[str, Fraction | None]]  # each one's best; None where they cannot roll at all
+
+    @property
+    def best(self) -> Fraction:
+        return max((chance or Fraction(0) for _, chance in self.chances), default=Fraction(0))
+
+    @property
+    def nobody_can(self) -> bool:
+        return bool(self.chances) and self.best == 0
+
+    @property
+    def is_long_shot(self) -> bool:
+        return 0 < self.best < LONG_SHOT
+
+    @property
+    def label(self) -> str:
+        """Such as "Moderate sneak", or "sneak against 15"."""
+        skill, difficulty = " or ".join((self.check.skill, *self.check.alternatives)), self.check.difficulty
+        return (
+            f"{difficulty.title()} {skill}"
+            if isinstance(difficulty, str)
+            else f"{skill} against {difficulty}"
+        )
+
+
+def checks_of(state: State, book_id: str) -> tuple[BookCheck, ...]:
+    summary = state.get(BookSummary, book_id)
+    return summary.checks if summary else ()
+
+
+def party_check(state: State, check: BookCheck) -> PartyCheck:
+    target = parse_difficulty(str(check.difficulty), state.rules.difficulties)
+    each = (state.derived(_chances, skill, str(target)) for skill in (check.skill, *check.alternatives))
+    best = [max(own, key=lambda one: -1 if one[1] is None else one[1]) for own in zip(*each, strict=True)]
+    return PartyCheck(check, target, best)
+
+
+def preparation(state: State, book_id: str) -> list[tuple[str, list[PartyCheck]]]:
+    """The book's checks against the party, under their headings."""
+    sections = groupby(checks_of(state, book_id), key=lambda check: check.heading)
+    return [(heading, [party_check(state, check) for check in checks]) for heading, checks in sections]
+
+
+def _chances(state: State, skill: str, target: str) -> list[tuple[str, Fraction | None]]:
+    return party_chances(state, skill, int(target))

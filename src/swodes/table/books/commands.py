@@ -1,0 +1,153 @@
+"""Commands on books: adding one with its cast, correcting it and removing it."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+
+from swodes.entries.lifted import Cast, Lifted
+from swodes.library.records import Book
+from swodes.reading.findings import KINDS
+from swodes.rules.character import CastMember
+from swodes.rules.errors import OutOfDate
+from swodes.table.books.merge import merge_correction
+from swodes.table.books.records import BookSummary, Catalogue
+from swodes.table.core.member import Member
+from swodes.table.core.state import Action, State
+from swodes.table.members.commands import remove_member
+
+BookRecords = Iterable[BookSummary | Catalogue]  # what was found in a book, to be kept under its id
+
+_GONE = "A correction took this stat block out of the book, so this sheet no longer follows it."
+
+
+def book_of(state: State, book_id: str) -> Book:
+    if book := state.get(Book, book_id):
+        return book
+    raise OutOfDate("That book is no longer in the campaign.")
+
+
+def books_like(state: State, digests: Iterable[str]) -> list[str]:
+    """The ids of the books with any of these digests, removed ones too."""
+    wanted = set(digests)
+    return [book_id for book_id, summary in state.all(BookSummary).items() if wanted & set(summary.digests)]
+
+
+def add_book(act: Action, book: Book, cast: Cast, found: BookRecords = (), book_id: str = "") -> str:
+    """A book that was removed takes back the members that it left behind, so that none is there twice."""
+    book_id = book_id or act.new_id()
+    digests = [digest for record in found if isinstance(record, BookSummary) for digest in record.digests]
+    removed = set(books_like(act, digests)) - act.all(Book).keys()
+    for record in (book, *found):
+        act.put(book_id, record)
+    blocks = name_blocks(cast)
+    left = {key: one for key, one in act.all(Member).items() if one.book in removed and one.block in blocks}
+    for member_id, member in left.items():
+        act.put(member_id, replace(member, book=book_id))
+    kept = {member.block for member in left.values()}
+    for block, lifted in blocks.items():
+        if block not in kept:
+            act.add(book_member(lifted, book_id, block))
+    act.label = f"Added the book {book.name}"
+    return book_id
+
+
+def correct_book(
+    act: Action, book_id: str, book: Book, before: Cast, after: Cast, found: BookRecords = ()
+) -> None:
+    """Store the book with new corrections or OCR. Its cast follows, and keeps what the GM has edited."""
+    act.label = (
+        f"Corrected {book.name}" if book.file == book_of(act, book_id).file else f"Read {book.name} with OCR"
+    )
+    for record in (book, *found):
+        act.put(book_id, record)
+    old, new = name_blocks(before), name_blocks(after)
+    renamed = _successors(old, new)
+    for member_id, member in members_of(act, book_id).items():
+        was, block = old.get(member.block), renamed.get(member.block)
+        if was and block:
+            act.put(member_id, replace(member, block=block))
+            if was != new[block]:
+                _follow(act, member_id, was, new[block])
+        elif was:
+            act.put(member_id, replace(member, block="", problems=(*member.problems, _GONE)))
+    for block in sorted(new.keys() - renamed.values(), key=lambda name: new[name].start):
+        act.add(book_member(new[block], book_id, block))
+
+
+def remove_book(act: Action, book_id: str, member_ids: Iterable[str] = ()) -> None:
+    """Remove the book and these of its members. The rest of its cast stays."""
+    name = book_of(act, book_id).name
+    for member_id in member_ids:
+        remove_member(act, member_id)
+    act.delete(Book, book_id)
+    act.delete(Catalogue, book_id)
+    act.label = f"Removed the book {name}"
+
+
+def joined_fix(earlier: str, fix: str) -> str:
+    """A kind chosen after a code keeps that code, and a code typed after a kind keeps that kind."""
+    kind, _, value = earlier.rpartition(":") if earlier not in KINDS else (earlier, "", "")
+    if fix in KINDS and "d" in value.lower():
+        return f"{fix}:{value}"
+    if kind and fix[:1].isdigit():
+        return f"{kind}:{fix}"
+    return fix
+
+
+def members_of(state: State, book_id: str) -> dict[str, Member]:
+    return {member_id: member for member_id, member in state.all(Member).items() if member.book == book_id}
+
+
+def name_blocks(cast: Cast) -> dict[str, Lifted]:
+    """The stat blocks under the names that `Member.block` holds, such as "character Guard 2"."""
+    blocks, seen = {}, Counter[str]()
+    for lifted in cast.members:
+        name = _title(lifted)
+        seen[name] += 1
+        blocks[f"{name} {seen[name]}"] = lifted
+    return blocks
+
+
+def member_of(lifted: Lifted) -> Member:
+    return Member.of(_sheet(lifted), page=lifted.page, problems=lifted.problems)
+
+
+def book_member(lifted: Lifted, book_id: str, block: str) -> Member:
+    # Hidden at first, so that a stray tap cannot tell the players a name from the adventure.
+    return replace(member_of(lifted), hidden=True, book=book_id, block=block)
+
+
+def _successors(old: Mapping[str, Lifted], new: Mapping[str, Lifted]) -> dict[str, str]:
+    """Each old block's new name. Where namesakes have come or gone, they are told apart by their places."""
+    unsure = {_title(old.get(block) or new[block]) for block in old.keys() ^ new.keys()}
+    kept = {block: block for block, was in old.items() if _title(was) not in unsure}
+    return kept | {
+        block: name
+        for block in old.keys() - kept
+        for name in new.keys() - kept
+        if _overlap(old[block], new[name])
+    }
+
+
+def _overlap(was: Lifted, now: Lifted) -> bool:
+    return (was.kind, was.page) == (now.kind, now.page) and now.start < was.end and was.start < now.end
+
+
+def _follow(act: Action, member_id: str, was: Lifted, now: Lifted) -> None:
+    member = act.member(member_id)
+    sheet, clashes = merge_correction(member.sheet, _sheet(was), _sheet(now))
+    earlier = (problem for problem in member.problems if problem not in was.problems)
+    # A problem that the GM has marked as checked does not come back.
+    standing = (one for one in now.problems if one in member.problems or one not in was.problems)
+    act.put(member_id, replace(member, problems=tuple(dict.fromkeys((*standing, *earlier, *clashes)))))
+    act.put_sheet(member_id, sheet)
+
+
+def _title(lifted: Lifted) -> str:
+    return f"{lifted.kind} {lifted.member.name}"
+
+
+def _sheet(lifted: Lifted) -> CastMember:
+    """The member without the problems that head its notes: the table shows those apart."""
+    notes = lifted.member.notes.removeprefix("\n".join(lifted.problems)).lstrip("\n")
+    return replace(lifted.member, notes=notes)

@@ -1,0 +1,81 @@
+"""A worker that holds one book, and the records that the campaign keeps of what it found."""
+
+import asyncio
+import hashlib
+import json
+import zlib
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+
+from swodes.documents.document import Progress
+from swodes.library import jobs
+from swodes.library.converted_book import ConvertedBook
+from swodes.library.records import Book
+from swodes.library.worker import Worker
+from swodes.rules.errors import SwodesError
+from swodes.table.books.records import BookSummary, Catalogue
+
+# Raise it when books are read differently, and each campaign reads its books again when it is opened.
+_READER_VERSION = 1
+
+
+@dataclass
+class Work:
+    """How far the reading of a book has come."""
+
+    name: str
+    percent: int | None = None
+    error: SwodesError | None = None
+
+    def progress(self, notify: Callable[[], None]) -> Progress:
+        def show(done: int, whole: int) -> None:
+            self.percent = 100 * done // max(whole, 1)
+            notify()
+
+        return show
+
+
+class OpenBook:
+    """Hold `turn` for any series of jobs that must not be interleaved with others."""
+
+    def __init__(self) -> None:
+        self.worker, self.turn = Worker(), asyncio.Lock()
+        self.last: tuple[Book, ConvertedBook] | None = None  # the latest conversion, and its record
+        self.work: Work | None = None
+
+    def converted(self, book: Book) -> ConvertedBook | None:
+        return self.last[1] if self.last and self.last[0] == book else None
+
+    async def send(self, parts: Iterable[bytes]) -> None:
+        """Hand the worker a file through its pipe, so that no copy of it is ever left on the disk."""
+        await self.worker.run(jobs.receive_part, 0, b"")
+        for number, part in enumerate(parts, 1):
+            await self.worker.run(jobs.receive_part, number, part)
+
+
+def stamp_of(book: Book) -> str:
+    """Differs whenever reading the book would give another result."""
+    return f"{_READER_VERSION}-{zlib.crc32(json.dumps([book.file, sorted(book.fixes.items())]).encode()):x}"
+
+
+def found_records(
+    book_id: str, book: Book, converted: ConvertedBook, digests: Iterable[str]
+) -> tuple[BookSummary, Catalogue]:
+    summary = BookSummary(
+        stamp_of(book),
+        tuple(dict.fromkeys(filter(None, (*digests, converted.digest)))),
+        len(converted.pages) if converted.has_pages else 0,
+        len(converted.findings),
+        len(converted.doubts),
+        converted.needs_ocr,
+        converted.warnings,
+        converted.checks,
+    )
+    items, seen = [], Counter[tuple[str, str]]()
+    for item in converted.items:
+        seen[item.kind, item.name] += 1
+        # Prices hang on the id, so a correction must not change it. Players see it, so it names no book.
+        name = json.dumps([book_id, item.kind, item.name, seen[item.kind, item.name]])
+        items.append(replace(item, id=hashlib.sha256(name.encode()).hexdigest()[:16], book=book_id))
+    return summary, Catalogue(tuple(items))

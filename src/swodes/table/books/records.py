@@ -1,0 +1,29 @@
+"""The records of what reading a book found. The book's own record is in `library.records`."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from swodes.library.records import BookCheck, CatalogueItem
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    """A book's items and powers, kept under the book's id so that no roll or purchase needs the book open."""
+
+    KIND: ClassVar[str] = "catalogue"
+    items: tuple[CatalogueItem, ...] = ()
+
+
+@dataclass(frozen=True)
+class BookSummary:
+    """What reading a book found, kept under its id. It outlasts the book, to know the same one again."""
+
+    KIND: ClassVar[str] = "book summary"
+    stamp: str  # of the reader and the corrections that it was made with
+    digests: tuple[str, ...] = ()  # of the file as it was uploaded, and of a text file's words
+    pages: int = 0  # none in a file that holds only a cast
+    codes: int = 0
+    doubts: int = 0
+    needs_ocr: bool = False
+    warnings: tuple[str, ...] = ()
+    checks: tuple[BookCheck, ...] = ()

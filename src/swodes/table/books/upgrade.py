@@ -1,0 +1,115 @@
+"""Brings a book that an older swodes read up to date. Sheets gain what they lacked, and lose no edit."""
+
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+from swodes.entries.lifted import Cast, Lifted
+from swodes.rules.character import CastMember, Character, Vehicle
+from swodes.table.books.commands import BookRecords, book_member, book_of, members_of, name_blocks
+from swodes.table.books.records import BookSummary
+from swodes.table.core.member import Member
+from swodes.table.core.state import Action
+
+_GAINED = ("powers", "credits")
+_GAINED_BY_TEMPLATES = (
+    *_GAINED,
+    "template",
+    "suggested_skills",
+    "story",
+    "move",
+    "weapons",
+    "armour",
+    "gear",
+)
+
+
+def upgrade_book(
+    act: Action,
+    book_id: str,
+    cast: Cast,
+    found: BookRecords,
+    originals: Mapping[str, Member],
+    unedited: Collection[str],
+) -> None:
+    """`originals` are the book's members as first lifted, with any that the GM has removed since."""
+    act.label, act.undoable = f"Catalogued {book_of(act, book_id).name}", False
+    # Later on, the history may no longer show which of a book's members the GM has removed.
+    may_add = act.get(BookSummary, book_id) is None
+    for record in found:
+        act.put(book_id, record)
+    blocks, members = name_blocks(cast), members_of(act, book_id)
+    # One sheet for each of the old blocks, and for choice the one that the GM has not changed.
+    old = {members.get(member_id, one).block: one for member_id, one in sorted(originals.items())}
+    for member in members.values():
+        old.setdefault(member.block, member)
+    old.pop("", None)
+    renamed, offered = _match_blocks(old, blocks), set()
+    for member_id, member in members.items():
+        if block := renamed.get(member.block):
+            now = book_member(blocks[block], book_id, block)
+            is_template = bool(now.character and now.character.template)
+            if is_template and member_id in unedited:
+                act.put(member_id, now)
+            else:
+                stays_template = is_template and member_id in originals and not member.party
+                gained = _GAINED_BY_TEMPLATES if stays_template else _GAINED
+                act.put(member_id, replace(member, block=block))
+                act.put_sheet(member_id, _fill_in(member.sheet, old[member.block].sheet, now.sheet, gained))
+            if is_template and member.party and member_id in originals:
+                offered.add(block)  # a player has made it her own, so the others need a fresh one
+        elif member.block in blocks:  # the name is now another block's
+            act.put(member_id, replace(member, block=""))
+    for block in blocks if may_add else ():
+        if block in offered or block not in renamed.values():
+            act.add(book_member(blocks[block], book_id, block))
+
+
+def _fill_in(own: CastMember, was: CastMember, now: CastMember, names: tuple[str, ...]) -> CastMember:
+    """`own` with those of the named fields that it has never had."""
+    if not isinstance(own, Character):
+        return own
+    lacking = (name for name in names if not getattr(own, name) and not getattr(was, name))
+    gained: dict[str, Any] = {name: getattr(now, name) for name in lacking}
+    if own.credit_ledger:
+        gained.pop("credits", None)
+    return replace(own, **gained)
+
+
+def _match_blocks(old: Mapping[str, Member], new: Mapping[str, Lifted]) -> dict[str, str]:
+    """Each old block's new name, by the surest evidence first. Blocks that are alike pair off in order."""
+    matched: dict[str, str] = {}
+    for evidence in _evidence():
+        waiting: dict[Hashable, list[str]] = {}
+        for block in (block for block in old if block not in matched):
+            member = old[block]
+            waiting.setdefault((member.kind, evidence(member.name, member.sheet)), []).append(block)
+        taken = set(matched.values())
+        for block, lifted in new.items():
+            names = (lifted.member.name, lifted.printed_name)
+            queues = (waiting.get((lifted.kind, evidence(name, lifted.member))) for name in names)
+            if block not in taken and (queue := next(filter(None, queues), None)):
+                matched[queue.pop(0)] = block
+    return matched
+
+
+def _evidence() -> Iterator[Callable[[str, CastMember], Hashable]]:
+    yield lambda name, sheet: (name.casefold(), _ratings(sheet), _skills(sheet))
+    yield lambda name, sheet: (name.casefold(), _ratings(sheet))
+    yield lambda name, sheet: (_ratings(sheet), _skills(sheet))
+    yield lambda name, sheet: name.casefold()
+    yield lambda name, sheet: _ratings(sheet)
+    yield lambda name, sheet: _ratings(sheet, without="dexterity")  # the first release did not read Agility
+
+
+def _ratings(sheet: CastMember, without: str = "") -> Hashable:
+    if isinstance(sheet, Vehicle):
+        return sheet.hull, sheet.maneuverability, sheet.shields
+    ratings = sheet.statistics if isinstance(sheet, Character) else sheet.ranges
+    return frozenset(rating for rating in ratings.items() if rating[0] != without)
+
+
+def _skills(sheet: CastMember) -> Hashable:
+    if isinstance(sheet, Character):
+        return tuple(sorted(skill.level for skill in sheet.skills))
+    return tuple(weapon.damage for weapon in sheet.weapons) if isinstance(sheet, Vehicle) else ()

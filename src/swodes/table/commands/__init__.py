@@ -1,1 +1,0 @@
-"""Commands outside a fight. Each changes records through an `Action`."""

@@ -1,0 +1,185 @@
+"""What a campaign file holds: the events, every record as it stands, stored files and settings.
+
+An event and its effect on the records are one transaction, so opening replays nothing.
+"""
+
+import asyncio
+import json
+import sqlite3
+import zlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from swodes.table.core.state import Change
+from swodes.table.core.storage.database import DAMAGED, Database
+from swodes.table.core.storage.schema import migrate, with_checksum
+from swodes.table.rolls.records import Entry
+
+PART = 1024 * 1024
+
+_REMOVED_FILES = """
+    SELECT id FROM files WHERE NOT EXISTS (SELECT 1 FROM records WHERE instr(body, files.id))
+    AND NOT EXISTS (SELECT 1 FROM log WHERE instr(body, files.id))
+"""
+
+
+@dataclass(frozen=True)
+class Event:
+    """`status` is `done`, `undone`, or `fixed` for what is never undone, such as an undo."""
+
+    number: int
+    stamp: int  # microseconds since 1970; above every id made so far
+    status: str
+    who: str
+    label: str
+    changes: Sequence[Change]
+    reply: Any = None
+
+
+class Store:
+    def __init__(self, path: Path | None) -> None:
+        """Open the file, making or upgrading it if need be. None is in memory."""
+        self.path = path
+        self._db = Database(path)
+        self.transaction, self.draft_backup = self._db.transaction, self._db.draft_backup
+        self.fault, self.close = self._db.fault, self._db.close
+        self._unnamed: set[str] = set()  # files that no record has named yet
+        self.records: dict[str, dict[str, Any]] = {}
+        try:
+            for kind, record_id, body, crc in self._db.rows("SELECT * FROM records"):
+                plain = self._checked(body, crc, key=f"{kind} {record_id}")
+                self.records.setdefault(kind, {})[record_id] = plain
+            with self.transaction() as sql:  # only now, since a damaged file must be left untouched
+                migrate(sql)
+            self.settings: dict[str, str] = dict(self._db.rows("SELECT * FROM settings"))
+        except BaseException:
+            self.close()
+            raise
+
+    def append(self, event: Event, request: str | None, *, statuses: Sequence[tuple[str, int]] = ()) -> None:
+        """When this returns, the event is on the disk. `statuses` marks earlier events undone or done."""
+        body, crc = with_checksum([event.who, event.label, event.changes, event.reply])
+        named = [file for file in self._unnamed if file in body]
+        with self.transaction() as sql:
+            row = (event.number, event.stamp, request, event.status, body, crc)
+            sql.execute("INSERT INTO events VALUES (?, ?, ?, ?, ?, ?)", row)
+            sql.executemany("UPDATE events SET status = ? WHERE number = ?", statuses)
+            sql.executemany("INSERT OR IGNORE INTO files VALUES (?)", [(file,) for file in named])
+            for change in event.changes:
+                _write_record(sql, change)
+        self._unnamed.difference_update(named)
+
+    def events(self, where: str = "1", *values: object, most: int = -1) -> list[Event]:
+        """Newest first. `where` is the caller's own SQL, never a user's text."""
+        query = f"SELECT number, stamp, status, body, crc FROM events WHERE {where} ORDER BY 1 DESC LIMIT ?"
+        events = []
+        for number, stamp, status, body, crc in self._db.rows(query, *values, most):
+            who, label, changes, reply = self._checked(body, crc)
+            events.append(Event(number, stamp, status, who, label, [Change(*row) for row in changes], reply))
+        return events
+
+    def entry(self, entry_id: str) -> Any:
+        rows = self._db.rows("SELECT body, crc FROM log WHERE id = ?", entry_id)
+        return self._checked(*rows[0]) if rows else None
+
+    def entries(self, *, secret_too: bool, before: str, most: int) -> dict[str, Any]:
+        """Newest first."""
+        query = "SELECT id, body, crc FROM log WHERE id < ? AND secret <= ? ORDER BY id DESC LIMIT ?"
+        rows = self._db.rows(query, before or "~", secret_too, most)
+        return {entry_id: self._checked(body, crc) for entry_id, body, crc in rows}
+
+    def set(self, name: str, value: str) -> None:
+        with self.transaction() as sql:
+            sql.execute("REPLACE INTO settings VALUES (?, ?)", (name, value))
+        self.settings[name] = value
+
+    def add_part(self, file: str, number: int, data: bytes) -> None:
+        """Store part of a file. It is kept once any field of any record holds its id, `file`."""
+        self._unnamed.add(file)
+        with self.transaction() as sql:
+            sql.execute("INSERT INTO parts VALUES (?, ?, ?, ?)", (file, number, data, zlib.crc32(data)))
+
+    async def add_file(self, file: str, data: bytes) -> None:
+        """Store a whole file part by part, so that rolls need not wait for it."""
+        for number, start in enumerate(range(0, len(data) or 1, PART)):
+            if number:
+                await asyncio.sleep(0.02)
+            self.add_part(file, number, data[start : start + PART])
+
+    def parts(self, file: str) -> Iterator[bytes]:
+        number = 0
+        while rows := self._db.rows(
+            "SELECT data, crc FROM parts WHERE file = ? AND number = ?", file, number
+        ):
+            if zlib.crc32(rows[0][0]) != rows[0][1]:
+                raise self._db.error("holds a damaged copy of this file. Add it again")
+            yield rows[0][0]
+            number += 1
+
+    def read_file(self, file: str) -> bytes:
+        return b"".join(self.parts(file))
+
+    def cache(self, file: str, data: bytes) -> None:
+        """Keep something that can be made again from a stored file. It is outside events and undo."""
+        with self.transaction() as sql:
+            sql.execute("REPLACE INTO cache VALUES (?, ?, ?)", (file, zlib.crc32(data), data))
+
+    def cached(self, file: str) -> bytes | None:
+        rows = self._db.rows("SELECT data, crc FROM cache WHERE file = ?", file)
+        return next((data for data, crc in rows if zlib.crc32(data) == crc), None)
+
+    def drop_unfinished_files(self) -> None:
+        with self.transaction() as sql:
+            for table in ("parts", "cache"):
+                sql.execute(f"DELETE FROM {table} WHERE file NOT IN (SELECT id FROM files)")
+
+    def size(self) -> int:
+        size: int = self._db.value("PRAGMA page_count") * self._db.value("PRAGMA page_size")
+        return size
+
+    def removed_size(self) -> int:
+        """The bytes of stored files that only Undo still needs."""
+        return int(self._db.value(f"SELECT total(length(data)) FROM parts WHERE file IN ({_REMOVED_FILES})"))
+
+    def compact(self) -> None:
+        """Drop removed files and every earlier state of a record, and shrink the file. Undo starts afresh.
+
+        Each event keeps the changes that still stand, so replaying the events still gives the records.
+        """
+        seen = set[tuple[str, str]]()
+        with self.transaction() as sql:
+            for event in self.events():
+                standing = [
+                    change._replace(before=None)
+                    for change in event.changes
+                    if change.after is not None and (change.kind, change.id) not in seen
+                ]
+                seen.update((change.kind, change.id) for change in event.changes)
+                row = (*with_checksum([event.who, event.label, standing, event.reply]), event.number)
+                sql.execute("UPDATE events SET status = 'fixed', body = ?, crc = ? WHERE number = ?", row)
+            removed = sql.execute(_REMOVED_FILES).fetchall()
+            for table, column in (("parts", "file"), ("cache", "file"), ("files", "id")):
+                sql.executemany(f"DELETE FROM {table} WHERE {column} = ?", removed)
+        self._db.shrink()
+
+    def _checked(self, body: object, crc: int, *, key: str = "") -> Any:
+        # SQLite checks its own structure, but would not notice one digit turned into another.
+        if not isinstance(body, str) or zlib.crc32(f"{key}{body}".encode()) != crc:
+            raise self._db.error(DAMAGED)
+        return json.loads(body)
+
+
+def _write_record(sql: sqlite3.Connection, change: Change) -> None:
+    kind, record_id, _, after = change
+    if kind == Entry.KIND and after is None:
+        sql.execute("DELETE FROM log WHERE id = ?", (record_id,))
+    elif kind == Entry.KIND:
+        row = (record_id, after.get("secret", False), *with_checksum(after))
+        sql.execute("REPLACE INTO log VALUES (?, ?, ?, ?)", row)
+    elif after is None:
+        sql.execute("DELETE FROM records WHERE kind = ? AND id = ?", (kind, record_id))
+    else:
+        body, crc = with_checksum(after, f"{kind} {record_id}")
+        sql.execute("REPLACE INTO records VALUES (?, ?, ?, ?)", (kind, record_id, body, crc))

@@ -1,0 +1,1 @@
+"""Belongings, money, loot and the shop."""

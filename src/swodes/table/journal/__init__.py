@@ -1,0 +1,1 @@
+"""Notes, bookmarks, handouts and the record of each evening."""

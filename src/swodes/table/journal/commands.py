@@ -1,0 +1,98 @@
+"""Commands on notes, bookmarks, the journal and handouts."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from swodes.library.records import Book
+from swodes.rules.errors import OutOfDate, SwodesError
+from swodes.table.core.line_merge import merge_lines
+from swodes.table.core.seat import Seat
+from swodes.table.core.state import Action, players_too
+from swodes.table.journal.records import Handout, HandoutsRead, Note
+
+MOST_CHARACTERS = 50_000
+MOST_TITLE = 120
+EVERYONE = "everyone"  # in place of a seat's id
+
+
+def add_note(act: Action, note: Note) -> str:
+    if note.member:
+        act.member(note.member)
+    if note.passage and not act.get(Book, note.passage.book):
+        raise OutOfDate("That book is no longer in the campaign.")
+    if not (note.text or note.passage):
+        raise SwodesError("Write something first.")
+    act.label = f"Added {_describe(note)}"
+    return act.add(_check_note(note))
+
+
+def edit_note(act: Action, note_id: str, text: str, was: str, shared: bool) -> None:
+    """`was` is the text that the edit began from. Lines written since in another window are kept."""
+    note = act.get(Note, note_id)
+    if not note:
+        raise OutOfDate("That note has been removed. Undo its removal, then save again.")
+    if not (text or note.passage):
+        raise SwodesError("The note would be empty. Remove it instead.")
+    act.label = f"Changed {_describe(note)}"
+    act.put(note_id, _check_note(replace(note, text=merge_lines(was, text, note.text), shared=shared)))
+
+
+def remove_note(act: Action, note_id: str) -> None:
+    if note := act.get(Note, note_id):
+        act.label = f"Removed {_describe(note)}"
+        act.delete(Note, note_id)
+
+
+def add_handout(act: Action, handout: Handout, seat_ids: Sequence[str] = ()) -> str:
+    """With no seats it is kept ready, and nobody is shown it yet."""
+    if not (handout.text or handout.picture):
+        raise SwodesError("There is nothing to show: write something, or choose a picture.")
+    _check_length(handout.text)
+    handout = replace(handout, title=" ".join(handout.title.split())[:MOST_TITLE])
+    handout_id = act.add(handout)
+    show_handout(act, handout_id, seat_ids)
+    act.label = f"{'Showed' if seat_ids else 'Prepared'} a handout: {handout.name}"
+    return handout_id
+
+
+def show_handout(act: Action, handout_id: str, seat_ids: Sequence[str]) -> None:
+    """Show it to just these seats. Whoever had it and is left out loses it."""
+    handout = act.get(Handout, handout_id)
+    if not handout:
+        raise OutOfDate("That handout has been removed.")
+    players = [seat_id for seat_id, seat in act.all(Seat).items() if seat.admitted]
+    if set(seat_ids) - {EVERYONE, *players}:
+        raise OutOfDate("One of those players has left the table.")
+    everyone = set(seat_ids) == {EVERYONE}  # beside a named player, the narrower choice holds
+    seats = () if everyone else tuple(seat_id for seat_id in players if seat_id in seat_ids)
+    act.label = f"{'Showed' if seat_ids else 'Took back'} a handout: {handout.name}"
+    act.put(handout_id, replace(handout, everyone=everyone, seats=seats))
+
+
+def remove_handout(act: Action, handout_id: str) -> None:
+    if handout := act.get(Handout, handout_id):
+        act.label = f"Removed a handout: {handout.name}"
+        act.delete(Handout, handout_id)
+
+
+@players_too
+def mark_handouts_read(act: Action) -> None:
+    shown = (handout_id for handout_id, handout in act.all(Handout).items() if handout.is_shown_to(act.seat))
+    act.put(act.seat.id, HandoutsRead(tuple(shown)))
+    act.undoable = False
+
+
+def _check_note(note: Note) -> Note:
+    _check_length(note.text)
+    if note.shared and not note.in_journal:
+        raise SwodesError("A note on a passage or a member is private. Only the journal can be shared.")
+    return note
+
+
+def _check_length(text: str) -> None:
+    if len(text) > MOST_CHARACTERS:
+        raise SwodesError(f"That is past the limit of {MOST_CHARACTERS:,} characters. Split it in two.")
+
+
+def _describe(note: Note) -> str:
+    return "an entry of the journal" if note.in_journal else "a note" if note.text else "a bookmark"

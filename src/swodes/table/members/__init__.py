@@ -1,0 +1,1 @@
+"""The party and the cast, and the editing of their sheets."""

@@ -1,0 +1,130 @@
+"""The cast as a list, the templates to build from, and what waits for the GM's approval."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from swodes.library.records import Book
+from swodes.rules.character import Character
+from swodes.rules.character_rows import ROW_LISTS, row_name
+from swodes.table.books.catalogue import catalogue
+from swodes.table.core.member import Member
+from swodes.table.core.seat import Seat
+from swodes.table.core.state import State
+from swodes.table.gear.view import is_open, price_of, shop_of
+from swodes.text.vocabulary import fold
+
+PAGE_SIZE = 100
+NO_BOOK = "none"
+
+
+@dataclass(frozen=True)
+class CastPage:
+    party: dict[str, Member]
+    cast: dict[str, Member]  # those of the others who are on this page
+    found: int  # on all pages
+    page: int
+    pages: int
+    books: dict[str, str]  # the name of each that has any cast
+
+
+class Proposal(NamedTuple):
+    player: str
+    name: str
+    statistics: Mapping[str, int]
+
+
+@dataclass(frozen=True)
+class SheetNotices:
+    proposals: Mapping[str, Proposal] = field(default_factory=dict)  # by member: a player sees only their own
+    on_offer: int = 0  # changes with the items and templates that players are offered, so their pages follow
+
+
+class Template(NamedTuple):
+    character: Character
+    hidden: bool
+    book: str  # its name, for the GM
+
+
+def find_members(state: State, search: str = "", book: str = "") -> dict[str, Member]:
+    """For the GM: those from `book`, if given, with every word of `search` in a name, type, row or book."""
+    words, books = fold(search).split(), state.all(Book)
+
+    def matches(member: Member) -> bool:
+        sheet, source = member.sheet, books.get(member.book)
+        if book and book != (member.book if source else NO_BOOK):
+            return False
+        if not words:
+            return True
+        about = [member.name, member.kind, getattr(sheet, "type", ""), getattr(sheet, "species", "")]
+        about += ["template" if getattr(sheet, "template", False) else "", source.name if source else ""]
+        about += [row_name(row) for part in ROW_LISTS for row in getattr(sheet, part, ())]
+        text = fold(" ".join(about))
+        return all(word in text for word in words)
+
+    return {member_id: member for member_id, member in state.all(Member).items() if matches(member)}
+
+
+def find_cast(state: State, search: str = "", book: str = "") -> dict[str, Member]:
+    """As `find_members`, without the party."""
+    return {key: member for key, member in find_members(state, search, book).items() if not member.party}
+
+
+def cast_page(state: State, search: str = "", book: str = "", page: int = 1) -> CastPage:
+    found = find_members(state, search, book)
+    others = [(member_id, member) for member_id, member in found.items() if not member.party]
+    pages = max(1, -(-len(others) // PAGE_SIZE))
+    page, used = min(max(1, page), pages), {member.book for member in state.all(Member).values()}
+    return CastPage(
+        {member_id: member for member_id, member in found.items() if member.party},
+        dict(others[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]),
+        len(others),
+        page,
+        pages,
+        {book_id: one.name for book_id, one in state.all(Book).items() if book_id in used},
+    )
+
+
+def templates(state: State, seat: Seat) -> dict[str, Template]:
+    """Those that this seat may build from, in order of name."""
+    books = state.all(Book) if seat.gm else {}
+    found = {
+        member_id: Template(
+            member.character, member.hidden, books[member.book].name if member.book in books else ""
+        )
+        for member_id, member in state.cast.items()
+        if member.character
+        and member.character.template
+        and (seat.gm or (seat.admitted and not member.hidden))
+    }
+    return dict(sorted(found.items(), key=lambda pair: fold(pair[1].character.name)))
+
+
+def sheet_notices(state: State, seat: Seat) -> SheetNotices:
+    return SheetNotices(
+        {
+            member_id: proposal
+            for member_id, proposal in state.derived(_proposals).items()
+            if seat.gm or state.member(member_id).brought_by == seat.id
+        },
+        state.derived(_on_offer),
+    )
+
+
+def _on_offer(state: State) -> int:
+    shop = shop_of(state)
+    entries = catalogue(state).values() if shop.sections or shop.exceptions else ()
+    items = tuple((entry.id, price_of(shop, entry)) for entry in entries if is_open(shop, entry))
+    known = tuple(key for key, member in state.all(Member).items() if not member.hidden and member.is_pattern)
+    return hash((items, shop.resale, known))
+
+
+def _proposals(state: State) -> dict[str, Proposal]:
+    seats = state.all(Seat)
+    return {
+        member_id: Proposal(
+            seats[member.brought_by].name, member.name, getattr(member.sheet, "statistics", {})
+        )
+        for member_id, member in state.all(Member).items()
+        if member.brought_by in seats
+    }

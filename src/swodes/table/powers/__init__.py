@@ -1,0 +1,1 @@
+"""Force powers, in a fight or outside one."""

@@ -1,0 +1,215 @@
+"""What a seat sees of Force powers: a character's list, and the uses that are in play."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+
+from swodes.library.records import CatalogueItem
+from swodes.rules.character import Character, Power
+from swodes.rules.combat.condition import KeptPower
+from swodes.rules.difficulty import DIFFICULTIES
+from swodes.rules.powers import is_lightsaber_combat, missing_requirements, power_key, powers_of
+from swodes.table.books.catalogue import catalogue
+from swodes.table.core.member import Member
+from swodes.table.core.seat import Seat
+from swodes.table.core.state import State
+from swodes.table.fight import dice, results, roster
+from swodes.table.fight.records import Health
+from swodes.table.fight.roster import FighterState
+from swodes.table.gear.view import is_open, shop_of
+from swodes.table.powers.records import PowerResult, PowerStep, PowerUse
+from swodes.table.rolls.records import LoggedRoll
+
+_DIFFICULTY_NAME = re.compile(rf"\b(?:{'|'.join(DIFFICULTIES)})\b", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class PowerRow:
+    id: str  # empty for one that is kept up though it has left the sheet
+    power: Power
+    up: bool
+    missing: tuple[str, ...] = ()  # the required powers that the sheet lacks
+
+    @property
+    def foremost(self) -> bool:
+        """Whether a fight should keep it in plain view."""
+        return self.up or is_lightsaber_combat(self.power.name)
+
+
+@dataclass(frozen=True)
+class PowerList:
+    """One user's powers."""
+
+    user: str
+    rows: tuple[PowerRow, ...]
+    force_skills: tuple[str, ...]  # to choose from, for a power that names no rolls
+
+
+@dataclass(frozen=True)
+class StepView:
+    roll: LoggedRoll
+    waiting: bool  # for real dice
+    may_spend: bool
+    needs_difficulty: bool
+    text: str  # the book's words on its difficulty, for the GM
+    named: tuple[str, ...]  # the difficulties that those words name, or else all
+
+
+@dataclass(frozen=True)
+class UseView:
+    id: str
+    user: str
+    user_name: str
+    name: str
+    steps: tuple[StepView, ...]
+    result: PowerResult  # empty too where it is secret
+    open: bool
+    kept_up: bool
+    mine: bool
+    waits_for_me: bool  # this seat is the one to answer it
+    secret: bool
+    next_skill: str  # the roll that its user may make now, where they are made one a round
+    warnings: tuple[str, ...]
+
+    @property
+    def needs_difficulty(self) -> bool:
+        return any(step.needs_difficulty for step in self.steps)
+
+    @property
+    def needs_dice(self) -> bool:
+        return self.mine and any(step.waiting for step in self.steps)
+
+    @property
+    def in_play(self) -> bool:
+        """Whether this seat may still want to do something about it."""
+        return self.mine and (self.open or any(step.may_spend for step in self.steps))
+
+
+@dataclass(frozen=True)
+class PowersView:
+    uses: tuple[UseView, ...] = ()
+    kept: Mapping[str, tuple[KeptPower, ...]] = field(default_factory=dict)  # by member id
+    for_party: Mapping[str, Power] = field(default_factory=dict)  # see `book_powers`
+    for_cast: Mapping[str, Power] = field(default_factory=dict)  # for the GM alone
+
+    def of(self, member_id: str, member: Member) -> PowerList | None:
+        """The list for a sheet. It is made only when asked for, since the GM may have thousands."""
+        in_books = self.for_party if member.party else self.for_cast
+        kept = self.kept.get(member_id, ())
+        return _list(member_id, member.character, kept, in_books) if member.character else None
+
+
+def powers_view(state: State, seat: Seat) -> PowersView:
+    users = (
+        roster.of_member(state, key)
+        for key in {*state.all(Health), *roster.originals(state)}
+        if seat.runs(key)
+    )
+    kept = {user.key: powers for user in users if user and (powers := user.combatant.condition.powers)}
+    for_cast = book_powers(state, party=False) if seat.gm else {}
+    return PowersView(use_views(state, seat), kept, book_powers(state, party=True), for_cast)
+
+
+def use_views(state: State, seat: Seat) -> tuple[UseView, ...]:
+    """The uses in play that this seat may see, oldest first."""
+    return tuple(filter(None, (_use_view(state, seat, *pair) for pair in state.all(PowerUse).items())))
+
+
+def fighter_powers(state: State, fighter: FighterState) -> PowerList | None:
+    sheet, kept = fighter.combatant.sheet, fighter.combatant.condition.powers
+    if not isinstance(sheet, Character):
+        return None
+    return _list(fighter.id, sheet, kept, book_powers(state, party=fighter.party))
+
+
+def book_powers(state: State, *, party: bool) -> Mapping[str, Power]:
+    """The books' powers by `power_key`; for the party, only those that players may browse."""
+    return state.derived(_open_powers if party else _all_powers)
+
+
+def find_user(state: State, user_id: str) -> FighterState | None:
+    """A fighter of the running fight by its own id, or any member by its."""
+    return roster.present(state, user_id) or roster.of_member(state, user_id)
+
+
+def _all_powers(state: State) -> dict[str, Power]:
+    return _by_key(catalogue(state).values())
+
+
+def _open_powers(state: State) -> dict[str, Power]:
+    shop = shop_of(state)
+    return _by_key(item for item in catalogue(state).values() if item.power and is_open(shop, item))
+
+
+def _by_key(items: Iterable[CatalogueItem]) -> dict[str, Power]:
+    """Of two with one name, the first book's holds."""
+    powers = [item.power for item in items if item.power and item.power.rolls]
+    return {power_key(power.name): power for power in reversed(powers)}
+
+
+def _list(
+    user_id: str, character: Character, kept: tuple[KeptPower, ...], in_books: Mapping[str, Power]
+) -> PowerList | None:
+    powers, up = powers_of(character, in_books), {power_key(power.name): power for power in kept}
+    rows = [
+        PowerRow(
+            row_id,
+            power,
+            up.pop(power_key(power.name), None) is not None,
+            missing_requirements(power, powers.values()),
+        )
+        for row_id, power in powers.items()
+    ]
+    rows += [PowerRow("", Power(power.name), True) for power in up.values()]
+    force_skills = tuple(skill.name for skill in character.skills if skill.kind == "force")
+    return PowerList(user_id, tuple(rows), force_skills) if rows else None
+
+
+def _use_view(state: State, seat: Seat, use_id: str, use: PowerUse) -> UseView | None:
+    user = find_user(state, use.user)
+    # An NPC that has hidden since it used the power must not be named again.
+    if user is None or (not seat.gm and (use.secret or user.hidden)):
+        return None
+    mine, masked = user.run_by(seat), use.secret_difficulty and not seat.gm
+    steps = tuple(_step_view(state, seat, use, user, step, step.roll) for step in use.steps if step.roll)
+    # Dice and points are left to a player who has the character, and only difficulties to the GM.
+    played = seat.gm and any(map(user.run_by, state.all(Seat).values()))
+    answerable = any(step.waiting or step.may_spend for step in steps)
+    return UseView(
+        use_id,
+        use.user,
+        user.name,
+        use.name,
+        steps,
+        "" if masked else use.result,
+        use.open,
+        use.kept_up and (mine or use.result == "works") and not masked,
+        mine,
+        (seat.gm and any(step.needs_difficulty for step in steps)) or (mine and not played and answerable),
+        use.secret,
+        use.next_skill if mine and not any(map(dice.waiting, use.rolls)) else "",
+        use.warnings if mine else (),
+    )
+
+
+def _step_view(
+    state: State, seat: Seat, use: PowerUse, user: FighterState, step: PowerStep, roll: LoggedRoll
+) -> StepView:
+    if use.secret_difficulty and not seat.gm:
+        roll = replace(roll, difficulty=None, outcome=None)
+    may_spend = (
+        user.run_by(seat)
+        and not use.ruled
+        and roll.outcome != "success"
+        and not results.why_not_pay(state, user, roll)
+    )
+    text = step.text if seat.gm else ""
+    named = {name.title() for name in _DIFFICULTY_NAME.findall(text)} or DIFFICULTIES
+    return StepView(
+        roll,
+        dice.waiting(roll) and not use.ruled,
+        may_spend,
+        use.open and step.difficulty is None,
+        text,
+        tuple(name for name in DIFFICULTIES if name in named),
+    )

@@ -1,0 +1,1 @@
+"""Rolls from a sheet, calls for rolls, the scene and the odds."""

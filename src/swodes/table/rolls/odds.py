@@ -1,0 +1,96 @@
+"""The chances that the odds page draws, with the D6 game's beside them."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import NamedTuple
+
+from swodes.rules import d6
+from swodes.rules.dice import LEVEL_OFFSET, DiceCode
+from swodes.rules.errors import SwodesError
+from swodes.rules.notation import Score, looks_like_level, parse_level
+from swodes.rules.odds import chance
+from swodes.table.core.seat import Seat
+from swodes.table.core.state import State
+from swodes.table.rolls.commands import terms_of
+
+_MOST_D6_DICE = 40  # no table throws more, and the sum grows slow
+_SPAN = 35
+
+
+class Chances(NamedTuple):
+    calm: Fraction
+    stressed: Fraction
+    d6: Fraction | None
+    wild: Fraction | None
+
+
+@dataclass(frozen=True)
+class Odds:
+    title: str
+    level: int
+    modifier: int
+    code: DiceCode | None  # the dice that a D6 player would pick up
+    flat: int  # and the plain number that joins them
+
+    def against(self, difficulty: int) -> Chances:
+        calm, stressed = (
+            chance(self.level, difficulty, stress=stress, modifier=self.modifier) for stress in (False, True)
+        )
+        plain, wild = (
+            d6.chance(self.code, difficulty, wild=wild, modifier=self.flat) if self.code else None
+            for wild in (False, True)
+        )
+        return Chances(calm, stressed, plain, wild)
+
+
+def find_odds(state: State, seat: Seat, asked: str, modifier: Score) -> tuple[list[Odds], list[str]]:
+    """The odds of a typed level, or of the seat's characters in a skill; and why any has none."""
+    if looks_like_level(asked):
+        typed = parse_level(asked)
+        in_d6 = typed if typed.code else _in_dice(typed.level, ())
+        return [_make_odds(f"Level {typed.level}", typed.level, modifier.bonus, in_d6 + modifier)], []
+    shown, problems = [], []
+    for member_id, member in state.party.items():
+        if member.character and seat.runs(member_id):
+            try:
+                (label, level), *terms = terms_of(state, member_id, asked)
+            except SwodesError as error:
+                problems.append(str(error))
+                continue
+            bonuses = [value for _, value in terms]
+            in_d6 = _in_dice(level, bonuses) + modifier
+            shown.append(
+                _make_odds(f"{member.name}: {label} {level}", level, modifier.bonus + sum(bonuses), in_d6)
+            )
+    return shown, problems if shown or problems else ["There is no character to ask about. Give a level."]
+
+
+def party_chances(state: State, skill: str, difficulty: int) -> list[tuple[str, Fraction | None]]:
+    """Each character's chance as the scene and their wounds stand. None where they cannot roll the skill."""
+    chances: list[tuple[str, Fraction | None]] = []
+    for member_id, member in state.party.items():
+        if member.character:
+            try:
+                score = sum(value for _, value in terms_of(state, member_id, skill))
+                chances.append((member.name, chance(score, difficulty, stress=state.stress)))
+            except SwodesError:
+                chances.append((member.name, None))
+    return chances
+
+
+def _in_dice(level: int, bonuses: Sequence[int]) -> Score:
+    """The dice codes that convert to a level and its bonuses."""
+    return Score(tuple(map(DiceCode.from_bonus, (level + LEVEL_OFFSET, *bonuses))))
+
+
+def _make_odds(title: str, level: int, modifier: int, in_d6: Score) -> Odds:
+    code = d6.handful(*in_d6.codes)
+    return Odds(title, level, modifier, code if code and code.dice <= _MOST_D6_DICE else None, in_d6.flat)
+
+
+def charted_difficulties(odds: Iterable[Odds]) -> range:
+    """One scale for all the charts, so that they can be compared."""
+    best = max((each.level + each.modifier for each in odds), default=0)
+    first = 5 * max(0, min(best - 16, 9_960) // 5)
+    return range(first, first + _SPAN + 1)

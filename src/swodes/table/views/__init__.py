@@ -1,1 +1,0 @@
-"""What each seat may see, ready for a page."""
