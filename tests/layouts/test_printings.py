@@ -1,0 +1,32 @@
+"""However a book is printed, the same entries come back from it. `measure.py` tries more books."""
+
+import pytest
+
+from tests.layouts.measure import measure
+
+BOOKS = 10
+
+
+@pytest.fixture(
+    scope="module",
+    params=["usual", "among prose", "soft hyphens", "json", "yaml", "markdown table", "tsv table"],
+)
+def tally(request, tmp_path_factory):
+    return measure(request.param, BOOKS, tmp_path_factory.mktemp("books"))
+
+
+def test_an_entry_comes_back_the_same_or_is_marked_to_check(tally):
+    assert tally.wrong == []
+
+
+def test_nearly_every_entry_comes_back_whole_and_unmarked(tally):
+    assert len(tally.marked) <= 0.05 * tally.whole, tally.marked
+
+
+def test_no_entry_holds_the_words_of_another(tally):
+    assert tally.shared == []
+
+
+def test_converting_gives_the_right_numbers_and_doubts_few(tally):
+    assert tally.misconverted == []
+    assert tally.doubted_codes < 0.02 * tally.codes
