@@ -14,8 +14,8 @@ from pathlib import Path
 import httpx
 
 from benchmarks.table import seated_campaign, served
-from swodes.table.core.campaign import Campaign
 from swodes.table.core.seat import GM
+from swodes.table.features import open_campaign
 from swodes.table.fight import encounters, roster, rounds
 
 
@@ -48,7 +48,7 @@ def fight_latency(fighters=50, turns=60, squad=6):
 
 def _start_fight(path, fighters, squad):
     """Gives the ids of the party, and those of the foes with the one squad's first."""
-    with contextlib.closing(Campaign(path)) as campaign:
+    with contextlib.closing(open_campaign(path)) as campaign:
         state = campaign.state
         encounter = campaign.do(GM, None, encounters.new_encounter)
         heroes = [fighter.id for fighter in roster.in_encounter(state, encounter)]

@@ -24,8 +24,8 @@ import httpx
 from PIL import Image
 
 from benchmarks.table import seated_campaign, served
-from swodes.table.core.campaign import Campaign
 from swodes.table.core.seat import GM
+from swodes.table.features import open_campaign
 from swodes.table.journal.records import Handout
 
 _PLAYERS = 3
@@ -75,7 +75,9 @@ def _kill_one_campaign(folder, kills, rng, tally):
     path, confirmed, lost = folder / "kills.swodes", set(), set()
     (folder / "temporary").mkdir()
     gm, players = seated_campaign(path, _PLAYERS)
-    with contextlib.closing(Campaign(path)) as campaign:  # so that a backup takes a while, and holds a book
+    with contextlib.closing(
+        open_campaign(path)
+    ) as campaign:  # so that a backup takes a while, and holds a book
         asyncio.run(campaign.store.add_file(file := campaign.new_id(), _BOOK * 100))
         campaign.do(GM, None, lambda act: act.add(Handout("Ballast", "", file)))
     for life, work in zip(range(kills), itertools.cycle(_WORK)):
@@ -87,7 +89,7 @@ def _kill_one_campaign(folder, kills, rng, tally):
         confirmed |= _kill_table(path, gm, players, work, life, rng)
         tally.mid_write += _has_hot_journal(path)
         tally.mid_backup += any(folder.glob(".*.tmp"))
-        with contextlib.closing(Campaign(path)) as campaign:
+        with contextlib.closing(open_campaign(path)) as campaign:
             lost.update(request for request in confirmed if not campaign.store.events("request = ?", request))
             for record_id, handout in campaign.state.all(Handout).items():
                 lost.update([] if campaign.store.read_file(handout.picture) else [record_id])
@@ -153,7 +155,7 @@ def _kill_migration(rng, tally):
         look = Path(shutil.copytree(folder, Path(folder) / "look")) / path.name
         with contextlib.closing(sqlite3.connect(look)) as db:
             tally.mid_migration += db.execute("PRAGMA user_version").fetchone() == (1,)
-        with contextlib.closing(Campaign(path)) as campaign:
+        with contextlib.closing(open_campaign(path)) as campaign:
             tally.inconsistent += campaign.replayed() != campaign.snapshot()
         with contextlib.closing(sqlite3.connect(path)) as db:
             tally.lost += len(before - set(db.iterdump()))

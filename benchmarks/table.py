@@ -19,9 +19,9 @@ from pathlib import Path
 
 import httpx
 
-from swodes.table.core.campaign import Campaign
 from swodes.table.core.seat import GM
 from swodes.table.demo import stock_demo
+from swodes.table.features import open_campaign
 from swodes.table.rolls import commands as rolling
 from swodes.table.seats import commands as seats
 
@@ -35,11 +35,12 @@ _OPEN = """
 import json, sys, time, tracemalloc
 from pathlib import Path
 from swodes.table.core.campaign import Campaign
+from swodes.table.features import open_campaign
 from swodes.table.core.seat import GM
 from swodes.table.view import log_of, view_of
 
 def opened():
-    campaign = Campaign(Path(sys.argv[1]))
+    campaign = open_campaign(Path(sys.argv[1]))
     view_of(campaign.state, GM), log_of(campaign, GM), campaign.last_action()
     campaign.close()
 
@@ -81,7 +82,7 @@ class Served:
 
 def seated_campaign(path, players):
     """The demo with so many players. Gives the GM's secret, and each one's seat, secret and character."""
-    with contextlib.closing(Campaign(path)) as campaign:
+    with contextlib.closing(open_campaign(path)) as campaign:
         stock_demo(campaign)
         party, seated = list(campaign.state.party), []
         for number in range(players):
@@ -184,7 +185,7 @@ def opening(events=100_000):
     """Open a campaign of so many rolls in a new process, as far as its first page's data. Best of three."""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "long.swodes"
-        with contextlib.closing(Campaign(path, rng=random.Random(1))) as campaign:
+        with contextlib.closing(open_campaign(path, rng=random.Random(1))) as campaign:
             stock_demo(campaign)
             party = list(campaign.state.party)
             with campaign.store.transaction():  # one flush to the disk, where play has one an event

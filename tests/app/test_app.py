@@ -13,7 +13,7 @@ import httpx
 import pytest
 
 from swodes.rules.errors import SwodesError
-from swodes.table.core.campaign import Campaign
+from swodes.table.features import open_campaign
 from swodes.web.home.folder import CampaignFolder
 from swodes.web.home.routes import routes
 from tests.app.running import command, running_app
@@ -88,10 +88,10 @@ def test_a_file_that_is_no_campaign_is_refused_by_its_name_and_not_kept(app, fol
 
 
 def test_only_campaigns_in_the_folder_open_and_a_busy_one_says_why(app, folder):
-    Campaign(folder.parent / "outside.swodes").close()
+    open_campaign(folder.parent / "outside.swodes").close()
     for path in ("/open", "/restore"):
         assert "no longer in the folder" in app.post(path, name="../outside").text
-    with contextlib.closing(Campaign(folder / "Busy.swodes")):
+    with contextlib.closing(open_campaign(folder / "Busy.swodes")):
         assert "already open at another table" in app.post("/open", name="Busy").text
 
 

@@ -7,8 +7,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from swodes.table.core.campaign import Campaign
 from swodes.table.core.seat import GM
+from swodes.table.features import open_campaign
 from tests.released.release import ROOT, Swodes, read_records
 
 BOOK = """# The Salt Road
@@ -141,7 +141,7 @@ def test_the_released_routes_take_the_same_fields(today):
 def test_a_released_campaign_opens_whole_and_undoes_to_its_start(released, evening, today):
     path = copy_campaign(released, today)
     stored = read_records(path)
-    with contextlib.closing(Campaign(path)) as campaign:
+    with contextlib.closing(open_campaign(path)) as campaign:
         assert campaign.snapshot() == stored == campaign.replayed()
         history = [event for event in campaign.history(most=-1) if event.status == "done"]
         assert len(history) > 20

@@ -3,8 +3,8 @@
 import random
 
 from swodes.rules.character import STATISTICS, Armour, Character, Skill, Weapon
-from swodes.table.core.campaign import Campaign
 from swodes.table.core.seat import GM, Seat
+from swodes.table.features import open_campaign
 from swodes.table.members import commands as members
 from swodes.table.seats import commands as seats
 
@@ -27,7 +27,7 @@ def character(name="Ash Verrow", **changes):
 
 
 def new_campaign(path=None):
-    return Campaign(path, rng=random.Random(1))
+    return open_campaign(path, rng=random.Random(1))
 
 
 def add(campaign, sheet, *, party=True):

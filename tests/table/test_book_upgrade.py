@@ -10,15 +10,15 @@ import pytest
 from swodes.library.records import Book
 from swodes.table.books.catalogue import catalogue
 from swodes.table.books.service import BookService
-from swodes.table.core.campaign import Campaign
 from swodes.table.core.seat import GM
+from swodes.table.features import open_campaign
 from swodes.table.search.campaign_search import find
 
 
 @contextlib.contextmanager
 def table(path):
     """The campaign, its books' service, a way to await, and the cast as it was stored."""
-    with asyncio.Runner() as runner, contextlib.closing(Campaign(path)) as campaign:
+    with asyncio.Runner() as runner, contextlib.closing(open_campaign(path)) as campaign:
         service, stored = BookService(campaign, lambda: None), campaign.state.cast
 
         async def start():

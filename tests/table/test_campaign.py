@@ -6,13 +6,13 @@ from hypothesis import strategies as st
 
 from swodes.rules.errors import SwodesError
 from swodes.rules.house import HouseRules
+from swodes.table.core.log import Entry
 from swodes.table.core.seat import GM, Seat
 from swodes.table.core.state import Forbidden
 from swodes.table.members import commands as members
 from swodes.table.members import editing
 from swodes.table.rolls import commands as rolling
 from swodes.table.rolls.house_rules import change_rules
-from swodes.table.rolls.records import Entry
 from swodes.table.seats import commands as seats
 from tests.table.party import add, character, new_campaign, seat_player
 

@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 from swodes.rules.errors import SwodesError
-from swodes.table.core.campaign import Campaign
 from swodes.table.core.storage import schema
+from swodes.table.features import open_campaign
 
 
 @pytest.fixture
@@ -30,12 +30,12 @@ def contents(path):
 def test_a_version_1_file_keeps_every_row_and_gains_the_tables_of_a_new_one(old, tmp_path):
     _, before = contents(old)
     for path in (old, tmp_path / "new"):
-        Campaign(path).close()
+        open_campaign(path).close()
     (version, after), (_, new) = contents(old), contents(tmp_path / "new")
     assert version == schema.VERSION
     assert before < after
     assert {line for line in new if line.startswith("CREATE")} < after
-    Campaign(old).close()
+    open_campaign(old).close()
     assert contents(old) == (version, after)
 
 
@@ -56,7 +56,7 @@ def test_a_kill_in_the_middle_leaves_it_as_it_was_and_it_migrates_next_time(old)
     before, size = contents(old), old.stat().st_size
     assert subprocess.run([sys.executable, "-c", script, old]).returncode == 9
     assert old.stat().st_size > size
-    with contextlib.closing(Campaign(old)) as campaign:
+    with contextlib.closing(open_campaign(old)) as campaign:
         assert campaign.snapshot() == campaign.replayed()
     assert before[1] < contents(old)[1]
 
@@ -64,5 +64,5 @@ def test_a_kill_in_the_middle_leaves_it_as_it_was_and_it_migrates_next_time(old)
 def test_a_damaged_old_file_is_not_migrated(old):
     old.write_bytes(damaged := old.read_bytes().replace(b'"skill_points":21', b'"skill_points":91'))
     with pytest.raises(SwodesError, match="damaged"):
-        Campaign(old)
+        open_campaign(old)
     assert old.read_bytes() == damaged

@@ -9,14 +9,16 @@ from swodes.rules.character import Skill
 from swodes.rules.errors import SwodesError
 from swodes.rules.house import HouseRules
 from swodes.rules.notation import parse_modifier
+from swodes.table.core.log import Entry
 from swodes.table.core.seat import GM
+from swodes.table.core.settings import Secrecy
 from swodes.table.core.state import Forbidden
 from swodes.table.members import commands as members
 from swodes.table.rolls import commands as rolling
 from swodes.table.rolls.commands import RollOptions
 from swodes.table.rolls.house_rules import change_rules
 from swodes.table.rolls.odds import find_odds, party_chances
-from swodes.table.rolls.records import Call, Entry, Secrecy
+from swodes.table.rolls.records import Call
 from swodes.table.view import log_of, view_of
 from tests.table.party import add, character, new_campaign, seat_player
 

@@ -18,9 +18,9 @@ import pytest
 from benchmarks.kills import kill_under_load
 from swodes.files import safe
 from swodes.rules.errors import SwodesError
-from swodes.table.core.campaign import Campaign
 from swodes.table.core.seat import GM
 from swodes.table.core.storage import backups, database
+from swodes.table.features import open_campaign
 from swodes.table.members import commands as members
 from swodes.table.rolls import commands as rolling
 from swodes.table.view import log_of
@@ -43,7 +43,7 @@ def sql(path, script):
 
 
 def test_it_reopens_exactly_there_and_is_one_file(path):
-    with contextlib.closing(Campaign(path)) as campaign:
+    with contextlib.closing(open_campaign(path)) as campaign:
         assert campaign.snapshot() == campaign.replayed()
         assert [member.character for member in campaign.state.party.values()] == [character()]
         assert len(log_of(campaign, GM)) == 3
@@ -82,21 +82,21 @@ def test_a_newer_or_damaged_file_is_refused_untouched(path, harm, message):
     harm(path)
     before = path.read_bytes()
     with pytest.raises(SwodesError, match=f"Friday.*{message}"):
-        Campaign(path)
+        open_campaign(path)
     assert path.read_bytes() == before
     assert list(path.parent.iterdir()) == [path]
 
 
 def test_a_second_opening_is_refused_and_the_first_goes_on(path):
-    with contextlib.closing(Campaign(path)) as campaign:
+    with contextlib.closing(open_campaign(path)) as campaign:
         with pytest.raises(SwodesError, match="already open"):
-            Campaign(path)
+            open_campaign(path)
         campaign.do(GM, None, rolling.roll_level, 3)
-    Campaign(path).close()
+    open_campaign(path).close()
 
 
 def test_a_full_disk_refuses_the_action_and_play_goes_on_once_there_is_room(path):
-    with contextlib.closing(Campaign(path)) as campaign:
+    with contextlib.closing(open_campaign(path)) as campaign:
         before, long = campaign.snapshot(), character(notes="x" * 100_000)
         campaign.store._db.sql.execute("PRAGMA max_page_count = 1")  # no larger than it is
         with pytest.raises(SwodesError, match="disk is full"):
@@ -125,7 +125,7 @@ def test_a_write_that_the_system_cuts_short_leaves_the_old_data_whole(path):
     said = subprocess.check_output([sys.executable, "-c", script, path], text=True, cwd=root)
     assert "disk is full" in said
     assert said.split()[-1] == "1"
-    with contextlib.closing(Campaign(path)) as campaign:
+    with contextlib.closing(open_campaign(path)) as campaign:
         assert (len(campaign.state.party), len(log_of(campaign, GM))) == (1, 3)
 
 
@@ -150,22 +150,22 @@ def test_a_read_only_folder_or_file_is_refused_at_the_start(path, folder_mode, f
         copy.parent.chmod(folder_mode)
         with bound_by_permissions():
             with pytest.raises(SwodesError, match="read-only"):
-                Campaign(copy)
+                open_campaign(copy)
             if folder_mode == 0o555:
                 with pytest.raises(SwodesError, match="read-only"):
-                    Campaign(copy.with_name("new.swodes"))
+                    open_campaign(copy.with_name("new.swodes"))
         assert copy.read_bytes() == path.read_bytes()
 
 
 def test_an_upload_that_never_finished_is_dropped(path):
-    with contextlib.closing(Campaign(path)) as campaign:
+    with contextlib.closing(open_campaign(path)) as campaign:
         campaign.store.add_part("half", 0, b"...")
-    with contextlib.closing(Campaign(path)) as campaign:
+    with contextlib.closing(open_campaign(path)) as campaign:
         assert not list(campaign.store.parts("half"))
 
 
 def test_play_goes_on_during_a_backup_and_the_copy_has_it_all(path, monkeypatch):
-    with contextlib.closing(Campaign(path)) as campaign:
+    with contextlib.closing(open_campaign(path)) as campaign:
         add(campaign, character("Bo", notes="x" * 3_000_000))
         rolls = []
 
@@ -178,26 +178,26 @@ def test_play_goes_on_during_a_backup_and_the_copy_has_it_all(path, monkeypatch)
 
         monkeypatch.setattr(database, "time", SimpleNamespace(sleep=roll_meanwhile, strftime=str))
         campaign.store.draft_backup().rename(path.with_name("copy"))
-        with contextlib.closing(Campaign(path.with_name("copy"))) as copy:
+        with contextlib.closing(open_campaign(path.with_name("copy"))) as copy:
             assert len(rolls) > 3
             assert set(rolls[:-1]) <= log_of(copy, GM).keys()  # the last came after its last page
             assert copy.snapshot() == copy.replayed()
 
 
 def test_closing_the_table_ends_a_backup(path, monkeypatch):
-    campaign = Campaign(path)
+    campaign = open_campaign(path)
     add(campaign, character("Bo", notes="x" * 3_000_000))
     monkeypatch.setattr(database, "time", SimpleNamespace(sleep=lambda _: campaign.close()))
     with pytest.raises(SwodesError):
         campaign.store.draft_backup()
-    Campaign(path).close()
+    open_campaign(path).close()
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs symbolic links")
 def test_a_link_to_nothing_is_refused_and_makes_no_file(tmp_path):
     (tmp_path / "link").symlink_to(tmp_path / "unplugged")
     with pytest.raises(SwodesError, match="link to a file that has gone"):
-        Campaign(tmp_path / "link")
+        open_campaign(tmp_path / "link")
     assert not (tmp_path / "unplugged").exists()
 
 
@@ -208,7 +208,7 @@ def test_kills_under_load_lose_no_confirmed_action():
 
 
 def rolls_in(path):
-    with contextlib.closing(Campaign(path)) as campaign:
+    with contextlib.closing(open_campaign(path)) as campaign:
         return len(log_of(campaign, GM))
 
 
@@ -217,7 +217,7 @@ def rolls_in(path):
 @pytest.mark.parametrize("acts_again", [True, False])
 def test_a_file_taken_from_under_the_table_stops_confirming_and_loses_nothing(path, harm, acts_again):
     older = Path(shutil.copy(path, path.with_name("older")))
-    with contextlib.closing(Campaign(path)) as campaign:
+    with contextlib.closing(open_campaign(path)) as campaign:
         campaign.do(GM, None, rolling.roll_level, 3)
         harm(older, path)
         for _ in range(2 * acts_again):
@@ -231,7 +231,7 @@ def test_a_file_taken_from_under_the_table_stops_confirming_and_loses_nothing(pa
 @pytest.mark.skipif(os.name != "posix", reason="Windows lets nothing write to a locked file")
 def test_a_file_overwritten_in_place_stops_confirming_and_is_not_written_to(path):
     older = shutil.copy(path, path.with_name("older"))
-    with contextlib.closing(Campaign(path)) as campaign:
+    with contextlib.closing(open_campaign(path)) as campaign:
         campaign.do(GM, None, rolling.roll_level, 3)
         subprocess.run(["cp", "-p", older, path], check=True)
         with pytest.raises(SwodesError, match=r"overwritten.*stopped saving"):
@@ -240,14 +240,14 @@ def test_a_file_overwritten_in_place_stops_confirming_and_is_not_written_to(path
 
 
 def test_a_file_whose_time_alone_was_changed_plays_on(path):
-    with contextlib.closing(Campaign(path)) as campaign:
+    with contextlib.closing(open_campaign(path)) as campaign:
         os.utime(path, (1, 1))
         campaign.do(GM, None, rolling.roll_level, 3)
     assert rolls_in(path) == 4
 
 
 def test_a_write_reaches_the_disk_itself_on_a_mac(path):
-    with contextlib.closing(Campaign(path)) as campaign:
+    with contextlib.closing(open_campaign(path)) as campaign:
         assert campaign.store._db.value("PRAGMA fullfsync") == 1
 
 
@@ -269,7 +269,7 @@ def test_a_rename_is_tried_again_while_a_virus_scanner_holds_the_file(tmp_path, 
 
 
 def test_compacting_keeps_all_that_stands_and_each_file_that_any_record_names(path):
-    with contextlib.closing(Campaign(path)) as campaign:
+    with contextlib.closing(open_campaign(path)) as campaign:
         store, files = campaign.store, {name: campaign.new_id() for name in ("kept", "removed", "arriving")}
         for name, file in files.items():
             asyncio.run(store.add_file(file, name.encode() * 300_000))
@@ -287,14 +287,14 @@ def test_compacting_keeps_all_that_stands_and_each_file_that_any_record_names(pa
         assert not campaign.history()
         assert [bool(store.read_file(file)) for file in files.values()] == [True, False, True]
         assert [store.cached(file) for file in files.values()] == [b"index", None, b"index"]
-    with contextlib.closing(Campaign(path)) as campaign:
+    with contextlib.closing(open_campaign(path)) as campaign:
         assert campaign.snapshot() == before
         assert campaign.store.read_file(files["kept"]) == b"kept" * 300_000
 
 
 def test_a_backup_that_a_kill_cut_short_is_removed_at_the_next_opening(path):
     path.with_name(f".{path.name}.0123abcd.tmp").write_text("half of a book")
-    Campaign(path).close()
+    open_campaign(path).close()
     assert list(path.parent.iterdir()) == [path]
 
 
@@ -305,7 +305,7 @@ def test_automatic_backups_keep_the_latest_few_and_the_last_of_some_earlier_days
     anothers = f"{path.stem} 2 2001-01-01 19.00.00.swodes"
     for name in [*old, anothers]:
         (folder / name).touch()
-    with contextlib.closing(Campaign(path)) as campaign:
+    with contextlib.closing(open_campaign(path)) as campaign:
         backups.back_up(campaign.store, folder)
     *kept, newest = sorted(file.name for file in folder.iterdir())
     assert kept == [anothers, old[8], old[11], old[13], old[14]]

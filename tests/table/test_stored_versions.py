@@ -14,10 +14,10 @@ from swodes.table.books import records as books
 from swodes.table.core import member as members
 from swodes.table.core import seat as seats
 from swodes.table.core import undo
-from swodes.table.core.campaign import Campaign
 from swodes.table.core.seat import GM, Seat
 from swodes.table.core.storage import schema
 from swodes.table.core.storage.serialisation import from_plain, to_plain
+from swodes.table.features import open_campaign
 from swodes.table.fight import records as fight_records
 from swodes.table.fight import results, rounds
 from swodes.table.gear import records as gear
@@ -53,7 +53,7 @@ def version():
 def campaign(tmp_path, version):
     with contextlib.closing(sqlite3.connect(tmp_path / "old")) as db:
         db.executescript(f"PRAGMA synchronous = OFF; {kept(f'campaign-v{version}.sql')}")
-    with contextlib.closing(Campaign(tmp_path / "old")) as campaign:
+    with contextlib.closing(open_campaign(tmp_path / "old")) as campaign:
         yield campaign
 
 

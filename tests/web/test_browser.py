@@ -6,9 +6,9 @@ import pytest
 from playwright.sync_api import expect
 
 from swodes.library.records import Book
+from swodes.table.core.log import Entry
 from swodes.table.demo import stock_demo
 from swodes.table.fight.records import Encounter
-from swodes.table.rolls.records import Entry
 from tests.table.party import character
 from tests.web.live_pages import button, latest, link
 from tests.web.test_books import pdf, upload

@@ -12,7 +12,7 @@ import httpx
 import pytest
 
 from benchmarks.table import large_pdf, served
-from swodes.table.core.campaign import Campaign
+from swodes.table.features import open_campaign
 from swodes.web.listener import listen
 
 
@@ -26,7 +26,7 @@ def test_a_port_in_use_is_explained_and_leaves_no_file(run):
 
 
 def test_a_campaign_already_open_is_explained(run):
-    with contextlib.closing(Campaign(Path("friday.swodes"))):
+    with contextlib.closing(open_campaign(Path("friday.swodes"))):
         result = run("play", "friday", "--no-browser", "--port", 0)
     assert (result.exit_code, "friday.swodes: is already open" in result.output) == (1, True)
 

@@ -9,9 +9,9 @@ import zipfile
 
 from swodes.files.character import from_toml
 from swodes.rules.character import STATISTICS, Gear, Species, Vehicle, Weapon
-from swodes.table.core.campaign import Campaign
+from swodes.table.core.log import Entry
+from swodes.table.features import open_campaign
 from swodes.table.rolls import commands as rolling
-from swodes.table.rolls.records import Entry
 from swodes.web.app import ROUTES
 from tests.table.party import character
 
@@ -94,7 +94,7 @@ def test_a_backup_is_a_whole_campaign_and_characters_export_as_their_files(live,
     ash = live.add(character())
     gm.post("/roll", data={"member": ash, "skill": "dodge"})
     (tmp_path / "backup").write_bytes(gm.get("/campaign/backup").content)
-    with contextlib.closing(Campaign(tmp_path / "backup")) as backup:
+    with contextlib.closing(open_campaign(tmp_path / "backup")) as backup:
         assert backup.snapshot() == live.call(live.campaign.snapshot)
         assert len(backup.snapshot()[Entry.KIND]) == 1
     assert from_toml(gm.get(f"/cast/{ash}/export").content) == character()

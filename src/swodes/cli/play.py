@@ -50,7 +50,7 @@ def play(
     import asyncio
 
     from swodes.rules.errors import SwodesError
-    from swodes.table.core.campaign import Campaign
+    from swodes.table.features import open_campaign
     from swodes.web.addresses import parse_public_url
     from swodes.web.app import serving
     from swodes.web.listener import Listener, PortUnavailable, listen
@@ -76,9 +76,9 @@ def play(
     try:
         with contextlib.ExitStack() as stack:
             # An open campaign is the better reason to give, but a busy port must not leave a new file behind.
-            opened = stack.enter_context(contextlib.closing(Campaign(path))) if was_there else None
+            opened = stack.enter_context(contextlib.closing(open_campaign(path))) if was_there else None
             listener = Listener(stack.enter_context(listen(port)))
-            opened = opened or stack.enter_context(contextlib.closing(Campaign(path)))
+            opened = opened or stack.enter_context(contextlib.closing(open_campaign(path)))
             if demo:
                 from swodes.table.demo import stock_demo
 

@@ -6,17 +6,20 @@ from dataclasses import dataclass, field, replace
 from swodes.rules.character import Skill, Species
 from swodes.rules.house import HouseRules
 from swodes.table.core.campaign import Campaign
+from swodes.table.core.log import Entry, LoggedRoll
 from swodes.table.core.member import Member
 from swodes.table.core.seat import Seat
+from swodes.table.core.settings import Secrecy
 from swodes.table.core.state import Forbidden, State
 from swodes.table.core.undo import UndoneEdit
 from swodes.table.fight import member_status
+from swodes.table.fight.records import ForcePoint
 from swodes.table.fight.view import FightView, fight_cue, fight_view
 from swodes.table.journal.view import JournalView, journal_view
 from swodes.table.members.view import SheetNotices, sheet_notices
 from swodes.table.powers.view import PowersView, powers_view
 from swodes.table.rolls.commands import answers
-from swodes.table.rolls.records import Call, Entry, ForcePoint, LoggedRoll, Secrecy
+from swodes.table.rolls.records import Call
 
 
 @dataclass(frozen=True)

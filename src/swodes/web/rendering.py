@@ -15,10 +15,10 @@ from swodes.rules.combat.attack import COVER
 from swodes.rules.dice import DiceCode
 from swodes.rules.percent import percent
 from swodes.table.core.campaign import Campaign
+from swodes.table.core.log import Entry
 from swodes.table.core.seat import Seat
 from swodes.table.journal import evenings
 from swodes.table.members.sheet_layout import groups_of, skill_names
-from swodes.table.rolls.records import Entry
 from swodes.table.view import View
 
 STATIC = Path(__file__).with_name("static")

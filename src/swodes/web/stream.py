@@ -7,9 +7,9 @@ from collections.abc import AsyncGenerator, Callable
 from markupsafe import Markup
 
 from swodes.table.core.campaign import Campaign
+from swodes.table.core.log import Entry
 from swodes.table.core.seat import Seat
 from swodes.table.core.storage.store import Event
-from swodes.table.rolls.records import Entry
 from swodes.table.view import View, log_of, view_of
 from swodes.web.rendering import Buttons, banner_parts, log_html
 

@@ -5,8 +5,8 @@ import random
 from swodes.rules.character import STATISTICS, Character, Power, PowerRoll, Skill, Vehicle, Weapon
 from swodes.rules.character_rows import rows_by_id
 from swodes.rules.powers import LIGHTSABER_COMBAT_ID
-from swodes.table.core.campaign import Campaign
 from swodes.table.core.seat import GM
+from swodes.table.features import open_campaign
 from swodes.table.fight import attacks, encounters, results, roster, rounds
 from swodes.table.fight.records import FightAction
 from swodes.table.view import log_of, view_of
@@ -85,7 +85,7 @@ class Arena:
     """Ash, run by a player, and Bo, run by the GM; `add` brings the rest."""
 
     def __init__(self, path=None, **ash):
-        self.campaign = Campaign(path, rng=LoadedDice())
+        self.campaign = open_campaign(path, rng=LoadedDice())
         self.ash = party.add(self.campaign, party.character("Ash", **ash))
         self.bo = party.add(self.campaign, party.character("Bo"))
         self.player, _ = party.seat_player(self.campaign, "Sam", self.ash)

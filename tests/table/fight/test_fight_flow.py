@@ -14,8 +14,8 @@ from swodes.rules.character import Weapon
 from swodes.rules.character_rows import rows_by_id, rows_with_ids
 from swodes.rules.combat.attack import Aim
 from swodes.rules.house import HouseRules
-from swodes.table.core.campaign import Campaign
 from swodes.table.core.seat import GM
+from swodes.table.features import open_campaign
 from swodes.table.fight import (
     actions,
     attack_options,
@@ -252,7 +252,7 @@ def test_wounds_and_points_carry_into_the_next_scene_and_across_a_restart(tmp_pa
     during = arena.campaign.snapshot()
     arena.do(rounds.end_fight)
     arena.campaign.close()
-    arena.campaign = Campaign(tmp_path / "game.swodes", rng=arena.campaign.rng)
+    arena.campaign = open_campaign(tmp_path / "game.swodes", rng=arena.campaign.rng)
     assert member_status.standing_terms(arena.state, arena.ash) == [("Wounded twice", -7)]
     assert (arena.state.character(arena.ash).force_points, arena.state.stress) == (0, False)
     arena.do(results.accept, arena.do(actions.first_aid, arena.bo, arena.ash))

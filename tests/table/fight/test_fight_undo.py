@@ -13,7 +13,8 @@ from swodes import SwodesError
 from swodes.rules.combat import wounds
 from swodes.rules.combat.attack import Aim
 from swodes.rules.weapons import RANGES
-from swodes.table.core.integrity import broken_references
+from swodes.table.core.feature import broken_references
+from swodes.table.core.log import Entry
 from swodes.table.core.seat import GM
 from swodes.table.fight import actions, attacks, encounters, gm_overrides, results, roster, rounds
 from swodes.table.fight.controls import controls_of
@@ -21,7 +22,6 @@ from swodes.table.fight.records import FightAction
 from swodes.table.members import commands as members
 from swodes.table.powers import commands as powers
 from swodes.table.powers.records import PowerUse
-from swodes.table.rolls.records import Entry
 from swodes.table.view import view_of
 from tests.table.fight.arena import FREIGHTER, GRENADE_KEY, JEDI, POWER_IDS, SNIPER, STARFIGHTER, THUG, brawl
 

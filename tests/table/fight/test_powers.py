@@ -11,6 +11,7 @@ from swodes.rules.combat.attack import Aim
 from swodes.rules.powers import LIGHTSABER_COMBAT_ID
 from swodes.table.books.records import Catalogue
 from swodes.table.core.seat import GM
+from swodes.table.core.settings import Secrecy
 from swodes.table.core.state import Forbidden
 from swodes.table.fight import actions, attacks, encounters, gm_overrides, results, roster, rounds
 from swodes.table.gear import commands as gear
@@ -18,7 +19,6 @@ from swodes.table.powers import commands as powers
 from swodes.table.powers.records import PowerUse
 from swodes.table.rolls import commands as rolling
 from swodes.table.rolls.commands import RollOptions
-from swodes.table.rolls.records import Secrecy
 from swodes.table.view import view_of
 from tests.table import party
 from tests.table.fight.arena import GRIP_ID, JEDI, LIFT, LIFT_ID, SNIPER, Arena, brawl, npc

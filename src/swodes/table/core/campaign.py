@@ -8,12 +8,12 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from swodes.rules.errors import SwodesError
 from swodes.table.core import undo
-from swodes.table.core.integrity import broken_references, changes_conflict
+from swodes.table.core.feature import Feature, broken_references, changes_conflict
+from swodes.table.core.log import Entry
 from swodes.table.core.seat import Seat
 from swodes.table.core.state import Action, Change, Forbidden, Records, State
 from swodes.table.core.storage.serialisation import from_plain
 from swodes.table.core.storage.store import Event, Store
-from swodes.table.rolls.records import Entry
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -22,7 +22,9 @@ T = TypeVar("T")
 class Campaign:
     """Use it from one thread at a time. `watchers` are told of each event once it is on the disk."""
 
-    def __init__(self, path: Path | None = None, *, rng: random.Random | None = None) -> None:
+    def __init__(
+        self, path: Path | None, features: Sequence[Feature], *, rng: random.Random | None = None
+    ) -> None:
         self.store = Store(path)
         try:
             last = self.store.events(most=1)
@@ -31,7 +33,7 @@ class Campaign:
             self.store.close()
             raise
         self.name = path.stem if path else "Campaign"
-        self.state = State(self.store.records, self.store)
+        self.state = State(self.store.records, self.store, features)
         self.rng = rng or random.SystemRandom()
         self.watchers: list[Callable[[Event], None]] = []
         self._last_read: dict[bool, dict[str, Entry]] = {True: {}, False: {}}  # the GM's log, the players'
@@ -145,7 +147,7 @@ class Campaign:
 
     def _refuse_conflicts(self, changes: Sequence[Change], later: Sequence[Event]) -> None:
         for other in reversed(later):
-            if changes_conflict(changes, other.changes):
+            if changes_conflict(self.state, changes, other.changes):
                 raise SwodesError(f"A later action builds on it ({other.label}). Undo that one first.")
 
     def _refuse_broken_references(self, changes: Sequence[Change]) -> None:

@@ -1,19 +1,23 @@
 """A campaign as it stands, and an action that is changing it."""
 
 import random
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
 
 from swodes.files.house import rules_from_dict
 from swodes.rules.character import CastMember, Character, Vehicle
 from swodes.rules.errors import SwodesError
 from swodes.rules.house import HouseRules
+from swodes.table.core.log import Entry, LoggedRoll
 from swodes.table.core.member import Member
 from swodes.table.core.record import Record
 from swodes.table.core.seat import Seat
+from swodes.table.core.settings import Rules, Scene
 from swodes.table.core.storage.serialisation import from_plain, to_plain
-from swodes.table.rolls.records import Entry, LoggedRoll, Rules, Scene
+
+if TYPE_CHECKING:
+    from swodes.table.core.feature import Feature
 
 T = TypeVar("T")
 R = TypeVar("R", bound=Record)
@@ -43,8 +47,9 @@ class Log(Protocol):
 class State:
     """Every record but the log's, which may be long and so stays on disk."""
 
-    def __init__(self, plain: dict[str, dict[str, Any]], log: Log) -> None:
+    def __init__(self, plain: dict[str, dict[str, Any]], log: Log, features: Sequence["Feature"]) -> None:
         self.plain = plain
+        self.features = features
         self._log = log
         self._built: Records = {}
         self._kinds: dict[str, Mapping[str, Any]] = {}
@@ -79,7 +84,7 @@ class State:
 
     def with_changes(self, changes: Iterable[Change]) -> "State":
         """A trial, which leaves this state as it is."""
-        trial = State({kind: dict(records) for kind, records in self.plain.items()}, self._log)
+        trial = State({kind: dict(records) for kind, records in self.plain.items()}, self._log, self.features)
         trial._built = dict(self._built)
         trial.apply(changes)
         return trial
@@ -143,18 +148,19 @@ class Action(State):
         self.seat, self.rng, self.new_id = seat, rng, new_id
         self.label = ""  # how the GM's history names it; unless set, its first log entry
         self.undoable = True
-        self._state = state
+        self.before = state  # the campaign without this action's changes
+        self.features = state.features
         self._rules = (state.get(Rules), state.rules)
         self.written: Records = {}  # None for what it has deleted
         self._written_by_kind: dict[str, dict[str, Any]] = {}
 
     def get(self, kind: type[R], record_id: str = ONLY) -> R | None:
         key = (kind.KIND, record_id)
-        record: R | None = self.written[key] if key in self.written else self._state.get(kind, record_id)
+        record: R | None = self.written[key] if key in self.written else self.before.get(kind, record_id)
         return record
 
     def all(self, kind: type[R]) -> Mapping[str, R]:
-        stood, own = self._state.all(kind), self._written_by_kind.get(kind.KIND)
+        stood, own = self.before.all(kind), self._written_by_kind.get(kind.KIND)
         if not own:
             return stood
         return {key: record for key, record in sorted({**stood, **own}.items()) if record is not None}
@@ -205,7 +211,7 @@ class Action(State):
 
     def changes(self) -> list[Change]:
         changes = (
-            Change(*key, self._state.stored(*key), to_plain(record)) for key, record in self.written.items()
+            Change(*key, self.before.stored(*key), to_plain(record)) for key, record in self.written.items()
         )
         return [change for change in changes if change.before != change.after]
 

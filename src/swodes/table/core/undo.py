@@ -7,12 +7,12 @@ from typing import Any, ClassVar
 from swodes.rules.character_rows import ROW_LISTS, plain_rows_by_id
 from swodes.rules.errors import SwodesError
 from swodes.table.core.line_merge import merge_lines
+from swodes.table.core.log import Entry
 from swodes.table.core.member import Member
 from swodes.table.core.seat import Seat
 from swodes.table.core.state import Action, Change, State, players_too
 from swodes.table.core.storage.serialisation import to_plain
 from swodes.table.core.storage.store import Event
-from swodes.table.rolls.records import Entry
 
 _FREE_TEXT = ("notes", "story", "text", "description")
 

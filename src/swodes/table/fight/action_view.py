@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from swodes.rules.combat.vehicles import STATES as DAMAGE_STATES
+from swodes.table.core.log import LoggedRoll
 from swodes.table.core.seat import Seat
 from swodes.table.core.state import State
 from swodes.table.fight import attack_options, dice, log_text, results, roster
 from swodes.table.fight.controls import defences_left
 from swodes.table.fight.records import HARMLESS, FightAction, Slot
 from swodes.table.fight.roster import FighterState
-from swodes.table.rolls.records import LoggedRoll
 
 _MOST_IN_FULL = 6  # later ones leave their rolls to the log, unless this seat must answer them
 

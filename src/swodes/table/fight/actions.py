@@ -5,9 +5,10 @@ from typing import Literal
 
 from swodes.rules.combat import terms, wounds
 from swodes.rules.errors import SwodesError
+from swodes.table.core.settings import RealDice
 from swodes.table.core.state import Action, State, players_too
 from swodes.table.fight import attack_options, dice, roster
-from swodes.table.fight.records import Fight, FightAction, RealDice, Turn
+from swodes.table.fight.records import Fight, FightAction, Turn
 from swodes.table.fight.resolving import advance, defence_actions, delete_finished_actions
 from swodes.table.fight.roster import FighterState
 

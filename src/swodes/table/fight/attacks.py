@@ -7,15 +7,16 @@ from itertools import cycle
 from swodes.rules.checks import Term
 from swodes.rules.combat.attack import Aim, Plan
 from swodes.rules.errors import SwodesError
+from swodes.table.core.log import Entry, LoggedRoll
 from swodes.table.core.seat import GM
+from swodes.table.core.settings import RealDice
 from swodes.table.core.state import Action, Forbidden, State, players_too
 from swodes.table.fight import attack_options, dice, roster
 from swodes.table.fight.actions import after_actions, group_to_act, require_able
 from swodes.table.fight.attack_options import AttackOption
-from swodes.table.fight.records import Fight, FightAction, RealDice, Slot
+from swodes.table.fight.records import Fight, FightAction, Slot
 from swodes.table.fight.resolving import advance, delete_finished_actions, standing_defences, with_roll
 from swodes.table.fight.roster import FighterState
-from swodes.table.rolls.records import Entry, LoggedRoll
 
 
 @players_too

@@ -8,13 +8,13 @@ from swodes.rules.errors import SwodesError, quoted
 from swodes.rules.house import HouseRules
 from swodes.rules.limits import check_range
 from swodes.rules.rolls import NeedsAnotherDie, die_value, outcome_of, real_faces
+from swodes.table.core.log import LoggedRoll
 from swodes.table.core.seat import GM
+from swodes.table.core.settings import RealDice
 from swodes.table.core.state import Action, State
 from swodes.table.fight import roster
-from swodes.table.fight.records import RealDice
 from swodes.table.fight.roster import FighterState
 from swodes.table.rolls.logged_rolls import SPENT
-from swodes.table.rolls.records import LoggedRoll
 
 _DEATH_DICE = 2
 

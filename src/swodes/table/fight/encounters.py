@@ -5,13 +5,11 @@ from collections.abc import Iterable
 from itertools import count as counting
 
 from swodes.rules.errors import OutOfDate, SwodesError
+from swodes.table.core.feature import clean_up
 from swodes.table.core.state import Action, State
 from swodes.table.fight import roster
-from swodes.table.fight.records import Encounter, Fight, Fighter, Health, Turn
-from swodes.table.fight.resolving import withdraw_actions
+from swodes.table.fight.records import Encounter, Fight, Fighter
 from swodes.table.fight.roster import FighterState, change
-from swodes.table.gear.records import Looted
-from swodes.table.rolls.records import ForcePoint
 
 MOST_FIGHTERS = 200
 _LONGEST_NAME = 80
@@ -46,10 +44,9 @@ def delete_encounter(act: Action, encounter_id: str) -> None:
 
 
 def remove_encounter(act: Action, encounter_id: str) -> None:
-    remove_fighters(
-        act, [one for one, record in act.all(Fighter).items() if record.encounter == encounter_id]
-    )
+    """Removes an encounter with its fighters. A member's own wounds stay."""
     act.delete(Encounter, encounter_id)
+    clean_up(act)
 
 
 def is_running(state: State, encounter_id: str) -> bool:
@@ -99,21 +96,10 @@ def replace_casualties(act: Action, fighter_ids: Iterable[str]) -> None:
 
 def remove_fighter(act: Action, fighter_id: str) -> None:
     fighter = roster.get(act, fighter_id)
-    remove_fighters(act, [fighter_id])
+    act.delete(Fighter, fighter_id)
+    clean_up(act)
     number_copies(act, fighter.record.encounter, [])
     act.label = f"Took {fighter.name} out of the encounter"
-
-
-def remove_fighters(act: Action, fighter_ids: Iterable[str]) -> None:
-    """Remove fighters, with their turns and actions. A member's own wounds stay."""
-    gone = set(fighter_ids)
-    withdraw_actions(act, gone)
-    for fighter_id in gone:
-        for kind in (Fighter, Turn, Health, ForcePoint, Looted):
-            act.delete(kind, fighter_id)
-    for fighter_id, record in act.all(Fighter).items():
-        if record.aboard in gone and (fighter := roster.find(act, fighter_id)):
-            change(act, fighter, aboard="", pilot=False, weapon="")
 
 
 def set_hidden(act: Action, fighter_id: str, hidden: bool) -> None:

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from swodes.rules.combat.damage import result_name
 from swodes.rules.combat.terms import total
+from swodes.table.core.log import Entry, LoggedRoll
 from swodes.table.fight.dice import waiting
 from swodes.table.fight.records import FightAction, Slot
 from swodes.table.fight.roster import FighterState
-from swodes.table.rolls.records import Entry, LoggedRoll
 
 
 def rolls_of(action: FightAction) -> dict[Slot, LoggedRoll]:

@@ -4,8 +4,7 @@ from swodes.rules.combat.badges import condition_labels
 from swodes.rules.combat.terms import penalty
 from swodes.table.core.state import Action, State
 from swodes.table.fight import encounters, results, roster
-from swodes.table.fight.records import Fight, Fighter, Health, RealDice
-from swodes.table.fight.resolving import withdraw_actions
+from swodes.table.fight.records import Fight, Fighter, Health
 from swodes.table.rolls.logged_rolls import use_force_point
 
 
@@ -49,17 +48,3 @@ def join_party(act: Action, member_id: str) -> None:
             for one in (fighter, *roster.crew_of(act, fighter)):
                 encounters.board(act, one.id, "", pilot=False)
             roster.change(act, fighter, hidden=False, tag="")
-
-
-def forget(act: Action, member_id: str) -> None:
-    """Remove a member that is leaving the campaign from every encounter."""
-    encounters.remove_fighters(
-        act, [one for one, record in act.all(Fighter).items() if record.member == member_id]
-    )
-    act.delete(Health, member_id)
-
-
-def leave_party(act: Action, member_id: str) -> None:
-    """Withdraw the actions of a member that leaves the party between fights."""
-    withdraw_actions(act, {member_id})
-    act.delete(RealDice, member_id)

@@ -7,7 +7,7 @@ from typing import ClassVar, Literal
 from swodes.rules.combat.attack import Plan
 from swodes.rules.combat.condition import Condition
 from swodes.rules.combat.terms import Terms
-from swodes.table.rolls.records import LoggedRoll
+from swodes.table.core.log import LoggedRoll
 
 Side = Literal["party", "foes"]
 Slot = Literal["roll", "damage", "resistance"]
@@ -69,6 +69,13 @@ class Health:
 
 
 @dataclass(frozen=True)
+class ForcePoint:
+    """Kept under a character's id for as long as their Force Point lasts."""
+
+    KIND: ClassVar[str] = "force"
+
+
+@dataclass(frozen=True)
 class Turn:
     """What a fighter has done this round. Whose turn it is follows from these; no marker is stored."""
 
@@ -84,13 +91,6 @@ class Turn:
     def actions(self) -> int:
         """The round's count of actions if one more is taken. An undeclared one costs from then on."""
         return max(self.declared, self.used + 1)
-
-
-@dataclass(frozen=True)
-class RealDice:
-    """Makes rolls wait for real dice. It is stored under a party member's id, or the GM's for every NPC."""
-
-    KIND: ClassVar[str] = "real dice"
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,5 @@
 """Carrying an action forward as its dice fall, up to a result that is proposed to the GM."""
 
-from collections.abc import Collection
 from dataclasses import replace
 
 from swodes.rules.checks import Term
@@ -9,12 +8,11 @@ from swodes.rules.combat.attack import Defence, Plan
 from swodes.rules.combat.condition import Condition
 from swodes.rules.combat.damage import result_name, result_of
 from swodes.rules.combat.terms import total
+from swodes.table.core.log import LoggedRoll
 from swodes.table.core.state import Action, State
 from swodes.table.fight import dice, log_text, roster
 from swodes.table.fight.records import CANCELLED, FightAction, Slot
 from swodes.table.fight.roster import FighterState
-from swodes.table.powers.records import PowerUse
-from swodes.table.rolls.records import LoggedRoll
 
 
 def standing_defences(state: State, target: FighterState, close: bool) -> tuple[Defence, ...]:
@@ -81,7 +79,8 @@ def change_condition(act: Action, fighter: FighterState, condition: Condition) -
     before = fighter.combatant.condition
     roster.put_condition(act, fighter, condition)
     if condition.wounds.worse_than(before.wounds):
-        close_power_uses(act, fighter)
+        for feature in act.features:
+            feature.after_harm(act, fighter.key)
     for power in before.powers if not condition.powers else ():
         unseen = not fighter.party and (power.secret or fighter.hidden or not roster.present(act, fighter.id))
         act.log(f"{fighter.name}'s {power.name} drops.", secret=unseen)
@@ -95,30 +94,6 @@ def change_condition(act: Action, fighter: FighterState, condition: Condition) -
                 advance(act, action_id, replace(action, result=result))
             elif action.kind == "aid" or fighter.is_vehicle:  # its wounds or its shields may have changed
                 advance(act, action_id, action)
-
-
-def close_power_uses(act: Action, fighter: FighterState, name: str = "") -> None:
-    """Keep the fighter's earlier uses of a power, or of any power, from putting it up again."""
-    for use_id, use in act.all(PowerUse).items():
-        if use.user == fighter.key and name in ("", use.name):
-            if use.open:
-                act.put(use_id, replace(use, kept_up=False))
-            else:
-                act.delete(PowerUse, use_id)
-
-
-def withdraw_actions(act: Action, leaving: Collection[str]) -> None:
-    """Delete the actions by and on those who are leaving. The log says that the open ones came to nothing."""
-    label = act.label
-    for action_id, action in act.all(FightAction).items():
-        if action.actor in leaving or action.target in leaving:
-            if action.open and action.entry:
-                advance(act, action_id, replace(action, result="withdrawn"))
-            act.delete(FightAction, action_id)
-    for use_id, use in act.all(PowerUse).items():
-        if use.user in leaving:
-            act.delete(PowerUse, use_id)
-    act.label = label
 
 
 def delete_finished_actions(act: Action) -> None:

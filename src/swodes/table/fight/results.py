@@ -9,15 +9,15 @@ from swodes.rules.combat.badges import shields_text
 from swodes.rules.combat.condition import after_result
 from swodes.rules.combat.damage import UNSHIELDED_RESULTS, WOUNDS, result_name
 from swodes.rules.errors import OutOfDate, SwodesError, quoted
+from swodes.table.core.log import LoggedRoll
 from swodes.table.core.seat import Seat
 from swodes.table.core.state import Action, Forbidden, State, players_too
 from swodes.table.fight import dice, log_text, roster
-from swodes.table.fight.records import HARMLESS, Fight, FightAction, Slot, Turn
+from swodes.table.fight.records import HARMLESS, Fight, FightAction, ForcePoint, Slot, Turn
 from swodes.table.fight.resolving import advance, change_condition, change_roll, with_roll
 from swodes.table.fight.roster import FighterState
 from swodes.table.powers.records import PowerUse
 from swodes.table.rolls.logged_rolls import pay_skill_points, use_force_point, with_spend
-from swodes.table.rolls.records import ForcePoint, LoggedRoll
 
 _OVER = "That roll is over."
 

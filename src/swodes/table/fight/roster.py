@@ -14,9 +14,8 @@ from swodes.rules.powers import LIGHTSABER_COMBAT
 from swodes.table.core.member import Member
 from swodes.table.core.seat import Seat
 from swodes.table.core.state import Action, Forbidden, State
-from swodes.table.fight.records import Fight, Fighter, Health, Turn
+from swodes.table.fight.records import Fight, Fighter, ForcePoint, Health, Turn
 from swodes.table.gear.records import Looted
-from swodes.table.rolls.records import ForcePoint
 
 # A hidden fighter and one that never was get the same words.
 GONE = "That one is no longer in the fight."
@@ -167,6 +166,18 @@ def current_fighters(state: State) -> list[FighterState]:
     if fight := state.get(Fight):
         return in_encounter(state, fight.encounter)
     return list(filter(None, (find(state, member_id) for member_id in state.party)))
+
+
+def present_ids(state: State) -> set[str]:
+    """Returns the ids of `current_fighters`, without the work of joining their records."""
+    if fight := state.get(Fight):
+        return {one for one, record in state.all(Fighter).items() if record.encounter == fight.encounter}
+    return set(state.party)
+
+
+def condition_keys(state: State) -> set[str]:
+    """Returns every id under which wounds, a Force Point or a power may be stored."""
+    return {*state.all(Member), *state.all(Fighter)}
 
 
 def present(state: State, fighter_id: str) -> FighterState | None:

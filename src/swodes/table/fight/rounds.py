@@ -1,21 +1,21 @@
 """The start and end of a fight, its initiative, its turns and its rounds."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import replace
 
 from swodes.rules.combat import terms
 from swodes.rules.combat.condition import after_round, with_upkeep_due, with_wounds
 from swodes.rules.errors import OutOfDate, SwodesError
 from swodes.rules.powers import is_lightsaber_combat
+from swodes.table.core.feature import end_round
+from swodes.table.core.record import Record
+from swodes.table.core.settings import Scene
 from swodes.table.core.state import ONLY, Action, players_too
 from swodes.table.fight import dice, encounters, roster
-from swodes.table.fight.records import Fight, FightAction, Turn
-from swodes.table.fight.resolving import advance, delete_finished_actions
+from swodes.table.fight.records import Fight, FightAction, ForcePoint
+from swodes.table.fight.resolving import advance
 from swodes.table.fight.roster import FighterState
-from swodes.table.powers.records import PowerUse
-from swodes.table.rolls.logged_rolls import end_force_points
-from swodes.table.rolls.records import Scene
 
 
 def start_fight(act: Action, encounter_id: str) -> None:
@@ -25,7 +25,7 @@ def start_fight(act: Action, encounter_id: str) -> None:
     everyone = [fighter.id for fighter in roster.in_encounter(act, encounter_id)]
     if not everyone:
         raise SwodesError("Nobody is in this encounter yet. Add someone first.")
-    _close_round(act)
+    _close_round(act, keep=[ForcePoint])  # one spent as the fight breaks out lasts its first round
     encounters.replace_casualties(act, everyone)
     encounters.number_copies(act, encounter_id, everyone)
     act.put(ONLY, Fight(encounter_id, stressed_before=act.stress))
@@ -80,7 +80,6 @@ def next_round(act: Action, ending: int, *, new_initiative: bool = False) -> Non
     if ending != fight.round:
         raise OutOfDate(f"Round {ending} is over already.")
     _close_round(act)
-    end_force_points(act)
     act.put(ONLY, replace(fight, round=fight.round + 1))
     act.log(f"Round {fight.round + 1}.")
     for fighter in roster.current_fighters(act):
@@ -94,7 +93,6 @@ def pass_a_round(act: Action) -> None:
     if act.get(Fight):
         raise SwodesError("A fight is on. Start its next round instead.")
     _close_round(act)
-    end_force_points(act)
     act.log("A round passes.")
     for fighter in roster.current_fighters(act):
         _pass_round(act, fighter)
@@ -104,7 +102,6 @@ def end_fight(act: Action, *, stuns_wear_off: bool = True) -> None:
     """End the fight, and lightsaber combat with it. The party and lone NPCs keep their wounds."""
     fight = roster.running_fight(act)
     _close_round(act)
-    end_force_points(act)
     fallen = _count_names(one for one in roster.current_fighters(act) if one.combatant.out and not one.hidden)
     for fighter in roster.current_fighters(act):
         condition = with_upkeep_due(fighter.combatant.condition)
@@ -126,16 +123,11 @@ def _count_names(fighters: Iterable[FighterState]) -> str:
     return ", ".join(name if count == 1 else f"{count} × {name}" for name, count in counts.items())
 
 
-def _close_round(act: Action) -> None:
-    delete_finished_actions(act)
-    if waiting := len(act.all(FightAction)):
+def _close_round(act: Action, keep: Container[type[Record]] = ()) -> None:
+    if waiting := sum(action.open for action in act.all(FightAction).values()):
         some = "One roll still waits" if waiting == 1 else f"{waiting} rolls still wait"
         raise SwodesError(f"{some} for dice or for the GM. Settle that first.")
-    for use_id, use in act.all(PowerUse).items():
-        if not use.open:
-            act.delete(PowerUse, use_id)
-    for fighter_id in act.all(Turn):
-        act.delete(Turn, fighter_id)
+    end_round(act, keep)
 
 
 def _pass_round(act: Action, fighter: FighterState) -> None:

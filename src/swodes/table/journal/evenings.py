@@ -8,10 +8,10 @@ from dataclasses import dataclass
 
 from swodes.library.records import Book
 from swodes.table.core.campaign import Campaign
+from swodes.table.core.log import Entry, LoggedRoll
 from swodes.table.core.seat import Seat
 from swodes.table.core.storage.serialisation import from_plain, to_plain
 from swodes.table.journal.records import Passage
-from swodes.table.rolls.records import Entry, LoggedRoll
 from swodes.table.view import log_of
 
 _BREAK = 6 * 3600  # seconds of silence in the log that end an evening

@@ -10,14 +10,12 @@ from swodes.rules.creation import Plan, create
 from swodes.rules.credits import add_credits, credits_text
 from swodes.rules.dice import skill_points
 from swodes.rules.errors import SwodesError
+from swodes.table.core.feature import clean_up
 from swodes.table.core.member import Member
 from swodes.table.core.seat import Seat
 from swodes.table.core.state import Action, Forbidden, players_too
 from swodes.table.fight import member_status
 from swodes.table.members.sheet_fields import LONGEST_NAME
-from swodes.table.rolls.commands import remove_from_call
-from swodes.table.rolls.records import Call, ForcePoint
-from swodes.table.seats.commands import unseat
 
 MOST_COPIES = 50
 MOST_OF_A_PLAYER = 10
@@ -92,11 +90,11 @@ def place_member(act: Action, member_id: str, place: str) -> None:
     member = act.member(member_id)
     if place not in ("party", "known", "hidden") or (place == "party" and member.is_pattern):
         raise SwodesError(f"{member.name} cannot be moved there.")
-    if place != "party":
-        _leave_party(act, member_id)
-    else:
+    if place == "party":
         member_status.join_party(act, member_id)
     act.put(member_id, replace(member, party=place == "party", hidden=place == "hidden", brought_by=""))
+    if member.party:
+        clean_up(act)
     act.label = f"{member.name} is {'in the party' if place == 'party' else place}"
     if place == "party" and (seat := act.get(Seat, member.brought_by)):
         act.put(seat.id, replace(seat, members=(*seat.members, member_id)))
@@ -112,10 +110,8 @@ def place_members(act: Action, member_ids: Sequence[str], place: str) -> None:
 
 def remove_member(act: Action, member_id: str) -> None:
     member = act.member(member_id)
-    member_status.forget(act, member_id)
-    _leave_party(act, member_id)
-    act.delete(ForcePoint, member_id)
     act.delete(Member, member_id)
+    clean_up(act)
     act.label = f"Removed {member.name}"
     if seat := act.get(Seat, member.brought_by):
         act.log(f"The GM turns down what {seat.name} brought.")
@@ -177,10 +173,3 @@ def raise_skill(act: Action, member_id: str, name: str, to: int, cost: int, *, f
     text = f"{character.name} {purchase.reason[0].lower()}{purchase.reason[1:]} {paid}."
     act.log(text, secret=not act.member(member_id).party, milestone=True)
     return text
-
-
-def _leave_party(act: Action, member_id: str) -> None:
-    unseat(act, member_id)
-    member_status.leave_party(act, member_id)
-    for call_id in act.all(Call):
-        remove_from_call(act, call_id, member_id)

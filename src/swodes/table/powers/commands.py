@@ -20,17 +20,16 @@ from swodes.rules.powers import (
     powers_of,
 )
 from swodes.rules.weapons import is_lightsaber
+from swodes.table.core.log import Entry, LoggedRoll
 from swodes.table.core.state import Action, Forbidden, State, players_too
 from swodes.table.fight import attack_options, dice, member_status, results, roster
 from swodes.table.fight.actions import after_actions
 from swodes.table.fight.records import Fight
-from swodes.table.fight.resolving import close_power_uses
 from swodes.table.fight.roster import FighterState
 from swodes.table.powers.records import PowerResult, PowerStep, PowerUse
 from swodes.table.powers.view import book_powers, find_user
 from swodes.table.rolls.commands import PLAIN, RollOptions, with_secrecy
 from swodes.table.rolls.logged_rolls import use_force_point
-from swodes.table.rolls.records import Entry, LoggedRoll
 
 _OVER = "That use of a power is over."
 
@@ -145,9 +144,19 @@ def drop_power(act: Action, user_id: str, name: str) -> None:
     if kept is None:
         raise OutOfDate(f"{user.name} is not keeping that power up.")
     _set_kept(act, user, kept.name, None)
-    close_power_uses(act, user, kept.name)
+    close_uses(act, user.key, kept.name)
     secret = not user.party and (kept.secret or _is_secret(act, user_id, user, PLAIN))
     act.log(f"{user.name} drops {kept.name}.", secret=secret)
+
+
+def close_uses(act: Action, user_key: str, name: str = "") -> None:
+    """Keeps the user's earlier uses of a power, or of any power, from putting it up again."""
+    for use_id, use in act.all(PowerUse).items():
+        if use.user == user_key and name in ("", use.name):
+            if use.open:
+                act.put(use_id, replace(use, kept_up=False))
+            else:
+                act.delete(PowerUse, use_id)
 
 
 def _use(
@@ -171,7 +180,7 @@ def _use(
     for old_id, old in act.all(PowerUse).items():
         if old.user == user.key and not old.open:
             act.delete(PowerUse, old_id)
-    close_power_uses(act, user, power.name)
+    close_uses(act, user.key, power.name)
     steps = [
         PowerStep(one.skill, one.text, difficulty_of(one, act.rules.difficulties)) for one in power.rolls
     ]

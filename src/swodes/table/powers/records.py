@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import ClassVar, Literal
 
-from swodes.table.rolls.records import LoggedRoll
+from swodes.table.core.log import LoggedRoll
 
 PowerResult = Literal["", "works", "fails"]  # empty while it waits for a roll, real dice or a difficulty
 

@@ -10,6 +10,7 @@ from swodes.rules.combat.condition import KeptPower
 from swodes.rules.difficulty import DIFFICULTIES
 from swodes.rules.powers import is_lightsaber_combat, missing_requirements, power_key, powers_of
 from swodes.table.books.catalogue import catalogue
+from swodes.table.core.log import LoggedRoll
 from swodes.table.core.member import Member
 from swodes.table.core.seat import Seat
 from swodes.table.core.state import State
@@ -18,7 +19,6 @@ from swodes.table.fight.records import Health
 from swodes.table.fight.roster import FighterState
 from swodes.table.gear.view import is_open, shop_of
 from swodes.table.powers.records import PowerResult, PowerStep, PowerUse
-from swodes.table.rolls.records import LoggedRoll
 
 _DIFFICULTY_NAME = re.compile(rf"\b(?:{'|'.join(DIFFICULTIES)})\b", re.IGNORECASE)
 

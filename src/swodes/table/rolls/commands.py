@@ -1,6 +1,6 @@
 """Rolls outside a fight: plain, called for and opposed, and the points spent on them."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 
 from swodes.rules import skills
@@ -8,10 +8,13 @@ from swodes.rules.amounts import Amount, roll_amount
 from swodes.rules.checks import check
 from swodes.rules.errors import SwodesError
 from swodes.rules.opposed import verdict
+from swodes.table.core.log import Entry, LoggedRoll
+from swodes.table.core.settings import Scene, Secrecy
 from swodes.table.core.state import ONLY, Action, Forbidden, State, players_too
 from swodes.table.fight import member_status
+from swodes.table.fight.records import ForcePoint
 from swodes.table.rolls.logged_rolls import judged, make_logged_roll, pay_skill_points, with_spend
-from swodes.table.rolls.records import Call, Entry, ForcePoint, LoggedRoll, Scene, Secrecy
+from swodes.table.rolls.records import Call
 
 _DEFENCES = ("dodge", "melee parry", "brawling parry")
 _MOST_LABEL = 200
@@ -170,7 +173,7 @@ def answer_call(
         raise SwodesError("That roll is no longer called for.")
     if skill and not answers(check(act.character(member_id), skill).name, call.skill):
         raise SwodesError(f"The call is for {call.skill}.")
-    remove_from_call(act, call_id, member_id)
+    remove_from_call(act, call_id, [member_id])
     called = replace(
         options,
         stress=call.stress if options.stress is None and not call.follows_scene else options.stress,
@@ -183,9 +186,9 @@ def answer_call(
     return _roll_skill(act, member_id, skill or call.skill, called)
 
 
-def remove_from_call(act: Action, call_id: str, member_id: str) -> None:
+def remove_from_call(act: Action, call_id: str, member_ids: Container[str]) -> None:
     if call := act.get(Call, call_id):
-        if waiting := tuple(other for other in call.waiting if other != member_id):
+        if waiting := tuple(other for other in call.waiting if other not in member_ids):
             act.put(call_id, replace(call, waiting=waiting))
         else:
             act.delete(Call, call_id)

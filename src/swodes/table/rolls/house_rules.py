@@ -2,8 +2,8 @@
 
 from swodes.files.house import rules_to_dict
 from swodes.rules.house import HouseRules
+from swodes.table.core.settings import Rules
 from swodes.table.core.state import ONLY, Action
-from swodes.table.rolls.records import Rules
 
 
 def change_rules(act: Action, rules: HouseRules) -> None:

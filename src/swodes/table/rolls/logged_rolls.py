@@ -8,8 +8,9 @@ from swodes.rules.difficulty import hardest_beaten
 from swodes.rules.errors import SwodesError
 from swodes.rules.house import HouseRules
 from swodes.rules.rolls import outcome_of, roll
+from swodes.table.core.log import LoggedRoll
 from swodes.table.core.state import Action
-from swodes.table.rolls.records import ForcePoint, LoggedRoll
+from swodes.table.fight.records import ForcePoint
 
 SPENT = "Skill points"  # the label of the term that they buy
 
@@ -62,8 +63,3 @@ def use_force_point(act: Action, member_id: str) -> None:
         raise SwodesError(f"{character.name} has no Force Point to spend.")
     act.put_sheet(member_id, replace(character, force_points=character.force_points - 1))
     act.put(member_id, ForcePoint())
-
-
-def end_force_points(act: Action) -> None:
-    for member_id in act.all(ForcePoint):
-        act.delete(ForcePoint, member_id)

@@ -1,39 +1,7 @@
-"""The records of play outside a fight: the scene, house rules, calls for rolls and the log."""
+"""The records of rolls that have been asked for and are not yet made."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Any, ClassVar, Literal
-
-from swodes.rules.opposed import describe_lead
-from swodes.rules.rolls import Outcome
-
-
-@dataclass(frozen=True)
-class Scene:
-    KIND: ClassVar[str] = "scene"
-    stress: bool = False
-
-
-@dataclass(frozen=True)
-class Secrecy:
-    """What the GM is keeping secret for now. It is stored, so that it holds in every window."""
-
-    KIND: ClassVar[str] = "secrecy"
-    rolls: bool = False
-    difficulties: bool = False
-
-
-@dataclass(frozen=True)
-class Rules:
-    KIND: ClassVar[str] = "rules"
-    settings: Mapping[str, Any] = field(default_factory=dict)
-
-
-@dataclass(frozen=True)
-class ForcePoint:
-    """Kept under a character's id for as long as their Force Point lasts."""
-
-    KIND: ClassVar[str] = "force"
+from dataclasses import dataclass
+from typing import ClassVar
 
 
 @dataclass(frozen=True)
@@ -48,67 +16,3 @@ class Call:
     secret_difficulty: bool = False
     modifier: int = 0
     follows_scene: bool = False  # `stress` is then only how the scene stood at the call
-
-
-@dataclass(frozen=True)
-class LoggedRoll:
-    """One roll as it fell. The total is the die plus the terms, the first of which is the level."""
-
-    who: str
-    label: str
-    faces: tuple[int, ...]
-    die: int
-    terms: tuple[tuple[str, int], ...]
-    total: int
-    stress: bool = False
-    real: bool = False
-    difficulty: int | None = None
-    outcome: Outcome | None = None
-    beats: str | None = None  # the hardest named difficulty
-    secret_difficulty: bool = False  # players are shown neither it nor the outcome
-    secret: bool = False  # players are not shown this throw, even in an open entry
-    sides: int = 10
-    working: str = ""  # the sum of a random amount, which may multiply
-    member: str = ""  # who may spend skill points on it
-    spends: int = 0
-    spend_limit: int = 0
-    damage: bool = False  # of a weapon, rolled from a sheet
-
-    @property
-    def margin(self) -> int | None:
-        return None if self.difficulty is None else self.total - self.difficulty
-
-
-@dataclass(frozen=True)
-class Entry:
-    """A line of the shared log."""
-
-    KIND: ClassVar[str] = "log"
-    text: str = ""
-    throws: tuple[LoggedRoll, ...] = ()
-    secret: bool = False
-    gm_text: str = ""  # shown to the GM alone
-    verdict: Literal["win", "tie", "lose"] | None = None  # of an opposed roll, for its first throw
-    opposes: str = ""  # the entry from which a contest's first throw was copied
-    contests: tuple[str, ...] = ()  # the entries that have copied this one's throw
-    in_fight: bool = False  # it tells of an action in a fight, which is where the roll counts
-    milestone: bool = False  # its text belongs in the evening's recap
-
-    @property
-    def of_a_level(self) -> bool:
-        """Whether it is one roll of a weapon's damage or of a bare level, which may be dealt as damage."""
-        if len(self.throws) != 1:
-            return False
-        (roll,) = self.throws
-        return roll.damage or (roll.label == "Roll" and roll.terms[0][0] == "Level")
-
-    @property
-    def verdict_text(self) -> str:
-        """How an opposed roll ended, such as "Ash wins by 3"."""
-        if not self.verdict:
-            return ""
-        first, second = self.throws
-        if self.verdict == "tie":
-            return "A tie"
-        winner = first if self.verdict == "win" else second
-        return f"{winner.who} wins {describe_lead(first.total - second.total)}"

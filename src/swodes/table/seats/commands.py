@@ -86,11 +86,6 @@ def replace_link(act: Action, seat_id: str) -> None:
     act.label = f"Replaced the link of {seat.name}"
 
 
-def unseat(act: Action, member_id: str) -> None:
-    for seat in act.all(Seat).values():
-        act.put(seat.id, replace(seat, members=tuple(held for held in seat.members if held != member_id)))
-
-
 def _seat(act: Action, seat_id: str) -> Seat:
     if seat := act.get(Seat, seat_id):
         return seat

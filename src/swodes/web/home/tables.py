@@ -6,8 +6,8 @@ import zlib
 from pathlib import Path
 
 from swodes.rules.errors import SwodesError
-from swodes.table.core.campaign import Campaign
 from swodes.table.core.storage.backups import back_up
+from swodes.table.features import open_campaign
 from swodes.web.listener import Listener, listen_preferring
 from swodes.web.network import Network
 from swodes.web.open_table import Table
@@ -34,7 +34,7 @@ class OpenTables:
 
         async with self._changing, contextlib.AsyncExitStack() as stack:
             if path.stem not in self._open:
-                campaign = await asyncio.to_thread(Campaign, path)
+                campaign = await asyncio.to_thread(open_campaign, path)
                 stack.callback(campaign.close)
                 if demo:
                     await asyncio.to_thread(stock_demo, campaign)

@@ -12,10 +12,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from swodes.table.core.log import Entry
 from swodes.table.core.state import Change
 from swodes.table.core.storage.database import DAMAGED, Database
 from swodes.table.core.storage.schema import migrate, with_checksum
-from swodes.table.rolls.records import Entry
 
 PART = 1024 * 1024
 

@@ -7,8 +7,8 @@ from starlette.responses import Response
 
 from swodes.printing.pack import print_pack
 from swodes.table.books.pack import gather_pack
+from swodes.table.core.log import Entry
 from swodes.table.journal import evenings
-from swodes.table.rolls.records import Entry
 from swodes.web.request_context import RequestContext, download
 from swodes.web.routes.journal.passage_form import read_passage
 from swodes.web.routes.members.paper import print_pdf

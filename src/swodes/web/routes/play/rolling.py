@@ -7,10 +7,11 @@ from swodes.rules.amounts import Amount
 from swodes.rules.errors import SwodesError
 from swodes.rules.notation import parse_level
 from swodes.table.core import undo
+from swodes.table.core.log import Entry
+from swodes.table.core.settings import Secrecy
 from swodes.table.journal.evenings import find_place, recap_before_play
 from swodes.table.members import commands as members
 from swodes.table.rolls import commands as rolling
-from swodes.table.rolls.records import Entry, Secrecy
 from swodes.table.view import log_of
 from swodes.web.rendering import Buttons, log_html
 from swodes.web.request_context import RequestContext

@@ -1,0 +1,7 @@
+"""What the core must know of books."""
+
+from swodes.library.records import Book
+from swodes.table.books.records import BookSummary, Catalogue
+from swodes.table.core.feature import Feature
+
+BOOKS = Feature(records=(Book, BookSummary, Catalogue))

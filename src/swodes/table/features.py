@@ -1,0 +1,21 @@
+"""The table's features, and the way to open a campaign that has them all."""
+
+import random
+from pathlib import Path
+
+from swodes.table.books.feature import BOOKS
+from swodes.table.core.campaign import Campaign
+from swodes.table.fight.feature import FIGHT
+from swodes.table.gear.feature import GEAR
+from swodes.table.journal.feature import JOURNAL
+from swodes.table.members.feature import MEMBERS
+from swodes.table.powers.feature import POWERS
+from swodes.table.rolls.feature import ROLLS
+from swodes.table.seats.feature import SEATS
+
+FEATURES = (SEATS, MEMBERS, ROLLS, FIGHT, POWERS, GEAR, BOOKS, JOURNAL)
+
+
+def open_campaign(path: Path | None = None, *, rng: random.Random | None = None) -> Campaign:
+    """Opens the campaign file, making or upgrading it if need be. With no path it is held in memory."""
+    return Campaign(path, FEATURES, rng=rng)

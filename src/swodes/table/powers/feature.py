@@ -1,0 +1,17 @@
+"""What the core must know of the uses of Force powers."""
+
+from swodes.table.core.feature import Feature, OfARound, Reference
+from swodes.table.fight.roster import condition_keys
+from swodes.table.powers.commands import close_uses
+from swodes.table.powers.records import PowerUse
+
+POWERS = Feature(
+    records=(PowerUse,),
+    references=(
+        Reference(
+            PowerUse, lambda _, use: [use.user], condition_keys, "a power used by someone who has gone"
+        ),
+    ),
+    of_a_round=(OfARound(PowerUse, ends=lambda use: not use.open),),
+    after_harm=close_uses,
+)
