@@ -5,7 +5,7 @@ import pytest
 from swodes import SwodesError, level
 from swodes.rules import skills
 from swodes.rules.character import Character, Gear, Skill
-from swodes.rules.checks import check
+from swodes.rules.checks import check, fitting_skills
 from tests.characters.people import PILOT
 
 
@@ -99,3 +99,28 @@ def test_what_cannot_be_rolled():
     with pytest.raises(SwodesError, match="has no Knowledge"):
         check(Character("Marsh cat", {"strength": 9}), "survival")
     assert check(PILOT, "barge poling", fallback="mechanical").level == 9
+
+
+@pytest.mark.parametrize(
+    ("asked", "learned", "fitting"),
+    [
+        ("shields", ["starship shields", "sensors"], ["starship shields"]),
+        ("Shield", ["capital ship shields"], ["capital ship shields"]),
+        ("piloting", ["space transports", "beast riding"], ["space transports"]),
+        ("piloting", ["starship piloting"], ["starfighter piloting", "space transports"]),
+        ("piloting", ["podracer piloting"], ["podracer piloting"]),
+        ("piloting", ["piloting"], ["piloting"]),
+        ("piloting", ["space transports: old barges"], ["mechanical"]),
+        ("repair", ["computer programming/repair", "first aid"], ["computer programming/repair"]),
+        ("repair", [], ["technical"]),
+        ("gunnery", ["blaster"], ["mechanical"]),
+        ("parry", ["melee parry", "brawling parry"], ["brawling parry", "melee parry"]),
+        ("engineering", [], ["engineering"]),
+        ("engineering", ["droid engineering"], ["droid engineering"]),
+        ("blaster", ["vehicle blasters"], ["blaster"]),
+        ("xenobotany", [], ["xenobotany"]),
+    ],
+)
+def test_a_short_name_gives_the_skills_that_fit_or_their_statistic(asked, learned, fitting):
+    character = replace(PILOT, skills=tuple(Skill(name, 9) for name in learned))
+    assert list(fitting_skills(character, asked)) == fitting

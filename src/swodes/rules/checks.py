@@ -64,6 +64,29 @@ def find_skill(character: Character, name: str) -> Skill | None:
     return max(found, key=lambda skill: skill.level, default=None)
 
 
+def fitting_skills(character: Character, name: str) -> tuple[str, ...]:
+    """Returns what a character may roll when a book or the GM asks for a skill. She rolls the best of them.
+
+    A short name, such as `piloting`, gives those of her skills that fit it, or their statistic if she has
+    none of them. Any other name gives itself.
+    """
+    usual_names = skills.fitting(name)
+    if not usual_names:
+        return (name,)
+    learned = [skill for skill in (name, *usual_names) if _has_learned(character, skill)]
+    learned += [
+        skill.name
+        for skill in character.skills
+        if usual(skill.name) is None and ":" not in skill.name and skills.ends_with(skill.name, name)
+    ]
+    statistics = [skills.STATISTIC_OF[skill] for skill in usual_names if skill in skills.STATISTIC_OF]
+    return tuple(dict.fromkeys(learned or statistics)) or (name,)
+
+
+def _has_learned(character: Character, name: str) -> bool:
+    return any(skills.canonical(name) in skills.covered(skill.name) for skill in character.skills)
+
+
 def prerequisites(skill: Skill) -> tuple[str, ...]:
     """The skills to whose rolls an advanced skill is added."""
     if skill.kind != "advanced":

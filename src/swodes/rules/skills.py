@@ -86,6 +86,28 @@ JOINED: Mapping[str, tuple[str, ...]] = {
     "starship piloting": ("starfighter piloting", "space transports"),
     "starship repair": ("starfighter repair", "space transports repair"),
 }
+
+# What books call a skill, or several, where that is not simply the end of their names. See `fitting`.
+_SHIP_PILOTING = (
+    "starfighter piloting", "space transports", "capital ship piloting", "archaic starship piloting",
+)
+_DRIVING = (
+    "repulsorlift operation", "ground vehicle operation", "hover vehicle operation", "swoop operation",
+    "walker operation",
+)
+_LOOSE_NAMES: Mapping[str, tuple[str, ...]] = {
+    "piloting": _SHIP_PILOTING, "pilot": _SHIP_PILOTING, "flying": _SHIP_PILOTING,
+    "driving": _DRIVING, "vehicle operation": _DRIVING,
+    "repulsorlift": ("repulsorlift operation",), "swoop": ("swoop operation",),
+    "ship repair": ("starfighter repair", "space transports repair", "capital ship repair"),
+    "vehicle repair": (
+        "repulsorlift repair", "ground vehicle repair", "hover vehicle repair", "walker repair",
+    ),
+    "programming": ("computer programming/repair", "droid programming"),
+    "slicing": ("computer programming/repair",), "hacking": ("computer programming/repair",),
+    "navigation": ("astrogation",), "tracking": ("search",), "bluff": ("con",), "disguise": ("con",),
+    "leadership": ("command",),
+}
 # fmt: on
 
 STATISTIC_OF: Mapping[str, str] = {name: statistic for statistic, names in SKILLS.items() for name in names}
@@ -138,6 +160,22 @@ def canonical(name: str) -> str:
 def covered(name: str) -> tuple[str, ...]:
     """The canonical names for which a skill of this name is rolled."""
     return _JOINED.get(_key(name.lower())) or (canonical(name),)
+
+
+def ends_with(skill: str, short_name: str) -> bool:
+    """Returns whether a skill's name ends with the words of a shorter one, however they are spelt."""
+    words = _WORD.findall(skill)
+    return any(_key(" ".join(words[at:])) == _key(short_name) for at in range(1, len(words)))
+
+
+@lru_cache(maxsize=1024)
+def fitting(name: str) -> tuple[str, ...]:
+    """Returns the usual skills that a short name such as `shields` may mean. A full name gives none."""
+    name = tidy(name)
+    if usual_skill(name) or usual_statistic(name):
+        return ()
+    usual_names = (*STATISTIC_OF, *ADVANCED_SKILLS)
+    return _LOOSE_NAMES.get(name) or tuple(skill for skill in usual_names if ends_with(skill, name))
 
 
 def nearest(name: str, also: Iterable[str] = ()) -> str | None:

@@ -1,6 +1,5 @@
 """Calling for a check that a book prints."""
 
-import contextlib
 from collections import defaultdict
 from dataclasses import replace
 
@@ -8,7 +7,7 @@ from swodes.rules.difficulty import parse_difficulty
 from swodes.rules.errors import OutOfDate, SwodesError
 from swodes.table.books.records import BookSummary
 from swodes.table.core.state import Action
-from swodes.table.rolls.commands import RollOptions, call_for_roll, terms_of
+from swodes.table.rolls.commands import RollOptions, call_for_roll, fitting_scores
 
 
 def call_for_check(act: Action, book_id: str, start: int, options: RollOptions) -> None:
@@ -19,11 +18,7 @@ def call_for_check(act: Action, book_id: str, start: int, options: RollOptions) 
         raise OutOfDate("The book no longer has that check.")
     asked: defaultdict[str, list[str]] = defaultdict(list)
     for member_id in act.party:
-        scores = {}
-        for skill in (check.skill, *check.alternatives):
-            with contextlib.suppress(SwodesError):  # a vehicle, or a skill that must be learned first
-                scores[skill] = sum(value for _, value in terms_of(act, member_id, skill))
-        if scores:
+        if scores := fitting_scores(act, member_id, (check.skill, *check.alternatives)):
             asked[max(scores, key=scores.__getitem__)].append(member_id)
     if not asked:
         raise SwodesError(f"Nobody in the party can roll {check.skill}.")

@@ -1,11 +1,12 @@
 """Rolls outside a fight: plain, called for and opposed, and the points spent on them."""
 
+import contextlib
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 
 from swodes.rules import skills
 from swodes.rules.amounts import Amount, roll_amount
-from swodes.rules.checks import check
+from swodes.rules.checks import check, fitting_skills
 from swodes.rules.errors import SwodesError
 from swodes.rules.opposed import verdict
 from swodes.table.core.log import Entry, LoggedRoll
@@ -53,6 +54,15 @@ def terms_of(state: State, member_id: str, skill: str) -> list[tuple[str, int]]:
     force_point = state.get(ForcePoint, member_id) is not None
     found = check(state.character(member_id), skill, force_point=force_point)
     return [(found.label, found.level), *found.terms, *member_status.standing_terms(state, member_id)]
+
+
+def fitting_scores(state: State, member_id: str, names: Sequence[str]) -> dict[str, int]:
+    """Returns a member's total in each skill that she may roll when any of these names is asked for."""
+    character, scores = state.member(member_id).character, {}
+    for skill in (skill for name in names if character for skill in fitting_skills(character, name)):
+        with contextlib.suppress(SwodesError):  # a skill that must be learned first
+            scores[skill] = sum(value for _, value in terms_of(state, member_id, skill))
+    return scores
 
 
 def set_secrecy(act: Action, secrecy: Secrecy) -> None:

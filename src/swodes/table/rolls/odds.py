@@ -12,7 +12,7 @@ from swodes.rules.notation import Score, looks_like_level, parse_level
 from swodes.rules.odds import chance
 from swodes.table.core.seat import Seat
 from swodes.table.core.state import State
-from swodes.table.rolls.commands import terms_of
+from swodes.table.rolls.commands import fitting_scores, terms_of
 
 _MOST_D6_DICE = 40  # no table throws more, and the sum grows slow
 _SPAN = 35
@@ -71,11 +71,9 @@ def party_chances(state: State, skill: str, difficulty: int) -> list[tuple[str, 
     chances: list[tuple[str, Fraction | None]] = []
     for member_id, member in state.party.items():
         if member.character:
-            try:
-                score = sum(value for _, value in terms_of(state, member_id, skill))
-                chances.append((member.name, chance(score, difficulty, stress=state.stress)))
-            except SwodesError:
-                chances.append((member.name, None))
+            scores = fitting_scores(state, member_id, [skill]).values()
+            best = chance(max(scores), difficulty, stress=state.stress) if scores else None
+            chances.append((member.name, best))
     return chances
 
 
