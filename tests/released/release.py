@@ -1,4 +1,4 @@
-"""Runs the released swodes, or today's, as a user's program would: by its commands and its routes alone."""
+"""Runs a released swodes, or today's, from outside: by its commands and its pages' requests."""
 
 import contextlib
 import io
@@ -18,7 +18,7 @@ import pytest
 
 from tests.programs import need
 
-RELEASED = "4d9816b57f4e03cbda76cea72bfba415b4299ef2"
+RELEASES = ("4d9816b57f4e03cbda76cea72bfba415b4299ef2", "408348823c45cd6434ac16f70f010a59678729db")
 ROOT = Path(__file__).parents[2]
 
 
@@ -28,8 +28,8 @@ class Swodes:
         self._options = {"cwd": folder, "env": os.environ | {"PYTHONPATH": str(source), "PYTHONUTF8": "1"}}
 
     @classmethod
-    def released(cls, folder):
-        packed = subprocess.run([need("git"), "archive", RELEASED, "src"], cwd=ROOT, capture_output=True)
+    def released(cls, commit, folder):
+        packed = subprocess.run([need("git"), "archive", commit, "src"], cwd=ROOT, capture_output=True)
         if packed.returncode:
             (pytest.fail if os.environ.get("CI") else pytest.skip)("this checkout lacks the released commit")
         with tarfile.open(fileobj=io.BytesIO(packed.stdout)) as archive:

@@ -1,4 +1,4 @@
-"""What the released swodes stored opens whole, and what was written against it still works."""
+"""What each release stored opens whole, and its documented names and options are still there."""
 
 import contextlib
 import json
@@ -9,7 +9,9 @@ import pytest
 
 from swodes.table.core.seat import GM
 from swodes.table.features import open_campaign
-from tests.released.release import ROOT, Swodes, read_records
+from swodes.table.fight import roster
+from tests.released.release import RELEASES, ROOT, Swodes, read_records
+from tests.table.history_checks import assert_in_todays_shape, assert_undoes_and_redoes
 
 BOOK = """# The Salt Road
 
@@ -30,9 +32,8 @@ Cost: 30
 Damage: STR+2D
 """
 INTERFACE = """
-import click, json, re, swodes
+import click, json, swodes
 from swodes.cli import swodes as commands
-from swodes.web.app import ROUTES
 
 def options(group, prefix):
     for name in group.list_commands(None):
@@ -44,13 +45,12 @@ def options(group, prefix):
             flags = (flag for one in command.params for flag in one.opts if "-" in flag)
             yield from (f"{prefix} {name} {flag}" for flag in flags)
 
-routes = [route.method + " " + re.sub(r"{.*?}", "{}", route.path) for route in ROUTES]
-print(json.dumps([*swodes.__all__, *routes, *options(commands, "swodes")]))
+print(json.dumps([*swodes.__all__, *options(commands, "swodes")]))
 """
 
 
 def play_an_evening(swodes):
-    """Use most of the released routes, and stop in the middle of a fight. Gives the player's cookies."""
+    """Plays on a released swodes until the middle of a fight. Returns some ids, and the player's cookies."""
     (swodes.folder / "road.md").write_text(BOOK, encoding="utf-8", newline="\n")
     report = json.loads(swodes.run("convert", "road.md", "--json"))
     findings = {one["original"]: one["id"] for one in report["findings"]}
@@ -79,6 +79,11 @@ def play_an_evening(swodes):
         post(f"/cast/{ilo}/add-row", path="weapons", name="Lightsaber")
         post(f"/cast/{ilo}/edit", path="weapons.1.damage", item="Lightsaber", value="13")
         post(f"/cast/{ilo}/remove-row", by=pat, path="gear.1", item="Medpac")
+        for place, skill in enumerate(
+            ("sense", "control"), len(table.records("member")[ilo]["character"]["skills"])
+        ):
+            post(f"/cast/{ilo}/add-row", path="skills", name=skill)
+            post(f"/cast/{ilo}/edit", path=f"skills.{place}.level", item=skill, value="40")
         post(f"/cast/{keeper}/edit", path="move", value="12")
         post(f"/cast/{keeper}/copy", count=2)
         post("/cast/import", text="Mule. All stats are 2D except: lifting 5D. Move: 8.", place="cast")
@@ -95,6 +100,9 @@ def play_an_evening(swodes):
         there = {key: one for key, one in table.records("fighter").items() if one["encounter"] in encounter}
         own, foe = (next(key for key, one in there.items() if one["member"] == who) for who in (ilo, keeper))
         post(f"/fight/fighters/{foe}/wounds", state="wounded")
+        post(f"/fight/fighters/{own}/wounds", state="wounded")
+        post("/fight/lightsaber-combat", by=pat, fighter=own, on=1)
+        post(f"/fight/fighters/{own}/wounds", state="healthy")
         post("/fight/declare", by=pat, fighter=own, actions=2)
         post("/fight/attack", by=pat, fighter=own, target=foe, weapon="held 0 Blaster pistol", range="short")
         post("/fight/real-dice", by=pat, fighter=own, on=1)
@@ -104,9 +112,9 @@ def play_an_evening(swodes):
         )
 
 
-@pytest.fixture(scope="module")
-def released(tmp_path_factory):
-    return Swodes.released(tmp_path_factory.mktemp("released"))
+@pytest.fixture(scope="module", params=RELEASES, ids=lambda commit: commit[:7])
+def released(request, tmp_path_factory):
+    return Swodes.released(request.param, tmp_path_factory.mktemp("released"))
 
 
 @pytest.fixture(scope="module")
@@ -125,35 +133,43 @@ def copy_campaign(released, today):
     return today.folder / "friday.swodes"
 
 
-def test_every_released_name_option_and_route_is_still_there(released, today):
+def test_every_released_name_and_option_is_still_there(released, today):
     then, now = (set(json.loads(swodes.python("-c", INTERFACE))) for swodes in (released, today))
-    assert len(then) > 150
+    assert len(then) > 80
     assert then - now == set()
-
-
-def test_the_released_routes_take_the_same_fields(today):
-    evening = play_an_evening(today)
-    ilo = read_records(today.folder / "friday.swodes")["member"][evening.ilo]["character"]
-    assert [(weapon["name"], weapon["damage"]) for weapon in ilo["weapons"]][1] == ("Lightsaber", 13)
-    assert (ilo["skill_points"], ilo["notes"]) == (15 + 27 - 9 - 3, "Session 1\n- medpac")
 
 
 def test_a_released_campaign_opens_whole_and_undoes_to_its_start(released, evening, today):
     path = copy_campaign(released, today)
     stored = read_records(path)
     with contextlib.closing(open_campaign(path)) as campaign:
-        assert campaign.snapshot() == stored == campaign.replayed()
-        history = [event for event in campaign.history(most=-1) if event.status == "done"]
-        assert len(history) > 20
-        campaign.undo(GM, None, history[-1].number)
-        assert evening.keeper not in campaign.state.cast
-        for event in reversed(history):
-            campaign.redo(GM, None, event.number)
-        assert campaign.snapshot() == stored
+        assert_in_todays_shape(campaign)
+        for kind in ("member", "book", "log", "seat"):
+            assert campaign.snapshot()[kind].keys() == stored[kind].keys()
+        ilo = campaign.state.character(evening.ilo)
+        assert [(weapon.name, weapon.damage) for weapon in ilo.weapons][1] == ("Lightsaber", 13)
+        assert (ilo.skill_points, ilo.notes) == (15 + 27 - 9 - 3, "Session 1\n- medpac")
+        assert len(campaign.history(most=-1)) > 20
+        assert evening.keeper not in assert_undoes_and_redoes(campaign).get("member", {})
+
+
+def test_lightsaber_combat_stays_up_until_its_own_action_is_undone(released, evening, today):
+    with contextlib.closing(open_campaign(copy_campaign(released, today))) as campaign:
+
+        def is_up():
+            return roster.of_member(campaign.state, evening.ilo).combatant.lightsaber_combat
+
+        while "lightsaber combat" not in campaign.last_action().label.lower():
+            assert is_up()
+            campaign.undo(GM, None)
+        assert is_up()
+        campaign.undo(GM, None)
+        assert not is_up()
 
 
 def test_a_released_campaign_plays_on_and_its_books_gain_a_catalogue(released, evening, today):
-    before = read_records(copy_campaign(released, today))
+    with contextlib.closing(open_campaign(copy_campaign(released, today))) as campaign:
+        before = campaign.snapshot()
     with today.play("friday") as table:
         pat = table.visitor(evening.cookies)
         assert "Ilo Quennet" in pat.get("/").text
@@ -173,8 +189,6 @@ def test_a_released_campaign_plays_on_and_its_books_gain_a_catalogue(released, e
         )
         for path in ("/", "/fight", "/books", "/cast", "/journal", "/campaign", f"/cast/{evening.ilo}/edit"):
             assert table.gm.get(path).status_code == 200, path
-        (waiting,) = (key for key, one in table.records("deed").items() if one["kind"] == "defence")
-        table.post("/fight/faces", by=pat, deed=waiting, slot="roll", faces="5")
 
 
 def test_released_files_mean_what_they_meant(released, today):

@@ -66,7 +66,7 @@ def swap(old, new):
 @pytest.mark.parametrize(
     ("harm", "message"),
     [
-        (lambda path: sql(path, "PRAGMA user_version = 3"), "version 3, from a newer swodes"),
+        (lambda path: sql(path, "PRAGMA user_version = 99"), "version 99, from a newer swodes"),
         (cut_short, "damaged"),
         (lambda path: path.write_bytes(b""), "not a swodes campaign"),
         (lambda path: path.write_text("Blaster 4D\n" * 200), "not a swodes campaign"),

@@ -1,47 +1,24 @@
 """A campaign saved in any version of the format opens, and means what it meant."""
 
 import contextlib
-import dataclasses
 import re
-import sqlite3
-import typing
-from pathlib import Path
 
 import pytest
 
 from swodes.library.records import Book
-from swodes.table.books import records as books
-from swodes.table.core import member as members
-from swodes.table.core import seat as seats
-from swodes.table.core import undo
 from swodes.table.core.seat import GM, Seat
 from swodes.table.core.storage import schema
-from swodes.table.core.storage.serialisation import from_plain, to_plain
 from swodes.table.features import open_campaign
-from swodes.table.fight import records as fight_records
 from swodes.table.fight import results, rounds
-from swodes.table.gear import records as gear
 from swodes.table.journal import records as journal
 from swodes.table.journal.view import read_handout_picture
-from swodes.table.powers import records as powers
-from swodes.table.rolls import records as rolls
 from swodes.table.rolls.records import Call
 from swodes.table.view import log_of, view_of
+from tests.table.history_checks import assert_in_todays_shape, assert_undoes_and_redoes
+from tests.table.sample_campaign import KINDS, fields_added_in, fields_of_today, restore_sample
 
-KINDS = {
-    shape.KIND: shape
-    for module in (books, gear, journal, members, powers, rolls, seats, fight_records, undo)
-    for shape in vars(module).values()
-    if dataclasses.is_dataclass(shape) and hasattr(shape, "KIND") and isinstance(shape, type)
-}
-
-
-def kept(name):
-    return Path(__file__).with_name(name).read_text(encoding="utf-8")
-
-
-def fields_added_in(version):
-    return set(kept(f"campaign-v{version}-fields.txt").splitlines())
+# The fields of earlier versions that a migration takes away or changes.
+MIGRATED = {"Fighter.lightsaber_combat = False"}
 
 
 @pytest.fixture
@@ -51,54 +28,33 @@ def version():
 
 @pytest.fixture
 def campaign(tmp_path, version):
-    with contextlib.closing(sqlite3.connect(tmp_path / "old")) as db:
-        db.executescript(f"PRAGMA synchronous = OFF; {kept(f'campaign-v{version}.sql')}")
-    with contextlib.closing(open_campaign(tmp_path / "old")) as campaign:
+    with contextlib.closing(open_campaign(restore_sample(version, tmp_path / "old"))) as campaign:
         yield campaign
 
 
 every_version = pytest.mark.parametrize("version", range(1, schema.VERSION + 1))
 
 
-def stored_fields(shape):
-    """A line for each field that a record of this shape can hold, however deep."""
-    if not dataclasses.is_dataclass(shape):
-        return {line for part in typing.get_args(shape) for line in stored_fields(part)}
-    hints, lines = typing.get_type_hints(shape), set()
-    for field in dataclasses.fields(shape):
-        usual = "" if field.default is dataclasses.MISSING else f" = {to_plain(field.default)!r}"
-        lines |= {f"{shape.__name__}.{field.name}{usual}", *stored_fields(hints[field.name])}
-    return lines
-
-
-def without_empty_tables(plain):
-    """A table that a later version added is written even when it is empty."""
-    if not isinstance(plain, dict):
-        return plain
-    return {key: without_empty_tables(value) for key, value in plain.items() if value != {}}
-
-
-@every_version
-def test_no_stored_field_is_renamed_and_no_default_changes(version):
+def test_no_stored_field_and_no_default_changes_without_a_migration():
     """A field at its default is not written, so the defaults are part of the format too.
 
-    A new field needs a default, or the sample would not open. Any other change needs a migration.
+    Until today's version is released, `python -m tests.table.sample_campaign` adds new fields to it.
     """
-    now = {line for shape in KINDS.values() for line in stored_fields(shape)}
-    assert fields_added_in(version) - now == set()
+    listed = set().union(*map(fields_added_in, range(1, schema.VERSION + 1)))
+    assert listed - MIGRATED == fields_of_today()
 
 
 @every_version
-def test_the_sample_holds_every_kind_of_record_and_each_reads_back_as_it_was_written(campaign, version):
-    snapshot = campaign.snapshot()
+def test_the_sample_holds_every_kind_of_record_that_it_added_and_opens_in_todays_shape(campaign, version):
     shapes = {line.partition(".")[0] for line in fields_added_in(version)}
-    assert {kind for kind, shape in KINDS.items() if shape.__name__ in shapes} <= snapshot.keys()
-    assert snapshot == campaign.replayed()
-    for kind, held in snapshot.items():
-        for plain in held.values():
-            assert without_empty_tables(to_plain(from_plain(KINDS[kind], plain))) == without_empty_tables(
-                plain
-            )
+    stored = {change.kind for event in campaign.store.events() for change in event.changes}
+    assert {kind for kind, shape in KINDS.items() if shape.__name__ in shapes} <= stored
+    assert_in_todays_shape(campaign)
+
+
+@every_version
+def test_the_sample_undoes_to_its_start_and_redoes(campaign):
+    assert "member" not in assert_undoes_and_redoes(campaign)
 
 
 def test_its_party_cast_book_and_log_are_as_they_were(campaign):

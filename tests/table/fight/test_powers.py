@@ -13,7 +13,7 @@ from swodes.table.books.records import Catalogue
 from swodes.table.core.seat import GM
 from swodes.table.core.settings import Secrecy
 from swodes.table.core.state import Forbidden
-from swodes.table.fight import actions, attacks, encounters, gm_overrides, results, roster, rounds
+from swodes.table.fight import actions, encounters, gm_overrides, results, rounds
 from swodes.table.gear import commands as gear
 from swodes.table.powers import commands as powers
 from swodes.table.powers.records import PowerUse
@@ -232,21 +232,3 @@ def test_a_secret_difficulty_and_its_result_stay_with_the_gm():
     told = repr(arena.sent_to_player())
     assert "difficulty=4321" not in told and "fail" not in told
     assert view_of(arena.state, GM).powers.uses[0].result == "fails"
-
-
-@pytest.mark.parametrize("ending", ["dropped", "stunned", "the fight ends"])
-def test_the_switch_that_version_1_stored_is_a_kept_up_power(arena, ending):
-    arena.do(lambda act: roster.change(act, arena.fighter("Ash"), lightsaber_combat=True))
-    assert "Lightsaber combat kept up" in view_of(arena.state, arena.player).badges[arena.ash]
-    attack = arena.do(attacks.attack, arena["Ash"], arena["Thug 1"], "held 0 Lightsaber")
-    assert levels(arena, attack) == [18, 24]
-    arena.do(results.accept, attack)
-    arena.next_round()
-    assert kept(arena) == ["Lightsaber combat"]
-    if ending == "dropped":
-        arena.do(powers.set_lightsaber_combat, arena["Ash"], False, seat=arena.player)
-    elif ending == "stunned":
-        arena.suffer("Ash", "stunned", "Thug 2")
-    else:
-        arena.do(rounds.end_fight)
-    assert kept(arena) == []

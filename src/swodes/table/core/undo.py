@@ -89,7 +89,7 @@ def _merge(old: Any, new: Any, now: Any, *, force: bool, name: str = "") -> Any:
     """`now` with the change from `old` to `new` made in it. None is a field left at its default."""
     if now == old:
         return new
-    if old == new or (old in (None, {}) and new in (None, {})):  # an older campaign lacks a newer table
+    if old == new:
         return now
     if name in ROW_LISTS and all(isinstance(row, dict) for rows in (old, new, now) for row in rows or ()):
         rows = _merge_fields(*(plain_rows_by_id(rows or ()) for rows in (old, new, now)), force=force)

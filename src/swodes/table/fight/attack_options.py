@@ -22,7 +22,6 @@ class AttackOption:
     key: str  # from its row's identity, so that it follows the weapon through edits to the sheet
     weapon: Weapon
     mounted: bool = False
-    old_key: str = ""  # its place and name, by which version 1 knew it
 
     @property
     def close(self) -> bool:
@@ -72,13 +71,12 @@ def options_of(state: State, fighter: FighterState) -> list[AttackOption]:
 def _list(carried: tuple[Weapon, ...], mounted: bool) -> list[AttackOption]:
     kind = "mounted" if mounted else "held"
     return [
-        AttackOption(f"{kind} {row_id}", weapon, mounted, f"{kind} {place} {weapon.name}")
-        for place, (row_id, weapon) in enumerate(rows_by_id(carried).items())
+        AttackOption(f"{kind} {row_id}", weapon, mounted) for row_id, weapon in rows_by_id(carried).items()
     ]
 
 
 def find_option(options: Iterable[AttackOption], key: str) -> AttackOption | None:
-    return next((option for option in options if key and key in (option.key, option.old_key)), None)
+    return next((option for option in options if option.key == key), None)
 
 
 def option_of(state: State, fighter: FighterState, key: str = "") -> AttackOption:
@@ -95,7 +93,7 @@ def option_of(state: State, fighter: FighterState, key: str = "") -> AttackOptio
 def usual_aim(fighter: FighterState, option: AttackOption) -> Aim:
     """The range of the fighter's last attack, and its stun setting if that was made with this weapon."""
     record = fighter.record
-    return Aim(record.range, record.stun and record.weapon in (option.key, option.old_key))
+    return Aim(record.range, record.stun and record.weapon == option.key)
 
 
 def require_target(target: FighterState) -> None:

@@ -50,7 +50,6 @@ class Fighter:
     aboard: str = ""  # the fighter that is its vehicle
     pilot: bool = False
     crew_level: int | None = None
-    lightsaber_combat: bool = False  # set by version 1 only; `roster` reads it as a kept-up power
     skill_points_spent: int = 0  # by a copy
     force_points_spent: int = 0
     # The last attack's choices are the next one's defaults.

@@ -6,11 +6,10 @@ from typing import Any
 
 from swodes.rules.character import Character, Vehicle
 from swodes.rules.combat import vehicles
-from swodes.rules.combat.condition import Combatant, Condition, KeptPower
+from swodes.rules.combat.condition import Combatant, Condition
 from swodes.rules.combat.damage import result_name
 from swodes.rules.errors import OutOfDate, SwodesError
 from swodes.rules.gear import belongings, with_item
-from swodes.rules.powers import LIGHTSABER_COMBAT
 from swodes.table.core.member import Member
 from swodes.table.core.seat import Seat
 from swodes.table.core.state import Action, Forbidden, State
@@ -21,7 +20,6 @@ from swodes.table.gear.records import Looted
 GONE = "That one is no longer in the fight."
 
 _UNHARMED, _FRESH_TURN = Condition(), Turn()
-_SWITCHED_ON = KeptPower(LIGHTSABER_COMBAT.name, len(LIGHTSABER_COMBAT.rolls))
 
 
 @dataclass(frozen=True)
@@ -87,8 +85,6 @@ def condition_of(state: State, key: str) -> Condition:
 
 
 def put_condition(act: Action, fighter: FighterState, condition: Condition) -> None:
-    if fighter.record.lightsaber_combat:  # the condition holds it from now on
-        change(act, fighter, lightsaber_combat=False)
     if condition == _UNHARMED:
         act.delete(Health, fighter.key)
     else:
@@ -146,8 +142,6 @@ def _join(state: State, fighter_id: str, record: Fighter) -> FighterState | None
             sheet = with_item(sheet, taken, None)
     key = fighter_id if record.copy else record.member
     condition = condition_of(state, key)
-    if record.lightsaber_combat:
-        condition = replace(condition, powers=(*condition.powers, _SWITCHED_ON))
     combatant = Combatant(sheet, condition, state.get(ForcePoint, key) is not None, record.crew_level)
     name, party = f"{sheet.name} {record.tag}".strip(), member.party and not record.copy
     return FighterState(

@@ -4,11 +4,11 @@ A new campaign is made as version 1 and goes through the same steps, so old and 
 """
 
 import contextlib
-import json
 import secrets
 import sqlite3
-import zlib
 from collections.abc import Callable
+
+from swodes.table.core.storage.version_3 import to_version_3
 
 APPLICATION_ID = int.from_bytes(b"SWOD")
 
@@ -33,12 +33,6 @@ def new_secret() -> str:
     return secrets.token_urlsafe(24)
 
 
-def with_checksum(value: object, key: str = "") -> tuple[str, int]:
-    """A value as JSON, and the checksum of that with its key."""
-    body = json.dumps(value, separators=(",", ":"))
-    return body, zlib.crc32(f"{key}{body}".encode())
-
-
 def _to_version_2(db: sqlite3.Connection) -> None:
     """Add the cache, the invitation, and the key that signs players' own links. Records stay as they are."""
     db.execute("CREATE TABLE cache (file TEXT PRIMARY KEY, crc INTEGER NOT NULL, data BLOB NOT NULL)")
@@ -47,7 +41,7 @@ def _to_version_2(db: sqlite3.Connection) -> None:
 
 
 # A step must not commit, so it must not use `executescript`.
-MIGRATIONS: list[Callable[[sqlite3.Connection], None]] = [_to_version_2]
+MIGRATIONS: list[Callable[[sqlite3.Connection], None]] = [_to_version_2, to_version_3]
 VERSION = 1 + len(MIGRATIONS)
 
 

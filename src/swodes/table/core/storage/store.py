@@ -5,17 +5,16 @@ An event and its effect on the records are one transaction, so opening replays n
 
 import asyncio
 import json
-import sqlite3
 import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from swodes.table.core.log import Entry
 from swodes.table.core.state import Change
 from swodes.table.core.storage.database import DAMAGED, Database
-from swodes.table.core.storage.schema import migrate, with_checksum
+from swodes.table.core.storage.rows import with_checksum, write_record
+from swodes.table.core.storage.schema import VERSION, migrate
 
 PART = 1024 * 1024
 
@@ -46,13 +45,12 @@ class Store:
         self.transaction, self.draft_backup = self._db.transaction, self._db.draft_backup
         self.fault, self.close = self._db.fault, self._db.close
         self._unnamed: set[str] = set()  # files that no record has named yet
-        self.records: dict[str, dict[str, Any]] = {}
         try:
-            for kind, record_id, body, crc in self._db.rows("SELECT * FROM records"):
-                plain = self._checked(body, crc, key=f"{kind} {record_id}")
-                self.records.setdefault(kind, {})[record_id] = plain
-            with self.transaction() as sql:  # only now, since a damaged file must be left untouched
-                migrate(sql)
+            self.records = self._read_records()  # first, since a damaged file must be left untouched
+            if self._db.value("PRAGMA user_version") < VERSION:
+                with self.transaction() as sql:
+                    migrate(sql)
+                self.records = self._read_records()
             self.settings: dict[str, str] = dict(self._db.rows("SELECT * FROM settings"))
         except BaseException:
             self.close()
@@ -68,7 +66,7 @@ class Store:
             sql.executemany("UPDATE events SET status = ? WHERE number = ?", statuses)
             sql.executemany("INSERT OR IGNORE INTO files VALUES (?)", [(file,) for file in named])
             for change in event.changes:
-                _write_record(sql, change)
+                write_record(sql, change)
         self._unnamed.difference_update(named)
 
     def events(self, where: str = "1", *values: object, most: int = -1) -> list[Event]:
@@ -164,22 +162,14 @@ class Store:
                 sql.executemany(f"DELETE FROM {table} WHERE {column} = ?", removed)
         self._db.shrink()
 
+    def _read_records(self) -> dict[str, dict[str, Any]]:
+        records: dict[str, dict[str, Any]] = {}
+        for kind, record_id, body, crc in self._db.rows("SELECT * FROM records"):
+            records.setdefault(kind, {})[record_id] = self._checked(body, crc, key=f"{kind} {record_id}")
+        return records
+
     def _checked(self, body: object, crc: int, *, key: str = "") -> Any:
         # SQLite checks its own structure, but would not notice one digit turned into another.
         if not isinstance(body, str) or zlib.crc32(f"{key}{body}".encode()) != crc:
             raise self._db.error(DAMAGED)
         return json.loads(body)
-
-
-def _write_record(sql: sqlite3.Connection, change: Change) -> None:
-    kind, record_id, _, after = change
-    if kind == Entry.KIND and after is None:
-        sql.execute("DELETE FROM log WHERE id = ?", (record_id,))
-    elif kind == Entry.KIND:
-        row = (record_id, after.get("secret", False), *with_checksum(after))
-        sql.execute("REPLACE INTO log VALUES (?, ?, ?, ?)", row)
-    elif after is None:
-        sql.execute("DELETE FROM records WHERE kind = ? AND id = ?", (kind, record_id))
-    else:
-        body, crc = with_checksum(after, f"{kind} {record_id}")
-        sql.execute("REPLACE INTO records VALUES (?, ?, ?, ?)", (kind, record_id, body, crc))

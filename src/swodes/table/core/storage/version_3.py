@@ -1,0 +1,109 @@
+"""The migration of a campaign from version 2 to version 3."""
+
+import re
+import sqlite3
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from swodes.rules.character_rows import plain_rows_by_id
+from swodes.table.core.state import Change
+from swodes.table.core.storage.rewriting import Latest, Plain, Rewrite, rewrite_campaign
+
+_WEAPON_BY_PLACE = re.compile(r"(held|mounted) ([0-9]+) (.*)", re.DOTALL)
+_LIGHTSABER_COMBAT = {"name": "Lightsaber combat", "actions": 2}
+
+
+def to_version_3(db: sqlite3.Connection) -> None:
+    """Gives every record, in the events too, the shape that it has in version 3."""
+    rewrite_campaign(db, _make_rewrite)
+
+
+def _member(member: Plain, latest: Latest) -> Plain:
+    """Adds the table of a template's skills, which version 1 lacked, to a built character."""
+    character = member.get("character", {})
+    if "creation" not in character:
+        return member
+    creation = {**character["creation"], "given": character["creation"].get("given", {})}
+    return {**member, "character": {**character, "creation": creation}}
+
+
+def _fighter(fighter: Plain, latest: Latest) -> Plain:
+    """Names a fighter's last weapon by its row's identity. Version 1 named it by its place and name."""
+    found = _WEAPON_BY_PLACE.fullmatch(fighter.get("weapon", ""))
+    if not found:
+        return fighter
+    mount, place, name = found[1], int(found[2]), found[3]
+    carrier = latest.get(("fighter", fighter.get("aboard", "")), fighter) if mount == "mounted" else fighter
+    member = latest.get(("member", carrier["member"]), {})
+    weapons = (member.get("character") or member.get("vehicle") or {}).get("weapons", [])
+    if place >= len(weapons) or weapons[place]["name"] != name:  # the sheet has been edited since
+        place, weapons = 0, [{"name": name}]
+    return {**fighter, "weapon": f"{mount} {list(plain_rows_by_id(weapons))[place]}"}
+
+
+# Each returns a record of its kind in the new shape, or None to drop it. It must not alter its argument.
+_RECORD_REWRITES: Mapping[str, Callable[[Plain, Latest], Plain | None]] = {
+    "member": _member,
+    "fighter": _fighter,
+}
+
+
+def _make_rewrite(latest: Latest) -> Rewrite:
+    lightsaber_combat = _LightsaberCombat()
+
+    def record(kind: str, plain: Plain | None) -> Plain | None:
+        rewrite = _RECORD_REWRITES.get(kind)
+        return rewrite(plain, latest) if rewrite and plain is not None else plain
+
+    return lambda changes: [
+        Change(kind, record_id, record(kind, before), record(kind, after))
+        for kind, record_id, before, after in lightsaber_combat.move(changes)
+    ]
+
+
+class _LightsaberCombat:
+    """Moves lightsaber combat from a switch on the fighter to a kept-up power in the fighter's health.
+
+    An event may change either record without the other, so this follows both from event to event.
+    """
+
+    def __init__(self) -> None:
+        self._health: dict[str, Plain | None] = {}
+        self._switched_on: dict[str, str] = {}  # the id of the health of each such fighter
+
+    def move(self, changes: list[Change]) -> list[Change]:
+        """Returns one event's changes, with each change of the switch made to the health instead."""
+        health = {change.id: change.after for change in changes if change.kind == "health"}
+        fighters = [change for change in changes if change.kind == "fighter"]
+        keys = dict.fromkeys([*health, *map(_health_id, fighters)])
+        before = {key: self._health_with_power(key) for key in keys}
+        self._health |= health
+        for change in fighters:
+            self._switched_on.pop(change.id, None)
+            if change.after and change.after.get("lightsaber_combat"):
+                self._switched_on[change.id] = _health_id(change)
+        moved = {key: Change("health", key, before[key], self._health_with_power(key)) for key in keys}
+        own = [moved.pop(one.id) if one.kind == "health" else _without_switch(one) for one in changes]
+        return [*own, *moved.values()]
+
+    def _health_with_power(self, key: str) -> Plain | None:
+        health = self._health.get(key)
+        if key not in self._switched_on.values():
+            return health
+        condition = health["condition"] if health else {}
+        return {"condition": {**condition, "powers": [*condition.get("powers", []), _LIGHTSABER_COMBAT]}}
+
+
+def _health_id(change: Change) -> str:
+    fighter = change.after or change.before
+    health_id: str = change.id if fighter.get("copy") else fighter["member"]
+    return health_id
+
+
+def _without_switch(change: Change) -> Change:
+    def strip(fighter: Any) -> Any:
+        return fighter and {name: value for name, value in fighter.items() if name != "lightsaber_combat"}
+
+    if change.kind != "fighter":
+        return change
+    return change._replace(before=strip(change.before), after=strip(change.after))

@@ -1,0 +1,81 @@
+"""The kept sample of each version of the campaign format, and the list of the fields that it added.
+
+`python -m tests.table.sample_campaign` writes both for today's version. A released version's never change.
+"""
+
+import contextlib
+import dataclasses
+import sqlite3
+import tempfile
+import typing
+from pathlib import Path
+
+from swodes.table.core.storage import schema
+from swodes.table.core.storage.serialisation import to_plain
+from swodes.table.features import FEATURES
+from swodes.table.journal import commands as journal
+from swodes.table.journal.records import Handout, Note
+from tests.table.fight.arena import JEDI, brawl
+
+KINDS = {shape.KIND: shape for feature in FEATURES for shape in feature.records}
+
+
+def restore_sample(version, path):
+    """Writes that version's sample as a campaign file, and returns its path."""
+    dump = _kept(f"campaign-v{version}.sql").read_text(encoding="utf-8")
+    with contextlib.closing(sqlite3.connect(path)) as db:
+        db.executescript(f"PRAGMA synchronous = OFF; {dump}")
+    return path
+
+
+def fields_added_in(version):
+    return set(_kept(f"campaign-v{version}-fields.txt").read_text(encoding="utf-8").splitlines())
+
+
+def fields_of_today():
+    """Returns a line for each field that a record can hold, however deep, with its default."""
+    return {line for shape in KINDS.values() for line in _stored_fields(shape)}
+
+
+def _stored_fields(shape):
+    if not dataclasses.is_dataclass(shape):
+        return {line for part in typing.get_args(shape) for line in _stored_fields(part)}
+    hints, lines = typing.get_type_hints(shape), set()
+    for field in dataclasses.fields(shape):
+        usual = "" if field.default is dataclasses.MISSING else f" = {to_plain(field.default)!r}"
+        lines |= {f"{shape.__name__}.{field.name}{usual}", *_stored_fields(hints[field.name])}
+    return lines
+
+
+def _kept(name):
+    return Path(__file__).with_name(name)
+
+
+def _play(path):
+    """Plays an evening that leaves a record of every kind that today's version added or changed."""
+    arena = brawl(path, **JEDI)
+    arena.do(journal.add_note, Note("We set out.", shared=True))
+    arena.do(journal.add_handout, Handout("A letter", "Come alone."), [arena.player.id])
+    arena.suffer("Bo", "wounded")
+    arena.attack("Ash", "Thug 2")
+    arena.campaign.close()
+
+
+def _write_sample():
+    with tempfile.TemporaryDirectory() as folder:
+        _play(Path(folder, "sample"))
+        with contextlib.closing(sqlite3.connect(Path(folder, "sample"))) as db:
+            dump = list(db.iterdump())
+    head = [
+        f"-- A campaign of version {schema.VERSION}. Once that version is released, it is never regenerated.",
+        f"PRAGMA application_id = {schema.APPLICATION_ID};",
+        f"PRAGMA user_version = {schema.VERSION};",
+    ]
+    added = fields_of_today().difference(*map(fields_added_in, range(1, schema.VERSION)))
+    for ending, lines in ((".sql", head + dump), ("-fields.txt", sorted(added))):
+        text = "".join(f"{line}\n" for line in lines)
+        _kept(f"campaign-v{schema.VERSION}{ending}").write_text(text, encoding="utf-8", newline="\n")
+
+
+if __name__ == "__main__":
+    _write_sample()
