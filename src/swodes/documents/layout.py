@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from operator import attrgetter, itemgetter
 
-from swodes.text.plain import is_title
 from swodes.text.structure import Block, Span, Structure, joined, trimmed
 from swodes.text.tables import Grid, table_cells, with_typed_tables
+from swodes.text.titles import is_title
 
 _START = attrgetter("start")
 

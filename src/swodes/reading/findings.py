@@ -1,9 +1,12 @@
 """What the reader gives back."""
 
-from collections.abc import Iterable
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Literal, NamedTuple
 
+from swodes.text.shown import ShownText
 from swodes.text.structure import Span
 
 Kind = Literal["level", "bonus", "points", "budget", "amount"]
@@ -52,6 +55,9 @@ class Finding:
     key: str = ""
     # Internal. Where that label stands, if it is in the text before the code.
     label: Span | None = None
+    # Internal. The user has overruled it, and if it is ignored too, has chosen to leave it as printed.
+    fixed: bool = False
+    ignored: bool = False
 
 
 def apply_edits(text: str, edits: Iterable[Edit]) -> str:
@@ -67,3 +73,20 @@ def apply_edits(text: str, edits: Iterable[Edit]) -> str:
 
 def converted_text(text: str, findings: Iterable[Finding]) -> str:
     return apply_edits(text, (edit for finding in findings for edit in finding.edits))
+
+
+def findings_in(findings: Sequence[Finding], span: Span) -> Sequence[Finding]:
+    """Returns the findings that lie between two of the book's own offsets, wholly or in part."""
+    first = bisect_right(findings, span[0], key=attrgetter("end"))
+    return findings[first : bisect_left(findings, span[1], key=attrgetter("start"))]
+
+
+def converted_span(shown: ShownText, findings: Sequence[Finding], start: int, end: int) -> str:
+    """Returns `shown.text[start:end]` with the edits that start in it made."""
+    edits = []
+    for finding in findings_in(findings, shown.origin_span(start, end)):
+        for edit in finding.edits:
+            first, last = shown.span(edit.start, edit.end)
+            if start <= first < min(last, end):  # an edit inside a comment is not shown
+                edits.append(Edit(first - start, last - start, edit.text))
+    return apply_edits(shown.text_in(start, end), edits)

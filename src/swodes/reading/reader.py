@@ -176,4 +176,6 @@ class _Reader:
             decision.inferred,
             decision.key,
             decision.label,
+            decision.cue in (CORRECTED, IGNORED),
+            decision.cue == IGNORED,
         )

@@ -6,18 +6,15 @@ from dataclasses import replace
 
 from swodes.text.inline import Styles
 from swodes.text.structure import Block, Structure, trimmed
-from swodes.text.vocabulary import TERMS
+from swodes.text.titles import has_title_shape, is_title
 
 _LINES = re.compile(r"\S[^\n]*+(?:\n[ \t\xa0]*+\S[^\n]*+)*+")
 _RULE = r"(?:[-_=*~─] ?){3,200}+[ \r]*+$"
 _BULLET = r"(?:[•▪◦●■]|\[\*\]|[-*+–](?= +[^\d\s])|(?P<number>[0-9]{1,2}[.)])(?=[ \t]+[^\d\s]))"
 _BREAK = re.compile(rf"^(?P<indent>[ \t]*+)(?:(?P<rule>{_RULE})|{_BULLET})", re.MULTILINE)
-_TITLE = re.compile(r"[\"“]?[^\W_](?:[^\n\t:;.,=|]|[.,](?=.)){1,58}(?<![-–\xad/+])")
-_NOT_A_TITLE = re.compile(r"(?<![\w-])[0-9]+ ?[Dd](?![\w-])|[a-z]{3}\. |^[\W\d]*\w?$|^[0-9]+ [a-z]")
 _CHAPTER = re.compile(
     r"(?i)(?:chapter|episode|part|appendix|act) (?:[0-9]+|[a-z]{1,9})(?:[:.] [^\n.]{1,60})?"
 )
-_LONG_LOWER_CASE = re.compile(r"(?<![^\s])(?!with|from|into|over|upon|without|versus)[a-z]{4}")
 
 
 def plain_structure(text: str) -> Structure:
@@ -72,15 +69,7 @@ def _heading_depth(line: str, text: str, line_end: int, end: int) -> int:
     return 2 if is_title(line) else 0
 
 
-def is_title(line: str) -> bool:
-    """Whether a line reads as a title: short, in title case, and no part of a stat block."""
-    if not _TITLE.fullmatch(line) or _NOT_A_TITLE.search(line) or _LONG_LOWER_CASE.search(line):
-        return False
-    term = TERMS.get(line.lower())
-    return not term or term.role in ("weapon", "armour", "section", "identity", "notes")
-
-
 def _underlines(text: str, above: Block, rule: re.Match[str]) -> bool:
     line = text[above.start : above.end]
     fits = above.kind != "item" and rule["rule"][0] in "=-" and abs(len(rule["rule"]) - len(line)) < 6
-    return fits and bool(_TITLE.fullmatch(line)) and not _NOT_A_TITLE.search(line)
+    return fits and has_title_shape(line)

@@ -10,6 +10,8 @@ from typing import Literal, NamedTuple
 Span = tuple[int, int]
 BlockKind = Literal["heading", "paragraph", "item", "cell", "field", "picture", "rule"]
 
+SHOWN = "_shown"  # the name under which a structure keeps its shown text
+
 _LINE_BREAK = re.compile(r"<(?:br|/p|/li|/div)\b", re.IGNORECASE)
 
 
@@ -69,6 +71,10 @@ class Structure:
     markup: Sequence[Span] = ()  # syntax that stays in the text and is not shown, such as ** or '''
     scanned: Sequence[Span] = ()  # what came from OCR
     guessed: bool = False  # plain text states no structure, so its blocks are a guess
+
+    def __getstate__(self) -> dict[str, object]:
+        """Leaves out the shown text, which is quicker to make again than to send between processes."""
+        return {name: value for name, value in vars(self).items() if name != SHOWN}
 
     def block_at(self, offset: int) -> Block | None:
         index = bisect_right(self.blocks, offset, key=attrgetter("start")) - 1

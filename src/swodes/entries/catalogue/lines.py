@@ -8,8 +8,8 @@ from swodes.entries.catalogue.book_text import BookText, Listing, Part
 from swodes.entries.catalogue.powers import DIFFICULTY
 from swodes.rules.character import STATISTICS
 from swodes.rules.skills import FORCE_SKILLS
-from swodes.text.plain import is_title
 from swodes.text.structure import Block
+from swodes.text.titles import is_title
 from swodes.text.vocabulary import key_of, keys_with
 
 OPENING_KEYS = frozenset(("name", "model", "type"))

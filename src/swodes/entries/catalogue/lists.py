@@ -7,8 +7,8 @@ from swodes.entries.catalogue.book_text import BookText, Listing, Part, header_k
 from swodes.entries.catalogue.lines import ENTRY_KEYS, Line
 from swodes.entries.catalogue.names import LISTS_THINGS, tidy_name
 from swodes.entries.catalogue.powers import DIFFICULTY
-from swodes.text.plain import is_title
 from swodes.text.structure import covers
+from swodes.text.titles import is_title
 from swodes.text.vocabulary import key_of
 
 _NAME = re.compile(
