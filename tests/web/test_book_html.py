@@ -179,7 +179,7 @@ def test_a_stat_block_offers_a_fight_with_as_many_as_the_book_says():
 
 def test_a_check_is_a_button_with_each_characters_chance():
     page = page_of("It takes a Moderate **search** roll.")
-    assert 'formaction="/calls?skill=search&amp;difficulty=moderate"' in page
+    assert re.search(r'formaction="/books/\w+/calls\?check=11"', page)
     assert "Ash Verrow 30%" in re.sub("<[^>]*>", "", page)
 
 

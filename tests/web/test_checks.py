@@ -26,7 +26,7 @@ def test_the_preparation_view_points_out_what_nobody_can_make_and_a_call_asks_fo
     page = gm.get(f"/books/{book}/checks").text
     assert re.findall(r'<td class="\w*">([^<]*)<', page) == ["30%", "0%", "0%", "0%", "50%", "90%"]
     assert re.search(r"Nobody can make this one:</b>\s*<a [^>]*>Heroic lifting</a>\.", page)
-    gm.post(re.findall(r'formaction="(/books/[^"]*)"', page)[0]).raise_for_status()
+    gm.post(re.findall(r'formaction="(/books/[^"]*)"', page)[-1]).raise_for_status()
     calls = [(call.skill, call.waiting, call.difficulty) for call in live.campaign.state.all(Call).values()]
     assert calls == [("con", (ash,), 10), ("persuasion", (bo,), 10)]
     gm.post("/undo")

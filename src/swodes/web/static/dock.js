@@ -22,8 +22,8 @@ if (tray) {
     secret: () => "secret",
     secret_difficulty: () => "secret difficulty",
   };
-  // What the two requests that are no ordinary roll use of the tray. The rest waits for the next roll.
-  const USES = { "/roll/amount": ["faces", "secret"], "/calls": ["die", "modifier", "difficulty", "secret_difficulty"] };
+  // What a request that is no ordinary roll uses of the tray, by the end of its path. The rest waits for the next roll.
+  const USES = { amount: ["faces", "secret"], calls: ["die", "modifier", "difficulty", "secret_difficulty"] };
   const opposing = document.querySelector("#opposing span");
   const calling = document.getElementById("calling");
   const storageKey = `tray ${document.body.dataset.campaign}`;
@@ -57,7 +57,7 @@ if (tray) {
   const taken = new WeakMap();
   document.addEventListener("swodes:send", ({ target: form, detail: { url, body, button }, defaultPrevented }) => {
     if (defaultPrevented || !form.hasAttribute("data-tray") || button?.hasAttribute("data-no-tray")) return;
-    const uses = USES[new URL(url, location.href).pathname];
+    const uses = USES[new URL(url, location.href).pathname.split("/").pop()];
     const fields = filled().filter(([name]) => !uses || uses.includes(name));
     for (const [name, value] of fields) if (!body.has(name)) body.append(name, value);
     taken.set(body, passing(fields));

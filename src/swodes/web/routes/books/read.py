@@ -101,7 +101,7 @@ async def checks(context: RequestContext) -> Response:
     )
 
 
-@routes.post("/books/{book}/call")
+@routes.post("/books/{book}/calls")
 def call(context: RequestContext) -> None:
     start, _ = asked_span(context, "check") or (-1, -1)
     context.do(call_for_check, context.text("book"), start, read_roll_options(context))
