@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from swodes.books.catalogue import catalogue_data
@@ -39,6 +41,19 @@ a [DC 20 demolitions check] => demolitions: 20
 a [search roll of 15] or more => search: 15
 a [Moderate roll using her willpower] => willpower: moderate
 a [Difficult check against Strength] => strength: difficult
+It is a [Moderate (15) task, using climbing/jumping]. => climbing/jumping: moderate 15
+an [easy (8) task that requires the security] skill => security: easy 8
+a [difficulty 20 action (using her Strength or lifting]) => strength, lifting: 20
+Each driver makes repulsorlift operation rolls. The [difficulty is 8]. => repulsorlift operation: 8
+Make a stamina check each hour; the [difficulty for this roll is Moderate (12)]. => stamina: moderate 12
+She rolls her con or persuasion, and the [target number is 14]. => con, persuasion: 14
+They slip past the dogs ([Sneak, 15]). => sneak: 15
+The seam can be seen ([search or Perception roll, 12]+). => search, perception: 12
+an [Easy shields roll] => shields: easy
+a [Moderate piloting roll] => piloting: moderate
+a [Moderate starship piloting roll] => starfighter piloting, space transports: moderate
+a [Moderate [sneak](https://example.org/sneak) <!-- or hide --> roll] => sneak: moderate
+a [Difficult repulsor-\\nlift operation roll] => repulsorlift operation: difficult
 """
 NO_CALLS = """\
 It is difficult to hide, and easy to search.
@@ -50,6 +65,13 @@ moderate strength and easy command of Basic
 Difficulty: Easy\\nStrength 3D
 a Moderate difficulty level check
 Moderate terrain. Roll it.
+It is an easy task, using sensors.
+She makes a search roll. The door is shut. The difficulty is 8.
+She makes a search roll and a sneak roll. The difficulty is 8.
+She makes a search roll. The difficulty is 2D.
+See the rules (Sneak, 115) and the index (Dodge, 87).
+Calm (Control, 10)
+He carries a kit (rope, medicine, 2).
 """
 
 
@@ -64,11 +86,12 @@ def unescaped(line):
 @pytest.mark.parametrize("line", CALLS.replace("\xad", "\\u00ad").splitlines())
 def test_each_phrasing(line):
     marked, expected = unescaped(line).split(" => ")
-    text = marked.replace("[", "").replace("]", "")
+    start, end = marked.index("["), marked.rindex("]")
+    text = marked[:start] + marked[start + 1 : end] + marked[end + 1 :]
     (check,) = checks_of(text)
     skills = ", ".join((check.skill, *check.alternatives))
     assert f"{skills}: {check.difficulty} {check.number or ''}".strip() == expected
-    assert (check.start, check.end) == (marked.index("["), marked.index("]") - 1)
+    assert (check.start, check.end) == (start, end - 1)
 
 
 @pytest.mark.parametrize("line", NO_CALLS.splitlines())
@@ -83,3 +106,12 @@ def test_rows_of_checks_count_but_a_weapons_difficulty_does_not():
     )
     found = [(check.skill, check.difficulty, check.number, check.line) for check in checks_of(text, "a.txt")]
     assert found == [("security", "moderate", 13, 2), ("climbing/jumping", 9, None, 3)]
+
+
+def test_the_report_lists_the_skills_that_fit_a_short_name(run):
+    report = run("catalogue", "-", "--json", input="Holding out takes an Easy shields roll.").stdout
+    (check,) = json.loads(report)["checks"]
+    assert (check["skill"], check["alternatives"]) == (
+        "shields",
+        ["capital ship shields", "starship shields"],
+    )

@@ -18,6 +18,7 @@ from swodes.files.safe import identity, refuse_existing, write_whole
 from swodes.printing.wording import joined, thing_text
 from swodes.rules.character import Power
 from swodes.rules.errors import SwodesError, quoted
+from swodes.rules.skills import fitting
 
 # Each kind's heading, and its name for one and for several.
 _KINDS = {
@@ -89,11 +90,18 @@ def _report(found: Catalogue) -> dict[str, Any]:
         for entry in found.items
     ]
     checks = [
-        {name: getattr(check, name) for name in ("skill", "difficulty", "number", "alternatives")}
+        {name: getattr(check, name) for name in ("skill", "difficulty", "number")}
+        | {"alternatives": _alternatives(check)}
         | _place(check)
         for check in found.checks
     ]
     return {"items": items, "checks": checks, "warnings": found.warnings}
+
+
+def _alternatives(check: PrintedCheck) -> list[str]:
+    """Returns the skills that the book allows too, and those that fit any short name among them."""
+    fitting_names = (skill for name in (check.skill, *check.alternatives) for skill in fitting(name))
+    return list(dict.fromkeys((*check.alternatives, *fitting_names)))
 
 
 def _place(listed: CatalogueEntry | PrintedCheck) -> dict[str, Any]:

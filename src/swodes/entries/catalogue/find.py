@@ -13,6 +13,7 @@ from swodes.entries.catalogue.things import read_thing
 from swodes.entries.checks import find_checks
 from swodes.entries.source import Source
 from swodes.reading.findings import Finding, Place
+from swodes.text.shown import shown_text
 from swodes.text.structure import Structure, joined
 
 
@@ -36,6 +37,6 @@ def find_catalogue(
     listed = joined([(entry.start, entry.end) for entry in entries])
     checks = (
         replace(check, page=(at := place(check.start)).page, line=at.line)
-        for check in find_checks(book, listed)
+        for check in find_checks(shown_text(structure), findings, listed)
     )
     return Catalogue(tuple(entries), tuple(checks), tuple(warnings))
