@@ -148,6 +148,8 @@ def test_the_kinds_of_token():
         ("Scale: Character\nName: Orlo", "scale, name"),
         ("scale: starfighter\nshields: 2D", "scale, shields"),
         ("Skill: Starfighter\npiloting: tug", "skill, starfighter piloting"),
+        ("Équipement — corde\nIt has a hull — a thin one", "equipment"),
+        ("fireControl: 2D, Back-up: 1D", "fire control, backup shields"),
         ("Type: Stun\nDamage: 4D", "type, damage"),
         ("Orlo Starfighter\nShields: 2D", "shields"),
         ("Fire Arc: Front Fire\nControl: 2D", "arc, fire control"),

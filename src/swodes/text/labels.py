@@ -7,10 +7,10 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from swodes.text.structure import Span
-from swodes.text.vocabulary import LONGEST_LABEL, Term, fold, may_end_label, term_of
+from swodes.text.vocabulary import LONGEST_LABEL, Term, fold, may_end_label, may_start_label, term_of
 
-# What shows that some words are a label: a colon or an equals sign, a dice code or a number straight
-# after them, bold type at the start of a line, or having a line to themselves.
+# What shows that some words are a label: a colon (or an equals sign, or a dash after a line's first words),
+# a dice code or a number straight after them, bold type at the start of a line, or a line to themselves.
 Sign = Literal["colon", "code", "number", "bold", "alone"]
 
 _LONGEST = 64  # characters
@@ -20,8 +20,8 @@ _LONGEST_LEADER = 400
 _LAST_WORDS = re.compile(
     rf"[^\W\d_]++(?:(?:[ \t\n_/'’-]|(?<=/)\.){{1,6}}+[^\W\d_]++){{0,{LONGEST_LABEL - 1}}}"
 )
-_WORD = re.compile(r"[^\W\d_]+")
-_COLON = re.compile(r":(?!//)|=")
+_WORD = re.compile(r"[^\W\d_]+?(?:(?<=[a-z]{2})(?=[A-Z][a-z])|(?![^\W\d_]))")  # fireControl is two
+_COLON = re.compile(r"[:=—–](?:(?<=:)(?!//)|(?<==)|(?<= .)(?= ))")
 _NUMBER = re.compile(r"[0-9](?<![0-9].)(?<![0-9][-+/.,D].)[0-9]*+( ?[DdW](?![a-z]))?")
 _ALONE = re.compile(r"\n(?:[-•*#=]+ ?)?([A-Z][A-Za-z ]{3,28}+)=*+(?=\n)")
 _OWN_LABEL = re.compile(r"[^\W\d_](?:[^:.,;\n\t0-9]|[0-9](?![0-9]* ?[Dd]\b)){0,45}")
@@ -102,12 +102,13 @@ def _labels_ending(text: str, end: int, floor: int) -> list[tuple[Term, int]]:
 @lru_cache(maxsize=16384)
 def _terms_ending(reversed_words: str) -> tuple[tuple[Term, int], ...]:
     """Returns the meaning and length of each label that the words end with, the longest first."""
-    words = list(_WORD.finditer(reversed_words))
-    last = words[0][0][::-1]
-    if not may_end_label(fold(last)) and last[1:].islower() and "-" not in reversed_words[: len(last) + 1]:
+    phrase = reversed_words[::-1]
+    words = list(_WORD.finditer(phrase))
+    is_hyphenated = "-" in phrase  # then its words may be the halves of one
+    if not is_hyphenated and not may_end_label(fold(words[-1][0])):
         return ()
-    terms = ((term_of(reversed_words[: word.end()][::-1]), word.end()) for word in reversed(words))
-    return tuple((term, length) for term, length in terms if term)
+    names = (phrase[word.start() :] for word in words if is_hyphenated or may_start_label(fold(word[0])))
+    return tuple((term, len(name)) for name in names if (term := term_of(name)))
 
 
 def _belongs_before(text: str, long: tuple[Term, int], short: tuple[Term, int], end: int) -> bool:
@@ -164,7 +165,8 @@ def _before_colon(text: str, colon: int, floor: int) -> Label | None:
     if text.endswith(")", 0, end) and (aside := text.rfind("(", max(floor, end - _LONGEST_ASIDE), end)) > 0:
         words_end = aside - (text[aside - 1] == " ")
     if found := label_ending(text, words_end, floor):
-        return _label(text, (found[1], words_end), value_start, found[0], "colon")
+        label = _label(text, (found[1], words_end), value_start, found[0], "colon")
+        return label if text[colon] in ":=" or label.opens_line else None
     start = max(floor, _line_start(text, end))
     is_own = text[colon] == ":" and _OWN_LABEL.fullmatch(text, start, end)
     if is_own and text.count("(", start, end) == text.count(")", start, end):

@@ -82,7 +82,8 @@ TERMS: Mapping[str, Term] = {fold(plain_words(spelling)): term for spelling, ter
 @lru_cache(maxsize=8192)
 def term_of(label: str) -> Term | None:
     """The meaning of a whole label, header or record key, however it is spelt or misspelt."""
-    return _look_up(fold(plain_words(label))) or _look_up(fold(plain_words(label.replace("-", ""))))
+    term = _look_up(fold(plain_words(label)))
+    return term or (_look_up(fold(plain_words(label.replace("-", "")))) if "-" in label else None)
 
 
 def key_of(label: str) -> str:
@@ -103,6 +104,13 @@ def term_ending(words: Sequence[str]) -> tuple[Term, int] | None:
 def may_end_label(word: str) -> bool:
     """Whether some label ends with this folded word, which is quicker to ask than `term_ending`."""
     known = _last_words()
+    return word in known or word.removesuffix("s") in known or _respell_word(word) in known
+
+
+@lru_cache(maxsize=16384)
+def may_start_label(word: str) -> bool:
+    """Returns whether some label starts with this folded word."""
+    known = _first_words()
     return word in known or word.removesuffix("s") in known or _respell_word(word) in known
 
 
@@ -149,6 +157,11 @@ def _slips(word: str) -> list[str]:
 @cache
 def _known_words() -> frozenset[str]:
     return frozenset(word for spelling in TERMS for word in spelling.split())
+
+
+@cache
+def _first_words() -> frozenset[str]:
+    return frozenset(spelling.partition(" ")[0] for spelling in TERMS)
 
 
 @cache
