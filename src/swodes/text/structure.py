@@ -39,6 +39,7 @@ class Block(NamedTuple):
     quoted: bool = False
     preformatted: bool = False
     picture: str = ""  # the name by which the document gives the picture's bytes
+    rows: int = 1  # how many a merged cell covers; it is one block, in the first of them
 
 
 class Passage(NamedTuple):
