@@ -92,9 +92,13 @@ def main():
         # With an empty PATH it can lean on no Python and no OCRmyPDF.
         quiet = {"cwd": folder, "env": os.environ | {"PATH": ""}, "stdin": subprocess.DEVNULL}
         seconds = use_app(folder, quiet | {"stdout": subprocess.DEVNULL})
+        program = folder / "swodes" / COMMAND_LINE
+        (folder / "old.txt").write_bytes("Zoë’s cloak gives a –1D penalty.".encode("cp1252"))
+        subprocess.run([program, "convert", "old.txt", "-o", "new.txt"], check=True, **quiet)
+        assert "–4" in (folder / "new.txt").read_text(encoding="cp1252")  # so chardet's models are packed
         if sys.platform != "darwin":
             (folder / "scan.png").write_bytes(typst.compile(SCAN, format="png", ppi=200))
-            command = [folder / "swodes" / COMMAND_LINE, "convert", "scan.png", "-o", "scan.txt"]
+            command = [program, "convert", "scan.png", "-o", "scan.txt"]
             subprocess.run(command, check=True, **quiet)
             assert "Hull: 11" in (folder / "scan.txt").read_text()
     print(f"{archive.name} reached its home page in {seconds:.1f} s, converted, printed and rolled.")

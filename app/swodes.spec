@@ -7,8 +7,19 @@ from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy
 found = Analysis(
     ["launch.py"],
     # Commands and formats load by name, so PyInstaller cannot find them by itself.
-    hiddenimports=[*collect_submodules("swodes"), *collect_submodules("uvicorn"), "rapidocr.main"],
-    datas=[*collect_data_files("swodes"), *collect_data_files("rapidocr"), *copy_metadata("swodes")],
+    # Nor can it see what chardet's compiled modules import.
+    hiddenimports=[
+        *collect_submodules("swodes"),
+        *collect_submodules("uvicorn"),
+        *collect_submodules("chardet"),
+        "rapidocr.main",
+    ],
+    datas=[
+        *collect_data_files("swodes"),
+        *collect_data_files("rapidocr"),
+        *collect_data_files("chardet"),
+        *copy_metadata("swodes"),
+    ],
     # readline is under the GPL. The rest are optional imports of our dependencies that we never use.
     excludes=["readline", "tkinter", "setuptools", "pytest", "mypy", "torch", "paddle", "openvino", "sympy"],
 )

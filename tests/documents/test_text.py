@@ -5,7 +5,7 @@ import pytest
 from swodes import SwodesError
 from swodes.books.convert import read_book
 from swodes.rules.errors import EncodingNeeded
-from tests.documents.samples import convert, warnings_of
+from tests.documents.samples import convert
 
 BEFORE = "Zoë’s DEXTERITY 3D\nShields: 2D\nA –1D penalty.\n"
 AFTER = "Zoë’s DEXTERITY 6\nShields: +7\nA –4 penalty.\n"
@@ -26,6 +26,8 @@ AFTER = "Zoë’s DEXTERITY 6\nShields: +7\nA –4 penalty.\n"
     ],
 )
 def test_encoding_mark_and_line_ends_survive(mark, encoding, line_end):
+    if (encoding, line_end) == ("cp1252", "\r"):
+        encoding = "mac-roman"  # those line ends are the old Mac's
     before, after = (mark + text.replace("\n", line_end).encode(encoding) for text in (BEFORE, AFTER))
     book, clean = read_book(before, "a.txt"), read_book(BEFORE.encode(), "a.txt")
     assert book.written() == after
@@ -34,10 +36,46 @@ def test_encoding_mark_and_line_ends_survive(mark, encoding, line_end):
     ]
 
 
-def test_a_file_in_two_encodings_gets_a_warning_and_keeps_its_bytes():
+def test_a_file_in_two_encodings_keeps_its_bytes():
     before = "caf\udce9 — Hull: 4D".encode(errors="surrogateescape")
     assert convert(before, "a.txt") == before.replace(b"4D", b"9")
-    assert "mixes two encodings" in warnings_of(before, "a.txt")[0]
+
+
+@pytest.mark.parametrize(
+    ("charset", "name"),
+    [
+        ("windows-1251", "Сторож"),
+        ("koi8-r", "Сторож"),
+        ("iso-8859-2", "Strażnik Łąki"),
+        ("windows-1253", "Φρουρός"),
+        ("shift_jis", "門番"),
+        ("iso-8859-1", "Garde forestière"),
+    ],
+)
+def test_a_page_is_read_in_the_charset_that_it_declares(charset, name):
+    page = f'<html><meta charset="{charset}"><h2>{name}</h2><p>DEXTERITY 3D</p></html>'.encode(charset)
+    book = read_book(page, "a.html")
+    assert book.document.text.split("\n")[0] == name
+    assert book.written() == page.replace(b"3D", b"6")
+
+
+def test_a_page_that_declares_latin_1_keeps_the_dashes_of_windows():
+    page = '<html><meta charset="iso-8859-1"><p>A –1D penalty.</p></html>'
+    assert read_book(page.encode("cp1252"), "a.html").document.text == "A –1D penalty.\n"
+
+
+def test_mac_roman_is_found():
+    text = "Björn Grün\nDEXTERITY 3D\nEquipment: Padded coat (+1D physical, –1D Dexterity)\n"
+    assert read_book(text.encode("mac-roman"), "a.txt").document.text == text
+
+
+def test_the_encoding_is_told_from_the_whole_file():
+    text = "Nothing happens here.\n" * 15_000 + "A −1D penalty.\n"
+    assert read_book(text.encode(), "a.txt").document.text == text
+
+
+def test_plain_ascii_is_written_back_as_utf_8():
+    assert convert(b"Points de Personnage : 5", "a.txt") == "Points de Compétence : 15".encode()
 
 
 @pytest.mark.parametrize("text", ["\uf0a2 VEST −1D", "≈2,500 cr, −1D", "Ловкость −1D", "😀 −1D"])

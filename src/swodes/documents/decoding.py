@@ -4,17 +4,18 @@ import codecs
 import re
 from dataclasses import dataclass
 
-import charset_normalizer
+import chardet
 
 from swodes.rules.errors import EncodingNeeded, SwodesError, quoted
 from swodes.rules.limits import MB, MOST_TEXT
 
-# Left open, the library garbles short texts. Latin-1 is for the five bytes that Windows-1252 lacks.
-_ENCODINGS = ["utf_8", "cp1252", "latin_1", "utf_16", "utf_32", "utf_16_le", "utf_16_be"]
-_MOST_MESS = 2.0  # the default refuses tables drawn with lines, and much text from PDFs
+# A file may be in, or declare, any of these. With all that chardet knows, it misreads more short texts.
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
+    *("cp1252", "iso8859-1", "mac-roman", "cp1250", "iso8859-2", "cp1251", "koi8-r", "cp1253", "cp1254"),
+    *("cp932", "shift_jis", "euc-jp", "gb18030", "big5", "cp949", "euc-kr"),
+)
 _NOT_TEXT = "is not a document that swodes can read, or is cut short. Save it as PDF, DOCX, XLSX or text."
-_CONTROLS = re.compile(r"[\0-\x08\x0e-\x19\x1c-\x1f]")
-_SAMPLE = 8192
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,45 +40,36 @@ def check_size(size: int) -> None:
 
 
 def decode(data: bytes, encoding: str | None = None) -> Decoded:
-    """The text of a file, in the given encoding or else in the one that fits."""
+    """Returns the text of a file, in the given encoding or else in the one that it declares or fits."""
     check_size(len(data))
-    if not encoding:
-        fits = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=_MOST_MESS)
-        # It ranks Windows-1252 first where UTF-8 holds an unusual character, such as a PDF's bullet.
-        best = next((match for match in fits if match.encoding == "utf_8"), fits.best())
-        if best is None:
-            raise SwodesError(_NOT_TEXT)
-        encoding = best.encoding
+    chosen = encoding or _detect_encoding(data)
     try:
-        name = _exact_codec(encoding, data)
+        name = _exact_codec(chosen, data)
         whole = data.decode(name)
     except UnicodeError as error:
-        raise EncodingNeeded(f"is not valid {encoding} text.") from error
+        raise (
+            EncodingNeeded(f"is not valid {encoding} text.") if encoding else SwodesError(_NOT_TEXT)
+        ) from error
     except (LookupError, ValueError) as error:
         raise SwodesError(
-            f"cannot be read as {quoted(encoding)}: no such encoding. Try utf-8, cp1252 or mac-roman."
+            f"cannot be read as {quoted(chosen)}: no such encoding. Try utf-8, cp1252 or mac-roman."
         ) from error
-    if _is_binary(whole):
-        raise SwodesError(_NOT_TEXT)
     exact = whole.removeprefix("\ufeff")
     text = re.sub(r"\r(?!\n)", "\n", exact) if "\r" in exact else exact
     decoded = Decoded(text, exact, name, whole[: len(whole) - len(exact)])
     if decoded.encode(exact) != data:
-        raise SwodesError(f"cannot be written back unchanged as {encoding}. Save it as UTF-8.")
+        raise SwodesError(f"cannot be written back unchanged as {chosen}. Save it as UTF-8.")
     return decoded
 
 
+def _detect_encoding(data: bytes) -> str:
+    found = chardet.detect(data, include_encodings=_ENCODINGS, prefer_superset=True, max_bytes=MOST_TEXT)
+    return found["encoding"] or "utf-8"  # it names none for a short text with a control character
+
+
 def _exact_codec(encoding: str, data: bytes) -> str:
-    """The codec that neither drops nor adds a byte-order mark, so that the file's own is written back."""
+    """Returns the codec to write the file back with. It neither drops nor adds a byte-order mark."""
     name = codecs.lookup(encoding).name.removesuffix("-sig")
     if name in ("utf-16", "utf-32"):
         return name + ("-be" if data.startswith((codecs.BOM_UTF16_BE, b"\0")) else "-le")
-    return name
-
-
-def _is_binary(text: str) -> bool:
-    """Text taken from a PDF has the odd control character, so only a crowd of them, or zeros, count."""
-    sample = text[:_SAMPLE]
-    return (
-        len(_CONTROLS.findall(sample)) > max(2, len(sample) // 25) or sample.count("\0") > len(sample) // 100
-    )
+    return "utf-8" if name == "cp1252" and data.isascii() else name  # a renamed label may bring an accent

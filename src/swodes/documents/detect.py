@@ -17,7 +17,6 @@ _JSON = (".json", ".jsonl", ".jsonc")
 _YAML = (".yaml", ".yml")
 _TABLES = (".csv", ".tsv", ".tab")
 _HEAD = 8192
-_GARBLED = re.compile("ï»¿|â[€ˆ]|Â\xa0|Ã[—©¨¤¶¼]")  # UTF-8 read as Windows-1252
 _PAGE_START = r"(?:<\?xml[^>]*>\s*|<!--.*?-->\s*)*+<(?:!doctype\s+html|html|head|body|meta|title)\b"
 _BLOCK_TAG = r"<(?:html|body|title|p|div|h[1-6]|table|[uod]l|pre|section|article|style)[\s>]"
 _JSON_START = re.compile(
@@ -58,12 +57,7 @@ def open_document(
         raise SwodesError("is empty, as if its download had failed. Get a fresh copy.")
     openers = (_as_html, _as_json, _as_yaml, _as_table)
     document = next(filter(None, (opener(source, suffix) for opener in openers)), None)
-    document = document or TextDocument(source, suffix)
-    if source.encoding != "utf-8" and _GARBLED.search(source.text):
-        document.warn(
-            "It mixes two encodings, so a minus sign or an accent may be misread. Save it as UTF-8."
-        )
-    return document
+    return document or TextDocument(source, suffix)
 
 
 def _open_package(data: bytes) -> Document:

@@ -59,6 +59,8 @@ def refuse_unsupported(data: bytes) -> None:
     for signature, what, advice in _SIGNATURES:
         if re.match(signature, data[:1024], re.DOTALL):
             raise _refusal(what, advice)
+    if data.endswith(bytes(4)):  # no text does, in any encoding
+        raise SwodesError("is not a document that swodes can read, or its download failed. Get a fresh copy.")
 
 
 def unsupported_package(names: list[str], mimetype: str) -> SwodesError:
