@@ -49,6 +49,9 @@ Make a stamina check each hour; the [difficulty for this roll is Moderate (12)].
 She rolls her con or persuasion, and the [target number is 14]. => con, persuasion: 14
 They slip past the dogs ([Sneak, 15]). => sneak: 15
 The seam can be seen ([search or Perception roll, 12]+). => search, perception: 12
+a sled ([Easy Mechanical] 9 to start it) => mechanical: easy 9
+It stings, and [stamina vs Moderate] or faint. => stamina: moderate
+Each mode has an [Easy sensors] difficulty. => sensors: easy
 an [Easy shields roll] => shields: easy
 a [Moderate piloting roll] => piloting: moderate
 a [Moderate starship piloting roll] => starfighter piloting, space transports: moderate
@@ -111,7 +114,5 @@ def test_rows_of_checks_count_but_a_weapons_difficulty_does_not():
 def test_the_report_lists_the_skills_that_fit_a_short_name(run):
     report = run("catalogue", "-", "--json", input="Holding out takes an Easy shields roll.").stdout
     (check,) = json.loads(report)["checks"]
-    assert (check["skill"], check["alternatives"]) == (
-        "shields",
-        ["capital ship shields", "starship shields"],
-    )
+    assert check["skill"] == "shields"
+    assert check["alternatives"] == ["capital ship shields", "starship shields"]

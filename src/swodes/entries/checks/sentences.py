@@ -32,7 +32,11 @@ _BARE_NUMBER = re.compile(
     re.VERBOSE,
 )
 _NUMBER_AFTER = re.compile(
-    rf"(?i)\s*(?:,\s*(?:{_NUMBER_WORD}\s+|(?={NUMBER}\s*[)+]))|\((?:{_NUMBER_WORD}\s+)?)({NUMBER})"
+    rf"""(?: \s*,\s*(?:{_NUMBER_WORD}\s+|(?={NUMBER}\s*[)+]))
+        | \s*\((?:{_NUMBER_WORD}\s+)?
+        | [ ](?={NUMBER}(?:[,.;)]|[ ]to\b)) )
+    ({NUMBER})""",
+    re.IGNORECASE | re.VERBOSE,
 )
 _HIGHEST_BARE_NUMBER = 40  # a higher one beside a skill is more likely a page
 
@@ -48,7 +52,8 @@ _GAP = re.compile(r"(?i)(?:[\s-]+(?:difficulty|level))?(?:\s+(?:on|with)\s+(?:an
 # What may follow those skills.
 _ROLL_AFTER = re.compile(rf"(?i)\s+(?:(?:force\s+)?skill\s+|attribute\s+)?{_ROLL}")
 _CLOSES = re.compile(
-    r"[ \t]*(?:[,.;()–—\n]|$)|\s+(?:to|or|and|vs|will|reveals?|lets|allows|is|per|each|every)\b"
+    rf"[ \t]*(?:[,.;()–—\n]|$)| {NUMBER}(?:[,.;)]| to\b)"
+    r"|\s+(?:to|or|and|vs|will|reveals?|lets|allows|is|per|each|every|difficulty(?!\s*:))\b"
 )
 _OTHER_SKILL = re.compile(r"((?:[^\W\d_][\w/-]*\s+){1,3}?)(?:skill\s+)?(?:roll|check|test)s?\b")
 _NO_SKILL = re.compile(
@@ -201,8 +206,9 @@ def _is_called_for(text: str, found: re.Match[str], link: re.Match[str], skills:
     if not found[0][0].isupper():
         return bool(link["roll"]) and sign == "("
     is_aside = sign == "(" and after.startswith((")", ","))
+    is_against = sign in ("vs", "vs.", "versus")
     is_label = sign in (":", "-", "–", "—") and text[skills.start].isupper()
-    return bool(link["roll"] or is_aside or is_label or _VERB.search(before))
+    return bool(link["roll"] or is_aside or is_against or is_label or _VERB.search(before))
 
 
 def _skill_and_number(text: str, found: re.Match[str]) -> Skills | None:
