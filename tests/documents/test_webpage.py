@@ -26,7 +26,7 @@ def test_only_text_changes():
     ],
 )
 def test_codes_in_markup(before, after):
-    assert convert(f"<p>{before}", "a.html") == f"<p>{after}"
+    assert convert(f"<p>{before}", "a.html", bare_numbers=True) == f"<p>{after}"
 
 
 def test_show_original_spells_what_the_encoding_lacks():

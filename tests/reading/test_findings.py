@@ -1,3 +1,5 @@
+import csv
+
 import pytest
 
 from swodes import SwodesError, convert_text
@@ -216,5 +218,6 @@ def test_a_saved_correction_still_holds_on_what_is_now_taken_for_a_name():
 )
 def test_a_code_never_runs_into_the_next_cell(given, want, separator):
     book = read_book(given.replace(",", separator).encode(), "a.csv" if separator == "," else "a.txt")
-    assert book.written().decode() == want.replace(",", separator)
+    written = csv.reader(book.written().decode().splitlines(), delimiter=separator)
+    assert [[cell.strip() for cell in row] for row in written] == list(csv.reader(want.splitlines()))
     assert not any(finding.doubt for finding in book.findings)

@@ -30,7 +30,7 @@ every_case = pytest.mark.parametrize("case", [*CASES, *phrases()], ids=lambda ca
 
 @every_case
 def test_reading(case):
-    result = convert_text(case["given"])
+    result = convert_text(case["given"], bare_numbers=True)
     doubted = any(finding.doubt for finding in result.findings)
     if "want" in case and not (doubted and case.get("or_doubt")):
         assert result.text == case["want"]

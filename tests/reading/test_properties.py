@@ -51,11 +51,12 @@ def test_only_the_findings_change(text, show_original):
 
 
 @settings(max_examples=600)
-@given(texts, st.booleans())
-@example("-2D 1D CP", False)  # holding one code back changes how the next is read
-def test_converting_twice_equals_converting_once(text, show_original):
-    once = convert_text(text, show_original=show_original).text
-    assert convert_text(once, show_original=show_original).text == once
+@given(texts, st.booleans(), st.booleans())
+@example("-2D 1D CP", False, False)  # holding one code back changes how the next is read
+def test_converting_twice_equals_converting_once(text, show_original, bare_numbers):
+    options = {"show_original": show_original, "bare_numbers": bare_numbers}
+    once = convert_text(text, **options).text
+    assert convert_text(once, **options).text == once
 
 
 @settings(max_examples=300)

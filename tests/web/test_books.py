@@ -88,6 +88,12 @@ def test_a_correction_reaches_the_download_and_the_cast_and_survives_a_restart(l
     assert live.campaign.state.character(guard).statistics["strength"] == 4
 
 
+def test_the_download_marks_a_doubt_that_the_page_frames(live, gm):
+    book = upload(live, gm, "The gizmo is rated 3D.", "gizmo.txt")
+    assert gm.get(f"/books/{book}/download?anyway=1").text == "The gizmo is rated 6 [3D?]."
+    assert "?]" not in gm.get(f"/books/{book}").text
+
+
 def test_a_typed_number_keeps_its_direction_and_a_typed_amount_is_shown(live, gm):
     book = upload(live, gm, "In the fog they lose 1D from search. It lifts after 2D+10 minutes.", "fog.txt")
     ids = finding_ids(live, book)

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from swodes.documents.detect import BINARY, open_document
 from swodes.documents.document import Document, Progress
 from swodes.documents.text import TextDocument
 from swodes.files.safe import read_whole, refuse_existing, write_whole
+from swodes.reading.doubt_marks import with_doubts_marked
 from swodes.reading.findings import Finding, converted_text
 from swodes.reading.language import UNKNOWN_LANGUAGE, is_unknown_language
 from swodes.reading.reader import ShowOriginal, read
@@ -47,6 +48,7 @@ class Book:
     name: str
     document: Document
     findings: list[Finding]
+    bare_numbers: bool = False  # no mark follows a doubtful number in what is written
 
     @property
     def suffix(self) -> str:
@@ -60,19 +62,20 @@ class Book:
         """The same document read again with these fixes, in place of any that it had."""
         with prefix_errors(self.name):
             findings = read(self.document.structure, place=self.document.place, fixes=fixes)
-        return Book(self.name, self.document, findings)
+        return replace(self, findings=findings)
 
     def written(self) -> bytes:
         """The converted file, in its own format."""
         with prefix_errors(self.name):
-            return self.document.write(self.findings)
+            return self.document.write(self._findings_as_written(None))
 
     def written_for(self, target: Path) -> bytes:
         """The converted file, or its text alone or set as a PDF where the target's name asks for that."""
         wanted, given = target.suffix.lower(), Path(self.name).suffix.lower()
-        if wanted in _TEXT and not self.is_plain_text and (self.suffix or given != wanted):
-            return converted_text(self.document.text, self.findings).encode(errors="replace")
-        if wanted == ".pdf" and self.is_plain_text:
+        if self._gives_text_alone(target):
+            findings = self._findings_as_written(target)
+            return converted_text(self.document.text, findings).encode(errors="replace")
+        if self._is_typeset(target):
             return self._typeset()
         if changes_format(target.name, self.suffix):
             raise SwodesError(f"{target}: the result is a {self.suffix} file. End the name in {self.suffix}.")
@@ -83,6 +86,23 @@ class Book:
             )
         return self.written()
 
+    def _gives_text_alone(self, target: Path) -> bool:
+        wanted, given = target.suffix.lower(), Path(self.name).suffix.lower()
+        return wanted in _TEXT and not self.is_plain_text and bool(self.suffix or given != wanted)
+
+    def _is_typeset(self, target: Path) -> bool:
+        return target.suffix.lower() == ".pdf" and self.is_plain_text
+
+    def _findings_as_written(self, target: Path | None) -> list[Finding]:
+        """Returns the findings with the edits that a target gets. With none, it is the book's own format."""
+        document, findings = self.document, self.findings
+        if target and self._gives_text_alone(target):
+            is_framed = False
+        else:
+            is_framed = document.frames_doubts or bool(target and self._is_typeset(target))
+            findings = [one if document.can_write(one) else _left_as_printed(one) for one in findings]
+        return findings if is_framed or self.bare_numbers else with_doubts_marked(document.text, findings)
+
     def _typeset(self) -> bytes:
         from swodes.printing.text_book import text_book
 
@@ -92,19 +112,31 @@ class Book:
             self.document.warn(warning)
         return printed.pdf
 
-    def report(self) -> ConvertedFile:
-        """What the user is told. Ask after writing, which may add warnings."""
-        return ConvertedFile(list(map(self.document.in_source, self.findings)), list(self.document.warnings))
+    def report(self, target: Path | None = None) -> ConvertedFile:
+        """Returns what the user is told. Ask after writing, which may add warnings."""
+        findings = map(self.document.in_source, self._findings_as_written(target))
+        return ConvertedFile(list(findings), list(self.document.warnings))
+
+
+def _left_as_printed(finding: Finding) -> Finding:
+    return replace(finding, replacement=finding.original, edits=())
 
 
 def convert_text(
-    text: str, *, show_original: bool = False, show_inferred: bool = False, fixes: Fixes | None = None
+    text: str,
+    *,
+    show_original: bool = False,
+    show_inferred: bool = False,
+    bare_numbers: bool = False,
+    fixes: Fixes | None = None,
 ) -> ConvertedText:
     """Convert D6 text. `fixes` maps a finding's id to a kind, a corrected code or "ignore"."""
     with prefix_errors("The text"):
         check_size(len(text))
     findings = read(text, fixes=fixes, show_original=_which_originals(show_original, show_inferred))
     refuse_unmatched(fixes, findings)
+    if not bare_numbers:
+        findings = with_doubts_marked(text, findings)
     return ConvertedText(converted_text(text, findings), findings)
 
 
@@ -114,6 +146,7 @@ def convert_file(
     *,
     show_original: bool = False,
     show_inferred: bool = False,
+    bare_numbers: bool = False,
     fixes: Fixes | None = None,
     force: bool = False,
     encoding: str | None = None,
@@ -132,6 +165,7 @@ def convert_file(
         read_book,
         show_original=show_original,
         show_inferred=show_inferred,
+        bare_numbers=bare_numbers,
         fixes=fixes,
         encoding=encoding,
         password=password,
@@ -141,7 +175,7 @@ def convert_file(
         result, report = _convert_archive(data, source, target, open_book)
     else:
         book = open_book(data, str(source))
-        result, report = book.written_for(target), book.report()
+        result, report = book.written_for(target), book.report(target)
     with prefix_errors(source):
         refuse_unmatched(fixes, report.findings)
     write_whole(target, result, replace=force)
@@ -199,6 +233,7 @@ def read_book(
     *,
     show_original: bool = False,
     show_inferred: bool = False,
+    bare_numbers: bool = False,
     fixes: Fixes | None = None,
     encoding: str | None = None,
     password: str | None = None,
@@ -213,7 +248,7 @@ def read_book(
         findings = read(document.structure, place=document.place, fixes=fixes, show_original=show)
     if is_unknown_language(document.text, findings):
         document.warn(UNKNOWN_LANGUAGE)
-    return Book(name, document, findings)
+    return Book(name, document, findings, bare_numbers)
 
 
 def _which_originals(show_original: bool, show_inferred: bool) -> ShowOriginal:

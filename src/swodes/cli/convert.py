@@ -36,6 +36,7 @@ _ADD_OCR = "To read those pages, add --ocr."
 @click.option("--json", "as_json", is_flag=True, help="Print the findings as JSON; write only with -o.")
 @click.option("--show-original", is_flag=True, help="Keep each code beside its number: 11 [4D+2].")
 @click.option("--show-inferred", is_flag=True, help="Keep it only where the kind was inferred from prose.")
+@click.option("--bare-numbers", is_flag=True, help="Write a doubtful number as 6, not as 6 [3D?].")
 @click.option("--strict", is_flag=True, help="Fail, and write nothing, while doubts remain.")
 @click.option("--force", is_flag=True, help="Replace a file that already exists.")
 @reading_options
@@ -164,10 +165,10 @@ class _Job:
         refused = self.strict and doubts
         if not refused:
             outcome["output"] = self._write(source, book)
-        report = book.report()
+        report = book.report(Path(self.output) if self.output and not self.folder else None)
         self.found += zip(repeat(source.name), report.findings)
         outcome["warnings"] = [*report.warnings, *([_ADD_OCR] if book.document.needs_ocr else [])]
-        say(summary(source.name, book.findings, converted=book.document.converted))
+        say(summary(source.name, report.findings, converted=book.document.converted))
         for doubt in doubts:
             say(*doubt_lines(book, doubt))
         for warning in outcome["warnings"]:

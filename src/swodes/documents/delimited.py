@@ -23,15 +23,17 @@ _SAMPLE = 50_000
 _HINT = re.compile(r'"?sep=([^\r\n])"?\r?\n', re.IGNORECASE)  # Excel's own first line
 _HEADER = re.compile(rf' *"?(?!.*{LOOKS_LIKE_DICE.pattern})[^\W\d][\w /()#%&.-]{{0,40}}"?')
 _ONE_COLUMN = re.compile(r'[^\d\n,]{1,40}\n\s*+(?:"?[-+]?\d[^\s,]*+\s++)++')
-_FORMULA = re.compile(r"(?!-\d+$)[-+=@]")
-_DATE = re.compile(r"\s*\d{1,4}(?:\s*[-/:]\s*\d{1,4}){1,2}\s*")
+# What a spreadsheet would open as a formula or a date, or as a number without its plus sign.
+_MISREAD = re.compile(r" *(?:(?!-\d+ *$)[-+=@]|\d{1,4} *[-/:] *\d{1,4}(?: *[-/:] *-?\d{1,4})? *$)")
+_GUARD = "\t"  # LibreOffice sees through a space or a quotation mark
+_EARLIER_GUARD = re.compile(rf'(?<=[,;|]"){_GUARD}')
 
 
 def separator_of(text: str, *, named: bool) -> str | None:
     """The separator of the cells, or None for prose. With no CSV name, it takes a header and regular rows."""
     if hint := _HINT.match(text):
         return hint[1]
-    sample = text[:_SAMPLE]
+    sample = _EARLIER_GUARD.sub("", text[:_SAMPLE])
     scores = {mark: score for mark in "\t;,|" if (score := _likeness(sample, mark, named=named))}
     if scores:
         return max(scores, key=scores.__getitem__)
@@ -93,8 +95,8 @@ def formula_warning(cells: Sequence[str]) -> str:
 
 class Delimited(SplicedDocument):
     def __init__(self, source: Decoded, separator: str) -> None:
-        # Where each cell's own text lies in the file, and its row and column.
-        self._starts, self._ends, self._rows, self._columns = (array("q") for _ in range(4))
+        # Where each cell's own text lies in the file.
+        self._starts, self._ends = array("q"), array("q")
         self._formulas: list[str] = []
         check_pieces(source.text.count(separator))
         text_map: SourceMap[Span] = SourceMap()
@@ -129,8 +131,6 @@ class Delimited(SplicedDocument):
             return
         self._starts.append(field.start("quoted" if quoted else "plain"))
         self._ends.append(field.end("plain" if plain else "quoted"))
-        self._rows.append(row)
-        self._columns.append(column)
         at = field.start("quoted")
         for piece in re.split('(""|\r\n)', quoted) if quoted else ():
             text_map.run(piece[1] if piece in ('""', "\r\n") else piece, (at, at + len(piece)))
@@ -139,22 +139,15 @@ class Delimited(SplicedDocument):
 
     def write(self, findings: Sequence[Finding]) -> bytes:
         edits = self.source_edits(findings, lambda new, _at: new.replace('"', '""'))
-        misread, guarded = [], []
-        for index, own in edits_by_span(self._starts, list(edits)).items():
-            start, name = self._starts[index], cell_name(self._rows[index], self._columns[index])
-            old = self.source.text[start : self._ends[index]]
-            new = apply_edits(old, own)
-            words = re.search(r"[^\W\d]", apply_edits(old, (edit._replace(text="") for edit in own)))
-            if _FORMULA.match(new) and not _FORMULA.match(old) and words:
-                edits.append(Edit(start, start, " "))
-                guarded.append(name)
-            elif _FORMULA.match(new) or _DATE.fullmatch(new):
-                misread.append(f"{name} ({new if len(new) <= 20 else new[:17] + '...'})")
-        if misread:
-            self.warn(
-                f"A spreadsheet would take these cells for formulas or dates: {listed(misread)}. "
-                "Import their columns as text, or convert an .xlsx copy instead."
-            )
-        if guarded:
-            self.warn(f"These cells now begin with a space, so as not to become formulas: {listed(guarded)}.")
-        return self.spliced(sorted(edits))
+        text, cells = self.source.exact, []
+        for index, own in edits_by_span(self._starts, edits).items():
+            start, end = self._starts[index], self._ends[index]
+            new = apply_edits(text[start:end], own)
+            if _MISREAD.match(new):
+                new = _GUARD + new if text[start - 1 : start] == '"' else _quoted(_GUARD + new)
+            cells.append(Edit(start, end, new))
+        return self.spliced(cells)
+
+
+def _quoted(cell: str) -> str:
+    return '"' + cell.replace('"', '""') + '"'

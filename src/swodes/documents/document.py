@@ -15,6 +15,7 @@ class Document(ABC):
     """A file as text with a structure. It says where each offset lies, and writes the findings' edits."""
 
     converted = False  # the file itself shows that swodes has converted it
+    frames_doubts = False  # `write` draws a frame round a doubtful number, so it needs no mark in the text
     needs_ocr = False  # some pages can only be read by OCR
     suffix = ""  # that of the file that `write` gives; empty for text, HTML, CSV, JSON and YAML
 
@@ -38,6 +39,10 @@ class Document(ABC):
     @abstractmethod
     def write(self, findings: Sequence[Finding]) -> bytes:
         """The file with the findings' edits made and all else as it was."""
+
+    def can_write(self, finding: Finding) -> bool:
+        """Returns whether `write` can make a finding's edits. A warning names those that it cannot."""
+        return True
 
     def where(self, finding: Finding) -> str:
         """A finding's place as the user would look for it."""

@@ -7,6 +7,7 @@ from functools import lru_cache
 from itertools import pairwise
 from operator import attrgetter
 
+from swodes.reading.doubt_marks import is_in_mark
 from swodes.reading.findings import Edit, apply_edits
 from swodes.reading.words import SPACE, pattern, term_before
 from swodes.rules.dice import DiceCode
@@ -107,6 +108,7 @@ def find_codes(text: str, scanned: Sequence[Span]) -> list[CodeMatch]:
     found += (code for code in candidates if not _is_name(text, code))
     found.sort(key=attrgetter("start"))
     codes: list[CodeMatch] = []
+    has_marks = "?]" in text
     for code in found:
         floor = codes[-1].end if codes else 0
         if code.start < floor:
@@ -116,7 +118,8 @@ def find_codes(text: str, scanned: Sequence[Span]) -> list[CodeMatch]:
             sign := _SIGN.search(text, code.start - len(lead), code.start)
         ):
             code.sign, code.sign_at = "+" if sign[1] == "+" else "-", sign.start()
-        if not (text.startswith("]", code.end) and _is_shown_original(text, code, floor)):
+        is_original = text.startswith("]", code.end) and _is_shown_original(text, code, floor)
+        if not (is_original or (has_marks and is_in_mark(text, code.start))):
             codes.append(code)
     return codes
 

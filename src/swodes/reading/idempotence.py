@@ -10,6 +10,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import accumulate
 
+from swodes.reading.doubt_marks import with_doubts_marked
 from swodes.reading.findings import Finding, apply_edits
 from swodes.reading.fixes import CORRECTED, IGNORED
 from swodes.reading.words import REACH
@@ -37,7 +38,7 @@ def hold_back_unstable(book: Structure, findings: list[Finding], read: Read) -> 
             break
         starts = [findings[index].start for index in movable]
         culprits = set()
-        for start, end, replacement in _changed_again(book, findings, read):
+        for start, end, replacement in _changed_either_way(book, findings, read):
             # A code that is read the same way again will be held back again.
             if end not in chosen and held.get(end) != replacement:
                 after = bisect_right(starts, start)
@@ -56,6 +57,13 @@ def hold_back_unstable(book: Structure, findings: list[Finding], read: Read) -> 
 
 def _distance(finding: Finding, start: int, end: int) -> int:
     return max(finding.start - end, start - finding.end)
+
+
+def _changed_either_way(book: Structure, findings: list[Finding], read: Read) -> list[tuple[int, int, str]]:
+    """Returns what a second reading would change, whether the doubts are marked or the numbers are bare."""
+    marked = with_doubts_marked(book.text, findings)
+    changed = _changed_again(book, findings, read)
+    return changed + _changed_again(book, marked, read) if marked != findings else changed
 
 
 def _changed_again(book: Structure, findings: list[Finding], read: Read) -> list[tuple[int, int, str]]:

@@ -28,6 +28,7 @@ _KEPT = "Codes on {} were kept when it was converted. To change them, convert th
 
 class PdfDocument(Document):
     suffix = ".pdf"
+    frames_doubts = True
 
     def __init__(self, data: bytes, password: str | None, progress: Progress | None, *, ocr: bool) -> None:
         self._password = password

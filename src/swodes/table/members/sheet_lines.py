@@ -39,7 +39,7 @@ def new_row(sheet: CastMember, part: str, line: str) -> Row:
         return _skill(sheet, line)
     if part == "abilities":
         name, _, text = line.partition(": ")
-        return Ability(_name(name), convert_text(text, show_original=True).text)
+        return Ability(_name(name), convert_text(text, show_original=True, bare_numbers=True).text)
     return _figured(sheet, part, line) or _bare(part, _name(line))
 
 

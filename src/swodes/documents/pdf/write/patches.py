@@ -12,6 +12,7 @@ from typing import NamedTuple
 from swodes.documents.pdf import thresholds as th
 from swodes.documents.pdf.extract.text_run import TextRun
 from swodes.documents.pdf.layout.transcript import RunPart, Transcript, lines_of
+from swodes.reading.doubt_marks import printed_code
 from swodes.reading.findings import Edit, Finding
 
 # Only letters that every font can spell are set again, and no row of leading dots.
@@ -144,9 +145,6 @@ def _letters(text: str, stretch: _Stretch) -> list[Letter]:
 
 
 def inferred_code(text: str, edit: Edit, finding: Finding) -> str:
-    """The code to show beside an edit that writes an inferred number: with its sign, but no range's dash."""
-    if not (finding.inferred and edit == finding.edits[-1] and edit.text[-1:].isdigit()):
-        return ""
-    signed = finding.start < edit.start and text[edit.start - 1] in "+-−–"
-    code = "".join(text[edit.start - signed : edit.end].split())
-    return code.lstrip("-−–—") if edit.text.startswith(" to ") else code
+    """Returns the code to show beside an edit that writes an inferred number, or else nothing."""
+    is_number = edit == finding.edits[-1] and edit.text[-1:].isdigit()
+    return printed_code(text, finding) if finding.inferred and is_number else ""

@@ -1,0 +1,70 @@
+"""The mark that follows a doubtful number in a file that cannot frame it: `rated 6 [3D?]`."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from swodes.reading.findings import Edit, Finding
+
+_SIGNS = ("+", "-", "−", "–")
+_DASH = re.compile(r" ?[-−–—‑] ?")
+_MARK = re.compile(r"(?<=[0-9]) \[[^][\n]{0,60}\?\]")
+_LONGEST_MARK = 64
+_LONGEST_CODE = 24
+_MARKUP = re.compile(r"<[^<>]*>|&\w+;|[\s*_'\xad\[\]]")
+
+
+def with_doubts_marked(text: str, findings: Sequence[Finding]) -> list[Finding]:
+    """Returns the findings, with each doubtful number followed by its code and a question mark."""
+    marked = list(findings)
+    for index, finding in enumerate(findings):
+        if finding.doubt and _number_edits(finding):
+            # A mark in the middle of `2-9` would leave a dash that reads as a minus sign.
+            first = index - _is_range(text, findings[max(index - 1, 0) : index + 1])
+            last = index + _is_range(text, findings[index : index + 2])
+            code = "-".join(printed_code(text, end) for end in findings[first : last + 1])
+            marked[last] = _with_mark(text, findings[last], code)
+    return marked
+
+
+def is_in_mark(text: str, offset: int) -> bool:
+    """Returns whether an offset lies in a mark, where a code is there only to be looked at."""
+    opening = text.rfind(" [", max(0, offset - _LONGEST_MARK), offset)
+    mark = _MARK.match(text, opening) if opening >= 0 else None
+    return mark is not None and offset < mark.end()
+
+
+def printed_code(text: str, finding: Finding) -> str:
+    """Returns what a finding's number replaces: the code with its sign, but without a range's dash."""
+    edits = _number_edits(finding)
+    first, last = edits[0], edits[-1]
+    signed = finding.start < first.start and text.startswith(_SIGNS, first.start - 1)
+    code = _MARKUP.sub("", text[first.start - signed : last.end])[:_LONGEST_CODE]
+    return code.lstrip("-−–—") if first.text.startswith(" to ") else code
+
+
+def _number_edits(finding: Finding) -> list[Edit]:
+    """Returns the edits that write a number. The others rename a label."""
+    return [edit for edit in finding.edits if any(map(str.isdigit, edit.text))]
+
+
+def _is_range(text: str, pair: Sequence[Finding]) -> bool:
+    """Returns whether two findings are written as numbers with only a dash between them."""
+    edits = [own[-1] for own in map(_number_edits, pair) if own]
+    if len(edits) < 2 or edits[0].text.endswith("]"):
+        return False
+    return _DASH.fullmatch(text, edits[0].end, edits[1].start) is not None
+
+
+def _with_mark(text: str, finding: Finding, code: str) -> Finding:
+    old = _number_edits(finding)[-1]
+    number = old.text.rstrip()
+    # --show-original has put the code there already.
+    mark = f"{number[:-1]}?]" if number.endswith("]") else f"{number} [{code}?]"
+    # In Markdown, brackets that touch a parenthesis make a link.
+    after = old.text[len(number) :] or " " * text.startswith("(", old.end)
+    edits = tuple(edit._replace(text=mark + after) if edit is old else edit for edit in finding.edits)
+    replacement = finding.original
+    for start, end, new in reversed(edits):
+        replacement = replacement[: start - finding.start] + new + replacement[end - finding.start :]
+    return replace(finding, edits=edits, replacement=replacement)
