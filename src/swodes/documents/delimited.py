@@ -7,13 +7,13 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from swodes.documents.decoding import Decoded
+from swodes.documents.formulas import Formulas
 from swodes.documents.source_map import (
     LOOKS_LIKE_DICE,
     SourceMap,
     SplicedDocument,
     check_pieces,
     edits_by_span,
-    listed,
 )
 from swodes.reading.findings import Edit, Finding, apply_edits
 from swodes.rules.errors import SwodesError
@@ -89,15 +89,11 @@ def cell_name(row: int, column: int) -> str:
     return f"{letters}{row}"
 
 
-def formula_warning(cells: Sequence[str]) -> str:
-    return f"Formulas are left as they are, and these hold or show a dice code: {listed(cells)}. Check them."
-
-
 class Delimited(SplicedDocument):
     def __init__(self, source: Decoded, separator: str) -> None:
         # Where each cell's own text lies in the file.
         self._starts, self._ends = array("q"), array("q")
-        self._formulas: list[str] = []
+        self._formulas = Formulas()
         check_pieces(source.text.count(separator))
         text_map: SourceMap[Span] = SourceMap()
         text, hint = source.text, _HINT.match(source.text)
@@ -118,16 +114,14 @@ class Delimited(SplicedDocument):
                 rows.append([])
         text_map.layout.grids.append(rows[:-1])
         super().__init__(source, text_map)
-        if self._formulas:
-            self.warn(formula_warning(self._formulas))
+        self.warnings += self._formulas.warnings()
 
     def _add(self, text_map: SourceMap[Span], field: re.Match[str], row: int, column: int) -> None:
         quoted, plain = field["quoted"], field["plain"]
         if not (content := quoted or plain):
             return
         if content.startswith("="):
-            if LOOKS_LIKE_DICE.search(content):
-                self._formulas.append(cell_name(row, column))
+            self._formulas.add(cell_name(row, column), content, None)
             return
         self._starts.append(field.start("quoted" if quoted else "plain"))
         self._ends.append(field.end("plain" if plain else "quoted"))

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from swodes.documents.decoding import Decoded
 from swodes.documents.office.styles import heading_depth
+from swodes.documents.rtf_tables import TABLE_WORDS, RowShapes
 from swodes.documents.source_map import SourceMap, SplicedDocument, check_nesting, check_pieces
 from swodes.documents.zip_file import DAMAGED
 from swodes.reading.findings import Edit, Finding, Place
@@ -157,6 +158,7 @@ class _Reader:
         self.start: int | None = None  # of the open paragraph
         self.marker = ""  # its bullet or number
         self.rows: list[list[Span]] = []
+        self.shapes = RowShapes()
         self.cell: int | None = None  # where the open one starts
         self.stack = [_Format()]
         self._group(source.index("{") + 1)
@@ -225,6 +227,8 @@ class _Reader:
             self.map.gap("\n" if word == "line" else "\t")
         elif word in ("cell", "row"):
             self._end_cell() if word == "cell" else self._end_row()
+        elif word in TABLE_WORDS:
+            self.shapes.note(word, number)
         elif word == "ansicpg":
             self.codec = _codec(number)
         else:
@@ -337,12 +341,13 @@ class _Reader:
             self._end_cell()
         if self.rows:
             self.map.gap("\n")
+            self.shapes.end_row()
             self.rows.append([])
 
     def _end_table(self) -> None:
         if self.rows:
             self.map.end_line()
-            self.map.layout.grids.append(self.rows)
+            self.map.layout.grids.append(self.shapes.end_table(self.rows))
         self.rows, self.cell = [], None
 
 

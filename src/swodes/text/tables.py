@@ -43,6 +43,7 @@ _HTML_PART = re.compile(r"<(/?table|tr|t[dh])\b[^<>]{0,200}>", re.IGNORECASE)
 def table_cells(book: Structure, grid: Grid, table: int) -> list[Block]:
     """Each filled cell with its headers: its column's, a label to its left, its row's, then its group's."""
     cells: list[Block] = []
+    placed: dict[Span, int] = {}  # where each span's block is, since a merged cell's span comes again
     header: list[str] = []
     has_data, group = False, ""
     wide = any(len(row) > 1 for row in grid)
@@ -50,7 +51,8 @@ def table_cells(book: Structure, grid: Grid, table: int) -> list[Block]:
     for number, row in enumerate(grid):
         words = [book.shown(start, min(end, start + _LONGEST_HEADER)).strip() for start, end in row]
         filled = [column for column, word in enumerate(words) if word]
-        if not any(word.strip("-:") for word in words):
+        own = [column for column in filled if row[column] not in placed]
+        if not any(words[column].strip("-:") for column in own):
             continue
         first = filled[0]
         alone = wide and row[first] == row[filled[-1]]
@@ -64,9 +66,10 @@ def table_cells(book: Structure, grid: Grid, table: int) -> list[Block]:
         group = words[first] if is_title else group
         has_data = bool(header) and not is_header
         for column in filled:
-            if column > first and row[column] == row[column - 1]:
-                cells[-1] = cells[-1]._replace(columns=cells[-1].columns + 1)
+            if (index := placed.get(row[column])) is not None:
+                cells[index] = _reaching(cells[index], number, column)
                 continue
+            placed[row[column]] = len(cells)
             above = header[column] if column < len(header) and not (is_header or is_title) else ""
             headers = () if is_header or is_title else _headers(words, column, first, above, header, group)
             start, end = trimmed(book.text, *row[column])
@@ -74,6 +77,11 @@ def table_cells(book: Structure, grid: Grid, table: int) -> list[Block]:
                 Block("cell", start, end, headers, (), table, number, column, 1, above, is_header, is_title)
             )
     return cells
+
+
+def _reaching(cell: Block, row: int, column: int) -> Block:
+    """Returns a merged cell, grown to cover this place."""
+    return cell._replace(rows=row - cell.row + 1, columns=max(cell.columns, column - cell.column + 1))
 
 
 def _headers(

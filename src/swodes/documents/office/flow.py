@@ -47,7 +47,8 @@ class FlowDocument(MappedDocument[Slot]):
         """Add a paragraph's text, without ending the line, and return its block."""
 
     @abstractmethod
-    def columns(self, cell: Element) -> int: ...
+    def open_cell(self, grid: Grid, cell: Element) -> None:
+        """Start a cell in the grid, and tell the grid how it is merged."""
 
     @abstractmethod
     def put(self, element: Element, after: bool, text: str) -> None: ...
@@ -121,7 +122,7 @@ class FlowDocument(MappedDocument[Slot]):
                 if skipped := self.skipped_columns(element):
                     grid.cell(skipped)
             elif grid and name in self.CELLS:
-                grid.cell(self.columns(element))
+                self.open_cell(grid, element)
             for child in element:
                 self._block(child, inner)
             if inner and inner is not grid:

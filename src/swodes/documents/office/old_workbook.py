@@ -11,6 +11,7 @@ from openpyxl.styles import Font
 from openpyxl.utils import get_column_letter
 from openpyxl.utils.datetime import CALENDAR_MAC_1904
 from openpyxl.workbook.child import INVALID_TITLE_REGEX
+from openpyxl.worksheet.cell_range import CellRange
 from xlrd.compdoc import CompDoc
 
 from swodes.documents.office.package import Package
@@ -91,6 +92,10 @@ def _copy_sheet(book: Any, old: Any, new: Any) -> None:
                 copy.number_format = book.format_map[style.format_key].format_str or "General"
             if book.font_list[style.font_index].bold:
                 copy.font = bold
+    new.merged_cells.ranges = {
+        CellRange(min_row=top + 1, max_row=bottom, min_col=left + 1, max_col=right)
+        for top, bottom, left, right in old.merged_cells
+    }
     for column, info in old.colinfo_map.items():
         new.column_dimensions[get_column_letter(column + 1)].width = info.width / 256
     for (row, column), note in old.cell_note_map.items():

@@ -1,12 +1,16 @@
 """ODS. Its cells hold paragraphs as ODT's do, but rows and columns that repeat are stored once."""
 
 import copy
+from collections.abc import Sequence
 
-from swodes.documents.delimited import cell_name, formula_warning
-from swodes.documents.grid import Grid
-from swodes.documents.office.opendocument import OpenDocumentText, refuse_locked
+from lxml.etree import strip_attributes
+
+from swodes.documents.delimited import cell_name
+from swodes.documents.formulas import Formulas, replaced_warning
+from swodes.documents.grid import Grid, Merge, fill_merged
+from swodes.documents.office.opendocument import OpenDocumentText, merged_size, refuse_locked
 from swodes.documents.office.package import Element, Package, attribute, local_name, whole_number
-from swodes.documents.source_map import LOOKS_LIKE_DICE, check_pieces
+from swodes.documents.source_map import check_pieces
 from swodes.reading.findings import Finding, Place
 from swodes.text.structure import Span
 
@@ -29,14 +33,13 @@ class OpenSpreadsheet(OpenDocumentText):
     suffix = ".ods"
 
     def __init__(self, package: Package) -> None:
-        self._with_dice: list[str] = []
+        self._formulas = Formulas()
+        self._computed: set[str] = set()  # the names of the cells that hold formulas
         self._cells: dict[Element, tuple[str, int]] = {}  # the name and row of each
-        self._has_formulas = False
         refuse_locked(package)
         _unfold(package.xml("content.xml"))
         super().__init__(package)
-        if self._with_dice:
-            self.warn(formula_warning(self._with_dice))
+        self.warnings += self._formulas.warnings()
 
     def place(self, offset: int) -> Place:
         return Place(super().place(offset).key, self._cell_at(offset)[1] or None)
@@ -44,13 +47,27 @@ class OpenSpreadsheet(OpenDocumentText):
     def where(self, finding: Finding) -> str:
         return self._cell_at(finding.start)[0] or "a header or footer"
 
+    def can_write(self, finding: Finding) -> bool:
+        return not any(map(self._formulas.is_kept, self._edited_cells([finding])))
+
+    def write(self, findings: Sequence[Finding]) -> bytes:
+        if replaced := [name for name in self._edited_cells(findings) if name in self._computed]:
+            self.warn(replaced_warning(replaced))
+        return super().write(findings)
+
+    def _edited_cells(self, findings: Sequence[Finding]) -> list[str]:
+        edits = (edit for finding in findings for edit in finding.edits) if self._computed else ()
+        return list(dict.fromkeys(self._cell_at(edit.start)[0] for edit in edits))
+
     def put(self, element: Element, after: bool, text: str) -> None:
         cell = next(element.iterancestors("{*}table-cell", "{*}annotation"), None)
         is_number = bool(attribute(cell, "value"))
-        if cell is not None and is_number and self._has_formulas:
+        if cell is not None and is_number and self._computed:
             self.warn(
                 "Numbers changed, and formulas still show their old results. Recalculate: Ctrl+Shift+F9."
             )
+        if cell is not None:
+            strip_attributes(cell, "{*}formula")
         stored = {} if cell is None else dict(cell.items())
         super().put(element, after, text)
         if cell is not None and is_number and text.removeprefix("-").isdecimal():  # a number stays a number
@@ -65,18 +82,20 @@ class OpenSpreadsheet(OpenDocumentText):
             super()._block(element, grid)
             return
         rows: list[list[Span]] = []
-        number = 1
+        numbers, merges = [1], list[Merge]()  # a row that repeats has one place in `rows`
         for row in element.iter("{*}table-row"):
-            rows.append(self._row(attribute(element, "name"), number, row))
+            rows.append(self._row(attribute(element, "name"), numbers[-1], row, merges))
             self.map.gap("\n")
-            number += whole_number(attribute(row, "number-rows-repeated"), 1)
+            numbers.append(numbers[-1] + whole_number(attribute(row, "number-rows-repeated"), 1))
+        fill_merged(rows, (merge.among(numbers) for merge in merges))
         self.map.layout.grids.append(rows)
         self.map.gap("\n")
         asides, self.asides = [*element.iterfind("{*}shapes"), *self.asides], []
         for aside in asides:
             super()._block(aside, None)
 
-    def _row(self, sheet: str, number: int, row: Element) -> list[Span]:
+    def _row(self, sheet: str, number: int, row: Element, merges: list[Merge]) -> list[Span]:
+        """Returns the span of each of a row's cells, and adds those that are merged to `merges`."""
         spans: list[Span] = []
         column, cells = 1, list(row)
         while cells and not len(cells[-1]):
@@ -88,6 +107,8 @@ class OpenSpreadsheet(OpenDocumentText):
             if len(cell):
                 self._cells[cell] = (f"{sheet}!{cell_name(number, column)}", number)
                 self._cell(cell)
+                if (size := merged_size(cell)) != (1, 1):
+                    merges.append(Merge(number, len(spans), *size))
             spans.append((start, self.map.length))
             for _ in range(min(repeats, _MOST_REPEATS) - 1):
                 self.map.gap("\t")
@@ -99,10 +120,9 @@ class OpenSpreadsheet(OpenDocumentText):
         paragraphs = cell.findall("{*}p")
         self.asides += (child for child in cell if local_name(child) != "p")
         if formula := attribute(cell, "formula"):
-            self._has_formulas = True
-            if LOOKS_LIKE_DICE.search(" ".join((formula, *(str(text) for text in cell.itertext())))):
-                self._with_dice.append(self._cells[cell][0])
-            return
+            name = self._cells[cell][0]
+            self._computed.add(name)
+            self._formulas.add(name, formula, " ".join(map(str, cell.itertext())))
         for index, paragraph in enumerate(paragraphs):
             self.map.gap("\n" if index else "")
             self.paragraph(paragraph)

@@ -2,6 +2,7 @@
 
 import re
 
+from swodes.documents.grid import Grid
 from swodes.documents.office.flow import MOST_INDENT, FlowDocument, Slot
 from swodes.documents.office.package import Element, Package, attribute, local_name, whole_number
 from swodes.documents.office.styles import Style, heading_depth, resolve_styles
@@ -18,6 +19,12 @@ _INDENTS_PER_UNIT = {"cm": 2.0, "mm": 0.2, "in": 5.1, "pt": 0.07}
 def refuse_locked(package: Package) -> None:
     if _MANIFEST in package and b"encryption-data" in package.read(_MANIFEST):
         raise SwodesError(LOCKED)
+
+
+def merged_size(cell: Element) -> tuple[int, int]:
+    """Returns how many rows and columns a cell covers."""
+    rows, columns = (attribute(cell, f"number-{way}-spanned") for way in ("rows", "columns"))
+    return whole_number(rows, 1), whole_number(columns, 1)
 
 
 class OpenDocumentText(FlowDocument):
@@ -83,9 +90,9 @@ class OpenDocumentText(FlowDocument):
         """White space in the XML is one space on the page."""
         self.add_run(re.sub(r"[ \t\r\n]+", " ", text or ""), slot, style)
 
-    def columns(self, cell: Element) -> int:
-        """The columns that a merged cell covers have elements of their own."""
-        return whole_number(attribute(cell, "number-columns-repeated"), 1)
+    def open_cell(self, grid: Grid, cell: Element) -> None:
+        grid.cell(whole_number(attribute(cell, "number-columns-repeated"), 1))
+        grid.merge(*merged_size(cell))
 
     def put(self, element: Element, after: bool, text: str) -> None:
         if after:

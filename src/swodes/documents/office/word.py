@@ -2,6 +2,7 @@
 
 from lxml import etree
 
+from swodes.documents.grid import Grid
 from swodes.documents.office.flow import MOST_INDENT, FlowDocument, Slot
 from swodes.documents.office.package import Element, Package, attribute, local_name, set_text, whole_number
 from swodes.documents.office.styles import Style, heading_depth, resolve_styles
@@ -85,8 +86,11 @@ class WordDocument(FlowDocument):
         self.twins.update(zip(firsts, seconds, strict=True))
         return True
 
-    def columns(self, cell: Element) -> int:
-        return whole_number(attribute(cell.find("{*}tcPr/{*}gridSpan"), "val"), 1)
+    def open_cell(self, grid: Grid, cell: Element) -> None:
+        grid.cell(whole_number(attribute(cell.find("{*}tcPr/{*}gridSpan"), "val"), 1))
+        merge = cell.find("{*}tcPr/{*}vMerge")
+        if merge is not None and attribute(merge, "val") != "restart":
+            grid.merge_upward()
 
     def skipped_columns(self, row: Element) -> int:
         return whole_number(attribute(row.find("{*}trPr/{*}gridBefore"), "val"))

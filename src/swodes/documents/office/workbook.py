@@ -2,13 +2,15 @@
 
 import copy
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from string import ascii_uppercase
 from typing import NamedTuple
 
 from lxml import etree
 
-from swodes.documents.delimited import cell_name, formula_warning
+from swodes.documents.delimited import cell_name
+from swodes.documents.formulas import Formulas, replaced_warning
+from swodes.documents.grid import Merge, fill_merged
 from swodes.documents.office.package import (
     Draft,
     Element,
@@ -18,13 +20,15 @@ from swodes.documents.office.package import (
     set_text,
     whole_number,
 )
-from swodes.documents.source_map import LOOKS_LIKE_DICE, MappedDocument, SourceMap
+from swodes.documents.office.workbook_formulas import own_formulas, set_formula, set_result
+from swodes.documents.source_map import MappedDocument, SourceMap
 from swodes.documents.zip_file import DAMAGED
 from swodes.reading.findings import Edit, Finding, Place, apply_edits
 from swodes.rules.errors import SwodesError
 from swodes.text.structure import Block, Span
 
 _CHARACTER_CODE = re.compile(r"_x00[01][0-9A-Fa-f]_")  # how Excel spells a control character
+_RANGE = re.compile(r"([A-Z]{1,3})([0-9]{1,7}):([A-Z]{1,3})([0-9]{1,7})")
 _DICE_FORMAT = re.compile(r'[0#](?:" ?D6?(?![A-Za-z])|\\D(?!\\[A-Za-z]))')  # shows 4 as 4D
 
 
@@ -36,6 +40,10 @@ class _Cell(NamedTuple):
     row: int | None
     element: Element
     holder: Element  # of its text: a shared string, or the element itself or its child
+
+    @property
+    def full_name(self) -> str:
+        return f"{self.sheet}!{self.name}"
 
 
 _Origin = tuple[_Cell, int]  # and which of the holder's texts
@@ -54,7 +62,7 @@ class Workbook(MappedDocument[_Origin]):
         self.package = package
         self.map = SourceMap()
         self._formulas: list[Element] = []
-        self._with_dice: list[str] = []
+        self._computed = Formulas()
         self._tables: dict[str, list[Element]] = {}
         related = package.relations(main)
         shared = next((package.xml(part) for _, kind, part in related if kind == "sharedStrings"), None)
@@ -66,8 +74,7 @@ class Workbook(MappedDocument[_Origin]):
             if part := sheets.pop(attribute(sheet, "id"), None):
                 self._sheet(sheet.get("name", ""), part)
         super().__init__(self.map)
-        if self._with_dice:
-            self.warn(formula_warning(self._with_dice))
+        self.warnings += self._computed.warnings()
         styles = (package.xml(part) for _, kind, part in related if kind == "styles" and part in package)
         formats = (each.get("formatCode", "") for root in styles for each in root.iter("{*}numFmt"))
         if any(map(_DICE_FORMAT.search, formats)):
@@ -80,23 +87,18 @@ class Workbook(MappedDocument[_Origin]):
         return Place(f"{cell.sheet}!{cell.name}:{index}:{within}", cell.row)
 
     def where(self, finding: Finding) -> str:
-        cell = self.map.locate(finding.start)[0][0]
-        return f"{cell.sheet}!{cell.name}"
+        return self._name_at(finding.start)
+
+    def can_write(self, finding: Finding) -> bool:
+        edits = finding.edits if self._formulas else ()
+        return not any(self._computed.is_kept(self._name_at(edit.start)) for edit in edits)
+
+    def _name_at(self, offset: int) -> str:
+        return self.map.locate(offset)[0][0].full_name
 
     def _sheet(self, sheet: str, part: str) -> None:
-        text_map = self.map
-        rows: list[tuple[int, dict[int, Element]]] = []
-        number = 0
-        for row in self.package.xml(part).iterfind("{*}sheetData/{*}row"):
-            previous, number = number, whole_number(row.get("r"), number + 1)
-            if number > previous + 1:
-                rows.append((number - 1, {}))
-            cells, column = {}, 0
-            for cell in row.iterfind("{*}c"):
-                column = _column(cell.get("r", "")) or column + 1
-                if len(cell):
-                    cells[column] = cell
-            rows.append((number, cells))
+        text_map, root = self.map, self.package.xml(part)
+        rows = list(_rows(root))
         columns = sorted({column for _, cells in rows for column in cells})
         grid: list[list[Span]] = []
         for number, cells in rows:
@@ -112,6 +114,8 @@ class Workbook(MappedDocument[_Origin]):
                 spans.append((start, text_map.length))
             grid.append(spans)
             text_map.gap("\n")
+        numbers = [number for number, _ in rows]
+        fill_merged(grid, (merge.among(numbers, columns) for merge in _merges(root)))
         text_map.layout.grids.append(grid)
         text_map.gap("\n")
         self._attachments(sheet, part)
@@ -121,9 +125,9 @@ class Workbook(MappedDocument[_Origin]):
         shown = "" if value is None else value.text or ""
         if (formula := element.find("{*}f")) is not None:
             self._formulas.append(formula)
-            if LOOKS_LIKE_DICE.search(f"{shown} {formula.text}"):
-                self._with_dice.append(f"{sheet}!{name}")
-            return
+            self._computed.add(
+                f"{sheet}!{name}", formula.text or "", shown if shown or kind == "str" else None
+            )
         holder = element.find("{*}is") if kind == "inlineStr" else value
         if kind == "s" and shown:
             index = whole_number(shown.strip(), len(self._strings))
@@ -162,13 +166,19 @@ class Workbook(MappedDocument[_Origin]):
             changes.setdefault(cell, {})[index] = edits
         columns = {cell: column for cell in changes if (column := self._table_column(cell)) is not None}
         uses = [*self._formulas, *self._table_formulas()] if columns else []
-        draft = Draft([*(cell.element for cell in changes), *columns.values(), *uses])
+        replaced = [cell for cell in changes if cell.element.find("{*}f") is not None]
+        unshared = own_formulas([cell.element for cell in replaced], self._formulas)
+        draft = Draft([*(cell.element for cell in changes), *columns.values(), *uses, *unshared])
+        for formula, text in unshared.items():
+            set_formula(draft.copies[formula], text)
         for cell, edits_of in changes.items():
             holder = _edited(cell.holder, edits_of)
             if cell in columns:
                 new = "".join(text.text or "" for text in _texts(holder))
                 _rename(draft.copies[columns[cell]], new, [draft.copies[formula] for formula in uses])
             _store(draft.copies[cell.element], holder)
+        if replaced:
+            self.warn(replaced_warning(cell.full_name for cell in replaced))
         if self._formulas and any(local_name(cell.holder) == "v" for cell in changes):
             self.warn(
                 "Numbers changed, and formulas still show their old results. Recalculate: Ctrl+Shift+Alt+F9."
@@ -189,6 +199,28 @@ class Workbook(MappedDocument[_Origin]):
     def _table_formulas(self) -> list[Element]:
         tags = ("{*}calculatedColumnFormula", "{*}totalsRowFormula")
         return [found for tables in self._tables.values() for table in tables for found in table.iter(*tags)]
+
+
+def _rows(sheet: Element) -> Iterator[tuple[int, dict[int, Element]]]:
+    """Yields each row's number and its filled cells by column. A run of empty rows comes as one."""
+    number = 0
+    for row in sheet.iterfind("{*}sheetData/{*}row"):
+        previous, number = number, whole_number(row.get("r"), number + 1)
+        if number > previous + 1:
+            yield number - 1, {}
+        cells, column = {}, 0
+        for cell in row.iterfind("{*}c"):
+            column = _column(cell.get("r", "")) or column + 1
+            if len(cell):
+                cells[column] = cell
+        yield number, cells
+
+
+def _merges(sheet: Element) -> Iterator[Merge]:
+    for merged in sheet.iterfind("{*}mergeCells/{*}mergeCell"):
+        if corners := _RANGE.fullmatch(merged.get("ref", "")):
+            top, left = int(corners[2]), _column(corners[1])
+            yield Merge(top, left, int(corners[4]) - top + 1, _column(corners[3]) - left + 1)
 
 
 def _column(reference: str) -> int:
@@ -213,6 +245,9 @@ def _store(element: Element, holder: Element) -> None:
     """A number stays a number. All else is stored as text, so that +7 keeps its sign and is no formula."""
     if local_name(element) != "c":
         element[:] = list(holder)
+        return
+    if element.find("{*}f") is not None:
+        set_result(element, "".join(text.text or "" for text in _texts(holder)))
         return
     namespace, is_value = etree.QName(element).namespace, local_name(holder) == "v"
     for old in [*element.iterfind("{*}v"), *element.iterfind("{*}is")]:
