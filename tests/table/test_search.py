@@ -23,7 +23,6 @@ def index_of(*texts):
         ("dexterite", "DEXTÉRITÉ 9", "DEXTÉRITÉ"),
         ("épée", "an epee", "epee"),
         ("epee", "an e\u0301pe\u0301e", "e\u0301pe\u0301e"),
-        ("parry", "melee par-\nry 6", "par-\nry"),
         ("parry", "melee par\u00adry 6", "par\u00adry"),
         ("x-wing fi", "An X wing fighter", "X wing fi"),
         ("дроид", "Старый ДРОИД", "ДРОИД"),

@@ -11,8 +11,9 @@ from PIL import Image
 
 from swodes import convert_text
 from swodes.library import jobs
-from swodes.library.passages import as_markdown, show_blocks
+from swodes.library.passages import as_markdown
 from swodes.library.records import Book
+from swodes.reading.runs import show_blocks
 from swodes.table.books.commands import add_book
 from swodes.table.books.open_book import found_records
 from swodes.table.books.page import book_page
@@ -52,7 +53,7 @@ def outline_of(data, name="book.md"):
     page = re.sub(
         r"<(button|a) [^<>]*data-extra[^<>]*>[^<>]*</\1>|</?(?:span|button|a|div)\b[^<>]*>|\n", "", page
     )
-    return re.sub(r' (?!colspan|start)[-a-z]+(?:="[^"]*")?(?=[^<>]*>)', "", page)
+    return re.sub(r' (?!colspan|rowspan|start)[-a-z]+(?:="[^"]*")?(?=[^<>]*>)', "", page)
 
 
 @pytest.mark.parametrize(

@@ -5,9 +5,10 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 
 from swodes.library.converted_book import Heading
+from swodes.text.shown import ShownText, shown_text
 from swodes.text.structure import Block, Span, Structure
 
 _PAGE = 12_000  # characters to a page, for a book that has no pages of its own
@@ -16,11 +17,13 @@ _LONGEST_TITLE = 100
 
 
 def with_record_headings(structure: Structure) -> Structure:
-    """The structure with the names of its outer records made headings, as JSON and YAML have none."""
+    """Returns the structure with the names of its outer records made headings, as records have none."""
     names = Counter(len(block.path) for block in structure.blocks if _is_name(block))
+    if not names:
+        return structure  # which keeps its shown text
     levels = sorted(names)
     # Under the name of a whole module come its records; under a list of records, only their weapons.
-    levels = levels[: 2 if levels and names[levels[0]] == 1 else 1]
+    levels = levels[: 2 if names[levels[0]] == 1 else 1]
     blocks = tuple(
         block._replace(kind="heading", depth=levels.index(len(block.path)) + 1)
         if _is_name(block) and len(block.path) in levels
@@ -31,19 +34,19 @@ def with_record_headings(structure: Structure) -> Structure:
 
 
 def list_headings(structure: Structure) -> tuple[Heading, ...]:
-    """The headings, with their depths renumbered from 1."""
-    blocks = [block for block in structure.blocks if block.kind == "heading"]
-    depths = sorted({block.depth for block in blocks})
-    titles = (" ".join(structure.shown(block.start, block.end).split())[:_LONGEST_TITLE] for block in blocks)
+    """Returns the headings, with their depths renumbered from 1."""
+    shown = shown_text(structure)
+    blocks = zip(shown.blocks, shown.block_origins, strict=True)
+    headings = [(block, origins) for block, origins in blocks if block.kind == "heading"]
+    depths = sorted({block.depth for block, _ in headings})
     return tuple(
-        Heading(block.start, depths.index(block.depth) + 1, title)
-        for block, title in zip(blocks, titles, strict=True)
-        if title
+        Heading(origin, depths.index(block.depth) + 1, shown.words(block.start, block.end)[:_LONGEST_TITLE])
+        for block, (origin, _) in headings
     )
 
 
 def contents(headings: Sequence[Heading], page: Span) -> list[Heading]:
-    """As many levels of headings as make a short list, and all those on the page."""
+    """Returns as many levels of headings as make a short list, and all those on the page."""
     fitting = (deep for deep in (3, 2) if sum(one.depth <= deep for one in headings) <= _MOST_LISTED)
     depth = next(fitting, 1)
     listed = [one for one in headings if one.depth <= depth or page[0] <= one.start < page[1]]
@@ -52,24 +55,22 @@ def contents(headings: Sequence[Heading], page: Span) -> list[Heading]:
 
 
 def split_pages(structure: Structure) -> tuple[Span, ...]:
-    """Cut at the highest heading in reach; else between blocks or rows, lines, sentences or words."""
-    text, blocks, cuts = structure.text, structure.blocks, [0]
-    while len(text) - cuts[-1] > _PAGE * 3 // 2:
-        least, most = cuts[-1] + _PAGE // 2, cuts[-1] + _PAGE
-        near = blocks[
-            bisect_left(blocks, least, key=attrgetter("start")) : bisect_right(
-                blocks, most, key=attrgetter("start")
-            )
-        ]
-        starts = [block for before, block in pairwise(near) if _may_part(before, block)]
-        if starts:
-            cuts.append(
-                min(starts, key=lambda one: (one.depth if one.kind == "heading" else 99, -one.start)).start
-            )
-        else:
-            found = (text.rfind(mark, least, most) for mark in ("\n", ". ", " "))
-            cuts.append(next((at + 1 for at in found if at >= 0), most))
-    return tuple(pairwise([*cuts, len(text)]))
+    """Returns the origins of the pages of a book that has none of its own."""
+    shown, cuts = shown_text(structure), [0]
+    while len(structure.text) - cuts[-1] > _PAGE * 3 // 2:
+        cuts.append(_page_end(shown, cuts[-1] + _PAGE // 2, cuts[-1] + _PAGE))
+    return tuple(pairwise([*cuts, len(structure.text)]))
+
+
+def _page_end(shown: ShownText, least: int, most: int) -> int:
+    """Returns the origin of the highest heading in reach, or else of a block, line, sentence or word."""
+    blocks, origins = shown.blocks, shown.block_origins
+    near = range(bisect_left(origins, (least,)) + 1, bisect_right(origins, most, key=itemgetter(0)))
+    if openings := [at for at in near if _may_part(blocks[at - 1], blocks[at])]:
+        best = min(openings, key=lambda at: (blocks[at].depth if blocks[at].kind == "heading" else 99, -at))
+        return origins[best][0]
+    found = (shown.printed.rfind(mark, *shown.span(least, most)) for mark in ("\n", ". ", " "))
+    return next((shown.origin(at) + 1 for at in found if at >= 0), most)
 
 
 def _may_part(before: Block, block: Block) -> bool:

@@ -99,17 +99,29 @@ class ShownText:
     @cached_property
     def blocks(self) -> list[Block]:
         """The structure's blocks that show anything. A paragraph that broke off in mid-sentence is whole."""
+        return self._blocks_and_origins[0]
+
+    @cached_property
+    def block_origins(self) -> list[Span]:
+        """Where each of `blocks` lies in the book, with the markup at its ends."""
+        return self._blocks_and_origins[1]
+
+    @cached_property
+    def _blocks_and_origins(self) -> tuple[list[Block], list[Span]]:
         blocks: list[Block] = []
+        origins: list[Span] = []
         origin_end = 0
         for block in self.structure.blocks:
             start, end = trimmed(self.printed, self.offset(block.start), self.offset(block.end))
             if blocks and start < end and self._carries_on(blocks[-1], block, start, origin_end):
                 kind = "paragraph" if blocks[-1].kind == "heading" else blocks[-1].kind
                 blocks[-1] = blocks[-1]._replace(kind=kind, end=end)
+                origins[-1] = (origins[-1][0], block.end)
             elif start < end or block.kind in ("picture", "rule"):
                 blocks.append(Block(block.kind, start, end, *block[3:]))
+                origins.append((block.start, block.end))
             origin_end = block.end
-        return blocks
+        return blocks, origins
 
     def _carries_on(self, last: Block, block: Block, start: int, origin_end: int) -> bool:
         """Returns whether cleaning took away the break between a block and the paragraph after it."""

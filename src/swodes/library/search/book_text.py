@@ -3,35 +3,29 @@
 import json
 import zlib
 from collections.abc import Iterator
+from itertools import pairwise
 
 from swodes.library.converted_book import ConvertedBook, heading_above
-from swodes.library.passages import ShownBlock, field_label, show_blocks
 from swodes.library.search.index import SearchEntry
-from swodes.text.structure import Span
+from swodes.reading.runs import ShownBlock, show_blocks
+from swodes.text.shown import ShownText, shown_text
+from swodes.text.structure import Block, Span
 
 _LONGEST = 1500  # characters in a passage
 _SHORTEST = 200
+_PARTINGS = (".\n", ". ", "\n", " ")
 
 
 def pack_passages(book: ConvertedBook) -> bytes:
+    """Returns a row for each passage of the book, compressed."""
     rows = []
     for page, span in enumerate(book.pages, 1):
         for blocks in _passages(book, span):
             start, end = blocks[0].block.start, blocks[-1].block.end
-            text = "\n".join(f"{field_label(shown.block)} {shown.text}".strip() for shown in blocks)
-            heading = heading_above(book.headings, start)
-            place = f"page {page}" if book.sizes else ""
-            is_heading = blocks[0].block.kind == "heading"
-            rows.append(
-                (
-                    start,
-                    end,
-                    is_heading,
-                    heading,
-                    place,
-                    text[len(heading) :] if is_heading and text.startswith(heading) else text,
-                )
-            )
+            heading, is_heading = heading_above(book.headings, start), blocks[0].block.kind == "heading"
+            text = "\n".join(f"{shown.label} {shown.text}".strip() for shown in blocks)
+            body = text.removeprefix(heading) if is_heading else text
+            rows.append((start, end, is_heading, heading, f"page {page}" if book.sizes else "", body))
     return zlib.compress(json.dumps(rows).encode(), 1)
 
 
@@ -42,7 +36,7 @@ def unpack_passages(book_id: str, packed: bytes) -> Iterator[SearchEntry]:
 
 
 def _passages(book: ConvertedBook, page: Span) -> Iterator[list[ShownBlock]]:
-    """A heading opens a passage. Short blocks and the cells of a row go together, and long ones are cut."""
+    """Yields a page's passages. A heading opens one, and short blocks or the cells of a row go together."""
     passage: list[ShownBlock] = []
     for shown in _short_blocks(book, page):
         if passage:
@@ -58,16 +52,21 @@ def _passages(book: ConvertedBook, page: Span) -> Iterator[list[ShownBlock]]:
 
 
 def _short_blocks(book: ConvertedBook, page: Span) -> Iterator[ShownBlock]:
+    """Yields the page's blocks, with each long one cut into parts."""
     for shown in show_blocks(book.structure, book.findings, page):
-        start, end = shown.block.start, shown.block.end
-        if end - start <= _LONGEST:
+        if shown.block.end - shown.block.start <= _LONGEST:
             yield from [shown] if shown.runs else []
             continue
-        while start < end:
-            found = (
-                book.text.rfind(mark, start + _SHORTEST, start + _LONGEST // 2)
-                for mark in (".\n", ". ", "\n", " ")
-            )
-            cut = next((at + 1 for at in found if at >= 0), end) if end - start > _LONGEST // 2 else end
-            yield from show_blocks(book.structure, book.findings, (start, cut))
-            start = cut
+        for span in pairwise(_cuts(shown_text(book.structure), shown.block)):
+            yield from show_blocks(book.structure, book.findings, span)
+
+
+def _cuts(shown: ShownText, block: Block) -> Iterator[int]:
+    """Yields the origins that part a long block, at the ends of sentences where it has them."""
+    at, end = shown.span(block.start, block.end)
+    yield block.start
+    while end - at > _LONGEST // 2:
+        found = (shown.printed.rfind(mark, at + _SHORTEST, at + _LONGEST // 2) for mark in _PARTINGS)
+        at = next((place + 1 for place in found if place >= 0), at + _LONGEST // 2)
+        yield shown.origin(at)
+    yield block.end

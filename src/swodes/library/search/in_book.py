@@ -1,13 +1,15 @@
 """Find in one book: every place that holds the words, and the one that is shown."""
 
 from bisect import bisect_left
+from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
 from swodes.library.converted_book import ConvertedBook
-from swodes.library.passages import show_blocks
 from swodes.library.search.words import MOST_QUERY, excerpt, find_phrase
-from swodes.text.structure import Span, covers
+from swodes.reading.findings import converted_span
+from swodes.text.shown import shown_text
+from swodes.text.structure import Span
 
 MOST_HITS = 2000
 _LISTED = 40
@@ -27,23 +29,27 @@ class Found(NamedTuple):
 
 
 def find_in_book(converted: ConvertedBook, words: str, start: int) -> Found:
-    """The hit that is shown is the first at or after `start`, going round at the end."""
-    structure = converted.structure
-    # A page at a time, since one regular expression over a whole book would hold up every other thread.
-    matches = (
-        hit
-        for first, last in converted.pages
-        for hit in find_phrase(words, structure.text, first, last + MOST_QUERY)
-        if hit[0] < last and structure.block_at(hit[0]) and not covers(structure.markup, hit[0])
-    )
-    hits = list(islice(matches, MOST_HITS))
+    """Returns the hits. The one that is shown is the first at or after `start`, going round at the end."""
+    hits = list(islice(_hits(converted, words), MOST_HITS))
     index = bisect_left(hits, (start,)) % len(hits) if hits else 0
-    listed = []
-    for first, last in hits[index // _LISTED * _LISTED :][:_LISTED]:
-        before, after = (
-            " ".join(shown.text for shown in show_blocks(structure, converted.findings, span))
-            for span in ((max(0, first - _AROUND), first), (first, last + _AROUND))
-        )
-        lead = f"…{before.partition(' ')[2]}" if first > _AROUND else before
-        listed.append(Listed(first, converted.page_of(first), excerpt(words, f"{lead} {after}…")))
-    return Found(hits, index, listed)
+    near = hits[index // _LISTED * _LISTED :][:_LISTED]
+    return Found(hits, index, [_listed(converted, words, hit) for hit in near])
+
+
+def _hits(converted: ConvertedBook, words: str) -> Iterator[Span]:
+    shown = shown_text(converted.structure)
+    # A page at a time, since one regular expression over a whole book would hold up every other thread.
+    for page in converted.pages:
+        start, end = shown.span(*page)
+        for first, last in find_phrase(words, shown.text, start, end + MOST_QUERY):
+            if first < end:
+                yield shown.origin_span(first, last)
+
+
+def _listed(converted: ConvertedBook, words: str, hit: Span) -> Listed:
+    shown = shown_text(converted.structure)
+    first, last = shown.span(*hit)
+    text = converted_span(shown, converted.findings, max(0, first - _AROUND), last + _AROUND)
+    if first > _AROUND:  # it may open with half a word
+        text = "…" + text[len(text[: _AROUND // 2].partition(" ")[0]) :].lstrip()
+    return Listed(hit[0], converted.page_of(hit[0]), excerpt(words, f"{text.rstrip()}…"))

@@ -14,8 +14,8 @@ _APOSTROPHES = "'’‘ʼʻ`´′"
 _UNSEEN = "\u00ad\u200b"  # soft hyphens, and spaces of no width
 _TO_APOSTROPHE = str.maketrans(dict.fromkeys(_APOSTROPHES, "'") | dict.fromkeys(_UNSEEN, ""))
 _WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")
-_BROKEN_WORD = re.compile(r"\b\w++(?:(?:'|-\r?\n)\w++)+")
-_BETWEEN_LETTERS = r"(?:'|-\r?\n)*+"
+_BROKEN_WORD = re.compile(r"\b\w++(?:'\w++)+")
+_BETWEEN_LETTERS = "'*+"
 
 
 class _Folding(dict[int, str]):
@@ -40,7 +40,7 @@ def query_words(query: str) -> list[str]:
 def indexed_text(text: str) -> str:
     """The text for the index, followed by the unbroken spelling of each word such as "twi'lek"."""
     text = _normalise(text)
-    broken = _BROKEN_WORD.findall(text) if "'" in text or "-\n" in text or "-\r" in text else ()
+    broken = _BROKEN_WORD.findall(text) if "'" in text else ()
     return " ".join([text, *(re.sub(r"\W", "", word) for word in broken)])
 
 

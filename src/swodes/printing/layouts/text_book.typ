@@ -44,8 +44,9 @@
 }
 
 #let grid-of(columns, rows) = {
-  let cells(row) = row.cells.map(((parts, span)) => table.cell(
-    colspan: span,
+  let cells(row) = row.cells.map(((parts, across, down)) => table.cell(
+    colspan: across,
+    rowspan: down,
     ..if row.header { (fill: shade) },
     if row.header or row.title { strong(styled(parts)) } else { styled(parts) },
   ))

@@ -2,14 +2,15 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 from typing import NamedTuple
 
 from swodes.library.converted_book import ConvertedBook
 from swodes.table.core.member import Member
 from swodes.table.core.state import State
-from swodes.text.structure import Span, covers
+from swodes.text.shown import ShownText, shown_text
+from swodes.text.structure import Span
 
 _WORD = re.compile(r"[^\W_]+")
 _AROUND_NAME = re.compile(r"^(?:the|[0-9]+) |\(.*")  # which a book leaves out when it speaks of them
@@ -31,26 +32,43 @@ class _Names(NamedTuple):
 
 
 def find_mentions(state: State, book_id: str, converted: ConvertedBook, span: Span) -> Iterator[Mention]:
-    """Each name or its plural, the longest where several fit. A name of one word needs its capital."""
-    names, text, structure = state.derived(_names, book_id), converted.text, converted.structure
-    words = [word for word in _WORD.finditer(text, *span) if not covers(structure.markup, word.start())]
-    # "Taldry" is Overseer Taldry, but "Guard" is no surname if the book also speaks of guards.
-    is_everyday = cache(text.__contains__)
+    """Yields each name or its plural between two origins, the longest where several fit."""
+    names, shown = state.derived(_names, book_id), shown_text(converted.structure)
+    words = list(_WORD.finditer(shown.printed, *shown.span(*span)))
+    is_in_book = cache(shown.printed.__contains__)
     end = 0
     for at, first in enumerate(words):
         if first.start() < end:
             continue
-        key, found = first[0].lower(), None
-        if not first[0].islower():
-            surname = names.surnames.get(key) if key in names.surnames and not is_everyday(key) else None
-            found = (member := names.whole.get(key) or surname) and Mention(*first.span(), member)
-        for word in words[at + 1 : at + _LONGEST_NAME] if key in names.first_words else ():
-            key += f" {word[0].lower()}"
-            if key in names.whole and structure.block_at(first.start()) == structure.block_at(word.start()):
-                found = Mention(first.start(), word.end(), names.whole[key])
-        if found:
-            end = found.end
-            yield found
+        following = words[at : at + _LONGEST_NAME]
+        if found := _longest_name(names, shown, following) or _single_name(names, first, is_in_book):
+            end, member_id = found
+            yield Mention(*shown.origin_span(first.start(), end), member_id)
+
+
+def _longest_name(names: _Names, shown: ShownText, words: list[re.Match[str]]) -> tuple[int, str] | None:
+    """Returns the end of the longest name of several words that these open with, and its member's id."""
+    if words[0][0].lower() not in names.first_words:
+        return None
+    block = shown.block_at(words[0].start())
+    for count in range(len(words), 1, -1):
+        name, last = " ".join(word[0].lower() for word in words[:count]), words[count - 1]
+        if name in names.whole and shown.block_at(last.start()) is block:
+            return last.end(), names.whole[name]
+    return None
+
+
+def _single_name(
+    names: _Names, word: re.Match[str], is_in_book: Callable[[str], bool]
+) -> tuple[int, str] | None:
+    """Returns the end of a word that is a name or a surname, and its member's id. It needs its capital."""
+    key = word[0].lower()
+    if word[0].islower():
+        return None
+    if key in names.whole:
+        return word.end(), names.whole[key]
+    # "Taldry" is Overseer Taldry, but "Guard" is no surname if the book also speaks of guards.
+    return (word.end(), names.surnames[key]) if key in names.surnames and not is_in_book(key) else None
 
 
 def _names(state: State, book_id: str) -> _Names:

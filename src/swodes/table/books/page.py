@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 from swodes.entries.lifted import Lifted
 from swodes.library.converted_book import ConvertedBook
-from swodes.library.passages import findings_in
 from swodes.library.records import Book
 from swodes.reading.amounts import printed_amount
-from swodes.reading.findings import KINDS, Finding
+from swodes.reading.findings import KINDS, Finding, converted_span, findings_in
 from swodes.table.books.checks import PartyCheck, checks_of, party_check
 from swodes.table.books.commands import members_of, name_blocks
 from swodes.table.books.mentions import Mention, find_mentions
 from swodes.table.core.member import Member
 from swodes.table.core.state import State
+from swodes.text.shown import shown_text
 from swodes.text.structure import Span, covers, joined
 
 _NEXT_KIND = {"level": "bonus", "bonus": "amount", "amount": "level", "budget": "level"}
@@ -104,7 +104,7 @@ def stat_block_of(member: Member, book_id: str, converted: ConvertedBook) -> Lif
 
 
 def number_of(converted: ConvertedBook, finding: Finding, fix: str = "") -> Number:
-    if finding.cue == "ignored":
+    if finding.ignored:
         return Number(finding, "", "", "")
     # One whose kind was changed keeps its original beside it, so that it can be changed again.
     is_open = finding.inferred or finding.doubt or fix.partition(":")[0] in KINDS
@@ -121,14 +121,13 @@ def _value(text: str, finding: Finding) -> str:
 
 
 def _words_around(converted: ConvertedBook, finding: Finding) -> str:
-    text, shown = converted.text, converted.structure.shown
-    before = shown(max(0, finding.start - _BEFORE), finding.start)
-    after = shown(finding.end, min(len(text), finding.end + _AFTER))
-    # Only its own line, and no half words.
-    before = (
-        before.rpartition("\n")[2] if "\n" in before or finding.start <= _BEFORE else before.partition(" ")[2]
-    )
-    is_whole = "\n" in after or finding.end + _AFTER >= len(text)
-    after = after.partition("\n")[0] if is_whole else after.rpartition(" ")[0]
-    number = finding.replacement.replace("*", "")
+    """Returns the converted number among the whole words that stand near it on its line."""
+    shown = shown_text(converted.structure)
+    start, end = shown.span(finding.start, finding.end)
+    before, after = shown.text_in(max(0, start - _BEFORE), start), shown.text_in(end, end + _AFTER)
+    opens_line = "\n" in before or start <= _BEFORE
+    before = before.rpartition("\n")[2] if opens_line else before.partition(" ")[2]
+    closes_line = "\n" in after or len(after) < _AFTER
+    after = after.partition("\n")[0] if closes_line else after.rpartition(" ")[0]
+    number = converted_span(shown, [finding], start, end)
     return " ".join(f"…{before}{number}{after}…".split())

@@ -7,9 +7,9 @@ from typing import Concatenate, ParamSpec, TypeVar
 
 from swodes.library import jobs
 from swodes.library.converted_book import ConvertedBook
-from swodes.library.passages import ShownBlock, show_blocks
 from swodes.library.records import Book
 from swodes.library.worker import Worker
+from swodes.reading.runs import ShownBlock, show_blocks
 from swodes.rules.errors import OutOfDate, SwodesError, UnknownFinding
 from swodes.table.books import commands as books
 from swodes.table.books.intake import Intake

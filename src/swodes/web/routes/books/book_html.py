@@ -1,13 +1,14 @@
 """A page of a book as HTML. The text is only ever escaped: none of its own markup reaches the browser."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
 from markupsafe import Markup, escape
 
 from swodes.library.converted_book import ConvertedBook
-from swodes.library.passages import Run, ShownBlock, field_label, show_blocks
+from swodes.reading.grid import GridCell, lay_out
+from swodes.reading.runs import Run, ShownBlock, show_blocks
 from swodes.table.books.checks import PartyCheck
 from swodes.table.books.mentions import Mention
 from swodes.table.books.page import BookPage, Number
@@ -87,7 +88,7 @@ class PageWriter:
         return self._element("p", shown, "verbatim" if block.preformatted else "")
 
     def _field(self, shown: ShownBlock) -> Markup:
-        """A record's field, after a line for each key above it that is new."""
+        """Returns a record's field, after a line for each key above it that is new."""
         path, earlier, lines = shown.block.path, self._path, []
         self._path, depth = path, 0
         for length, key in enumerate(path[:-1], 1):
@@ -96,7 +97,7 @@ class PageWriter:
                     line = Markup('<p class="field group indent-{}">{}</p>')
                     lines.append(line.format(min(depth, _DEEPEST), key.replace("_", " ")))
                 depth += 1
-        label = field_label(shown.block)
+        label = shown.label
         lead = Markup('<b class="label" data-extra>{}</b> ').format(label) if label else _NOTHING
         opens = (
             " opens"
@@ -129,46 +130,39 @@ class PageWriter:
         return _NOTHING.join(parts)
 
     def _number_of(self, item: Block) -> int:
-        """The number typed before an item, so that a list goes on counting after a paragraph or a page."""
+        """Returns the number typed before an item, so that a list counts on after a paragraph or a page."""
         typed = self._converted.text[max(0, item.start - 8) : item.start].rpartition("\n")[2].strip(" \t.)>")
         return int(typed) if typed.isascii() and typed.isdigit() else 1
 
     def _table(self, cells: list[ShownBlock]) -> Markup:
-        first = cells[0].block
-        columns = sorted({cell.block.column for cell in cells})
-        rows = [
-            _NOTHING.join(self._row(list(row), columns))
-            for _, row in groupby(cells, key=lambda cell: cell.block.row)
-        ]
+        first, grid = cells[0].block, lay_out(cells)
+        rows = [_NOTHING.join(map(self._cell, row)) for row in grid.rows]
         if first.column_header:  # the table began on the page before
             headers = {cell.block.column: cell.block.column_header for cell in reversed(cells)}
+            repeated = [headers.get(column, "") for column in grid.columns]
             cell = {True: Markup("<th>{}</th>"), False: Markup("<td>{}</td>")}
-            rows.insert(0, _NOTHING.join(cell[bool(headers[at])].format(headers[at]) for at in columns))
+            rows.insert(0, _NOTHING.join(cell[bool(header)].format(header) for header in repeated))
         html = _NOTHING.join(Markup("<tr>{}</tr>").format(row) for row in rows)
         return Markup('<div class="wide" tabindex="0"><table>{}</table></div>').format(html)
 
-    def _row(self, cells: list[ShownBlock], columns: list[int]) -> Iterator[Markup]:
-        """`columns` are those in which any cell begins. The others are empty, and are left out."""
-        at = 0
-        for shown in cells:
-            block = shown.block
-            first = at if block.is_title else max(at, columns.index(block.column))
-            yield Markup("<td></td>") * (first - at)
-            covered = sum(block.column <= column < block.column + block.columns for column in columns)
-            at = len(columns) if block.is_title else first + covered
-            tag = "th" if block.is_header or block.is_title else "td"
-            yield self._element(tag, shown, "title" if block.is_title else "", colspan=at - first)
-        yield Markup("<td></td>") * (len(columns) - at)
+    def _cell(self, cell: GridCell) -> Markup:
+        if not cell.shown:
+            return Markup("<td></td>")
+        block = cell.shown.block
+        spans = Markup(' colspan="{}"').format(cell.columns) if cell.columns > 1 else _NOTHING
+        spans += Markup(' rowspan="{}"').format(cell.rows) if cell.rows > 1 else _NOTHING
+        tag = "th" if block.is_header or block.is_title else "td"
+        return self._element(tag, cell.shown, "title" if block.is_title else "", spans=spans)
 
     def _element(
-        self, tag: str, shown: ShownBlock, style: str = "", lead: Markup = _NOTHING, colspan: int = 1
+        self, tag: str, shown: ShownBlock, style: str = "", lead: Markup = _NOTHING, spans: Markup = _NOTHING
     ) -> Markup:
         block, passage = shown.block, self._marks.passage
         if passage and block.start < passage[1] and passage[0] < block.end:
             style = f"{style} marked".strip()
         attributes = Markup(' data-start="{}" data-end="{}"').format(block.start, block.end)
         attributes += Markup(' class="{}"').format(style) if style else _NOTHING
-        attributes += Markup(' colspan="{}"').format(colspan) if colspan > 1 else _NOTHING
+        attributes += spans
         fights = _NOTHING
         while self._stat_blocks and self._stat_blocks[0].start < block.end:
             fights += render("books/fight_button.html", stat_block=self._stat_blocks.pop(0))
@@ -199,7 +193,7 @@ class PageWriter:
         return _NOTHING.join(parts)
 
     def _take_stop(self, runs: list[Run]) -> Markup:
-        """Take the punctuation off the start of the runs."""
+        """Takes the punctuation off the start of the runs, and returns it."""
         if not runs or not (length := len(runs[0].text) - len(runs[0].text.lstrip(",.;:)"))):
             return _NOTHING
         stop, runs[0] = (
@@ -223,7 +217,7 @@ class PageWriter:
 
 
 def _section_key(shown: ShownBlock) -> object:
-    """The same for the blocks that make one list, one table or one quotation."""
+    """Returns the same key for the blocks that make one list, one table or one quotation."""
     block = shown.block
     if block.kind in ("item", "cell"):
         return block.kind, block.table, block.quoted
