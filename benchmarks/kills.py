@@ -27,23 +27,22 @@ from benchmarks.table import seated_campaign, served
 from swodes.table.core.seat import GM
 from swodes.table.features import open_campaign
 from swodes.table.journal.records import Handout
+from tests.table.sample_campaign import restore_sample
 
 _PLAYERS = 3
 _WORK = ("award", "backup", "picture", "book", "migration")
 _KILLS_A_CAMPAIGN = 50  # pictures and books make it grow
 _BOOK = b"".join(b"Corridor %d of the wreck. A fall here does 3D damage.\n\n" % n for n in range(2000))
 _BOOK_MARK = b"of the wreck. A fall"
-_VERSION_1 = Path(__file__).parents[1] / "tests/table/campaign-v1.sql"
 _MIGRATE = """
 import pathlib, sys, time
-from swodes.table.core.storage import schema
 from swodes.table.core.storage import store
-first = schema.MIGRATIONS[0]
+migrate = store.migrate
 def slowed(db):
-    db.set_trace_callback(lambda _: time.sleep(0.002))
+    db.set_trace_callback(lambda _: time.sleep(0.0002))
     print(flush=True)
-    first(db)
-schema.MIGRATIONS[0] = slowed
+    migrate(db)
+store.migrate = slowed
 store.Store(pathlib.Path(sys.argv[1]))
 sys.stdin.read()
 """
@@ -143,22 +142,21 @@ def _picture(rng):
 
 def _kill_migration(rng, tally):
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "old.swodes"
-        with contextlib.closing(sqlite3.connect(path)) as db:
-            db.executescript(f"PRAGMA synchronous = OFF; {_VERSION_1.read_text(encoding='utf-8')}")
-            before = set(db.iterdump())
+        path, twin = (restore_sample(1, Path(folder) / name) for name in ("old.swodes", "twin.swodes"))
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
         with subprocess.Popen([sys.executable, "-c", _MIGRATE, path], **pipes) as process:
             process.stdout.readline()
-            time.sleep(rng.uniform(0, 0.025))
+            time.sleep(rng.uniform(0, 0.1))
             process.kill()
         look = Path(shutil.copytree(folder, Path(folder) / "look")) / path.name
         with contextlib.closing(sqlite3.connect(look)) as db:
             tally.mid_migration += db.execute("PRAGMA user_version").fetchone() == (1,)
+        with contextlib.closing(open_campaign(twin)) as unharmed:
+            events = unharmed.store.events()
         with contextlib.closing(open_campaign(path)) as campaign:
             tally.inconsistent += campaign.replayed() != campaign.snapshot()
-        with contextlib.closing(sqlite3.connect(path)) as db:
-            tally.lost += len(before - set(db.iterdump()))
+            kept = campaign.store.events()
+        tally.lost += sum(event not in kept for event in events)
 
 
 def _copies_left(folder, campaign):

@@ -32,8 +32,8 @@ def test_version_2_files_read():
     assert [roll.difficulty for roll in TINKER.powers[1].rolls] == [12, None]
 
 
-def test_a_version_1_file_becomes_version_2_only_when_it_must_and_loses_nothing():
-    assert "version = 1" in updated_toml(TEXT, award(PILOT, 3))
+def test_a_version_1_file_becomes_version_2_when_it_is_changed_and_loses_nothing():
+    assert "version = 2" in updated_toml(TEXT, award(PILOT, 3))
     richer = replace(add_credits(PILOT, 500, "Salvage"), powers=TINKER.powers)
     text = updated_toml(TEXT, richer)
     assert from_toml(text) == richer
@@ -49,7 +49,6 @@ def test_a_powers_rolls_can_change_in_a_file_that_has_them():
 def test_a_rows_identity_stays_out_of_files_and_json():
     marked = replace(PILOT, gear=(Gear("Rope", id="row-17"),))
     assert "row-17" not in to_toml(marked) + json.dumps(to_report(marked))
-    assert to_dict(marked)["version"] == 1
 
 
 @pytest.mark.parametrize(
@@ -107,6 +106,7 @@ def test_comments_and_layout_survive_and_only_changed_lines_differ():
     )
     after = buy(buy(award(PILOT, 30), "blaster", RULES), "con", RULES)
     expected = text.replace("= 7 # !", "= 16 # !").replace("blaster = 14", "blaster = 15")
+    expected = expected.replace("version = 1", "version = 2")
     assert updated_toml(text, after).startswith(
         expected.replace("medicine = -1\n", "medicine = -1\ncon = 6\n")
     )

@@ -22,9 +22,14 @@ def assert_undoes_and_redoes(campaign):
         states.append(campaign.snapshot())
         campaign.undo(GM, None)
     start = campaign.snapshot()
+    assert _access(start) == _access(states[0])
     for number, state in zip(reversed(standing), reversed(states), strict=True):
         campaign.redo(GM, None, number)
         assert campaign.snapshot() == state
     campaign.undo(GM, None, standing[-1])
     assert campaign.snapshot() == start == campaign.replayed()
     return start
+
+
+def _access(snapshot):
+    return [(seat["id"], seat["key"], seat.get("admitted")) for seat in snapshot["seat"].values()]

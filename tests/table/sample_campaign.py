@@ -10,9 +10,11 @@ import tempfile
 import typing
 from pathlib import Path
 
+from swodes.rules.gear import belongings
 from swodes.table.core.storage import schema
 from swodes.table.core.storage.serialisation import to_plain
 from swodes.table.features import FEATURES
+from swodes.table.gear.commands import drop_item
 from swodes.table.journal import commands as journal
 from swodes.table.journal.records import Handout, Note
 from tests.table.fight.arena import JEDI, brawl
@@ -56,6 +58,7 @@ def _play(path):
     arena = brawl(path, **JEDI)
     arena.do(journal.add_note, Note("We set out.", shared=True))
     arena.do(journal.add_handout, Handout("A letter", "Come alone."), [arena.player.id])
+    arena.do(drop_item, arena.ash, list(belongings(arena.state.character(arena.ash)))[-1], seat=arena.player)
     arena.suffer("Bo", "wounded")
     arena.attack("Ash", "Thug 2")
     arena.campaign.close()

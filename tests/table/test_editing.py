@@ -7,13 +7,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from swodes.books.cast import cast_data
-from swodes.rules.character import Armour, Gear, Power, PowerRoll, Sensor, Skill, Vehicle, Weapon
+from swodes.rules.character import Ability, Armour, Gear, Power, PowerRoll, Sensor, Skill, Vehicle, Weapon
 from swodes.rules.character_rows import plain_rows_by_id, rows_by_id, rows_with_ids
 from swodes.rules.errors import SwodesError
 from swodes.table.core.seat import GM
 from swodes.table.core.state import Forbidden
 from swodes.table.core.storage.serialisation import to_plain
-from swodes.table.members.editing import FieldPath, add_row, edit_field, remove_row
+from swodes.table.gear.commands import drop_item
+from swodes.table.members.editing import FieldPath, add_row, edit_field, put_back, remove_row, removed_from
 from swodes.table.view import log_of
 from tests.table.party import add, character, new_campaign, seat_player
 
@@ -37,9 +38,11 @@ class Sheet:
         return self.campaign.do(seat, None, command, self.id, *args)
 
     def edit(self, path, text, was=None, *, row=None, seat=GM):
+        """A number in the path, as in `weapons.1.damage`, picks that row of the sheet as it stands."""
         part, *rest = path.split(".")
-        row = row or (self.ids(part)[int(rest[0])] if rest[1:] else "")
-        self.do(edit_field, FieldPath(path, row=row), text, was, seat=seat)
+        if rest[1:]:
+            path, row = f"{part}.{rest[1]}", row or self.ids(part)[int(rest[0])]
+        self.do(edit_field, FieldPath(path, row or ""), text, was, seat=seat)
 
 
 NAMES = st.sampled_from(["Knife", "Rope", "Dirk"])
@@ -65,7 +68,7 @@ def test_identities_outlast_any_renaming_and_removal(names, steps):
 def test_an_edit_finds_its_row_after_a_namesake_above_it_is_removed():
     ash = Sheet(weapons=(Weapon("Knife", 1), Weapon("Knife", 2), Weapon("Knife", 3)))
     first, second, _ = ash.ids("weapons")
-    ash.do(remove_row, FieldPath("weapons.0", "Knife", first))
+    ash.do(remove_row, "weapons", first)
     ash.edit("weapons.1.damage", "12", "2", row=second, seat=ash.pat)
     assert [weapon.damage for weapon in ash.now.weapons] == [12, 3]
     with pytest.raises(SwodesError, match="removed by someone else"):
@@ -75,7 +78,7 @@ def test_an_edit_finds_its_row_after_a_namesake_above_it_is_removed():
 def test_a_new_row_never_takes_the_edits_of_a_removed_one():
     ash = Sheet(gear=(Gear("Rope"),))
     (old,) = ash.ids("gear")
-    ash.do(remove_row, FieldPath("gear.0", row=old))
+    ash.do(remove_row, "gear", old)
     ash.do(add_row, "gear", "Rope")
     with pytest.raises(SwodesError, match="removed"):
         ash.edit("gear.0.notes", "Frayed", row=old)
@@ -212,3 +215,70 @@ def test_the_gm_alone_is_told_when_a_player_changes_a_number():
     ash.do(add_row, "weapons", "Cannon (12D)", seat=ash.pat)
     told = [entry.text for entry in log_of(ash.campaign, GM).values() if entry.secret]
     assert told == ["Pat gives Ash Verrow 'Cannon (12D)'.", "Pat sets Ash Verrow's Vest physical to '+40'."]
+
+
+STORY = "\n".join(f"Day {day}: nothing to report." for day in range(9))
+FULL = character(
+    gear=(Gear("Rope", notes="Frayed", cost=5), Gear("Rope", 4, ("climbing",), cost=9)),
+    abilities=(Ability("Keen nose", "Tracks by scent."),),
+    story=STORY,
+    move="10",
+)
+TUG = Vehicle(
+    "Tug",
+    sensors=(Sensor("scan", "25", 4),),
+    crew_skills=(Skill("astrogation", 6),),
+    details={"cargo": "Ore"},
+)
+
+
+def remove_last(part):
+    return lambda sheet: sheet.do(remove_row, part, sheet.ids(part)[-1], seat=sheet.pat)
+
+
+def type_over(path, text=""):
+    return lambda sheet: sheet.edit(path, text, seat=sheet.pat)
+
+
+@pytest.mark.parametrize(
+    ("start", "destroy"),
+    [
+        (FULL, lambda sheet: sheet.do(drop_item, f"gear.{sheet.ids('gear')[-1]}", seat=sheet.pat)),
+        *((FULL, remove_last(part)) for part in ("weapons", "armour", "gear", "abilities")),
+        *((FULL, type_over(path)) for path in ("story", "move", "gear.0.notes", "abilities.0.text")),
+        (FULL, type_over("story", "x")),
+        *((TUG, remove_last(part)) for part in ("sensors", "crew_skills")),
+        (TUG, type_over("details.cargo")),
+    ],
+)
+def test_whatever_a_player_destroys_is_logged_and_she_can_put_it_back_once(start, destroy):
+    sheet = Sheet(start)
+    lines = len(log_of(sheet.campaign, GM))
+    destroy(sheet)
+    assert sheet.now != start
+    assert len(log_of(sheet.campaign, GM)) == lines + 1
+    (removed,) = removed_from(sheet.campaign.state, sheet.pat, sheet.id)
+    kit, _ = seat_player(sheet.campaign, "Kit")
+    assert removed_from(sheet.campaign.state, kit, sheet.id) == {}
+    with pytest.raises(Forbidden):
+        sheet.do(put_back, removed, seat=kit)
+    sheet.do(put_back, removed, seat=sheet.pat)
+    assert sheet.now == start
+    with pytest.raises(SwodesError, match="already"):
+        sheet.do(put_back, removed, seat=sheet.pat)
+
+
+def test_a_player_cannot_put_back_what_the_gm_took_or_has_already_given_back():
+    ash = Sheet()
+    assert "Undo" in ash.do(drop_item, f"weapons.{ash.ids('weapons')[0]}")
+    remove_last("armour")(ash)
+    ash.campaign.undo(GM, None)
+    assert removed_from(ash.campaign.state, ash.pat, ash.id) == {}
+
+
+def test_armour_that_is_put_back_does_not_pile_on_the_armour_worn_since():
+    ash = Sheet()
+    remove_last("armour")(ash)
+    ash.do(add_row, "armour", "Plate (+2D physical)")
+    ash.do(put_back, *removed_from(ash.campaign.state, ash.pat, ash.id), seat=ash.pat)
+    assert [armour.name for armour in ash.now.worn_armour] == ["Plate"]

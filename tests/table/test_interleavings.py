@@ -7,7 +7,7 @@ import itertools
 import tempfile
 from collections import Counter
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
@@ -136,13 +136,13 @@ class Evening(RuleBasedStateMachine):
         owner, row, weapon = self.weapon(seat, pick)
         number = 1000 * int(weapon.ranges) + next(self.count)
         text, was = f"Knife x{number}" if field == "name" else str(number), str(getattr(weapon, field))
-        place = FieldPath(f"weapons.0.{field}", weapon.name, row)
+        place = FieldPath(f"weapons.{field}", row)
         self.send(seat, delivery, edit_field, owner, place, text, was, is_edit=True)
 
     @rule(seat=SEATS, delivery=DELIVERY, pick=PICKS)
     def remove_weapon(self, seat, delivery, pick):
-        owner, row, weapon = self.weapon(seat, pick)
-        self.send(seat, delivery, remove_row, owner, FieldPath("weapons.0", weapon.name, row), is_edit=True)
+        owner, row, _ = self.weapon(seat, pick)
+        self.send(seat, delivery, remove_row, owner, "weapons", row, is_edit=True)
 
     @rule(seat=SEATS, delivery=DELIVERY, pick=PICKS)
     def give_weapon(self, seat, delivery, pick):
@@ -238,9 +238,7 @@ class Evening(RuleBasedStateMachine):
             assert all(from_toml(to_toml(sheet)) == sheet for sheet in self.sheets().values())
             if done := self.events("done"):
                 self.campaign.undo(GM, None, done[-1])
-            for one, sheet in self.sheets().items():  # an undo out of turn may leave rows in another order
-                weapons = tuple(sorted(sheet.weapons, key=lambda weapon: weapon.ranges))
-                assert vars(replace(sheet, weapons=weapons)) == vars(self.start[one])
+            assert self.sheets() == self.start
         finally:
             self.campaign.close()
             self.folder.cleanup()

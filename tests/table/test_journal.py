@@ -42,9 +42,9 @@ def game():
 def test_a_handout_reaches_only_those_chosen_and_can_be_taken_back(game):
     before = view_of(game.campaign.state, game.kit)
     letter = game.do(journal.add_handout, Handout("Letter", "Come alone."), [game.pat.id])
-    assert game.seen(game.pat).handouts == {letter: Handout("Letter", "Come alone.")}
+    assert game.seen(game.pat).handouts == {letter: Handout("Letter", "Come alone.", shown=True)}
     assert view_of(game.campaign.state, game.kit) == before
-    game.do(journal.show_handout, letter, [])
+    game.do(journal.take_back_handout, letter)
     with pytest.raises(Forbidden):
         game.seen(game.pat).handout(letter)
     game.campaign.undo(GM, None)

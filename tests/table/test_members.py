@@ -9,6 +9,7 @@ from swodes.files.character import from_toml, to_toml
 from swodes.library.records import Book
 from swodes.rules.audit import audit
 from swodes.rules.character import Vehicle, Weapon
+from swodes.rules.character_rows import rows_by_id
 from swodes.rules.creation import Plan
 from swodes.rules.errors import SwodesError
 from swodes.rules.weapons import skill_of
@@ -82,8 +83,9 @@ def test_leaving_the_party_takes_a_character_from_its_player(campaign, ash, pat)
 
 def test_two_editors_both_keep_their_changes(campaign, ash, pat):
     campaign.do(GM, None, add_row, ash, "weapons", "Knife")
-    campaign.do(GM, None, remove_row, ash, FieldPath("weapons.0", "Blaster pistol"))
-    campaign.do(pat, None, edit_field, ash, FieldPath("weapons.1.damage", "Knife"), "3D", "")
+    pistol, knife = rows_by_id(campaign.state.character(ash).weapons)
+    campaign.do(GM, None, remove_row, ash, "weapons", pistol)
+    campaign.do(pat, None, edit_field, ash, FieldPath("weapons.damage", knife), "3D", "")
     campaign.do(GM, None, edit_field, ash, FieldPath("move"), "12", "")
     was = "Owes Bo.\nHates sand."
     campaign.do(GM, None, edit_field, ash, FieldPath("notes"), "Owes Bo.\nWanted.\nHates sand.", was)
@@ -101,7 +103,7 @@ def test_a_stale_edit_does_not_overwrite_points_spent_meanwhile(campaign, ash, p
     assert sum(line.points for line in campaign.state.character(ash).ledger) == 6
 
 
-@pytest.mark.parametrize("path", ["skill_points", "force_points", "statistics.strength", "skills.0.level"])
+@pytest.mark.parametrize("path", ["skill_points", "force_points", "statistics.strength", "skills.level"])
 def test_a_player_cannot_edit_what_is_earned(campaign, ash, pat, path):
     with pytest.raises(Forbidden):
         campaign.do(pat, None, edit_field, ash, FieldPath(path, "blaster"), "20")
@@ -116,8 +118,8 @@ def test_a_player_cannot_edit_what_is_earned(campaign, ash, pat, path):
         (FieldPath("statistics.strength"), "lots", "whole number"),
         (FieldPath("statistics.strength"), "10001", "past the limit"),
         (FieldPath("force_points"), "-1", "past the limit"),
-        (FieldPath("armour.0.dexterity", "Flak vest"), "4", "is a penalty"),
-        (FieldPath("weapons.0.damage", "Gone"), "4", "removed or renamed"),
+        (FieldPath("armour.dexterity", *rows_by_id(character().armour)), "4", "is a penalty"),
+        (FieldPath("weapons.damage", "gone"), "4", "removed by someone else"),
     ],
 )
 def test_a_bad_edit_is_explained(campaign, ash, spot, text, message):
@@ -131,7 +133,8 @@ def test_a_dice_code_is_converted_as_its_field_needs(campaign):
         campaign.do(GM, None, edit_field, ship, FieldPath(path), "3D")
     assert campaign.state.vehicle(ship) == Vehicle("Tub", 6, shields=11)
     thug = add(campaign, character(weapons=(Weapon("Club", 4, adds_strength=True),)))
-    campaign.do(GM, None, edit_field, thug, FieldPath("weapons.0.damage", "Club"), "2D", "4")
+    (club,) = rows_by_id(campaign.state.character(thug).weapons)
+    campaign.do(GM, None, edit_field, thug, FieldPath("weapons.damage", club), "2D", "4")
     assert campaign.state.character(thug).weapons[0].damage == 7
 
 

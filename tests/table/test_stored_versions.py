@@ -84,7 +84,7 @@ def test_its_fight_plays_on_and_can_be_undone_to_the_start(campaign):
         campaign.do(GM, None, results.accept, card.id, "none")
     campaign.do(GM, None, rounds.end_fight)
     campaign.undo(GM, None, 1)
-    assert campaign.snapshot().keys() == {"seat"}
+    assert campaign.snapshot().keys() == {"seat", "log"}
 
 
 @pytest.mark.parametrize("version", [2])

@@ -72,7 +72,7 @@ def test_a_removed_row_comes_back_in_its_place_beside_a_later_edit(sheet):
 def test_edits_of_one_field_conflict(sheet):
     first = sheet.edit(species="Tollan")
     second = sheet.edit(species="Orrin")
-    with pytest.raises(SwodesError, match="same field"):
+    with pytest.raises(SwodesError, match=r"builds on it \(Change sheet\)"):
         sheet.campaign.undo(GM, None, first, alone=True)
     sheet.campaign.undo(GM, None, first)
     with pytest.raises(SwodesError, match="cannot be redone"):

@@ -96,7 +96,7 @@ def test_find_search_the_contents_and_a_sheets_links_all_land_on_their_place(liv
     page.goto("/odds")
     page.keyboard.press("/")
     page.keyboard.type("twi'le")
-    expect(page.locator("#search-dialog mark")).to_have_text("Twi’le")
+    expect(page.locator("#search-dialog .results:not([aria-busy]) mark")).to_have_text("Twi’le")
     page.keyboard.press("ArrowDown")
     page.keyboard.press("Enter")
     expect(page.locator("mark.current")).to_be_in_viewport()

@@ -203,7 +203,7 @@ def test_two_editors_both_keep_their_changes(live, open_page):
     expect(gm.locator("#skill_points")).to_have_value("15")
     pat.get_by_label("Add to gear").fill("Rope")
     pat.keyboard.press("Enter")
-    expect(gm.locator("[data-path='gear.0.name']")).to_have_value("Rope")
+    expect(gm.locator("[data-path='gear.name']")).to_have_value("Rope")
 
 
 def test_a_pdfs_numbers_roll_from_its_own_page_which_reopens_where_it_was_left(live, open_page, gm):

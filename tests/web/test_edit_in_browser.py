@@ -34,7 +34,9 @@ def saved(live, ash):
 
 
 def field(page, path):
-    return page.locator(f"[data-path='{path}']")
+    """`weapons.1.damage` is the damage of the second weapon on the page."""
+    part, rank, name = path.split(".")
+    return page.locator(f"[data-path='{part}.{name}']").nth(int(rank))
 
 
 def done(page):
@@ -44,7 +46,7 @@ def done(page):
 
 def remove_weapon(live, ash, rank):
     row = list(rows_by_id(live.campaign.state.character(ash).weapons))[rank]
-    live.do(editing.remove_row, ash, editing.FieldPath("weapons", row=row))
+    live.do(editing.remove_row, ash, "weapons", row)
 
 
 def test_a_repeated_line_survives_the_gms_edit_of_the_same_note(live, ash, pat, saved):
@@ -127,3 +129,58 @@ def test_done_stays_to_show_a_refusal(pat):
     field(pat, "weapons.0.damage").fill("3")
     pat.keyboard.press("Enter")
     expect(pat.locator("#refused")).to_be_hidden()
+
+
+def add_gear(page, *lines):
+    for line in lines:
+        page.get_by_label("Add to gear").fill(line)
+        page.keyboard.press("Enter")
+
+
+def cut_the_network(page):
+    page.route("**/add-row*", lambda route: route.abort())
+    return lambda: page.unroute("**/add-row*")
+
+
+@pytest.mark.parametrize("reload", [False, True])
+def test_every_item_added_during_a_cut_arrives_once(pat, saved, reload):
+    mend = cut_the_network(pat)
+    add_gear(pat, "Rope", "Medpac", "Medpac")
+    if reload:
+        pat.reload()
+    expect(pat.get_by_label("Add to gear")).to_have_value("")
+    pat.get_by_label("Add to gear").fill("Comlink")
+    pat.get_by_role("link", name="Done").click()
+    expect(pat.locator("#offline")).to_contain_text("4 changes")
+    mend()
+    expect(pat.locator(".sheet")).to_be_visible()
+    assert [gear.name for gear in saved().gear] == ["Rope", "Medpac", "Medpac", "Comlink"]
+
+
+def test_no_line_is_lost_when_several_are_refused_after_a_cut(pat, saved):
+    mend = cut_the_network(pat)
+    first, second = "a" * 130, "b" * 130
+    add_gear(pat, first, second, "Rope")
+    mend()
+    expect(pat.get_by_label("Remove Rope")).to_be_visible()
+    expect(pat.get_by_label("Add to gear")).to_have_value(first)
+    expect(pat.locator("#refused")).to_contain_text(second)
+    assert [gear.name for gear in saved().gear] == ["Rope"]
+
+
+def test_lines_that_the_gm_and_a_player_add_to_the_notes_undo_and_redo_out_of_order(
+    live, ash, pat, saved, open_page
+):
+    pat.fill("#notes", f"{NOTES}\nHas a map")
+    live.do(editing.edit_field, ash, editing.FieldPath("notes"), f"{NOTES}\nWanted", NOTES)
+    done(pat)
+    history = open_page(live.gm_secret, "/campaign").locator(".history li")
+    for rank, press, lines in [
+        (1, "Undo this", ["Has a map"]),
+        (0, "Undo this", []),
+        (0, "Redo", ["Has a map"]),
+        (1, "Redo", ["Wanted", "Has a map"]),
+    ]:
+        history.nth(rank).get_by_role("button", name=press).press("Enter")
+        expect(history.nth(rank)).to_have_class("done" if press == "Redo" else "undone")
+        assert saved().notes == "\n".join([NOTES, *lines])

@@ -37,6 +37,12 @@ def test_the_gm_opens_the_shop_and_a_player_buys_gives_and_sells(live, open_page
     phone.locator("summary", has_text="Flak vest").tap()
     press(phone, "Drop")
     expect(phone.locator("#owned")).to_contain_text("Nothing yet")
+    expect(phone.locator("#toast")).to_contain_text("Ash Verrow drops Flak vest.")
+    expect(gm.locator("#log")).to_contain_text("Ash Verrow drops Flak vest.")
+    phone.locator("#removed summary").tap()
+    press(phone, "Put back Flak vest")
+    expect(phone.locator("#owned")).to_contain_text("Flak vest")
+    expect(phone.locator("#removed")).to_have_count(0)
     assert len(live.campaign.state.character(bo).weapons) == 2
 
 

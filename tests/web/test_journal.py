@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 
 from swodes.library.records import Book
 from swodes.table.core.seat import Seat
+from swodes.table.journal.commands import add_note
 from swodes.table.journal.records import Handout, Note
 from tests.table.party import character
 
@@ -59,6 +60,46 @@ def test_selected_words_reach_one_phone_and_can_be_taken_back(live, gm, pat, ope
     screen.goto(phone.url)
     screen.get_by_role("button", name="Take back").click()
     expect(phone.locator("article")).to_have_count(0)
+
+
+@pytest.mark.parametrize("first", ["Show", "Keep for later"])
+def test_a_handout_for_one_player_stays_hers_while_it_is_not_shown(live, pat, open_page, first):
+    kit = live.client(live.seat("Kit"))
+    screen = open_page(live.gm_secret, "/journal")
+    screen.get_by_role("button", name="New handout").click()
+    dialog = screen.locator("#handout-dialog")
+    dialog.get_by_label("Text").fill("The baron lies.")
+    dialog.get_by_label("Pat").check()
+    dialog.get_by_role("button", name=first).press("Enter")
+    screen.get_by_role("link", name="The baron lies.").click()
+    if first == "Show":
+        screen.get_by_role("button", name="Take back").press("Enter")
+    expect(screen.get_by_text("Not shown (for Pat).")).to_be_visible()
+    assert "baron" not in live.client(pat).get("/journal").text
+    screen.reload()
+    screen.get_by_role("button", name="Show", exact=True).press("Enter")
+    expect(screen.get_by_text("Shown to Pat.")).to_be_visible()
+    assert "baron" in live.client(pat).get("/journal").text
+    assert "baron" not in kit.get("/journal").text
+
+
+def test_entries_and_edits_made_during_a_cut_all_arrive_once(live, open_page):
+    note = live.do(add_note, Note("Day 1"))
+    screen = open_page(live.gm_secret, "/journal")
+    screen.route("**/notes**", lambda route: route.abort())
+    screen.locator(f"#note-{note} summary").click()
+    for form, text in [
+        (f"#note-{note}", "Day 1\nRain"),
+        (f"#note-{note}", "Day 1\nRain, then snow"),
+        ("#new-entry", "Day 2"),
+        ("#new-entry", "Day 3"),
+    ]:
+        screen.locator(f"{form} textarea").fill(text)
+        screen.locator(form).get_by_role("button", name="Save").press("Enter")
+    screen.unroute("**/notes**")
+    expect(screen.locator(".written")).to_have_count(3)
+    texts = [note.text for note in live.campaign.state.all(Note).values()]
+    assert texts == ["Day 1\nRain, then snow", "Day 2", "Day 3"]
 
 
 def test_a_dragged_region_of_a_pdf_is_all_that_is_sent(live, gm, pat, open_page):

@@ -62,12 +62,3 @@ def test_a_sheet_leads_to_its_own_stat_block_and_doubts_and_the_list_names_its_b
     assert f'"/books/{book}?member={keeper}"' in text
     assert f'"/books/{book}/review?member={keeper}"' in text
     assert "· Toll Bridge" in gm.get("/cast").text
-
-
-def test_rows_are_still_found_by_their_place_and_name(live, gm):
-    ash = live.add(character())
-    fields = {"path": "weapons.0.damage", "item": "Blaster pistol", "value": "5D", "was": "9"}
-    assert gm.post(f"/cast/{ash}/edit", data=fields).status_code == 204
-    gm.post(f"/cast/{ash}/remove-row?path=armour.0", data={"item": "Flak vest"})
-    sheet = live.campaign.state.character(ash)
-    assert (sheet.weapons[0].damage, sheet.armour) == (13, ())

@@ -129,7 +129,7 @@ def test_odd_fields_on_any_route_get_a_refusal_and_never_a_fault(live, gm):
         "\0",
         "é",
         "dodge",
-        "skills.0.level",
+        "skills.level",
         "gear",
         *ids.values(),
     ]

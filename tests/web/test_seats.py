@@ -22,13 +22,13 @@ def test_two_players_cannot_share_a_name(live, name):
 
 
 @pytest.mark.parametrize(("same_phone", "name"), [(True, "Pat"), (True, "Patty"), (False, "pat")])
-def test_undoing_a_removal_gives_no_phone_two_seats_and_no_name_two_players(live, gm, same_phone, name):
+def test_a_removal_cannot_be_undone_and_the_player_may_ask_again(live, gm, same_phone, name):
     phone = live.client()
     knock(phone, "Pat")
     (seat,) = live.campaign.state.all(Seat)
     gm.post(f"/players/{seat}/remove")
     knock(phone if same_phone else live.client(), name).raise_for_status()
-    assert "That would leave" in gm.post("/undo?alone=1").text
+    assert "nothing to undo" in gm.post("/undo?alone=1").text
     assert [seat.name for seat in live.campaign.state.all(Seat).values()] == [name]
 
 

@@ -51,7 +51,7 @@ class Planted:
         self.post("/place", book=book, span="0-8")
         self.post("/secrecy", secret_difficulty=1)
         self.post("/secrecy")
-        self.post("/handouts", title="zqletter", text="zqletter")
+        self.post("/handouts", title="zqletter", text="zqletter", seat="everyone", later=1)
         self.post("/handouts", text="zqletter", seat=self.neighbour)
         self.post(f"/cast/{self.spy}/copy", count=2)
         self.post("/undo")

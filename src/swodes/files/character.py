@@ -63,7 +63,7 @@ def write_member(path: Path, member: CastMember, *, replace: bool = False) -> No
 
 
 def update_file(path: Path, character: Character) -> None:
-    """Change in the file only what has changed in the character."""
+    """Changes in the file only what has changed in the character."""
     data = read_whole(path, MOST_BYTES)
     with prefix_errors(path):
         if not os.access(path, os.W_OK):
@@ -112,12 +112,13 @@ def to_toml(member: CastMember) -> str:
 
 
 def updated_toml(source: str | bytes, member: CastMember) -> str:
-    """An existing file's text, changed to hold `member`."""
+    """Returns an existing file's text, changed to hold `member`."""
     import tomlkit
     from tomlkit.exceptions import TOMLKitError
 
     text = _decoded(source)
     before, after = to_dict(from_toml(text)), to_dict(member)
+    del before["version"]  # so that today's is written, whichever the file had
     try:
         document = tomlkit.parse(_unix(text).removesuffix("\n") + "\n")
         _update(document, before, after)

@@ -34,8 +34,6 @@ _SPELLINGS = {"armor": "armour", "manoeuvrability": "maneuverability", "speciali
 _BY_STATISTIC = ("statistics", "base", "maximums", "ranges")
 _LARGEST = {"skill_points": MOST_POINTS, "points": MOST_POINTS, "credits": MOST_CREDITS, "cost": MOST_CREDITS}
 _COUNTS = ("force_points", "dark_side_points", "cost")
-_NEW_IN_VERSION_2 = {"powers", "credits", "credit_ledger", "template", "suggested_skills", "story"}
-_NEW_IN_VERSION_2_TABLES = {"cost", "stowed", "stun_adds_strength", "given"}
 _SKILLS = tuple[Skill, ...]
 
 
@@ -50,12 +48,8 @@ def kind_of(member: CastMember) -> str:
 
 
 def to_dict(member: CastMember) -> dict[str, Any]:
-    """Fit for JSON and TOML. Defaults are left out, and the version is the lowest that can hold it."""
-    plain = _write_record(member)
-    items = [item for part in ("weapons", "armour", "gear") for item in plain.get(part, ())]
-    items.append(plain.get("creation", {}))
-    newer = _NEW_IN_VERSION_2 & plain.keys() or any(_NEW_IN_VERSION_2_TABLES & item.keys() for item in items)
-    return {"version": 2 if newer else 1, "kind": kind_of(member)} | plain
+    """Returns the member as the tables of a file or of JSON. Defaults are left out."""
+    return {"version": VERSION, "kind": kind_of(member)} | _write_record(member)
 
 
 def from_dict(data: Mapping[str, Any]) -> CastMember:

@@ -1,7 +1,7 @@
 """The identity of each row in a sheet's lists, which stays the same when rows are renamed, added or removed.
 
 A row added at the table has an `id`. One that came with its sheet has none, and is known by its name until
-an edit would change that. So a sheet from any book, file or older campaign has identities as it stands.
+an edit would change that. So a book's stat block has the same identities each time that it is read.
 """
 
 import zlib
@@ -10,21 +10,35 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from swodes.rules.character import Ability, Item, Power, Sensor, Skill
+from swodes.rules.character import Ability, Armour, Gear, Item, Power, Sensor, Skill, Weapon
 
 Row = Item | Skill | Ability | Power | Sensor
 R = TypeVar("R", bound=Row)
 
-# The fields of a character, a vehicle or a species that hold rows.
-ROW_LISTS = ("skills", "weapons", "armour", "gear", "abilities", "powers", "crew_skills", "sensors")
+# The fields of a character, a vehicle or a species that hold rows, and the type of each one's rows.
+ROW_LISTS: Mapping[str, type[Row]] = {
+    "skills": Skill,
+    "weapons": Weapon,
+    "armour": Armour,
+    "gear": Gear,
+    "abilities": Ability,
+    "powers": Power,
+    "crew_skills": Skill,
+    "sensors": Sensor,
+}
 
 
 def row_name(row: Row) -> str:
     return row.mode if isinstance(row, Sensor) else row.name
 
 
+def plain_row_name(row: Mapping[str, Any]) -> str:
+    """Returns the name of a row as a campaign stores it."""
+    return str(row["mode"] if "mode" in row else row["name"])
+
+
 def rows_by_id(rows: Iterable[R]) -> dict[str, R]:
-    """The rows in their order, each under its identity."""
+    """Returns the rows in their order, each under its identity."""
     listed = list(rows)
     return dict(
         zip(_identities([(getattr(row, "id", ""), row_name(row)) for row in listed]), listed, strict=True)
@@ -32,9 +46,9 @@ def rows_by_id(rows: Iterable[R]) -> dict[str, R]:
 
 
 def plain_rows_by_id(rows: Iterable[Mapping[str, Any]]) -> dict[str, dict[str, Any]]:
-    """`rows_by_id` for rows as a campaign stores them, each with the `id` that it needs in any other list."""
+    """Does as `rows_by_id` for stored rows. Each is given the `id` that it needs in any other list."""
     listed = list(rows)
-    named = [(row.get("id", ""), row.get("name", row.get("mode", ""))) for row in listed]
+    named = [(row.get("id", ""), plain_row_name(row)) for row in listed]
     found = {}
     for row_id, (_, name), row in zip(_identities(named), named, listed, strict=True):
         bare = {key: value for key, value in row.items() if key != "id"}
@@ -44,7 +58,7 @@ def plain_rows_by_id(rows: Iterable[Mapping[str, Any]]) -> dict[str, dict[str, A
 
 
 def rows_with_ids(rows: Mapping[str, R]) -> tuple[R, ...]:
-    """The inverse of `rows_by_id`. An `id` is written only where the row's name would not give it."""
+    """Returns the rows as a list again. An `id` is written only where the row's name would not give it."""
     return tuple(_with_id(row, row_id) for row_id, row in rows.items())
 
 

@@ -17,7 +17,7 @@ from swodes.table.fight.encounters import board, new_encounter
 from swodes.table.fight.roster import in_encounter
 from swodes.table.fight.rounds import add_fighters
 from swodes.table.gear.commands import open_sections
-from swodes.table.journal.commands import add_handout, add_note
+from swodes.table.journal.commands import EVERYONE, add_handout, add_note
 from swodes.table.journal.records import Handout, Note
 from swodes.table.members.commands import add_member, place_members
 
@@ -56,7 +56,7 @@ def _add_demo(act: Action, books: list[tuple[Book, Cast]], map_file: str) -> Non
     open_sections(act, {handbook: ("weapon", "armour", "gear")})
     place_members(act, [key for key, member in act.cast.items() if member.book == handbook], "known")
     named = {member.name: member_id for member_id, member in act.all(Member).items()}
-    add_handout(act, Handout("Pello's map", picture=map_file))
+    add_handout(act, Handout("Pello's map", picture=map_file), [EVERYONE], later=True)
     add_note(act, Note(_OPENING, shared=True))
     add_note(act, Note(_TALDRY, member=named["Overseer Vess Taldry"]))
     _add_encounters(act, named)

@@ -7,6 +7,7 @@ from typing import Any
 from swodes.entries.lifted import Cast, Lifted
 from swodes.rules.character import CastMember, Character, Vehicle
 from swodes.table.books.commands import BookRecords, book_member, book_of, members_of, name_blocks
+from swodes.table.books.merge import merge_correction
 from swodes.table.books.records import BookSummary
 from swodes.table.core.member import Member
 from swodes.table.core.state import Action
@@ -66,14 +67,12 @@ def upgrade_book(
 
 
 def _fill_in(own: CastMember, was: CastMember, now: CastMember, names: tuple[str, ...]) -> CastMember:
-    """`own` with those of the named fields that it has never had."""
+    """Returns `own` with those of the named fields that it has never had."""
     if not isinstance(own, Character):
         return own
     lacking = (name for name in names if not getattr(own, name) and not getattr(was, name))
     gained: dict[str, Any] = {name: getattr(now, name) for name in lacking}
-    if own.credit_ledger:
-        gained.pop("credits", None)
-    return replace(own, **gained)
+    return merge_correction(own, was, replace(was, **gained))[0]
 
 
 def _match_blocks(old: Mapping[str, Member], new: Mapping[str, Lifted]) -> dict[str, str]:

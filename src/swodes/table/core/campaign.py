@@ -8,12 +8,12 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from swodes.rules.errors import SwodesError
 from swodes.table.core import undo
-from swodes.table.core.feature import Feature, broken_references, changes_conflict
+from swodes.table.core.feature import Feature
 from swodes.table.core.log import Entry
 from swodes.table.core.seat import Seat
 from swodes.table.core.state import Action, Change, Forbidden, Records, State
 from swodes.table.core.storage.serialisation import from_plain
-from swodes.table.core.storage.store import Event, Store
+from swodes.table.core.storage.store import REDID, UNDID, Event, Store
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -87,11 +87,14 @@ class Campaign:
         events = self.store.events("status = 'done' AND number >= ?", number) if number else []
         if not events or events[-1].number != number:
             raise SwodesError("There is nothing to undo: that action is already undone.")
-        later, events = (events[:-1], events[-1:]) if alone else ([], events)
-        self._refuse_conflicts([change for event in events for change in event.changes], later)
-        changes = undo.reverse_changes(self.state, events, alone=alone)
-        self._refuse_broken_references(changes)
-        label = f"Undid: {events[-1].label}" + (f", and {len(events) - 1} since" if events[1:] else "")
+        if alone:
+            events = events[-1:]
+            changes = undo.undo_alone(self.state, self.store, events[0])
+        else:
+            changes = undo.undo_all(self.state, self.store, events)
+        label = UNDID + events[-1].label + (f", and {len(events) - 1} since" if events[1:] else "")
+        if not changes:  # a refusal here would bar the way to every earlier action
+            label += " (nothing had to change)"
         statuses = [("undone", event.number) for event in events]
         self._append(seat, request, "fixed", label, changes, statuses=statuses)
         return label
@@ -103,11 +106,7 @@ class Campaign:
         events = self.store.events("status = 'undone' AND number = ?", number)
         if not events:
             raise SwodesError("There is nothing to redo: that action already stands.")
-        event = events[0]
-        changes = undo.repeat_changes(self.state, event)
-        self._refuse_conflicts(event.changes, self.store.events("status = 'done' AND number > ?", number))
-        self._refuse_broken_references(changes)
-        label = f"Redid: {event.label}"
+        changes, label = undo.redo(self.state, self.store, events[0]), REDID + events[0].label
         self._append(seat, request, "fixed", label, changes, statuses=[("done", number)])
         return label
 
@@ -144,16 +143,6 @@ class Campaign:
 
     def _earlier(self, seat: Seat, request: str | None) -> Event | None:
         return next(iter(self.store.events("request = ?", f"{seat.id}:{request}")), None) if request else None
-
-    def _refuse_conflicts(self, changes: Sequence[Change], later: Sequence[Event]) -> None:
-        for other in reversed(later):
-            if changes_conflict(self.state, changes, other.changes):
-                raise SwodesError(f"A later action builds on it ({other.label}). Undo that one first.")
-
-    def _refuse_broken_references(self, changes: Sequence[Change]) -> None:
-        for broken in broken_references(self.state.with_changes(changes)):
-            if broken not in broken_references(self.state):
-                raise SwodesError(f"That would leave {broken}. Undo and redo the actions in their order.")
 
     def _append(
         self,

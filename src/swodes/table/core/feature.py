@@ -8,7 +8,6 @@ from collections.abc import Callable, Container, Iterable, Iterator, Set
 from dataclasses import dataclass
 from typing import Any
 
-from swodes.table.core.member import Member
 from swodes.table.core.record import Record
 from swodes.table.core.state import Action, Change, State
 
@@ -46,6 +45,7 @@ class OfARound:
 @dataclass(frozen=True)
 class Feature:
     records: tuple[type[Record], ...]
+    merged: tuple[type[Record], ...] = ()  # those whose edits are undone field by field, and not whole
     references: tuple[Reference, ...] = ()
     # Whatever else is wrong with its records, in words that follow "That would leave".
     faults: Callable[[State], Iterable[str]] = lambda state: ()
@@ -91,15 +91,9 @@ def broken_references(state: State) -> Iterator[str]:
 
 
 def changes_conflict(state: State, first: Iterable[Change], second: Iterable[Change]) -> bool:
-    """Says whether two actions change one record, or one is of a round that the other begins or ends.
-
-    Two edits of one sheet do not count here, as `undo` compares them field by field.
-    """
-    keys, others = (
-        {(kind, key): kind == Member.KIND and bool(before and after) for kind, key, before, after in changes}
-        for changes in (first, second)
-    )
-    if any(not (keys[key] and others[key]) for key in keys.keys() & others.keys()):
+    """Says whether two actions change one record, or one is of a round that the other begins or ends."""
+    keys, others = ({(change.kind, change.id) for change in changes} for changes in (first, second))
+    if keys & others:
         return True
     counters = {feature.counts_rounds.KIND for feature in state.features if feature.counts_rounds}
     passing = {one.kind.KIND for one in _of_a_round(state)}

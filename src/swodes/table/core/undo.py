@@ -1,20 +1,25 @@
-"""The changes that undo or redo an event. A sheet changes field by field, so later edits to it are kept."""
+"""The changes that undo or redo actions. Each does exactly what it says, or names what is in its way.
 
-from collections.abc import Iterator, Mapping, Sequence
+Who has a seat is no part of the game's history, so nothing here puts back an earlier state of one.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from swodes.rules.character_rows import ROW_LISTS, plain_rows_by_id
 from swodes.rules.errors import SwodesError
-from swodes.table.core.line_merge import merge_lines
+from swodes.table.core.feature import broken_references, changes_conflict
 from swodes.table.core.log import Entry
 from swodes.table.core.member import Member
+from swodes.table.core.merge import Versions
+from swodes.table.core.replay import Edit, edits_of, force_change, replay
+from swodes.table.core.reseating import reseat
 from swodes.table.core.seat import Seat
 from swodes.table.core.state import Action, Change, State, players_too
 from swodes.table.core.storage.serialisation import to_plain
-from swodes.table.core.storage.store import Event
+from swodes.table.core.storage.store import Event, Store
 
-_FREE_TEXT = ("notes", "story", "text", "description")
+_NOT_AS_IT_WAS = "That cannot be redone as things stand. Redo the actions before it first"
 
 
 @dataclass(frozen=True)
@@ -26,40 +31,31 @@ class UndoneEdit:
     label: str
 
 
-class _Conflict(Exception):
-    pass
-
-
-def reverse_changes(state: State, events: Sequence[Event], *, alone: bool) -> list[Change]:
-    """Take back the events, given newest first. One taken back `alone` must not overwrite a later one."""
-    records: dict[tuple[str, str], Any] = {}
-    for event in events:
-        for kind, record_id, before, after in event.changes:
-            now = records.get((kind, record_id), state.stored(kind, record_id))
-            try:
-                is_edit = kind == Member.KIND and before and after and now
-                records[kind, record_id] = _merge(after, before, now, force=not alone) if is_edit else before
-            except _Conflict:
-                raise SwodesError(
-                    "A later edit builds on it, in the same field. Undo that one first."
-                ) from None
-    changes = [Change(*key, state.stored(*key), plain) for key, plain in records.items()]
-    return [*changes, *_tell_players(state, events)]
-
-
-def repeat_changes(state: State, event: Event) -> list[Change]:
-    """Make an undone event's changes again, if what it changed is as it was then."""
+def undo_all(state: State, store: Store, events: Sequence[Event]) -> list[Change]:
+    """Returns the changes that take back the latest actions, which are given newest first."""
+    numbers, merged = {event.number for event in events}, _merged_kinds(state)
+    steps: dict[tuple[str, str], list[Change]] = {}
+    for change in _game_changes(events):
+        steps.setdefault((change.kind, change.id), []).append(change)
     changes = []
-    for kind, record_id, before, after in event.changes:
-        now = state.stored(kind, record_id)
-        try:
-            if now != before and not (kind == Member.KIND and before and after and now):
-                raise _Conflict
-            changes.append(Change(kind, record_id, now, _merge(before, after, now, force=False)))
-        except _Conflict:
-            raise SwodesError(
-                "That cannot be redone as things stand. Redo the actions before it first."
-            ) from None
+    for (kind, record_id), own in steps.items():
+        now, earlier = state.stored(kind, record_id), own[-1].before
+        in_order = [now, *(step.before for step in own[:-1])] == [step.after for step in own]
+        if kind in merged and not in_order:
+            edits = edits_of(store, kind, record_id)
+            earlier, _ = force_change(Versions(replay(edits).record, replay(edits, numbers).record, now))
+        changes.append(Change(kind, record_id, now, earlier))
+    return [*_completed(state, store, changes, events), *_tell_players(state, events)]
+
+
+def undo_alone(state: State, store: Store, event: Event) -> list[Change]:
+    """Returns the changes that take back one action and leave the later ones standing."""
+    return [*_flip(state, store, event), *_tell_players(state, [event])]
+
+
+def redo(state: State, store: Store, event: Event) -> list[Change]:
+    """Returns the changes that put back an undone action just as it fell."""
+    changes = _flip(state, store, event)
     if told := state.stored(UndoneEdit.KIND, str(event.number)):
         changes.append(Change(UndoneEdit.KIND, str(event.number), told, None))
     return changes
@@ -73,8 +69,82 @@ def dismiss_undone_edits(act: Action) -> None:
             act.delete(UndoneEdit, edit_id)
 
 
+def _merged_kinds(state: State) -> set[str]:
+    return {kind.KIND for feature in state.features for kind in feature.merged}
+
+
+def _game_changes(events: Iterable[Event]) -> list[Change]:
+    return [change for event in events for change in event.changes if change.kind != Seat.KIND]
+
+
+def _flip(state: State, store: Store, event: Event) -> list[Change]:
+    """Returns the changes that undo an action which stands, or that redo one which is undone."""
+    merged, changes = _merged_kinds(state), []
+    whole = [change for change in _game_changes([event]) if change.kind not in merged]
+    for later in reversed(store.events("status = 'done' AND number > ?", event.number)):
+        if changes_conflict(state, whole, later.changes):
+            raise _in_the_way(later)
+    for kind, record_id, before, after in _game_changes([event]):
+        now = state.stored(kind, record_id)
+        if kind in merged:
+            flipped = _flip_edit(edits_of(store, kind, record_id), event, now)
+        elif event.status == "done":
+            flipped = before
+        elif now == before:
+            flipped = after
+        else:
+            raise SwodesError(f"{_NOT_AS_IT_WAS}.")
+        changes.append(Change(kind, record_id, now, flipped))
+    if all(change.before == change.after for change in changes):
+        raise SwodesError("That would change nothing, as things stand.")
+    return _completed(state, store, changes, [event])
+
+
+def _flip_edit(edits: Sequence[Edit], event: Event, now: Any) -> Any:
+    """Returns a sheet or a note with one of its edits undone or redone, and all the others as they are."""
+    was, flipped = replay(edits), replay(edits, {event.number})
+    if clashing := [other for other in flipped.clashing if other not in was.clashing]:
+        raise _needs_earlier(edits, event) if clashing[0] == event else _in_the_way(clashing[0])
+    # `now` differs from `was` only if an older swodes undid or redid an edit inexactly.
+    record, clashed = force_change(Versions(was.record, flipped.record, now))
+    if clashed:
+        raise SwodesError("What that action changed is no longer as it left it. Edit it by hand.")
+    return record
+
+
+def _in_the_way(later: Event) -> SwodesError:
+    return SwodesError(f"A later action of {later.who} builds on it ({later.label}). Undo that one first.")
+
+
+def _needs_earlier(edits: Sequence[Edit], event: Event) -> SwodesError:
+    """Returns the refusal of a redo, naming the earlier edit that has been undone or redone beneath it."""
+    earlier = [edit.event for edit in reversed(edits) if edit.event.number < event.number]
+    undone = [other for other in earlier if other.status == "undone"]
+    for other in undone:
+        if event not in replay(edits, {event.number, other.number}).clashing:
+            return SwodesError(f"{_NOT_AS_IT_WAS} ({other.label}).")
+    for other in earlier:
+        if other.status == "done" and event not in replay(edits, {event.number, other.number}).clashing:
+            return SwodesError(
+                f"An action of {other.who} is in its way ({other.label}). Undo that one first."
+            )
+    return SwodesError(f"{_NOT_AS_IT_WAS} ({undone[0].label})." if undone else f"{_NOT_AS_IT_WAS}.")
+
+
+def _completed(
+    state: State, store: Store, changes: Sequence[Change], events: Sequence[Event]
+) -> list[Change]:
+    """Returns the changes with those that they bring to seats. It refuses any that break a reference."""
+    seats = reseat(state, store, changes, events)
+    complete = [change for change in (*changes, *seats) if change.before != change.after]
+    for broken in broken_references(state.with_changes(complete)):
+        if broken not in broken_references(state):
+            raise SwodesError(f"That would leave {broken}. Undo and redo the actions in their order.")
+    return complete
+
+
 def _tell_players(state: State, events: Sequence[Event]) -> Iterator[Change]:
-    """A roll that is undone leaves the log for all to see. An edit would vanish unnoticed."""
+    """Tells players of their undone edits. A roll needs no word, as it leaves the log for all to see."""
     seats = {seat.name: seat for seat in state.all(Seat).values()}
     for event in events:
         kinds = {change.kind for change in event.changes if not (change.after or {}).get("secret")}
@@ -83,33 +153,3 @@ def _tell_players(state: State, events: Sequence[Event]) -> Iterator[Change]:
             edited = (change.id for change in event.changes if change.kind == Member.KIND)
             if any(map(seat.runs, edited)):
                 yield Change(*key, state.stored(*key), to_plain(UndoneEdit(seat.id, event.label)))
-
-
-def _merge(old: Any, new: Any, now: Any, *, force: bool, name: str = "") -> Any:
-    """`now` with the change from `old` to `new` made in it. None is a field left at its default."""
-    if now == old:
-        return new
-    if old == new:
-        return now
-    if name in ROW_LISTS and all(isinstance(row, dict) for rows in (old, new, now) for row in rows or ()):
-        rows = _merge_fields(*(plain_rows_by_id(rows or ()) for rows in (old, new, now)), force=force)
-        return list(rows.values()) or None
-    if all(isinstance(value, dict) for value in (old, new, now)):
-        return _merge_fields(old, new, now, force=force)
-    if name in _FREE_TEXT:
-        return merge_lines(old or "", new or "", now or "") or None
-    if not force:
-        raise _Conflict
-    return new
-
-
-def _merge_fields(
-    old: Mapping[str, Any], new: Mapping[str, Any], now: Mapping[str, Any], *, force: bool
-) -> dict[str, Any]:
-    keys = list(now)
-    for place, key in enumerate(new):
-        if key not in now:  # a row that comes back takes its old place
-            keys.insert(place, key)
-    keys += old.keys() - keys  # gone on both sides, which is a conflict too
-    merged = {key: _merge(old.get(key), new.get(key), now.get(key), force=force, name=key) for key in keys}
-    return {key: value for key, value in merged.items() if value is not None}

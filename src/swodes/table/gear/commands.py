@@ -14,7 +14,7 @@ from swodes.table.core.state import ONLY, Action, Forbidden, players_too
 from swodes.table.fight.records import Fighter
 from swodes.table.gear import view as shop
 from swodes.table.gear.records import Looted
-from swodes.table.members.editing import put_valid_sheet
+from swodes.table.members.editing import put_valid_sheet, take_row, way_back
 
 _LONGEST_REASON = 200
 
@@ -67,6 +67,19 @@ def give_item(act: Action, member_id: str, key: str, to_id: str) -> str:
     act.put_sheet(member_id, with_item(giver, key, None))
     put_valid_sheet(act, to_id, add_item(taker, item, act.new_id()))
     return _log_gift(act, member_id, to_id, item.name)
+
+
+@players_too
+def drop_item(act: Action, member_id: str, key: str) -> str:
+    """Takes an item off a character, and returns a message that says how to get it back."""
+    act.must_run(member_id)
+    character = act.character(member_id)
+    text = f"{character.name} drops {owned_item(character, key).name}."
+    part, _, row_id = key.partition(".")
+    take_row(act, member_id, part, row_id)
+    act.label = text
+    act.log(text, secret=not act.member(member_id).party)
+    return f"{text} {way_back(act)}"
 
 
 @players_too

@@ -27,7 +27,7 @@ def add_note(act: Action, note: Note) -> str:
 
 
 def edit_note(act: Action, note_id: str, text: str, was: str, shared: bool) -> None:
-    """`was` is the text that the edit began from. Lines written since in another window are kept."""
+    """Changes a note. `was` is the text that the edit began from, so lines written since are kept."""
     note = act.get(Note, note_id)
     if not note:
         raise OutOfDate("That note has been removed. Undo its removal, then save again.")
@@ -43,30 +43,33 @@ def remove_note(act: Action, note_id: str) -> None:
         act.delete(Note, note_id)
 
 
-def add_handout(act: Action, handout: Handout, seat_ids: Sequence[str] = ()) -> str:
-    """With no seats it is kept ready, and nobody is shown it yet."""
+def add_handout(act: Action, handout: Handout, seat_ids: Sequence[str], *, later: bool = False) -> str:
+    """Makes a handout for these seats, and returns its id. It is shown at once unless it is for `later`."""
     if not (handout.text or handout.picture):
         raise SwodesError("There is nothing to show: write something, or choose a picture.")
     _check_length(handout.text)
     handout = replace(handout, title=" ".join(handout.title.split())[:MOST_TITLE])
-    handout_id = act.add(handout)
-    show_handout(act, handout_id, seat_ids)
-    act.label = f"{'Showed' if seat_ids else 'Prepared'} a handout: {handout.name}"
+    handout_id = act.add(_addressed(act, handout, seat_ids))
+    act.label = f"Prepared a handout: {handout.name}"
+    if not later:
+        show_handout(act, handout_id, seat_ids)
     return handout_id
 
 
 def show_handout(act: Action, handout_id: str, seat_ids: Sequence[str]) -> None:
-    """Show it to just these seats. Whoever had it and is left out loses it."""
-    handout = act.get(Handout, handout_id)
-    if not handout:
-        raise OutOfDate("That handout has been removed.")
-    players = [seat_id for seat_id, seat in act.all(Seat).items() if seat.admitted]
-    if set(seat_ids) - {EVERYONE, *players}:
-        raise OutOfDate("One of those players has left the table.")
-    everyone = set(seat_ids) == {EVERYONE}  # beside a named player, the narrower choice holds
-    seats = () if everyone else tuple(seat_id for seat_id in players if seat_id in seat_ids)
-    act.label = f"{'Showed' if seat_ids else 'Took back'} a handout: {handout.name}"
-    act.put(handout_id, replace(handout, everyone=everyone, seats=seats))
+    """Shows it to just these seats. Whoever had it and is left out loses it."""
+    handout = _handout(act, handout_id)
+    if not seat_ids:
+        raise SwodesError("Tick who is to be shown it.")
+    act.label = f"Showed a handout: {handout.name}"
+    act.put(handout_id, replace(_addressed(act, handout, seat_ids), shown=True))
+
+
+def take_back_handout(act: Action, handout_id: str) -> None:
+    """Hides it from every player. It stays meant for the same ones."""
+    handout = _handout(act, handout_id)
+    act.label = f"Took back a handout: {handout.name}"
+    act.put(handout_id, replace(handout, shown=False))
 
 
 def remove_handout(act: Action, handout_id: str) -> None:
@@ -80,6 +83,21 @@ def mark_handouts_read(act: Action) -> None:
     shown = (handout_id for handout_id, handout in act.all(Handout).items() if handout.is_shown_to(act.seat))
     act.put(act.seat.id, HandoutsRead(tuple(shown)))
     act.undoable = False
+
+
+def _handout(act: Action, handout_id: str) -> Handout:
+    if handout := act.get(Handout, handout_id):
+        return handout
+    raise OutOfDate("That handout has been removed.")
+
+
+def _addressed(act: Action, handout: Handout, seat_ids: Sequence[str]) -> Handout:
+    """Returns the handout with those seats as its audience."""
+    players = [seat_id for seat_id, seat in act.all(Seat).items() if seat.admitted]
+    if set(seat_ids) - {EVERYONE, *players}:
+        raise OutOfDate("One of those players has left the table.")
+    everyone = set(seat_ids) == {EVERYONE}  # beside a named player, the narrower choice holds
+    return replace(handout, everyone=everyone, seats=tuple(one for one in players if one in seat_ids))
 
 
 def _check_note(note: Note) -> Note:

@@ -3,4 +3,4 @@
 from swodes.table.core.feature import Feature
 from swodes.table.journal.records import Handout, HandoutsRead, Note
 
-JOURNAL = Feature(records=(Note, Handout, HandoutsRead))
+JOURNAL = Feature(records=(Note, Handout, HandoutsRead), merged=(Note,))

@@ -42,15 +42,17 @@ class Handout:
     title: str = ""
     text: str = ""  # Markdown
     picture: str = ""  # names a JPEG in the campaign's files
+    # Whom it is for. That is kept while it is not shown, so that the next Show goes to the same players.
     everyone: bool = False
-    seats: tuple[str, ...] = ()  # who else is shown it
+    seats: tuple[str, ...] = ()
+    shown: bool = False
 
     @property
     def name(self) -> str:
         return self.title or ("A picture" if self.picture else "A passage")
 
     def is_shown_to(self, seat: Seat) -> bool:
-        return seat.admitted and (seat.gm or self.everyone or seat.id in self.seats)
+        return seat.admitted and (seat.gm or (self.shown and (self.everyone or seat.id in self.seats)))
 
 
 @dataclass(frozen=True)

@@ -7,14 +7,17 @@ from typing import Any
 
 from swodes.files.character_data import from_dict, to_dict
 from swodes.rules import advancement
-from swodes.rules.character import Ability, CastMember, Character, Skill, Vehicle, Weapon
-from swodes.rules.character_rows import Row, row_name, rows_by_id, rows_with_ids
+from swodes.rules.character import Ability, Armour, CastMember, Character, Gear, Skill, Vehicle, Weapon
+from swodes.rules.character_rows import ROW_LISTS, Row, row_name, rows_by_id, rows_with_ids
 from swodes.rules.credits import add_credits
 from swodes.rules.dice import DiceCode
 from swodes.rules.errors import OutOfDate, SwodesError, quoted
-from swodes.rules.gear import ITEM_LISTS
-from swodes.table.core.line_merge import merge_lines
-from swodes.table.core.state import Action, Forbidden, players_too
+from swodes.rules.gear import ITEM_LISTS, add_item
+from swodes.table.core.merge import Versions, keep_both, merge
+from swodes.table.core.seat import Seat
+from swodes.table.core.state import Action, Forbidden, State, players_too
+from swodes.table.core.storage.serialisation import from_plain, to_plain
+from swodes.table.members.records import Removed
 from swodes.table.members.sheet_fields import (
     GM_ONLY,
     GM_ONLY_IN_ROWS,
@@ -28,6 +31,7 @@ from swodes.table.members.sheet_fields import (
 from swodes.table.members.sheet_lines import described_row, new_row, renamed_row
 
 MOST_ROWS = 200
+_WORTH_KEEPING = 100  # letters; a shorter text that is typed over is not kept
 
 # The field that holds the D6 code from which each number came.
 _SOURCES = dict.fromkeys(("level", "damage", "physical", "energy"), "source") | {"shields": "shields_source"}
@@ -35,46 +39,48 @@ _SOURCES = dict.fromkeys(("level", "damage", "physical", "energy"), "source") | 
 
 @dataclass(frozen=True)
 class FieldPath:
-    """A field, or a row of a list, on a sheet: `move`, `statistics.strength`, `weapons.0.damage`.
-
-    `row` is a row's identity. Without it, the row is found by `item`, its name as the editor saw it.
-    """
+    """Names a field of a sheet, such as `move`, `statistics.strength`, or `weapons.damage` with its row."""
 
     path: str
-    item: str = ""
-    row: str = ""
+    row: str = ""  # the row's identity
 
 
 @players_too
 def edit_field(act: Action, member_id: str, place: FieldPath, text: str, was: str | None = None) -> None:
-    """`was` is what the editor saw there. If someone has changed it since, their change is not lost."""
-    part, _, rest = place.path.partition(".")
+    """Sets one field. `was` is what the editor saw there, so that nobody's later change is lost."""
+    part, _, name = place.path.partition(".")
     sheet = _editable(act, member_id, part)
     if part in LISTS[type(sheet)]:
         rows = rows_by_id(getattr(sheet, part))
-        row_id = _find_row(rows, place)
-        row, field = rows[row_id], _field(fields_of(rows[row_id]), rest.partition(".")[2])
+        before = _row(rows, place.row)
+        field = _field(fields_of(before), name)
         if field.name in GM_ONLY_IN_ROWS and not act.seat.gm:
             raise Forbidden("Only the GM can change that.")
-        changed = _edited_row(sheet, part, row, field, text, was)
-        edited = _with(sheet, part, rows_with_ids({**rows, row_id: _own_cost(act, changed, row)}))
-        what, before, after = f"{row_name(row)} {field.label.lower()}", _figures(row), _figures(changed)
+        after = _own_cost(act, _edited_row(sheet, part, before, field, text, was), before)
+        edited = _with(sheet, part, rows_with_ids({**rows, place.row: after}))
+        what, changes_rolls = f"{row_name(before)} {field.label.lower()}", _figures(before) != _figures(after)
+        values = getattr(before, name), getattr(after, name)
     elif part in keyed_fields(sheet):
-        field = _field(keyed_fields(sheet)[part], rest)
-        edited = _with_key(sheet, part, rest, _value(field, getattr(sheet, part).get(rest), text, was))
-        what, before, after = field.label.lower(), [], []
+        field, held = _field(keyed_fields(sheet)[part], name), getattr(sheet, part).get(name)
+        values = held, _value(field, held, text, was)
+        edited = _with_key(sheet, part, name, values[1])
+        what, changes_rolls = field.label.lower(), False
     else:
         field = _field(fields_of(sheet), place.path)
         edited = _edited(sheet, field, text, was)
-        what, before, after = field.label.lower(), _figures(sheet), _figures(edited)
+        what, changes_rolls = field.label.lower(), _figures(sheet) != _figures(edited)
+        values = getattr(sheet, field.name), getattr(edited, field.name)
     _save(act, member_id, edited, what)
-    if before != after:
+    if changes_rolls:
         _tell_gm(act, f"sets {sheet.name}'s {what} to {quoted(text)}")
+    elif not act.seat.gm and _is_wiped(field, *values):
+        act.add(Removed(member_id, what, place.path, place.row, text=values[0], left=values[1] or ""))
+        _tell_gm(act, f"clears {sheet.name}'s {what}")
 
 
 @players_too
 def add_row(act: Action, member_id: str, part: str, line: str) -> None:
-    """`line` is a name, or a name and its figures as a book prints them."""
+    """Adds a row to a list. `line` is a name, or a name and its figures as a book prints them."""
     sheet = _editable(act, member_id, part)
     if isinstance(sheet, Vehicle) and part == "details":
         name = parse_value(Field("name", "name"), line)
@@ -85,8 +91,7 @@ def add_row(act: Action, member_id: str, part: str, line: str) -> None:
     row = _own_cost(act, new_row(sheet, part, line), None)
     part = ITEM_LISTS.get(type(row), part)
     rows = rows_by_id(getattr(sheet, part))
-    if isinstance(row, Skill) and any(row.name == other.name for other in rows.values()):
-        raise SwodesError(f"{sheet.name} has {row.name} already.")
+    _refuse_second_skill(sheet, row, rows)
     _save(
         act, member_id, _with(sheet, part, rows_with_ids({**rows, act.new_id(): row})), f"new {row_name(row)}"
     )
@@ -95,16 +100,57 @@ def add_row(act: Action, member_id: str, part: str, line: str) -> None:
 
 
 @players_too
-def remove_row(act: Action, member_id: str, place: FieldPath) -> None:
-    part = place.path.partition(".")[0]
+def remove_row(act: Action, member_id: str, part: str, row_id: str) -> str:
+    """Removes a row in the editor, and returns a message that says how to get it back."""
+    name, owner = take_row(act, member_id, part, row_id), act.member(member_id).name
+    _tell_gm(act, f"removes {name} from {owner}")
+    return f"Removed {name}. {way_back(act)}"
+
+
+def take_row(act: Action, member_id: str, part: str, row_id: str) -> str:
+    """Takes a row off a sheet, and returns its name. A player's is kept, so that she can put it back."""
     sheet = _editable(act, member_id, part)
     rows = rows_by_id(getattr(sheet, part) if part in LISTS[type(sheet)] else ())
-    row = rows.pop(_find_row(rows, place))
+    row = _row(rows, row_id)
+    del rows[row_id]
     _save(act, member_id, _with(sheet, part, rows_with_ids(rows)), f"removed {row_name(row)}")
+    if not act.seat.gm:
+        act.add(Removed(member_id, row_name(row), part, row_id, row=to_plain(row)))
+    return row_name(row)
+
+
+def way_back(act: Action) -> str:
+    """Returns a sentence that tells whoever has removed a row how to get it back."""
+    return "Undo brings it back." if act.seat.gm else "You can put it back under Removed."
+
+
+@players_too
+def put_back(act: Action, member_id: str, removed_id: str) -> str:
+    """Puts back a row or a text that a player removed, and returns a message."""
+    act.must_run(member_id)
+    removed = act.get(Removed, removed_id)
+    if not removed or removed.member != member_id:
+        raise OutOfDate("That has been put back already.")
+    act.delete(Removed, removed_id)
+    if removed.row is None:
+        _put_text_back(act, removed)
+    else:
+        put_valid_sheet(act, member_id, _with_row_back(act, removed))
+    member = act.member(member_id)
+    act.label = f"{member.name} has {removed.name} back"
+    is_an_item = member.character and removed.path in ITEM_LISTS.values()
+    act.log(f"{act.label}.", secret=not (member.party and is_an_item))
+    return f"{act.label}."
+
+
+def removed_from(state: State, seat: Seat, member_id: str) -> dict[str, Removed]:
+    """Returns what players have taken off a sheet, newest first, if this seat runs it."""
+    everything = reversed(list(state.all(Removed).items())) if seat.runs(member_id) else ()
+    return {removed_id: removed for removed_id, removed in everything if removed.member == member_id}
 
 
 def put_valid_sheet(act: Action, member_id: str, sheet: CastMember) -> None:
-    """Store a sheet, unless a list has grown too long or its exported file could not be read back."""
+    """Stores a sheet, unless a list has grown too long or its exported file could not be read back."""
     was = act.member(member_id).sheet
     for part in LISTS[type(sheet)]:
         if len(getattr(sheet, part)) > max(MOST_ROWS, len(getattr(was, part))):
@@ -132,7 +178,7 @@ def _tell_gm(act: Action, doing: str) -> None:
 
 
 def _figures(record: object) -> list[object]:
-    """The values on a sheet or a row that can change a roll."""
+    """Returns the values on a sheet or a row that can change a roll."""
     fields = (field for field in fields_of(record) if field.name != "stowed")
     return [
         getattr(record, one.name)
@@ -168,19 +214,42 @@ def _field(fields: list[Field], name: str) -> Field:
     raise OutOfDate(f"The sheet has no field {quoted(name)}.")
 
 
-def _find_row(rows: Mapping[str, Row], place: FieldPath) -> str:
-    if place.row:
-        found = [place.row] if place.row in rows else []
-    else:
-        named = {rank: key for rank, key in enumerate(rows) if row_name(rows[key]).strip() == place.item}
-        found = [key for rank, key in named.items() if [str(rank)] == place.path.split(".")[1:2]]
-        found = found or list(named.values())
-    if not found:
-        gone = "removed" if place.row else "removed or renamed"
-        raise SwodesError(
-            f"{quoted(place.item) if place.item else 'That'} has just been {gone} by someone else."
-        )
-    return found[0]
+def _row(rows: Mapping[str, Row], row_id: str) -> Row:
+    if row_id not in rows:
+        raise SwodesError("That has just been removed by someone else.")
+    return rows[row_id]
+
+
+def _is_wiped(field: Field, before: Any, after: Any) -> bool:
+    """Says whether an edit empties a text, or leaves less than half of a long one."""
+    if field.kind not in ("text", "long") or not before:
+        return False
+    return not after or (
+        field.kind == "long" and len(before) >= _WORTH_KEEPING and 2 * len(after) < len(before)
+    )
+
+
+def _put_text_back(act: Action, removed: Removed) -> None:
+    sheet, (part, _, name) = act.member(removed.member).sheet, removed.path.partition(".")
+    if isinstance(sheet, Vehicle) and part == "details" and name not in sheet.details:
+        add_row(act, removed.member, part, name)  # a detail that is emptied leaves the sheet
+    edit_field(act, removed.member, FieldPath(removed.path, removed.row_id), removed.text, removed.left)
+
+
+def _with_row_back(act: Action, removed: Removed) -> CastMember:
+    sheet, part = act.member(removed.member).sheet, removed.path
+    row, rows = from_plain(ROW_LISTS[part], removed.row), rows_by_id(getattr(sheet, part))
+    _refuse_second_skill(sheet, row, rows)
+    row_id = act.new_id() if removed.row_id in rows else removed.row_id
+    if isinstance(sheet, Character) and isinstance(row, Armour | Gear) and not row.stowed:
+        return add_item(sheet, row, row_id)  # which stows it if another like it is in use by now
+    restored: CastMember = _with(sheet, part, rows_with_ids({**rows, row_id: row}))
+    return restored
+
+
+def _refuse_second_skill(sheet: CastMember, row: Row, rows: Mapping[str, Row]) -> None:
+    if isinstance(row, Skill) and any(row.name == row_name(other) for other in rows.values()):
+        raise SwodesError(f"{sheet.name} has {row.name} already.")
 
 
 def _edited_row(sheet: CastMember, part: str, row: Row, field: Field, text: str, was: str | None) -> Row:
@@ -196,7 +265,7 @@ def _edited_row(sheet: CastMember, part: str, row: Row, field: Field, text: str,
     if described is None:
         edited: Row = _edited(row, field, text, was)
         return edited
-    if described != row and not _saw(field, getattr(row, field.name), was):
+    if described != row and _seen(field, getattr(row, field.name), was) != getattr(row, field.name):
         raise _overtaken(field, getattr(row, field.name))
     return described
 
@@ -236,21 +305,28 @@ def _dice_code(text: str) -> DiceCode | None:
 
 
 def _value(field: Field, held: Any, text: str, was: str | None) -> Any:
-    value = parse_value(field, text)
-    if value == held or _saw(field, held, was):
-        return value
-    if field.kind == "long":
-        return merge_lines(was or "", text, held.strip())
-    raise _overtaken(field, held)
+    """Returns what a field holds once the typed text is merged with any change that the editor missed."""
+
+    def settle(clash: Versions) -> Any:
+        if clash.new != clash.now and not clash.is_free_text:
+            raise _overtaken(field, held)
+        return keep_both(clash)
+
+    path = (field.name,) if field.kind == "long" else ()
+    value = merge(
+        Versions(old=_seen(field, held, was), new=parse_value(field, text), now=held, path=path), settle
+    )
+    return value or "" if field.kind == "long" else value
 
 
-def _saw(field: Field, held: object, was: str | None) -> bool:
-    """Whether the editor saw the present value. It may have been as they typed it, such as 3D for 6."""
+def _seen(field: Field, held: object, was: str | None) -> object:
+    """Returns the value that the editor saw. It may have been as they typed it, such as 3D for 6."""
     if was is None or was.split() == format_value(field, held).split():
-        return True
-    with suppress(SwodesError):
-        return bool(parse_value(field, was) == held)
-    return False
+        return held
+    try:
+        return parse_value(field, was)
+    except SwodesError:
+        return was
 
 
 def _overtaken(field: Field, held: object) -> SwodesError:

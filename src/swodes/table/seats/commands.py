@@ -1,4 +1,7 @@
-"""Who is at the table: joining, admitting, and who runs which character."""
+"""Who is at the table: joining, admitting, and who runs which character.
+
+Access is no part of the game's history, so none of these commands can be undone.
+"""
 
 import hashlib
 import hmac
@@ -17,7 +20,7 @@ LONGEST_NAME = 40
 
 
 def seat_of(campaign: Campaign, secret: str) -> Seat | None:
-    """The seat that a secret opens: the GM's, the one that a player joined with, or that of her own link."""
+    """Returns the seat that a secret opens. It is the GM's, the one a player joined with, or her link's."""
     if _same(secret, campaign.store.settings["secret"]):
         return GM
     seats, key = campaign.state.all(Seat), _key(secret)
@@ -28,7 +31,7 @@ def seat_of(campaign: Campaign, secret: str) -> Seat | None:
 
 
 def player_link_secret(campaign: Campaign, seat: Seat) -> str:
-    """Worked out and not stored, so the GM can hand it out again. It changes with the seat's key."""
+    """Returns the secret in a player's own link. It is worked out from the seat's key, and never stored."""
     signed = f"{seat.id} {seat.key}".encode()
     signature = hmac.digest(campaign.store.settings["link_key"].encode(), signed, "sha256")
     return f"{seat.id}.{signature[:16].hex()}"
@@ -39,7 +42,7 @@ def is_invitation(campaign: Campaign, secret: str) -> bool:
 
 
 def request_seat(act: Action, name: str, secret: str) -> str:
-    """Run on a stranger's behalf. A second request with the same secret is the same seat."""
+    """Asks for a seat on a stranger's behalf. A second request with the same secret is the same seat."""
     name, seats = " ".join(name.split()), act.all(Seat).values()
     if known := next((seat for seat in seats if seat.key == _key(secret)), None):
         return known.id
@@ -61,7 +64,8 @@ def request_seat(act: Action, name: str, secret: str) -> str:
 
 
 def admit(act: Action, seat_id: str, member_ids: Sequence[str] = ()) -> None:
-    """Let a player in, or change what they run."""
+    """Lets a player in, or changes what they run."""
+    act.undoable = False
     seat = _seat(act, seat_id)
     for member_id in member_ids:
         if not act.member(member_id).party:
@@ -75,15 +79,15 @@ def admit(act: Action, seat_id: str, member_ids: Sequence[str] = ()) -> None:
 
 
 def remove_player(act: Action, seat_id: str) -> None:
-    act.label = f"Removed the player {_seat(act, seat_id).name}"
+    act.label, act.undoable = f"Removed the player {_seat(act, seat_id).name}", False
     act.delete(Seat, seat_id)
 
 
 def replace_link(act: Action, seat_id: str) -> None:
-    """Sign the player out everywhere. Only her new link opens the seat."""
+    """Signs the player out everywhere. Only her new link opens the seat."""
     seat = _seat(act, seat_id)
     act.put(seat_id, replace(seat, key=_key(new_secret())))
-    act.label = f"Replaced the link of {seat.name}"
+    act.label, act.undoable = f"Replaced the link of {seat.name}", False
 
 
 def _seat(act: Action, seat_id: str) -> Seat:

@@ -1,24 +1,16 @@
 """What the core must know of seats."""
 
-from collections.abc import Iterator, Set
+from collections.abc import Set
 from dataclasses import replace
 
 from swodes.table.core.feature import Feature, Reference
 from swodes.table.core.seat import Seat
-from swodes.table.core.state import Action, State
+from swodes.table.core.state import Action
 
 
 def _unseat(act: Action, seat_id: str, gone: Set[str]) -> None:
     seat = act.all(Seat)[seat_id]
     act.put(seat_id, replace(seat, members=tuple(held for held in seat.members if held not in gone)))
-
-
-def _faults(state: State) -> Iterator[str]:
-    seats = state.all(Seat).values()
-    if len({seat.key for seat in seats}) < len(seats):
-        yield "one phone holding two seats"
-    if len({seat.name.casefold() for seat in seats}) < len(seats):
-        yield "two players with one name"
 
 
 SEATS = Feature(
@@ -32,5 +24,4 @@ SEATS = Feature(
             mend=_unseat,
         ),
     ),
-    faults=_faults,
 )

@@ -21,22 +21,49 @@ document.addEventListener("input", (event) => unsent.add(event.target));
     return false;
   };
 
+  // A form marked data-clears is emptied as it is sent, so that the next thing can be typed during a cut.
+  // This returns a function that gives the text back, unless something else has been typed by then.
+  const clear = (form, typed) => {
+    const held = [...typed].map((field) => ({ field, value: field.value, checked: field.checked }));
+    form.reset();
+    return () => {
+      if ([...form.elements].some((field) => unsent.has(field) && field.value)) return;
+      for (const { field, ...values } of held) Object.assign(field, values).dispatchEvent(new Event("input", { bubbles: true }));
+    };
+  };
+
+  // The requests of each button that have no answer yet. Pressing it again sends only something new.
+  const unanswered = new WeakMap();
+  const setUnanswered = (button, requests) => {
+    if (!button) return;
+    unanswered.set(button, requests);
+    if (requests.length) button.setAttribute("aria-busy", "true");
+    else button.removeAttribute("aria-busy");
+  };
+
   const send = async (form, button) => {
     const url = button?.getAttribute("formaction") ?? form.getAttribute("action");
     const body = new URLSearchParams(new FormData(form));
     if (button?.name) body.append(button.name, button.value);
     if (button?.dataset.note) body.append("note", button.dataset.note);
+    const clears = form.hasAttribute("data-clears");
+    const request = `${url} ${body}`;
+    const earlier = unanswered.get(button) ?? [];
+    const isNew = earlier.length && (clears ? [...form.elements].some((field) => unsent.has(field)) : earlier.at(-1) !== request);
+    if (button?.hasAttribute("aria-busy") && !isNew) return;
     if (!form.dispatchEvent(new CustomEvent("swodes:send", { bubbles: true, cancelable: true, detail: { url, body, button } }))) return;
     // The saved values may come back on the stream before this request is answered.
     const typed = new Set([...form.elements].filter((field) => unsent.delete(field)));
-    button?.setAttribute("aria-busy", "true");
+    const giveBack = clears ? clear(form, typed) : null;
+    setUnanswered(button, [...earlier, request]);
     const saved = await post(url, body);
-    button?.removeAttribute("aria-busy");
-    if (saved ? form.hasAttribute("data-keep") : !form.hasAttribute("data-autosave")) {
+    setUnanswered(button, unanswered.get(button)?.slice(1));
+    if (giveBack) {
+      if (!saved) giveBack();
+    } else if (saved ? form.hasAttribute("data-keep") : !form.hasAttribute("data-autosave")) {
       for (const field of typed) unsent.add(field);
     }
     (form.isConnected ? form : document).dispatchEvent(new CustomEvent("swodes:sent", { bubbles: true, detail: { ok: saved, button, form, body } }));
-    if (saved && form.hasAttribute("data-clears")) form.reset();
   };
 
   document.addEventListener("submit", (event) => {
@@ -46,7 +73,7 @@ document.addEventListener("input", (event) => unsent.add(event.target));
       return;
     }
     event.preventDefault();
-    if (!isSecondTap() && !submitter?.hasAttribute("aria-busy")) send(form, submitter);
+    if (!isSecondTap()) send(form, submitter);
   });
 
   document.addEventListener("change", ({ target }) => {

@@ -46,8 +46,8 @@
   const save = (field) => {
     if (isText(field) && !typing.get(field.id)) return;
     typing.delete(field.id);
-    const { path, row, item, label } = field.dataset;
-    const body = new URLSearchParams({ path, row, item, label, field: field.id, value: valueOf(field) });
+    const { path, row, label } = field.dataset;
+    const body = new URLSearchParams({ path, row, label, field: field.id, value: valueOf(field) });
     if (isText(field)) {
       if (field.value === field.defaultValue) return release(field);
       body.set("was", field.defaultValue);
@@ -88,6 +88,16 @@
   document.addEventListener("visibilitychange", () => document.hidden && saveNotes());
   addEventListener("pagehide", saveNotes);
 
+  // A refused line returns to its box to be mended. If the box is in use again, it is listed as not saved.
+  const giveBackLine = ({ url: action, body, text }) => {
+    const box = [...document.forms].find((form) => form.matches("[data-draft]") && form.getAttribute("action") === action)?.elements.name;
+    if (!box) return;
+    const line = new URLSearchParams(body).get("name");
+    if (box.value) return refuse(`${box.id} ${line}`, box.getAttribute("aria-label"), line, text);
+    box.value = line;
+    box.dispatchEvent(new Event("input", { bubbles: true }));
+  };
+
   document.addEventListener("swodes:answered", ({ detail }) => {
     if (detail.url === url) {
       const body = new URLSearchParams(detail.body);
@@ -101,7 +111,10 @@
         if (body.has("was") && field?.defaultValue === body.get("value")) field.defaultValue = body.get("was");
       }
       release(field);
-    } else if (!detail.ok) leaving = false;
+    } else if (!detail.ok) {
+      leaving = false;
+      giveBackLine(detail);
+    }
     leaveIfSaved();
   });
 
@@ -110,7 +123,7 @@
     event.preventDefault();
     document.querySelectorAll("#editor [data-path]").forEach((field) => isText(field) && save(field));
     for (const form of document.querySelectorAll("#editor form[data-draft]")) {
-      if (form.elements.name.value.trim() && !queued(form.getAttribute("action")).length) form.requestSubmit();
+      if (form.elements.name.value.trim()) form.requestSubmit();
     }
     leaving = true;
     leaveIfSaved();

@@ -36,7 +36,6 @@ function openHandoutDialog({ text = "", part = null } = {}) {
   handoutDialog.addEventListener("swodes:send", (event) => {
     const { body, button } = event.detail;
     const [file] = handoutDialog.querySelector('[type="file"]').files;
-    if (body.has("later")) body.delete("seat");
     if (!file) return;
     event.preventDefault();
     upload(file, body, button);

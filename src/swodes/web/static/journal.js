@@ -7,9 +7,16 @@ document.addEventListener("input", ({ target }) => {
   if (was && was !== target) was.dispatchEvent(new Event("input", { bubbles: true }));
 });
 
-document.addEventListener("swodes:sent", ({ detail: { ok, form } }) => {
-  if (!ok || !form?.hasAttribute("data-note-form")) return;
-  form.closest("details")?.removeAttribute("open");
+// A second edit that is made before the first is answered begins from the first.
+document.addEventListener("swodes:send", ({ target: form }) => {
+  if (form.hasAttribute("data-note-form") && form.elements.was) form.elements.was.value = form.elements.text.value;
+});
+
+document.addEventListener("swodes:sent", ({ detail: { ok, form, body } }) => {
+  if (!form?.hasAttribute("data-note-form")) return;
+  if (!ok && form.elements.was) form.elements.was.value = body.get("was");
+  if (!ok) return;
+  if (!unsent.has(form.elements.text)) form.closest("details")?.removeAttribute("open");
   refresh();
 });
 

@@ -19,16 +19,14 @@
     form.elements.q.select();
   };
 
-  // One request at a time, and always the latest words next.
+  // One request at a time, and always the latest words next. The results are busy until they match those.
   let asking = Promise.resolve();
-  let asked = null;
   const update = (form) => {
-    asked = null;
+    const results = form.querySelector(".results");
+    results.setAttribute("aria-busy", "true");
     asking = asking.then(async () => {
+      if (!results.hasAttribute("aria-busy")) return;
       const q = form.elements.q.value;
-      if (q === asked) return;
-      asked = q;
-      const results = form.querySelector(".results");
       try {
         const response = await fetch(`/search?${new URLSearchParams({ q, part: form.dataset.results })}`, { redirect: "error" });
         if (!response.ok) throw new Error(response.statusText);
@@ -37,7 +35,15 @@
       } catch {
         results.textContent = "The table did not answer.";
       }
+      if (q === form.elements.q.value) results.removeAttribute("aria-busy");
     });
+  };
+
+  // It waits, since a result that is about to be replaced would take the focus away with it.
+  const moveFocus = async (form, step) => {
+    await asking;
+    const stops = [form.elements.q, ...form.querySelectorAll(".results a")];
+    stops.at((stops.indexOf(document.activeElement) + step) % stops.length).focus();
   };
 
   document.getElementById("open-search").addEventListener("click", open);
@@ -47,7 +53,7 @@
     if (!event.target.dataset.results) return;
     event.preventDefault();
     await asking;
-    event.target.querySelector(".results a")?.click();
+    (event.target.querySelector(".results a:focus") ?? event.target.querySelector(".results a"))?.click();
   });
 
   // It listens first, so that a page's own keys do not act behind the dialog.
@@ -61,10 +67,9 @@
     event.stopPropagation();
     if (event.key === "Escape") form.closest("dialog")?.close();
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    const stops = [form.elements.q, ...form.querySelectorAll(".results a")];
     if (step) {
       event.preventDefault();
-      stops.at((stops.indexOf(event.target) + step) % stops.length).focus();
+      moveFocus(form, step);
     } else if (event.key === "Backspace" || (event.key.length === 1 && !event.ctrlKey && !event.metaKey)) {
       form.elements.q.focus();
     }

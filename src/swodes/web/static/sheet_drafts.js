@@ -55,6 +55,7 @@ function storedTable(storage, name) {
   addEventListener("load", () => {
     for (const field of [...document.forms].flatMap(keptIn)) {
       const draft = drafts.get(keyOf(field));
+      if (draft?.sentTo && field.form.hasAttribute("data-clears")) continue; // it is on its way, and would be added twice
       if (!draft || draft.value === (isTick(field) ? field.checked : field.value)) continue;
       field[isTick(field) ? "checked" : "value"] = draft.value;
       field.closest("details")?.setAttribute("open", "");

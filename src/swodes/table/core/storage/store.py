@@ -17,6 +17,7 @@ from swodes.table.core.storage.rows import with_checksum, write_record
 from swodes.table.core.storage.schema import VERSION, migrate
 
 PART = 1024 * 1024
+UNDID, REDID = "Undid: ", "Redid: "  # these begin the label of an undo and of a redo
 
 _REMOVED_FILES = """
     SELECT id FROM files WHERE NOT EXISTS (SELECT 1 FROM records WHERE instr(body, files.id))
@@ -35,6 +36,10 @@ class Event:
     label: str
     changes: Sequence[Change]
     reply: Any = None
+
+    @property
+    def is_undo_or_redo(self) -> bool:
+        return self.status == "fixed" and self.label.startswith((UNDID, REDID))
 
 
 class Store:
@@ -77,6 +82,16 @@ class Store:
             who, label, changes, reply = self._checked(body, crc)
             events.append(Event(number, stamp, status, who, label, [Change(*row) for row in changes], reply))
         return events
+
+    def changes_of(self, kind: str, record_id: str) -> list[tuple[Event, Change]]:
+        """Returns each event that has changed the record, with that change, newest first."""
+        opening = json.dumps([kind, record_id], separators=(",", ":")).removesuffix("]")
+        return [
+            (event, change)
+            for event in self.events("instr(body, ?)", opening)
+            for change in event.changes
+            if (change.kind, change.id) == (kind, record_id)
+        ]
 
     def entry(self, entry_id: str) -> Any:
         rows = self._db.rows("SELECT body, crc FROM log WHERE id = ?", entry_id)

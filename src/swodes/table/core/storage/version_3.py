@@ -7,15 +7,25 @@ from typing import Any
 
 from swodes.rules.character_rows import plain_rows_by_id
 from swodes.table.core.state import Change
-from swodes.table.core.storage.rewriting import Latest, Plain, Rewrite, rewrite_campaign
+from swodes.table.core.storage.rewriting import (
+    Latest,
+    Plain,
+    Rewrite,
+    rewrite_campaign,
+    stored_events,
+    take_out_of_history,
+)
 
 _WEAPON_BY_PLACE = re.compile(r"(held|mounted) ([0-9]+) (.*)", re.DOTALL)
 _LIGHTSABER_COMBAT = {"name": "Lightsaber combat", "actions": 2}
 
 
 def to_version_3(db: sqlite3.Connection) -> None:
-    """Gives every record, in the events too, the shape that it has in version 3."""
+    """Gives every record, in the events too, the shape of version 3, and takes access out of the history."""
     rewrite_campaign(db, _make_rewrite)
+    for number, changes in stored_events(db):
+        if {change.kind for change in changes} - {"log"} == {"seat"}:  # an admission, a removal or a new link
+            take_out_of_history(db, number)
 
 
 def _member(member: Plain, latest: Latest) -> Plain:
@@ -41,10 +51,16 @@ def _fighter(fighter: Plain, latest: Latest) -> Plain:
     return {**fighter, "weapon": f"{mount} {list(plain_rows_by_id(weapons))[place]}"}
 
 
+def _handout(handout: Plain, latest: Latest) -> Plain:
+    """Marks a handout that has an audience as shown. Version 2 forgot the audience of any other."""
+    return {**handout, "shown": True} if handout.get("everyone") or handout.get("seats") else handout
+
+
 # Each returns a record of its kind in the new shape, or None to drop it. It must not alter its argument.
 _RECORD_REWRITES: Mapping[str, Callable[[Plain, Latest], Plain | None]] = {
     "member": _member,
     "fighter": _fighter,
+    "handout": _handout,
 }
 
 

@@ -75,8 +75,9 @@ def admit(context: RequestContext) -> None:
 
 
 @routes.post("/players/{seat}/remove")
-def remove(context: RequestContext) -> None:
+def remove(context: RequestContext) -> str:
     context.do(seats.remove_player, context.text("seat"))
+    return "Removed. To come back, they ask to join again."
 
 
 @routes.post("/players/{seat}/link")

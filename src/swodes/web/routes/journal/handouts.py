@@ -41,8 +41,9 @@ async def _add(context: RequestContext, picture: bytes | None) -> str:
     if picture is not None:
         encoded = await context.worker.run(handout_picture.reencode_picture, picture)
         await campaign.store.add_file(file := campaign.new_id(), encoded)
-    context.do(journal.add_handout, Handout(context.text("title"), context.text("text"), file), seats)
-    return "Shown." if seats else "It is ready in the Journal."
+    handout, later = Handout(context.text("title"), context.text("text"), file), context.flag("later")
+    context.do(journal.add_handout, handout, seats, later=later)
+    return "It is ready in the Journal." if later else "Shown."
 
 
 @routes.post("/handouts/read", Who.SEATED)
@@ -69,9 +70,14 @@ def handout_image(context: RequestContext) -> Response:
 
 @routes.post("/handouts/{handout}/show")
 def show_handout(context: RequestContext) -> str:
-    seats = [] if context.flag("take_back") else context.texts("seat")
-    context.do(journal.show_handout, context.text("handout"), seats)
-    return "Shown." if seats else "Taken back."
+    context.do(journal.show_handout, context.text("handout"), context.texts("seat"))
+    return "Shown."
+
+
+@routes.post("/handouts/{handout}/take-back")
+def take_back_handout(context: RequestContext) -> str:
+    context.do(journal.take_back_handout, context.text("handout"))
+    return "Taken back."
 
 
 @routes.post("/handouts/{handout}/remove")

@@ -23,13 +23,15 @@ def edit_page(context: RequestContext) -> Response:
         fields_of=sheet_fields.fields_of,
         format_value=sheet_fields.format_value,
         row_name=row_name,
+        removed=context.see(editing.removed_from, context.text("member")),
     )
 
 
 @routes.post("/cast/{member}/edit", Who.SEATED)
 def edit(context: RequestContext) -> None:
     was = context.text("was") if "was" in context.fields else None
-    context.do(editing.edit_field, context.text("member"), _place(context), context.text("value"), was)
+    place = editing.FieldPath(context.text("path"), context.text("row"))
+    context.do(editing.edit_field, context.text("member"), place, context.text("value"), was)
 
 
 @routes.post("/cast/{member}/add-row", Who.SEATED)
@@ -38,9 +40,10 @@ def add_row(context: RequestContext) -> None:
 
 
 @routes.post("/cast/{member}/remove-row", Who.SEATED)
-def remove_row(context: RequestContext) -> None:
-    context.do(editing.remove_row, context.text("member"), _place(context))
+def remove_row(context: RequestContext) -> str:
+    return context.do(editing.remove_row, context.text("member"), context.text("path"), context.text("row"))
 
 
-def _place(context: RequestContext) -> editing.FieldPath:
-    return editing.FieldPath(context.text("path"), context.text("item"), context.text("row"))
+@routes.post("/cast/{member}/put-back", Who.SEATED)
+def put_back(context: RequestContext) -> str:
+    return context.do(editing.put_back, context.text("member"), context.text("removed"))

@@ -10,6 +10,7 @@ from swodes.rules.errors import SwodesError
 from swodes.rules.gear import belongings
 from swodes.table.gear import commands as gear
 from swodes.table.gear import view as shop
+from swodes.table.members.editing import removed_from
 from swodes.table.members.sheet_fields import parse_credits
 from swodes.web.request_context import RequestContext, go_to
 from swodes.web.routing import Routes, Who
@@ -63,6 +64,7 @@ def gear_page(context: RequestContext) -> Response:
         character=member.character,
         owned=belongings(member.character),
         sale_prices=context.see(shop.sale_prices, member_id),
+        removed=context.see(removed_from, member_id),
         others=_others(context),
         **_catalogue(context),
     )
@@ -82,6 +84,11 @@ def sell(context: RequestContext) -> str:
 @routes.post("/cast/{member}/give", Who.SEATED)
 def give(context: RequestContext) -> str:
     return context.do(gear.give_item, context.text("member"), context.text("item"), context.text("to"))
+
+
+@routes.post("/cast/{member}/drop", Who.SEATED)
+def drop(context: RequestContext) -> str:
+    return context.do(gear.drop_item, context.text("member"), context.text("item"))
 
 
 @routes.post("/cast/{member}/stow", Who.SEATED)

@@ -11,7 +11,7 @@ from swodes.web.request_context import RequestContext, download
 
 
 def paper_size(context: RequestContext) -> str:
-    """The one chosen, or else the usual paper where the browser's language is spoken."""
+    """Returns the paper chosen, or else the usual paper where the browser's language is spoken."""
     letter = re.match(r"(?i)\w+-(?:US|CA|MX|PH)\b", context.request.headers.get("accept-language", ""))
     paper = context.text("paper") or ("letter" if letter else "a4")
     if paper not in pages.PAPERS:
@@ -20,8 +20,8 @@ def paper_size(context: RequestContext) -> str:
 
 
 async def print_pdf(context: RequestContext, job: "partial[pages.Printed]", stem: str) -> Response:
-    """The PDF as a download, or first a page with its warnings."""
+    """Returns the PDF as a download, or first a page with its warnings."""
     printed = await context.worker.run(partial(job, paper=paper_size(context)))
     if printed.warnings and not context.flag("anyway"):
-        return context.page("warned.html", warnings=printed.warnings)
+        return context.page("books/warned.html", warnings=printed.warnings)
     return download(printed.pdf, f"{stem}.pdf", "application/pdf")
