@@ -10,10 +10,9 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 from swodes.reading.classify import Classifier
-from swodes.reading.code_groups import code_groups
-from swodes.reading.codes import find_codes
 from swodes.reading.evidence import MODEL_KINDS, WEIGHTS, features
 from swodes.reading.sentences import sentence_of
+from swodes.text.shown import ShownText
 from swodes.text.structure import Structure
 
 SENTENCES = Path(__file__).with_name("train_sentences.txt")
@@ -44,10 +43,15 @@ def examples():
     for line, kind in sentences():
         marks = {m.start() - 2 * n: MARKS[m[1]] for n, m in enumerate(re.finditer(r"\^([lbap])", line))}
         text = re.sub(r"\^[lbap]", "", line)
-        for group in code_groups(text, find_codes(text, ())):
-            context = Classifier(Structure(text)).context(group)
+        shown = ShownText(Structure(text))
+        classifier = Classifier(shown)
+        for group in classifier.groups():
+            context = classifier.context(group)
             if not group.signed:
-                yield sorted(features(context, sentence_of(context))), marks.get(group.end, kind)
+                yield (
+                    sorted(features(context, sentence_of(context))),
+                    marks.get(shown.origin(group.end - 1) + 1, kind),
+                )
 
 
 def fit(data):

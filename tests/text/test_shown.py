@@ -134,6 +134,12 @@ def test_tokens_are_the_same_however_they_are_asked_for():
         assert shown.tokens.between(whole[low].start, whole[high].end) == whole[low : high + 1]
 
 
+def test_a_word_is_whole_wherever_it_falls():
+    for length in range(200):
+        shown = show(f"{'1 ' * length}technical: 3D")
+        assert shown.tokens.words(0, 999) == ["#"] * length + ["technical", ":", "#"]
+
+
 def test_the_kinds_of_token():
     tokens = show("Hull: 13\nDodge 4D+2").tokens.between(0, 99)
     assert [token.kind for token in tokens] == ["word", "mark", "number", "break", "word", "code"]

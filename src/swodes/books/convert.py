@@ -18,6 +18,7 @@ from swodes.reading.language import UNKNOWN_LANGUAGE, is_unknown_language
 from swodes.reading.reader import ShowOriginal, read
 from swodes.rules.errors import SwodesError, UnknownFinding, prefix_errors, quoted
 from swodes.rules.limits import MOST_PDF
+from swodes.text.shown import shown_text
 
 Fixes = Mapping[str, str]
 
@@ -246,7 +247,7 @@ def read_book(
         document = open_document(data, name, encoding=encoding, password=password, ocr=ocr, progress=progress)
         show = _which_originals(show_original, show_inferred)
         findings = read(document.structure, place=document.place, fixes=fixes, show_original=show)
-    if is_unknown_language(document.text, findings):
+    if is_unknown_language(shown_text(document.structure), findings):
         document.warn(UNKNOWN_LANGUAGE)
     return Book(name, document, findings, bare_numbers)
 

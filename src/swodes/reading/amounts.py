@@ -19,22 +19,20 @@ _SIGNS = (("+", "pips"), ("/", "divisor"), (" + ", "plus"))
 
 
 def printed_amount(text: str, finding: Finding) -> Amount | None:
-    """The finding's dice with the arithmetic printed around them, or None if it cannot all be followed."""
+    """Returns the finding's dice with the arithmetic around them, or None if it cannot all be followed."""
     start = finding.end - len(finding.original.lstrip("+ "))
     after = _AFTER.match(text, finding.end)
     if not after or _UNREAD_SUM.match(text, after.end()):
         return None
     before = _BEFORE.search(text, max(0, start - 20), start)
-    parts = {
-        name: number
-        for match in (before, after)
-        if match
-        for name, number in match.groupdict().items()
-        if number
-    }
+    parts = _numbers_in(before) | _numbers_in(after)
     code = finding.code or finding.original
     pips, divisor, plus = (f"{sign}{parts[name]}" if name in parts else "" for sign, name in _SIGNS)
     try:
         return Amount.parse(f"({code}{pips}){divisor} x {parts.get('times', 1)}{plus}")
     except SwodesError:
         return None
+
+
+def _numbers_in(match: re.Match[str] | None) -> dict[str, str]:
+    return {name: number for name, number in match.groupdict().items() if number} if match else {}

@@ -2,16 +2,20 @@
 
 import re
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from swodes.reading.code_groups import CodeGroup
 from swodes.reading.codes import CodeMatch
 from swodes.reading.findings import Kind
-from swodes.reading.words import LEVEL_ROLES, Label, Words, phrase, tokens, word_set
+from swodes.reading.words import LEVEL_ROLES, CodeLabel, Words, phrase, word_set
+from swodes.text.shown import ShownText
 from swodes.text.structure import Block, Span
 from swodes.text.vocabulary import Term
 
-SIGN = "sign"  # the cue of a code that is a bonus by its sign alone
+# What a decision rests on, where later steps must know: its sign alone, a sensor's range before it, the
+# words over its column, or a phrase that gives it to a skill.
+Basis = Literal["", "sign", "sensor range", "column", "skill phrase"]
+
 NO_COLUMNS = "It is in a table whose columns cannot be told."
 PROSE_WORDS = word_set(
     """the a an is are has have to for with by if it he she they roll rolls but or his her its their can
@@ -26,12 +30,13 @@ class Decision(NamedTuple):
     """A code's kind, and the cue that decided it."""
 
     kind: Kind
-    cue: str
+    cue: str  # for the user to read; nothing may depend on its wording
     doubt: str | None = None
     direction: int = 0  # of a bonus: 1 or -1 where words give it, 0 for a rating that gains a plus
     term: Term | None = None  # of the label or header that governs it
     label: Span | None = None  # where that label stands
     inferred: bool = False
+    basis: Basis = ""
 
     @property
     def key(self) -> str:
@@ -42,6 +47,9 @@ class Decision(NamedTuple):
         """Whether it is a character's statistic or skill."""
         roles = ("statistic", "other statistic", "all", "skill", "either")
         return self.kind == "level" and self.term is not None and self.term.role in roles
+
+
+BY_SIGN = Decision("bonus", "sign", basis="sign")
 
 
 @dataclass(slots=True)
@@ -60,7 +68,7 @@ class Reading:
 
 
 def by_term(term: Term, *, on_vehicle: bool = False, cue: str = "label") -> Decision:
-    """What a label means when it governs a code."""
+    """Returns what a label means when it governs a code."""
     cue = f"{cue}: {term.key}"
     if term.role == "budget":
         if term.key == "total":
@@ -75,17 +83,26 @@ def by_term(term: Term, *, on_vehicle: bool = False, cue: str = "label") -> Deci
 class CodeContext:
     """A group of codes with the words, the label, the cell and the code that come before it."""
 
-    text: str
+    shown: ShownText
     group: CodeGroup
     words: Words
-    label: Label | None
+    label: CodeLabel | None
     cell: Block | None  # its table cell or record field
     last: Reading | None
     on_vehicle: bool  # a vehicle's fields came just before
 
     @property
+    def text(self) -> str:
+        return self.shown.printed
+
+    @property
     def first(self) -> CodeMatch:
         return self.group.codes[0]
+
+    @property
+    def printed(self) -> str:
+        """Its first code as it is printed, without a sign."""
+        return self.text[self.first.start : self.first.end]
 
     @property
     def dice(self) -> int:
@@ -101,13 +118,15 @@ class CodeContext:
         return bool(self.cell) and not any(map(str.isalpha, (*self.words.before, *self.words.after)))
 
     def gap(self, most: int = 90) -> list[str] | None:
-        """The tokens since the last code, if that is near."""
+        """Returns the tokens since the last code, if that is near."""
         if not self.last or self.group.start - self.last.match.end > most:
             return None
-        return [token for token in tokens(self.text, self.last.match.end, self.group.start) if token != "\n"]
+        return [
+            word for word in self.shown.tokens.words(self.last.match.end, self.group.start) if word != "\n"
+        ]
 
     def continues_list(self) -> bool:
-        """Whether only a name stands between the last code and this one."""
+        """Returns whether only a name stands between the last code and this one."""
         gap = self.gap()
         if not gap or not _LIST_GAP.fullmatch(f"{phrase(gap)} "):
             return False

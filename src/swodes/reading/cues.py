@@ -23,6 +23,7 @@ class Cue(NamedTuple):
     weight: float
     pattern: str
     dice: range = range(1000)
+    names_skill: bool = False  # it gives the code to a skill or statistic
 
 
 # fmt: off
@@ -173,8 +174,8 @@ CUES = (
     Cue("a total", "level", 5, rf"(STAT|STRENGTH|BODY|SKILL|GENERAL) (ADD|and|\+) {_NAME}{{1,4}} (BE|GIVE|CHECK BE) @", range(4, 18)),
     Cue("a total", "level", 4, r"(for a|the|POSS) w? CHECK (of|BE|to) @|instead of @|(RESIST|WEAPON|SKILL) .? (at|with) @", range(3, 12)),
     Cue("rolled", "level", 4, r"(only (GIVE to)? ROLL|ROLL only|GIVE to ROLL|ROLL (POSS|the . POSS)) @"),
-    Cue("a skill", "level", 6, rf"@ ((or (more|HIGHER))? (in|for(?= (all|EACH|any))) ( ({_OWNER}|of|LIMIT|w))*)? (STAT|STRENGTH|SKILL|EITHER|GENERAL|ALL|BODY) (?![:#]|BONUS|PENALTY|DICE)"),
-    Cue("a skill", "level", 4, rf"@ (in|for) ({_OWNER})+{_NAME}{{0,3}} GENERALS|use @ (for|as)"),
+    Cue("a skill", "level", 6, rf"@ ((or (more|HIGHER))? (in|for(?= (all|EACH|any))) ( ({_OWNER}|of|LIMIT|w))*)? (STAT|STRENGTH|SKILL|EITHER|GENERAL|ALL|BODY) (?![:#]|BONUS|PENALTY|DICE)", names_skill=True),
+    Cue("a skill", "level", 4, rf"@ (in|for) ({_OWNER})+{_NAME}{{0,3}} GENERALS|use @ (for|as)", names_skill=True),
     Cue("limit", "topic", 5, r"(LIMIT DAMAGE? (of|BE|to|at|:)?|(more|LESS|HIGHER|LOWER) than|HIGHER|LESS|RAISE (?=@ [.,;$])) @ (?!HIGHER|LESS|LOWER|more)"),
     Cue("limit", "topic", 6, r"@ (or (more|LESS|HIGHER|LOWER)|LIMIT) (?!. than|HIGHER|LESS)"),
     Cue("set to", "topic", 7, rf"(LOWER|RAISE|up|down|BE|from) {_CLAUSE}* ((?<!up) to|from) (only|a)? @|(?<!LOSE) from @|between (# and)? @"),

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from swodes.reading.findings import Edit, Finding
+from swodes.text.structure import Structure, outermost
 
 _SIGNS = ("+", "-", "−", "–")
 _DASH = re.compile(r" ?[-−–—‑] ?")
 _MARK = re.compile(r"(?<=[0-9]) \[[^][\n]{0,60}\?\]")
-_LONGEST_MARK = 64
 _LONGEST_CODE = 24
 _MARKUP = re.compile(r"<[^<>]*>|&\w+;|[\s*_'\xad\[\]]")
 
@@ -27,11 +27,12 @@ def with_doubts_marked(text: str, findings: Sequence[Finding]) -> list[Finding]:
     return marked
 
 
-def is_in_mark(text: str, offset: int) -> bool:
-    """Returns whether an offset lies in a mark, where a code is there only to be looked at."""
-    opening = text.rfind(" [", max(0, offset - _LONGEST_MARK), offset)
-    mark = _MARK.match(text, opening) if opening >= 0 else None
-    return mark is not None and offset < mark.end()
+def with_marks_hidden(book: Structure) -> Structure:
+    """Returns the book with its marks as markup, so that a marked text reads as a bare one does."""
+    if "?]" not in book.text:
+        return book
+    marks = [mark.span() for mark in _MARK.finditer(book.text)]
+    return replace(book, markup=outermost([*book.markup, *marks]))
 
 
 def printed_code(text: str, finding: Finding) -> str:

@@ -7,11 +7,12 @@ sentences written for it, gives a second opinion. The code is doubtful unless on
 import re
 from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
+from operator import attrgetter
 from pathlib import Path
 from string import ascii_letters
 from typing import NamedTuple
 
-from swodes.reading.context import NO_COLUMNS, SIGN, CodeContext, Decision
+from swodes.reading.context import NO_COLUMNS, Basis, CodeContext, Decision
 from swodes.reading.cues import (
     CHANGES,
     CUES,
@@ -36,6 +37,7 @@ FURTHER_VOTES = 0.25  # the share that counts of a kind's votes after its strong
 MODEL_SHARE = 1.1
 MODEL_MOST = 6.0  # the most that the model can hold against a kind
 
+_SIZES = (0, 1, 2, 3, 4, 5, 8, 12, 16)  # the word model knows a code by the last of these that it reaches
 _VERBS = word_set("RAISE LOWER ADD LOSE GIVE HARM TAKE ROLL HAVE BE START SHARE MEET RESIST FIND")
 _TELLING_NEARBY = word_set("POOL START SHARE RANDOM TABLE")
 _DIRECTIONS = CHANGES | {"GIVE": 1, "more": 1, "LESS": -1, "TAKE": -1, "off": -1, "down": -1}
@@ -61,41 +63,44 @@ class Vote(NamedTuple):
 
 
 def weigh(context: CodeContext, votes: list[Vote]) -> Decision:
-    """The likeliest decision, given the votes of the code's label and headers."""
+    """Returns the likeliest decision, given the votes of the code's label and headers."""
     sentence = sentence_of(context)
-    votes = sorted(
-        [*votes, *_cue_votes(context, sentence), *_neighbour_votes(context)], key=lambda v: -v.weight
-    )
+    votes = [*votes, *_cue_votes(context, sentence), *_topic_votes(context, sentence)]
+    votes = sorted([*votes, *_neighbour_votes(context)], key=attrgetter("weight"), reverse=True)
     model = _model_scores(features(context, sentence))
     scores = {kind: MODEL_SHARE * max(score, -MODEL_MOST) for kind, score in model.items()}
-    best: dict[Kind, Vote] = {}
+    strongest: dict[Kind, float] = {}
     for vote in votes:
         kind = vote.decision.kind
-        scores[kind] += vote.weight * (FURTHER_VOTES if kind in best else 1)
-        best.setdefault(kind, vote)
+        scores[kind] += vote.weight * (FURTHER_VOTES if kind in strongest else 1)
+        strongest.setdefault(kind, vote.weight)
     kind, rival = sorted(scores, key=scores.__getitem__, reverse=True)[:2]
-    if kind in best:
-        # A label that governs says more than a turn of phrase that agrees with it.
-        governing = (vote for vote in votes if vote.decision.kind == kind and not vote.decision.inferred)
-        decision = next(governing, best[kind]).decision
-        if kind == "bonus" and best[kind].decision.direction:
-            decision = decision._replace(direction=best[kind].decision.direction)
-    else:
-        decision = Decision(
-            kind, "wording", direction=_direction(sentence) if kind == "bonus" else 0, inferred=True
-        )
-    lead = scores[kind] - scores[rival]
-    strongest = best[kind].weight if kind in best else 0
-    if strongest >= LEAST_VOTE and lead >= (CLEAR_LEAD if strongest >= FIRM_VOTE else HINTED_LEAD):
+    decision = _winning_decision(kind, votes, sentence)
+    if _wins_clearly(strongest.get(kind, 0), scores[kind] - scores[rival]):
         return decision
-    reason = (
-        "The words around it disagree" if kind in best and rival in best else "Little says what it is for"
-    )
+    is_disputed = kind in strongest and rival in strongest
+    reason = "The words around it disagree" if is_disputed else "Little says what it is for"
     return decision._replace(doubt=f"{reason}: it may be {_SAYS[kind]}, or {_SAYS[rival]}.", inferred=True)
 
 
+def _winning_decision(kind: Kind, votes: list[Vote], sentence: Sentence) -> Decision:
+    agreeing = [vote.decision for vote in votes if vote.decision.kind == kind]
+    if not agreeing:
+        return Decision(kind, "wording", direction=_direction(sentence) * (kind == "bonus"), inferred=True)
+    # A label that governs says more than a turn of phrase that agrees with it.
+    decision = next((decision for decision in agreeing if not decision.inferred), agreeing[0])
+    direction = agreeing[0].direction
+    return decision._replace(direction=direction) if kind == "bonus" and direction else decision
+
+
+def _wins_clearly(strongest_vote: float, lead: float) -> bool:
+    return strongest_vote >= LEAST_VOTE and lead >= (
+        CLEAR_LEAD if strongest_vote >= FIRM_VOTE else HINTED_LEAD
+    )
+
+
 def counts_units(context: CodeContext) -> Decision | None:
-    """The decision for a code that a unit follows, which even a sign does not overrule: "+1D rounds"."""
+    """Returns the decision for a code that a unit follows, even a signed one: "+1D rounds"."""
     line = _letters(("@", *symbols_after(context)[:8], "$"))
     cue = next((cue for cue, search in _searches()[: len(UNIT_CUES)] if search(line)), None)
     return Decision("amount", cue.name) if cue else None
@@ -108,10 +113,16 @@ def _cue_votes(context: CodeContext, sentence: Sentence) -> Iterator[Vote]:
         vote = _cue_vote(cue, sentence)
         # So many dice are seldom one skill's, however plainly they are stated.
         yield vote._replace(weight=vote.weight / 3) if cue.meaning == "topic" and dice >= 12 else vote
+
+
+def _topic_votes(context: CodeContext, sentence: Sentence) -> Iterator[Vote]:
+    """Yields the hints of what was last spoken of, for a code that has no label."""
+    if context.label:
+        return
     topic = sentence.nearest(TOPICS) or sentence.earlier_topic
-    if topic in DEVICES and dice < 5 and not context.label and not TOPICS.intersection(sentence.after[:3]):
+    if topic in DEVICES and context.dice < 5 and not TOPICS.intersection(sentence.after[:3]):
         yield Vote(Decision("bonus", "near a device", direction=_direction(sentence), inferred=True), 3)
-    if "POOL" in sentence.wider and not context.label:
+    if "POOL" in sentence.wider:
         yield Vote(Decision("budget", "near skill dice", inferred=True), 3)
 
 
@@ -133,7 +144,8 @@ def _cue_vote(cue: Cue, sentence: Sentence) -> Vote:
         direction = 1 if cue.meaning == "gain" and not suffered else -1
         return Vote(Decision("bonus", cue.name, direction=direction, inferred=True), cue.weight)
     if cue.meaning != "topic":
-        return Vote(Decision(cue.meaning, cue.name, inferred=True), cue.weight)
+        basis: Basis = "skill phrase" if cue.names_skill else ""
+        return Vote(Decision(cue.meaning, cue.name, inferred=True, basis=basis), cue.weight)
     topic = sentence.nearest(TOPICS)
     if topic in DEVICES:
         return Vote(
@@ -143,39 +155,43 @@ def _cue_vote(cue: Cue, sentence: Sentence) -> Vote:
 
 
 def _neighbour_votes(context: CodeContext) -> Iterator[Vote]:
-    """The code before speaks for this one where they are in a list, or in clauses of one shape."""
-    last, gap = context.last and context.last.decision, context.gap(120)
-    if not last or gap is None or last.key == "total":
+    """Yields the vote of the code before, where the two are in a list or in clauses of one shape."""
+    gap = context.gap(120)
+    if not context.last or gap is None or context.last.decision.key == "total":
         return
-    between = "".join(f"{token} " for token in gap)
+    last = context.last.decision
     same = Decision(last.kind, "as the one before", None, last.direction, inferred=True)
-    is_listed = last.cue != SIGN and not (context.label and context.label.tie != "loose")
-    if is_listed and pattern(_LIST_GAP).fullmatch(between):
-        yield Vote(same, 2 if last.doubt else 5)
-    elif is_listed and pattern(_PARALLEL_GAP).fullmatch(between):
-        yield Vote(same, 4 if last.kind == "budget" else 1.5 if last.doubt else 3)
+    if weight := _list_weight(context, last, " ".join([*gap, ""])):
+        yield Vote(same, weight)
     elif all(token in "#/-|" for token in gap):
         yield Vote(same._replace(doubt=NO_COLUMNS), 6)
     elif last.kind == "budget" and "." not in gap:
         yield Vote(same, 4)
 
 
+def _list_weight(context: CodeContext, last: Decision, between: str) -> float:
+    if last.basis == "sign" or (context.label and context.label.tie != "loose"):
+        return 0
+    if pattern(_LIST_GAP).fullmatch(between):
+        return 2 if last.doubt else 5
+    if pattern(_PARALLEL_GAP).fullmatch(between):
+        return 4 if last.kind == "budget" else 1.5 if last.doubt else 3
+    return 0
+
+
 def _direction(sentence: Sentence) -> int:
-    """The direction of a bonus that no cue gives. A device's own rating has none."""
+    """Returns the direction of a bonus that no cue gives. A device's own rating has none."""
     near = (*sentence.before[:-7:-1], *sentence.after[:4], *reversed(sentence.before))
     said = next((_DIRECTIONS[symbol] for symbol in near if symbol in _DIRECTIONS), 0)
     return said or (0 if sentence.nearest(TOPICS) in DEVICES or not sentence.before else 1)
 
 
 def features(context: CodeContext, sentence: Sentence) -> set[str]:
-    """What the word model knows of a code."""
+    """Returns what the word model knows of a code."""
     b3, b2, b1 = ("^", "^", "^", *sentence.before)[-3:]
     after = sentence.after[: sentence.after.index(".") + 1] if "." in sentence.after else sentence.after
     a1, a2, a3 = (*after, "$", "$", "$")[:3]
-    dice, code = context.dice, context.first.code
-    size = str(dice) if dice < 5 else "5" if dice < 8 else "8" if dice < 12 else "12" if dice < 16 else "16"
-    scale = "pips" if code and code.pips and dice > 1 else "few" if dice < 3 else "many"
-    scale = "slashed" if "/" in context.text[context.first.end : context.group.end] else scale
+    size, scale = max(filter(context.dice.__ge__, _SIZES)), _scale_of(context)
     label = f"{context.label.term.role} {context.label.tie}" if context.label else ""
     verb, topic = sentence.nearest(_VERBS), sentence.nearest(TOPICS)
     head = next((symbol for symbol in after[:6] if symbol.isupper() and symbol != "POSS"), "")
@@ -191,13 +207,26 @@ def features(context: CodeContext, sentence: Sentence) -> set[str]:
         f"{scale} {a1}",
     }
     names |= {f"{verb} … {b1} @", f"{verb} … @ {a1}", f"{topic} … {b1} @", f"{verb} … {scale}"}
-    names |= {f"before {symbol}" for symbol in sentence.before[-10:] if symbol.isupper()}
+    return names | _nearby_features(sentence, after)
+
+
+def _scale_of(context: CodeContext) -> str:
+    code = context.first.code
+    if "/" in context.text[context.first.end : context.group.end]:
+        return "slashed"
+    if code and code.pips and code.dice > 1:
+        return "pips"
+    return "few" if context.dice < 3 else "many"
+
+
+def _nearby_features(sentence: Sentence, after: list[str]) -> set[str]:
+    names = {f"before {symbol}" for symbol in sentence.before[-10:] if symbol.isupper()}
     names |= {f"after {symbol}" for symbol in after[:8] if symbol.isupper()}
     return names | {f"near {symbol}" for symbol in _TELLING_NEARBY.intersection(sentence.wider)}
 
 
 def _model_scores(names: set[str]) -> dict[Kind, float]:
-    """Each kind's log odds against the model's favourite."""
+    """Returns each kind's log odds against the model's favourite."""
     totals = [sum(column) / 100 for column in zip(*filter(None, map(_weights_of, names)), strict=True)]
     top = max(totals)
     return {kind: total - top for kind, total in zip(MODEL_KINDS, totals, strict=True)}

@@ -3,14 +3,11 @@
 import re
 from dataclasses import dataclass, replace
 
-from swodes.reading.context import SIGN, Reading
+from swodes.reading.context import Decision, Reading
 from swodes.reading.findings import KINDS, Kind
 from swodes.rules.dice import DiceCode
 from swodes.rules.errors import SwodesError, quoted
 from swodes.rules.limits import check_range
-
-# The cues of findings that the user has overruled.
-CORRECTED, IGNORED = "corrected", "ignored"
 
 
 @dataclass(frozen=True)
@@ -41,28 +38,31 @@ def parse_fix(finding: str, text: str) -> Fix:
 
 
 def apply_fix(reading: Reading, fix: Fix, finding: str) -> None:
+    """Changes a code's reading to what the user has said it is."""
     match, decision = reading.match, reading.decision
-    if fix.kind == "points":
-        raise SwodesError(f"{finding} is a dice code, not a number of Character Points.")
-    kind = fix.kind or decision.kind
-    is_total = decision.kind == "budget" and decision.key == "total"
-    if not fix.kind and kind in ("amount", "budget") and not is_total and fix.number is not None:
-        kind = "level"
+    kind = _fixed_kind(decision, fix, finding)
     if fix.code:
-        if fix.code.negative and fix.kind == "level":
-            raise SwodesError(f"The fix for {finding} is a penalty, so it cannot be a level.")
-        if fix.code.negative:
-            kind = "bonus"
         match.code = replace(fix.code, negative=False)
     if match.code or fix.number is not None or kind == "amount":
-        match.damage = ""
+        match.damage, match.is_guess = "", False
     # A signed code may still be a relative skill, unless the user has said what it is.
-    cue = SIGN if decision.cue == SIGN and not fix.kind and kind == decision.kind else CORRECTED
-    reading.decision = decision._replace(kind=kind, cue=cue, doubt=None, inferred=False)
-    reading.fixed, reading.ignored, reading.number, reading.unsigned = (
-        True,
-        fix.ignore,
-        fix.number,
-        fix.unsigned,
+    is_by_sign = decision.basis == "sign" and not fix.kind and kind == decision.kind
+    reading.decision = decision._replace(
+        kind=kind, doubt=None, inferred=False, basis="sign" if is_by_sign else ""
     )
+    reading.fixed, reading.ignored = True, fix.ignore
+    reading.number, reading.unsigned = fix.number, fix.unsigned
     reading.retyped, reading.negated = bool(fix.code), bool(fix.code and fix.code.negative)
+
+
+def _fixed_kind(decision: Decision, fix: Fix, finding: str) -> Kind:
+    if fix.kind == "points":
+        raise SwodesError(f"{finding} is a dice code, not a number of Character Points.")
+    if fix.code and fix.code.negative:
+        if fix.kind == "level":
+            raise SwodesError(f"The fix for {finding} is a penalty, so it cannot be a level.")
+        return "bonus"
+    if fix.kind:
+        return fix.kind
+    has_no_number = decision.kind == "amount" or (decision.kind == "budget" and decision.key != "total")
+    return "level" if has_no_number and fix.number is not None else decision.kind

@@ -4,92 +4,91 @@ A new number can make the words beside it look like a finding: `CP+1D` would bec
 four Character Points. Such a code stays as printed, with a doubt.
 """
 
-import re
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from itertools import accumulate
 
-from swodes.reading.doubt_marks import with_doubts_marked
-from swodes.reading.findings import Finding, apply_edits
-from swodes.reading.fixes import CORRECTED, IGNORED
+from swodes.reading.drafts import Draft, replaced
+from swodes.reading.findings import Edit, apply_edits
 from swodes.reading.words import REACH
+from swodes.text.shown import ShownText
 from swodes.text.structure import Span, Structure, joined
 from swodes.text.tables import with_typed_tables
 
 UNSETTLED = "Its number would change the sense of the text beside it, so it stays as printed."
 _MOST_ROUNDS = 6
-_TABLE_MARK = re.compile(r"[|\t]|<t[dh]")
+
+Read = Callable[[ShownText, Sequence[Span]], list[Draft]]
 
 
-Read = Callable[[Structure, Sequence[Span]], list[Finding]]
-
-
-def hold_back_unstable(book: Structure, findings: list[Finding], read: Read) -> list[Finding]:
-    """The findings, less the edits of any that would make a second conversion change something."""
-    findings = list(findings)
-    chosen = {finding.end for finding in findings if finding.cue in (CORRECTED, IGNORED)}
+def hold_back_unstable(shown: ShownText, drafts: list[Draft], read: Read) -> None:
+    """Takes the edits off each draft that would make a second conversion change something."""
+    chosen = {draft.end for draft in drafts if draft.fixed}
     held: dict[int, str] = {}  # what each code that was held back would have become
     for _ in range(_MOST_ROUNDS):
-        movable = [
-            index for index, finding in enumerate(findings) if finding.edits and finding.cue != CORRECTED
-        ]
-        if not movable:
-            break
-        starts = [findings[index].start for index in movable]
-        culprits = set()
-        for start, end, replacement in _changed_either_way(book, findings, read):
-            # A code that is read the same way again will be held back again.
-            if end not in chosen and held.get(end) != replacement:
-                after = bisect_right(starts, start)
-                near = movable[max(0, after - 1) : after + 1]
-                culprits.add(min((_distance(findings[index], start, end), index) for index in near)[1])
+        movable = [draft for draft in drafts if draft.edits and not draft.fixed]
+        culprits = _culprits(movable, _changed_again(shown, drafts, read), chosen, held) if movable else []
         if not culprits:
             break
-        for index in culprits:
-            finding = findings[index]
-            held[finding.end] = finding.replacement
-            findings[index] = replace(
-                finding, replacement=finding.original, value=None, edits=(), doubt=UNSETTLED
-            )
-    return findings
+        for draft in culprits:
+            held[draft.end] = replaced(shown.printed, draft.start, draft.end, draft.edits)
+            draft.value, draft.edits, draft.doubt = None, [], UNSETTLED
 
 
-def _distance(finding: Finding, start: int, end: int) -> int:
-    return max(finding.start - end, start - finding.end)
+def _culprits(
+    movable: list[Draft], changes: list[tuple[int, int, str]], chosen: set[int], held: dict[int, str]
+) -> list[Draft]:
+    """Returns the draft that lies nearest to each change."""
+    starts = [draft.start for draft in movable]
+    culprits = set()
+    for start, end, replacement in changes:
+        # A code that is read the same way again will be held back again.
+        if end not in chosen and held.get(end) != replacement:
+            after = bisect_right(starts, start)
+            near = range(max(0, after - 1), min(after + 1, len(movable)))
+            culprits.add(min((_distance(movable[index], start, end), index) for index in near)[1])
+    return [movable[index] for index in culprits]
 
 
-def _changed_either_way(book: Structure, findings: list[Finding], read: Read) -> list[tuple[int, int, str]]:
-    """Returns what a second reading would change, whether the doubts are marked or the numbers are bare."""
-    marked = with_doubts_marked(book.text, findings)
-    changed = _changed_again(book, findings, read)
-    return changed + _changed_again(book, marked, read) if marked != findings else changed
+def _distance(draft: Draft, start: int, end: int) -> int:
+    return max(draft.start - end, start - draft.end)
 
 
-def _changed_again(book: Structure, findings: list[Finding], read: Read) -> list[tuple[int, int, str]]:
-    """The spans of the first text that a second reading would change, and to what."""
-    edits = [edit for finding in findings for edit in finding.edits]
+def _changed_again(shown: ShownText, drafts: list[Draft], read: Read) -> list[tuple[int, int, str]]:
+    """Returns the spans of the first text that a second reading would change, and to what."""
+    edits = [edit for draft in drafts for edit in _as_read_again(draft)]
     growth = [0, *accumulate(len(edit.text) - (edit.end - edit.start) for edit in edits)]
     new_ends = [edit.end + grown for edit, grown in zip(edits, growth[1:], strict=True)]
-    converted = Structure(apply_edits(book.text, edits))
-    near_edits = joined([(end - REACH, end + 2 * REACH) for end in new_ends])
+    converted, near_edits = _second_text(apply_edits(shown.printed, edits), new_ends)
+    changes = []
+    for draft in read(converted, near_edits):
+        start, end = (at - growth[bisect_right(new_ends, at)] for at in (draft.start, draft.end))
+        # It may have lain in a cell or heading that `converted` lacks, but a second reading will have.
+        if draft.edits and (converted.block_at(draft.start) or not _is_in_stated_block(shown, start)):
+            changes.append((start, end, replaced(converted.printed, draft.start, draft.end, draft.edits)))
+    return changes
+
+
+def _as_read_again(draft: Draft) -> list[Edit]:
+    """Returns a draft's edits, less the code beside a doubtful number, since a mark hides that."""
+    if not draft.doubt:
+        return draft.edits
+    return [edit._replace(text=edit.text.partition(" [")[0]) for edit in draft.edits]
+
+
+def _second_text(text: str, edit_ends: list[int]) -> tuple[ShownText, list[Span]]:
+    """Returns the converted text, and the spans of it that the edits may have changed the reading of."""
+    converted = Structure(text)
+    near_edits = joined([(max(0, end - REACH), end + 2 * REACH) for end in edit_ends])
     # An edit can make a row into a header, which changes how far-off cells are read.
-    if any(_TABLE_MARK.search(converted.text, max(0, start), end) for start, end in near_edits):
+    if any(text.find(mark, *span) >= 0 for span in near_edits for mark in "|\t"):
         converted = with_typed_tables(converted)
         near_edits = joined([*near_edits, *((cell.start, cell.end) for cell in converted.blocks)])
-    again = [finding for finding in read(converted, near_edits) if finding.edits]
+    return ShownText(converted, is_clean=True), near_edits
 
-    def back(offset: int) -> int:
-        return offset - growth[bisect_right(new_ends, offset)]
 
-    def lost_its_block(finding: Finding) -> bool:
-        """Whether it lay in a cell or heading that `converted` lacks, but a second reading will have."""
-        block = book.block_at(back(finding.start))
-        is_stated = block and (
-            block.kind in ("cell", "field") or (block.kind == "heading" and not book.guessed)
-        )
-        return bool(is_stated and not converted.block_at(finding.start))
-
-    return [
-        (back(each.start), back(each.end), each.replacement) for each in again if not lost_its_block(each)
-    ]
+def _is_in_stated_block(shown: ShownText, offset: int) -> bool:
+    block = shown.block_at(offset)
+    return bool(
+        block and (block.kind in ("cell", "field") or (block.kind == "heading" and not shown.guessed))
+    )

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from operator import attrgetter, itemgetter
 
 from swodes.reading.findings import Edit
-from swodes.reading.words import PADDING, label_before, pattern, tokens
-from swodes.text.structure import Block, Span, Structure
+from swodes.reading.words import PADDING, code_label, pattern
+from swodes.text.shown import ShownText
+from swodes.text.structure import Block, Span
 from swodes.text.vocabulary import term_of
 
 Number = tuple[int, int, int]  # its start, its end and its value
@@ -20,7 +22,8 @@ UNREAD = "These are Character Points, but their number cannot be read. Give it, 
 MORE_NUMBERS = "Another number beside it may be Character Points too. That one is not tripled."
 
 # Each opens with fixed letters, which scans many times quicker than one pattern that ignores case.
-_LAST_WORDS = (r"p(?:oints?|ts\.?)", r"P(?:oints?|OINTS?|ts\.?)", r"CP(?<!\wCP)s?(?!-)")
+_LAST_WORDS = (r"points?", r"pts\.?", r"P(?:oints?|OINTS?|ts\.?)")
+_CP = r"CP(?<!\wCP)s?(?!-)"
 _SMALL_CP = r"cp(?<!\wcp)s?"  # only as a header, a key or a field
 # A stem to look for, the name with the part to replace as a group, and what replaces it.
 _OTHER_LANGUAGES = (
@@ -28,10 +31,7 @@ _OTHER_LANGUAGES = (
     ("harakter", r"(charakter)-?punkte?n?", "fertigkeits"),
     ("ersonaje", r"puntos?\s+de\s+(personaje)", "habilidad"),
 )
-_OWNER = (
-    r"(?i)(?<![^\W_])(?:(char(?:[\xad-]\s*)?ac(?:[\xad-]\s*)?ter|char\.?)|skill)"
-    r"(?:/force)?(?:[\s_-]|&nbsp;){0,6}\Z"
-)
+_OWNER = r"(?i)(?<![^\W_])(?:(char-?ac-?ter|char\.?)|skill)(?:/force)?[\s_-]{0,6}\Z"
 
 _GAP = rf"{PADDING}{{0,12}}"
 _COUNT = rf"(?:[0-9]{{1,4}}(?![^\W_]|[.,]0*[1-9]|,[0-9]|\s?[DdW]\b)|(?:{'|'.join(_NUMBERS)})\b(?!-[a-z]))"
@@ -57,7 +57,7 @@ _MORE_BEFORE = r"(?<![\w+])[0-9]{1,2}, \Z"
 _MORE_AFTER = r" ?/ ?[0-9]| \([0-9]|,? \(?or (?:[0-9]+|one|two|three)\b(?! (?i:force|dark|char|skill))"
 _NOT_A_COUNT = r"\s+(?:award|cost|total|pool|limit|reward|bonus|value|expenditure)"
 _PLAIN_HEADERS = ("value", "current", "max", "total", "spent", "earned")
-_HEADER_ENDS = r"(?i)(?:[\s_-]*(?:points?|pts\.?)|s?)[ \xa0*_'\":]*(?:[\t|\r\n<!]|\Z)"
+_HEADER_ENDS = r"(?i)(?:[\s_-]*(?:points?|pts\.?)|s?)[ *_'\":]*(?:[\t|\n<!]|\Z)"
 
 
 @dataclass(slots=True)
@@ -80,31 +80,37 @@ def in_case_of(printed: str, word: str) -> str:
     return word.capitalize() if printed[:1].isupper() else word
 
 
-def find_points(book: Structure) -> list[Points]:
-    text, cells = book.text, [block for block in book.blocks if block.headers]
-    found = {points.span[0]: points for points in _under_headers(text, cells)}
+def find_points(shown: ShownText) -> list[Points]:
+    """Returns every number of points in a shown text, and every header over a column of them, in order."""
+    text = shown.printed
+    found = {points.span[0]: points for points in _under_headers(text, shown.cells)}
     has_column = bool(found)
-    for points in _mentions(text, has_column):
+    for span, points in sorted(_names(text, has_column), key=itemgetter(0)):
+        _read_mention(shown, points, *span)
         if points.numbers:
             found[points.numbers[0][0]] = points
         elif has_column and points.renames and _is_header(text, *points.span):
             found[points.span[0]] = points
-    return sorted(found.values(), key=lambda points: points.span)
+    return sorted(found.values(), key=attrgetter("span"))
 
 
 def _under_headers(text: str, cells: Sequence[Block]) -> Iterator[Points]:
-    headers = {header for cell in cells for header in cell.headers}
-    wanted = {header for header in headers if _names_points(header)}
+    wanted = set(filter(_names_points, {header for cell in cells for header in cell.headers}))
     for cell in cells if wanted else ():
-        nearest = [header for header in cell.headers if header.lower() not in _PLAIN_HEADERS]
-        if not nearest or not (nearest[0] in wanted or _heads_row(text, cell, wanted)):
-            continue
-        if match := pattern(rf"(?i){_GAP}{_SPAN}(?:\.0+|\+)?{_GAP}").fullmatch(text, cell.start, cell.end):
-            yield Points(_numbers(match), [])
-        elif digits := pattern(r"\d(?:[^\nDd]{0,30}\d)?(?![0-9]| ?[Dd]\b)").search(
-            text, cell.start, cell.end
-        ):
-            yield Points([(*digits.span(), 0)], [], doubt=UNREAD)
+        if _holds_points(text, cell, wanted) and (points := _in_cell(text, cell)):
+            yield points
+
+
+def _holds_points(text: str, cell: Block, wanted: set[str]) -> bool:
+    nearest = [header for header in cell.headers if header.lower() not in _PLAIN_HEADERS]
+    return bool(nearest) and (nearest[0] in wanted or _heads_row(text, cell, wanted))
+
+
+def _in_cell(text: str, cell: Block) -> Points | None:
+    if match := pattern(rf"(?i){_GAP}{_SPAN}(?:\.0+|\+)?{_GAP}").fullmatch(text, cell.start, cell.end):
+        return Points(_numbers(match), [])
+    digits = pattern(r"\d(?:[^\nDd]{0,30}\d)?(?![0-9]| ?[Dd]\b)").search(text, cell.start, cell.end)
+    return Points([(*digits.span(), 0)], [], doubt=UNREAD) if digits else None
 
 
 def _names_points(header: str) -> bool:
@@ -113,42 +119,50 @@ def _names_points(header: str) -> bool:
 
 
 def _heads_row(text: str, cell: Block, wanted: set[str]) -> bool:
-    """In a table with a character to a column, the points have a row. A key further out heads no row."""
+    """Returns whether the points have the cell's row, as in a table with a character to a column."""
     line = text[max(0, cell.start - 400) : cell.start].rpartition("\n")[2]
     return cell.headers[-1] in wanted and cell.headers[-1] in line
 
 
 def _is_header(text: str, start: int, end: int) -> bool:
-    lead = text[max(0, start - 8) : start].rstrip(" \xa0*_'\"")
-    return (not lead or lead[-1] in "\t|\r\n>!\ufeff") and bool(pattern(_HEADER_ENDS).match(text, end))
+    lead = text[max(0, start - 8) : start].rstrip(" *_'\"")
+    return (not lead or lead[-1] in "\t|\n>!") and bool(pattern(_HEADER_ENDS).match(text, end))
 
 
-def _mentions(text: str, has_column: bool) -> Iterator[Points]:
-    """Every mention, with the number beside it if there is one."""
-    for (start, end), points in sorted(_names(text, has_column), key=lambda name: name[0]):
-        word = text[end - 5 : end]
-        if points.renames and (odd := _odd_number(text, start, end)):
-            yield Points([(*odd, 0)], points.renames, doubt=UNREAD)
-            continue
-        points.numbers = _count(text, start, end)
-        points.label = (start, end) if points.numbers and points.numbers[0][0] >= end else None
-        if points.numbers and _has_more_numbers(text, points, start, end):
-            points.doubt = MORE_NUMBERS
-        if points.numbers and points.renames and word.lower() == "point":
-            points.renames.append(Edit(end - len(word), end, word + ("S" if word.isupper() else "s")))
-        yield points
+def _read_mention(shown: ShownText, points: Points, start: int, end: int) -> None:
+    """Gives the points whose name lies between two offsets the number beside it, if there is one."""
+    text = shown.printed
+    if points.renames and (odd := _odd_number(text, start, end)):
+        points.numbers, points.doubt = [(*odd, 0)], UNREAD
+        return
+    points.numbers = _count(shown, start, end)
+    if not points.numbers:
+        return
+    points.label = (start, end) if points.numbers[0][0] >= end else None
+    if _has_more_numbers(text, points, start, end):
+        points.doubt = MORE_NUMBERS
+    word = text[end - 5 : end]
+    if points.renames and word.lower() == "point":
+        points.renames.append(Edit(end - len(word), end, word + ("S" if word.isupper() else "s")))
 
 
 def _names(text: str, has_column: bool) -> Iterator[tuple[Span, Points]]:
-    """Each name for the points, with the edits that rename it."""
-    for source in (*_LAST_WORDS, _SMALL_CP if has_column else f"{_SMALL_CP}(?=:)"):
+    """Yields each name for the points, with the edits that rename it."""
+    for source in (_CP, _SMALL_CP if has_column else f"{_SMALL_CP}(?=:)"):
+        for name in pattern(rf"{source}(?![^\W_])").finditer(text):
+            yield (
+                name.span(),
+                Points([], [Edit(name.start(), name.start() + 2, in_case_of(name[0][:2], "sp"))]),
+            )
+    for source in _LAST_WORDS:
         for tail in pattern(rf"{source}(?![^\W_])").finditer(text):
-            start, end = tail.span()
-            if tail[0].startswith(("CP", "cp")):
-                yield (start, end), Points([], [Edit(start, start + 2, in_case_of(tail[0][:2], "sp"))])
-            elif owner := pattern(_OWNER).search(text, max(0, start - 24), start):
+            if owner := pattern(_OWNER).search(text, max(0, tail.start() - 24), tail.start()):
                 renames = [Edit(*owner.span(1), in_case_of(owner[1], "skill"))] if owner[1] else []
-                yield (owner.start(), end), Points([], renames, first_edition=not renames)
+                yield (owner.start(), tail.end()), Points([], renames, first_edition=not renames)
+    yield from _foreign_names(text)
+
+
+def _foreign_names(text: str) -> Iterator[tuple[Span, Points]]:
     for stem, source, word in _OTHER_LANGUAGES:
         if stem in text or stem.upper() in text:
             for name in pattern(rf"(?i)\b{source}\b").finditer(text):
@@ -164,7 +178,7 @@ def _odd_number(text: str, start: int, end: int) -> Span | None:
 
 
 def _has_more_numbers(text: str, points: Points, start: int, end: int) -> bool:
-    """As in "5, 10 or 15 Character Points" and "Character Points: 12/30"."""
+    """Returns whether it is such as "5, 10 or 15 Character Points" and "Character Points: 12/30"."""
     first, last = points.numbers[0][0], points.numbers[-1][1]
     if (
         last <= start
@@ -176,12 +190,13 @@ def _has_more_numbers(text: str, points: Points, start: int, end: int) -> bool:
     return not is_pair and bool(pattern(_MORE_AFTER).match(text, max(last, end)))
 
 
-def _count(text: str, start: int, end: int) -> list[Number]:
-    """A field's number follows it, and in a sentence the number comes first."""
+def _count(shown: ShownText, start: int, end: int) -> list[Number]:
+    """Returns the numbers beside a name. A field's follow it, and in a sentence they come first."""
+    text = shown.printed
     after = _match_after(text, start, end)
     if after and after["colon"] != "|" and ":" in after[0]:
         return _numbers_after(text, start, after)
-    return _numbers_before(text, start, end) or (_numbers_after(text, start, after) if after else [])
+    return _numbers_before(shown, start, end) or (_numbers_after(text, start, after) if after else [])
 
 
 def _match_after(text: str, start: int, end: int) -> re.Match[str] | None:
@@ -201,17 +216,19 @@ def _numbers_after(text: str, start: int, after: re.Match[str]) -> list[Number]:
     return _numbers(second) if second else []
 
 
-def _numbers_before(text: str, start: int, end: int) -> list[Number]:
-    floor = max(0, start - 70)
+def _numbers_before(shown: ShownText, start: int, end: int) -> list[Number]:
+    text, floor = shown.printed, max(0, start - 70)
     before = pattern(_BEFORE).search(text, floor, start)
     if not before or "\t" in before[0] or pattern(_FIELD_BEFORE).search(text, floor, before.start()):
         return []
     if "\n" in before[0]:  # a number on the line above may have a label of its own, as in "dodge 9"
         is_field = text[end : end + 8].lstrip(" *_'").startswith(":")
-        if is_field or label_before(tokens(text, max(0, before.start() - 60), before.start())):
+        if is_field or code_label(text, shown.tokens.run(max(0, before.start() - 60), before.start())):
             return []
-    if not before["article"]:
-        return _numbers(before)
+    return _article_as_number(text, before, start, end) if before["article"] else _numbers(before)
+
+
+def _article_as_number(text: str, before: re.Match[str], start: int, end: int) -> list[Number]:
     if text[end - 1] in "sS" or pattern(_NOT_A_COUNT).match(text, end):
         return []
     # "an extra Character Point" keeps its words, and the number goes in the space after them.

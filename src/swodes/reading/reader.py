@@ -2,22 +2,26 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from hashlib import blake2s
-from typing import Literal
+from operator import attrgetter
+from typing import Literal, TypeVar
 
 from swodes.reading.classify import Classifier
 from swodes.reading.codes import CodeMatch
 from swodes.reading.context import Decision, Reading
+from swodes.reading.doubt_marks import with_marks_hidden
+from swodes.reading.drafts import Draft, Placer
 from swodes.reading.findings import Finding, Place
-from swodes.reading.fixes import CORRECTED, IGNORED, Fix, apply_fix, parse_fix
+from swodes.reading.fixes import Fix, apply_fix, parse_fix
+from swodes.reading.hidden import hidden_text, hidden_words
 from swodes.reading.idempotence import hold_back_unstable
 from swodes.reading.places import Lines
-from swodes.reading.points import UNREAD, find_points
+from swodes.reading.points import UNREAD, Points, find_points
 from swodes.reading.relative import RelativeSkills
 from swodes.reading.words import pattern
-from swodes.reading.writing import BUDGET_NAME, Written, rename_attribute_dice, write_code, write_points
+from swodes.reading.writing import BUDGET_NAME, rename_attribute_dice, write_code, write_points
 from swodes.rules.errors import SwodesError
 from swodes.text.parse import structure_of
+from swodes.text.shown import ShownText, shown_text
 from swodes.text.structure import Span, Structure, covers
 from swodes.text.vocabulary import TERMS
 
@@ -25,6 +29,8 @@ FIRST_EDITION = "The first edition calls Character Points skill points. If these
 
 # Which numbers keep their code beside them: none, all, or those whose kind was inferred.
 ShowOriginal = bool | Literal["inferred"]
+_Found = TypeVar("_Found", Draft, Finding)
+_START = attrgetter("start")
 
 
 def read(
@@ -34,41 +40,54 @@ def read(
     fixes: Mapping[str, str] | None = None,
     show_original: ShowOriginal = False,
 ) -> list[Finding]:
-    """Every finding in the book, in order. A fix whose id matches nothing is the caller's to report."""
+    """Returns every finding in order. A fix whose id matches nothing is the caller's to report."""
     book = structure_of(book) if isinstance(book, str) else book
     parsed = {finding: parse_fix(finding, fix) for finding, fix in (fixes or {}).items()}
-    findings = _Reader(book, place or Lines(book.text).place, parsed, show_original).findings()
-    return hold_back_unstable(book, findings, _read_again)
+    place = place or Lines(book.text).place
+    findings = _Reader(shown_text(with_marks_hidden(book)), place, parsed, show_original).findings()
+    if hidden := hidden_text(book):
+        words = hidden_words(book)
+        unshown = _Reader(ShownText(with_marks_hidden(hidden)), place, parsed, show_original).findings()
+        return _merged(findings, [each for each in unshown if each.fixed or covers(words, each.start)])
+    return findings
 
 
-def _read_again(book: Structure, within: Sequence[Span]) -> list[Finding]:
-    return _Reader(book, lambda offset: Place(""), {}, False).findings(within)
+def _read_again(shown: ShownText, within: Sequence[Span]) -> list[Draft]:
+    return _Reader(shown, lambda offset: Place(""), {}, False).drafts(within)
 
 
-def _merged(codes: list[Finding], others: list[Finding]) -> list[Finding]:
-    """All in order. Where two claim the same characters, the dice code has them."""
-    taken = [(code.start, code.end) for code in codes] if others else []
+def _merged(codes: list[_Found], others: list[_Found]) -> list[_Found]:
+    """Returns all in order. Where two claim the same characters, the one from the first list has them."""
+    if not others:
+        return codes
+    taken = [(code.start, code.end) for code in codes]
     merged, end = list(codes), 0
-    for finding in sorted(others, key=lambda finding: finding.start):
-        following = bisect_right(taken, (finding.start,))
-        runs_on = following < len(codes) and codes[following].start < finding.end
-        if finding.start >= end and not covers(taken, finding.start) and not runs_on:
-            merged.append(finding)
-            end = finding.end
-    return sorted(merged, key=lambda finding: finding.start)
+    for other in sorted(others, key=_START):
+        following = bisect_right(taken, (other.start,))
+        runs_on = following < len(codes) and codes[following].start < other.end
+        if other.start >= end and not covers(taken, other.start) and not runs_on:
+            merged.append(other)
+            end = other.end
+    return sorted(merged, key=_START)
 
 
 def _doubt(reading: Reading) -> str | None:
     match, decision = reading.match, reading.decision
     if reading.ignored:
         return None
-    if match.damage and match.code:
-        return f"It was read as {match.code}: {match.damage}."
     if match.damage:
-        return f"It looks like a dice code, but {match.damage}. It stays until you give the code."
+        return _damage_doubt(match)
     if match.code and match.code.pips > 3 and decision.kind in ("level", "bonus") and not reading.fixed:
         return decision.doubt or "A code rarely has so many pips."
     return decision.doubt
+
+
+def _damage_doubt(match: CodeMatch) -> str:
+    if not match.code:
+        return f"It looks like a dice code, but {match.damage}. It stays until you give the code."
+    if match.is_guess:
+        return f"It may be {match.code}, if {match.damage}. It stays until you give the code."
+    return f"It was read as {match.code}: {match.damage}."
 
 
 def _understood(reading: Reading) -> str:
@@ -77,105 +96,87 @@ def _understood(reading: Reading) -> str:
     return f"{'-' if negative else ''}{code}" if code else ""
 
 
+def _id_span(match: CodeMatch) -> Span:
+    return match.start, match.end + match.id_tail
+
+
 class _Reader:
     def __init__(
-        self, book: Structure, place: Callable[[int], Place], fixes: Mapping[str, Fix], show: ShowOriginal
+        self, shown: ShownText, place: Callable[[int], Place], fixes: Mapping[str, Fix], show: ShowOriginal
     ) -> None:
-        self.book, self.text, self.place, self.fixes, self.show = book, book.text, place, fixes, show
+        self.shown, self.text, self.fixes, self.show = shown, shown.printed, fixes, show
+        self.placer = Placer(shown, place)
 
-    def findings(self, within: Sequence[Span] | None = None) -> list[Finding]:
+    def findings(self) -> list[Finding]:
+        drafts = self.drafts()
+        hold_back_unstable(self.shown, drafts, _read_again)
+        return list(map(self.placer.finding, drafts))
+
+    def drafts(self, within: Sequence[Span] | None = None) -> list[Draft]:
         codes = list(self._codes(within))
-        holds_d6 = any(finding.kind == "level" and finding.edits for finding in codes)
-        return _merged(codes, [*self._points(holds_d6), *self._budget_headers(codes)])
+        holds_d6 = any(code.decision.kind == "level" and code.edits for code in codes)
+        points = (self._points(points, holds_d6) for points in find_points(self.shown))
+        return _merged(codes, [*filter(None, points), *self._budget_headers(codes)])
 
-    def _codes(self, within: Sequence[Span] | None) -> Iterator[Finding]:
-        relative = RelativeSkills(self.text)
+    def _codes(self, within: Sequence[Span] | None) -> Iterator[Draft]:
+        relative = RelativeSkills(self.shown)
         last_value, floor = None, 0
-        for reading in Classifier(self.book, self._has_fix).readings(within):
+        classifier = Classifier(self.shown, lambda match: bool(self._fixed_id(_id_span(match))))
+        for reading in classifier.readings(within):
             match = reading.match
-            name, place = self._identify(match.start, match.end)
-            if name in self.fixes:
+            if name := self._fixed_id(_id_span(match)):
                 apply_fix(reading, self.fixes[name], name)
             relative.follow(reading)
-            decision, doubt = reading.decision, _doubt(reading)
-            show = self.show is True or (self.show == "inferred" and decision.inferred)
+            show = self.show is True or (self.show == "inferred" and reading.decision.inferred)
             written = write_code(self.text, reading, last_value, show, floor)
-            if reading.fixed:
-                decision = decision._replace(cue=IGNORED if reading.ignored else CORRECTED)
-            yield self._finding(name, place, written, match.end, decision, doubt, _understood(reading))
+            yield Draft(
+                start=written.start,
+                end=match.end,
+                id_span=_id_span(match),
+                decision=reading.decision,
+                value=written.value,
+                edits=written.edits,
+                doubt=_doubt(reading),
+                code=_understood(reading),
+                fixed=reading.fixed,
+                ignored=reading.ignored,
+            )
             last_value, floor = written.value, match.end
 
-    def _points(self, holds_d6: bool) -> Iterator[Finding]:
-        for points in find_points(self.book):
-            start, end = points.span
-            name, place = self._identify(start, end)
-            fix = self.fixes.get(name)
-            if fix and (fix.code or fix.kind not in (None, "points", "amount")):
-                raise SwodesError(f"{name} is a number of points. Its fix is a number, points or ignore.")
-            written, cue, doubt = Written(start, None, []), "Character Points", points.doubt
-            if fix and (fix.ignore or fix.kind == "amount"):
-                cue, doubt = IGNORED, None
-            elif points.doubt == UNREAD and not (fix and fix.number is not None):
-                pass
-            elif fix or not points.first_edition:
-                written = write_points(self.text, points, self.show is True, fix.number if fix else None)
-                cue, doubt = (CORRECTED, None) if fix else (cue, doubt)
-            elif holds_d6:
-                cue, doubt = "skill points", FIRST_EDITION
-            else:
-                continue
-            decision = Decision("points", cue, term=TERMS["character points"], label=points.label)
-            yield self._finding(name, place, written, end, decision, doubt)
+    def _points(self, points: Points, holds_d6: bool) -> Draft | None:
+        decision = Decision("points", "Character Points", term=TERMS["character points"], label=points.label)
+        draft = Draft(*points.span, points.span, decision, None, [], points.doubt)
+        if name := self._fixed_id(points.span, is_code=False):
+            self._fix_points(draft, points, name)
+        elif points.first_edition:
+            draft.decision, draft.doubt = decision._replace(cue="skill points"), FIRST_EDITION
+            return draft if holds_d6 else None
+        elif points.doubt != UNREAD:
+            _, draft.value, draft.edits = write_points(self.text, points, self.show is True)
+        return draft
 
-    def _budget_headers(self, codes: list[Finding]) -> Iterator[Finding]:
-        """The header over a column of Attribute Dice, which is renamed with them."""
-        if not any(code.kind == "budget" and len(code.edits) == 1 and not code.label for code in codes):
+    def _fix_points(self, draft: Draft, points: Points, name: str) -> None:
+        fix = self.fixes[name]
+        if fix.code or fix.kind not in (None, "points", "amount"):
+            raise SwodesError(f"{name} is a number of points. Its fix is a number, points or ignore.")
+        if fix.ignore or fix.kind == "amount":
+            draft.fixed, draft.ignored, draft.doubt = True, True, None
+        elif points.doubt != UNREAD or fix.number is not None:
+            _, draft.value, draft.edits = write_points(self.text, points, self.show is True, fix.number)
+            draft.fixed, draft.doubt = True, None
+
+    def _budget_headers(self, codes: list[Draft]) -> Iterator[Draft]:
+        """Yields the header over a column of Attribute Dice, which is renamed with them."""
+        totals = (code for code in codes if code.decision.kind == "budget")
+        if not any(len(code.edits) == 1 and not code.decision.label for code in totals):
             return
-        for label in pattern(rf"(?i){BUDGET_NAME}(?=[ *_'\"]*(?:[\t|\r\n<]|\Z))").finditer(self.text):
-            name, place = self._identify(*label.span())
-            edits = [] if name in self.fixes else rename_attribute_dice(label)
-            decision = Decision("budget", "attribute dice" if edits else IGNORED)
-            yield self._finding(name, place, Written(label.start(), None, edits), label.end(), decision)
+        for label in pattern(rf"(?i){BUDGET_NAME}(?=[ *_'\"]*(?:[\t|\n<]|\Z))").finditer(self.text):
+            ignored = bool(self._fixed_id(label.span()))
+            edits = [] if ignored else rename_attribute_dice(label)
+            decision = Decision("budget", "attribute dice")
+            yield Draft(*label.span(), label.span(), decision, None, edits, fixed=ignored, ignored=ignored)
 
-    def _has_fix(self, match: CodeMatch) -> bool:
-        return bool(self.fixes) and self._identify(match.start, match.end)[0] in self.fixes
-
-    def _identify(self, start: int, end: int) -> tuple[str, Place]:
-        place = self.place(start)
-        seed = f"{place.key} {self.text[start:end]}".encode(errors="replace")
-        return blake2s(seed, digest_size=5).hexdigest(), place
-
-    def _finding(
-        self,
-        name: str,
-        place: Place,
-        written: Written,
-        end: int,
-        decision: Decision,
-        doubt: str | None = None,
-        code: str = "",
-    ) -> Finding:
-        start = written.start
-        original = replacement = self.text[start:end]
-        for edit in reversed(written.edits):
-            replacement = f"{replacement[: edit.start - start]}{edit.text}{replacement[edit.end - start :]}"
-        return Finding(
-            name,
-            start,
-            end,
-            place.line,
-            place.page,
-            original,
-            replacement,
-            decision.kind,
-            written.value,
-            decision.cue,
-            doubt,
-            tuple(written.edits),
-            code,
-            decision.inferred,
-            decision.key,
-            decision.label,
-            decision.cue in (CORRECTED, IGNORED),
-            decision.cue == IGNORED,
-        )
+    def _fixed_id(self, span: Span, *, is_code: bool = True) -> str:
+        """Returns the id of what lies in the span if the user has a fix for it, or else an empty string."""
+        name = self.placer.id_of(span, is_code=is_code) if self.fixes else ""
+        return name if name in self.fixes else ""

@@ -1,12 +1,13 @@
 """A code's sentence as symbols: each word as its class or its label's role, as `cues` describes."""
 
+from bisect import bisect_left
 from functools import cache, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
 from swodes.reading.context import CodeContext
 from swodes.reading.cues import CHANGES, SKIPPED, SMALL_WORDS, WORD_CLASSES
-from swodes.reading.words import CODE_ROLES, last_part, pattern, term_before, tokens, word_set
+from swodes.reading.words import CODE_ROLES, last_part, pattern, term_before, word_set
 from swodes.text.vocabulary import TERMS, Term
 
 _ROLE_SYMBOLS = {"statistic": "STAT", "other statistic": "STAT", "budget": "POOL"}
@@ -17,14 +18,14 @@ _CLASS_OF = {word: name for name, words in WORD_CLASSES.items() for word in word
 DEVICES = frozenset(("DEVICE", "SHIELDS", "ARMOUR", "COVER", "BONUS", "PENALTY"))
 TOPICS = DEVICES | {"STAT", "STRENGTH", "SKILL", "EITHER", "GENERAL", "GENERALS", "DAMAGE", "BODY", "ALL"}
 _MAY_HAVE_A_CAPITAL = TOPICS | word_set("UNIT COUNT POOL TYPE WEAPON WEAPONS SIZE FOLK PLAIN TABLE ROLL w ws")
-# A line that opens a sentence, though the line above has no full stop. It captures the rest of the text.
-_NEW_SENTENCE = r"\n(?=[\s*'#>-]*((?:The[sy]?e?|An?y?|I[ftn]|He|She|This|When|Each|Roll|For|On|At)\b(?s:.*)))"
+# A line that opens a sentence, though the line above has no full stop.
+_NEW_SENTENCE = r"\n[\s*'#>-]*(?=(?:The[sy]?e?|An?y?|I[ftn]|He|She|This|When|Each|Roll|For|On|At)\b)"
 # A suffix, where to cut the word, and what to add, to get its stem.
 _ENDINGS = (
     *(("s", -1, ""), ("es", -2, ""), ("ed", -1, ""), ("ed", -2, ""), ("ed", -3, "")),
     *(("ing", -3, ""), ("ing", -3, "e"), ("ing", -4, "")),
 )
-_JOINERS = ("and", "or", "to")
+_JOINERS = (",", "and", "or", "to")
 
 
 class Sentence(NamedTuple):
@@ -40,33 +41,46 @@ class Sentence(NamedTuple):
 
 
 def sentence_of(context: CodeContext) -> Sentence:
-    words = context.words
-    before, after = _symbols(words.before), symbols_after(context)
-    wider = [*before, *after]
+    """Returns the symbols of the sentence that holds a code."""
+    before, after = _symbols(context.words.before), symbols_after(context)
     topic = next((symbol for symbol in reversed(before) if symbol in TOPICS), "")
+    own_before = last_part(_own_before(context, before), ".•")
+    own_after = [] if _opens_next_cell(context, after) else _after_list(_before_next_field(after))
+    return Sentence(own_before[-24:], own_after[:14], [*before, *after], topic)
+
+
+def _own_before(context: CodeContext, before: list[str]) -> list[str]:
+    """Returns the symbols before a code, less those of a heading, field or sentence on a line above."""
+    words = context.words
     if words.opens_line and not context.has_colon and _opens_sentence(context):
-        before = []
-    elif ":" in words.line[1:5]:  # a field of its own
-        before = _symbols(words.line)
-    elif "\n" in words.before and (breaks := pattern(_NEW_SENTENCE).findall(context.text, *words.window)):
-        before = _symbols(tokens(breaks[-1]))
-    if _opens_next_cell(context, after):
-        after = []
-    for at in range(1, len(after) - 1):
-        if after[at : at + 2] == [":", "#"] and after[at - 1].isupper():  # the next field of a stat block
-            after = after[: at - 1]
-            break
-    # In "3D, 4D or 5D damage", the words after the last code speak for all.
+        return []
+    if ":" in words.line[1:5]:  # a field of its own
+        return _symbols(words.line)
+    if "\n" in words.before:
+        breaks = list(pattern(_NEW_SENTENCE).finditer(context.text, words.run.starts[0], context.group.start))
+        if breaks:
+            return _symbols(words.before[bisect_left(words.run.starts, breaks[-1].end()) :])
+    return before
+
+
+def _before_next_field(after: list[str]) -> list[str]:
+    for at in range(1, len(after) - 1) if ":" in after else ():
+        if after[at : at + 2] == [":", "#"] and after[at - 1].isupper():
+            return after[: at - 1]
+    return after
+
+
+def _after_list(after: list[str]) -> list[str]:
+    """Returns the symbols after the last code of "3D, 4D or 5D damage", which speak for all."""
     end = 0
-    while after[end + 1 : end + 2] == ["#"] and (after[end] == "," or after[end] in _JOINERS):
+    while after[end + 1 : end + 2] == ["#"] and after[end] in _JOINERS:
         end += 2
-    if end and after[end - 2] in ("and", "or") and after[end : end + 1] != ["."]:
-        after = after[end:]
-    return Sentence(last_part(before, ".•")[-24:], after[:14], wider, topic)
+    is_list = end and after[end - 2] in ("and", "or") and after[end : end + 1] != ["."]
+    return after[end:] if is_list else after
 
 
 def symbols_after(context: CodeContext) -> list[str]:
-    """The symbols after the code and any number that is added to it, as in "2D + 10 minutes"."""
+    """Returns the symbols after the code and any number that is added to it, as in "2D + 10 minutes"."""
     adds = context.words.following == "#" and pattern(r" ?[-+−–] ?[0-9]").match(
         context.text, context.group.end
     )
@@ -74,18 +88,18 @@ def symbols_after(context: CodeContext) -> list[str]:
 
 
 def change_in(words: list[str]) -> int:
-    """1 or -1 if the words speak of a gain or a loss, else 0."""
+    """Returns 1 or -1 if the words speak of a gain or a loss, else 0."""
     return next((CHANGES[symbol] for symbol in _symbols(words) if symbol in CHANGES), 0)
 
 
 def _opens_sentence(context: CodeContext) -> bool:
-    """Whether the line above is a heading or a table's row, and so no part of its sentence."""
+    """Returns whether the line above is a heading or a table's row, and so no part of its sentence."""
     line = context.words.line
     return len(line) < 5 and not SMALL_WORDS.intersection(line) and not _CLASS_OF.keys() & line[-1:]
 
 
 def _opens_next_cell(context: CodeContext, after: list[str]) -> bool:
-    """Whether a capital follows that belongs to no label or unit, as in a table that has lost its lines."""
+    """Returns whether a capital follows that is no label or unit, as in a table that has lost its lines."""
     is_capital = pattern(r"\s+[A-Z][a-z]").match(context.text, context.group.end)
     return bool(is_capital and after and after[0] not in _MAY_HAVE_A_CAPITAL)
 
@@ -108,10 +122,14 @@ def _symbol(word: str) -> str:
         return ""
     if word in SMALL_WORDS or word in _CLASS_OF or not word.isalpha():
         return _CLASS_OF.get(word, word)
-    term = TERMS.get(word) or (TERMS.get(word[:-1]) if word[-1] == "s" else None)
+    term = TERMS.get(word) or TERMS.get(word.removesuffix("s"))
     if term and term.role in CODE_ROLES and (not term.everyday or term.key == "hull"):
         return _term_symbol(term, word)
-    for suffix, cut, ending in _ENDINGS if word.endswith(("s", "ed", "ing")) else ():
+    return _class_of_stem(word) if word.endswith(("s", "ed", "ing")) else "w"
+
+
+def _class_of_stem(word: str) -> str:
+    for suffix, cut, ending in _ENDINGS:
         if word.endswith(suffix) and len(stem := word[:cut] + ending) > 2 and stem in _CLASS_OF:
             return _CLASS_OF[stem]
     return "ws" if word.endswith("s") and not word.endswith(("ss", "us", "is")) else "w"
@@ -119,7 +137,7 @@ def _symbol(word: str) -> str:
 
 @cache
 def _phrase_endings() -> frozenset[tuple[str, ...]]:
-    """The last two words of each label that has several."""
+    """Returns the last two words of each label that has several."""
     return frozenset(tuple(spelling.split()[-2:]) for spelling in TERMS if " " in spelling)
 
 

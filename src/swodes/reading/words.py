@@ -1,17 +1,16 @@
-"""The words around a code as tokens, free of markup and PDF damage, and the labels among them.
-
-Tokens are folded words, marks of punctuation, a line break, and `#` for any number or dice code. A code and
-the number that it becomes look alike, so converted text reads the same the second time.
-"""
+"""The tokens on both sides of a code, and the label among them that the code follows."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Container, Sequence
 from functools import cache, lru_cache
-from itertools import chain
 from typing import Literal, NamedTuple
 
+from swodes.text.labels import label_ending
+from swodes.text.shown import ShownText
 from swodes.text.structure import Span
-from swodes.text.vocabulary import LONGEST_LABEL, Term, fold, may_end_label, term_ending, term_of
+from swodes.text.tokens import Run
+from swodes.text.vocabulary import LONGEST_LABEL, Term, may_end_label, term_ending, term_of
 
 
 def word_set(words: str) -> frozenset[str]:
@@ -21,24 +20,11 @@ def word_set(words: str) -> frozenset[str]:
 REACH = 130  # characters before a code
 _LONGEST_LEADER = 400
 
-SPACE = r"(?:[^\S\n-\r]|&nbsp;|&[#]160;)"
-# What may stand between a label and its number without parting them.
-PADDING = r"(?:[\s*_'\"`\xad]|&nbsp;|&[#]160;|</?[A-Za-z][^<>]{0,60}>|\[/?[biu]\])"
+# What may stand between a label and its number without parting them: a record's quotes, or stray marks.
+PADDING = r"[\s*_'\"`]"
 
-_WORD_BREAK = r"\xad\s*|&shy;|-[ \r]*\n\s*(?=[a-zA-Z])"
-_TOKEN = re.compile(
-    rf"""[ *_]*+([x×]\ ?[2-4](?![0-9,]|\ ?[Dd]\b)
-    | [^\W\d_]+(?:(?:{_WORD_BREAK}|[-‑])[^\W\d_]+)*(?:['’]s\b|(?<=s)['’](?=\ ))?
-    | (?:[-+−–]\ ?)?[0-9]+(?:[.,][0-9]+)?(?:\ ?[DdW]6?(?![a-z])(?:\ ?\+\ ?[0-9](?![0-9Dd]))?)?
-      (?:\ \[[-+−–]?\w[\w+]{{0,6}}\])?
-    | [\r\n]\s* | \.(?:\ ?\.)+ | </?[A-Za-z][^<>]{{0,80}}> | &\#?\w{{2,6}}; | \[\[ | \]\]
-    | \[/?(?:[biu]|size|color)(?:=[^\]]{{1,20}})?\] | [-,.;:()\[\]/=|!?•+%×—–−…·])""",
-    re.VERBOSE,
-)
-_BREAK_TAG = re.compile(r"(?i)</?(?:br|p|li|div|tr|h[1-6])\b")
-_MARKS = {"×": "x", "—": "-", "–": "-", "−": "-", "·": "…", "[": "(", "]": ")", "!": ".", "?": "."}
 # A line that ends in a long word, over one that opens with a capital, probably ends its sentence.
-_LINE_STOPS = re.compile(r"[\r\n](?<=[a-z]{4}[\r\n])(?<!(?:heir|with|from)[\r\n])\s*[A-Z•]")
+_LINE_STOPS = re.compile(r"\n(?<=[a-z]{4}\n)(?<!(?:heir|with|from)\n)\s*[A-Z•]")
 _CARRIES_ON = re.compile(r"\s{1,20}[a-z]")
 
 _BEFORE_A_CODE = frozenset(":=(|-,…\n")
@@ -47,8 +33,9 @@ _ABBREVIATED = ("statistic", "damage", "skill", "general")
 _LINKS = word_set(
     """of is are at was be becomes remains equals only just now still currently typically usually normally
     about around approximately roughly effectively effective an a rated rating ratings code codes die
-    dice score value level total roll rolls check each his her its their de von"""
-)
+    dice score value level total roll rolls check each his her its their de von 's"""
+) | {"\n"}
+_OPENS_OWN_LINE = ("roll", "check", "total")
 LEVEL_ROLES = frozenset(
     ("statistic", "other statistic", "all", "skill", "general", "damage", "body", "weapon")
 )
@@ -58,14 +45,15 @@ CODE_ROLES = LEVEL_ROLES | {"device", "armour", "either", "budget"}
 Tie = Literal["colon", "tight", "linked", "loose"]
 
 
-class Label(NamedTuple):
+class CodeLabel(NamedTuple):
     """A label that stands before a code."""
 
     term: Term
     tie: Tie
-    first: int  # its place among the tokens
+    first: int  # its place among the tokens before the code
     last: int
     opens_item: bool  # no word comes before it in its line or list item
+    span: Span
 
 
 class Words(NamedTuple):
@@ -73,7 +61,7 @@ class Words(NamedTuple):
 
     before: list[str]
     after: list[str]  # up to the next field, where one follows
-    window: Span  # of the text before
+    run: Run  # the tokens of `before`, with their offsets
     ends_field: bool  # nothing after it belongs to its sentence
 
     @property
@@ -87,16 +75,20 @@ class Words(NamedTuple):
 
     @property
     def item(self) -> list[str]:
-        """Those of its list item: "blaster : carbine" in "dodge 4D, blaster: carbine 6D"."""
+        """The tokens of its list item: "blaster : carbine" in "dodge 4D, blaster: carbine 6D"."""
         return last_part(self.line, ",;•.")
 
     @property
     def previous(self) -> str:
-        return next((token for token in self.before[:-3:-1] if token != "\n"), "")
+        """The token before it, across a line break."""
+        last = self.before[-1] if self.before else ""
+        return last if last != "\n" else "".join(self.before[-2:-1]).strip()
 
     @property
     def following(self) -> str:
-        return next((token for token in self.after[:2] if token != "\n"), "")
+        """The token after it, across a line break."""
+        first = self.after[0] if self.after else ""
+        return first if first != "\n" else "".join(self.after[1:2]).strip()
 
     @property
     def ends_line(self) -> bool:
@@ -106,83 +98,67 @@ class Words(NamedTuple):
     def ends_item(self) -> bool:
         return self.ends_field or self.following in (",", ";", ".", ")")
 
+    @property
+    def is_alone(self) -> bool:
+        """Whether no token at all stands beside it, as in a cell."""
+        return not self.before and not self.after
+
+    @property
+    def heads_numbers(self) -> bool:
+        """Whether it has a line to itself, with no colon above it and a number below it."""
+        return self.opens_line and self.ends_line and self.following == "#" and self.previous != ":"
+
 
 @cache
 def pattern(source: str) -> re.Pattern[str]:
-    """A pattern that is compiled on first use, since most texts meet only a few."""
+    """Returns a pattern that is compiled on first use, since most texts meet only a few."""
     return re.compile(source)
 
 
-def tokens(text: str, start: int = 0, end: int | None = None) -> list[str]:
-    found = _TOKEN.findall(text, start, len(text) if end is None else end)
-    return list(chain.from_iterable(map(_normal, found)))
-
-
 def phrase(words: Sequence[str]) -> str:
-    """Tokens as one line, with single spaces."""
+    """Returns the tokens as one line, with single spaces."""
     return " ".join([word for word in words if word != "\n"])
 
 
 def last_part(words: list[str], separators: Container[str]) -> list[str]:
-    """The tokens after the last separator."""
+    """Returns the tokens after the last separator."""
     for at in range(len(words), 0, -1):
         if words[at - 1] in separators:
             return words[at:]
     return words
 
 
-@lru_cache(maxsize=32768)
-def _normal(raw: str) -> tuple[str, ...]:
-    if raw[0] in "x×" and raw[-1].isdigit():
-        return ("twice",)
-    if raw[0].isalpha():
-        return _words(raw)
-    if raw[0] in "\r\n" or _BREAK_TAG.match(raw):
-        return ("\n",)
-    if len(raw) == 1 and not raw.isdigit():
-        return (_MARKS.get(raw, raw),)
-    return ("…",) if raw[0] == "." else () if raw[0] in "<&[]" else ("#",)
-
-
-def _words(raw: str) -> tuple[str, ...]:
-    if raw.isalpha() and raw[1:].islower():
-        return (fold(raw),)
-    word = pattern(r"['’]s?\Z").sub("", raw)
-    owner = ("'s",) if word != raw else ()
-    parts = fold(pattern(r"(?<=[a-z]{2})(?=[A-Z])").sub("-", pattern(_WORD_BREAK).sub("", word)))
-    whole = parts.replace("-", "")
-    return (*([whole] if whole != parts and term_of(whole) else re.split("[-‐‑]", parts)), *owner)
-
-
-def words_around(text: str, start: int, end: int, bounds: Span | None = None, reach: int = REACH) -> Words:
-    """The tokens on both sides of `text[start:end]`, within the bounds."""
+def words_around(
+    shown: ShownText, start: int, end: int, bounds: Span | None = None, reach: int = REACH
+) -> Words:
+    """Returns the tokens on both sides of two offsets, within the bounds."""
+    text = shown.printed
     floor, ceiling = bounds or (0, len(text))
     left = start
     if text.count(".", max(floor, start - 7), start) > 2:  # a row of dots, of any length, leads from a label
         left = max(floor, start - _LONGEST_LEADER)
-        left += len(text[left:start].rstrip(". \xa0"))
-    window = (max(floor, left - reach), start)
+        left += len(text[left:start].rstrip(". "))
     ceiling = min(end + reach // 2 + 25, ceiling)
     stop = _LINE_STOPS.search(text, end, ceiling)
-    after = tokens(text, end, stop.start() + 1 if stop else ceiling)
+    after = shown.tokens.words(end, stop.start() + 1 if stop else ceiling)
     ends_field = not after or (after[0] == "\n" and not _CARRIES_ON.match(text, end))
+    before = shown.tokens.run(max(floor, left - reach), start)
+    return Words(before.words, _own_words(after, ends_field), before, ends_field)
+
+
+def _own_words(after: list[str], ends_field: bool) -> list[str]:
+    """Returns the tokens after a code, less those of the next field."""
     if ends_field and "".join(after[:3]).lstrip("\n")[:1] != "#":  # numbers below it may be its column
-        after = after[:1]
-    elif ":" in after and "\n" in (ahead := after[: after.index(":")]):
+        return after[:1]
+    if ":" in after and "\n" in (ahead := after[: after.index(":")]):
         field = last_part(ahead, ("\n",))
         if len(field) < 5 and "#" not in field and "." not in field:
-            after = ahead[: len(ahead) - len(field)]
-    return Words(tokens(text, *window), after, window, ends_field)
-
-
-def span_of(text: str, words: Words, label: Label) -> Span:
-    """Where a label stands in the text."""
-    spans = [found.span(1) for found in _TOKEN.finditer(text, *words.window) for _ in _normal(found[1])]
-    return spans[label.first][0], spans[label.last][1]
+            return ahead[: len(ahead) - len(field)]
+    return after
 
 
 def term_before(words: Sequence[str], end: int) -> tuple[Term, int] | None:
-    """The longest label of a code that ends at this token, and where it starts."""
+    """Returns the longest label of a code that ends at this token, and the token at which it starts."""
     if not end or not may_end_label(words[end - 1]):
         return None
     found = _term_in(tuple(words[max(0, end - LONGEST_LABEL - 1) : end]))
@@ -202,7 +178,7 @@ def _term_in(words: tuple[str, ...]) -> tuple[Term, int] | None:
 
 
 def terms_in(words: Sequence[str]) -> list[Term]:
-    """Every label of a code among some tokens, from left to right."""
+    """Returns every label of a code among some tokens, from left to right."""
     terms, end = [], len(words)
     while end:
         term, end = term_before(words, end) or (None, end - 1)
@@ -211,35 +187,68 @@ def terms_in(words: Sequence[str]) -> list[Term]:
     return terms[::-1]
 
 
-def label_before(before: list[str]) -> Label | None:
-    """The label that a code follows, directly or across links such as "of"."""
-    end = len(before)
-    while end and (before[end - 1] in _BEFORE_A_CODE or _ends_abbreviation(before, end)):
-        end -= 1
-    gap = before[end:]
-    tie: Tie = "colon" if ":" in gap or "=" in gap else "loose" if "," in gap else "tight"
-    if end and before[end - 1] == ")" and "(" in before[:end]:
-        end -= len(last_part(before[:end], ("(",))) + 1
-        tie = "colon" if tie == "colon" else "loose"
+def code_label(text: str, before: Run) -> CodeLabel | None:
+    """Returns the label that a code follows, directly or across links such as "of"."""
+    words = before.words
+    end, tie = _end_of_words(words)
     general = None
-    while end and (before[end - 1].isalpha() or before[end - 1] in ("'s", "\n")):
-        word, found = before[end - 1], term_before(before, end)
-        is_link = word in _LINKS or not word.isalpha()
-        if word == "\n" and tie == "linked" and before[end] in ("roll", "check", "total"):
-            break  # these open a line of their own
-        if found and (not is_link or end - found[1] > 1 or _is_value_skill(before, end)):
-            term, first = found
-            label = Label(term, tie, first, end - 1, not first or not before[first - 1].isalpha())
-            if term.everyday and not label.opens_item and tie != "colon" and before[end : end + 1] != ["of"]:
-                return general
-            if term.role != "general" or term.key == "maximum":
-                return label
-            general = general or label  # in "dodge skill of 4D", dodge says more
-        elif not is_link:
+    while end and _is_in_phrase(words, end, tie):
+        label = _label_at(text, before, end, tie)
+        if label and _is_plain_word(words, label):
             break
-        tie = "linked" if tie == "tight" and word != "\n" else tie
+        if label and (label.term.role != "general" or label.term.key == "maximum"):
+            return label
+        if not label and words[end - 1] not in _LINKS:
+            break
+        general = general or label  # in "dodge skill of 4D", dodge says more
+        tie = _tie_across(words[end - 1], tie)
         end -= 1
     return general
+
+
+def _end_of_words(words: list[str]) -> tuple[int, Tie]:
+    """Returns where the words before a code end, without marks or an aside, and how they are tied to it."""
+    end = len(words)
+    while end and (words[end - 1] in _BEFORE_A_CODE or _ends_abbreviation(words, end)):
+        end -= 1
+    gap = words[end:]
+    has_aside = words[end - 1 : end] == [")"] and "(" in words[:end]
+    if has_aside:
+        end -= len(last_part(words[:end], ("(",))) + 1
+    if not {":", "="}.isdisjoint(gap):
+        return end, "colon"
+    return end, "loose" if has_aside or "," in gap else "tight"
+
+
+def _is_in_phrase(words: list[str], end: int, tie: Tie) -> bool:
+    word = words[end - 1]
+    if word == "\n":
+        return not (tie == "linked" and words[end] in _OPENS_OWN_LINE)
+    return word.isalpha() or word == "'s"
+
+
+def _tie_across(word: str, tie: Tie) -> Tie:
+    return "linked" if tie == "tight" and word != "\n" else tie
+
+
+def _label_at(text: str, before: Run, end: int, tie: Tie) -> CodeLabel | None:
+    """Returns the label of a code whose last token is the one before `end`."""
+    words = before.words
+    found = may_end_label(words[end - 1]) and label_ending(text, before.ends[end - 1], before.starts[0])
+    if not found or found[0].role not in CODE_ROLES:
+        return None
+    first = bisect_right(before.ends, found[1])
+    opens_item = not first or not words[first - 1].isalpha()
+    is_link = words[end - 1] in _LINKS and first == end - 1
+    if is_link and not (words[first] == "value" and opens_item):  # value is a skill too
+        return None
+    return CodeLabel(found[0], tie, first, end - 1, opens_item, (found[1], before.ends[end - 1]))
+
+
+def _is_plain_word(words: list[str], label: CodeLabel) -> bool:
+    """Returns whether a label that is an everyday word too is used as one."""
+    is_marked = label.opens_item or label.tie == "colon" or words[label.last + 1 : label.last + 2] == ["of"]
+    return label.term.everyday and not is_marked
 
 
 def _ends_abbreviation(before: list[str], end: int) -> bool:
@@ -249,12 +258,8 @@ def _ends_abbreviation(before: list[str], end: int) -> bool:
     return bool(term and term.role in _ABBREVIATED and len(term.key) > 5 and not term.everyday)
 
 
-def _is_value_skill(before: list[str], end: int) -> bool:
-    return before[end - 1] == "value" and (end < 2 or not before[end - 2].isalpha())
-
-
 def opens_field(after: list[str]) -> bool:
-    """Whether these tokens start with a label that has a value of its own, as in "Hull: 4D"."""
+    """Returns whether these tokens start with a label that has a value of its own, as in "Hull: 4D"."""
     for end in range(1, min(len(after), LONGEST_LABEL)):
         if after[end] in (":", "#"):
             term = term_of(phrase(after[:end]))

@@ -10,8 +10,7 @@ from swodes.reading.words import PADDING, pattern
 from swodes.rules.dice import LEVEL_OFFSET, SKILL_POINTS_PER_CHARACTER_POINT
 from swodes.rules.skills import SKILLS
 
-_BREAK = r"(?:[\xad-]\s{0,4})?"
-BUDGET_NAME = rf"(?<![^\W_])(at{_BREAK}t{_BREAK}ri{_BREAK}b{_BREAK}utes?)[\s_-]{{0,4}}(dice)"
+BUDGET_NAME = r"(?<![^\W_])(at-?t-?ri-?b-?utes?)[\s_-]{0,4}(dice)"
 _BUDGET_LABEL = rf"(?i){BUDGET_NAME}(?:{PADDING}|[:=|]){{0,30}}\Z"
 _TOTAL_NAMES = {"fr": "Total des attributs", "de": "Attributssumme", "es": "Total de atributos"}
 
@@ -27,7 +26,7 @@ def write_code(text: str, reading: Reading, low: int | None, show_original: bool
     match, decision = reading.match, reading.decision
     start = match.sign_at if match.sign else match.start
     totals = decision.kind == "budget" and decision.key == "total"
-    if reading.ignored or (match.code is None and reading.number is None):
+    if reading.ignored or match.is_guess or (match.code is None and reading.number is None):
         return Written(start, None, [])
     if decision.kind not in ("level", "bonus") and not totals:
         retyped = reading.retyped and str(match.code) != text[match.start : match.end]

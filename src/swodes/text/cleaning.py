@@ -6,7 +6,7 @@ from unicodedata import combining, normalize
 
 from swodes.text.offsets import GONE, OffsetMap
 from swodes.text.structure import Structure
-from swodes.text.vocabulary import TERMS, fold
+from swodes.text.vocabulary import TERMS, fold, label_words
 
 SOFT_HYPHEN = "\xad"
 INVISIBLE = "\u200b\u200c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\u2066\u2067\u2068\u2069\ufeff"
@@ -168,7 +168,7 @@ class _HyphenJoiner:
             return False
         if fold(f"{first} {last}") in TERMS:
             return False
-        if fold(first + last) in TERMS:
+        if fold(first + last) in label_words():
             return True
         low, high = max(0, at - _NEARBY), at + _NEARBY
         if self._has_soft_hyphens or self._text.find(f"{first[1:]}-{last}", low, high) >= 0:

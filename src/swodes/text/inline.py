@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from swodes.text.structure import Span, Structure, joined
+from swodes.text.structure import Span, Structure, joined, outermost
 
 _TAGS = (
     "a|b|i|u|s|p|br|em|strong|span|div|li|ul|ol|font|small|big|center|nowiki|sub|sup|img|code|pre|hr|h[1-6]"
@@ -43,12 +43,8 @@ class Styles:
         self.markup: list[Span] = []
 
     def finish(self) -> Structure:
-        """A structure with no blocks yet."""
-        markup: list[Span] = []
-        for start, end in sorted(self.markup, key=lambda span: (span[0], -span[1])):
-            if start < end and (not markup or start >= markup[-1][1]):
-                markup.append((start, end))
-        return Structure(self.text, (), joined(self.bold), joined(self.italic), markup)
+        """Returns a structure with no blocks yet."""
+        return Structure(self.text, (), joined(self.bold), joined(self.italic), outermost(self.markup))
 
     def add_tags(self) -> None:
         """HTML's tags and entities, and the square tags of forums."""

@@ -96,7 +96,12 @@ def find_labels(text: str, bold: Sequence[Span], start: int, end: int) -> list[L
 
 def _labels_ending(text: str, end: int, floor: int) -> list[tuple[Term, int]]:
     words = _LAST_WORDS.match(text[max(floor, end - _LONGEST) : end][::-1])
-    return [(term, end - length) for term, length in _terms_ending(words[0])] if words else []
+    if not words:
+        return []
+    # The first letter may be the end of a code, as in "4DKNOWLEDGE" and "4D Hull".
+    follows_dice = words[0][-1] == "D" and words.string[words.end() : words.end() + 1].isdigit()
+    terms = _terms_ending(words[0][:-1] if follows_dice else words[0])
+    return [(term, end - length) for term, length in terms]
 
 
 @lru_cache(maxsize=16384)
@@ -105,7 +110,7 @@ def _terms_ending(reversed_words: str) -> tuple[tuple[Term, int], ...]:
     phrase = reversed_words[::-1]
     words = list(_WORD.finditer(phrase))
     is_hyphenated = "-" in phrase  # then its words may be the halves of one
-    if not is_hyphenated and not may_end_label(fold(words[-1][0])):
+    if not words or (not is_hyphenated and not may_end_label(fold(words[-1][0]))):
         return ()
     names = (phrase[word.start() :] for word in words if is_hyphenated or may_start_label(fold(word[0])))
     return tuple((term, len(name)) for name in names if (term := term_of(name)))

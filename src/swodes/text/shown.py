@@ -11,7 +11,7 @@ from typing import NamedTuple
 from swodes.text.cleaning import SOFT_HYPHEN, without_markup, without_spare_spacing
 from swodes.text.labels import Label, find_labels
 from swodes.text.offsets import OffsetMap
-from swodes.text.structure import SHOWN, Block, Span, Structure, joined, trimmed
+from swodes.text.structure import SHOWN, Block, Span, Structure, block_at, joined, trimmed
 from swodes.text.tokens import Tokens
 from swodes.text.wrapping import LineEnd, is_wrapped
 
@@ -43,11 +43,14 @@ class ShownText:
     The book's own offsets are called origins. Findings, and all that is stored, use those.
     """
 
-    def __init__(self, structure: Structure) -> None:
+    def __init__(self, structure: Structure, *, is_clean: bool = False) -> None:
+        """`is_clean` says that the structure's text is itself a shown text, and so needs no cleaning."""
         self.structure = structure
         self.guessed = structure.guessed
         offsets = OffsetMap()
-        self.printed = without_spare_spacing(without_markup(structure, offsets), structure, offsets)
+        self.printed = structure.text
+        if not is_clean:
+            self.printed = without_spare_spacing(without_markup(structure, offsets), structure, offsets)
         self.offset, self.origin = offsets.offset, offsets.origin
         self.tokens = Tokens(self.printed)
         self._wraps: dict[int, list[int]] = {}
@@ -123,6 +126,13 @@ class ShownText:
             origin_end = block.end
         return blocks, origins
 
+    @cached_property
+    def cells(self) -> list[Block]:
+        """Those of its blocks that are a table's cells or a record's fields."""
+        if not any(block.kind in ("cell", "field") for block in self.structure.blocks):
+            return []  # and there is no need to find the offsets of all the others
+        return [block for block in self.blocks if block.kind in ("cell", "field")]
+
     def _carries_on(self, last: Block, block: Block, start: int, origin_end: int) -> bool:
         """Returns whether cleaning took away the break between a block and the paragraph after it."""
         if block.kind != "paragraph" or last.kind not in ("paragraph", "item", "heading"):
@@ -153,8 +163,10 @@ class ShownText:
         return max(offset, self.bold[index][1]) if index >= 0 else offset
 
     def block_at(self, offset: int) -> Block | None:
-        index = bisect_right(self.blocks, offset, key=_START) - 1
-        return self.blocks[index] if index >= 0 and offset < self.blocks[index].end else None
+        return block_at(self.blocks, offset)
+
+    def cell_at(self, offset: int) -> Block | None:
+        return block_at(self.cells, offset) if self.cells else None
 
     def blocks_in(self, start: int, end: int) -> list[Block]:
         """Returns the blocks that lie between two offsets, wholly or in part."""

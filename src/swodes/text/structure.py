@@ -78,8 +78,7 @@ class Structure:
         return {name: value for name, value in vars(self).items() if name != SHOWN}
 
     def block_at(self, offset: int) -> Block | None:
-        index = bisect_right(self.blocks, offset, key=attrgetter("start")) - 1
-        return self.blocks[index] if index >= 0 and offset < self.blocks[index].end else None
+        return block_at(self.blocks, offset)
 
     def pieces(self, start: int, end: int) -> Iterator[tuple[int, str]]:
         """The offset and text of each piece that is shown. An entity or a `<br>` gives its character."""
@@ -116,6 +115,12 @@ class Structure:
         return [list(rows.values()) for rows in tables.values()]
 
 
+def block_at(blocks: Sequence[Block], offset: int) -> Block | None:
+    """Returns the one of these blocks, which are in order, that holds the offset."""
+    index = bisect_right(blocks, offset, key=attrgetter("start")) - 1
+    return blocks[index] if index >= 0 and offset < blocks[index].end else None
+
+
 def covers(spans: Sequence[Span], offset: int) -> bool:
     """Whether one of the spans, which are in order, holds the offset."""
     index = bisect_right(spans, offset, key=itemgetter(0)) - 1
@@ -136,6 +141,15 @@ def joined(spans: list[Span]) -> list[Span]:
         if result and start <= result[-1][1]:
             result[-1] = (result[-1][0], max(result[-1][1], end))
         elif start < end:
+            result.append((start, end))
+    return result
+
+
+def outermost(spans: list[Span]) -> list[Span]:
+    """Returns the spans in order, without those that are empty or start inside an earlier one."""
+    result: list[Span] = []
+    for start, end in sorted(spans, key=lambda span: (span[0], -span[1])):
+        if start < end and (not result or start >= result[-1][1]):
             result.append((start, end))
     return result
 

@@ -18,7 +18,7 @@ _TOKEN = re.compile(
     r"""([x×]\ ?[2-4](?![0-9,]|\ ?[Dd]\b)
     | [^\W\d_]+(?:-[^\W\d_]+)*(?:['’]s\b|(?<=s)['’](?=\ ))?
     | (?:[-+−–]\ ?)?[0-9]+(?:[.,][0-9]+)?(?:\ ?[DdW]6?(?![a-z]|['’][a-z]{3})(?:\ ?\+\ ?[0-9](?![0-9Dd]))?)?
-      (?:\ \[[-+−–]?\w[\w+]{0,6}\??\])?  # the code that a converted number may keep beside it
+      (?:\ \[[-+−–]?\w[\w+]{0,6}\])?  # the code that a converted number may keep beside it
     | \n\s* | \.(?:\ ?\.)+ | [-,.;:()\[\]/=|!?•+%×—–−…·])""",
     re.VERBOSE,
 )
@@ -28,7 +28,7 @@ _PART = re.compile(r"['’]s?\Z|[^-'’]+?(?:(?<=[a-z]{2})(?=[A-Z])|(?=[-'’]|\
 
 # A book is tokenised a stretch at a time, when it is asked for, since most of it is far from any code.
 _STRETCH = 96
-_BETWEEN_TOKENS = re.compile(r"[ \n\t](?=[^\W\d_]{2})|,(?![0-9])")
+_BETWEEN_TOKENS = re.compile(r" (?=[^\W\d_]{2})|[\n\t](?!\s)|[:;|]|,(?![0-9])|(?<=[0-9D]) (?=[0-9])|\Z")
 
 
 class Token(NamedTuple):

@@ -133,7 +133,7 @@ def _look_up(phrase: str) -> Term | None:
     if term := TERMS.get(" ".join(map(_respell_word, phrase.split()))):
         return term
     if (
-        " " in phrase and 16 <= len(phrase) <= 30 and phrase.partition(" ")[0] in _known_words()
+        " " in phrase and 16 <= len(phrase) <= 30 and phrase.partition(" ")[0] in label_words()
     ):  # a long skill's name, with a slip in a short word
         return next((_skills_by_slip()[slip] for slip in _slips(phrase) if slip in _skills_by_slip()), None)
     return None
@@ -141,7 +141,7 @@ def _look_up(phrase: str) -> Term | None:
 
 @lru_cache(maxsize=16384)
 def _respell_word(word: str) -> str:
-    if not 6 <= len(word) <= 20 or word in _known_words():
+    if not 6 <= len(word) <= 20 or word in label_words():
         return word
     meant = min((_by_slip()[slip] for slip in _slips(word) if slip in _by_slip()), default=word)
     # "Damaged" and "sensory" are other words, not slips.
@@ -155,7 +155,8 @@ def _slips(word: str) -> list[str]:
 
 
 @cache
-def _known_words() -> frozenset[str]:
+def label_words() -> frozenset[str]:
+    """Returns every folded word that is part of some label."""
     return frozenset(word for spelling in TERMS for word in spelling.split())
 
 
