@@ -33,7 +33,9 @@ def convert(data, name="book.md"):
 def pages_of(data, name="book.md"):
     converted, campaign, book = convert(data, name), new_campaign(), Book(name, "file")
     add(campaign, character())
-    campaign.do(GM, None, add_book, book, converted.cast, found_records("b", book, converted, ()), "b")
+    campaign.do(
+        GM, None, add_book, book, converted.cast, found_records(campaign.state, "b", book, converted, ()), "b"
+    )
     shown = (
         book_page(campaign.state, "b", book, converted, page + 1) for page in range(len(converted.pages))
     )

@@ -6,7 +6,7 @@ import lxml.html
 import pytest
 
 from swodes.library.search.book_text import unpack_passages
-from swodes.library.search.in_book import find_in_book
+from swodes.library.search.in_book import find_in_book, words_in_book
 from swodes.printing import text_book
 from swodes.printing.pages import Printed
 from swodes.reading.findings import converted_span
@@ -63,6 +63,7 @@ def test_a_word_is_found_once_however_it_is_split_or_marked_up(book):
     for word in (word for entry in book.entries for word in entry.words):
         ((start, end),) = find_in_book(converted, word, 0).hits
         assert "".join(filter(str.isalpha, converted.text[start:end])) == word
+        assert words_in_book(converted, word, (0, len(converted.text))) == [(start, end)]
     assert find_in_book(converted, "example org", 0).hits == []
 
 
@@ -73,3 +74,12 @@ def test_a_preformatted_block_keeps_its_spacing_around_a_number():
 
 def test_the_read_page_converts_a_records_key():
     assert "<b>Skill Points</b> 15" in outline_of('{"Dexterity": "3D", "Character Points": 5}', "book.json")
+
+
+def test_a_merged_cell_spans_its_rows_and_columns():
+    table = (
+        "<table><tr><th>Ship</th><th>Hull</th><th>Crew</th><th>Guns</th></tr>"
+        '<tr><td>Tern</td><td rowspan="2">4D</td><td colspan="2">None</td></tr>'
+        "<tr><td>Skua</td><td></td><td>Two</td></tr></table>"
+    )
+    assert outline_of(table, "book.html") == table.replace("4D", "9")

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from swodes.library.converted_book import ConvertedBook
-from swodes.library.search.words import MOST_QUERY, excerpt, find_phrase
+from swodes.library.search.words import MOST_QUERY, excerpt, find_phrase, find_words
 from swodes.reading.findings import converted_span
 from swodes.text.shown import shown_text
 from swodes.text.structure import Span
@@ -34,6 +34,12 @@ def find_in_book(converted: ConvertedBook, words: str, start: int) -> Found:
     index = bisect_left(hits, (start,)) % len(hits) if hits else 0
     near = hits[index // _LISTED * _LISTED :][:_LISTED]
     return Found(hits, index, [_listed(converted, words, hit) for hit in near])
+
+
+def words_in_book(converted: ConvertedBook, words: str, span: Span) -> list[Span]:
+    """Returns the origins of the words, together or else apart, between two origins."""
+    shown = shown_text(converted.structure)
+    return [shown.origin_span(*hit) for hit in find_words(words, shown.printed, *shown.span(*span))]
 
 
 def _hits(converted: ConvertedBook, words: str) -> Iterator[Span]:

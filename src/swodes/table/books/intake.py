@@ -136,7 +136,7 @@ class Intake:
         elif self._is_there(upload, upload.digest, converted.digest):  # it came twice at once
             return
         else:
-            found = found_records(book_id, book, converted, [upload.digest])
+            found = found_records(self._campaign.state, book_id, book, converted, [upload.digest])
             self._campaign.do(GM, upload.request, books.add_book, book, converted.cast, found, book_id)
         upload.readers.remove(reader)
         self._library.adopt(book_id, book, converted, reader)
@@ -146,7 +146,7 @@ class Intake:
         async with self._library.opened(book_id) as (_, old, before):
             book = replace(old, file=upload.book.file)
             after = await reader.worker.run(jobs.convert, book)
-            found = found_records(book_id, book, after, self._library.digests(book_id))
+            found = found_records(self._campaign.state, book_id, book, after, self._library.digests(book_id))
             if books.book_of(state, book_id) != old:
                 raise SwodesError(f"{old.name} was changed while OCR ran. Start OCR again.")
             self._campaign.do(

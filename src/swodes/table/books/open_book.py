@@ -1,12 +1,10 @@
 """A worker that holds one book, and the records that the campaign keeps of what it found."""
 
 import asyncio
-import hashlib
 import json
 import zlib
-from collections import Counter
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from swodes.documents.document import Progress
 from swodes.library import jobs
@@ -14,10 +12,12 @@ from swodes.library.converted_book import ConvertedBook
 from swodes.library.records import Book
 from swodes.library.worker import Worker
 from swodes.rules.errors import SwodesError
+from swodes.table.books.item_ids import with_ids
 from swodes.table.books.records import BookSummary, Catalogue
+from swodes.table.core.state import State
 
 # Raise it when books are read differently, and each campaign reads its books again when it is opened.
-_READER_VERSION = 1
+_READER_VERSION = 2
 
 
 @dataclass
@@ -60,8 +60,9 @@ def stamp_of(book: Book) -> str:
 
 
 def found_records(
-    book_id: str, book: Book, converted: ConvertedBook, digests: Iterable[str]
+    state: State, book_id: str, book: Book, converted: ConvertedBook, digests: Iterable[str]
 ) -> tuple[BookSummary, Catalogue]:
+    """Returns what the campaign keeps of a reading. Items keep the ids that they have in `state`."""
     summary = BookSummary(
         stamp_of(book),
         tuple(dict.fromkeys(filter(None, (*digests, converted.digest)))),
@@ -72,10 +73,5 @@ def found_records(
         converted.warnings,
         converted.checks,
     )
-    items, seen = [], Counter[tuple[str, str]]()
-    for item in converted.items:
-        seen[item.kind, item.name] += 1
-        # Prices hang on the id, so a correction must not change it. Players see it, so it names no book.
-        name = json.dumps([book_id, item.kind, item.name, seen[item.kind, item.name]])
-        items.append(replace(item, id=hashlib.sha256(name.encode()).hexdigest()[:16], book=book_id))
-    return summary, Catalogue(tuple(items))
+    earlier = state.get(Catalogue, book_id)
+    return summary, Catalogue(with_ids(book_id, converted.items, earlier.items if earlier else ()))

@@ -111,7 +111,7 @@ class BookService:
             after = await reader.worker.run(jobs.convert, book)
             if books.book_of(self._campaign.state, book_id) != old:
                 raise OutOfDate("The book changed meanwhile, so the correction was not made.")
-            found = found_records(book_id, book, after, self._library.digests(book_id))
+            found = found_records(self._campaign.state, book_id, book, after, self._library.digests(book_id))
             self._campaign.do(GM, request, books.correct_book, book_id, book, before.cast, after.cast, found)
             if self._campaign.state.get(Book, book_id) == book:  # a retried request changes nothing
                 self._library.adopt(book_id, book, after, reader)

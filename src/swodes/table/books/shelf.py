@@ -117,7 +117,7 @@ class Library:
         return converted
 
     def _upgrade(self, book_id: str, book: Book, converted: ConvertedBook, digests: Sequence[str]) -> None:
-        found = found_records(book_id, book, converted, digests)
+        found = found_records(self.campaign.state, book_id, book, converted, digests)
         history = lifted_members(self.campaign, book_id), unedited_members(self.campaign, book_id)
         try:
             self.campaign.do(GM, None, upgrade_book, book_id, converted.cast, found, *history)

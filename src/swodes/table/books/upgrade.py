@@ -1,16 +1,18 @@
 """Brings a book that an older swodes read up to date. Sheets gain what they lacked, and lose no edit."""
 
-from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from swodes.entries.lifted import Cast, Lifted
+from swodes.library.records import CatalogueItem
 from swodes.rules.character import CastMember, Character, Vehicle
 from swodes.table.books.commands import BookRecords, book_member, book_of, members_of, name_blocks
 from swodes.table.books.merge import merge_correction
-from swodes.table.books.records import BookSummary
+from swodes.table.books.records import BookSummary, Catalogue
 from swodes.table.core.member import Member
-from swodes.table.core.state import Action
+from swodes.table.core.state import ONLY, Action
+from swodes.table.gear.view import is_open, shop_of
 
 _GAINED = ("powers", "credits")
 _GAINED_BY_TEMPLATES = (
@@ -37,8 +39,10 @@ def upgrade_book(
     act.label, act.undoable = f"Catalogued {book_of(act, book_id).name}", False
     # Later on, the history may no longer show which of a book's members the GM has removed.
     may_add = act.get(BookSummary, book_id) is None
+    earlier = _items_of(act, book_id)
     for record in found:
         act.put(book_id, record)
+    _keep_offers(act, earlier, _items_of(act, book_id))
     blocks, members = name_blocks(cast), members_of(act, book_id)
     # One sheet for each of the old blocks, and for choice the one that the GM has not changed.
     old = {members.get(member_id, one).block: one for member_id, one in sorted(originals.items())}
@@ -64,6 +68,20 @@ def upgrade_book(
     for block in blocks if may_add else ():
         if block in offered or block not in renamed.values():
             act.add(book_member(blocks[block], book_id, block))
+
+
+def _items_of(act: Action, book_id: str) -> Sequence[CatalogueItem]:
+    listed = act.get(Catalogue, book_id)
+    return listed.items if listed else ()
+
+
+def _keep_offers(act: Action, earlier: Sequence[CatalogueItem], items: Sequence[CatalogueItem]) -> None:
+    """Lets players browse just the items that they could before. One that is newly found may be a secret."""
+    shop = shop_of(act)
+    offered = {item.id for item in earlier if is_open(shop, item)}
+    changed = {item.id: item.id in offered for item in items if is_open(shop, item) != (item.id in offered)}
+    if changed:
+        act.put(ONLY, replace(shop, exceptions={**shop.exceptions, **changed}))
 
 
 def _fill_in(own: CastMember, was: CastMember, now: CastMember, names: tuple[str, ...]) -> CastMember:

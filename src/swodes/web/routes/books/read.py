@@ -7,8 +7,7 @@ from starlette.responses import Response
 from swodes.library import jobs
 from swodes.library.converted_book import ConvertedBook
 from swodes.library.outline import contents
-from swodes.library.search.in_book import MOST_HITS, Found, find_in_book
-from swodes.library.search.words import find_words
+from swodes.library.search.in_book import MOST_HITS, Found, find_in_book, words_in_book
 from swodes.table.books.check_calls import call_for_check
 from swodes.table.books.checks import checks_of, preparation
 from swodes.table.books.commands import book_of
@@ -115,7 +114,7 @@ def _marks(context: RequestContext, converted: ConvertedBook, found: Found | Non
     if not span or span[0] == span[1]:
         return Marks(span)
     page_end = converted.pages[converted.page_of(span[0]) - 1][1]
-    words = find_words(context.text("mark"), converted.text, span[0], min(span[1], page_end))
+    words = words_in_book(converted, context.text("mark"), (span[0], min(span[1], page_end)))
     if not (words or block) and span[1] - span[0] <= _SHORT_SPAN:
         words = [span]
     return Marks(words[0] if words else span, words, span)
