@@ -14,6 +14,7 @@ from swodes.documents.pdf.extract.text_run import TextRun
 from swodes.documents.pdf.extract.validate import check_bytes, check_objects, count_pages
 from swodes.documents.pdf.layout.headers_footers import Margin, margin_of, without_headers_footers
 from swodes.documents.pdf.layout.lines import Line
+from swodes.documents.pdf.layout.off_baseline import move_to_their_lines
 from swodes.documents.pdf.layout.sidebars import page_lines
 from swodes.documents.pdf.layout.transcript import Transcript, as_converted
 from swodes.documents.pdf.source import PageLoader, damage_as_error, damaged, open_objects, open_pages, save
@@ -82,6 +83,8 @@ class _Drafter:
                 extract_print(page, printed, self.hidden)
             _check_length(sum(len(run.text) for each in pages for run in each.runs))
         with damage_as_error():
+            for page in pages:
+                move_to_their_lines(page.runs)
             margins = [margin_of(page.runs, page.viewport.crop) for page in pages]
             bodies = without_headers_footers([page.runs for page in pages], margins)
             return [

@@ -40,6 +40,9 @@ CELL_LEVEL = 2  # points by which the edges of cells in one row differ
 CELL_GAP = 3  # points between them
 FULL_PAGE_SHARE = 0.7  # of the page; anything larger is its background
 OPAQUE_SHARE = 0.9  # of a picture that hides the text under it
+LOWEST_COVER = 4  # points; a lower shape hides no letter
+MOST_COVER_SEGMENTS = 12  # enough for a box with round corners
+COVER_CHECK_PIXELS = 1200  # the longer side of the picture that shows whether text is hidden
 
 # Pages that need OCR (extract/pages.py)
 STAMP_LETTERS = 100  # a page-sized picture with fewer may be a scan with a buyer's stamp
@@ -81,7 +84,13 @@ SPACE_WIDTH = 0.3
 WRAPPED_DROP = 0.8  # from one line of a cell to the next
 TOUCHING_OVERLAP = 0.5  # runs between these two distances are one word
 TOUCHING_GAP = 0.12
-DROP_CAP_RATIO = 1.8
+
+# Drop capitals and raised marks (layout/off_baseline.py)
+DROP_CAP_RATIO = 1.8  # times the size of the lines beside it
+DROP_CAP_GAP = 1.2  # the most between it and those lines
+DROP_CAP_DESCENT = 0.3  # of its own size; how far below its foot a line may still be set beside it
+LONGEST_MARK = 5  # characters
+MARK_GAP = 0.35  # the most from a raised mark to the text that it touches
 
 # Gutters and columns (layout/gutters.py, layout/columns.py)
 NARROWEST_GUTTER = 0.6
@@ -118,11 +127,15 @@ FULL_LINES_SHARE = 0.4  # of the lines in a column of prose
 LAST_COLUMN_RATIO = 1.3  # times the widest of the others
 LEVEL_SPREAD = 0.6  # between baselines that count as level
 ROWS_TO_A_SWITCH = 6  # columns are drawn in turns of at least this many rows
+GRID_ROWS = 3  # with this many full rows of short cells, it is a table however it was drawn
+GRID_CELL_WORDS = 4
+GRID_VALUE_SHARE = 0.2  # of those cells
 OUT_OF_STEP_ROWS = 3
 IN_STEP_SHARE = 0.7  # of a table's baselines, that both sides share
 
 # Tables (layout/tables.py)
 CENTRED_CELL_DROP = 0.9  # from a short cell to a line of its tall neighbour
+WRAPPED_DROP_SHARE = 0.92  # of the drop between rows; lines that lie closer are one row
 HEADER_LEAD = 0.2  # how far a header may start before its column
 CUT_REACH = 1.5  # from a cut to the space at which a run is split
 

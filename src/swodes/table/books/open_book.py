@@ -59,6 +59,10 @@ def stamp_of(book: Book) -> str:
     return f"{_READER_VERSION}-{zlib.crc32(json.dumps([book.file, sorted(book.fixes.items())]).encode()):x}"
 
 
+def is_todays_reader(stamp: str) -> bool:
+    return stamp.startswith(f"{_READER_VERSION}-")
+
+
 def found_records(
     state: State, book_id: str, book: Book, converted: ConvertedBook, digests: Iterable[str]
 ) -> tuple[BookSummary, Catalogue]:

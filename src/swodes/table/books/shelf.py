@@ -8,16 +8,18 @@ from collections.abc import AsyncIterator, Callable, Coroutine, Iterator, Sequen
 
 from swodes.library import jobs
 from swodes.library.converted_book import ConvertedBook
+from swodes.library.moved_text import MovedText
 from swodes.library.records import Book
 from swodes.rules.errors import SwodesError
 from swodes.table.books.commands import book_of
 from swodes.table.books.history import lifted_members, unedited_members
-from swodes.table.books.open_book import OpenBook, Work, found_records, stamp_of
+from swodes.table.books.open_book import OpenBook, Work, found_records, is_todays_reader, stamp_of
 from swodes.table.books.records import BookSummary
 from swodes.table.books.upgrade import upgrade_book
 from swodes.table.core.campaign import Campaign
 from swodes.table.core.seat import GM
 from swodes.table.core.storage.store import Event
+from swodes.table.journal.records import Note, Passage
 from swodes.table.search.campaign_search import search_of
 
 _MOST_RUNNING = 3  # workers that hold a book
@@ -111,20 +113,35 @@ class Library:
         converted = converted or await reader.worker.run(jobs.convert, book)
         reader.last = (book, converted)
         if self.campaign.state.get(Book, book_id) == book:
-            self._index(book_id, book, converted)
             if not self._is_summarised(book_id, book):
                 self._upgrade(book_id, book, converted, self.digests(book_id) or [digest.hexdigest()])
+            self._index(book_id, book, converted)  # only now, as the upgrade needs the earlier search text
         return converted
 
     def _upgrade(self, book_id: str, book: Book, converted: ConvertedBook, digests: Sequence[str]) -> None:
         found = found_records(self.campaign.state, book_id, book, converted, digests)
         history = lifted_members(self.campaign, book_id), unedited_members(self.campaign, book_id)
+        moved = self._moved_passages(book_id, book, converted)
         try:
-            self.campaign.do(GM, None, upgrade_book, book_id, converted.cast, found, *history)
+            self.campaign.do(GM, None, upgrade_book, book_id, converted.cast, found, *history, moved)
         except SwodesError as error:  # on a full disk, the book can still be read
             self.failures[stamp_of(book)] = error
         else:
             self.failures.pop(stamp_of(book), None)
+
+    def _moved_passages(self, book_id: str, book: Book, converted: ConvertedBook) -> dict[str, Passage]:
+        """Returns today's place for each of the book's notes, if they were made on an earlier reading."""
+        state = self.campaign.state
+        places = {key: note.passage for key, note in state.all(Note).items() if note.passage}
+        own = {key: passage for key, passage in places.items() if passage.book == book_id}
+        stamp, _, packed = (self.campaign.store.cached(book.file) or b"").partition(b"\n")
+        summary = state.get(BookSummary, book_id)
+        if not (own and packed and summary) or any(map(is_todays_reader, (summary.stamp, stamp.decode()))):
+            return {}
+        text = MovedText(packed, converted)
+        return {
+            key: Passage(book_id, *text.span(old.start, old.end), old.heading) for key, old in own.items()
+        }
 
     def _parts(self, book: Book, see: Callable[[bytes], None]) -> Iterator[bytes]:
         part = None

@@ -20,7 +20,9 @@ class Art:
     drawn: bool = False  # there is something besides text
     pictured: bool = False  # a picture fills the page
     cover: Any = None  # that picture, if it is drawn over all the text
-    lettered: bool = False
+    texts: list[Any] = field(default_factory=list)  # PDFium's text objects, in the order drawn
+    # Each filled shape that is drawn after some text, with how many text objects come before it.
+    shapes: list[tuple[Box, int]] = field(default_factory=list)
 
 
 def read_art(page: pdfium.PdfPage, crop: Box) -> Art:
@@ -28,19 +30,31 @@ def read_art(page: pdfium.PdfPage, crop: Box) -> Art:
     edges = [ctypes.c_float() for _ in range(4)]
     for item, kind, to_page in page_objects(page):
         if kind == raw.FPDF_PAGEOBJ_TEXT:
-            art.lettered, art.cover = True, None
+            art.texts.append(item)
+            art.cover = None
         elif raw.FPDFPageObj_GetBounds(item, *edges):
             art.drawn = True
             box = Box(*(edge.value for edge in edges)).moved(to_page)
+            if art.texts and kind == raw.FPDF_PAGEOBJ_PATH and _may_cover(item, box):
+                art.shapes.append((box, len(art.texts)))
             if box.area > th.FULL_PAGE_SHARE * crop.area:
                 if kind == raw.FPDF_PAGEOBJ_IMAGE:
                     art.pictured = True
-                    art.cover = item if art.lettered else None
+                    art.cover = item if art.texts else None
             elif box.width > th.NARROWEST_CELL and box.height > th.LOWEST_PANEL:
                 art.panels.append(box)
     panels = (box for box in _without_cells(set(art.panels)) if box.width > th.NARROWEST_PANEL)
     art.panels = sorted(panels, key=lambda box: (-box.area, box))[: th.MOST_PANELS]
     return art
+
+
+def _may_cover(path: Any, box: Box) -> bool:
+    """Returns whether a path is a simple filled shape that is tall enough to hide a letter."""
+    if box.height < th.LOWEST_COVER or raw.FPDFPath_CountSegments(path) > th.MOST_COVER_SEGMENTS:
+        return False
+    fill, stroke = ctypes.c_int(), ctypes.c_int()
+    raw.FPDFPath_GetDrawMode(path, fill, stroke)
+    return fill.value != raw.FPDF_FILLMODE_NONE and not raw.FPDFPageObj_HasTransparency(path)
 
 
 def _without_cells(boxes: set[Box]) -> set[Box]:

@@ -10,6 +10,7 @@ import pypdfium2 as pdfium
 from swodes.documents.pdf import thresholds as th
 from swodes.documents.pdf.extract import layers
 from swodes.documents.pdf.extract.art import hides_text, read_art
+from swodes.documents.pdf.extract.covered import without_covered
 from swodes.documents.pdf.extract.fields import annotations, field_boxes, field_runs, fields_of
 from swodes.documents.pdf.extract.glyphs import layers_of
 from swodes.documents.pdf.extract.text import extract_runs
@@ -68,7 +69,7 @@ def extract_print(page: ExtractedPage, printed: pdfium.PdfPage, hidden: set[str]
         unseen = {run for run in runs if not hidden.isdisjoint(layers_of(text, run.glyphs[0]))}
         page.hides_codes = any(_CODE.search(run.text) for run in unseen)
         runs = [run for run in runs if run not in unseen]
-    page.runs += runs
+    page.runs += without_covered(runs, printed, text, art)
 
 
 def check_readable(page: ExtractedPage, body: Sequence[TextRun]) -> None:

@@ -27,9 +27,10 @@ class Printing(NamedTuple):
 
 class Printings:
     def __init__(self, page: pdfium.PdfPage) -> None:
-        self._objects = [
-            (item, to_page) for item, kind, to_page in page_objects(page) if kind == raw.FPDF_PAGEOBJ_TEXT
-        ]
+        drawn = list(page_objects(page))
+        self._objects = [(item, to_page) for item, kind, to_page in drawn if kind == raw.FPDF_PAGEOBJ_TEXT]
+        places = (at for at, (_, kind, _) in enumerate(drawn) if kind == raw.FPDF_PAGEOBJ_TEXT)
+        self._art_before = [at - number for number, at in enumerate(places)]
         self._numbers = {address_of(item): number for number, (item, _) in enumerate(self._objects)}
         self._boxes: dict[int, Box] = {}
 
@@ -45,6 +46,8 @@ class Printings:
             other, twin = self._objects[number][0], self._box(number)
             if number != own and abs(twin.width - box.width) + abs(twin.height - box.height) > _SAME:
                 continue
+            if not run.shadow and self._art_before[number] != self._art_before[own]:
+                continue  # it may be the text under a pasted correction
             x, y = self._objects[number][1].transform(twin[:2])
             across, up = x - left, y - bottom
             if number == own or (

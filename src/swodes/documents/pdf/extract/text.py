@@ -4,7 +4,8 @@ import math
 import re
 from array import array
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import count, pairwise
 from statistics import median
 
@@ -24,8 +25,9 @@ from swodes.documents.pdf.extract.glyphs import (
 from swodes.documents.pdf.extract.text_run import TextRun
 from swodes.documents.pdf.geometry import Box
 
-_AFTER_CODE = re.compile(r"\dD(?:\+\d)?\d")
-_SPELT_OUT = re.compile(r"(?<!\S)[^\W\d] [^\W\d](?!\S)")
+_JOINED_FIGURE = re.compile(r"\d(?<=\w\d)(?!\d)")
+_ALL_SPELT_OUT = re.compile(r"(?=.*[^\W\d_])\S(?: \S)+")
+_SPELT_OUT = re.compile(r"(?<!\S)[^\W\d] [^\W\d](?!\S)|\A\S \S \S")
 _BLANKS = frozenset(" \t\r\n\xa0\0\u2002\u2003\u2007\u2009\u200a\u200b\u202f\ufeff")
 
 
@@ -113,7 +115,7 @@ def extract_runs(text: pdfium.PdfTextPage, crop: Box, *, covered: bool) -> list[
     emphasis = EmphasisReader(text)
     for run in runs:
         run.emphasis = () if run.scanned else emphasis.changes(run.glyphs)
-    return _without_shadows([part for run in runs for part in _without_note_marks(run, text)])
+    return _without_shadows([part for run in runs for part in _split_at_note_marks(run, text)])
 
 
 def _tracking(
@@ -126,8 +128,9 @@ def _tracking(
 ) -> list[int]:
     """The places of spaces that only part letters which are set wide, as in many headings."""
     printed = [at for at, letter in enumerate(letters) if letter != " "]
-    if len(printed) < th.TRACKED_GLYPHS or sum(map(str.isalpha, letters)) < th.TRACKED_LETTER_SHARE * len(
-        printed
+    is_wordy = sum(map(str.isalpha, letters)) >= th.TRACKED_LETTER_SHARE * len(printed)
+    if not (is_wordy and len(printed) >= th.TRACKED_GLYPHS) and not _ALL_SPELT_OUT.fullmatch(
+        "".join(letters)
     ):
         return []
     usual = median(lefts[after] - rights[at] for at, after in pairwise(printed))
@@ -172,15 +175,24 @@ def _same_line(start: tuple[float, float, int], base: float, size: float, angle:
     )
 
 
-def _without_note_marks(run: TextRun, text: pdfium.PdfTextPage) -> Sequence[TextRun]:
-    """The run, split before a raised figure that follows a code, though both share a baseline."""
-    for figure in _AFTER_CODE.finditer(run.text) if not run.angle and not run.scanned else ():
-        at = figure.end() - 1
-        if text.get_charbox(run.glyphs[at])[1] > run.base + th.NOTE_MARK_RISE * run.size:
-            code, mark = run.split(at, at)
-            mark.base += th.NOTE_MARK_RISE * run.size
-            return code, mark
-    return (run,)
+def _split_at_note_marks(run: TextRun, text: pdfium.PdfTextPage) -> Iterator[TextRun]:
+    """Yields the run in parts, if a font's own raised figures follow a word or a number on its baseline."""
+
+    def is_raised(at: int) -> bool:
+        foot = run.base + th.NOTE_MARK_RISE * run.size
+        return run.text[at].isdigit() and text.get_charbox(run.glyphs[at])[1] > foot
+
+    done = 0
+    for figure in _JOINED_FIGURE.finditer(run.text) if not run.angle and not run.scanned else ():
+        start = end = figure.end()
+        while start > done and is_raised(start - 1):
+            start -= 1
+        if done < start < end and run.text[start - 1] != " ":
+            yield run.part(done, start)
+            yield replace(run.part(start, end), is_note_mark=True)
+            done = end + run.text.startswith(" ", end)
+    if done < len(run.text):
+        yield run.part(done, len(run.text)) if done else run
 
 
 def _without_shadows(runs: list[TextRun]) -> list[TextRun]:

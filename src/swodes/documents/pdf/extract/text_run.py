@@ -31,7 +31,10 @@ class TextRun:
     widget: int | None = None  # a form field's place among the page's annotations; `glyphs` index its value
     slope: float = 0  # of a crooked scan's baseline
     drift: float = 0  # what straightening the scan has added to `left` and `right`
-    lift: float = 0  # and to `base`
+    lift: float = 0  # and to `base`; or what has moved it to the baseline of its line
+    is_note_mark: bool = False  # a raised figure that follows a word or a number
+    opens_word: bool = False  # a drop capital, whose word goes on in the next run
+    inset: float = 0  # how far a drop capital has pushed it in; `left` is where it would have begun
     shadow: float = 0  # how far off a second printing of it lies
     emphasis: tuple[tuple[int, int], ...] = ()  # each glyph at which it changes, with the new flags
     # Found with the reading order.
@@ -45,6 +48,7 @@ class TextRun:
     def __post_init__(self) -> None:
         self.left, self.right = self.lefts[0] + self.drift, self.rights[-1] + self.drift
         self.earliest, self.limit = self.left - th.WORD_CLEARANCE * self.size, self.right
+        self.left -= self.inset
 
     def reset_layout(self) -> None:
         """Forget what was found with the reading order."""
@@ -68,20 +72,17 @@ class TextRun:
         self.base += self.lift
         self.__post_init__()
 
-    def split(self, end: int, start: int) -> "tuple[TextRun, TextRun]":
-        """The characters before `end`, and those from `start`."""
-
-        def part(some: slice) -> TextRun:
-            text, glyphs, lefts, rights = (
-                self.text[some],
-                self.glyphs[some],
-                self.lefts[some],
-                self.rights[some],
-            )
-            lift = self.base - self.base_at(lefts[0])
-            return replace(self, text=text, glyphs=glyphs, lefts=lefts, rights=rights, lift=lift)
-
-        return part(slice(end)), part(slice(start, None))
+    def part(self, start: int, end: int) -> "TextRun":
+        """Returns a run of some of its characters."""
+        return replace(
+            self,
+            text=self.text[start:end],
+            glyphs=self.glyphs[start:end],
+            lefts=self.lefts[start:end],
+            rights=self.rights[start:end],
+            lift=self.base - self.base_at(self.lefts[start]),
+            inset=0 if start else self.inset,
+        )
 
     def base_at(self, along: float) -> float:
         """The baseline as printed."""

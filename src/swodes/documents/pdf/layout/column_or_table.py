@@ -25,6 +25,8 @@ def column_cut(rows: Sequence[Row], gutter: Gutter, em: float) -> float | None:
     strips = [between(stretch, left, right) for left, right in pairwise((-math.inf, *cuts, math.inf))]
     if pairs := pair_cuts(strips):
         return cuts[pairs[0]]
+    if _is_grid(strips):
+        return None
     strips = [[cell for cell in strip if cell] for strip in strips]
     edges = [min(cell[0].left for cell in strip) for strip in strips]
     if cuts and _like_a_page(strips, edges, len(stretch), em):
@@ -50,6 +52,19 @@ def column_cut(rows: Sequence[Row], gutter: Gutter, em: float) -> float | None:
         if wordy[at + 1] and _is_prose(strips[at + 1], em) and _is_prose(strips[at], em):
             return cut
     return None
+
+
+def _is_grid(strips: Sequence[Sequence[Row]]) -> bool:
+    """Returns whether every row has a short cell in every column, and many are values."""
+    cells = [cell for strip in strips for cell in strip]
+    if len(strips[0]) < th.GRID_ROWS or not all(cells):
+        return False
+    headers = [words_of(strip[0]) for strip in strips]
+    return (
+        len(set(headers)) == len(headers)  # or they are two tables side by side
+        and not _share(cells, lambda words: words.count(" ") >= th.GRID_CELL_WORDS or _LABELLED.search(words))
+        and _share(cells, is_value) > th.GRID_VALUE_SHARE
+    )
 
 
 def _share(cells: Sequence[Row], test: Callable[[str], object]) -> float:

@@ -18,7 +18,7 @@ from swodes.documents.pdf.layout.lines import (
     plain_lines,
     rows_of,
 )
-from swodes.documents.pdf.layout.tables import crowded_header, is_value, table_lines
+from swodes.documents.pdf.layout.tables import crowded_header, ends_with_wrapped_cell, is_value, table_lines
 
 
 def arrange(runs: Sequence[TextRun], cuts: list[float] | None = None, depth: int = 0) -> list[Line]:
@@ -146,6 +146,8 @@ def _table_end(rows: Sequence[Row], first: int, last: int, gutter: Gutter) -> in
             if not any(is_value(run.text) for run in heading) and (titled or not wraps):
                 return at - 1
     # The last row's cells may wrap.
+    if last < gutter.last and ends_with_wrapped_cell(rows[first : last + 1], rows[last + 1]):
+        last += 1
     while (
         last < gutter.last
         and rows[last + 1][0].left > gutter.left

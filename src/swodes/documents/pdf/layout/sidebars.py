@@ -51,7 +51,7 @@ def _book_lines(flow: Sequence[TextRun], asides: Sequence[list[TextRun]]) -> lis
 
 
 def _last_heading(lines: Sequence[Line], body: float) -> int:
-    large = [line.table is None and line.runs[0].size > th.HEADING_SIZE * body for line in lines]
+    large = [line.table is None and body_size(line.runs) > th.HEADING_SIZE * body for line in lines]
     starts = [at for at in range(len(lines)) if large[at] and not (at and large[at - 1])]
     return starts[-1] if starts else len(lines)
 

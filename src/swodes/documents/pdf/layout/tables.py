@@ -11,6 +11,7 @@ from swodes.documents.pdf.layout.gutters import between, cuts_of
 from swodes.documents.pdf.layout.lines import Line, Row, drop, joined, make_room, plain_lines, words_of
 
 _VALUE = re.compile(r"(?:(?:STR|Str)\s?)?[-+−–—(]?\s?(?:\d[\d\s,.+/dD×x*%)−–-]*\w{0,3})?")
+_BETWEEN_WORDS = re.compile(r"(?<=.) (?=.)|(?<=[a-z]{3})(?=[A-Z])")  # a long header may touch the next
 
 
 def is_value(words: str) -> bool:
@@ -64,13 +65,15 @@ def _join_wrapped(lines: list[list[Row]]) -> list[list[Row]]:
     edges = [
         max((cell[-1].right for cell in column if cell), default=0) for column in zip(*lines, strict=True)
     ]
-    rows = lines[:1]
+    rows, closest = lines[:1], th.WRAPPED_DROP_SHARE * _row_drop(lines)
     for previous, line in pairwise(lines):
         row = rows[-1]
         shared = [
             (above, cell, edge) for above, cell, edge in zip(row, line, edges, strict=True) if above and cell
         ]
-        if not shared:  # a short cell is centred beside a tall one
+        if _lies_within_row(row, previous, line, closest):
+            goes_on = True
+        elif not shared:  # a short cell is centred beside a tall one
             goes_on = drop(joined(previous), joined(line)) < th.CENTRED_CELL_DROP
         else:
             ragged = [*map(bool, row)] != [*map(bool, line)]
@@ -81,6 +84,47 @@ def _join_wrapped(lines: list[list[Row]]) -> list[list[Row]]:
         else:
             rows.append(line)
     return rows
+
+
+def _row_drop(lines: list[list[Row]]) -> float:
+    """Returns the least drop between two lines that are surely rows of their own, or else the greatest."""
+    drops = [(drop(joined(above), joined(below)), _clash(above, below)) for above, below in pairwise(lines)]
+    return min((size for size, is_sure in drops if is_sure), default=max(drops, default=(0, 0))[0])
+
+
+def _clash(above: list[Row], below: list[Row]) -> bool:
+    """Returns whether two lines cannot be one row: both are full, or both have a value in one column."""
+    shared = [pair for pair in zip(above, below, strict=True) if all(pair)]
+    return len(shared) == len(above) or any(
+        is_value(words_of(a)) and is_value(words_of(b)) for a, b in shared
+    )
+
+
+def _lies_within_row(row: list[Row], previous: list[Row], line: list[Row], closest: float) -> bool:
+    """Returns whether a line lies closer to the last than rows do, and is set like it."""
+    above, below = joined(previous), joined(line)
+    shared = [(one, other) for one, other in zip(row, line, strict=True) if one and other]
+    is_alike = all(_look(one[-1]) == _look(other[0]) for one, other in shared)
+    is_close = drop(above, below) < min(closest, th.LINE_DROP) and all(
+        drop(one[-1:], other) < th.LINE_DROP for one, other in shared
+    )
+    return is_close and is_alike and not above[0].scanned and not _clash(row, line)
+
+
+def _look(run: TextRun) -> tuple[int, int]:
+    return round(run.size), run.emphasis[0][1] if run.emphasis else 0
+
+
+def ends_with_wrapped_cell(rows: Sequence[Row], following: Row) -> bool:
+    """Returns whether the line under a table lies closer to it than its rows do, within its first column."""
+    last = rows[-1]
+    drops = [drop(above, below) for above, below in pairwise(rows) if len(below) > 1]
+    closest = min(th.WRAPPED_DROP_SHARE * min(drops, default=0), th.LINE_DROP)
+    return (
+        following[-1].right < min((row[1].left for row in rows if len(row) > 1), default=-math.inf)
+        and _look(following[0]) == _look(last[0])
+        and drop(last, following) < max(closest, th.CENTRED_CELL_DROP)
+    )
 
 
 def _wraps(above: Row, cell: Row, edge: float) -> bool:
@@ -123,15 +167,15 @@ def _table_cuts(rows: Sequence[Row], em: float) -> list[float]:
 
 
 def _split_at_cuts(run: TextRun, cuts: Sequence[float]) -> list[TextRun]:
-    """A run that lies across cuts, parted at the spaces nearest to them."""
+    """A run that lies across cuts, parted between the words nearest to them."""
     parts = [run]
     for cut in cuts:
         last = parts[-1]
-        spaces = [at for at in range(1, len(last.text) - 1) if last.text[at] == " "]
-        if spaces and last.left < cut < last.right:
-            at = min(spaces, key=lambda at: abs(last.lefts[at] - cut))
-            if abs(last.lefts[at] - cut) < th.CUT_REACH * last.size:
-                parts[-1:] = last.split(at, at + 1)
+        breaks = [found.span() for found in _BETWEEN_WORDS.finditer(last.text)]
+        if breaks and last.left < cut < last.right:
+            end, start = min(breaks, key=lambda span: abs(last.lefts[span[0]] - cut))
+            if abs(last.lefts[end] - cut) < th.CUT_REACH * last.size:
+                parts[-1:] = last.part(0, end), last.part(start, len(last.text))
     return parts
 
 

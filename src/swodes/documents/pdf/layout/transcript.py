@@ -120,17 +120,20 @@ class Transcript:
 
 
 def _spacing(before: TextRun, after: TextRun) -> str:
+    if after.is_note_mark:
+        return "^"  # or its number would join the code before it
+    if before.opens_word:
+        return ""
     if before.text[-1] == "-" and before.base - after.base > th.WRAPPED_DROP * after.size:
         return "\n"  # in a table's cell; the reader joins a word that is broken at a line's end
     gap = (after.left - before.right) / min(before.size, after.size)
-    # A raised note mark must not become the last digit of a code.
     level = abs(after.base - before.base) < th.BASELINE_SHIFT * max(before.size, after.size)
     touching = (
         -th.TOUCHING_OVERLAP < gap < th.TOUCHING_GAP
         and (level or after.text[0].isalpha())
         and not after.scanned
     )
-    dropped = before.size > th.DROP_CAP_RATIO * after.size  # a capital that belongs to a line above
+    dropped = before.size > th.DROP_CAP_RATIO * after.size  # a drop capital that is a word by itself
     return "" if touching and not dropped and after.widget is None else " "
 
 
@@ -165,7 +168,8 @@ def as_converted(lines: list[Line], changes: Sequence[Change]) -> list[Line]:
     if not changes:
         return lines
     runs = [run for line in lines for run in line.runs if run.widget is None]
-    for along, across, count, text in reversed(changes):
+    # A record may have two changes at one place, the first of them for text under a pasted correction.
+    for along, across, count, text in reversed({change[:2]: change for change in changes}.values()):
         for run in runs:
             if (
                 run.text

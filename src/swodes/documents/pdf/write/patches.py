@@ -15,8 +15,8 @@ from swodes.documents.pdf.layout.transcript import RunPart, Transcript, lines_of
 from swodes.reading.doubt_marks import printed_code
 from swodes.reading.findings import Edit, Finding
 
-# Only letters that every font can spell are set again, and no row of leading dots.
-_SPELT = r"(?!\.\.\.\.)[!-~¡-¬®-ÿ–—‘’“”…−]"
+# Only letters that every font can spell are set again, and no row of leading dots or note mark.
+_SPELT = r"(?!\.\.\.\.)[!-\]_-~¡-¬®-ÿ–—‘’“”…−]"
 _BEFORE = re.compile(rf"(?:(?<!\.\.){_SPELT}){{0,12}}\Z")
 _AFTER = re.compile(rf"(?:{_SPELT}){{0,20}}")
 _LABEL = re.compile(r" points?\b[:.,;)]*(?!\S)", re.IGNORECASE)

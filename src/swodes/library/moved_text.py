@@ -1,0 +1,96 @@
+"""Where a stretch of a book lies after a better reading of its file has changed its text.
+
+A campaign does not keep a book's text, but it keeps the passages that search uses, each with its offsets.
+The earlier reading's passages are matched to today's by their letters.
+"""
+
+import re
+from bisect import bisect_left, bisect_right
+from difflib import SequenceMatcher
+from typing import NamedTuple
+
+from swodes.library.converted_book import ConvertedBook
+from swodes.library.search.book_text import unpack_passages
+from swodes.text.structure import Span
+
+_LETTER = re.compile(r"[^\W\d_Dd]")  # a passage holds numbers where the text holds the D of a code
+_REACH = 20_000  # characters; a passage that has no twin is looked for within this distance
+
+
+class _Passage(NamedTuple):
+    start: int
+    end: int
+    letters: str
+
+
+class MovedText:
+    def __init__(self, earlier_search_text: bytes, book: ConvertedBook) -> None:
+        self._text = book.text
+        self._old, self._new = _passages(earlier_search_text), _passages(book.search_text)
+        self._starts = [block.start for block in book.structure.blocks]
+        self._ends = [block.end for block in book.structure.blocks]
+        # A plain text is its file, so no reading can change it.
+        self._is_same = bool(book.digest) or not (self._old and self._new)
+        self._twins = {} if self._is_same else _twins(self._old, self._new)
+
+    def span(self, start: int, end: int) -> Span:
+        """Returns today's offsets of what lay between these offsets."""
+        if self._is_same:
+            return start, end
+        first = self._moved(start, start, self._starts)
+        return first, max(first, self._moved(end, max(start, end - 1), self._ends))
+
+    def _moved(self, offset: int, inside: int, edges: list[int]) -> int:
+        """Returns an offset's new value. It goes with the passage at `inside`, and lands on an edge."""
+        index = max(bisect_right(self._old, inside, key=lambda passage: passage.start) - 1, 0)
+        old, (start, end) = self._old[index], self._today(index)
+        from_start, from_end = start + offset - old.start, end + offset - old.end
+        if from_start == from_end or offset > old.end:
+            return from_end
+        scaled = start + (offset - old.start) * (end - start) // max(old.end - old.start, 1)
+        exact = [at for at in (from_start, from_end) if start <= at <= end and _nearest(edges, at) == at]
+        return max(0, min(exact, key=lambda at: abs(at - scaled), default=_nearest(edges, scaled)))
+
+    def _today(self, index: int) -> Span:
+        """Returns where an earlier passage lies today."""
+        if index in self._twins:
+            twin = self._new[self._twins[index]]
+            return twin.start, twin.end
+        old = self._old[index]
+        before = max((at for at in self._twins if at < index), default=None)
+        after = min((at for at in self._twins if at > index), default=None)
+        low = 0 if before is None else self._new[self._twins[before]].end
+        high = len(self._text) if after is None else self._new[self._twins[after]].start
+        shift = 0 if before is None else low - self._old[before].end
+        later = self._new[-1].end - self._old[-1].end if after is None else high - self._old[after].start
+        shifted = (old.start + shift, old.end + shift)
+        if shift == later:
+            return shifted
+        return self._found(old, max(low, shifted[0] - _REACH), min(high, shifted[1] + _REACH)) or shifted
+
+    def _found(self, old: _Passage, low: int, high: int) -> Span | None:
+        """Returns the stretch between two offsets whose letters are most like the passage's."""
+        places = [letter.start() for letter in _LETTER.finditer(self._text, low, high)]
+        letters = "".join(self._text[at] for at in places)
+        match = SequenceMatcher(None, old.letters, letters, autojunk=False).find_longest_match()
+        if not match.size:
+            return None
+        first = max(match.b - match.a, 0)
+        last = min(first + len(old.letters), len(places)) - 1
+        return _nearest(self._starts, places[first]), self._ends[bisect_right(self._ends[:-1], places[last])]
+
+
+def _passages(search_text: bytes) -> list[_Passage]:
+    entries = unpack_passages("", search_text)
+    return [_Passage(one.start, one.end, "".join(_LETTER.findall(one.title + one.text))) for one in entries]
+
+
+def _twins(old: list[_Passage], new: list[_Passage]) -> dict[int, int]:
+    """Returns the number of today's passage for each earlier one that has the same letters."""
+    matcher = SequenceMatcher(None, [one.letters for one in old], [one.letters for one in new])
+    return {a + step: b + step for a, b, size in matcher.get_matching_blocks() for step in range(size)}
+
+
+def _nearest(edges: list[int], offset: int) -> int:
+    index = bisect_left(edges, offset)
+    return min(edges[max(index - 1, 0) : index + 1], key=lambda edge: abs(edge - offset), default=offset)
