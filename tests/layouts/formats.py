@@ -113,8 +113,11 @@ def rtf(passages):
     return samples.rtf(body.replace("\xa0", r"\~"))
 
 
-def pdf(passages, columns=1):
-    """Flows lines, which must be wrapped to fit, through the columns of numbered pages."""
+def pdf(passages, columns, *, across=False):
+    """Flows lines, which must be wrapped to fit, through the columns of numbered pages.
+
+    With `across`, each page is drawn row by row, so the file does not hold its lines in reading order.
+    """
     lines = []
     for passage in passages:
         lines += [(passage.title, "Helvetica-Bold", 11)] if passage.title else []
@@ -123,7 +126,10 @@ def pdf(passages, columns=1):
     target, depth = io.BytesIO(), 48
     canvas = Canvas(target, pagesize=(595, 720), invariant=True)
     for page, first in enumerate(range(0, len(lines), depth * columns), start=1):
-        for number, (line, font, size) in enumerate(lines[first : first + depth * columns]):
+        numbered = list(enumerate(lines[first : first + depth * columns]))
+        if across:
+            numbered.sort(key=lambda pair: pair[0] % depth)
+        for number, (line, font, size) in numbered:
             column, row = divmod(number, depth)
             canvas.setFont(font, size)
             canvas.drawString(50 + 260 * column, 660 - 12 * row, line)

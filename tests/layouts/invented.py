@@ -175,6 +175,28 @@ class Inventor:
             words=words,
         )
 
+    def extra(self):
+        """Returns a minor character in the short form."""
+        (name,) = words = self.words(1)
+        usual = self.level(6, 9)
+        levels = {
+            skill: self.level(10) for skill in self.rng.sample(["blaster", "dodge", "search", "con"], 2)
+        }
+        raised = ", ".join(f"{skill} {code}" for skill, code in levels.items())
+        statistics = Field("", f"All stats are {usual} except: {raised}", (usual, *levels.values()))
+        equipment, carried = self.equipment()
+        return Entry(
+            name=f"{name} Informer",
+            groups=[[statistics], [Field("Move", "10")], [equipment]],
+            facts=carried
+            | {
+                "kind": "character",
+                "statistics": dict.fromkeys(SKILLS, usual.value),
+                "skills": {skill: code.value for skill, code in levels.items()},
+            },
+            words=words,
+        )
+
     def template(self):
         name, secret = words = self.words(2)
         statistics, facts = self.statistics(SKILLS, rate_skills=False)

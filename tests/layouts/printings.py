@@ -13,7 +13,16 @@ from tests.layouts.tabulating import (
     merged_down,
     under_a_banner,
 )
-from tests.layouts.typesetting import marked_up, named_in_bold, plain, prose, run_together, shuffled, wrapped
+from tests.layouts.typesetting import (
+    in_short_form,
+    marked_up,
+    named_in_bold,
+    plain,
+    prose,
+    run_together,
+    shuffled,
+    wrapped,
+)
 
 ALL_STYLES = ["bold", "italic", "link", "comment", "spaces"]
 
@@ -35,6 +44,14 @@ def among_prose(rng):
     return Book("book.txt", formats.text(passages), entries)
 
 
+def after_short_forms(rng):
+    """Prints entries of any kind straight after a minor character's paragraph."""
+    kinds = [kind for other in rng.sample(KINDS, 4) for kind in ("extra", other)]
+    entries, width = invent(rng, kinds), rng.choice([40, 70, 400])
+    passages = [plain(entry) if at % 2 else in_short_form(entry) for at, entry in enumerate(entries)]
+    return Book("book.txt", formats.text([wrapped(rng, one, width) for one in passages]), entries)
+
+
 def at_any_width(rng, *, hyphen="", shuffle=False, layout=plain):
     entries, width = _entries(rng, shuffle=shuffle), rng.randint(24, 72)
     passages = [wrapped(rng, layout(entry), width, hyphen=hyphen) for entry in entries]
@@ -54,11 +71,11 @@ def with_names_in_prose(rng, *, name, write):
     return Book(name, write(passages), entries)
 
 
-def as_pdf(rng, *, columns):
+def as_pdf(rng, *, columns, across=False):
     entries = _entries(rng, shuffle=rng.random() < 0.5)
     width = rng.randint(34, 48) if columns == 2 else rng.randint(60, 100)
     passages = [wrapped(rng, plain(entry), width, hyphen="-") for entry in entries]
-    return Book("book.pdf", formats.pdf(passages, columns), entries)
+    return Book("book.pdf", formats.pdf(passages, columns, across=across), entries)
 
 
 def as_records(rng, *, name, write):
@@ -88,6 +105,7 @@ PRINTINGS = {
     "any order": partial(as_usual, shuffle=True),
     "no blank lines": partial(as_usual, gap=""),
     "among prose": among_prose,
+    "after short forms": after_short_forms,
     "any width": at_any_width,
     "hyphens": partial(at_any_width, hyphen="-"),
     "soft hyphens": partial(at_any_width, hyphen="\xad"),
@@ -108,6 +126,7 @@ PRINTINGS = {
     "docx names in prose": partial(with_names_in_prose, name="book.docx", write=formats.docx),
     "pdf": partial(as_pdf, columns=1),
     "pdf in two columns": partial(as_pdf, columns=2),
+    "pdf drawn across its columns": partial(as_pdf, columns=2, across=True),
     "json": partial(as_records, name="book.json", write=formats.json_records),
     "yaml": partial(as_records, name="book.yaml", write=formats.yaml_records),
     "markdown table": _table("md", formats.markdown_table),

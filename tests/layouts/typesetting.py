@@ -56,6 +56,12 @@ def run_together(entry):
     return Passage(entry.name, [[Run(" ".join(sentences))]])
 
 
+def in_short_form(entry):
+    """Returns the entry as one paragraph that opens with its name."""
+    (line,) = run_together(entry).lines
+    return Passage("", [[Run(f"{entry.name}. "), *line]])
+
+
 def wrapped(rng, passage, width, *, hyphen=""):
     """Breaks plain lines at a width. Given a hyphen, it also breaks long words."""
     lines = [part for line in passage.lines for part in _wrap(rng, text_of(line), width, hyphen)]
