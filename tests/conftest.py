@@ -24,3 +24,9 @@ def run(tmp_path, monkeypatch):
         return CliRunner().invoke(swodes, [str(word) for word in words], input=input, catch_exceptions=False)
 
     return invoke
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--lag", type=int, default=0, help="Delay each browser request by this many ms, to find races."
+    )

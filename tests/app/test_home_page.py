@@ -4,13 +4,14 @@ from playwright.sync_api import expect
 
 from tests.app.running import running_app
 from tests.web.conftest import browser  # noqa: F401
-from tests.web.live_pages import button, link
+from tests.web.live_pages import button, link, wait_for_scripts
 
 
 def test_a_campaign_is_made_backed_up_and_restored_and_the_app_is_quit(browser, tmp_path):  # noqa: F811
     expect.set_options(timeout=60_000)
     with running_app(tmp_path / "folder") as app, browser.new_context() as context:
         page, stale = context.new_page(), context.new_page()
+        wait_for_scripts(page)
         page.goto(app.link)
         stale.goto(app.url)
         page.get_by_label("Name of the new campaign").fill("Friday")

@@ -2,6 +2,7 @@ import pytest
 
 from tests.programs import need
 from tests.web.live import LiveTable
+from tests.web.live_pages import wait_for_scripts
 
 CHROMIUM_FLAGS = [
     "--disable-gpu",
@@ -39,7 +40,7 @@ def browser():
 
 
 @pytest.fixture
-def open_page(browser, live):
+def open_page(browser, live, pytestconfig):
     """`open_page(secret, path, phone=, dark=, url=, cookie=)`, where the last two are another table's.
 
     A script error or a breach of the policy fails the test.
@@ -71,6 +72,9 @@ def open_page(browser, live):
         page.on("pageerror", lambda error: faults.append(str(error)))
         page.on("console", note)
         page.on("request", lambda sent: sent.url.startswith(url) or faults.append(sent.url))
+        wait_for_scripts(page)
+        if lag := pytestconfig.getoption("lag"):
+            _delay_requests(page, lag)
         page.goto(path)
         return page
 
@@ -78,3 +82,12 @@ def open_page(browser, live):
     for context in contexts:
         context.close()
     assert not faults
+
+
+def _delay_requests(page, milliseconds):
+    """Makes the page lose every race with the test, so that a step which does not wait for it fails."""
+    session = page.context.new_cdp_session(page)
+    session.send("Network.enable")
+    session.send("Network.setCacheDisabled", {"cacheDisabled": True})
+    unlimited = {"offline": False, "downloadThroughput": -1, "uploadThroughput": -1}
+    session.send("Network.emulateNetworkConditions", {"latency": milliseconds, **unlimited})

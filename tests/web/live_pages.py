@@ -1,4 +1,4 @@
-"""Finding things on a page in Playwright."""
+"""Finding things on a page in Playwright, and waiting for it."""
 
 
 def button(page, name):
@@ -11,3 +11,12 @@ def link(page, name):
 
 def latest(page):
     return page.locator("#log > li").first
+
+
+def wait_for_scripts(page):
+    """Makes each step and each `expect` wait until the page that it finds has loaded.
+
+    Playwright would otherwise press a button as soon as it is parsed, before the script that sends it has run.
+    """
+    page.add_init_script("addEventListener('load', () => (document.documentElement.dataset.loaded = ''))")
+    page.add_locator_handler(page.locator("html:not([data-loaded])"), lambda: None)

@@ -88,7 +88,6 @@ def test_find_search_the_contents_and_a_sheets_links_all_land_on_their_place(liv
     for number in (1, 2):
         expect(page.locator("#hits summary")).to_have_text(f"{number} of 2")
         expect(page.locator("mark.current")).to_be_in_viewport()
-        page.wait_for_load_state()
         page.keyboard.press("n")
     expect(page.locator("#hits summary")).to_have_text("1 of 2")
     link(page, "The gate").click()
@@ -109,6 +108,23 @@ def test_find_search_the_contents_and_a_sheets_links_all_land_on_their_place(liv
     page.get_by_role("link", name="Review").click()
     expect(page.locator(".change")).to_contain_text("lD")  # and not the map's doubt, which comes first
     expect(page.locator("#doubts")).to_have_text("? 1 to check")
+
+
+def test_search_keys_wait_for_the_results_of_all_that_was_typed(live, open_page, gm):
+    upload(live, gm, LONG, "road.md")
+    page = open_page(live.gm_secret, "/odds")
+    page.keyboard.press("/")
+    page.keyboard.type("t")
+    expect(page.locator("#search-dialog .results:not([aria-busy]) a").first).to_be_visible()
+    page.evaluate("""() => {
+        const [ask, held] = [fetch, new Promise((resolve) => (window.answer = resolve))];
+        window.fetch = (...request) => held.then(() => ask(...request));
+    }""")
+    page.keyboard.type("wi'le")
+    page.keyboard.press("ArrowDown")
+    page.keyboard.press("Enter")
+    page.evaluate("answer()")
+    expect(page.locator("mark.current")).to_have_text("Twi’le")
 
 
 def test_back_leaves_a_book_and_books_still_opens_once_the_book_has_gone(live, open_page, gm):

@@ -13,7 +13,7 @@ from playwright.sync_api import Error, expect, sync_playwright
 
 from tests.programs import need
 from tests.web.conftest import CHROMIUM_FLAGS
-from tests.web.live_pages import button, latest
+from tests.web.live_pages import button, latest, wait_for_scripts
 from tests.web.netns import LAPTOP, PHONE, home_network
 
 _GM = """if True:
@@ -60,6 +60,7 @@ def table_on(laptop, folder, *flags):
 def test_a_phone_joins_sleeps_loses_the_network_and_outlives_a_restart(network, tmp_path):
     laptop, browser = network
     phone = browser.new_page(viewport={"width": 390, "height": 844}, has_touch=True, is_mobile=True)
+    wait_for_scripts(phone)
     with table_on(laptop, tmp_path, "--lan") as gm:
         phone.goto(re.search(r'class="link">(.*?)<', gm("/players"))[1])
         assert phone.url == f"http://{LAPTOP}:8410/join"

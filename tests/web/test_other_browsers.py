@@ -58,7 +58,10 @@ class Window:
         self.driver = driver
 
     def until(self, step):
-        return WebDriverWait(self.driver, 60, 0.1, _PASSING).until(lambda _: step())
+        return WebDriverWait(self.driver, 60, 0.1, _PASSING).until(lambda _: self.has_loaded() and step())
+
+    def has_loaded(self):
+        return self.driver.execute_script("return document.readyState") == "complete"
 
     def shows(self, selector, text):
         script = "return [...document.querySelectorAll(arguments[0])].map((node) => node.textContent).join()"

@@ -89,6 +89,7 @@ def test_a_waiting_action_never_lands_in_another_campaign_on_the_same_port(live,
     other.start()
     try:
         expect(page.locator("body")).to_have_attribute("data-campaign", other.table.cookie)
+        page.wait_for_load_state()
         assert not other.campaign.state.stress
     finally:
         other.stop()

@@ -7,16 +7,22 @@ document.addEventListener("input", ({ target }) => {
   if (was && was !== target) was.dispatchEvent(new Event("input", { bubbles: true }));
 });
 
-// A second edit that is made before the first is answered begins from the first.
+// Until an edit is answered it stays in its box, and a second edit begins from it.
 document.addEventListener("swodes:send", ({ target: form }) => {
-  if (form.hasAttribute("data-note-form") && form.elements.was) form.elements.was.value = form.elements.text.value;
+  const { was, text } = form.elements;
+  if (!form.hasAttribute("data-note-form") || !was) return;
+  was.value = text.value;
+  queueMicrotask(() => [was, text].forEach((field) => unsent.add(field)));
 });
 
 document.addEventListener("swodes:sent", ({ detail: { ok, form, body } }) => {
   if (!form?.hasAttribute("data-note-form")) return;
-  if (!ok && form.elements.was) form.elements.was.value = body.get("was");
-  if (!ok) return;
-  if (!unsent.has(form.elements.text)) form.closest("details")?.removeAttribute("open");
+  const { was, text } = form.elements;
+  if (!ok && was) was.value = body.get("was");
+  const hasGoneOn = text.value !== (was ? body.get("text").replaceAll("\r\n", "\n") : "");
+  if (!ok || hasGoneOn) return;
+  for (const field of [was, text]) unsent.delete(field);
+  form.closest("details")?.removeAttribute("open");
   refresh();
 });
 
