@@ -38,3 +38,23 @@ def test_the_key_of_a_header(header, key):
 def test_what_may_be_a_title():
     assert may_be_title("Dock worker (night shift)") and may_be_title("Lt. Orlo of the Ring — a smuggler")
     assert not any(map(may_be_title, ["She waits here.", "Hull: thin", "Dodge 4D", "Keeper of the"]))
+
+
+@pytest.mark.parametrize(
+    ("text", "suffix"),
+    [
+        (
+            '{|\n! Name !! Hull !! Shields\n|-\n| Tug || rowspan="2" | 4D || 1D\n|-\n| Barge || 2D\n'
+            "|-\n| Skiff || colspan=2 | 3D\n|}",
+            ".wiki",
+        ),
+        (
+            "<table><tr><th>Name<th>Hull<th>Shields<tr><td>Tug<td rowspan=2>4D<td>1D<tr><td>Barge<td>2D"
+            '<tr><td>Skiff<td colspan="2">3D</table>',
+            ".md",
+        ),
+    ],
+)
+def test_a_merged_cell_stands_in_each_place_that_it_covers(text, suffix):
+    rows = [["Tug", "4D", "1D"], ["Barge", "4D", "2D"], ["Skiff", "3D", "3D"]]
+    assert records(text, suffix) == [list(zip(["Name", "Hull", "Shields"], row, strict=True)) for row in rows]

@@ -112,7 +112,7 @@ def swodes() -> None:
 
 
 def main() -> None:
-    gc.set_threshold(50_000)  # by default a tenth of a conversion goes on sweeps that find nothing
+    gc.set_threshold(500_000)  # by default a tenth of a conversion goes on sweeps that find nothing
     codecs.register_error("nearest", _nearest_letters)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

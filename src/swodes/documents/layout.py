@@ -6,8 +6,9 @@ from dataclasses import replace
 from operator import attrgetter, itemgetter
 
 from swodes.text.structure import Block, Span, Structure, joined, trimmed
-from swodes.text.tables import Grid, table_cells, with_typed_tables
+from swodes.text.tables import Grid, table_cells
 from swodes.text.titles import is_title
+from swodes.text.typed_tables import with_typed_tables
 
 _START = attrgetter("start")
 

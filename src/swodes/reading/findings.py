@@ -61,7 +61,7 @@ class Finding:
 
 
 def apply_edits(text: str, edits: Iterable[Edit]) -> str:
-    """The text with the edits made. They come in order and do not overlap."""
+    """Returns the text with the edits made. They come in order and do not overlap."""
     pieces: list[str] = []
     at = 0
     for edit in edits:

@@ -13,7 +13,7 @@ from swodes.reading.findings import Edit, apply_edits
 from swodes.reading.words import REACH
 from swodes.text.shown import ShownText
 from swodes.text.structure import Span, Structure, joined
-from swodes.text.tables import with_typed_tables
+from swodes.text.typed_tables import with_typed_tables
 
 UNSETTLED = "Its number would change the sense of the text beside it, so it stays as printed."
 _MOST_ROUNDS = 6

@@ -27,9 +27,9 @@ _CP = r"CP(?<!\wCP)s?(?!-)"
 _SMALL_CP = r"cp(?<!\wcp)s?"  # only as a header, a key or a field
 # A stem to look for, the name with the part to replace as a group, and what replaces it.
 _OTHER_LANGUAGES = (
-    ("ersonna", r"points?\s+de\s+(personnage)", "compétence"),
-    ("harakter", r"(charakter)-?punkte?n?", "fertigkeits"),
-    ("ersonaje", r"puntos?\s+de\s+(personaje)", "habilidad"),
+    (b"ersonnage", r"points?\s+de\s+(personnage)", "compétence"),
+    (b"harakter", r"(charakter)-?punkte?n?", "fertigkeits"),
+    (b"ersonaje", r"puntos?\s+de\s+(personaje)", "habilidad"),
 )
 _OWNER = r"(?i)(?<![^\W_])(?:(char-?ac-?ter|char\.?)|skill)(?:/force)?[\s_-]{0,6}\Z"
 
@@ -163,8 +163,10 @@ def _names(text: str, has_column: bool) -> Iterator[tuple[Span, Points]]:
 
 
 def _foreign_names(text: str) -> Iterator[tuple[Span, Points]]:
+    # Searching bytes is several times quicker than searching a text with typographic quotes in it.
+    letters = text.encode("ascii", "ignore").lower()
     for stem, source, word in _OTHER_LANGUAGES:
-        if stem in text or stem.upper() in text:
+        if stem in letters:
             for name in pattern(rf"(?i)\b{source}\b").finditer(text):
                 yield name.span(), Points([], [Edit(*name.span(1), in_case_of(name[1], word))])
 

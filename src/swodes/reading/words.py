@@ -194,12 +194,10 @@ def code_label(text: str, before: Run) -> CodeLabel | None:
     general = None
     while end and _is_in_phrase(words, end, tie):
         label = _label_at(text, before, end, tie)
-        if label and _is_plain_word(words, label):
+        if _is_plain_word(words, label) if label else words[end - 1] not in _LINKS:
             break
         if label and (label.term.role != "general" or label.term.key == "maximum"):
             return label
-        if not label and words[end - 1] not in _LINKS:
-            break
         general = general or label  # in "dodge skill of 4D", dodge says more
         tie = _tie_across(words[end - 1], tie)
         end -= 1

@@ -12,6 +12,7 @@ from swodes.rules.skills import SKILLS
 
 BUDGET_NAME = r"(?<![^\W_])(at-?t-?ri-?b-?utes?)[\s_-]{0,4}(dice)"
 _BUDGET_LABEL = rf"(?i){BUDGET_NAME}(?:{PADDING}|[:=|]){{0,30}}\Z"
+_DIRECTION_OF_SIGN = {"+": 1, "-": -1}
 _TOTAL_NAMES = {"fr": "Total des attributs", "de": "Attributssumme", "es": "Total de atributos"}
 
 
@@ -22,32 +23,53 @@ class Written(NamedTuple):
 
 
 def write_code(text: str, reading: Reading, low: int | None, show_original: bool, floor: int) -> Written:
-    """`low` is the value of the code before, which matters in a range. Nothing before `floor` is touched."""
-    match, decision = reading.match, reading.decision
+    """Returns a code's number and edits, none of which starts before `floor`.
+
+    `low` is the value of the code before, which matters in a range.
+    """
+    match, kind = reading.match, reading.decision.kind
     start = match.sign_at if match.sign else match.start
-    totals = decision.kind == "budget" and decision.key == "total"
-    if reading.ignored or match.is_guess or (match.code is None and reading.number is None):
+    totals = kind == "budget" and reading.decision.key == "total"
+    if _stays_as_printed(reading):
         return Written(start, None, [])
-    if decision.kind not in ("level", "bonus") and not totals:
-        retyped = reading.retyped and str(match.code) != text[match.start : match.end]
-        return Written(start, None, [Edit(match.start, match.end, str(match.code))] if retyped else [])
-    if decision.kind == "bonus":
+    if kind == "bonus":
         value, number, at = _bonus(reading, low, start)
-    else:
+    elif kind == "level" or totals:
         value, number, at = _level(text, reading, len(SKILLS) if totals else 1, start, floor)
-    end = match.end - match.or_more
-    original = text[start:end]
-    if reading.range_from >= 0 and (value < 0 or (low or 0) < 0 or number[0] == "+" or show_original):
-        sign = "+" if match.sign and at == match.start else ""
-        number, at = f" to {sign}{number}", reading.range_from
-    if show_original:
-        number += f" [{''.join(original.split())}]"
-    edits = [*(_rename_total(text, reading, at, floor) if totals else ()), Edit(at, end, number)]
+    else:
+        return Written(start, None, _retyped(text, reading))
+    edit = Edit(at, match.end - match.or_more, number)
+    edit = _as_shown(text, reading, edit, is_negative=min(value, low or 0) < 0, show_original=show_original)
+    edits = [*_rename_total(text, reading, edit.start, floor), edit] if totals else [edit]
     return Written(min(start, edits[0].start), value, edits)
 
 
+def _stays_as_printed(reading: Reading) -> bool:
+    match = reading.match
+    return reading.ignored or match.is_guess or (match.code is None and reading.number is None)
+
+
+def _retyped(text: str, reading: Reading) -> list[Edit]:
+    """Returns the edit that puts the user's own code in place of a misprinted amount."""
+    match = reading.match
+    differs = reading.retyped and str(match.code) != text[match.start : match.end]
+    return [Edit(match.start, match.end, str(match.code))] if differs else []
+
+
+def _as_shown(text: str, reading: Reading, edit: Edit, *, is_negative: bool, show_original: bool) -> Edit:
+    """Returns a number's edit with "to" for a range's dash that would mislead, and any original after it."""
+    match = reading.match
+    if reading.range_from >= 0 and (is_negative or edit.text[0] == "+" or show_original):
+        sign = "+" if match.sign and edit.start == match.start else ""
+        edit = Edit(reading.range_from, edit.end, f" to {sign}{edit.text}")
+    if not show_original:
+        return edit
+    original = text[match.sign_at if match.sign else match.start : edit.end]
+    return edit._replace(text=f"{edit.text} [{''.join(original.split())}]")
+
+
 def _level(text: str, reading: Reading, levels: int, at: int, floor: int) -> tuple[int, str, int]:
-    """The value of a sum of so many levels, its text, and where that text starts."""
+    """Returns the value of a sum of so many levels, its text, and where that text starts."""
     match = reading.match
     value = (match.code.bonus if match.code else 0) - LEVEL_OFFSET * levels
     value = value if reading.number is None else reading.number
@@ -58,22 +80,24 @@ def _level(text: str, reading: Reading, levels: int, at: int, floor: int) -> tup
 
 
 def _bonus(reading: Reading, low: int | None, start: int) -> tuple[int, str, int]:
-    """The value of a bonus, its text, and where that text starts. A direction in words needs no sign."""
-    match, said = reading.match, reading.decision.direction
-    direction = -1 if match.sign == "-" or reading.negated else 1 if match.sign else said
-    if reading.range_from >= 0 and not match.sign and low is not None and low < 0:
-        direction = -1
+    """Returns the value of a bonus, its text, and where that starts. A direction in words needs no sign."""
+    match, direction = reading.match, _direction(reading, low)
     if reading.number is None:
         value = (match.code.bonus if match.code else 0) * (direction or 1)
     else:
         value = reading.number * ((direction or 1) if reading.unsigned else 1)
-    if (
-        direction
-        and value * direction >= 0
-        and (match.sign == "-+"[direction > 0] or (not match.sign and said == direction))
-    ):
+    printed = _DIRECTION_OF_SIGN.get(match.sign, reading.decision.direction)
+    if direction and direction == printed and value * direction >= 0:
         return value, str(abs(value)), match.start
     return value, f"{value:+}", start
+
+
+def _direction(reading: Reading, low: int | None) -> int:
+    sign = reading.match.sign
+    ends_negative_range = reading.range_from >= 0 and not sign and (low or 0) < 0
+    if reading.negated or ends_negative_range:
+        return -1
+    return _DIRECTION_OF_SIGN.get(sign, reading.decision.direction)
 
 
 def _rename_total(text: str, reading: Reading, at: int, floor: int) -> list[Edit]:
@@ -92,7 +116,7 @@ def rename_attribute_dice(label: re.Match[str]) -> list[Edit]:
 
 
 def write_points(text: str, points: Points, show_original: bool, number: int | None = None) -> Written:
-    """`number` is the user's own figure, which stands for a range too."""
+    """Returns the tripled points and their edits. `number` is the user's figure, even for a range."""
     values = [SKILL_POINTS_PER_CHARACTER_POINT * count for _, _, count in points.numbers]
     edits = [
         Edit(start, end, str(value)) for (start, end, _), value in zip(points.numbers, values, strict=True)

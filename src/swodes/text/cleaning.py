@@ -60,6 +60,16 @@ def without_spare_spacing(text: str, book: Structure, offsets: OffsetMap) -> str
     return offsets.remove_gone(marked)
 
 
+def shown_stretch(book: Structure, start: int, end: int) -> str:
+    """Returns the shown text of a short stretch, for a book whose structure is still being found."""
+    part = book.part(start, end)
+    text = part.text.strip()
+    if not part.markup and text.isprintable() and text.isascii() and "  " not in text:
+        return text
+    offsets = OffsetMap()
+    return without_spare_spacing(without_markup(part, offsets), part, offsets).strip()
+
+
 def rare_characters(text: str) -> set[str]:
     """Returns each character of the text that is not printable ASCII, a tab or a line break."""
     # Deleting bytes is many times quicker than searching a whole book for a class of characters.

@@ -9,24 +9,25 @@ _TAGS = (
     "a|b|i|u|s|p|br|em|strong|span|div|li|ul|ol|font|small|big|center|nowiki|sub|sup|img|code|pre|hr|h[1-6]"
     "|blockquote|details|summary|gallery|ref|table|thead|tbody|tr|td|th"
 )
-_TAG = re.compile(rf"<(/?)({_TAGS})\b[^<>]{{0,300}}>(?:(?<=r>|/>)\r?\n)?|<!--.{{0,5000}}?-->", re.I | re.S)
-_FORUM_TAG = re.compile(
-    r"\[(/?)([biu]|size|color|font|list|center|quote|code|spoiler|url)(?:=[^\[\]]{0,200})?\](?!\()", re.I
+# These are compiled only when they are used, since plain text needs few of them.
+_TAG = rf"(?is)<(/?)({_TAGS})\b[^<>]{{0,300}}>(?:(?<=r>|/>)\r?\n)?|<!--.{{0,5000}}?-->"
+_FORUM_TAG = (
+    r"(?i)\[(/?)([biu]|size|color|font|list|center|quote|code|spoiler|url)(?:=[^\[\]]{0,200})?\](?!\()"
 )
-_ENTITY = re.compile(r"&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|nbsp|amp|lt|gt|quot|shy|[mn]dash|minus|times);")
+_ENTITY = r"&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|nbsp|amp|lt|gt|quot|shy|[mn]dash|minus|times);"
 # In each, a group is what stays to be read, and all the rest is markup.
 _MARKDOWN_SYNTAX = (
-    re.compile(r"!\[[^\[\]]{0,200}\]\([^()\n]{0,2000}\)()"),
-    re.compile(r"\[([^\[\]]{1,200})\]\((?![0-9]+[Dd])[^()\s]{1,500}(?: \"[^\"\n]{0,200}\")?\)"),
-    re.compile(r"`([^`\n]{1,500})`"),
-    re.compile(r"~~([^~\n]{1,500})~~"),
-    re.compile(r"\\([!-/:-@\[-`{-~]|(?=\r?\n))"),
+    r"!\[[^\[\]]{0,200}\]\([^()\n]{0,2000}\)()",
+    r"\[([^\[\]]{1,200})\]\((?![0-9]+[Dd])[^()\s]{1,500}(?: \"[^\"\n]{0,200}\")?\)",
+    r"`([^`\n]{1,500})`",
+    r"~~([^~\n]{1,500})~~",
+    r"\\([!-/:-@\[-`{-~]|(?=\r?\n))",
 )
 _WIKI_SYNTAX = (
-    re.compile(r"\[\[(?i:file|image|category):(?:[^\[\]]|\[\[[^\[\]]{0,200}\]\]){0,500}\]\]()"),
-    re.compile(r"\[\[(?:[^\[\]|]{0,200}\|)?([^\[\]]{0,200})\]\]"),
-    re.compile(r"\[https?:[^\s\[\]]{0,300} ([^\[\]]{0,200})\]"),
-    re.compile(r"__(?:NO|FORCE)?TOC__()"),
+    r"\[\[(?i:file|image|category):(?:[^\[\]]|\[\[[^\[\]]{0,200}\]\]){0,500}\]\]()",
+    r"\[\[(?:[^\[\]|]{0,200}\|)?([^\[\]]{0,200})\]\]",
+    r"\[https?:[^\s\[\]]{0,300} ([^\[\]]{0,200})\]",
+    r"__(?:NO|FORCE)?TOC__()",
 )
 _EMPHASIS = re.compile(r"[*_\n](?:(?<=\*)\**+|(?<=_)_*+|[ \r]*+(?=\n))")
 _QUOTES = re.compile(r"'{2,5}")
@@ -47,12 +48,12 @@ class Styles:
         return Structure(self.text, (), joined(self.bold), joined(self.italic), outermost(self.markup))
 
     def add_tags(self) -> None:
-        """HTML's tags and entities, and the square tags of forums."""
-        self.markup += map(re.Match.span, _ENTITY.finditer(self.text))
+        """Adds HTML's tags and entities, and the square tags of forums."""
+        self.markup += map(re.Match.span, re.finditer(_ENTITY, self.text))
         styles = {"b": self.bold, "strong": self.bold, "i": self.italic, "em": self.italic}
-        for pattern in (_TAG, _FORUM_TAG) if "[/" in self.text else (_TAG,):
+        for sign, pattern in (("<", _TAG), ("[/", _FORUM_TAG)):
             opened: dict[str, int] = {}
-            for tag in pattern.finditer(self.text):
+            for tag in re.finditer(pattern, self.text) if sign in self.text else ():
                 self.markup.append(tag.span())
                 name = (tag[2] or "").lower()
                 if not tag[1]:
@@ -62,27 +63,38 @@ class Styles:
 
     def add_markdown(self) -> None:
         self._add_syntax(_MARKDOWN_SYNTAX)
-        text = self.text
         opened: list[Span] = []
-        for run in _EMPHASIS.finditer(text) if "*" in text or "_" in text else ():
-            start, end = run.span()
-            sign, before, after = text[start], text[start - 1 : start] or " ", text[end : end + 1] or " "
-            if sign == "\n":
+        for run in _EMPHASIS.finditer(self.text) if "*" in self.text or "_" in self.text else ():
+            if run[0][0] == "\n":
                 opened.clear()
-            if sign == "\n" or before == "\\" or end - start > 3 or before + after == "[]":
-                continue
-            # People type "**Type: **Guard", which Markdown itself would not close.
-            closes = not before.isspace() or (end - start == 2 and text[start - 2 : start] == ": ")
-            closes = closes and not (sign == "_" and after.isalnum())
-            while closes and start < end and opened and text[opened[-1][0]] == sign:
-                first, last = opened.pop()
-                size = min(last - first, end - start, 2)
-                (self.bold if size == 2 else self.italic).append((last, start))
-                self.markup += ((last - size, last), (start, start + size))
-                opened += [(first, last - size)] if last - first > size else []
-                start += size
-            if start == run.start() and not after.isspace() and not before.isalnum():
-                opened = [*opened[-_MOST_OPEN:], (start, end)]
+            elif len(run[0]) <= 3:
+                self._add_emphasis(opened, *run.span())
+
+    def _add_emphasis(self, opened: list[Span], start: int, end: int) -> None:
+        """Lets a run of stars or underscores close those that are open, or else open."""
+        before, after = self.text[start - 1 : start] or " ", self.text[end : end + 1] or " "
+        if before == "\\" or before + after == "[]":
+            return
+        has_closed = self._may_close(start, end, before, after) and self._close_emphasis(opened, start, end)
+        if not has_closed and not after.isspace() and not before.isalnum():
+            opened[:] = [*opened[-_MOST_OPEN:], (start, end)]
+
+    def _may_close(self, start: int, end: int, before: str, after: str) -> bool:
+        # People type "**Type: **Guard", which Markdown itself would not close.
+        follows_words = not before.isspace() or (end - start == 2 and self.text.endswith(": ", 0, start))
+        return follows_words and not (self.text[start] == "_" and after.isalnum())
+
+    def _close_emphasis(self, opened: list[Span], start: int, end: int) -> bool:
+        """Returns whether the run closed anything."""
+        at = start
+        while at < end and opened and self.text[opened[-1][0]] == self.text[start]:
+            first, last = opened.pop()
+            size = min(last - first, end - at, 2)
+            (self.bold if size == 2 else self.italic).append((last, at))
+            self.markup += ((last - size, last), (at, at + size))
+            opened += [(first, last - size)] if last - first > size else []
+            at += size
+        return at > start
 
     def add_wiki(self) -> None:
         self._add_syntax(_WIKI_SYNTAX)
@@ -105,7 +117,7 @@ class Styles:
             size, start = opened.popitem()
             (self.bold if size == 3 else self.italic).append((start, end))
 
-    def _add_syntax(self, patterns: Iterable[re.Pattern[str]]) -> None:
+    def _add_syntax(self, patterns: Iterable[str]) -> None:
         for pattern in patterns:
-            for found in pattern.finditer(self.text):
+            for found in re.finditer(pattern, self.text):
                 self.markup += ((found.start(), found.start(1)), (found.end(1), found.end()))

@@ -126,11 +126,17 @@ def _belongs_before(text: str, long: tuple[Term, int], short: tuple[Term, int], 
     turns_into_skill = longer.role == "skill" and shorter.role != "skill"
     if has_colon and is_broken and has_capital and (turns_into_skill or text[start].islower()):
         return True
+    return _ends_value(text, start, turns_into_skill, is_field=has_colon and has_capital)
+
+
+def _ends_value(text: str, start: int, turns_into_skill: bool, *, is_field: bool) -> bool:
+    """Returns whether the words at `start` are needed as the value of the field that they stand in."""
     field, is_whole_value = _open_field(text, start)
-    if field and (field.key == "scale" or field.role == "identity"):
+    if not field:
+        return False
+    if field.key == "scale" or field.role == "identity":
         return is_whole_value or turns_into_skill
-    takes_words = field and (field.role in _HAS_WORDS_FOR_VALUE or field.key == "skill")
-    return bool(takes_words) and has_colon and has_capital and is_whole_value
+    return is_field and is_whole_value and (field.role in _HAS_WORDS_FOR_VALUE or field.key == "skill")
 
 
 def _open_field(text: str, offset: int) -> tuple[Term | None, bool]:

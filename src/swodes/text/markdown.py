@@ -12,6 +12,7 @@ from swodes.text.structure import Block, Structure, trimmed
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
+    from markdown_it.token import Token
 
 _HEADING = re.compile(r"[ \t>]*+(?:(?:[-+*]|[0-9]{1,9}[.)])[ \t]++)?#{0,6}")
 _CLOSING_HASHES = re.compile(r"[ \t]#+\Z")
@@ -34,7 +35,21 @@ def _parser() -> "MarkdownIt":
 
 
 def markdown_structure(text: str) -> Structure:
-    """All but its tables, which are found as in any other text."""
+    """Returns all of the structure but its tables, which are found as in any other text."""
+    heads, starts = _line_heads(text)
+    tokens = _parser().parse("\n".join(heads))
+    if any(token.level >= _DEEPEST - 1 for token in tokens):  # the parser drops what lies deeper
+        return plain_structure(text)
+    reader = _BlockReader(text, heads, starts)
+    for token in tokens:
+        reader.add(token)
+    reader.styles.add_tags()
+    reader.styles.add_markdown()
+    return replace(reader.styles.finish(), blocks=reader.blocks)
+
+
+def _line_heads(text: str) -> tuple[list[str], list[int]]:
+    """Returns the head of each line that the parser must see, and where each starts and the last ends."""
     lines = text.split("\n")
     starts = [0, *accumulate(len(line) + 1 for line in lines)]
     heads = [head[0] for line in lines if (head := _LINE_HEAD.match(line.replace("\r", " ")))]
@@ -42,44 +57,53 @@ def markdown_structure(text: str) -> Structure:
         heads[text.count("\n", 0, front.end())] = "***"  # or it would underline a heading
     # Nor can a line of words end or begin a block where it follows another.
     is_words = [False, *map(str.isalpha, heads)]
-    shown = [at for at in range(len(heads)) if not (is_words[at] and is_words[at + 1])]
-    heads, starts = [heads[at] for at in shown], [*(starts[at] for at in shown), starts[-1]]
-    styles = Styles(text)
-    blocks: list[Block] = []
-    lists: list[bool] = []  # whether each open list is numbered
-    quotes, opens_item = 0, False
-    for token in _parser().parse("\n".join(heads)):
+    kept = [at for at in range(len(heads)) if not (is_words[at] and is_words[at + 1])]
+    return [heads[at] for at in kept], [*(starts[at] for at in kept), starts[-1]]
+
+
+class _BlockReader:
+    """Turns the parser's tokens into blocks."""
+
+    def __init__(self, text: str, heads: list[str], starts: list[int]) -> None:
+        self.styles = Styles(text)
+        self.blocks: list[Block] = []
+        self._text, self._heads, self._starts = text, heads, starts
+        self._lists: list[bool] = []  # whether each open list is numbered
+        self._quotes, self._opens_item = 0, False
+
+    def add(self, token: "Token") -> None:
         kind = token.type
-        if token.level >= _DEEPEST - 1:  # the parser drops what lies deeper
-            return plain_structure(text)
         if kind.endswith("_list_open"):
-            lists.append(kind.startswith("ordered"))
+            self._lists.append(kind.startswith("ordered"))
         elif kind.endswith("_list_close"):
-            lists.pop()
+            self._lists.pop()
         elif kind.startswith("blockquote"):
-            quotes += token.nesting
+            self._quotes += token.nesting
         elif kind.startswith("list_item"):
-            opens_item = token.nesting > 0
+            self._opens_item = token.nesting > 0
         elif token.map and kind != "inline":
-            start, end = starts[token.map[0]], starts[token.map[1]] - 1
-            if quotes:
-                styles.markup += map(re.Match.span, _QUOTE.finditer(text, start, end))
-            if kind == "paragraph_open":
-                found = [_paragraph(text, start, end, lists if opens_item else [])]
-            elif kind == "heading_open":
-                found = _heading(text, start, end, int(token.tag[1]), token.markup)
-            elif kind == "fence":
-                closed = token.map[1] > token.map[0] + 1 and token.markup in heads[token.map[1] - 1]
-                start, end = starts[token.map[0] + 1], starts[token.map[1] - closed] - 1
-                found = [Block("paragraph", *trimmed(text, start, end), preformatted=True)]
-            else:
-                found = [Block("rule", start, start)]
-            kept = (block for block in found if block.start < block.end or block.kind == "rule")
-            blocks += (block._replace(quoted=True) if quotes else block for block in kept)
-            opens_item = False
-    styles.add_tags()
-    styles.add_markdown()
-    return replace(styles.finish(), blocks=blocks)
+            self._add_leaf(token, *token.map)
+            self._opens_item = False
+
+    def _add_leaf(self, token: "Token", first: int, last: int) -> None:
+        if self._quotes:
+            marks = _QUOTE.finditer(self._text, self._starts[first], self._starts[last] - 1)
+            self.styles.markup += map(re.Match.span, marks)
+        for block in self._leaf_blocks(token, first, last):
+            if block.start < block.end or block.kind == "rule":
+                self.blocks.append(block._replace(quoted=True) if self._quotes else block)
+
+    def _leaf_blocks(self, token: "Token", first: int, last: int) -> list[Block]:
+        text, start, end = self._text, self._starts[first], self._starts[last] - 1
+        if token.type == "paragraph_open":
+            return [_paragraph(text, start, end, self._lists if self._opens_item else [])]
+        if token.type == "heading_open":
+            return _heading(text, start, end, int(token.tag[1]), token.markup)
+        if token.type == "fence":
+            is_closed = last > first + 1 and token.markup in self._heads[last - 1]
+            start, end = self._starts[first + 1], self._starts[last - is_closed] - 1
+            return [Block("paragraph", *trimmed(text, start, end), preformatted=True)]
+        return [Block("rule", start, start)]
 
 
 def _paragraph(text: str, start: int, end: int, lists: list[bool]) -> Block:

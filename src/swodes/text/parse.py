@@ -4,7 +4,7 @@ import re
 
 from swodes.text.plain import plain_structure
 from swodes.text.structure import Structure
-from swodes.text.tables import with_typed_tables
+from swodes.text.typed_tables import with_typed_tables
 
 MARKDOWN = (".md", ".markdown")
 WIKI = (".wiki", ".mediawiki", ".wikitext", ".adoc")
@@ -19,7 +19,7 @@ _ONLY_WIKI = re.compile(r"'''|\n==")
 
 
 def structure_of(text: str, suffix: str = "") -> Structure:
-    """The structure of a text, in the markup that it shows. The suffix of its file's name settles a tie."""
+    """Returns a text's structure, by the markup that it shows. Its file's suffix settles a tie."""
     sample = f"\n{text[:_SAMPLE]}\n"
     markdown, wiki = (len(sign.findall(sample)) for sign in (_MARKDOWN_SIGN, _WIKI_SIGN))
     # One stray mark does not make a long text Markdown. Notes in Markdown often have [[links]].

@@ -65,6 +65,8 @@ class ShownText:
         if end <= start:
             return first, first
         last, markup = self.origin(end - 1), self.structure.markup
+        if not markup:
+            return first, last + 1
         index = bisect_left(markup, (last,))
         is_entity = index < len(markup) and markup[index][0] == last
         return first, markup[index][1] if is_entity else last + 1
@@ -93,10 +95,7 @@ class ShownText:
 
     def as_typed(self, start: int, end: int) -> str:
         """Returns the text between two offsets with its own spacing, as a preformatted block is shown."""
-        first, last = self.origin_span(start, end)
-        markup = self.structure.markup
-        inside = markup[bisect_left(markup, (first,)) : bisect_left(markup, (last,))]
-        part = Structure(self.structure.text[first:last], markup=[(a - first, b - first) for a, b in inside])
+        part = self.structure.part(*self.origin_span(start, end))
         return without_markup(part, OffsetMap()).replace(SOFT_HYPHEN, "")
 
     @cached_property

@@ -1,7 +1,7 @@
 """The structure of a book, which every format gives and everything that reads a book works from."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from operator import attrgetter, itemgetter
@@ -80,6 +80,13 @@ class Structure:
     def block_at(self, offset: int) -> Block | None:
         return block_at(self.blocks, offset)
 
+    def part(self, start: int, end: int) -> "Structure":
+        """Returns the text between two offsets with its markup, and with no blocks or styles."""
+        first = bisect_right(self.markup, start, key=itemgetter(1))
+        inside = self.markup[first : bisect_left(self.markup, (end,), first)]
+        markup = [(max(low, start) - start, min(high, end) - start) for low, high in inside]
+        return Structure(self.text[start:end], markup=markup)
+
     def pieces(self, start: int, end: int) -> Iterator[tuple[int, str]]:
         """The offset and text of each piece that is shown. An entity or a `<br>` gives its character."""
         index = bisect_right(self.markup, start, key=itemgetter(1))
@@ -107,7 +114,7 @@ class Structure:
         return Passage("".join(texts), starts or [0], origins or [start])
 
     def tables(self) -> list[list[list[Block]]]:
-        """The filled cells of each row of each table."""
+        """Returns the filled cells of each row of each table."""
         tables: dict[int, dict[int, list[Block]]] = {}
         for block in self.blocks:
             if block.kind == "cell":
@@ -122,20 +129,20 @@ def block_at(blocks: Sequence[Block], offset: int) -> Block | None:
 
 
 def covers(spans: Sequence[Span], offset: int) -> bool:
-    """Whether one of the spans, which are in order, holds the offset."""
+    """Returns whether one of the spans, which are in order, holds the offset."""
     index = bisect_right(spans, offset, key=itemgetter(0)) - 1
     return index >= 0 and offset < spans[index][1]
 
 
 def trimmed(text: str, start: int, end: int) -> Span:
-    """The span without the white space at its ends."""
+    """Returns the span without the white space at its ends."""
     whole = text[start:end]
     start += len(whole) - len(whole.lstrip())
     return start, start + len(whole.strip())
 
 
 def joined(spans: list[Span]) -> list[Span]:
-    """The spans in order, with those that touch or overlap made one."""
+    """Returns the spans in order, with those that touch or overlap made one."""
     result: list[Span] = []
     for start, end in sorted(spans):
         if result and start <= result[-1][1]:

@@ -1,12 +1,11 @@
-"""Tables: the headers that each cell of a grid stands under, and the grids of tables typed as text."""
+"""Finds the headers that each cell of a table stands under."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import zip_longest
-from operator import attrgetter
 
+from swodes.text.cleaning import shown_stretch
 from swodes.text.structure import Block, Span, Structure, trimmed
 from swodes.text.vocabulary import term_of
 
@@ -22,61 +21,80 @@ _LONGEST_LABEL = 40
 _RATED = ("statistic", "skill", "general", "damage", "body", "weapon", "device", "armour", "either", "budget")
 _VALUES = ("", "skill", "weapon", "either", "armour")
 
-_BAR_OR_TAB = re.compile(r"[|\t]")
-_BAR = re.compile(r"(?<!\\)\|")
-_NOT_A_ROW = re.compile(r"\[\[|^\{[|{]|^\|[^|]*$|^#{1,6} ")
-_TABBED_ITEM = re.compile(r"(?:[-*•▪◦]|[0-9]{1,3}[.)])\t[^\t]*")
-_DIVIDER = re.compile(r"[ \t|:>]*+-[-|: \t\r]*")
-_BETWEEN_ROWS = re.compile(r"\s{0,8}(?:[^\n.:#=]{1,40}:?\s{1,8})?")
-_ALIGNED_HEADER = re.compile(r"\n *+(?:[A-Z][^\s:]*+(?: [^\s:]++){0,2}+(?:   *+| ?\r?(?=\n))){3,12}+(?=\n)")
-_ALIGNED_CELL = re.compile(r"\S++(?: \S++)*+")
-_NEXT_LINE = re.compile(r"\n(?:[-= ]{3,}+\r?\n)?([^\n]*+)")
-_WIKI_TABLE = re.compile(r"^\{\|.*?(?:^\|\}|\Z)", re.MULTILINE | re.DOTALL)
-_WIKI_CELL = re.compile(
-    r"(?:^[|!](?![-+}])|^\|\+|\|\||!!)(?:[^|!\n\[=]{0,30}=[^|\n]{0,80}\|(?!\|))?"
-    r"((?:(?!\|\||!!)[^\n]|\n(?![|!]|\{\|))*+)|^\|-",
-    re.MULTILINE,
-)
-_HTML_PART = re.compile(r"<(/?table|tr|t[dh])\b[^<>]{0,200}>", re.IGNORECASE)
-
 
 def table_cells(book: Structure, grid: Grid, table: int) -> list[Block]:
-    """Each filled cell with its headers: its column's, a label to its left, its row's, then its group's."""
-    cells: list[Block] = []
-    placed: dict[Span, int] = {}  # where each span's block is, since a merged cell's span comes again
-    header: list[str] = []
-    has_data, group = False, ""
-    wide = any(len(row) > 1 for row in grid)
-    margin = min((at for row in grid for at, (start, end) in enumerate(row) if start < end), default=0)
+    """Returns each filled cell with its headers: its column's, a label to its left, its row's or group's."""
+    reader = _CellReader(book, grid, table)
     for number, row in enumerate(grid):
-        words = [book.shown(start, min(end, start + _LONGEST_HEADER)).strip() for start, end in row]
+        reader.add_row(number, row)
+    return reader.cells
+
+
+class _CellReader:
+    """Follows a grid down its rows, remembering the headers and the group that are in force."""
+
+    def __init__(self, book: Structure, grid: Grid, table: int) -> None:
+        self.cells: list[Block] = []
+        self._book, self._table = book, table
+        self._placed: dict[Span, int] = {}  # where each span's block is, since a merged cell's comes again
+        self._header: list[str] = []
+        self._has_data, self._group = False, ""
+        self._is_wide = any(len(row) > 1 for row in grid)
+        self._margin = min(
+            (at for row in grid for at, span in enumerate(row) if span[0] < span[1]), default=0
+        )
+
+    def add_row(self, number: int, row: Sequence[Span]) -> None:
+        words = [shown_stretch(self._book, start, min(end, start + _LONGEST_HEADER)) for start, end in row]
         filled = [column for column, word in enumerate(words) if word]
-        own = [column for column in filled if row[column] not in placed]
-        if not any(words[column].strip("-:") for column in own):
-            continue
-        first = filled[0]
-        alone = wide and row[first] == row[filled[-1]]
-        is_title = alone and (first == margin or not header) and not _CODE.search(words[first])
-        is_header = not is_title and _is_header(words, header, has_data)
-        if is_header:
-            # Below a row of group names, a column with no name of its own keeps its group's.
-            pairs = zip_longest(words, header, fillvalue="")
-            header = [word or ("" if has_data else old) for word, old in pairs]
-            group = group if cells and cells[-1].is_title else ""
-        group = words[first] if is_title else group
-        has_data = bool(header) and not is_header
+        if not any(words[column].strip("-:") for column in filled if row[column] not in self._placed):
+            return
+        is_title, is_header = self._note_headers(row, words, filled)
         for column in filled:
-            if (index := placed.get(row[column])) is not None:
-                cells[index] = _reaching(cells[index], number, column)
+            if (index := self._placed.get(row[column])) is not None:
+                self.cells[index] = _reaching(self.cells[index], number, column)
                 continue
-            placed[row[column]] = len(cells)
-            above = header[column] if column < len(header) and not (is_header or is_title) else ""
-            headers = () if is_header or is_title else _headers(words, column, first, above, header, group)
-            start, end = trimmed(book.text, *row[column])
-            cells.append(
-                Block("cell", start, end, headers, (), table, number, column, 1, above, is_header, is_title)
+            self._placed[row[column]] = len(self.cells)
+            above, headers = ("", ()) if is_header or is_title else self._headers_at(words, column, filled[0])
+            start, end = trimmed(self._book.text, *row[column])
+            self.cells.append(
+                Block(
+                    kind="cell",
+                    start=start,
+                    end=end,
+                    headers=headers,
+                    table=self._table,
+                    row=number,
+                    column=column,
+                    column_header=above,
+                    is_header=is_header,
+                    is_title=is_title,
+                )
             )
-    return cells
+
+    def _note_headers(self, row: Sequence[Span], words: list[str], filled: list[int]) -> tuple[bool, bool]:
+        """Returns whether a row is a title and whether it is a header, and puts it in force if it is."""
+        first = filled[0]
+        is_alone = self._is_wide and row[first] == row[filled[-1]]
+        is_title = is_alone and (first == self._margin or not self._header) and not has_code(words[first])
+        is_header = not is_title and heads_table(words, self._header, has_data=self._has_data)
+        if is_header:
+            self._take_header(words)
+        if is_title:
+            self._group = words[first]
+        self._has_data = bool(self._header) and not is_header
+        return is_title, is_header
+
+    def _take_header(self, words: list[str]) -> None:
+        # Below a row of group names, a column with no name of its own keeps its group's.
+        pairs = zip_longest(words, self._header, fillvalue="")
+        self._header = [word or ("" if self._has_data else old) for word, old in pairs]
+        if not (self.cells and self.cells[-1].is_title):
+            self._group = ""
+
+    def _headers_at(self, words: list[str], column: int, first: int) -> tuple[str, tuple[str, ...]]:
+        above = self._header[column] if column < len(self._header) else ""
+        return above, _headers(words, column, first, above, self._header, self._group)
 
 
 def _reaching(cell: Block, row: int, column: int) -> Block:
@@ -96,187 +114,51 @@ def _headers(
     return tuple(filter(None, (above, beside, words[first] if column > first else "", over)))
 
 
-def _is_header(words: list[str], header: list[str], has_data: bool) -> bool:
-    names = [word for word in words[1:] or words if word]
-    if not names or _NUMBER.fullmatch(words[0]) or any(_CODE.search(name) for name in names):
+def has_code(words: str) -> bool:
+    return bool(_CODE.search(words))
+
+
+def names_field(words: str) -> bool:
+    """Returns whether a cell's words are a label that is seldom a value."""
+    return _role(words) not in _VALUES
+
+
+def heads_table(words: list[str], header: Sequence[str] = (), *, has_data: bool = False) -> bool:
+    """Returns whether a row is a header, given the header above it and whether data has come under that."""
+    names = list(filter(None, words[1:] or words))
+    if not names or _NUMBER.fullmatch(words[0]) or any(map(has_code, names)):
         return False
-    if 2 * sum(name[0].isdigit() or name[0] in "+-" or len(name) > 60 for name in names) > len(names):
+    if 2 * sum(map(_is_value, names)) > len(names):
         return False
-    if not header:
-        return True
-    roles = [_role(word) for word in words if word]
-    if words[0] != header[0] and all(role in _VALUES for role in roles[1:]) and roles[0] != "identity":
+    return not header or _replaces_header(words, header, len(names), has_data)
+
+
+def _is_value(words: str) -> bool:
+    return words[0].isdigit() or words[0] in "+-" or len(words) > 60
+
+
+def _replaces_header(words: list[str], header: Sequence[str], names: int, has_data: bool) -> bool:
+    filled = list(filter(None, words))
+    roles = list(map(_role, filled))
+    if words[0] != header[0] and not any(map(names_field, filled[1:])) and roles[0] != "identity":
         return False
     labels = sum(map(bool, roles))
     if not any(map(_role, header)) and labels and (not has_data or 2 * labels > len(roles) > 1):
         return True
-    # A second row of headers stands under one with gaps. A new table is mostly labels or the old headers.
-    if not has_data:
-        return labels > 1 and len(set(header) - {""}) < len(words)
-    return 2 * sum(bool(_role(word)) or word in header for word in words if word) > len(names) + 1
+    return _is_second_header(words, header, labels) if not has_data else _opens_table(filled, header, names)
+
+
+def _is_second_header(words: list[str], header: Sequence[str], labels: int) -> bool:
+    """Returns whether it is a second row of headers, which stands under one with gaps."""
+    return labels > 1 and len(set(header) - {""}) < len(words)
+
+
+def _opens_table(filled: list[str], header: Sequence[str], names: int) -> bool:
+    """Returns whether it opens a new table, by being mostly labels or the old headers."""
+    return 2 * sum(bool(_role(word)) or word in header for word in filled) > names + 1
 
 
 @lru_cache(maxsize=4096)
 def _role(words: str) -> str:
     term = term_of(words.partition("(")[0]) if words[:1].isalpha() and len(words) < _LONGEST_LABEL else None
     return term.role if term else ""
-
-
-def with_typed_tables(book: Structure) -> Structure:
-    """The structure with the Markdown, wiki, HTML, tabbed and aligned tables in its paragraphs made cells."""
-    text = book.text
-    found = [*_wiki_grids(text), *_html_grids(text), *_line_grids(book), *_aligned_grids(text)]
-    if not found:
-        return book
-    number = max((block.table for block in book.blocks), default=0) + 1
-    cells: list[Block] = []
-    extents: list[Span] = []
-    for (start, end), grid in sorted(found, key=lambda table: table[0]):
-        holders = (book.block_at(at) for row in grid for at, _ in row[:1])
-        stated = any(holder and holder.kind in ("cell", "field") for holder in holders)
-        if not stated and start >= (extents[-1][1] if extents else 0):
-            cells += table_cells(book, grid, number + len(extents))
-            extents.append((start, end))
-    blocks = sorted([*_outside(text, book.blocks, extents), *cells], key=attrgetter("start", "end"))
-    return replace(book, blocks=blocks)
-
-
-def _outside(text: str, blocks: Sequence[Block], extents: list[Span]) -> Iterator[Block]:
-    """The blocks, less what lies in the extents."""
-    index = 0
-    for block in blocks:
-        while index < len(extents) and extents[index][1] <= block.start:
-            index += 1
-        if index == len(extents) or extents[index][0] >= block.end:
-            yield block
-            continue
-        edges, following = [block.start], index
-        while following < len(extents) and extents[following][0] < block.end:
-            edges += extents[following]
-            following += 1
-        for start, end in zip(edges[::2], [*edges[1::2], block.end], strict=True):
-            start, end = trimmed(text, start, end)
-            if start < end:
-                yield block._replace(start=start, end=end)
-
-
-def _line_grids(book: Structure) -> Iterator[tuple[Span, Grid]]:
-    text = book.text
-    grid: list[list[Span]] = []
-    first = last = 0
-    separator, ruled = "", False
-    for start, end, mark in _marked_lines(book):
-        line = text[start:end]
-        if mark == "|" and _DIVIDER.fullmatch(line):
-            if grid and start - last == 1:
-                last, ruled = end, True
-            continue
-        row = _row(line, start, mark)
-        if grid and start - last > 1 and mark == separator and _continues(book, grid, row, last, start, end):
-            grid.append([trimmed(text, last, start)])
-        elif grid and (start - last > 1 or mark != separator):
-            if _is_table(text, grid, ruled or separator == "\t"):
-                yield (first, last), grid
-            grid = []
-        if not grid:
-            first, separator, ruled = start, mark, line.lstrip(" >")[:1] == "|"
-        grid.append(row)
-        last = end
-    if grid and _is_table(text, grid, ruled or separator == "\t"):
-        yield (first, last), grid
-
-
-def _marked_lines(book: Structure) -> Iterator[tuple[int, int, str]]:
-    """The span and the separator of each line that may be a row."""
-    text = book.text
-    at = min((found for mark in "|\t" if (found := text.find(mark)) >= 0), default=len(text))
-    while sign := _BAR_OR_TAB.search(text, at):
-        holder = book.block_at(sign.start())
-        start = text.rfind("\n", 0, sign.start()) + 1
-        at = end if (end := text.find("\n", sign.start())) >= 0 else len(text)
-        body = text[start:at].strip()
-        if holder and holder.kind in ("cell", "field"):
-            continue
-        if "\t" in body or (not body and sign[0] == "\t") or text[start:at].rstrip("\r").endswith("\t\t"):
-            if not _TABBED_ITEM.fullmatch(body):
-                yield start, at, "\t"
-        elif "|" in body and not _NOT_A_ROW.search(body):
-            yield start, at, "|"
-
-
-def _row(line: str, at: int, mark: str) -> list[Span]:
-    row = []
-    for piece in _BAR.split(line) if mark == "|" else line.split(mark):
-        row.append((at, at + len(piece)))
-        at += len(piece) + 1
-    if mark == "\t":
-        return row
-    return row[line.lstrip(" >").startswith("|") : len(row) - line.rstrip().endswith("|")]
-
-
-def _continues(book: Structure, grid: Grid, row: list[Span], last: int, start: int, end: int) -> bool:
-    """Whether a row goes on with the table after an empty line, or after the name of a group."""
-    between = _BETWEEN_ROWS.fullmatch(book.text, last, start)
-    if not between or len(row) != len(grid[-1]) or (len(row) < 3 and not between[0].isspace()):
-        return False
-    if _DIVIDER.fullmatch(book.text[end + 1 : end + 400].partition("\n")[0]):
-        return False
-    top, words = ([book.shown(*span).strip() for span in spans] for spans in (grid[0], row))
-    if _is_header(top, [], False):
-        return not _is_header(words, top, True) and (between[0].isspace() or not _is_header(words, [], False))
-    return len(grid) > 1 and not _is_header(words, [], False)
-
-
-def _is_table(text: str, grid: Grid, certain: bool) -> bool:
-    """Bars also part the fields of a stat block, so without a rule or an edge they need a header."""
-    top = text[grid[0][0][0] : grid[0][-1][1]] if grid[0] else ""
-    return len(grid) > 1 and (certain or not (":" in top or _CODE.search(top)))
-
-
-def _aligned_grids(text: str) -> Iterator[tuple[Span, Grid]]:
-    """Tables lined up with spaces. Justified prose has runs of spaces too, so these need labels."""
-    for header in _ALIGNED_HEADER.finditer(f"\n{text}" if "  " in text else ""):
-        start, end = header.start(), header.end() - 1
-        grid = [[cell.span() for cell in _ALIGNED_CELL.finditer(text, start, end)]]
-        words = [text[slice(*span)] for span in grid[0]]
-        if sum(_role(word) not in _VALUES for word in words) < 2 or not _is_header(words, [], False):
-            continue
-        while line := _NEXT_LINE.match(text, end):
-            row = [cell.span() for cell in _ALIGNED_CELL.finditer(text, *line.span(1))]
-            if len(row) != len(words) or _ALIGNED_HEADER.match(text, line.start(1) - 1):
-                break
-            grid.append(row)
-            end = line.end()
-        if len(grid) > 1:
-            yield (start, end), grid
-
-
-def _wiki_grids(text: str) -> Iterator[tuple[Span, Grid]]:
-    for table in _WIKI_TABLE.finditer(text) if "{|" in text else ():
-        grid: list[list[Span]] = [[]]
-        for cell in _WIKI_CELL.finditer(text, *table.span()):
-            if cell[1] is None:
-                grid.append([])
-            elif cell[0].startswith("|+"):
-                grid += ([cell.span(1)], [])
-            else:
-                grid[-1].append(cell.span(1))
-        yield table.span(), grid
-
-
-def _html_grids(text: str) -> Iterator[tuple[Span, Grid]]:
-    grid: list[list[Span]] = [[]]
-    opened, first = None, 0
-    for tag in _HTML_PART.finditer(text):
-        if opened is not None:
-            closing = text.find("</t", opened, tag.start())
-            grid[-1].append((opened, closing if closing >= 0 else tag.start()))
-        name = tag[1].lower()
-        first = first if any(grid[:3]) or name == "/table" or len(grid) > 3 else tag.start()
-        opened = tag.end() if name in ("td", "th") else None
-        if name == "tr":
-            grid.append([])
-        elif name.endswith("table"):
-            if any(grid):
-                yield (first, tag.end()), grid
-            grid = [[]]

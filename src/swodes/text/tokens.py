@@ -15,7 +15,8 @@ from swodes.text.vocabulary import fold, term_of
 TokenKind = Literal["word", "number", "code", "mark", "break"]
 
 _TOKEN = re.compile(
-    r"""([x×]\ ?[2-4](?![0-9,]|\ ?[Dd]\b)
+    r"""(?!\ )([A-Za-wyz][a-z]*+(?![\w'’-])  # a plain word, which is quickest to try first
+    | [x×]\ ?[2-4](?![0-9,]|\ ?[Dd]\b)
     | [^\W\d_]+(?:-[^\W\d_]+)*(?:['’]s\b|(?<=s)['’](?=\ ))?
     | (?:[-+−–]\ ?)?[0-9]+(?:[.,][0-9]+)?(?:\ ?[DdW]6?(?![a-z]|['’][a-z]{3})(?:\ ?\+\ ?[0-9](?![0-9Dd]))?)?
       (?:\ \[[-+−–]?\w[\w+]{0,6}\])?  # the code that a converted number may keep beside it
@@ -52,6 +53,7 @@ class Tokens:
     def __init__(self, text: str) -> None:
         self._text = text
         self._stretches: dict[int, Run] = {}
+        self._edges = {0: 0}
 
     def between(self, start: int, end: int) -> list[Token]:
         """Returns the tokens between two offsets. One that an offset cuts is read as the part inside."""
@@ -68,10 +70,7 @@ class Tokens:
         """Returns the same tokens as `between`, in the form that is quickest to search."""
         words, starts, ends = list[str](), list[int](), list[int]()
         end = min(end, len(self._text))
-        number = start // _STRETCH
-        if start < self._edge(number):
-            number -= 1
-        for at in range(number, (end - 1) // _STRETCH + 1) if start < end else ():
+        for at in range(self._stretch_at(start), self._stretch_at(end - 1) + 1) if start < end else ():
             stretch = self._stretches.get(at) or self._make(at)
             words += stretch.words
             starts += stretch.starts
@@ -88,11 +87,17 @@ class Tokens:
         for whole, part in zip(run, _tokenise(self._text[start:end], start), strict=True):
             whole[index : index + 1] = part  # type: ignore[index]
 
+    def _stretch_at(self, offset: int) -> int:
+        number = offset // _STRETCH
+        return number - (offset < self._edge(number))
+
     def _edge(self, number: int) -> int:
         """Returns where a stretch starts, which is not inside a token."""
-        at = number * _STRETCH
-        found = _BETWEEN_TOKENS.search(self._text, at, at + _STRETCH) if at else None
-        return found.end() if found else at
+        if number not in self._edges:
+            at = number * _STRETCH
+            found = _BETWEEN_TOKENS.search(self._text, at, at + _STRETCH)
+            self._edges[number] = found.end() if found else at
+        return self._edges[number]
 
     def _make(self, number: int) -> Run:
         start = self._edge(number)
@@ -124,18 +129,22 @@ def _tokenise(text: str, offset: int) -> Run:
 @lru_cache(maxsize=32768)
 def _word(raw: str) -> str:
     """Returns a token's `word`, or an empty string if it is several, as `Jedi's` and `fireControl` are."""
-    if raw.isalpha() and (raw[1:].islower() or raw.isupper() or len(raw) == 1):
-        return fold(raw)
     if raw[0] in "x×" and raw[-1].isdigit():
         return "twice"
     if raw[0].isalpha():
-        whole = fold(raw).replace("-", "")
-        return whole if whole.isalpha() and term_of(whole) else ""
+        return _one_word(raw)
     if raw[0] == "\n":
         return "\n"
     if len(raw) == 1 and not raw.isdigit():
         return _MARKS.get(raw, raw)
     return "…" if raw[0] == "." else "#"
+
+
+def _one_word(raw: str) -> str:
+    if raw.isalpha() and (raw[1:].islower() or raw.isupper() or len(raw) == 1):
+        return fold(raw)
+    whole = fold(raw).replace("-", "")
+    return whole if whole.isalpha() and term_of(whole) else ""
 
 
 def _kind(word: str, raw: str) -> TokenKind:

@@ -51,13 +51,13 @@ _PLURAL_ROLES = ("weapon", "skill", "armour")
 
 
 def plain_words(label: str) -> str:
-    """A key or label as words with single spaces: `fire_control` and `fireControl` are both two words."""
+    """Returns a key or label as spaced words: `fire_control` and `fireControl` are both two."""
     is_plain = label.islower() and label.replace(" ", "").isalpha()
     return " ".join((label if is_plain else _BETWEEN_WORDS.sub(" ", label)).split())
 
 
 def fold(text: str) -> str:
-    """Lower case, with no accents, ligatures or soft hyphens."""
+    """Returns the text in lower case, with no accents, ligatures or soft hyphens."""
     if text.isascii():
         return text.lower()
     letters = unicodedata.normalize("NFKD", text.casefold().replace("œ", "oe").replace("\xad", ""))
@@ -81,19 +81,19 @@ TERMS: Mapping[str, Term] = {fold(plain_words(spelling)): term for spelling, ter
 
 @lru_cache(maxsize=8192)
 def term_of(label: str) -> Term | None:
-    """The meaning of a whole label, header or record key, however it is spelt or misspelt."""
+    """Returns the meaning of a whole label, header or record key, however it is spelt or misspelt."""
     term = _look_up(fold(plain_words(label)))
     return term or (_look_up(fold(plain_words(label.replace("-", "")))) if "-" in label else None)
 
 
 def key_of(label: str) -> str:
-    """The canonical key of a whole label, or an empty string."""
+    """Returns the canonical key of a whole label, or an empty string."""
     term = term_of(label)
     return term.key if term else ""
 
 
 def term_ending(words: Sequence[str]) -> tuple[Term, int] | None:
-    """The longest label that these folded words end with, and its number of words."""
+    """Returns the longest label that these folded words end with, and its number of words."""
     for count in range(min(LONGEST_LABEL, len(words)), 0, -1):
         if term := _look_up(" ".join(words[-count:])):
             return term, count
@@ -102,7 +102,7 @@ def term_ending(words: Sequence[str]) -> tuple[Term, int] | None:
 
 @lru_cache(maxsize=16384)
 def may_end_label(word: str) -> bool:
-    """Whether some label ends with this folded word, which is quicker to ask than `term_ending`."""
+    """Returns whether some label ends with this folded word, more quickly than `term_ending` could."""
     known = _last_words()
     return word in known or word.removesuffix("s") in known or _respell_word(word) in known
 
@@ -115,12 +115,12 @@ def may_start_label(word: str) -> bool:
 
 
 def keys_with(*roles: Role) -> frozenset[str]:
-    """The keys of all terms that have one of these roles."""
+    """Returns the keys of all terms that have one of these roles."""
     return frozenset(term.key for term in TERMS.values() if term.role in roles)
 
 
 def spellings_of(*keys: str) -> list[str]:
-    """The folded spellings of these keys, the longest first."""
+    """Returns the folded spellings of these keys, the longest first."""
     return sorted((spelling for spelling, term in TERMS.items() if term.key in keys), key=len, reverse=True)
 
 
@@ -149,7 +149,7 @@ def _respell_word(word: str) -> str:
 
 
 def _slips(word: str) -> list[str]:
-    """Two words that share one of these differ by one letter, a swap of two, or (if long) their vowels."""
+    """Returns forms that two words share if they differ by a letter, a swap or (if long) their vowels."""
     slips = [word, *(word[:at] + word[at + 1 :] for at in range(1, len(word)))]
     return [*slips, "-" + re.sub("[aeiou]", "", word)] if len(word) > 11 else slips
 

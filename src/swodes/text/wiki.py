@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from swodes.text.cleaning import without_markup
 from swodes.text.inline import Styles
+from swodes.text.offsets import OffsetMap
 from swodes.text.structure import Block, Structure, trimmed
 
 _BLOCK = re.compile(
@@ -23,16 +25,19 @@ _INDENT = re.compile(r"^[:;]+", re.MULTILINE)
 
 
 def wiki_structure(text: str) -> Structure:
-    """All but its tables, which are found as in any other text. A template's parameters are fields."""
+    """Returns all of the structure but its tables. A template's parameters are fields."""
     styles = Styles(text)
     styles.add_tags()
     styles.add_wiki()
     styles.markup += map(re.Match.span, _INDENT.finditer(text))
     book = styles.finish()
-    blocks = [
-        block for block in _blocks(text) if block.kind == "rule" or book.shown(block.start, block.end).strip()
-    ]
+    blocks = [block for block in _blocks(text) if block.kind == "rule" or _shows_text(book, block)]
     return replace(book, blocks=blocks)
+
+
+def _shows_text(book: Structure, block: Block) -> bool:
+    part = book.part(block.start, block.end)
+    return bool((without_markup(part, OffsetMap()) if part.markup else part.text).strip())
 
 
 def _blocks(text: str) -> Iterator[Block]:

@@ -31,8 +31,11 @@ def is_wrapped(end: LineEnd, width: int) -> bool:
         return False
     if _OPENS_WITH_LABEL.match(below):
         return above.endswith(",") and below[0].islower()
-    if _UNFINISHED.search(above[-5:]):
-        return True
+    return bool(_UNFINISHED.search(above[-5:])) or _lacks_room(end, width)
+
+
+def _lacks_room(end: LineEnd, width: int) -> bool:
+    above, below = end.above, end.below
     if _ENDS_IN_CODE.search(above[-12:]):
         return below[0].islower() and _is_full(end, width) and not _OPENS_WITH_RATING.match(below)
     if below[0].islower():

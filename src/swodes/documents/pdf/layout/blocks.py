@@ -13,7 +13,8 @@ from swodes.documents.pdf.extract.text_run import Emphasis
 from swodes.documents.pdf.layout.lines import body_size, drop
 from swodes.documents.pdf.layout.transcript import PlacedLine, Transcript
 from swodes.text.structure import Block, Span, Structure, trimmed
-from swodes.text.tables import table_cells, with_typed_tables
+from swodes.text.tables import table_cells
+from swodes.text.typed_tables import with_typed_tables
 from swodes.text.vocabulary import term_of
 
 _BULLET = re.compile(r"[•▪◦●■‣♦◆►\uf0a7\uf0b7] ?(?=\S)|[-*–] (?=[^\d\s])|(?P<number>\d{1,2}[.)]) (?=[^\d\s])")
