@@ -16,7 +16,7 @@ def latest(page):
 def wait_for_scripts(page):
     """Makes each step and each `expect` wait until the page that it finds has loaded.
 
-    Playwright would otherwise press a button as soon as it is parsed, before the script that sends it has run.
+    Playwright would otherwise press a button as soon as it is parsed, before the page's scripts have run.
     """
     page.add_init_script("addEventListener('load', () => (document.documentElement.dataset.loaded = ''))")
     page.add_locator_handler(page.locator("html:not([data-loaded])"), lambda: None)

@@ -14,7 +14,7 @@ from swodes.table.core.member import Member
 from swodes.table.core.merge import Versions
 from swodes.table.core.replay import Edit, edits_of, force_change, replay
 from swodes.table.core.reseating import reseat
-from swodes.table.core.seat import Seat
+from swodes.table.core.seat import GM, Seat
 from swodes.table.core.state import Action, Change, State, players_too
 from swodes.table.core.storage.serialisation import to_plain
 from swodes.table.core.storage.store import Event, Store
@@ -113,7 +113,13 @@ def _flip_edit(edits: Sequence[Edit], event: Event, now: Any) -> Any:
 
 
 def _in_the_way(later: Event) -> SwodesError:
-    return SwodesError(f"A later action of {later.who} builds on it ({later.label}). Undo that one first.")
+    return SwodesError(
+        f"A later action by {_maker(later)} builds on it ({later.label}). Undo that one first."
+    )
+
+
+def _maker(event: Event) -> str:
+    return "the GM" if event.who == GM.name else event.who
 
 
 def _needs_earlier(edits: Sequence[Edit], event: Event) -> SwodesError:
@@ -126,7 +132,7 @@ def _needs_earlier(edits: Sequence[Edit], event: Event) -> SwodesError:
     for other in earlier:
         if other.status == "done" and event not in replay(edits, {event.number, other.number}).clashing:
             return SwodesError(
-                f"An action of {other.who} is in its way ({other.label}). Undo that one first."
+                f"An action by {_maker(other)} is in its way ({other.label}). Undo that one first."
             )
     return SwodesError(f"{_NOT_AS_IT_WAS} ({undone[0].label})." if undone else f"{_NOT_AS_IT_WAS}.")
 
