@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 from swodes.printing import wording
 from swodes.printing.cards import Card
-from swodes.printing.pages import Printed, print_layout
+from swodes.printing.pages import Printed, check_printable, print_layout
 from swodes.printing.wording import Pairs, joined
 from swodes.rules.character import Armour, Gear, Item, Power, Weapon
 from swodes.rules.checks import titled
@@ -13,10 +13,11 @@ from swodes.rules.errors import SwodesError
 
 
 def item_cards(things: Iterable[tuple[Item | Power, Sequence[str]]], *, paper: str = "a4") -> Printed:
-    """A card for each item or power, with the problems that the GM should check."""
+    """Returns a card for each item or power, with the problems that the GM should check."""
     cards = [asdict(item_card(thing, problems)) for thing, problems in things]
     if not cards:
         raise SwodesError("There is nothing to print a card for.")
+    check_printable(cards, len(cards), "cards")
     return print_layout("item_cards", {"cards": cards}, paper)
 
 

@@ -24,6 +24,7 @@ def print_pack(pack: Pack, paper: str = "a4") -> pages.Printed:
     import pikepdf
 
     checks = {"title": pack.title, "party": pack.party, "checks": pack.checks, "stressed": pack.stressed}
+    pages.check_printable(checks, len(pack.checks), "checks")
     parts = [
         *([pages.print_layout("pack_checks", checks, paper)] if pack.checks else []),
         *([pages.cards(pack.cast, paper=paper)] if pack.cast else []),

@@ -13,8 +13,11 @@ from swodes.printing.sheet import sheet_data
 from swodes.rules.character import CastMember, Character
 from swodes.rules.errors import SwodesError, quoted
 from swodes.rules.house import HouseRules
+from swodes.rules.limits import MB
 
 PAPERS = {"a4": "a4", "letter": "us-letter"}
+MOST_PRINTED = 2_000  # cards, or lines of a sheet or a table
+MOST_PRINTED_TEXT = 1_500_000
 
 _LAYOUTS = Path(__file__).with_name("layouts")
 _CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
@@ -30,19 +33,44 @@ class Printed:
 
 
 def sheet(character: Character | None, *, paper: str = "a4", rules: HouseRules | None = None) -> Printed:
-    """A character's sheet, or with None a blank one."""
-    return print_layout("sheet", sheet_data(character, rules or HouseRules()), paper)
+    """Returns a character's sheet, or with None a blank one."""
+    data = sheet_data(character, rules or HouseRules())
+    if character:
+        lists = (
+            character.skills,
+            character.weapons,
+            character.armour,
+            character.gear,
+            character.abilities,
+            character.powers,
+        )
+        check_printable(data, sum(map(len, lists)), "skills and belongings")
+    return print_layout("sheet", data, paper)
 
 
 def cards(members: Iterable[CastMember], *, paper: str = "a4") -> Printed:
     listed = [card_data(member) for member in members]
     if not listed:
         raise SwodesError("There is nobody to print a card for.")
+    check_printable(listed, len(listed), "cards")
     return print_layout("cards", {"cards": listed}, paper)
 
 
 def reference(rules: HouseRules, *, paper: str = "a4") -> Printed:
     return print_layout("reference", reference_data(rules), paper)
+
+
+def check_printable(data: object, count: int, things: str) -> None:
+    """Refuses more than typst can set. It holds every page in memory, and aborts when that runs out."""
+    if count > MOST_PRINTED:
+        raise SwodesError(
+            f"{count:,} {things} are past the limit of {MOST_PRINTED:,} for one PDF. Print fewer at a time."
+        )
+    if len(json.dumps(data, ensure_ascii=False)) > MOST_PRINTED_TEXT:
+        raise SwodesError(
+            f"These {things} are past the limit of {MOST_PRINTED_TEXT / MB} MB of text for one PDF. "
+            "Print fewer at a time."
+        )
 
 
 def print_layout(layout: str, data: Mapping[str, object], paper: str) -> Printed:
