@@ -39,7 +39,7 @@ _SKILLS = tuple[Skill, ...]
 
 @cache
 def _hints(model: type) -> dict[str, Any]:
-    """The type of each field that a file holds. A row's `id` belongs to the table alone."""
+    """Returns the type of each field that a file holds. A row's `id` belongs to the table alone."""
     return {name: hint for name, hint in get_type_hints(model).items() if name != "id"}
 
 
@@ -74,7 +74,7 @@ def as_character(member: CastMember) -> Character:
 
 
 def to_report(member: CastMember) -> dict[str, Any]:
-    """What `--json` prints: every field, with skills as name to level."""
+    """Returns what `--json` prints: every field, with skills as name to level."""
     report = {"name": member.name, "kind": kind_of(member)} | report_fields(member)
     for key in ("skills", "crew_skills"):
         if key in report:
@@ -83,12 +83,12 @@ def to_report(member: CastMember) -> dict[str, Any]:
 
 
 def report_fields(record: Any) -> dict[str, Any]:
-    """Every field of a sheet, an item or a power, as `--json` prints it."""
+    """Returns every field of a sheet, an item or a power, as `--json` prints it."""
     return asdict(record, dict_factory=lambda pairs: {name: value for name, value in pairs if name != "id"})
 
 
 def field_name(key: str) -> str:
-    """A key as a player may spell it (`Skill Points`, `armor`), as the model spells it."""
+    """Returns the model's name for a key that a player has spelt, such as `Skill Points` or `armor`."""
     name = key.strip().lower().replace(" ", "_").replace("-", "_")
     return _SPELLINGS.get(name, name)
 

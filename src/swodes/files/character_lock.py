@@ -11,7 +11,7 @@ _MOST_WAIT = 30  # seconds
 
 @contextmanager
 def lock_characters(path: Path) -> Iterator[None]:
-    """Hold the user's one lock. The file itself cannot be locked, as a change replaces it."""
+    """Holds the user's one lock. The file itself cannot be locked, as a change replaces it."""
     import filelock
     import platformdirs
 

@@ -34,7 +34,7 @@ class Setting:
     least: int = 0
 
     def value(self, rules: HouseRules) -> Plain:
-        """As the file and a web form spell it."""
+        """Returns the value as the file and a web form spell it."""
         table, _, row = self.key.partition(".")
         held = getattr(rules, table)
         if row:
@@ -110,18 +110,18 @@ def rules_to_toml(rules: HouseRules) -> str:
 
 
 def rules_to_dict(rules: HouseRules) -> dict[str, Plain]:
-    """Every setting by its key, fit for JSON."""
+    """Returns every setting by its key, fit for JSON."""
     return {"version": VERSION} | {setting.key: setting.value(rules) for setting in SETTINGS}
 
 
 def rules_from_dict(settings: Mapping[str, object]) -> HouseRules:
-    """Tables may be nested or dotted. What is left out keeps its default."""
+    """Reads the rules. Tables may be nested or dotted. What is left out keeps its default."""
     _check_version(settings.get("version", 1))
     return _make_rules(_flatten(settings), lambda setting: setting.key)
 
 
 def rules_from_form(form: Mapping[str, str]) -> HouseRules:
-    """From a form with a field for each setting. An error names a setting as the form labels it."""
+    """Reads the rules from a form. An error names a setting as the form labels it."""
     settings: dict[str, object] = {}
     for setting in SETTINGS:
         text = form.get(setting.key, "").strip()

@@ -7,7 +7,7 @@ from pathlib import Path
 
 
 def find_program(name: str) -> str | None:
-    """On the PATH, or where its installer puts it.
+    """Finds a program on the PATH, or where its installer puts it.
 
     Finder gives an app no Homebrew on its PATH, and on Windows a running app never sees a new entry.
     """

@@ -29,7 +29,7 @@ def file_error(path: object, doing: str, error: OSError) -> SwodesError:
 
 
 def read_whole(path: Path, most: int) -> bytes:
-    """The file's bytes, refused unread if there are more than `most`."""
+    """Returns the file's bytes, refused unread if there are more than `most`."""
     try:
         with path.open("rb") as file:
             status = os.fstat(file.fileno())
@@ -44,7 +44,7 @@ def read_whole(path: Path, most: int) -> bytes:
 
 
 def identity(path: Path) -> object:
-    """Equal for two names of one file or folder, also where the disk ignores letter case."""
+    """Returns a value that is equal for two names of one file, also where the disk ignores case."""
     with contextlib.suppress(OSError):
         status = path.stat()
         if status.st_ino:  # some network drives have no numbers
@@ -58,13 +58,13 @@ def refuse_existing(path: Path) -> None:
 
 
 def unused_path(path: Path) -> Path:
-    """This path, or if it is taken, the same with the first number that is free."""
+    """Returns this path, or if it is taken, the same with the first number that is free."""
     numbered = (path.with_stem(f"{path.stem} {number}") for number in itertools.count(2))
     return next(free for free in itertools.chain([path], numbered) if not os.path.lexists(free))
 
 
 def move_into_place(draft: Path, target: Path) -> None:
-    """Flush a finished file to the disk, then rename it. Raises OSError."""
+    """Flushs a finished file to the disk, then renames it. Raises OSError."""
     with draft.open("r+b") as file:
         os.fsync(file.fileno())
     if target.exists():
@@ -78,7 +78,7 @@ def move_into_place(draft: Path, target: Path) -> None:
 
 
 def write_whole(path: Path, data: bytes, *, replace: bool = False) -> None:
-    """Write beside the target and rename, so that a failure leaves the old file whole."""
+    """Writes beside the target and renames, so that a failure leaves the old file whole."""
     if not replace:
         refuse_existing(path)
     target = Path(os.path.realpath(path))

@@ -14,13 +14,13 @@ from swodes.table.core.storage.store import Event
 
 
 def lifted_members(campaign: Campaign, book_id: str) -> dict[str, Member]:
-    """Each member that the book has given, as it was then. The GM may have removed it since."""
+    """Returns each member that the book has given, as it was then. The GM may have removed it since."""
     made = _members_made(campaign, _own_events(campaign, book_id))
     return {change.id: from_plain(Member, change.after) for change in made}
 
 
 def unedited_members(campaign: Campaign, book_id: str) -> set[str]:
-    """The book's members that nothing but the book itself has changed."""
+    """Returns the book's members that nothing but the book itself has changed."""
     own = _own_events(campaign, book_id)
     others = campaign.store.events(
         "status = 'done' AND number NOT IN (SELECT value FROM json_each(?)) AND instr(body, ?)",
@@ -33,7 +33,7 @@ def unedited_members(campaign: Campaign, book_id: str) -> set[str]:
 
 
 def untouched_members(campaign: Campaign, book_id: str) -> list[str]:
-    """The unedited members to which no encounter, wound, note or other record refers."""
+    """Returns the unedited members to which no encounter, wound, note or other record refers."""
     apart = (Member.KIND, Catalogue.KIND, BookSummary.KIND)
     others = json.dumps(
         {kind: records for kind, records in campaign.state.plain.items() if kind not in apart}

@@ -107,7 +107,7 @@ def _fill_in(own: CastMember, was: CastMember, now: CastMember, names: tuple[str
 
 
 def _match_blocks(old: Mapping[str, Member], new: Mapping[str, Lifted]) -> dict[str, str]:
-    """Each old block's new name, by the surest evidence first. Blocks that are alike pair off in order."""
+    """Returns each old block's new name, by the surest evidence first. Alike blocks pair off in order."""
     matched: dict[str, str] = {}
     for evidence in _evidence():
         waiting: dict[Hashable, list[str]] = {}

@@ -21,7 +21,7 @@ _LONGEST_REASON = 200
 
 @players_too
 def buy_item(act: Action, member_id: str, item_id: str, price: int | None = None) -> str:
-    """Put an item or a power of the catalogue on a sheet.
+    """Puts an item or a power of the catalogue on a sheet.
 
     A player gives the price that they were shown, and buys nothing if it has changed. The GM may give any.
     """
@@ -48,7 +48,7 @@ def buy_item(act: Action, member_id: str, item_id: str, price: int | None = None
 
 @players_too
 def sell_item(act: Action, member_id: str, key: str, price: int | None = None) -> str:
-    """The price is agreed as in `buy_item`."""
+    """Sells an item, and returns a message. The price is agreed as in `buy_item`."""
     act.must_run(member_id)
     character = act.character(member_id)
     item = owned_item(character, key)
@@ -95,7 +95,7 @@ def give_credits(act: Action, member_id: str, amount: int, to_id: str) -> str:
 def change_credits(
     act: Action, member_id: str, amount: int, reason: str = "", *, income: bool = False
 ) -> str:
-    """Pay credits out. Only the GM may pay them in, as `income`."""
+    """Pays credits out. Only the GM may pay them in, as `income`."""
     act.must_run(member_id)
     if income and not act.seat.gm:
         raise Forbidden("Only the GM can add credits.")
@@ -120,7 +120,7 @@ def stow_item(act: Action, member_id: str, key: str, *, stowed: bool) -> None:
 
 
 def loot(act: Action, member_id: str, keys: Sequence[str], to_id: str, fighter_id: str = "") -> str:
-    """Move those items and credits to one of the party.
+    """Moves those items and credits to one of the party.
 
     A fighter's sheet stays whole if it is a book's stat block, or other fighters are copies of it.
     """
@@ -152,7 +152,7 @@ def loot(act: Action, member_id: str, keys: Sequence[str], to_id: str, fighter_i
 
 
 def open_sections(act: Action, sections: Mapping[str, Sequence[str]]) -> None:
-    """Say which kinds of item players may browse in each of those books."""
+    """Says which kinds of item players may browse in each of those books."""
     was = shop.shop_of(act)
     given = {book: tuple(kind for kind in shop.KINDS if kind in kinds) for book, kinds in sections.items()}
     opened = {book: kinds for book, kinds in {**was.sections, **given}.items() if kinds}
@@ -161,7 +161,7 @@ def open_sections(act: Action, sections: Mapping[str, Sequence[str]]) -> None:
 
 
 def set_price(act: Action, item_id: str, price: int | None) -> None:
-    """Set one item's price, or with None go back to the book's."""
+    """Sets one item's price, or with None goes back to the book's."""
     entry, was = catalogue_item(act, item_id), shop.shop_of(act)
     prices = {key: one for key, one in was.prices.items() if key != item_id}
     if price is not None and _price(price) != entry.cost:
@@ -171,7 +171,7 @@ def set_price(act: Action, item_id: str, price: int | None) -> None:
 
 
 def set_offer(act: Action, item_id: str, *, is_open: bool) -> None:
-    """Say whether players may browse one item, whatever its section says."""
+    """Says whether players may browse one item, whatever its section says."""
     entry, was = catalogue_item(act, item_id), shop.shop_of(act)
     exceptions = {key: one for key, one in was.exceptions.items() if key != item_id}
     if is_open != (entry.kind in was.sections.get(entry.book, ())):
@@ -228,7 +228,7 @@ def _log_gift(act: Action, member_id: str, to_id: str, what: str) -> str:
 
 
 def _with_power(act: Action, character: Character, power: Power) -> Character:
-    """One of the same name, which a stat block may only have named, gives way to it."""
+    """Returns the character with the power, in place of any of the same name."""
     powers = rows_by_id(character.powers)
     if power in powers.values():
         raise SwodesError(f"{character.name} knows {power.name} already.")
@@ -237,7 +237,7 @@ def _with_power(act: Action, character: Character, power: Power) -> Character:
 
 
 def _note_doubts(act: Action, member_id: str, entry: CatalogueItem) -> None:
-    """The doubts themselves quote the book, so the sheet says only that there are some."""
+    """Marks the sheet if the item is in doubt. The doubts quote the book, so they are left out."""
     if entry.doubts:
         member, problem = (
             act.member(member_id),

@@ -58,7 +58,7 @@ def shop_of(state: State) -> Shop:
 
 
 def is_open(shop: Shop, entry: CatalogueItem) -> bool:
-    """Whether players may browse it."""
+    """Says whether players may browse it."""
     return shop.exceptions.get(entry.id, entry.kind in shop.sections.get(entry.book, ()))
 
 
@@ -71,13 +71,13 @@ def sale_price(shop: Shop, item: Item) -> int | None:
 
 
 def browsable(state: State, seat: Seat) -> dict[str, CatalogueItem]:
-    """The entries that this seat may browse. They still name their books: show a player only `offers`."""
+    """Returns what this seat may browse. The entries name their books, so show a player only `offers`."""
     shop, entries = shop_of(state), catalogue(state) if seat.admitted else {}
     return {key: entry for key, entry in entries.items() if seat.gm or is_open(shop, entry)}
 
 
 def offers(state: State, seat: Seat, search: str = "", kind: str = "", pages: int = 1) -> Offers:
-    """The first pages of what has every word of `search` in its name, or else in its skill or notes."""
+    """Returns the first pages of what has every word of `search` in its name, skill or notes."""
     entries, words = browsable(state, seat).values(), fold(search).split()
     index = state.derived(_search_texts)
     found = [
@@ -95,7 +95,7 @@ def offers(state: State, seat: Seat, search: str = "", kind: str = "", pages: in
 
 
 def sale_prices(state: State, seat: Seat, member_id: str) -> dict[str, int | None]:
-    """What each of a character's belongings would sell for."""
+    """Returns what each of a character's belongings would sell for."""
     if not seat.runs(member_id):
         raise Forbidden("That is not your character.")
     shop = shop_of(state)
@@ -103,7 +103,7 @@ def sale_prices(state: State, seat: Seat, member_id: str) -> dict[str, int | Non
 
 
 def shop_sections(state: State) -> list[ShopSection]:
-    """Each book that lists anything, for the GM."""
+    """Returns each book that lists anything, for the GM."""
     counts = Counter[tuple[str, str]]((entry.book, entry.kind) for entry in catalogue(state).values())
     shop = shop_of(state)
     return [
@@ -114,7 +114,7 @@ def shop_sections(state: State) -> list[ShopSection]:
 
 
 def loot_of(state: State, member_id: str, fighter_id: str = "") -> Loot:
-    """What is left to take from a member of the cast, or from one fighter that has its sheet."""
+    """Returns what is left to take from a member of the cast, or from one fighter that has its sheet."""
     character, taken = state.character(member_id), (state.get(Looted, fighter_id) or Looted()).taken
     items = {key: item for key, item in belongings(character).items() if key not in taken}
     natural = {key for key, item in items.items() if is_natural(character, item)}
@@ -137,7 +137,7 @@ def _offer(state: State, seat: Seat, entry: CatalogueItem) -> Offer:
 
 
 def _search_texts(state: State) -> dict[str, tuple[str, str]]:
-    """Each entry's name, and all its searchable words, folded."""
+    """Returns each entry's name, and all its searchable words, folded."""
     texts = {}
     for key, entry in catalogue(state).items():
         name, about = fold(entry.name), (getattr(entry.thing, field, "") for field in ("skill", "notes"))

@@ -27,26 +27,26 @@ class Recap:
 
 
 def keep_place(campaign: Campaign, place: Passage) -> None:
-    """Remember where the GM is reading. It is no action, so Undo passes over it."""
+    """Remembers where the GM is reading. It is no action, so Undo passes over it."""
     campaign.store.set("place", json.dumps(to_plain(place)))
 
 
 def find_place(campaign: Campaign) -> Passage | None:
-    """Where the GM was last reading, if that book is still there."""
+    """Returns where the GM was last reading, if that book is still there."""
     stored = campaign.store.settings.get("place")
     place = from_plain(Passage, json.loads(stored)) if stored else None
     return place if place and campaign.state.get(Book, place.book) else None
 
 
 def recap_before_play(campaign: Campaign, seat: Seat) -> Recap | None:
-    """The last evening's recap, until the players have seen something happen in this one."""
+    """Returns the last evening's recap, until the players have seen something happen in this one."""
     latest = next(iter(log_of(campaign, _PLAYER, most=1)), "")
     under_way = latest > campaign.opened and time.time() - _seconds(latest) < _BREAK
     return None if under_way else recap_last_evening(campaign, seat)
 
 
 def recap_last_evening(campaign: Campaign, seat: Seat) -> Recap | None:
-    """The latest evening in a few lines. It is made from the players' log, so the GM can read it aloud."""
+    """Returns the latest evening in a few lines, from the players' log, so the GM can read it aloud."""
     log = log_of(campaign, _PLAYER, most=_MOST_READ) if seat.admitted else {}
     for evening in _split_evenings(log.items()):
         entries = [entry for _, entry in reversed(evening)]
@@ -58,7 +58,7 @@ def recap_last_evening(campaign: Campaign, seat: Seat) -> Recap | None:
 
 
 def log_as_markdown(log: Iterable[tuple[str, Entry]], title: str) -> str:
-    """The entries, given newest first, written oldest first with a heading for each evening."""
+    """Returns the entries as Markdown, oldest first, with a heading for each evening."""
     lines = [f"# {_escape(title)}"]
     for evening in reversed(list(_split_evenings(log))):
         lines += ["", f"## {format_day(evening[-1][0])}", ""]
@@ -73,7 +73,7 @@ def log_as_markdown(log: Iterable[tuple[str, Entry]], title: str) -> str:
 
 
 def read_log_page(campaign: Campaign, seat: Seat, before: str, as_players: bool) -> dict[str, Entry]:
-    """Some hundreds of entries, newest first, as this seat or as the players see them."""
+    """Returns some hundreds of entries, newest first, as this seat or as the players see them."""
     return log_of(campaign, _PLAYER if as_players and seat.admitted else seat, before=before, most=250)
 
 
@@ -111,11 +111,11 @@ def _escape(text: str) -> str:
 
 
 def _seconds(entry_id: str) -> float:
-    """An id is the time at which it was made, in microseconds."""
+    """Returns when a record was made. Its id is that time, in microseconds."""
     return int(entry_id or "0", 16) / 1e6
 
 
 def format_day(record_id: str) -> str:
-    """The day on which a record or a log entry was made."""
+    """Returns the day on which a record or a log entry was made."""
     day = time.localtime(_seconds(record_id))
     return time.strftime(f"%A {day.tm_mday} %B %Y", day)

@@ -11,7 +11,7 @@ from swodes.table.journal.records import Handout, HandoutsRead, Note
 
 @dataclass(frozen=True)
 class JournalView:
-    """Oldest first. A player has the shared entries and her own handouts, and not who else has them."""
+    """What a seat sees, oldest first. A player is not told who else has her handouts."""
 
     notes: Mapping[str, Note] = field(default_factory=dict)
     handouts: Mapping[str, Handout] = field(default_factory=dict)
@@ -26,7 +26,7 @@ class JournalView:
         return {note_id: note for note_id, note in self.notes.items() if note.member == member_id}
 
     def on_passage(self, book_id: str, start: int, end: int) -> dict[str, Note]:
-        """The notes and bookmarks that begin between the offsets."""
+        """Returns the notes and bookmarks that begin between the offsets."""
         return {
             note_id: note
             for note_id, note in self.notes.items()

@@ -172,7 +172,7 @@ def _save(act: Action, member_id: str, sheet: CastMember, what: str) -> None:
 
 
 def _tell_gm(act: Action, doing: str) -> None:
-    """A player may change the numbers of their own equipment, but not unnoticed."""
+    """Writes a player's change in the GM's log, so that it does not pass unnoticed."""
     if not act.seat.gm:
         act.log(f"{act.seat.name} {doing}.", secret=True)
 
@@ -188,7 +188,7 @@ def _figures(record: object) -> list[object]:
 
 
 def _own_cost(act: Action, row: Row, was: Row | None) -> Row:
-    """A player's typed line sets no cost, since that is what the item sells for."""
+    """Returns the row without any cost that a player typed, since that is what the item sells for."""
     if act.seat.gm or not hasattr(row, "cost"):
         return row
     priced: Row = _with(row, "cost", getattr(was, "cost", None))
@@ -290,7 +290,7 @@ def _edited(record: Any, field: Field, text: str, was: str | None) -> Any:
 
 
 def _with_strength(weapon: Weapon, *, adds: bool) -> Weapon:
-    """Damage that came from a dice code is converted again: 3D is the level 6, but STR+3D is +11."""
+    """Sets `adds_strength`, and converts a dice code again: 3D is the level 6, but STR+3D is +11."""
     code = _dice_code(weapon.source)
     if code and weapon.damage in (code.level, code.bonus):
         weapon = replace(weapon, damage=code.bonus if adds else code.level)

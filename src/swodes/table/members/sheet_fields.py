@@ -137,7 +137,7 @@ GM_ONLY_IN_ROWS = ("cost",)
 
 
 def fields_of(record: object) -> list[Field]:
-    """The fields of a sheet or of one of its rows. Damage that is added to Strength is a bonus."""
+    """Returns the fields of a sheet or of one of its rows. Damage that is added to Strength is a bonus."""
     fields = _FIELDS[type(record)]
     if not isinstance(record, Weapon):
         return fields
@@ -146,7 +146,7 @@ def fields_of(record: object) -> list[Field]:
 
 
 def keyed_fields(sheet: CastMember) -> dict[str, list[Field]]:
-    """The fields of the sheet's tables, by table."""
+    """Returns the fields of the sheet's tables, by table."""
     if isinstance(sheet, Character):
         return {"statistics": [Field(name, "level", optional=True) for name in STATISTICS]}
     if isinstance(sheet, Species):
@@ -191,7 +191,7 @@ def parse_value(field: Field, text: str) -> Any:
 
 
 def parse_credits(text: str) -> int | None:
-    """An amount such as `1,500`, or None where nothing was typed."""
+    """Reads an amount such as `1,500`, or None where nothing was typed."""
     amount: int | None = parse_value(Field("amount", "count", optional=True, title="The amount"), text)
     return amount
 
@@ -206,7 +206,7 @@ def _number(field: Field, text: str) -> int:
 
 
 def _power_roll(text: str) -> PowerRoll:
-    """`control moderate`, `sense 12`, or `alter` alone where the difficulty depends on the case."""
+    """Reads `control moderate`, `sense 12`, or `alter` alone where the difficulty depends on the case."""
     skill, _, difficulty = " ".join(text.replace(":", " ").split()).partition(" ")
     if skill in ("control", "sense", "alter") and not difficulty:
         return PowerRoll(skill)

@@ -33,7 +33,7 @@ _DESCRIBED = {
 
 
 def new_row(sheet: CastMember, part: str, line: str) -> Row:
-    """The row that a line typed into that list means. Under gear, it may be a weapon or armour."""
+    """Returns the row that a line typed into that list means. Under gear, it may be a weapon or armour."""
     line = parse_value(Field("name", "text"), line)
     if "skills" in part:
         return _skill(sheet, line)
@@ -44,7 +44,7 @@ def new_row(sheet: CastMember, part: str, line: str) -> Row:
 
 
 def renamed_row(sheet: CastMember, part: str, row: Row, line: str) -> Row | None:
-    """The row with the name and figures of that line; None if the line is only a name."""
+    """Returns the row with the name and figures of that line; None if the line is only a name."""
     typed = _figured(sheet, part, line) if isinstance(row, Weapon | Armour | Gear) else None
     if typed is None or type(typed) is not type(row):
         return None
@@ -57,7 +57,7 @@ def renamed_row(sheet: CastMember, part: str, row: Row, line: str) -> Row | None
 
 
 def described_row(sheet: CastMember, part: str, row: Row, field: Field, text: str) -> Row | None:
-    """The row after `STR+3D (max 7D)` or the like was typed in one field; None if it takes no such text."""
+    """Returns the row with a text like `STR+3D (max 7D)` typed in a field, or None if it takes none."""
     together = _DESCRIBED.get((type(row), field.name))
     text += " stun" if field.name == "stun" and "stun" not in text.lower() else ""
     typed = _figured(sheet, part, f"Item ({text})") if together else None
@@ -68,7 +68,7 @@ def described_row(sheet: CastMember, part: str, row: Row, field: Field, text: st
 
 
 def _figured(sheet: CastMember, part: str, line: str) -> Row | None:
-    """None if the line has no figures: the brackets of `DL-44 (modified)` are part of its name."""
+    """Returns the row that a line describes, or None if it is only a name, such as `DL-44 (modified)`."""
     if part == "powers" or not re.search("[0-9]", line):
         return None
     parsers: dict[str, Callable[[str], Row]] = {
@@ -109,7 +109,7 @@ def _bare(part: str, name: str) -> Row:
 
 
 def _skill(sheet: CastMember, line: str) -> Skill:
-    """`dodge`, `dodge 9` or `dodge 4D+2`. A plain number that ends a specialisation is part of its name."""
+    """Reads `dodge`, `dodge 9` or `dodge 4D+2`. A number that ends a specialisation is part of its name."""
     typed = _SKILL_AND_LEVEL.fullmatch(line)
     if typed and ":" in typed[1] and not _DICE.search(typed[2]):
         typed = None

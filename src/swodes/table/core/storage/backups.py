@@ -15,7 +15,7 @@ _TIME_PATTERN = "????-??-?? ??.??.??"
 
 
 def back_up(store: Store, folder: Path) -> None:
-    """Unless the latest backup already has the last action. Call it from a thread."""
+    """Writes a backup, unless the latest one already has the last action. Call it from a thread."""
     assert store.path
     name, suffix = store.path.stem, store.path.suffix
     if store.fault() or not (last := store.events(most=1)):
@@ -39,7 +39,7 @@ def back_up(store: Store, folder: Path) -> None:
 
 
 def _surplus(newest_first: list[Path]) -> list[Path]:
-    """All but the latest few, and the last one of each of a few days before the newest."""
+    """Returns the backups to delete. The latest few are kept, and the last of each of a few earlier days."""
     last_of_day: dict[str, Path] = {}
     for path in newest_first:
         last_of_day.setdefault(path.stem.split()[-2], path)

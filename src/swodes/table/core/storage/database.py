@@ -39,7 +39,7 @@ class StorageError(SwodesError):
 
 class Database:
     def __init__(self, path: Path | None) -> None:
-        """Open the file, making it if need be, and lock it against other tables. None is in memory."""
+        """Opens the file, making it if need be, and locks it against other tables. None is in memory."""
         self.path = path
         self._lock = threading.RLock()  # only a backup comes from another thread
         self._fault = ""
@@ -103,7 +103,7 @@ class Database:
 
     @contextlib.contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
-        """When this ends without an error, the changes are on the disk, in the file that has the name."""
+        """Opens a transaction. If it ends without an error, its changes are safe in the campaign's file."""
         with self._errors():
             if self.sql.in_transaction:
                 yield self.sql
@@ -117,12 +117,12 @@ class Database:
                     self.sql.rollback()
 
     def shrink(self) -> None:
-        """Give unused pages back to the disk."""
+        """Gives unused pages back to the disk."""
         with self._errors(), self._writing():
             self.sql.execute("VACUUM")
 
     def draft_backup(self) -> Path:
-        """Write a copy that knows it is a backup, for the caller to move or delete.
+        """Writes a copy that knows it is a backup, for the caller to move or delete.
 
         Call it from a thread, and play goes on: SQLite carries each new action into the copy.
         """
@@ -141,7 +141,7 @@ class Database:
         return draft
 
     def fault(self) -> str:
-        """Why nothing more can be saved, if another program has replaced, moved or overwritten the file."""
+        """Returns why nothing can be saved, if another program has replaced or moved the file."""
         with self._lock:
             if self._fault or self._closed or not (path := self._full_path):
                 return self._fault
@@ -161,7 +161,7 @@ class Database:
         return StorageError(f"{self.path.name if self.path else 'The campaign'}: {cause}.")
 
     def _rescue(self, path: Path) -> str:
-        """A file that has lost its name can still be read while it is open."""
+        """Copies a file that has lost its name but is still open, and returns words that say where to."""
         for folder in (path.parent, Path.home()):
             rescued = unused_path(folder / f"{path.stem} (rescued){path.suffix}")
             with contextlib.suppress(StorageError):
@@ -184,14 +184,14 @@ class Database:
             raise
 
     def _remove_drafts(self) -> None:
-        """A backup that was cut short holds the books and the secrets."""
+        """Deletes backups that were cut short, since they hold the books and the secrets."""
         if path := self._full_path:
             for draft in path.parent.glob(f".{glob.escape(path.name)}.{'[0-9a-f]' * 8}.tmp"):
                 with contextlib.suppress(OSError):
                     draft.unlink()
 
     def _holds_last_event(self) -> bool:
-        """Sync clients and virus scanners also change a file's time and nothing else."""
+        """Says whether the file is still ours. A sync client or a virus scanner may only touch its time."""
         with contextlib.suppress(sqlite3.DatabaseError):
             self.sql.execute("PRAGMA shrink_memory")  # so that the answer comes from the disk
             if self._last_event() == self._event:
@@ -225,7 +225,7 @@ class Database:
 
     @contextlib.contextmanager
     def _errors(self, name: str = "") -> Iterator[None]:
-        """Every use of the file is inside this. `name` is another file to blame."""
+        """Locks the file, and turns SQLite's errors into plain ones. `name` is another file to blame."""
         try:
             with self._lock:
                 yield

@@ -34,7 +34,7 @@ def new_secret() -> str:
 
 
 def _to_version_2(db: sqlite3.Connection) -> None:
-    """Add the cache, the invitation, and the key that signs players' own links. Records stay as they are."""
+    """Adds the cache, the invitation, and the key that signs players' own links."""
     db.execute("CREATE TABLE cache (file TEXT PRIMARY KEY, crc INTEGER NOT NULL, data BLOB NOT NULL)")
     settings = [(name, new_secret()) for name in ("invitation", "link_key")]
     db.executemany("INSERT INTO settings VALUES (?, ?)", settings)
@@ -46,7 +46,7 @@ VERSION = 1 + len(MIGRATIONS)
 
 
 def migrate(db: sqlite3.Connection) -> None:
-    """Run the steps that the file lacks. In one transaction, a kill leaves it wholly old or wholly new."""
+    """Runs the steps that the file lacks. In one transaction, a kill leaves it wholly old or wholly new."""
     (version,) = db.execute("PRAGMA user_version").fetchone()
     for step in MIGRATIONS[version - 1 :]:
         step(db)

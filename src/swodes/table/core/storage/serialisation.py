@@ -28,7 +28,7 @@ def _make_writer(shape: Any) -> Callable[[Any], dict[str, Any]]:
 
 
 def to_plain(value: object) -> Any:
-    """The value as JSON's lists and dicts. A field at its default is left out, which keeps events small."""
+    """Returns the value as lists and dicts. A field at its default is left out, to keep events small."""
     return _CONVERTER.unstructure(value)
 
 

@@ -27,7 +27,7 @@ _REMOVED_FILES = """
 
 @dataclass(frozen=True)
 class Event:
-    """`status` is `done`, `undone`, or `fixed` for what is never undone, such as an undo."""
+    """One stored action. Its `status` is `done`, `undone`, or `fixed` if it is never undone."""
 
     number: int
     stamp: int  # microseconds since 1970; above every id made so far
@@ -44,7 +44,7 @@ class Event:
 
 class Store:
     def __init__(self, path: Path | None) -> None:
-        """Open the file, making or upgrading it if need be. None is in memory."""
+        """Opens the file, making or upgrading it if need be. None is in memory."""
         self.path = path
         self._db = Database(path)
         self.transaction, self.draft_backup = self._db.transaction, self._db.draft_backup
@@ -62,7 +62,7 @@ class Store:
             raise
 
     def append(self, event: Event, request: str | None, *, statuses: Sequence[tuple[str, int]] = ()) -> None:
-        """When this returns, the event is on the disk. `statuses` marks earlier events undone or done."""
+        """Writes an event and its changes to the disk. `statuses` marks earlier events undone or done."""
         body, crc = with_checksum([event.who, event.label, event.changes, event.reply])
         named = [file for file in self._unnamed if file in body]
         with self.transaction() as sql:
@@ -75,7 +75,7 @@ class Store:
         self._unnamed.difference_update(named)
 
     def events(self, where: str = "1", *values: object, most: int = -1) -> list[Event]:
-        """Newest first. `where` is the caller's own SQL, never a user's text."""
+        """Returns events, newest first. `where` is the caller's own SQL, never a user's text."""
         query = f"SELECT number, stamp, status, body, crc FROM events WHERE {where} ORDER BY 1 DESC LIMIT ?"
         events = []
         for number, stamp, status, body, crc in self._db.rows(query, *values, most):
@@ -98,7 +98,7 @@ class Store:
         return self._checked(*rows[0]) if rows else None
 
     def entries(self, *, secret_too: bool, before: str, most: int) -> dict[str, Any]:
-        """Newest first."""
+        """Returns the log's entries by their ids, newest first."""
         query = "SELECT id, body, crc FROM log WHERE id < ? AND secret <= ? ORDER BY id DESC LIMIT ?"
         rows = self._db.rows(query, before or "~", secret_too, most)
         return {entry_id: self._checked(body, crc) for entry_id, body, crc in rows}
@@ -109,13 +109,13 @@ class Store:
         self.settings[name] = value
 
     def add_part(self, file: str, number: int, data: bytes) -> None:
-        """Store part of a file. It is kept once any field of any record holds its id, `file`."""
+        """Stores part of a file. It is kept once any field of any record holds its id, `file`."""
         self._unnamed.add(file)
         with self.transaction() as sql:
             sql.execute("INSERT INTO parts VALUES (?, ?, ?, ?)", (file, number, data, zlib.crc32(data)))
 
     async def add_file(self, file: str, data: bytes) -> None:
-        """Store a whole file part by part, so that rolls need not wait for it."""
+        """Stores a whole file part by part, so that rolls need not wait for it."""
         for number, start in enumerate(range(0, len(data) or 1, PART)):
             if number:
                 await asyncio.sleep(0.02)
@@ -135,7 +135,7 @@ class Store:
         return b"".join(self.parts(file))
 
     def cache(self, file: str, data: bytes) -> None:
-        """Keep something that can be made again from a stored file. It is outside events and undo."""
+        """Keeps something that can be made again from a stored file. It is outside events and undo."""
         with self.transaction() as sql:
             sql.execute("REPLACE INTO cache VALUES (?, ?, ?)", (file, zlib.crc32(data), data))
 
@@ -153,11 +153,11 @@ class Store:
         return size
 
     def removed_size(self) -> int:
-        """The bytes of stored files that only Undo still needs."""
+        """Returns the bytes of stored files that only Undo still needs."""
         return int(self._db.value(f"SELECT total(length(data)) FROM parts WHERE file IN ({_REMOVED_FILES})"))
 
     def compact(self) -> None:
-        """Drop removed files and every earlier state of a record, and shrink the file. Undo starts afresh.
+        """Drops removed files and every earlier state of a record, and shrinks the file. Undo starts afresh.
 
         Each event keeps the changes that still stand, so replaying the events still gives the records.
         """
