@@ -24,7 +24,7 @@ _LETTER_ENDS = r"(?:(?![^\W\d_])|(?=x ?[0-9]|[A-Z][a-z]{2}|damage|DEX|KNO|MEC|PE
 _ANY_CODE = rf"(?<![^0-9 \n].){_AFTER_DICE}{_LETTER_ENDS}"
 # Most codes are printed so cleanly that there is nothing to check. Their pips are the first group.
 _CLEAN = (
-    r"(?:(?<=[a-zA-Z:] [1-9]D)|(?<=[0-9D]/[1-9]D)|(?<=[a-zA-Z:] \+[1-9]D))"
+    r"(?:(?<=[a-zA-Z:] [1-9]D)|(?<=[a-zA-Z:] \+[1-9]D)|(?<= [0-9][0-9D]/[1-9]D)|(?<=D\+[12]/[1-9]D))"
     r"((?:\+[12])?)(?=[,;)]|/[1-9]|\.?\n\n?[A-Z]| [a-z]{2})"
 )
 # The second group marks a D after a letter that may stand for a digit.

@@ -95,7 +95,8 @@ class Placer:
     def _first_break(self, start: int, end: int) -> int:
         """Returns where markup or an invisible character first breaks a code, whose id stops there."""
         invisible = (at for at in range(start, end) if self._text[at] in INVISIBLE)
-        return min((*(first for first, _ in self._markup_in(start, end)), *invisible), default=end)
+        stop = min((*(first for first, _ in self._markup_in(start, end)), *invisible), default=end)
+        return start + len(self._text[start:stop].rstrip(" ").removesuffix(" +"))
 
     def _markup_in(self, start: int, end: int) -> list[Span]:
         """Returns the markup between two origins, apart from entities, which are characters of the text."""

@@ -94,9 +94,9 @@ def _numbers_section(context: CodeContext) -> bool:
     """Returns whether it is such as the number of "2D. The Guard Room"."""
     if not pattern(r"\. [A-Z]").match(context.text, context.first.end):
         return False
-    origin = context.shown.origin(context.first.start)
-    block = context.shown.structure.block_at(origin)
-    if block and block.kind == "heading" and context.shown.offset(block.start) == context.first.start:
+    # A line with a code in it is never guessed to be a heading.
+    block = None if context.shown.guessed else context.shown.block_at(context.first.start)
+    if block and block.kind == "heading" and block.start == context.first.start:
         return True
     return context.words.opens_line and context.words.previous in ("", ".")
 

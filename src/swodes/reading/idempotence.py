@@ -4,9 +4,11 @@ A new number can make the words beside it look like a finding: `CP+1D` would bec
 four Character Points. Such a code stays as printed, with a doubt.
 """
 
+import re
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
-from itertools import accumulate
+from itertools import accumulate, groupby
+from operator import attrgetter
 
 from swodes.reading.drafts import Draft, replaced
 from swodes.reading.findings import Edit, apply_edits
@@ -17,6 +19,7 @@ from swodes.text.typed_tables import with_typed_tables
 
 UNSETTLED = "Its number would change the sense of the text beside it, so it stays as printed."
 _MOST_ROUNDS = 6
+_ROW_MARK = re.compile(r"[\n|]")
 
 Read = Callable[[ShownText, Sequence[Span]], list[Draft]]
 
@@ -59,7 +62,7 @@ def _changed_again(shown: ShownText, drafts: list[Draft], read: Read) -> list[tu
     edits = [edit for draft in drafts for edit in _as_read_again(draft)]
     growth = [0, *accumulate(len(edit.text) - (edit.end - edit.start) for edit in edits)]
     new_ends = [edit.end + grown for edit, grown in zip(edits, growth[1:], strict=True)]
-    converted, near_edits = _second_text(apply_edits(shown.printed, edits), new_ends)
+    converted, near_edits = _second_text(apply_edits(_with_rows_whole(shown), edits), new_ends)
     changes = []
     for draft in read(converted, near_edits):
         start, end = (at - growth[bisect_right(new_ends, at)] for at in (draft.start, draft.end))
@@ -74,6 +77,22 @@ def _as_read_again(draft: Draft) -> list[Edit]:
     if not draft.doubt:
         return draft.edits
     return [edit._replace(text=edit.text.partition(" [")[0]) for edit in draft.edits]
+
+
+def _with_rows_whole(shown: ShownText) -> str:
+    """Returns the shown text without the breaks and bars in its cells, which would split their rows."""
+    text, book = shown.printed, shown.structure
+    cells = [cell for cell in shown.cells if cell.kind == "cell"] if book.markup else []
+    tables = [list(table) for _, table in groupby(cells, attrgetter("table"))]
+    marks = (mark for table in tables for mark in _ROW_MARK.finditer(text, table[0].start, table[-1].end))
+    inside = (mark.start() for mark in marks if _is_inside_cell(shown, mark.start()))
+    return apply_edits(text, (Edit(at, at + 1, " ") for at in inside))
+
+
+def _is_inside_cell(shown: ShownText, offset: int) -> bool:
+    if shown.printed[offset] == "|":
+        return shown.cell_at(offset) is not None
+    return shown.structure.text.startswith(("<br", "<BR"), shown.origin(offset))
 
 
 def _second_text(text: str, edit_ends: list[int]) -> tuple[ShownText, list[Span]]:

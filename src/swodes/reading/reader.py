@@ -124,7 +124,8 @@ class _Reader:
         classifier = Classifier(self.shown, lambda match: bool(self._fixed_id(_id_span(match))))
         for reading in classifier.readings(within):
             match = reading.match
-            if name := self._fixed_id(_id_span(match)):
+            id_span = _id_span(match)
+            if self.fixes and (name := self._fixed_id(id_span)):
                 apply_fix(reading, self.fixes[name], name)
             relative.follow(reading)
             show = self.show is True or (self.show == "inferred" and reading.decision.inferred)
@@ -132,7 +133,7 @@ class _Reader:
             yield Draft(
                 start=written.start,
                 end=match.end,
-                id_span=_id_span(match),
+                id_span=id_span,
                 decision=reading.decision,
                 value=written.value,
                 edits=written.edits,

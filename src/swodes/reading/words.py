@@ -122,10 +122,12 @@ def phrase(words: Sequence[str]) -> str:
 
 def last_part(words: list[str], separators: Container[str]) -> list[str]:
     """Returns the tokens after the last separator."""
-    for at in range(len(words), 0, -1):
-        if words[at - 1] in separators:
-            return words[at:]
-    return words
+    at = len(words)
+    for word in reversed(words):
+        if word in separators:
+            break
+        at -= 1
+    return words[at:]
 
 
 def words_around(

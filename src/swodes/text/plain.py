@@ -2,10 +2,11 @@
 
 import re
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from swodes.text.inline import Styles
-from swodes.text.structure import Block, Structure, trimmed
+from swodes.text.structure import Block, GuessedBlocks, Structure, trimmed
 from swodes.text.titles import has_title_shape, is_title
 
 _LINES = re.compile(r"\S[^\n]*+(?:\n[ \t\xa0]*+\S[^\n]*+)*+")
@@ -23,7 +24,7 @@ def plain_structure(text: str) -> Structure:
     """Returns paragraphs that end at empty lines. A short line in title case that opens one is a heading."""
     styles = Styles(text)
     styles.add_tags()
-    return replace(styles.finish(), blocks=_blocks(text), guessed=True)
+    return replace(styles.finish(), blocks=GuessedBlocks(partial(_blocks, text)), guessed=True)
 
 
 class _Mark(NamedTuple):

@@ -11,11 +11,12 @@ from typing import NamedTuple
 from swodes.text.cleaning import SOFT_HYPHEN, without_markup, without_spare_spacing
 from swodes.text.labels import Label, find_labels
 from swodes.text.offsets import OffsetMap
-from swodes.text.structure import SHOWN, Block, Span, Structure, block_at, joined, trimmed
+from swodes.text.structure import Block, Span, Structure, block_at, joined, trimmed
 from swodes.text.tokens import Tokens
 from swodes.text.wrapping import LineEnd, is_wrapped
 
 _START, _END = attrgetter("start"), attrgetter("end")
+_KEPT_AS = "_shown"  # the name under which a structure keeps its shown text
 _LINE = re.compile(r"\S(?:[^\n]*\S)?")
 _SYNTAX = re.compile(r"\S")
 _LONGEST_LINE = 400  # characters; no more of a line is looked at to find its indent or its length
@@ -128,7 +129,7 @@ class ShownText:
     @cached_property
     def cells(self) -> list[Block]:
         """Those of its blocks that are a table's cells or a record's fields."""
-        if not any(block.kind in ("cell", "field") for block in self.structure.blocks):
+        if not self.structure.has_cells:
             return []  # and there is no need to find the offsets of all the others
         return [block for block in self.blocks if block.kind in ("cell", "field")]
 
@@ -220,6 +221,6 @@ class ShownText:
 def shown_text(structure: Structure) -> ShownText:
     """Returns the shown text of a structure, which is made once and then kept with it."""
     kept: dict[str, ShownText] = vars(structure)
-    if SHOWN not in kept:
-        kept[SHOWN] = ShownText(structure)
-    return kept[SHOWN]
+    if _KEPT_AS not in kept:
+        kept[_KEPT_AS] = ShownText(structure)
+    return kept[_KEPT_AS]

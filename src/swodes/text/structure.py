@@ -2,15 +2,14 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, fields
+from functools import cached_property
 from operator import attrgetter, itemgetter
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 Span = tuple[int, int]
 BlockKind = Literal["heading", "paragraph", "item", "cell", "field", "picture", "rule"]
-
-SHOWN = "_shown"  # the name under which a structure keeps its shown text
 
 _LINE_BREAK = re.compile(r"<(?:br|/p|/li|/div)\b", re.IGNORECASE)
 
@@ -61,6 +60,29 @@ class Passage(NamedTuple):
         return min(self.starts[index] + max(origin - self.origins[index], 0), end)
 
 
+class GuessedBlocks(Sequence[Block]):
+    """The blocks of a plain text, which are found on first use, since converting it needs none of them."""
+
+    def __init__(self, find: Callable[[], list[Block]]) -> None:
+        self._find = find
+
+    @cached_property
+    def _blocks(self) -> list[Block]:
+        return self._find()
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._blocks[index]
+
+    def __iter__(self) -> Iterator[Block]:
+        return iter(self._blocks)
+
+    def __len__(self) -> int:
+        return len(self._blocks)
+
+    def __reduce__(self) -> tuple[type, tuple[list[Block]]]:
+        return list, (self._blocks,)
+
+
 @dataclass(frozen=True)
 class Structure:
     """A book's text with its blocks and styles. Each sequence is in order, and has no overlaps."""
@@ -75,7 +97,13 @@ class Structure:
 
     def __getstate__(self) -> dict[str, object]:
         """Leaves out the shown text, which is quicker to make again than to send between processes."""
-        return {name: value for name, value in vars(self).items() if name != SHOWN}
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    @cached_property
+    def has_cells(self) -> bool:
+        """Whether any of its blocks is a table's cell or a record's field."""
+        blocks = () if isinstance(self.blocks, GuessedBlocks) else self.blocks
+        return any(block.kind in ("cell", "field") for block in blocks)
 
     def block_at(self, offset: int) -> Block | None:
         return block_at(self.blocks, offset)

@@ -68,13 +68,7 @@ class Tokens:
 
     def run(self, start: int, end: int) -> Run:
         """Returns the same tokens as `between`, in the form that is quickest to search."""
-        words, starts, ends = list[str](), list[int](), list[int]()
-        end = min(end, len(self._text))
-        for at in range(self._stretch_at(start), self._stretch_at(end - 1) + 1) if start < end else ():
-            stretch = self._stretches.get(at) or self._make(at)
-            words += stretch.words
-            starts += stretch.starts
-            ends += stretch.ends
+        words, starts, ends = self._covering(start, min(end, len(self._text)))
         low, high = bisect_right(ends, start), bisect_left(starts, end)
         run = Run(words[low:high], starts[low:high], ends[low:high])
         if run.words and run.starts[0] < start:
@@ -82,6 +76,18 @@ class Tokens:
         if run.words and run.ends[-1] > end:
             self._cut(run, len(run.words) - 1, run.starts[-1], end)
         return run
+
+    def _covering(self, start: int, end: int) -> Run:
+        """Returns the tokens of all the stretches that reach between two offsets."""
+        words: list[str] = []
+        starts: list[int] = []
+        ends: list[int] = []
+        for at in range(self._stretch_at(start), self._stretch_at(end - 1) + 1) if start < end else ():
+            stretch = self._stretches.get(at) or self._make(at)
+            words += stretch.words
+            starts += stretch.starts
+            ends += stretch.ends
+        return Run(words, starts, ends)
 
     def _cut(self, run: Run, index: int, start: int, end: int) -> None:
         for whole, part in zip(run, _tokenise(self._text[start:end], start), strict=True):

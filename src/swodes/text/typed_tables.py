@@ -48,7 +48,7 @@ def with_typed_tables(book: Structure) -> Structure:
 
 
 def _is_in_cell(book: Structure, offset: int) -> bool:
-    holder = book.block_at(offset)
+    holder = book.block_at(offset) if book.has_cells else None
     return holder is not None and holder.kind in ("cell", "field")
 
 
