@@ -109,7 +109,7 @@ def counts_units(context: CodeContext) -> Decision | None:
 def _cue_votes(context: CodeContext, sentence: Sentence) -> Iterator[Vote]:
     line = _letters(("^", *sentence.before, "@", *sentence.after, "$"))
     dice = context.dice
-    for cue in [cue for cue, search in _searches() if search(line) and dice in cue.dice]:
+    for cue in [cue for cue, search in _searches() if dice in cue.dice and search(line)]:
         vote = _cue_vote(cue, sentence)
         # So many dice are seldom one skill's, however plainly they are stated.
         yield vote._replace(weight=vote.weight / 3) if cue.meaning == "topic" and dice >= 12 else vote

@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from operator import attrgetter
 
 from swodes.reading.code_groups import CodeGroup
 from swodes.reading.context import PROSE_WORDS, CodeContext, Decision, Reading, by_term
@@ -90,7 +91,7 @@ def _plain_decision(term: Term, rest: list[str], after_comma: bool, has_capital:
     if rest not in ([], [":"]) or not (after_comma or has_capital) or _may_mislead(term):
         return None
     if term.key == "shields":
-        return by_term(term, on_vehicle=True, cue="device") if rest and not after_comma else None
+        return _as_device(term) if (rest, after_comma) == ([":"], False) else None
     if term.role == "either":
         return by_term(term, cue="skill")
     return by_term(term) if term.role in _FIRM_ROLES or term.key == "total" else None
@@ -197,11 +198,11 @@ def _skill_or_device(context: CodeContext, term: Term) -> Decision:
 
 def _shields(context: CodeContext, term: Term) -> Decision:
     # Strength is never the statistic over this skill.
-    if not context.last or context.last.decision.key == "strength" or not context.follows_skill():
+    if not (context.last and context.follows_skill()) or context.last.decision.key == "strength":
         return _as_device(term)
     if context.has_colon and not _last_had_colon(context):
         return _as_device(term)
-    next_keys = {following.key for following in terms_in(context.words.after[:3])}
+    next_keys = set(map(attrgetter("key"), terms_in(context.words.after[:3])))
     is_listed = context.has_colon or phrase(context.gap() or ()).startswith((",", ";"))
     if is_listed and next_keys.isdisjoint(("hull", "maneuverability")):
         return _as_skill(term)

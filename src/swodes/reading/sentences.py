@@ -125,10 +125,12 @@ def _symbol(word: str) -> str:
     term = TERMS.get(word) or TERMS.get(word.removesuffix("s"))
     if term and term.role in CODE_ROLES and (not term.everyday or term.key == "hull"):
         return _term_symbol(term, word)
-    return _class_of_stem(word) if word.endswith(("s", "ed", "ing")) else "w"
+    return _class_of_stem(word)
 
 
 def _class_of_stem(word: str) -> str:
+    if not word.endswith(("s", "ed", "ing")):
+        return "w"
     for suffix, cut, ending in _ENDINGS:
         if word.endswith(suffix) and len(stem := word[:cut] + ending) > 2 and stem in _CLASS_OF:
             return _CLASS_OF[stem]
