@@ -1,10 +1,9 @@
 import pytest
 
 from swodes import SwodesError
-from swodes.books.convert import read_book
-from swodes.entries.items import lift_item, parse_armour, parse_item, parse_sensor, parse_weapon
-from swodes.entries.source import Source
-from swodes.rules.character import Gear, Sensor
+from swodes.books.catalogue import catalogue_data
+from swodes.entries.read.typed_lines import parse_armour, parse_item, parse_sensor, parse_weapon
+from swodes.rules.character import Sensor
 from tests.cast.lifting import lifted
 
 
@@ -57,22 +56,18 @@ def test_a_typed_sensor():
     )
 
 
-def item(section, **parts):
-    text = "".join(f"**{label}:**  {value}\n" for label, value in parts.items())
-    book = read_book(text.encode(), "a.md")
-    spans = [(label, text.index(value), text.index(value) + len(value)) for label, value in parts.items()]
-    return lift_item(Source(book.document.structure, book.findings), "Thing", spans, section)
+def item(**fields):
+    text = "## Thing\n" + "".join(f"**{label}:**  {value}\n" for label, value in fields.items())
+    (entry,) = catalogue_data(text.encode(), "a.md").items
+    return entry
 
 
 def test_an_entrys_fields():
-    weapon = item(
-        "weapons", Range="3-10/30/120", Damage="5D (ignores shields)", Notes="Jams on 2D damage."
-    ).item
+    weapon = item(Range="3-10/30/120", Damage="5D (ignores shields)", Notes="Jams on 2D damage.").item
     assert (weapon.damage, weapon.ranges) == (13, "3-10/30/120")
-    assert weapon.notes == "Damage: 13 (ignores shields); Notes: Jams on 2 damage"
-    assert item("gear", Damage="5D").item == Gear("Thing", notes="Damage: 13")
+    assert weapon.notes == "Jams on 2 damage; Damage: 13 (ignores shields)"
 
 
 def test_damage_that_is_only_a_bonus_adds_strength_with_a_doubt():
-    weapon, doubts = item("weapons", Damage="+3D")
-    assert (weapon.damage, weapon.adds_strength, bool(doubts)) == (11, True, True)
+    entry = item(Cost="20", Damage="+3D")
+    assert (entry.item.damage, entry.item.adds_strength, bool(entry.doubts)) == (11, True, True)

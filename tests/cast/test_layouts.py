@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from swodes import SwodesError, convert_text
+from swodes.books.cast import cast_book
 from swodes.books.convert import read_book
-from swodes.entries import lift
 from swodes.files.character import from_toml, to_toml
 from tests.cast.lifting import (
     CREATURE,
@@ -272,7 +272,7 @@ def test_no_text_crashes_it_and_every_member_can_be_saved(changes):
         book = read_book(text.encode(errors="replace"), "book.txt")
     except SwodesError:  # a code past the limits
         return
-    for found in lift(book.document.structure, book.findings).members:
+    for found in cast_book(book).members:
         assert from_toml(to_toml(found.member)).name == found.member.name
 
 

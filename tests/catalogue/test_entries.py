@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from swodes.books.catalogue import catalogue_data
-from swodes.entries.catalogue.things import parse_cost
+from swodes.entries.read.price import parse_cost
 from swodes.rules.character import PowerRoll
 from tests.documents.samples import (
     docx,

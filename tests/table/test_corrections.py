@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from swodes.entries.lifted import Cast, Lifted
+from swodes.entries.results import Cast, Lifted
 from swodes.library.records import Book
 from swodes.rules.character import Character, LedgerEntry, Skill, Weapon
 from swodes.rules.character_rows import rows_by_id, rows_with_ids

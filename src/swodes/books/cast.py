@@ -1,15 +1,17 @@
-"""Lift the cast of a file, a folder or a zip: bytes -> text with places -> findings -> stat blocks."""
+"""Lifts the cast of a file, a folder or a zip."""
 
 import re
 from dataclasses import replace
 from functools import partial
+from pathlib import PurePath
 from typing import Any
 
 from swodes.books.archive import is_archive
 from swodes.books.batch import read_collection
 from swodes.books.convert import Book, Fixes, read_book, refuse_unmatched
 from swodes.books.foundry import cast_foundry, is_foundry
-from swodes.entries import Cast, Lifted, lift
+from swodes.entries.contents import Contents
+from swodes.entries.results import Cast, Lifted
 from swodes.reading.findings import Finding
 from swodes.rules.character import Vehicle
 from swodes.rules.errors import SwodesError, prefix_errors
@@ -30,7 +32,7 @@ _CONVERTED_TABLE = re.compile(
 
 
 def cast_data(data: bytes, name: str, *, fixes: Fixes | None = None, **reading: Any) -> Cast:
-    """The cast of any file that `convert` reads, or of Foundry records. `reading` goes to `read_book`."""
+    """Returns the cast of any book, or of Foundry records. `reading` has the options of `read_book`."""
     if is_archive(data):
         return cast_collection(name, data, fixes=fixes, **reading)
     cast, fixed = _cast(data, name, fixes, reading)
@@ -42,7 +44,7 @@ def cast_data(data: bytes, name: str, *, fixes: Fixes | None = None, **reading: 
 def cast_collection(
     name: str, data: bytes | None = None, *, fixes: Fixes | None = None, **reading: Any
 ) -> Cast:
-    """One cast of all the books in a folder or a zip. A book that cannot be read gives a warning."""
+    """Returns one cast of all the books in a folder or a zip. One that cannot be read gives a warning."""
     results, errors = read_collection(name, partial(_cast, fixes=fixes, reading=reading), data)
     with prefix_errors(name):
         refuse_unmatched(fixes, (finding for _, (_, fixed) in results for finding in fixed))
@@ -53,17 +55,22 @@ def cast_collection(
 
 
 def _cast(data: bytes, name: str, fixes: Fixes | None, reading: dict[str, Any]) -> tuple[Cast, list[Finding]]:
-    """A file's cast, and those of its findings that a fix names."""
+    """Returns a file's cast, and those of its findings that a fix names."""
     if is_foundry(data):
         return cast_foundry(data), []
     book = read_book(data, name, fixes=fixes, **reading)
     return cast_book(book), [finding for finding in book.findings if finding.id in (fixes or ())]
 
 
-def cast_book(book: Book) -> Cast:
-    """The cast of a book that is already read."""
+def contents_of(book: Book) -> Contents:
+    """Returns the book's entries, from which both its cast and its catalogue come."""
+    return Contents(book.document.structure, book.findings, PurePath(book.name).stem)
+
+
+def cast_book(book: Book, contents: Contents | None = None) -> Cast:
+    """Returns the cast of a book that is already read. Give its `contents` if they are at hand."""
     document = book.document
-    cast = Cast() if document.converted else lift(document.structure, book.findings)
+    cast = Cast() if document.converted else (contents or contents_of(book)).cast()
     converted = document.converted or any(re.search(sign, document.text) for sign in _CONVERTED)
     if not any(map(_is_rated, cast.members)) and (
         converted or (not book.findings and _CONVERTED_TABLE.search(document.text))
@@ -76,5 +83,5 @@ def cast_book(book: Book) -> Cast:
 
 
 def _is_rated(lifted: Lifted) -> bool:
-    """A ship's labels are found even when its numbers are no longer dice."""
+    """Returns whether it had dice. A ship's labels are found even when its numbers are converted."""
     return not isinstance(lifted.member, Vehicle) or lifted.member.hull is not None

@@ -15,8 +15,7 @@ from swodes.books.foundry_record import (
     text_at,
 )
 from swodes.documents.decoding import check_size, decode
-from swodes.entries.catalogue.results import CatalogueEntry
-from swodes.entries.lifted import Cast
+from swodes.entries.results import Cast, CatalogueEntry
 from swodes.rules.errors import SwodesError, quoted
 from swodes.rules.limits import MOST_NESTING, MOST_TEXT
 

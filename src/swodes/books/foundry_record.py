@@ -3,8 +3,8 @@
 import re
 from typing import Any
 
-from swodes.entries.characters import missing_statistics
-from swodes.entries.lifted import Doubt, Lifted
+from swodes.entries.read.character import missing_statistics
+from swodes.entries.results import Doubt, Lifted
 from swodes.reading.findings import converted_text
 from swodes.reading.reader import read
 from swodes.rules.character import (

@@ -13,7 +13,7 @@ from swodes.books.cast import cast_collection, cast_data
 from swodes.cli.book_source import paper_option, read_either, reading_options, source_name
 from swodes.cli.cast_listing import listing
 from swodes.cli.convert_report import counted, say
-from swodes.entries import Cast, Lifted
+from swodes.entries.results import Cast, Lifted
 from swodes.files.safe import file_error, identity, refuse_existing, write_whole
 from swodes.rules.errors import SwodesError, quoted
 

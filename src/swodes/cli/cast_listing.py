@@ -3,7 +3,7 @@
 import textwrap
 from collections.abc import Iterable, Iterator
 
-from swodes.entries import Lifted
+from swodes.entries.results import Lifted
 from swodes.rules.character import STATISTICS, Armour, Character, Gear, Skill, Species, Vehicle, Weapon
 
 _WIDTH = 100

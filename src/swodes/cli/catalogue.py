@@ -12,7 +12,7 @@ import click
 from swodes.books.catalogue import catalogue_collection, catalogue_data
 from swodes.cli.book_source import paper_option, read_either, reading_options, source_name
 from swodes.cli.convert_report import counted, say
-from swodes.entries.catalogue.results import Catalogue, CatalogueEntry, PrintedCheck
+from swodes.entries.results import Catalogue, CatalogueEntry, PrintedCheck
 from swodes.files.character_data import report_fields
 from swodes.files.safe import identity, refuse_existing, write_whole
 from swodes.printing.wording import joined, thing_text

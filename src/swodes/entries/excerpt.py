@@ -1,4 +1,4 @@
-"""A stretch of a book's text that knows the findings in it."""
+"""A stretch of a book's shown text that knows the ratings in it."""
 
 import re
 from bisect import bisect_left
@@ -7,21 +7,20 @@ from typing import NamedTuple
 
 from swodes.reading.findings import Finding
 
-# In an excerpt's shape, each character of a level is #, of a bonus ± and of any other finding ¤.
-LEVEL, BONUS, CODE, FINDING = "#++", "±++", "(?:#++|±++)", "(?:#++|±++|¤++)"
-ANY_FINDING = re.compile(FINDING)
+# In an excerpt's shape, each character of a level is #, of a bonus ± and of any other rating ¤.
+LEVEL, BONUS, CODE, RATING = "#++", "±++", "(?:#++|±++)", "(?:#++|±++|¤++)"
+ANY_LEVEL, ANY_CODE, ANY_RATING = re.compile(LEVEL), re.compile(CODE), re.compile(RATING)
 
-_BREAK = re.compile(r"[()\[\];•·|\t,.]")
+_PUNCTUATION = re.compile(r"[()\[\];•·|\t]|,(?![0-9]{3}\b(?<=[0-9],...))|\.(?=\s|\Z)")
 _BRACKET = re.compile(r"[()\[\]]")
-_IN_A_NUMBER = re.compile(r"(?<=[0-9]),[0-9]{3}\b")
-_STOP = re.compile(
-    r"(?i)(?<!\b[a-z])(?<!\b(?:vs|mk|no|op|co|lt|dr|st))(?<!\b(?:max|ops|rep|inc|ltd|mod|ind|sgt))"
-    r"(?<!\b(?:prog|prgm|comp|corp|capt))(?<!\bapprox)\.(?=\s|\Z)"
+_LAST_WORD = re.compile(r"\w+\Z")
+_ABBREVIATIONS = frozenset(
+    "vs mk no op co lt dr st max ops rep inc ltd mod ind sgt prog prgm comp corp capt approx".split()  # noqa: SIM905
 )
 
 
-class Code(NamedTuple):
-    """A finding's place in the text, and what is shown there once it is converted."""
+class Rating(NamedTuple):
+    """A game number's place in the text, its finding, and what is shown there once it is converted."""
 
     start: int
     end: int
@@ -30,18 +29,20 @@ class Code(NamedTuple):
 
 
 class Excerpt:
-    """`shape` is `text` without accents and with its findings masked, so that no pattern reads dice itself.
+    """Text with its ratings.
 
-    `offset` is where it starts among its codes' places.
+    `shape` is `text` without accents and with each rating masked by its kind. Patterns are matched
+    against the shape, so none of them depends on whether a rating was printed as `4D+2` or as `11`.
+    `offset` is where the text starts, on the scale of its ratings' places.
     """
 
-    __slots__ = ("codes", "offset", "shape", "text")
+    __slots__ = ("offset", "ratings", "shape", "text")
 
     def __init__(
-        self, text: str = "", shape: str | None = None, codes: Sequence[Code] = (), offset: int = 0
+        self, text: str = "", shape: str | None = None, ratings: Sequence[Rating] = (), offset: int = 0
     ) -> None:
-        self.text, self.codes, self.offset = text, codes, offset
-        self.shape = text.replace("#", "_").replace("±", "_").replace("¤", "_") if shape is None else shape
+        self.text, self.ratings, self.offset = text, ratings, offset
+        self.shape = without_masks(text) if shape is None else shape
 
     def __bool__(self) -> bool:
         return bool(self.text)
@@ -51,12 +52,12 @@ class Excerpt:
 
     def __getitem__(self, cut: slice) -> "Excerpt":
         start, end, _ = cut.indices(len(self.text))
-        codes, low = self.codes, self.offset + start
-        if codes:
-            first = bisect_left(codes, (low,))
-            first -= first > 0 and codes[first - 1].end > low
-            codes = codes[first : bisect_left(codes, (self.offset + end,))] if start < end else ()
-        return Excerpt(self.text[cut], self.shape[cut], codes, low)
+        ratings, low = self.ratings, self.offset + start
+        if ratings:
+            first = bisect_left(ratings, (low,))
+            first -= first > 0 and ratings[first - 1].end > low
+            ratings = ratings[first : bisect_left(ratings, (self.offset + end,))] if start < end else ()
+        return Excerpt(self.text[cut], self.shape[cut], ratings, low)
 
     def __add__(self, other: "Excerpt | str") -> "Excerpt":
         return join("", (self, other))
@@ -65,11 +66,16 @@ class Excerpt:
         return join("", (other, self))
 
     @property
-    def has_finding(self) -> bool:
-        return bool(self.codes and ANY_FINDING.search(self.shape))
+    def is_rated(self) -> bool:
+        return bool(self.ratings and ANY_RATING.search(self.shape))
+
+    @property
+    def dice(self) -> str:
+        """The D6 code that its first rating came from."""
+        return self.ratings[0].finding.code
 
     def group(self, found: re.Match[str], group: int | None = None) -> "Excerpt":
-        """What a group of a match in the shape covers; by default, the last group that took part."""
+        """Returns what a group of a match in the shape covers; by default, the last group that took part."""
         start, end = found.span((found.lastindex or 0) if group is None else group)
         return self[max(start, 0) : max(end, 0)]
 
@@ -78,8 +84,15 @@ class Excerpt:
             return self
         return self[len(self.shape) - len(self.shape.lstrip(characters)) : len(self.shape.rstrip(characters))]
 
+    def without_prefix(self, prefix: str) -> "Excerpt":
+        return self[len(prefix) :] if self.shape.startswith(prefix) else self
+
+    def on_one_line(self) -> "Excerpt":
+        text, shape = self.text.replace("\n", " "), self.shape.replace("\n", " ")
+        return Excerpt(text, shape, self.ratings, self.offset).strip()
+
     def split(self, pattern: re.Pattern[str], most: int = 0) -> list["Excerpt"]:
-        """The parts between the pattern's matches, of which at most `most` are used."""
+        """Returns the parts between the pattern's matches, of which at most `most` are used."""
         parts, at = list[Excerpt](), 0
         for found in pattern.finditer(self.shape):
             parts.append(self[at : found.start()])
@@ -88,51 +101,47 @@ class Excerpt:
                 break
         return [*parts, self[at:]]
 
-    def items(self, marks: str = ",;.•·|\t") -> Iterator["Excerpt"]:
-        """The items of a list. Brackets, numbers and abbreviations are kept whole."""
-        shape, depth, start = self.shape, 0, 0
-        unclosed = unclosed_brackets(shape) if "(" in shape or "[" in shape else ()
-        for mark in _BREAK.finditer(shape):
-            sign, at = mark[0], mark.start()
-            if sign in "([":
-                depth += at not in unclosed
-            elif sign in ")]":
-                depth = max(0, depth - 1)
-            elif not depth and sign in marks and not _IN_A_NUMBER.match(shape, at):
-                if sign == "." and not _STOP.match(shape, at):
-                    continue
-                if item := self[start:at].strip():
-                    yield item
-                start = at + 1
-        if item := self[start:].strip():
-            yield item
+    def items(self) -> list["Excerpt"]:
+        """Returns the items of a list. Brackets, numbers and abbreviations are kept whole."""
+        ends = [*_item_ends(self.shape), len(self)]
+        items = (self[start + 1 : end].strip() for start, end in zip((-1, *ends), ends, strict=False))
+        return [item for item in items if item]
+
+    def words(self) -> str:
+        """Returns the text as it is printed, on one line."""
+        return " ".join(self.text.split())
 
     def converted(self) -> str:
-        """As the user reads it: in SWODES numbers, and on one line."""
-        if not self.codes:
-            return " ".join(self.text.split())
+        """Returns the text as the user reads it: in SWODES numbers, and on one line."""
         pieces: list[str] = []
         at = 0
-        for code in self.codes:
-            pieces += (self.text[at : max(at, code.start - self.offset)], code.converted)
-            at = code.end - self.offset
+        for rating in self.ratings:
+            pieces += (self.text[at : max(at, rating.start - self.offset)], rating.converted)
+            at = rating.end - self.offset
         return " ".join("".join((*pieces, self.text[at:])).split())
 
 
 def join(joint: str, parts: Iterable[Excerpt | str]) -> Excerpt:
     texts, shapes, length = [], [], 0
-    codes: list[Code] = []
+    ratings: list[Rating] = []
     for given in parts:
         part = Excerpt(given) if isinstance(given, str) else given
-        for start, end, finding, converted in part.codes:
-            codes.append(Code(start + length - part.offset, end + length - part.offset, finding, converted))
+        shift = length - part.offset
+        for start, end, finding, converted in part.ratings:
+            ratings.append(Rating(start + shift, end + shift, finding, converted))
         texts.append(part.text)
         shapes.append(part.shape)
         length += len(part.text) + len(joint)
-    return Excerpt(joint.join(texts), joint.join(shapes), codes)
+    return Excerpt(joint.join(texts), joint.join(shapes), ratings)
+
+
+def without_masks(text: str) -> str:
+    """Returns the text with an underscore for each character that a shape keeps for ratings."""
+    return text.replace("#", "_").replace("±", "_").replace("¤", "_")
 
 
 def unclosed_brackets(text: str) -> set[int]:
+    """Returns the offsets of the brackets that open and never close."""
     opened: list[int] = []
     for bracket in _BRACKET.finditer(text):
         if bracket[0] in "([":
@@ -140,3 +149,22 @@ def unclosed_brackets(text: str) -> set[int]:
         elif opened:
             opened.pop()
     return set(opened)
+
+
+def _item_ends(shape: str) -> Iterator[int]:
+    unclosed = unclosed_brackets(shape) if "(" in shape or "[" in shape else ()
+    depth = 0
+    for mark in _PUNCTUATION.finditer(shape):
+        sign, at = mark[0], mark.start()
+        if sign in "([":
+            depth += at not in unclosed
+        elif sign in ")]":
+            depth = max(0, depth - 1)
+        elif not depth and not (sign == "." and _is_abbreviation(shape[max(0, at - 8) : at])):
+            yield at
+
+
+def _is_abbreviation(before_stop: str) -> bool:
+    found = _LAST_WORD.search(before_stop)
+    word = found[0].lower() if found else ""
+    return word in _ABBREVIATIONS or (len(word) == 1 and word.isalpha())

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
-from swodes.entries.lifted import Cast
+from swodes.entries.results import Cast
 from swodes.library.records import BookCheck, CatalogueItem
 from swodes.reading.findings import Finding
 from swodes.text.structure import Span, Structure

@@ -8,12 +8,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from swodes.books.archive import Archive, is_archive
 from swodes.books.batch import books_in_archive, changes_format
-from swodes.books.cast import cast_book, cast_data
+from swodes.books.cast import cast_book, cast_data, contents_of
 from swodes.books.catalogue import catalogue_book, catalogue_data
 from swodes.books.convert import Book, read_book
 from swodes.books.foundry import is_foundry
-from swodes.entries.catalogue.results import Catalogue
-from swodes.entries.lifted import Cast
+from swodes.entries.results import Cast, Catalogue
 from swodes.library import outline
 from swodes.library.converted_book import ConvertedBook, Heading, heading_above
 from swodes.library.handout_picture import reencode_picture
@@ -133,12 +132,13 @@ def convert(record: BookRecord) -> ConvertedBook:
         return ConvertedBook(cast=cast, items=items, warnings=cast.warnings)
     book = _corrected(record)
     document, is_pdf = book.document, book.suffix == ".pdf"
+    contents = contents_of(book)
     try:
-        cast = cast_book(book)
+        cast = cast_book(book, contents)
     except SwodesError as error:  # converted material can still be read
         cast = Cast(warnings=(str(error),))
     structure = outline.with_record_headings(document.structure)
-    catalogue, headings = catalogue_book(book), outline.list_headings(structure)
+    catalogue, headings = catalogue_book(book, contents), outline.list_headings(structure)
     converted = ConvertedBook(
         structure,
         tuple(book.findings),

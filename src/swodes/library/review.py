@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from swodes.entries.lifted import Lifted
+from swodes.entries.results import Lifted
 from swodes.library.converted_book import ConvertedBook
 from swodes.reading.findings import Finding
 

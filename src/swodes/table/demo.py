@@ -4,7 +4,7 @@ from importlib.resources import files
 
 from swodes.books.cast import cast_book
 from swodes.books.convert import read_book
-from swodes.entries.lifted import Cast
+from swodes.entries.results import Cast
 from swodes.files.character import from_toml
 from swodes.library.records import Book
 from swodes.rules.credits import add_credits

@@ -121,7 +121,7 @@ def _belongs_before(text: str, long: tuple[Term, int], short: tuple[Term, int], 
     (longer, start), (shorter, split) = long, short
     has_colon, is_broken = text.startswith((":", " :"), end), text[split - 1] in "\n\t"
     has_capital = text[split].isupper()
-    if longer.role == "device" or has_colon + is_broken + has_capital < 2:
+    if longer.role in ("device", "count") or has_colon + is_broken + has_capital < 2:
         return False
     turns_into_skill = longer.role == "skill" and shorter.role != "skill"
     if has_colon and is_broken and has_capital and (turns_into_skill or text[start].islower()):

@@ -38,9 +38,9 @@ class Table:
     def is_sideways(self) -> bool:
         """Whether its headers run down the first column, so that each other column is one record."""
         rows = [list(row.values()) for row in self.rows[:_ROWS_LOOKED_AT] if len(row) > 1]
-        down = {self._field_key(row[0]) for row in rows} - {""}
+        down = list(filter(None, (self._field_key(row[0]) for row in rows)))
         across = {self._field_key(cell) for cell in rows[0]} - {""} if rows else set()
-        return len(down) > max(len(across), 1) and 3 * len(down) >= len(rows)
+        return len(set(down)) > max(len(across), 1) and 3 * len(down) >= len(rows)
 
     def records(self) -> list[TableRecord]:
         """Returns a record for each row of data, or for each column if the table is sideways."""

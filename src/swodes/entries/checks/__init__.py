@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from operator import attrgetter
 
-from swodes.entries.catalogue.results import PrintedCheck
 from swodes.entries.checks.rows import checks_in_rows
 from swodes.entries.checks.sentences import checks_in_sentences
+from swodes.entries.results import PrintedCheck
 from swodes.reading.findings import Finding, findings_in
 from swodes.text.shown import ShownText
 from swodes.text.structure import Span

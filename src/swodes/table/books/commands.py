@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
-from swodes.entries.lifted import Cast, Lifted
+from swodes.entries.results import Cast, Lifted
 from swodes.library.records import Book
 from swodes.reading.findings import KINDS
 from swodes.rules.character import CastMember

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from swodes.entries.lifted import Lifted
+from swodes.entries.results import Lifted
 from swodes.library.converted_book import ConvertedBook
 from swodes.library.records import Book
 from swodes.reading.amounts import printed_amount

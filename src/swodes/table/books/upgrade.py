@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, S
 from dataclasses import replace
 from typing import Any
 
-from swodes.entries.lifted import Cast, Lifted
+from swodes.entries.results import Cast, Lifted
 from swodes.library.records import CatalogueItem
 from swodes.rules.character import CastMember, Character, Vehicle
 from swodes.table.books.commands import BookRecords, book_member, book_of, members_of, name_blocks

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from swodes.books.convert import convert_text
-from swodes.entries.items import parse_armour, parse_item, parse_sensor, parse_weapon
+from swodes.entries.read.typed_lines import parse_armour, parse_item, parse_sensor, parse_weapon
 from swodes.rules import advancement, skills
 from swodes.rules.character import Ability, Armour, CastMember, Character, Gear, Power, Sensor, Skill, Weapon
 from swodes.rules.character_rows import Row, row_name

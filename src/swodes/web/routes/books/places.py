@@ -2,7 +2,7 @@
 
 import re
 
-from swodes.entries.lifted import Lifted
+from swodes.entries.results import Lifted
 from swodes.library.converted_book import ConvertedBook
 from swodes.rules.errors import SwodesError, quoted
 from swodes.table.books.page import stat_block_of

@@ -1,1 +1,0 @@
-"""Finds a book's weapons, armour, gear and Force powers."""

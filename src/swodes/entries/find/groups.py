@@ -1,0 +1,236 @@
+"""Groups the labels that are printed together, with no title and no prose between them.
+
+A group's fields belong to one entry, whatever their order.
+"""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from operator import attrgetter
+from typing import Literal
+
+from swodes.entries.find.labels import FieldLabel
+from swodes.entries.find.title_places import is_subheading, title_on_line
+from swodes.entries.rated_text import RatedText
+from swodes.entries.terms import POWER_TERMS, ROLL_TERMS, SKILL_KEYS, names_skills, skill_named
+from swodes.entries.titles import is_generic, is_name, may_name
+from swodes.rules.character import STATISTICS
+
+# A "line" could be a title, or the end of the wrapped value above it.
+Opening = Literal["title", "line", "prose", "repeat"]
+
+_STATISTICS = frozenset((*STATISTICS, "all"))
+_OF_A_VEHICLE = frozenset(
+    ("craft", "maneuverability", "passengers", "hyperdrive", "nav computer", "consumables")
+)
+_OF_ONE_ENTRY = frozenset(
+    (*STATISTICS, *ROLL_TERMS, "name", "craft", "model", "type", "hull", "maneuverability", "effect", "total")
+)
+# These come once in an item, and once for each weapon of a ship.
+_OF_ONE_ITEM = frozenset(("cost", "availability", "damage", "skill"))
+_OF_A_WEAPON = frozenset(("arc", "fire control", "damage", "range", "skill", "crew", "scale"))
+_WORDED = ("model", "craft", "type", "skill")
+_OF_A_LISTING = ("notes", "damage", "other")
+_LONGEST_VALUE, _LONGEST_LIST_LINE = 2500, 80
+
+
+@dataclass
+class LabelGroup:
+    opening: Opening
+    labels: list[FieldLabel] = field(default_factory=list)
+    terms: set[str] = field(default_factory=set)
+
+    @property
+    def start(self) -> int:
+        return self.labels[0].start
+
+    @property
+    def end(self) -> int:
+        """Where the value of its last label starts."""
+        return self.labels[-1].end
+
+    @property
+    def subject(self) -> str:
+        """The kind of entry that its labels show it to be part of, or an empty string."""
+        terms = self.terms
+        if terms & _STATISTICS:
+            return "character"
+        if terms & _OF_A_VEHICLE or any(
+            label.term == "hull" and label.words.lower() != "body" for label in self.labels
+        ):
+            return "vehicle"
+        if terms & {*POWER_TERMS, "rolls"}:
+            return "power"
+        is_priced = "cost" in terms and terms & {"model", "availability", "damage"}
+        return "item" if is_priced and not terms & {"arc", "move", "size"} else ""
+
+    def add(self, labels: Iterable[FieldLabel]) -> None:
+        for label in labels:
+            self.labels.append(label)
+            self.terms.add(label.term)
+
+
+def group_labels(book: RatedText, labels: Sequence[FieldLabel]) -> list[LabelGroup]:
+    """Returns the groups of these labels, in order. Labels inside brackets are in none."""
+    outside = [label for label in labels if not (label.is_lone or book.brackets_around(label.start))]
+    groups: list[LabelGroup] = []
+    for piece in _pieces(book, outside):
+        if groups and _goes_on(groups[-1], piece):
+            groups[-1].add(piece.labels)
+        else:
+            groups.append(piece)
+    return [part for group in groups for part in _cut_at_repeats(group)]
+
+
+def group_at(groups: Sequence[LabelGroup], offset: int) -> LabelGroup | None:
+    """Returns the group that has a label at this offset or on both sides of it."""
+    index = bisect_right(groups, offset, key=attrgetter("start")) - 1
+    return groups[index] if index >= 0 and offset <= groups[index].end else None
+
+
+def _pieces(book: RatedText, labels: list[FieldLabel]) -> list[LabelGroup]:
+    """Returns the labels cut into groups at everything that may be a title, and at prose."""
+    pieces: list[LabelGroup] = []
+    for label in labels:
+        opening = _opening(book, pieces[-1].labels[-1], label) if pieces else "prose"
+        if opening:
+            pieces.append(LabelGroup(opening))
+        pieces[-1].add([label])
+    return pieces
+
+
+def _opening(book: RatedText, last: FieldLabel, label: FieldLabel) -> Opening | None:
+    """Returns what parts a label from the last one, if anything does."""
+    is_far = label.start - last.end > _LONGEST_VALUE or book.rule_after(last.start) <= label.start
+    if is_far or _is_in_form(book, last) != _is_in_form(book, label):
+        return "prose"
+    gap = book.shape[last.end : label.start]
+    if "\n" not in gap.rstrip(" •\n"):
+        return None
+    if not all(map(is_subheading, book.heading_words(last.end, label.start))):
+        return "title"
+    if _holds_prose(book, last, label.start):
+        return "prose"
+    title = _title_start(book, last, gap)
+    if title is None or _is_value(book, last, title):
+        return None
+    return "line" if _may_be_wrapped(book, last, title) else "title"
+
+
+def _is_in_form(book: RatedText, label: FieldLabel) -> bool:
+    block = book.shown.block_at(label.start) if label.field else None
+    return bool(block and block.kind == "field")
+
+
+def _title_start(book: RatedText, last: FieldLabel, gap: str) -> int | None:
+    """Returns the offset of what may be a title at the end of the gap after a label."""
+    body = gap.rstrip(" •\n")
+    at = body.rfind("\n") + 1
+    line, start = body[at:].strip(" •>"), last.end + at
+    if "\n" in gap[len(body) :]:
+        is_title = is_name(line.rstrip(":").removeprefix("n ")) or (
+            may_name(line) and book.follows_blank(start)
+        )
+    else:
+        span = title_on_line(gap[at - 1 :])
+        is_title = bool(span and span[0] < 4) or book.shown.bold_end(start) > start
+    return start if is_title and not _is_part_of_block(book, last, line.rstrip(":."), start) else None
+
+
+def _is_part_of_block(book: RatedText, last: FieldLabel, line: str, start: int) -> bool:
+    """Returns whether a line that looks like a title is a subheading, or a template's skill."""
+    if is_generic(line) or (last.key not in _OF_A_LISTING and is_subheading(line)):
+        return True
+    return last.key in SKILL_KEYS and bool(
+        skill_named(line) if book.follows_blank(start) else names_skills(line)
+    )
+
+
+def _is_value(book: RatedText, last: FieldLabel, line: int) -> bool:
+    """Returns whether a line is the value of the label above it, or an item of its list."""
+    above = book.shape[last.end : line].rstrip(" •\n")
+    if not above and not last.field:
+        return not book.follows_blank(line) or last.key not in ("weapons", "equipment", "abilities")
+    is_item = book.marks.get(line) == "item" and not _is_shouted(book, line)
+    return above.endswith((",", "-", "/")) or (is_item and book.shown.bold_end(line) == line)
+
+
+def _is_shouted(book: RatedText, line: int) -> bool:
+    return book.shape[line : book.shape.find("\n", line)].isupper()
+
+
+def _may_be_wrapped(book: RatedText, last: FieldLabel, line: int) -> bool:
+    """Returns whether a line could be the end of the value above it."""
+    above = book.shape[last.end : line].rstrip(" •\n")
+    if (
+        not above
+        or above[-1] in ".!?#±¤"
+        or book.shown.bold_end(line) > line
+        or line in book.marks
+        or book.shape[line] == "•"
+    ):
+        return False
+    if not book.follows_blank(line):
+        return above[-1].isalpha() or last.term in _WORDED
+    # Text from a PDF has empty lines inside values.
+    is_worded = last.term in _WORDED and book.shown.guessed
+    return (is_worded or book.ends_in_space(last.end + len(above))) and not _is_shouted(book, line)
+
+
+def _holds_prose(book: RatedText, last: FieldLabel, end: int) -> bool:
+    """Returns whether a paragraph with no label of its own starts between a label and an offset."""
+    value = end - len(book.shape[last.end : end].lstrip())
+    blocks = (
+        block
+        for block in book.shown.blocks_in(value, end)
+        if block.kind == "paragraph" and block.start > value
+    )
+    return any(_is_prose(book, block.start, min(block.end, end)) for block in blocks)
+
+
+def _is_prose(book: RatedText, start: int, end: int) -> bool:
+    words = book.shape[start:end]
+    if words[0].islower() or ":" in words[:45] or "#" in words[:45] or names_skills(words):
+        return False
+    is_sentence = words.endswith(".") and words.count(" ") > 1 and book.follows_blank(start)
+    return is_sentence or len(words) > _LONGEST_LIST_LINE
+
+
+def _goes_on(group: LabelGroup, piece: LabelGroup) -> bool:
+    """Returns whether a piece is more of a group, as its title is a weapon's name or no title at all."""
+    if piece.opening == "prose":
+        return False
+    if _is_weapon_of(group, piece):
+        return True
+    once = _OF_ONE_ENTRY | (_OF_ONE_ITEM if "weapons" not in group.terms | piece.terms else frozenset())
+    is_other_kind = group.subject and piece.subject and group.subject != piece.subject
+    return piece.opening == "line" and not is_other_kind and not group.terms & piece.terms & once
+
+
+def _is_weapon_of(group: LabelGroup, piece: LabelGroup) -> bool:
+    if "weapons" not in group.terms and group.subject != "vehicle":
+        return False
+    if piece.labels[0].term not in _OF_A_WEAPON or piece.terms & {"model", "availability"}:
+        return False
+    if piece.terms & {"arc", "fire control"}:
+        return not group.terms & piece.terms & _OF_ONE_ENTRY or piece.labels[0].term not in (
+            "skill",
+            "crew",
+            "scale",
+        )
+    return "damage" in piece.terms and "cost" not in piece.terms
+
+
+def _cut_at_repeats(group: LabelGroup) -> Iterator[LabelGroup]:
+    """Yields the parts of a group that holds several entries, each from a label that comes again."""
+    is_member = group.subject in ("character", "vehicle")
+    once = _OF_ONE_ENTRY | ({"cost", "move"} if is_member else _OF_ONE_ITEM)
+    part, rated = LabelGroup(group.opening), set[str]()
+    for label in group.labels:
+        if label.term in rated:
+            yield part
+            part, rated = LabelGroup("repeat"), set()
+        part.add([label])
+        if label.term in once and label.words[:1].isupper():
+            rated.add(label.term)
+    yield part

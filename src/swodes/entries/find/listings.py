@@ -1,0 +1,328 @@
+"""Finds the items and Force powers that are printed as a title and labelled fields."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from swodes.entries.entry import Entry, Field, Title
+from swodes.entries.find.fields import split_fields, with_following
+from swodes.entries.find.groups import LabelGroup
+from swodes.entries.find.heads import Head
+from swodes.entries.find.labels import FieldLabel, find_field_labels
+from swodes.entries.find.title_places import TitleHints, TitlePlace, find_title, is_subheading
+from swodes.entries.rated_text import RatedText
+from swodes.entries.results import Doubt
+from swodes.entries.terms import DIFFICULTY, POWER_TERMS, PROSE_TERMS, ROLL_TERMS, field_key
+from swodes.entries.titles import item_title, may_name, shared_words
+from swodes.text.titles import is_title
+from swodes.text.vocabulary import key_of, keys_with
+
+_OPENING_TERMS = frozenset(("name", "model", "type"))
+_PRICE_TERMS = frozenset(("cost", "availability"))
+_LONG_TERMS = frozenset((*PROSE_TERMS, "warning"))
+ITEM_TERMS = frozenset(
+    {
+        *_OPENING_TERMS,
+        *_PRICE_TERMS,
+        *_LONG_TERMS,
+        *POWER_TERMS,
+        *keys_with("weapon detail", "damage", "armour"),
+    }
+    | {
+        "scale",
+        "skill",
+        "fire control",
+        "crew",
+        "cover",
+        "hull",
+        "weight",
+        "size",
+        "length",
+        "move",
+        "source",
+    }
+) - {"hazard", "worn armour"}
+
+_NOT_MONEY = re.compile(
+    r"(?i)[\s≈~]*+(?:[^0-9]|[0-9][0-9,. ]*+(?:%|character|skill|force|cp|xp|point|action|x ))"
+)
+_FORCE_SECTION = re.compile(r"(?i)(?:control|sense|alter) powers")
+_DIFFICULTY = re.compile(DIFFICULTY, re.IGNORECASE)
+_LONGEST_ITEM, _LONGEST_POWER, _FARTHEST_TITLE, _LONGEST_WRAP = 6000, 12_000, 2500, 50
+_NOT_BESIDE = Doubt("name", "", "Its title is not directly above it.")
+_CUT_SHORT = Doubt("entry", "", "It seems to be cut short.")
+
+
+def listing_head(book: RatedText, group: LabelGroup, before: Head | None, floor: int) -> Head | None:
+    """Returns the head of the item or power that a group of labels opens, if it opens one.
+
+    `before` is the last head, and the title is looked for after `floor`.
+    """
+    if group.subject in ("character", "vehicle") or _is_in_cell(book, group):
+        return None
+    is_power = _is_power(book, group)
+    if not is_power and not group.terms & {*_PRICE_TERMS, "model", "damage", "physical"}:
+        return None
+    said = _model_and_type(book, group)
+    if said.startswith("The ") and any(
+        book.shape.startswith("The ", one.end) for one in group.labels if one.term == "cost"
+    ):
+        return None  # It is a key that explains the labels.
+    title = find_title(book, floor, group.start, TitleHints(is_listing=True, said=said, has_neighbour=True))
+    if title and title.far and not _is_own_far_title(book, title, group.start, said):
+        title = None
+    is_titled = bool(title and not title.far)
+    if is_power:
+        return (
+            None
+            if _goes_on_with_power(book, group, before, is_titled)
+            else Head("power", group.start, group.end, title)
+        )
+    follows_block = bool(before and before.run and not _is_parted_from_block(book, before.end, group.start))
+    is_item = _is_item_after_block(group, is_titled) if follows_block else _is_item(book, group)
+    return Head("item", group.start, group.end, title) if is_item else None
+
+
+def listing_entry(
+    book: RatedText, labels: Sequence[FieldLabel], head: Head, before: Head | None, limit: int
+) -> Entry:
+    """Returns the entry of an item or a power, which ends at `limit` if not before."""
+    limit = min(limit, head.end + (_LONGEST_POWER if head.kind == "power" else _LONGEST_ITEM))
+    stream = split_fields(book, labels, (head.start, limit), head.kind)
+    if head.kind == "power":
+        fields = _power_fields(book, stream, head, limit)
+    else:
+        fields = list(_item_fields(book, stream, head))
+    fields = _with_wrapped_values(fields)
+    end = max([head.end, *(field.end for field in fields)])
+    title, is_beside = _title(book, head, fields, before)
+    doubts = [] if is_beside else [_NOT_BESIDE]
+    terms = {field.term for field in fields}
+    if head.kind == "item" and not terms & {*_PRICE_TERMS, *_LONG_TERMS, "damage", "physical", "armour"}:
+        doubts.append(_CUT_SHORT)
+    start = head.start if "name" in terms else head.claim
+    own = [field for field in fields if field.value and field.term != "name"]
+    return Entry(head.kind, title, own, [(start, end)], book.section_at(head.start), tuple(doubts))
+
+
+def whole_power(book: RatedText, title: Title) -> Entry:
+    """Returns the entry of a power whose fields are all of a text."""
+    span = (0, len(book.text))
+    fields = _with_wrapped_values(list(split_fields(book, find_field_labels(book), span, "power")))
+    return Entry("power", title, [field for field in fields if field.value], [span])
+
+
+# Whether a group is an entry
+
+
+def _is_in_cell(book: RatedText, group: LabelGroup) -> bool:
+    """Returns whether the group starts in a cell or a record's value that is too short to hold an entry."""
+    block = book.shown.block_at(group.start)
+    return bool(block and block.kind in ("cell", "field") and "\n" not in book.shape[block.start : block.end])
+
+
+def _is_power(book: RatedText, group: LabelGroup) -> bool:
+    terms, first = group.terms, group.labels[0]
+    if terms & {*ROLL_TERMS, "required powers", "kept up"}:
+        return bool(terms.intersection(ROLL_TERMS)) or not terms & {"cost", "model", "damage"}
+    if first.term == "rolls":
+        line = book.line_start(first.start)
+        is_bold = book.shown.bold_end(line) > line and _DIFFICULTY.search(book.shape, first.start, first.end)
+        return first.start - line <= 60 and bool(is_bold or terms & {*POWER_TERMS, "effect"})
+    return terms >= {"difficulty", "effect"} and bool(_FORCE_SECTION.search(book.section_at(group.start)))
+
+
+def _goes_on_with_power(book: RatedText, group: LabelGroup, before: Head | None, is_titled: bool) -> bool:
+    """Returns whether a power's group holds only the later fields of the power before it."""
+    if is_titled or not before or before.kind != "power" or book.headings_in(before.end, group.start):
+        return False
+    so_far = book.shape[before.start : group.start]
+    rolls = [label.words for label in group.labels if label.term in ROLL_TERMS]
+    return not rolls or not ("Effect" in so_far or any(f"{words}:" in so_far for words in rolls))
+
+
+def _is_parted_from_block(book: RatedText, start: int, end: int) -> bool:
+    """Returns whether a heading, other than one such as Weapons, comes after a stat block."""
+    return any(
+        field_key(words) not in ("weapons", "equipment", "armour") for words in book.heading_words(start, end)
+    )
+
+
+def _is_described_item(terms: set[str]) -> bool:
+    return bool(
+        terms & _OPENING_TERMS
+        and (terms & _PRICE_TERMS or ("model" in terms and len(terms & ITEM_TERMS) > 1))
+    )
+
+
+def _is_item_after_block(group: LabelGroup, is_titled: bool) -> bool:
+    """Returns whether it is an item. A block's weapons and price are its own, unless a title parts them."""
+    terms = group.terms
+    if _is_described_item(terms):
+        return True
+    is_whole = terms >= _PRICE_TERMS or terms >= {"cost", "damage"} or terms >= {"cost", "game notes"}
+    return is_titled and is_whole and not terms & {"move", "size", "arc"}
+
+
+def _is_item(book: RatedText, group: LabelGroup) -> bool:
+    terms = group.terms
+    if _is_described_item(terms) or terms >= _PRICE_TERMS or terms >= {"physical", "energy"}:
+        return True
+    if "arc" not in terms and any(
+        label.term == "damage" and ":" in book.shape[label.start : label.end + 1] for label in group.labels
+    ):
+        is_hand_held = not terms & {"fire control", "crew"} and terms & {
+            *_OPENING_TERMS,
+            "skill",
+            "range",
+            "ammo",
+        }
+        return bool(terms & _PRICE_TERMS or is_hand_held)
+    return any(label.term == "cost" and not _NOT_MONEY.match(book.shape, label.end) for label in group.labels)
+
+
+# Titles
+
+
+def _model_and_type(book: RatedText, group: LabelGroup) -> str:
+    ends = (*(label.start for label in group.labels[1:]), book.shape.find("\n", group.end))
+    pairs = zip(group.labels, ends, strict=True)
+    return " ".join(book.text[label.end : end] for label, end in pairs if label.term in ("model", "type"))
+
+
+def _is_own_far_title(book: RatedText, title: TitlePlace, start: int, said: str) -> bool:
+    """Returns whether a title over some prose is that of the entry after the prose."""
+    if start - title.start > _FARTHEST_TITLE:
+        return False
+    return title.stated or not said or bool(shared_words(book.text[title.start : title.end], said))
+
+
+def _title(book: RatedText, head: Head, fields: list[Field], before: Head | None) -> tuple[Title, bool]:
+    """Returns the entry's title, and whether it can be trusted."""
+    own = {field.term: field.value.words() for field in reversed(fields) if field.value}
+    said = f"{own.get('model', '')} {own.get('type', '')}"
+    spare = before.title.spare if before and before.title else ""
+    if "name" in own:
+        return item_title(own["name"]), True
+    if head.title and not (head.title.far and spare):
+        return item_title(book.text[head.title.start : head.title.end], said), True
+    return item_title(spare or own.get("model") or own.get("type", ""), said), "model" in own and not spare
+
+
+# Where an entry ends
+
+
+def _item_fields(book: RatedText, stream: Iterator[Field], head: Head) -> Iterator[Field]:
+    terms, last = set[str](), None
+    for field, following in with_following(stream):
+        if last and field.start >= head.end and not _goes_on(book, field, last, following, terms):
+            if _is_description(book, field, terms):
+                yield field._replace(key="notes", label="Description")
+            return
+        yield field
+        terms.add(field.term)
+        last = field
+
+
+def _goes_on(book: RatedText, field: Field, last: Field, following: Field | None, terms: set[str]) -> bool:
+    """Returns whether a field after the item's group of labels is still the item's."""
+    if field.mark == "heading" or book.rule_after(last.start) <= field.start:
+        return False
+    if field.key and field.term in ITEM_TERMS:
+        return field.term not in terms and field.term not in ("name", "model")
+    if (
+        not field.label
+        and is_title(field.value.text)
+        and (field.after_blank or field.value.text.isupper() or following)
+    ):
+        return False
+    if field.label:
+        return not field.after_blank or field.mark == "item" or bool(terms & _LONG_TERMS)
+    if field.mark == "item":
+        return _is_own_bullet(book, field, last, terms)
+    return not _opens_block(book, field) and bool(
+        terms & _LONG_TERMS or not book.shown.guessed or book.is_wrapped(last.end)
+    )
+
+
+def _is_own_bullet(book: RatedText, field: Field, last: Field, terms: set[str]) -> bool:
+    """Returns whether a bullet is more about the item, and not the next item under a bold name."""
+    above = book.shown.block_at(last.start)
+    is_in_list = above and above.kind == "item"
+    is_next = is_in_list and book.shown.bold_end(field.start) > field.start and not last.mark
+    return bool(is_in_list or terms & _LONG_TERMS) and not is_next
+
+
+def _opens_block(book: RatedText, field: Field) -> bool:
+    block = book.shown.block_at(field.start)
+    return bool(block and block.start == field.start)
+
+
+def _is_description(book: RatedText, field: Field, terms: set[str]) -> bool:
+    """Returns whether it is a paragraph about the item. That is clear only under stated headings."""
+    block = book.shown.block_at(field.start)
+    if book.shown.guessed or terms & _LONG_TERMS or field.key or not block or block.kind != "paragraph":
+        return False
+    is_bold = book.shown.bold_end(field.start) > field.start
+    return not (is_bold or is_title(field.value.text)) and book.rule_after(field.start - 8) > field.start
+
+
+def _power_fields(book: RatedText, stream: Iterator[Field], head: Head, limit: int) -> list[Field]:
+    """Returns a power's fields, which run to a heading or to the next entry."""
+    fields: list[Field] = []
+    for field in stream:
+        if field.start >= head.end and field.mark == "heading" and not _heads_field(field):
+            return fields
+        fields.append(field)
+    # In plain text a table's lone cell looks like a heading, so only the next power shows which are not.
+    next_line = book.shape[limit : limit + 200]
+    if not re.search("(?i)difficulty|control|sense|alter|effect|required", next_line):
+        fields = _before_first_heading(book, fields, head.end)
+    while fields[-1].start >= head.end and not fields[-1].key and _heads_section(book, fields[-1]):
+        fields.pop()
+    return fields
+
+
+def _heads_field(field: Field) -> bool:
+    words = field.label or field.value.text
+    return key_of(words) in ITEM_TERMS or is_subheading(words)
+
+
+def _heads_section(book: RatedText, field: Field) -> bool:
+    words = field.value.text
+    return may_name(words) and ("powers" in words.lower() or not book.shown.guessed)
+
+
+def _before_first_heading(book: RatedText, fields: list[Field], sure_end: int) -> list[Field]:
+    for at, field in enumerate(fields):
+        block = book.shown.block_at(field.start) if field.start >= sure_end and not field.key else None
+        if block and block.kind == "heading":
+            return fields[:at]
+    return fields
+
+
+def _with_wrapped_values(fields: list[Field]) -> list[Field]:
+    """Returns the fields with each stray line joined to the value that it ends, or else made a note."""
+    joined: list[Field] = []
+    for field in fields:
+        last = joined[-1] if joined else None
+        if last and _ends_value(last, field):
+            value = (last.value + " " + field.whole).strip()
+            joined[-1] = last._replace(value=value, end=field.end)
+        elif (
+            last and field.key == "other" and last.term in (*_LONG_TERMS, "") and field.term not in ITEM_TERMS
+        ):
+            joined.append(field._replace(key="", label="", value=field.whole))
+        else:
+            joined.append(field)
+    return [field._replace(value=field.value.strip(" ·|;,•")) for field in joined]
+
+
+def _ends_value(last: Field, field: Field) -> bool:
+    if field.key or last.term == "force skills":
+        return False
+    if not last.value:
+        return True
+    is_new_paragraph = field.after_blank or field.mark
+    if last.term in (*_LONG_TERMS, ""):
+        return not is_new_paragraph and last.value.shape[-1] not in ".!?:" and len(last.value) > 20
+    return not is_new_paragraph or len(field.value) <= _LONGEST_WRAP

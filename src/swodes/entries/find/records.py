@@ -1,0 +1,110 @@
+"""Finds the entries in a file of records, such as JSON or YAML."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from swodes.entries.entry import Entry, Title
+from swodes.entries.excerpt import ANY_CODE, Excerpt
+from swodes.entries.find.labels import FieldLabel, within
+from swodes.entries.find.lines import find_in_lines
+from swodes.entries.find.nodes import Node
+from swodes.entries.find.record_fields import RecordFields, holds_ratings, kind_of
+from swodes.entries.rated_text import RatedText
+from swodes.rules.character import STATISTICS
+from swodes.text.structure import Span
+from swodes.text.vocabulary import key_of
+
+_WRAPPER = re.compile(r"(?:\w+ )?(?:attributes|attrs|stats|statistics|sheet|skills|block|data|d6|profile)")
+_CODE_KEYS = ("dice", "value", "code", "die code", "dice code", "rating", "level", "score", "base", "total")
+
+
+class RecordFinder:
+    """Finds the records that are stat blocks, and the entries that are written out inside a value."""
+
+    def __init__(self, book: RatedText, labels: Sequence[FieldLabel]) -> None:
+        self.book, self.labels = book, labels
+        self.fields = RecordFields(book, labels)
+        self.strays: list[Span] = []
+
+    def entries(self, node: Node, around: str = "") -> Iterator[Entry]:
+        """Yields the entries in a record. `around` is the name of the record that holds it."""
+        named = node.name()
+        name = named.value.converted() if named else _name_from_key(node, around)
+        children = [child for child in node.children if child is not named]
+        if kind := kind_of(list(_values(node, bool(named)))):
+            yield self.fields.entry(children, Title(name), kind, [child.span for child in children])
+            return
+        inside = {child: found for child in children if child.value and (found := self._written_in(child))}
+        if named and (whole := self._one_block(node, name, children, inside)):
+            yield whole
+            return
+        for entry in (entry for found in inside.values() for entry in found):
+            yield entry if entry.title.name else replace(entry, title=Title(name))
+        for child in children:
+            if child.children:
+                yield from self.entries(child, name)
+
+    def _one_block(
+        self, node: Node, name: str, children: list[Node], inside: dict[Node, list[Entry]]
+    ) -> Entry | None:
+        """Returns the entry of a named record whose whole stat block is in one of its values."""
+        found = [(child, entry) for child, entries in inside.items() for entry in entries]
+        if len(found) != 1 or found[0][1].kind in ("item", "power"):
+            return None
+        child, entry = found[0]
+        is_typed = child.part == "type" and entry.title.name
+        if not (is_typed or entry.doubts or entry.title.name in ("", name)):
+            return None
+        rest = self.fields.entry(
+            [one for one in children if one is not child], Title(name), entry.kind, [node.span]
+        )
+        own_type = self.fields.fields(Node("type", Excerpt(entry.title.name if is_typed else "")), entry.kind)
+        return replace(rest, fields=[*own_type, *entry.fields, *rest.fields])
+
+    def _written_in(self, node: Node) -> list[Entry]:
+        if not within(self.labels, *node.span):
+            return []
+        found = find_in_lines(self.book, self.labels, node.span, named=True)
+        self.strays += found.strays
+        return found.entries
+
+
+def with_plain_ratings(node: Node) -> Node:
+    """Returns the tree with `{name: Dodge, dice: 4D}` and `dodge: {dice: 4D}` both made `dodge: 4D`."""
+    if not node.children:
+        return node
+    node = replace(node, children=[with_plain_ratings(child) for child in node.children])
+    low, high = node.child("min", "minimum"), node.child("max", "maximum")
+    if low and high and key_of(node.key) in STATISTICS:
+        return Node(node.key, low.value + "/" + high.value, node.span)
+    code, name = node.child(*_CODE_KEYS), node.child("name", "skill", "attribute")
+    if not code or not ANY_CODE.fullmatch(code.value.shape) or not (name or _is_rated_by(node, code)):
+        return node
+    others = [child for child in node.children if child not in (code, name)]
+    return Node(name.value.converted() if name else node.key, code.value, node.span, others)
+
+
+def _is_rated_by(node: Node, code: Node) -> bool:
+    """Returns whether a code is that of the record's own key. Among skills, `value` is one of them."""
+    is_skill = code.words == "value" and key_of(node.key) not in STATISTICS and len(node.children) > 2
+    return bool(node.key) and not is_skill and not _WRAPPER.fullmatch(node.words)
+
+
+def _name_from_key(node: Node, around: str) -> str:
+    if _WRAPPER.fullmatch(node.words):
+        return around
+    return "" if node.key.isdigit() else node.key.replace("_", " ")
+
+
+def _values(node: Node, is_named: bool) -> Iterator[Node]:
+    """Yields a record's own values and those of groups like `attributes`, under any key if it is named."""
+    for child in node.children:
+        if child.value:
+            yield child
+        elif (
+            child.key
+            and not child.name()
+            and (_WRAPPER.fullmatch(child.words) or (is_named and holds_ratings(child)))
+        ):
+            yield from _values(child, is_named)
