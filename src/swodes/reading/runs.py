@@ -72,15 +72,10 @@ def _runs(
     shown: ShownText, findings: Sequence[Finding], block: Block, inside: Span, cuts: list[int]
 ) -> Iterator[Run]:
     """Yields the runs of one block. `inside` and `cuts` are offsets in the shown text."""
-    start, end = inside
-    edits = {shown.span(edit.start, edit.end): edit for finding in findings for edit in finding.edits}
-    edits = {span: edit for span, edit in edits.items() if span[0] < span[1]}  # one in a comment is not shown
-    edited = list(edits)
-    edges = {*cuts[bisect_left(cuts, start) : bisect_right(cuts, end)], *_style_edges(shown, inside)}
-    edges.update(*(shown.span(finding.start, finding.end) for finding in findings))
-    edges = {edge for edge in edges if not covers(edited, edge)}.union(*edited, inside)
-    text, typed_to = shown.text_in(start, end), block.start
-    for at, to in pairwise(sorted(edge for edge in edges if start <= edge <= end)):
+    edits = _shown_edits(shown, findings)
+    edited, start = list(edits), inside[0]
+    text, typed_to = shown.text_in(*inside), block.start
+    for at, to in pairwise(_run_edges(shown, findings, edited, inside, cuts)):
         first, last = shown.origin_span(at, to)
         finding = next(iter(findings_in(findings, (first, first + 1))), None)
         edit = edits[edited[bisect_right(edited, at, key=itemgetter(0)) - 1]] if covers(edited, at) else None
@@ -93,6 +88,23 @@ def _runs(
         if words:
             yield Run(words, first, last, covers(shown.bold, at), covers(shown.italic, at), finding, edit)
         typed_to = last
+
+
+def _shown_edits(shown: ShownText, findings: Sequence[Finding]) -> dict[Span, Edit]:
+    """Returns each edit by its span in the shown text. One inside a comment is left out."""
+    edits = {shown.span(edit.start, edit.end): edit for finding in findings for edit in finding.edits}
+    return {span: edit for span, edit in edits.items() if span[0] < span[1]}
+
+
+def _run_edges(
+    shown: ShownText, findings: Sequence[Finding], edited: list[Span], inside: Span, cuts: list[int]
+) -> list[int]:
+    """Returns the offsets at which a run starts or ends, in order. None is inside an edit."""
+    start, end = inside
+    edges = {*cuts[bisect_left(cuts, start) : bisect_right(cuts, end)], *_style_edges(shown, inside)}
+    edges.update(*(shown.span(finding.start, finding.end) for finding in findings))
+    edges = {edge for edge in edges if not covers(edited, edge)}.union(*edited, inside)
+    return sorted(edge for edge in edges if start <= edge <= end)
 
 
 def _style_edges(shown: ShownText, inside: Span) -> Iterator[int]:
