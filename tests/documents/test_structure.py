@@ -23,7 +23,7 @@ from tests.documents.samples import (
     xlsx,
     zipped,
 )
-from tests.text.order import check_order, outline, styled
+from tests.text.order import check_order, outline, styled, table_rows
 
 PICTURE = bytes(range(256))
 HTML = '<h2>Dock</h2><p>A <span class="k">bold</span> <i>guard</i></p><img src="{}"/><ol><li>one</li></ol>'
@@ -92,7 +92,7 @@ def test_headings_styles_lists_and_pictures(name):
 
 @pytest.mark.parametrize("name", [name for name in EACH_FORMAT if not name.endswith(("json", "yaml"))])
 def test_a_cell_has_its_headers(name):
-    header, tern, *_ = open_document(EACH_FORMAT[name], name).structure.tables()[0]
+    header, tern, *_ = table_rows(open_document(EACH_FORMAT[name], name).structure)[0]
     assert all(cell.is_header for cell in header)
     assert (tern[2].headers, tern[2].column_header, tern[2].row, tern[2].column) == (
         ("Shields", "Tern"),
@@ -111,7 +111,7 @@ def test_a_field_has_its_path(name):
 
 def test_title_empty_and_group_rows_keep_a_sheets_headers():
     rows = [["Our fleet"], [], ["Name", "Hull", "Shields"], ["Weapons"], [], ["Tern", "4D", "2D"]]
-    (table,) = open_document(xlsx(rows), "a.xlsx").structure.tables()
+    (table,) = table_rows(open_document(xlsx(rows), "a.xlsx").structure)
     assert [row[0].is_title for row in table] == [True, False, True, False]
     assert table[-1][2].headers == ("Shields", "Tern")
 

@@ -2,9 +2,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from swodes.text.cleaning import shown_stretch
 from swodes.text.parse import structure_of
 from swodes.text.records import record_tree
-from tests.text.order import check_order, outline, styled
+from tests.text.order import check_order, outline, styled, table_rows
 
 MARKDOWN = """\
 # The Dock #
@@ -83,14 +84,6 @@ def test_plain_text_is_guessed():
     ]
 
 
-def test_a_passage_leads_back_to_the_book():
-    book = structure_of("**Hull:**&nbsp;4D", ".md")
-    passage = book.passage(0, len(book.text))
-    assert passage.text == "Hull: 4D"
-    assert passage.origin(6) == book.text.index("4D")
-    assert passage.offset(book.text.index("4D")) == 6
-
-
 @pytest.mark.parametrize(
     "table",
     [
@@ -104,8 +97,8 @@ def test_a_passage_leads_back_to_the_book():
 )
 def test_empty_rows_and_group_rows_do_not_end_a_table(table):
     book = structure_of(table)
-    (rows,) = book.tables()
-    assert [book.shown(row[0].start, row[0].end) for row in rows if row[0].is_title] == [
+    (rows,) = table_rows(book)
+    assert [shown_stretch(book, row[0].start, row[0].end) for row in rows if row[0].is_title] == [
         "Fighters",
         "Freighters",
     ]
@@ -113,14 +106,13 @@ def test_empty_rows_and_group_rows_do_not_end_a_table(table):
 
 
 def test_a_row_of_weapon_words_is_no_header():
-    rows = structure_of(
-        "Name\tSkill\tDifficulty\nKnife\tmelee combat\tEasy\nBlaster\tblaster\tEasy\n"
-    ).tables()[0]
+    book = structure_of("Name\tSkill\tDifficulty\nKnife\tmelee combat\tEasy\nBlaster\tblaster\tEasy\n")
+    rows = table_rows(book)[0]
     assert [row[0].is_header for row in rows] == [True, False, False]
 
 
 def test_bars_between_the_fields_of_a_stat_block_make_no_table():
-    assert not structure_of("Move: 10 | Size: 2 m\nHull: 4D | Shields: 1D\n").tables()
+    assert not table_rows(structure_of("Move: 10 | Size: 2 m\nHull: 4D | Shields: 1D\n"))
 
 
 PIECES = [
@@ -173,9 +165,9 @@ def test_lists_nested_too_deep_for_markdown_lose_no_text():
 
 
 def test_columns_lined_up_with_spaces_are_a_table_but_justified_prose_is_not():
-    (rows,) = structure_of("Name    Hull   Shields\nTern    4D     2D\n").tables()
+    (rows,) = table_rows(structure_of("Name    Hull   Shields\nTern    4D     2D\n"))
     assert rows[1][2].headers == ("Shields", "Tern")
-    assert not structure_of("The   Tern   Flies\nwith   2D   shields\n").tables()
+    assert not table_rows(structure_of("The   Tern   Flies\nwith   2D   shields\n"))
 
 
 def test_a_name_of_md_does_not_hide_wiki_text_or_a_forums_bullets():

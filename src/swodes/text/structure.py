@@ -1,6 +1,5 @@
 """The structure of a book, which every format gives and everything that reads a book works from."""
 
-import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, fields
@@ -10,8 +9,6 @@ from typing import Any, Literal, NamedTuple
 
 Span = tuple[int, int]
 BlockKind = Literal["heading", "paragraph", "item", "cell", "field", "picture", "rule"]
-
-_LINE_BREAK = re.compile(r"<(?:br|/p|/li|/div)\b", re.IGNORECASE)
 
 
 class Block(NamedTuple):
@@ -39,25 +36,6 @@ class Block(NamedTuple):
     preformatted: bool = False
     picture: str = ""  # the name by which the document gives the picture's bytes
     rows: int = 1  # how many a merged cell covers; it is one block, in the first of them
-
-
-class Passage(NamedTuple):
-    """A stretch of a book without its markup, and the way back to the book's offsets."""
-
-    text: str
-    starts: list[int]  # of each piece, in `text`
-    origins: list[int]  # of each piece, in the book
-
-    def origin(self, offset: int) -> int:
-        """The offset in the book of the character at `offset` in `text`."""
-        index = max(bisect_right(self.starts, offset) - 1, 0)
-        return self.origins[index] + offset - self.starts[index]
-
-    def offset(self, origin: int) -> int:
-        """The offset in `text` of the book's character at `origin`, or of the next one that is shown."""
-        index = max(bisect_right(self.origins, origin) - 1, 0)
-        end = self.starts[index + 1] if index + 1 < len(self.starts) else len(self.text)
-        return min(self.starts[index] + max(origin - self.origins[index], 0), end)
 
 
 class GuessedBlocks(Sequence[Block]):
@@ -115,40 +93,6 @@ class Structure:
         markup = [(max(low, start) - start, min(high, end) - start) for low, high in inside]
         return Structure(self.text[start:end], markup=markup)
 
-    def pieces(self, start: int, end: int) -> Iterator[tuple[int, str]]:
-        """The offset and text of each piece that is shown. An entity or a `<br>` gives its character."""
-        index = bisect_right(self.markup, start, key=itemgetter(1))
-        while index < len(self.markup) and self.markup[index][0] < end:
-            opening, closing = self.markup[index]
-            if start < opening:
-                yield start, self.text[start:opening]
-            if start <= opening and (character := _character(self.text[opening:closing])):
-                yield opening, character
-            start, index = closing, index + 1
-        if start < end:
-            yield start, self.text[start:end]
-
-    def shown(self, start: int, end: int) -> str:
-        """The text between two offsets, without its markup."""
-        return "".join(text for _, text in self.pieces(start, end)) if self.markup else self.text[start:end]
-
-    def passage(self, start: int, end: int) -> Passage:
-        texts, starts, origins, length = [], [], [], 0
-        for origin, text in self.pieces(start, end):
-            texts.append(text)
-            starts.append(length)
-            origins.append(origin)
-            length += len(text)
-        return Passage("".join(texts), starts or [0], origins or [start])
-
-    def tables(self) -> list[list[list[Block]]]:
-        """Returns the filled cells of each row of each table."""
-        tables: dict[int, dict[int, list[Block]]] = {}
-        for block in self.blocks:
-            if block.kind == "cell":
-                tables.setdefault(block.table, {}).setdefault(block.row, []).append(block)
-        return [list(rows.values()) for rows in tables.values()]
-
 
 def block_at(blocks: Sequence[Block], offset: int) -> Block | None:
     """Returns the one of these blocks, which are in order, that holds the offset."""
@@ -187,12 +131,3 @@ def outermost(spans: list[Span]) -> list[Span]:
         if start < end and (not result or start >= result[-1][1]):
             result.append((start, end))
     return result
-
-
-def _character(markup: str) -> str:
-    if markup[0] == "&":
-        import html
-
-        character = html.unescape(markup)[:1]
-        return character if character.isprintable() else " "
-    return "\n" if _LINE_BREAK.match(markup) else ""
