@@ -7,13 +7,18 @@ from hypothesis import strategies as st
 
 from swodes import SwodesError
 from swodes.books.cast import cast_data
-from swodes.books.foundry import cast_foundry, foundry_items, is_foundry
+from swodes.books.catalogue import catalogue_data
+from swodes.books.foundry import cast_foundry, is_foundry
 from swodes.rules.limits import MOST_TEXT
 from tests.cast.lifting import cast, clean, levels, lifted, statistics
 
 
 def item(name, kind, **system):
     return {"name": name, "type": kind, "system": system}
+
+
+def listed(text):
+    return catalogue_data(text.encode(), "pack.db").items
 
 
 def attributes(**pips):
@@ -126,7 +131,8 @@ def test_no_value_crashes_it(data):
 POWER = item(
     "Mind Haze",
     "manifestation",
-    description="<p>Required Powers: Calm, Life Sense. A Jedi who uses it receives a Dark Side Point.</p>",
+    description="<p>Required Powers: Calm, Life Sense.</p>"
+    "<p>Warning: A Jedi who uses it receives a Dark Side Point.</p>",
     activate=True,
     skills={
         "channel": {"value": True, "difficulty": "OD6S.DIFFICULTY_VERY_EASY"},
@@ -171,9 +177,58 @@ def test_a_template():
 
 def test_items_for_the_catalogue():
     rope = item("Rope", "gear", equipped={"value": False}, cost=25)
-    entries = foundry_items(json.dumps([WARDEN, rope, POWER]).encode())
+    entries = listed(json.dumps([WARDEN, rope, POWER]))
     assert [(entry.kind, entry.item.name) for entry in entries] == [("gear", "Rope"), ("power", "Mind Haze")]
     assert entries[0].item.cost == 25
+
+
+STILL_WATER = """
+<p><strong>Control Difficulty:</strong>&nbsp;<span>Mod</span><span style="color: red">erate.</span></p>
+<p><b>Sense Difficulty: </b></p><ul><li>Easy for a pond;</li><li>Difficult for a sea.</li></ul>
+<p><b>Alter Difficulty:</b></p><ul><li>Heroic, modified by proximity.</li></ul>
+<p><strong>Required Powers:&nbsp;</strong><em>Calm,&nbsp;@Compendium[world.powers.a1]{Taste Rain}</em></p>
+<p><em>This power must be kept &ldquo;up.&rdquo;</em></p>
+<p><b>Effect: </b>The waves die down, and swimmers gain +1<i>D</i> to swimming.</p><h3>Storms</h3>
+<p>They take a minute longer.</p>"""
+
+
+@pytest.mark.parametrize("indent", [None, 4])
+def test_a_pack_of_powers_is_read_from_its_descriptions(indent):
+    powers = [item(name, "manifestation", description=STILL_WATER) for name in ("Still Water", "Flat Calm")]
+    first, second = listed("\n".join(json.dumps(power, indent=indent) for power in powers))
+    power = first.item
+    assert (power.name, second.item.name, first.doubts) == ("Still Water", "Flat Calm", ())
+    assert [(roll.skill, roll.difficulty) for roll in power.rolls] == [
+        ("control", "moderate"),
+        ("sense", None),
+        ("alter", "heroic"),
+    ]
+    assert "Difficult for a sea" in power.rolls[1].text
+    assert (power.requires, power.kept_up) == (("Calm", "Taste Rain"), True)
+    assert "gain +4 to swimming" in power.description
+    assert power.description.endswith("a minute longer.")
+
+
+@pytest.mark.parametrize("description", ["", "It hums."])
+def test_a_power_with_no_rolls_is_listed_to_check(description):
+    (entry,) = listed(json.dumps(item("Hum", "manifestation", description=description)))
+    assert (entry.item.description, len(entry.doubts)) == (description, 1)
+
+
+@pytest.mark.parametrize("dump", [json.dumps, yaml.safe_dump])
+def test_a_compendium_export_gives_its_records(dump):
+    records = [item("Rope", "gear", cost=25), item("Dart", "weapon", damage={"score": 9}), WARDEN]
+    folder = item("#[CF_tempEntity]", "gear")
+    export = dump({"package": "world.kit", "metadata": {"system": "od6s"}, "items": [*records, folder]})
+    assert [entry.item.name for entry in listed(export)] == ["Rope", "Dart"]
+    assert [one.member.name for one in cast(export, "kit.json").members] == ["Warden"]
+
+
+def test_armour_that_is_not_equipped_is_stowed():
+    coats = [item("Coat", "armor", pr=3, er=0, equipped={"value": worn}) for worn in (True, False)]
+    warden = clean(json.dumps(WARDEN | {"items": coats}))
+    assert [(armour.physical, armour.stowed) for armour in warden.armour] == [(4, False), (4, True)]
+    assert [entry.item.stowed for entry in listed(json.dumps(coats))] == [False, False]
 
 
 def test_records_in_yaml():

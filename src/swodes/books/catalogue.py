@@ -8,7 +8,7 @@ from swodes.books.archive import is_archive
 from swodes.books.batch import read_collection
 from swodes.books.cast import contents_of
 from swodes.books.convert import Book, Fixes, read_book, refuse_unmatched
-from swodes.books.foundry import foundry_items, is_foundry
+from swodes.books.foundry import catalogue_foundry, is_foundry
 from swodes.entries.contents import Contents
 from swodes.entries.results import Catalogue
 from swodes.reading.findings import Finding
@@ -48,7 +48,7 @@ def _catalogue(
     """Returns a file's catalogue, and those of its findings that a fix names."""
     with prefix_errors(name):
         if is_foundry(data):
-            return Catalogue(tuple(foundry_items(data))), []
+            return catalogue_foundry(data), []
     book = read_book(data, name, fixes=fixes, **reading)
     return catalogue_book(book), [finding for finding in book.findings if finding.id in (fixes or ())]
 

@@ -274,5 +274,5 @@ def _refuse_foundry(data: bytes, name: str) -> None:
         if is_foundry(data):
             raise SwodesError(
                 "is a Foundry VTT file, whose scores are bare pips and not dice codes. "
-                f'Import it with: swodes cast "{name}"'
+                f'Import it with: swodes cast "{name}", or for items, swodes catalogue "{name}"'
             )

@@ -1,12 +1,13 @@
 """An actor or item of Foundry VTT's OpenD6 system, whose scores are bare pips."""
 
 import re
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
+from swodes.books.foundry_description import Description
 from swodes.entries.read.character import missing_statistics
 from swodes.entries.results import Doubt, Lifted
-from swodes.reading.findings import converted_text
-from swodes.reading.reader import read
 from swodes.rules.character import (
     MOST_CREDITS,
     Ability,
@@ -48,8 +49,8 @@ VEHICLES = ("vehicle", "starship")
 _WEAPONS = ("weapon", "vehicle-weapon", "starship-weapon")
 _GEAR = ("gear", "vehicle-gear", "starship-gear", "cybernetic")
 _ABILITIES = ("specialability", "advantage", "disadvantage")
-_POWER = "manifestation"
-THINGS = (*_WEAPONS, *_GEAR, "armor", _POWER)
+POWER = "manifestation"
+THINGS = (*_WEAPONS, *_GEAR, "armor", POWER)
 SKILLS = ("skill", "specialization")
 _VEHICLE_DETAILS = {
     "Length": "length.value",
@@ -61,7 +62,6 @@ _VEHICLE_DETAILS = {
     "Hyperdrive Multiplier": "interstellar_drive.value",
     "Atmosphere": "atmospheric.move.value",
 }
-_SHORT_DESCRIPTION = 200
 
 
 def at(record: object, path: str) -> Any:
@@ -98,6 +98,18 @@ def _difficulty(stored: str) -> str | None:
     )
 
 
+def _ticked_rolls(system: Record) -> Iterator[PowerRoll]:
+    for key, skill in _FORCE_SKILLS.items():
+        if at(system, f"skills.{key}.value") is True:
+            difficulty = _difficulty(text_at(system, f"skills.{key}.difficulty"))
+            yield PowerRoll(skill, difficulty, (difficulty or "").title())
+
+
+def _description(record: object, path: str) -> Description:
+    html = at(record, path)
+    return Description(html if isinstance(html, str) else "")
+
+
 def _list(record: object, path: str) -> list[Any]:
     value = at(record, path)
     return value if isinstance(value, list) else []
@@ -131,7 +143,7 @@ class FoundryRecord:
         """The weapon, armour, gear or power that an item's record describes."""
         if self.type in _WEAPONS:
             return self._weapon(self.record)
-        if self.type == _POWER:
+        if self.type == POWER:
             return self._power(self.record)
         return self._armour(self.record) if self.type == "armor" else self._gear(self.record)
 
@@ -148,7 +160,7 @@ class FoundryRecord:
             species=text_at(system, "species"),
             gear=tuple(Gear(text_at(item, "name")) for item in self._items(*_WEAPONS, *_GEAR, "armor")),
             abilities=tuple(Ability(text_at(item, "name")) for item in self._items(*_ABILITIES)),
-            powers=tuple(Power(text_at(item, "name")) for item in self._items(_POWER)),
+            powers=tuple(Power(text_at(item, "name")) for item in self._items(POWER)),
             skill_points=points,
             force_points=self._count("fp"),
             force_sensitive=at(system, "me") is True,
@@ -177,9 +189,12 @@ class FoundryRecord:
             species=text_at(system, "species.content"),
             scale=self._scale(system) or "character",
             weapons=tuple(map(self._weapon, self._items(*_WEAPONS))),
-            armour=tuple(map(self._armour, self._items("armor"))),
+            armour=tuple(
+                replace(self._armour(item), stowed=at(system_of(item), "equipped.value") is False)
+                for item in self._items("armor")
+            ),
             gear=tuple(map(self._gear, self._items(*_GEAR))),
-            powers=tuple(map(self._power, self._items(_POWER))),
+            powers=tuple(map(self._power, self._items(POWER))),
             credits=_credits(system, "credits.value") or 0,
             abilities=tuple(
                 Ability(
@@ -212,7 +227,7 @@ class FoundryRecord:
         notes = [self._prose(system, "description.content", "description")]
         notes += (
             f"{text_at(item, 'name')}: {self._effect(item)}".rstrip(": ")
-            for item in self._items(*_GEAR, *_ABILITIES, "armor", _POWER)
+            for item in self._items(*_GEAR, *_ABILITIES, "armor", POWER)
         )
         return Vehicle(
             self.name,
@@ -319,26 +334,19 @@ class FoundryRecord:
         return Gear(text_at(item, "name"), notes=self._effect(item), cost=_credits(system_of(item), "cost"))
 
     def _power(self, item: Record) -> Power:
+        """Returns the power that the description gives, with any rolls that only the record's boxes name."""
         system, name = system_of(item), text_at(item, "name")
-        description = self._prose(system, "description", name)
-        rolls = tuple(
-            PowerRoll(
-                skill,
-                level := _difficulty(text_at(system, f"skills.{key}.difficulty")),
-                (level or "").title(),
-            )
-            for key, skill in _FORCE_SKILLS.items()
-            if at(system, f"skills.{key}.value") is True
+        described = _description(system, "description").as_power(name)
+        power = described.item
+        assert isinstance(power, Power)
+        printed = {roll.skill for roll in power.rolls}
+        rolls = (*power.rolls, *(roll for roll in _ticked_rolls(system) if roll.skill not in printed))
+        self.doubts += (
+            doubt._replace(label=f"{name} {doubt.label}", id="")
+            for doubt in described.doubts
+            if not (rolls and doubt.label == "rolls")
         )
-        kept_up = at(system, "activate") is True or bool(
-            re.search(r"(?i)(?:may|can) be kept \W?up", description)
-        )
-        required = re.search(r"(?i)required powers?: ?(.{3,200}?)(?=\.| \w+:|\Z)", description)
-        requires = tuple(filter(None, map(str.strip, required[1].split(",")))) if required else ()
-        warning = re.search(
-            r"(?i)[^.:]{0,200}\b(?:receives?|gains?) [^.]{0,30}Dark Side Point[^.]*\.?", description
-        )
-        return Power(name, rolls, kept_up, requires, warning[0].strip() if warning else "", description)
+        return replace(power, rolls=rolls, kept_up=power.kept_up or at(system, "activate") is True)
 
     def _items(self, *types: str) -> list[Record]:
         return [item for item in self.items if text_at(item, "type") in types]
@@ -379,13 +387,7 @@ class FoundryRecord:
         return self._prose(system_of(item), "description", text_at(item, "name"), brief=True)
 
     def _prose(self, record: object, path: str, label: str, *, brief: bool = False) -> str:
-        """A description, converted. Of a long catalogue entry, `brief` keeps the sentences with dice."""
-        import html
-
-        markup = re.sub(r"</p>|<br ?/?>", " ", text_at(record, path))
-        text = _one_line(html.unescape(re.sub(r"<[^<>]*>", "", markup)))
-        if brief and len(text) > _SHORT_DESCRIPTION:
-            text = " ".join(sentence for sentence in re.split(r"(?<=\.) ", text) if read(sentence))
-        findings = read(text)
-        self.doubts += (Doubt(label, found.original, found.doubt) for found in findings if found.doubt)
-        return converted_text(text, findings)
+        """Returns a description, converted, and keeps its doubts under the label."""
+        description = _description(record, path)
+        self.doubts += (Doubt(label, one.original, one.doubt) for one in description.findings if one.doubt)
+        return _one_line(description.converted(brief=brief))

@@ -7,7 +7,8 @@ from dataclasses import replace
 from swodes.entries.checks import find_checks
 from swodes.entries.entry import Entry, Title
 from swodes.entries.find import find_entries
-from swodes.entries.find.listings import whole_power
+from swodes.entries.find.labels import find_field_labels
+from swodes.entries.find.listings import whole_power, whole_text_entry
 from swodes.entries.rated_text import RatedText
 from swodes.entries.read.account import Account
 from swodes.entries.read.character import read_character
@@ -35,6 +36,14 @@ def power_in(structure: Structure, findings: Sequence[Finding], name: str) -> tu
     entry = whole_power(book, Title(name))
     account = Account(entry, book.whole)
     return read_power(entry, account), account.doubts()
+
+
+def described_power(name: str, structure: Structure, findings: Sequence[Finding]) -> CatalogueEntry:
+    """Returns the Force power that a text describes, where the text holds nothing else."""
+    book = RatedText(shown_text(structure), findings)
+    entry = whole_text_entry(book, find_field_labels(book), name)
+    account = Account(entry, book.whole)
+    return CatalogueEntry(item=read_power(entry, account), doubts=account.doubts())
 
 
 class Contents:

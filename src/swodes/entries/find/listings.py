@@ -111,6 +111,13 @@ def whole_power(book: RatedText, title: Title) -> Entry:
     return Entry("power", title, [field for field in fields if field.value], [span])
 
 
+def whole_text_entry(book: RatedText, labels: Sequence[FieldLabel], name: str) -> Entry:
+    """Returns the entry of a power that is known by name, and whose fields are all of the text."""
+    span = (0, len(book.text))
+    fields = _with_wrapped_values(list(split_fields(book, labels, span, "power")))
+    return Entry("power", Title(name), [field for field in fields if field.value], [span])
+
+
 # Whether a group is an entry
 
 

@@ -20,7 +20,7 @@ _NUMBER = re.compile(r"([0-9]{1,5})(?:\.0)?\.?(?:[,;.]? (?:\(?(?:as )?modified|p
 _KEPT_UP = re.compile(
     r"(?i)(\bnot|n['’]t|\bcannot|\bnever)?\s+(?:be|is)\s+[\"“']?(?:kept|left)\s+[\"“”'‘]*up\b|[,;]\s*kept\s+up\b"
 )
-_KEPT_UP_SENTENCE = re.compile(r"(?:\A| )(?:Note: )?Th(?:is|e) power (?:may|can)(?:not| not)? be .*")
+_KEPT_UP_SENTENCE = re.compile(r"(?:\A| )(?:Note: )?Th(?:is|e) power (?:may|can|must)(?:not| not)? be .*")
 _KEPT_UP_CLAUSE = re.compile(r"(?i)[,;]\s*(?:(?:may|can) be )?kept \W?up\W?")
 _SENTENCE = re.compile(r"[^.!?\n]+[.!?]?")
 _DARK_SIDE = re.compile(r"(?i)dark[\s-]+side[\s-]+point|\bDSP\b")
