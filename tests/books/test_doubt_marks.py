@@ -61,6 +61,12 @@ def test_a_settled_doubt_has_no_mark():
     assert convert_text(SENTENCE, fixes={doubt.id: "level"}).text.endswith("rated 6.")
 
 
+def test_points_that_stay_under_a_renamed_header_are_marked():
+    once = samples.convert("Name,Character Points\nIla,5 or 6 left\nOdo,2\n", "a.csv")
+    assert once == "Name,Skill Points\nIla,5 or 6 [CP?] left\nOdo,6\n"
+    assert samples.convert(once, "a.csv") == once
+
+
 def test_a_marked_value_leaves_yaml_whole():
     converted = samples.convert("ship: {hull: lD, shields: 2D}\n", "a.yaml")
     assert yaml.safe_load(converted) == {"ship": {"hull": "-1 [lD?]", "shields": "+7"}}

@@ -69,6 +69,16 @@ def test_mac_roman_is_found():
     assert read_book(text.encode("mac-roman"), "a.txt").document.text == text
 
 
+@pytest.mark.parametrize(
+    ("saved", "read_as"), [("cp1252", "mac-roman"), ("mac-roman", "cp1252"), ("utf-8", "cp1252")]
+)
+def test_a_minus_sign_that_is_read_in_the_wrong_encoding_is_a_doubt(saved, read_as):
+    book = read_book("Fog gives –1D to search.".encode(saved), "a.txt", encoding=read_as, bare_numbers=True)
+    (finding,) = book.findings
+    assert (finding.value, "encoding" in finding.doubt) == (-4, True)
+    assert book.written() == "Fog gives –4 to search.".encode(saved)
+
+
 def test_the_encoding_is_told_from_the_whole_file():
     text = "Nothing happens here.\n" * 15_000 + "A −1D penalty.\n"
     assert read_book(text.encode(), "a.txt").document.text == text

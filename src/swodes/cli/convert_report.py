@@ -49,7 +49,7 @@ def counted(number: int, one: str, many: str = "") -> str:
 
 
 def summary(name: str, findings: Sequence[Finding], *, converted: bool) -> str:
-    kinds = Counter(finding.kind for finding in findings if finding.edits)
+    kinds = Counter(finding.kind for finding in findings if _is_converted(finding))
     if converted and not kinds:
         return f"{name}: already converted, so nothing was changed."
     if not findings:
@@ -61,6 +61,11 @@ def summary(name: str, findings: Sequence[Finding], *, converted: bool) -> str:
         f"{name}: {kinds.total():,} converted{f' ({parts})' if parts else ''}, "
         f"{f'{kept:,} left as printed, ' if kept else ''}{f'{doubts:,}' if doubts else 'none'} doubtful."
     )
+
+
+def _is_converted(finding: Finding) -> bool:
+    """Returns whether it gets more than the mark of a doubt."""
+    return bool(finding.edits) and not (finding.doubt and finding.value is None)
 
 
 def doubt_lines(book: Book, finding: Finding) -> tuple[str, str]:

@@ -113,10 +113,20 @@ def find_codes(text: str, scanned: Sequence[Span]) -> list[CodeMatch]:
             continue
         if sign := _SIGN.search(text, max(floor, code.start - 4), code.start):
             code.sign, code.sign_at = "+" if sign[1] == "+" else "-", sign.start()
+        elif garbled := _garbled_dash(text, code.start, floor):
+            code.sign, code.sign_at = "-", garbled.start()
+            code.damage = code.damage or "its minus sign is garbled, so the file may be in another encoding"
         if not _is_shown_original(text, code, floor):
             codes.append(code)
             floor = code.end
     return codes
+
+
+def _garbled_dash(text: str, start: int, floor: int = 0) -> re.Match[str] | None:
+    """Returns the match of a dash just before a code, as it looks when it is read in the wrong encoding."""
+    if text[start - 1 : start].isascii():
+        return None
+    return pattern(r"(?<![^\W\dD])(?:[ñÐ\ufffd]|â€“|âˆ’)\Z").search(text, max(floor, start - 3), start)
 
 
 def _candidates(text: str, scanned: Sequence[Span]) -> list[CodeMatch]:
@@ -249,7 +259,7 @@ def _is_name(text: str, code: CodeMatch) -> bool:
     start = code.start
     if _NAME_TAIL.match(text, code.end) or _is_in_address(text, start):
         return True
-    lead = text[start - 1] if start else " "
+    lead = text[start - 1] if start and not _garbled_dash(text, start) else " "
     if lead == "-" and pattern(_SERIAL).search(text, max(0, start - 8), start):
         return True
     if lead == "_":

@@ -9,7 +9,7 @@ from swodes.text.structure import Structure, outermost
 
 _SIGNS = ("+", "-", "−", "–")
 _DASH = re.compile(r" ?[-−–—‑] ?")
-_MARK = re.compile(r"(?<=[0-9]) \[[^][\n]{0,60}\?\]")
+_MARK = re.compile(r"(?<=\d) \[[^][\n]{0,60}\?\]")
 _LONGEST_CODE = 24
 _MARKUP = re.compile(r"<[^<>]*>|&\w+;|[\s*_'\xad\[\]]")
 
@@ -24,6 +24,10 @@ def with_doubts_marked(text: str, findings: Sequence[Finding]) -> list[Finding]:
             last = index + _is_range(text, findings[index : index + 2])
             code = "-".join(printed_code(text, end) for end in findings[first : last + 1])
             marked[last] = _with_mark(text, findings[last], code)
+        elif _is_untripled_cell(text, finding):
+            new = f"{finding.original} [CP?]"
+            last_figure = Edit(finding.end - 1, finding.end, new[len(finding.original) - 1 :])
+            marked[index] = replace(finding, replacement=new, edits=(last_figure,))
     return marked
 
 
@@ -47,6 +51,13 @@ def printed_code(text: str, finding: Finding) -> str:
 def _number_edits(finding: Finding) -> list[Edit]:
     """Returns the edits that write a number. The others rename a label."""
     return [edit for edit in finding.edits if any(map(str.isdigit, edit.text))]
+
+
+def _is_untripled_cell(text: str, finding: Finding) -> bool:
+    """Returns whether it is a number of Character Points that stays, though its header is renamed."""
+    is_bare = finding.original[0].isdigit() and finding.original[-1].isdigit()
+    is_kept = finding.kind == "points" and finding.doubt is not None and not finding.edits
+    return is_kept and is_bare and not _MARK.match(text, finding.end)
 
 
 def _is_range(text: str, pair: Sequence[Finding]) -> bool:
