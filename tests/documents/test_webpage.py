@@ -1,5 +1,6 @@
 import pytest
 
+from swodes.books.cast import cast_data
 from swodes.books.convert import read_book
 from tests.documents.samples import convert
 
@@ -57,3 +58,12 @@ def test_a_page_is_read_by_its_bytes_or_the_given_encoding_whatever_it_declares(
     assert convert(page.encode(encoding), "a.html", encoding=given) == page.replace("1D", "4").encode(
         encoding
     )
+
+
+def test_a_note_mark_is_no_part_of_a_name_or_a_value():
+    page = """<h2>Toll Guard<sup>1</sup></h2><p>DEXTERITY 3D<sup>2</sup>, dodge<sup>3</sup> 4D<br>STRENGTH 2D
+      <br>Move: 10<sup>4</sup><br>Equipment: Rope<sup>5</sup>, 2 m<sup>2</sup> of net</p>"""
+    (lifted,) = cast_data(page.encode(), "a.html").members
+    guard = lifted.member
+    assert (guard.name, guard.skills[0].name, guard.move, lifted.unread) == ("Toll Guard", "dodge", "10", ())
+    assert [gear.name for gear in guard.gear] == ["Rope", "2 m^2 of net"]

@@ -16,6 +16,8 @@ from swodes.text.vocabulary import fold
 
 _MASKS = {"level": "#", "bonus": "±"}
 _QUOTE_MARKS = re.compile(r"\n(?:> ?)+")  # as in a quoted email
+# A raised figure, as every format writes one. After a unit of length or "x 10" it is a power.
+_NOTE_MARK = re.compile(r"\^(?<![ 0-9]m\^)(?<![ 0-9][ck]m\^)(?<![x×] 10\^)(?<![x×]10\^)[0-9]{1,3}(?![0-9])")
 _START = attrgetter("start")
 _LONGEST_ASIDE = 300
 
@@ -29,7 +31,7 @@ class RatedText:
     def __init__(self, shown: ShownText, findings: Sequence[Finding]) -> None:
         self.shown = shown
         self.blocks = [block for block in shown.blocks if block.kind not in ("rule", "picture")]
-        self.text = _without_syntax(shown.printed, self.blocks)
+        self.text = _without_note_marks(_without_syntax(shown.printed, self.blocks))
         self.ratings = [rating for finding in findings for rating in _ratings(shown, finding)]
         self.shape = _shape(self.text, self.ratings)
         self.whole = Excerpt(self.text, self.shape, self.ratings)
@@ -119,6 +121,10 @@ class RatedText:
             starts.append(heading.start)
             sections.append(" / ".join(list(above.values())[-2:]))
         return starts, sections
+
+
+def _without_note_marks(text: str) -> str:
+    return _NOTE_MARK.sub(lambda mark: " " * len(mark[0]), text)
 
 
 def _without_syntax(printed: str, blocks: Sequence[Block]) -> str:

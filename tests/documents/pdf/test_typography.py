@@ -50,7 +50,7 @@ def test_a_note_mark_stays_on_its_line_and_out_of_the_number(own_figures):
         "Character Points: 4^3",
     ]
     (lifted,) = cast_data(data, "a.pdf").members
-    assert (lifted.member.type, lifted.member.skill_points) == ("", 12)
+    assert (lifted.member.type, lifted.member.skill_points, lifted.unread) == ("", 12, ())
     assert "^" not in spelt(drawn(book(data).written()))
 
 
