@@ -179,9 +179,8 @@ class Inventor:
         """Returns a minor character in the short form."""
         (name,) = words = self.words(1)
         usual = self.level(6, 9)
-        levels = {
-            skill: self.level(10) for skill in self.rng.sample(["blaster", "dodge", "search", "con"], 2)
-        }
+        skills = self.rng.sample(["blaster", "dodge", "search", "con"], 2)
+        levels = {skill: self.level(10) for skill in skills}
         raised = ", ".join(f"{skill} {code}" for skill, code in levels.items())
         statistics = Field("", f"All stats are {usual} except: {raised}", (usual, *levels.values()))
         equipment, carried = self.equipment()
@@ -343,6 +342,9 @@ class Inventor:
             Field("Availability", "2, R"),
             *fields,
         ]
+        if self.rng.random() < 0.3:  # a GM's own list gives only what matters in play
+            fields = [field for field in fields if field.label not in ("Model", "Type", "Availability")]
+            words = [name]
         return Entry(
             name=f"{name} {noun}",
             groups=[[field] for field in fields],
