@@ -66,18 +66,22 @@ class MovedText:
         shifted = (old.start + shift, old.end + shift)
         if shift == later:
             return shifted
-        return self._found(old, max(low, shifted[0] - _REACH), min(high, shifted[1] + _REACH)) or shifted
+        within = max(low, shifted[0] - _REACH), min(high, shifted[1] + _REACH)
+        return self._found(old, within, shifted[0]) or shifted
 
-    def _found(self, old: _Passage, low: int, high: int) -> Span | None:
-        """Returns the stretch between two offsets whose letters are most like the passage's."""
-        places = [letter.start() for letter in _LETTER.finditer(self._text, low, high)]
+    def _found(self, old: _Passage, within: Span, expected: int) -> Span | None:
+        """Returns the stretch whose letters are most like the passage's. Of several, the nearest holds."""
+        places = [letter.start() for letter in _LETTER.finditer(self._text, *within)]
         letters = "".join(self._text[at] for at in places)
         match = SequenceMatcher(None, old.letters, letters, autojunk=False).find_longest_match()
         if not match.size:
             return None
-        first = max(match.b - match.a, 0)
+        repeats = re.finditer(letters[match.b : match.b + match.size], letters)
+        firsts = (max(repeat.start() - match.a, 0) for repeat in repeats)
+        first = min(firsts, key=lambda at: abs(places[at] - expected))
         last = min(first + len(old.letters), len(places)) - 1
-        return _nearest(self._starts, places[first]), self._ends[bisect_right(self._ends[:-1], places[last])]
+        start = self._starts[max(bisect_right(self._starts, places[first]) - 1, 0)]
+        return start, self._ends[bisect_right(self._ends[:-1], places[last])]
 
 
 def _passages(search_text: bytes) -> list[_Passage]:
