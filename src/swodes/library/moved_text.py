@@ -21,11 +21,12 @@ class _Passage(NamedTuple):
     start: int
     end: int
     letters: str
+    text: str  # converted, with a line for each block
 
 
 class MovedText:
     def __init__(self, earlier_search_text: bytes, book: ConvertedBook) -> None:
-        self._text = book.text
+        self._text, self._is_pdf = book.text, bool(book.sizes)
         self._old, self._new = _passages(earlier_search_text), _passages(book.search_text)
         self._starts = [block.start for block in book.structure.blocks]
         self._ends = [block.end for block in book.structure.blocks]
@@ -38,11 +39,29 @@ class MovedText:
         if self._is_same:
             return start, end
         first = self._moved(start, start, self._starts)
-        return first, max(first, self._moved(end, max(start, end - 1), self._ends))
+        last = max(first, self._moved(end, max(start, end - 1), self._ends))
+        return self._found_by_words(start, end, (first, last)) or (first, last)
+
+    def _found_by_words(self, start: int, end: int, expected: Span) -> Span | None:
+        """Returns where a part of a passage lies, if it is not where it is expected.
+
+        Only a PDF's words may stand in another order today, as the lines of a wrapped cell do.
+        """
+        old = self._old[self._index_at(start)]
+        if not self._is_pdf or not old.start <= start < end <= old.end:
+            return None
+        wanted, there = _letters(_lines_between(old, start, end)), _letters(self._text[slice(*expected)])
+        if there == wanted:
+            return None
+        reach = old.end - old.start
+        return self._found(wanted, (max(0, expected[0] - reach), expected[1] + reach), expected[0])
+
+    def _index_at(self, offset: int) -> int:
+        return max(bisect_right(self._old, offset, key=lambda passage: passage.start) - 1, 0)
 
     def _moved(self, offset: int, inside: int, edges: list[int]) -> int:
         """Returns an offset's new value. It goes with the passage at `inside`, and lands on an edge."""
-        index = max(bisect_right(self._old, inside, key=lambda passage: passage.start) - 1, 0)
+        index = self._index_at(inside)
         old, (start, end) = self._old[index], self._today(index)
         from_start, from_end = start + offset - old.start, end + offset - old.end
         if from_start == from_end or offset > old.end:
@@ -67,26 +86,38 @@ class MovedText:
         if shift == later:
             return shifted
         within = max(low, shifted[0] - _REACH), min(high, shifted[1] + _REACH)
-        return self._found(old, within, shifted[0]) or shifted
+        return self._found(old.letters, within, shifted[0]) or shifted
 
-    def _found(self, old: _Passage, within: Span, expected: int) -> Span | None:
-        """Returns the stretch whose letters are most like the passage's. Of several, the nearest holds."""
+    def _found(self, wanted: str, within: Span, expected: int) -> Span | None:
+        """Returns the stretch whose letters are most like those wanted. Of several, the nearest holds."""
         places = [letter.start() for letter in _LETTER.finditer(self._text, *within)]
         letters = "".join(self._text[at] for at in places)
-        match = SequenceMatcher(None, old.letters, letters, autojunk=False).find_longest_match()
+        match = SequenceMatcher(None, wanted, letters, autojunk=False).find_longest_match()
         if not match.size:
             return None
         repeats = re.finditer(letters[match.b : match.b + match.size], letters)
         firsts = (max(repeat.start() - match.a, 0) for repeat in repeats)
         first = min(firsts, key=lambda at: abs(places[at] - expected))
-        last = min(first + len(old.letters), len(places)) - 1
+        last = min(first + len(wanted), len(places)) - 1
         start = self._starts[max(bisect_right(self._starts, places[first]) - 1, 0)]
         return start, self._ends[bisect_right(self._ends[:-1], places[last])]
 
 
+def _letters(text: str) -> str:
+    return "".join(_LETTER.findall(text))
+
+
 def _passages(search_text: bytes) -> list[_Passage]:
-    entries = unpack_passages("", search_text)
-    return [_Passage(one.start, one.end, "".join(_LETTER.findall(one.title + one.text))) for one in entries]
+    texts = ((entry, entry.title + entry.text) for entry in unpack_passages("", search_text))
+    return [_Passage(entry.start, entry.end, _letters(text), text) for entry, text in texts]
+
+
+def _lines_between(passage: _Passage, start: int, end: int) -> str:
+    """Returns the lines that lay between two offsets. Converting changed their lengths a little."""
+    scale = len(passage.text) / (passage.end - passage.start)
+    low, high = ((offset - passage.start) * scale for offset in (start, end))
+    lines = re.finditer(".+", passage.text)
+    return "".join(line[0] for line in lines if low <= (line.start() + line.end()) / 2 <= high)
 
 
 def _twins(old: list[_Passage], new: list[_Passage]) -> dict[int, int]:

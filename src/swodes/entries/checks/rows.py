@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from swodes.entries.checks.words import DIFFICULTY, NUMBER, skills_at
+from swodes.entries.checks.words import NUMBER, skills_at
 from swodes.entries.results import PrintedCheck
+from swodes.entries.terms import DIFFICULTY
 from swodes.text.shown import ShownText
 from swodes.text.structure import Block, Span, covers
 from swodes.text.vocabulary import key_of, plain_words

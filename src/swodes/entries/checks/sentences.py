@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from swodes.entries.checks.words import DIFFICULTY, NUMBER, Skills, skills_at, skills_before
+from swodes.entries.checks.words import NUMBER, Skills, skills_at, skills_before
 from swodes.entries.results import PrintedCheck
+from swodes.entries.terms import DIFFICULTY
 from swodes.rules.skills import FORCE_SKILLS
 from swodes.text.shown import ShownText
 from swodes.text.vocabulary import plain_words

@@ -4,10 +4,10 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from swodes.entries.terms import DIFFICULTY
 from swodes.rules.skills import covered, fitting, usual_skill
 from swodes.text.vocabulary import LONGEST_LABEL, term_of
 
-DIFFICULTY = r"(?:(?:very[\s_-]+)?(?:easy|difficult)|moderate|heroic)\b"
 NUMBER = r"[1-9][0-9]?(?![0-9]|[.,/][0-9]|[ ]?(?:[Dd]\b|%)|[Dd][+0-9]|[a-z])"
 
 _WORD = re.compile(r"\s*+(?:\([Aa]\)\s*+)?([^\W\d_]++(?:-[a-z]++)?)(\s*+/)?")
