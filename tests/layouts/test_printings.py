@@ -3,14 +3,20 @@
 import pytest
 
 from tests.layouts.measure import measure
+from tests.layouts.printings import PRINTINGS
 
 BOOKS = 10
+MEASURED_ONLY = [
+    "any order and hyphens",
+    "one paragraph",
+    "markdown with bold titles",
+    "html with line breaks",
+    "pdf table",
+    "wiki merged cells",
+]
 
 
-@pytest.fixture(
-    scope="module",
-    params=["usual", "among prose", "soft hyphens", "json", "yaml", "markdown table", "tsv table"],
-)
+@pytest.fixture(scope="module", params=[way for way in PRINTINGS if way not in MEASURED_ONLY])
 def tally(request, tmp_path_factory):
     return measure(request.param, BOOKS, tmp_path_factory.mktemp("books"))
 
