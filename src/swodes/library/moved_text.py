@@ -47,8 +47,10 @@ class MovedText:
 
         Only a PDF's words may stand in another order today, as the lines of a wrapped cell do.
         """
-        old = self._old[self._index_at(start)]
-        if not self._is_pdf or not old.start <= start < end <= old.end:
+        index = self._index_at(start)
+        old = self._old[index]
+        is_unchanged = index in self._twins and self._new[self._twins[index]].text.split() == old.text.split()
+        if is_unchanged or not self._is_pdf or not old.start <= start < end <= old.end:
             return None
         wanted, there = _letters(_lines_between(old, start, end)), _letters(self._text[slice(*expected)])
         if there == wanted:
