@@ -60,18 +60,20 @@ class Book:
         return isinstance(self.document, TextDocument)
 
     def corrected(self, fixes: Fixes) -> "Book":
-        """The same document read again with these fixes, in place of any that it had."""
+        """Returns the same document read again with these fixes, in place of any that it had."""
         with prefix_errors(self.name):
             findings = read(self.document.structure, place=self.document.place, fixes=fixes)
         return replace(self, findings=findings)
 
     def written(self) -> bytes:
-        """The converted file, in its own format."""
+        """Returns the converted file, in its own format."""
         with prefix_errors(self.name):
             return self.document.write(self._findings_as_written(None))
 
     def written_for(self, target: Path) -> bytes:
-        """The converted file, or its text alone or set as a PDF where the target's name asks for that."""
+        """Returns the converted file, or its text alone or set as a PDF where the target's name asks for
+        that.
+        """
         wanted, given = target.suffix.lower(), Path(self.name).suffix.lower()
         if self._gives_text_alone(target):
             findings = self._findings_as_written(target)
@@ -131,7 +133,7 @@ def convert_text(
     bare_numbers: bool = False,
     fixes: Fixes | None = None,
 ) -> ConvertedText:
-    """Convert D6 text. `fixes` maps a finding's id to a kind, a corrected code or "ignore"."""
+    """Converts D6 text. `fixes` maps a finding's id to a kind, a corrected code or "ignore"."""
     with prefix_errors("The text"):
         check_size(len(text))
     findings = read(text, fixes=fixes, show_original=_which_originals(show_original, show_inferred))
@@ -154,7 +156,7 @@ def convert_file(
     password: str | None = None,
     ocr: bool = False,
 ) -> ConvertedFile:
-    """Convert a file of any supported format, or a zip of them to a zip.
+    """Converts a file of any supported format, or a zip of them to a zip.
 
     A target that ends in .txt gets the text alone. One that ends in .pdf gets a text book typeset.
     """
@@ -194,7 +196,7 @@ def _is_archive(data: bytes) -> bool:
 def _convert_archive(
     data: bytes, source: Path, target: Path, open_book: Callable[[bytes, str], Book]
 ) -> tuple[bytes, ConvertedFile]:
-    """The zip with its books converted, and the findings and warnings of them all."""
+    """Returns the zip with its books converted, and the findings and warnings of them all."""
     if target.suffix.lower() != ".zip":
         raise SwodesError(f"{target}: a zip of books is converted to a zip. End the name in .zip.")
     from swodes.books.archive import Archive
@@ -213,7 +215,7 @@ def _convert_archive(
 
 
 def repacked(data: bytes, results: Mapping[str, tuple[str, bytes]]) -> bytes:
-    """A zip with some members replaced by their results, each given as its format's suffix and its bytes."""
+    """Returns a zip with some members replaced by their results, each a suffix and its bytes."""
     from swodes.books.archive import Archive
 
     return Archive(data).repacked(
@@ -241,7 +243,7 @@ def read_book(
     ocr: bool = False,
     progress: Progress | None = None,
 ) -> Book:
-    """Open and read a file of any format. A fix that matches nothing is left for the caller to report."""
+    """Opens and reads a file of any format. The caller reports a fix that matches nothing."""
     with prefix_errors(name):
         _refuse_foundry(data, name)
         document = open_document(data, name, encoding=encoding, password=password, ocr=ocr, progress=progress)

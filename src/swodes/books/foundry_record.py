@@ -81,7 +81,7 @@ def text_at(record: object, path: str) -> str:
 
 
 def _one_line(text: str) -> str:
-    """Without the characters that would steer a terminal."""
+    """Returns the text on one line, without the characters that would steer a terminal."""
     return " ".join("".join(c if c.isprintable() else " " for c in text).split())
 
 
@@ -91,7 +91,7 @@ def _credits(record: object, path: str) -> int | None:
 
 
 def _difficulty(stored: str) -> str | None:
-    """The name that `OD6S.DIFFICULTY_VERY_EASY` or `VE` stands for."""
+    """Returns the name that `OD6S.DIFFICULTY_VERY_EASY` or `VE` stands for."""
     words = stored.lower().rpartition("difficulty_")[2].replace("_", " ")
     return next(
         (name for name in _DIFFICULTIES if words in (name, "".join(w[0] for w in name.split()))), None
@@ -140,7 +140,7 @@ class FoundryRecord:
         return Lifted(member, doubts=doubts, missing=missing, unread=unread, printed_name=self.name).noted()
 
     def thing(self) -> Item | Power:
-        """The weapon, armour, gear or power that an item's record describes."""
+        """Returns the weapon, armour, gear or power that an item's record describes."""
         if self.type in _WEAPONS:
             return self._weapon(self.record)
         if self.type == POWER:
@@ -148,7 +148,7 @@ class FoundryRecord:
         return self._armour(self.record) if self.type == "armor" else self._gear(self.record)
 
     def _template(self) -> Character:
-        """A template names its items, and does not hold their figures."""
+        """Returns a template, which names its items and does not hold their figures."""
         system, points = self.system, SKILL_POINTS_PER_CHARACTER_POINT * self._count("cp")
         scores = {name: self._number(system, f"attributes.{key}") for key, name in _STATISTICS.items()}
         things = [text_at(item, "name") for item in self._items(*_WEAPONS, "armor")]
@@ -361,7 +361,7 @@ class FoundryRecord:
         return DiceCode.from_pips(self._number(record, path))
 
     def _number(self, record: object, path: str) -> int:
-        """Foundry stores what was typed, so a number may be a string, or empty."""
+        """Returns a whole number. Foundry stores what was typed, so it may be a string, or empty."""
         value = at(record, path)
         if not value:
             return 0

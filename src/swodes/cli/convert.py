@@ -132,7 +132,7 @@ class _Job:
             say(f"Error: {outcome['error']}")
 
     def finish(self, count: int) -> bool:
-        """Print what concerns the whole run, and say whether all went well."""
+        """Prints what concerns the whole run, and returns whether all went well."""
         failed = [outcome["file"] for outcome in self.files if outcome["error"]]
         if self.as_json and (self.several or self.found or not failed):
             import json
@@ -180,7 +180,7 @@ class _Job:
             raise SwodesError(f"{source.name}: {remain}, so --strict wrote nothing.")
 
     def _target(self, source: Source, book: Book | None) -> Path | None:
-        """None where no file is written, or where that depends on a book not yet read."""
+        """Returns the file to write, or None if there is none or it depends on a book not yet read."""
         if self.output == STANDARD or (self.as_json and not self.output) or self.packed is not None:
             return None
         if self.output and not self.folder:

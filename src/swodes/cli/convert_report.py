@@ -39,7 +39,7 @@ Advance = Callable[[str, float], None]
 
 
 def say(*lines: str) -> None:
-    """To standard error. A book's text must not steer the terminal."""
+    """Prints to standard error. A book's text must not steer the terminal."""
     for line in lines:
         click.echo(re.sub(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", "?", line), file=sys.stderr)
 
@@ -69,7 +69,7 @@ def _is_converted(finding: Finding) -> bool:
 
 
 def doubt_lines(book: Book, finding: Finding) -> tuple[str, str]:
-    """The doubt, then the words around it: enough to settle it by, or to search for."""
+    """Returns the doubt, then the words around it: enough to settle it by, or to search for."""
     change = f"{finding.original} -> {finding.replacement}" if finding.edits else f"{finding.original} kept"
     text = book.document.text
     before = text[max(finding.start - _AROUND, 0) : finding.start]

@@ -30,7 +30,10 @@ _EARLIER_GUARD = re.compile(rf'(?<=[,;|]"){_GUARD}')
 
 
 def separator_of(text: str, *, named: bool) -> str | None:
-    """The separator of the cells, or None for prose. With no CSV name, it takes a header and regular rows."""
+    """Returns the separator of the cells, or None for prose.
+
+    With no CSV name, it takes a header and regular rows.
+    """
     if hint := _HINT.match(text):
         return hint[1]
     sample = _EARLIER_GUARD.sub("", text[:_SAMPLE])
@@ -41,7 +44,7 @@ def separator_of(text: str, *, named: bool) -> str | None:
 
 
 def _likeness(sample: str, separator: str, *, named: bool) -> tuple[float, int] | None:
-    """How regular the rows are and how wide, or None if they are no table."""
+    """Returns how regular the rows are and how wide, or None if they are no table."""
     # The reader finds tables of tabs and bars in plain text by itself, unless their cells are quoted.
     if separator not in sample or (not named and separator in "\t|" and f'{separator}"' not in sample):
         return None
@@ -62,7 +65,7 @@ def _likeness(sample: str, separator: str, *, named: bool) -> tuple[float, int] 
 
 
 def _fields(text: str, separator: str, start: int = 0) -> Iterator[re.Match[str]]:
-    """Each cell, with what ends it. As in a spreadsheet, text may follow a closing quote."""
+    """Yields each cell, with what ends it. As in a spreadsheet, text may follow a closing quote."""
     mark = re.escape(separator)
     pattern = (
         rf"""(?P<cell>(?: *+"(?P<quoted>(?:[^"]++|"")*+)(?P<closed>"?))?(?P<plain>[^{mark}\r\n]*+))"""
@@ -81,7 +84,7 @@ def _rows(text: str, separator: str) -> Iterator[list[str]]:
 
 
 def cell_name(row: int, column: int) -> str:
-    """A cell's name as a spreadsheet shows it, such as C4. Rows and columns count from 1."""
+    """Returns a cell's name as a spreadsheet shows it, such as C4. Rows and columns count from 1."""
     letters = ""
     while column > 0:
         column, letter = divmod(column - 1, 26)

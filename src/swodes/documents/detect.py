@@ -34,7 +34,7 @@ def open_document(
     ocr: bool = False,
     progress: Progress | None = None,
 ) -> Document:
-    """Open a file of any format. Its name only settles what its content leaves open, such as CSV or prose."""
+    """Opens a file of any format. Its name settles only what its content leaves open."""
     if _is_pdf(data):
         from swodes.documents.pdf import open_pdf
 
@@ -88,7 +88,7 @@ def _open_package(data: bytes) -> Document:
 
 
 def _is_pdf(data: bytes) -> bool:
-    """Viewers allow junk before the header, but a note that mentions the header is not a PDF."""
+    """Returns whether it is a PDF. Junk may precede the header, but a mention of one is not enough."""
     return data.startswith(b"%PDF-") or (b"%PDF-" in data[:1024] and b"endobj" in data)
 
 

@@ -29,27 +29,32 @@ class Document(ABC):
         """The blocks and styles of `text`."""
 
     def picture(self, name: str) -> bytes | None:
-        """The bytes of a picture block's file, unchecked, or None if the document does not hold them."""
+        """Returns the bytes of a picture block's file, unchecked, or None if the document does not hold
+        them.
+        """
         return None
 
     @abstractmethod
     def place(self, offset: int) -> Place:
-        """Where an offset lies in the file. Findings' ids are made from it, so it must never change."""
+        """Returns where an offset lies in the file.
+
+        Findings' ids are made from it, so it must never change.
+        """
 
     @abstractmethod
     def write(self, findings: Sequence[Finding]) -> bytes:
-        """The file with the findings' edits made and all else as it was."""
+        """Returns the file with the findings' edits made and all else as it was."""
 
     def can_write(self, finding: Finding) -> bool:
         """Returns whether `write` can make a finding's edits. A warning names those that it cannot."""
         return True
 
     def where(self, finding: Finding) -> str:
-        """A finding's place as the user would look for it."""
+        """Returns a finding's place as the user would look for it."""
         return f"page {finding.page}" if finding.page else f"line {finding.line}"
 
     def in_source(self, finding: Finding) -> Finding:
-        """The finding with offsets into the file's own characters, if it is a text file."""
+        """Returns the finding with offsets into the file's own characters, if it is a text file."""
         return finding
 
     def warn(self, warning: str) -> None:

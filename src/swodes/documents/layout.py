@@ -45,7 +45,7 @@ class Layout:
                 yield block if (start, end) == block[1:3] else block._replace(start=start, end=end)
 
     def _with_cells(self, book: Structure, blocks: list[Block]) -> list[Block]:
-        """A cell replaces the paragraphs in it, unless its table only lays out the page."""
+        """Returns the blocks with each cell in place of its paragraphs, unless it only lays out the page."""
         cells: list[Block] = []
         replaced: set[int] = set()
         for number, grid in enumerate(self.grids):
@@ -63,7 +63,7 @@ class Layout:
         return result
 
     def _with_pictures(self, book: Structure) -> Structure:
-        """A picture inside a paragraph or a table follows it."""
+        """Returns the book with its pictures. One inside a paragraph or a table follows it."""
         table_ends = {block.table: block.end for block in book.blocks if block.kind == "cell"}
         pictures = []
         for picture in self.pictures:
@@ -75,7 +75,7 @@ class Layout:
 
 
 def _bold_as_heading(book: Structure, block: Block) -> Block:
-    """Many writers never use heading styles, and put a title in bold on a line of its own."""
+    """Returns a bold title on a line of its own as a heading, since many writers use no styles."""
     if block.kind != "paragraph" or block.end - block.start > 80:
         return block
     index = bisect_left(book.bold, block.end, key=itemgetter(1))

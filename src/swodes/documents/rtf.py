@@ -108,14 +108,14 @@ class RichText(SplicedDocument):
         self._text_lines = Lines(self.text)
 
     def place(self, offset: int) -> Place:
-        """The line is that of `-o book.txt`, since no program shows the lines of the file itself."""
+        """Returns a place whose line is that of `-o book.txt`, as no program shows the file's own."""
         return Place(super().place(offset).key, self._text_lines.place(offset).line)
 
     def in_source(self, finding: Finding) -> Finding:
         return finding
 
     def picture(self, name: str) -> bytes | None:
-        """Its name is where its data begins."""
+        """Returns a picture's bytes. Its name is where its data begins."""
         data = _HEX.match(self.source.text, int(name)) if name.isdecimal() else None
         return bytes.fromhex(data[0]) if data else None
 
@@ -167,7 +167,7 @@ class _Reader:
             self._group(start)
 
     def _group(self, at: int) -> None:
-        """Read on to the end of the group that is open at this offset."""
+        """Reads on to the end of the group that is open at this offset."""
         self.stack = [_Format()]
         while token := _TOKEN.search(self.source, at):
             at = token.end()
@@ -200,7 +200,7 @@ class _Reader:
             self._put(text, token.span())
 
     def _control(self, token: re.Match[str]) -> int:
-        """Act on a control word or symbol, and say where to read on."""
+        """Acts on a control word or symbol, and returns where to read on."""
         word, number, at = token["word"] or token["symbol"], int(token["number"] or 1), token.end()
         if word == "*":
             following = _TOKEN.search(self.source, at)
@@ -261,7 +261,7 @@ class _Reader:
         return now
 
     def _group_end(self, at: int) -> int:
-        """The offset of the brace that closes the open group."""
+        """Returns the offset of the brace that closes the open group."""
         depth = 0
         while found := _IN_GROUP.search(self.source, at):
             at = found.end() + int(found[1] or 0)
@@ -272,7 +272,7 @@ class _Reader:
         raise SwodesError(DAMAGED)
 
     def _note_group(self, word: str, start: int, end: int) -> None:
-        """Keep what is needed from a group that is not read as text."""
+        """Keeps what is needed from a group that is not read as text."""
         source = self.source
         if word in _ASIDES:
             self.map.spend(1 + (end - start) // 100)

@@ -41,7 +41,7 @@ _PACKAGES = (
 
 
 def is_old_workbook(data: bytes) -> bool:
-    """Whether it is an .xls file. A Word file or a slide show may have one embedded in it."""
+    """Returns whether it is an .xls file. A Word file or a slide show may have one embedded in it."""
     if not data.startswith(_OLD_OFFICE):
         return False
     has_book = any(f"{stream}\0".encode("utf-16-le") in data for stream in ("Workbook", "Book"))

@@ -74,7 +74,7 @@ def check_printable(data: object, count: int, things: str) -> None:
 
 
 def print_layout(layout: str, data: Mapping[str, object], paper: str) -> Printed:
-    """Typeset one of the files in layouts/ with that data."""
+    """Typesets one of the files in layouts/ with that data."""
     import typst
 
     if paper.lower() not in PAPERS:

@@ -131,3 +131,18 @@ def clip_away(canvas):
 )
 def test_text_that_shows_through_a_shape_is_read(prepare):
     assert "Hull: 5D" in lines(pasted(39, [], prepare))
+
+
+def test_a_number_that_ends_a_loose_line_is_no_bullet_of_the_next_column():
+    left, right = (
+        [f"and then the {side} column goes on at {row}" for row in "abcdefghijkl"]
+        for side in ("left", "right")
+    )
+    left[5] = "with a pistol and a knife. Move:"
+
+    def draw(canvas):
+        column(canvas, left)
+        column(canvas, ["10."], x=47 + stringWidth(left[5], "Helvetica", 10), y=320 - 12.5 * 5)
+        column(canvas, right, x=220)
+
+    assert lines(make(draw)) == [*left[:5], f"{left[5]} 10.", *left[6:], *right]

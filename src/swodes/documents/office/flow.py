@@ -44,11 +44,11 @@ class FlowDocument(MappedDocument[Slot]):
 
     @abstractmethod
     def paragraph(self, element: Element) -> Block:
-        """Add a paragraph's text, without ending the line, and return its block."""
+        """Adds a paragraph's text, without ending the line, and returns its block."""
 
     @abstractmethod
     def open_cell(self, grid: Grid, cell: Element) -> None:
-        """Start a cell in the grid, and tell the grid how it is merged."""
+        """Starts a cell in the grid, and tells the grid how it is merged."""
 
     @abstractmethod
     def put(self, element: Element, after: bool, text: str) -> None: ...
@@ -60,7 +60,7 @@ class FlowDocument(MappedDocument[Slot]):
         return self.package.picture(name)
 
     def paragraph_block(self, start: int, style: Style, list_depth: int, *, numbered: bool) -> Block:
-        """The block of the paragraph that has just been added."""
+        """Returns the block of the paragraph that has just been added."""
         if style.heading:
             return Block("heading", start, self.map.length, depth=min(style.heading, 6))
         if list_depth:
@@ -73,7 +73,7 @@ class FlowDocument(MappedDocument[Slot]):
         self.map.layout.add_style(start, self.map.length, bold=bool(style.bold), italic=bool(style.italic))
 
     def place(self, offset: int) -> Place:
-        """These formats have no fixed pages, so the line is that of `-o book.txt`."""
+        """Returns a place whose line is that of `-o book.txt`, as these formats have no fixed pages."""
         line = self._lines.place(offset).line
         if not self.map.origins:
             return Place("", line)

@@ -44,7 +44,7 @@ def open_old_workbook(data: bytes) -> Workbook:
 
 
 def _refuse_loops(data: bytes) -> None:
-    """xlrd never returns from a small stream whose chain of sectors is a loop."""
+    """Refuses a small stream whose chain of sectors is a loop, from which xlrd never returns."""
     container: Any = CompDoc(data, logfile=io.StringIO())
     chain = container.SSAT
     for stream in filter(None, (container._dir_search([name]) for name in ("Workbook", "Book"))):

@@ -19,7 +19,7 @@ _MOST_REPEATS = 256
 
 
 def _unfold(root: Element) -> None:
-    """Give each repeat of a filled cell its own element, since it stands under another header."""
+    """Gives each repeat of a filled cell its own element, since it stands under another header."""
     count = 0
     for cell in [cell for cell in root.iter("{*}table-cell") if len(cell)]:
         key = next((key for key in cell.attrib if key.endswith("}number-columns-repeated")), None)

@@ -87,7 +87,7 @@ class OpenDocumentText(FlowDocument):
             self._text(element.tail, Slot(element, after=True), style)
 
     def _text(self, text: str | None, slot: Slot, style: Style) -> None:
-        """White space in the XML is one space on the page."""
+        """Adds text. A run of white space in the XML is one space on the page."""
         self.add_run(re.sub(r"[ \t\r\n]+", " ", text or ""), slot, style)
 
     def open_cell(self, grid: Grid, cell: Element) -> None:

@@ -77,7 +77,7 @@ class WordDocument(FlowDocument):
                 self._inline(element, style)
 
     def _is_twin(self, fallback: Element, parent: Element) -> bool:
-        """Whether this is Word's second copy of a text box. If so, it will change with the first."""
+        """Returns whether this is Word's second copy of a text box. If so, it will change with the first."""
         choice = parent.find("{*}Choice")
         tags = [f"{{*}}{name}" for name in ("t", "sym", *_CHARACTERS)]
         firsts, seconds = ([] if one is None else list(one.iter(*tags)) for one in (choice, fallback))
@@ -132,7 +132,7 @@ def _run_style(properties: "Element | None") -> Style:
 
 
 def _numbered(root: Element) -> set[tuple[str, int]]:
-    """The list and level of each kind of item that has a number and not a bullet."""
+    """Returns the list and level of each kind of item that has a number and not a bullet."""
     levels = {
         attribute(kind, "abstractNumId"): [
             whole_number(attribute(level, "ilvl"))

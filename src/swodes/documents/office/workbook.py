@@ -186,7 +186,10 @@ class Workbook(MappedDocument[_Origin]):
         return self.package.written(draft)
 
     def _table_column(self, cell: _Cell) -> "Element | None":
-        """An Excel table's own copy of this header cell. Excel calls the file damaged if the two differ."""
+        """Returns an Excel table's own copy of this header cell.
+
+        Excel calls the file damaged if the two differ.
+        """
         for table in self._tables.get(cell.sheet, ()):
             corner = table.get("ref", "").partition(":")[0]
             if table.get("headerRowCount") != "0" and str(cell.row) == corner.lstrip(ascii_uppercase):
@@ -232,7 +235,7 @@ def _column(reference: str) -> int:
 
 
 def _edited(holder: Element, edits_of: dict[int, list[Edit]]) -> Element:
-    """An edited copy of a string, which other cells may share and read as another kind."""
+    """Returns an edited copy of a string, which other cells may share and read as another kind."""
     holder = copy.deepcopy(holder)
     texts = _texts(holder)
     for index, edits in edits_of.items():
@@ -242,7 +245,7 @@ def _edited(holder: Element, edits_of: dict[int, list[Edit]]) -> Element:
 
 
 def _store(element: Element, holder: Element) -> None:
-    """A number stays a number. All else is stored as text, so that +7 keeps its sign and is no formula."""
+    """Stores a number as a number, and all else as text, so that +7 keeps its sign."""
     if local_name(element) != "c":
         element[:] = list(holder)
         return

@@ -70,13 +70,15 @@ class PdfDocument(Document):
         return self._transcript.place(offset)
 
     def boxes(self, finding: Finding, *, converted: bool = False) -> list[PageBox]:
-        """Where a finding is printed, a box a line; or, if `converted`, where the last `write` drew it."""
+        """Returns where a finding is printed, a box a line; or, if `converted`, where the last `write` drew
+        it.
+        """
         if converted and finding.id in self._drawn:
             return [self._page_box(*self._drawn[finding.id])]
         return self.span_boxes(finding.start, finding.end)
 
     def span_boxes(self, start: int, end: int) -> list[PageBox]:
-        """Where a stretch of the text is printed, a box a line."""
+        """Returns where a stretch of the text is printed, a box a line."""
         lines = lines_of(self._transcript, start, end)
         return [self._page_box(parts[0].page, around(part.box for part in parts)) for parts in lines]
 
@@ -99,12 +101,12 @@ class PdfDocument(Document):
 def open_pdf(
     data: bytes, *, password: str | None = None, ocr: bool = False, progress: Progress | None = None
 ) -> PdfDocument:
-    """Read a PDF. `progress` is told of each page as it is read."""
+    """Reads a PDF. `progress` is told of each page as it is read."""
     return PdfDocument(data, password, progress, ocr=ocr)
 
 
 def first_pages(data: bytes, count: int, password: str | None = None) -> tuple[bytes, int]:
-    """A PDF of only the first `count` pages, whose findings have the same ids; and the whole's page count."""
+    """Returns a PDF of the first `count` pages, with the same ids, and the whole's page count."""
     check_bytes(data)
     with open_objects(data, password) as pdf, damage_as_error():
         whole = count_pages(pdf)
@@ -122,7 +124,7 @@ def first_pages(data: bytes, count: int, password: str | None = None) -> tuple[b
 
 
 def _page_list(pages: Sequence[int]) -> str:
-    """Page numbers in words, such as "pages 1-3, 7"."""
+    """Returns page numbers in words, such as "pages 1-3, 7"."""
     runs = [
         [page for _, page in run] for _, run in groupby(enumerate(pages), key=lambda pair: pair[1] - pair[0])
     ]

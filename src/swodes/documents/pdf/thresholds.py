@@ -95,6 +95,7 @@ MARK_GAP = 0.35  # the most from a raised mark to the text that it touches
 # Gutters and columns (layout/gutters.py, layout/columns.py)
 NARROWEST_GUTTER = 0.6
 BULLET_GAP = 4  # narrowest gutters; a smaller gap after a bullet is none
+NUMBER_GAP = 1  # the least before the number of a list's item
 DEEPEST_CUTS = 30  # cuts within cuts; only a map's scattered labels need more
 GUTTERS_TRIED = 12
 TALL_COLUMN_ROWS = 6

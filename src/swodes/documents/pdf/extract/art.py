@@ -58,7 +58,7 @@ def _may_cover(path: Any, box: Box) -> bool:
 
 
 def _without_cells(boxes: set[Box]) -> set[Box]:
-    """The boxes, less low ones that stand edge to edge: those are a table's shaded cells."""
+    """Returns the boxes, less low ones that stand edge to edge: those are a table's shaded cells."""
     cells = set()
     for one, other in pairwise(sorted(boxes, key=lambda box: (round(box.top), round(box.bottom), box.left))):
         level = abs(one.top - other.top) + abs(one.bottom - other.bottom) < th.CELL_LEVEL
@@ -68,7 +68,9 @@ def _without_cells(boxes: set[Box]) -> set[Box]:
 
 
 def page_objects(page: pdfium.PdfPage) -> Iterator[tuple[Any, int, Matrix]]:
-    """All that a page draws, in its forms too, in order: each with its type and its way to the page."""
+    """Yields all that a page draws, in its forms too, in order: each with its type and its way to
+    the page.
+    """
     handle = page.raw
     return _within(
         [raw.FPDFPage_GetObject(handle, at) for at in range(raw.FPDFPage_CountObjects(handle))], Matrix()
@@ -87,7 +89,7 @@ def _within(objects: list[Any], to_page: Matrix) -> Iterator[tuple[Any, int, Mat
 
 
 def hides_text(page: pdfium.PdfPage, art: Art) -> bool:
-    """Whether an opaque picture covers the text, as some OCR programs leave a scan."""
+    """Returns whether an opaque picture covers the text, as some OCR programs leave a scan."""
     if art.cover is None or raw.FPDFPageObj_HasTransparency(art.cover):
         return False
     bitmap = raw.FPDFImageObj_GetRenderedBitmap(page.pdf.raw, page.raw, art.cover)

@@ -42,7 +42,7 @@ class ExtractedPage:
 
 
 def extract_objects(pdf: pikepdf.Pdf, page: pikepdf.Page, number: int, *, suspect: bool) -> ExtractedPage:
-    """A page's fields, comments and record. If it is converted, its layer is emptied."""
+    """Returns a page's fields, comments and record. If it is converted, its layer is emptied."""
     return ExtractedPage(
         number,
         [run for at, filled in fields_of(pdf, page).items() for run in field_runs(at, filled)],
@@ -57,7 +57,7 @@ def extract_objects(pdf: pikepdf.Pdf, page: pikepdf.Page, number: int, *, suspec
 
 
 def extract_print(page: ExtractedPage, printed: pdfium.PdfPage, hidden: set[str]) -> None:
-    """Add the page's text and panels, less the text in the `hidden` layers."""
+    """Adds the page's text and panels, less the text in the `hidden` layers."""
     page.viewport = viewport_of(printed)
     art = read_art(printed, page.viewport.crop)
     page.panels, page.drawn, page.pictured = art.panels, art.drawn, art.pictured
@@ -73,7 +73,7 @@ def extract_print(page: ExtractedPage, printed: pdfium.PdfPage, hidden: set[str]
 
 
 def check_readable(page: ExtractedPage, body: Sequence[TextRun]) -> None:
-    """Set `garbled` and `textless`, from the page's text without its running heads."""
+    """Sets `garbled` and `textless`, from the page's text without its running heads."""
     text = "".join(run.text for run in body)
     unknown = len(_UNKNOWN.findall(text))
     page.garbled = unknown > max(th.GARBLED_GLYPHS, th.GARBLED_SHARE * len(text)) or (

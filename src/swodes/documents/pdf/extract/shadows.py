@@ -35,7 +35,9 @@ class Printings:
         self._boxes: dict[int, Box] = {}
 
     def of(self, item: Any, run: TextRun) -> list[Printing]:
-        """The visible printings of one of a run's text objects, itself among them, the lowest first."""
+        """Returns the visible printings of one of a run's text objects, itself among them, the lowest
+        first.
+        """
         if (own := self._numbers.get(address_of(item))) is None:
             return [Printing(item, 0, 0)]
         # Printings that are drawn further apart are all in PDFium's text, and then the run knows of them.
@@ -61,7 +63,7 @@ class Printings:
         return found
 
     def _box(self, number: int) -> Box:
-        """In the frame of the form that holds it."""
+        """Returns a text object's box, in the frame of the form that holds it."""
         if number not in self._boxes:
             edges = [ctypes.c_float() for _ in range(4)]
             raw.FPDFPageObj_GetBounds(self._objects[number][0], *edges)

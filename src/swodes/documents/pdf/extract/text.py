@@ -32,7 +32,7 @@ _BLANKS = frozenset(" \t\r\n\xa0\0\u2002\u2003\u2007\u2009\u200a\u200b\u202f\ufe
 
 
 def extract_runs(text: pdfium.PdfTextPage, crop: Box, *, covered: bool) -> list[TextRun]:
-    """The displayed runs, in the order drawn. A `covered` page has a picture over all its text."""
+    """Returns the displayed runs, in the order drawn. A `covered` page has a picture over all its text."""
     runs: list[TextRun] = []
     letters: list[str] = []
     glyphs: list[int] = []
@@ -126,7 +126,7 @@ def _tracking(
     rights: list[float],
     size: float,
 ) -> list[int]:
-    """The places of spaces that only part letters which are set wide, as in many headings."""
+    """Returns the places of spaces that only part letters which are set wide, as in many headings."""
     printed = [at for at, letter in enumerate(letters) if letter != " "]
     is_wordy = sum(map(str.isalpha, letters)) >= th.TRACKED_LETTER_SHARE * len(printed)
     if not (is_wordy and len(printed) >= th.TRACKED_GLYPHS) and not _ALL_SPELT_OUT.fullmatch(
@@ -144,7 +144,7 @@ def _tracking(
 
 
 def _widen(letters: list[str], lefts: list[float], rights: list[float], left: float, right: float) -> float:
-    """Tesseract fits a word and its space into the word's box. Give the word that room; return its end."""
+    """Gives a word the room of the space that Tesseract fits into its box, and returns its end."""
     step = rights[-1] - lefts[-1]
     if (
         step > 0
@@ -159,7 +159,7 @@ def _widen(letters: list[str], lefts: list[float], rights: list[float], left: fl
 
 
 def _straighten(runs: Sequence[TextRun]) -> None:
-    """Move a crooked scan's runs to where they would lie on a straight one, for finding their order."""
+    """Moves a crooked scan's runs to where they would lie on a straight one, for finding their order."""
     for angle in {run.angle for run in runs if run.scanned}:
         alike = [run for run in runs if run.scanned and run.angle == angle]
         slope = median([run.slope for run in alike if len(run.text) > th.SLOPE_LETTERS] or [0])
@@ -196,7 +196,7 @@ def _split_at_note_marks(run: TextRun, text: pdfium.PdfTextPage) -> Iterator[Tex
 
 
 def _without_shadows(runs: list[TextRun]) -> list[TextRun]:
-    """The runs with only one printing of any that is printed twice: the upper, if it shows."""
+    """Returns the runs with only one printing of any that is printed twice: the upper, if it shows."""
     kept: dict[tuple[str, int, int], TextRun] = {}
     hidden, times = set(), Counter(run.text for run in runs)
     for run in runs:

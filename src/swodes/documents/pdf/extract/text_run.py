@@ -51,12 +51,12 @@ class TextRun:
         self.left -= self.inset
 
     def reset_layout(self) -> None:
-        """Forget what was found with the reading order."""
+        """Forgets what was found with the reading order."""
         self.justified, self.align = False, 0
         self.__post_init__()
 
     def spans_in(self, flag: int) -> Iterator[tuple[int, int]]:
-        """The stretches of its text that have one flag of `Emphasis`."""
+        """Yields the stretches of its text that have one flag of `Emphasis`."""
         start = None
         for glyph, flags in self.emphasis:
             if flags & flag and start is None:
@@ -85,11 +85,11 @@ class TextRun:
         )
 
     def base_at(self, along: float) -> float:
-        """The baseline as printed."""
+        """Returns the baseline as printed."""
         return self.base - self.lift + self.slope * (along - self.lefts[0])
 
     def box(self, start: int, end: int) -> Box:
-        """Where some of its characters stand, in its own frame."""
+        """Returns where some of its characters stand, in its own frame."""
         base = self.base_at(self.lefts[start])
         return Box(
             self.lefts[start],

@@ -41,7 +41,7 @@ def structure_of(transcript: Transcript, bookmarks: Sequence[Bookmark]) -> Struc
 
 
 def _emphasised(transcript: Transcript, kind: Emphasis) -> list[Span]:
-    """The spans in that style. One runs on over a space, but not over the end of a line or cell."""
+    """Returns the spans in that style. One runs on over a space, but not over the end of a line or cell."""
     spans: list[Span] = []
     flag = kind.value
     for offset, run in transcript.runs():
@@ -114,7 +114,7 @@ class _Headings:
                         break
 
     def _by_type(self, taken: set[int]) -> Iterator[tuple[int, int]]:
-        """The first line and the length of each heading that is large, or bold and alone."""
+        """Yields the first line and the length of each heading that is large, or bold and alone."""
         groups: list[list[int]] = []
         for at in range(len(self._lines)):
             if (self._is_large(at) or self._is_bold(at)) and at not in taken and self._is_prose(at):
@@ -148,7 +148,9 @@ class _Headings:
         )
 
     def _stands_alone(self, at: int) -> bool:
-        """Whether a bold line is a title, and not a stat block's label or stressed words in a sentence."""
+        """Returns whether a bold line is a title, and not a stat block's label or stressed words in a
+        sentence.
+        """
         words = self._words(at)
         opens = at == 0 or self._lines[at].line.parted or _SENTENCE_END.search(self._words(at - 1))
         closes = at + 1 == len(self._lines) or not self._words(at + 1)[:1].islower()
@@ -156,7 +158,7 @@ class _Headings:
         return bool(opens) and closes and titled and ":" not in words and term_of(words) is None
 
     def _depths(self, marked: dict[int, tuple[int, int]], others: dict[int, int]) -> dict[float, int]:
-        """A size that is mostly bookmarked has its bookmarks' depth. Any other is deeper than the last."""
+        """Returns each size's depth: that of its bookmarks if it mostly has them, or else the next."""
         votes: dict[float, Counter[int]] = {self._sizes[first]: Counter() for first in (*marked, *others)}
         for first, (_, depth) in marked.items():
             votes[self._sizes[first]][depth] += 1

@@ -19,7 +19,9 @@ _LABELLED = re.compile(r": |[A-Za-z] [+-]?\dD")
 
 
 def column_cut(rows: Sequence[Row], gutter: Gutter, em: float) -> float | None:
-    """Where to part two columns of text, if that is what this gutter runs between, and not a table's."""
+    """Returns where to part two columns of text, if that is what this gutter runs between, and not a
+    table's.
+    """
     stretch = rows[gutter.first : gutter.last + 1]
     cuts = cuts_of(stretch, em)
     strips = [between(stretch, left, right) for left, right in pairwise((-math.inf, *cuts, math.inf))]
@@ -83,7 +85,7 @@ def _is_tab(before: TextRun, after: TextRun) -> bool:
 
 
 def _length(cell: Row) -> float:
-    """The width of a cell's longest stretch of unbroken text."""
+    """Returns the width of a cell's longest stretch of unbroken text."""
     longest, start = 0.0, cell[0].left
     for run in cell:
         start = start if run.justified else run.left
@@ -99,7 +101,7 @@ def _is_prose(cells: Sequence[Row], em: float) -> bool:
 
 
 def _like_a_page(strips: Sequence[Sequence[Row]], edges: Sequence[float], rows: int, em: float) -> bool:
-    """Tall columns of one width, with some lines that wrap, however short the rest are."""
+    """Returns whether they are tall columns of one width, with some lines that wrap."""
     widths = [right - left for left, right in pairwise(edges)]
     width = max(widths)
     if (
@@ -119,7 +121,7 @@ def _like_a_page(strips: Sequence[Sequence[Row]], edges: Sequence[float], rows: 
 
 
 def _like_columns(strips: Sequence[Sequence[Row]], edges: Sequence[float], em: float) -> bool:
-    """A page's columns hold stat blocks or lines that fill them, and the last is not much the widest."""
+    """Returns whether stat blocks or full lines fill the columns, and the last is not much the widest."""
     widths = [right - left for left, right in pairwise(edges)]
     for strip, width in zip(strips, widths, strict=False):
         full = sum(
@@ -135,7 +137,9 @@ def _like_columns(strips: Sequence[Sequence[Row]], edges: Sequence[float], em: f
 
 
 def drawn_apart(before: Sequence[TextRun], after: Sequence[TextRun]) -> bool:
-    """Whether two groups were drawn each in a few long goes, not turn about as a table's cells are."""
+    """Returns whether two groups were drawn each in a few long goes, not turn about as a table's
+    cells are.
+    """
     if any(run.widget is not None for run in (*before, *after)):
         return False
     order = sorted(
@@ -151,7 +155,7 @@ def drawn_apart(before: Sequence[TextRun], after: Sequence[TextRun]) -> bool:
 
 
 def _out_of_step(left: Sequence[TextRun], right: Sequence[TextRun]) -> bool:
-    """Whether the two sides keep baselines of their own."""
+    """Returns whether the two sides keep baselines of their own."""
     bases = [{round(run.base / 2) for run in side if run.widget is None} for side in (left, right)]
     fewer, more = sorted(bases, key=len)
     shared = sum(not more.isdisjoint((base - 1, base, base + 1)) for base in fewer)

@@ -22,7 +22,7 @@ from swodes.documents.pdf.layout.tables import crowded_header, ends_with_wrapped
 
 
 def arrange(runs: Sequence[TextRun], cuts: list[float] | None = None, depth: int = 0) -> list[Line]:
-    """The runs as lines in reading order. `cuts` collects where tall columns were parted."""
+    """Returns the runs as lines in reading order. `cuts` collects where tall columns were parted."""
     cuts = [] if cuts is None else cuts
     rows = rows_of(runs)
     if len(rows) < 2 or depth > th.DEEPEST_CUTS:
@@ -72,7 +72,7 @@ def _stack(*parts: list[Line]) -> list[Line]:
 
 
 def _rows_beside(rows: Sequence[Row], gutter: Gutter) -> tuple[int, int]:
-    """The first and last row of the stretch where there is text on both sides."""
+    """Returns the first and last row of the stretch where there is text on both sides."""
     stretch = range(gutter.first, gutter.last + 1)
     left = [at for at in stretch if rows[at][0].left < gutter.left]
     right = [at for at in stretch if rows[at][-1].right > gutter.right]
@@ -84,7 +84,9 @@ def _rows_beside(rows: Sequence[Row], gutter: Gutter) -> tuple[int, int]:
 
 
 def _column_rows(rows: Sequence[Row], gutter: Gutter, cut: float) -> tuple[int, int]:
-    """The first and last row of the columns, less any heading that only happens to miss the gutter."""
+    """Returns the first and last row of the columns, less any heading that only happens to miss
+    the gutter.
+    """
     first, last = gutter.first, gutter.last
     wide = th.SECTION_RATIO * paragraph_drop(rows[first : last + 1])
     breaks = [at for at in range(first + 1, last + 1) if drop(rows[at - 1], rows[at]) > wide]
@@ -105,7 +107,7 @@ def _column_rows(rows: Sequence[Row], gutter: Gutter, cut: float) -> tuple[int, 
 
 
 def _is_table(rows: Sequence[Row], gutter: Gutter, em: float) -> bool:
-    """Whether a gutter is a table's, and not a few spaces of justified text one above another."""
+    """Returns whether a gutter is a table's, and not a few spaces of justified text one above another."""
     split = [row for row in rows if row[0].left < gutter.left and row[-1].right > gutter.right]
     if len(split) < 2:
         return False
@@ -119,7 +121,7 @@ def _is_table(rows: Sequence[Row], gutter: Gutter, em: float) -> bool:
 
 
 def _table_start(rows: Sequence[Row], first: int) -> int:
-    """A table's first row, taking in a two-line header's upper line, as the Fire of Fire Control."""
+    """Returns a table's first row, taking in a two-line header's upper line, as the Fire of Fire Control."""
     if first and drop(rows[first - 1], rows[first]) < th.LINE_DROP:
         above, row = rows[first - 1], rows[first]
         middles = [(run.left + run.right) / 2 for run in row]
@@ -132,7 +134,9 @@ def _table_start(rows: Sequence[Row], first: int) -> int:
 
 
 def _table_end(rows: Sequence[Row], first: int, last: int, gutter: Gutter) -> int:
-    """The last row of the first table in a stretch, which may hold several under headings of their own."""
+    """Returns the last row of the first table in a stretch, which may hold several under headings of their
+    own.
+    """
     wide = th.TABLE_BREAK_RATIO * paragraph_drop(rows[first : last + 1])
     for at in range(first + 2, last + 1):
         if drop(rows[at - 1], rows[at]) > 2 * wide:

@@ -22,7 +22,10 @@ class Gutter(NamedTuple):
 
 
 def _gaps(runs: Iterable[TextRun], least: float, *, in_row: bool = False) -> list[tuple[float, float]]:
-    """The white around and between runs that come from left to right. In a row, not all of it counts."""
+    """Returns the white around and between runs that come from left to right.
+
+    In a row, not all of it counts.
+    """
     gaps, edge, hanging = [], -math.inf, False
     for run in runs:
         if (
@@ -31,13 +34,19 @@ def _gaps(runs: Iterable[TextRun], least: float, *, in_row: bool = False) -> lis
             and not (hanging and run.left - edge < th.BULLET_GAP * least)
         ):
             gaps.append((edge, run.left))
+        hanging = in_row and len(run.text) < 4 and _is_bullet(run, edge)
         edge = max(edge, run.right)
-        hanging = in_row and len(run.text) < 4 and _BULLET.fullmatch(run.text) is not None
     return [*gaps, (edge, math.inf)]
 
 
+def _is_bullet(run: TextRun, edge: float) -> bool:
+    """Returns whether a run opens a list's item. A number close to the text before it ends a sentence."""
+    ends_sentence = run.text[0].isdigit() and run.left - edge < th.NUMBER_GAP * run.size
+    return _BULLET.fullmatch(run.text) is not None and not ends_sentence
+
+
 def find_gutters(rows: Sequence[Row], em: float) -> list[Gutter]:
-    """Every gutter with text on both sides, the one with the most beside it first."""
+    """Returns every gutter with text on both sides, the one with the most beside it first."""
     least = th.NARROWEST_GUTTER * em
     far = math.inf
     found: list[Gutter] = []
@@ -69,11 +78,11 @@ def find_gutters(rows: Sequence[Row], em: float) -> list[Gutter]:
 
 
 def cuts_of(rows: Sequence[Row], em: float) -> list[float]:
-    """The middle of each gutter that runs through all these rows."""
+    """Returns the middle of each gutter that runs through all these rows."""
     runs = sorted((run for row in rows for run in row), key=lambda run: run.left)
     return [(left + right) / 2 for left, right in _gaps(runs, th.NARROWEST_GUTTER * em)[1:-1]]
 
 
 def between(rows: Sequence[Row], left: float, right: float) -> list[Row]:
-    """The part of each row whose runs' middles lie between two cuts. Some may be empty."""
+    """Returns the part of each row whose runs' middles lie between two cuts. Some may be empty."""
     return [[run for run in row if 2 * left <= run.left + run.right < 2 * right] for row in rows]

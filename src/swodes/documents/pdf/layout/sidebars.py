@@ -57,7 +57,7 @@ def _last_heading(lines: Sequence[Line], body: float) -> int:
 
 
 def _form_lines(sections: Sequence[list[TextRun]]) -> list[Line]:
-    """A form's lines: each panel is read by itself, and those that are filled in come first."""
+    """Returns a form's lines: each panel is read by itself, and those that are filled in come first."""
     lines: list[Line] = []
     ordered = sorted(filter(None, sections), key=lambda inside: all(each.widget is None for each in inside))
     for section in ordered:
@@ -67,7 +67,7 @@ def _form_lines(sections: Sequence[list[TextRun]]) -> list[Line]:
 
 
 def _split_by_panel(runs: list[TextRun], panels: Sequence[Box]) -> tuple[list[TextRun], list[Panel]]:
-    """The runs that stand in no panel, and the panels that hold some lines, from the top down."""
+    """Returns the runs that stand in no panel, and the panels that hold some lines, from the top down."""
     boxed, flow = [], runs
     for panel in panels:
         inside = [run for run in flow if _within(run, panel.grown(th.PANEL_SLACK))]
@@ -81,7 +81,10 @@ def _split_by_panel(runs: list[TextRun], panels: Sequence[Box]) -> tuple[list[Te
 def _separate_asides(
     flow: list[TextRun], boxed: Sequence[Panel]
 ) -> tuple[list[TextRun], list[list[TextRun]]]:
-    """The flow, and the panels that interrupt it. A panel that keeps to its column stays in the flow."""
+    """Returns the flow, and the panels that interrupt it.
+
+    A panel that keeps to its column stays in the flow.
+    """
     cuts: list[float] = []
     # Finding the columns is slow, and is needed only if many lines start under the middle of a panel.
     starts = [
@@ -111,7 +114,7 @@ def _within(run: TextRun, panel: Box) -> bool:
 
 
 def _is_wrapped(panel: Box, text: Box, flow: Sequence[TextRun]) -> bool:
-    """Whether a column's text runs round the panel: beside it, and then under or over it as well."""
+    """Returns whether a column's text runs round the panel: beside it, and then under or over it as well."""
     beside = [run for run in flow if text.bottom < run.base < text.top]
     near = [
         run

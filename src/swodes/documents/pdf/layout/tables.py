@@ -15,12 +15,14 @@ _BETWEEN_WORDS = re.compile(r"(?<=.) (?=.)|(?<=[a-z]{3})(?=[A-Z])")  # a long he
 
 
 def is_value(words: str) -> bool:
-    """Whether a cell holds a number, a code or a dash, not words."""
+    """Returns whether a cell holds a number, a code or a dash, not words."""
     return _VALUE.fullmatch(words) is not None
 
 
 def _is_list(labels: Sequence[Row], values: Sequence[Row]) -> bool:
-    """Whether two columns are labels and their values with no header, as in a stat block set with tabs."""
+    """Returns whether two columns are labels and their values with no header, as in a stat block set with
+    tabs.
+    """
     pairs = [
         (words_of(one), words_of(other)) for one, other in zip(labels, values, strict=True) if one and other
     ]
@@ -34,7 +36,7 @@ def _is_list(labels: Sequence[Row], values: Sequence[Row]) -> bool:
 
 
 def pair_cuts(strips: Sequence[Sequence[Row]]) -> list[int]:
-    """The gutters, by number, that have a list of labels and values on each side."""
+    """Returns the gutters, by number, that have a list of labels and values on each side."""
     lists = [_is_list(*pair) for pair in pairwise(strips)]
     return [at for at in range(1, len(lists) - 1, 2) if lists[at - 1] and lists[at + 1] and lists[0]]
 
@@ -61,7 +63,10 @@ def _join_rows(upper: list[Row], lower: list[Row]) -> list[Row]:
 
 
 def _join_wrapped(lines: list[list[Row]]) -> list[list[Row]]:
-    """A table's rows from its printed lines. Unjoined, `cough for 1D / rounds` would read as a level."""
+    """Returns a table's rows from its printed lines.
+
+    Unjoined, `cough for 1D / rounds` would read as a level.
+    """
     edges = [
         max((cell[-1].right for cell in column if cell), default=0) for column in zip(*lines, strict=True)
     ]
@@ -128,7 +133,7 @@ def ends_with_wrapped_cell(rows: Sequence[Row], following: Row) -> bool:
 
 
 def _wraps(above: Row, cell: Row, edge: float) -> bool:
-    """Whether a cell's words read on from those above, in a column that reaches to `edge`."""
+    """Returns whether a cell's words read on from those above, in a column that reaches to `edge`."""
     last, first = above[-1], cell[0]
     if drop([last], cell) > th.LOOSEST_DROP or is_value(words_of(above)):
         return False
@@ -144,7 +149,9 @@ def _wraps(above: Row, cell: Row, edge: float) -> bool:
 
 
 def crowded_header(above: Row, rows: Sequence[Row], em: float) -> Row | None:
-    """The line above a table that lacks headers, parted into them, if it is headers that run together."""
+    """Returns the line above a table that lacks headers, parted into them, if it is headers that run
+    together.
+    """
     words = words_of(above).split()
     titled = len(words) <= 2 * len(rows[0]) and all(word[0].isupper() or word[0].isdigit() for word in words)
     if not titled or drop(above, rows[0]) > th.LOOSEST_DROP or not any(is_value(run.text) for run in rows[0]):
@@ -156,7 +163,9 @@ def crowded_header(above: Row, rows: Sequence[Row], em: float) -> Row | None:
 
 
 def _table_cuts(rows: Sequence[Row], em: float) -> list[float]:
-    """The cuts between the columns that most rows keep to, though a title or a header crosses them."""
+    """Returns the cuts between the columns that most rows keep to, though a title or a header
+    crosses them.
+    """
     split = [row for row in rows if cuts_of([row], em)]
     cuts = cuts_of(split, em)
     for left, right in pairwise((-math.inf, *cuts, math.inf)):
@@ -167,7 +176,7 @@ def _table_cuts(rows: Sequence[Row], em: float) -> list[float]:
 
 
 def _split_at_cuts(run: TextRun, cuts: Sequence[float]) -> list[TextRun]:
-    """A run that lies across cuts, parted between the words nearest to them."""
+    """Returns a run that lies across cuts, parted between the words nearest to them."""
     parts = [run]
     for cut in cuts:
         last = parts[-1]
@@ -180,7 +189,7 @@ def _split_at_cuts(run: TextRun, cuts: Sequence[float]) -> list[TextRun]:
 
 
 def _is_tall_header(first: list[Row], second: list[Row], third: list[Row]) -> bool:
-    """Whether the headers take two lines, as in Fire / Control."""
+    """Returns whether the headers take two lines, as in Fire / Control."""
 
     def numbered(row: list[Row]) -> bool:
         return any(letter.isdigit() for cell in row for letter in words_of(cell))
@@ -191,7 +200,7 @@ def _is_tall_header(first: list[Row], second: list[Row], third: list[Row]) -> bo
 
 
 def _align(cells: Sequence[Row]) -> None:
-    """Set the alignment of a column's runs, and how far they may grow."""
+    """Sets the alignment of a column's runs, and how far they may grow."""
     if not cells:
         return
 

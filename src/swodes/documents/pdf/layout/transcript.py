@@ -94,11 +94,11 @@ class Transcript:
             self._add(run.text)
 
     def runs(self) -> Iterator[tuple[int, TextRun]]:
-        """Each run, with its offset."""
+        """Yields each run, with its offset."""
         return ((start, run) for start, (_, run) in zip(self._starts, self._runs, strict=True))
 
     def parts(self, start: int, end: int) -> Iterator[RunPart]:
-        """What is printed of a stretch of the text."""
+        """Yields what is printed of a stretch of the text."""
         for at in range(max(0, bisect_right(self._starts, start) - 1), len(self._starts)):
             offset, (page, run) = self._starts[at], self._runs[at]
             if offset >= end:
@@ -138,7 +138,7 @@ def _spacing(before: TextRun, after: TextRun) -> str:
 
 
 def lines_of(transcript: Transcript, start: int, end: int) -> list[list[RunPart]]:
-    """What is printed of a stretch of the text, a line at a time."""
+    """Returns what is printed of a stretch of the text, a line at a time."""
     lines: list[list[RunPart]] = []
     for part in transcript.parts(start, end):
         if lines and _adjoins(lines[-1][-1], part):
@@ -164,7 +164,7 @@ def _adjoins(before: RunPart, after: RunPart) -> bool:
 
 
 def as_converted(lines: list[Line], changes: Sequence[Change]) -> list[Line]:
-    """The lines as the layer shows them."""
+    """Returns the lines as the layer shows them."""
     if not changes:
         return lines
     runs = [run for line in lines for run in line.runs if run.widget is None]

@@ -85,7 +85,7 @@ def patches_of(transcript: Transcript, findings: Sequence[Finding]) -> Iterator[
 
 
 def _words(text: str, edit: Edit) -> tuple[int, int]:
-    """The edit's span, grown to whole words."""
+    """Returns the edit's span, grown to whole words."""
     start, end = edit.start, edit.end
     if text[start:end].isspace():  # a number is put in before the next word
         start = end
