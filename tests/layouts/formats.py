@@ -76,6 +76,24 @@ def markdown_with_bold_titles(passages):
     return _written(passages, MARKDOWN, title="**{}**  \n", line="{}  \n", after="\n").encode()
 
 
+def markdown_lists(passages):
+    return _written(passages, MARKDOWN, title="### {}\n\n", line="- {}\n", after="\n").encode()
+
+
+def windows_text(passages):
+    return text(passages).decode().replace("\n", "\r\n").encode("utf-16")
+
+
+def markdown_forms(entries):
+    """Writes each entry as a heading over a table of two columns, with a row for each field."""
+    forms = []
+    for entry in entries:
+        rows = [("Field", "Value"), *((field.label, field.value) for field in entry.fields)]
+        table = markdown_table([[Cell(label), Cell(value)] for label, value in rows]).decode()
+        forms.append(f"## {entry.name}\n\n{table}")
+    return "\n".join(forms).encode()
+
+
 def wiki(passages):
     return _written(passages, WIKI, title="== {} ==\n", line="{}<br />\n", after="\n").encode()
 

@@ -19,12 +19,14 @@ from tests.layouts.typesetting import (
     named_in_bold,
     plain,
     prose,
+    restyled,
     run_together,
     shuffled,
     wrapped,
 )
 
 ALL_STYLES = ["bold", "italic", "link", "comment", "spaces"]
+FORM_KINDS = ["ship", "species", "weapon", "armour", "gear", "power"]  # all their fields have labels
 
 
 def _entries(rng, *, shuffle=False):
@@ -36,6 +38,16 @@ def _entries(rng, *, shuffle=False):
 def as_usual(rng, *, shuffle=False, gap="\n"):
     entries = _entries(rng, shuffle=shuffle)
     return Book("book.txt", formats.text(map(plain, entries), gap), entries)
+
+
+def in_another_style(rng):
+    entries = [restyled(rng, entry) for entry in _entries(rng)]
+    return Book("book.txt", formats.text(map(plain, entries)), entries)
+
+
+def as_forms(rng):
+    entries = [shuffled(rng, entry) for entry in invent(rng, rng.sample(FORM_KINDS, len(FORM_KINDS)))]
+    return Book("book.md", formats.markdown_forms(entries), entries)
 
 
 def among_prose(rng):
@@ -111,6 +123,11 @@ PRINTINGS = {
     "soft hyphens": partial(at_any_width, hyphen="\xad"),
     "any order and hyphens": partial(at_any_width, hyphen="-", shuffle=True),
     "one paragraph": partial(at_any_width, hyphen="-", layout=run_together),
+    "semicolons": partial(at_any_width, layout=partial(run_together, stop=";")),
+    "other house styles": in_another_style,
+    "windows text": _markup("txt", formats.windows_text, styles=[]),
+    "markdown lists": _markup("md", formats.markdown_lists),
+    "markdown forms": as_forms,
     "stray spaces": _markup("txt", formats.text, styles=["spaces"], shuffle=False),
     "markdown in the usual order": _markup("md", formats.markdown, shuffle=False),
     "markdown": _markup("md", formats.markdown),

@@ -7,6 +7,8 @@ from tests.layouts.printings import PRINTINGS
 
 BOOKS = 10
 MEASURED_ONLY = [
+    "semicolons",
+    "markdown forms",
     "any order and hyphens",
     "one paragraph",
     "markdown with bold titles",

@@ -3,6 +3,8 @@
 from dataclasses import replace
 from typing import NamedTuple
 
+from tests.layouts.invented import Field
+
 # No entry has this code, so it shows when a comment or a link's address is read as text.
 DECOY = "19D"
 VOWELS = set("aeiouy")
@@ -36,6 +38,26 @@ def shuffled(rng, entry):
     return replace(entry, groups=groups)
 
 
+def restyled(rng, entry):
+    """Returns the entry in another house style: other capitals, colons, and a line for each skill."""
+    case = rng.choice([str.upper, str.title, str.capitalize])
+    colon = rng.choice(["", ":"])
+    groups = [[part for field in group for part in _restyled(field, case, colon)] for group in entry.groups]
+    return replace(entry, groups=groups)
+
+
+def _restyled(field, case, colon):
+    if not field.label and field.codes:
+        skills = zip(field.value.split(", "), field.codes, strict=True)
+        return [
+            Field(words.rpartition(" ")[0].capitalize(), code.printed, (code,), colon)
+            for words, code in skills
+        ]
+    if field.label.isupper():
+        return [field._replace(label=case(field.label), colon=colon)]
+    return [field._replace(label=case(field.label)) if field.colon else field]
+
+
 def text_of(line):
     return "".join(run.text for run in line if run.style != "comment")
 
@@ -49,10 +71,10 @@ def plain(entry):
     return Passage(entry.name, [plain_line(field) for field in entry.fields])
 
 
-def run_together(entry):
-    """Returns the entry as one paragraph, with a full stop after each field."""
+def run_together(entry, stop="."):
+    """Returns the entry as one paragraph, with a stop after each field."""
     lines = [text_of(line) for line in plain(entry).lines]
-    sentences = [line if line.endswith((".", ":")) else f"{line}." for line in lines]
+    sentences = [line if line.endswith((".", ":")) else line + stop for line in lines]
     return Passage(entry.name, [[Run(" ".join(sentences))]])
 
 
