@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from swodes.entries.checks import find_checks
-from swodes.entries.entry import Entry, Title
+from swodes.entries.entry import Entry
 from swodes.entries.find import find_entries
 from swodes.entries.find.labels import find_field_labels
-from swodes.entries.find.listings import whole_power, whole_text_entry
+from swodes.entries.find.listings import whole_text_entry
 from swodes.entries.rated_text import RatedText
 from swodes.entries.read.account import Account
 from swodes.entries.read.character import read_character
@@ -16,9 +16,9 @@ from swodes.entries.read.item import read_item
 from swodes.entries.read.power import read_power
 from swodes.entries.read.species import read_species
 from swodes.entries.read.vehicle import read_vehicle
-from swodes.entries.results import Cast, Catalogue, CatalogueEntry, Doubt, Lifted
+from swodes.entries.results import Cast, Catalogue, CatalogueEntry, Lifted
 from swodes.reading.findings import Finding, Place
-from swodes.rules.character import CastMember, Power
+from swodes.rules.character import CastMember
 from swodes.text.shown import shown_text
 from swodes.text.structure import Span, Structure, joined
 
@@ -28,14 +28,6 @@ _MEMBER_READERS: dict[str, Callable[[Entry, Account], CastMember]] = {
     "species": read_species,
 }
 _LONGEST_NAME, _QUOTED = 200, 60
-
-
-def power_in(structure: Structure, findings: Sequence[Finding], name: str) -> tuple[Power, tuple[Doubt, ...]]:
-    """Returns the power that a whole text describes, such as that of a Foundry record, and its doubts."""
-    book = RatedText(shown_text(structure), findings)
-    entry = whole_power(book, Title(name))
-    account = Account(entry, book.whole)
-    return read_power(entry, account), account.doubts()
 
 
 def described_power(name: str, structure: Structure, findings: Sequence[Finding]) -> CatalogueEntry:

@@ -15,7 +15,7 @@ from swodes.text.structure import Block, Span
 from swodes.text.vocabulary import fold
 
 _MASKS = {"level": "#", "bonus": "±"}
-_QUOTE_MARKS = re.compile(r"\n(?:> ?)+")  # as in a quoted email
+_QUOTE_MARKS = re.compile(r"\n(?:> ?)+")
 # A raised figure, as every format writes one. After a unit of length or "x 10" it is a power.
 _NOTE_MARK = re.compile(r"\^(?<![ 0-9]m\^)(?<![ 0-9][ck]m\^)(?<![x×] 10\^)(?<![x×]10\^)[0-9]{1,3}(?![0-9])")
 _START = attrgetter("start")
@@ -31,7 +31,7 @@ class RatedText:
     def __init__(self, shown: ShownText, findings: Sequence[Finding]) -> None:
         self.shown = shown
         self.blocks = [block for block in shown.blocks if block.kind not in ("rule", "picture")]
-        self.text = _without_note_marks(_without_syntax(shown.printed, self.blocks))
+        self.text = _without_marks(_without_syntax(shown.printed, self.blocks))
         self.ratings = [rating for finding in findings for rating in _ratings(shown, finding)]
         self.shape = _shape(self.text, self.ratings)
         self.whole = Excerpt(self.text, self.shape, self.ratings)
@@ -123,10 +123,6 @@ class RatedText:
         return starts, sections
 
 
-def _without_note_marks(text: str) -> str:
-    return _NOTE_MARK.sub(lambda mark: " " * len(mark[0]), text)
-
-
 def _without_syntax(printed: str, blocks: Sequence[Block]) -> str:
     pieces, at = list[str](), 0
     for block in blocks:
@@ -135,7 +131,12 @@ def _without_syntax(printed: str, blocks: Sequence[Block]) -> str:
             gap = ("\n\n" if "\n\n" in gap else "\n").rjust(len(gap))
         pieces += (gap, printed[max(at, block.start) : block.end])
         at = max(at, block.end)
-    text = "".join(pieces) + "\n" * (len(printed) - at + 1)
+    return "".join(pieces) + "\n" * (len(printed) - at + 1)
+
+
+def _without_marks(text: str) -> str:
+    """Returns the text with spaces for the marks of footnotes and of a quoted email."""
+    text = _NOTE_MARK.sub(lambda mark: " " * len(mark[0]), text)
     return _QUOTE_MARKS.sub(lambda marks: marks[0].rstrip("> ").rjust(len(marks[0])), f"\n{text}")[1:]
 
 

@@ -126,6 +126,8 @@ def _belongs_before(text: str, long: tuple[Term, int], short: tuple[Term, int], 
     turns_into_skill = longer.role == "skill" and shorter.role != "skill"
     if has_colon and is_broken and has_capital and (turns_into_skill or text[start].islower()):
         return True
+    if text[start - 1] == "\n" and not (is_broken or turns_into_skill):  # it has the line's start to itself
+        return False
     return _ends_value(text, start, turns_into_skill, is_field=has_colon and has_capital)
 
 

@@ -6,6 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from swodes.text.inline import Styles
+from swodes.text.labels import label_before
 from swodes.text.structure import Block, GuessedBlocks, Structure, trimmed
 from swodes.text.titles import has_title_shape, is_title
 
@@ -40,7 +41,8 @@ class _Mark(NamedTuple):
 def _blocks(text: str) -> list[Block]:
     # A search that opens with a line break is many times quicker than one that opens with `^`.
     found = _BREAK.finditer(f"\n{text}")
-    marks = (_Mark(mark.start(), mark.end() - 1, *mark.group("indent", "rule", "number")) for mark in found)
+    every = (_Mark(mark.start(), mark.end() - 1, *mark.group("indent", "rule", "number")) for mark in found)
+    marks = (mark for mark in every if not (mark.number and _is_value(text, mark.start)))
     blocks: list[Block] = []
     mark = next(marks, None)
     for lines in _LINES.finditer(text):
@@ -51,6 +53,12 @@ def _blocks(text: str) -> list[Block]:
             start, opened, mark = mark.end, mark, next(marks, None)
         blocks += _stretch(text, start, end, opened)
     return blocks
+
+
+def _is_value(text: str, line: int) -> bool:
+    """Returns whether a number that opens a line is the value of a label above it, such as `Move:`."""
+    label = label_before(text, line)
+    return bool(label and label.term and label.term.role in ("count", "detail", "weapon detail"))
 
 
 def _up_to_mark(text: str, before: list[Block], mark: _Mark) -> list[Block]:

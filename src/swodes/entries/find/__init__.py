@@ -29,8 +29,8 @@ def find_entries(book: RatedText, title: str) -> Found:
     if book.blocks and all(block.kind == "field" and block.path for block in book.blocks):
         found = _find_in_records(book, labels, records)
     else:
-        tables = tables_of(book.shown)
-        listed += (entry for table in tables for entry in items_in_table(book, table, title))
+        tables = [(table, items_in_table(book, table, title)) for table in tables_of(book.shown)]
+        listed += (entry for _, items in tables for entry in items)
         found = _find_in_text(book, labels, tables, sorted(entry.start for entry in listed))
     entries = [*found.entries, *_unclaimed(book, listed, found.entries)]
     return Found(sorted(entries, key=attrgetter("start")), found.strays)
@@ -42,12 +42,12 @@ def _find_in_records(book: RatedText, labels: list[FieldLabel], records: Node) -
 
 
 def _find_in_text(
-    book: RatedText, labels: list[FieldLabel], tables: Iterable[Table], stops: list[int]
+    book: RatedText, labels: list[FieldLabel], tables: Iterable[tuple[Table, list[Entry]]], stops: list[int]
 ) -> Found:
     """Returns the stat blocks of the tables, and the entries of the text around those tables."""
     finder = TableFinder(book, labels)
-    for table in tables:
-        finder.read_table(table)
+    for table, items in tables:
+        finder.read_table(table, lists_items=bool(items) and table.is_sideways)
     for block in book.blocks:
         if block.kind == "field" and block.headers:
             finder.read_form_field(block)

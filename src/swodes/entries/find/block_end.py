@@ -1,13 +1,14 @@
 """Finds where a stat block ends and the book's prose goes on."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from itertools import takewhile
 
 from swodes.entries.entry import Field
 from swodes.entries.excerpt import ANY_RATING
-from swodes.entries.find.fields import with_following
+from swodes.entries.find.fields import split_fields, with_following
 from swodes.entries.find.heads import Head
+from swodes.entries.find.labels import FieldLabel, within
 from swodes.entries.rated_text import RatedText
 from swodes.entries.terms import (
     KIT_KEYS,
@@ -31,13 +32,13 @@ _CHAPTER = re.compile(r"(?i)(?:episode|chapter|part|scene|act|encounter) \w+\Z")
 _ASIDE = re.compile(r"\([^()]*\)")
 
 
-def own_fields(book: RatedText, stream: Iterable[Field], head: Head) -> list[Field]:
-    """Returns the fields that belong to the block with this head.
+def own_fields(book: RatedText, labels: Sequence[FieldLabel], head: Head, limit: int) -> list[Field]:
+    """Returns the fields of the block with this head, which ends at `limit` if not before.
 
     Prose does not end a block at once, because in PDF text another column may have broken into it.
     """
     block, rule = _Block(head.kind == "vehicle"), book.rule_after(head.end)
-    for field, following in with_following(stream):
+    for field, following in with_following(split_fields(book, labels, (head.start, limit), head.kind)):
         if field.start < head.end:
             block.add(field, following, is_sure=True)
             continue
@@ -47,9 +48,17 @@ def own_fields(book: RatedText, stream: Iterable[Field], head: Head) -> list[Fie
             break
         rule = book.rule_after(field.start)
         block.add(field, following, is_sure=False)
-        if block.is_left_behind():
+        if block.prose and _is_left_behind(block, labels, limit):
             break
     return block.fields()
+
+
+def _is_left_behind(block: "_Block", labels: Sequence[FieldLabel], limit: int) -> bool:
+    """Returns whether the prose after a block is more than a remark, and no label can resume the block."""
+    first, last = block.prose[0], block.prose[-1]
+    reach = first.start + (_LONGEST_STORY if block.section == "story" else _LONGEST_INTERRUPTION)
+    may_be_remark = not last.after_blank and last.end - first.start <= 2 * _LONGEST_REMARK
+    return last.end > reach or not (may_be_remark or within(labels, last.end, min(limit, reach + 60)))
 
 
 def _opens_section(book: RatedText, head: Head, field: Field, following: Field | None) -> bool:
@@ -99,11 +108,6 @@ class _Block:
         else:
             self.kept.append(field)
 
-    def is_left_behind(self) -> bool:
-        """Returns whether so much prose has followed the last field that no more can come."""
-        longest = _LONGEST_STORY if self.section == "story" else _LONGEST_INTERRUPTION
-        return bool(self.prose) and self.prose[-1].end - self.prose[0].start > longest
-
     def fields(self) -> list[Field]:
         """Returns the fields. A remark of a line or two, straight after the last, is part of the block."""
         remark = list(takewhile(lambda field: not field.after_blank, self.prose))
@@ -122,7 +126,9 @@ class _Block:
         if field.key == "other":
             return self._is_another_entry(field, following)
         if field.mark == "heading":
-            return not (self.section in SKILL_KEYS and "#" in field.value.shape)
+            return not (
+                field_key(field.value.shape) or (self.section in SKILL_KEYS and "#" in field.value.shape)
+            )
         return self._may_be_title(field) and self._is_title(field, following)
 
     def _has_open_list(self) -> bool:

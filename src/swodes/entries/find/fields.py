@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice, pairwise, tee, zip_longest
+from itertools import filterfalse, islice, pairwise, tee, zip_longest
 from typing import NamedTuple
 
 from swodes.entries.entry import EntryKind, Field
@@ -26,6 +26,8 @@ from swodes.rules.character import STATISTICS
 from swodes.text.structure import Span
 
 _OWN_LABEL = re.compile(r"((?:Control, )?[^\W\d_][^:.,;\n#±¤]{0,45}):(?![0-9/])\s*")
+# A line that ends with the first word of a sentence was wrapped, as in "... damage. Thick", above "Hide:".
+_FIRST_WORD = re.compile(r"(?:(?:[a-z]{3}|[0-9#±)])\.|Weapons:|Abilities:) [A-Z][a-z]+\Z")
 _LOWER_LABEL = re.compile(r"(?!except)[a-z_]+:(?: |\Z)")
 _UNFINISHED = re.compile(r"(?:[,/&+–-]|\b(?:of|to|the|and|or|a|an|for|with|in|at|by|on|vs\.?|except:?))\Z")
 _FIGURES_FIRST = re.compile(rf"{CODE}|\(|[0-9]+[-/]")
@@ -66,8 +68,18 @@ def split_fields(
         if label.field:
             yield label.field
             label = FieldLabel(label.end, label.end, "all" if label.key == "all" else "", "")
-        fields = _fields_under(book, label, following.start)
-        yield from fields if kind == "power" else (field for field in fields if not _is_caption(field))
+        value = book.shape[label.end : following.start].rstrip(" •\n")
+        if label.key and "\n" not in value:  # Most values are on their label's line.
+            end = label.end + len(value)
+            yield _field_at(book, label, book.whole[label.end : end].strip(" •"), end)
+        elif value:
+            fields = _fields_under(book, label, following.start)
+            yield from fields if kind == "power" else filterfalse(_is_caption, fields)
+
+
+def _field_at(book: RatedText, label: FieldLabel, value: Excerpt, end: int) -> Field:
+    mark, after_blank = book.marks.get(label.start, ""), book.follows_blank(label.start)
+    return Field(label.key, label.words, value, (), label.start, end, 0, mark, after_blank)
 
 
 def with_following(fields: Iterable[Field]) -> Iterator[tuple[Field, Field | None]]:
@@ -148,8 +160,7 @@ def _names_ability(shape: str, label: FieldLabel) -> bool:
 
 def _fields_under(book: RatedText, label: FieldLabel, end: int) -> Iterator[Field]:
     """Yields the label's own field, and then one for each line under it that does not go on with it."""
-    mark, after_blank = book.marks.get(label.start, ""), book.follows_blank(label.start)
-    field = Field(label.key, label.words, Excerpt(), (), label.start, label.end, 0, mark, after_blank)
+    field = _field_at(book, label, Excerpt(), label.end)
     lines: list[_ValueLine] = []
     for line in _value_lines(book, label, end):
         is_beside_label = label.key and "\n" not in book.shape[label.end : line.start]
@@ -193,7 +204,7 @@ def _goes_on(book: RatedText, field: Field, lines: list[_ValueLine], line: _Valu
         return _goes_on_in_lower_case(book, last, line)
     if _FIGURES_FIRST.match(line.shape):
         return not (last.shape[-1] in "#±¤" and line.shape[0] == "(")
-    return not _OWN_LABEL.match(line.shape) and _goes_on_with_capital(book, field, last, line)
+    return _goes_on_with_capital(book, field, last, line)
 
 
 def _is_listed_value(book: RatedText, field: Field, lines: list[_ValueLine], line: _ValueLine) -> bool:
@@ -222,6 +233,10 @@ def _goes_on_in_lower_case(book: RatedText, last: _ValueLine, line: _ValueLine) 
 
 
 def _goes_on_with_capital(book: RatedText, field: Field, last: _ValueLine, line: _ValueLine) -> bool:
+    if not line.after_blank and _FIRST_WORD.search(book.shape[max(0, last.end - 40) : last.end]):
+        return True
+    if _OWN_LABEL.match(line.shape):
+        return False
     if _UNFINISHED.search(last.shape[-8:]):
         return not (last.shape[-2:] in (" -", " –") and skill_named(last.shape[:-2]))  # an untrained skill
     if last.shape[-1] == ":":

@@ -61,7 +61,7 @@ class LabelGroup:
             return "vehicle"
         if terms & {*POWER_TERMS, "rolls"}:
             return "power"
-        is_priced = "cost" in terms and terms & {"model", "availability", "damage"}
+        is_priced = "cost" in terms and terms & {"model", "availability", "damage", "game notes"}
         return "item" if is_priced and not terms & {"arc", "move", "size"} else ""
 
     def add(self, labels: Iterable[FieldLabel]) -> None:
@@ -173,8 +173,7 @@ def _may_be_wrapped(book: RatedText, last: FieldLabel, line: int) -> bool:
     if not book.follows_blank(line):
         return above[-1].isalpha() or last.term in _WORDED
     # Text from a PDF has empty lines inside values.
-    is_worded = last.term in _WORDED and book.shown.guessed
-    return (is_worded or book.ends_in_space(last.end + len(above))) and not _is_shouted(book, line)
+    return book.ends_in_space(last.end + len(above)) and not _is_shouted(book, line)
 
 
 def _holds_prose(book: RatedText, last: FieldLabel, end: int) -> bool:

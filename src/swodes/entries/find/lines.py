@@ -7,9 +7,10 @@ from dataclasses import replace
 from operator import attrgetter
 
 from swodes.entries.entry import Entry, Field, Found
-from swodes.entries.excerpt import LEVEL
+from swodes.entries.excerpt import LEVEL, join
 from swodes.entries.find.fields import split_fields
 from swodes.entries.find.groups import LabelGroup, group_labels
+from swodes.entries.find.head_counts import with_head_counts
 from swodes.entries.find.heads import Head
 from swodes.entries.find.labels import FieldLabel, within
 from swodes.entries.find.listings import listing_entry, listing_head
@@ -45,7 +46,7 @@ def find_in_lines(
     groups = group_labels(book, labels)
     finder = BlockFinder(book, labels, groups, span, named)
     heads = _with_listings(book, finder.heads(find_runs(book, labels, groups)), groups, span[0])
-    entries = list(_Cutter(book, labels, span, stops).entries(heads))
+    entries = list(with_head_counts(book, list(_Cutter(book, labels, span, stops).entries(heads)), span[0]))
     found = Found([], [])
     for before, start, end in _gaps(entries, span):
         skilled = list(skill_only_entries(book, labels, start, end))
@@ -136,11 +137,11 @@ class _Cutter:
         return block_fields(self.book, self.labels, head, head.run, limit)
 
     def _carried(self, heads: list[Head], at: int) -> tuple[list[Head], list[Field]]:
-        """Returns the blocks in brackets inside a block's own lists, such as a droid's, and its fields."""
+        """Returns the blocks enclosed in a block's own lists, such as a droid's, and its fields."""
         head, end = heads[at], at + 1
-        while end < len(heads) and end < at + 6 and _brackets(heads[end]):
+        while end < len(heads) and end < at + 6 and _enclosure(heads[end]):
             end += 1
-        if not head.run or head.run.brackets or end == at + 1:
+        if not head.run or head.run.enclosure or end == at + 1:
             return [], []
         inside = heads[at + 1 : end]
         outside = [
@@ -162,10 +163,9 @@ class _Cutter:
     def _with_carried(
         self, head: Head, fields: list[Field], carried: list[Head], before: Head | None, floor: int
     ) -> list[Entry]:
-        """Returns a block's entry without what is in the brackets, and then the entries that are in them."""
-        holes = [span for one in carried if (span := _brackets(one))]
-        for hole in holes:
-            fields = [_without(self.book, field, hole) for field in fields]
+        """Returns a block's entry without the blocks that it encloses, and then the entries of those."""
+        holes = [span for one in carried if (span := _enclosure(one))]
+        fields = [kept for field in fields for kept in _without(self.book, field, holes)]
         owner = self._member(head, fields, before, floor)
         edges = [owner.start, *(edge for hole in holes for edge in hole), max(owner.end, holes[-1][1])]
         spans = [(start, end) for start, end in zip(edges[::2], edges[1::2], strict=True) if start < end]
@@ -179,13 +179,13 @@ class _Cutter:
         ]
 
 
-def _brackets(head: Head) -> Span | None:
-    return head.run.brackets if head.run else None
+def _enclosure(head: Head) -> Span | None:
+    return head.run.enclosure if head.run else None
 
 
 def _holds(head: Head, offset: int) -> bool:
-    brackets = _brackets(head)
-    return bool(brackets and brackets[0] <= offset < brackets[1])
+    enclosure = _enclosure(head)
+    return bool(enclosure and enclosure[0] <= offset < enclosure[1])
 
 
 def _is_in_list(fields: list[Field], offset: int) -> bool:
@@ -198,24 +198,21 @@ def _is_in_list(fields: list[Field], offset: int) -> bool:
     return False
 
 
-def _without(book: RatedText, field: Field, hole: Span) -> Field:
-    """Returns the field without the brackets at this span, if they are in it."""
-    if not field.start <= hole[0] < field.end:
-        return field
-    inside = book.whole[hole[0] : hole[1]].ratings[0].finding
-    first = next(
-        (one.start - field.value.offset for one in field.value.ratings if one.finding is inside), None
-    )
-    if first is None:
-        return field
-    shape = field.value.shape
-    start = first
-    while start > 0 and shape.count("(", start, first) <= shape.count(")", start, first):
-        start -= 1
-    end = first
-    while end < len(shape) and shape.count("(", start, end) > shape.count(")", start, end):
-        end += 1
-    return field._replace(value=field.value[:start].strip() + field.value[end:])
+def _without(book: RatedText, field: Field, holes: list[Span]) -> Iterator[Field]:
+    """Yields the field without what is in the holes, unless that is all of it."""
+    inside = [(start, end) for start, end in holes if start < field.end and field.start < end]
+    if not inside:
+        yield field
+        return
+    label_end = field.start + len(field.label)
+    edges = [label_end, *(edge for hole in inside for edge in hole), field.end]
+    pieces = [
+        book.line(start, end).strip(" :–—-") for start, end in zip(edges[::2], edges[1::2], strict=True)
+    ]
+    if field.key == "other":  # its label is the name of what was enclosed
+        yield field._replace(key="", label="", value=join("", (field.label, *pieces)))
+    elif any(pieces):
+        yield field._replace(value=join("", pieces))
 
 
 def _strays(book: RatedText, start: int, end: int, passed: list[Span]) -> Iterator[Span]:

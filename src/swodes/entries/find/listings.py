@@ -7,7 +7,7 @@ from swodes.entries.entry import Entry, Field, Title
 from swodes.entries.find.fields import split_fields, with_following
 from swodes.entries.find.groups import LabelGroup
 from swodes.entries.find.heads import Head
-from swodes.entries.find.labels import FieldLabel, find_field_labels
+from swodes.entries.find.labels import FieldLabel
 from swodes.entries.find.title_places import TitleHints, TitlePlace, find_title, is_subheading
 from swodes.entries.rated_text import RatedText
 from swodes.entries.results import Doubt
@@ -67,7 +67,7 @@ def listing_head(book: RatedText, group: LabelGroup, before: Head | None, floor:
         book.shape.startswith("The ", one.end) for one in group.labels if one.term == "cost"
     ):
         return None  # It is a key that explains the labels.
-    title = find_title(book, floor, group.start, TitleHints(is_listing=True, said=said, has_neighbour=True))
+    title = find_title(book, floor, group.start, TitleHints(is_listing=True, said=said, is_one_of_many=True))
     if title and title.far and not _is_own_far_title(book, title, group.start, said):
         title = None
     is_titled = bool(title and not title.far)
@@ -78,7 +78,7 @@ def listing_head(book: RatedText, group: LabelGroup, before: Head | None, floor:
             else Head("power", group.start, group.end, title)
         )
     follows_block = bool(before and before.run and not _is_parted_from_block(book, before.end, group.start))
-    is_item = _is_item_after_block(group, is_titled) if follows_block else _is_item(book, group)
+    is_item = _is_item_after_block(book, group, is_titled) if follows_block else _is_item(book, group)
     return Head("item", group.start, group.end, title) if is_item else None
 
 
@@ -102,13 +102,6 @@ def listing_entry(
     start = head.start if "name" in terms else head.claim
     own = [field for field in fields if field.value and field.term != "name"]
     return Entry(head.kind, title, own, [(start, end)], book.section_at(head.start), tuple(doubts))
-
-
-def whole_power(book: RatedText, title: Title) -> Entry:
-    """Returns the entry of a power whose fields are all of a text."""
-    span = (0, len(book.text))
-    fields = _with_wrapped_values(list(split_fields(book, find_field_labels(book), span, "power")))
-    return Entry("power", title, [field for field in fields if field.value], [span])
 
 
 def whole_text_entry(book: RatedText, labels: Sequence[FieldLabel], name: str) -> Entry:
@@ -161,13 +154,13 @@ def _is_described_item(terms: set[str]) -> bool:
     )
 
 
-def _is_item_after_block(group: LabelGroup, is_titled: bool) -> bool:
+def _is_item_after_block(book: RatedText, group: LabelGroup, is_titled: bool) -> bool:
     """Returns whether it is an item. A block's weapons and price are its own, unless a title parts them."""
-    terms = group.terms
+    terms, opens_line = group.terms, book.line_start(group.start) == group.start
     if _is_described_item(terms):
         return True
-    is_whole = terms >= _PRICE_TERMS or terms >= {"cost", "damage"} or terms >= {"cost", "game notes"}
-    return is_titled and is_whole and not terms & {"move", "size", "arc"}
+    is_whole = terms & {"availability", "damage", "game notes"} or (opens_line and terms <= ITEM_TERMS)
+    return is_titled and "cost" in terms and bool(is_whole) and not terms & {"move", "size", "arc"}
 
 
 def _is_item(book: RatedText, group: LabelGroup) -> bool:

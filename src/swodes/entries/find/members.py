@@ -17,35 +17,33 @@ from swodes.entries.rated_text import RatedText
 from swodes.entries.results import Doubt
 from swodes.entries.terms import field_key, lists_skills
 from swodes.entries.titles import (
-    NUMBERS,
     is_generic,
     is_name,
     may_name,
     member_title,
-    number_in,
     shared_words,
 )
+from swodes.text.structure import Span
 
-_LONGEST_BLOCK, _USUAL_BLOCK, _SCENE_REACH = 20_000, 2_000, 400
+_LONGEST_BLOCK, _USUAL_BLOCK = 20_000, 2_000
 _TWO_TITLES = "Two titles stand together here, so it may be {}."
 _NO_TITLE = "The block has no title, so its Type was used."
 _CUT_SHORT = Doubt("the end", "", "The text stops in the middle of the block.")
 _TWO_LEVELS = re.compile(rf"#{LEVEL}[^\n#]++#.*")
 _SKILL_LINE = re.compile(r"[ •]*(?:([^\n:#]{2,70}): )?([^\n:#]{3,40}#.*)")
 _SPECIES_FIELD = re.compile(r"^Species: *([^\n:]{1,60})$", re.MULTILINE)
-_COUNTED = re.compile(
-    rf"(?i)(?<![\w,.–-])(?<!\b(?:to|or|of) )([0-9]{{1,2}}|{'|'.join(NUMBERS)})"
-    r"\s+((?:[\w'’-]+\s+){0,3}[\w'’-]+)"
-)
-_UNITS = ("meter", "metre", "round", "minute", "hour", "day", "week", "month", "year", "credit", "time")
 
 
 def block_fields(
     book: RatedText, labels: Sequence[FieldLabel], head: Head, run: StatRun, limit: int
 ) -> list[Field]:
     """Returns the fields of a block, which ends at `limit` if not before."""
-    limit = min(limit, run.end + _LONGEST_BLOCK, run.brackets[1] - 1 if run.brackets else limit)
-    return own_fields(book, split_fields(book, labels, (head.start, limit), run.kind), head)
+    limit = min(limit, run.end + _LONGEST_BLOCK, _inner_end(book, run.enclosure) if run.enclosure else limit)
+    return own_fields(book, labels, head, limit)
+
+
+def _inner_end(book: RatedText, enclosure: Span) -> int:
+    return enclosure[1] - (book.shape[enclosure[0]] == "(")
 
 
 def member_entry(
@@ -63,8 +61,6 @@ def member_entry(
     doubts = [Doubt("the name", "", doubt)] if doubt else []
     if _is_cut_short(book, head, fields, end):
         doubts.append(_CUT_SHORT)
-    if title.number == 1 and head.kind != "species":
-        title = title._replace(number=_number_in_scene(book, title, floor, head.start))
     lead = _lead(book, labels, place.end, head) if place and not place.spare else ()
     return Entry(head.kind, title, [*lead, *fields], [(start, end)], doubts=tuple(doubts))
 
@@ -173,33 +169,3 @@ def _species_of_page(book: RatedText, head: Head, title: str, before: Head | Non
     is_own_title = head.title and not head.title.far and before and floor
     lines = [] if follows_species or is_own_title else page[: head.start - start].split("\n", 30)[:30]
     return next((line for line in map(str.strip, lines) if is_name(line) and page.count(line[:-1]) > 3), "")
-
-
-def _number_in_scene(book: RatedText, title: Title, floor: int, end: int) -> int:
-    """Returns the number in "Six pirates on speeder bikes" if it is just above the pirates' block, or 1."""
-    noun = _singular(re.split(r" (?:on|in|with|of|from) |,", title.name.lower())[0].rpartition(" ")[2])
-    numbers = set()
-    for found in _COUNTED.finditer(book.shape, max(floor, end - _SCENE_REACH), end) if noun else ():
-        words = list(
-            takewhile(
-                lambda word: word not in ("of", "the", "and", "in", "on", "with"), found[2].lower().split()
-            )
-        )
-        plurals = [_singular(word) for word in words if word != _singular(word)]
-        if plurals[:1] == [noun] and noun not in _UNITS:
-            numbers.add(number_in(found[1]) or 1)
-    return numbers.pop() if len(numbers) == 1 else 1
-
-
-def _singular(word: str) -> str:
-    for plural, singular in (
-        ("men", "man"),
-        ("ies", "y"),
-        ("ves", "f"),
-        ("sses", "ss"),
-        ("ches", "ch"),
-        ("ss", "ss"),
-    ):
-        if word.endswith(plural):
-            return word.removesuffix(plural) + singular
-    return word.removesuffix("s")

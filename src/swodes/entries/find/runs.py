@@ -1,16 +1,18 @@
 """Joins rated labels into runs: a character's statistics, a species' ranges or a vehicle's ratings."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 
 from swodes.entries.entry import EntryKind
 from swodes.entries.excerpt import ANY_RATING
+from swodes.entries.find.enclosures import find_enclosures
 from swodes.entries.find.groups import LabelGroup, group_at
 from swodes.entries.find.labels import FieldLabel
 from swodes.entries.rated_text import RatedText
-from swodes.entries.terms import field_key, is_range_of_levels
+from swodes.entries.terms import field_key, is_range_of_levels, names_skills
 from swodes.entries.titles import is_generic, is_name, may_name
 from swodes.rules.character import STATISTICS
 from swodes.rules.skills import usual_skill
@@ -20,7 +22,7 @@ _VEHICLE_RATINGS = ("maneuverability", "hull", "shields")
 _RUN_KEYS = frozenset((*STATISTICS, *_VEHICLE_RATINGS, "craft", "total", "foreign", "all"))
 _OURS_ALONE = ("strength", "mechanical", "technical", "all")  # no game with other statistics has these
 _LONGEST_SKILL_LIST = 350  # with no code in it, as in a template
-_LONGEST_VEHICLE_GAP, _LONGEST_GAP, _LONGEST_IN_BRACKETS = 1500, 15_000, 1200
+_LONGEST_VEHICLE_GAP, _LONGEST_GAP = 1500, 15_000
 _MOST_LABELS = 10
 _OPENER = re.compile(r"\b(?:Type|Model|Name|Craft) ?:")
 _MOVE = re.compile(r"\bMove:? [0-9]")
@@ -38,38 +40,31 @@ class StatRun:
     kind: EntryKind
     start: int
     end: int = 0
-    brackets: Span | None = None  # those that it stands in
+    enclosure: Span | None = None  # the brackets that it stands in, or its item in another's equipment
     labels: list[FieldLabel] = field(default_factory=list)
     keys: set[str] = field(default_factory=set)
 
 
 def find_runs(book: RatedText, labels: Sequence[FieldLabel], groups: Sequence[LabelGroup]) -> list[StatRun]:
-    """Returns the runs in order. One in brackets may stand in the middle of another."""
-    by_brackets: dict[Span | None, list[_Rated]] = {None: []}
-    for rated in _rated(book, [label for label in labels if label.key in _RUN_KEYS]):
-        by_brackets.setdefault(book.brackets_around(rated[0].start, _LONGEST_IN_BRACKETS), []).append(rated)
-    for brackets in [
-        brackets for brackets, inside in by_brackets.items() if brackets and not _is_block(inside)
-    ]:
-        by_brackets[None] += by_brackets.pop(brackets)
-    by_brackets[None].sort(key=lambda rated: rated[0].start)
-    runs = (run for brackets, rated in by_brackets.items() for run in _runs(book, rated, groups, brackets))
+    """Returns the runs in order. One that is enclosed may stand in the middle of another."""
+    rated = list(_rated(book, [label for label in labels if label.key in _RUN_KEYS]))
+    enclosures = find_enclosures(book, labels, [label for label, _ in rated])
+    by_enclosure: dict[Span | None, list[_Rated]] = {}
+    for label, kind in rated:
+        index = bisect_right(enclosures, label.start, key=itemgetter(0)) - 1
+        is_inside = index >= 0 and label.start < enclosures[index][1]
+        by_enclosure.setdefault(enclosures[index] if is_inside else None, []).append((label, kind))
+    runs = (run for span, inside in by_enclosure.items() for run in _runs(book, inside, groups, span))
     return sorted(runs, key=attrgetter("start"))
 
 
-def _is_block(inside: list[_Rated]) -> bool:
-    """Returns whether the ratings in a pair of brackets are somebody's own, and no aside on another's."""
-    first = inside[0][0]
-    return len(inside) > 1 or (first.key == "all" and not re.search("(?i)other|remaining|else", first.words))
-
-
 def _runs(
-    book: RatedText, rated: list[_Rated], groups: Sequence[LabelGroup], brackets: Span | None
+    book: RatedText, rated: list[_Rated], groups: Sequence[LabelGroup], enclosure: Span | None
 ) -> list[StatRun]:
     runs: list[StatRun] = []
     for label, kind in rated:
         if not (runs and _joins(book, groups, runs[-1], label, kind)):
-            runs.append(StatRun(kind, label.start, brackets=brackets))
+            runs.append(StatRun(kind, label.start, enclosure=enclosure))
         run, value = runs[-1], None if label.field else _VALUE.match(book.shape, label.end)
         run.end = value.end() if value else label.end
         run.labels.append(label)
@@ -120,10 +115,18 @@ def _joins(
     group = group_at(groups, label.start)
     if group and group.start <= run.labels[-1].start and group.opening != "repeat":
         return kind == "vehicle" or not _ends_with_run_in_name(gap, _may_open(run, label))
+    if group and group.opening != "repeat" and _is_another_block(group, run, kind):
+        return False
     if kind == "vehicle":
         is_new = label.key == "craft" or (run.keys != {"craft"} and _NEW_VEHICLE.search(gap))
         return len(gap) <= _LONGEST_VEHICLE_GAP and not is_new
     return _goes_on_with_statistics(run, label, gap)
+
+
+def _is_another_block(group: LabelGroup, run: StatRun, kind: EntryKind) -> bool:
+    """Returns whether a later group of labels rates anything again, or differs in having ranges."""
+    is_other_kind = {kind, run.kind} == {"character", "species"} and "total" not in run.keys
+    return is_other_kind or any(label.key in run.keys - {"all"} for label in group.labels)
 
 
 def _fits(run: StatRun, label: FieldLabel, kind: EntryKind) -> bool:
@@ -181,9 +184,12 @@ def _ends_with_run_in_name(gap: str, may_open: bool) -> bool:
     words = name.rstrip(":.(—– ")
     if ". " not in line and (not line_break or (above[-1:].isalpha() and not may_open)):
         return False
-    return (words != name or may_open) and _is_new_name(words, is_parted=words != name)
+    is_short = may_open or (words.count(" ") < 2 and words[:1].isalpha())
+    return (words != name or may_open) and _is_new_name(words, is_parted=words != name and is_short)
 
 
 def _is_new_name(words: str, *, is_parted: bool) -> bool:
-    is_known = field_key(words) or usual_skill(words) or is_generic(words)
+    is_known = (
+        field_key(words) or usual_skill(words) or is_generic(words) or ("," in words and names_skills(words))
+    )
     return (may_name(words) if is_parted else is_name(words)) and not is_known

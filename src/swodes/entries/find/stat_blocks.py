@@ -20,6 +20,8 @@ ABOUT_KEYS = (*COUNT_KEYS, "type", "species", "scale", "move", "detail", "notes"
 
 _OPENING_KEYS = (*OPENERS, *ABOUT_KEYS, "other", "force skills")
 _VEHICLE_OPENING_KEYS = (*_OPENING_KEYS, "skill", "crew", "crew skill")
+_OF_A_BLOCK = (*COUNT_KEYS, "abilities", "equipment", "weapons", "sensors", "move", "type", "story")
+_CREATURE = {"dexterity", "perception", "strength"}
 _WORDED_KEYS = ("species", "scale", "skill", "force sensitive", "crew")
 _LOOK_BACK, _LOOK_BACK_FOR_FORM, _LONGEST_VALUE, _LOOK_AHEAD = 600, 2000, 200, 400
 _OR_ANOTHER = re.compile(r"[^\n,;.]{0,40} or #")
@@ -28,7 +30,7 @@ _EXPLANATION = re.compile(
 )
 _IN_SENTENCE = re.compile(r"[a-z]{2} [a-z]+:?\Z|[a-z],?\Z")
 _NEW_PARAGRAPH = re.compile(r"[^ \n] *\n\n+[^a-z\n]")
-_LAST_ITEM = re.compile(r"(?:[,;:.•\n] ?)(?:and )?(?:an? |one )?([^,;:.•\n()]{2,60}?) ?\Z")
+_LAST_ITEM = re.compile(r"(?:[,;:•\n] ?)(?:and )?(?:an? |one )?([^,;:.•\n()]{2,60}?)(?::| [-–—])? ?\Z")
 
 
 def is_cut_short(book: RatedText, run: StatRun) -> bool:
@@ -58,13 +60,20 @@ class BlockFinder:
         floor = None
         for run, following in zip(runs, (*runs[1:], None), strict=False):
             has_neighbour = bool(following and not self.book.headings_in(run.end, following.start))
-            hints = TitleHints(is_vehicle=run.kind == "vehicle", has_neighbour=has_neighbour)
+            hints = TitleHints(
+                is_vehicle=run.kind == "vehicle",
+                is_creature=run.keys == _CREATURE,
+                is_one_of_many=has_neighbour or (bool(heads) and self._has_bold_title(heads[-1])),
+            )
             if self._is_promising(run) and (head := self._head(run, floor, hints)):
                 heads.append(head)
                 floor = max(floor or 0, run.end)
             elif len(run.labels) > 1 or "all" in run.keys or is_cut_short(self.book, run):
                 self.passed.append((run.start, run.end))
         return heads
+
+    def _has_bold_title(self, head: Head) -> bool:
+        return bool(head.title and head.title.stated and self.book.marks.get(head.title.start) != "heading")
 
     def _is_promising(self, run: StatRun) -> bool:
         shape = self.book.shape
@@ -82,8 +91,8 @@ class BlockFinder:
     def _head(self, run: StatRun, last_end: int | None, hints: TitleHints) -> Head | None:
         """Returns the head of the run's block, or None if the run is only prose."""
         floor = min(last_end or self.start, run.start)
-        if run.brackets:
-            return self._head_in_brackets(run, run.brackets, floor, hints)
+        if run.enclosure:
+            return self._enclosed_head(run, run.enclosure, floor, hints)
         form = self._form(floor, run)
         opening = form or self._opening(floor, run)
         start = opening[0].start if opening else run.start
@@ -98,14 +107,17 @@ class BlockFinder:
         head = Head(run.kind, start, self._sure_end(run), title, run, is_form=bool(form))
         return head if self._is_block(head, run, keys) else None
 
-    def _head_in_brackets(self, run: StatRun, brackets: Span, floor: int, hints: TitleHints) -> Head | None:
-        opening = self._opening(brackets[0], run)
+    def _enclosed_head(self, run: StatRun, enclosure: Span, floor: int, hints: TitleHints) -> Head | None:
+        opening = self._opening(enclosure[0], run)
         start = opening[0].start if opening else run.start
-        title = find_title(self.book, floor, start, hints)
-        if not title or title.far:  # it may be one thing in a list of equipment
-            item = _LAST_ITEM.search(self.book.shape, max(0, brackets[0] - 70), brackets[0])
-            is_listed = item and any(label.key == "equipment" for label in within(self.labels, floor, start))
-            title = TitlePlace(*item.span(1)) if item and is_listed else title
+        before = within(self.labels, floor, enclosure[0])[-3:]
+        is_carried = any(label.key == "equipment" for label in before)
+        item = (
+            _LAST_ITEM.search(self.book.shape, max(0, enclosure[0] - 70), enclosure[0])
+            if is_carried
+            else None
+        )
+        title = TitlePlace(*item.span(1)) if item else find_title(self.book, floor, start, hints)
         head = Head(run.kind, start, run.end, title, run)
         return head if self._is_block(head, run, {label.key for label in opening} | run.keys) else None
 
@@ -140,10 +152,18 @@ class BlockFinder:
             or group.subject in ("item", "power")
         ):
             return []
+        earlier = [label for label in group.labels if label.start < start]
         is_run_in = title and title.end > self.book.line_start(start)
-        if is_run_in or group.labels[0].key in WEAPON_KEYS:
+        # What looks like a name just before the ratings may be the end of one of the block's own values.
+        if is_run_in and not self._is_titled_block(earlier, floor):
             return []
-        return [label for label in group.labels if label.start < start]
+        return [] if group.labels[0].key in WEAPON_KEYS else earlier
+
+    def _is_titled_block(self, labels: list[FieldLabel], floor: int) -> bool:
+        if not any(label.key in _OF_A_BLOCK or label.words.lower() == "capsule" for label in labels):
+            return False
+        title = find_title(self.book, floor, labels[0].start, TitleHints())
+        return bool(title and not title.far)
 
     def _form(self, floor: int, run: StatRun) -> list[FieldLabel]:
         """Returns all the labels from a "Name:" onwards, if nothing but opening fields follows it."""

@@ -51,13 +51,14 @@ class TableFinder:
         self.taken: list[Span] = []  # the stretches of tables that those entries fill
         self.labels: list[FieldLabel] = []
 
-    def read_table(self, table: Table) -> None:
+    def read_table(self, table: Table, *, lists_items: bool) -> None:
+        """Takes a table. If it `lists_items`, a row of their skills is not a header over members."""
         rows = self._rows(table)
         body = [row for row, cells in zip(rows, table.rows, strict=True) if not _is_banner(cells)] or rows
         columns = _columns(body)
         if ranges := _ranges(rows) or _ranges(columns):
             self._add_fields(_span(*rows), ranges)
-        elif any(map(_is_header, rows)):
+        elif not lists_items and any(map(_is_header, rows)):
             self._read_members(rows)
         elif _has_member_columns(body, columns):
             self._read_members(columns)

@@ -1,7 +1,7 @@
 """Finds an entry's title in the text before its first label."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -25,8 +25,8 @@ FAR_DOUBT = "It was taken from a title some way above."
 
 # These head one part of somebody's description.
 _SUBSECTION = re.compile(
-    r"(?i)(?:role-?playing|gm|combat|using|in play|history|overview|secrets?|tactics|hooks?|plot hooks?|role)"
-    r"(?: (?:notes?|tips|hints|tactics))?"
+    r"(?i)(?:role-?playing|gm|combat|using|in play|history|overview|secrets?|hooks?|plot hooks?|role|diet)"
+    r"|(?:\w+[ -]){0,2}(?:notes?|tips|hints|tactics|behaviou?r|ecology)"
 )
 # This takes the name from "... two dock workers (Dex 2D, ...".
 _MENTION = re.compile(
@@ -56,9 +56,10 @@ class TitleHints(NamedTuple):
     """What is known of an entry before its title is."""
 
     is_vehicle: bool = False
+    is_creature: bool = False
     is_listing: bool = False  # it is an item or a power
     said: str = ""  # its model and type, whose words its title may share
-    has_neighbour: bool = False  # another entry follows it under the same heading
+    is_one_of_many: bool = False  # it shares its heading, or the entry before it is named in bold
 
 
 def find_title(book: RatedText, floor: int, start: int, hints: TitleHints) -> TitlePlace | None:
@@ -184,16 +185,20 @@ def _title_above(book: RatedText, floor: int, start: int, hints: TitleHints) -> 
     """Returns the short line just above that is most like a name or, failing that, a title further up."""
     heading = _heading_over(book, floor, start, hints)
     top = max(floor, start - _FARTHEST, heading.end if heading else 0)
-    lines = list(_own_lines_above(book, start, top, hints))
-    near = _near_titles(book, lines)
+    near = _near_titles(book, _own_lines_above(book, start, top, hints))
     if near and not (heading and _is_subtitle(book, heading, near[0])):
         return _best(book, near, hints)
-    prose = 0 if near else sum(end - first for first, end in lines if not _is_passed_over(book, (first, end)))
-    found = None if near else _title_over_prose(book, lines, heading, hints)
-    if found or not heading:
+    if not near and (found := _title_over_prose(book, _prose_above(book, start, top, hints), heading, hints)):
         return found
+    if not heading:
+        return None
+    prose = 0 if near else sum(end - first for first, end in _prose_above(book, start, top, hints))
     doubt = FAR_DOUBT if prose > _FAR and not _is_about(book, heading, start) else ""
     return TitlePlace(heading.start, heading.end, far=prose > 0, stated=True, doubt=doubt)
+
+
+def _prose_above(book: RatedText, start: int, top: int, hints: TitleHints) -> Iterator[Span]:
+    return (line for line in _own_lines_above(book, start, top, hints) if not _is_passed_over(book, line))
 
 
 def _own_lines_above(book: RatedText, start: int, top: int, hints: TitleHints) -> Iterator[Span]:
@@ -224,7 +229,7 @@ def _is_passed_over(book: RatedText, line: Span) -> bool:
     return len(words) < 60 and (is_generic(words) or bool(_SUBSECTION.fullmatch(words)))
 
 
-def _near_titles(book: RatedText, lines: list[Span]) -> list[Span]:
+def _near_titles(book: RatedText, lines: Iterable[Span]) -> list[Span]:
     """Returns up to three lines that could be titles and stand directly above the entry, nearest first."""
     near: list[Span] = []
     for line in lines:
@@ -240,11 +245,11 @@ def _near_titles(book: RatedText, lines: list[Span]) -> list[Span]:
 
 
 def _title_over_prose(
-    book: RatedText, lines: list[Span], heading: Block | None, hints: TitleHints
+    book: RatedText, lines: Iterable[Span], heading: Block | None, hints: TitleHints
 ) -> TitlePlace | None:
     """Returns the place of a title that has a description between it and the entry."""
     prose, paragraphs = 0, 0
-    for line in (line for line in lines if not _is_passed_over(book, line)):
+    for line in lines:
         bold = _bold_opening(book, *line, hints)
         is_close = prose < _FAR or (paragraphs < (1 if heading else 3) and prose < _LONGEST_DESCRIPTION)
         if bold and is_close and _opens_paragraph(book, line) and _outranks(book, bold, heading, hints):
@@ -299,9 +304,9 @@ def _outranks(book: RatedText, bold: TitlePlace, heading: Block | None, hints: T
     if not heading:
         return True
     if not set(book.shape[heading.start : heading.end].split()).isdisjoint(words):
-        return hints.has_neighbour
+        return hints.is_one_of_many
     is_described = len(words) > 1 or book.shape.startswith((" —", " ("), bold.end)
-    return hints.has_neighbour or (is_described and words[-1][-1] not in ".:")
+    return hints.is_one_of_many or (is_described and (hints.is_creature or words[-1][-1] not in ".:"))
 
 
 def _is_subtitle(book: RatedText, heading: Block, line: Span) -> bool:

@@ -44,6 +44,7 @@ _CARRIES = re.compile(
 _MOVE_THEN_KIT = re.compile(rf"([0-9/]+)[,;]? (?=[^()]{{3,60}}\([^()]*{CODE}|[A-Z][a-z]+\b)")
 # These are the parts of a printed form that nobody has filled in.
 _BLANK_BOX = re.compile(r"(?i)(?:stunned|.*wounded|incapacitated): |(?:[a-z]+ [-–—] ?)+|health|wound status")
+_ATTACK = re.compile(r"[A-Z]\w*(?: \w+){0,2} STR ?[+±]")
 _VERB = re.compile(r"(?i)\b(?:is|are|has|have|was|will|varies|they|he|she|it|the|not)\b")
 
 
@@ -335,7 +336,7 @@ class _CharacterReader:
         for sentence in text.split(_SENTENCE_END) if text else ():
             if lists_skills(sentence.shape):
                 unread += self.skills.read(sentence)
-            elif "·" in sentence.shape and sentence.is_rated:
+            elif ("·" in sentence.shape and sentence.is_rated) or _ATTACK.match(sentence.shape):
                 self._read_others(sentence.items())
             elif _is_kit(sentence.shape):
                 self.kit.read(unlabelled(sentence.split(_CARRIES)[-1]), "equipment")

@@ -60,7 +60,6 @@ _WORDED = {
     "range": ("ranges", _RANGES),
     "space": ("ranges", _RANGES),
     "atmosphere": ("ranges", _RANGES),
-    "skill": ("skill", _ALL_WORDS),
     "scale": ("scale", SCALE),
 }
 
@@ -156,6 +155,9 @@ class _WeaponReader:
     def _read_labelled(self, term: str) -> None:
         if term in _WORDED:
             self._take_words(*_WORDED[term])
+        elif term == "skill":
+            self._take_words("skill", _ALL_WORDS)
+            self._tidy_speciality()
         elif term == "fire control":
             self._take_fire_control(_FIRST_CODE)
         elif term in ("damage", "ion damage"):
@@ -214,6 +216,12 @@ class _WeaponReader:
         if found := self._take(field, pattern):
             words = self.text.group(found).words().strip(" ,.")
             self.values[field] = words if field == "ranges" else words.lower().replace("_", " ")
+
+    def _tidy_speciality(self) -> None:
+        """Writes a skill that is printed as `blaster (hold-out)` in the usual way, with a colon."""
+        skill, bracket, speciality = self.values.get("skill", "").partition(" (")
+        if bracket and skill_named(skill) and re.fullmatch(r"[a-z -]{3,30}\)", speciality):
+            self.values["skill"] = f"{skill}: {speciality[:-1]}"
 
     def _take_listed_skill(self) -> None:
         """Takes a skill that stands alone among the figures, as in `(brawling, STR+1D)`."""
