@@ -146,3 +146,9 @@ def test_a_number_that_ends_a_loose_line_is_no_bullet_of_the_next_column():
         column(canvas, right, x=220)
 
     assert lines(make(draw)) == [*left[:5], f"{left[5]} 10.", *left[6:], *right]
+
+
+def test_a_word_that_two_wide_headings_share_is_no_running_head():
+    page = "#text(size: 16pt, tracking: 4pt)[THE {}]\n\nThe {} gate is shut, and nobody answers the bell."
+    source = "#pagebreak()".join(page.format(name, name.lower()) for name in ("NORTH", "SOUTH"))
+    assert lines(typst.compile(source.encode(), ignore_system_fonts=True))[::2] == ["THE NORTH", "THE SOUTH"]

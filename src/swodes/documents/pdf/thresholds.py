@@ -63,6 +63,7 @@ LEAFLET_HEAD_REPEATS = 2
 LEAFLET_PAGES = 6  # a shorter file needs fewer repeats
 HEAD_REPEATS = 3
 NUMBERED_HEADING_SIZE = 1.15  # times the body's; a larger line keeps its number
+HEADING_WORD_GAP = 1.2  # the most between its words
 HEAD_HEIGHT_STEP = 6  # points to which its height is rounded
 
 # Lines and paragraphs (layout/lines.py, layout/transcript.py)

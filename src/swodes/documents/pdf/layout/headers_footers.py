@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from swodes.documents.pdf import thresholds as th
 from swodes.documents.pdf.extract.text_run import TextRun
 from swodes.documents.pdf.geometry import Box, turn
-from swodes.documents.pdf.layout.lines import body_size, by_angle, drop, rows_of
+from swodes.documents.pdf.layout.lines import Row, body_size, by_angle, drop, rows_of, words_of
 
 _FOLIO = re.compile(r"(?:page\s)?[-–—\s]*(?:\d{1,4}|[ivx]{1,6})(?:\s?(?:/|of)\s?\d+)?[-–—\s]*", re.IGNORECASE)
 # Whatever might be converted stays, however often it is printed.
@@ -50,11 +50,15 @@ def margin_of(runs: Sequence[TextRun], crop: Box) -> Margin:
                 if any(run.widget is not None or _RULES.search(run.text) for run in row):
                     break
                 for run in row:
-                    # Large numbered lines are headings, such as Episode 2.
-                    words = (
-                        run.text
-                        if run.size > th.NUMBERED_HEADING_SIZE * body
-                        else _DIGITS.sub("", run.text).strip()
-                    )
-                    margin.append((run, (words, round((run.base - edge) / th.HEAD_HEIGHT_STEP))))
+                    height = round((run.base - edge) / th.HEAD_HEIGHT_STEP)
+                    margin.append((run, (_repeating_words(run, row, body), height)))
     return margin
+
+
+def _repeating_words(run: TextRun, row: Row, body: float) -> str:
+    """Returns what other pages must repeat for a run to be a running head."""
+    if run.size <= th.NUMBERED_HEADING_SIZE * body:
+        return _DIGITS.sub("", run.text).strip()
+    # A large line may be a heading, such as Episode 2. If it is set wide, each word is a run.
+    reach = th.HEADING_WORD_GAP * run.size
+    return words_of([other for other in row if max(other.left - run.right, run.left - other.right) < reach])
