@@ -1,7 +1,7 @@
 """Finds the checks in prose. Each starts from a difficulty, and looks around it for the skills."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from swodes.entries.checks.words import NUMBER, Skills, skills_at, skills_before
 from swodes.entries.results import PrintedCheck
@@ -16,19 +16,18 @@ _OWNER = r"(?:(?:his|her|their|your|the|an?)\s+)?"
 
 # "Moderate", "Easy to Moderate", "Moderate (12)" or "difficulty of 15".
 _DIFFICULTY = re.compile(
-    rf"""(?=[vemdht])\b(?: (?P<name>{DIFFICULTY})(?:(?:\s+(?:to|or)\s+|[-/–]){DIFFICULTY})?
+    rf"""\b(?: (?P<name>{DIFFICULTY})(?:(?:\s+(?:to|or)\s+|[-/–]){DIFFICULTY})?
                 (?:\s*\((?:{_NUMBER_WORD}\s+(?:of\s+)?)?(?P<aside>{NUMBER})\+?\))?
            | {_NUMBER_WORD}(?:\s*[:=]\s*|\s+(?:of\s+|is\s+|will\s+be\s+)?|(?=[0-9]))(?P<number>{NUMBER}) )""",
     re.IGNORECASE | re.VERBOSE,
 )
 # "roll of 15 or more", "against 15" or the end of "(Sneak, 15)". A roll that is only reported is no call.
 _BARE_NUMBER = re.compile(
-    rf"""(?=[rctva,;–—])
-        (?: (?:roll|check|test|total)\s+
+    rf"""(?: (?:roll|check|test|total)\s+
            (?: (?:of|at)\s+(?:at\s+least\s+|(?={NUMBER}(?:\+|\s+or\s+(?:more|higher|better))))
              | (?P<bracket>\()(?={NUMBER}\+?\)) )
          | (?:(?:roll|check|test)\s+)?(?:vs\.?|versus|against)\s+(?:an?\s+)?
-         | (?:(?:roll|check|test)\s*)?(?P<comma>[,;–—])\s*(?={NUMBER}\+?[)\]]) )
+         | (?:(?:roll|check|test)\s*)?(?P<comma>[,;])\s*(?={NUMBER}\+?[)\]]) )
         (?P<number>{NUMBER})""",
     re.VERBOSE,
 )
@@ -75,12 +74,12 @@ _LONGEST_LINK = 60  # characters
 
 # "The difficulty is", in a clause of its own after the one that names the roll.
 _STATED = re.compile(
-    rf"""(?:[.;:,(—–]|\band|\bbut)\s*(?:[Tt]he|[Ii]ts)\s+(?:base\s+)?
-    (?P<words>(?:difficulty(?:\s+(?:number|level))?|target\s+number)
-    (?:\s+(?:for|of)\s+(?:this|that|these|the|each)(?:\s+{_ROLL})?)?\s+(?:is|will\s+be)\s+)
+    rf"""(?:difficulty(?:\s+(?:number|level))?|target\s+number)
+    (?:\s+(?:for|of)\s+(?:this|that|these|the|each)(?:\s+{_ROLL})?)?\s+(?:is|will\s+be)\s+
     (?:(?P<name>(?i:{DIFFICULTY}))(?:\s*\((?P<aside>{NUMBER})\))?|(?P<number>{NUMBER}))""",
     re.VERBOSE,
 )
+_OPENS_CLAUSE = re.compile(r"(?:[.;:,(—–]|\band|\bbut)\s*(?:[Tt]he|[Ii]ts)\s+(?:base\s+)?\Z")
 _NAMED_ROLL = re.compile(r"\s(?:roll|check|test)s?\b")
 _OWNER_WORD = re.compile(rf"\s+{_OWNER}")
 _SENTENCE_END = re.compile(r"[.!?]\s|\n\n")
@@ -90,11 +89,24 @@ _LONGEST_SENTENCE = 200  # characters
 def checks_in_sentences(shown: ShownText) -> Iterator[PrintedCheck]:
     """Yields the checks in no order. Two may overlap."""
     text = shown.printed
-    for pattern, phrasings in _PHRASINGS:
-        for found in pattern.finditer(text):
+    # One byte for each character, so that offsets hold.
+    lower_case = text.encode("ascii", "replace").lower()
+    for pattern, openings, phrasings in _PHRASINGS:
+        for found in _matches(pattern, openings, text, lower_case):
             call = next(filter(None, (phrasing(text, found) for phrasing in phrasings)), None)
             if call and _is_one_passage(shown, call):
                 yield _check(shown, found, call)
+
+
+def _matches(
+    pattern: re.Pattern[str], openings: Sequence[bytes], text: str, lower_case: bytes
+) -> Iterator[re.Match[str]]:
+    """Yields what `pattern.finditer` would. Seeking each of its openings in turn is several times quicker."""
+    end = 0
+    for start in sorted(found.start() for opening in openings for found in re.finditer(opening, lower_case)):
+        if start >= end and (found := pattern.match(text, start)):
+            end = found.end()
+            yield found
 
 
 def _check(shown: ShownText, found: re.Match[str], call: Skills) -> PrintedCheck:
@@ -232,13 +244,16 @@ def _roll_named_earlier(text: str, found: re.Match[str]) -> Skills | None:
 
     The sentence before must name one roll, and give it no difficulty of its own.
     """
-    first = max(found.start() - _LONGEST_SENTENCE, 0)
-    first = max((end.end() for end in _SENTENCE_END.finditer(text, first, found.start())), default=first)
-    if _DIFFICULTY.search(text, first, found.start()):
+    clause = _OPENS_CLAUSE.search(text, max(found.start() - 20, 0), found.start())
+    if not clause:
         return None
-    rolls = (_skills_rolled(text, roll) for roll in _NAMED_ROLL.finditer(text, first, found.start() + 1))
+    first, last = max(clause.start() - _LONGEST_SENTENCE, 0), clause.start()
+    first = max((end.end() for end in _SENTENCE_END.finditer(text, first, last)), default=first)
+    if _DIFFICULTY.search(text, first, last):
+        return None
+    rolls = (_skills_rolled(text, roll) for roll in _NAMED_ROLL.finditer(text, first, last))
     named = {skills.names for skills in rolls if skills}
-    return Skills(named.pop(), found.start("words"), found.end()) if len(named) == 1 else None
+    return Skills(named.pop(), *found.span()) if len(named) == 1 else None
 
 
 def _skills_rolled(text: str, roll: re.Match[str]) -> Skills | None:
@@ -247,12 +262,18 @@ def _skills_rolled(text: str, roll: re.Match[str]) -> Skills | None:
     return skills_before(text, roll.start()) or (skills_at(text, owner.end()) if owner else None)
 
 
-# Each way of giving a difficulty, and the phrasings that may join skills to it. The first that fits holds.
+# Each way of giving a difficulty, how it may open in lower-case ASCII, and the phrasings that may join skills
+# to it. The first phrasing that fits holds.
 _PHRASINGS = (
     (
         _DIFFICULTY,
+        (b"very", b"easy", b"moderate", b"diff", b"heroic", b"target", b"dc", b"tn", b"dn"),
         (_task_using_skill, _skill_in_brackets, _skill_roll, _unknown_skill_roll, _skill_alone, _skill_first),
     ),
-    (_BARE_NUMBER, (_skill_and_number,)),
-    (_STATED, (_roll_named_earlier,)),
+    (
+        _BARE_NUMBER,
+        (b"roll", b"check", b"test", b"total", b"vs", b"versus", b"against", rb",\s*\d", b";"),
+        (_skill_and_number,),
+    ),
+    (_STATED, (b"difficulty", b"target"), (_roll_named_earlier,)),
 )

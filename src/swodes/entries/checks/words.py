@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from swodes.entries.terms import DIFFICULTY
 from swodes.rules.skills import covered, fitting, usual_skill
-from swodes.text.vocabulary import LONGEST_LABEL, term_of
+from swodes.text.vocabulary import LONGEST_LABEL, fold, may_end_label, term_of
 
 NUMBER = r"[1-9][0-9]?(?![0-9]|[.,/][0-9]|[ ]?(?:[Dd]\b|%)|[Dd][+0-9]|[a-z])"
 
@@ -17,6 +17,8 @@ _SPECIALITY = re.compile(
     rf"|\s*\((?![^)]*\b(?i:{DIFFICULTY}))[a-zA-Z /-]{{1,30}}\)"
 )
 _OR = re.compile(r"(?i)\s*,?\s+or\s+(?:an?\s+)?|\s*/\s*|\s*,\s*")
+_LETTERS = re.compile(r"[^\W\d_]+")
+_LONGEST_WORD = 20
 _MOST_SKILLS = 4  # that one check allows
 _LONGEST_LIST = 70  # characters in their names
 
@@ -47,11 +49,19 @@ def skills_before(text: str, end: int) -> Skills | None:
     """Returns the skills whose names end at an offset, or just before the word "skill" that ends there."""
     first = max(end - _LONGEST_LIST, 0)
     end = first + len(text[first:end].rstrip().removesuffix("skill").rstrip())
+    if not _may_end_skill(text[first:end]):
+        return None
     for word in _WORD_START.finditer(text, first, end):
         words = text[word.start() : end]
         if (skills := skills_at(words, 0)) and skills.end == len(words):
             return Skills(skills.names, word.start(), end)
     return None
+
+
+def _may_end_skill(words: str) -> bool:
+    """Returns whether the words end as a skill or its speciality might, which is quick to tell."""
+    last = _LETTERS.findall(words[-_LONGEST_WORD:])[-1:]
+    return words.endswith(")") or any(may_end_label(fold(word)) or usual_skill(word) for word in last)
 
 
 def _skill_at(text: str, start: int) -> Skills | None:
