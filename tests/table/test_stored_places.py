@@ -17,6 +17,7 @@ from swodes.library import jobs
 from swodes.library.converted_book import ConvertedBook
 from swodes.library.records import Book
 from swodes.table.books.catalogue import catalogue
+from swodes.table.books.commands import members_of, name_blocks
 from swodes.table.gear.view import is_open, price_of, shop_of
 from swodes.table.journal.records import Note
 from swodes.text.shown import shown_text
@@ -32,6 +33,7 @@ class Opened(NamedTuple):
     notes: list
     prices: list
     offered: list
+    blocks: list  # those from which its members come
 
 
 def read(campaign, book):
@@ -53,6 +55,7 @@ def opened_books(path):
                 notes=[note.passage for note in state.all(Note).values() if note.passage.book == book_id],
                 prices=[[item.name, price_of(shop, item)] for item in items if item.id in shop.prices],
                 offered=[item.name for item in items if is_open(shop, item)],
+                blocks=[member.block for member in members_of(state, book_id).values()],
             )
     return books
 
@@ -102,3 +105,10 @@ def test_a_price_stays_on_its_item_whatever_that_is_called_today(campaigns, name
 @pytest.mark.parametrize("name", EXPECTED)
 def test_players_may_browse_just_what_they_could(campaigns, name):
     assert campaigns[2][name].offered == EXPECTED[name]["offered"]
+
+
+@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("name", ["cafe.txt", "gate.html", "pier.pdf", "traitor.txt"])
+def test_a_corrected_member_stays_with_its_stat_block_whatever_that_is_called_today(campaigns, version, name):
+    book = campaigns[version][name]
+    assert book.blocks == list(name_blocks(book.converted.cast)) != []

@@ -56,7 +56,9 @@ def upgrade_book(
     for member in members.values():
         old.setdefault(member.block, member)
     old.pop("", None)
-    renamed, offered = _match_blocks(old, blocks), set()
+    # Today's reading has the GM's corrections in it, which only the sheets as they stand have too.
+    standing = [(member.block, member) for member in members.values() if member.block]
+    renamed, offered = _match_blocks([*old.items(), *standing], blocks), set()
     for member_id, member in members.items():
         if block := renamed.get(member.block):
             now = book_member(blocks[block], book_id, block)
@@ -106,20 +108,20 @@ def _fill_in(own: CastMember, was: CastMember, now: CastMember, names: tuple[str
     return merge_correction(own, was, replace(was, **gained))[0]
 
 
-def _match_blocks(old: Mapping[str, Member], new: Mapping[str, Lifted]) -> dict[str, str]:
+def _match_blocks(old: Sequence[tuple[str, Member]], new: Mapping[str, Lifted]) -> dict[str, str]:
     """Returns each old block's new name, by the surest evidence first. Alike blocks pair off in order."""
     matched: dict[str, str] = {}
     for evidence in _evidence():
         waiting: dict[Hashable, list[str]] = {}
-        for block in (block for block in old if block not in matched):
-            member = old[block]
+        for block, member in old:
             waiting.setdefault((member.kind, evidence(member.name, member.sheet)), []).append(block)
         taken = set(matched.values())
         for block, lifted in new.items():
             names = (lifted.member.name, lifted.printed_name)
-            queues = (waiting.get((lifted.kind, evidence(name, lifted.member))) for name in names)
-            if block not in taken and (queue := next(filter(None, queues), None)):
-                matched[queue.pop(0)] = block
+            keys = ((lifted.kind, evidence(name, lifted.member)) for name in names)
+            alike = (was for key in keys for was in waiting.get(key, ()) if was not in matched)
+            if block not in taken and (was := next(alike, None)):
+                matched[was] = block
     return matched
 
 
