@@ -37,7 +37,8 @@ from pathlib import Path
 from swodes.table.core.campaign import Campaign
 from swodes.table.features import open_campaign
 from swodes.table.core.seat import GM
-from swodes.table.view import log_of, view_of
+from swodes.table.rolls.view import log_of
+from swodes.table.view import view_of
 
 def opened():
     campaign = open_campaign(Path(sys.argv[1]))

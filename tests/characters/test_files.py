@@ -13,7 +13,7 @@ from swodes.rules.advancement import award, buy
 from swodes.rules.audit import audit
 from swodes.rules.character import Ability, Character, Gear, PowerRoll, Skill, Vehicle
 from swodes.rules.credits import add_credits
-from tests.characters.people import ORROW, PILOT, RULES, SAMPLES, TINKER, TUG, built, levels
+from tests.characters.people import ORROW, PILOT, RULES, SAMPLES, TINKER, TUG, built, damage_dealt, levels
 
 TEXT = (SAMPLES / "character-1.toml").read_text(encoding="utf-8")
 
@@ -27,7 +27,7 @@ def test_version_1_files_still_read():
 
 def test_version_2_files_read():
     assert (TINKER.credits, TINKER.weapons[0].cost, TINKER.armour[0].stowed) == (1250, 275, True)
-    assert (TINKER.weapons[1].stun_only, TINKER.weapons[1].stun_level(2)) == (True, 6)
+    assert (TINKER.weapons[1].stun_only, damage_dealt(TINKER.weapons[1], 2, stun=True)) == (True, 6)
     assert TINKER.powers[0].rolls == (PowerRoll("sense", "easy", "Easy"),)
     assert [roll.difficulty for roll in TINKER.powers[1].rolls] == [12, None]
 

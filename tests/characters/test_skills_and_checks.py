@@ -6,7 +6,14 @@ from swodes import SwodesError, level
 from swodes.rules import skills
 from swodes.rules.character import Character, Gear, Skill
 from swodes.rules.checks import check, fitting_skills
+from swodes.rules.combat.condition import Combatant
+from swodes.rules.purposes import SkillRoll
+from swodes.rules.terms import terms, total
 from tests.characters.people import PILOT
+
+
+def rolled(character, name, force_point=False):
+    return terms(Combatant(character, force_point=force_point), SkillRoll(name))
 
 
 def test_every_name_and_alias_leads_to_its_own_skill():
@@ -40,8 +47,7 @@ def test_a_mistyped_name_suggests_the_nearest(typed, meant):
 
 
 def test_an_unraised_skill_rolls_at_its_statistic():
-    found = check(PILOT, "Astrogation")
-    assert (found.label, found.level, found.terms) == ("Astrogation (Mechanical)", 9, ())
+    assert rolled(PILOT, "Astrogation") == (("Astrogation (Mechanical)", 9),)
 
 
 def test_a_specialisation_that_was_not_taken_rolls_at_its_skill():
@@ -63,24 +69,24 @@ def test_a_speciality_does_not_hide_a_statistic():
 
 
 def test_armour_slows_dexterity_and_its_skills_only():
-    assert check(PILOT, "dex").terms == check(PILOT, "running").terms == (("Salvage suit", -4),)
-    assert check(PILOT, "strength").terms == ()
+    assert rolled(PILOT, "dex")[1:] == rolled(PILOT, "running")[1:] == (("Salvage suit", -4),)
+    assert rolled(PILOT, "strength")[1:] == ()
 
 
 def test_an_advanced_skill_joins_its_prerequisite_as_its_level_plus_5():
-    assert check(PILOT, "first aid").terms == (("Medicine (advanced)", 4), ("Field kit", 4))
-    assert check(PILOT, "medicine").score == -1
+    assert rolled(PILOT, "first aid")[1:] == (("Medicine (advanced)", 4), ("Field kit", 4))
+    assert total(rolled(PILOT, "medicine")) == -1
 
 
 def test_a_force_point_doubles_the_dice_of_levels_and_not_bonuses():
     who = Character("Ana", {"strength": level("4D")})
-    assert check(who, "lifting", force_point=True).score == level("8D")
-    assert check(PILOT, "first aid", force_point=True).score == 2 * (7 + 4) + 5 + 4
+    assert total(rolled(who, "lifting", force_point=True)) == level("8D")
+    assert total(rolled(PILOT, "first aid", force_point=True)) == 2 * (7 + 4) + 5 + 4
 
 
 def test_gear_joins_a_skills_specialisations_and_a_statistics_skills():
     who = replace(PILOT, armour=(), gear=(Gear("Sight", 2, ("Blasters",)), Gear("Frame", 4, ("str",))))
-    assert [check(who, name).modifier for name in ("heavy pistol", "lifting", "dodge", "medicine")] == [
+    assert [total(rolled(who, name)[1:]) for name in ("heavy pistol", "lifting", "dodge", "medicine")] == [
         2,
         4,
         0,

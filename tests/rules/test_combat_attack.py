@@ -7,14 +7,14 @@ import pytest
 
 from swodes import SwodesError
 from swodes.rules.character import STATISTICS, Armour, Character, Gear, Skill, Vehicle, Weapon
-from swodes.rules.combat import terms
 from swodes.rules.combat.attack import Aim, Defence, chances, plan
 from swodes.rules.combat.condition import Combatant, Condition, Effect, KeptPower, after_result, after_round
-from swodes.rules.combat.terms import total
 from swodes.rules.combat.vehicles import Damage
 from swodes.rules.combat.wounds import Wounds
 from swodes.rules.house import HouseRules
-from swodes.rules.weapons import skill_of
+from swodes.rules.purposes import AttackRoll, ResistanceRoll, Situation, SkillRoll
+from swodes.rules.terms import penalty, terms, total
+from swodes.rules.weapons import UNARMED, blast_zones, skill_of
 
 RULES = HouseRules()
 PISTOL = Weapon("Heavy blaster pistol", 13, stun=9)
@@ -36,15 +36,20 @@ def person(*skills, strength=6, armour=(), gear=(), **standing):
     return Combatant(Character("Ash", statistics, skills, armour=armour, gear=gear), **standing)
 
 
-def shot(attacker, weapon=PISTOL, target=None, aim=None, **more):
-    return plan(attacker, weapon, target or person(), RULES, aim or Aim(), **more)
+def shot(attacker, weapon=PISTOL, target=None, aim=None, mount=None, actions=1, **more):
+    attack, situation = AttackRoll(weapon, mounted=bool(mount)), Situation(actions=actions, vehicle=mount)
+    return plan(attacker, attack, target or person(), situation, RULES, aim or Aim(), **more)
+
+
+def piloting(pilot, ship):
+    return terms(pilot, SkillRoll("space transports"), Situation(vehicle=ship, piloting=True))
 
 
 def test_reference_figure_strength_8_wounded_twice_with_armour_7_resists_at_15():
     hurt = Condition(Wounds("wounded_twice"), effects=(Effect("Stunned", -1, 2),))
     target = person(strength=8, armour=(Armour("Plate", 7, 4, -4),), condition=hurt)
-    assert terms.resistance_terms(target, "physical") == (("Strength", 8), ("Plate", 7))
-    assert total(terms.resistance_terms(target, "energy")) == 12
+    assert terms(target, ResistanceRoll("physical")) == (("Strength", 8), ("Plate", 7))
+    assert total(terms(target, ResistanceRoll("energy"))) == 12
 
 
 @pytest.mark.parametrize(
@@ -54,7 +59,7 @@ def test_reference_figure_strength_8_wounded_twice_with_armour_7_resists_at_15()
 )  # fmt: skip
 def test_penalties_add_up_in_dice_and_convert_once(state, stuns, actions, value):
     condition = Condition(Wounds(state), effects=(Effect("Stunned", -1, 2),) * stuns)
-    assert total(terms.penalty(condition, actions)) == value
+    assert total(penalty(condition, actions)) == value
 
 
 def test_an_attack_itemises_gear_armour_and_penalties_and_its_damage_suffers_none():
@@ -100,6 +105,38 @@ def test_melee_damage_is_strength_plus_the_weapon_up_to_its_cap(strength, force,
     assert (total(planned.damage), total(planned.difficulty()), planned.close) == (damage, 15, True)
 
 
+@pytest.mark.parametrize(
+    ("weapon", "namesake", "difficulty"),
+    [
+        (SABER, None, 20),
+        (UNARMED, None, 5),
+        (Weapon("Claws", 4, True), None, 5),
+        (Weapon("Knife", 4, True), None, 10),
+        (Weapon("Knife", 4, True, notes="Difficult to spot in a search"), None, 10),
+        (Weapon("Knife", 4, True, notes="Easy to hide. Difficulty: 12"), None, 12),
+        (Weapon("Knife", 4, True), Weapon("Knife", notes="Difficulty: Very Easy"), 5),
+        (AXE, Weapon("Vibro-axe", notes="Difficulty: Very Difficult"), 15),
+    ],
+)
+def test_close_combat_has_the_weapons_difficulty_or_its_namesakes_or_the_usual(weapon, namesake, difficulty):
+    assert total(shot(person(), weapon, namesake=namesake).difficulty()) == difficulty
+
+
+@pytest.mark.parametrize(
+    ("weapon", "zones"),
+    [
+        (Weapon("Grenade", 13), (13,)),
+        (Weapon("Stun grenade", stun=9), (9,)),
+        (Weapon("Thermal detonator", 30, blast=(30, 23)), (30, 23)),
+        (Weapon("Pipe", 9, notes="Blast radius: 4 meters"), (9,)),
+        (Weapon("Charge", 4, adds_strength=True), ()),
+        (PISTOL, ()),
+    ],
+)
+def test_whatever_explodes_has_at_least_one_zone(weapon, zones):
+    assert blast_zones(weapon) == zones
+
+
 def test_a_force_point_doubles_levels_but_no_bonus_and_no_weapon():
     strong = person(Skill("blaster", 9, "dexterity"), armour=(Armour("Vest", 4, 4),), force_point=True)
     planned = shot(strong, replace(PISTOL, bonus=4))
@@ -119,8 +156,8 @@ def test_lightsaber_combat_adds_sense_and_control_as_level_plus_5_and_only_once(
     planned = shot(jedi, SABER, aim=Aim(added="sense"))
     assert planned.attack == (("Lightsaber", 9), ("Sense", 7))
     assert planned.damage == (("Lightsaber", 13), ("Control", 4))
-    assert total(terms.defence_terms(jedi, "lightsaber", 1)) == 16
-    assert total(shot(jedi).attack) == total(terms.defence_terms(jedi, "dodge", 1)) == 6
+    assert total(terms(jedi, SkillRoll("lightsaber"))) == 16
+    assert total(shot(jedi).attack) == total(terms(jedi, SkillRoll("dodge"))) == 6
     assert total(shot(person(*JEDI), SABER).attack) == 9
     assert total(shot(replace(jedi, force_point=True), SABER).attack) == 37  # 4D and 2D, doubled
 
@@ -136,8 +173,8 @@ def test_a_gunner_adds_fire_control_and_a_pilot_maneuverability_and_both_feel_io
     )
     crew = person(Skill("starship gunnery", 9, "mechanical"), condition=Condition(Wounds("wounded")))
     assert [value for _, value in shot(crew, CANNON, SHIP, mount=ship).attack] == [9, 7, -7]
-    assert [value for _, value in terms.evasion_terms(crew, ship, 1)] == [6, 7, -7]
-    assert [value for _, value in terms.evasion_terms(ship, ship, 1)] == [2, 7, -4]
+    assert [value for _, value in piloting(crew, ship)] == [6, 7, -7]
+    assert [value for _, value in piloting(ship, ship)] == [2, 7, -4]
 
 
 def test_fire_control_in_place_of_skill_is_a_level():
@@ -163,7 +200,7 @@ def test_a_stun_lasts_this_round_and_the_next_but_stays_counted():
     condition = after_result(person(), "stunned")
     costs = []
     for _ in range(3):
-        costs.append(total(terms.penalty(condition)))
+        costs.append(total(penalty(condition)))
         condition = after_round(condition)
     assert (costs, condition.wounds.stuns) == ([-4, -4, 0], 1)
 

@@ -3,9 +3,13 @@
 import random
 
 from swodes.rules.character import STATISTICS, Armour, Character, Skill, Weapon
+from swodes.table.core.log import Entry
+from swodes.table.core.pending import RollAddress
 from swodes.table.core.seat import GM, Seat
 from swodes.table.features import open_campaign
+from swodes.table.fight.records import FightAction
 from swodes.table.members import commands as members
+from swodes.table.powers.records import PowerUse
 from swodes.table.seats import commands as seats
 
 
@@ -41,3 +45,15 @@ def seat_player(campaign, name, *member_ids):
     seat_id = campaign.do(GM, None, seats.request_seat, name, secret)
     campaign.do(GM, None, seats.admit, seat_id, member_ids)
     return campaign.state.get(Seat, seat_id), secret
+
+
+def action_roll(action_id, slot):
+    return RollAddress(FightAction.KIND, action_id, slot)
+
+
+def power_roll(use_id, step):
+    return RollAddress(PowerUse.KIND, use_id, str(step))
+
+
+def logged_roll(entry_id, place=0):
+    return RollAddress(Entry.KIND, entry_id, str(place))

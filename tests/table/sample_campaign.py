@@ -17,6 +17,8 @@ from swodes.table.features import FEATURES
 from swodes.table.gear.commands import drop_item
 from swodes.table.journal import commands as journal
 from swodes.table.journal.records import Handout, Note
+from swodes.table.rolls.commands import roll_skill
+from swodes.table.rolls.options import RollOptions
 from tests.table.fight.arena import JEDI, brawl
 
 KINDS = {shape.KIND: shape for feature in FEATURES for shape in feature.records}
@@ -61,6 +63,7 @@ def _play(path):
     arena.do(drop_item, arena.ash, list(belongings(arena.state.character(arena.ash)))[-1], seat=arena.player)
     arena.suffer("Bo", "wounded")
     arena.attack("Ash", "Thug 2")
+    arena.do(roll_skill, arena.ash, "sense", RollOptions(faces=(9,)), seat=arena.player)
     arena.campaign.close()
 
 

@@ -12,7 +12,7 @@ from swodes.table.core.state import Forbidden
 from swodes.table.members import commands as members
 from swodes.table.members import editing
 from swodes.table.rolls import commands as rolling
-from swodes.table.rolls.house_rules import change_rules
+from swodes.table.rolls.commands import change_rules
 from swodes.table.seats import commands as seats
 from tests.table.party import add, character, new_campaign, seat_player
 
@@ -46,14 +46,14 @@ def test_one_seats_request_id_does_not_answer_for_another(campaign):
 def test_a_refused_command_changes_nothing(campaign):
     ash = add(campaign, character())
     before = campaign.snapshot()
-    with pytest.raises(SwodesError, match="needs another die"):  # after the Force Point is paid
+    with pytest.raises(SwodesError, match="Too many dice"):  # after the Force Point is paid
         campaign.do(
             GM,
             None,
             rolling.roll_skill,
             ash,
             "dodge",
-            rolling.RollOptions(True, faces=(9,), force_point=True),
+            rolling.RollOptions(True, faces=(4, 4), force_point=True),
         )
     assert campaign.snapshot() == before
 

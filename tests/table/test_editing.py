@@ -15,7 +15,8 @@ from swodes.table.core.state import Forbidden
 from swodes.table.core.storage.serialisation import to_plain
 from swodes.table.gear.commands import drop_item
 from swodes.table.members.editing import FieldPath, add_row, edit_field, put_back, remove_row, removed_from
-from swodes.table.view import log_of
+from swodes.table.rolls.view import log_of
+from tests.characters.people import damage_dealt
 from tests.table.party import add, character, new_campaign, seat_player
 
 
@@ -138,7 +139,7 @@ def test_damage_is_typed_with_its_cap_and_keeps_the_rest_of_the_weapon():
     ash = Sheet()
     ash.edit("weapons.0.damage", "STR+3D (max 7D)", "9")
     weapon = ash.now.weapons[0]
-    assert (weapon.name, weapon.skill, weapon.damage_level(5), weapon.damage_level(12)) == (
+    assert (weapon.name, weapon.skill, damage_dealt(weapon, 5), damage_dealt(weapon, 12)) == (
         "Blaster pistol",
         "blaster",
         16,
@@ -149,7 +150,7 @@ def test_damage_is_typed_with_its_cap_and_keeps_the_rest_of_the_weapon():
 def test_a_stun_setting_may_add_to_strength():
     ash = Sheet()
     ash.edit("weapons.0.stun", "STR+1D")
-    assert (ash.now.weapons[0].damage_level(5), ash.now.weapons[0].stun_level(6)) == (9, 10)
+    assert (damage_dealt(ash.now.weapons[0], 5), damage_dealt(ash.now.weapons[0], 6, stun=True)) == (9, 10)
 
 
 def test_a_typed_code_is_converted_again_when_it_comes_to_add_to_strength():

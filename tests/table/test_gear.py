@@ -5,8 +5,11 @@ import pytest
 from swodes.library.records import Book, CatalogueItem
 from swodes.rules.character import Ability, Armour, CreditEntry, Gear, Power, PowerRoll, Weapon
 from swodes.rules.checks import check
+from swodes.rules.combat.condition import Combatant
 from swodes.rules.errors import SwodesError
 from swodes.rules.gear import belongings
+from swodes.rules.purposes import SkillRoll
+from swodes.rules.terms import terms, total
 from swodes.table.books.records import Catalogue
 from swodes.table.core.seat import GM
 from swodes.table.core.state import Forbidden
@@ -14,7 +17,8 @@ from swodes.table.fight.records import Encounter, Fighter
 from swodes.table.gear import commands as gear
 from swodes.table.gear.view import has_loot, loot_of, offers
 from swodes.table.members import commands as members
-from swodes.table.view import log_of, view_of
+from swodes.table.rolls.view import log_of
+from swodes.table.view import view_of
 from tests.table.fight.arena import brawl
 from tests.table.party import add, character, new_campaign, seat_player
 
@@ -114,7 +118,7 @@ def test_a_purchase_is_paid_for_and_joins_rolls(campaign, ash, pat):
     )
     sheet = campaign.state.character(ash)
     assert (sheet.credits, sheet.credit_ledger[-1]) == (899, CreditEntry(-101, "Bought Scope"))
-    assert check(sheet, "search").score == 12
+    assert total(terms(Combatant(sheet), SkillRoll("search"))) == 12
 
 
 def test_what_is_picked_from_the_catalogue_works_in_a_fight():
@@ -154,9 +158,12 @@ def test_bonuses_of_a_second_suit_or_a_spare_do_not_pile_up(campaign, ash, bo, p
     for _ in range(2):
         campaign.do(pat, None, gear.buy_item, ash, "scope")
     sheet = campaign.state.character(ash)
-    assert ([one.name for one in sheet.worn_armour], check(sheet, "search").modifier) == (["Plate"], 4)
+    assert (
+        [one.name for one in sheet.worn_armour],
+        total(terms(Combatant(sheet), SkillRoll("search"))[1:]),
+    ) == (["Plate"], 4)
     campaign.do(pat, None, gear.give_item, ash, key_of(campaign, ash, "Plate"), bo)
-    assert check(campaign.state.character(bo), "dodge").modifier == 0
+    assert terms(Combatant(campaign.state.character(bo)), SkillRoll("dodge"))[1:] == ()
     campaign.do(GM, None, gear.stow_item, bo, key_of(campaign, bo, "Plate"), stowed=False)
     assert check(campaign.state.character(bo), "dodge").modifier == -4
 

@@ -24,7 +24,8 @@ from swodes.table.core.seat import GM
 from swodes.table.gear import commands as gear
 from swodes.table.members.editing import FieldPath, edit_field, remove_row
 from swodes.table.rolls import commands as rolling
-from swodes.table.view import log_of, view_of
+from swodes.table.rolls.view import log_of
+from swodes.table.view import view_of
 from tests.table.party import add, character, new_campaign, seat_player
 
 SEATS, PICKS, DELIVERY = (

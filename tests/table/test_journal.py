@@ -16,7 +16,7 @@ from swodes.table.journal import evenings
 from swodes.table.journal.records import Handout, Note
 from swodes.table.journal.view import journal_view
 from swodes.table.rolls import commands as rolling
-from swodes.table.rolls.commands import RollOptions
+from swodes.table.rolls.options import RollOptions
 from swodes.table.view import view_of
 from tests.table.party import add, character, new_campaign, seat_player
 
@@ -148,6 +148,6 @@ def test_the_exported_log_keeps_text_as_text_and_the_players_version_keeps_secre
         for as_players in (False, True)
     )
     assert r"\<b\>\*Loud\*\</b\> \[x\](y) \# no heading" in players
-    assert "**GM**, Roll: **13** (die 4, Level +9)." in players
+    assert "**GM**, Roll: **13**." in players
     assert "(die 4, Level +9) against 7351: failure. *GM: zqnote*" in gms
     assert "zqnote" not in players

@@ -6,21 +6,27 @@ import pytest
 
 from swodes.rules.amounts import Amount
 from swodes.rules.character import Skill
+from swodes.rules.character_rows import rows_by_id
 from swodes.rules.errors import SwodesError
 from swodes.rules.house import HouseRules
 from swodes.rules.notation import parse_modifier
+from swodes.table.core import pending
 from swodes.table.core.log import Entry
 from swodes.table.core.seat import GM
 from swodes.table.core.settings import Secrecy
 from swodes.table.core.state import Forbidden
+from swodes.table.fight import force_points
 from swodes.table.members import commands as members
 from swodes.table.rolls import commands as rolling
-from swodes.table.rolls.commands import RollOptions
-from swodes.table.rolls.house_rules import change_rules
+from swodes.table.rolls.commands import change_rules
 from swodes.table.rolls.odds import find_odds, party_chances
+from swodes.table.rolls.options import RollOptions
 from swodes.table.rolls.records import Call
-from swodes.table.view import log_of, view_of
-from tests.table.party import add, character, new_campaign, seat_player
+from swodes.table.rolls.view import log_of
+from swodes.table.view import view_of
+from tests.table.party import add, character, logged_roll, new_campaign, seat_player
+
+PISTOL_DAMAGE = f"damage held {next(iter(rows_by_id(character().weapons)))} 0"
 
 
 class Game:
@@ -82,27 +88,27 @@ def test_three_skill_points_add_four_up_to_the_limit(game, skill, limit):
     entry = game.roll(skill, faces=(1,), difficulty=12)
     before = game.throw(entry)
     for _ in range(limit):
-        game.do(game.pat, rolling.spend_on_roll, entry, game.ash)
+        game.do(game.pat, pending.spend, logged_roll(entry))
     assert (before.outcome, game.throw(entry).outcome) == ("failure", "success")
     assert game.throw(entry).total == before.total + 4 * limit
     assert game.sheet.skill_points == 15 - 3 * limit == sum(line.points for line in game.sheet.ledger)
-    with pytest.raises(SwodesError, match=f"limit is {limit}"):
-        game.do(game.pat, rolling.spend_on_roll, entry, game.ash)
+    with pytest.raises(SwodesError, match=f"can take: {limit} spends"):
+        game.do(game.pat, pending.spend, logged_roll(entry))
 
 
 def test_points_that_a_character_lacks_cannot_be_spent(game):
     game.do(GM, change_rules, HouseRules(spend_cost=16))
-    with pytest.raises(SwodesError, match="has 15 skill points"):
-        game.do(game.pat, rolling.spend_on_roll, game.roll(), game.ash)
+    with pytest.raises(SwodesError, match="Ash Verrow has 15"):
+        game.do(game.pat, pending.spend, logged_roll(game.roll()))
 
 
 def test_a_force_point_makes_a_level_2l_plus_5_for_the_round_and_bars_spending(game):
     entry = game.roll(faces=(0,), modifier=4, force_point=True)
     assert (game.throw(entry).total, game.sheet.force_points) == (27, 0)
     assert game.throw(game.roll("dodge", faces=(0,))).total == 19
-    with pytest.raises(SwodesError, match="has a Force Point"):
-        game.do(game.pat, rolling.spend_on_roll, entry, game.ash)
-    game.do(game.pat, rolling.end_force_point, game.ash)
+    with pytest.raises(SwodesError, match="same round as a Force Point"):
+        game.do(game.pat, pending.spend, logged_roll(entry))
+    game.do(game.pat, force_points.end_force_point, game.ash)
     assert game.throw(game.roll(faces=(0,))).total == 9
     with pytest.raises(SwodesError, match="no Force Point"):
         game.roll(force_point=True)
@@ -133,10 +139,10 @@ def test_an_opposed_roll_gives_a_tie_to_whoever_began_and_follows_spending(game)
     first = game.do(GM, rolling.roll_skill, game.bo, "blaster", RollOptions(faces=(4,)))
     contest = game.roll(faces=(4,), against=first)
     assert game.seen()[1][contest].verdict == "win"
-    game.do(game.pat, rolling.spend_on_roll, contest, game.ash)
+    game.do(game.pat, pending.spend, logged_roll(contest, 1))
     assert game.seen()[1][contest].verdict == "lose"
-    with pytest.raises(SwodesError, match="not this character's"):
-        game.do(GM, rolling.spend_on_roll, first, game.bo)
+    with pytest.raises(SwodesError, match="cannot help that roll"):
+        game.do(GM, pending.spend, logged_roll(first))
 
 
 def test_secret_rolls_leave_what_a_player_sees_exactly_as_it_was(game):
@@ -163,9 +169,9 @@ def test_an_open_roll_against_a_secret_one_shows_alone(game):
 
 def test_the_gm_amends_and_reveals_a_roll(game):
     entry = game.do(GM, rolling.roll_level, 5, RollOptions(secret=True, faces=(3,)))
-    game.do(GM, rolling.amend_roll, entry, 0, RollOptions(modifier=2, difficulty=10))
+    game.do(GM, pending.amend, logged_roll(entry), modifier=2, difficulty=10)
     shown = game.seen()[1][entry].throws[0]
-    assert (shown.faces, shown.total, shown.outcome) == ((3,), 10, "success")
+    assert (shown.faces, shown.total, shown.outcome) == ((), 10, "success")
 
 
 def test_an_amount_rolls_as_printed(game):
@@ -187,7 +193,7 @@ def test_points_spent_on_a_roll_reach_every_contest_that_it_is_in(secret):
         )
         for level in (9, 12)
     ]
-    campaign.do(pat, None, rolling.spend_on_roll, search if secret else guards[0], ash)
+    campaign.do(pat, None, pending.spend, logged_roll(search if secret else guards[0]))
     log = log_of(campaign, GM)
     assert [log[one].throws[0].total for one in (search, *guards)] == [16, 16, 16]
     assert [log[one].verdict for one in guards] == ["win", "lose"]
@@ -198,7 +204,7 @@ def test_secrecy_holds_for_every_roll_of_the_gm_until_it_is_switched_off(game):
     game.do(GM, rolling.set_secrecy, Secrecy(rolls=True))
     game.do(GM, rolling.roll_level, 9)
     game.do(GM, rolling.roll_skill, game.bo, "search")
-    game.do(GM, rolling.roll_damage, game.bo, "Blaster pistol", 9)
+    game.do(GM, rolling.roll_from_sheet, game.bo, PISTOL_DAMAGE)
     game.do(GM, rolling.roll_random_amount, Amount.parse("2D"))
     game.campaign.undo(GM, None)
     game.do(GM, rolling.roll_level, 9)
@@ -251,13 +257,13 @@ def test_a_call_for_everyone_passes_over_those_who_cannot_roll_it(game):
 
 
 def test_damage_from_a_sheet_names_its_character_and_weapon(game):
-    entry = game.do(game.pat, rolling.roll_damage, game.ash, "Blaster pistol", 9, RollOptions(faces=(4,)))
+    entry = game.do(game.pat, rolling.roll_from_sheet, game.ash, PISTOL_DAMAGE, RollOptions(faces=(4,)))
     roll = game.throw(entry)
-    assert (roll.who, roll.label, roll.total) == ("Ash Verrow", "Blaster pistol", 13)
+    assert (roll.who, roll.label, roll.total) == ("Ash Verrow", "Blaster pistol, damage", 13)
     assert game.campaign.state.get(Entry, entry).of_a_level
-    assert game.do(GM, rolling.roll_damage, game.spy, "Dart", 9) not in game.seen()[1]
+    assert game.do(GM, rolling.roll_from_sheet, game.spy, PISTOL_DAMAGE) not in game.seen()[1]
     with pytest.raises(Forbidden):
-        game.do(game.pat, rolling.roll_damage, game.bo, "Blaster pistol", 9)
+        game.do(game.pat, rolling.roll_from_sheet, game.bo, PISTOL_DAMAGE)
 
 
 @pytest.mark.parametrize(

@@ -23,7 +23,7 @@ from swodes.table.core.storage import backups, database
 from swodes.table.features import open_campaign
 from swodes.table.members import commands as members
 from swodes.table.rolls import commands as rolling
-from swodes.table.view import log_of
+from swodes.table.rolls.view import log_of
 from tests.table.party import add, character, new_campaign
 
 

@@ -6,6 +6,7 @@ import re
 import pytest
 
 from swodes.library.records import Book
+from swodes.table.core import pending
 from swodes.table.core.seat import GM, Seat
 from swodes.table.core.storage import schema
 from swodes.table.features import open_campaign
@@ -13,8 +14,10 @@ from swodes.table.fight import results, rounds
 from swodes.table.journal import records as journal
 from swodes.table.journal.view import read_handout_picture
 from swodes.table.rolls.records import Call
-from swodes.table.view import log_of, view_of
+from swodes.table.rolls.view import log_of
+from swodes.table.view import view_of
 from tests.table.history_checks import assert_in_todays_shape, assert_undoes_and_redoes
+from tests.table.party import action_roll
 from tests.table.sample_campaign import KINDS, fields_added_in, fields_of_today, restore_sample
 
 # The fields of earlier versions that a migration takes away or changes.
@@ -68,6 +71,9 @@ def test_its_party_cast_book_and_log_are_as_they_were(campaign):
     assert (state.stress, state.rules.spend_bonus) == (True, 5)
     told = log_of(campaign, seat, most=100)
     assert any(throw.faces == (9, 4) and throw.total == 22 for one in told.values() for throw in one.throws)
+    npcs = [throw for one in told.values() for throw in one.throws if throw.who.startswith("Thug")]
+    assert npcs
+    assert not any(throw.terms or throw.faces for throw in npcs)
     assert not re.search("Zyx|difficulty 17", repr((told, view_of(state, seat))))
 
 
@@ -79,7 +85,7 @@ def test_its_fight_plays_on_and_can_be_undone_to_the_start(campaign):
     assert badges["Ash"] == ("2 actions -4", "Dodge 9", "Quarter cover")
     hit, shot = (card for card in fight.actions if card.open)
     assert (hit.hidden, hit.result, hit.awaits_player) == (True, "wounded", True)
-    campaign.do(GM, None, results.give_faces, shot.id, "roll", [1])
+    campaign.do(GM, None, pending.give_faces, action_roll(shot.id, "roll"), [1])
     for card in (hit, shot):
         campaign.do(GM, None, results.accept, card.id, "none")
     campaign.do(GM, None, rounds.end_fight)

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from swodes.rules.character import Weapon
 from swodes.rules.character_rows import rows_by_id
 from swodes.table.members import editing
+from tests.characters.people import damage_dealt
 from tests.table.party import character
 
 NOTES = "Session 1\n- medpac"
@@ -87,7 +88,7 @@ def test_edits_made_during_a_cut_are_sent_in_order_and_done_waits_for_them(pat, 
     expect(pat.locator("#offline")).to_contain_text("3 changes")
     pat.unroute("**/edit")
     expect(pat.locator(".sheet")).to_contain_text("Blast vest physical +4 energy +1")
-    assert (saved().weapons[0].name, saved().weapons[0].damage_level(5)) == ("Vibro-ax", 16)
+    assert (saved().weapons[0].name, damage_dealt(saved().weapons[0], 5)) == ("Vibro-ax", 16)
 
 
 def test_an_unsent_edit_is_still_shown_after_a_reload(pat, saved):

@@ -114,9 +114,11 @@ def split_reference(text: str) -> tuple[str, str]:
 def _from_character(text: str, force_point: bool) -> tuple[str, int, Iterable[tuple[str, int]]]:
     file, skill = split_reference(text)
     from swodes.files.character import read_character
-    from swodes.rules.checks import check
+    from swodes.rules.combat.condition import Combatant
+    from swodes.rules.purposes import SkillRoll
+    from swodes.rules.terms import terms
 
     character = read_character(Path(file))
     with prefix_errors(file):
-        found = check(character, skill, force_point=force_point)
-    return f"{character.name}: {found.label}", found.level, found.terms
+        (label, level), *others = terms(Combatant(character, force_point=force_point), SkillRoll(skill))
+    return f"{character.name}: {label}", level, others

@@ -52,7 +52,7 @@ def sheet_data(character: Character | None, rules: HouseRules) -> dict[str, obje
             (
                 titled(weapon.name),
                 skill_of(weapon) if who.template else wording.attack(who, weapon),
-                wording.damage(weapon, who.statistics.get("strength")),
+                wording.damage(weapon, who),
                 wording.weapon_details(weapon),
             )
             for weapon in who.weapons

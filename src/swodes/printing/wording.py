@@ -18,8 +18,11 @@ from swodes.rules.character import (
     Vehicle,
     Weapon,
 )
-from swodes.rules.checks import check, titled
+from swodes.rules.checks import titled
+from swodes.rules.combat.condition import Combatant
 from swodes.rules.errors import SwodesError
+from swodes.rules.purposes import AttackRoll, DamageRoll
+from swodes.rules.terms import terms, total
 from swodes.rules.weapons import skill_of, specialised
 
 Pairs = list[tuple[str, str]]
@@ -52,28 +55,30 @@ def attack(character: Character | None, weapon: Weapon) -> str:
     with suppress(SwodesError):
         if character:
             skill = specialised(character, skill_of(weapon), weapon.name)
-            return f"{check(character, skill, fallback='dexterity').score + weapon.bonus} ({skill})"
+            return f"{total(terms(Combatant(character), AttackRoll(weapon)))} ({skill})"
     return joined(weapon.skill, weapon.bonus and f"{weapon.bonus:+}", between=" ")
 
 
-def damage(weapon: Weapon, strength: int | None = None) -> str:
-    """Its damage and its stun setting. With a Strength, what is added to that is worked out."""
+def damage(weapon: Weapon, wielder: Character | None = None) -> str:
+    """Returns its damage and its stun setting. With a wielder, what is added to Strength is worked out."""
     bands = "/".join(map(str, weapon.blast))
     stun = "" if weapon.stun is None else str(weapon.stun)
     if weapon.stun_adds_strength and weapon.stun is not None:
-        stun = _added_to_strength(weapon, weapon.stun, weapon.stun_level(strength))
+        stun = _added_to_strength(DamageRoll(weapon, stun=True), weapon.stun, wielder)
     if weapon.stun_only:
         return f"{bands or stun}, stun only"
     text = "" if weapon.damage is None else str(weapon.damage)
     if weapon.adds_strength:
-        text = _added_to_strength(weapon, weapon.damage or 0, weapon.damage_level(strength))
+        text = _added_to_strength(DamageRoll(weapon), weapon.damage or 0, wielder)
     return joined(bands or text, stun and f"stun {stun}")
 
 
-def _added_to_strength(weapon: Weapon, bonus: int, level: int | None) -> str:
-    cap = weapon.maximum
+def _added_to_strength(dealt: DamageRoll, bonus: int, wielder: Character | None) -> str:
+    cap = dealt.weapon.maximum
     text = joined(f"Strength {bonus:+}" if bonus else "Strength", cap is not None and f"at most {cap}")
-    return text if level is None else f"{level} ({text})"
+    if wielder and "strength" in wielder.statistics:
+        return f"{total(terms(Combatant(wielder), dealt))} ({text})"
+    return text
 
 
 def weapon_details(weapon: Weapon, *, mounted: bool = False) -> str:
@@ -87,7 +92,7 @@ def weapon_details(weapon: Weapon, *, mounted: bool = False) -> str:
 
 
 def weapon_text(weapon: Weapon, character: Character | None = None, *, mounted: bool = False) -> str:
-    harm = damage(weapon, character.statistics.get("strength") if character else None)
+    harm = damage(weapon, character)
     roll, label = attack(character, weapon), "attack" if character else "skill"
     return joined(
         harm and f"damage {harm}", roll and f"{label} {roll}", weapon_details(weapon, mounted=mounted)

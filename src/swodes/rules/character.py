@@ -62,25 +62,6 @@ class Weapon:
         """Whether it has no ordinary damage. Its `blast` bands, if any, then stun too."""
         return self.damage is None and self.stun is not None
 
-    def damage_level(self, strength: int | None) -> int | None:
-        """Its damage in the hands of someone with that Strength; None if it has none, or needs a Strength."""
-        if not self.adds_strength or self.stun_only:
-            return self.damage
-        return self._added(strength, self.damage or 0)
-
-    def stun_level(self, strength: int | None) -> int | None:
-        """As `damage_level`, for its stun setting."""
-        return (
-            self._added(strength, self.stun)
-            if self.stun_adds_strength and self.stun is not None
-            else self.stun
-        )
-
-    def _added(self, strength: int | None, bonus: int) -> int | None:
-        if strength is None:
-            return None
-        return strength + bonus if self.maximum is None else min(strength + bonus, self.maximum)
-
 
 @dataclass(frozen=True)
 class Armour:

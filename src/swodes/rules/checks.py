@@ -1,17 +1,10 @@
-"""What a character rolls for a skill or statistic, and what joins the roll."""
+"""Which level on a sheet serves for a skill or statistic. What joins that level is in `terms`."""
 
-from dataclasses import dataclass, replace
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from swodes.rules import skills
 from swodes.rules.character import Character, Skill
-from swodes.rules.dice import LEVEL_OFFSET
 from swodes.rules.errors import SwodesError, quoted
-
-
-class Term(NamedTuple):
-    label: str
-    value: int
 
 
 @dataclass(frozen=True)
@@ -20,15 +13,6 @@ class Check:
     label: str  # says where the level is from: "Blaster", or "Dodge (Dexterity)"
     level: int
     statistic: str | None
-    terms: tuple[Term, ...] = ()
-
-    @property
-    def modifier(self) -> int:
-        return sum(term.value for term in self.terms)
-
-    @property
-    def score(self) -> int:
-        return self.level + self.modifier
 
 
 def titled(name: str) -> str:
@@ -94,37 +78,8 @@ def prerequisites(skill: Skill) -> tuple[str, ...]:
     return skill.prerequisites or skills.ADVANCED_SKILLS.get(skills.canonical(skill.name), ())
 
 
-def check(
-    character: Character, name: str, *, force_point: bool = False, fallback: str | None = None
-) -> Check:
-    """The level and bonuses for a roll. An unknown skill rolls the statistic `fallback`, or is refused."""
-    found = _base_check(character, name, fallback)
-    # A bonus to a skill joins its specialisations too, and one to a statistic joins its skills.
-    names = {*skills.covered(found.name), *skills.covered(found.name.partition(":")[0]), found.statistic}
-    terms = [
-        Term(f"{titled(skill.name)} (advanced)", skill.level + LEVEL_OFFSET)
-        for skill in character.skills
-        if _joins(prerequisites(skill), names)
-    ]
-    if force_point:  # doubles every level in the roll, and no bonus
-        terms.append(Term("Force Point", found.level + LEVEL_OFFSET + sum(term.value for term in terms)))
-    terms += [
-        Term(gear.name, gear.bonus)
-        for gear in character.gear
-        if gear.bonus and not gear.stowed and _joins(gear.skills, names)
-    ]
-    if found.statistic == "dexterity":
-        terms += [Term(armour.name, armour.dexterity) for armour in character.worn_armour if armour.dexterity]
-    return replace(found, terms=tuple(terms))
-
-
-def _joins(targets: tuple[str, ...], names: set[str | None]) -> bool:
-    return any(
-        skills.usual_statistic(name) in names - {None} or names & {*skills.covered(name)} for name in targets
-    )
-
-
-def _base_check(character: Character, name: str, fallback: str | None) -> Check:
+def check(character: Character, name: str, *, fallback: str | None = None) -> Check:
+    """Returns the bare level of a roll. An unknown skill rolls the statistic `fallback`, or is refused."""
     own = find_skill(character, name)
     if own is None and (statistic := skills.usual_statistic(name)):
         return Check(statistic, titled(statistic), _statistic(character, statistic), statistic)
@@ -136,7 +91,7 @@ def _base_check(character: Character, name: str, fallback: str | None) -> Check:
             return Check(wanted, f"{titled(wanted)} ({above.name})", above.level, own.statistic)
         return Check(wanted, titled(wanted), own.level, own.statistic)
     if colon:
-        return _base_check(character, parent, fallback)
+        return check(character, parent, fallback=fallback)
     known = usual(wanted)
     statistic = known.statistic if known else fallback
     if statistic:

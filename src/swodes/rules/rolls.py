@@ -1,7 +1,7 @@
 """The die and the roll (rules 3-6)."""
 
 import random
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -63,7 +63,7 @@ def outcome_of(total: int, difficulty: int, fumbles: bool = True) -> Outcome:
 
 def throw(stress: bool, rng: random.Random) -> tuple[int, ...]:
     faces = [rng.randrange(10)]
-    while stress and _goes_on(faces):
+    while stress and goes_on(faces):
         faces.append(rng.randrange(10))
     return tuple(faces)
 
@@ -91,7 +91,7 @@ def take_throw(faces: Iterator[int], stress: bool) -> tuple[int, ...]:
             hint = " A die that shows 10 counts as 0." if face == 10 else ""
             raise SwodesError(f"{quoted(face)} is not a face: the die is read 0 to 9.{hint}")
         thrown.append(face)
-        if not (stress and _goes_on(thrown)):
+        if not (stress and goes_on(thrown)):
             return tuple(thrown)
     if not thrown:
         raise NeedsAnotherDie("Roll a ten-sided die and give its face, 0 to 9.")
@@ -111,7 +111,8 @@ def parse_faces(text: str) -> tuple[int, ...]:
     return tuple(map(int, words))
 
 
-def _goes_on(faces: list[int]) -> bool:
+def goes_on(faces: Sequence[int]) -> bool:
+    """Says whether a stressed throw needs another die after these."""
     return faces[-1] == 9 or (len(faces) == 1 and faces[0] == 0)
 
 

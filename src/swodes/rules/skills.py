@@ -178,6 +178,11 @@ def fitting(name: str) -> tuple[str, ...]:
     return _LOOSE_NAMES.get(name) or tuple(skill for skill in usual_names if ends_with(skill, name))
 
 
+def is_about_steering(name: str) -> bool:
+    """Returns whether a short name, such as `piloting` or `driving`, means steering whatever one is in."""
+    return fitting(name) in (_SHIP_PILOTING, _DRIVING)
+
+
 def nearest(name: str, also: Iterable[str] = ()) -> str | None:
     """The skill or statistic that a mistyped name most likely means, among the usual ones and `also`."""
     from difflib import get_close_matches

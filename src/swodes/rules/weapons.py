@@ -12,7 +12,13 @@ UNARMED = Weapon("Unarmed", damage=0, adds_strength=True, damage_type="physical"
 RANGES = {"point-blank": "Very Easy", "short": "Easy", "medium": "Moderate", "long": "Difficult"}
 
 _CLOSE_SKILLS = ("brawling", "melee combat", "lightsaber")
-_NAMED_DIFFICULTY = re.compile(rf"\b(?:{'|'.join(DIFFICULTIES)})\b", re.IGNORECASE)
+_USUAL_DIFFICULTIES = {"lightsaber": "Difficult", "brawling": "Very Easy"}
+_NAMES = "|".join(DIFFICULTIES)
+_LABELLED_DIFFICULTY = re.compile(rf"\bdiff(?:iculty)?\W{{1,3}}({_NAMES}|[0-9]{{1,2}})\b", re.IGNORECASE)
+# "Difficult to conceal" and "easy to find" say nothing of how hard it is to hit with.
+_NAMED_DIFFICULTY = re.compile(rf"\b({_NAMES})\b(?! to (?!hit|use|wield|attack))", re.IGNORECASE)
+_EXPLOSIVE = re.compile(r"grenade|detonator|\bbombs?\b|\bmines?\b|explosive|\bcharges?\b", re.IGNORECASE)
+_BLAST = re.compile(r"\bblast (?:radius|area)", re.IGNORECASE)
 
 # Words in a weapon's name -> its skill, and whether its damage is energy. The first that matches wins.
 _WEAPON_KINDS = (
@@ -84,10 +90,28 @@ def is_lightsaber(weapon: Weapon) -> bool:
     return _base_skill(weapon) == "lightsaber"
 
 
-def close_difficulty(weapon: Weapon) -> str:
-    """The difficulty that its notes name, or else that of point-blank range."""
-    named = _NAMED_DIFFICULTY.search(f"{weapon.ranges} {weapon.notes}")
-    return named[0].title() if named else RANGES["point-blank"]
+def printed_difficulty(weapon: Weapon) -> str:
+    """Returns the name or the number of the difficulty that its notes give, or else nothing."""
+    text = f"{weapon.ranges} {weapon.notes}"
+    printed = _LABELLED_DIFFICULTY.search(text) or _NAMED_DIFFICULTY.search(text)
+    return printed[1].title() if printed else ""
+
+
+def close_difficulty(weapon: Weapon, namesake: Weapon | None = None) -> str:
+    """Returns its own difficulty, or else that of its namesake in a book, or else the usual one."""
+    printed = printed_difficulty(weapon) or (namesake and printed_difficulty(namesake))
+    return printed or _USUAL_DIFFICULTIES.get(_base_skill(weapon), "Easy")
+
+
+def blast_zones(weapon: Weapon) -> tuple[int, ...]:
+    """Returns the damage in each zone of its blast, if it has one. A grenade with one number has one zone."""
+    innermost = weapon.stun if weapon.stun_only else weapon.damage
+    if innermost is None:
+        return weapon.blast
+    explodes = (
+        _base_skill(weapon) == "grenade" or _EXPLOSIVE.search(weapon.name) or _BLAST.search(weapon.notes)
+    )
+    return (innermost, *weapon.blast[1:]) if weapon.blast or (explodes and not is_close(weapon)) else ()
 
 
 def parries(character: Character) -> list[str]:

@@ -1,13 +1,13 @@
-"""The one place that decides what a seat may see. Whatever a player is sent is made from a `View`."""
+"""All that one seat may see, put together from each feature's view. A player's pages are made from it."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from swodes.rules.character import Skill, Species
+from swodes.rules.combat.condition import Combatant
 from swodes.rules.house import HouseRules
-from swodes.table.core.campaign import Campaign
-from swodes.table.core.log import Entry, LoggedRoll
 from swodes.table.core.member import Member
+from swodes.table.core.moments import current_moment
 from swodes.table.core.seat import Seat
 from swodes.table.core.settings import Secrecy
 from swodes.table.core.state import Forbidden, State
@@ -18,8 +18,10 @@ from swodes.table.fight.view import FightView, fight_cue, fight_view
 from swodes.table.journal.view import JournalView, journal_view
 from swodes.table.members.view import SheetNotices, sheet_notices
 from swodes.table.powers.view import PowersView, powers_view
-from swodes.table.rolls.commands import answers
 from swodes.table.rolls.records import Call
+from swodes.table.rolls.sheet import Standing, standing_of
+from swodes.table.rolls.skills import answers
+from swodes.table.rolls.view import WaitingView, calls_for, waiting_rolls
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,9 @@ class View:
     badges: Mapping[str, tuple[str, ...]]  # the condition of the party, and of those sheets
     force_points: Mapping[str, str]  # the names of those who have one in play
     species: Mapping[str, Species]  # those that a new character may be
+    moment: str = ""  # which a page sends back with each action
+    waiting_rolls: tuple[WaitingView, ...] = ()
+    standings: Mapping[str, Standing] = field(default_factory=dict)  # of those who are not at rest
     fight: FightView | None = None
     fight_cue: str = ""
     secrecy: Secrecy = field(default_factory=Secrecy)
@@ -51,6 +56,14 @@ class View:
     powers: PowersView = field(default_factory=PowersView)
     journal: JournalView = field(default_factory=JournalView)
     sheet_notices: SheetNotices = field(default_factory=SheetNotices)
+
+    def standing(self, member_id: str) -> Standing | None:
+        """Returns a member with all that bears on its rolls now, or None for a species."""
+        member = self.member(member_id)
+        sheet = member.character or member.vehicle
+        return self.standings.get(member_id) or (
+            Standing(Combatant(sheet), party=member.party) if sheet else None
+        )
 
     def specialisations(self, member_id: str, call: Call) -> list[Skill]:
         """The character's specialisations that may answer the call in place of its skill."""
@@ -87,7 +100,8 @@ def view_of(state: State, seat: Seat) -> View:
             for member_id, member in party.items()
             if seat.runs(member_id)
         }
-    badges = {member_id: tuple(member_status.badges(state, member_id)) for member_id in {**party, **members}}
+    marked = member_status.marked_members(state)
+    badges = {key: member_status.badges(marked[key]) if key in marked else () for key in {**party, **members}}
     forces = {
         member_id: members[member_id].name for member_id in state.all(ForcePoint) if member_id in members
     }
@@ -97,57 +111,24 @@ def view_of(state: State, seat: Seat) -> View:
         if member.species and (seat.gm or not member.hidden)
     }
     fight = fight_view(state, seat)
-    cue = fight_cue(fight, seat)
     return View(
-        seat,
-        state.stress,
-        state.rules,
-        summaries,
-        members,
-        _calls_for(state, seat),
-        badges,
-        forces,
-        species,
-        fight,
-        cue,
-        (state.get(Secrecy) if seat.gm else None) or Secrecy(),
-        {key: edit for key, edit in state.all(UndoneEdit).items() if edit.seat == seat.id},
-        powers_view(state, seat),
-        journal_view(state, seat),
-        sheet_notices(state, seat),
+        seat=seat,
+        stress=state.stress,
+        rules=state.rules,
+        party=summaries,
+        members=members,
+        calls=calls_for(state, seat),
+        badges=badges,
+        force_points=forces,
+        species=species,
+        moment=current_moment(state).mark,
+        waiting_rolls=waiting_rolls(state, seat),
+        standings={key: standing_of(state, one) for key, one in marked.items() if key in members},
+        fight=fight,
+        fight_cue=fight_cue(fight, seat),
+        secrecy=state.secrecy if seat.gm else Secrecy(),
+        undone_edits={key: edit for key, edit in state.all(UndoneEdit).items() if edit.seat == seat.id},
+        powers=powers_view(state, seat),
+        journal=journal_view(state, seat),
+        sheet_notices=sheet_notices(state, seat),
     )
-
-
-def _calls_for(state: State, seat: Seat) -> dict[str, Call]:
-    calls = {}
-    for call_id, call in state.all(Call).items():
-        if waiting := tuple(filter(seat.runs, call.waiting)):
-            difficulty = None if call.secret_difficulty and not seat.gm else call.difficulty
-            stress = state.stress if call.follows_scene else call.stress
-            calls[call_id] = replace(call, waiting=waiting, difficulty=difficulty, stress=stress)
-    return calls
-
-
-def log_of(campaign: Campaign, seat: Seat, *, before: str = "", most: int = 20) -> dict[str, Entry]:
-    """Newest first. It is the same for every admitted player."""
-    if not seat.admitted:
-        return {}
-    entries = campaign.entries(secret_too=seat.gm, before=before, most=most)
-    if seat.gm:
-        return entries
-    return {entry_id: _public_entry(entry) for entry_id, entry in entries.items() if not entry.secret}
-
-
-def _public_entry(entry: Entry) -> Entry:
-    throws = tuple(_public_roll(throw) for throw in entry.throws if not throw.secret)
-    return Entry(
-        entry.text,
-        throws,
-        verdict=entry.verdict if len(throws) == len(entry.throws) else None,
-        milestone=entry.milestone,
-    )
-
-
-def _public_roll(throw: LoggedRoll) -> LoggedRoll:
-    # Success or failure would tell which side of the total a secret difficulty lies on.
-    return replace(throw, difficulty=None, outcome=None) if throw.secret_difficulty else throw

@@ -18,7 +18,7 @@ from swodes.table.core.campaign import Campaign
 from swodes.table.core.log import Entry
 from swodes.table.core.seat import Seat
 from swodes.table.journal import evenings
-from swodes.table.members.sheet_layout import groups_of, skill_names
+from swodes.table.rolls.sheet import skill_names
 from swodes.table.view import View
 
 STATIC = Path(__file__).with_name("static")
@@ -46,7 +46,7 @@ def _render_markdown(text: str) -> Markup:
     return Markup(MarkdownIt("js-default", {"breaks": True}).disable("image").render(text))
 
 
-_TEMPLATES.globals.update(static=_static, groups_of=groups_of, skill_names=skill_names, covers=COVER)
+_TEMPLATES.globals.update(static=_static, skill_names=skill_names, covers=COVER)
 _TEMPLATES.filters.update(
     percent=percent,
     minus=lambda number: str(number).replace("-", "−"),
@@ -93,7 +93,7 @@ class Buttons(NamedTuple):
 def log_html(log: Mapping[str, Entry], buttons: Buttons) -> Markup:
     lines, can_pay = [], buttons.can_pay
     for entry_id, entry in log.items():
-        spendable = tuple(t.member for t in entry.throws if t.member in can_pay and t.spends < t.spend_limit)
+        spendable = tuple(t.member in can_pay and t.spends < t.spend_limit for t in entry.throws)
         # Points are spent straight after a roll, so only a character's latest offers it.
         can_pay -= {throw.member for throw in entry.throws}
         lines.append(_entry_html(entry_id, entry, spendable, buttons.spend, buttons.gm))
@@ -101,7 +101,7 @@ def log_html(log: Mapping[str, Entry], buttons: Buttons) -> Markup:
 
 
 @lru_cache(maxsize=512)
-def _entry_html(key: str, entry: Entry, spendable: tuple[str, ...], spend: tuple[int, int], gm: bool) -> str:
+def _entry_html(key: str, entry: Entry, spendable: tuple[bool, ...], spend: tuple[int, int], gm: bool) -> str:
     return _line("parts/entry.html", id=key, entry=entry, spendable=spendable, spend=spend, gm=gm)
 
 

@@ -10,6 +10,7 @@ from starlette.responses import HTMLResponse, Response
 
 from swodes.library.worker import Worker
 from swodes.table.core.campaign import Campaign
+from swodes.table.core.moments import sent_at
 from swodes.table.core.seat import Seat
 from swodes.table.core.state import Action, Forbidden, State
 from swodes.table.view import View
@@ -73,6 +74,7 @@ class RequestContext(Form):
 
     def do(self, command: Callable[Concatenate[Action, P], T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         """Once for each request: a second command would be taken for a retry of the first."""
+        command = sent_at(self.text("moment"), command)
         return self._table.campaign.do(self.seat, self.request_id, command, *args, **kwargs)
 
     def page(self, template: str, status: int = 200, /, **values: object) -> Response:

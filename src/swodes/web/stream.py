@@ -10,7 +10,8 @@ from swodes.table.core.campaign import Campaign
 from swodes.table.core.log import Entry
 from swodes.table.core.seat import Seat
 from swodes.table.core.storage.store import Event
-from swodes.table.view import View, log_of, view_of
+from swodes.table.rolls.view import log_of
+from swodes.table.view import View, view_of
 from swodes.web.rendering import Buttons, banner_parts, log_html
 
 

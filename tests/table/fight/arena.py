@@ -9,7 +9,8 @@ from swodes.table.core.seat import GM
 from swodes.table.features import open_campaign
 from swodes.table.fight import attacks, encounters, results, roster, rounds
 from swodes.table.fight.records import FightAction
-from swodes.table.view import log_of, view_of
+from swodes.table.rolls.view import log_of
+from swodes.table.view import view_of
 from tests.table import party
 
 

@@ -14,6 +14,7 @@ from swodes.rules.character import Weapon
 from swodes.rules.character_rows import rows_by_id, rows_with_ids
 from swodes.rules.combat.attack import Aim
 from swodes.rules.house import HouseRules
+from swodes.table.core import pending
 from swodes.table.core.seat import GM
 from swodes.table.features import open_campaign
 from swodes.table.fight import (
@@ -21,17 +22,24 @@ from swodes.table.fight import (
     attack_options,
     attacks,
     encounters,
+    force_points,
     forecast,
     gm_overrides,
-    member_status,
     results,
     rounds,
 )
 from swodes.table.members import commands as members
 from swodes.table.rolls import commands as rolling
-from swodes.table.rolls.house_rules import change_rules
-from swodes.table.view import log_of
+from swodes.table.rolls.commands import change_rules
+from swodes.table.rolls.skills import best_skill
+from swodes.table.rolls.view import log_of
+from swodes.table.view import view_of
 from tests.table.fight.arena import BIKE, FREIGHTER, SNIPER, STARFIGHTER, THUG, Arena, brawl
+from tests.table.party import action_roll, logged_roll
+
+
+def sheet_penalties(arena):
+    return list(best_skill(arena.state, arena.ash, ["perception"])[1][1:])
 
 
 @pytest.fixture
@@ -69,7 +77,7 @@ def test_turns_follow_initiative_and_pass_over_those_who_cannot_act(arena):
 
 def test_declared_actions_cost_on_every_roll_and_the_turn_ends_with_the_last(arena):
     arena.do(actions.declare, arena["Ash"], 2, seat=arena.player)
-    assert member_status.standing_terms(arena.state, arena.ash) == [("2 actions", -4)]
+    assert sheet_penalties(arena) == [("2 actions", -4)]
     seen = [(arena.terms(arena.attack("Ash", "Thug 1")), arena.turn()) for _ in range(3)]
     assert [(sum(terms.values()), turn) for terms, turn in seen] == [
         (5, "Ash"),
@@ -90,7 +98,7 @@ def test_a_dodge_and_points_spent_on_it_can_undo_a_hit_that_does_not_stand_yet(a
     action = arena.attack("Thug 1", "Ash", 6)
     dodge = arena.do(actions.defend, arena["Ash"], seat=arena.player, dice=[5])
     assert arena.action(action).open
-    arena.do(results.spend, dodge, "roll", seat=arena.player)
+    arena.do(pending.spend, action_roll(dodge, "roll"), seat=arena.player)
     assert arena.action(action).proposed == "miss"
 
 
@@ -110,7 +118,7 @@ def test_a_player_who_is_hit_may_spend_before_the_wound_stands(arena):
         arena.do(results.accept, action)
     proposals = [arena.action(action).proposed]
     for _ in range(2):
-        arena.do(results.spend, action, "resistance", seat=arena.player)
+        arena.do(pending.spend, action_roll(action, "resistance"), seat=arena.player)
         proposals.append(arena.action(action).proposed)
     assert proposals == ["mortally_wounded", "incapacitated", "wounded"]
     arena.do(results.brace, action, seat=arena.player)
@@ -126,20 +134,20 @@ def test_points_are_spent_twice_at_most_or_five_times_to_resist(slot, most):
     arena = brawl(skill_points=99)
     action = arena.attack(*(("Thug 1", "Ash") if slot == "resistance" else ("Ash", "Thug 1")))
     for _ in range(most):
-        arena.do(results.spend, action, slot, seat=arena.player)
+        arena.do(pending.spend, action_roll(action, slot), seat=arena.player)
     assert arena.terms(action, slot)["Skill points"] == 4 * most
     with pytest.raises(SwodesError, match="all the points"):
-        arena.do(results.spend, action, slot, seat=arena.player)
+        arena.do(pending.spend, action_roll(action, slot), seat=arena.player)
 
 
 def test_a_force_point_lasts_the_round_and_shuts_out_skill_points(arena):
     hit = arena.attack("Thug 1", "Ash")
-    arena.do(results.force_point, arena["Ash"], seat=arena.player)
+    arena.do(force_points.force_point, arena["Ash"], seat=arena.player)
     assert arena.action(hit).rolls["resistance"].total == 5 + 15 + 1
     shot = arena.attack("Ash", "Thug 1")
     assert sum(arena.terms(shot).values()) == 23
     with pytest.raises(SwodesError, match="Force Point"):
-        arena.do(results.spend, shot, "roll")
+        arena.do(pending.spend, action_roll(shot, "roll"))
     arena.do(results.accept, shot, "none")
     arena.next_round()
     assert arena.terms(arena.attack("Ash", "Thug 1")) == {"Blaster": 9}
@@ -147,8 +155,8 @@ def test_a_force_point_lasts_the_round_and_shuts_out_skill_points(arena):
 
 
 def test_each_copy_has_its_own_points(arena):
-    arena.do(results.force_point, arena["Thug 1"])
-    arena.do(results.spend, arena.attack("Thug 2", "Bo", 1), "roll")
+    arena.do(force_points.force_point, arena["Thug 1"])
+    arena.do(pending.spend, action_roll(arena.attack("Thug 2", "Bo", 1), "roll"))
     assert [arena.fighter(f"Thug {number}").points for number in (1, 2, 3)] == [(3, 0), (0, 1), (3, 1)]
 
 
@@ -157,7 +165,7 @@ def test_timed_effects_end_by_themselves(arena):
     arena.do(gm_overrides.add_effect, arena["Ash"], "Dazzled", -1, 1)
     costs = []
     for _ in range(3):
-        costs.append(sum(value for _, value in member_status.standing_terms(arena.state, arena.ash)))
+        costs.append(sum(value for _, value in sheet_penalties(arena)))
         arena.next_round()
     assert costs == [-7, -4, 0]
 
@@ -186,8 +194,8 @@ def test_real_dice_work_at_every_step():
             (shown, roll) for shown in arena.view().actions for roll in shown.rolls if roll.waiting
         )
         for face in faces:
-            arena.do(results.give_faces, shown.id, roll.slot, [face])
-        roll = arena.action(shown.id).rolls[roll.slot]
+            arena.do(pending.give_faces, action_roll(shown.id, roll.address.slot), [face])
+        roll = arena.action(shown.id).rolls[roll.address.slot]
         assert roll.real
         return roll.label, roll.total
 
@@ -246,17 +254,17 @@ def test_the_gm_sees_exact_chances_and_dangers(arena):
 
 def test_wounds_and_points_carry_into_the_next_scene_and_across_a_restart(tmp_path):
     arena = brawl(tmp_path / "game.swodes")
-    arena.do(results.force_point, arena["Ash"])
+    arena.do(force_points.force_point, arena["Ash"])
     for result in ("wounded", "wounded", "stunned"):
         arena.suffer("Ash", result)
     during = arena.campaign.snapshot()
     arena.do(rounds.end_fight)
     arena.campaign.close()
     arena.campaign = open_campaign(tmp_path / "game.swodes", rng=arena.campaign.rng)
-    assert member_status.standing_terms(arena.state, arena.ash) == [("Wounded twice", -7)]
+    assert sheet_penalties(arena) == [("Wounded twice", -7)]
     assert (arena.state.character(arena.ash).force_points, arena.state.stress) == (0, False)
     arena.do(results.accept, arena.do(actions.first_aid, arena.bo, arena.ash))
-    assert member_status.badges(arena.state, arena.ash) == ["Wounded -4"]
+    assert view_of(arena.state, GM).badges[arena.ash] == ("Wounded -4",)
     for _ in range(3):
         arena.campaign.undo(GM, None)
     assert arena.campaign.snapshot() == during
@@ -294,7 +302,7 @@ def test_a_badge_gives_the_number_that_a_roll_will_lose(arena):
     arena.do(gm_overrides.set_wounds, arena["Ash"], "wounded", 1)
     arena.do(actions.declare, arena["Ash"], 2)
     badges = ["Wounded", "Stunned, 2 rounds", "2 actions", "-11 to rolls", "1 stun"]
-    assert list(arena.badges("Ash")) == member_status.badges(arena.state, arena.ash) == badges
+    assert arena.badges("Ash") == view_of(arena.state, arena.player).badges[arena.ash] == tuple(badges)
     assert arena.view(arena.player).controls[arena["Ash"]].penalty == -11
     assert arena.terms(arena.attack("Ash", "Thug 1")) == {"Blaster": 9, "Wounded, stunned, 2 actions": -11}
 
@@ -311,13 +319,13 @@ def test_a_round_that_passes_between_fights_ends_a_force_point():
     arena = Arena()
     arena.do(rolling.roll_skill, arena.ash, "blaster", rolling.RollOptions(force_point=True))
     arena.do(rounds.pass_a_round)
-    assert rolling.terms_of(arena.state, arena.ash, "blaster") == [("Blaster", 9)]
+    assert list(best_skill(arena.state, arena.ash, ["blaster"])[1]) == [("Blaster", 9)]
 
 
 def test_a_dodge_is_not_amended_in_the_log_where_the_fight_would_not_follow(arena):
     entry = arena.action(arena.do(actions.defend, arena["Ash"])).entry
-    with pytest.raises(SwodesError, match="fight page"):
-        arena.do(rolling.amend_roll, entry, 0, rolling.RollOptions(modifier=5))
+    with pytest.raises(SwodesError, match="is over"):
+        arena.do(pending.amend, logged_roll(entry), modifier=5)
 
 
 def test_a_pistol_left_on_stun_does_not_change_the_odds_of_a_turret(arena):

@@ -4,9 +4,12 @@ import pytest
 
 from swodes import SwodesError
 from swodes.rules.combat.attack import Aim
-from swodes.table.fight import actions, attacks, encounters, gm_overrides, results, rounds
+from swodes.rules.powers import LIGHTSABER_COMBAT_ID
+from swodes.table.core import pending
+from swodes.table.fight import actions, attacks, encounters, force_points, gm_overrides, results, rounds
 from swodes.table.powers import commands as powers
 from tests.table.fight.arena import brawl
+from tests.table.party import action_roll
 
 
 @pytest.fixture(scope="module")
@@ -31,16 +34,18 @@ IMPOSSIBLE = {
     "past the limit": lambda a: a.attack(
         "Ash", "Thug 1", aim=Aim(modifier=-10_000, damage=99_999), sure=True
     ),
-    "costs 3 skill points, and Ash has 2": lambda a: a.do(results.spend, a.shot, "damage", seat=a.player),
-    "Ash has no Force Point": lambda a: a.do(results.force_point, a["Ash"], seat=a.player),
+    "costs 3 skill points, and Ash has 2": lambda a: a.do(
+        pending.spend, action_roll(a.shot, "damage"), seat=a.player
+    ),
+    "Ash has no Force Point": lambda a: a.do(force_points.force_point, a["Ash"], seat=a.player),
     "dodge already stands": lambda a: a.do(actions.defend, a["Ash"]),
     "must be the only action": lambda a: a.do(actions.defend, a["Ash"], parry=True, full=True),
     "can declare from 2": lambda a: a.do(actions.declare, a["Ash"], 1),
     "can do nothing for Thug 2": lambda a: a.do(actions.first_aid, a["Ash"], a["Thug 2"]),
-    "has not learned control": lambda a: a.do(powers.set_lightsaber_combat, a["Ash"], True),
+    "no longer on Ash's sheet": lambda a: a.do(powers.use_power, a["Ash"], LIGHTSABER_COMBAT_ID),
     "not a result": lambda a: a.do(results.accept, a.shot, "destroyed"),
     "already settled": lambda a: a.do(results.accept, "nothing"),
-    "That roll is over": lambda a: a.do(results.give_faces, a.shot, "roll", [8]),
+    "That roll is over": lambda a: a.do(pending.give_faces, action_roll(a.shot, "roll"), [8]),
     "One roll still waits": lambda a: a.next_round(),
     "Settle that first": lambda a: a.do(rounds.end_fight),
     "Round 7 is over": lambda a: a.do(rounds.next_round, 7),
@@ -51,7 +56,7 @@ IMPOSSIBLE = {
     "only a vehicle": lambda a: a.do(encounters.board, a["Ash"], a["Bo"], True),
     "Cover is worth": lambda a: a.do(gm_overrides.take_cover, a["Ash"], 3),
     "not your character": lambda a: a.attack("Thug 1", "Bo", seat=a.player),
-    "is not yours": lambda a: a.do(results.spend, a.shot, "resistance", seat=a.player),
+    "is not yours": lambda a: a.do(pending.spend, action_roll(a.shot, "resistance"), seat=a.player),
     "Only the GM can change": lambda a: a.attack("Ash", "Thug 1", aim=Aim(damage=99), seat=a.player),
     "Only the GM can do": lambda a: a.do(results.accept, a.shot, seat=a.player),
 }

@@ -5,11 +5,14 @@ import re
 import pytest
 
 from swodes import SwodesError
-from swodes.table.fight import actions, attacks, encounters, gm_overrides, results, rounds
+from swodes.rules.powers import LIGHTSABER_COMBAT_ID
+from swodes.table.core import pending
+from swodes.table.fight import actions, attacks, encounters, force_points, gm_overrides, results, rounds
 from swodes.table.members import commands as members
 from swodes.table.powers import commands as powers
 from swodes.table.rolls import commands as rolling
 from tests.table.fight.arena import SNIPER, STARFIGHTER, THUG, Arena, brawl
+from tests.table.party import action_roll
 
 
 def without_ids(seen):
@@ -44,7 +47,7 @@ def test_nothing_that_a_hidden_npc_does_short_of_a_hit_reaches_a_player():
         lambda: arena.do(actions.defend, sniper),
         lambda: arena.attack(SNIPER.name, "Ash", 1),
         lambda: arena.do(attacks.group_attack, arena["Thug A"], [arena["Ash"]], dice=[1, 1]),
-        lambda: arena.do(results.force_point, sniper),
+        lambda: arena.do(force_points.force_point, sniper),
         lambda: arena.do(gm_overrides.take_cover, sniper, 2),
         lambda: arena.suffer(SNIPER.name, "wounded", "Thug A"),
         lambda: arena.do(actions.first_aid, arena["Thug B"], sniper),
@@ -58,9 +61,9 @@ def test_nothing_that_a_hidden_npc_does_short_of_a_hit_reaches_a_player():
 def test_a_hit_from_hiding_shows_the_player_only_their_own_roll():
     arena = brawl()
     action = arena.attack(SNIPER.name, "Ash")
-    arena.do(results.spend, action, "resistance", seat=arena.player)
+    arena.do(pending.spend, action_roll(action, "resistance"), seat=arena.player)
     (shown,) = arena.view(arena.player).actions
-    assert (shown.headline, [roll.slot for roll in shown.rolls], shown.reaction) == (
+    assert (shown.headline, [roll.address.slot for roll in shown.rolls], shown.reaction) == (
         "Ash is hit",
         ["resistance"],
         None,
@@ -98,13 +101,13 @@ def test_a_hidden_id_gets_the_same_refusal_as_an_invented_one():
             (actions.defend, fighter),
             (actions.declare, fighter, 2),
             (actions.set_real_dice, fighter, True),
-            (powers.set_lightsaber_combat, fighter, True),
+            (powers.use_power, fighter, LIGHTSABER_COMBAT_ID),
             (gm_overrides.take_cover, fighter, 9),
             (rounds.end_turn, fighter),
-            (results.force_point, fighter),
-            (results.spend, action, "roll"),
+            (force_points.force_point, fighter),
+            (pending.spend, action_roll(action, "roll")),
             (results.brace, action),
-            (results.give_faces, action, "roll", None),
+            (pending.give_faces, action_roll(action, "roll"), None),
         ):
             with pytest.raises(SwodesError) as refusal:
                 arena.do(command, *args, seat=arena.player)

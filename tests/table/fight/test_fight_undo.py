@@ -12,18 +12,31 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, 
 from swodes import SwodesError
 from swodes.rules.combat import wounds
 from swodes.rules.combat.attack import Aim
+from swodes.rules.powers import LIGHTSABER_COMBAT_ID
 from swodes.rules.weapons import RANGES
+from swodes.table.core import pending
 from swodes.table.core.feature import broken_references
 from swodes.table.core.log import Entry
 from swodes.table.core.seat import GM
-from swodes.table.fight import actions, attacks, encounters, gm_overrides, results, roster, rounds
+from swodes.table.fight import (
+    actions,
+    attacks,
+    encounters,
+    force_points,
+    gm_overrides,
+    results,
+    roster,
+    rounds,
+)
 from swodes.table.fight.controls import controls_of
+from swodes.table.fight.harm import deal_damage
 from swodes.table.fight.records import FightAction
 from swodes.table.members import commands as members
 from swodes.table.powers import commands as powers
 from swodes.table.powers.records import PowerUse
 from swodes.table.view import view_of
 from tests.table.fight.arena import FREIGHTER, GRENADE_KEY, JEDI, POWER_IDS, SNIPER, STARFIGHTER, THUG, brawl
+from tests.table.party import action_roll, power_roll
 
 
 def any_action(arena, rng):
@@ -46,8 +59,8 @@ def any_action(arena, rng):
     common = [
         (attacks.attack, one, two, "", aim),
         (actions.defend, one),
-        (results.give_faces, action, slot, [rng.randrange(10)] if flag else None),
-        (results.spend, action, slot),
+        (pending.give_faces, action_roll(action, slot), [rng.randrange(10)] if flag else None),
+        (pending.spend, action_roll(action, slot)),
         (results.accept, action),
         (results.accept_all, list(fight_actions)),
         (rounds.next_round, arena.view().round or 0),
@@ -57,18 +70,18 @@ def any_action(arena, rng):
         (attacks.blast, one, {two: 0, rng.choice(everyone): 1}, GRENADE_KEY),
         (powers.use_power, one, rng.choice(POWER_IDS)),
         (powers.use_power, one, rng.choice(POWER_IDS)),
-        (powers.set_lightsaber_combat, one, flag),
+        (powers.use_power, one, LIGHTSABER_COMBAT_ID),
         (powers.set_difficulty, use, rng.randrange(2), rng.choice([5, 30])),
-        (powers.give_faces, use, rng.randrange(2), None),
-        (powers.spend, use, rng.randrange(2)),
+        (pending.give_faces, power_roll(use, rng.randrange(2)), None),
+        (pending.spend, power_roll(use, rng.randrange(2))),
         (powers.rule, use, flag),
         (powers.dismiss, use),
         (powers.keep_up, one, rng.choice(POWER_IDS)),
-        (attacks.harm, [one, two], "physical", 6),
+        (deal_damage, [one, two], "physical", 6),
         (actions.declare, one, rng.randrange(4)),
         (actions.first_aid, one, two),
         (actions.set_real_dice, one, flag),
-        (results.force_point, one),
+        (force_points.force_point, one),
         (results.brace, action),
         (results.accept, action, rng.choice(["none", "stunned", "mortally_wounded", "ionised"])),
         (results.rule_a_hit, action),

@@ -9,11 +9,14 @@ from swodes.rules.character import Vehicle
 from swodes.rules.combat.attack import Aim
 from swodes.rules.combat.vehicles import is_open
 from swodes.rules.gear import belongings
+from swodes.table.core import pending
 from swodes.table.core.seat import GM
-from swodes.table.fight import actions, attacks, encounters, forecast, gm_overrides, results
+from swodes.table.fight import actions, attacks, encounters, force_points, forecast, gm_overrides, results
+from swodes.table.fight.harm import deal_damage
 from swodes.table.fight.panel import Draft, panel_view
 from swodes.table.gear import commands as gear
 from tests.table.fight.arena import BIKE, FREIGHTER, GRENADE, SNIPER, THUG, Arena, brawl
+from tests.table.party import action_roll
 
 
 def throw(arena, zones, *dice, seat=GM, **more):
@@ -23,7 +26,7 @@ def throw(arena, zones, *dice, seat=GM, **more):
 
 def keypads(arena, seat=GM):
     shown = arena.view(seat).actions
-    return [(one.id, roll.slot) for one in shown for roll in one.rolls if roll.waiting and roll.mine]
+    return [(one.id, roll.address.slot) for one in shown for roll in one.rolls if roll.waiting and roll.mine]
 
 
 @pytest.mark.parametrize("started", [False, True])
@@ -56,7 +59,7 @@ def test_each_of_a_large_group_attacks_as_it_stands_and_only_the_first_results_s
     arena = Arena()
     arena.add(THUG, 8)
     arena.start().do(gm_overrides.set_wounds, arena["Thug 3"], "wounded")
-    arena.do(results.force_point, arena["Thug 4"])
+    arena.do(force_points.force_point, arena["Thug 4"])
     looted = arena.fighter("Thug 5")
     arena.do(gear.loot, looted.record.member, list(belongings(THUG)), arena.bo, looted.id)
     made = arena.do(attacks.group_attack, arena["Thug 1"], [arena["Ash"]], aim=Aim(modifier=9))
@@ -75,7 +78,7 @@ def test_a_blast_is_one_action_with_one_throw_and_one_damage_die():
         [11, 8, 6],
     ]
     assert (dodged.proposed, arena.fighter("Ash").turn.used) == ("miss", 1)
-    arena.do(results.spend, made[0], "damage", seat=arena.player)
+    arena.do(pending.spend, action_roll(made[0], "damage"), seat=arena.player)
     assert [arena.action(one).rolls["damage"].total for one in made[:2]] == [19, 12]
     assert arena.fighter("Ash").points[0] == 12
     arena.do(results.rule_a_hit, made[2])
@@ -88,17 +91,17 @@ def test_a_blast_with_real_dice_asks_for_each_shared_die_once():
     made = throw(arena, {"Thug 1": 0, "Thug 2": 1}, seat=arena.player)
     for slot in ("roll", "damage"):
         assert keypads(arena, arena.player) == [(made[0], slot)]
-        arena.do(results.give_faces, made[0], slot, [7], seat=arena.player)
+        arena.do(pending.give_faces, action_roll(made[0], slot), [7], seat=arena.player)
     assert [arena.action(one).rolls["damage"].total for one in made] == [20, 16]
 
 
 def test_one_fall_on_two_people_asks_for_one_real_damage_die():
     arena = brawl()
     arena.do(actions.set_real_dice, arena["Thug 1"], True)
-    made = arena.do(attacks.harm, [arena["Ash"], arena["Bo"]], "physical", 9)
+    made = arena.do(deal_damage, [arena["Ash"], arena["Bo"]], "physical", 9)
     assert keypads(arena) == [(made[0], "damage")]
     for face in (9, 2):
-        arena.do(results.give_faces, made[0], "damage", [face])
+        arena.do(pending.give_faces, action_roll(made[0], "damage"), [face])
     assert ([arena.action(one).rolls["damage"].total for one in made], keypads(arena)) == ([20, 20], [])
 
 

@@ -3,16 +3,19 @@
 import pytest
 
 from swodes import SwodesError
+from swodes.table.core import pending
 from swodes.table.core.seat import GM
 from swodes.table.core.state import Forbidden
-from swodes.table.fight import actions, attacks, gm_overrides, results, rounds
+from swodes.table.fight import actions, force_points, gm_overrides, results, rounds
+from swodes.table.fight.harm import deal_damage
 from swodes.table.rolls import commands as rolling
 from tests.table import party
 from tests.table.fight.arena import FREIGHTER, SNIPER, Arena, brawl
+from tests.table.party import action_roll
 
 
 def fall(arena, target, level=13, *dice):
-    return arena.do(attacks.harm, [target], "physical", level, dice=dice)[0]
+    return arena.do(deal_damage, [target], "physical", level, dice=dice)[0]
 
 
 @pytest.mark.parametrize(
@@ -20,7 +23,7 @@ def fall(arena, target, level=13, *dice):
 )
 def test_the_right_armour_resists_and_nothing_is_marked_until_the_gm_accepts(kind, armour, result):
     arena = Arena()
-    (action,) = arena.do(attacks.harm, [arena.ash], kind, 13, dice=[7, 4])
+    (action,) = arena.do(deal_damage, [arena.ash], kind, 13, dice=[7, 4])
     assert arena.terms(action, "damage") == {"Level": 13}
     assert arena.terms(action, "resistance") == {"Strength": 5, "Flak vest": armour}
     assert (arena.action(action).proposed, arena.badges("Ash")) == (result, ())
@@ -35,10 +38,10 @@ def test_the_player_spends_on_resistance_alone_and_undo_takes_it_all_back():
     with pytest.raises(SwodesError, match="may still spend"):
         arena.do(results.accept, action)
     with pytest.raises(Forbidden):
-        arena.do(results.spend, action, "damage", seat=arena.player)
+        arena.do(pending.spend, action_roll(action, "damage"), seat=arena.player)
     with pytest.raises(SwodesError, match="cannot help"):
-        arena.do(results.spend, action, "damage")
-    arena.do(results.spend, action, "resistance", seat=arena.player)
+        arena.do(pending.spend, action_roll(action, "damage"))
+    arena.do(pending.spend, action_roll(action, "resistance"), seat=arena.player)
     arena.do(results.brace, action, seat=arena.player)
     arena.do(results.accept, action)
     assert arena.badges("Ash") == ("Wounded -4",)  # with no round to lose, nobody stays fallen
@@ -50,7 +53,7 @@ def test_the_player_spends_on_resistance_alone_and_undo_takes_it_all_back():
 def test_between_fights_a_force_point_joins_the_resistance_and_a_round_ends_it():
     arena = Arena()
     action = fall(arena, arena.ash)
-    arena.do(results.force_point, arena.ash, seat=arena.player)
+    arena.do(force_points.force_point, arena.ash, seat=arena.player)
     assert (arena.terms(action, "resistance")["Force Point"], arena.action(action).proposed) == (10, "none")
     assert [row.timed for row in arena.view().rows] == [True, False]
     arena.do(rounds.pass_a_round)
@@ -69,7 +72,7 @@ def test_a_ship_resists_with_hull_and_shields_at_its_own_scale():
 def test_in_a_fight_one_roll_serves_all_and_cannot_be_dodged():
     arena = brawl()
     fight_actions = arena.do(
-        attacks.harm, [arena["Thug 1"], arena["Thug 2"], arena["Thug 1"]], "energy", 6, dice=[6, 4, 8]
+        deal_damage, [arena["Thug 1"], arena["Thug 2"], arena["Thug 1"]], "energy", 6, dice=[6, 4, 8]
     )
     assert [(shown.result, shown.reaction) for shown in arena.view().actions] == [
         ("wounded", None),
@@ -86,7 +89,7 @@ def test_a_roll_from_the_log_stands_as_it_fell_and_keeps_its_secrets(secret):
     entry = arena.do(
         rolling.roll_level, 11, rolling.RollOptions(modifier=2, secret=secret), "Zyx's trap", dice=[7]
     )
-    (action,) = arena.do(attacks.harm, [arena.ash], "physical", None, entry, dice=[3])
+    (action,) = arena.do(deal_damage, [arena.ash], "physical", None, entry, dice=[3])
     assert [roll.total for roll in arena.action(action).rolls.values()] == [20, 12]
     sent = repr(arena.sent_to_player())
     assert ("Zyx" in sent, "total=20" in sent, "total=12" in sent) == (False, not secret, True)
@@ -98,9 +101,9 @@ def test_with_real_dice_the_damage_die_is_the_gms():
         arena.do(actions.set_real_dice, arena[name], True)
     action = fall(arena, arena["Ash"])
     with pytest.raises(Forbidden):
-        arena.do(results.give_faces, action, "damage", [1], seat=arena.player)
-    arena.do(results.give_faces, action, "resistance", [2], seat=arena.player)
-    arena.do(results.give_faces, action, "damage", [3])
+        arena.do(pending.give_faces, action_roll(action, "damage"), [1], seat=arena.player)
+    arena.do(pending.give_faces, action_roll(action, "resistance"), [2], seat=arena.player)
+    arena.do(pending.give_faces, action_roll(action, "damage"), [3])
     assert arena.action(action).proposed == "wounded"
 
 
@@ -129,7 +132,7 @@ def test_what_cannot_be_done_changes_nothing():
         ("cannot be dealt", [ash], "energy", None, "gone"),
     ):
         with pytest.raises(SwodesError, match=words):
-            arena.do(attacks.harm, *given)
+            arena.do(deal_damage, *given)
     with pytest.raises(Forbidden):
-        arena.do(attacks.harm, [ash], "energy", 6, seat=arena.player)
+        arena.do(deal_damage, [ash], "energy", 6, seat=arena.player)
     assert arena.campaign.snapshot() == before

@@ -10,18 +10,21 @@ from swodes.rules.character import Power, PowerRoll
 from swodes.rules.combat.attack import Aim
 from swodes.rules.powers import LIGHTSABER_COMBAT_ID
 from swodes.table.books.records import Catalogue
+from swodes.table.core import pending
 from swodes.table.core.seat import GM
 from swodes.table.core.settings import Secrecy
 from swodes.table.core.state import Forbidden
-from swodes.table.fight import actions, encounters, gm_overrides, results, rounds
+from swodes.table.fight import actions, encounters, force_points, gm_overrides, results, rounds
 from swodes.table.gear import commands as gear
 from swodes.table.powers import commands as powers
 from swodes.table.powers.records import PowerUse
 from swodes.table.rolls import commands as rolling
-from swodes.table.rolls.commands import RollOptions
+from swodes.table.rolls.options import RollOptions
+from swodes.table.rolls.skills import best_skill
 from swodes.table.view import view_of
 from tests.table import party
 from tests.table.fight.arena import GRIP_ID, JEDI, LIFT, LIFT_ID, SNIPER, Arena, brawl, npc
+from tests.table.party import power_roll
 
 
 @pytest.fixture
@@ -81,11 +84,11 @@ def test_lightsaber_combat_puts_the_blade_in_hand(arena):
 def test_a_failed_roll_puts_nothing_up_until_points_mend_it(arena):
     failed = use(arena, LIGHTSABER_COMBAT_ID, 3, 3)
     assert (kept(arena), arena.log()[0]) == ([], "Ash uses Lightsaber combat. It fails.")
-    assert [step.may_spend for step in arena.view(arena.player).uses[0].steps] == [True, False]
-    arena.do(powers.spend, failed, 0, seat=arena.player)
+    assert [step.shown.may_spend for step in arena.view(arena.player).uses[0].steps] == [True, False]
+    arena.do(pending.spend, power_roll(failed, 0), seat=arena.player)
     assert (kept(arena), arena.fighter("Ash").points[0]) == (["Lightsaber combat"], 12)
     with pytest.raises(SwodesError, match="same round as skill points"):
-        arena.do(results.force_point, arena["Ash"])
+        arena.do(force_points.force_point, arena["Ash"])
     arena.do(powers.set_difficulty, failed, 1, 20)
     assert kept(arena) == []
     arena.do(powers.rule, failed, True)
@@ -114,9 +117,9 @@ def test_outside_a_fight_the_gm_picks_the_difficulty_and_the_power_costs_until_d
         arena.do(powers.set_difficulty, lift, 0, 5, seat=arena.player)
     arena.do(powers.set_difficulty, lift, 0, 5)
     assert view_of(arena.state, arena.player).badges[arena.ash] == ("Lift kept up", "2 actions -4")
-    assert rolling.terms_of(arena.state, arena.ash, "alter") == [("Alter", 6), ("2 actions", -4)]
+    assert list(best_skill(arena.state, arena.ash, ["alter"])[1]) == [("Alter", 6), ("2 actions", -4)]
     arena.do(powers.drop_power, arena.ash, "lift", seat=arena.player)
-    assert rolling.terms_of(arena.state, arena.ash, "alter") == [("Alter", 6)]
+    assert list(best_skill(arena.state, arena.ash, ["alter"])[1]) == [("Alter", 6)]
 
 
 def test_warnings_are_shown_and_never_enforced(arena):
@@ -156,7 +159,7 @@ def test_the_next_roll_options_and_real_dice_serve_a_power(arena):
     options = RollOptions(modifier=2, faces=(9, 1), force_point=True)
     grip = use(arena, GRIP_ID, options=options, seat=arena.player)
     assert arena.view(arena.player).question == "Dice are needed"
-    arena.do(powers.give_faces, grip, 1, [4], seat=arena.player)
+    arena.do(pending.give_faces, power_roll(grip, 1), [4], seat=arena.player)
     assert totals(arena, grip) == [(10 + 31 - 4 + 2, 10), (4 + 17 - 4 + 2, 12)]
 
 
@@ -203,7 +206,7 @@ def test_a_power_used_in_hiding_stays_unknown_after_its_user_appears(arena):
     refusals = []
     for use_id, user in ((lift, seer), ("invented", "invented")):
         for command, *args in (
-            (powers.spend, use_id, 0),
+            (pending.spend, power_roll(use_id, 0)),
             (powers.dismiss, use_id),
             (powers.use_power, user, LIFT_ID),
         ):
@@ -221,7 +224,7 @@ def test_an_npcs_open_use_shows_players_its_rolls_and_none_of_the_book(arena):
     arena.add(npc("Seer", **JEDI | {"powers": (replace(LIFT, dark_side="Zyx smiles."),)}))
     use(arena, LIFT_ID, user="Seer")
     (shown,) = arena.view(arena.player).uses
-    assert (shown.steps[0].roll.total, shown.steps[0].text, shown.mine) == (11, "", False)
+    assert (shown.steps[0].shown.roll.total, shown.steps[0].text, shown.mine) == (11, "", False)
     assert "Zyx" not in repr(arena.sent_to_player())
 
 

@@ -1,21 +1,22 @@
 """One attack, worked out before any die is rolled: its rolls, its difficulty and its odds."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from swodes.rules import weapons
 from swodes.rules.character import Vehicle, Weapon
-from swodes.rules.checks import Term, titled
-from swodes.rules.combat import terms
+from swodes.rules.checks import titled
 from swodes.rules.combat.condition import Combatant
 from swodes.rules.combat.damage import STUN_RESULTS, UNSHIELDED_RESULTS, VEHICLE_RESULTS, WOUNDS, result_odds
-from swodes.rules.combat.terms import Terms, total, unless_zero
-from swodes.rules.combat.vehicles import scale_bonus, scale_named, shields_left
+from swodes.rules.combat.vehicles import scale_bonus, shields_left
 from swodes.rules.dice import DiceCode
+from swodes.rules.difficulty import parse_difficulty
 from swodes.rules.errors import SwodesError, quoted
 from swodes.rules.house import HouseRules
 from swodes.rules.odds import die_at_least
+from swodes.rules.purposes import AttackRoll, DamageRoll, ResistanceRoll, Situation, Term, Terms
+from swodes.rules.terms import terms, total, unless_zero, weapon_scale
 
 COVER = {0: "No cover", 1: "Quarter cover", 2: "Half cover", 4: "Three-quarter cover"}  # by its dice
 
@@ -39,6 +40,7 @@ class Defence:
     label: str
     total: int
     full: bool = False
+    secret: bool = False  # the players did not see it rolled
 
 
 @dataclass(frozen=True)
@@ -68,7 +70,7 @@ class Plan:
         return max(defended, key=total, default=self.base) + unless_zero("Cover", self.cover)
 
     def resistance(self, target: Combatant) -> Terms:
-        return terms.resistance_terms(target, self.damage_type) + unless_zero("Scale", self.resist_scale)
+        return terms(target, ResistanceRoll(self.damage_type, self.resist_scale))
 
     def results(self, target: Combatant) -> tuple[str, ...]:
         if isinstance(target.sheet, Vehicle):
@@ -90,43 +92,41 @@ class Chances:
 
 def plan(
     attacker: Combatant,
-    weapon: Weapon,
+    attack: AttackRoll,
     target: Combatant,
+    situation: Situation,
     rules: HouseRules,
     aim: Aim = Aim(),
     *,
-    mount: Combatant | None = None,
-    actions: int = 1,
     cover_dice: int = 0,
+    namesake: Weapon | None = None,
 ) -> Plan:
-    """Plan an attack. `mount` is the vehicle whose weapon it is, and may be the attacker itself."""
-    close = mount is None and weapons.is_close(weapon)
-    stun = (aim.stun and mount is None) or weapon.stun_only
-    if stun and isinstance(target.sheet, Vehicle):
-        raise SwodesError("A weapon set to stun does nothing to a vehicle.")
-    scale = scale_named(weapon.scale) or (mount or attacker).scale
-    smaller, larger = scale_bonus(scale, target.scale), scale_bonus(target.scale, scale)
-    attack = (
-        *_attack_level(attacker, weapon, mount, aim),
-        *unless_zero("Fire control", weapon.fire_control or 0),
-        *unless_zero(weapon.name, weapon.bonus),
-        *unless_zero("Scale", smaller),
-        *terms.penalty(
-            attacker.condition, actions, mount.condition if mount and mount is not attacker else None
-        ),
-        *unless_zero("Modifier", aim.modifier),
+    """Plans an attack. `namesake` is the weapon as a book lists it, which may give its difficulty."""
+    weapon, close = attack.weapon, not attack.mounted and weapons.is_close(attack.weapon)
+    damage = DamageRoll(weapon, attack.mounted, aim.stun, aim.zone, aim.control, aim.damage)
+    if damage.stuns:
+        require_stunnable(target)
+    situation, scale = (
+        replace(situation, target_scale=target.scale),
+        weapon_scale(attacker, attack, situation),
     )
+    aimed = replace(situation, modifiers=unless_zero("Modifier", aim.modifier))
     return Plan(
-        attack,
-        (_base_difficulty(weapon, close, aim, rules),),
-        _damage(attacker, weapon, aim, stun, actions) + unless_zero("Scale", larger),
-        close,
-        stun,
-        weapon.damage_type,
+        attack=terms(attacker, replace(attack, added=aim.added), aimed),
+        base=(_base_difficulty(aim, rules, weapons.close_difficulty(weapon, namesake) if close else ""),),
+        damage=terms(attacker, damage, situation),
+        close=close,
+        stun=damage.stuns,
+        damage_type=weapon.damage_type,
         cover=0 if close else DiceCode(cover_dice).bonus,
-        dodge_scale=larger,
-        resist_scale=smaller,
+        dodge_scale=scale_bonus(target.scale, scale),
+        resist_scale=scale_bonus(scale, target.scale),
     )
+
+
+def require_stunnable(target: Combatant) -> None:
+    if isinstance(target.sheet, Vehicle):
+        raise SwodesError("Stun damage does nothing to a vehicle.")
 
 
 def chances(
@@ -144,60 +144,13 @@ def chances(
     )
 
 
-def _attack_level(attacker: Combatant, weapon: Weapon, mount: Combatant | None, aim: Aim) -> Terms:
-    added = [*terms.lightsaber_skills(attacker, "sense")] if weapons.is_lightsaber(weapon) else []
-    added += [aim.added] if aim.added else []
-    skill = weapons.specialised(
-        attacker.sheet, weapons.skill_of(weapon, mount.scale if mount else None), weapon.name
-    )
-    own = terms.skill_terms(attacker, skill, "mechanical" if mount else "dexterity", added)
-    if weapon.fire_control_level is not None and (
-        attacker is mount or weapon.fire_control_level > total(own)
-    ):
-        return (Term("Fire control, in place of skill", weapon.fire_control_level),)
-    return own
-
-
-def _base_difficulty(weapon: Weapon, close: bool, aim: Aim, rules: HouseRules) -> Term:
+def _base_difficulty(aim: Aim, rules: HouseRules, close: str) -> Term:
+    """Returns the difficulty with no defence. `close` is that of close combat, and is empty for a shot."""
     if aim.difficulty is not None:
         return Term("Set by the GM", aim.difficulty)
     if close:
-        name = weapons.close_difficulty(weapon)
-        return Term(f"Close combat, {name}", rules.difficulties[name])
+        label = "Close combat" if close.isdecimal() else f"Close combat, {close}"
+        return Term(label, parse_difficulty(close, rules.difficulties))
     if aim.range not in weapons.RANGES:
         raise SwodesError(f"{quoted(aim.range)} is not a range. Choose one of: {', '.join(weapons.RANGES)}.")
     return Term(f"{titled(aim.range)} range", rules.difficulties[weapons.RANGES[aim.range]])
-
-
-def _damage(attacker: Combatant, weapon: Weapon, aim: Aim, stun: bool, actions: int) -> Terms:
-    if aim.damage is not None:
-        return (Term("Set by the GM", aim.damage),)
-    if aim.zone:
-        if not 0 < aim.zone < len(weapon.blast):
-            raise SwodesError(f"{weapon.name} has no blast zone {aim.zone + 1}.")
-        return (Term(f"{weapon.name}, zone {aim.zone + 1}", weapon.blast[aim.zone]),)
-    label, adds_strength = weapon.name, weapon.adds_strength
-    damage = next(iter(weapon.blast), None) if weapon.damage is None else weapon.damage
-    if stun and weapon.stun is not None:
-        label, adds_strength, damage = f"{weapon.name}, on stun", weapon.stun_adds_strength, weapon.stun
-    if adds_strength and not isinstance(attacker.sheet, Vehicle):
-        dealt = terms.skill_terms(attacker, "strength") + unless_zero(label, damage or 0)
-        if weapon.maximum is not None and total(dealt) > weapon.maximum:
-            dealt += (Term(f"Capped at {weapon.maximum}", weapon.maximum - total(dealt)),)
-    elif damage is None:
-        raise SwodesError(
-            f"{weapon.name} has no damage. The GM can set one for this attack, or on the sheet."
-        )
-    else:
-        dealt = (Term(label, damage),)
-    return dealt + _control(attacker, aim, actions) if weapons.is_lightsaber(weapon) else dealt
-
-
-def _control(attacker: Combatant, aim: Aim, actions: int) -> Terms:
-    most = terms.control_bonus(attacker, actions)
-    if aim.control is not None and aim.control < most:
-        return unless_zero("Part of control", max(0, aim.control))
-    if not most:
-        return ()
-    (whole,) = terms.added_skill(attacker, "control")
-    return (whole, *unless_zero(f"{actions + attacker.condition.upkeep} actions", most - whole.value))

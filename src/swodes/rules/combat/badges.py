@@ -1,48 +1,70 @@
 """A condition in a few words, with what it costs in SWODES numbers."""
 
 from swodes.rules.character import Vehicle
-from swodes.rules.combat.condition import Combatant
+from swodes.rules.combat.condition import Combatant, Condition
 from swodes.rules.combat.damage import result_name
-from swodes.rules.combat.terms import penalty, total
 from swodes.rules.combat.vehicles import Damage, maneuverability_left, shields_left
+from swodes.rules.terms import penalty, total
 
 
 def condition_labels(combatant: Combatant, actions: int = 1) -> list[str]:
-    """The labels, gravest first. Penalties do not add up (-4 and -4 make -7), so several get one total."""
-    hurt, damage, effects = (
-        combatant.condition.wounds,
-        combatant.condition.damage,
-        combatant.condition.effects,
-    )
+    """Returns the labels, gravest first, with what they cost.
+
+    Penalties do not add up (-4 and -4 make -7), so where there are several they get one total.
+    """
     if combatant.gone:
-        return ["Destroyed" if isinstance(combatant.sheet, Vehicle) else "Killed"]
-    cost = 0 if combatant.out else total(penalty(combatant.condition, actions))
-    actions += combatant.condition.upkeep
-    causes = bool(hurt.penalty_dice) + sum(bool(effect.dice) for effect in effects) + (actions > 1)
-    sole = f" {cost:+}" if cost and causes == 1 else ""
-    words = []
-    if hurt.state != "healthy":
-        ending = sole if hurt.penalty_dice else ", stable" if hurt.stable else ""
-        words.append(result_name(hurt.state).capitalize() + ending)
-    if hurt.knocked_out:
-        words.append("Knocked out")
-    if damage.state != "undamaged":
-        words.append(result_name(damage.state).capitalize())
-    for effect in effects:
-        lasts = "this round" if effect.rounds == 1 else f"{effect.rounds} rounds"
-        words.append(f"{effect.label}{sole if effect.dice else ''}, {lasts}")
-    words += [f"{power.name} kept up" for power in combatant.condition.powers]
+        return outward_labels(combatant)
+    condition = combatant.condition
+    cost = 0 if combatant.out else total(penalty(condition, actions))
+    actions += condition.upkeep
+    causes = bool(condition.wounds.penalty_dice) + sum(bool(effect.dice) for effect in condition.effects)
+    sole = f" {cost:+}" if cost and causes + (actions > 1) == 1 else ""
+    words = _states(condition, sole) + [f"{power.name} kept up" for power in condition.powers]
     if actions > 1 and not combatant.out:
         words.append(f"{actions} actions{sole}")
     if cost and not sole:
         words.append(f"{cost:+} to rolls")
-    if hurt.stuns:
-        words.append("1 stun" if hurt.stuns == 1 else f"{hurt.stuns} stuns")
-    if isinstance(combatant.sheet, Vehicle):
-        if damage.shield_dice_lost:
-            words.append(shields_text(combatant.sheet, damage).capitalize())
-        if damage.maneuver_dice_lost:
-            words.append(f"Maneuverability at {maneuverability_left(combatant.sheet, damage):+}")
+    return words + _stuns(condition) + _losses(combatant, figures=True)
+
+
+def outward_labels(combatant: Combatant) -> list[str]:
+    """Returns what an onlooker can tell: the same labels, with no number of a roll and no secret power."""
+    if combatant.gone:
+        return ["Destroyed" if isinstance(combatant.sheet, Vehicle) else "Killed"]
+    condition = combatant.condition
+    powers = [f"{power.name} kept up" for power in condition.powers if not power.secret]
+    return _states(condition, "") + powers + _stuns(condition) + _losses(combatant, figures=False)
+
+
+def _states(condition: Condition, cost: str) -> list[str]:
+    """Returns the wounds, the damage and the timed effects. `cost` follows whichever of them has one."""
+    hurt, words = condition.wounds, []
+    if hurt.state != "healthy":
+        ending = cost if hurt.penalty_dice else ", stable" if hurt.stable else ""
+        words.append(result_name(hurt.state).capitalize() + ending)
+    if hurt.knocked_out:
+        words.append("Knocked out")
+    if condition.damage.state != "undamaged":
+        words.append(result_name(condition.damage.state).capitalize())
+    for effect in condition.effects:
+        lasts = "this round" if effect.rounds == 1 else f"{effect.rounds} rounds"
+        words.append(f"{effect.label}{cost if effect.dice else ''}, {lasts}")
+    return words
+
+
+def _stuns(condition: Condition) -> list[str]:
+    stuns = condition.wounds.stuns
+    return ["1 stun" if stuns == 1 else f"{stuns} stuns"] if stuns else []
+
+
+def _losses(combatant: Combatant, *, figures: bool) -> list[str]:
+    """Returns what a vehicle has lost."""
+    damage, words = combatant.condition.damage, []
+    if damage.shield_dice_lost:
+        words.append(shields_text(combatant.vehicle, damage).capitalize() if figures else "Shields hit")
+    if damage.maneuver_dice_lost:
+        left = maneuverability_left(combatant.vehicle, damage)
+        words.append(f"Maneuverability at {left:+}" if figures else "Maneuverability lowered")
     return words + [f"{weapon} out" for weapon in damage.weapons_out]
 
 

@@ -60,6 +60,12 @@ class Combatant:
     crew_level: int | None = None  # of a vehicle's own crew, in place of the skills on its sheet
 
     @property
+    def vehicle(self) -> Vehicle:
+        """Returns the sheet of one that is known to be a vehicle."""
+        assert isinstance(self.sheet, Vehicle)
+        return self.sheet
+
+    @property
     def out(self) -> str | None:
         """The state that keeps it from acting, or None."""
         return "destroyed" if self.condition.damage.state == "destroyed" else self.condition.wounds.out
@@ -75,9 +81,9 @@ class Combatant:
 
     @property
     def scale(self) -> str:
-        if named := vehicles.scale_named(self.sheet.scale):
-            return named
-        return vehicles.likely_scale(self.sheet) if isinstance(self.sheet, Vehicle) else "character"
+        if isinstance(self.sheet, Vehicle):
+            return vehicles.scale_of(self.sheet)
+        return vehicles.scale_named(self.sheet.scale) or "character"
 
 
 def after_result(target: Combatant, result: str) -> Condition:

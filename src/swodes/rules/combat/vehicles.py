@@ -5,10 +5,12 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from swodes.rules.character import Vehicle
+from swodes.rules.character import Character, Skill, Vehicle
+from swodes.rules.checks import find_skill
 from swodes.rules.dice import DiceCode
 from swodes.rules.errors import SwodesError
 from swodes.rules.scales import SCALE_DICE
+from swodes.rules.skills import canonical
 
 STATES = ("undamaged", "light_damage", "heavy_damage", "severe_damage", "destroyed")
 
@@ -19,6 +21,11 @@ _ADDS_UP = {
     ("severe_damage", "light_damage"): "destroyed",
     ("severe_damage", "heavy_damage"): "destroyed",
     ("severe_damage", "severe_damage"): "destroyed",
+}
+_PILOTING = {
+    "starfighter": "starfighter piloting",
+    "capital": "capital ship piloting",
+    "walker": "walker operation",
 }
 _PART_COVER = re.compile(r"\d ?/ ?\d|[¼½¾]|half|quarter|none")
 _OPEN_KINDS = re.compile(r"bike|swoop|skiff|\bsled|\bopen\b")
@@ -66,8 +73,23 @@ def scale_bonus(smaller: str, larger: str) -> int:
     return DiceCode(max(0, SCALE_DICE[larger] - SCALE_DICE[smaller])).bonus
 
 
-def likely_scale(vehicle: Vehicle) -> str:
-    """The scale that its piloting skill suggests, for a sheet that names none."""
+def piloting_skill(vehicle: Vehicle) -> str:
+    """Returns the skill that its sheet names, or else the usual one for its scale."""
+    return vehicle.skill or _PILOTING.get(scale_of(vehicle), "repulsorlift operation")
+
+
+def crew_skill(vehicle: Vehicle, name: str) -> Skill | None:
+    """Returns the crew's skill. A stat block often gives only a specialisation, or the skill above it."""
+    parent = canonical(name).partition(":")[0]
+    related = (one for one in vehicle.crew_skills if canonical(one.name).partition(":")[0] == parent)
+    exact = find_skill(Character(vehicle.name, {}, vehicle.crew_skills), name)
+    return exact or next((replace(one, name=parent) for one in related), None)
+
+
+def scale_of(vehicle: Vehicle) -> str:
+    """Returns the scale that its sheet names, or else the one that its piloting skill suggests."""
+    if named := scale_named(vehicle.scale):
+        return named
     skill = vehicle.skill.lower()
     if re.search("capital|walker", skill):
         return "capital" if "capital" in skill else "walker"

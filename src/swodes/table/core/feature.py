@@ -1,13 +1,16 @@
 """How a feature tells the core about its records, so that the core needs no list of its own.
 
 A feature says what its records refer to and which of them end with a round. From that, the core cleans up
-after a removal, ends a round, and checks an undo that is made out of order.
+after a removal, ends a round, and checks an undo that is made out of order. A feature whose records hold
+rolls says how to find them, and the core gives them dice and points.
 """
 
-from collections.abc import Callable, Container, Iterable, Iterator, Set
-from dataclasses import dataclass
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Set
+from dataclasses import dataclass, field
 from typing import Any
 
+from swodes.table.core.moments import Moment
+from swodes.table.core.pending import RollFinder
 from swodes.table.core.record import Record
 from swodes.table.core.state import Action, Change, State
 
@@ -51,6 +54,8 @@ class Feature:
     faults: Callable[[State], Iterable[str]] = lambda state: ()
     of_a_round: tuple[OfARound, ...] = ()
     counts_rounds: type[Record] | None = None  # the record that changes as a round begins or ends
+    moment: Callable[[State], Moment] | None = None
+    rolls: Mapping[type[Record], RollFinder] = field(default_factory=dict)  # by the kind that holds them
     # Is called with the id under which a condition is stored, when its wounds have got worse.
     after_harm: Callable[[Action, str], None] = lambda act, key: None
 

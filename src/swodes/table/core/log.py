@@ -1,6 +1,6 @@
 """The lines of the shared log, and the rolls in them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar, Literal
 
 from swodes.rules.opposed import describe_lead
@@ -30,10 +30,21 @@ class LoggedRoll:
     spends: int = 0
     spend_limit: int = 0
     damage: bool = False  # of a weapon, rolled from a sheet
+    stun: bool = False  # as damage, it stuns
+    npc: bool = False  # players are shown its total and outcome, and neither its dice nor its terms
 
     @property
     def margin(self) -> int | None:
         return None if self.difficulty is None else self.total - self.difficulty
+
+    def as_players_see(self) -> "LoggedRoll":
+        """Returns the roll without what is the GM's alone. A secret roll is not to be shown at all."""
+        shown = self
+        if self.npc:  # with the total, the dice would give the sum of the terms away
+            shown = replace(shown, faces=(), die=0, terms=(), member="", spends=0, spend_limit=0)
+        if self.secret_difficulty:  # the outcome would tell which side of the total it lies on
+            shown = replace(shown, difficulty=None, outcome=None)
+        return shown
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from swodes.table.core.log import Entry, LoggedRoll
 from swodes.table.core.member import Member
 from swodes.table.core.record import Record
 from swodes.table.core.seat import Seat
-from swodes.table.core.settings import Rules, Scene
+from swodes.table.core.settings import Rules, Scene, Secrecy
 from swodes.table.core.storage.serialisation import from_plain, to_plain
 
 if TYPE_CHECKING:
@@ -114,6 +114,10 @@ class State:
     @property
     def stress(self) -> bool:
         return (self.get(Scene) or Scene()).stress
+
+    @property
+    def secrecy(self) -> Secrecy:
+        return self.get(Secrecy) or Secrecy()
 
     @property
     def party(self) -> dict[str, Member]:

@@ -5,25 +5,15 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from swodes.rules.combat.vehicles import STATES as DAMAGE_STATES
-from swodes.table.core.log import LoggedRoll
+from swodes.table.core.pending import RollAddress, RollView, roll_view
 from swodes.table.core.seat import Seat
 from swodes.table.core.state import State
-from swodes.table.fight import attack_options, dice, log_text, results, roster
+from swodes.table.fight import attack_options, force_points, log_text, results, roster
 from swodes.table.fight.controls import defences_left
 from swodes.table.fight.records import HARMLESS, FightAction, Slot
 from swodes.table.fight.roster import FighterState
 
 _MOST_IN_FULL = 6  # later ones leave their rolls to the log, unless this seat must answer them
-
-
-@dataclass(frozen=True)
-class RollView:
-    slot: Slot
-    roll: LoggedRoll
-    waiting: bool  # for real dice
-    mine: bool
-    may_spend: bool
-    repeated: bool = False  # an earlier action on the page shows the same dice
 
 
 @dataclass(frozen=True)
@@ -84,7 +74,7 @@ def action_views(
         if not seat.gm and action.kind not in ("harm", "initiative") and everyone[action.actor].run_by(seat)
     }.values()
     views: list[ActionView] = []
-    shared: set[tuple[str, Slot, bool]] = set()
+    shared: set[tuple[str, str, bool]] = set()
     for action_id, action in sorted(known.items(), key=lambda pair: not pair[1].open):
         shown = action.open or action.batch == latest
         if shown or action_id in own_last:
@@ -107,44 +97,53 @@ def _action_view(
     brief: bool,
 ) -> ActionView:
     slots = tuple(log_text.rolls_of(action)) if seat.gm else log_text.public_slots(action, actor, target)
-    rolls = []
-    for slot in () if brief else slots:
-        roller, roll = (target if slot == "resistance" else actor), action.rolls[slot]
-        mine = results.owns_roll(state, seat, action, slot, roller)
-        may_spend = (
-            mine and _could_help(action, slot) and not results.why_not_spend(state, action, slot, roller)
-        )
-        rolls.append(RollView(slot, roll, not action.result and dice.waiting(roll), mine, may_spend))
+    rolls = tuple(
+        _roll_view(state, seat, action_id, action, slot, target if slot == "resistance" else actor)
+        for slot in (() if brief else slots)
+    )
+    shows_difficulty = "roll" in slots and not brief and (seat.gm or not action.secret_difficulty)
     answering = action.open and action.hit and results.may_roll(state, seat, target)
     result = action.result or action.proposed
+    leaves = action.leaves if action.result else results.leaves(target, result) if result else ""
     return ActionView(
-        action_id,
-        log_text.headline(action, actor, target, gm=seat.gm),
-        log_text.verdict(action),
-        result,
-        action.leaves if action.result else results.leaves(target, result) if result else "",
-        log_text.difficulty_text(action) if "roll" in slots and not brief else "",
-        tuple(rolls),
-        action.open,
-        bool(action.result),
-        seat.gm and (actor.hidden or target.hidden),
-        not seat.gm and action.kind != "harm" and actor.run_by(seat),
-        target.id,
-        target.name,
-        answering and results.awaits_player(state, action, target),
-        _reaction(state, seat, action, target) if answering and not actor.hidden else None,
-        answering and not results.why_no_force_point(state, target),
-        results.results_for(action, target) if seat.gm and not action.result else (),
+        id=action_id,
+        headline=log_text.headline(action, actor, target, gm=seat.gm),
+        verdict=log_text.verdict(action),
+        result=result,
+        leaves=leaves if seat.gm else log_text.public_leaves(target, result, leaves),
+        difficulty=log_text.difficulty_text(action) if shows_difficulty else "",
+        rolls=rolls,
+        open=action.open,
+        settled=bool(action.result),
+        hidden=seat.gm and (log_text.is_unseen(action, actor) or target.hidden),
+        own=not seat.gm and action.kind != "harm" and actor.run_by(seat),
+        target=target.id,
+        target_name=target.name,
+        awaits_player=answering and results.awaits_player(state, action, target),
+        reaction=_reaction(state, seat, action, target) if answering and not actor.hidden else None,
+        force_point=answering and not force_points.why_no_force_point(state, target),
+        results=results.results_for(action, target) if seat.gm and not action.result else (),
     )
 
 
-def _mark_repeats(view: ActionView, action: FightAction, seen: set[tuple[str, Slot, bool]]) -> ActionView:
+def _roll_view(
+    state: State, seat: Seat, action_id: str, action: FightAction, slot: Slot, roller: FighterState
+) -> RollView:
+    mine = results.owns_roll(state, seat, action, slot, roller)
+    pending = results.pending_roll(state, action_id, action, slot, roller)
+    may_spend = mine and _could_help(action, slot) and not pending.why_not_spend(state.rules)
+    address = RollAddress(FightAction.KIND, action_id, slot)
+    return roll_view(seat, address, pending.roll, open=not action.result, mine=mine, may_spend=may_spend)
+
+
+def _mark_repeats(view: ActionView, action: FightAction, seen: set[tuple[str, str, bool]]) -> ActionView:
     """Mark the shared rolls that `seen` holds already, and add the rest. Each is asked for only once."""
     if view.settled or not action.shared_dice("damage"):
         return view
     rolls = []
     for roll in view.rolls:
-        key = (action.shared_dice(roll.slot), roll.slot, roll.may_spend)
+        slot = roll.address.slot
+        key = ("" if slot == "resistance" else action.shared_dice("damage"), slot, roll.may_spend)
         rolls.append(
             replace(roll, repeated=True, mine=False, may_spend=False) if key[0] and key in seen else roll
         )

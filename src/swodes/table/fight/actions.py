@@ -3,11 +3,16 @@
 from dataclasses import replace
 from typing import Literal
 
-from swodes.rules.combat import terms, wounds
-from swodes.rules.errors import SwodesError
+from swodes.rules.combat import wounds
+from swodes.rules.errors import OutOfDate, SwodesError
+from swodes.rules.purposes import SkillRoll, Terms
+from swodes.rules.terms import terms
+from swodes.table.core.log import LoggedRoll
+from swodes.table.core.moments import of_the_moment
+from swodes.table.core.seat import GM
 from swodes.table.core.settings import RealDice
-from swodes.table.core.state import Action, State, players_too
-from swodes.table.fight import attack_options, dice, roster
+from swodes.table.core.state import Action, Forbidden, State, players_too
+from swodes.table.fight import attack_options, rolling, roster
 from swodes.table.fight.records import Fight, FightAction, Turn
 from swodes.table.fight.resolving import advance, defence_actions, delete_finished_actions
 from swodes.table.fight.roster import FighterState
@@ -16,6 +21,7 @@ MOST_ACTIONS = 10
 
 
 @players_too
+@of_the_moment
 def declare(act: Action, fighter_id: str, actions: int, *, alone: bool = False) -> None:
     """Declare this round's actions for a fighter and, unless `alone`, for its group that has yet to act."""
     fighter = require_able(roster.get_own(act, fighter_id))
@@ -52,6 +58,7 @@ def group_to_act(state: State, leader: FighterState) -> list[FighterState]:
 
 
 @players_too
+@of_the_moment
 def defend(act: Action, fighter_id: str, *, parry: bool = False, full: bool = False) -> str:
     """Roll a dodge, evasion or parry. It stands for the round, and counts against unsettled hits."""
     fighter = require_able(roster.get_own(act, fighter_id))
@@ -69,7 +76,7 @@ def defend(act: Action, fighter_id: str, *, parry: bool = False, full: bool = Fa
         stops += ("shots",)
     label = f"Full {name}" if full else name.capitalize()
     act.put(fighter.id, after_actions(fighter.turn, ends_turn=full))
-    action_id, roll = act.new_id(), dice.begin(act, fighter, label, rolled, stress=act.stress)
+    action_id, roll = act.new_id(), begin_action_roll(act, fighter, label, rolled)
     action = FightAction("defence", fighter.id, defended.id, action_id, label, {"roll": roll})
     advance(act, action_id, replace(action, stops=stops, full=full))
     return action_id
@@ -84,6 +91,7 @@ def has_defence(state: State, defended: FighterState, parry: bool) -> bool:
 
 
 @players_too
+@of_the_moment
 def first_aid(act: Action, fighter_id: str, patient_id: str) -> str:
     medic, patient = require_able(roster.get_own(act, fighter_id)), roster.get_visible(act, patient_id)
     if medic.is_vehicle or not wounds.first_aid_difficulty(patient.combatant.condition.wounds):
@@ -94,27 +102,39 @@ def first_aid(act: Action, fighter_id: str, patient_id: str) -> str:
         one.kind == "aid" and one.open and one.target == patient.id for one in act.all(FightAction).values()
     ):
         raise SwodesError(f"First aid for {patient.name} already waits for the GM.")
-    penalty = terms.penalty(medic.combatant.condition, medic.turn.actions)
-    rolled = terms.skill_terms(medic.combatant, "first aid") + penalty
+    rolled = terms(medic.combatant, SkillRoll("first aid"), attack_options.situation_of(act, medic))
     if act.get(Fight):
         act.put(medic.id, after_actions(medic.turn, ends_turn=True))
     else:
         delete_finished_actions(act)
-    action_id, roll = act.new_id(), dice.begin(act, medic, "First aid", rolled, stress=act.stress)
+    action_id, roll = act.new_id(), begin_action_roll(act, medic, "First aid", rolled)
     advance(act, action_id, FightAction("aid", medic.id, patient.id, action_id, rolls={"roll": roll}))
     return action_id
 
 
 @players_too
 def set_real_dice(act: Action, fighter_id: str, on: bool) -> None:
-    fighter = roster.get(act, fighter_id) if act.seat.gm else roster.get_own(act, fighter_id)
-    owner = dice.dice_owner(act, fighter)
+    """Makes a fighter's or a member's rolls wait for real dice, or not. The GM's id stands for the NPCs."""
+    fighter = roster.find(act, fighter_id) or roster.of_member(act, fighter_id)
+    if not (act.seat.gm or (fighter and fighter.run_by(act.seat))):
+        raise Forbidden("That is not your character.")
+    if fighter is None and fighter_id != GM.id:
+        raise OutOfDate(roster.GONE)
+    owner = rolling.dice_owner(act, fighter) if fighter else GM.id
     act.must_run(owner)
     if on:
         act.put(owner, RealDice())
     else:
         act.delete(RealDice, owner)
-    act.label = f"Real dice {'on' if on else 'off'} for {fighter.name if fighter.party else 'the NPCs'}"
+    act.label = (
+        f"Real dice {'on' if on else 'off'} for {'the NPCs' if owner == GM.id else act.member(owner).name}"
+    )
+
+
+def begin_action_roll(act: Action, fighter: FighterState, label: str, rolled: Terms) -> LoggedRoll:
+    """Starts the roll of an action, with the scene's die and as secret as the GM has asked."""
+    secret = rolling.rolls_in_secret(act, fighter)
+    return rolling.begin(act, fighter, label, rolled, stress=act.stress, secret=secret)
 
 
 def require_able(fighter: FighterState) -> FighterState:

@@ -1,15 +1,17 @@
 """What a fighter can attack and defend with, its vehicle included."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from swodes.rules import weapons
 from swodes.rules.character import Character, Weapon
 from swodes.rules.character_rows import rows_by_id
-from swodes.rules.combat import terms
 from swodes.rules.combat.attack import Aim, Plan, plan
-from swodes.rules.combat.terms import Terms
+from swodes.rules.combat.vehicles import piloting_skill
 from swodes.rules.errors import OutOfDate, SwodesError
+from swodes.rules.purposes import AttackRoll, Situation, SkillRoll, Terms
+from swodes.rules.terms import adds_force_skill, terms, total
+from swodes.table.books.catalogue import find_namesake
 from swodes.table.core.state import State
 from swodes.table.fight import roster
 from swodes.table.fight.roster import FighterState
@@ -35,17 +37,16 @@ class AttackOption:
     @property
     def zones(self) -> tuple[int, ...]:
         """The damage level of each zone of its blast."""
-        weapon = self.weapon
-        innermost = weapon.stun if weapon.stun_only else weapon.damage
-        return (innermost, *weapon.blast[1:]) if weapon.blast and innermost is not None else weapon.blast
+        # A ship's bomb or torpedo has one target, unless its book gives it zones.
+        return weapons.blast_zones(self.weapon) if self.weapon.blast or not self.mounted else ()
 
     def summary(self, stun: bool = False) -> str:
         """Its damage in a few words, such as "damage 13" or "stun Strength +4"."""
         weapon = self.weapon
         word = "stun" if weapon.stun_only or (stun and self.has_stun_setting) else "damage"
         own_stun = word == "stun" and weapon.stun is not None
-        level = weapon.stun if own_stun else weapon.damage
-        if self.zones:
+        level = weapon.stun if own_stun else next(iter(self.zones), weapon.damage)
+        if self.zones[1:]:
             return f"{word} {'/'.join(map(str, self.zones))}"
         if weapon.stun_adds_strength if own_stun else weapon.adds_strength:
             return f"{word} Strength {level:+}" if level else f"{word} Strength"
@@ -58,17 +59,18 @@ def options_of(state: State, fighter: FighterState) -> list[AttackOption]:
     vehicle, sheet = roster.vehicle_of(state, fighter), fighter.combatant.sheet
     if vehicle and not vehicle.combatant.out:
         out = vehicle.combatant.condition.damage.weapons_out
-        options += [one for one in _list(vehicle.combatant.sheet.weapons, True) if one.weapon.name not in out]
+        options += [
+            one for one in weapon_options(vehicle.combatant.sheet.weapons, True) if one.weapon.name not in out
+        ]
     if isinstance(sheet, Character):
-        held = _list(sheet.weapons, False)
-        held.sort(
-            key=lambda one: (bool(one.weapon.blast), one.close and not weapons.is_lightsaber(one.weapon))
-        )
+        held = weapon_options(sheet.weapons, False)
+        held.sort(key=lambda one: (bool(one.zones), one.close and not weapons.is_lightsaber(one.weapon)))
         options += [*held, AttackOption("unarmed", weapons.UNARMED)]
     return options
 
 
-def _list(carried: tuple[Weapon, ...], mounted: bool) -> list[AttackOption]:
+def weapon_options(carried: tuple[Weapon, ...], mounted: bool) -> list[AttackOption]:
+    """Returns an option for each of a sheet's weapons, in the sheet's order."""
     kind = "mounted" if mounted else "held"
     return [
         AttackOption(f"{kind} {row_id}", weapon, mounted) for row_id, weapon in rows_by_id(carried).items()
@@ -101,6 +103,22 @@ def require_target(target: FighterState) -> None:
         raise SwodesError(f"{target.name} is already {'destroyed' if target.is_vehicle else 'dead'}.")
 
 
+def situation_of(state: State, fighter: FighterState) -> Situation:
+    """Returns what bears on the fighter's next roll, wherever that roll is made."""
+    turn, vehicle = fighter.turn, roster.vehicle_of(state, fighter)
+    on_foot = Situation(actions=turn.declared, all_used=turn.used >= turn.declared)
+    if vehicle is None or vehicle.combatant.out:
+        return on_foot
+    guns = [option for option in options_of(state, fighter) if option.mounted]
+    guns.sort(key=lambda option: option.key != fighter.record.weapon)
+    return replace(
+        on_foot,
+        vehicle=vehicle.combatant,
+        piloting=fighter.is_vehicle or fighter.record.pilot,
+        guns=tuple(option.weapon for option in guns),
+    )
+
+
 def plan_attack(
     state: State,
     attacker: FighterState,
@@ -109,40 +127,38 @@ def plan_attack(
     aim: Aim,
     free: bool = False,
 ) -> Plan:
-    vehicle = roster.vehicle_of(state, attacker) if option.mounted else None
     require_target(target)
-    if target.id == attacker.id or (vehicle and target.id == vehicle.id):
+    if target.id == attacker.id or (option.mounted and target.id == attacker.record.aboard):
         raise SwodesError(f"Choose a target other than {target.name}.")
+    situation = situation_of(state, attacker)
     return plan(
         attacker.combatant,
-        option.weapon,
+        AttackRoll(option.weapon, option.mounted),
         target.combatant,
+        replace(situation, all_used=False) if free else situation,
         state.rules,
         aim,
-        mount=vehicle.combatant if vehicle else None,
-        actions=max(attacker.turn.declared, attacker.turn.used) if free else attacker.turn.actions,
         cover_dice=target.record.cover_dice,
+        namesake=find_namesake(state, option.weapon) if option.close else None,
     )
 
 
 def can_deflect(fighter: FighterState) -> bool:
-    """Whether its parry also stops shots."""
-    sheet = fighter.combatant.sheet
-    return bool(terms.lightsaber_skills(fighter.combatant, "sense")) and any(
-        map(weapons.is_lightsaber, sheet.weapons)
-    )
+    """Says whether its parry also stops shots."""
+    combatant = fighter.combatant
+    return adds_force_skill(combatant, "sense") and any(map(weapons.is_lightsaber, combatant.sheet.weapons))
 
 
 def defence_of(state: State, fighter: FighterState, parry: bool) -> tuple[FighterState, Terms]:
-    """Whom its dodge or parry protects, and the terms of the roll. A pilot dodges for the vehicle."""
-    vehicle, sheet, actions = roster.vehicle_of(state, fighter), fighter.combatant.sheet, fighter.turn.actions
-    if parry:
-        if not isinstance(sheet, Character):
-            raise SwodesError("A vehicle cannot parry.")
+    """Returns whom its dodge or parry protects, and the terms of the roll. A pilot dodges for the vehicle."""
+    defended, sheet, situation = fighter, fighter.combatant.sheet, situation_of(state, fighter)
+    if parry and not isinstance(sheet, Character):
+        raise SwodesError("A vehicle cannot parry.")
+    if parry and isinstance(sheet, Character):
         skills = ["lightsaber"] if can_deflect(fighter) else weapons.parries(sheet)
-        return fighter, max(
-            (terms.defence_terms(fighter.combatant, skill, actions) for skill in skills), key=terms.total
-        )
-    if vehicle and not vehicle.combatant.out and (fighter.is_vehicle or fighter.record.pilot):
-        return vehicle, terms.evasion_terms(fighter.combatant, vehicle.combatant, actions)
-    return fighter, terms.defence_terms(fighter.combatant, "dodge", actions)
+    elif situation.vehicle and situation.piloting:
+        defended = roster.vehicle_of(state, fighter) or fighter
+        skills = [piloting_skill(situation.vehicle.vehicle).partition(":")[0]]
+    else:
+        skills = ["dodge"]
+    return defended, max((terms(fighter.combatant, SkillRoll(name), situation) for name in skills), key=total)

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from swodes.rules.character import Character
-from swodes.rules.combat import terms
 from swodes.rules.errors import SwodesError
+from swodes.rules.terms import penalty, total
 from swodes.table.core.state import State
-from swodes.table.fight import actions, attack_options, dice, results, roster
+from swodes.table.fight import actions, attack_options, force_points, rolling, roster
 from swodes.table.fight.attack_options import AttackOption
 from swodes.table.fight.records import Fight
 from swodes.table.fight.roster import FighterState
@@ -29,6 +29,7 @@ class Controls:
     powers: PowerList | None
     declared: int
     used: int
+    attacks: int
     penalty: int  # on its next action, from wounds, stuns, extra actions and kept-up powers together
     done: bool
     defences: Mapping[str, int]  # by name, each with its level
@@ -49,23 +50,27 @@ class Controls:
 
 
 def controls_of(state: State, fighter: FighterState) -> Controls:
-    sheet, turn, fight = fighter.combatant.sheet, fighter.turn, state.get(Fight)
+    combatant, turn, fight = fighter.combatant, fighter.turn, state.get(Fight)
+    sheet, situation = combatant.sheet, attack_options.situation_of(state, fighter)
+    round_number = fight.round if fight else 0
     return Controls(
-        fighter.id,
-        fighter.name,
-        f"{fighter.id}-{fight.round if fight else 0}-{turn.attacks}-{fighter.combatant.lightsaber_combat:d}",
-        fighter.cannot_act,
-        tuple(attack_options.options_of(state, fighter)),
-        tuple(skill.name for skill in sheet.skills) if isinstance(sheet, Character) else (),
-        fighter_powers(state, fighter),
-        turn.declared,
-        turn.used,
-        terms.total(terms.penalty(fighter.combatant.condition, turn.actions)),
-        turn.done,
-        defences_left(state, fighter.id),
-        *fighter.points,
-        not results.why_no_force_point(state, fighter),
-        dice.uses_real_dice(state, fighter),
+        id=fighter.id,
+        name=fighter.name,
+        attack_id=f"{fighter.id}-{round_number}-{turn.attacks}-{combatant.lightsaber_combat:d}",
+        cannot_act=fighter.cannot_act,
+        options=tuple(attack_options.options_of(state, fighter)),
+        skills=tuple(skill.name for skill in sheet.skills) if isinstance(sheet, Character) else (),
+        powers=fighter_powers(state, fighter),
+        declared=turn.declared,
+        used=turn.used,
+        attacks=turn.attacks,
+        penalty=total(penalty(combatant.condition, situation.next_action)),
+        done=turn.done,
+        defences=defences_left(state, fighter.id),
+        skill_points=fighter.points[0],
+        force_points=fighter.points[1],
+        may_force_point=not force_points.why_no_force_point(state, fighter),
+        real_dice=rolling.uses_real_dice(state, fighter),
     )
 
 
@@ -81,5 +86,5 @@ def defences_left(state: State, fighter_id: str) -> dict[str, int]:
         except SwodesError:  # a vehicle has no parry, and a creature may have no Dexterity
             continue
         if not actions.has_defence(state, defended, parry):
-            left["parry" if parry else "evade" if defended.is_vehicle else "dodge"] = terms.total(rolled)
+            left["parry" if parry else "evade" if defended.is_vehicle else "dodge"] = total(rolled)
     return left

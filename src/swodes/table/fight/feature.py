@@ -1,12 +1,14 @@
 """What the core must know of fights."""
 
+import hashlib
 from collections.abc import Iterator, Set
 from dataclasses import replace
 
 from swodes.table.core.feature import Feature, OfARound, Reference, own_id
 from swodes.table.core.member import Member
+from swodes.table.core.moments import Moment
 from swodes.table.core.state import Action, State
-from swodes.table.fight import log_text, roster
+from swodes.table.fight import log_text, results, roster
 from swodes.table.fight.records import Encounter, Fight, FightAction, Fighter, ForcePoint, Health, Turn
 
 _NO_ENCOUNTER = "fighters whose encounter has gone"
@@ -26,6 +28,15 @@ def _withdraw(act: Action, action_id: str, gone: Set[str]) -> None:
     if action.open and action.entry and actor and target:
         act.put(action.entry, log_text.entry_for(replace(action, result="withdrawn"), actor, target))
     act.delete(FightAction, action_id)
+
+
+def _moment(state: State) -> Moment:
+    fight = state.get(Fight)
+    if fight is None:
+        return Moment("no-fight", "the fight ended")
+    # The encounter's id would tell the players when it was prepared.
+    mark = hashlib.sha256(f"{fight.encounter} {fight.round}".encode()).hexdigest()[:16]
+    return Moment(mark, f"round {fight.round} began")
 
 
 def _faults(state: State) -> Iterator[str]:
@@ -72,4 +83,6 @@ FIGHT = Feature(
     faults=_faults,
     of_a_round=(OfARound(Turn), OfARound(FightAction), OfARound(ForcePoint)),
     counts_rounds=Fight,
+    moment=_moment,
+    rolls={FightAction: results.find_roll},
 )

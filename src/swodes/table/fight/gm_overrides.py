@@ -5,10 +5,11 @@ from dataclasses import replace
 
 from swodes.rules.combat import vehicles, wounds
 from swodes.rules.combat.attack import COVER
-from swodes.rules.combat.badges import condition_labels
+from swodes.rules.combat.badges import condition_labels, outward_labels
 from swodes.rules.combat.condition import Condition, Effect, with_upkeep_due, with_wounds
 from swodes.rules.errors import SwodesError
 from swodes.rules.limits import MOST_DICE
+from swodes.table.core.moments import of_the_moment
 from swodes.table.core.state import Action, players_too
 from swodes.table.fight import roster
 from swodes.table.fight.records import Side, Turn
@@ -19,6 +20,7 @@ _LONGEST_NOTE = 500
 
 
 @players_too
+@of_the_moment
 def take_cover(act: Action, fighter_id: str, dice: int) -> None:
     fighter = roster.get(act, fighter_id) if act.seat.gm else roster.get_own(act, fighter_id)
     if dice not in COVER:
@@ -108,9 +110,9 @@ def _override(act: Action, fighter: FighterState, condition: Condition) -> None:
         if ruled.out and not (fighter.party or roster.present(act, fighter.id)):
             # Prepared as a casualty. As itself, it would be replaced by a sound one when the fight starts.
             roster.change(act, fighter, copy=True)
+        labels = condition_labels if fighter.party else outward_labels
         words = (
-            "; ".join(condition_labels(replace(ruled, condition=replace(condition, powers=())))).lower()
-            or "unharmed"
+            "; ".join(labels(replace(ruled, condition=replace(condition, powers=())))).lower() or "unharmed"
         )
         in_sight = fighter.party or (roster.present(act, fighter.id) and not fighter.hidden)
         act.log(f"The GM rules that {fighter.name} is now: {words}.", secret=not in_sight)

@@ -9,7 +9,7 @@ from swodes.rules.character import Vehicle
 from swodes.rules.combat import vehicles, wounds
 from swodes.table.core.member import Member
 from swodes.table.core.state import State
-from swodes.table.fight import dice, encounters, roster
+from swodes.table.fight import encounters, rolling, roster
 from swodes.table.fight.forecast import Danger, danger
 from swodes.table.fight.records import Encounter, Fight
 from swodes.table.fight.roster import FighterState
@@ -114,7 +114,7 @@ def fighter_view(state: State, fighter_id: str) -> FighterView | None:
         vehicles.STATES if fighter.is_vehicle else wounds.STATES,
         _steps(fighter, vehicles.shields_left),
         _steps(fighter, vehicles.maneuverability_left),
-        dice.uses_real_dice(state, fighter),
+        rolling.uses_real_dice(state, fighter),
     )
 
 

@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from swodes.rules.combat.damage import result_name
-from swodes.rules.combat.terms import total
+from swodes.rules.terms import total
+from swodes.table.core.dice import waiting
 from swodes.table.core.log import Entry, LoggedRoll
-from swodes.table.fight.dice import waiting
 from swodes.table.fight.records import FightAction, Slot
 from swodes.table.fight.roster import FighterState
 
@@ -16,9 +16,14 @@ def rolls_of(action: FightAction) -> dict[Slot, LoggedRoll]:
     return {slot: action.rolls[slot] for slot in order if slot in action.rolls}
 
 
+def is_unseen(action: FightAction, actor: FighterState) -> bool:
+    """Says whether the players are kept from seeing who acted and how. They still see whom it hits."""
+    return actor.hidden or action.secret
+
+
 def is_public(action: FightAction, actor: FighterState, target: FighterState) -> bool:
     """Whether players may know of the action at all."""
-    return not target.hidden and (action.hit or not actor.hidden)
+    return not target.hidden and (action.hit or not is_unseen(action, actor))
 
 
 def public_slots(action: FightAction, actor: FighterState, target: FighterState) -> tuple[Slot, ...]:
@@ -28,21 +33,26 @@ def public_slots(action: FightAction, actor: FighterState, target: FighterState)
     return tuple(
         slot
         for slot, roll in rolls_of(action).items()
-        if slot == "resistance" or not (actor.hidden or roll.secret)
+        if not roll.secret and (slot == "resistance" or not actor.hidden)
     )
 
 
 def headline(action: FightAction, actor: FighterState, target: FighterState, *, gm: bool) -> str:
-    if actor.hidden and not gm:
+    if is_unseen(action, actor) and not gm and action.kind != "harm":
         return f"{target.name} is hit"
     if action.kind == "attack":
         stun = ", on stun" if action.plan and action.plan.stun else ""
         return f"{actor.name} attacks {target.name} ({action.label}{stun})"
     if action.kind == "harm" and action.plan:
-        return f"{target.name} takes {action.plan.damage_type} damage"
+        return f"{target.name} takes {'stun' if action.plan.stun else action.plan.damage_type} damage"
     if action.kind == "aid":
         return f"{actor.name} gives first aid" + ("" if actor.id == target.id else f" to {target.name}")
     return f"{actor.name}: {action.label.lower()}" + ("" if actor.id == target.id else f" in {target.name}")
+
+
+def public_leaves(target: FighterState, result: str, leaves: str) -> str:
+    """Returns the state that a result leaves, unless it is the figure of an NPC's shields."""
+    return "" if result == "shields_hit" and not target.party else leaves
 
 
 def verdict(action: FightAction) -> str:
@@ -63,25 +73,31 @@ def difficulty_text(action: FightAction) -> str:
 
 
 def entry_for(action: FightAction, actor: FighterState, target: FighterState) -> Entry:
-    """The action's line in the log."""
-    public, shown = is_public(action, actor, target), public_slots(action, actor, target)
+    """Returns the action's line in the log."""
+    shown = public_slots(action, actor, target)
     rolls = tuple(
         roll if slot in shown else replace(roll, secret=True)
         for slot, roll in rolls_of(action).items()
         if not waiting(roll)
     )
-    ending = verdict(action) + (", if the GM accepts" if action.open and action.proposed else "")
-    if action.leaves:
-        ending += f": now {action.leaves}"
-    ruled = "The GM rules it a hit" if action.ruled_a_hit else ""
-    whole = _sentences(headline(action, actor, target, gm=True), difficulty_text(action), ruled, ending)
     if action.kind in ("defence", "initiative") and actor.id == target.id:
         return Entry("", rolls, secret=not (shown and rolls), in_fight=True)  # the roll says it all
-    if public and actor.hidden:
-        told = _sentences(headline(action, actor, target, gm=False), ending)
-        return Entry(told, rolls, gm_text=whole, in_fight=True)
-    return Entry(whole, rolls, secret=not public, in_fight=True)
+    whole = _told(action, actor, target, gm=True)
+    if not is_public(action, actor, target):
+        return Entry(whole, rolls, secret=True, in_fight=True)
+    told = _told(action, actor, target, gm=False)
+    return Entry(told, rolls, gm_text="" if told == whole else whole, in_fight=True)
 
 
-def _sentences(*parts: str) -> str:
+def _told(action: FightAction, actor: FighterState, target: FighterState, *, gm: bool) -> str:
+    ending = verdict(action) + (", if the GM accepts" if action.open and action.proposed else "")
+    if leaves := action.leaves if gm else public_leaves(target, action.result, action.leaves):
+        ending += f": now {leaves}"
+    seen = gm or not is_unseen(action, actor)
+    parts = (
+        headline(action, actor, target, gm=gm),
+        difficulty_text(action) if gm or (seen and not action.secret_difficulty) else "",
+        "The GM rules it a hit" if seen and action.ruled_a_hit else "",
+        ending,
+    )
     return " ".join(f"{part}." for part in parts if part)

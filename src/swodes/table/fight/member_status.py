@@ -1,24 +1,27 @@
 """What the rest of the table needs of fights: a member's condition, and its entering or leaving."""
 
+from collections.abc import Mapping
+
 from swodes.rules.combat.badges import condition_labels
-from swodes.rules.combat.terms import penalty
 from swodes.table.core.state import Action, State
-from swodes.table.fight import encounters, results, roster
-from swodes.table.fight.records import Fight, Fighter, Health
-from swodes.table.rolls.logged_rolls import use_force_point
+from swodes.table.fight import encounters, roster
+from swodes.table.fight.records import Fight, Fighter, ForcePoint, Health
+from swodes.table.fight.roster import FighterState
 
 
-def standing_terms(state: State, member_id: str) -> list[tuple[str, int]]:
-    """The penalties that join every ordinary roll of this character."""
-    fighter = roster.of_member(state, member_id)
-    return list(penalty(fighter.combatant.condition, fighter.turn.declared)) if fighter else []
+def marked_members(state: State) -> Mapping[str, FighterState]:
+    """Returns the members who are in the fight, or who have a condition or a Force Point."""
+    return state.derived(_marked_members)
 
 
-def badges(state: State, member_id: str) -> list[str]:
-    """A member's condition in a few words each, such as "Wounded -4"."""
-    marked = state.get(Health, member_id) or member_id in roster.originals(state)
-    fighter = roster.of_member(state, member_id) if marked else None
-    return condition_labels(fighter.combatant, fighter.turn.declared) if fighter else []
+def _marked_members(state: State) -> dict[str, FighterState]:
+    keys = {*roster.originals(state), *state.all(Health), *state.all(ForcePoint)}
+    return {key: fighter for key in sorted(keys) if (fighter := roster.of_member(state, key))}
+
+
+def badges(fighter: FighterState) -> tuple[str, ...]:
+    """Returns its condition in a few words each, such as "Wounded -4"."""
+    return tuple(condition_labels(fighter.combatant, fighter.turn.declared))
 
 
 def is_hiding(state: State, member_id: str) -> bool:
@@ -29,15 +32,6 @@ def is_hiding(state: State, member_id: str) -> bool:
         for record in state.all(Fighter).values()
         if fight and record.encounter == fight.encounter and record.member == member_id
     )
-
-
-def spend_force_point(act: Action, member_id: str) -> None:
-    """Spend a Force Point from the sheet. In a fight it also joins the resistance to an unsettled hit."""
-    fighter = roster.of_member(act, member_id)
-    if fighter and fighter.record.encounter and not fighter.combatant.force_point:
-        results.force_point(act, fighter.id)
-    else:
-        use_force_point(act, member_id)
 
 
 def join_party(act: Action, member_id: str) -> None:

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from swodes.rules.combat import terms
 from swodes.rules.combat.attack import Aim
 from swodes.rules.dice import DiceCode
+from swodes.rules.terms import most_control
 from swodes.rules.weapons import is_lightsaber
 from swodes.table.core.seat import Seat
 from swodes.table.core.state import State
@@ -111,10 +111,11 @@ def _attack_choice(
             in_zone = replace(aim, zone=zone)
             odds |= forecasts(state, fighter, option, in_zone, aimed_at, free=draft.free, sure=draft.sure)
     others = [row for row in targets if row.id not in likely]
-    return AttackChoice(option, aim, zones, _control_steps(fighter, option), foes, others, odds)
+    return AttackChoice(option, aim, zones, _control_steps(state, fighter, option), foes, others, odds)
 
 
-def _control_steps(fighter: FighterState, option: AttackOption) -> tuple[int, ...]:
-    most = terms.control_bonus(fighter.combatant, fighter.turn.actions) if is_lightsaber(option.weapon) else 0
+def _control_steps(state: State, fighter: FighterState, option: AttackOption) -> tuple[int, ...]:
+    situation = attack_options.situation_of(state, fighter)
+    most = most_control(fighter.combatant, situation) if is_lightsaber(option.weapon) else 0
     steps = (DiceCode(dice).bonus for dice in reversed(range(min(most, _MOST_CONTROL_STEPS))))
     return (most, *(step for step in steps if step < most)) if most else ()

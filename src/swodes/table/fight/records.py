@@ -6,7 +6,7 @@ from typing import ClassVar, Literal
 
 from swodes.rules.combat.attack import Plan
 from swodes.rules.combat.condition import Condition
-from swodes.rules.combat.terms import Terms
+from swodes.rules.purposes import Terms
 from swodes.table.core.log import LoggedRoll
 
 Side = Literal["party", "foes"]
@@ -84,12 +84,8 @@ class Turn:
     done: bool = False
     fallen: bool = False
     full_defence: bool = False
+    spent: bool = False  # skill points, which rules out a Force Point
     attacks: int = 0  # free ones too, so that each attack is chosen afresh
-
-    @property
-    def actions(self) -> int:
-        """The round's count of actions if one more is taken. An undeclared one costs from then on."""
-        return max(self.declared, self.used + 1)
 
 
 @dataclass(frozen=True)
@@ -115,6 +111,13 @@ class FightAction:
     leaves: str = ""  # the target's state after it
     entry: str = ""  # its line in the log
     blast: str = ""  # shared by the victims of one throw
+    secret_difficulty: bool = False  # players are shown whether it hit, and not the number
+
+    @property
+    def secret(self) -> bool:
+        """Says whether the GM made it with the Secret switch on."""
+        own = self.rolls.get("roll") or self.rolls.get("damage")
+        return own is not None and own.secret
 
     @property
     def open(self) -> bool:

@@ -2,15 +2,16 @@
 
 from dataclasses import replace
 
-from swodes.rules.checks import Term
 from swodes.rules.combat import wounds
 from swodes.rules.combat.attack import Defence, Plan
 from swodes.rules.combat.condition import Condition
 from swodes.rules.combat.damage import result_name, result_of
-from swodes.rules.combat.terms import total
+from swodes.rules.purposes import Term
+from swodes.rules.terms import total
+from swodes.table.core import dice
 from swodes.table.core.log import LoggedRoll
 from swodes.table.core.state import Action, State
-from swodes.table.fight import dice, log_text, roster
+from swodes.table.fight import log_text, rolling, roster
 from swodes.table.fight.records import CANCELLED, FightAction, Slot
 from swodes.table.fight.roster import FighterState
 
@@ -18,7 +19,7 @@ from swodes.table.fight.roster import FighterState
 def standing_defences(state: State, target: FighterState, close: bool) -> tuple[Defence, ...]:
     """This round's dodges or parries that protect the target. A vehicle's evasion protects its riders."""
     return tuple(
-        Defence(action.label, action.rolls["roll"].total, action.full)
+        Defence(action.label, action.rolls["roll"].total, action.full, action.secret)
         for action in state.derived(defence_actions)
         if action.target in (target.id, target.record.aboard) and action.proposed
         if ("blows" if close else "shots") in action.stops
@@ -58,9 +59,8 @@ def advance(act: Action, action_id: str, action: FightAction) -> None:
         name = wounds.first_aid_difficulty(target.combatant.condition.wounds)
         action = replace(action, difficulty=(Term(name, act.rules.difficulties[name]),) if name else ())
     if action.difficulty and "roll" in action.rolls:
-        action = with_roll(
-            action, "roll", dice.against(action.rolls["roll"], total(action.difficulty), act.rules)
-        )
+        roll = dice.against(action.rolls["roll"], total(action.difficulty), act.rules)
+        action = with_roll(action, "roll", replace(roll, secret_difficulty=action.secret_difficulty))
     if not action.result:
         action = _propose_result(act, action, actor, target)
     entry = log_text.entry_for(action, actor, target)
@@ -132,14 +132,13 @@ def _propose_damage(
     act: Action, action: FightAction, plan: Plan, actor: FighterState, target: FighterState
 ) -> FightAction:
     if "damage" not in action.rolls:
-        stress = act.rules.stressed_damage
-        if others := list(_sharing(act, action, "damage").values()):
-            latest = next((other for other in others if not other.result), others[0])
-            dealt = dice.with_dice_of(latest.rolls["damage"], plan.damage)
-        else:
-            dealt = dice.begin(act, actor, "Damage", plan.damage, stress=stress)
-        resisted = dice.begin(act, target, "Resistance", plan.resistance(target.combatant), stress=stress)
-        action = replace(action, rolls={**action.rolls, "damage": dealt, "resistance": resisted})
+        action = with_roll(action, "damage", _begin_damage(act, action, plan, actor))
+    if "resistance" not in action.rolls:
+        terms, secret = plan.resistance(target.combatant), rolling.rolls_in_secret(act, target, chosen=False)
+        resisted = rolling.begin(
+            act, target, "Resistance", terms, stress=act.rules.stressed_damage, secret=secret
+        )
+        action = with_roll(action, "resistance", resisted)
     damage, resistance = action.rolls["damage"], action.rolls["resistance"]
     if dice.waiting(damage) or dice.waiting(resistance):
         return replace(action, proposed="")
@@ -148,6 +147,15 @@ def _propose_damage(
     )
     # A wound that has got worse is a new question for its player.
     return replace(action, proposed=result, braced=action.braced and result == action.proposed)
+
+
+def _begin_damage(act: Action, action: FightAction, plan: Plan, actor: FighterState) -> LoggedRoll:
+    """Starts the damage roll, which is as secret as the attack. The victims of one blast share its dice."""
+    if others := list(_sharing(act, action, "damage").values()):
+        latest = next((other for other in others if not other.result), others[0])
+        return dice.with_dice_of(latest.rolls["damage"], plan.damage)
+    secret = action.secret if "roll" in action.rolls else rolling.rolls_in_secret(act, actor)
+    return rolling.begin(act, actor, "Damage", plan.damage, stress=act.rules.stressed_damage, secret=secret)
 
 
 def _apply_to_open_attacks(act: Action, defence: FightAction) -> None:
@@ -161,4 +169,6 @@ def _apply_to_open_attacks(act: Action, defence: FightAction) -> None:
             ):
                 difficulty = action.plan.difficulty(standing_defences(act, target, action.plan.close))
                 if difficulty != action.difficulty:
-                    advance(act, action_id, replace(action, difficulty=difficulty, batch=defence.batch))
+                    secret = action.secret_difficulty or defence.secret
+                    action = replace(action, difficulty=difficulty, secret_difficulty=secret)
+                    advance(act, action_id, replace(action, batch=defence.batch))

@@ -4,12 +4,14 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
+from swodes.rules.advancement import award
 from swodes.rules.character import Character, Vehicle
 from swodes.rules.combat import vehicles
 from swodes.rules.combat.condition import Combatant, Condition
 from swodes.rules.combat.damage import result_name
 from swodes.rules.errors import OutOfDate, SwodesError
 from swodes.rules.gear import belongings, with_item
+from swodes.rules.house import HouseRules
 from swodes.table.core.member import Member
 from swodes.table.core.seat import Seat
 from swodes.table.core.state import Action, Forbidden, State
@@ -75,6 +77,27 @@ class FighterState:
         sheet, ruled = self.combatant.sheet, self.record.open
         return isinstance(sheet, Vehicle) and (vehicles.is_open(sheet) if ruled is None else ruled)
 
+    def why_not_pay(self, rules: HouseRules) -> str:
+        """Returns why it cannot spend skill points on a roll, or nothing if it can."""
+        if self.is_vehicle:
+            return "Skill points cannot help that roll."
+        if self.combatant.gone:
+            return self.cannot_act
+        if self.combatant.force_point and not rules.spend_with_force_point:
+            return "Skill points cannot be spent in the same round as a Force Point."
+        if self.points[0] < rules.spend_cost:
+            return f"That costs {rules.spend_cost} skill points, and {self.name} has {self.points[0]}."
+        return ""
+
+    def pay(self, act: Action, points: int, reason: str) -> None:
+        """Takes skill points from its sheet or, if it is a copy, from its own share."""
+        if self.record.copy:
+            change(act, self, skill_points_spent=self.record.skill_points_spent + points)
+        else:
+            act.put_sheet(self.key, award(act.character(self.key), -points, reason))
+        if self.record.encounter:
+            act.put(self.id, replace(self.turn, spent=True))
+
     def run_by(self, seat: Seat) -> bool:
         return seat.gm or (self.party and seat.runs(self.record.member))
 
@@ -116,6 +139,11 @@ def of_member(state: State, member_id: str) -> FighterState | None:
     if member is None:
         return None
     return _join(state, member_id, Fighter("", member_id, side="party", hidden=member.hidden))
+
+
+def of_key(state: State, key: str) -> FighterState | None:
+    """Returns a fighter of the running fight by its own id, or any member by its."""
+    return present(state, key) or of_member(state, key)
 
 
 def originals(state: State) -> Mapping[str, str]:

@@ -4,15 +4,17 @@ from collections import Counter
 from collections.abc import Container, Iterable
 from dataclasses import replace
 
-from swodes.rules.combat import terms
 from swodes.rules.combat.condition import after_round, with_upkeep_due, with_wounds
 from swodes.rules.errors import OutOfDate, SwodesError
 from swodes.rules.powers import is_lightsaber_combat
+from swodes.rules.purposes import InitiativeRoll
+from swodes.rules.terms import terms
 from swodes.table.core.feature import end_round
+from swodes.table.core.moments import of_the_moment
 from swodes.table.core.record import Record
 from swodes.table.core.settings import Scene
 from swodes.table.core.state import ONLY, Action, players_too
-from swodes.table.fight import dice, encounters, roster
+from swodes.table.fight import encounters, rolling, roster
 from swodes.table.fight.records import Fight, FightAction, ForcePoint
 from swodes.table.fight.resolving import advance
 from swodes.table.fight.roster import FighterState
@@ -67,6 +69,7 @@ def start_or_join(act: Action, member_id: str, count: int = 1, hidden: bool = Fa
 
 
 @players_too
+@of_the_moment
 def end_turn(act: Action, fighter_id: str) -> None:
     fighter = roster.get_own(act, fighter_id)
     roster.running_fight(act)
@@ -88,6 +91,7 @@ def next_round(act: Action, ending: int, *, new_initiative: bool = False) -> Non
         _roll_initiative(act, roster.current_fighters(act))
 
 
+@of_the_moment
 def pass_a_round(act: Action) -> None:
     """Let a round pass between fights: effects wear off, and the dying roll."""
     if act.get(Fight):
@@ -98,6 +102,7 @@ def pass_a_round(act: Action) -> None:
         _pass_round(act, fighter)
 
 
+@of_the_moment
 def end_fight(act: Action, *, stuns_wear_off: bool = True) -> None:
     """End the fight, and lightsaber combat with it. The party and lone NPCs keep their wounds."""
     fight = roster.running_fight(act)
@@ -135,7 +140,8 @@ def _pass_round(act: Action, fighter: FighterState) -> None:
     roster.put_condition(act, fighter, condition)
     if condition.wounds.dying:
         label = f"Death roll against {condition.wounds.rounds_dying}"
-        action_id, roll = act.new_id(), dice.begin(act, fighter, "Death roll", (), stress=False, sides=6)
+        action_id, secret = act.new_id(), rolling.rolls_in_secret(act, fighter, chosen=False)
+        roll = rolling.begin(act, fighter, "Death roll", (), stress=False, sides=6, secret=secret)
         advance(
             act, action_id, FightAction("death", fighter.id, fighter.id, action_id, label, {"roll": roll})
         )
@@ -149,8 +155,8 @@ def _roll_initiative(act: Action, fighters: Iterable[FighterState]) -> None:
             continue
         rolled.add(fighter.group)
         named = replace(fighter, name=fighter.combatant.sheet.name)
-        roll = dice.begin(
-            act, named, "Initiative", terms.initiative_terms(fighter.combatant), stress=act.stress
+        roll = rolling.begin(
+            act, named, "Initiative", terms(fighter.combatant, InitiativeRoll()), stress=act.stress
         )
         advance(
             act,

@@ -2,15 +2,15 @@
 
 import enum
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from swodes.rules.combat import wounds
 from swodes.rules.combat.attack import COVER
-from swodes.rules.combat.badges import condition_labels
+from swodes.rules.combat.badges import condition_labels, outward_labels
 from swodes.rules.combat.vehicles import scale_named
 from swodes.table.core.seat import Seat
 from swodes.table.core.state import State
-from swodes.table.fight import roster
+from swodes.table.fight import rolling, roster
 from swodes.table.fight.action_view import ActionView, action_views
 from swodes.table.fight.controls import Controls, controls_of
 from swodes.table.fight.records import Fight, Side
@@ -118,38 +118,43 @@ def fight_cue(view: FightView, seat: Seat) -> str:
 
 
 def row_of(state: State, fighter: FighterState, *, gm: bool, defences: tuple[str, ...] = ()) -> FighterRow:
-    """`defences` are the badges of its standing dodges and parries."""
+    """Returns a fighter's row. `defences` are the badges of its standing dodges and parries."""
     record, combatant, turn = fighter.record, fighter.combatant, fighter.turn
-    condition = combatant.condition
-    if condition.powers and not (gm or fighter.party):
-        known = tuple(power for power in condition.powers if not power.secret)
-        combatant = replace(combatant, condition=replace(condition, powers=known))
-    badges, out = condition_labels(combatant, turn.declared), combatant.out
+    condition, out = combatant.condition, combatant.out
+    figures = gm or not rolling.is_npc(state, fighter)
+    force_point = figures and combatant.force_point
+    badges = condition_labels(combatant, turn.declared) if figures else outward_labels(combatant)
     if not out:
         flags = (
             ("Fallen", turn.fallen),
-            ("Force Point", combatant.force_point),
+            ("Force Point", force_point),
             (COVER[record.cover_dice], record.cover_dice),
         )
         badges += [*defences, *(words for words, holds in flags if holds)]
     return FighterRow(
-        fighter.id,
-        fighter.name,
-        record.side,
-        fighter.party,
-        fighter.is_vehicle,
-        fighter.hidden,
-        record.initiative,
-        _place(state, fighter, gm),
-        roster.is_sheltered(state, fighter),
-        record.cover_dice,
-        tuple(badges),
-        Harm.GONE if combatant.gone else Harm.OUT if out else Harm.HURT if condition.harmed else Harm.NONE,
-        turn.done,
-        None if fighter.is_vehicle else wounds.first_aid_difficulty(condition.wounds),
-        condition.wounds.dying,
-        bool(condition.effects) or combatant.force_point,
-        condition.note if gm or fighter.party else "",
+        id=fighter.id,
+        name=fighter.name,
+        side=record.side,
+        party=fighter.party,
+        is_vehicle=fighter.is_vehicle,
+        hidden=fighter.hidden,
+        initiative=record.initiative,
+        place=_place(state, fighter, gm),
+        sheltered=roster.is_sheltered(state, fighter),
+        cover_dice=record.cover_dice,
+        badges=tuple(badges),
+        harm=Harm.GONE
+        if combatant.gone
+        else Harm.OUT
+        if out
+        else Harm.HURT
+        if condition.harmed
+        else Harm.NONE,
+        done=turn.done,
+        aid=None if fighter.is_vehicle else wounds.first_aid_difficulty(condition.wounds),
+        dying=condition.wounds.dying,
+        timed=bool(condition.effects) or force_point,
+        note=condition.note if gm or fighter.party else "",
     )
 
 
@@ -177,7 +182,7 @@ def _listing(state: State, fighters: list[FighterState], *, gm: bool) -> _Listin
     by_id, order = {fighter.id: fighter for fighter in fighters}, roster.turn_order(fighters)
     defences: dict[str, tuple[str, ...]] = {}
     for action in state.derived(defence_actions):
-        if action.proposed:
+        if action.proposed and (gm or not action.secret):
             badge = f"{action.label} {action.rolls['roll'].total}"
             defences[action.target] = (*defences.get(action.target, ()), badge)
     listed = []

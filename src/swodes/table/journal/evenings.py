@@ -12,7 +12,7 @@ from swodes.table.core.log import Entry, LoggedRoll
 from swodes.table.core.seat import Seat
 from swodes.table.core.storage.serialisation import from_plain, to_plain
 from swodes.table.journal.records import Passage
-from swodes.table.view import log_of
+from swodes.table.rolls.view import log_of
 
 _BREAK = 6 * 3600  # seconds of silence in the log that end an evening
 _MOST_RECAP = 8
@@ -99,11 +99,12 @@ def _describe_rolls(rolls: list[LoggedRoll]) -> Iterator[str]:
 
 def _roll_as_markdown(roll: LoggedRoll) -> str:
     terms = "".join(f", {label} {value:+}" for label, value in roll.terms)
-    working = roll.working or f"die {roll.die}{terms}"
+    working = roll.working or (f"die {roll.die}{terms}" if roll.faces else "")
     result = f" against {roll.difficulty}: {roll.outcome}" if roll.outcome else ""
     secret = " (secret)" if roll.secret else ""
     who, label, working = map(_escape, (roll.who, roll.label, working))
-    return f"**{who}**, {label}: **{roll.total}** ({working}){result}{secret}."
+    working = working and f" ({working})"
+    return f"**{who}**, {label}: **{roll.total}**{working}{result}{secret}."
 
 
 def _escape(text: str) -> str:

@@ -2,8 +2,8 @@
 
 from swodes.table.core.feature import Feature, OfARound, Reference
 from swodes.table.fight.roster import condition_keys
-from swodes.table.powers.commands import close_uses
 from swodes.table.powers.records import PowerUse
+from swodes.table.powers.settling import close_uses, find_roll
 
 POWERS = Feature(
     records=(PowerUse,),
@@ -13,5 +13,6 @@ POWERS = Feature(
         ),
     ),
     of_a_round=(OfARound(PowerUse, ends=lambda use: not use.open),),
+    rolls={PowerUse: find_roll},
     after_harm=close_uses,
 )

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from swodes.library.records import CatalogueItem
 from swodes.rules.character import Character, Power
@@ -10,15 +10,17 @@ from swodes.rules.combat.condition import KeptPower
 from swodes.rules.difficulty import DIFFICULTIES
 from swodes.rules.powers import is_lightsaber_combat, missing_requirements, power_key, powers_of
 from swodes.table.books.catalogue import catalogue
-from swodes.table.core.log import LoggedRoll
+from swodes.table.core import dice
 from swodes.table.core.member import Member
+from swodes.table.core.pending import RollAddress, RollView, roll_view
 from swodes.table.core.seat import Seat
 from swodes.table.core.state import State
-from swodes.table.fight import dice, results, roster
-from swodes.table.fight.records import Health
+from swodes.table.fight import roster
+from swodes.table.fight.member_status import marked_members
 from swodes.table.fight.roster import FighterState
 from swodes.table.gear.view import is_open, shop_of
-from swodes.table.powers.records import PowerResult, PowerStep, PowerUse
+from swodes.table.powers.records import PowerResult, PowerUse
+from swodes.table.powers.settling import find_roll
 
 _DIFFICULTY_NAME = re.compile(rf"\b(?:{'|'.join(DIFFICULTIES)})\b", re.IGNORECASE)
 
@@ -47,9 +49,7 @@ class PowerList:
 
 @dataclass(frozen=True)
 class StepView:
-    roll: LoggedRoll
-    waiting: bool  # for real dice
-    may_spend: bool
+    shown: RollView
     needs_difficulty: bool
     text: str  # the book's words on its difficulty, for the GM
     named: tuple[str, ...]  # the difficulties that those words name, or else all
@@ -77,12 +77,12 @@ class UseView:
 
     @property
     def needs_dice(self) -> bool:
-        return self.mine and any(step.waiting for step in self.steps)
+        return self.mine and any(step.shown.waiting for step in self.steps)
 
     @property
     def in_play(self) -> bool:
         """Whether this seat may still want to do something about it."""
-        return self.mine and (self.open or any(step.may_spend for step in self.steps))
+        return self.mine and (self.open or any(step.shown.may_spend for step in self.steps))
 
 
 @dataclass(frozen=True)
@@ -100,12 +100,8 @@ class PowersView:
 
 
 def powers_view(state: State, seat: Seat) -> PowersView:
-    users = (
-        roster.of_member(state, key)
-        for key in {*state.all(Health), *roster.originals(state)}
-        if seat.runs(key)
-    )
-    kept = {user.key: powers for user in users if user and (powers := user.combatant.condition.powers)}
+    users = (user for user in marked_members(state).values() if seat.runs(user.key))
+    kept = {user.key: powers for user in users if (powers := user.combatant.condition.powers)}
     for_cast = book_powers(state, party=False) if seat.gm else {}
     return PowersView(use_views(state, seat), kept, book_powers(state, party=True), for_cast)
 
@@ -125,11 +121,6 @@ def fighter_powers(state: State, fighter: FighterState) -> PowerList | None:
 def book_powers(state: State, *, party: bool) -> Mapping[str, Power]:
     """The books' powers by `power_key`; for the party, only those that players may browse."""
     return state.derived(_open_powers if party else _all_powers)
-
-
-def find_user(state: State, user_id: str) -> FighterState | None:
-    """A fighter of the running fight by its own id, or any member by its."""
-    return roster.present(state, user_id) or roster.of_member(state, user_id)
 
 
 def _all_powers(state: State) -> dict[str, Power]:
@@ -166,50 +157,46 @@ def _list(
 
 
 def _use_view(state: State, seat: Seat, use_id: str, use: PowerUse) -> UseView | None:
-    user = find_user(state, use.user)
+    user = roster.of_key(state, use.user)
     # An NPC that has hidden since it used the power must not be named again.
     if user is None or (not seat.gm and (use.secret or user.hidden)):
         return None
     mine, masked = user.run_by(seat), use.secret_difficulty and not seat.gm
-    steps = tuple(_step_view(state, seat, use, user, step, step.roll) for step in use.steps if step.roll)
+    steps = tuple(_step_view(state, seat, use_id, use, place) for place in range(len(use.rolls)))
     # Dice and points are left to a player who has the character, and only difficulties to the GM.
     played = seat.gm and any(map(user.run_by, state.all(Seat).values()))
-    answerable = any(step.waiting or step.may_spend for step in steps)
+    answerable = any(step.shown.waiting or step.shown.may_spend for step in steps)
+    asks_the_gm = seat.gm and any(step.needs_difficulty for step in steps)
     return UseView(
-        use_id,
-        use.user,
-        user.name,
-        use.name,
-        steps,
-        "" if masked else use.result,
-        use.open,
-        use.kept_up and (mine or use.result == "works") and not masked,
-        mine,
-        (seat.gm and any(step.needs_difficulty for step in steps)) or (mine and not played and answerable),
-        use.secret,
-        use.next_skill if mine and not any(map(dice.waiting, use.rolls)) else "",
-        use.warnings if mine else (),
+        id=use_id,
+        user=use.user,
+        user_name=user.name,
+        name=use.name,
+        steps=steps,
+        result="" if masked else use.result,
+        open=use.open,
+        kept_up=use.kept_up and (mine or use.result == "works") and not masked,
+        mine=mine,
+        waits_for_me=asks_the_gm or (mine and not played and answerable),
+        secret=use.secret,
+        next_skill=use.next_skill if mine and not any(map(dice.waiting, use.rolls)) else "",
+        warnings=use.warnings if mine else (),
     )
 
 
-def _step_view(
-    state: State, seat: Seat, use: PowerUse, user: FighterState, step: PowerStep, roll: LoggedRoll
-) -> StepView:
-    if use.secret_difficulty and not seat.gm:
-        roll = replace(roll, difficulty=None, outcome=None)
-    may_spend = (
-        user.run_by(seat)
-        and not use.ruled
-        and roll.outcome != "success"
-        and not results.why_not_pay(state, user, roll)
-    )
+def _step_view(state: State, seat: Seat, use_id: str, use: PowerUse, place: int) -> StepView:
+    step, roll = use.steps[place], use.rolls[place]
+    address = RollAddress(PowerUse.KIND, use_id, str(place))
+    pending = find_roll(state, seat, use_id, address.slot)
+    succeeds = (roll if seat.gm else roll.as_players_see()).outcome == "success"
+    may_spend = pending is not None and not succeeds and not pending.why_not_spend(state.rules)
     text = step.text if seat.gm else ""
     named = {name.title() for name in _DIFFICULTY_NAME.findall(text)} or DIFFICULTIES
     return StepView(
-        roll,
-        dice.waiting(roll) and not use.ruled,
-        may_spend,
-        use.open and step.difficulty is None,
-        text,
-        tuple(name for name in DIFFICULTIES if name in named),
+        shown=roll_view(
+            seat, address, roll, open=not use.ruled, mine=pending is not None, may_spend=may_spend
+        ),
+        needs_difficulty=use.open and step.difficulty is None,
+        text=text,
+        named=tuple(name for name in DIFFICULTIES if name in named),
     )

@@ -1,46 +1,33 @@
-"""Rolls outside a fight: plain, called for and opposed, and the points spent on them."""
+"""Rolls from a sheet or a book, calls for rolls, and the switches that bear on them."""
 
-import contextlib
+import re
 from collections.abc import Container, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from swodes.rules import skills
+from swodes.files.house import rules_to_dict
 from swodes.rules.amounts import Amount, roll_amount
-from swodes.rules.checks import check, fitting_skills
-from swodes.rules.errors import SwodesError
-from swodes.rules.opposed import verdict
-from swodes.table.core.log import Entry, LoggedRoll
-from swodes.table.core.settings import Scene, Secrecy
-from swodes.table.core.state import ONLY, Action, Forbidden, State, players_too
-from swodes.table.fight import member_status
-from swodes.table.fight.records import ForcePoint
-from swodes.table.rolls.logged_rolls import judged, make_logged_roll, pay_skill_points, with_spend
+from swodes.rules.checks import check, titled
+from swodes.rules.errors import OutOfDate, SwodesError
+from swodes.rules.house import HouseRules
+from swodes.rules.purposes import DamageRoll, Purpose, ResistanceRoll, SkillRoll, Term, Terms, spend_limit
+from swodes.rules.terms import terms
+from swodes.table.core import dice
+from swodes.table.core.log import LoggedRoll
+from swodes.table.core.moments import of_the_moment
+from swodes.table.core.settings import Rules, Scene, Secrecy
+from swodes.table.core.state import ONLY, Action, Forbidden, players_too
+from swodes.table.fight import member_status, rolling
+from swodes.table.fight.attack_options import situation_of
+from swodes.table.fight.force_points import with_force_point
+from swodes.table.fight.roster import FighterState
+from swodes.table.rolls.logged_rolls import MOST_GM_TEXT, log_roll
+from swodes.table.rolls.options import PLAIN, RollOptions, with_secrecy
 from swodes.table.rolls.records import Call
+from swodes.table.rolls.sheet import standing_of
+from swodes.table.rolls.skills import answers, best_skill, roller_of, usual_name
 
-_DEFENCES = ("dodge", "melee parry", "brawling parry")
 _MOST_LABEL = 200
-
-
-@dataclass(frozen=True)
-class RollOptions:
-    """Whatever makes one roll differ from a plain one."""
-
-    stress: bool | None = None  # None: as the scene is
-    modifier: int = 0
-    difficulty: int | None = None
-    faces: tuple[int, ...] | None = None
-    force_point: bool = False
-    against: str = ""  # the log entry of the roll that this one opposes
-    secret: bool = False
-    secret_difficulty: bool = False
-    called_modifier: int = 0  # came with the GM's call
-
-    def terms(self) -> list[tuple[str, int]]:
-        named = (("The GM's modifier", self.called_modifier), ("Modifier", self.modifier))
-        return [term for term in named if term[1]]
-
-
-PLAIN = RollOptions()
+_STUN = re.compile(r"\bstun", re.IGNORECASE)
 
 
 def set_scene(act: Action, stress: bool) -> None:
@@ -49,134 +36,104 @@ def set_scene(act: Action, stress: bool) -> None:
         act.log(f"The scene is {'stressed' if stress else 'calm'}.")
 
 
-def terms_of(state: State, member_id: str, skill: str) -> list[tuple[str, int]]:
-    """The terms of a skill roll: the level, then its bonuses and the penalties of the moment."""
-    force_point = state.get(ForcePoint, member_id) is not None
-    found = check(state.character(member_id), skill, force_point=force_point)
-    return [(found.label, found.level), *found.terms, *member_status.standing_terms(state, member_id)]
-
-
-def fitting_scores(state: State, member_id: str, names: Sequence[str]) -> dict[str, int]:
-    """Returns a member's total in each skill that she may roll when any of these names is asked for."""
-    character, scores = state.member(member_id).character, {}
-    for skill in (skill for name in names if character for skill in fitting_skills(character, name)):
-        with contextlib.suppress(SwodesError):  # a skill that must be learned first
-            scores[skill] = sum(value for _, value in terms_of(state, member_id, skill))
-    return scores
-
-
 def set_secrecy(act: Action, secrecy: Secrecy) -> None:
     act.put(ONLY, secrecy)
     act.undoable = False  # one Undo too many must not reveal the next roll
 
 
-def with_secrecy(act: Action, options: RollOptions) -> RollOptions:
-    """The options with what the GM is keeping secret. A player who asks for secrecy is refused."""
-    if not act.seat.gm:
-        if options.secret or options.secret_difficulty:
-            raise Forbidden("Only the GM can roll in secret.")
-        return options
-    kept = act.get(Secrecy) or Secrecy()
-    return replace(
-        options,
-        secret=options.secret or kept.rolls,
-        secret_difficulty=options.secret_difficulty or kept.difficulties,
-    )
+def change_rules(act: Action, rules: HouseRules) -> None:
+    if rules != act.rules:
+        act.put(ONLY, Rules(rules_to_dict(rules)))
+        act.log("The GM has changed the house rules.")
 
 
 @players_too
+@of_the_moment
 def roll_skill(act: Action, member_id: str, skill: str, options: RollOptions = PLAIN) -> str:
+    """Rolls a character's skill or statistic, or the skill of a vehicle's own crew."""
     act.must_run(member_id)
     options = with_secrecy(act, options)
-    # Tapping the skill that the GM called for is as good as tapping the call.
-    if not (options.against or options.secret) and options.difficulty is None:
-        rolled = check(act.character(member_id), skill).name
-        for call_id, call in reversed(list(act.all(Call).items())):
-            if member_id in call.waiting and answers(rolled, call.skill):
-                return answer_call(act, call_id, member_id, options, skill)
+    if call_id := _call_answered_by(act, member_id, skill, options):
+        return answer_call(act, call_id, member_id, options, skill)
     return _roll_skill(act, member_id, skill, options)
 
 
 @players_too
+@of_the_moment
+def roll_from_sheet(act: Action, member_id: str, key: str, options: RollOptions = PLAIN) -> str:
+    """Rolls the attack, damage or resistance that the sheet offers under this key."""
+    act.must_run(member_id)
+    roller, options = roller_of(act, member_id), with_secrecy(act, options)
+    offered = standing_of(act, roller).find(key)
+    if offered is None:
+        raise OutOfDate(f"{roller.name}'s sheet no longer offers that roll.")
+    purpose = offered.purpose
+    if options.force_point and not roller.combatant.force_point:
+        doubled = terms(replace(roller.combatant, force_point=True), purpose, situation_of(act, roller))
+        if doubled == offered.terms:
+            raise SwodesError("A Force Point would add nothing to that roll. Spend it on the attack.")
+    if isinstance(purpose, DamageRoll | ResistanceRoll) and options.stress is None:
+        options = replace(options, stress=act.rules.stressed_damage)
+    return _roll_for(act, roller, offered.label, purpose, options)
+
+
+@players_too
+@of_the_moment
 def roll_level(act: Action, level: int, options: RollOptions = PLAIN, gm_text: str = "") -> str:
-    """`gm_text` says where in the book the level stood."""
+    """Rolls a bare level. `gm_text` gives the words around it in a book."""
     options = with_secrecy(act, options)
     if gm_text and not act.seat.gm:
         raise Forbidden("Only the GM can roll in secret.")
     if options.force_point:
         raise SwodesError("A Force Point belongs to a character. Roll from their sheet to spend one.")
-    roll = _make_roll(act, act.seat.name, "Roll", [("Level", level)], options)
-    return _log_roll(act, roll, options, gm_text)
+    roll = _begin(act, None, "Roll", (Term("Level", level), *options.terms()), options)
+    return log_roll(act, replace(roll, stun=speaks_of_stun(gm_text)), options.against, gm_text)
 
 
-@players_too
-def roll_damage(act: Action, member_id: str, weapon: str, level: int, options: RollOptions = PLAIN) -> str:
-    """Roll a weapon's damage from a sheet, outside a fight's own attacks."""
-    act.must_run(member_id)
-    options = with_secrecy(act, options)
-    if options.force_point:
-        raise SwodesError("A Force Point does not double a weapon. Spend it on the attack.")
-    if options.stress is None and act.rules.stressed_damage:
-        options = replace(options, stress=True)
-    roll = _make_roll(act, act.member(member_id).name, weapon[:_MOST_LABEL], [("Damage", level)], options)
-    secret = roll.secret or member_status.is_hiding(act, member_id)
-    return _log_roll(act, replace(roll, damage=True, secret=secret), options)
+def speaks_of_stun(words: str) -> bool:
+    return bool(_STUN.search(words))
 
 
 def roll_random_amount(act: Action, amount: Amount, options: RollOptions = PLAIN, gm_text: str = "") -> str:
     rolled = roll_amount(amount, faces=options.faces, rng=act.rng)
     pips = f" {amount.code.pips:+}" if amount.code.pips else ""
-    working = amount.written(" + ".join(map(str, rolled.faces)) + pips)
-    roll = LoggedRoll(act.seat.name, str(amount), rolled.faces, sum(rolled.faces), (), rolled.total)
-    roll = replace(roll, sides=6, working=working, real=options.faces is not None)
-    return act.log("", roll, secret=with_secrecy(act, options).secret, gm_text=gm_text[:_MOST_LABEL])
+    roll = LoggedRoll(
+        who=act.seat.name,
+        label=str(amount),
+        faces=rolled.faces,
+        die=sum(rolled.faces),
+        terms=(),
+        total=rolled.total,
+        real=options.faces is not None,
+        sides=6,
+        working=amount.written(" + ".join(map(str, rolled.faces)) + pips),
+    )
+    return act.log("", roll, secret=with_secrecy(act, options).secret, gm_text=gm_text[:MOST_GM_TEXT])
 
 
-def call_for_roll(act: Action, skill: str, member_ids: Sequence[str], options: RollOptions = PLAIN) -> None:
-    """With nobody named, the call is for every character of the party who can roll the skill."""
-    if not skill.strip():
+def call_for_roll(
+    act: Action, skill: str | Sequence[str], member_ids: Sequence[str], options: RollOptions = PLAIN
+) -> None:
+    """Asks characters for a skill, or each for her best of several. With nobody named it asks all who can.
+
+    A secret call asks nobody, since that would tell them: the table rolls for each at once.
+    """
+    names = [skill] if isinstance(skill, str) else skill
+    if not all(name.strip() for name in names):
         raise SwodesError("Name the skill to roll.")
-    options, member_ids = with_secrecy(act, options), member_ids or _find_able(act, skill)
-    for member_id in member_ids:
-        if not act.member(member_id).party:
-            raise SwodesError(f"{act.member(member_id).name} is not in the party. Roll from their sheet.")
-        check(act.character(member_id), skill)
-    name, secret = _skill_name(skill), options.secret_difficulty and options.difficulty is not None
-    stress = act.stress if options.stress is None else options.stress
-    waiting = tuple(dict.fromkeys(member_ids))
-    act.add(Call(name, waiting, stress, options.difficulty, secret, options.modifier, options.stress is None))
-    names = ", ".join(act.member(member_id).name for member_id in waiting)
-    modifier = f" {options.modifier:+}" if options.modifier else ""
-    against = "" if options.difficulty is None or secret else f" against {options.difficulty}"
-    gm_text = f"Secret difficulty {options.difficulty}" if secret else ""
-    act.log(f"The GM calls for {name}{modifier}{against} from {names}.", gm_text=gm_text)
-
-
-def _find_able(state: State, skill: str) -> list[str]:
-    able, refusal = [], SwodesError("There is nobody in the party to call on.")
-    for member_id, member in state.party.items():
-        if member.character:
-            try:
-                check(member.character, skill)
-                able.append(member_id)
-            except SwodesError as error:
-                refusal = error
-    if not able:
-        raise refusal
-    return able
-
-
-def answers(rolled: str, called: str) -> bool:
-    """Whether a roll of one skill answers a call for another: the same, or a skill and its specialisation."""
-    rolled, called = _skill_name(rolled), _skill_name(called)
-    return called in skills.covered(rolled.partition(":")[0]) or rolled in (called, called.partition(":")[0])
+    options = with_secrecy(act, options)
+    for name, asked in _by_best_skill(act, names, member_ids).items():
+        if options.secret:
+            _roll_for_all(act, name, asked, options)
+        else:
+            _ask(act, name, asked, options)
 
 
 @players_too
 def answer_call(
     act: Action, call_id: str, member_id: str, options: RollOptions = PLAIN, skill: str = ""
 ) -> str:
-    """`skill` is a specialisation to roll in place of the skill that was called for."""
+    """Makes a roll that was called for. `skill` is a specialisation to roll in its place."""
     act.must_run(member_id)
     call = act.get(Call, call_id)
     if not call or member_id not in call.waiting:
@@ -197,144 +154,104 @@ def answer_call(
 
 
 def remove_from_call(act: Action, call_id: str, member_ids: Container[str]) -> None:
-    if call := act.get(Call, call_id):
-        if waiting := tuple(other for other in call.waiting if other not in member_ids):
-            act.put(call_id, replace(call, waiting=waiting))
-        else:
-            act.delete(Call, call_id)
+    call = act.all(Call)[call_id]
+    if waiting := tuple(other for other in call.waiting if other not in member_ids):
+        act.put(call_id, replace(call, waiting=waiting))
+    else:
+        act.delete(Call, call_id)
 
 
 def withdraw_call(act: Action, call_id: str) -> None:
     act.delete(Call, call_id)
 
 
-@players_too
-def spend_on_roll(act: Action, entry_id: str, member_id: str) -> None:
-    act.must_run(member_id)
-    entry, rules = _entry(act, entry_id), act.rules
-    rolls = list(entry.throws)
-    own = [rank for rank, roll in enumerate(rolls) if roll.member == member_id and _sees(act, roll)]
-    if not own:
-        raise SwodesError("That roll is not this character's.")
-    roll = rolls[own[-1]]
-    if roll.spends >= roll.spend_limit:
-        forced = any(name == "Force Point" for name, _ in roll.terms) and not roll.spend_limit
-        why = "it has a Force Point" if forced else f"the limit is {roll.spend_limit} times"
-        raise SwodesError(f"No more skill points can be spent on that roll: {why}.")
-    pay_skill_points(act, member_id, rules.spend_cost, f"Spent on a {roll.label.lower()} roll")
-    rolls[own[-1]] = judged(with_spend(roll, rules), rules)
-    act.put(entry_id, _with_rolls(act, entry, rolls))
-    if own[-1] == 0:
-        _share_first_roll(act, entry_id)
-    act.label = f"{roll.who} spends {rules.spend_cost} skill points on {roll.label}"
+def _by_best_skill(act: Action, names: Sequence[str], member_ids: Sequence[str]) -> dict[str, list[str]]:
+    """Returns whom to ask, under the skill that each is to roll."""
+    asked: dict[str, list[str]] = {}
+    refusal = SwodesError("There is nobody in the party to call on.")
+    for member_id in dict.fromkeys(member_ids) or [key for key, one in act.party.items() if one.character]:
+        if not act.member(member_id).party:
+            raise SwodesError(f"{act.member(member_id).name} is not in the party. Roll from their sheet.")
+        try:
+            asked.setdefault(usual_name(best_skill(act, member_id, names)[0]), []).append(member_id)
+        except SwodesError as error:
+            if member_ids:
+                raise
+            refusal = error
+    if not asked:
+        raise refusal
+    return asked
 
 
-def amend_roll(act: Action, entry_id: str, rank: int, options: RollOptions) -> None:
-    """The GM overrules a roll's modifier, difficulty or secrecy. Its dice stay as they fell."""
-    entry = _entry(act, entry_id)
-    rolls = [replace(roll, secret=roll.secret or entry.secret) for roll in entry.throws]
-    if entry.in_fight:
-        raise SwodesError("The fight would not follow a change to that roll. Overrule it on the fight page.")
-    if entry.text or not 0 <= rank < len(rolls):
-        raise SwodesError("That roll cannot be amended. Undo it instead.")
-    roll = replace(rolls[rank], secret=options.secret)
-    if roll.sides == 10:
-        terms = (*roll.terms, *[("The GM's ruling", options.modifier)] * bool(options.modifier))
-        hushed = options.secret_difficulty and options.difficulty is not None
-        roll = replace(roll, terms=terms, difficulty=options.difficulty, secret_difficulty=hushed)
-        roll = judged(roll, act.rules)
-    rolls[rank] = roll
-    act.put(entry_id, _with_rolls(act, replace(entry, secret=all(one.secret for one in rolls)), rolls))
-    if rank == 0 and not (roll.secret and entry.opposes):
-        _share_first_roll(act, entry_id)
-    act.label = f"Amended {roll.who}'s {roll.label}"
+def _ask(act: Action, skill: str, member_ids: Sequence[str], options: RollOptions) -> None:
+    secret = options.secret_difficulty and options.difficulty is not None
+    call = Call(
+        skill=skill,
+        waiting=tuple(member_ids),
+        stress=options.is_stressed(act),
+        difficulty=options.difficulty,
+        secret_difficulty=secret,
+        modifier=options.modifier,
+        follows_scene=options.stress is None,
+    )
+    act.add(call)
+    names = ", ".join(act.member(member_id).name for member_id in member_ids)
+    modifier = f" {options.modifier:+}" if options.modifier else ""
+    against = "" if options.difficulty is None or secret else f" against {options.difficulty}"
+    gm_text = f"Secret difficulty {options.difficulty}" if secret else ""
+    act.log(f"The GM calls for {skill}{modifier}{against} from {names}.", gm_text=gm_text)
 
 
-@players_too
-def end_force_point(act: Action, member_id: str) -> None:
-    act.must_run(member_id)
-    act.label = f"{act.member(member_id).name}'s Force Point ends"
-    act.delete(ForcePoint, member_id)
+def _roll_for_all(act: Action, skill: str, member_ids: Sequence[str], options: RollOptions) -> None:
+    act.label = f"Rolled {skill} in secret"
+    called = RollOptions(
+        stress=options.stress,
+        difficulty=options.difficulty,
+        secret=True,
+        secret_difficulty=options.secret_difficulty,
+        called_modifier=options.modifier,
+    )
+    for member_id in member_ids:
+        _roll_skill(act, member_id, skill, called)
 
 
-def _skill_name(skill: str) -> str:
-    return skills.usual_statistic(skill) or skills.canonical(skill)
+def _call_answered_by(act: Action, member_id: str, skill: str, options: RollOptions) -> str:
+    """Returns the latest call that a tap on this skill answers, unless it is set up as another roll."""
+    calls = [(call_id, call) for call_id, call in act.all(Call).items() if member_id in call.waiting]
+    if not calls or options.against or options.secret or options.difficulty is not None:
+        return ""
+    rolled = check(act.character(member_id), skill).name
+    return next((call_id for call_id, call in reversed(calls) if answers(rolled, call.skill)), "")
 
 
 def _roll_skill(act: Action, member_id: str, skill: str, options: RollOptions) -> str:
-    member, rules = act.member(member_id), act.rules
+    roller, character = roller_of(act, member_id), act.member(member_id).character
+    name = check(character, skill).name if character else skill
+    return _roll_for(act, roller, titled(name), SkillRoll(skill), options)
+
+
+def _roll_for(act: Action, roller: FighterState, label: str, purpose: Purpose, options: RollOptions) -> str:
+    """Makes and logs any roll of a member's own."""
     if options.force_point:
-        member_status.spend_force_point(act, member_id)
-    terms, name = terms_of(act, member_id, skill), check(act.character(member_id), skill).name
-    defence = _skill_name(name).partition(":")[0] in _DEFENCES
-    limit = rules.spend_limit_defence if defence else rules.spend_limit
-    if act.get(ForcePoint, member_id) and not rules.spend_with_force_point:
-        limit = 0
+        roller = with_force_point(act, roller)
+    rolled = terms(roller.combatant, purpose, replace(situation_of(act, roller), modifiers=options.terms()))
+    options = replace(options, secret=options.secret or member_status.is_hiding(act, roller.key))
+    barred = roller.is_vehicle or (roller.combatant.force_point and not act.rules.spend_with_force_point)
     roll = replace(
-        _make_roll(act, member.name, name.capitalize(), terms, options), member=member_id, spend_limit=limit
+        _begin(act, roller, label[:_MOST_LABEL], rolled, options),
+        member=roller.key,
+        spend_limit=0 if barred else spend_limit(purpose, act.rules),
+        damage=isinstance(purpose, DamageRoll),
+        stun=isinstance(purpose, DamageRoll) and purpose.stuns,
     )
-    return _log_roll(
-        act, replace(roll, secret=roll.secret or member_status.is_hiding(act, member_id)), options
-    )
+    return log_roll(act, roll, options.against)
 
 
-def _make_roll(
-    act: Action, who: str, label: str, terms: list[tuple[str, int]], options: RollOptions
+def _begin(
+    act: Action, roller: FighterState | None, label: str, rolled: Terms, options: RollOptions
 ) -> LoggedRoll:
-    stress = act.stress if options.stress is None else options.stress
+    stress, faces = options.is_stressed(act), options.faces or ()
+    roll = rolling.begin(act, roller, label, rolled, stress=stress, secret=options.secret, real=bool(faces))
     difficulty = None if options.against else options.difficulty
-    roll = make_logged_roll(
-        act, who, label, terms + options.terms(), stress=stress, faces=options.faces, difficulty=difficulty
-    )
-    return replace(
-        roll, secret=options.secret, secret_difficulty=options.secret_difficulty and difficulty is not None
-    )
-
-
-def _log_roll(act: Action, roll: LoggedRoll, options: RollOptions, gm_text: str = "") -> str:
-    if not options.against:
-        return act.log("", roll, gm_text=gm_text[:_MOST_LABEL])
-    entry = _entry(act, options.against)
-    seen = [first for first in entry.throws if _sees(act, first)]
-    if len(seen) != 1 or seen[0].sides != 10:
-        raise SwodesError("That roll cannot be opposed: choose a single roll of a skill or level.")
-    first = replace(seen[0], secret=entry.secret or seen[0].secret)
-    if roll.secret and not first.secret:
-        # The open roll stays just as it is, so nothing tells the players that it was opposed.
-        first = replace(first, secret=True, member="")
-    else:
-        # The contest is where points are spent from now on, so that they are spent once.
-        entry = replace(entry, throws=tuple(replace(old, member="") for old in entry.throws))
-    opposes = options.against if len(entry.throws) == 1 and not entry.in_fight else ""
-    contest = act.record(
-        _with_rolls(act, Entry(gm_text=gm_text[:_MOST_LABEL], opposes=opposes), [first, roll])
-    )
-    act.put(options.against, replace(entry, contests=(*entry.contests, contest)) if opposes else entry)
-    return contest
-
-
-def _share_first_roll(act: Action, entry_id: str) -> None:
-    """An opposed roll stands in the log more than once, and each verdict follows its new total."""
-    changed = _entry(act, entry_id)
-    source_id, new = changed.opposes or entry_id, changed.throws[0]
-    source = act.get(Entry, source_id)
-    for other_id in (source_id, *source.contests) if source else ():
-        if other_id != entry_id and (other := act.get(Entry, other_id)):
-            first = judged(replace(other.throws[0], terms=new.terms, spends=new.spends), act.rules)
-            act.put(other_id, _with_rolls(act, other, [first, *other.throws[1:]]))
-
-
-def _with_rolls(act: Action, entry: Entry, rolls: Sequence[LoggedRoll]) -> Entry:
-    won = verdict(rolls[0].total, rolls[1].total, act.rules.ties) if len(rolls) == 2 else None
-    return replace(entry, throws=tuple(rolls), verdict=won)
-
-
-def _entry(act: Action, entry_id: str) -> Entry:
-    entry = act.get(Entry, entry_id)
-    if not entry or not _sees(act, entry):
-        raise SwodesError("That roll is no longer in the log.")
-    return entry
-
-
-def _sees(act: Action, shown: Entry | LoggedRoll) -> bool:
-    return act.seat.gm or not shown.secret
+    roll = dice.against(dice.with_faces(roll, faces), difficulty, act.rules)
+    return replace(roll, secret_difficulty=options.secret_difficulty and difficulty is not None)

@@ -1,14 +1,16 @@
-"""What the core must know of calls for rolls."""
+"""What the core must know of the log, of calls, and of rolls that wait for dice."""
 
 from swodes.table.core.feature import Feature, Reference, own_id
 from swodes.table.core.log import Entry
+from swodes.table.core.member import Member
 from swodes.table.core.seat import GM
 from swodes.table.core.settings import RealDice, Rules, Scene, Secrecy
 from swodes.table.rolls.commands import remove_from_call
-from swodes.table.rolls.records import Call
+from swodes.table.rolls.logged_rolls import find_logged_roll, find_waiting_roll
+from swodes.table.rolls.records import Call, WaitingRoll
 
 ROLLS = Feature(
-    records=(Entry, Scene, Secrecy, Rules, RealDice, Call),
+    records=(Entry, Scene, Secrecy, Rules, RealDice, Call, WaitingRoll),
     references=(
         Reference(
             kind=Call,
@@ -23,5 +25,12 @@ ROLLS = Feature(
             among=lambda state: {GM.id, *state.party},
             words="real dice for someone who is not in the party",
         ),
+        Reference(
+            kind=WaitingRoll,
+            names=lambda _, waiting: filter(None, [waiting.roll.member]),
+            among=lambda state: state.all(Member),
+            words="a roll that waits for the dice of someone who has gone",
+        ),
     ),
+    rolls={Entry: find_logged_roll, WaitingRoll: find_waiting_roll},
 )

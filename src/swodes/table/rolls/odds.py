@@ -10,9 +10,10 @@ from swodes.rules.dice import LEVEL_OFFSET, DiceCode
 from swodes.rules.errors import SwodesError
 from swodes.rules.notation import Score, looks_like_level, parse_level
 from swodes.rules.odds import chance
+from swodes.rules.terms import total
 from swodes.table.core.seat import Seat
 from swodes.table.core.state import State
-from swodes.table.rolls.commands import fitting_scores, terms_of
+from swodes.table.rolls.skills import best_skill
 
 _MOST_D6_DICE = 40  # no table throws more, and the sum grows slow
 _SPAN = 35
@@ -54,7 +55,7 @@ def find_odds(state: State, seat: Seat, asked: str, modifier: Score) -> tuple[li
     for member_id, member in state.party.items():
         if member.character and seat.runs(member_id):
             try:
-                (label, level), *terms = terms_of(state, member_id, asked)
+                (label, level), *terms = best_skill(state, member_id, [asked])[1]
             except SwodesError as error:
                 problems.append(str(error))
                 continue
@@ -71,9 +72,11 @@ def party_chances(state: State, skill: str, difficulty: int) -> list[tuple[str, 
     chances: list[tuple[str, Fraction | None]] = []
     for member_id, member in state.party.items():
         if member.character:
-            scores = fitting_scores(state, member_id, [skill]).values()
-            best = chance(max(scores), difficulty, stress=state.stress) if scores else None
-            chances.append((member.name, best))
+            try:
+                score = total(best_skill(state, member_id, [skill])[1])
+                chances.append((member.name, chance(score, difficulty, stress=state.stress)))
+            except SwodesError:
+                chances.append((member.name, None))
     return chances
 
 

@@ -51,6 +51,9 @@ document.addEventListener("input", (event) => unsent.add(event.target));
     const earlier = unanswered.get(button) ?? [];
     const isNew = earlier.length && (clears ? [...form.elements].some((field) => unsent.has(field)) : earlier.at(-1) !== request);
     if (button?.hasAttribute("aria-busy") && !isNew) return;
+    // The table refuses a roll that reaches it in a later round than the one in which it was tapped.
+    const moment = document.getElementById("moment")?.dataset.mark;
+    if (moment) body.append("moment", moment);
     if (!form.dispatchEvent(new CustomEvent("swodes:send", { bubbles: true, cancelable: true, detail: { url, body, button } }))) return;
     // The saved values may come back on the stream before this request is answered.
     const typed = new Set([...form.elements].filter((field) => unsent.delete(field)));

@@ -23,7 +23,7 @@ if (tray) {
     secret_difficulty: () => "secret difficulty",
   };
   // What a request that is no ordinary roll uses of the tray, by the end of its path. The rest waits for the next roll.
-  const USES = { amount: ["faces", "secret"], calls: ["die", "modifier", "difficulty", "secret_difficulty"] };
+  const USES = { amount: ["faces", "secret"], calls: ["die", "modifier", "difficulty", ...SECRECY] };
   const opposing = document.querySelector("#opposing span");
   const calling = document.getElementById("calling");
   const storageKey = `tray ${document.body.dataset.campaign}`;
@@ -35,6 +35,7 @@ if (tray) {
   const show = () => {
     document.getElementById("tray-summary").textContent = describe(filled());
     opposing.parentElement.hidden = !tray.elements.against.checked;
+    if (calling) document.getElementById("call-secret").hidden = !tray.elements.secret.checked;
     // It follows the roller to the next page: a bonus from the book, say, to a sheet in the cast.
     sessionStorage.setItem(storageKey, JSON.stringify([passing(filled()), opposing.textContent]));
   };
@@ -42,8 +43,10 @@ if (tray) {
   const fill = (fields) => {
     for (const [name, value] of fields) {
       const field = tray.elements[name];
-      if (field.type === "checkbox") field.checked = Boolean(value);
-      if (field.type !== "checkbox" || name === "against") field.value = value;
+      // Giving a group of radio buttons an empty value does not tick the one that has it.
+      if (field instanceof RadioNodeList) for (const radio of field) radio.checked = radio.value === value;
+      else if (field.type === "checkbox") field.checked = Boolean(value);
+      if (field.type === "text" || name === "against") field.value = value;
     }
     show();
   };

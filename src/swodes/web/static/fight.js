@@ -60,7 +60,21 @@
     toast(`${field.value} joins the next attack.`);
   };
 
-  document.addEventListener("toggle", ({ target }) => target.matches("#harm[open]") && target.querySelector("[name=level]")?.focus(), true);
+  // Closing Deal damage abandons it, so that an old tick cannot catch someone the next time.
+  const toggleHarm = (harm) => {
+    const form = harm.querySelector("form");
+    if (harm.open) return form.elements.level?.focus();
+    form.reset();
+    for (const field of form.elements) unsent.delete(field);
+  };
+
+  // What is typed from a ship's damage table goes with whichever button settles that hit.
+  document.addEventListener("swodes:send", ({ detail: { url, body } }) => {
+    if (!url.startsWith("/fight/accept")) return;
+    for (const { name, value } of document.querySelectorAll("[data-loss]")) if (value) body.set(name, value);
+  });
+
+  document.addEventListener("toggle", ({ target }) => target.matches("#harm") && toggleHarm(target), true);
   document.addEventListener("DOMContentLoaded", takeBonus);
   document.addEventListener("DOMContentLoaded", showNews);
   document.addEventListener("htmx:beforeSwap", () => (hadFocus = Boolean(document.activeElement.closest("#main"))));

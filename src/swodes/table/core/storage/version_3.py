@@ -64,12 +64,38 @@ _RECORD_REWRITES: Mapping[str, Callable[[Plain, Latest], Plain | None]] = {
 }
 
 
+def _players_names(latest: Latest) -> set[str]:
+    """Returns the names of the players and of the party, which is all that an older roll is known by."""
+    party = (plain for (kind, _), plain in latest.items() if kind == "member" and plain.get("party"))
+    sheets = (member.get("character") or member.get("vehicle") for member in party)
+    seats = (plain for (kind, _), plain in latest.items() if kind == "seat")
+    return {named["name"] for named in (*sheets, *seats) if named}
+
+
+def _with_npc_rolls_marked(kind: str, plain: Plain, own_names: set[str]) -> Plain:
+    """Marks each roll of an NPC or of the GM, so that players are not shown its terms."""
+
+    def mark(roll: Plain) -> Plain:
+        return roll if roll["who"] in own_names or roll.get("working") else {**roll, "npc": True}
+
+    if kind == "log" and "throws" in plain:
+        return {**plain, "throws": list(map(mark, plain["throws"]))}
+    if kind == "deed":
+        return {**plain, "rolls": {slot: mark(roll) for slot, roll in plain["rolls"].items()}}
+    if kind == "power use":
+        steps = [{**step, "roll": mark(step["roll"])} if "roll" in step else step for step in plain["steps"]]
+        return {**plain, "steps": steps}
+    return plain
+
+
 def _make_rewrite(latest: Latest) -> Rewrite:
-    lightsaber_combat = _LightsaberCombat()
+    lightsaber_combat, own_names = _LightsaberCombat(), _players_names(latest)
 
     def record(kind: str, plain: Plain | None) -> Plain | None:
+        if plain is None:
+            return None
         rewrite = _RECORD_REWRITES.get(kind)
-        return rewrite(plain, latest) if rewrite and plain is not None else plain
+        return rewrite(plain, latest) if rewrite else _with_npc_rolls_marked(kind, plain, own_names)
 
     return lambda changes: [
         Change(kind, record_id, record(kind, before), record(kind, after))

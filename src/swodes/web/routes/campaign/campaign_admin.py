@@ -11,7 +11,7 @@ from swodes.files.house import SETTINGS, rules_from_form, rules_from_toml, rules
 from swodes.rules.house import HouseRules
 from swodes.rules.limits import MB
 from swodes.table.core.storage.schema import new_secret
-from swodes.table.rolls.house_rules import change_rules
+from swodes.table.rolls.commands import change_rules
 from swodes.web.error_log import RECENT
 from swodes.web.form import MOST_FORM
 from swodes.web.request_context import RequestContext, attachment, download, go_to

@@ -1,6 +1,7 @@
 """The fight page, and what is done from it."""
 
-from typing import get_args
+import re
+from typing import Any
 
 from starlette.responses import Response
 
@@ -8,11 +9,10 @@ from swodes.rules.combat.attack import Aim
 from swodes.rules.errors import SwodesError
 from swodes.rules.notation import parse_level, parse_modifier
 from swodes.rules.weapons import RANGES
-from swodes.table.fight import actions, attacks, gm_overrides, results, rounds
+from swodes.table.fight import actions, attacks, force_points, gm_overrides, harm, results, rounds
 from swodes.table.fight.gm_views import overview
 from swodes.table.fight.panel import Draft, panel_view
-from swodes.table.fight.records import Slot
-from swodes.table.powers import commands as powers
+from swodes.table.rolls.commands import speaks_of_stun
 from swodes.web.rendering import render
 from swodes.web.request_context import RequestContext, go_to
 from swodes.web.routing import Routes, Who
@@ -20,6 +20,8 @@ from swodes.web.routing import Routes, Who
 routes = Routes()
 
 _ZONE = "zone-"  # a victim's id follows
+_NOTE = "note-"  # an action's id follows
+_DAMAGE_WORDS = re.compile(r"\b(?:stun|damage)\b", re.IGNORECASE)
 
 
 @routes.get("/fight", Who.SEATED)
@@ -38,7 +40,7 @@ def fight_page(context: RequestContext) -> Response:
     }
     if context.seat.gm:
         entry_id = context.text("roll")
-        damage = attacks.logged_damage(context.state, entry_id)
+        damage = harm.logged_damage(context.state, entry_id)
         shown |= {"overview": overview(context.state), "damage_entry": entry_id, "damage": damage}
     return context.page("fight/round.html" if fight.round else "fight/between.html", 200, **shown)
 
@@ -50,7 +52,7 @@ def _draft(context: RequestContext) -> Draft:
     except SwodesError:  # a number half typed
         aim, zones = None, {}
     attack_id, weapon, settings_of = map(context.text, ("attack", "weapon", "settings_of"))
-    return Draft(attack_id, weapon, settings_of, aim, zones, **_overrides(context))
+    return Draft(attack_id, weapon, settings_of, aim, zones, context.flag("free"), context.flag("sure"))
 
 
 def _aim(context: RequestContext) -> Aim:
@@ -71,16 +73,8 @@ def _zones(context: RequestContext) -> dict[str, int]:
     return {name.removeprefix(_ZONE): zone for name, zone in chosen.items() if zone is not None}
 
 
-def _overrides(context: RequestContext) -> dict[str, bool]:
-    return {"free": context.flag("free"), "sure": context.flag("sure")}
-
-
-def _slot(context: RequestContext) -> Slot:
-    slots: tuple[Slot, ...] = get_args(Slot)
-    for slot in slots:
-        if slot == context.text("slot"):
-            return slot
-    raise SwodesError("There is no such roll.")
+def _overrides(context: RequestContext) -> dict[str, Any]:
+    return {"free": context.flag("free"), "sure": context.flag("sure"), "made": context.number("made")}
 
 
 @routes.post("/fight/attack", Who.SEATED)
@@ -102,9 +96,12 @@ def blast(context: RequestContext) -> None:
 
 
 @routes.post("/fight/harm")
-def harm(context: RequestContext) -> Response:
-    level = None if context.text("roll") else parse_level(context.text("level")).level
-    context.do(attacks.harm, context.texts("target"), context.text("type"), level, context.text("roll"))
+def deal_damage(context: RequestContext) -> Response:
+    typed, entry_id = context.text("level"), context.text("roll")
+    # A level may be typed as its book prints it: "5D stun damage".
+    level = None if entry_id else parse_level(_DAMAGE_WORDS.sub("", typed)).level
+    stun = context.flag("stun") or speaks_of_stun(typed)
+    context.do(harm.deal_damage, context.texts("target"), context.text("type"), level, entry_id, stun=stun)
     return go_to("/fight")
 
 
@@ -131,11 +128,6 @@ def cover(context: RequestContext) -> None:
     context.do(gm_overrides.take_cover, context.text("fighter"), context.number("cover") or 0)
 
 
-@routes.post("/fight/lightsaber-combat", Who.SEATED)
-def lightsaber_combat(context: RequestContext) -> None:
-    context.do(powers.set_lightsaber_combat, context.text("fighter"), context.flag("on"))
-
-
 @routes.post("/fight/real-dice", Who.SEATED)
 def real_dice(context: RequestContext) -> None:
     context.do(actions.set_real_dice, context.text("fighter"), context.flag("on"))
@@ -143,22 +135,12 @@ def real_dice(context: RequestContext) -> None:
 
 @routes.post("/fight/force-point", Who.SEATED)
 def force_point(context: RequestContext) -> None:
-    context.do(results.force_point, context.text("fighter"))
+    context.do(force_points.force_point, context.text("fighter"))
 
 
 @routes.post("/fight/end-turn", Who.SEATED)
 def end_turn(context: RequestContext) -> None:
     context.do(rounds.end_turn, context.text("fighter"))
-
-
-@routes.post("/fight/faces", Who.SEATED)
-def faces(context: RequestContext) -> None:
-    context.do(results.give_faces, context.text("deed"), _slot(context), context.faces())
-
-
-@routes.post("/fight/spend", Who.SEATED)
-def spend(context: RequestContext) -> None:
-    context.do(results.spend, context.text("deed"), _slot(context))
 
 
 @routes.post("/fight/brace", Who.SEATED)
@@ -168,13 +150,15 @@ def brace(context: RequestContext) -> None:
 
 @routes.post("/fight/accept")
 def accept(context: RequestContext) -> None:
-    action, result, shown, note = map(context.text, ("deed", "result", "shown", "note"))
+    action, result, shown = map(context.text, ("deed", "result", "shown"))
+    note = context.text(_NOTE + action)
     context.do(results.accept, action, result, shown=shown, overrule=context.flag("overrule"), note=note)
 
 
 @routes.post("/fight/accept-all")
 def accept_all(context: RequestContext) -> None:
-    context.do(results.accept_all, context.texts("deed"))
+    actions = context.texts("deed")
+    context.do(results.accept_all, actions, {action: context.text(_NOTE + action) for action in actions})
 
 
 @routes.post("/fight/rule-a-hit")

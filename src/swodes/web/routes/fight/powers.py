@@ -36,16 +36,6 @@ def roll_next(context: RequestContext) -> None:
     context.do(powers.roll_next, context.text("id"))
 
 
-@routes.post("/powers/uses/{id}/faces", Who.SEATED)
-def faces(context: RequestContext) -> None:
-    context.do(powers.give_faces, context.text("id"), _step(context), context.faces())
-
-
-@routes.post("/powers/uses/{id}/spend", Who.SEATED)
-def spend(context: RequestContext) -> None:
-    context.do(powers.spend, context.text("id"), _step(context))
-
-
 @routes.post("/powers/uses/{id}/dismiss", Who.SEATED)
 def dismiss(context: RequestContext) -> None:
     context.do(powers.dismiss, context.text("id"))

@@ -2,7 +2,7 @@
 
 from swodes.rules.difficulty import parse_difficulty
 from swodes.rules.notation import parse_modifier
-from swodes.table.rolls.commands import RollOptions
+from swodes.table.rolls.options import RollOptions
 from swodes.web.request_context import RequestContext
 
 

@@ -6,13 +6,15 @@ from swodes.library.records import Book
 from swodes.rules.amounts import Amount
 from swodes.rules.errors import SwodesError
 from swodes.rules.notation import parse_level
-from swodes.table.core import undo
+from swodes.table.core import pending, undo
 from swodes.table.core.log import Entry
+from swodes.table.core.pending import RollAddress
 from swodes.table.core.settings import Secrecy
+from swodes.table.fight import force_points
 from swodes.table.journal.evenings import find_place, recap_before_play
 from swodes.table.members import commands as members
 from swodes.table.rolls import commands as rolling
-from swodes.table.view import log_of
+from swodes.table.rolls.view import log_of
 from swodes.web.rendering import Buttons, log_html
 from swodes.web.request_context import RequestContext
 from swodes.web.routes.play.roll_form import read_roll_options
@@ -42,14 +44,14 @@ def log(context: RequestContext) -> Response:
 @routes.post("/roll", Who.SEATED)
 def roll(context: RequestContext) -> None:
     member, options = context.text("member"), read_roll_options(context)
-    if member and not context.text("weapon"):
+    if context.text("roll"):
+        context.do(rolling.roll_from_sheet, member, context.text("roll"), options)
+    elif member:
         context.do(rolling.roll_skill, member, context.text("skill"), options)
-        return
-    level = parse_level(context.text("level")).level
-    if member:
-        context.do(rolling.roll_damage, member, context.text("weapon"), level, options)
     else:
-        context.do(rolling.roll_level, level, options, context.text("note"))
+        context.do(
+            rolling.roll_level, parse_level(context.text("level")).level, options, context.text("note")
+        )
 
 
 @routes.post("/roll/amount")
@@ -58,9 +60,18 @@ def roll_amount(context: RequestContext) -> None:
     context.do(rolling.roll_random_amount, amount, read_roll_options(context), context.text("note"))
 
 
-@routes.post("/log/{entry}/spend", Who.SEATED)
+def _address(context: RequestContext) -> RollAddress:
+    return RollAddress(context.text("kind"), context.text("id"), context.text("slot"), context.number("seen"))
+
+
+@routes.post("/rolls/faces", Who.SEATED)
+def give_faces(context: RequestContext) -> None:
+    context.do(pending.give_faces, _address(context), context.faces())
+
+
+@routes.post("/rolls/spend", Who.SEATED)
 def spend(context: RequestContext) -> None:
-    context.do(rolling.spend_on_roll, context.text("entry"), context.text("member"))
+    context.do(pending.spend, _address(context))
 
 
 @routes.get("/log/{entry}")
@@ -71,17 +82,23 @@ def amend_page(context: RequestContext) -> Response:
     return context.page("amend.html", id=context.text("entry"), entry=entry)
 
 
-@routes.post("/log/{entry}/amend")
+@routes.post("/rolls/amend")
 def amend(context: RequestContext) -> str:
+    options = read_roll_options(context)
     context.do(
-        rolling.amend_roll, context.text("entry"), context.number("rank") or 0, read_roll_options(context)
+        pending.amend,
+        _address(context),
+        modifier=options.modifier,
+        difficulty=options.difficulty,
+        secret=options.secret,
+        secret_difficulty=options.secret_difficulty,
     )
     return "The roll is amended."
 
 
 @routes.post("/force/{member}/end", Who.SEATED)
 def end_force_point(context: RequestContext) -> None:
-    context.do(rolling.end_force_point, context.text("member"))
+    context.do(force_points.end_force_point, context.text("member"))
 
 
 @routes.post("/scene")
