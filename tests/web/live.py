@@ -99,8 +99,10 @@ class Stream:
         self._lines = lines
 
     def until(self, text, name=None):
-        events, fields = [], {"event": "", "data": ""}
+        events, fields, pings = [], {"event": "", "data": ""}, 0
         for line in self._lines:
+            pings += line.startswith(": ping")
+            assert pings < 4, f"The stream fell silent before {text!r}"
             field, _, value = line.partition(": ")
             if field in fields:
                 fields[field] += value

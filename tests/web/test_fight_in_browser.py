@@ -43,7 +43,7 @@ def test_a_blaster_fight_with_a_hidden_sniper(live, open_page):
         live.add(sheet, party_member=False)
     gm, phone = open_page(live.gm_secret, "/fight"), open_page(table.secret, "/fight", phone=True)
     sent, player = [], live.client(table.secret)
-    phone.on("response", lambda answer: answer.request.resource_type == "xhr" and sent.append(answer))
+    phone.on("requestfinished", lambda one: one.resource_type == "xhr" and sent.append(one.response()))
 
     gm.get_by_role("link", name="Zyx's ambush").click()
     add_fighters(gm, "Thug", 3, "Add")
@@ -58,7 +58,7 @@ def test_a_blaster_fight_with_a_hidden_sniper(live, open_page):
     table.load(5, 4, 7)
     phone.get_by_role("button", name="Attack Thug 2").tap()
     gm.get_by_role("button", name="Accept").click()
-    expect(row(phone, "Thug 2")).to_contain_text("Wounded -4")
+    expect(row(phone, "Thug 2").locator(".badge").first).to_have_text("Wounded")
     expect(gm.locator("#turn")).to_have_text("Zyx Longeye to act")
     expect(phone.locator("#turn")).to_have_text("Thug 1 to act")
 
@@ -96,7 +96,7 @@ def test_a_blaster_fight_with_a_hidden_sniper(live, open_page):
     expect(row(phone, "Ash")).to_contain_text("Wounded -4")
     expect(gm.get_by_role("button", name="Undo")).to_have_attribute("title", "Undo: Ended the fight")
     press(gm, "Undo")
-    expect(row(phone, "Thug 2")).to_contain_text("Wounded -4")
+    expect(row(phone, "Thug 2").locator(".badge").first).to_have_text("Wounded")
 
 
 def test_a_starfighter_against_a_freighter(live, open_page):

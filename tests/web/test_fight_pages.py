@@ -61,7 +61,7 @@ def test_nothing_that_a_hidden_npc_does_unseen_stirs_a_player(table, live, gm):
         }.items():
             gm.post(path, data={"fighter": sniper, **fields}).raise_for_status()
             assert [player.get(page).text for page in ("/", "/fight", "/log")] == before, path
-        gm.post("/roll", data={"level": 4321})
+        gm.post("/roll", data={"level": 4320, "faces": 1})
         assert [name for name, _ in stream.until("4321")] == ["log"]
 
 

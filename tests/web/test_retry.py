@@ -51,6 +51,7 @@ def test_they_outlive_their_tab_and_two_tabs_do_not_send_them_twice(live, phone)
         expect(tab.locator("#offline")).to_contain_text("2 changes are waiting")
     phone.context.unroute_all()
     for tab in tabs:
+        tab.wait_for_function("() => !waiting().length")
         expect(tab.locator("#offline")).to_be_hidden()
     assert rolled(live) == ["Blaster", "Dodge"]
 

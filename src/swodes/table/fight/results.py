@@ -12,7 +12,7 @@ from swodes.rules.errors import OutOfDate, SwodesError, quoted
 from swodes.table.core.log import LoggedRoll
 from swodes.table.core.pending import PendingRoll
 from swodes.table.core.seat import Seat
-from swodes.table.core.state import Action, Forbidden, State, players_too
+from swodes.table.core.state import Action, State, players_too
 from swodes.table.fight import log_text, roster
 from swodes.table.fight.force_points import why_no_force_point
 from swodes.table.fight.records import HARMLESS, Fight, FightAction, Slot, Turn
@@ -58,7 +58,7 @@ def brace(act: Action, *action_ids: str) -> None:
     for action_id in action_ids or ("",):
         action = act.get(FightAction, action_id)
         if not (action and find_roll(act, act.seat, action_id, "resistance")):
-            raise Forbidden("That hit is settled, or is not on your character.")
+            raise OutOfDate("That hit is settled, or is not on your character.")
         act.put(action_id, replace(action, braced=True))
         act.label = f"{roster.get(act, action.target).name} takes the hit"
 
