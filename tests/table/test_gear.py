@@ -4,7 +4,6 @@ import pytest
 
 from swodes.library.records import Book, CatalogueItem
 from swodes.rules.character import Ability, Armour, CreditEntry, Gear, Power, PowerRoll, Weapon
-from swodes.rules.checks import check
 from swodes.rules.combat.condition import Combatant
 from swodes.rules.errors import SwodesError
 from swodes.rules.gear import belongings
@@ -165,7 +164,7 @@ def test_bonuses_of_a_second_suit_or_a_spare_do_not_pile_up(campaign, ash, bo, p
     campaign.do(pat, None, gear.give_item, ash, key_of(campaign, ash, "Plate"), bo)
     assert terms(Combatant(campaign.state.character(bo)), SkillRoll("dodge"))[1:] == ()
     campaign.do(GM, None, gear.stow_item, bo, key_of(campaign, bo, "Plate"), stowed=False)
-    assert check(campaign.state.character(bo), "dodge").modifier == -4
+    assert total(terms(Combatant(campaign.state.character(bo)), SkillRoll("dodge"))[1:]) == -4
 
 
 def test_a_player_sells_at_the_shops_share_of_the_cost(campaign, ash, pat):

@@ -1,14 +1,18 @@
-"""The checks that a book prints, with the party's chances at each."""
+"""The checks that a book prints, the party's chances at each, and calling for one."""
 
+from dataclasses import replace
 from fractions import Fraction
 from itertools import groupby
 from typing import NamedTuple
 
 from swodes.library.records import BookCheck
 from swodes.rules.difficulty import parse_difficulty
+from swodes.rules.errors import OutOfDate
 from swodes.table.books.records import BookSummary
-from swodes.table.core.state import State
+from swodes.table.core.state import Action, State
+from swodes.table.rolls.commands import call_for_roll
 from swodes.table.rolls.odds import party_chances
+from swodes.table.rolls.options import RollOptions
 
 LONG_SHOT = Fraction(1, 10)  # below this, a check is as good as out of reach
 
@@ -57,6 +61,15 @@ def preparation(state: State, book_id: str) -> list[tuple[str, list[PartyCheck]]
     """The book's checks against the party, under their headings."""
     sections = groupby(checks_of(state, book_id), key=lambda check: check.heading)
     return [(heading, [party_check(state, check) for check in checks]) for heading, checks in sections]
+
+
+def call_for_check(act: Action, book_id: str, start: int, options: RollOptions) -> None:
+    """Calls for the check. Where the book allows several skills, each character is asked for her best."""
+    check = next((check for check in checks_of(act, book_id) if check.start == start), None)
+    if not check:
+        raise OutOfDate("The book no longer has that check.")
+    options = replace(options, difficulty=parse_difficulty(str(check.difficulty), act.rules.difficulties))
+    call_for_roll(act, (check.skill, *check.alternatives), (), options)
 
 
 def _chances(state: State, skill: str, target: str) -> list[tuple[str, Fraction | None]]:

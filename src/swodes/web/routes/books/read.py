@@ -8,8 +8,7 @@ from swodes.library import jobs
 from swodes.library.converted_book import ConvertedBook
 from swodes.library.outline import contents
 from swodes.library.search.in_book import MOST_HITS, Found, find_in_book, words_in_book
-from swodes.table.books.check_calls import call_for_check
-from swodes.table.books.checks import checks_of, preparation
+from swodes.table.books.checks import call_for_check, checks_of, preparation
 from swodes.table.books.commands import book_of
 from swodes.table.books.open_book import stamp_of
 from swodes.table.books.page import book_page, can_fight, stat_block_of
