@@ -27,7 +27,7 @@ from swodes.text.structure import Span
 
 _OWN_LABEL = re.compile(r"((?:Control, )?[^\W\d_][^:.,;\n#±¤]{0,45}):(?![0-9/])\s*")
 # A line that ends with the first word of a sentence was wrapped, as in "... damage. Thick", above "Hide:".
-_FIRST_WORD = re.compile(r"(?:(?:[a-z]{3}|[0-9#±)])\.|Weapons:|Abilities:) [A-Z][a-z]+\Z")
+_FIRST_WORD = re.compile(r"(?:(?:[a-z]{3}|[0-9#±)])[.;]|Weapons:|Abilities:) [A-Z][a-z]+\Z")
 _LOWER_LABEL = re.compile(r"(?!except)[a-z_]+:(?: |\Z)")
 _UNFINISHED = re.compile(r"(?:[,/&+–-]|\b(?:of|to|the|and|or|a|an|for|with|in|at|by|on|vs\.?|except:?))\Z")
 _FIGURES_FIRST = re.compile(rf"{CODE}|\(|[0-9]+[-/]")

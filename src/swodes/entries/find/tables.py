@@ -13,11 +13,12 @@ from swodes.entries.find.nodes import Node, value_node
 from swodes.entries.find.record_fields import kind_of
 from swodes.entries.find.records import RecordFinder
 from swodes.entries.rated_text import RatedText
-from swodes.entries.terms import KIT_KEYS, VEHICLE_KEYS, WEAPON_KEYS, field_key, skill_named
+from swodes.entries.terms import KIT_KEYS, SECTION_KEYS, VEHICLE_KEYS, WEAPON_KEYS, field_key, skill_named
 from swodes.entries.titles import member_title
 from swodes.rules.character import STATISTICS
 from swodes.text.structure import Block, Span
 from swodes.text.table_records import Table
+from swodes.text.vocabulary import key_of
 
 _Cells = dict[int, Node]  # the filled cells of a row by column, or of a column by row
 
@@ -134,7 +135,7 @@ class TableFinder:
                 _span(top, *rows), _belongings(first if first in KIT_KEYS else "weapons", top, rows)
             )
         else:
-            is_labelled = 2 * sum(bool(field_key(_words(row)[0])) for row in rows) > len(rows) > 1
+            is_labelled = _is_form(rows)
             for row in (top, *rows):
                 self._add_labels(
                     row, "other" if is_labelled and len(row) == 2 and not _has_levels(row) else ""
@@ -142,21 +143,30 @@ class TableFinder:
 
     def _add_labels(self, row: _Cells, unknown: str) -> None:
         """Takes each cell that labels the next. `unknown` is the key for one that the vocabulary lacks."""
-        words = _words(row)
+        words, cells = _words(row), list(row.values())
         if len(words) > 1 and all(map(_COLUMN_TITLE.fullmatch, words)):
-            self._add_fields(
-                _span(row), [Field("skills" if "skill" in words[0].lower() else "detail", "", Excerpt())]
-            )
-            return
-        for label, (cell, following) in zip(words, pairwise(row.values()), strict=False):
-            if key := field_key(label) or unknown:
-                term = Node(label).term if key != "other" else ""
-                self.labels.append(FieldLabel(cell.span[0], following.span[0], key, label, term))
+            key = "skills" if "skill" in words[0].lower() else "detail"
+            self._add_fields(_span(row), [Field(key, "", Excerpt())])
+        elif len(words) == 1 and field_key(words[0]) in SECTION_KEYS:
+            self.labels.append(_label(words[0], *cells[0].span))
+        else:
+            labels = (_label(label, cell.span[0], following.span[0]) for label, cell, following in zip(words, cells, cells[1:], strict=False))
+            self.labels += (label._replace(key=label.key or unknown) for label in labels if label.key or unknown)
 
     def _add_fields(self, span: Span, fields: list[Field]) -> None:
         """Adds labels that carry the fields, and that together cover the span."""
         start, end = span
         self.labels += (label_of(field, start, end if field is fields[-1] else start) for field in fields)
+
+
+def _label(words: str, start: int, end: int) -> FieldLabel:
+    key = field_key(words)
+    return FieldLabel(start, end, key, words, key_of(words) if key else "")
+
+
+def _is_form(rows: Sequence[_Cells]) -> bool:
+    """Returns whether most rows open with a label."""
+    return 2 * sum(bool(field_key(_words(row)[0])) for row in rows) > len(rows) > 1
 
 
 def _is_banner(row: dict[int, Block]) -> bool:

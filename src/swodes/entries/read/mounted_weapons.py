@@ -11,7 +11,7 @@ from swodes.entries.terms import is_nothing, is_weapon_name
 from swodes.rules.character import Weapon
 
 # After the last value of one weapon, on the same line, comes the name of the next.
-_NEXT_NAME = re.compile(rf"(?:.*{CODE}(?: ?\([^()]*\))?|[^.]*\.)([ .,;•|]+)((?:[0-9]+x? )?[A-Za-z].{{2,80}})")
+_NEXT_NAME = re.compile(rf"(?:.*{CODE}(?: ?\([^()]*\))?|[^.;]*[.;])([ .,;•|]+)((?:[0-9]+x? )?[A-Za-z].{{2,80}})")
 _LONGEST_NAME = 8  # words
 
 
@@ -92,7 +92,7 @@ def _next_name(field: Field) -> Excerpt:
     found = _NEXT_NAME.fullmatch(tail.shape)
     if not found or (found[2][0].islower() and not found[1].strip()):
         return Excerpt()
-    is_sentence = found[0][: found.start(2)].rstrip().endswith(".") and is_weapon_name(found[2])
+    is_sentence = found[0][: found.start(2)].rstrip().endswith((".", ";")) and is_weapon_name(found[2])
     return tail.group(found, 2) if field.key == "damage" or is_sentence else Excerpt()
 
 
