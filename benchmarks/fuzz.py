@@ -11,10 +11,11 @@ import atheris
 
 with atheris.instrument_imports(include=["swodes"]):
     import swodes
-    from swodes.books.cast import contents_of
     from swodes.books.catalogue import catalogue_book
+    from swodes.books.contents import contents_of
     from swodes.books.convert import read_book
     from swodes.documents.rtf import RichText  # noqa: F401  (it would load later, with no instruments)
+    from swodes.entries.cast import cast_of
     from swodes.reading.amounts import printed_amount
     from swodes.reading.findings import converted_text
     from swodes.reading.reader import read
@@ -66,7 +67,7 @@ def blocks(given):
     for suffix in (".md", ".wiki"):
         check_order(structure_of(given, suffix))
     book = read_book(given.encode(), "book.txt")
-    contents_of(book).cast()
+    cast_of(contents_of(book))
     catalogue_book(book)
 
 

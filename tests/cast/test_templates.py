@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.cast.lifting import FOREMAN, clean, levels
+from tests.cast.lifting import FOREMAN, clean, levels, members
 
 LISTED = """## Tramp Captain
 
@@ -117,3 +117,29 @@ def test_force_powers(powers):
         "Lightsaber combat",
     ]
     assert (levels(orsk.skills)["control"], orsk.abilities) == (2, ())
+
+
+@pytest.mark.parametrize(
+    "equipment",
+    [
+        " rope, helper droid (DEX 1D, STR 1D, droid repair 4D. Equipped with: torch. Move: 5), 800 credits",
+        " rope, helper droid: all stats 1D except: droid repair 4D; 800 credits",
+        "\n- rope\n- helper droid: DEX 1D, STR 1D\n  - droid repair 4D\n- 800 credits\n",
+    ],
+    ids=["in brackets", "in the list", "in a bullet"],
+)
+def test_a_template_that_carries_a_droid_keeps_its_credits_and_story(equipment):
+    statistics = "DEXTERITY 3D\nBlaster, dodge\nPERCEPTION 3D\nSearch\nSTRENGTH 2D"
+    tinker, droid = members(f"## Tinker\n{statistics}\nEquipment:{equipment}\nBackground: You fix things.\n")
+    assert (tinker.template, tinker.credits, tinker.story) == (True, 800, "Background: You fix things.")
+    assert [(item.name, item.notes) for item in tinker.gear] == [("rope", ""), ("helper droid", "")]
+    assert (droid.name, [skill.name for skill in droid.skills], droid.credits) == (
+        "helper droid",
+        ["droid repair"],
+        0,
+    )
+
+
+def test_the_heading_of_a_box_on_the_form_does_not_end_a_template():
+    captain = clean(PASTED.replace("WOUND STATUS", "## WOUND STATUS"), "a.md")
+    assert (captain.credits, captain.story.split("\n")[0]) == (2000, "Background: You haul things.")

@@ -116,6 +116,7 @@ PRINTINGS = {
     "usual": as_usual,
     "any order": partial(as_usual, shuffle=True),
     "no blank lines": partial(as_usual, gap=""),
+    "any order and no blank lines": partial(as_usual, shuffle=True, gap=""),
     "among prose": among_prose,
     "after short forms": after_short_forms,
     "any width": at_any_width,

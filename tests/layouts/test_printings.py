@@ -6,19 +6,9 @@ from tests.layouts.measure import measure
 from tests.layouts.printings import PRINTINGS
 
 BOOKS = 10
-MEASURED_ONLY = [
-    "semicolons",
-    "markdown forms",
-    "any order and hyphens",
-    "one paragraph",
-    "markdown with bold titles",
-    "html with line breaks",
-    "pdf table",
-    "wiki merged cells",
-]
 
 
-@pytest.fixture(scope="module", params=[way for way in PRINTINGS if way not in MEASURED_ONLY])
+@pytest.fixture(scope="module", params=list(PRINTINGS))
 def tally(request, tmp_path_factory):
     return measure(request.param, BOOKS, tmp_path_factory.mktemp("books"))
 

@@ -2,19 +2,17 @@
 
 import re
 from dataclasses import replace
-from functools import partial
-from pathlib import PurePath
 from typing import Any
 
 from swodes.books.archive import is_archive
-from swodes.books.batch import read_collection
-from swodes.books.convert import Book, Fixes, read_book, refuse_unmatched
-from swodes.books.foundry import cast_foundry, is_foundry
+from swodes.books.contents import Job, contents_of, run_on_collection, run_on_file
+from swodes.books.convert import Book, Fixes
+from swodes.books.foundry import cast_foundry
+from swodes.entries.cast import cast_of
 from swodes.entries.contents import Contents
 from swodes.entries.results import Cast, Lifted
-from swodes.reading.findings import Finding
 from swodes.rules.character import Vehicle
-from swodes.rules.errors import SwodesError, prefix_errors
+from swodes.rules.errors import SwodesError
 
 _GAP = r"[\s:*'\"|]{1,6}"
 _NUMBER = rf"{_GAP}-?[0-9]{{1,2}}(?![0-9]| ?[DdWw]\b|[DdWw])"
@@ -35,42 +33,24 @@ def cast_data(data: bytes, name: str, *, fixes: Fixes | None = None, **reading: 
     """Returns the cast of any book, or of Foundry records. `reading` has the options of `read_book`."""
     if is_archive(data):
         return cast_collection(name, data, fixes=fixes, **reading)
-    cast, fixed = _cast(data, name, fixes, reading)
-    with prefix_errors(name):
-        refuse_unmatched(fixes, fixed)
-    return cast
+    return run_on_file(Job(cast_book, cast_foundry), data, name, fixes, reading)
 
 
 def cast_collection(
     name: str, data: bytes | None = None, *, fixes: Fixes | None = None, **reading: Any
 ) -> Cast:
     """Returns one cast of all the books in a folder or a zip. One that cannot be read gives a warning."""
-    results, errors = read_collection(name, partial(_cast, fixes=fixes, reading=reading), data)
-    with prefix_errors(name):
-        refuse_unmatched(fixes, (finding for _, (_, fixed) in results for finding in fixed))
+    casts, errors = run_on_collection(Job(cast_book, cast_foundry), data, name, fixes, reading)
     return Cast(
-        tuple(replace(one, book=book) for book, (cast, _) in results for one in cast.members),
-        (*errors, *(f"{book}: {warning}" for book, (cast, _) in results for warning in cast.warnings)),
+        tuple(replace(one, book=book) for book, cast in casts for one in cast.members),
+        (*errors, *(f"{book}: {warning}" for book, cast in casts for warning in cast.warnings)),
     )
-
-
-def _cast(data: bytes, name: str, fixes: Fixes | None, reading: dict[str, Any]) -> tuple[Cast, list[Finding]]:
-    """Returns a file's cast, and those of its findings that a fix names."""
-    if is_foundry(data):
-        return cast_foundry(data), []
-    book = read_book(data, name, fixes=fixes, **reading)
-    return cast_book(book), [finding for finding in book.findings if finding.id in (fixes or ())]
-
-
-def contents_of(book: Book) -> Contents:
-    """Returns the book's entries, from which both its cast and its catalogue come."""
-    return Contents(book.document.structure, book.findings, PurePath(book.name).stem)
 
 
 def cast_book(book: Book, contents: Contents | None = None) -> Cast:
     """Returns the cast of a book that is already read. Give its `contents` if they are at hand."""
     document = book.document
-    cast = Cast() if document.converted else (contents or contents_of(book)).cast()
+    cast = Cast() if document.converted else cast_of(contents or contents_of(book))
     converted = document.converted or any(re.search(sign, document.text) for sign in _CONVERTED)
     if not any(map(_is_rated, cast.members)) and (
         converted or (not book.findings and _CONVERTED_TABLE.search(document.text))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from swodes.documents.decoding import Decoded
 from swodes.documents.webpage import WebPage
-from swodes.entries.contents import described_power
+from swodes.entries.described_power import described_power
 from swodes.entries.results import CatalogueEntry
 from swodes.reading.findings import converted_span, findings_in
 from swodes.reading.reader import read

@@ -6,8 +6,8 @@ from dataclasses import replace
 from typing import Any
 
 from swodes.books.foundry_description import Description
-from swodes.entries.read.character import missing_statistics
 from swodes.entries.results import Doubt, Lifted
+from swodes.entries.terms import missing_statistics
 from swodes.rules.character import (
     MOST_CREDITS,
     Ability,

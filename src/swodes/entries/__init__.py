@@ -1,5 +1,5 @@
 """A book's entries: its characters, vehicles, species, items and Force powers.
 
 `find` cuts the shown text into entries, each a title and fields. `read` makes game values of an entry.
-`contents.Contents` holds one book's entries, and gives its cast and its catalogue from them.
+`contents` holds one book's entries, and `cast` and `catalogue` each take the kinds that they list.
 """

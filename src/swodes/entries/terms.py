@@ -1,6 +1,7 @@
 """Says what the words of an entry mean: which part a label opens, and which words are skills or weapons."""
 
 import re
+from collections.abc import Mapping
 from functools import lru_cache
 
 from swodes.entries.excerpt import CODE, LEVEL
@@ -147,3 +148,9 @@ def is_range_of_levels(shape: str) -> bool:
     """Returns whether a value opens with a species' least and most, such as `2D/4D`."""
     found = RANGE_OF_CODES.match(shape)
     return bool(found and found[2] and found[1][0] == found[2][0] == "#")
+
+
+def missing_statistics(statistics: Mapping[str, object]) -> tuple[str, ...]:
+    """Returns the statistics that are lacking. A creature has only three, and lacks none."""
+    missing = tuple(name for name in STATISTICS if name not in statistics)
+    return () if missing == ("knowledge", "mechanical", "technical") else missing

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from swodes.books.archive import Archive, is_archive
 from swodes.books.batch import books_in_archive, changes_format
-from swodes.books.cast import cast_book, cast_data, contents_of
+from swodes.books.cast import cast_book, cast_data
 from swodes.books.catalogue import catalogue_book, catalogue_data
+from swodes.books.contents import contents_of
 from swodes.books.convert import Book, read_book
 from swodes.books.foundry import is_foundry
 from swodes.entries.results import Cast, Catalogue

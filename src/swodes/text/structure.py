@@ -113,6 +113,12 @@ def trimmed(text: str, start: int, end: int) -> Span:
     return start, start + len(whole.strip())
 
 
+def between(spans: Sequence[Span], start: int, end: int) -> list[Span]:
+    """Returns the stretches from `start` to `end` that are in none of the spans, which are in order."""
+    edges = [start, *(min(max(edge, start), end) for span in spans for edge in span), end]
+    return [(first, last) for first, last in zip(edges[::2], edges[1::2], strict=True) if first < last]
+
+
 def joined(spans: list[Span]) -> list[Span]:
     """Returns the spans in order, with those that touch or overlap made one."""
     result: list[Span] = []

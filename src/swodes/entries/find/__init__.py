@@ -17,7 +17,7 @@ from swodes.entries.find.title_places import TitleHints, find_title
 from swodes.entries.rated_text import RatedText
 from swodes.entries.titles import item_title
 from swodes.text.records import record_tree
-from swodes.text.structure import Span, Structure, joined
+from swodes.text.structure import Span, Structure, between, joined
 from swodes.text.table_records import Table, tables_of
 
 
@@ -53,8 +53,7 @@ def _find_in_text(
             finder.read_form_field(block)
     labels = in_order([*finder.labels, *labels])
     found = Found(finder.entries, finder.records.strays if finder.entries else [])
-    edges = [0, *(edge for span in joined(finder.taken) for edge in span), len(book.text)]
-    for span in zip(edges[::2], edges[1::2], strict=True):
+    for span in between(joined(finder.taken), 0, len(book.text)):
         if book.shape[span[0] : span[1]].strip():
             entries, strays = find_in_lines(book, labels, span, stops=stops)
             found.entries.extend(entries)

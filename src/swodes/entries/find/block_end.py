@@ -25,6 +25,7 @@ from swodes.entries.titles import is_name, may_name
 from swodes.rules.character import STATISTICS
 
 _LONGEST_INTERRUPTION, _LONGEST_STORY, _LONGEST_REMARK = 1500, 5000, 250
+_LONGEST_BLOCK = 20_000
 _PARAGRAPHS = ("abilities", "powers", "notes", "story")
 _AFTER_A_RULE = (*KIT_KEYS, *_PARAGRAPHS, "skills", "force skills")  # a rule may part a sheet's sections
 _UNDER_A_WEAPON = WEAPON_KEYS | SHARED_WITH_WEAPONS
@@ -37,6 +38,9 @@ def own_fields(book: RatedText, labels: Sequence[FieldLabel], head: Head, limit:
 
     Prose does not end a block at once, because in PDF text another column may have broken into it.
     """
+    limit = min(limit, head.end + _LONGEST_BLOCK)
+    if head.enclosure:
+        limit = min(limit, head.enclosure[1] - (book.shape[head.enclosure[0]] == "("))
     block, rule = _Block(head.kind == "vehicle"), book.rule_after(head.end)
     for field, following in with_following(split_fields(book, labels, (head.start, limit), head.kind)):
         if field.start < head.end:
@@ -119,17 +123,25 @@ class _Block:
             return not self._has_open_list()
         if field.key not in ("", "other"):
             return field.key == "model" or (field.key in OPENERS and field.key in self.seen)
-        if field.label and _CHAPTER.match(field.label):
+        if _CHAPTER.match(field.label):
             return True
-        if following and following.key in _UNDER_A_WEAPON and not self.seen.isdisjoint(("hull", "weapons")):
+        if self._names_weapon(following):
             return False
         if field.key == "other":
             return self._is_another_entry(field, following)
         if field.mark == "heading":
-            return not (
-                field_key(field.value.shape) or (self.section in SKILL_KEYS and "#" in field.value.shape)
-            )
+            return not self._is_own_heading(field.value.shape)
         return self._may_be_title(field) and self._is_title(field, following)
+
+    def _names_weapon(self, following: Field | None) -> bool:
+        """Returns whether the line before this field is the name of one of the block's weapons."""
+        return bool(
+            following and following.key in _UNDER_A_WEAPON and not self.seen.isdisjoint(("hull", "weapons"))
+        )
+
+    def _is_own_heading(self, shape: str) -> bool:
+        """Returns whether a heading is a box of a form, such as WOUND STATUS, or a skill with its level."""
+        return bool(field_key(shape)) or (self.section in SKILL_KEYS and "#" in shape)
 
     def _has_open_list(self) -> bool:
         """Returns whether a table with prices is under the block's own label. If not, it is a price list."""

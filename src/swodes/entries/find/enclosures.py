@@ -12,7 +12,7 @@ from swodes.text.structure import Span
 _LONGEST = 1200
 _THE_REST = ("other", "remaining", "else")  # "all other stats" are those of the block around them
 _NAMED_ITEM = re.compile(r"(?:\A|[,;] |\n)[^,;:.\n]{2,40}(?::| [-–—]) \Z")
-_OWNERS_MONEY = re.compile(r"[,;.]\s(?:and )?[0-9][0-9,]* credits|\n\n|\Z")
+_OWNERS_MONEY = re.compile(r"[,;.]\s(?:and )?[0-9][0-9,]* credits|\n\n")
 
 
 def find_enclosures(book: RatedText, labels: Sequence[FieldLabel], rated: Sequence[FieldLabel]) -> list[Span]:
@@ -44,14 +44,20 @@ def _equipment_item(book: RatedText, labels: Sequence[FieldLabel], first: FieldL
         return None
     if book.line_start(first.start) in book.marks and "\n" in listed:
         return _bullet(book, labels[index], first)
+    return None if _opens_line(listed) else (first.start, _item_end(book, labels, first.end))
+
+
+def _opens_line(listed: str) -> bool:
+    """Returns whether the name at the end of a list is somebody else's, on a line of their own."""
     above, _, line = listed.rpartition("\n")
-    if above and not above.rstrip().endswith((",", ";")) and "," not in line:
-        return None  # It is somebody else, on a line of their own.
-    owners = (one.start for one in within(labels, first.end, first.end + _LONGEST) if one.key == "story")
-    money = _OWNERS_MONEY.search(book.shape, first.end, next(owners, first.end + _LONGEST))
-    return first.start, first.end + len(
-        book.shape[first.end : money.start()].rstrip()
-    ) if money else first.end
+    return bool(above) and not above.rstrip().endswith((",", ";")) and "," not in line
+
+
+def _item_end(book: RatedText, labels: Sequence[FieldLabel], start: int) -> int:
+    """Returns where a carried block ends, which is at its owner's money or story."""
+    story = (one.start for one in within(labels, start, start + _LONGEST) if one.key == "story")
+    text = book.shape[start : next(story, start + _LONGEST)]
+    return start + len(_OWNERS_MONEY.split(text, 1)[0].rstrip())
 
 
 def _bullet(book: RatedText, equipment: FieldLabel, first: FieldLabel) -> Span | None:

@@ -243,25 +243,31 @@ def _goes_on_with_capital(book: RatedText, field: Field, last: _ValueLine, line:
         return "#" in line.shape[:40]
     if line.after_blank:
         return _is_wrapped_over_blank(book, last, line)
+    return _is_wrapped(book, field, last, line)
+
+
+def _is_wrapped(book: RatedText, field: Field, last: _ValueLine, line: _ValueLine) -> bool:
     if field.key in (*WEAPON_KEYS, "skill") and is_weapon_name(line.shape):
         return False
-    if book.is_wrapped(last.end) and (last.shape[-1].isalnum() or last.shape[-1] == "”"):
-        return not line.shape.isupper() or "#" in line.shape
+    if _ends_in_word(last) and book.is_wrapped(last.end):
+        return not _is_shouted(line)
     return _is_one_list(last.shape, line.shape)
+
+
+def _ends_in_word(line: _ValueLine) -> bool:
+    return line.shape[-1].isalnum() or line.shape[-1] == "”"
+
+
+def _is_shouted(line: _ValueLine) -> bool:
+    return line.shape.isupper() and "#" not in line.shape
 
 
 def _is_wrapped_over_blank(book: RatedText, last: _ValueLine, line: _ValueLine) -> bool:
     """Returns whether a full line of PDF text goes on after an empty one. A stray space is not enough."""
-    is_full = last.end - book.line_start(last.end) >= _FULL_LINE and book.ends_in_space(last.end)
-    if (
-        not is_full
-        or not (last.shape[-1].isalnum() or last.shape[-1] == "”")
-        or last.shape.endswith("credits")
-    ):
+    if not _ends_in_word(last) or last.shape.endswith("credits") or _is_shouted(line):
         return False
-    return line.shape.split()[0].lower() not in PROSE_WORDS and (
-        not line.shape.isupper() or "#" in line.shape
-    )
+    is_full = last.end - book.line_start(last.end) >= _FULL_LINE and book.ends_in_space(last.end)
+    return is_full and line.shape.split()[0].lower() not in PROSE_WORDS
 
 
 def _is_one_list(above: str, below: str) -> bool:

@@ -31,6 +31,7 @@ _OF_ONE_ITEM = frozenset(("cost", "availability", "damage", "skill"))
 _OF_A_WEAPON = frozenset(("arc", "fire control", "damage", "range", "skill", "crew", "scale"))
 _WORDED = ("model", "craft", "type", "skill")
 _OF_A_LISTING = ("notes", "damage", "other")
+_MOST_ITEM_LABELS = 12
 _LONGEST_VALUE, _LONGEST_LIST_LINE = 2500, 80
 
 
@@ -224,12 +225,21 @@ def _cut_at_repeats(group: LabelGroup) -> Iterator[LabelGroup]:
     """Yields the parts of a group that holds several entries, each from a label that comes again."""
     is_member = group.subject in ("character", "vehicle")
     once = _OF_ONE_ENTRY | ({"cost", "move"} if is_member else _OF_ONE_ITEM)
-    part, rated = LabelGroup(group.opening), set[str]()
-    for label in group.labels:
-        if label.term in rated:
+    part, given = LabelGroup(group.opening), set[str]()
+    for at, label in enumerate(group.labels):
+        if label.term in given or (is_member and at and _opens_item(group.labels, at)):
             yield part
-            part, rated = LabelGroup("repeat"), set()
+            part, given = LabelGroup("repeat"), set()
         part.add([label])
         if label.term in once and label.words[:1].isupper():
-            rated.add(label.term)
+            given.add(label.term)
     yield part
+
+
+def _opens_item(labels: list[FieldLabel], at: int) -> bool:
+    """Returns whether a Model after a stat block opens an item that has no title."""
+    if labels[at].term != "model":
+        return False
+    rest = LabelGroup("repeat")
+    rest.add(labels[at : at + _MOST_ITEM_LABELS])
+    return rest.subject == "item"

@@ -63,18 +63,20 @@ def with_head_counts(book: RatedText, entries: Sequence[Entry], start: int) -> I
 def _number_of(name: str, prose: str) -> int:
     """Returns the number that the prose gives for those with this name, or 1 if it gives none or several."""
     words = list(map(_singular, _noun_phrase(name.removeprefix("The ").split())))
-    nouns = set(words if words and words[-1] in _RANK_AND_FILE else words[-1:])
-    prose = " ".join(prose.lower().split())
-    if not any(noun[:-1] in prose for noun in nouns):
-        return 1
-    numbers = set()
+    nouns = set(words if _RANK_AND_FILE.intersection(words[-1:]) else words[-1:])
+    prose = prose.lower()
+    is_mentioned = any(noun[:-2] in prose for noun in nouns)
+    numbers = {number for number, noun in _counted(prose) if noun in nouns} if is_mentioned else set()
+    return numbers.pop() if len(numbers) == 1 else 1
+
+
+def _counted(prose: str) -> Iterator[tuple[int, str]]:
+    """Yields each number in the prose that counts something, with the singular of what it counts."""
+    prose = " ".join(prose.split())
     for found in _COUNTED.finditer(prose):
         plural = next((word for word in _noun_phrase(found[2].split()) if word != _singular(word)), "")
-        if _singular(plural) in nouns and not _IN_GENERAL.search(
-            prose, max(0, found.start() - 40), found.start()
-        ):
-            numbers.add(_AMOUNTS.get(found[1]) or number_in(found[1]) or 1)
-    return numbers.pop() if len(numbers) == 1 else 1
+        if not _IN_GENERAL.search(prose, max(0, found.start() - 40), found.start()):
+            yield _AMOUNTS.get(found[1]) or number_in(found[1]) or 1, _singular(plural)
 
 
 def _noun_phrase(words: list[str]) -> list[str]:

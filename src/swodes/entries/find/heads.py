@@ -5,6 +5,7 @@ from typing import NamedTuple
 from swodes.entries.entry import EntryKind
 from swodes.entries.find.runs import StatRun
 from swodes.entries.find.title_places import TitlePlace
+from swodes.text.structure import Span
 
 
 class Head(NamedTuple):
@@ -14,6 +15,10 @@ class Head(NamedTuple):
     title: TitlePlace | None
     run: StatRun | None = None  # a stat block's ratings
     is_form: bool = False  # it opens with "Name:", as a character sheet does
+
+    @property
+    def enclosure(self) -> Span | None:
+        return self.run.enclosure if self.run else None
 
     @property
     def claim(self) -> int:

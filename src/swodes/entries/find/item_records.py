@@ -50,7 +50,10 @@ def describes_item(terms: set[str], section: str, *, is_named: bool = True) -> b
         return True
     if terms & {*FORCE_SKILLS, "difficulty"} and LISTS_POWERS.search(section):
         return True
-    is_listed = bool(LISTS_THINGS.search(section))
+    return _describes_unpriced_item(terms, is_listed=bool(LISTS_THINGS.search(section)), is_named=is_named)
+
+
+def _describes_unpriced_item(terms: set[str], *, is_listed: bool, is_named: bool) -> bool:
     if terms & {*DAMAGE_TERMS, *PROTECTION_TERMS}:
         return bool(terms & {"range", "skill", "ammo"}) or (
             is_named and (is_listed or not terms & {"move", "skills"})

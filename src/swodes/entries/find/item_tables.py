@@ -17,6 +17,7 @@ from swodes.entries.find.nodes import Node, value_node
 from swodes.entries.rated_text import RatedText
 from swodes.entries.results import Doubt
 from swodes.entries.terms import DAMAGE_TERMS, PROTECTION_TERMS
+from swodes.text.structure import Span
 from swodes.text.table_records import Table
 
 _KIND_TERMS = ("weapons", "ranged weapon", "hand weapon", "explosive", "armour", "equipment")
@@ -54,14 +55,17 @@ def is_name_cell(cell: Node) -> bool:
 
 
 def _column(cells: list[Node], table_title: str, heading: str, columns: int) -> Iterator[Entry]:
-    named = next((cell for cell in cells if cell.term in ("name", "weapons")), None)
-    heads_column = cells[0].term in ("", "attribute") and not table_title
-    if not named and heads_column and (columns > 1 or not cells[0].key):
-        named = cells[0]
-    fields = item_fields(cell for cell in cells[heads_column:] if cell is not named)
+    """Yields the entry in one of the columns of a sideways table, if it holds one."""
+    is_headed = cells[0].term in ("", "attribute") and not table_title
+    top = cells[0] if is_headed and (columns > 1 or not cells[0].key) else None
+    named = next((cell for cell in cells if cell.term in ("name", "weapons")), top)
+    fields = item_fields(cell for cell in cells[is_headed:] if cell is not named)
     if describes_item({field.term for field in fields}, heading):
-        name = named.value.text if named else table_title
-        yield listed_entry(name, fields, [cell.span for cell in cells], heading)
+        yield listed_entry(named.value.text if named else table_title, fields, _spans(cells), heading)
+
+
+def _spans(cells: list[Node]) -> list[Span]:
+    return [cell.span for cell in cells]
 
 
 def _rows(rows: list[list[Node]], group: str, heading: str) -> Iterator[Entry]:
@@ -82,15 +86,18 @@ def _rows_alike(rows: list[list[Node]], section: str, heading: str) -> list[Entr
     name = _name_cell(max(rows, key=len))
     if not name or name.term not in (*_NAME_TERMS, "", "type") or _LISTS_OTHERS.search(name.key):
         return []
+    section = name.key if name.term in _KIND_TERMS or LISTS_POWERS.search(name.key) else section
+    entries = (_row(row, name.key, section) for row in rows)
+    if _are_items(rows, name, f"{name.key} / {section} / {heading}"):
+        return [entry for entry in entries if entry.title.name.lower() not in _SUMS]
+    return []
+
+
+def _are_items(rows: list[list[Node]], name: Node, section: str) -> bool:
     terms = {cell.term for row in rows for cell in row if cell.key != name.key}
     is_named = name.term in _NAME_TERMS
-    section = name.key if name.term in _KIND_TERMS or LISTS_POWERS.search(name.key) else section
-    if not describes_item(terms, f"{name.key} / {section} / {heading}", is_named=is_named):
-        return []
-    if not (is_named or terms & {*DAMAGE_TERMS, *PROTECTION_TERMS} or _are_mostly_priced(rows)):
-        return []
-    entries = (_row(row, name.key, section) for row in rows)
-    return [entry for entry in entries if entry.title.name.lower() not in _SUMS]
+    is_sure = is_named or terms & {*DAMAGE_TERMS, *PROTECTION_TERMS} or _are_mostly_priced(rows)
+    return bool(is_sure) and describes_item(terms, section, is_named=is_named)
 
 
 def _name_cell(row: list[Node]) -> Node | None:
@@ -111,7 +118,7 @@ def _row(row: list[Node], name_header: str, section: str) -> Entry:
     named = next((cell for cell in row if cell.key == name_header), None)
     fields = item_fields(cell for cell in row if cell is not named)
     name = named.value.text if named and is_name_cell(named) else ""
-    entry = listed_entry(name, fields, [cell.span for cell in row], section)
+    entry = listed_entry(name, fields, _spans(row), section)
     if row[-1] is not named and not row[-1].key and row[-1].value:
         return replace(
             entry, doubts=(Doubt("row", row[-1].value.words()[:60], "This cell is under no header."),)

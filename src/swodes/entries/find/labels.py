@@ -114,19 +114,27 @@ def _field_label(book: RatedText, label: Label) -> FieldLabel | None:
 def _is_marked(book: RatedText, label: Label, key: str) -> bool:
     """Returns whether the sign that marks a label is enough for one with this key."""
     if label.sign == "colon":
-        has_aside = "(" in book.shape[label.end : label.value_start]
-        may_have_aside = key in _WITH_AN_ASIDE or (label.opens_line and key in ("other", "damage", "detail"))
-        return (may_have_aside or not has_aside) and _stands_alone(book, label.start, label.words)
+        return _allows_aside(book, label, key) and _stands_alone(book, label.start, label.words)
     if label.sign == "alone":
         return key in SECTION_KEYS
-    if label.sign == "bold":
+    if label.opens_line and book.shown.bold_end(label.start) >= label.end:
         return key not in RATED_KEYS and not book.shape[label.value_start].islower()
+    return label.sign == "number" and _is_counted(book, label)
+
+
+def _allows_aside(book: RatedText, label: Label, key: str) -> bool:
+    """Returns whether a label has no brackets before its colon, or is of a kind that may."""
+    if "(" not in book.shape[label.end : label.value_start]:
+        return True
+    return key in _WITH_AN_ASIDE or (label.opens_line and key in ("other", "damage", "detail"))
+
+
+def _is_counted(book: RatedText, label: Label) -> bool:
+    """Returns whether it is such as "Move 10", and not "they move 10 meters" or "DSP-5"."""
+    if label.key not in _BEFORE_A_NUMBER or book.shape[label.value_start] in "([-":
+        return False
     has_capital = label.words[0].isupper() and label.words.lower() not in ("points", "point")
-    is_number = label.sign == "number" and book.shape[label.value_start] not in "([-"
-    is_bold = label.opens_line and book.shown.bold_end(label.start) >= label.end and key not in RATED_KEYS
-    return is_bold or (
-        is_number and label.key in _BEFORE_A_NUMBER and (has_capital or not label.follows_word)
-    )
+    return has_capital or not label.follows_word
 
 
 def _stands_alone(book: RatedText, start: int, words: str) -> bool:
@@ -233,8 +241,5 @@ def _near(shape: str, signs: Sequence[str], pattern: re.Pattern[str]) -> Iterato
     for sign in signs:
         at = -1
         while (at := shape.find(sign, at + 1)) >= 0:
-            yield from (
-                found
-                for found in pattern.finditer(shape, max(0, at - 40), at + 40)
-                if found.start() <= at + 1 <= found.end()
-            )
+            matches = pattern.finditer(shape, max(0, at - 40), at + 40)
+            yield from (found for found in matches if found.start() <= at + 1 <= found.end())

@@ -4,23 +4,24 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 
-from swodes.entries.entry import Entry, Field, Found
-from swodes.entries.excerpt import LEVEL, join
+from swodes.entries.entry import Entry, Found
+from swodes.entries.excerpt import LEVEL
+from swodes.entries.find.block_end import own_fields
+from swodes.entries.find.carried import MOST_CARRIED, carried_by, entry_without, fields_without
 from swodes.entries.find.fields import split_fields
 from swodes.entries.find.groups import LabelGroup, group_labels
 from swodes.entries.find.head_counts import with_head_counts
 from swodes.entries.find.heads import Head
 from swodes.entries.find.labels import FieldLabel, within
 from swodes.entries.find.listings import listing_entry, listing_head
-from swodes.entries.find.members import block_fields, member_entry, skill_only_entries
+from swodes.entries.find.members import member_entry, skill_only_entries
 from swodes.entries.find.price_lists import listed_items
 from swodes.entries.find.runs import find_runs
 from swodes.entries.find.stat_blocks import BlockFinder
 from swodes.entries.find.title_places import TitleHints, find_title
 from swodes.entries.rated_text import RatedText
-from swodes.entries.terms import KIT_KEYS
 from swodes.rules.character import STATISTICS
 from swodes.text.structure import Span
 from swodes.text.vocabulary import key_of
@@ -73,15 +74,19 @@ def _with_listings(
 ) -> list[Head]:
     """Returns the heads of the stat blocks in order with those of the items and powers between them."""
     heads: list[Head] = []
-    waiting = blocks[::-1]
-    for group in (*groups, None):
-        while waiting and (not group or _near_claim(waiting[-1]) <= group.end):
-            heads.append(_below(book, waiting.pop(), heads[-1] if heads else None))
-            floor = max(floor, heads[-1].end)
-        is_free = group and group.start >= floor
-        if group and is_free and (head := listing_head(book, group, heads[-1] if heads else None, floor)):
+    placed: list[tuple[int, Head | LabelGroup]] = [
+        *((_near_claim(head), head) for head in blocks),
+        *((group.end, group) for group in groups),
+    ]
+    for _, one in sorted(placed, key=itemgetter(0)):
+        before = heads[-1] if heads else None
+        if isinstance(one, Head):
+            head: Head | None = _below(book, one, before)
+        else:
+            head = listing_head(book, one, before, floor) if one.start >= floor else None
+        if head:
             heads.append(head)
-            floor = head.end
+            floor = max(floor, head.end)
     return heads
 
 
@@ -103,116 +108,46 @@ class _Cutter:
     def __init__(
         self, book: RatedText, labels: Sequence[FieldLabel], span: Span, stops: Sequence[int]
     ) -> None:
-        self.book, self.labels, self.span, self.stops = book, labels, span, stops
+        self.book, self.labels, self.stops = book, labels, stops
+        self.start, self.end = span
 
     def entries(self, heads: list[Head]) -> Iterator[Entry]:
-        floor, before, at = self.span[0], None, 0
+        if len(heads) == 1 and heads[0].is_form and self.end - self.start < _LONGEST_SHEET:
+            yield self._sheet(heads[0])
+            return
+        before, at = None, 0
         while at < len(heads):
-            head = heads[at]
-            carried, fields = self._carried(heads, at)
-            following = heads[at + 1 + len(carried) :][:1]
-            limit = max(head.end, following[0].claim) if following else self.span[1]
-            if not head.run:
-                found = [listing_entry(self.book, self.labels, head, before, self._stop(head.end, limit))]
-            elif carried:
-                found = self._with_carried(head, fields, carried, before, floor)
-            else:
-                found = [self._member(head, self._fields(head, limit, alone=len(heads) == 1), before, floor)]
-            yield from found
-            floor, before, at = found[0].end, head, at + 1 + len(carried)
+            head, later = heads[at], heads[at + 1 : at + MOST_CARRIED + 2]
+            carried = carried_by(self.book, self.labels, head, later, self.end)
+            at += 1 + len(carried)
+            limit = max(head.end, heads[at].claim) if at < len(heads) else self.end
+            yield self._entry(head, before, carried, limit)
+            yield from map(self._carried_entry, carried)
+            before = head
 
-    def _stop(self, start: int, limit: int) -> int:
-        index = bisect_left(self.stops, start)
-        return min([limit, *self.stops[index : index + 1]])
+    def _sheet(self, head: Head) -> Entry:
+        """Returns the entry of a file that is one player's sheet, all of which is hers."""
+        fields = list(split_fields(self.book, self.labels, (head.start, self.end), head.kind))
+        return member_entry(self.book, self.labels, head, fields, None)
 
-    def _member(self, head: Head, fields: list[Field], before: Head | None, floor: int) -> Entry:
-        return member_entry(self.book, self.labels, head, fields, before, floor)
-
-    def _fields(self, head: Head, limit: int, *, alone: bool = False) -> list[Field]:
-        assert head.run
-        if (
-            alone and head.is_form and self.span[1] - self.span[0] < _LONGEST_SHEET
-        ):  # it is one player's sheet
-            return list(split_fields(self.book, self.labels, (head.start, limit), head.kind))
-        return block_fields(self.book, self.labels, head, head.run, limit)
-
-    def _carried(self, heads: list[Head], at: int) -> tuple[list[Head], list[Field]]:
-        """Returns the blocks enclosed in a block's own lists, such as a droid's, and its fields."""
-        head, end = heads[at], at + 1
-        while end < len(heads) and end < at + 6 and _enclosure(heads[end]):
-            end += 1
-        if not head.run or head.run.enclosure or end == at + 1:
-            return [], []
-        inside = heads[at + 1 : end]
-        outside = [
-            label
-            for label in within(
-                self.labels, head.start, heads[end].claim if end < len(heads) else self.span[1]
+    def _entry(self, head: Head, before: Head | None, carried: list[Head], limit: int) -> Entry:
+        if not head.run:
+            index = bisect_left(self.stops, head.end)
+            return listing_entry(
+                self.book, self.labels, head, before, min([limit, *self.stops[index : index + 1]])
             )
-            if not any(_holds(one, label.start) for one in inside)
-        ]
-        limit = heads[end].claim if end < len(heads) else self.span[1]
-        fields = block_fields(self.book, outside, head, head.run, limit)
-        carried = [one for one in inside if one.start < head.end or _is_in_list(fields, one.start)]
-        if not carried or carried != inside[: len(carried)]:
-            return [], []
-        if len(carried) < len(inside):
-            fields = block_fields(self.book, outside, head, head.run, inside[len(carried)].claim)
-        return carried, fields
+        if not carried:
+            return member_entry(
+                self.book, self.labels, head, own_fields(self.book, self.labels, head, limit), before
+            )
+        fields = fields_without(self.book, self.labels, head, carried, limit)
+        return entry_without(member_entry(self.book, self.labels, head, fields, before), carried)
 
-    def _with_carried(
-        self, head: Head, fields: list[Field], carried: list[Head], before: Head | None, floor: int
-    ) -> list[Entry]:
-        """Returns a block's entry without the blocks that it encloses, and then the entries of those."""
-        holes = [span for one in carried if (span := _enclosure(one))]
-        fields = [kept for field in fields for kept in _without(self.book, field, holes)]
-        owner = self._member(head, fields, before, floor)
-        edges = [owner.start, *(edge for hole in holes for edge in hole), max(owner.end, holes[-1][1])]
-        spans = [(start, end) for start, end in zip(edges[::2], edges[1::2], strict=True) if start < end]
-        inner = (
-            self._member(one, self._fields(one, hole[1]), None, hole[0])
-            for one, hole in zip(carried, holes, strict=True)
+    def _carried_entry(self, head: Head) -> Entry:
+        """Returns the entry of a carried block. Its name stays in its owner's list."""
+        return replace(
+            self._entry(head, None, [], self.end), spans=[head.enclosure or (head.start, head.end)]
         )
-        return [
-            replace(owner, spans=spans),
-            *(replace(entry, spans=[hole]) for entry, hole in zip(inner, holes, strict=True)),
-        ]
-
-
-def _enclosure(head: Head) -> Span | None:
-    return head.run.enclosure if head.run else None
-
-
-def _holds(head: Head, offset: int) -> bool:
-    enclosure = _enclosure(head)
-    return bool(enclosure and enclosure[0] <= offset < enclosure[1])
-
-
-def _is_in_list(fields: list[Field], offset: int) -> bool:
-    """Returns whether an offset is in a block's equipment or abilities."""
-    section = ""
-    for field in fields:
-        section = section if field.key in ("", "other") else field.key
-        if field.start <= offset < field.end:
-            return section in (*KIT_KEYS, "abilities")
-    return False
-
-
-def _without(book: RatedText, field: Field, holes: list[Span]) -> Iterator[Field]:
-    """Yields the field without what is in the holes, unless that is all of it."""
-    inside = [(start, end) for start, end in holes if start < field.end and field.start < end]
-    if not inside:
-        yield field
-        return
-    label_end = field.start + len(field.label)
-    edges = [label_end, *(edge for hole in inside for edge in hole), field.end]
-    pieces = [
-        book.line(start, end).strip(" :–—-") for start, end in zip(edges[::2], edges[1::2], strict=True)
-    ]
-    if field.key == "other":  # its label is the name of what was enclosed
-        yield field._replace(key="", label="", value=join("", (field.label, *pieces)))
-    elif any(pieces):
-        yield field._replace(value=join("", pieces))
 
 
 def _strays(book: RatedText, start: int, end: int, passed: list[Span]) -> Iterator[Span]:

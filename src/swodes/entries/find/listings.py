@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from swodes.entries.entry import Entry, Field, Title
+from swodes.entries.entry import Entry, EntryKind, Field, Title
 from swodes.entries.find.fields import split_fields, with_following
 from swodes.entries.find.groups import LabelGroup
 from swodes.entries.find.heads import Head
@@ -57,29 +57,18 @@ def listing_head(book: RatedText, group: LabelGroup, before: Head | None, floor:
 
     `before` is the last head, and the title is looked for after `floor`.
     """
-    if group.subject in ("character", "vehicle") or _is_in_cell(book, group):
+    kind = _likely_kind(book, group)
+    if not kind:
         return None
-    is_power = _is_power(book, group)
-    if not is_power and not group.terms & {*_PRICE_TERMS, "model", "damage", "physical"}:
-        return None
-    said = _model_and_type(book, group)
-    if said.startswith("The ") and any(
-        book.shape.startswith("The ", one.end) for one in group.labels if one.term == "cost"
-    ):
-        return None  # It is a key that explains the labels.
-    title = find_title(book, floor, group.start, TitleHints(is_listing=True, said=said, is_one_of_many=True))
-    if title and title.far and not _is_own_far_title(book, title, group.start, said):
-        title = None
+    title = _title_place(book, group, floor)
     is_titled = bool(title and not title.far)
-    if is_power:
-        return (
-            None
-            if _goes_on_with_power(book, group, before, is_titled)
-            else Head("power", group.start, group.end, title)
-        )
-    follows_block = bool(before and before.run and not _is_parted_from_block(book, before.end, group.start))
-    is_item = _is_item_after_block(book, group, is_titled) if follows_block else _is_item(book, group)
-    return Head("item", group.start, group.end, title) if is_item else None
+    if kind == "power":
+        opens = is_titled or not _goes_on_with_power(book, group, before)
+    elif before and before.run and not _is_parted_from_block(book, before.end, group.start):
+        opens = _is_item_after_block(book, group, is_titled)
+    else:
+        opens = _is_item(book, group)
+    return Head(kind, group.start, group.end, title) if opens else None
 
 
 def listing_entry(
@@ -114,6 +103,16 @@ def whole_text_entry(book: RatedText, labels: Sequence[FieldLabel], name: str) -
 # Whether a group is an entry
 
 
+def _likely_kind(book: RatedText, group: LabelGroup) -> EntryKind | None:
+    if group.subject in ("character", "vehicle") or _is_in_cell(book, group):
+        return None
+    if _is_power(book, group):
+        return "power"
+    # A key that explains the labels has "Type: The kind ..." and "Cost: The price ...".
+    is_key = {one.term for one in group.labels if book.shape.startswith("The ", one.end)} >= {"type", "cost"}
+    return "item" if group.terms & {*_PRICE_TERMS, "model", "damage", "physical"} and not is_key else None
+
+
 def _is_in_cell(book: RatedText, group: LabelGroup) -> bool:
     """Returns whether the group starts in a cell or a record's value that is too short to hold an entry."""
     block = book.shown.block_at(group.start)
@@ -131,9 +130,9 @@ def _is_power(book: RatedText, group: LabelGroup) -> bool:
     return terms >= {"difficulty", "effect"} and bool(_FORCE_SECTION.search(book.section_at(group.start)))
 
 
-def _goes_on_with_power(book: RatedText, group: LabelGroup, before: Head | None, is_titled: bool) -> bool:
-    """Returns whether a power's group holds only the later fields of the power before it."""
-    if is_titled or not before or before.kind != "power" or book.headings_in(before.end, group.start):
+def _goes_on_with_power(book: RatedText, group: LabelGroup, before: Head | None) -> bool:
+    """Returns whether an untitled group holds only the later fields of the power before it."""
+    if not before or before.kind != "power" or book.headings_in(before.end, group.start):
         return False
     so_far = book.shape[before.start : group.start]
     rolls = [label.words for label in group.labels if label.term in ROLL_TERMS]
@@ -167,17 +166,17 @@ def _is_item(book: RatedText, group: LabelGroup) -> bool:
     terms = group.terms
     if _is_described_item(terms) or terms >= _PRICE_TERMS or terms >= {"physical", "energy"}:
         return True
-    if "arc" not in terms and any(
-        label.term == "damage" and ":" in book.shape[label.start : label.end + 1] for label in group.labels
-    ):
-        is_hand_held = not terms & {"fire control", "crew"} and terms & {
-            *_OPENING_TERMS,
-            "skill",
-            "range",
-            "ammo",
-        }
-        return bool(terms & _PRICE_TERMS or is_hand_held)
+    if "arc" not in terms and _has_damage_field(book, group):
+        return bool(terms & _PRICE_TERMS) or _is_hand_held(terms)
     return any(label.term == "cost" and not _NOT_MONEY.match(book.shape, label.end) for label in group.labels)
+
+
+def _has_damage_field(book: RatedText, group: LabelGroup) -> bool:
+    return any(one.term == "damage" and ":" in book.shape[one.start : one.end + 1] for one in group.labels)
+
+
+def _is_hand_held(terms: set[str]) -> bool:
+    return not terms & {"fire control", "crew"} and bool(terms & {*_OPENING_TERMS, "skill", "range", "ammo"})
 
 
 # Titles
@@ -189,11 +188,14 @@ def _model_and_type(book: RatedText, group: LabelGroup) -> str:
     return " ".join(book.text[label.end : end] for label, end in pairs if label.term in ("model", "type"))
 
 
-def _is_own_far_title(book: RatedText, title: TitlePlace, start: int, said: str) -> bool:
-    """Returns whether a title over some prose is that of the entry after the prose."""
-    if start - title.start > _FARTHEST_TITLE:
-        return False
-    return title.stated or not said or bool(shared_words(book.text[title.start : title.end], said))
+def _title_place(book: RatedText, group: LabelGroup, floor: int) -> TitlePlace | None:
+    """Returns where the title is. One over prose must be a heading, or share a word with the model."""
+    said = _model_and_type(book, group)
+    title = find_title(book, floor, group.start, TitleHints(is_listing=True, said=said, is_one_of_many=True))
+    if not title or not title.far:
+        return title
+    is_own = title.stated or not said or shared_words(book.text[title.start : title.end], said)
+    return title if is_own and group.start - title.start <= _FARTHEST_TITLE else None
 
 
 def _title(book: RatedText, head: Head, fields: list[Field], before: Head | None) -> tuple[Title, bool]:
@@ -227,29 +229,33 @@ def _goes_on(book: RatedText, field: Field, last: Field, following: Field | None
     """Returns whether a field after the item's group of labels is still the item's."""
     if field.mark == "heading" or book.rule_after(last.start) <= field.start:
         return False
-    if field.key and field.term in ITEM_TERMS:
-        return field.term not in terms and field.term not in ("name", "model")
-    if (
-        not field.label
-        and is_title(field.value.text)
-        and (field.after_blank or field.value.text.isupper() or following)
-    ):
-        return False
-    if field.label:
-        return not field.after_blank or field.mark == "item" or bool(terms & _LONG_TERMS)
+    if not field.label:
+        return not _is_next_title(field, following) and _is_own_line(
+            book, field, last, bool(terms & _LONG_TERMS)
+        )
+    if field.term in ITEM_TERMS:
+        return field.term not in (*terms, "name", "model")
+    return not field.after_blank or field.mark == "item" or bool(terms & _LONG_TERMS)
+
+
+def _is_next_title(field: Field, following: Field | None) -> bool:
+    return is_title(field.value.text) and bool(field.after_blank or field.value.text.isupper() or following)
+
+
+def _is_own_line(book: RatedText, field: Field, last: Field, has_notes: bool) -> bool:
     if field.mark == "item":
-        return _is_own_bullet(book, field, last, terms)
-    return not _opens_block(book, field) and bool(
-        terms & _LONG_TERMS or not book.shown.guessed or book.is_wrapped(last.end)
+        return _is_own_bullet(book, field, last, has_notes)
+    return not _opens_block(book, field) and (
+        has_notes or not book.shown.guessed or book.is_wrapped(last.end)
     )
 
 
-def _is_own_bullet(book: RatedText, field: Field, last: Field, terms: set[str]) -> bool:
+def _is_own_bullet(book: RatedText, field: Field, last: Field, has_notes: bool) -> bool:
     """Returns whether a bullet is more about the item, and not the next item under a bold name."""
     above = book.shown.block_at(last.start)
     is_in_list = above and above.kind == "item"
     is_next = is_in_list and book.shown.bold_end(field.start) > field.start and not last.mark
-    return bool(is_in_list or terms & _LONG_TERMS) and not is_next
+    return bool(is_in_list or has_notes) and not is_next
 
 
 def _opens_block(book: RatedText, field: Field) -> bool:

@@ -2,15 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import dropwhile, takewhile
+from itertools import dropwhile, islice, takewhile
+from typing import NamedTuple
 
 from swodes.entries.entry import Entry, Field, Title, unlabelled
 from swodes.entries.excerpt import ANY_RATING, LEVEL, Excerpt, unclosed_brackets
-from swodes.entries.find.block_end import own_fields
 from swodes.entries.find.fields import split_fields
 from swodes.entries.find.heads import Head
 from swodes.entries.find.labels import FieldLabel
-from swodes.entries.find.runs import StatRun
 from swodes.entries.find.stat_blocks import ABOUT_KEYS, is_cut_short
 from swodes.entries.find.title_places import TitleHints, TitlePlace, find_title
 from swodes.entries.rated_text import RatedText
@@ -23,9 +22,8 @@ from swodes.entries.titles import (
     member_title,
     shared_words,
 )
-from swodes.text.structure import Span
 
-_LONGEST_BLOCK, _USUAL_BLOCK = 20_000, 2_000
+_PAGE_REACH, _USUAL_BLOCK = 20_000, 2_000
 _TWO_TITLES = "Two titles stand together here, so it may be {}."
 _NO_TITLE = "The block has no title, so its Type was used."
 _CUT_SHORT = Doubt("the end", "", "The text stops in the middle of the block.")
@@ -34,35 +32,24 @@ _SKILL_LINE = re.compile(r"[ •]*(?:([^\n:#]{2,70}): )?([^\n:#]{3,40}#.*)")
 _SPECIES_FIELD = re.compile(r"^Species: *([^\n:]{1,60})$", re.MULTILINE)
 
 
-def block_fields(
-    book: RatedText, labels: Sequence[FieldLabel], head: Head, run: StatRun, limit: int
-) -> list[Field]:
-    """Returns the fields of a block, which ends at `limit` if not before."""
-    limit = min(limit, run.end + _LONGEST_BLOCK, _inner_end(book, run.enclosure) if run.enclosure else limit)
-    return own_fields(book, labels, head, limit)
-
-
-def _inner_end(book: RatedText, enclosure: Span) -> int:
-    return enclosure[1] - (book.shape[enclosure[0]] == "(")
+class _Naming(NamedTuple):
+    title: Title
+    doubt: str = ""
+    place: TitlePlace | None = None  # where the name is printed, if that is as a title
 
 
 def member_entry(
-    book: RatedText,
-    labels: Sequence[FieldLabel],
-    head: Head,
-    fields: list[Field],
-    before: Head | None,
-    floor: int,
+    book: RatedText, labels: Sequence[FieldLabel], head: Head, fields: list[Field], before: Head | None
 ) -> Entry:
-    """Returns the entry of a block with these fields. The entry `before` it ended at `floor`."""
-    title, doubt, place = _title(book, head, fields, before, floor)
-    start = place.start if place else head.start
-    end = max([head.run.end if head.run else head.end, *(field.end for field in fields)])
+    """Returns the entry of a block with these fields. `before` is the head of the entry before it."""
+    title, doubt, place = _naming(book, head, fields, before)
+    end = max([head.end, *(field.end for field in fields)])
     doubts = [Doubt("the name", "", doubt)] if doubt else []
     if _is_cut_short(book, head, fields, end):
         doubts.append(_CUT_SHORT)
     lead = _lead(book, labels, place.end, head) if place and not place.spare else ()
-    return Entry(head.kind, title, [*lead, *fields], [(start, end)], doubts=tuple(doubts))
+    span = (place.start if place else head.start, end)
+    return Entry(kind=head.kind, title=title, fields=[*lead, *fields], spans=[span], doubts=tuple(doubts))
 
 
 def skill_only_entries(
@@ -109,45 +96,44 @@ def _title_at(book: RatedText, place: TitlePlace | None) -> Title:
     return member_title(book.text[place.start : place.end]) if place else Title()
 
 
-def _title(
-    book: RatedText, head: Head, fields: list[Field], before: Head | None, floor: int
-) -> tuple[Title, str, TitlePlace | None]:
-    """Returns the block's title, any doubt about it, and its place if it is printed as a title.
-
-    It comes from a Name field, the title over the block, what the block says of itself or a title further up.
-    """
-    own = {field.key: field.value.converted() for field in reversed(fields) if field.key and field.value}
-    place, title = head.title, _title_at(book, head.title)
-    is_near = bool(place and not place.far)
-    if "name" in own and not is_near:
-        return Title(own["name"]), "", None
-    if head.kind == "species" and (name := _species_of_page(book, head, title.name, before, floor)):
-        return Title(own.get("species") or name), "", None
-    if place and is_near:
-        return title, place.spare and _TWO_TITLES.format(place.spare), place
-    if before and before.title and before.title.spare:
-        return member_title(before.title.spare), _TWO_TITLES.format(_title_at(book, before.title).name), None
-    return _far_title(
-        book,
-        head,
-        title,
-        _craft(fields) or (own.get("species", "") if head.kind == "species" else ""),
-        own.get("type", ""),
-    )
+def _naming(book: RatedText, head: Head, fields: list[Field], before: Head | None) -> _Naming:
+    """Names a block by its Name field, the title over it, what it says of itself or a title further up."""
+    own = {field.key: field.value for field in reversed(fields) if field.value}
+    near = head.title if head.title and not head.title.far else None
+    if "name" in own and not near:
+        return _Naming(Title(own["name"].converted()))
+    species = own["species"].converted() if head.kind == "species" and "species" in own else ""
+    if head.kind == "species" and (name := _species_of_page(book, head, before)):
+        return _Naming(Title(species or name))
+    type_ = own.get("type", Excerpt()).converted()
+    return _by_near_title(book, near, before) or _by_far_title(book, head, _craft(fields) or species, type_)
 
 
-def _far_title(
-    book: RatedText, head: Head, title: Title, described: str, type_: str
-) -> tuple[Title, str, TitlePlace | None]:
-    """Chooses between a title further up and what the block says: its craft or species, or its type."""
-    place, said = head.title, described or type_
-    if shared_words(title.printed, said):
-        return title, "", place
+def _by_near_title(book: RatedText, place: TitlePlace | None, before: Head | None) -> _Naming | None:
+    """Names a block by the title just over it, or by the second of two over the block before it."""
     if place:
-        is_mentioned = title.name.removeprefix("The ") in book.text[place.end : head.start]
-        if not said or (place.stated and (is_mentioned or not described)):
-            return title, place.doubt, place
-    return Title(said), _NO_TITLE if said and not (described or head.is_form) else "", None
+        return _Naming(_title_at(book, place), place.spare and _TWO_TITLES.format(place.spare), place)
+    if before and before.title and before.title.spare:
+        return _Naming(
+            member_title(before.title.spare), _TWO_TITLES.format(_title_at(book, before.title).name)
+        )
+    return None
+
+
+def _by_far_title(book: RatedText, head: Head, described: str, type_: str) -> _Naming:
+    """Chooses between a title further up and what the block says: its craft or species, or its type."""
+    place, title, said = head.title, _title_at(book, head.title), described or type_
+    if shared_words(title.printed, said):
+        return _Naming(title, "", place)
+    if place and (not said or _outranks_fields(book, place, head.start, is_described=bool(described))):
+        return _Naming(title, place.doubt, place)
+    return _Naming(Title(said), _NO_TITLE if type_ and not (described or head.is_form) else "")
+
+
+def _outranks_fields(book: RatedText, place: TitlePlace, end: int, *, is_described: bool) -> bool:
+    """Returns whether a far title is a better name than a Type or, if the prose repeats it, than a Craft."""
+    is_repeated = _title_at(book, place).name.removeprefix("The ") in book.text[place.end : end]
+    return place.stated and (is_repeated or not is_described)
 
 
 def _craft(fields: list[Field]) -> str:
@@ -157,15 +143,19 @@ def _craft(fields: list[Field]) -> str:
     return " ".join(field.value.converted() for field in (craft, *wrapped)).strip()
 
 
-def _species_of_page(book: RatedText, head: Head, title: str, before: Head | None, floor: int) -> str:
+def _species_of_page(book: RatedText, head: Head, before: Head | None) -> str:
     """Returns the species that a wiki page names at its top, as the title over its ranges may be anything."""
-    follows_species = bool(before and before.kind == "species")
-    start = max(before.end if before and follows_species else 0, head.start - _LONGEST_BLOCK)
-    page, is_guessed = book.shape[start : head.start + _USUAL_BLOCK], book.shown.guessed
-    if title and (is_guessed or page.lower().count(title.lower()[:-1]) > 2):
-        return title if head.title and head.title.far and not is_guessed else ""
+    start = max(before.end if before and before.kind == "species" else 0, head.start - _PAGE_REACH)
+    page, title = book.shape[start : head.start + _USUAL_BLOCK], _title_at(book, head.title).name
+    if head.title and (book.shown.guessed or page.lower().count(title.lower()[:-1]) > 2):
+        return title if head.title.far and not book.shown.guessed else ""
     if named := _SPECIES_FIELD.findall(book.text, start, head.start):
         return str(named[-1]).strip()
-    is_own_title = head.title and not head.title.far and before and floor
-    lines = [] if follows_species or is_own_title else page[: head.start - start].split("\n", 30)[:30]
-    return next((line for line in map(str.strip, lines) if is_name(line) and page.count(line[:-1]) > 3), "")
+    return "" if before else _most_named(book, page, start, head.claim)
+
+
+def _most_named(book: RatedText, page: str, start: int, end: int) -> str:
+    """Returns a name that has a line to itself near the top of a page, and that the page often repeats."""
+    top = islice(book.shown.lines(start, end), 30)
+    lines = (book.shape[line.start : line.end] for line in top if line.block.kind != "cell")
+    return next((line for line in lines if is_name(line) and page.count(line[:-1]) > 3), "")

@@ -1,6 +1,5 @@
 """A record, a table's row or one of their values, as a tree whose keys say what its values are."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from swodes.entries.excerpt import Excerpt, join
@@ -43,11 +42,6 @@ class Node:
         names = (one for one in self.children if one.value and field_key(one.key) == "name")
         return self.child("name") or next(names, None) or self.child("title", "label")
 
-    def walk(self) -> Iterator["Node"]:
-        yield self
-        for child in self.children:
-            yield from child.walk()
-
     def flat(self, *, keyed: bool = True) -> Excerpt:
         """Returns its value with all that is under it. The bands of a range are joined as in a book."""
         shapes = [child.value.shape for child in self.children]
@@ -76,9 +70,9 @@ def record_node(book: RatedText, record: Record) -> Node:
 
 
 def _is_pair(first: Node, second: Node) -> bool:
-    are_keys_plain = (first.words, second.words) in (("", ""), ("label", "value"), ("key", "value"))
-    return (
-        are_keys_plain
-        and bool(second.value and not first.value.ratings and header_term(first.value.text))
-        and not (not first.key and header_term(second.value.text) and not field_key(first.value.text))
-    )
+    """Returns whether two values are a label and its value, and not a list of two skills or things."""
+    if not second.value or first.value.ratings or not header_term(first.value.text):
+        return False
+    if first.key:
+        return (first.words, second.words) in (("label", "value"), ("key", "value"))
+    return not second.key and bool(field_key(first.value.text) or second.value.shape[0] in "#±")

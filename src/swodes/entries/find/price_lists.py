@@ -11,6 +11,7 @@ from swodes.entries.terms import DIFFICULTY, LISTS_THINGS
 from swodes.entries.titles import SMALL_WORDS, item_title
 from swodes.text.headers import header_key
 from swodes.text.shown import Line
+from swodes.text.structure import Block
 from swodes.text.titles import is_title
 from swodes.text.vocabulary import key_of
 
@@ -61,14 +62,12 @@ def _lines_worth_reading(book: RatedText, start: int, end: int) -> list[Line]:
     """Returns the lines of the blocks that may list items, so that pages of prose cost little."""
     signs = {book.shown.block_at(found.start()) for found in _SIGN.finditer(book.shape, start, end)}
     lines: list[Line] = []
-    follows_sign = False
+    has_figures = False
     for block in book.shown.blocks_in(start, end):
-        is_marked = block.kind == "item" or (
-            book.shown.bold and book.shown.bold_end(block.start) > block.start
-        )
-        is_listed = is_marked and LISTS_THINGS.search(book.section_at(block.start))
-        follows_sign = block in signs or (follows_sign and book.shape[block.end - 1] in "0123456789#±-")
-        if (follows_sign or is_listed) and block.kind not in ("cell", "field"):
+        has_figures = block in signs or (has_figures and book.shape[block.end - 1] in "0123456789#±-")
+        if block.kind not in ("cell", "field") and (
+            has_figures or _is_under_list_heading(book, block, block.start)
+        ):
             lines += book.shown.lines(max(start, block.start), min(end, block.end))
     return lines
 
@@ -105,24 +104,35 @@ def _price(book: RatedText, line: Line) -> re.Match[str] | None:
 
 
 def _listed_line(book: RatedText, lines: Sequence[Line], at: int) -> list[Entry]:
-    """Returns the item of `Hold-out blaster (3D), 275 credits`, if a neighbour or heading agrees."""
+    """Returns the item of `Hold-out blaster (3D), 275 credits`, if a neighbour or a heading agrees."""
     line = lines[at]
-    price = _price(book, line)
-    is_marked = line.block.kind == "item" or book.shown.bold_end(line.start) > line.start
-    named = _named(book, line) if price or is_marked else None
-    if not named:
+    price, is_listed = _price(book, line), _is_under_list_heading(book, line.block, line.start)
+    named = _named(book, line) if is_listed or (price and _has_priced_neighbour(book, lines, at)) else None
+    fields = _line_fields(book, line, named, price) if named else []
+    if not named or not fields:
         return []
-    section = book.section_at(line.start)
-    is_listed = is_marked and bool(LISTS_THINGS.search(section))
-    if price and (is_listed or _has_priced_neighbour(book, lines, at)):
-        before, after = _trimmed(book, named[1], price.start()), _trimmed(book, price.end(), line.end)
-        fields = [unlabelled(before), labelled("Cost", book.whole.group(price)), unlabelled(after)]
-    elif not price and is_listed and is_title(named[0].title()) and _gives_figures(book, named[1], line.end):
-        fields = [unlabelled(_trimmed(book, named[1], line.end))]
-    else:
-        return []
-    filled = [field for field in fields if field.value]
-    return [Entry("item", item_title(named[0]), filled, [(line.start, line.end)], section)]
+    return [
+        Entry("item", item_title(named[0]), fields, [(line.start, line.end)], book.section_at(line.start))
+    ]
+
+
+def _is_under_list_heading(book: RatedText, block: Block, start: int) -> bool:
+    """Returns whether a line is a bullet or opens in bold, under a heading such as "Gear"."""
+    is_marked = block.kind == "item" or book.shown.bold_end(start) > start
+    return is_marked and bool(LISTS_THINGS.search(book.section_at(start)))
+
+
+def _line_fields(
+    book: RatedText, line: Line, named: tuple[str, int], price: re.Match[str] | None
+) -> list[Field]:
+    """Returns the fields after an item's name. Without a price, it must have damage or protection."""
+    name, start = named
+    if not price:
+        is_item = is_title(name.title()) and _gives_figures(book, start, line.end)
+        return [unlabelled(_trimmed(book, start, line.end))] if is_item else []
+    before, after = _trimmed(book, start, price.start()), _trimmed(book, price.end(), line.end)
+    fields = (unlabelled(before), labelled("Cost", book.whole.group(price)), unlabelled(after))
+    return [field for field in fields if field.value]
 
 
 def _has_priced_neighbour(book: RatedText, lines: Sequence[Line], at: int) -> bool:

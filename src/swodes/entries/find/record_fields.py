@@ -32,17 +32,23 @@ def kind_of(values: Sequence[Node]) -> EntryKind | None:
     """Returns what a row or record describes, from the keys that have a rating under them."""
     rated = [one for one in values if one.value.shape[:1] in ("#", "±")]
     keys = [one.part for one in rated]
-    if _is_priced_thing(values, keys):
+    if not keys or _is_priced_thing(values, keys):
         return None
-    if keys and _is_vehicle(keys, {one.part for one in values if one.value}):
+    if _is_vehicle(keys, values):
         return "vehicle"
-    if keys.count("foreign") > 1:
-        return "foreign"
+    return "foreign" if keys.count("foreign") > 1 else _kind_of_being(rated)
+
+
+def _kind_of_being(rated: list[Node]) -> EntryKind | None:
     statistics = [one.value.shape for one in rated if one.part in STATISTICS]
     if statistics and all(map(is_range_of_levels, statistics)):
         return "species"
-    skills = sum(one.value.shape[0] == "#" and bool(skill_named(one.words)) for one in rated)
-    return "character" if len(statistics) + skills > 1 or "all" in keys else None
+    is_rated = len(statistics) + sum(map(_is_skill, rated)) > 1 or any(one.part == "all" for one in rated)
+    return "character" if is_rated else None
+
+
+def _is_skill(node: Node) -> bool:
+    return node.value.shape[0] == "#" and bool(skill_named(node.words))
 
 
 def holds_ratings(node: Node) -> bool:
@@ -56,7 +62,8 @@ def _is_priced_thing(values: Sequence[Node], rated: list[str]) -> bool:
     return "cost" in terms and bool(terms & {"arc", "damage", "physical", "energy"}) and not is_member
 
 
-def _is_vehicle(rated: list[str], filled: set[str]) -> bool:
+def _is_vehicle(rated: list[str], values: Sequence[Node]) -> bool:
+    filled = {one.part for one in values if one.value}
     return "hull" in rated or {"maneuverability", "shields"} <= set(rated) or len(filled & _OF_A_SHIP) > 2
 
 
@@ -78,8 +85,8 @@ class RecordFields:
         key, value = node.part, node.value
         if not (value or node.children):
             return
-        if key in STATISTICS and not node.flat().is_rated and not value.shape[:1].isdigit():
-            yield Field("notes", "", node.flat())  # `knowledge` may be what a character knows
+        if _is_unrated_statistic(node):
+            yield Field("notes", "", node.flat())
         elif key in KIT_KEYS:
             yield from self._belongings(node, key, kind)
         elif key in ("abilities", "powers") and not holds_ratings(node):
@@ -92,9 +99,9 @@ class RecordFields:
     def _other_fields(self, node: Node, kind: EntryKind) -> Iterator[Field]:
         if node.part == "sensors" and node.children:
             yield from (Field("sensors", "Sensors", _sensor(mode)) for mode in node.children)
-        elif node.value or not any(child.key or child.children for child in node.children):
+        elif _is_plain(node):
             yield from self._plain_value(node, kind)
-        elif kind == "character" and node.name() and (node.child("damage") or node.flat().is_rated):
+        elif kind == "character" and _is_carried_thing(node):
             yield from self._belongings(node, "equipment", kind)
         else:
             yield from (field for child in node.children for field in self.fields(child, kind))
@@ -113,16 +120,22 @@ class RecordFields:
         key, label, text = node.part, plain_words(node.key), node.flat(keyed=False)
         if kind == "vehicle":
             yield Field(key or ("detail" if label and len(text) < _LONGEST_DETAIL else "notes"), label, text)
-        elif (
-            kind == "character" and key in ("", "foreign", *VEHICLE_KEYS) and ANY_LEVEL.fullmatch(text.shape)
-        ):
-            yield Field("skills", "Skills", f"{node.key.replace('_', ' ')} " + text)
-        elif kind == "character" and key in ("", "notes") and _lists_abilities(text.shape):
-            yield from (
-                field for one in node.children or [node] for field in self._running(one, "abilities", kind)
-            )
+        elif kind == "character" and (fields := self._skill_or_abilities(node, text)):
+            yield from fields
         else:
             yield Field("notes" if key in ("", "model", "craft") else key, label, text)
+
+    def _skill_or_abilities(self, node: Node, text: Excerpt) -> list[Field]:
+        """Returns the fields of a value under an unknown key, if it is a skill or lists abilities."""
+        if node.part in ("", "foreign", *VEHICLE_KEYS) and ANY_LEVEL.fullmatch(text.shape):
+            return [Field("skills", "Skills", f"{node.key.replace('_', ' ')} " + text)]
+        if node.part in ("", "notes") and _lists_abilities(text.shape):
+            return [
+                field
+                for one in node.children or [node]
+                for field in self._running(one, "abilities", "character")
+            ]
+        return []
 
     def _running(self, node: Node, key: str, kind: EntryKind) -> list[Field]:
         """Returns the fields of a value that is written as in a book."""
@@ -139,6 +152,20 @@ class RecordFields:
                 yield Field(key, "", Excerpt(plain_words(item.value.text)))
             elif item.value:
                 yield from self._running(item, key, kind)
+
+
+def _is_unrated_statistic(node: Node) -> bool:
+    """Returns whether a key such as `knowledge` has words under it, which say what a character knows."""
+    return node.part in STATISTICS and not node.flat().is_rated and not node.value.shape[:1].isdigit()
+
+
+def _is_plain(node: Node) -> bool:
+    """Returns whether it is one value, or a list of bare values."""
+    return bool(node.value) or not any(child.key or child.children for child in node.children)
+
+
+def _is_carried_thing(node: Node) -> bool:
+    return bool(node.name() and (node.child("damage") or node.flat().is_rated))
 
 
 def _is_count(node: Node) -> bool:
@@ -173,12 +200,17 @@ def _skills(node: Node, parent: str) -> Iterator[Excerpt]:
 def _name_and_parts(item: Node) -> tuple[Excerpt, list[Field]]:
     """Returns a thing's name, and a field for all else that is said of it."""
     named = item.name() or (None if item.key else item.child("weapon", "model", "type"))
-    if not named and not item.key and len(item.children) == 1:
+    if named:
+        return named.value, _parts(item, named)
+    if not item.key and len(item.children) == 1:
         return _name_and_parts(item.children[0])
-    own = [unlabelled(item.value)] if item.key and item.value else []
-    parts = (_part(child, item) for child in item.children if child is not named)
-    name = named.value if named else Excerpt(item.key.replace("_", " ")) or item.value
-    return name, [*own, *(part for part in parts if part.value)]
+    return Excerpt(item.key.replace("_", " ")) or item.value, _parts(item, None)
+
+
+def _parts(item: Node, named: Node | None) -> list[Field]:
+    own = [unlabelled(item.value)] if item.key else []
+    parts = (*own, *(_part(child, item) for child in item.children if child is not named))
+    return [part for part in parts if part.value]
 
 
 def _part(node: Node, item: Node) -> Field:

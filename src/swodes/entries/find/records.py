@@ -31,43 +31,42 @@ class RecordFinder:
         """Yields the entries in a record. `around` is the name of the record that holds it."""
         named = node.name()
         name = named.value.converted() if named else _name_from_key(node, around)
-        children = [child for child in node.children if child is not named]
+        body = replace(node, children=[child for child in node.children if child is not named])
         if kind := kind_of(list(_values(node, bool(named)))):
-            yield self.fields.entry(children, Title(name), kind, [child.span for child in children])
-            return
-        inside = {child: found for child in children if child.value and (found := self._written_in(child))}
-        if named and (whole := self._one_block(node, name, children, inside)):
-            yield whole
-            return
-        for entry in (entry for found in inside.values() for entry in found):
-            yield entry if entry.title.name else replace(entry, title=Title(name))
-        for child in children:
-            if child.children:
-                yield from self.entries(child, name)
+            yield self.fields.entry(body.children, Title(name), kind, [child.span for child in body.children])
+        else:
+            yield from self._entries_inside(body, name, is_named=bool(named))
 
-    def _one_block(
-        self, node: Node, name: str, children: list[Node], inside: dict[Node, list[Entry]]
-    ) -> Entry | None:
+    def _entries_inside(self, node: Node, name: str, *, is_named: bool) -> Iterator[Entry]:
+        written = [(child, entry) for child in node.children for entry in self._written_in(child)]
+        if is_named and len(written) == 1 and _is_block_of(*written[0], name):
+            yield self._with_other_values(node, name, *written[0])
+            return
+        for _, entry in written:
+            yield entry if entry.title.name else replace(entry, title=Title(name))
+        for child in node.children:
+            yield from self.entries(child, name) if child.children else ()
+
+    def _with_other_values(self, node: Node, name: str, holder: Node, block: Entry) -> Entry:
         """Returns the entry of a named record whose whole stat block is in one of its values."""
-        found = [(child, entry) for child, entries in inside.items() for entry in entries]
-        if len(found) != 1 or found[0][1].kind in ("item", "power"):
-            return None
-        child, entry = found[0]
-        is_typed = child.part == "type" and entry.title.name
-        if not (is_typed or entry.doubts or entry.title.name in ("", name)):
-            return None
-        rest = self.fields.entry(
-            [one for one in children if one is not child], Title(name), entry.kind, [node.span]
-        )
-        own_type = self.fields.fields(Node("type", Excerpt(entry.title.name if is_typed else "")), entry.kind)
-        return replace(rest, fields=[*own_type, *entry.fields, *rest.fields])
+        others = [child for child in node.children if child is not holder]
+        if holder.part == "type":  # What looks like the block's title is the record's type.
+            others.insert(0, Node("type", Excerpt(block.title.name)))
+        rest = self.fields.entry(others, Title(name), block.kind, [node.span])
+        return replace(rest, fields=[*block.fields, *rest.fields])
 
     def _written_in(self, node: Node) -> list[Entry]:
-        if not within(self.labels, *node.span):
+        if not node.value or not within(self.labels, *node.span):
             return []
         found = find_in_lines(self.book, self.labels, node.span, named=True)
         self.strays += found.strays
         return found.entries
+
+
+def _is_block_of(holder: Node, block: Entry, name: str) -> bool:
+    """Returns whether a stat block in a value describes the record that has this name."""
+    has_no_other_name = holder.part == "type" or block.doubts or block.title.name in ("", name)
+    return block.kind not in ("item", "power") and bool(has_no_other_name)
 
 
 def with_plain_ratings(node: Node) -> Node:
@@ -78,6 +77,10 @@ def with_plain_ratings(node: Node) -> Node:
     low, high = node.child("min", "minimum"), node.child("max", "maximum")
     if low and high and key_of(node.key) in STATISTICS:
         return Node(node.key, low.value + "/" + high.value, node.span)
+    return _as_rating(node)
+
+
+def _as_rating(node: Node) -> Node:
     code, name = node.child(*_CODE_KEYS), node.child("name", "skill", "attribute")
     if not code or not ANY_CODE.fullmatch(code.value.shape) or not (name or _is_rated_by(node, code)):
         return node

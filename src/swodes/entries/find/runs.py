@@ -20,6 +20,7 @@ from swodes.text.structure import Span
 
 _VEHICLE_RATINGS = ("maneuverability", "hull", "shields")
 _RUN_KEYS = frozenset((*STATISTICS, *_VEHICLE_RATINGS, "craft", "total", "foreign", "all"))
+_KINDS: dict[str, EntryKind] = {"total": "species", "foreign": "foreign"}
 _OURS_ALONE = ("strength", "mechanical", "technical", "all")  # no game with other statistics has these
 _LONGEST_SKILL_LIST = 350  # with no code in it, as in a template
 _LONGEST_VEHICLE_GAP, _LONGEST_GAP = 1500, 15_000
@@ -93,17 +94,22 @@ def _is_among_foreign(label: FieldLabel, near: Sequence[FieldLabel]) -> bool:
 
 def _kind_of(book: RatedText, label: FieldLabel) -> EntryKind | None:
     value = (label.field.value.shape if label.field else book.shape[label.end : label.end + 24]).lstrip()
-    if label.key == "craft":
-        return "vehicle" if label.words.lower() == "craft" and label.words[0] == "C" else None
-    if label.key == "total":
-        return "species" if value[:1] == "¤" else None
-    if value.lstrip("([")[:1] not in ("#", "±") and (label.field or not label.words.isupper()):
+    if not _has_rating(label, value):
         return None
-    if label.key == "all":
-        return None if _CREW.search(book.shape[max(0, label.start - 80) : label.start]) else "character"
-    if label.key in STATISTICS:
-        return "species" if is_range_of_levels(value) else "character"
-    return "foreign" if label.key == "foreign" else "vehicle"
+    if label.key == "all" and _CREW.search(book.shape[max(0, label.start - 80) : label.start]):
+        return None
+    if label.key in (*STATISTICS, "all"):
+        return "species" if label.key != "all" and is_range_of_levels(value) else "character"
+    return _KINDS.get(label.key, "vehicle")
+
+
+def _has_rating(label: FieldLabel, value: str) -> bool:
+    """Returns whether a label has its rating. A Craft needs none, nor a spoilt statistic in capitals."""
+    if label.key == "craft":
+        return label.words in ("Craft", "CRAFT")
+    if label.key == "total":
+        return value[:1] == "¤"
+    return value.lstrip("([")[:1] in ("#", "±") or (label.words.isupper() and not label.field)
 
 
 def _joins(
@@ -111,16 +117,19 @@ def _joins(
 ) -> bool:
     if not _fits(run, label, kind) or _is_parted(book, run.end, label.start):
         return False
-    gap = book.shape[run.end : label.start]
-    group = group_at(groups, label.start)
-    if group and group.start <= run.labels[-1].start and group.opening != "repeat":
-        return kind == "vehicle" or not _ends_with_run_in_name(gap, _may_open(run, label))
-    if group and group.opening != "repeat" and _is_another_block(group, run, kind):
-        return False
-    if kind == "vehicle":
-        is_new = label.key == "craft" or (run.keys != {"craft"} and _NEW_VEHICLE.search(gap))
-        return len(gap) <= _LONGEST_VEHICLE_GAP and not is_new
-    return _goes_on_with_statistics(run, label, gap)
+    gap, group = book.shape[run.end : label.start], group_at(groups, label.start)
+    if group and group.opening != "repeat":
+        if group.start <= run.labels[-1].start:
+            return kind == "vehicle" or not _ends_with_run_in_name(gap, _may_open(run, label))
+        if _is_another_block(group, run, kind):
+            return False
+    return (_goes_on_with_vehicle if kind == "vehicle" else _goes_on_with_statistics)(run, label, gap)
+
+
+def _goes_on_with_vehicle(run: StatRun, label: FieldLabel, gap: str) -> bool:
+    """Returns whether a rating is the run's although prose or a short line comes between."""
+    is_new = label.key == "craft" or (run.keys != {"craft"} and _NEW_VEHICLE.search(gap))
+    return len(gap) <= _LONGEST_VEHICLE_GAP and not is_new
 
 
 def _is_another_block(group: LabelGroup, run: StatRun, kind: EntryKind) -> bool:

@@ -94,22 +94,29 @@ class BlockFinder:
         if run.enclosure:
             return self._enclosed_head(run, run.enclosure, floor, hints)
         form = self._form(floor, run)
-        opening = form or self._opening(floor, run)
-        start = opening[0].start if opening else run.start
-        title = None if form else find_title(self.book, floor, start, hints)
-        if not form and (earlier := self._group_opening(floor, start, title)):
-            opening = [*earlier, *opening]
-            start = opening[0].start
-            title = find_title(self.book, floor, start, hints)
+        opening, title = (form, None) if form else self._opening_and_title(floor, run, hints)
         keys = {label.key for label in opening} | run.keys
-        if last_end and not title and keys.isdisjoint(OPENERS) and run.start - floor < _LOOK_BACK_FOR_FORM:
-            start = run.start  # Those fields were the end of the block before.
+        # With no title and no Type, the fields before the run were the end of the block before.
+        is_late = (
+            last_end and run.start - floor < _LOOK_BACK_FOR_FORM and not title and keys.isdisjoint(OPENERS)
+        )
+        start = _first_start([] if is_late else opening, run)
         head = Head(run.kind, start, self._sure_end(run), title, run, is_form=bool(form))
         return head if self._is_block(head, run, keys) else None
 
+    def _opening_and_title(
+        self, floor: int, run: StatRun, hints: TitleHints
+    ) -> tuple[list[FieldLabel], TitlePlace | None]:
+        """Returns the block's labels that come before its run, and the title before those."""
+        opening = self._opening(floor, run)
+        title = find_title(self.book, floor, _first_start(opening, run), hints)
+        if earlier := self._group_opening(floor, _first_start(opening, run), title):
+            return [*earlier, *opening], find_title(self.book, floor, earlier[0].start, hints)
+        return opening, title
+
     def _enclosed_head(self, run: StatRun, enclosure: Span, floor: int, hints: TitleHints) -> Head | None:
         opening = self._opening(enclosure[0], run)
-        start = opening[0].start if opening else run.start
+        start = _first_start(opening, run)
         before = within(self.labels, floor, enclosure[0])[-3:]
         is_carried = any(label.key == "equipment" for label in before)
         item = (
@@ -128,15 +135,12 @@ class BlockFinder:
         return max([run.end, *(label.end for label in later)])
 
     def _is_block(self, head: Head, run: StatRun, keys: set[str]) -> bool:
-        title = head.title
-        is_titled = bool(title and not title.far) or (self.named and head.start == self.start)
+        is_titled = bool(head.title and not head.title.far) or (self.named and head.start == self.start)
         if not is_titled and head.start == run.start and self._is_in_sentence(head.start):
             return False
-        weight = len(run.labels) + (run.keys == {"all"})
         if run.kind == "vehicle":
-            return weight > 1 or "craft" in keys or (bool(keys & {"crew", "move"}) and "model" not in keys)
-        has_far_title = bool(title and ("all" not in keys or title.stated))
-        return is_titled or not keys.isdisjoint(OPENERS) or weight > 2 - has_far_title
+            return _is_whole_vehicle(run, keys)
+        return is_titled or _is_whole_without_title(run, keys, head.title)
 
     def _is_in_sentence(self, start: int) -> bool:
         line = self.book.shape[max(0, start - 80) : start].rpartition("\n")[2]
@@ -199,7 +203,7 @@ class BlockFinder:
         # Notes are the end of the block before, unless a Type shows that this one has begun.
         if label.key in ("notes", "story") and not is_vehicle and all(one.key != "type" for one in found):
             return False
-        return not self._ends_with_name(label, opening[0].start if opening else run.start, is_vehicle)
+        return not self._ends_with_name(label, _first_start(opening, run), is_vehicle)
 
     def _ends_with_name(self, label: FieldLabel, end: int, is_vehicle: bool) -> bool:
         """Returns whether a label's value has a title at its end, or anything else that parts it off."""
@@ -219,6 +223,22 @@ class BlockFinder:
     def _holds_paragraph(self, label: FieldLabel, end: int, value: str) -> bool:
         group = group_at(self.groups, label.start)
         return not (group and group.end >= end) and bool(_NEW_PARAGRAPH.search(value.strip()) or group)
+
+
+def _first_start(opening: list[FieldLabel], run: StatRun) -> int:
+    return opening[0].start if opening else run.start
+
+
+def _is_whole_vehicle(run: StatRun, keys: set[str]) -> bool:
+    """Returns whether it is a vehicle, and not a gun or another item that has a body."""
+    return len(run.labels) > 1 or "craft" in keys or (bool(keys & {"crew", "move"}) and "model" not in keys)
+
+
+def _is_whole_without_title(run: StatRun, keys: set[str], far_title: TitlePlace | None) -> bool:
+    """Returns whether a block with no title just above it has enough ratings to be more than prose."""
+    has_far_title = bool(far_title and ("all" not in keys or far_title.stated))
+    weight = len(run.labels) + (run.keys == {"all"}) + has_far_title
+    return weight > 2 or not keys.isdisjoint(OPENERS)
 
 
 def _ends_with_run_in_title(key: str, value: str, is_vehicle: bool) -> bool:

@@ -126,20 +126,13 @@ class TableFinder:
 
     def _read_part(self, top: _Cells, *rows: _Cells) -> None:
         """Takes a block's weapons or armour, or its labels and values."""
-        first, *keys = (Node(words).part for words in _words(top))
-        has_header = bool(keys and rows) and not _has_levels(top)
-        if has_header and len(rows) == 1 and WEAPON_KEYS.issuperset((first, *keys)):
-            self._add_fields(_span(top, *rows), _fields(_keyed(top, *rows)))
-        elif has_header and ((first in KIT_KEYS and len(keys) > 1) or "damage" in keys):
-            self._add_fields(
-                _span(top, *rows), _belongings(first if first in KIT_KEYS else "weapons", top, rows)
-            )
-        else:
-            is_labelled = _is_form(rows)
-            for row in (top, *rows):
-                self._add_labels(
-                    row, "other" if is_labelled and len(row) == 2 and not _has_levels(row) else ""
-                )
+        fields = _kit_fields(top, rows) if len(top) > 1 and rows and not _has_levels(top) else None
+        if fields is not None:
+            self._add_fields(_span(top, *rows), fields)
+            return
+        is_form = _is_form(rows)
+        for row in (top, *rows):
+            self._add_labels(row, "other" if is_form and len(row) == 2 and not _has_levels(row) else "")
 
     def _add_labels(self, row: _Cells, unknown: str) -> None:
         """Takes each cell that labels the next. `unknown` is the key for one that the vocabulary lacks."""
@@ -150,8 +143,13 @@ class TableFinder:
         elif len(words) == 1 and field_key(words[0]) in SECTION_KEYS:
             self.labels.append(_label(words[0], *cells[0].span))
         else:
-            labels = (_label(label, cell.span[0], following.span[0]) for label, cell, following in zip(words, cells, cells[1:], strict=False))
-            self.labels += (label._replace(key=label.key or unknown) for label in labels if label.key or unknown)
+            labels = (
+                _label(label, cell.span[0], following.span[0])
+                for label, cell, following in zip(words, cells, cells[1:], strict=False)
+            )
+            self.labels += (
+                label._replace(key=label.key or unknown) for label in labels if label.key or unknown
+            )
 
     def _add_fields(self, span: Span, fields: list[Field]) -> None:
         """Adds labels that carry the fields, and that together cover the span."""
@@ -222,6 +220,16 @@ def _keyed(header: _Cells, row: _Cells) -> list[Node]:
 
 def _fields(cells: list[Node]) -> list[Field]:
     return [Field(cell.part, cell.key, cell.value) for cell in cells if cell.value]
+
+
+def _kit_fields(header: _Cells, rows: Sequence[_Cells]) -> list[Field] | None:
+    """Returns the fields of a table of belongings or of one weapon's figures, or None if it is neither."""
+    first, *keys = (Node(words).part for words in _words(header))
+    if len(rows) == 1 and WEAPON_KEYS.issuperset((first, *keys)):
+        return _fields(_keyed(header, rows[0]))
+    if (first in KIT_KEYS and len(keys) > 1) or "damage" in keys:
+        return _belongings(first if first in KIT_KEYS else "weapons", header, rows)
+    return None
 
 
 def _belongings(key: str, top: _Cells, rows: Sequence[_Cells]) -> list[Field]:

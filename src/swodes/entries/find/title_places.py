@@ -40,6 +40,7 @@ _NAMES_OF_THINGS = ("armour", "sensors", "shields", "crew skill", "fire control"
 _DESCRIBING_KEYS = ("", "notes", "story", "detail", "species")
 _ARTICLES = ("", "The ", "A ", "An ")
 _PRONOUNS = ("He", "She", "His", "Her", "This", "A", "An")
+_LONGEST_LEAD = 200  # characters of a line before a label
 _LINE_REACH, _FAR, _LONGEST_DESCRIPTION, _FARTHEST = 600, 300, 2500, 8000
 
 
@@ -70,9 +71,17 @@ def find_title(book: RatedText, floor: int, start: int, hints: TitleHints) -> Ti
         return bold
     base = max(floor, start - _LINE_REACH)
     opening = "\n" if base == book.line_start(base) else ""
-    if span := title_on_line(opening + book.shape[base:start], vehicle=hints.is_vehicle):
-        return TitlePlace(base - len(opening) + span[0], base - len(opening) + span[1])
-    return bold or _title_above(book, floor, start, hints)
+    span = title_on_line(opening + book.shape[base:start], vehicle=hints.is_vehicle)
+    if not span:
+        return bold or _title_above(book, floor, start, hints)
+    place = TitlePlace(base - len(opening) + span[0], base - len(opening) + span[1])
+    return bold if bold and _is_sentence_about(book, place, bold) else place
+
+
+def _is_sentence_about(book: RatedText, place: TitlePlace, bold: TitlePlace) -> bool:
+    """Returns whether what looks like a title is a short sentence that opens with the name in bold."""
+    rest = book.shape[bold.end : place.end].rpartition(")")[2].strip()
+    return place.start <= bold.start and rest[:1].islower()
 
 
 def title_on_line(text: str, *, vehicle: bool = False) -> Span | None:
@@ -83,18 +92,27 @@ def title_on_line(text: str, *, vehicle: bool = False) -> Span | None:
         return span
     start = text.rfind("\n") + 1
     line = re.sub(r"(?i)[.:] (?:stats|attributes)\Z", "", text[start:].rstrip(" :.,(—–|-\t"))
-    end, opens_line = start + len(line), start > 0 and len(line) <= 200
-    line = line[-200:]
+    end, is_whole = start + len(line), start > 0 and len(line) <= _LONGEST_LEAD
+    line = line[-_LONGEST_LEAD:]
+    span = _name_in_line(line, text[end:].strip(" ,"), is_whole=is_whole)
+    return span and (end - len(line) + span[0], end - len(line) + span[1])
+
+
+def _name_in_line(line: str, parting: str, *, is_whole: bool) -> Span | None:
+    """Returns the span of a name in a line's last sentence. The marks in `parting` follow it."""
     stop = max((stop.end() for stop in SENTENCE_END.finditer(line)), default=0)
     sentence = line[stop:].lstrip(" \t•")
+    first = len(line) - len(sentence)
     if not sentence or is_generic(sentence) or field_key(sentence):
         return None
-    first, parting = end - len(sentence), text[end:].strip(" ,")
-    is_alone = opens_line and not stop and is_name(sentence)
-    if parting.endswith("(") and not is_alone and (mention := _MENTION.match(sentence)):
-        return first + mention.start(1), end
-    length = _name_length(sentence, bool(parting)) if opens_line or stop else 0
-    return (first, first + length) if length else _closing_name(line, end, bool(parting))
+    if parting.endswith("(") and (mention := _mention(sentence, has_line=is_whole and not stop)):
+        return first + mention.start(1), len(line)
+    length = _name_length(sentence, bool(parting)) if is_whole or stop else 0
+    return (first, first + length) if length else _closing_name(line, bool(parting))
+
+
+def _mention(sentence: str, *, has_line: bool) -> re.Match[str] | None:
+    return None if has_line and is_name(sentence) else _MENTION.match(sentence)
 
 
 def is_subheading(words: str) -> bool:
@@ -115,12 +133,12 @@ def _name_length(sentence: str, is_parted: bool) -> int:
     return len(head) if any(map(str.isalpha, lead)) and may_name(head) and not field_key(head) else 0
 
 
-def _closing_name(line: str, end: int, is_parted: bool) -> Span | None:
+def _closing_name(line: str, is_parted: bool) -> Span | None:
     """Returns the span of a name at the end of a line, perhaps with an aside as in "Thug (hired)"."""
     at = _trailing_capitals(line)
     if at is None and is_parted and (aside := _ASIDE.search(line)):
         at = _trailing_capitals(line[: aside.start()])
-    return None if at is None else (end - len(line) + at, end)
+    return None if at is None else (at, len(line))
 
 
 def _before_scale(text: str) -> Span | None:
@@ -250,15 +268,19 @@ def _title_over_prose(
     """Returns the place of a title that has a description between it and the entry."""
     prose, paragraphs = 0, 0
     for line in lines:
-        bold = _bold_opening(book, *line, hints)
-        is_close = prose < _FAR or (paragraphs < (1 if heading else 3) and prose < _LONGEST_DESCRIPTION)
-        if bold and is_close and _opens_paragraph(book, line) and _outranks(book, bold, heading, hints):
+        opens_paragraph = _opens_paragraph(book, line)
+        bold = _bold_opening(book, *line, hints) if opens_paragraph else None
+        if bold and _is_close(prose, paragraphs, heading) and _outranks(book, bold, heading, hints):
             return bold
-        if not heading and is_name(_words_of(book, line)) and _stands_apart(book, line):
+        if not heading and _stands_apart(book, line):
             return TitlePlace(*line, far=True, doubt=FAR_DOUBT if prose > _FAR else "")
-        prose += line[1] - line[0]
-        paragraphs += _opens_paragraph(book, line) and bool(book.shown.bold)
+        prose, paragraphs = prose + line[1] - line[0], paragraphs + opens_paragraph
     return None
+
+
+def _is_close(prose: int, paragraphs: int, heading: Block | None) -> bool:
+    """Returns whether a bold name may have so many characters and whole paragraphs after it."""
+    return prose < _FAR or (paragraphs < (1 if heading else 3) and prose < _LONGEST_DESCRIPTION)
 
 
 def _opens_paragraph(book: RatedText, line: Span) -> bool:
@@ -323,7 +345,9 @@ def _is_bulleted(book: RatedText, line: int) -> bool:
 
 
 def _stands_apart(book: RatedText, line: Span) -> bool:
-    """Returns whether a line is no item of a list, and no short line in the middle of a paragraph."""
+    """Returns whether a line is a name, and neither an item of a list nor in the middle of a paragraph."""
+    if not is_name(_words_of(book, line)):
+        return False
     above = book.shape[book.line_start(max(0, line[0] - 1)) : line[0]].strip()
     is_finished = not above or above[-1] in '.!?)”"' or ":" in above or is_name(above)
     is_item = _is_bulleted(book, line[0]) and not _words_of(book, line).isupper()
@@ -331,27 +355,30 @@ def _stands_apart(book: RatedText, line: Span) -> bool:
 
 
 def _best(book: RatedText, near: list[Span], hints: TitleHints) -> TitlePlace:
+    """Returns the title among the lines just above an entry, which are given nearest first."""
     near = [(_after_ornament(book, start), end) for start, end in near]
-    words = [book.text[start:end].strip() for start, end in near]
-    are_shouted = len(near) > 1 and words[0].isupper() and words[1].isupper()
-    if are_shouted and (pair := _title_of_two_lines(book, near[1], near[0], hints)):
+    if len(near) > 1 and (pair := _title_of_two_lines(book, near[1], near[0], hints)):
         return pair
-    bold = next((span for span in near if book.shown.bold_end(span[0]) > span[0]), None)
-    if hints.is_listing:
-        return (
-            TitlePlace(bold[0], min(bold[1], book.shown.bold_end(bold[0]))) if bold else TitlePlace(*near[0])
-        )
-    names = (span for span, line in zip(near, words, strict=True) if is_name(line.strip(" :")))
-    return TitlePlace(*(bold or next(names, near[0])))
+    for start, end in near:
+        if (bold_end := book.shown.bold_end(start)) > start:
+            return TitlePlace(start, min(end, bold_end) if hints.is_listing else end)
+    names = (span for span in near if hints.is_listing or is_name(book.text[span[0] : span[1]].strip(" :")))
+    return TitlePlace(*next(names, near[0]))
 
 
 def _title_of_two_lines(book: RatedText, upper: Span, lower: Span, hints: TitleHints) -> TitlePlace | None:
     """Returns the title in two lines of capitals. PDF text may wrap one, or part it from its entry."""
-    first, second = (book.text[start:end].strip() for start, end in (upper, lower))
-    upper_marked, lower_marked = (_is_bulleted(book, book.line_start(start)) for start, _ in (upper, lower))
-    if upper_marked and lower_marked and "\n\n" in book.shape[upper[1] : lower[0]]:
+    first, second = _words_of(book, upper), _words_of(book, lower)
+    if not (first.isupper() and second.isupper()):
+        return None
+    marks = _is_bulleted(book, book.line_start(upper[0])), _is_bulleted(book, book.line_start(lower[0]))
+    if all(marks) and "\n\n" in book.shape[upper[1] : lower[0]]:
         is_lower = len(shared_words(second, hints.said)) > len(shared_words(first, hints.said))
         return TitlePlace(*lower) if is_lower else TitlePlace(*upper, spare=second)
-    is_other = lower_marked or shared_words(first, second) or field_key(first)
-    is_wrapped = hints.is_listing and book.shown.guessed and not is_other
-    return TitlePlace(upper[0], lower[1]) if upper_marked or is_wrapped else None
+    may_be_wrapped = hints.is_listing and book.shown.guessed and not marks[1]
+    is_one = marks[0] or (may_be_wrapped and not _is_heading_of(first, second))
+    return TitlePlace(upper[0], lower[1]) if is_one else None
+
+
+def _is_heading_of(upper: str, lower: str) -> bool:
+    return bool(shared_words(upper, lower) or field_key(upper))

@@ -111,20 +111,32 @@ def read_thing(
     account: Account, name: str, parts: Sequence[Field], section: Section, *, natural: bool = False
 ) -> Item:
     """Returns a weapon, armour or gear, as its section, its name and its parts show it to be."""
-    said = " ".join(part.value.shape for part in parts if not part.label or "damage" in part.term)
-    terms = {part.term for part in parts if part.value.shape.strip("-–— ")}
-    may_protect = section == "armour" or (section == "equipment" and _is_worn(name, said, terms))
+    may_protect = section == "armour" or (section == "equipment" and _is_worn(name, parts))
     if may_protect and (armour := read_armour(account, name, parts)):
         return armour
-    if section == "weapons" or (section != "gear" and _is_weapon(name, said, terms)):
+    if section == "weapons" or (section != "gear" and _is_weapon(name, parts)):
         return read_weapon(account, name, parts, natural=natural)
+    return _read_plain_thing(account, name, parts, section)
+
+
+def _read_plain_thing(account: Account, name: str, parts: Sequence[Field], section: Section) -> Armour | Gear:
+    """Returns a thing that has no damage or protection that can be read."""
     notes = account.keep(join("; ", (part.whole for part in parts)))
     if section == "armour":
         return Armour(name or "Armour", notes=notes)
     gear = _read_gear(account, name, parts, notes)
     if section == "equipment" and not gear.bonus:
-        _doubt_gear(account, name, said)
+        _doubt_gear(account, name, _figures(parts))
     return gear
+
+
+def _figures(parts: Sequence[Field]) -> str:
+    """Returns the shape of a thing's description and damage."""
+    return " ".join(part.value.shape for part in parts if not part.label or "damage" in part.term)
+
+
+def _filled_terms(parts: Sequence[Field]) -> set[str]:
+    return {part.term for part in parts if part.value.shape.strip("-–— ")}
 
 
 def split_item(item: Excerpt) -> tuple[Excerpt, Excerpt]:
@@ -170,12 +182,14 @@ def _describes(last: str, item: str) -> bool:
     )
 
 
-def _is_worn(name: str, said: str, terms: set[str]) -> bool:
+def _is_worn(name: str, parts: Sequence[Field]) -> bool:
+    said, terms = _figures(parts), _filled_terms(parts)
     is_said = PHYSICAL.search(said) or RESISTS.search(said) or said.lower().startswith(("armor", "armour"))
     return bool(ARMOUR.search(name) or is_said or terms & {"physical", "energy", "armour"})
 
 
-def _is_weapon(name: str, said: str, terms: set[str]) -> bool:
+def _is_weapon(name: str, parts: Sequence[Field]) -> bool:
+    said, terms = _figures(parts), _filled_terms(parts)
     if "#" not in said and not STRENGTH_PLUS.search(said):
         return not ANY_RATING.search(said) and bool(_ARMS.search(name))
     is_damage = terms & {"damage", "stun damage"} or _ONLY_DAMAGE.match(said) or DEALS.search(said)

@@ -1,7 +1,7 @@
 """Reads a character, creature, droid or template from its entry."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from swodes.entries.entry import Entry, Field, labelled, unlabelled
 from swodes.entries.excerpt import CODE, Excerpt, join
@@ -19,6 +19,7 @@ from swodes.entries.terms import (
     is_nothing,
     is_weapon_name,
     lists_skills,
+    missing_statistics,
     names_skills,
     scale_in,
     skill_named,
@@ -30,7 +31,6 @@ _PLAIN_LISTS = (*SKILL_KEYS, "equipment", "move", "points", "force points")
 _BOXES = ("detail", "move", *COUNT_KEYS)
 _WEAPON_PARTS = ("damage", "range", "weapon detail", "skill", "fire control")
 _NOTES_OR_SKILLS = ("tactics", "languages")  # these are notes only where no level follows
-_CREATURES_LACK = ("knowledge", "mechanical", "technical")
 
 _VALUE_ENDS = re.compile(r"\.(?: |\Z)|[•·|]")
 _SKILLS_END = re.compile(r"(?<=[#±)])\. ")
@@ -57,12 +57,6 @@ def read_character(entry: Entry, account: Account) -> Character:
     account.missing += missing_statistics(character.statistics) or reader.statistics.unreadable()
     account.missing += (f"{weapon.name} damage" for weapon in harmless)
     return character
-
-
-def missing_statistics(statistics: Mapping[str, object]) -> tuple[str, ...]:
-    """Returns the statistics that are lacking. A creature has only three, and lacks none."""
-    missing = tuple(name for name in STATISTICS if name not in statistics)
-    return () if missing == _CREATURES_LACK else missing
 
 
 class _CharacterReader:
@@ -244,7 +238,11 @@ class _CharacterReader:
         elif self._is_box_title(field.whole):
             self.section = ""
             self.account.note(field.whole)
-        elif not (self._goes_on_with_text(field) or self._goes_on_with_list(field)):
+        elif not (
+            self._goes_on_with_text(field)
+            or self._goes_on_with_notes(field)
+            or self._goes_on_with_list(field)
+        ):
             self._read_stray_line(field)
 
     def _is_box_title(self, line: Excerpt) -> bool:
@@ -274,18 +272,28 @@ class _CharacterReader:
         goes_on = self.story and not (field.label or field.after_blank)
         self.story.append(self.story.pop() + " " + field.whole if goes_on else field.whole)
 
-    def _goes_on_with_list(self, field: Field) -> bool:
-        """Takes a line that belongs to the skills, equipment or notes, and returns whether it does."""
-        section, label = self.section, field.label.lower()
-        has_level = "#" in field.value.shape[:60]
-        if label in _NOTES_OR_SKILLS and not has_level and (field.value or section not in STATISTICS):
+    def _goes_on_with_notes(self, field: Field) -> bool:
+        """Takes a line that belongs to the notes or opens them, and returns whether it does."""
+        is_skill = field.label and _has_level(field)
+        if (
+            field.label.lower() in _NOTES_OR_SKILLS
+            and not is_skill
+            and (field.value or self.section not in STATISTICS)
+        ):
             self.section = "notes"
-        if self.section == "notes" and not (label and field.mark and has_level):
-            self.account.note(field.whole, continues=not label)
-        elif section in SKILL_KEYS and (not label or has_level or names_skills(label)):
-            self._read_skills(field.whole, section, field.indent)
-        elif section in KIT_KEYS and _is_listed(field, section):
-            self.kit.read(field._replace(key="", value=field.whole), section)
+        if self.section != "notes" or (is_skill and field.mark):
+            return False
+        self.account.note(field.whole, continues=not field.label)
+        return True
+
+    def _goes_on_with_list(self, field: Field) -> bool:
+        """Takes a line that belongs to the skills or the equipment, and returns whether it does."""
+        if self.section in SKILL_KEYS and (
+            not field.label or _has_level(field) or names_skills(field.label.lower())
+        ):
+            self._read_skills(field.whole, self.section, field.indent)
+        elif self.section in KIT_KEYS and _is_listed(field, self.section):
+            self.kit.read(field._replace(key="", value=field.whole), self.section)
         else:
             return False
         return True
@@ -349,7 +357,7 @@ class _CharacterReader:
 def _is_creature(fields: Sequence[Field]) -> bool:
     """Returns whether it lacks the statistics and the skill of someone who uses tools."""
     keys = {field.key for field in fields}
-    if "all" in keys or keys.isdisjoint(STATISTICS) or not keys.isdisjoint(_CREATURES_LACK[1:]):
+    if "all" in keys or keys.isdisjoint(STATISTICS) or not keys.isdisjoint(("mechanical", "technical")):
         return False
     return not any("melee" in field.whole.shape.lower() for field in fields if field.key in ("", *SKILL_KEYS))
 
@@ -361,6 +369,10 @@ def _each_count(field: Field) -> list[Field]:
     if field.key != "counts" or len(values) < len(labels):
         return [field]
     return list(map(labelled, labels, values))
+
+
+def _has_level(field: Field) -> bool:
+    return "#" in field.value.shape[:60]
 
 
 def _opens_with_skill(shape: str) -> bool:

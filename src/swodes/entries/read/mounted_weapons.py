@@ -11,7 +11,9 @@ from swodes.entries.terms import is_nothing, is_weapon_name
 from swodes.rules.character import Weapon
 
 # After the last value of one weapon, on the same line, comes the name of the next.
-_NEXT_NAME = re.compile(rf"(?:.*{CODE}(?: ?\([^()]*\))?|[^.;]*[.;])([ .,;•|]+)((?:[0-9]+x? )?[A-Za-z].{{2,80}})")
+_NEXT_NAME = re.compile(
+    rf"(?:.*{CODE}(?: ?\([^()]*\))?|[^.;]*[.;])([ .,;•|]+)((?:[0-9]+x? )?[A-Za-z].{{2,80}})"
+)
 _LONGEST_NAME = 8  # words
 
 
@@ -60,7 +62,7 @@ class MountedWeapons:
         name = _next_name(field) if more else Excerpt()
         self._weapons[-1][1].append(field._replace(value=field.value[: len(field.value) - len(name)]))
         if name:
-            self.begin(name)
+            self.read_list(unlabelled(name), more=True)
 
     def weapons(self) -> tuple[Weapon, ...]:
         """Returns the weapons, and reports each whose damage the book leaves out."""

@@ -78,7 +78,7 @@ def read_weapon(
     skill, is_energy = _guess_skill_and_type(weapon, natural)
     if "damage_type" not in reader.values:
         weapon = replace(weapon, damage_type="energy" if is_energy else "physical")
-    weapon = _with_stun_setting(weapon, " ".join(part.value.shape for part in parts))
+    weapon = _with_stun_setting(weapon, "; ".join(part.value.shape for part in parts))
     return weapon if weapon.skill or mounted else replace(weapon, skill=skill)
 
 

@@ -1,0 +1,62 @@
+"""What a book prints about a weapon outweighs what its name suggests."""
+
+import pytest
+
+from swodes.books.catalogue import catalogue_data
+from tests.cast.lifting import clean
+
+
+def listed(name, header, value, damage="5D"):
+    text = f"| Weapon | {header} | Damage | Cost |\n|---|---|---|---|\n| {name} | {value} | {damage} | 90 |\n"
+    (entry,) = catalogue_data(text.encode(), "a.md").items
+    return entry.item
+
+
+def carried(line):
+    return clean(f"Guard. All stats are 2D. Equipment: {line}").weapons
+
+
+@pytest.mark.parametrize("header", ["Skill", "Skill (specialization)", "Skill*", "Skill [if any]"])
+def test_a_skill_column_counts_whatever_its_header_adds(header):
+    assert listed("Slug Blaster", header, "Firearms (slugs)").skill == "firearms: slugs"
+
+
+@pytest.mark.parametrize(
+    "figures", ["brawling, STR+1D", "STR+1D; uses the brawling skill", "STR+1D, skill: brawling"]
+)
+def test_a_skill_among_the_figures_outweighs_the_name(figures):
+    assert [weapon.skill for weapon in carried(f"vibro-knuckles ({figures})")] == ["brawling"]
+
+
+@pytest.mark.parametrize(
+    ("notes", "damage", "stun"),
+    [
+        ("Stun only.", None, 13),
+        ("Wide cone, stun damage only", None, 13),
+        ("It can only be set to stun", None, 13),
+        ("Stun or lethal", 13, 13),
+        ("Has a stun setting", 13, None),
+        ("Stuns only at short range", 13, None),
+    ],
+)
+def test_a_stun_only_gun_stuns_and_does_not_kill(notes, damage, stun):
+    guns = (listed("Riot Gun", "Notes", notes), *carried(f"riot gun (5D; {notes})"))
+    assert [(gun.damage, gun.stun) for gun in guns] == [(damage, stun)] * 2
+
+
+def test_the_second_of_two_attacks_is_a_weapon_of_its_own_or_a_note():
+    shot, butt = carried("slug rifle (4D or STR+1D butt)")
+    assert (shot.damage, shot.adds_strength, butt.name, butt.skill) == (
+        9,
+        False,
+        "slug rifle (butt)",
+        "brawling",
+    )
+    rifle = listed("Slug Rifle", "Skill", "firearms", "4D, STR+1D butt")
+    assert (rifle.damage, rifle.adds_strength, rifle.notes) == (9, False, "Damage: STR+4 butt")
+
+
+@pytest.mark.parametrize("difficulty", ["Moderate", "15"])
+def test_a_melee_weapons_difficulty_stays_in_its_notes(difficulty):
+    assert f"Difficulty: {difficulty}" in listed("Hook", "Difficulty", difficulty, "STR+1D").notes
+    assert f"Difficulty: {difficulty}" in carried(f"hook (STR+1D, Difficulty: {difficulty})")[0].notes
