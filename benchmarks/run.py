@@ -84,7 +84,7 @@ def compendium():
 def tables():
     yield under("A roll to 20 listeners, 95th percentile", table.roll_latency().p95, 20, "ms")
     yield under("The same while a PDF converts", table.roll_latency(pdf=table.large_pdf()).p95, 50, "ms")
-    yield under("An action in a fight of 50, 95th percentile", fight.fight_latency()["any"].p95, 50, "ms")
+    yield under("An action in a fight of 50, 95th percentile", fight.fight_latency()["any"].p95, 25, "ms")
     usual, long = table.scaling(10_000)
     yield under("Opening a campaign of 100,000 events", long.seconds, 1)
     yield from growth("the events", *((each.seconds, each.memory / MEGABYTE) for each in (usual, long)))

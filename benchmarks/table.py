@@ -34,7 +34,6 @@ _UPGRADE = {
 _OPEN = """
 import json, sys, time, tracemalloc
 from pathlib import Path
-from swodes.table.core.campaign import Campaign
 from swodes.table.features import open_campaign
 from swodes.table.core.seat import GM
 from swodes.table.rolls.view import log_of

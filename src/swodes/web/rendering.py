@@ -3,7 +3,7 @@
 import re
 import time
 import zlib
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -63,6 +63,15 @@ _TEMPLATES.filters.update(
 
 def render(template: str, /, **context: object) -> Markup:
     return Markup(_TEMPLATES.get_template(template).render(context))
+
+
+@lru_cache(maxsize=2048)
+def render_part(template: str, /, **context: Hashable) -> Markup:
+    """Renders a small template once for the same values. An action changes few of a long fight's rows."""
+    return render(template, **context)
+
+
+_TEMPLATES.globals.update(part=render_part)
 
 
 def banner_parts(campaign: Campaign, view: View) -> dict[str, Markup]:

@@ -1,8 +1,9 @@
 """One attack, worked out before any die is rolled: its rolls, its difficulty and its odds."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import lru_cache
 
 from swodes.rules import weapons
 from swodes.rules.character import Vehicle, Weapon
@@ -83,7 +84,7 @@ class Plan:
 @dataclass(frozen=True)
 class Chances:
     hit: Fraction
-    results: dict[str, Fraction]  # of a hit
+    results: Mapping[str, Fraction]  # of a hit
 
     def at_least(self, step: int) -> Fraction:
         """The chance to hit and do this step of harm or worse: 2 is a wound, 3 puts a person out."""
@@ -134,14 +135,21 @@ def chances(
 ) -> Chances:
     return Chances(
         die_at_least(total(planned.difficulty(defences)) - total(planned.attack), stress),
-        result_odds(
-            total(planned.damage),
-            total(planned.resistance(target)),
-            stress=rules.stressed_damage,
-            results=planned.results(target),
-            margins=rules.damage_margins,
+        _odds_of_a_hit(
+            total(planned.damage) - total(planned.resistance(target)),
+            rules.stressed_damage,
+            planned.results(target),
+            tuple(rules.damage_margins.items()),
         ),
     )
+
+
+@lru_cache(maxsize=512)
+def _odds_of_a_hit(
+    lead: int, stress: bool, results: tuple[str, ...], margins: tuple[tuple[str, int], ...]
+) -> Mapping[str, Fraction]:
+    """Returns the chance of each result when damage is `lead` above resistance. Exact fractions are slow."""
+    return result_odds(lead, 0, stress=stress, results=results, margins=dict(margins))
 
 
 def _base_difficulty(aim: Aim, rules: HouseRules, close: str) -> Term:

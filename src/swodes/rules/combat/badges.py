@@ -1,7 +1,7 @@
 """A condition in a few words, with what it costs in SWODES numbers."""
 
 from swodes.rules.character import Vehicle
-from swodes.rules.combat.condition import Combatant, Condition
+from swodes.rules.combat.condition import UNHARMED, Combatant, Condition
 from swodes.rules.combat.damage import result_name
 from swodes.rules.combat.vehicles import Damage, maneuverability_left, shields_left
 from swodes.rules.terms import penalty, total
@@ -12,6 +12,8 @@ def condition_labels(combatant: Combatant, actions: int = 1) -> list[str]:
 
     Penalties do not add up (-4 and -4 make -7), so where there are several they get one total.
     """
+    if combatant.condition is UNHARMED and actions == 1:  # as most of a large fight are
+        return []
     if combatant.gone:
         return outward_labels(combatant)
     condition = combatant.condition

@@ -52,10 +52,13 @@ class Condition:
         return sum(power.actions for power in self.powers if not power.paid)
 
 
+UNHARMED = Condition()
+
+
 @dataclass(frozen=True)
 class Combatant:
     sheet: Character | Vehicle
-    condition: Condition = Condition()
+    condition: Condition = UNHARMED
     force_point: bool = False
     crew_level: int | None = None  # of a vehicle's own crew, in place of the skills on its sheet
 

@@ -7,7 +7,7 @@ from typing import Any
 from swodes.rules.advancement import award
 from swodes.rules.character import Character, Vehicle
 from swodes.rules.combat import vehicles
-from swodes.rules.combat.condition import Combatant, Condition
+from swodes.rules.combat.condition import UNHARMED, Combatant, Condition
 from swodes.rules.combat.damage import result_name
 from swodes.rules.errors import OutOfDate, SwodesError
 from swodes.rules.gear import belongings, with_item
@@ -21,7 +21,7 @@ from swodes.table.gear.records import Looted
 # A hidden fighter and one that never was get the same words.
 GONE = "That one is no longer in the fight."
 
-_UNHARMED, _FRESH_TURN = Condition(), Turn()
+_FRESH_TURN = Turn()
 
 
 @dataclass(frozen=True)
@@ -104,11 +104,11 @@ class FighterState:
 
 def condition_of(state: State, key: str) -> Condition:
     health = state.get(Health, key)
-    return health.condition if health else _UNHARMED
+    return health.condition if health else UNHARMED
 
 
 def put_condition(act: Action, fighter: FighterState, condition: Condition) -> None:
-    if condition == _UNHARMED:
+    if condition == UNHARMED:
         act.delete(Health, fighter.key)
     else:
         act.put(fighter.key, Health(condition))

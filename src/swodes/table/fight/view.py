@@ -73,6 +73,11 @@ class FightView:
         return next((row for row in self.rows if row.id == self.turn), None)
 
     @property
+    def targets(self) -> tuple[tuple[str, str, bool], ...]:
+        """Returns the id and name of each one who can be harmed, and whether it is hidden."""
+        return tuple((row.id, row.name, row.hidden) for row in self.rows if row.targetable)
+
+    @property
     def question(self) -> str:
         """What the seat must answer before anything else; empty if nothing."""
         if any(one.needs_dice for one in self.actions) or any(use.needs_dice for use in self.uses):

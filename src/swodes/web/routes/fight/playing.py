@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from markupsafe import Markup
 from starlette.responses import Response
 
 from swodes.rules.combat.attack import Aim
@@ -10,10 +11,11 @@ from swodes.rules.errors import SwodesError
 from swodes.rules.notation import parse_level, parse_modifier
 from swodes.rules.weapons import RANGES
 from swodes.table.fight import actions, attacks, force_points, gm_overrides, harm, results, rounds
+from swodes.table.fight.forecast import Forecast
 from swodes.table.fight.gm_views import overview
 from swodes.table.fight.panel import Draft, panel_view
 from swodes.table.rolls.commands import speaks_of_stun
-from swodes.web.rendering import render
+from swodes.web.rendering import render_part
 from swodes.web.request_context import RequestContext, go_to
 from swodes.web.routing import Routes, Who
 
@@ -31,7 +33,7 @@ def fight_page(context: RequestContext) -> Response:
     panel = context.see(panel_view, fight, context.text("as"), _draft(context))
     # Targets that are alike share a forecast, and it is drawn once for them all.
     odds = panel.attack.odds if panel and panel.attack else {}
-    drawn = {one: render("fight/forecast.html", **vars(one)) for one in set(odds.values())}
+    drawn = {one: _draw_forecast(one) for one in set(odds.values())}
     shown: dict[str, object] = {
         "fight": fight,
         "panel": panel,
@@ -43,6 +45,12 @@ def fight_page(context: RequestContext) -> Response:
         damage = harm.logged_damage(context.state, entry_id)
         shown |= {"overview": overview(context.state), "damage_entry": entry_id, "damage": damage}
     return context.page("fight/round.html" if fight.round else "fight/between.html", 200, **shown)
+
+
+def _draw_forecast(forecast: Forecast) -> Markup:
+    chances = forecast.chances
+    hit, results = (chances.hit, tuple(chances.results.items())) if chances else (None, ())
+    return render_part("fight/forecast.html", hit=hit, results=results, problem=forecast.problem)
 
 
 def _draft(context: RequestContext) -> Draft:
