@@ -1,4 +1,4 @@
-"""Brings a book that an older swodes read up to date. Sheets gain what they lacked, and lose no edit."""
+"""Brings a book that an older swodes read up to date. Sheets follow the new reading, and lose no edit."""
 
 from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -8,6 +8,7 @@ from swodes.entries.results import Cast, Lifted
 from swodes.library.records import CatalogueItem
 from swodes.rules.character import CastMember, Character, Vehicle
 from swodes.table.books.commands import BookRecords, book_member, book_of, members_of, name_blocks
+from swodes.table.books.figures import with_figures_mended
 from swodes.table.books.merge import merge_correction
 from swodes.table.books.records import BookSummary, Catalogue
 from swodes.table.core.member import Member
@@ -68,8 +69,15 @@ def upgrade_book(
             else:
                 stays_template = is_template and member_id in originals and not member.party
                 gained = _GAINED_BY_TEMPLATES if stays_template else _GAINED
+                was = old[member.block].sheet
                 act.put(member_id, replace(member, block=block))
-                act.put_sheet(member_id, _fill_in(member.sheet, old[member.block].sheet, now.sheet, gained))
+                act.put_sheet(member_id, _fill_in(member.sheet, was, now.sheet, gained))
+                # With no record of how it was lifted, an edit cannot be told from a misreading.
+                if (
+                    member.block in {original.block for original in originals.values()}
+                    or member_id in originals
+                ):
+                    act.put(member_id, with_figures_mended(act.member(member_id), was, now.sheet))
             if is_template and member.party and member_id in originals:
                 offered.add(block)  # a player has made it her own, so the others need a fresh one
         elif member.block in blocks:  # the name is now another block's
