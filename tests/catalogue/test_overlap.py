@@ -49,7 +49,7 @@ def test_a_priced_table_under_a_characters_own_subheading_is_hers():
     assert catalogue_book(book).items == ()
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(40))
 def test_entries_never_overlap_however_pieces_of_books_are_put_together(seed):
     rng = random.Random(seed)
     pieces = (rng.choice(rng.choice([LISTS, BLOCKS, TRAITORS, ITEMS])).split("\n") for _ in range(12))

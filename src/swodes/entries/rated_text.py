@@ -18,6 +18,7 @@ _MASKS = {"level": "#", "bonus": "±"}
 _QUOTE_MARKS = re.compile(r"\n(?:> ?)+")
 # A raised figure, as every format writes one. After a unit of length or "x 10" it is a power.
 _NOTE_MARK = re.compile(r"\^(?<![ 0-9]m\^)(?<![ 0-9][ck]m\^)(?<![x×] 10\^)(?<![x×]10\^)[0-9]{1,3}(?![0-9])")
+_TYPED_BULLET = re.compile(r"\n[-+–*](?= [^\W\d])")
 _START = attrgetter("start")
 _LONGEST_ASIDE = 300
 
@@ -135,9 +136,10 @@ def _without_syntax(printed: str, blocks: Sequence[Block]) -> str:
 
 
 def _without_marks(text: str) -> str:
-    """Returns the text with spaces for the marks of footnotes and of a quoted email."""
+    """Returns the text with one kind of bullet, and without the marks of footnotes and quoted emails."""
     text = _NOTE_MARK.sub(lambda mark: " " * len(mark[0]), text)
-    return _QUOTE_MARKS.sub(lambda marks: marks[0].rstrip("> ").rjust(len(marks[0])), f"\n{text}")[1:]
+    text = _QUOTE_MARKS.sub(lambda marks: marks[0].rstrip("> ").rjust(len(marks[0])), f"\n{text}")
+    return _TYPED_BULLET.sub("\n•", text)[1:]
 
 
 def _rules(blocks: Sequence[Block]) -> list[int]:

@@ -38,6 +38,7 @@ _COUNT_FIRST = re.compile(
 _COUNT_LAST = re.compile(r" ?\((?:[x×] ?)?([0-9]{1,3})(?: ?[x×]| total| of them)?\)| [x×] ?([0-9]{1,3})\Z")
 _LAST_ASIDE = re.compile(r" \(([^()]*(?:\([^()]*\)[^()]*)*)\)\Z")
 _PAGE_OR_REMARK = re.compile(r"\s*\((?:(?:pp?\.|page\b|see\b)[^()]*|[^()]{25,})\)$")
+_BRACKETS = re.compile(r"\([^()]*\)")
 _WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)?")
 _LONGEST_TITLE, _LONGEST_NAME = 300, 70
 
@@ -49,7 +50,7 @@ def may_name(line: str) -> bool:
         return False
     # Any rating is masked, so what still looks like a code is part of a name, as in "8D Smelter".
     name, words = _head(line), _unnumbered(line).replace("D ", "d ")
-    is_whole = name.count("(") == name.count(")") and not SENTENCE_END.search(name)
+    is_whole = name.count("(") == name.count(")") and not SENTENCE_END.search(_BRACKETS.sub("", name))
     return len(name) <= _LONGEST_NAME and is_whole and has_capital(name) and may_be_title(words)
 
 
@@ -58,7 +59,7 @@ def is_name(line: str) -> bool:
     """Returns whether a line reads as a name wherever it stands, with a capital on each main word."""
     if not may_name(line) or line[-1] == ".":
         return False
-    words = re.sub(r"\([^()]*\)", "", _head(line)).split()
+    words = _BRACKETS.sub("", _head(line)).split()
     return all(has_capital(word) or word in SMALL_WORDS or word in "&/-" for word in words)
 
 

@@ -30,6 +30,7 @@ _PARAGRAPHS = ("abilities", "powers", "notes", "story")
 _AFTER_A_RULE = (*KIT_KEYS, *_PARAGRAPHS, "skills", "force skills")  # a rule may part a sheet's sections
 _UNDER_A_WEAPON = WEAPON_KEYS | SHARED_WITH_WEAPONS
 _CHAPTER = re.compile(r"(?i)(?:episode|chapter|part|scene|act|encounter) \w+\Z")
+_RATED_THING = re.compile(r"(?:[^\s.(]+ ){1,4}\([#±]")  # as in "32 Plasma Cannons (4D+1)"
 _ASIDE = re.compile(r"\([^()]*\)")
 
 
@@ -189,7 +190,8 @@ class _Block:
         if self._is_listed(field, following):
             return False
         # Word files, web pages and most PDFs have no blank line between a block and the next paragraph.
-        if self.section not in _PARAGRAPHS and is_sentence(field):
+        is_thing = self.section in KIT_KEYS and _RATED_THING.match(field.value.shape)
+        if self.section not in _PARAGRAPHS and not is_thing and is_sentence(field):
             return True
         if not field.after_blank:
             return False

@@ -113,7 +113,7 @@ def _opening(book: RatedText, last: FieldLabel, label: FieldLabel) -> Opening | 
     if _holds_prose(book, last, label.start):
         return "prose"
     title = _title_start(book, last, gap)
-    if title is None or _is_value(book, last, title):
+    if title is None or _is_value(book, last, title, label.start):
         return None
     return "line" if _may_be_wrapped(book, last, title) else "title"
 
@@ -147,12 +147,13 @@ def _is_part_of_block(book: RatedText, last: FieldLabel, line: str, start: int) 
     )
 
 
-def _is_value(book: RatedText, last: FieldLabel, line: int) -> bool:
-    """Returns whether a line is the value of the label above it, or an item of its list."""
+def _is_value(book: RatedText, last: FieldLabel, line: int, end: int) -> bool:
+    """Returns whether a line is the value of the label above it, or an item of a list that runs to `end`."""
     above = book.shape[last.end : line].rstrip(" •\n")
     if not above and not last.field:
         return not book.follows_blank(line) or last.key not in ("weapons", "equipment", "abilities")
-    is_item = book.marks.get(line) == "item" and not _is_shouted(book, line)
+    has_own_line = book.shape.find("\n", line) < end
+    is_item = has_own_line and book.marks.get(line) == "item" and not _is_shouted(book, line)
     return above.endswith((",", "-", "/")) or (is_item and book.shown.bold_end(line) == line)
 
 
@@ -200,11 +201,18 @@ def _goes_on(group: LabelGroup, piece: LabelGroup) -> bool:
     """Returns whether a piece is more of a group, as its title is a weapon's name or no title at all."""
     if piece.opening == "prose":
         return False
-    if _is_weapon_of(group, piece):
+    return _is_weapon_of(group, piece) or (piece.opening == "line" and not _clashes(group, piece))
+
+
+def _clashes(group: LabelGroup, piece: LabelGroup) -> bool:
+    """Returns whether no one entry could have the labels of both."""
+    if group.subject and piece.subject and group.subject != piece.subject:
         return True
-    once = _OF_ONE_ENTRY | (_OF_ONE_ITEM if "weapons" not in group.terms | piece.terms else frozenset())
-    is_other_kind = group.subject and piece.subject and group.subject != piece.subject
-    return piece.opening == "line" and not is_other_kind and not group.terms & piece.terms & once
+    either = group.terms | piece.terms
+    if "all" in either and group.subject == piece.subject:
+        return True
+    once = _OF_ONE_ENTRY | {"equipment", "move"} | (set() if "weapons" in either else _OF_ONE_ITEM)
+    return bool(group.terms & piece.terms & once)
 
 
 def _is_weapon_of(group: LabelGroup, piece: LabelGroup) -> bool:

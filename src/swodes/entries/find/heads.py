@@ -24,3 +24,10 @@ class Head(NamedTuple):
     def claim(self) -> int:
         """Where the entry before it must end."""
         return self.title.start if self.title else self.start
+
+
+class Neighbours(NamedTuple):
+    """The heads on each side of one."""
+
+    before: Head | None = None
+    after: Head | None = None

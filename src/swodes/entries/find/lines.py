@@ -13,7 +13,7 @@ from swodes.entries.find.carried import MOST_CARRIED, carried_by, entry_without,
 from swodes.entries.find.fields import split_fields
 from swodes.entries.find.groups import LabelGroup, group_labels
 from swodes.entries.find.head_counts import with_head_counts
-from swodes.entries.find.heads import Head
+from swodes.entries.find.heads import Head, Neighbours
 from swodes.entries.find.labels import FieldLabel, within
 from swodes.entries.find.listings import listing_entry, listing_head
 from swodes.entries.find.members import member_entry, skill_only_entries
@@ -81,7 +81,7 @@ def _with_listings(
     for _, one in sorted(placed, key=itemgetter(0)):
         before = heads[-1] if heads else None
         if isinstance(one, Head):
-            head: Head | None = _below(book, one, before)
+            head = _below(book, one, before)
         else:
             head = listing_head(book, one, before, floor) if one.start >= floor else None
         if head:
@@ -94,12 +94,14 @@ def _near_claim(head: Head) -> int:
     return head.start if head.title and head.title.far else head.claim
 
 
-def _below(book: RatedText, head: Head, before: Head | None) -> Head:
-    """Returns a stat block's head without any title that lies above the item or power before it."""
-    if not before or before.run or head.claim >= before.end:
+def _below(book: RatedText, head: Head, before: Head | None) -> Head | None:
+    """Returns a stat block's head without any title that lies above the end of the head before it."""
+    if not before or head.claim >= before.end or head.enclosure:
         return head
+    if head.start < before.end:
+        return None  # Its ratings are reported with the entry that they stand in.
     hints = TitleHints(is_vehicle=head.kind == "vehicle")
-    return head._replace(title=find_title(book, min(before.end, head.start), head.start, hints))
+    return head._replace(title=find_title(book, before.end, head.start, hints))
 
 
 class _Cutter:
@@ -120,8 +122,9 @@ class _Cutter:
             head, later = heads[at], heads[at + 1 : at + MOST_CARRIED + 2]
             carried = carried_by(self.book, self.labels, head, later, self.end)
             at += 1 + len(carried)
-            limit = max(head.end, heads[at].claim) if at < len(heads) else self.end
-            yield self._entry(head, before, carried, limit)
+            while at < len(heads) and heads[at].claim < head.end:  # It is inside, and is reported with it.
+                at += 1
+            yield self._entry(head, Neighbours(before, heads[at] if at < len(heads) else None), carried)
             yield from map(self._carried_entry, carried)
             before = head
 
@@ -130,11 +133,13 @@ class _Cutter:
         fields = list(split_fields(self.book, self.labels, (head.start, self.end), head.kind))
         return member_entry(self.book, self.labels, head, fields, None)
 
-    def _entry(self, head: Head, before: Head | None, carried: list[Head], limit: int) -> Entry:
+    def _entry(self, head: Head, neighbours: Neighbours, carried: list[Head]) -> Entry:
+        before, after = neighbours
+        limit = max(head.end, after.claim) if after else self.end
         if not head.run:
             index = bisect_left(self.stops, head.end)
             return listing_entry(
-                self.book, self.labels, head, before, min([limit, *self.stops[index : index + 1]])
+                self.book, self.labels, head, neighbours, min([limit, *self.stops[index : index + 1]])
             )
         if not carried:
             return member_entry(
@@ -145,9 +150,7 @@ class _Cutter:
 
     def _carried_entry(self, head: Head) -> Entry:
         """Returns the entry of a carried block. Its name stays in its owner's list."""
-        return replace(
-            self._entry(head, None, [], self.end), spans=[head.enclosure or (head.start, head.end)]
-        )
+        return replace(self._entry(head, Neighbours(), []), spans=[head.enclosure or (head.start, head.end)])
 
 
 def _strays(book: RatedText, start: int, end: int, passed: list[Span]) -> Iterator[Span]:

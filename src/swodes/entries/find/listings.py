@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from swodes.entries.entry import Entry, EntryKind, Field, Title
 from swodes.entries.find.fields import split_fields, with_following
 from swodes.entries.find.groups import LabelGroup
-from swodes.entries.find.heads import Head
+from swodes.entries.find.heads import Head, Neighbours
 from swodes.entries.find.labels import FieldLabel
 from swodes.entries.find.title_places import TitleHints, TitlePlace, find_title, is_subheading
 from swodes.entries.rated_text import RatedText
@@ -72,25 +72,27 @@ def listing_head(book: RatedText, group: LabelGroup, before: Head | None, floor:
 
 
 def listing_entry(
-    book: RatedText, labels: Sequence[FieldLabel], head: Head, before: Head | None, limit: int
+    book: RatedText, labels: Sequence[FieldLabel], head: Head, neighbours: Neighbours, limit: int
 ) -> Entry:
     """Returns the entry of an item or a power, which ends at `limit` if not before."""
-    limit = min(limit, head.end + (_LONGEST_POWER if head.kind == "power" else _LONGEST_ITEM))
-    stream = split_fields(book, labels, (head.start, limit), head.kind)
-    if head.kind == "power":
-        fields = _power_fields(book, stream, head, limit)
-    else:
-        fields = list(_item_fields(book, stream, head))
-    fields = _with_wrapped_values(fields)
-    end = max([head.end, *(field.end for field in fields)])
-    title, is_beside = _title(book, head, fields, before)
-    doubts = [] if is_beside else [_NOT_BESIDE]
+    fields = _with_wrapped_values(_fields(book, labels, head, neighbours.after, limit))
+    title, is_beside = _title(book, head, fields, neighbours.before)
     terms = {field.term for field in fields}
-    if head.kind == "item" and not terms & {*_PRICE_TERMS, *_LONG_TERMS, "damage", "physical", "armour"}:
-        doubts.append(_CUT_SHORT)
-    start = head.start if "name" in terms else head.claim
-    own = [field for field in fields if field.value and field.term != "name"]
-    return Entry(head.kind, title, own, [(start, end)], book.section_at(head.start), tuple(doubts))
+    is_whole = head.kind == "power" or terms & {*_PRICE_TERMS, *_LONG_TERMS, "damage", "physical", "armour"}
+    span = (
+        head.start if "name" in terms else head.claim,
+        max([head.end, *(field.end for field in fields[-1:])]),
+    )
+    return Entry(
+        kind=head.kind,
+        title=title,
+        fields=[field for field in fields if field.value and field.term != "name"],
+        spans=[span],
+        section=book.section_at(head.start),
+        doubts=tuple(
+            doubt for doubt, is_sure in ((_NOT_BESIDE, is_beside), (_CUT_SHORT, is_whole)) if not is_sure
+        ),
+    )
 
 
 def whole_text_entry(book: RatedText, labels: Sequence[FieldLabel], name: str) -> Entry:
@@ -213,6 +215,16 @@ def _title(book: RatedText, head: Head, fields: list[Field], before: Head | None
 # Where an entry ends
 
 
+def _fields(
+    book: RatedText, labels: Sequence[FieldLabel], head: Head, after: Head | None, limit: int
+) -> list[Field]:
+    limit = min(limit, head.end + (_LONGEST_POWER if head.kind == "power" else _LONGEST_ITEM))
+    stream = split_fields(book, labels, (head.start, limit), head.kind)
+    if head.kind == "item":
+        return list(_item_fields(book, stream, head))
+    return _power_fields(book, stream, head, bool(after and after.kind == "power" and after.claim <= limit))
+
+
 def _item_fields(book: RatedText, stream: Iterator[Field], head: Head) -> Iterator[Field]:
     terms, last = set[str](), None
     for field, following in with_following(stream):
@@ -272,18 +284,19 @@ def _is_description(book: RatedText, field: Field, terms: set[str]) -> bool:
     return not (is_bold or is_title(field.value.text)) and book.rule_after(field.start - 8) > field.start
 
 
-def _power_fields(book: RatedText, stream: Iterator[Field], head: Head, limit: int) -> list[Field]:
-    """Returns a power's fields, which run to a heading or to the next entry."""
-    fields: list[Field] = []
+def _power_fields(book: RatedText, stream: Iterator[Field], head: Head, reaches_power: bool) -> list[Field]:
+    """Returns a power's fields, which run to a heading, a rule or the next entry."""
+    fields, rule = list[Field](), book.rule_after(head.end)
     for field in stream:
-        if field.start >= head.end and field.mark == "heading" and not _heads_field(field):
+        if field.start >= head.end and (
+            field.start >= rule or (field.mark == "heading" and not _heads_field(field))
+        ):
             return fields
         fields.append(field)
     # In plain text a table's lone cell looks like a heading, so only the next power shows which are not.
-    next_line = book.shape[limit : limit + 200]
-    if not re.search("(?i)difficulty|control|sense|alter|effect|required", next_line):
+    if not reaches_power:
         fields = _before_first_heading(book, fields, head.end)
-    while fields[-1].start >= head.end and not fields[-1].key and _heads_section(book, fields[-1]):
+    while fields and fields[-1].start >= head.end and not fields[-1].key and _heads_section(book, fields[-1]):
         fields.pop()
     return fields
 

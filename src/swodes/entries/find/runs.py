@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from operator import attrgetter, itemgetter
 
 from swodes.entries.entry import EntryKind
@@ -72,7 +72,8 @@ def _runs(
         run.keys.add(_key(label))
         if kind in ("species", "foreign") and run.kind != "foreign":
             run.kind = kind
-    return runs
+    # Brackets around several blocks enclose none of them in another's list.
+    return runs if len(runs) == 1 else [replace(run, enclosure=None) for run in runs]
 
 
 def _key(label: FieldLabel) -> str:

@@ -215,6 +215,11 @@ def _title_above(book: RatedText, floor: int, start: int, hints: TitleHints) -> 
     return TitlePlace(heading.start, heading.end, far=prose > 0, stated=True, doubt=doubt)
 
 
+def _may_be_title(book: RatedText, line: Span) -> bool:
+    words = _words_of(book, line).removesuffix(":").rstrip()
+    return may_name(words) and not (words.endswith(".") and book.is_wrapped(line[0] - 1))
+
+
 def _prose_above(book: RatedText, start: int, top: int, hints: TitleHints) -> Iterator[Span]:
     return (line for line in _own_lines_above(book, start, top, hints) if not _is_passed_over(book, line))
 
@@ -255,7 +260,7 @@ def _near_titles(book: RatedText, lines: Iterable[Span]) -> list[Span]:
             is_blank = not book.shape[line[0] : line[1]].strip()
             if near and is_blank and not _is_bulleted(book, book.line_start(max(0, line[0] - 1))):
                 break
-        elif len(near) < 3 and may_name(_words_of(book, line).removesuffix(":").rstrip()):
+        elif len(near) < 3 and _may_be_title(book, line):
             near.append(line)
         else:
             break
@@ -372,7 +377,7 @@ def _title_of_two_lines(book: RatedText, upper: Span, lower: Span, hints: TitleH
     if not (first.isupper() and second.isupper()):
         return None
     marks = _is_bulleted(book, book.line_start(upper[0])), _is_bulleted(book, book.line_start(lower[0]))
-    if all(marks) and "\n\n" in book.shape[upper[1] : lower[0]]:
+    if all(marks) and ("\n\n" in book.shape[upper[1] : lower[0]] or shared_words(first, second)):
         is_lower = len(shared_words(second, hints.said)) > len(shared_words(first, hints.said))
         return TitlePlace(*lower) if is_lower else TitlePlace(*upper, spare=second)
     may_be_wrapped = hints.is_listing and book.shown.guessed and not marks[1]
