@@ -1,8 +1,9 @@
 """A stretch of a book's shown text that knows the ratings in it."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 from swodes.reading.findings import Finding
@@ -12,6 +13,7 @@ LEVEL, BONUS, CODE, RATING = "#++", "±++", "(?:#++|±++)", "(?:#++|±++|¤++)"
 ANY_LEVEL, ANY_CODE, ANY_RATING = re.compile(LEVEL), re.compile(CODE), re.compile(RATING)
 
 _PUNCTUATION = re.compile(r"[()\[\];•·|\t]|,(?![0-9]{3}\b(?<=[0-9],...))|\.(?=\s|\Z)")
+_START, _END = attrgetter("start"), attrgetter("end")
 _BRACKET = re.compile(r"[()\[\]]")
 _LAST_WORD = re.compile(r"\w+\Z")
 _ABBREVIATIONS = frozenset(
@@ -54,9 +56,12 @@ class Excerpt:
         start, end, _ = cut.indices(len(self.text))
         ratings, low = self.ratings, self.offset + start
         if ratings:
-            first = bisect_left(ratings, (low,))
-            first -= first > 0 and ratings[first - 1].end > low
-            ratings = ratings[first : bisect_left(ratings, (self.offset + end,))] if start < end else ()
+            first = bisect_right(ratings, low, key=_END)
+            ratings = (
+                ratings[first : bisect_left(ratings, self.offset + end, first, key=_START)]
+                if start < end
+                else ()
+            )
         return Excerpt(self.text[cut], self.shape[cut], ratings, low)
 
     def __add__(self, other: "Excerpt | str") -> "Excerpt":
@@ -88,6 +93,8 @@ class Excerpt:
         return self[len(prefix) :] if self.shape.startswith(prefix) else self
 
     def on_one_line(self) -> "Excerpt":
+        if "\n" not in self.shape:
+            return self.strip()
         text, shape = self.text.replace("\n", " "), self.shape.replace("\n", " ")
         return Excerpt(text, shape, self.ratings, self.offset).strip()
 

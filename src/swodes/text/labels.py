@@ -7,7 +7,16 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from swodes.text.structure import Span
-from swodes.text.vocabulary import LONGEST_LABEL, Term, fold, may_end_label, may_start_label, term_of
+from swodes.text.vocabulary import (
+    LONGEST_LABEL,
+    TERMS,
+    Term,
+    fold,
+    label_words,
+    may_end_label,
+    may_start_label,
+    term_of,
+)
 
 # What shows that some words are a label: a colon (or an equals sign, or a dash after a line's first words),
 # a dice code or a number straight after them, bold type at the start of a line, or a line to themselves.
@@ -22,7 +31,8 @@ _LAST_WORDS = re.compile(
 )
 _WORD = re.compile(r"[^\W\d_]+?(?:(?<=[a-z]{2})(?=[A-Z][a-z])|(?![^\W\d_]))")  # fireControl is two
 _COLON = re.compile(r"[:=—–](?:(?<=:)(?!//)|(?<==)|(?<= .)(?= ))")
-_NUMBER = re.compile(r"[0-9](?<![0-9].)(?<![0-9][-+/.,D].)[0-9]*+( ?[DdW](?![a-z]))?")
+# It is a number that may follow a word, and so not one after a colon, a comma or another number.
+_NUMBER = re.compile(r"[0-9](?<![0-9/,].)(?<![0-9][-+.D].)(?<![:,;/)0-9][ \n].)[0-9]*+( ?[DdW](?![a-z]))?")
 _ALONE = re.compile(r"\n(?:[-•*#=]+ ?)?([A-Z][A-Za-z ]{3,28}+)=*+(?=\n)")
 _OWN_LABEL = re.compile(r"[^\W\d_](?:[^:.,;\n\t0-9]|[0-9](?![0-9]* ?[Dd]\b)){0,45}")
 _LINE_OPENING = re.compile(r"(?:[-•*+–>#=|\t ]|[0-9]{1,2}[.)] )*+")
@@ -81,7 +91,10 @@ def find_labels(text: str, bold: Sequence[Span], start: int, end: int) -> list[L
 
     A label that the vocabulary lacks must open its line and have a colon.
     """
-    colons = (_before_colon(text, colon.start(), start) for colon in _COLON.finditer(text, start, end))
+    colons = (
+        _whole_line_label(text, colon.start(), start) or _before_colon(text, colon.start(), start)
+        for colon in _COLON.finditer(text, start, end)
+    )
     values = (
         _before_value(text, number.start(), start, "code" if number[1] else "number")
         for number in _NUMBER.finditer(text, start, end)
@@ -170,6 +183,26 @@ def _skip(pattern: re.Pattern[str], text: str, offset: int) -> int:
 def _line_start(text: str, offset: int) -> int:
     floor = max(0, offset - _LONGEST_LEADER)
     return min(offset, _skip(_LINE_OPENING, text, text.rfind("\n", floor, offset) + 1 or floor))
+
+
+def _whole_line_label(text: str, colon: int, floor: int) -> Label | None:
+    """Returns the label if it is all of its line up to a colon, as most are. This is only a short cut."""
+    start = text.rfind("\n", max(floor, colon - _LONGEST), colon) + 1
+    if not start or not text.startswith(": ", colon) or not (term := _whole_term(text[start:colon])):
+        return None
+    if text[start - 2].isalpha() and _may_be_in_label(text[max(0, start - 20) : start].rsplit(None, 1)[-1]):
+        return None
+    return Label(start, colon, colon + 2, text[start:colon], term, "colon", start, False)
+
+
+@lru_cache(maxsize=4096)
+def _whole_term(words: str) -> Term | None:
+    return TERMS.get(words.lower()) if words.replace(" ", "").isalpha() else None
+
+
+@lru_cache(maxsize=4096)
+def _may_be_in_label(word: str) -> bool:
+    return not word.isalpha() or fold(word) in label_words() or may_start_label(fold(word))
 
 
 def _before_colon(text: str, colon: int, floor: int) -> Label | None:

@@ -6,7 +6,7 @@ from itertools import filterfalse, islice, pairwise, tee, zip_longest
 from typing import NamedTuple
 
 from swodes.entries.entry import EntryKind, Field
-from swodes.entries.excerpt import ANY_RATING, CODE, Excerpt, join
+from swodes.entries.excerpt import ANY_RATING, CODE, Excerpt, join, unclosed_brackets
 from swodes.entries.find.labels import FieldLabel, within
 from swodes.entries.rated_text import RatedText
 from swodes.entries.terms import (
@@ -32,6 +32,9 @@ _LOWER_LABEL = re.compile(r"(?!except)[a-z_]+:(?: |\Z)")
 _UNFINISHED = re.compile(r"(?:[,/&+–-]|\b(?:of|to|the|and|or|a|an|for|with|in|at|by|on|vs\.?|except:?))\Z")
 _FIGURES_FIRST = re.compile(rf"{CODE}|\(|[0-9]+[-/]")
 _BULLET = re.compile(r"(?:[•>]|\[\*\]|[-+–*] |[-*](?=[A-Za-z])) *")
+_BREAK = re.compile(r"\n")
+# A break between two words in lower case is always a wrap, and most of a long text's breaks are such.
+_BREAK_OUTSIDE_SENTENCE = re.compile(r"\n(?:(?<![a-z,]\n)|(?![a-z]++[ ,.;\n]))")
 _FULL_LINE = 36  # a shorter line ended because its text did
 _LISTS = ("", "skills", "force skills", "abilities", "powers", *KIT_KEYS, "sensors", "shields")
 _NOT_IN_ABILITIES = ("armour", "damage", "range", "weapon detail", "skill", "weapons")
@@ -40,7 +43,7 @@ _ENDS_PROSE = frozenset((*POWER_TERMS, "cost", "availability", "effect", "warnin
 
 
 class _ValueLine(NamedTuple):
-    """A printed line between two labels, without its bullet."""
+    """A printed line between two labels, without its bullet, and with any that plainly go on with it."""
 
     start: int
     shape: str
@@ -175,17 +178,23 @@ def _fields_under(book: RatedText, label: FieldLabel, end: int) -> Iterator[Fiel
 
 def _value_lines(book: RatedText, label: FieldLabel, end: int) -> Iterator[_ValueLine]:
     at, after_blank = label.end, not label.key and book.follows_blank(label.end)
-    for number, raw in enumerate(book.shape[at:end].split("\n")):
-        shape, start = raw.strip(), at + len(raw) - len(raw.lstrip())
+    line_break = _BREAK_OUTSIDE_SENTENCE if book.shown.guessed else _BREAK
+    for number, raw in enumerate(line_break.split(book.shape[at:end])):
+        shape = raw.strip()
+        line = _ValueLine(at + raw.find(shape), shape, "", after_blank)
         at += len(raw) + 1
-        mark = ""
-        if number or not label.key:
-            bullet = _BULLET.match(shape)
-            mark = book.marks.get(start, "item" if bullet else "")
-            shape, start = (shape[bullet.end() :], start + bullet.end()) if bullet else (shape, start)
-        if shape.strip("•"):
-            yield _ValueLine(start, shape, mark, after_blank)
-        after_blank = not shape and (after_blank or bool(number and not mark))
+        line = _without_bullet(book, line) if shape and (number or not label.key) else line
+        if line.shape.strip("•"):
+            yield line
+        after_blank = not shape and (after_blank or number > 0)
+
+
+def _without_bullet(book: RatedText, line: _ValueLine) -> _ValueLine:
+    bullet = None if line.shape[0].isalnum() else _BULLET.match(line.shape)
+    if bullet:
+        mark = book.marks.get(line.start, "item")
+        return _ValueLine(line.start + bullet.end(), line.shape[bullet.end() :], mark, line.after_blank)
+    return line._replace(mark=book.marks[line.start]) if line.start in book.marks else line
 
 
 def _goes_on(book: RatedText, field: Field, lines: list[_ValueLine], line: _ValueLine) -> bool:
@@ -197,8 +206,7 @@ def _goes_on(book: RatedText, field: Field, lines: list[_ValueLine], line: _Valu
     if field.mark == "heading":
         return False
     last = lines[-1]
-    is_open = sum(one.shape.count("(") - one.shape.count(")") for one in lines[-8:]) > 0
-    if is_open and ")" in line.shape.partition("(")[0]:
+    if ")" in line.shape.partition("(")[0] and unclosed_brackets(" ".join(one.shape for one in lines[-8:])):
         return True
     if line.shape[0].islower():
         return _goes_on_in_lower_case(book, last, line)
@@ -291,9 +299,9 @@ def _finished(book: RatedText, field: Field, lines: list[_ValueLine]) -> Iterato
 
 def _joined(book: RatedText, lines: list[_ValueLine]) -> Excerpt:
     if len(lines) == 1:
-        return book.whole[lines[0].start : lines[0].end].strip(" •")
+        return book.line(lines[0].start, lines[0].end).strip(" •")
     parts: list[Excerpt | str] = []
     for line in lines:
         is_mid_word = line.shape.endswith(("-", "/")) and line.shape[-2:-1] != " "
-        parts += (book.whole[line.start : line.end], "" if is_mid_word else " ")
+        parts += (book.line(line.start, line.end), "" if is_mid_word else " ")
     return join("", parts).strip(" •")

@@ -102,10 +102,12 @@ def _pieces(book: RatedText, labels: list[FieldLabel]) -> list[LabelGroup]:
 
 def _opening(book: RatedText, last: FieldLabel, label: FieldLabel) -> Opening | None:
     """Returns what parts a label from the last one, if anything does."""
+    gap = book.shape[last.end : label.start]
+    if "\n" not in gap[:-1] and not (last.field or label.field):  # Most labels are on neighbouring lines.
+        return None
     is_far = label.start - last.end > _LONGEST_VALUE or book.rule_after(last.start) <= label.start
     if is_far or _is_in_form(book, last) != _is_in_form(book, label):
         return "prose"
-    gap = book.shape[last.end : label.start]
     if "\n" not in gap.rstrip(" •\n"):
         return None
     if not all(map(is_subheading, book.heading_words(last.end, label.start))):

@@ -208,7 +208,8 @@ def _doubt_gear(account: Account, name: str, said: str) -> None:
 def _read_gear(account: Account, name: str, parts: Sequence[Field], notes: str) -> Gear:
     """Returns the gear. A bonus that depends on something stays in the notes, or it would join every roll."""
     name, notes = (name, notes) if name else (notes, "")
-    for item in (item for part in parts for item in part.value.items()):
+    rated = (part.value for part in parts if MODIFIER.search(part.value.shape))
+    for item in (item for value in rated for item in value.items()):
         modifier = MODIFIER.match(item.shape)
         if modifier and (skills := _helped_skills(item.shape[modifier.end() :])):
             return Gear(name, read_modifier(account, item.group(modifier), name), skills, notes)

@@ -57,7 +57,7 @@ def _parts(entry: Entry, section: Section) -> list[Field]:
         ranges = Field("range", "Range Bands", join("/", (band.value for band in bands)))
         parts = [*(part for part in parts if part not in bands), ranges]
     parts.sort(key=lambda part: part.term not in (*PROSE_TERMS, ""))
-    return [part._replace(label=_shown_label(part, section)) for part in parts]
+    return [Field(part.key, _shown_label(part, section), part.value, start=part.start) for part in parts]
 
 
 def _shown_label(field: Field, section: Section) -> str:
@@ -111,18 +111,20 @@ def _section_of(entry: Entry) -> Section:
 
 
 def _protects(entry: Entry) -> bool:
-    said = " ".join(field.whole.shape for field in entry.fields)
+    said = " ".join(f"{field.label}: {field.value.shape}" for field in entry.fields)
     figures = " ".join(field.value.text for field in entry.having(*PROTECTION_TERMS))
-    resists = "±" in said and RESISTS.search(said) and "resist" in said
-    return bool(_PROTECTS.search(said) or resists or re.search("[1-9]", figures))
+    resists = "±" in said and "resist" in said and RESISTS.search(said)
+    names_kind = "physical" in said.lower() or "energy" in said.lower()
+    return bool((names_kind and _PROTECTS.search(said)) or resists or re.search("[1-9]", figures))
 
 
 def _is_described_as_weapon(entry: Entry, *, is_named: bool) -> bool:
     skill = canonical(re.split(r"[:(/,]", _said(entry.having("skill")))[0])
     if skill in WEAPON_SKILLS and (is_named or entry.having(*DAMAGE_TERMS)):
         return True
-    if _HITS.search(_said(entry.having(*PROSE_TERMS, ""))):
-        return is_named or not entry.having("type", "model", "game notes")
+    may_hit = is_named or not entry.having("type", "model", "game notes")
+    if may_hit and _HITS.search(_said(entry.having(*PROSE_TERMS, ""))):
+        return True
     return _said(entry.having(""))[:1] == "#" and bool(is_named or _WEAPON_NAME.search(entry.section))
 
 
