@@ -13,6 +13,8 @@ LONG = "It nests on the pilings, and steals from the nets of every boat that tie
     [
         "**Mud Hen.** A loud bird.\n",
         "**Mud Hen:** A loud bird. ",
+        "**Mud Hen**: A loud bird.\n\n",
+        "**Mud Hen.** Loud and greedy. ",
         "**Mud Hen** (a loud bird) lives here. ",
         f"The **Mud Hen** is a loud bird. {LONG}\n\n",
         f"**Mud Hen.** {LONG}\n\n",
@@ -34,6 +36,7 @@ def test_a_bold_subheading_leaves_the_name_to_the_heading(opening):
     [
         ". Coils (STR+2D).",
         " · Coils STR+2D · Move 8",
+        " · sneak 3D · Hooks 4D damage · Move 8",
         "\nAttacks: barbed spine (4D damage)",
         "\nSpecial Abilities:\nTail Blade: Does STR+1D damage.",
         "\nWeapons: tail club (STR+1D)",

@@ -101,6 +101,7 @@ def test_the_figures_of_rows_and_records():
         ("5OO", None, True),
         ("9" * 30, None, True),
         ("See the chart", None, True),
+        ("#DIV/0!", None, True),
     ],
 )
 def test_prices(printed, cost, doubtful):
@@ -183,3 +184,9 @@ def test_a_spreadsheets_own_ways_with_headers_and_numbers():
     (power,) = catalogue("NAME,CONTROLDIFFICULTY,SENSEDIFFICULTY\nCalm,1.5E+01,0.0E+00\n", "a.csv").items
     (tape,) = catalogue("Name,Cost\nGlow Tape,1.2E+03\n", "a.csv").items
     assert ([roll.difficulty for roll in power.item.rolls], tape.item.cost) == ([15], 1200)
+
+
+@pytest.mark.parametrize("cost", ["1200", "1200.0", "1.200", "１２００"])
+def test_a_cells_colours_and_number_format_do_not_matter(cost):
+    (tape,) = catalogue(f"Name,Cost\n\x1b[32mGlow Tape\x1b[0m,{cost}\n", "a.csv").items
+    assert (tape.item.name, tape.item.cost, tape.item.notes) == ("Glow Tape", 1200, "")

@@ -34,6 +34,8 @@ def test_a_skill_among_the_figures_outweighs_the_name(figures):
         ("Stun only.", None, 13),
         ("Wide cone, stun damage only", None, 13),
         ("It can only be set to stun", None, 13),
+        ("It can only be fired on stun", None, 13),
+        ("It has no lethal setting", None, 13),
         ("Stun or lethal", 13, 13),
         ("Has a stun setting", 13, None),
         ("Stuns only at short range", 13, None),
@@ -42,6 +44,20 @@ def test_a_skill_among_the_figures_outweighs_the_name(figures):
 def test_a_stun_only_gun_stuns_and_does_not_kill(notes, damage, stun):
     guns = (listed("Riot Gun", "Notes", notes), *carried(f"riot gun (5D; {notes})"))
     assert [(gun.damage, gun.stun) for gun in guns] == [(damage, stun)] * 2
+
+
+@pytest.mark.parametrize(
+    ("header", "value", "stun"),
+    [
+        ("Damage Type", "Stun", 13),
+        ("Stun Only", "yes", 13),
+        ("Stun Only", "no", None),
+        ("Type", "Rifle", None),
+    ],
+)
+def test_a_column_may_say_that_a_gun_only_stuns(header, value, stun):
+    gun = listed("Riot Gun", header, value)
+    assert (gun.stun, gun.damage) == (stun, None if stun else 13)
 
 
 def test_the_second_of_two_attacks_is_a_weapon_of_its_own_or_a_note():

@@ -66,9 +66,8 @@ class RatedText:
 
     def ends_in_space(self, line_end: int) -> bool:
         """Returns whether a line of plain text was typed with a last space, as a PDF's full lines are."""
-        return self.shown.guessed and self.shown.structure.text.startswith(
-            " ", self.shown.origin(line_end - 1) + 1
-        )
+        after = self.shown.origin(line_end - 1) + 1
+        return self.shown.guessed and self.shown.structure.text.startswith(" ", after)
 
     def indent(self, offset: int) -> int:
         """Returns how far the line that starts here is set in, counting two for each level of a list."""

@@ -84,9 +84,8 @@ def is_nothing(value: str) -> bool:
     """Returns whether a value says that there is none, as `None (unarmed)` and a dash do."""
     words, _, aside = value.rstrip(" .,;").partition("(")
     is_closed = not aside or aside.endswith(")")
-    return (is_closed and words.strip(" -–—~").lower() in _NOTHING) or not any(
-        letter.isalnum() or letter in "#±¤" for letter in value
-    )
+    is_blank = not any(letter.isalnum() or letter in "#±¤" for letter in value)
+    return is_blank or (is_closed and words.strip(" -–—~").lower() in _NOTHING)
 
 
 def scale_in(words: str) -> str:

@@ -41,7 +41,8 @@ _WEAPON_KINDS = (
     ),
     (
         r"claw|\bbite|teeth|tooth|fang|\btail|horn|tusk|talon|beak|sting|tentacle|trampl|slam|\bjaw|fist"
-        r"|kick|punch|hoof|hooves|pincer|mandible|\bgore|knuckle|\bbutt\b",
+        r"|kick|punch|hoof|hooves|pincer|mandible|\bgore|knuckle|\bbutt\b"
+        r"|headbutt|\bram\b|\bspurs?\b|\bmaw\b|constrict|stomp",
         "brawling",
         False,
     ),

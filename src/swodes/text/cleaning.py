@@ -16,6 +16,7 @@ _LINE_BREAKS = "\r\v\f\x85\u2028\u2029"
 _BULLETS = "■▪●◦‣►□"
 _LIGATURES = "ﬀﬁﬂﬃﬄﬅﬆ"
 _BREAK_TAG = re.compile(r"<(?:br|/p|/li|/div|/tr|/h[1-6])\b", re.IGNORECASE)
+_TERMINAL_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _CELL_TAG = re.compile(r"</t[dh]\b", re.IGNORECASE)
 _FEW_REPLACEMENTS = 20
 
@@ -37,6 +38,8 @@ _LAST_PARTS = frozenset(("class", "like", "sensitive", "based", "scale", "range"
 def without_markup(book: Structure, offsets: OffsetMap) -> str:
     """Returns the book's text with no markup, ligatures or invisible characters, but spaced as typed."""
     text = _blank_markup(book)
+    if "\x1b" in text:
+        text = _TERMINAL_COLOUR.sub(_blank, text)
     if "\r" in text:
         text = text.replace("\r\n", f"{GONE}\n")
     rare = rare_characters(text)

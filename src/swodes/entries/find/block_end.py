@@ -27,6 +27,7 @@ from swodes.rules.character import STATISTICS
 _LONGEST_INTERRUPTION, _LONGEST_STORY, _LONGEST_REMARK = 1500, 5000, 250
 _LONGEST_BLOCK = 20_000
 _PARAGRAPHS = ("abilities", "powers", "notes", "story")
+_LISTS = (*KIT_KEYS, *SKILL_KEYS, *_PARAGRAPHS)
 _AFTER_A_RULE = (*KIT_KEYS, *_PARAGRAPHS, "skills", "force skills")  # a rule may part a sheet's sections
 _UNDER_A_WEAPON = WEAPON_KEYS | SHARED_WITH_WEAPONS
 _CHAPTER = re.compile(r"(?i)(?:episode|chapter|part|scene|act|encounter) \w+\Z")
@@ -136,9 +137,8 @@ class _Block:
 
     def _names_weapon(self, following: Field | None) -> bool:
         """Returns whether the line before this field is the name of one of the block's weapons."""
-        return bool(
-            following and following.key in _UNDER_A_WEAPON and not self.seen.isdisjoint(("hull", "weapons"))
-        )
+        is_armed = not self.seen.isdisjoint(("hull", "weapons"))
+        return is_armed and bool(following and following.key in _UNDER_A_WEAPON)
 
     def _is_own_heading(self, shape: str) -> bool:
         """Returns whether a heading is a box of a form, such as WOUND STATUS, or a skill with its level."""
@@ -197,20 +197,16 @@ class _Block:
             return False
         if self.section in SKILL_KEYS and (verdict := _is_prose_among_skills(field, following)) is not None:
             return verdict
-        return not (
-            field.label and (self.section in ("abilities", "powers", "damage") or field.value.ratings)
-        )
+        is_listed = self.section in ("abilities", "powers", "damage") or field.value.ratings
+        return not (field.label and is_listed)
 
     def _is_listed(self, field: Field, following: Field | None) -> bool:
         """Returns whether a line's place shows that it is the block's, whatever it says."""
-        if field.mark == "item" and (
-            not field.after_blank or self.section in (*KIT_KEYS, *SKILL_KEYS, *_PARAGRAPHS)
-        ):
+        if field.mark == "item" and (not field.after_blank or self.section in _LISTS):
             return True
         next_key, length = following.key if following else "", len(field.value)
-        if (next_key in _UNDER_A_WEAPON and length < 120) or (
-            self.section == "type" and next_key in STATISTICS and length < 60
-        ):
+        ends_type = self.section == "type" and next_key in STATISTICS and length < 60
+        if ends_type or (next_key in _UNDER_A_WEAPON and length < 120):
             return True
         return bool(self.kept) and not self.kept[-1].value and self.kept[-1].key == self.section
 

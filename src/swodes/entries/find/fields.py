@@ -116,11 +116,8 @@ def _listing_labels(book: RatedText, labels: list[FieldLabel]) -> Iterator[Field
 
 def _is_bare(book: RatedText, label: FieldLabel) -> bool:
     """Returns whether a label has no colon, and may be a word in an item's prose or a table's header."""
-    if (
-        label.field
-        or ":" in book.shape[label.start : label.end]
-        or book.shown.bold_end(label.start) > label.start
-    ):
+    is_bold = book.shown.bold_end(label.start) > label.start
+    if label.field or is_bold or ":" in book.shape[label.start : label.end]:
         return False
     return label.is_lone or label.key in RATED_KEYS
 
@@ -234,9 +231,8 @@ def _is_value_below(field: Field, line: _ValueLine) -> bool:
 def _goes_on_in_lower_case(book: RatedText, last: _ValueLine, line: _ValueLine) -> bool:
     if last.shape[-1] not in "#±¤":
         return not (_LOWER_LABEL.match(line.shape) and len(last.shape) < _FULL_LINE and last.shape[-1] != ",")
-    is_another_skill = "#" in line.shape[:50] and (
-        _OWN_LABEL.match(line.shape) or not book.is_wrapped(last.end)
-    )
+    is_set_apart = _OWN_LABEL.match(line.shape) or not book.is_wrapped(last.end)
+    is_another_skill = "#" in line.shape[:50] and is_set_apart
     return not (line.after_blank or is_another_skill)
 
 

@@ -12,7 +12,14 @@ from typing import Literal
 from swodes.entries.find.labels import FieldLabel
 from swodes.entries.find.title_places import is_subheading, title_on_line
 from swodes.entries.rated_text import RatedText
-from swodes.entries.terms import POWER_TERMS, ROLL_TERMS, SKILL_KEYS, names_skills, skill_named
+from swodes.entries.terms import (
+    POWER_TERMS,
+    ROLL_TERMS,
+    SHARED_WITH_WEAPONS,
+    SKILL_KEYS,
+    names_skills,
+    skill_named,
+)
 from swodes.entries.titles import is_generic, is_name, may_name
 from swodes.rules.character import STATISTICS
 
@@ -56,9 +63,9 @@ class LabelGroup:
         terms = self.terms
         if terms & _STATISTICS:
             return "character"
-        if terms & _OF_A_VEHICLE or any(
-            label.term == "hull" and label.words.lower() != "body" for label in self.labels
-        ):
+        # A gun may have a Body too.
+        hulls = (label.words.lower() for label in self.labels if label.term == "hull")
+        if terms & _OF_A_VEHICLE or any(words != "body" for words in hulls):
             return "vehicle"
         if terms & {*POWER_TERMS, "rolls"}:
             return "power"
@@ -131,9 +138,8 @@ def _title_start(book: RatedText, last: FieldLabel, gap: str) -> int | None:
     at = body.rfind("\n") + 1
     line, start = body[at:].strip(" •>"), last.end + at
     if "\n" in gap[len(body) :]:
-        is_title = is_name(line.rstrip(":").removeprefix("n ")) or (
-            may_name(line) and book.follows_blank(start)
-        )
+        is_set_off = may_name(line) and book.follows_blank(start)
+        is_title = is_set_off or is_name(line.rstrip(":").removeprefix("n "))
     else:
         span = title_on_line(gap[at - 1 :])
         is_title = bool(span and span[0] < 4) or book.shown.bold_end(start) > start
@@ -144,9 +150,8 @@ def _is_part_of_block(book: RatedText, last: FieldLabel, line: str, start: int) 
     """Returns whether a line that looks like a title is a subheading, or a template's skill."""
     if is_generic(line) or (last.key not in _OF_A_LISTING and is_subheading(line)):
         return True
-    return last.key in SKILL_KEYS and bool(
-        skill_named(line) if book.follows_blank(start) else names_skills(line)
-    )
+    is_skill = skill_named(line) if book.follows_blank(start) else names_skills(line)
+    return last.key in SKILL_KEYS and bool(is_skill)
 
 
 def _is_value(book: RatedText, last: FieldLabel, line: int, end: int) -> bool:
@@ -166,13 +171,8 @@ def _is_shouted(book: RatedText, line: int) -> bool:
 def _may_be_wrapped(book: RatedText, last: FieldLabel, line: int) -> bool:
     """Returns whether a line could be the end of the value above it."""
     above = book.shape[last.end : line].rstrip(" •\n")
-    if (
-        not above
-        or above[-1] in ".!?#±¤"
-        or book.shown.bold_end(line) > line
-        or line in book.marks
-        or book.shape[line] == "•"
-    ):
+    is_marked = line in book.marks or book.shape[line] == "•" or book.shown.bold_end(line) > line
+    if is_marked or not above or above[-1] in ".!?#±¤":
         return False
     if not book.follows_blank(line):
         return above[-1].isalpha() or last.term in _WORDED
@@ -223,11 +223,8 @@ def _is_weapon_of(group: LabelGroup, piece: LabelGroup) -> bool:
     if piece.labels[0].term not in _OF_A_WEAPON or piece.terms & {"model", "availability"}:
         return False
     if piece.terms & {"arc", "fire control"}:
-        return not group.terms & piece.terms & _OF_ONE_ENTRY or piece.labels[0].term not in (
-            "skill",
-            "crew",
-            "scale",
-        )
+        may_be_next_ship = piece.labels[0].term in SHARED_WITH_WEAPONS
+        return not (may_be_next_ship and group.terms & piece.terms & _OF_ONE_ENTRY)
     return "damage" in piece.terms and "cost" not in piece.terms
 
 

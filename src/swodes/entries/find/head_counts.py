@@ -50,24 +50,29 @@ def with_head_counts(book: RatedText, entries: Sequence[Entry], start: int) -> I
     """
     scene = ""
     for entry in entries:
-        above = book.shape[max(start, entry.start - _REACH) : entry.start]
-        lead = " ".join(field.value.shape for field in entry.fields if field.key == "lead")
-        scene, start = lead[-_REACH:] or above.strip() or scene, max(start, entry.end)
-        if entry.kind in ("character", "vehicle") and entry.title.number == 1:
-            number = _number_of(entry.title.name, scene)
-            yield replace(entry, title=entry.title._replace(number=number))
-        else:
-            yield entry
+        above = book.shape[max(start, entry.start - _REACH) : entry.start].strip()
+        scene = "" if book.marks.get(entry.start) == "heading" and not above else above or scene
+        start = max(start, entry.end)
+        yield _counted_entry(entry, scene) if entry.kind in ("character", "vehicle") else entry
+
+
+def _counted_entry(entry: Entry, scene: str) -> Entry:
+    """Returns the entry with the count from its title, or else from the prose under or above that."""
+    if entry.title.number > 1:
+        return entry
+    lead = " ".join(field.value.shape for field in entry.fields if field.key == "lead")
+    number = _number_of(entry.title.name, lead[-_REACH:]) or _number_of(entry.title.name, scene) or 1
+    return replace(entry, title=entry.title._replace(number=number))
 
 
 def _number_of(name: str, prose: str) -> int:
-    """Returns the number that the prose gives for those with this name, or 1 if it gives none or several."""
+    """Returns the number that the prose gives for those with this name, or 0 if it gives none or several."""
     words = list(map(_singular, _noun_phrase(name.removeprefix("The ").split())))
     nouns = set(words if _RANK_AND_FILE.intersection(words[-1:]) else words[-1:])
     prose = prose.lower()
     is_mentioned = any(noun[:-2] in prose for noun in nouns)
     numbers = {number for number, noun in _counted(prose) if noun in nouns} if is_mentioned else set()
-    return numbers.pop() if len(numbers) == 1 else 1
+    return numbers.pop() if len(numbers) == 1 else 0
 
 
 def _counted(prose: str) -> Iterator[tuple[int, str]]:

@@ -55,9 +55,8 @@ def describes_item(terms: set[str], section: str, *, is_named: bool = True) -> b
 
 def _describes_unpriced_item(terms: set[str], *, is_listed: bool, is_named: bool) -> bool:
     if terms & {*DAMAGE_TERMS, *PROTECTION_TERMS}:
-        return bool(terms & {"range", "skill", "ammo"}) or (
-            is_named and (is_listed or not terms & {"move", "skills"})
-        )
+        is_thing = is_named and (is_listed or not terms & {"move", "skills"})
+        return is_thing or bool(terms & {"range", "skill", "ammo"})
     return (
         is_named
         and bool(terms & {*PROSE_TERMS, "value"})
@@ -71,9 +70,8 @@ def items_in(record: Node, section: str) -> Iterator[Entry]:
     terms, own_terms = {field.term for field in fields}, _terms(record)
     if _describes_member(terms) or _is_named_member(own_terms, terms):
         return
-    if describes_item(terms, section, is_named=bool(record.key or "name" in terms)) and not _holds_items(
-        record
-    ):
+    is_named = bool(record.key or "name" in terms)
+    if describes_item(terms, section, is_named=is_named) and not _holds_items(record):
         yield _entry(record, fields, section)
         return
     if LISTS_THINGS.search(record.key) or LISTS_POWERS.search(record.key):
@@ -90,9 +88,8 @@ def _describes_member(terms: set[str]) -> bool:
         return True
     if "cost" in terms:
         return statistics > 3
-    return statistics > (2 if terms.intersection(PROTECTION_TERMS) else 1) or bool(
-        terms & {"arc", "points", "species"}
-    )
+    most_of_an_item = 2 if terms.intersection(PROTECTION_TERMS) else 1
+    return statistics > most_of_an_item or bool(terms & {"arc", "points", "species"})
 
 
 def _is_named_member(own_terms: set[str], terms: set[str]) -> bool:

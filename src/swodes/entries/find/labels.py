@@ -64,15 +64,8 @@ class FieldLabel(NamedTuple):
 def find_field_labels(book: RatedText) -> list[FieldLabel]:
     """Returns the labels of all the book's running text, in order."""
     printed = (_field_label(book, label) for label in book.shown.labels() if label.term)
-    return in_order(
-        (
-            *_rated_labels(book),
-            *_labels_after_codes(book),
-            *_phrases(book),
-            *filter(None, printed),
-            *_rolls(book),
-        )
-    )
+    ratings = (*_rated_labels(book), *_labels_after_codes(book))
+    return in_order((*ratings, *_phrases(book), *filter(None, printed), *_rolls(book)))
 
 
 def within(labels: Sequence[FieldLabel], start: int, end: int) -> list[FieldLabel]:
@@ -226,9 +219,8 @@ def _phrases(book: RatedText) -> Iterator[FieldLabel]:
 
 def _rolls(book: RatedText) -> Iterator[FieldLabel]:
     """Yields the labels of a power's rolls in `Control — Easy` and in `Calm (Control, Easy)`."""
-    for roll in _near(
-        book.shape, ("\nControl", "\nSense", "\nAlter", "\nCONTROL", "\nSENSE", "\nALTER"), _BARE_ROLL
-    ):
+    openings = [f"\n{word}" for skill in FORCE_SKILLS for word in (skill.title(), skill.upper())]
+    for roll in _near(book.shape, openings, _BARE_ROLL):
         if book.shape[roll.start() - 1] == "\n":
             yield FieldLabel(*roll.span(), "other", roll[1], f"{roll[1].lower()} difficulty")
     for rolls in _ROLLS_IN_BRACKETS.finditer(book.shape):

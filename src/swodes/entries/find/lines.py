@@ -138,13 +138,11 @@ class _Cutter:
         limit = max(head.end, after.claim) if after else self.end
         if not head.run:
             index = bisect_left(self.stops, head.end)
-            return listing_entry(
-                self.book, self.labels, head, neighbours, min([limit, *self.stops[index : index + 1]])
-            )
+            limit = min([limit, *self.stops[index : index + 1]])
+            return listing_entry(self.book, self.labels, head, neighbours, limit)
         if not carried:
-            return member_entry(
-                self.book, self.labels, head, own_fields(self.book, self.labels, head, limit), before
-            )
+            fields = own_fields(self.book, self.labels, head, limit)
+            return member_entry(self.book, self.labels, head, fields, before)
         fields = fields_without(self.book, self.labels, head, carried, limit)
         return entry_without(member_entry(self.book, self.labels, head, fields, before), carried)
 

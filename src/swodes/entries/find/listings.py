@@ -11,7 +11,7 @@ from swodes.entries.find.labels import FieldLabel
 from swodes.entries.find.title_places import TitleHints, TitlePlace, find_title, is_subheading
 from swodes.entries.rated_text import RatedText
 from swodes.entries.results import Doubt
-from swodes.entries.terms import DIFFICULTY, POWER_TERMS, PROSE_TERMS, ROLL_TERMS, field_key
+from swodes.entries.terms import DIFFICULTY, KIT_KEYS, POWER_TERMS, PROSE_TERMS, ROLL_TERMS, field_key
 from swodes.entries.titles import item_title, may_name, shared_words
 from swodes.text.titles import is_title
 from swodes.text.vocabulary import key_of, keys_with
@@ -19,28 +19,11 @@ from swodes.text.vocabulary import key_of, keys_with
 _OPENING_TERMS = frozenset(("name", "model", "type"))
 _PRICE_TERMS = frozenset(("cost", "availability"))
 _LONG_TERMS = frozenset((*PROSE_TERMS, "warning"))
-ITEM_TERMS = frozenset(
-    {
-        *_OPENING_TERMS,
-        *_PRICE_TERMS,
-        *_LONG_TERMS,
-        *POWER_TERMS,
-        *keys_with("weapon detail", "damage", "armour"),
-    }
-    | {
-        "scale",
-        "skill",
-        "fire control",
-        "crew",
-        "cover",
-        "hull",
-        "weight",
-        "size",
-        "length",
-        "move",
-        "source",
-    }
-) - {"hazard", "worn armour"}
+_COMBAT_TERMS = keys_with("weapon detail", "damage", "armour") - {"hazard", "worn armour"}
+_OTHER_TERMS = {"scale", "skill", "fire control", "crew", "cover", "hull", "weight", "size", "length", "move"}
+ITEM_TERMS = (
+    _OPENING_TERMS | _PRICE_TERMS | _LONG_TERMS | POWER_TERMS | _COMBAT_TERMS | _OTHER_TERMS | {"source"}
+)
 
 _NOT_MONEY = re.compile(
     r"(?i)[\s≈~]*+(?:[^0-9]|[0-9][0-9,. ]*+(?:%|character|skill|force|cp|xp|point|action|x ))"
@@ -79,19 +62,16 @@ def listing_entry(
     title, is_beside = _title(book, head, fields, neighbours.before)
     terms = {field.term for field in fields}
     is_whole = head.kind == "power" or terms & {*_PRICE_TERMS, *_LONG_TERMS, "damage", "physical", "armour"}
-    span = (
-        head.start if "name" in terms else head.claim,
-        max([head.end, *(field.end for field in fields[-1:])]),
-    )
+    start = head.start if "name" in terms else head.claim
+    end = max([head.end, *(field.end for field in fields)])
+    doubts = [] if is_beside else [_NOT_BESIDE]
     return Entry(
         kind=head.kind,
         title=title,
         fields=[field for field in fields if field.value and field.term != "name"],
-        spans=[span],
+        spans=[(start, end)],
         section=book.section_at(head.start),
-        doubts=tuple(
-            doubt for doubt, is_sure in ((_NOT_BESIDE, is_beside), (_CUT_SHORT, is_whole)) if not is_sure
-        ),
+        doubts=tuple(doubts if is_whole else [*doubts, _CUT_SHORT]),
     )
 
 
@@ -143,16 +123,13 @@ def _goes_on_with_power(book: RatedText, group: LabelGroup, before: Head | None)
 
 def _is_parted_from_block(book: RatedText, start: int, end: int) -> bool:
     """Returns whether a heading, other than one such as Weapons, comes after a stat block."""
-    return any(
-        field_key(words) not in ("weapons", "equipment", "armour") for words in book.heading_words(start, end)
-    )
+    keys = map(field_key, book.heading_words(start, end))
+    return any(key not in KIT_KEYS for key in keys)
 
 
 def _is_described_item(terms: set[str]) -> bool:
-    return bool(
-        terms & _OPENING_TERMS
-        and (terms & _PRICE_TERMS or ("model" in terms and len(terms & ITEM_TERMS) > 1))
-    )
+    has_model = "model" in terms and len(terms & ITEM_TERMS) > 1
+    return has_model or bool(terms & _OPENING_TERMS and terms & _PRICE_TERMS)
 
 
 def _is_item_after_block(book: RatedText, group: LabelGroup, is_titled: bool) -> bool:
@@ -241,13 +218,12 @@ def _goes_on(book: RatedText, field: Field, last: Field, following: Field | None
     """Returns whether a field after the item's group of labels is still the item's."""
     if field.mark == "heading" or book.rule_after(last.start) <= field.start:
         return False
+    has_notes = bool(terms & _LONG_TERMS)
     if not field.label:
-        return not _is_next_title(field, following) and _is_own_line(
-            book, field, last, bool(terms & _LONG_TERMS)
-        )
+        return not _is_next_title(field, following) and _is_own_line(book, field, last, has_notes)
     if field.term in ITEM_TERMS:
         return field.term not in (*terms, "name", "model")
-    return not field.after_blank or field.mark == "item" or bool(terms & _LONG_TERMS)
+    return not field.after_blank or field.mark == "item" or has_notes
 
 
 def _is_next_title(field: Field, following: Field | None) -> bool:
@@ -257,9 +233,8 @@ def _is_next_title(field: Field, following: Field | None) -> bool:
 def _is_own_line(book: RatedText, field: Field, last: Field, has_notes: bool) -> bool:
     if field.mark == "item":
         return _is_own_bullet(book, field, last, has_notes)
-    return not _opens_block(book, field) and (
-        has_notes or not book.shown.guessed or book.is_wrapped(last.end)
-    )
+    may_go_on = has_notes or not book.shown.guessed or book.is_wrapped(last.end)
+    return may_go_on and not _opens_block(book, field)
 
 
 def _is_own_bullet(book: RatedText, field: Field, last: Field, has_notes: bool) -> bool:
@@ -288,9 +263,8 @@ def _power_fields(book: RatedText, stream: Iterator[Field], head: Head, reaches_
     """Returns a power's fields, which run to a heading, a rule or the next entry."""
     fields, rule = list[Field](), book.rule_after(head.end)
     for field in stream:
-        if field.start >= head.end and (
-            field.start >= rule or (field.mark == "heading" and not _heads_field(field))
-        ):
+        is_parted = field.start >= rule or (field.mark == "heading" and not _heads_field(field))
+        if is_parted and field.start >= head.end:
             return fields
         fields.append(field)
     # In plain text a table's lone cell looks like a heading, so only the next power shows which are not.
@@ -327,13 +301,16 @@ def _with_wrapped_values(fields: list[Field]) -> list[Field]:
         if last and _ends_value(last, field):
             value = (last.value + " " + field.whole).strip()
             joined[-1] = last._replace(value=value, end=field.end)
-        elif (
-            last and field.key == "other" and last.term in (*_LONG_TERMS, "") and field.term not in ITEM_TERMS
-        ):
+        elif last and _is_more_prose(last, field):
             joined.append(field._replace(key="", label="", value=field.whole))
         else:
             joined.append(field)
     return [field._replace(value=field.value.strip(" ·|;,•")) for field in joined]
+
+
+def _is_more_prose(last: Field, field: Field) -> bool:
+    """Returns whether a line with an unknown label is only one more paragraph of the notes."""
+    return field.key == "other" and last.term in (*_LONG_TERMS, "") and field.term not in ITEM_TERMS
 
 
 def _ends_value(last: Field, field: Field) -> bool:

@@ -80,14 +80,12 @@ def _is_cut_short(book: RatedText, head: Head, fields: list[Field], end: int) ->
 
 def _lead(book: RatedText, labels: Sequence[FieldLabel], start: int, head: Head) -> Iterator[Field]:
     """Yields what stands between a block's title and its first label."""
-    if (
-        book.shape[start : head.start].lstrip(" ").startswith("\n")
-        or book.shape[start + 1 : start + 2] == "\n"
-    ):
+    if "\n" in book.shape[start : head.start].lstrip(" ")[:2]:
         for field in split_fields(book, labels, (start, head.start), head.kind):
             yield field if field.key in ABOUT_KEYS else Field("lead", "", field.whole)
         return
-    text = book.line(start, head.start).strip(" .:,;(—–|-•")
+    text = book.line(start, head.start).strip(" .:,;—–|-•")
+    text = text[:-1].strip() if text.shape.endswith("(") else text
     if text and not is_generic(text.shape):
         yield Field("lead", "", text)
 

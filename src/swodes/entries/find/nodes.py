@@ -1,6 +1,8 @@
 """A record, a table's row or one of their values, as a tree whose keys say what its values are."""
 
+import re
 from dataclasses import dataclass, field
+from decimal import Decimal
 
 from swodes.entries.excerpt import Excerpt, join
 from swodes.entries.rated_text import RatedText
@@ -9,6 +11,8 @@ from swodes.text.headers import header_key, header_term
 from swodes.text.records import Record
 from swodes.text.structure import Span
 from swodes.text.vocabulary import plain_words
+
+_SHEET_NUMBER = re.compile(r"\d{1,13}(?:\.0)?|\d(?:\.\d{1,15})?[eE]\+?\d{1,2}")
 
 
 @dataclass(slots=True, eq=False)
@@ -55,7 +59,11 @@ class Node:
 
 def value_node(book: RatedText, key: str, span: Span) -> Node:
     value = book.line(*span)
-    return Node(key, value if value.shape.strip("-–— ") not in ("", "null", "~") else Excerpt(), span)
+    if value.shape.strip("-–— ") in ("", "null", "~"):
+        return Node(key, Excerpt(), span)
+    # A spreadsheet may write 12 as 12.0 or 1.2E+01, whereas 1.200 is twelve hundred in many countries.
+    is_number = not value.ratings and _SHEET_NUMBER.fullmatch(value.text)
+    return Node(key, Excerpt(f"{Decimal(value.text).normalize():f}") if is_number else value, span)
 
 
 def record_node(book: RatedText, record: Record) -> Node:

@@ -65,9 +65,8 @@ def _lines_worth_reading(book: RatedText, start: int, end: int) -> list[Line]:
     has_figures = False
     for block in book.shown.blocks_in(start, end):
         has_figures = block in signs or (has_figures and book.shape[block.end - 1] in "0123456789#±-")
-        if block.kind not in ("cell", "field") and (
-            has_figures or _is_under_list_heading(book, block, block.start)
-        ):
+        may_list = has_figures or _is_under_list_heading(book, block, block.start)
+        if may_list and block.kind not in ("cell", "field"):
             lines += book.shown.lines(max(start, block.start), min(end, block.end))
     return lines
 
@@ -91,12 +90,8 @@ def _price(book: RatedText, line: Line) -> re.Match[str] | None:
     """Returns the price that stands among a line's figures, and not in one of its sentences."""
     named = _named(book, line) if "cr" in book.shape[line.start : line.end].lower() else None
     price = _PRICE.search(book.shape, named[1], line.end) if named else None
-    if (
-        not named
-        or not price
-        or _PRICE.search(named[0])
-        or book.shape[line.start : line.end].split()[-1] in SMALL_WORDS
-    ):
+    is_unfinished = book.shape[line.start : line.end].rpartition(" ")[2] in SMALL_WORDS
+    if not named or not price or is_unfinished or _PRICE.search(named[0]):
         return None
     before = book.shape[named[1] : price.start()]
     is_last = line.end - price.end() < 3 and before.rstrip()[-1:] in "(.,;—–"
@@ -180,11 +175,8 @@ def _is_set_like(book: RatedText, line: Line, item: Entry) -> bool:
 def _end_of_bullets(book: RatedText, lines: Sequence[Line]) -> int:
     end = lines[0].end
     for line in lines[1:]:
-        if (
-            line.block.kind != "item"
-            or book.shape[end : line.start].strip()
-            or book.shown.bold_end(line.start) >= line.end
-        ):
+        is_title_line = book.shown.bold_end(line.start) >= line.end
+        if line.block.kind != "item" or is_title_line or book.shape[end : line.start].strip():
             break
         end = line.end
     return end

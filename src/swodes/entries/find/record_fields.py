@@ -169,9 +169,8 @@ def _is_carried_thing(node: Node) -> bool:
 
 
 def _is_count(node: Node) -> bool:
-    return key_of(node.key) in ("count", "quantity") and bool(
-        re.fullmatch("[1-9][0-9]{0,2}", node.value.shape)
-    )
+    is_number = node.value.shape.isdecimal() and len(node.value) < 4 and int(node.value.shape) > 0
+    return is_number and key_of(node.key) in ("count", "quantity")
 
 
 def _lists_abilities(shape: str) -> bool:

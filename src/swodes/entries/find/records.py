@@ -105,9 +105,9 @@ def _values(node: Node, is_named: bool) -> Iterator[Node]:
     for child in node.children:
         if child.value:
             yield child
-        elif (
-            child.key
-            and not child.name()
-            and (_WRAPPER.fullmatch(child.words) or (is_named and holds_ratings(child)))
-        ):
+        elif child.key and not child.name() and _is_group(child, is_named):
             yield from _values(child, is_named)
+
+
+def _is_group(node: Node, is_in_named: bool) -> bool:
+    return bool(_WRAPPER.fullmatch(node.words)) or (is_in_named and holds_ratings(node))

@@ -172,11 +172,8 @@ def _may_open(run: StatRun, label: FieldLabel) -> bool:
 
 def _goes_on_with_statistics(run: StatRun, label: FieldLabel, gap: str) -> bool:
     """Returns whether a statistic is the run's although prose or a short line comes between."""
-    if (
-        label.key in ("all", "dexterity")
-        and _MOVE.search(gap)
-        and not label.words.lower().startswith("all other")
-    ):
+    may_be_first = label.key in ("all", "dexterity") and not label.words.lower().startswith("all other")
+    if may_be_first and _MOVE.search(gap):
         return False
     stretches = ANY_RATING.split(gap)
     if max(map(len, stretches)) > _LONGEST_SKILL_LIST or _OPENER.search(gap):

@@ -149,12 +149,7 @@ class BlockFinder:
     def _group_opening(self, floor: int, start: int, title: TitlePlace | None) -> list[FieldLabel]:
         """Returns any more labels that are printed together with the block's first, and before it."""
         group = group_at(self.groups, start)
-        if (
-            not group
-            or group.opening == "repeat"
-            or group.start < floor
-            or group.subject in ("item", "power")
-        ):
+        if not group or group.opening == "repeat" or group.start < floor:
             return []
         earlier = [label for label in group.labels if label.start < start]
         is_run_in = title and title.end > self.book.line_start(start)
@@ -192,10 +187,8 @@ class BlockFinder:
         """Returns whether the last label of `found` belongs before those of the `opening`."""
         label, is_vehicle = found[-1], run.kind == "vehicle"
         taken = {one.key for one in opening} - {"detail", "other"}
-        if (
-            label.key not in (_VEHICLE_OPENING_KEYS if is_vehicle else _OPENING_KEYS)
-            or label.key in taken | run.keys
-        ):
+        allowed = _VEHICLE_OPENING_KEYS if is_vehicle else _OPENING_KEYS
+        if label.key not in allowed or label.key in taken | run.keys:
             return False
         is_opened = run.labels[0].key == "craft" if is_vehicle else not taken.isdisjoint(OPENERS)
         if is_opened and label.key not in ("model", "species"):
@@ -208,9 +201,8 @@ class BlockFinder:
     def _ends_with_name(self, label: FieldLabel, end: int, is_vehicle: bool) -> bool:
         """Returns whether a label's value has a title at its end, or anything else that parts it off."""
         book, value = self.book, self.book.shape[label.end : end].rstrip(" •")
-        is_parted = book.rule_after(label.end) <= end or not all(
-            map(is_generic, book.heading_words(label.end, end))
-        )
+        has_heading = not all(map(is_generic, book.heading_words(label.end, end)))
+        is_parted = has_heading or book.rule_after(label.end) <= end
         if is_parted or len(value) > _LONGEST_VALUE:
             return True
         lines = [line.strip() for line in value.split("\n") if line.strip() and not is_generic(line)]

@@ -25,7 +25,8 @@ FAR_DOUBT = "It was taken from a title some way above."
 
 # These head one part of somebody's description.
 _SUBSECTION = re.compile(
-    r"(?i)(?:role-?playing|gm|combat|using|in play|history|overview|secrets?|hooks?|plot hooks?|role|diet)"
+    r"(?i)(?:role-?playing|gm|combat|using|in play|history|overview|secrets?|hooks?|plot hooks?|role"
+    r"|diet|encounters?|senses)"
     r"|(?:\w+[ -]){0,2}(?:notes?|tips|hints|tactics|behaviou?r|ecology)"
 )
 # This takes the name from "... two dock workers (Dex 2D, ...".
@@ -79,9 +80,10 @@ def find_title(book: RatedText, floor: int, start: int, hints: TitleHints) -> Ti
 
 
 def _is_sentence_about(book: RatedText, place: TitlePlace, bold: TitlePlace) -> bool:
-    """Returns whether what looks like a title is a short sentence that opens with the name in bold."""
-    rest = book.shape[bold.end : place.end].rpartition(")")[2].strip()
-    return place.start <= bold.start and rest[:1].islower()
+    """Returns whether what looks like a title is a short sentence that has or follows the name in bold."""
+    if place.start >= bold.end:
+        return book.shape[place.end] == "." and not is_name(book.shape[place.start : place.end])
+    return book.shape[bold.end : place.end].rpartition(")")[2].strip()[:1].islower()
 
 
 def title_on_line(text: str, *, vehicle: bool = False) -> Span | None:
@@ -326,7 +328,7 @@ def _comes_again(book: RatedText, heading: Block) -> bool:
 def _outranks(book: RatedText, bold: TitlePlace, heading: Block | None, hints: TitleHints) -> bool:
     """Returns whether the bold words that open a paragraph are a name, and no label or the heading again."""
     words = book.shape[bold.start : bold.end + 1].split()
-    if words[-1].endswith(":") and not hints.is_listing:
+    if words[-1].endswith(":") and not (hints.is_listing or hints.is_creature):
         return False
     if not heading:
         return True

@@ -72,10 +72,9 @@ class Abilities:
             start = _attack_start(name, text.shape) if name else None
             if start is not None:
                 belongings.weapons.append(self._weapon(name, text[start:], belongings.is_creature))
-            elif _protects(name, text.shape) and (
-                found := read_armour(self.account, name, [unlabelled(text)])
-            ):
-                belongings.armour.append(replace(found, notes=""))
+            elif _protects(name, text.shape):
+                armour = read_armour(self.account, name, [unlabelled(text)])
+                belongings.armour += [replace(armour, notes="")] if armour else []
 
     def _weapon(self, name: str, text: Excerpt, is_creature: bool) -> Weapon:
         sentence = text[: (text.shape + ". ").index(". ")]

@@ -177,9 +177,8 @@ def _whole_items(field: Field) -> list[Excerpt]:
 def _describes(last: str, item: str) -> bool:
     """Returns whether an item is about the last, as in `+1D physical, +1 energy` or `knife, old (STR+2)`."""
     adjective = _ADJECTIVE.match(item)
-    return bool(
-        _DESCRIBES.match(item) or (adjective and "(" not in last and not is_weapon_name(adjective[0]))
-    )
+    is_its_kind = adjective and "(" not in last and not is_weapon_name(adjective[0])
+    return bool(is_its_kind or _DESCRIBES.match(item))
 
 
 def _is_worn(name: str, parts: Sequence[Field]) -> bool:

@@ -10,7 +10,7 @@ from swodes.entries.read.account import Account
 from swodes.entries.read.armour import ARMOUR
 from swodes.entries.read.belongings import Belongings
 from swodes.entries.read.counts import Counts
-from swodes.entries.read.skills import SkillList
+from swodes.entries.read.skills import DEALS_DAMAGE, SkillList
 from swodes.entries.read.statistics import Statistics
 from swodes.entries.terms import (
     COUNT_KEYS,
@@ -233,16 +233,13 @@ class _CharacterReader:
     def _read_line(self, field: Field) -> None:
         if self.after_box and field.after_blank and not field.label:  # the box was left empty
             self.section = "notes"
+        takers = (self._goes_on_with_text, self._goes_on_with_notes, self._goes_on_with_list)
         if _BLANK_BOX.fullmatch(field.whole.shape):
             self.section = self.section if field.label else ""
         elif self._is_box_title(field.whole):
             self.section = ""
             self.account.note(field.whole)
-        elif not (
-            self._goes_on_with_text(field)
-            or self._goes_on_with_notes(field)
-            or self._goes_on_with_list(field)
-        ):
+        elif not any(take(field) for take in takers):
             self._read_stray_line(field)
 
     def _is_box_title(self, line: Excerpt) -> bool:
@@ -254,13 +251,11 @@ class _CharacterReader:
 
     def _goes_on_with_text(self, field: Field) -> bool:
         """Takes a line that belongs to the abilities, powers or story, and returns whether it does."""
-        whole = field.whole
+        whole, is_rated_label = field.whole, field.label and field.value.shape.lstrip("([")[:1] in ("#", "±")
         if self.section == "abilities":
             lists_powers = POWER_GROUP.match(whole.shape) and not whole.is_rated
             (self._read_powers if lists_powers else self.abilities.read)(field)
-        elif self.section == "powers" and not (
-            field.label and field.value.shape.lstrip("([")[:1] in ("#", "±")
-        ):
+        elif self.section == "powers" and not is_rated_label:
             self._read_powers(field)
         elif self.section == "story" and not (field.label and field.mark):
             self._add_to_story(field)
@@ -275,11 +270,8 @@ class _CharacterReader:
     def _goes_on_with_notes(self, field: Field) -> bool:
         """Takes a line that belongs to the notes or opens them, and returns whether it does."""
         is_skill = field.label and _has_level(field)
-        if (
-            field.label.lower() in _NOTES_OR_SKILLS
-            and not is_skill
-            and (field.value or self.section not in STATISTICS)
-        ):
+        is_note = not is_skill and (field.value or self.section not in STATISTICS)
+        if is_note and field.label.lower() in _NOTES_OR_SKILLS:
             self.section = "notes"
         if self.section != "notes" or (is_skill and field.mark):
             return False
@@ -288,9 +280,8 @@ class _CharacterReader:
 
     def _goes_on_with_list(self, field: Field) -> bool:
         """Takes a line that belongs to the skills or the equipment, and returns whether it does."""
-        if self.section in SKILL_KEYS and (
-            not field.label or _has_level(field) or names_skills(field.label.lower())
-        ):
+        may_be_skills = not field.label or _has_level(field) or names_skills(field.label.lower())
+        if self.section in SKILL_KEYS and may_be_skills:
             self._read_skills(field.whole, self.section, field.indent)
         elif self.section in KIT_KEYS and _is_listed(field, self.section):
             self.kit.read(field._replace(key="", value=field.whole), self.section)
@@ -313,11 +304,8 @@ class _CharacterReader:
 
     def _read_skills(self, text: Excerpt, under: str = "", indent: int = 0) -> None:
         statistic = under if under in STATISTICS else None
-        if not (
-            "#" in text.shape
-            or names_skills(text.shape.lstrip(" ."))
-            or (statistic and self.skills.without_codes)
-        ):
+        is_template = statistic and self.skills.without_codes
+        if not ("#" in text.shape or is_template or names_skills(text.shape.lstrip(" ."))):
             self._read_trailing(text.split(_EXCEPT)[-1])
             return
         listed, *after = text.split(_SKILLS_END, 1)
@@ -331,7 +319,8 @@ class _CharacterReader:
         """Takes a list's other items. One with figures is equipment, and so are short ones after it."""
         is_kit = False
         for item in items:
-            is_kit = bool(_HAS_FIGURES.match(item.shape)) or (is_kit and len(item) < 40)
+            has_figures = _HAS_FIGURES.match(item.shape) or DEALS_DAMAGE.match(item.shape)
+            is_kit = bool(has_figures) or (is_kit and len(item) < 40)
             if is_kit:
                 self.kit.add(item, (), "equipment")
             else:

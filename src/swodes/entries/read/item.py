@@ -9,7 +9,7 @@ from swodes.entries.excerpt import CODE, LEVEL, join
 from swodes.entries.read.account import Account
 from swodes.entries.read.armour import MODIFIER, RESISTS
 from swodes.entries.read.belongings import Section, read_thing
-from swodes.entries.read.price import parse_cost, plain_number, says_no_price
+from swodes.entries.read.price import parse_cost, says_no_price
 from swodes.entries.read.weapon import WEAPON_SKILLS
 from swodes.entries.terms import DAMAGE_TERMS, PROSE_TERMS, PROTECTION_TERMS, label_words
 from swodes.rules.character import Armour, Item, Weapon
@@ -73,7 +73,7 @@ def _read_price(entry: Entry, account: Account) -> tuple[int | None, list[str]]:
     prices = entry.having("cost")
     if not prices:
         return None, []
-    printed = plain_number(prices[0].value.words())
+    printed = prices[0].value.words()
     cost, reason = parse_cost(printed)
     if reason:
         account.doubt("cost", reason, printed)
@@ -103,10 +103,8 @@ def _section_of(entry: Entry) -> Section:
         return "armour"
     if _is_described_as_weapon(entry, is_named=any(map(_WEAPON_NAME.search, kinds))):
         return "weapons"
-    is_under_armour = entry.section.rpartition("/ ")[2].strip(" :*").lower().removesuffix("s") in (
-        "armor",
-        "armour",
-    )
+    heading = entry.section.rpartition("/ ")[2].strip(" :*").lower()
+    is_under_armour = heading.removesuffix("s") in ("armor", "armour")
     return "armour" if is_under_armour and any(map(_is_rating, entry.fields)) else "gear"
 
 
@@ -133,6 +131,5 @@ def _said(fields: Iterable[Field]) -> str:
 
 
 def _is_rating(field: Field) -> bool:
-    return field.term in _RATING_TERMS and bool(
-        field.value.shape[:1] == "#" or MODIFIER.match(field.value.shape)
-    )
+    shape = field.value.shape
+    return field.term in _RATING_TERMS and bool(shape[:1] == "#" or MODIFIER.match(shape))

@@ -4,7 +4,6 @@ import re
 
 from swodes.entries.entry import Entry, Field
 from swodes.entries.read.account import Account
-from swodes.entries.read.price import plain_number
 from swodes.entries.terms import DIFFICULTY, ROLL_TERMS, is_nothing, label_words
 from swodes.rules.character import Power, PowerRoll
 from swodes.rules.limits import MOST_NUMBER
@@ -16,7 +15,7 @@ _DEPENDS = re.compile(
     r"(?i)\b(?:if (?:the )?target resists|opposed|whichever|varies|(?:perception|control|willpower|strength)"
     r" (?:skill |attribute )?(?:roll|total)|roll (?:perception|control|willpower))"
 )
-_NUMBER = re.compile(r"([0-9]{1,5})(?:\.0)?\.?(?:[,;.]? (?:\(?(?:as )?modified|plus modifiers)\b.*)?", re.I)
+_NUMBER = re.compile(r"([0-9]{1,5})\.?(?:[,;.]? (?:\(?(?:as )?modified|plus modifiers)\b.*)?", re.I)
 _KEPT_UP = re.compile(
     r"(?i)(\bnot|n['’]t|\bcannot|\bnever)?\s+(?:be|is)\s+[\"“']?(?:kept|left)\s+[\"“”'‘]*up\b|[,;]\s*kept\s+up\b"
 )
@@ -55,7 +54,7 @@ def _is_yes(field: Field) -> bool:
 
 
 def _is_empty(words: str) -> bool:
-    return is_nothing(words) or plain_number(words).lower() in ("false", "na", "0", "0.0")
+    return is_nothing(words) or words.lower() in ("false", "na")
 
 
 def _is_described(field: Field) -> bool:
@@ -108,7 +107,7 @@ def _by_skill(text: str) -> dict[str, str]:
 
 def _difficulty(text: str) -> int | str | None:
     """Returns the one difficulty that the words give. It is None for several, or for the target's roll."""
-    if number := _NUMBER.fullmatch(plain_number(text)):
+    if number := _NUMBER.fullmatch(text):
         return int(number[1]) if int(number[1]) <= MOST_NUMBER else None
     names = {plain_words(name).lower() for name in _DIFFICULTY.findall(text)}
     return names.pop() if len(names) == 1 and not _DEPENDS.search(text) else None

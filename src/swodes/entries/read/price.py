@@ -1,7 +1,6 @@
 """Reads a price in credits."""
 
 import re
-import unicodedata
 from decimal import Decimal
 
 from swodes.rules.character import MOST_CREDITS
@@ -18,17 +17,15 @@ _NO_PRICE = re.compile(
 _OTHER_UNIT = re.compile(r"(?i)%|D\b|D[x+ ]|x |(?:character|skill|force) point|cp\b")
 _UPPER_END = re.compile(r" ?(?:[-–—]|to) ?[0-9]")
 _MISPRINT = re.compile(r"[,.]?[OlI]+\b|[,.][0-9OlI]|[OlI][0-9]")
-_EXPONENT = re.compile(r"[0-9](?:\.[0-9]{1,15})?[eE]\+?[0-9]{1,2}")
 
 
 def parse_cost(printed: str) -> tuple[int | None, str]:
     """Returns the first price in a text, in credits, and any reason to doubt it."""
-    printed = plain_number(printed)
     if printed.lower().startswith("free"):
         return 0, ""
     if says_no_price(printed):
         return None, ""
-    found = _AMOUNT.search(printed)
+    found = None if printed.startswith("#") else _AMOUNT.search(printed)  # "#DIV/0!" is a spreadsheet's error
     if not found or _OTHER_UNIT.match(printed, found.end()):
         return None, "It is no price in credits."
     whole = "".join(filter(str.isdigit, found["whole"]))
@@ -38,12 +35,6 @@ def parse_cost(printed: str) -> tuple[int | None, str]:
 def says_no_price(printed: str) -> bool:
     """Returns whether the text is such as "Not available for sale"."""
     return bool(_NO_PRICE.match(printed))
-
-
-def plain_number(printed: str) -> str:
-    """Returns the text with ordinary digits, and without the exponent that a spreadsheet may write."""
-    text = unicodedata.normalize("NFKC", printed)
-    return f"{Decimal(text).normalize():f}" if _EXPONENT.fullmatch(text) else text
 
 
 def _judged(exact: Decimal, found: re.Match[str]) -> tuple[int | None, str]:

@@ -25,6 +25,7 @@ _SPECIALISED = re.compile(r"(?i)\((?:s|spec\.?)\):?|\As:")
 _NOT_A_SKILL = re.compile(
     r"(?i)\b(?:any|each|all|other|one|two|three|at|is|are|has|have|or|damage|if|when|to|for|with|without|from|by)\b"
 )
+DEALS_DAMAGE = re.compile(rf"[^#±(:]{{2,40}} {LEVEL} (?:damage|stun)\b")  # as in "Hooks 4D damage"
 _DASHES = (" -", " –", " —")
 _SKILL_WORDS = frozenset(" ".join(STATISTIC_OF).split())
 _MOST_WORDS = 5
@@ -117,6 +118,8 @@ class SkillList:
         if not item.is_rated:
             words = _LINK.sub("", item.text).strip(" _:")
             return [] if self._add_without_codes(words, place.statistic) else [item]
+        if DEALS_DAMAGE.match(item.shape):
+            return [item]
         if (inside := _BRACKETS.match(item.shape)) and _is_list(inside[1]):  # "DEX 4D (Blaster 5D)"
             return self.read(item.group(inside), place.statistic) + self._read_run(
                 item[inside.end() :], place
@@ -131,9 +134,7 @@ class SkillList:
         if words.endswith(_DASHES) and skill_named(words[:-2]):
             return True  # A dash stands for a skill that is untrained.
         names = _bare_names(words)
-        if any(
-            len(name.split()) > 4 or _NOT_A_SKILL.search(name) or re.search(r"\d", name) for name in names
-        ):
+        if any(map(_is_too_wordy, names)):
             return False
         may_be_custom = bool(self.without_codes and statistic and not self._skills)
         if not may_be_custom and 2 * sum(map(names_skills, names)) < len(names):
@@ -237,6 +238,10 @@ def _bare_names(words: str) -> list[str]:
         goes_on = names and skill_named(f"{names[-1]} {name}")
         names.append(f"{names.pop()} {name}" if goes_on else name)
     return names
+
+
+def _is_too_wordy(name: str) -> bool:
+    return len(name.split()) > 4 or any(map(str.isdigit, name)) or bool(_NOT_A_SKILL.search(name))
 
 
 def _name_parts(name: str, parent: Skill | None) -> tuple[str, str]:

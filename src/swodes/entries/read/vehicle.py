@@ -64,13 +64,8 @@ def _with_weapon_details(given: Sequence[Field]) -> list[Field]:
     for at, (before, field, after) in enumerate(zip(given, given[1:], given[2:], strict=False), 1):
         is_listed = is_listed or before.key == "weapons"
         is_open = before.key in WEAPON_KEYS - {"damage"} or not (before.key or before.value.is_rated)
-        if (
-            is_listed
-            and is_open
-            and field.key in ("detail", "other")
-            and field.value
-            and after.key in WEAPON_KEYS
-        ):
+        is_between = is_listed and is_open and after.key in WEAPON_KEYS
+        if is_between and field.key in ("detail", "other") and field.value:
             fields[at] = field._replace(key="weapon detail")
     return fields
 
@@ -203,11 +198,12 @@ class _VehicleReader:
     def _read_scale(self, field: Field) -> None:
         if scale := scale_in(field.value.shape.rstrip(".")):
             self.words["scale"] = scale
-        if not scale or field.value.shape.lower().partition(scale)[2].strip(" .-") not in (
+        says_more = field.value.shape.lower().partition(scale or " ")[2].strip(" .-") not in (
             "",
             "scale",
             "ship",
-        ):
+        )
+        if says_more or not scale:
             self._read_detail(field)
 
     def _read_rating(self, field: Field) -> None:

@@ -33,7 +33,8 @@ _STUNS_OR_KILLS = re.compile(
 )
 _STUN_ONLY = re.compile(
     r"(?i)\bstun(?:s| damage| setting| mode)?[ -]only\b(?! (?:at|if|when|against|on|works))"
-    r"|\bonly (?:does |deals |causes |fires |has an? |be set (?:to|on|for) )?stun|\bnon-?lethal only"
+    r"(?!: (?:false|no))|\bonly (?:(?:does|deals|causes|fires?|has|an?|be|set|fired|used|to|on|for|in) )*stun"
+    r"|\bnon-?lethal only|\bno (?:lethal|kill) (?:setting|mode)|\btype: stun(?:;|\Z)"
 )
 _STUNS_BY_NAME = re.compile(r"(?i)\bstun(?:ner)?\b(?!.*(?:baton|stick|pike|staff|glove|gauntlet|whip))")
 _BLAST = re.compile(rf"{LEVEL}(?:(?: out to [0-9]+ ?m)? ?/ ?{LEVEL})+")
@@ -78,7 +79,7 @@ def read_weapon(
     skill, is_energy = _guess_skill_and_type(weapon, natural)
     if "damage_type" not in reader.values:
         weapon = replace(weapon, damage_type="energy" if is_energy else "physical")
-    weapon = _with_stun_setting(weapon, "; ".join(part.value.shape for part in parts))
+    weapon = _with_stun_setting(weapon, "; ".join(f"{part.label}: {part.value.shape}" for part in parts))
     return weapon if weapon.skill or mounted else replace(weapon, skill=skill)
 
 
