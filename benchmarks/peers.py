@@ -108,11 +108,12 @@ def opposed_odds():
 
 
 def text_process(text):
-    """The whole processes of `convert`, the one-regex script and `cast`."""
+    """Returns the whole times of `convert`, the one-regex script, `cast` and `catalogue`."""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "book.txt")
         path.write_text(text, encoding="utf-8")
-        return _by_turns(_wall, [SWODES, "convert", path], _python(ONE_REGEX, path), [SWODES, "cast", path])
+        convert, cast, catalogue = ([SWODES, command, path] for command in ("convert", "cast", "catalogue"))
+        return _by_turns(_wall, convert, _python(ONE_REGEX, path), cast, catalogue)
 
 
 def text_growth(text):

@@ -50,9 +50,10 @@ def rolls():
 
 
 def texts(text):
-    convert, one_regex, cast = peers.text_process(text)
+    convert, one_regex, cast, catalogue = peers.text_process(text)
     yield beside(f"Converting {len(text) / MEGABYTE:.1f} MB of text", convert, one_regex, "one regex", 5)
     yield beside("Lifting its cast", cast, convert, "converting", 2)
+    yield beside("Listing its catalogue", catalogue, convert, "converting", 1.7)
     yield from growth("the text", *peers.text_growth(text))
 
 
