@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
 from swodes.text.structure import Span
@@ -12,9 +12,9 @@ from swodes.text.vocabulary import (
     TERMS,
     Term,
     fold,
-    label_words,
     may_end_label,
     may_start_label,
+    plain_words,
     term_of,
 )
 
@@ -190,7 +190,8 @@ def _whole_line_label(text: str, colon: int, floor: int) -> Label | None:
     start = text.rfind("\n", max(floor, colon - _LONGEST), colon) + 1
     if not start or not text.startswith(": ", colon) or not (term := _whole_term(text[start:colon])):
         return None
-    if text[start - 2].isalpha() and _may_be_in_label(text[max(0, start - 20) : start].rsplit(None, 1)[-1]):
+    above = text[max(0, start - _LONGEST) : start].split() if text[start - 2].isalpha() else ()
+    if above and _may_lead_into(above[-1], text[start:colon]):
         return None
     return Label(start, colon, colon + 2, text[start:colon], term, "colon", start, False)
 
@@ -201,8 +202,15 @@ def _whole_term(words: str) -> Term | None:
 
 
 @lru_cache(maxsize=4096)
-def _may_be_in_label(word: str) -> bool:
-    return not word.isalpha() or fold(word) in label_words() or may_start_label(fold(word))
+def _may_lead_into(word: str, label: str) -> bool:
+    """Returns whether a longer label may have this word, from the line above, just before these."""
+    return f"{fold(plain_words(word)).rpartition(' ')[2]} {label.lower()}" in _label_endings()
+
+
+@cache
+def _label_endings() -> frozenset[str]:
+    spellings = [spelling.split() for spelling in TERMS]
+    return frozenset(" ".join(words[at:]) for words in spellings for at in range(len(words) - 1))
 
 
 def _before_colon(text: str, colon: int, floor: int) -> Label | None:
