@@ -3,13 +3,17 @@
 import asyncio
 import contextlib
 import sqlite3
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from swodes.library.records import Book
+from swodes.rules.character import Vehicle, Weapon
 from swodes.table.books.catalogue import catalogue
+from swodes.table.books.figures import with_figures_mended
 from swodes.table.books.service import BookService
+from swodes.table.core.member import Member
 from swodes.table.core.seat import GM
 from swodes.table.features import open_campaign
 from swodes.table.search.campaign_search import find
@@ -97,3 +101,15 @@ def test_the_releases_own_actions_can_still_be_undone(path):
         run(undo(2))
         assert not campaign.state.cast
         assert not catalogue(campaign.state)
+
+
+@pytest.mark.parametrize("in_party", [False, True])
+def test_a_misread_figure_is_mended_and_marked_and_an_edited_one_stays(in_party):
+    was = Vehicle("Barge", hull=9, shields=2, maneuverability=-1, weapons=(Weapon("Bow gun", 13),))
+    now = replace(was, shields=7, maneuverability=4, weapons=(Weapon("Bow Gun", 13, fire_control=7),))
+    own = Member.of(replace(was, maneuverability=11), party=in_party)
+    mended = with_figures_mended(own, was, now)
+    figures = (mended.vehicle.shields, mended.vehicle.maneuverability, mended.vehicle.weapons[0].fire_control)
+    assert figures == ((2, 11, None) if in_party else (7, 11, 7))
+    assert [problem.partition(":")[0] for problem in mended.problems] == ["Check shields, Bow gun"]
+    assert with_figures_mended(own, was, was) == own

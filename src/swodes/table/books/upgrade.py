@@ -54,6 +54,7 @@ def upgrade_book(
     blocks, members = name_blocks(cast), members_of(act, book_id)
     # One sheet for each of the old blocks, and for choice the one that the GM has not changed.
     old = {members.get(member_id, one).block: one for member_id, one in sorted(originals.items())}
+    recorded = set(old)
     for member in members.values():
         old.setdefault(member.block, member)
     old.pop("", None)
@@ -73,10 +74,7 @@ def upgrade_book(
                 act.put(member_id, replace(member, block=block))
                 act.put_sheet(member_id, _fill_in(member.sheet, was, now.sheet, gained))
                 # With no record of how it was lifted, an edit cannot be told from a misreading.
-                if (
-                    member.block in {original.block for original in originals.values()}
-                    or member_id in originals
-                ):
+                if member.block in recorded:
                     act.put(member_id, with_figures_mended(act.member(member_id), was, now.sheet))
             if is_template and member.party and member_id in originals:
                 offered.add(block)  # a player has made it her own, so the others need a fresh one
