@@ -87,7 +87,7 @@ def test_the_socket_tells_each_only_what_is_theirs_and_takes_no_action(online, p
         planted.post("/roll", level=8462, faces=3, secret=1)
         planted.post("/roll", level=4321, faces=3)
         update = player.recv(60)
-        assert ([*json.loads(update)], "4321" in update, "8462" in update) == (["log"], True, False)
+        assert ([*json.loads(update)], ">4324<" in update, ">8465<" in update) == (["log"], True, False)
         before = everything(live)
         player.send('{"url": "/undo"}')
         with pytest.raises(ConnectionClosed):

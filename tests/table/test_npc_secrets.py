@@ -41,7 +41,7 @@ def test_players_see_the_same_of_two_npcs_whose_totals_are_the_same():
             arena.do(force_points.force_point, npc)
         arena.do(rolling.roll_skill, member, "lightsaber", dice=[2 if adept else 5])
         shot = arena.do(actions.defend, npc, parry=True, dice=[2 if adept else 5])
-        assert arena.action(shot).rolls["roll"].total == 50
+        assert arena.action(shot).rolls["roll"].total == 46
         return without_ids(arena.sent_to_player())
 
     assert play(adept=True) == play(adept=False)
@@ -125,3 +125,18 @@ def test_a_secret_dodge_is_not_given_away_by_the_difficulty_of_an_attack_on_it()
     assert "Difficulty 37: dodge" in repr(log_of(arena.campaign, GM))
     assert arena.view(arena.player).actions[0].verdict == "Miss"
     assert not re.search(r"\b37\b", without_ids(arena.sent_to_player()))
+
+
+def test_an_effect_that_the_gm_gives_an_npc_is_one_of_its_terms():
+    arena = brawl()
+    before = arena.sent_to_player()
+    arena.do(gm_overrides.add_effect, arena["Thug 1"], "Sabotaged", -1, 2)
+    assert arena.sent_to_player() == before
+
+
+def test_the_secret_difficulty_switch_covers_a_powers_own_difficulties():
+    arena = brawl()
+    (adept,) = arena.add(replace(THUG, name="Adept", **JEDI))
+    arena.do(rolling.set_secrecy, Secrecy(difficulties=True))
+    arena.do(powers.use_power, adept, LIGHTSABER_COMBAT_ID, dice=[1, 1])
+    assert not re.search("fail|difficulty=[0-9]", repr(arena.sent_to_player()[1]).lower())

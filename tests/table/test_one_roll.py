@@ -32,6 +32,7 @@ from swodes.table.rolls import commands as rolling
 from swodes.table.rolls.odds import find_odds, party_chances
 from swodes.table.rolls.options import RollOptions
 from swodes.table.rolls.records import Call
+from swodes.table.rolls.view import copy_sheet
 from swodes.table.view import view_of
 from tests.table.fight.arena import FREIGHTER, JEDI, LIFT_ID, STARFIGHTER, Arena, brawl
 from tests.table.party import logged_roll
@@ -151,12 +152,16 @@ def test_each_attack_damage_and_resistance_has_the_terms_of_the_sheet_and_of_the
     ash, thug = arena.fighter("Ash"), arena["Thug 1"]
     for option in attack_options.weapon_options(ash.combatant.sheet.weapons, False):
         for words, shown in sheet_rolls(arena, option.weapon.name).items():
-            rolled = tried(arena, logged_terms(arena), rolling.roll_from_sheet, arena.ash, shown.key)
-            in_fight = action_terms(arena, "roll" if words == "attack" else "damage")
             aim = Aim(stun=words == "stun", difficulty=-99)
-            assert (
-                tried(arena, in_fight, attacks.attack, ash.id, thug, option.key, aim) == rolled == shown.terms
-            )
+            in_fight = arena.action(arena.do(attacks.attack, ash.id, thug, option.key, aim)).rolls
+            if words == "attack":
+                arena.campaign.undo(GM, None)
+            # Damage is rolled after its attack.
+            shown = sheet_rolls(arena, option.weapon.name)[words]
+            rolled = tried(arena, logged_terms(arena), rolling.roll_from_sheet, arena.ash, shown.key)
+            assert in_fight["roll" if words == "attack" else "damage"].terms == rolled == shown.terms
+            if words != "attack":
+                arena.campaign.undo(GM, None)
         level = sheet_rolls(arena, option.weapon.name)["attack"].total
         attack_id = arena.view(arena.player).controls[ash.id].attack_id
         draft = Draft(attack_id, option.key, option.key, Aim(difficulty=level + 5))
@@ -283,3 +288,66 @@ def test_what_is_typed_from_a_ships_damage_table_is_kept_however_the_hit_is_sett
         result = {"accept": "", "change": "heavy_damage", "change to nothing": "none"}[how]
         arena.do(results.accept, hit, result, note="Hyperdrive out")
     assert arena.fighter("Mule").combatant.condition.note == "Hyperdrive out"
+
+
+def test_taps_on_the_sheet_in_a_fight_are_actions_and_calls_and_secret_rolls_are_not():
+    arena = brawl()
+    arena.do(rolling.call_for_roll, "search", [arena.ash])
+    arena.do(rolling.roll_skill, arena.ash, "search", seat=arena.player)
+    arena.do(rolling.roll_skill, arena.ash, "sneak", RollOptions(secret=True))
+    key = sheet_rolls(arena, "Blaster pistol")["attack"].key
+    entries = [arena.do(rolling.roll_skill, arena.ash, "dodge")]
+    entries += [arena.do(rolling.roll_from_sheet, arena.ash, key) for _ in range(2)]
+    assert [total(logged_terms(arena)(entry)[1:]) for entry in entries] == [0, -4, -7]
+
+
+def test_a_copys_sheet_rolls_as_that_copy():
+    arena = brawl()
+    thug = arena.fighter("Thug 2")
+    arena.do(gm_overrides.set_wounds, thug.id, "wounded")
+    in_fight = tried(arena, action_terms(arena), attacks.attack, thug.id, arena["Ash"])
+    attack, _ = copy_sheet(arena.state, thug.record.member, thug.id).standing.weapon_rows()[0].rolls
+    assert (
+        logged_terms(arena)(arena.do(rolling.roll_from_sheet, thug.id, attack.key))
+        == attack.terms
+        == in_fight
+    )
+    assert list(view_of(arena.state, GM).copies[thug.record.member].values()) == [
+        "Thug 1",
+        "Thug 2",
+        "Thug 3",
+    ]
+    with pytest.raises(SwodesError, match="not your character"):
+        arena.do(rolling.roll_from_sheet, thug.id, attack.key, seat=arena.player)
+
+
+def test_a_ships_own_crew_neither_flies_nor_fires_once_someone_has_its_seat():
+    arena = brawl()
+    arena.do(encounters.board, arena["Ash"], arena.add(STARFIGHTER, in_party=True)[0], True)
+    wasp = arena.fighter("Wasp").key
+    assert list(sheet_rolls(arena, "Twin cannon", wasp)) == ["damage"]
+    for skill in ("starfighter piloting", "starship gunnery"):
+        with pytest.raises(SwodesError, match="Someone aboard"):
+            arena.do(rolling.roll_skill, wasp, skill)
+
+
+@pytest.mark.parametrize(("attacker", "target"), [("Wasp", "Ash"), ("Ash", "Wasp")])
+def test_a_weapons_damage_that_is_dealt_from_the_log_keeps_its_scale(attacker, target):
+    arena = brawl()
+    arena.add(STARFIGHTER)
+    shot = tried(arena, arena.action, attacks.attack, arena[attacker], arena[target], sure=True)
+    member = arena.fighter(attacker).key
+    entry = arena.do(rolling.roll_from_sheet, member, sheet_rolls(arena, shot.label, member)["damage"].key)
+    (dealt,) = arena.do(deal_damage, [arena[target]], "energy", None, entry)
+    for slot in ("damage", "resistance"):
+        assert action_terms(arena, slot)(dealt) == shot.rolls[slot].terms
+
+
+def test_one_who_is_out_is_not_called_with_the_rest_has_no_odds_and_rolls_marked():
+    arena = Arena()
+    arena.do(gm_overrides.set_wounds, arena.ash, "incapacitated")
+    arena.do(rolling.call_for_roll, "search", [])
+    assert [call.waiting for call in arena.state.all(Call).values()] == [(arena.bo,)]
+    assert dict(party_chances(arena.state, "search", 10))["Ash"] is None
+    entry = arena.do(rolling.roll_skill, arena.ash, "stamina", seat=arena.player)
+    assert arena.state.get(Entry, entry).throws[0].label == "Stamina, while incapacitated"

@@ -3,16 +3,17 @@
 import pytest
 
 from swodes import SwodesError
-from swodes.rules.errors import OutOfDate
+from swodes.rules.errors import TooLate
 from swodes.table.core import pending
 from swodes.table.core.moments import sent_at
 from swodes.table.core.seat import GM
 from swodes.table.core.state import Forbidden
-from swodes.table.fight import actions, attacks, force_points, gm_overrides, rounds
+from swodes.table.fight import actions, attacks, force_points, gm_overrides, results, rounds
 from swodes.table.members import commands as members
 from swodes.table.powers import commands as powers
 from swodes.table.rolls import commands as rolling
 from swodes.table.rolls.options import RollOptions
+from swodes.table.rolls.records import Call
 from swodes.table.rolls.view import log_of
 from swodes.table.view import view_of
 from tests.table import party
@@ -44,7 +45,7 @@ def test_real_dice_are_given_one_by_one_and_a_repeated_tap_is_no_second_die(wher
     with pytest.raises(Forbidden):
         arena.do(pending.give_faces, first.address, [1], seat=other)
     arena.do(pending.give_faces, first.address, [9], seat=arena.player)
-    with pytest.raises(OutOfDate, match="had changed already"):
+    with pytest.raises(TooLate, match="had changed already"):
         arena.do(pending.give_faces, first.address, [9], seat=arena.player)
     arena.do(pending.give_faces, awaited(arena)[0].address, [4], seat=arena.player)
     (roll,) = next(iter(log_of(arena.campaign, other).values())).throws
@@ -61,6 +62,28 @@ def test_a_typed_nine_waits_for_the_next_die_and_still_opposes():
     assert ([roll.total for roll in contest.throws], contest.verdict) == ([14, 19], "lose")
 
 
+def test_the_gm_sees_a_players_waiting_roll_and_she_can_cancel_it_only_before_a_die_falls():
+    arena = brawl()
+    arena.do(actions.set_real_dice, arena.ash, True)
+    for faces in (None, (9,)):
+        arena.do(rolling.roll_skill, arena.ash, "search", RollOptions(faces=faces), seat=arena.player)
+    fresh, begun = (one.shown.address.id for one in view_of(arena.state, GM).waiting_rolls)
+    arena.do(rolling.cancel_waiting_roll, fresh, seat=arena.player)
+    with pytest.raises(Forbidden):
+        arena.do(rolling.cancel_waiting_roll, begun, seat=arena.player)
+    arena.do(rolling.cancel_waiting_roll, begun)
+    assert not awaited(arena)
+
+
+@pytest.mark.parametrize("answer", [actions.defend, force_points.force_point])
+def test_an_answer_to_a_hit_that_has_been_settled_is_refused(answer):
+    arena = brawl()
+    hit = arena.attack("Thug 1", "Ash")
+    arena.do(results.accept, hit, "none")
+    with pytest.raises(TooLate, match="settled already"):
+        arena.do(answer, arena["Ash"], answering=hit, seat=arena.player)
+
+
 def test_a_waiting_roll_goes_with_its_character():
     arena = brawl()
     arena.do(rolling.roll_skill, arena.ash, "search", RollOptions(faces=(9,)), seat=arena.player)
@@ -75,6 +98,7 @@ TAPS = {
     "force point": lambda arena: (force_points.force_point, arena["Ash"]),
     "end turn": lambda arena: (rounds.end_turn, arena["Ash"]),
     "cover": lambda arena: (gm_overrides.take_cover, arena["Ash"], 2),
+    "call": lambda arena: (rolling.answer_call, next(iter(arena.state.all(Call))), arena.ash),
     "resist": lambda arena: (rolling.roll_from_sheet, arena.ash, "resist energy"),
 }
 
@@ -82,10 +106,11 @@ TAPS = {
 @pytest.mark.parametrize("tap", TAPS)
 def test_a_tap_from_an_earlier_round_is_refused_and_one_from_this_round_is_not(tap):
     arena = brawl(**JEDI)
+    arena.do(rolling.call_for_roll, "con", [arena.ash])
     (command, *given), then = TAPS[tap](arena), view_of(arena.state, arena.player).moment
     arena.next_round()
     before = arena.campaign.snapshot()
-    with pytest.raises(OutOfDate, match="tapped before round 2 began"):
+    with pytest.raises(TooLate, match="tapped before round 2 began"):
         arena.do(sent_at(then, command), *given, seat=arena.player)
     assert arena.campaign.snapshot() == before
     arena.do(sent_at(view_of(arena.state, arena.player).moment, command), *given, seat=arena.player)

@@ -120,6 +120,7 @@ def test_typed_ship_damage_goes_with_any_button_that_settles_the_hit(live, open_
         gm.get_by_label("damage table says").all(), ("Cannon jams", "Fuel leak"), strict=True
     ):
         box.fill(loss)
+    gm.reload()
     gm.locator(".action .overrule summary").first.press("Enter")
     press(gm, how)
     expect(row(gm, "Wasp 1")).to_contain_text("Cannon jams")
@@ -159,3 +160,19 @@ def test_the_fight_page_has_the_secret_switch_and_a_secret_call_asks_nobody(live
     button(gm, "Call").press("Enter")
     expect(latest(gm)).to_contain_text(re.compile("Bo Search.*secret"))
     assert player.get("/fight").text == before
+
+
+def test_what_was_chosen_for_a_roll_that_came_too_late_joins_no_later_roll(live, open_page):
+    table = FightTable(live)
+    table.start()
+    phone = open_page(table.secret, phone=True)
+    phone.context.route("**/roll?*", lambda route: route.abort())
+    phone.locator("[data-opens=tray]").click()
+    phone.locator("#tray").get_by_label("Modifier").fill("7")
+    press(phone, "Blaster 9")
+    press(phone, "Dodge 7")
+    phone.wait_for_function("() => waiting().length === 2")
+    live.do(rounds.next_round, 1)
+    phone.context.unroute_all()
+    expect(phone.locator("#toast")).to_contain_text("2 taps came too late")
+    expect(phone.locator("#tray [name=modifier]")).to_have_value("")

@@ -51,3 +51,7 @@ def quoted(text: object, most: int = 40) -> str:
     """A user's text as an error shows it: on one line, and cut short if it is long."""
     shown = str(text)
     return repr(shown if len(shown) <= most else shown[:most] + "...")
+
+
+class TooLate(SwodesError):
+    """The moment for which the action was meant has passed."""

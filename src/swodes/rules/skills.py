@@ -162,6 +162,11 @@ def covered(name: str) -> tuple[str, ...]:
     return _JOINED.get(_key(name.lower())) or (canonical(name),)
 
 
+def is_same_skill(one: str, other: str) -> bool:
+    """Says whether both are one skill or its specialisations."""
+    return canonical(other).partition(":")[0] in covered(one.partition(":")[0])
+
+
 def ends_with(skill: str, short_name: str) -> bool:
     """Returns whether a skill's name ends with the words of a shorter one, however they are spelt."""
     words = _WORD.findall(skill)

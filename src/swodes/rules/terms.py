@@ -66,6 +66,10 @@ def penalty(condition: Condition, actions: int = 1, vehicle: Condition | None = 
     return (Term(titled(label), DiceCode(abs(dice), negative=dice < 0).bonus),)
 
 
+def scale_term(smaller: str, larger: str) -> Terms:
+    return unless_zero("Scale", vehicles.scale_bonus(smaller, larger))
+
+
 def adds_force_skill(who: Combatant, name: str) -> bool:
     """Says whether lightsaber combat is up, and its user has this Force skill to add."""
     return who.lightsaber_combat and isinstance(who.sheet, Character) and bool(find_skill(who.sheet, name))
@@ -86,13 +90,17 @@ def _skill_roll(who: Combatant, name: str, situation: Situation) -> Terms:
     vehicle, name = situation.vehicle, _full_name(who, name)
     if skills.usual_statistic(name):  # a bare statistic, such as Perception to notice, is no action
         return _skill(who, name) + penalty(who.condition, situation.actions)
-    if vehicle and situation.piloting and _same_skill(name, vehicles.piloting_skill(vehicle.vehicle)):
+    if (
+        vehicle
+        and situation.piloting
+        and skills.is_same_skill(name, vehicles.piloting_skill(vehicle.vehicle))
+    ):
         return _piloting(who, name, vehicle, situation)
     if gun := _gun_for(who, name, situation):
         return _attack(
             who, AttackRoll(replace(gun, skill=name) if ":" in name else gun, mounted=True), situation
         )
-    sense = ["sense"] if _same_skill(name, "lightsaber") and adds_force_skill(who, "sense") else []
+    sense = ["sense"] if skills.is_same_skill(name, "lightsaber") and adds_force_skill(who, "sense") else []
     return _skill(who, name, added=sense) + _penalty(who, situation, at_controls=who is vehicle)
 
 
@@ -102,20 +110,17 @@ def _full_name(who: Combatant, name: str) -> str:
     return own.name if own and ":" in own.name else name
 
 
-def _same_skill(one: str, other: str) -> bool:
-    """Says whether both are one skill or its specialisations."""
-    return skills.canonical(other).partition(":")[0] in skills.covered(one.partition(":")[0])
-
-
 def _gun_for(who: Combatant, skill: str, situation: Situation) -> Weapon | None:
     """Returns the vehicle's weapon that this skill fires, unless it could mean a weapon in the hand."""
     vehicle = situation.vehicle
     if vehicle is None:
         return None
     held = who.sheet.weapons if isinstance(who.sheet, Character) else ()
-    if any(_same_skill(skill, weapons.skill_of(weapon)) for weapon in held):
+    if any(skills.is_same_skill(skill, weapons.skill_of(weapon)) for weapon in held):
         return None
-    fitting = (gun for gun in situation.guns if _same_skill(skill, weapons.skill_of(gun, vehicle.scale)))
+    fitting = (
+        gun for gun in situation.guns if skills.is_same_skill(skill, weapons.skill_of(gun, vehicle.scale))
+    )
     return next(fitting, None)
 
 
@@ -143,7 +148,7 @@ def _attack(who: Combatant, attack: AttackRoll, situation: Situation) -> Terms:
         *_attack_level(who, attack, situation.vehicle if attack.mounted else None),
         *unless_zero("Fire control", weapon.fire_control or 0),
         *unless_zero(weapon.name, weapon.bonus),
-        *unless_zero("Scale", vehicles.scale_bonus(scale, situation.target_scale or scale)),
+        *scale_term(scale, situation.target_scale or scale),
         *_penalty(who, situation, at_controls=attack.mounted),
     )
 
@@ -171,7 +176,7 @@ def _damage(who: Combatant, damage: DamageRoll, situation: Situation) -> Terms:
         dealt = _weapon_damage(who, damage)
         if weapons.is_lightsaber(damage.weapon):
             dealt += _control(who, damage.control, situation)
-    return dealt + unless_zero("Scale", vehicles.scale_bonus(situation.target_scale or scale, scale))
+    return dealt + scale_term(situation.target_scale or scale, scale)
 
 
 def _outer_zone(weapon: Weapon, zone: int) -> Term:

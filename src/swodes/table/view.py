@@ -49,6 +49,7 @@ class View:
     moment: str = ""  # which a page sends back with each action
     waiting_rolls: tuple[WaitingView, ...] = ()
     standings: Mapping[str, Standing] = field(default_factory=dict)  # of those who are not at rest
+    copies: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # for the GM; see `member_status`
     fight: FightView | None = None
     fight_cue: str = ""
     secrecy: Secrecy = field(default_factory=Secrecy)
@@ -124,6 +125,7 @@ def view_of(state: State, seat: Seat) -> View:
         moment=current_moment(state).mark,
         waiting_rolls=waiting_rolls(state, seat),
         standings={key: standing_of(state, one) for key, one in marked.items() if key in members},
+        copies=member_status.copies(state) if seat.gm else {},
         fight=fight,
         fight_cue=fight_cue(fight, seat),
         secrecy=state.secrecy if seat.gm else Secrecy(),

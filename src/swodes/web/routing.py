@@ -9,7 +9,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.routing import Route
 
-from swodes.rules.errors import SwodesError
+from swodes.rules.errors import SwodesError, TooLate
 from swodes.table.core.state import Forbidden
 from swodes.table.core.storage.database import StorageError
 from swodes.web.advice import explain
@@ -23,7 +23,7 @@ Handler = Callable[[RequestContext], Answer | Awaitable[Answer]]
 H = TypeVar("H", bound=Handler)
 
 _MOST_UNSEATED_FORM = 4000
-_STATUSES = {Forbidden: 403, TooLarge: 413, TooManyTries: 429, StorageError: 507}
+_STATUSES = {Forbidden: 403, TooLate: 409, TooLarge: 413, TooManyTries: 429, StorageError: 507}
 _NOT_SAVED = "The campaign's file has a fault, so that was not done. Tell the GM."
 
 

@@ -28,6 +28,7 @@ from swodes.table.fight import (
     results,
     rounds,
 )
+from swodes.table.fight.panel import Draft, panel_view
 from swodes.table.members import commands as members
 from swodes.table.rolls import commands as rolling
 from swodes.table.rolls.commands import change_rules
@@ -424,7 +425,7 @@ def test_a_vehicle_with_no_shields_left_is_ionised_and_never_has_them_hit(arena)
         (
             Weapon("Stun baton", adds_strength=True, stun=4, stun_adds_strength=True),
             {"Strength": 5, "Stun baton, on stun": 4},
-            "stun Strength +4",
+            "stun 9",
         ),
     ],
 )
@@ -432,7 +433,7 @@ def test_a_weapon_that_only_stuns_knocks_out_and_leaves_no_other_on_stun(weapon,
     arena = brawl(weapons=(weapon,))
     hit = arena.attack("Ash", "Thug 1", 8, 8, 1, aim=Aim(stun=True))
     assert (arena.terms(hit, "damage"), arena.action(hit).proposed) == (damage, "knocked_out")
-    assert attack_options.option_of(arena.state, arena.fighter("Ash")).summary() == summary
+    assert panel_view(arena.state, GM, arena.view(), arena["Ash"], Draft()).attack.damage == summary
     assert not arena.action(arena.attack("Ash", "Thug 2", weapon="unarmed")).plan.stun
 
 

@@ -17,7 +17,7 @@ from swodes.rules.errors import SwodesError, quoted
 from swodes.rules.house import HouseRules
 from swodes.rules.odds import die_at_least
 from swodes.rules.purposes import AttackRoll, DamageRoll, ResistanceRoll, Situation, Term, Terms
-from swodes.rules.terms import terms, total, unless_zero, weapon_scale
+from swodes.rules.terms import scale_term, terms, total, unless_zero, weapon_scale
 
 COVER = {0: "No cover", 1: "Quarter cover", 2: "Half cover", 4: "Three-quarter cover"}  # by its dice
 
@@ -106,7 +106,7 @@ def plan(
     weapon, close = attack.weapon, not attack.mounted and weapons.is_close(attack.weapon)
     damage = DamageRoll(weapon, attack.mounted, aim.stun, aim.zone, aim.control, aim.damage)
     if damage.stuns:
-        require_stunnable(target)
+        _require_stunnable(target)
     situation, scale = (
         replace(situation, target_scale=target.scale),
         weapon_scale(attacker, attack, situation),
@@ -125,7 +125,22 @@ def plan(
     )
 
 
-def require_stunnable(target: Combatant) -> None:
+def plan_harm(damage: Terms, scale: str, target: Combatant, damage_type: str, *, stun: bool) -> Plan:
+    """Plans damage that needs no attack. `scale` is that of its weapon; with none, it is at the target's."""
+    if stun:
+        _require_stunnable(target)
+    scale = scale or target.scale
+    return Plan(
+        attack=(),
+        base=(),
+        damage=damage + scale_term(target.scale, scale),
+        stun=stun,
+        damage_type=damage_type,
+        resist_scale=scale_bonus(scale, target.scale),
+    )
+
+
+def _require_stunnable(target: Combatant) -> None:
     if isinstance(target.sheet, Vehicle):
         raise SwodesError("Stun damage does nothing to a vehicle.")
 

@@ -1,7 +1,9 @@
 """A condition in a few words, with what it costs in SWODES numbers."""
 
+from dataclasses import replace
+
 from swodes.rules.character import Vehicle
-from swodes.rules.combat.condition import UNHARMED, Combatant, Condition
+from swodes.rules.combat.condition import IONISED, STUNNED, UNHARMED, Combatant, Condition
 from swodes.rules.combat.damage import result_name
 from swodes.rules.combat.vehicles import Damage, maneuverability_left, shields_left
 from swodes.rules.terms import penalty, total
@@ -29,12 +31,23 @@ def condition_labels(combatant: Combatant, actions: int = 1) -> list[str]:
     return words + _stuns(condition) + _losses(combatant, figures=True)
 
 
+def outward(combatant: Combatant) -> Combatant:
+    """Returns it as an onlooker knows it: with no Force Point, secret power, or effect that the GM added."""
+    condition = combatant.condition
+    seen = replace(
+        condition,
+        effects=tuple(effect for effect in condition.effects if effect.label in (STUNNED, IONISED)),
+        powers=tuple(power for power in condition.powers if not power.secret),
+    )
+    return replace(combatant, condition=seen, force_point=False)
+
+
 def outward_labels(combatant: Combatant) -> list[str]:
-    """Returns what an onlooker can tell: the same labels, with no number of a roll and no secret power."""
+    """Returns the labels of what an onlooker can tell, with no number of a roll."""
     if combatant.gone:
         return ["Destroyed" if isinstance(combatant.sheet, Vehicle) else "Killed"]
-    condition = combatant.condition
-    powers = [f"{power.name} kept up" for power in condition.powers if not power.secret]
+    condition = outward(combatant).condition
+    powers = [f"{power.name} kept up" for power in condition.powers]
     return _states(condition, "") + powers + _stuns(condition) + _losses(combatant, figures=False)
 
 

@@ -12,6 +12,8 @@ ORDINARY_LEVEL = 2  # 2D: an untrained person
 
 UNHURT, UNDAMAGED = Wounds(), Damage()
 
+STUNNED, IONISED = "Stunned", "Ionised"  # the effects that a hit gives
+
 _THIS_ROUND_AND_NEXT = 2
 
 
@@ -93,12 +95,12 @@ def after_result(target: Combatant, result: str) -> Condition:
     """The target's condition after a hit or first aid. A stun or worse drops its kept-up powers."""
     sheet, condition = target.sheet, target.condition
     if isinstance(sheet, Vehicle):
-        effect = "Ionised" if vehicles.ionises(sheet, condition.damage, result) else None
+        effect = IONISED if vehicles.ionises(sheet, condition.damage, result) else None
         condition = replace(condition, damage=vehicles.after_hit(sheet, condition.damage, result))
     elif result in wounds.FIRST_AID_RESULTS:
         return with_wounds(condition, wounds.after_first_aid(condition.wounds, result))
     else:
-        effect = "Stunned" if result == "stunned" else None
+        effect = STUNNED if result == "stunned" else None
         strength = sheet.statistics.get("strength", ORDINARY_LEVEL)
         condition = replace(condition, wounds=wounds.after_hit(condition.wounds, result, strength))
         if result != "none":
@@ -110,7 +112,7 @@ def after_result(target: Combatant, result: str) -> Condition:
 
 def with_wounds(condition: Condition, hurt: Wounds) -> Condition:
     """Set the wounds. Cleared stuns lose their penalty, and any new harm drops the kept-up powers."""
-    kept = tuple(effect for effect in condition.effects if hurt.stuns or effect.label != "Stunned")
+    kept = tuple(effect for effect in condition.effects if hurt.stuns or effect.label != STUNNED)
     powers = () if hurt.worse_than(condition.wounds) else condition.powers
     return replace(condition, wounds=hurt, effects=kept, powers=powers)
 

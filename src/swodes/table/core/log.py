@@ -31,6 +31,7 @@ class LoggedRoll:
     spend_limit: int = 0
     damage: bool = False  # of a weapon, rolled from a sheet
     stun: bool = False  # as damage, it stuns
+    scale: str = ""  # of the weapon whose damage it is
     npc: bool = False  # players are shown its total and outcome, and neither its dice nor its terms
 
     @property

@@ -7,7 +7,7 @@ import functools
 from collections.abc import Callable
 from typing import Concatenate, NamedTuple, ParamSpec, TypeVar
 
-from swodes.rules.errors import OutOfDate
+from swodes.rules.errors import TooLate
 from swodes.table.core.state import Action, Command, State
 
 P = ParamSpec("P")
@@ -39,7 +39,7 @@ def sent_at(mark: str, command: Callable[Concatenate[Action, P], T]) -> Callable
     def checked(act: Action, /, *args: P.args, **kwargs: P.kwargs) -> T:
         now = current_moment(act)
         if now.mark != mark:
-            raise OutOfDate(
+            raise TooLate(
                 f"That was not done, as it was tapped before {now.began}. Tap again if you still want it."
             )
         return command(act, *args, **kwargs)

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Protocol
 
-from swodes.rules.errors import OutOfDate, SwodesError
+from swodes.rules.errors import OutOfDate, SwodesError, TooLate
 from swodes.rules.house import HouseRules
 from swodes.table.core import dice
 from swodes.table.core.log import LoggedRoll
@@ -137,7 +137,7 @@ def _find(act: Action, address: RollAddress) -> PendingRoll:
         )
     # A tap repeated on a page that did not answer must not count as a second die or a second spend.
     if address.seen not in (None, _progress(pending.roll)):
-        raise OutOfDate(
+        raise TooLate(
             "That was not done, as the roll had changed already. Look at it, and tap again if need be."
         )
     return pending

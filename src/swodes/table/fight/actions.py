@@ -14,7 +14,7 @@ from swodes.table.core.settings import RealDice
 from swodes.table.core.state import Action, Forbidden, State, players_too
 from swodes.table.fight import attack_options, rolling, roster
 from swodes.table.fight.records import Fight, FightAction, Turn
-from swodes.table.fight.resolving import advance, defence_actions, delete_finished_actions
+from swodes.table.fight.resolving import advance, defence_actions, delete_finished_actions, require_unsettled
 from swodes.table.fight.roster import FighterState
 
 MOST_ACTIONS = 10
@@ -59,10 +59,13 @@ def group_to_act(state: State, leader: FighterState) -> list[FighterState]:
 
 @players_too
 @of_the_moment
-def defend(act: Action, fighter_id: str, *, parry: bool = False, full: bool = False) -> str:
+def defend(
+    act: Action, fighter_id: str, *, parry: bool = False, full: bool = False, answering: str = ""
+) -> str:
     """Roll a dodge, evasion or parry. It stands for the round, and counts against unsettled hits."""
     fighter = require_able(roster.get_own(act, fighter_id))
     roster.running_fight(act)
+    require_unsettled(act, answering)
     if full and fighter.turn.used:
         raise SwodesError(f"A full defence must be the only action, and {fighter.name} has acted this round.")
     if full:

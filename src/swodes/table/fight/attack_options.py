@@ -40,18 +40,6 @@ class AttackOption:
         # A ship's bomb or torpedo has one target, unless its book gives it zones.
         return weapons.blast_zones(self.weapon) if self.weapon.blast or not self.mounted else ()
 
-    def summary(self, stun: bool = False) -> str:
-        """Its damage in a few words, such as "damage 13" or "stun Strength +4"."""
-        weapon = self.weapon
-        word = "stun" if weapon.stun_only or (stun and self.has_stun_setting) else "damage"
-        own_stun = word == "stun" and weapon.stun is not None
-        level = weapon.stun if own_stun else next(iter(self.zones), weapon.damage)
-        if self.zones[1:]:
-            return f"{word} {'/'.join(map(str, self.zones))}"
-        if weapon.stun_adds_strength if own_stun else weapon.adds_strength:
-            return f"{word} Strength {level:+}" if level else f"{word} Strength"
-        return "no damage given" if level is None else f"{word} {level}"
-
 
 def options_of(state: State, fighter: FighterState) -> list[AttackOption]:
     """The fighter's weapons, likeliest first: its vehicle's guns, then ranged, close and blast weapons."""

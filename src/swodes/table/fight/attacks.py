@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import cycle
 
 from swodes.rules.combat.attack import Aim
-from swodes.rules.errors import OutOfDate, SwodesError
+from swodes.rules.errors import SwodesError, TooLate
 from swodes.table.core import dice
 from swodes.table.core.moments import of_the_moment
 from swodes.table.core.state import Action, Forbidden, players_too
@@ -125,7 +125,7 @@ def _choose(
     attacker = require_able(roster.get_own(act, fighter_id))
     roster.running_fight(act)
     if attacker.turn.done and made not in (None, attacker.turn.attacks):
-        raise OutOfDate(f"That was not done, as {attacker.name} had attacked already. Tap again for another.")
+        raise TooLate(f"That was not done, as {attacker.name} had attacked already. Tap again for another.")
     option = attack_options.option_of(act, attacker, weapon)
     aim = aim or attack_options.usual_aim(attacker, option)
     if not act.seat.gm and (overruled or aim != replace(aim, modifier=0, difficulty=None, damage=None)):

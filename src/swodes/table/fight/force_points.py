@@ -8,15 +8,16 @@ from swodes.table.core.moments import of_the_moment
 from swodes.table.core.state import Action, State, players_too
 from swodes.table.fight import roster
 from swodes.table.fight.records import FightAction, ForcePoint
-from swodes.table.fight.resolving import advance, with_roll
+from swodes.table.fight.resolving import advance, require_unsettled, with_roll
 from swodes.table.fight.roster import FighterState
 
 
 @players_too
 @of_the_moment
-def force_point(act: Action, fighter_id: str) -> None:
+def force_point(act: Action, fighter_id: str, answering: str = "") -> None:
     """Spends a Force Point in a fight, or on a hit between fights. An NPC's is a term, and so secret."""
     fighter = roster.get_own(act, fighter_id)
+    require_unsettled(act, answering)
     if not any(action.open for action in _unsettled_hits(act, fighter).values()):
         roster.running_fight(act)
     if fighter.combatant.force_point:

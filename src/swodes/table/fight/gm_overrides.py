@@ -115,5 +115,9 @@ def _override(act: Action, fighter: FighterState, condition: Condition) -> None:
             "; ".join(labels(replace(ruled, condition=replace(condition, powers=())))).lower() or "unharmed"
         )
         in_sight = fighter.party or (roster.present(act, fighter.id) and not fighter.hidden)
-        act.log(f"The GM rules that {fighter.name} is now: {words}.", secret=not in_sight)
+        if in_sight and labels(ruled) != labels(fighter.combatant):
+            act.log(f"The GM rules that {fighter.name} is now: {words}.")
+        else:
+            told = "; ".join(condition_labels(ruled)).lower() or "unharmed"
+            act.log(f"The GM rules that {fighter.name} is now: {told}.", secret=True)
         change_condition(act, roster.get(act, fighter.id), condition)

@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 
-from swodes.rules.combat.attack import Plan, require_stunnable
+from swodes.rules.combat.attack import plan_harm
 from swodes.rules.errors import SwodesError
 from swodes.rules.purposes import Term
+from swodes.table.core import dice
 from swodes.table.core.log import Entry, LoggedRoll
 from swodes.table.core.moments import of_the_moment
 from swodes.table.core.seat import GM
 from swodes.table.core.state import Action, State
 from swodes.table.fight import attack_options, rolling, roster
-from swodes.table.fight.records import Fight, FightAction
+from swodes.table.fight.records import Fight, FightAction, Slot
 from swodes.table.fight.resolving import advance, delete_finished_actions
 
 
@@ -30,27 +31,18 @@ def deal_damage(
         raise SwodesError("Choose who takes the damage.")
     if damage_type not in ("physical", "energy"):
         raise SwodesError("Damage is either physical or energy.")
-    for target in targets:
-        attack_options.require_target(target)
-        if stun:
-            require_stunnable(target.combatant)
     damage = _damage_roll(act, level, entry_id)
     if not act.get(Fight):
         delete_finished_actions(act)
-    terms = tuple(Term(*term) for term in damage.terms)
-    plan = Plan(attack=(), base=(), damage=terms, stun=stun, damage_type=damage_type)
-    batch, made = act.new_id(), []
-    act.label = (
-        f"{'Stun' if stun else damage_type.capitalize()} damage to {len(targets)} targets"
-        if targets[1:]
-        else ""
-    )
+    if targets[1:]:
+        act.label = f"{'Stun' if stun else damage_type.capitalize()} damage to {len(targets)} targets"
+    terms, batch, made = tuple(Term(*term) for term in damage.terms), act.new_id(), []
     for target in targets:
+        attack_options.require_target(target)
+        plan = plan_harm(terms, damage.scale, target.combatant, damage_type, stun=stun)
+        rolls: dict[Slot, LoggedRoll] = {"damage": dice.with_terms(damage, plan.damage)}
         made.append(act.new_id())
-        action = FightAction(
-            kind="harm", actor=target.id, target=target.id, batch=batch, rolls={"damage": damage}, plan=plan
-        )
-        advance(act, made[-1], action)
+        advance(act, made[-1], FightAction("harm", target.id, target.id, batch, rolls=rolls, plan=plan))
     return made
 
 
@@ -71,6 +63,7 @@ def logged_damage(state: State, entry_id: str) -> LoggedRoll | None:
         real=old.real,
         secret=entry.secret or old.secret,
         stun=old.stun,
+        scale=old.scale,
         npc=old.npc,
     )
 

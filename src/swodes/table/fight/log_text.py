@@ -68,8 +68,9 @@ def difficulty_text(action: FightAction) -> str:
     if not action.difficulty or "roll" not in action.rolls:
         return ""
     (label, value), *rest = action.difficulty
-    parts = [f"{label.lower()} {value}", *(f"{name.lower()} {size:+}" for name, size in rest)]
-    return f"Difficulty {total(action.difficulty)}: {', '.join(parts) if rest else label.lower()}"
+    label = label.lower().replace("gm", "GM")
+    parts = [f"{label} {value}", *(f"{name.lower()} {size:+}" for name, size in rest)]
+    return f"Difficulty {total(action.difficulty)}: {', '.join(parts) if rest else label}"
 
 
 def entry_for(action: FightAction, actor: FighterState, target: FighterState) -> Entry:

@@ -24,6 +24,20 @@ def badges(fighter: FighterState) -> tuple[str, ...]:
     return tuple(condition_labels(fighter.combatant, fighter.turn.declared))
 
 
+def copies(state: State) -> dict[str, dict[str, str]]:
+    """Returns the name of each copy in the running fight, by its member's id and then its own."""
+    found: dict[str, dict[str, str]] = {}
+    for fighter in state.derived(roster.current_fighters):
+        if fighter.record.copy:
+            found.setdefault(fighter.record.member, {})[fighter.id] = fighter.name
+    return found
+
+
+def rolls_unseen(state: State, roller: FighterState) -> bool:
+    """Says whether a roll from its sheet is secret. A copy's is if that copy is hidden."""
+    return roller.hidden if roller.record.copy else is_hiding(state, roller.key)
+
+
 def is_hiding(state: State, member_id: str) -> bool:
     """Whether it is hidden in the cast, or it or a copy is hidden in the running fight."""
     member, fight = state.member(member_id), state.get(Fight)

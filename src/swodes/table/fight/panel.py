@@ -5,7 +5,9 @@ from dataclasses import dataclass, field, replace
 
 from swodes.rules.combat.attack import Aim
 from swodes.rules.dice import DiceCode
-from swodes.rules.terms import most_control
+from swodes.rules.errors import SwodesError
+from swodes.rules.purposes import DamageRoll
+from swodes.rules.terms import most_control, terms, total
 from swodes.rules.weapons import is_lightsaber
 from swodes.table.core.seat import Seat
 from swodes.table.core.state import State
@@ -36,6 +38,7 @@ class Draft:
 class AttackChoice:
     option: AttackOption
     aim: Aim
+    damage: str  # such as "damage 13" or "stun 13/9/6"
     zones: Mapping[str, int]  # of a blast's victims
     control: tuple[int, ...]  # what lightsaber combat can add to damage, from all of it down
     foes: list[FighterRow]  # the likely targets
@@ -111,7 +114,32 @@ def _attack_choice(
             in_zone = replace(aim, zone=zone)
             odds |= forecasts(state, fighter, option, in_zone, aimed_at, free=draft.free, sure=draft.sure)
     others = [row for row in targets if row.id not in likely]
-    return AttackChoice(option, aim, zones, _control_steps(state, fighter, option), foes, others, odds)
+    return AttackChoice(
+        option=option,
+        aim=aim,
+        damage=damage_summary(state, fighter, option, aim),
+        zones=zones,
+        control=_control_steps(state, fighter, option),
+        foes=foes,
+        others=others,
+        odds=odds,
+    )
+
+
+def damage_summary(state: State, fighter: FighterState, option: AttackOption, aim: Aim) -> str:
+    """Returns the damage that the attack would roll against a target of its own scale, in a few words."""
+    damage = DamageRoll(
+        option.weapon, option.mounted, aim.stun and option.has_stun_setting, control=aim.control
+    )
+    situation = attack_options.situation_of(state, fighter)
+    try:
+        levels = [
+            total(terms(fighter.combatant, replace(damage, zone=zone), situation))
+            for zone in range(len(option.zones) or 1)
+        ]
+    except SwodesError:
+        return "no damage given"
+    return f"{'stun' if damage.stuns else 'damage'} {'/'.join(map(str, levels))}"
 
 
 def _control_steps(state: State, fighter: FighterState, option: AttackOption) -> tuple[int, ...]:

@@ -6,6 +6,7 @@ from swodes.rules.combat import wounds
 from swodes.rules.combat.attack import Defence, Plan
 from swodes.rules.combat.condition import Condition
 from swodes.rules.combat.damage import result_name, result_of
+from swodes.rules.errors import TooLate
 from swodes.rules.purposes import Term
 from swodes.rules.terms import total
 from swodes.table.core import dice
@@ -28,6 +29,13 @@ def standing_defences(state: State, target: FighterState, close: bool) -> tuple[
 
 def defence_actions(state: State) -> list[FightAction]:
     return [action for action in state.all(FightAction).values() if action.stops]
+
+
+def require_unsettled(state: State, action_id: str) -> None:
+    """Refuses an answer to a hit that has been settled meanwhile. With no id, nothing is being answered."""
+    action = state.get(FightAction, action_id)
+    if action_id and not (action and action.open):
+        raise TooLate("That was not done, as the hit that it answered is settled already.")
 
 
 def with_roll(action: FightAction, slot: Slot, roll: LoggedRoll) -> FightAction:

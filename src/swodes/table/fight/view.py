@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from swodes.rules.combat import wounds
 from swodes.rules.combat.attack import COVER
-from swodes.rules.combat.badges import condition_labels, outward_labels
+from swodes.rules.combat.badges import condition_labels, outward, outward_labels
 from swodes.rules.combat.vehicles import scale_named
 from swodes.table.core.seat import Seat
 from swodes.table.core.state import State
@@ -124,15 +124,14 @@ def fight_cue(view: FightView, seat: Seat) -> str:
 
 def row_of(state: State, fighter: FighterState, *, gm: bool, defences: tuple[str, ...] = ()) -> FighterRow:
     """Returns a fighter's row. `defences` are the badges of its standing dodges and parries."""
-    record, combatant, turn = fighter.record, fighter.combatant, fighter.turn
-    condition, out = combatant.condition, combatant.out
     figures = gm or not rolling.is_npc(state, fighter)
-    force_point = figures and combatant.force_point
+    combatant = fighter.combatant if figures else outward(fighter.combatant)
+    record, turn, condition, out = fighter.record, fighter.turn, combatant.condition, combatant.out
     badges = condition_labels(combatant, turn.declared) if figures else outward_labels(combatant)
     if not out:
         flags = (
             ("Fallen", turn.fallen),
-            ("Force Point", force_point),
+            ("Force Point", combatant.force_point),
             (COVER[record.cover_dice], record.cover_dice),
         )
         badges += [*defences, *(words for words, holds in flags if holds)]
@@ -158,7 +157,7 @@ def row_of(state: State, fighter: FighterState, *, gm: bool, defences: tuple[str
         done=turn.done,
         aid=None if fighter.is_vehicle else wounds.first_aid_difficulty(condition.wounds),
         dying=condition.wounds.dying,
-        timed=bool(condition.effects) or force_point,
+        timed=bool(condition.effects) or combatant.force_point,
         note=condition.note if gm or fighter.party else "",
     )
 

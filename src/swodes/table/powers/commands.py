@@ -69,7 +69,7 @@ def use_power(
         kept_up=power.kept_up,
         warnings=tuple(filter(None, (missing and f"Requires {missing}: not on the sheet.", power.dark_side))),
         secret=_is_secret(act, user_id, user, options),
-        secret_difficulty=options.secret_difficulty and options.difficulty is not None,
+        secret_difficulty=options.secret_difficulty,
     )
     use_id, act.label = act.new_id(), f"{user.name} uses {power.name}"
     settle(act, use_id, _roll(act, use, user, options, slowly=slowly), user)

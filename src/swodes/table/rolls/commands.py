@@ -5,26 +5,39 @@ from collections.abc import Container, Sequence
 from dataclasses import replace
 
 from swodes.files.house import rules_to_dict
+from swodes.rules import skills
 from swodes.rules.amounts import Amount, roll_amount
+from swodes.rules.character import Character
 from swodes.rules.checks import check, titled
-from swodes.rules.errors import OutOfDate, SwodesError
+from swodes.rules.combat.damage import result_name
+from swodes.rules.errors import OutOfDate, SwodesError, TooLate
 from swodes.rules.house import HouseRules
-from swodes.rules.purposes import DamageRoll, Purpose, ResistanceRoll, SkillRoll, Term, Terms, spend_limit
-from swodes.rules.terms import terms
+from swodes.rules.purposes import (
+    AttackRoll,
+    DamageRoll,
+    Purpose,
+    ResistanceRoll,
+    SkillRoll,
+    Term,
+    Terms,
+    spend_limit,
+)
+from swodes.rules.terms import terms, weapon_scale
 from swodes.table.core import dice
 from swodes.table.core.log import LoggedRoll
 from swodes.table.core.moments import of_the_moment
 from swodes.table.core.settings import Rules, Scene, Secrecy
 from swodes.table.core.state import ONLY, Action, Forbidden, players_too
 from swodes.table.fight import member_status, rolling
+from swodes.table.fight.actions import after_actions
 from swodes.table.fight.attack_options import situation_of
 from swodes.table.fight.force_points import with_force_point
 from swodes.table.fight.roster import FighterState
 from swodes.table.rolls.logged_rolls import MOST_GM_TEXT, log_roll
 from swodes.table.rolls.options import PLAIN, RollOptions, with_secrecy
-from swodes.table.rolls.records import Call
-from swodes.table.rolls.sheet import standing_of
-from swodes.table.rolls.skills import answers, best_skill, roller_of, usual_name
+from swodes.table.rolls.records import Call, WaitingRoll
+from swodes.table.rolls.sheet import situation_on_sheet, standing_of
+from swodes.table.rolls.skills import answers, best_skill, require_conscious, roller_of, usual_name
 
 _MOST_LABEL = 200
 _STUN = re.compile(r"\bstun", re.IGNORECASE)
@@ -55,7 +68,10 @@ def roll_skill(act: Action, member_id: str, skill: str, options: RollOptions = P
     options = with_secrecy(act, options)
     if call_id := _call_answered_by(act, member_id, skill, options):
         return answer_call(act, call_id, member_id, options, skill)
-    return _roll_skill(act, member_id, skill, options)
+    entry_id = _roll_skill(act, member_id, skill, options)
+    if not skills.usual_statistic(skill):
+        _count_action(act, member_id, options)
+    return entry_id
 
 
 @players_too
@@ -69,12 +85,16 @@ def roll_from_sheet(act: Action, member_id: str, key: str, options: RollOptions 
         raise OutOfDate(f"{roller.name}'s sheet no longer offers that roll.")
     purpose = offered.purpose
     if options.force_point and not roller.combatant.force_point:
-        doubled = terms(replace(roller.combatant, force_point=True), purpose, situation_of(act, roller))
+        situation = situation_on_sheet(purpose, situation_of(act, roller))
+        doubled = terms(replace(roller.combatant, force_point=True), purpose, situation)
         if doubled == offered.terms:
             raise SwodesError("A Force Point would add nothing to that roll. Spend it on the attack.")
     if isinstance(purpose, DamageRoll | ResistanceRoll) and options.stress is None:
         options = replace(options, stress=act.rules.stressed_damage)
-    return _roll_for(act, roller, offered.label, purpose, options)
+    entry_id = _roll_for(act, roller, offered.label, purpose, options)
+    if isinstance(purpose, AttackRoll):
+        _count_action(act, member_id, options)
+    return entry_id
 
 
 @players_too
@@ -130,6 +150,7 @@ def call_for_roll(
 
 
 @players_too
+@of_the_moment
 def answer_call(
     act: Action, call_id: str, member_id: str, options: RollOptions = PLAIN, skill: str = ""
 ) -> str:
@@ -165,6 +186,18 @@ def withdraw_call(act: Action, call_id: str) -> None:
     act.delete(Call, call_id)
 
 
+@players_too
+def cancel_waiting_roll(act: Action, roll_id: str) -> None:
+    """Gives up a roll that waits for real dice. Once a die has fallen, only the GM can."""
+    waiting = act.get(WaitingRoll, roll_id)
+    if not (waiting and (act.seat.gm or waiting.is_shown_to(act.seat))):
+        raise TooLate("That roll is over.")
+    if waiting.roll.faces and not act.seat.gm:
+        raise Forbidden("A die has fallen, so only the GM can cancel that roll.")
+    act.delete(WaitingRoll, roll_id)
+    act.label = f"Cancelled {waiting.roll.who}'s {waiting.roll.label.lower()}"
+
+
 def _by_best_skill(act: Action, names: Sequence[str], member_ids: Sequence[str]) -> dict[str, list[str]]:
     """Returns whom to ask, under the skill that each is to roll."""
     asked: dict[str, list[str]] = {}
@@ -173,6 +206,8 @@ def _by_best_skill(act: Action, names: Sequence[str], member_ids: Sequence[str])
         if not act.member(member_id).party:
             raise SwodesError(f"{act.member(member_id).name} is not in the party. Roll from their sheet.")
         try:
+            if not member_ids:
+                require_conscious(act, member_id)
             asked.setdefault(usual_name(best_skill(act, member_id, names)[0]), []).append(member_id)
         except SwodesError as error:
             if member_ids:
@@ -225,25 +260,39 @@ def _call_answered_by(act: Action, member_id: str, skill: str, options: RollOpti
 
 
 def _roll_skill(act: Action, member_id: str, skill: str, options: RollOptions) -> str:
-    roller, character = roller_of(act, member_id), act.member(member_id).character
-    name = check(character, skill).name if character else skill
+    roller = roller_of(act, member_id)
+    sheet = roller.combatant.sheet
+    if roller.is_vehicle and standing_of(act, roller).is_replaced(skill):
+        raise OutOfDate(f"Someone aboard {roller.name} does that now. Roll from their sheet.")
+    name = check(sheet, skill).name if isinstance(sheet, Character) else skill
     return _roll_for(act, roller, titled(name), SkillRoll(skill), options)
+
+
+def _count_action(act: Action, member_id: str, options: RollOptions) -> None:
+    """Counts a tap on a sheet in the roller's turn. A secret one for the party would show, so it is free."""
+    roller = roller_of(act, member_id)
+    if roller.record.encounter and not (options.secret and roller.party):
+        act.put(roller.id, after_actions(roller.turn, ends_turn=False))
 
 
 def _roll_for(act: Action, roller: FighterState, label: str, purpose: Purpose, options: RollOptions) -> str:
     """Makes and logs any roll of a member's own."""
     if options.force_point:
         roller = with_force_point(act, roller)
-    rolled = terms(roller.combatant, purpose, replace(situation_of(act, roller), modifiers=options.terms()))
-    options = replace(options, secret=options.secret or member_status.is_hiding(act, roller.key))
+    situation = replace(situation_on_sheet(purpose, situation_of(act, roller)), modifiers=options.terms())
+    rolled = terms(roller.combatant, purpose, situation)
+    if (out := roller.combatant.out) and not isinstance(purpose, ResistanceRoll):
+        label += f", while {result_name(out)}"
+    options = replace(options, secret=options.secret or member_status.rolls_unseen(act, roller))
     barred = roller.is_vehicle or (roller.combatant.force_point and not act.rules.spend_with_force_point)
     roll = replace(
         _begin(act, roller, label[:_MOST_LABEL], rolled, options),
         member=roller.key,
         spend_limit=0 if barred else spend_limit(purpose, act.rules),
-        damage=isinstance(purpose, DamageRoll),
-        stun=isinstance(purpose, DamageRoll) and purpose.stuns,
     )
+    if isinstance(purpose, DamageRoll):
+        scale = weapon_scale(roller.combatant, purpose, situation)
+        roll = replace(roll, damage=True, stun=purpose.stuns, scale=scale)
     return log_roll(act, roll, options.against)
 
 

@@ -2,9 +2,9 @@
 
 from swodes.table.core.feature import Feature, Reference, own_id
 from swodes.table.core.log import Entry
-from swodes.table.core.member import Member
 from swodes.table.core.seat import GM
 from swodes.table.core.settings import RealDice, Rules, Scene, Secrecy
+from swodes.table.fight.roster import condition_keys
 from swodes.table.rolls.commands import remove_from_call
 from swodes.table.rolls.logged_rolls import find_logged_roll, find_waiting_roll
 from swodes.table.rolls.records import Call, WaitingRoll
@@ -28,7 +28,7 @@ ROLLS = Feature(
         Reference(
             kind=WaitingRoll,
             names=lambda _, waiting: filter(None, [waiting.roll.member]),
-            among=lambda state: state.all(Member),
+            among=condition_keys,
             words="a roll that waits for the dice of someone who has gone",
         ),
     ),

@@ -67,7 +67,7 @@ def find_logged_roll(state: State, seat: Seat, entry_id: str, slot: str) -> Pend
         if rank == 0:
             _share_first_roll(act, entry_id)
 
-    return PendingRoll(rolls[rank], put, roster.of_member(state, rolls[rank].member), rolls[rank].spend_limit)
+    return PendingRoll(rolls[rank], put, roster.of_key(state, rolls[rank].member), rolls[rank].spend_limit)
 
 
 def _judged(roll: LoggedRoll, rules: HouseRules) -> LoggedRoll:

@@ -13,7 +13,7 @@ from swodes.rules.odds import chance
 from swodes.rules.terms import total
 from swodes.table.core.seat import Seat
 from swodes.table.core.state import State
-from swodes.table.rolls.skills import best_skill
+from swodes.table.rolls.skills import best_skill, require_conscious
 
 _MOST_D6_DICE = 40  # no table throws more, and the sum grows slow
 _SPAN = 35
@@ -55,6 +55,7 @@ def find_odds(state: State, seat: Seat, asked: str, modifier: Score) -> tuple[li
     for member_id, member in state.party.items():
         if member.character and seat.runs(member_id):
             try:
+                require_conscious(state, member_id)
                 (label, level), *terms = best_skill(state, member_id, [asked])[1]
             except SwodesError as error:
                 problems.append(str(error))
@@ -73,6 +74,7 @@ def party_chances(state: State, skill: str, difficulty: int) -> list[tuple[str, 
     for member_id, member in state.party.items():
         if member.character:
             try:
+                require_conscious(state, member_id)
                 score = total(best_skill(state, member_id, [skill])[1])
                 chances.append((member.name, chance(score, difficulty, stress=state.stress)))
             except SwodesError:

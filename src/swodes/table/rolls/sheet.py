@@ -53,7 +53,7 @@ class WeaponRow(NamedTuple):
     weapon: Weapon
     out: bool
     rolls: list[SheetRoll]
-    counts_fire_control: bool  # so that nobody is offered it as a bonus to add again
+    counts_fire_control: bool  # a roll has it already, so it is not offered as a bonus to add again
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ class Standing:
     situation: Situation = AT_REST
     party: bool = False
     piloted: bool = False  # a vehicle with someone in the pilot's seat
-    crewed: bool = False  # a vehicle with anyone aboard
+    aboard: tuple[str, ...] = ()  # the names of all who are aboard a vehicle
 
     def skill(self, name: str) -> SheetRoll:
         return self._roll(name, titled(name), titled(name), SkillRoll(name))
@@ -91,7 +91,9 @@ class Standing:
             out = option.weapon.name in self.who.condition.damage.weapons_out
             rolls = [] if out else [*self._attack(option), *self._damage(option)]
             own_crew = any(isinstance(roll.purpose, AttackRoll) for roll in rolls)
-            rows.append(WeaponRow(option.weapon, out, rolls, self.crewed or (own_crew and not self.party)))
+            rows.append(
+                WeaponRow(option.weapon, out, rolls, bool(self.aboard) or (own_crew and not self.party))
+            )
         return rows
 
     def resistances(self) -> list[SheetRoll]:
@@ -122,13 +124,23 @@ class Standing:
         """Says whether its pilot's roll has it already, so that it is not offered as a bonus to add again."""
         return self.piloted or (not self.party and self._has_crew(vehicles.piloting_skill(self.who.vehicle)))
 
+    def is_replaced(self, skill: str) -> bool:
+        """Says whether someone aboard does what the vehicle's own crew would do with this skill."""
+        if not self.aboard:
+            return False
+        vehicle, scale = self.who.vehicle, self.who.scale
+        taken = [weapons.skill_of(weapon, scale) for weapon in vehicle.weapons]
+        taken += [vehicles.piloting_skill(vehicle)] if self.piloted else []
+        return any(skills.is_same_skill(skill, other) for other in taken)
+
     def _has_crew(self, skill: str) -> bool:
         return self.who.crew_level is not None or vehicles.crew_skill(self.who.vehicle, skill) is not None
 
     def _attack(self, option: AttackOption) -> Iterator[SheetRoll]:
         weapon = option.weapon
         automatic = weapon.fire_control_level is not None
-        if not option.mounted or automatic or self._has_crew(weapons.skill_of(weapon, self.who.scale)):
+        own_crew = option.mounted and (automatic or self._has_crew(weapons.skill_of(weapon, self.who.scale)))
+        if not option.mounted or (own_crew and not self.aboard):
             label = f"{titled(weapon.name)}, attack"
             yield from self._possible(
                 f"attack {option.key}", "attack", label, AttackRoll(weapon, option.mounted)
@@ -150,7 +162,14 @@ class Standing:
             yield self._roll(key, words, label, purpose)
 
     def _roll(self, key: str, words: str, label: str, purpose: Purpose) -> SheetRoll:
-        return SheetRoll(key, words, label, purpose, terms(self.who, purpose, self.situation))
+        return SheetRoll(
+            key, words, label, purpose, terms(self.who, purpose, situation_on_sheet(purpose, self.situation))
+        )
+
+
+def situation_on_sheet(purpose: Purpose, situation: Situation) -> Situation:
+    """Returns the situation of a sheet's roll. Damage is no action: it belongs to the attack just made."""
+    return replace(situation, all_used=False) if isinstance(purpose, DamageRoll) else situation
 
 
 def standing_of(state: State, fighter: FighterState) -> Standing:
@@ -161,7 +180,7 @@ def standing_of(state: State, fighter: FighterState) -> Standing:
         situation=replace(situation, vehicle=situation.vehicle and _without_note(situation.vehicle)),
         party=fighter.party,
         piloted=any(one.record.pilot for one in crew),
-        crewed=bool(crew),
+        aboard=tuple(one.name for one in crew),
     )
 
 

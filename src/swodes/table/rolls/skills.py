@@ -17,11 +17,11 @@ from swodes.table.fight.attack_options import situation_of
 from swodes.table.fight.roster import FighterState
 
 
-def roller_of(state: State, member_id: str) -> FighterState:
-    """Returns a character or a vehicle with its wounds, its turn and its seat."""
-    member = state.member(member_id)
-    if roller := roster.of_member(state, member_id):
+def roller_of(state: State, key: str) -> FighterState:
+    """Returns a character, a vehicle or a copy in the fight, with its wounds, its turn and its seat."""
+    if roller := roster.of_key(state, key):
         return roller
+    member = state.member(key)
     raise SwodesError(f"{member.name} is a {member.kind}, and has nothing to roll.")
 
 
@@ -36,6 +36,12 @@ def best_skill(state: State, member_id: str, names: Sequence[str]) -> tuple[str,
     if not found:  # asking again gives the reason
         return fitting[0], terms(roller.combatant, SkillRoll(fitting[0]), situation)
     return max(found.items(), key=lambda one: total(one[1]))
+
+
+def require_conscious(state: State, member_id: str) -> None:
+    """Refuses one who is out of action, and so has no chance to show and is not asked with the rest."""
+    if (roller := roller_of(state, member_id)).combatant.out:
+        raise SwodesError(roller.cannot_act)
 
 
 def _fitting(character: Character, name: str, situation: Situation) -> Sequence[str]:

@@ -9,7 +9,9 @@ from swodes.table.core.pending import RollAddress, RollView, roll_view
 from swodes.table.core.seat import GM, Seat
 from swodes.table.core.settings import RealDice
 from swodes.table.core.state import State
+from swodes.table.fight import member_status, roster
 from swodes.table.rolls.records import Call, WaitingRoll
+from swodes.table.rolls.sheet import Standing, standing_of
 
 
 def calls_for(state: State, seat: Seat) -> dict[str, Call]:
@@ -25,19 +27,39 @@ def calls_for(state: State, seat: Seat) -> dict[str, Call]:
 
 class WaitingView(NamedTuple):
     shown: RollView
+    own: bool  # otherwise it is a player's, which the GM may finish for her
     switch: str  # the id under which real dice are switched on for it; empty if its first die was typed
 
 
 def waiting_rolls(state: State, seat: Seat) -> tuple[WaitingView, ...]:
-    """Returns the rolls that wait for this seat's real dice, oldest first."""
+    """Returns the rolls that wait for this seat's real dice, oldest first. The GM is shown all."""
     views = []
     for roll_id, waiting in state.all(WaitingRoll).items():
-        if waiting.is_shown_to(seat):
+        if seat.gm or waiting.is_shown_to(seat):
             roll = waiting.roll
             shown = roll_view(seat, RollAddress(WaitingRoll.KIND, roll_id), roll, open=True, mine=True)
             owner = GM.id if roll.npc or roll.secret else roll.member
-            views.append(WaitingView(shown, owner if state.get(RealDice, owner) else ""))
+            views.append(
+                WaitingView(shown, waiting.is_shown_to(seat), owner if state.get(RealDice, owner) else "")
+            )
     return tuple(views)
+
+
+class CopySheet(NamedTuple):
+    """One numbered copy in the running fight, for its sheet."""
+
+    id: str
+    name: str
+    badges: tuple[str, ...]
+    standing: Standing
+
+
+def copy_sheet(state: State, member_id: str, fighter_id: str) -> CopySheet | None:
+    """Returns that copy of the member, or None if the fight has none. It is for the GM alone."""
+    copy = roster.present(state, fighter_id)
+    if not (copy and copy.record.copy and copy.record.member == member_id):
+        return None
+    return CopySheet(copy.id, copy.name, member_status.badges(copy), standing_of(state, copy))
 
 
 def log_of(campaign: Campaign, seat: Seat, *, before: str = "", most: int = 20) -> dict[str, Entry]:

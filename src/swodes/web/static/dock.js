@@ -66,10 +66,13 @@ if (tray) {
     taken.set(body, passing(fields));
     fill(passing(fields).map(([name]) => [name, ""]));
   });
+  // What was chosen for a roll whose moment has passed is not given back, as it would join some later roll.
+  let cameLate = false;
+  document.addEventListener("swodes:answered", ({ detail: { late } }) => (cameLate = late));
   document.addEventListener("swodes:sent", ({ detail: { ok, body } }) => {
     if (!taken.has(body)) return;
     if (ok) openDock("");
-    else fill(taken.get(body));
+    else if (!cameLate) fill(taken.get(body));
   });
 
   tray.addEventListener("change", ({ target }) => {

@@ -74,6 +74,16 @@
     for (const { name, value } of document.querySelectorAll("[data-loss]")) if (value) body.set(name, value);
   });
 
+  // The table itself is in a book, so what is typed must outlast a visit there.
+  const restoreLosses = () => {
+    for (const field of document.querySelectorAll("[data-loss]")) {
+      field.value ||= sessionStorage.getItem(field.name) ?? "";
+      if (field.value) unsent.add(field);
+    }
+  };
+  document.addEventListener("input", ({ target }) => target.matches("[data-loss]") && sessionStorage.setItem(target.name, target.value));
+  for (const name of ["DOMContentLoaded", "htmx:afterSettle"]) document.addEventListener(name, restoreLosses);
+
   document.addEventListener("toggle", ({ target }) => target.matches("#harm") && toggleHarm(target), true);
   document.addEventListener("DOMContentLoaded", takeBonus);
   document.addEventListener("DOMContentLoaded", showNews);

@@ -67,7 +67,7 @@ const outbox = (() => {
       const response = await fetch(url, { method: "POST", body, headers, signal: controller.signal });
       const text = await response.text();
       const ours = response.headers.get("X-Campaign") === campaign && !response.headers.has("Retry-After");
-      return ours ? { ok: response.ok, text, headers: response.headers } : null;
+      return ours ? { ok: response.ok, late: response.status === 409, text, headers: response.headers } : null;
     } catch {
       return null;
     } finally {
@@ -97,6 +97,7 @@ const outbox = (() => {
 
   const sendAll = async () => {
     let next = null;
+    let late = 0;
     while (queue.length) {
       const action = queue[0];
       const sentByAnotherTab = !action.resolve && !withStorage((storage) => storage.getItem(prefix + action.id));
@@ -104,7 +105,8 @@ const outbox = (() => {
       forget(queue.shift());
       setStuck(false);
       if (!answer) continue;
-      if (answer.text) toast(answer.text, !answer.ok);
+      if (answer.late) late++;
+      if (answer.text) toast(answer.late && late > 1 ? `${late} taps came too late. ${answer.text}` : answer.text, !answer.ok);
       else if (!queue.length && !action.waited) document.querySelector("#toast .bad")?.remove();
       document.dispatchEvent(new CustomEvent("swodes:answered", { detail: { url: action.url, body: action.body, ...answer } }));
       if (action.resolve) next = answer.headers.get("X-Go-To") ?? next;

@@ -116,7 +116,13 @@ def deal_damage(context: RequestContext) -> Response:
 @routes.post("/fight/defend", Who.SEATED)
 def defend(context: RequestContext) -> None:
     defence = context.text("how").split()
-    context.do(actions.defend, context.text("fighter"), parry="parry" in defence, full="full" in defence)
+    context.do(
+        actions.defend,
+        context.text("fighter"),
+        parry="parry" in defence,
+        full="full" in defence,
+        answering=context.text("deed"),
+    )
 
 
 @routes.post("/fight/first-aid", Who.SEATED)
@@ -143,7 +149,7 @@ def real_dice(context: RequestContext) -> None:
 
 @routes.post("/fight/force-point", Who.SEATED)
 def force_point(context: RequestContext) -> None:
-    context.do(force_points.force_point, context.text("fighter"))
+    context.do(force_points.force_point, context.text("fighter"), context.text("deed"))
 
 
 @routes.post("/fight/end-turn", Who.SEATED)

@@ -9,6 +9,7 @@ from swodes.printing import pages
 from swodes.table.core.member import Member
 from swodes.table.members import commands as members
 from swodes.table.members import import_export
+from swodes.table.rolls.view import copy_sheet
 from swodes.web.request_context import RequestContext, download, go_to
 from swodes.web.routes.members.paper import print_pdf
 from swodes.web.routing import Routes, Who
@@ -20,7 +21,9 @@ routes = Routes()
 def sheet(context: RequestContext) -> Response:
     member = _member(context)
     book = context.state.get(Book, member.book) if context.seat.gm else None
-    return context.page("members/member.html", id=context.text("member"), member=member, book=book)
+    member_id = context.text("member")
+    copy = copy_sheet(context.state, member_id, context.text("fighter")) if context.seat.gm else None
+    return context.page("members/member.html", id=member_id, member=member, book=book, copy=copy)
 
 
 @routes.get("/cast/{member}/print", Who.SEATED)

@@ -69,6 +69,11 @@ def give_faces(context: RequestContext) -> None:
     context.do(pending.give_faces, _address(context), context.faces())
 
 
+@routes.post("/rolls/cancel", Who.SEATED)
+def cancel(context: RequestContext) -> None:
+    context.do(rolling.cancel_waiting_roll, context.text("id"))
+
+
 @routes.post("/rolls/spend", Who.SEATED)
 def spend(context: RequestContext) -> None:
     context.do(pending.spend, _address(context))
