@@ -87,7 +87,7 @@ def test_edits_made_during_a_cut_are_sent_in_order_and_done_waits_for_them(pat, 
     pat.get_by_role("link", name="Done").click()
     expect(pat.locator("#offline")).to_contain_text("3 changes")
     pat.unroute("**/edit")
-    expect(pat.locator(".sheet")).to_contain_text("Blast vest physical +4 energy +1")
+    expect(pat.locator(".sheet")).to_contain_text("Blast vest physical +4, energy +1")
     assert (saved().weapons[0].name, damage_dealt(saved().weapons[0], 5)) == ("Vibro-ax", 16)
 
 

@@ -179,6 +179,8 @@ def test_secret_roll_holds_in_a_second_window_and_a_call_takes_the_tray(live, pa
     first.fill("#free-amount input", "1D/2 days")
     first.keyboard.press("Enter")
     expect(first.locator("#log")).to_contain_text("1D/2")
+    first.locator("#tray").get_by_label("Secret roll").uncheck()
+    expect(second.locator("#tray").get_by_label("Secret roll")).not_to_be_checked()
     first.get_by_text("Call for a roll").click()
     first.locator("#call").get_by_label("Skill").fill("search")
     first.keyboard.press("Enter")

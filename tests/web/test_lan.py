@@ -75,7 +75,7 @@ def test_a_phone_joins_sleeps_loses_the_network_and_outlives_a_restart(network, 
         # Asleep, it hears nothing, and nobody tells it that its connection has died.
         laptop.ip(f"route add blackhole {PHONE}")
         phone.evaluate(_SHOW, True)
-        gm("/roll", "level=1111")
+        gm("/roll", "level=1110&faces=1")
         laptop.ip(f"route delete blackhole {PHONE}")
         phone.evaluate(_SHOW, False)
         expect(latest(phone)).to_contain_text("1111")
@@ -92,7 +92,7 @@ def test_a_phone_joins_sleeps_loses_the_network_and_outlives_a_restart(network, 
 
     expect(phone.locator("#offline")).to_be_visible()
     with table_on(laptop, tmp_path, "--lan") as gm:
-        gm("/roll", "level=2222")
+        gm("/roll", "level=2220&faces=2")
         expect(latest(phone)).to_contain_text("2222")
 
 
