@@ -40,10 +40,24 @@ def test_a_bold_subheading_leaves_the_name_to_the_heading(opening):
         "\nAttacks: barbed spine (4D damage)",
         "\nSpecial Abilities:\nTail Blade: Does STR+1D damage.",
         "\nWeapons: tail club (STR+1D)",
+        ". Claws (melee, STR+1D).",
+        "\nClaws: STR+1D damage",
+        "\nMove: 8\nBite: Does STR+2 damage",
+        "\nHooks: 4D damage",
     ],
 )
 def test_a_creatures_own_weapons_roll_brawling(attack):
     assert [weapon.skill for weapon in clean(f"Mud Hen\n{STATISTICS}{attack}").weapons] == ["brawling"]
+
+
+def test_a_name_in_bold_after_an_article_needs_no_capital():
+    text = f"## Beasts\n\nThe **mud hen** is loud.\n\n{STATISTICS}\n\nA **silt crab** is not.\n\n{STATISTICS}"
+    assert names(text) == ["mud hen", "silt crab"]
+
+
+def test_a_creatures_equipment_is_no_part_of_its_body():
+    ape = clean(f"Marsh Ape\n{STATISTICS}\nEquipment: rocks (STR+1D), claws (STR+2)")
+    assert [weapon.skill for weapon in ape.weapons] == ["melee combat", "brawling"]
 
 
 def test_what_is_picked_up_or_carried_rolls_melee_combat():

@@ -143,3 +143,24 @@ def test_a_template_that_carries_a_droid_keeps_its_credits_and_story(equipment):
 def test_the_heading_of_a_box_on_the_form_does_not_end_a_template():
     captain = clean(PASTED.replace("WOUND STATUS", "## WOUND STATUS"), "a.md")
     assert (captain.credits, captain.story.split("\n")[0]) == (2000, "Background: You haul things.")
+
+
+@pytest.mark.parametrize(
+    "droid",
+    [
+        ". The droid's stats are: All stats 1D except astrogation 5D.",
+        "\nHelper droid: All stats 1D except astrogation 5D.",
+        "\n\nHelper Droid\nDEX 1D\nKNO 1D\nMEC 2D\nPER 1D\nSTR 1D\nTEC 2D\n",
+    ],
+)
+@pytest.mark.parametrize(("story", "is_owners"), [("You drift.", True), ("It was built here.", False)])
+def test_a_story_after_a_droids_own_block_is_the_templates_if_it_speaks_to_the_player(
+    droid, story, is_owners
+):
+    owner, helper = members(
+        "Drifter\nDEXTERITY 3D\nBlaster, dodge\nKNOWLEDGE 3D\nValue\nMECHANICAL 3D\nPERCEPTION 3D\n"
+        f"STRENGTH 3D\nTECHNICAL 3D\nEquipment: 750 credits, helper droid{droid}\nBackground: {story}\n",
+        "a.txt",
+    )
+    assert (owner.credits, story in owner.story, story in helper.notes) == (750, is_owners, not is_owners)
+    assert helper.name.lower() in ("helper droid", "the droid")

@@ -100,3 +100,12 @@ def test_two_titles_together_are_shared_out_with_a_doubt():
 def test_a_weapons_space_range_is_not_the_ships_speed():
     ship = clean(FREIGHTER.replace("Space Range:", "Space:"))
     assert (ship.details["Space"], ship.weapons[0].ranges, ship.weapons[0].damage) == ("4", "1-3/12/25", 10)
+
+
+def test_a_range_or_a_sentence_in_a_list_of_weapons_is_no_weapon():
+    sled = lifted(
+        "Ore Sled\nHull: 3D\nManeuverability: 1D\n"
+        "Weapons: 2 Flak Guns (3D), Range 1/3/5. Only one of the two guns can be aimed at any time."
+    )
+    assert [(weapon.name, weapon.ranges) for weapon in sled.member.weapons] == [("2 Flak Guns", "1/3/5")]
+    assert sled.unread == ("Only one of the two guns can be aimed at any time",)

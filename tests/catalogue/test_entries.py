@@ -190,3 +190,28 @@ def test_a_spreadsheets_own_ways_with_headers_and_numbers():
 def test_a_cells_colours_and_number_format_do_not_matter(cost):
     (tape,) = catalogue(f"Name,Cost\n\x1b[32mGlow Tape\x1b[0m,{cost}\n", "a.csv").items
     assert (tape.item.name, tape.item.cost, tape.item.notes) == ("Glow Tape", 1200, "")
+
+
+def test_a_chart_that_an_items_notes_announce_stays_in_them():
+    lamp, rope = catalogue(
+        "WORK LAMP\nType: Lamp\nCost: 20\nGame Notes: A better lamp helps more:\n"
+        "BONUS\n+1\n+2\nPRICE\n20\n1,450\nYARD ROPE\nType: Rope\nCost: 5\n"
+    ).items
+    assert "BONUS; +1; +2; PRICE; 20; 1,450" in lamp.item.notes
+    assert (rope.item.name, rope.item.notes) == ("Yard Rope", "Type: Rope")
+
+
+def test_a_model_number_keeps_its_capitals():
+    assert [one.item.name for one in catalogue("YR-9 RIFLE\nCost: 900\nDamage: 5D\n").items] == ["YR-9 Rifle"]
+
+
+def test_a_heading_under_a_powers_difficulty_is_no_part_of_it():
+    text = "## Calm\n\nControl Difficulty: Easy\n\n### Effect\n\nThe user stops shaking for an hour or so.\n"
+    (calm,) = catalogue(text, "a.md").items
+    assert [roll.text for roll in calm.item.rolls] == ["Easy"]
+    assert calm.item.description == "The user stops shaking for an hour or so."
+
+
+def test_a_star_on_a_header_does_not_hide_a_row_of_checks():
+    (check,) = catalogue("Id*,Skill*,Difficulty*\nlock,Security,Moderate\n", "a.csv").checks
+    assert (check.skill, check.difficulty) == ("security", "moderate")

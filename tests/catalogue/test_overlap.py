@@ -43,6 +43,43 @@ def test_an_item_after_a_stat_block_takes_nothing_of_it(traitor, item, gap):
     assert "poison" not in repr(entry) and "Dock" not in repr(member)
 
 
+PISTOL = "### Dock Pistol\nCost: 500\nDamage: 4D"
+CALM = "### Calm\nControl Difficulty: Easy\nEffect: The user's hands stop shaking."
+VEX = "**Vex Orlo.** All stats are 3D except: con 6D."
+
+
+@pytest.mark.parametrize("listing", [PISTOL, CALM], ids=["item", "power"])
+@pytest.mark.parametrize("order", ["{listing}\n\n{secret}\n\n{vex}", "{vex}\n\n{listing}\n\n{secret}"])
+def test_a_paragraph_that_names_the_character_beside_an_entry_is_not_the_entrys(order, listing):
+    text = order.format(listing=listing, vex=VEX, secret="In truth Vex works for the governor.")
+    (entry,) = catalogue_book(read_book(text.encode(), "a.md")).items
+    assert "governor" not in repr(entry)
+
+
+def test_a_characters_subheading_over_prose_does_not_name_an_item():
+    text = f"{TRAITORS[1]}\n\n### He is the heir\n\nNobody here knows it yet.\n\n{ITEMS[4]}\n"
+    assert [entry.item.name for entry in catalogue_book(read_book(text.encode(), "a.md")).items] == [
+        "Dock Pistol"
+    ]
+
+
+@pytest.mark.parametrize(
+    "prices",
+    [
+        "| Item | Cost |\n|---|---|\n| Flare gun | 50 |\n| Lamp | 10 |",
+        "Flare gun (3D), 50 credits\n\nLamp, 10 credits",
+    ],
+)
+def test_a_price_list_after_a_stat_block_goes_to_the_shop(prices):
+    book = read_book(f"{VEX}\n\n{prices}\n".encode(), "a.md")
+    (vex,) = cast_book(book).members
+    assert (vex.member.credits, vex.member.weapons, vex.problems) == (0, (), ())
+    assert [(one.item.name, one.item.cost) for one in catalogue_book(book).items] == [
+        ("Flare gun", 50),
+        ("Lamp", 10),
+    ]
+
+
 def test_a_priced_table_under_a_characters_own_subheading_is_hers():
     book = read_book(f"{TRAITORS[1]}\n\n#{ITEMS[-1]}\n".encode(), "a.md")
     assert [weapon.name for weapon in cast_book(book).members[0].member.weapons] == ["Dock Pistol"]

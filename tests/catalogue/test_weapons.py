@@ -36,6 +36,11 @@ def test_a_skill_among_the_figures_outweighs_the_name(figures):
         ("It can only be set to stun", None, 13),
         ("It can only be fired on stun", None, 13),
         ("It has no lethal setting", None, 13),
+        ("Non-lethal", None, 13),
+        ("All damage is stun damage", None, 13),
+        ("Always set on stun", None, 13),
+        ("Its second setting is non-lethal", 13, None),
+        ("On low power, all damage is stun damage", 13, None),
         ("Stun or lethal", 13, 13),
         ("Has a stun setting", 13, None),
         ("Stuns only at short range", 13, None),
@@ -52,6 +57,7 @@ def test_a_stun_only_gun_stuns_and_does_not_kill(notes, damage, stun):
         ("Damage Type", "Stun", 13),
         ("Stun Only", "yes", 13),
         ("Stun Only", "no", None),
+        ("Type", "Stun pistol", 13),
         ("Type", "Rifle", None),
     ],
 )
@@ -76,3 +82,24 @@ def test_the_second_of_two_attacks_is_a_weapon_of_its_own_or_a_note():
 def test_a_melee_weapons_difficulty_stays_in_its_notes(difficulty):
     assert f"Difficulty: {difficulty}" in listed("Hook", "Difficulty", difficulty, "STR+1D").notes
     assert f"Difficulty: {difficulty}" in carried(f"hook (STR+1D, Difficulty: {difficulty})")[0].notes
+
+
+@pytest.mark.parametrize(
+    ("name", "skill", "damage_type"),
+    [
+        ("Dart Pistol", "Firearms", "physical"),
+        ("Net Rifle", "Missile weapons", "physical"),
+        ("Plasma Rifle", "Firearms", "energy"),
+        ("Dock Pistol", "Blaster", "energy"),
+    ],
+)
+def test_a_printed_skill_decides_the_damage_type_where_the_name_is_silent(name, skill, damage_type):
+    assert listed(name, "Skill", skill).damage_type == damage_type
+
+
+@pytest.mark.parametrize("cell", ["Firearms (4D)", "firearms 4D", "Firearms: 4D"])
+def test_a_skill_column_may_give_the_bearers_level_too(cell):
+    guard = clean(
+        f"## Guard\nAll stats are 2D.\n\n| Weapon | Skill | Damage |\n|-|-|-|\n| Pistol | {cell} | 3D |"
+    )
+    assert [(weapon.skill, weapon.damage) for weapon in guard.weapons] == [("firearms", 6)]

@@ -38,6 +38,8 @@ _COUNT_FIRST = re.compile(
 _COUNT_LAST = re.compile(r" ?\((?:[x×] ?)?([0-9]{1,3})(?: ?[x×]| total| of them)?\)| [x×] ?([0-9]{1,3})\Z")
 _LAST_ASIDE = re.compile(r" \(([^()]*(?:\([^()]*\)[^()]*)*)\)\Z")
 _PAGE_OR_REMARK = re.compile(r"\s*\((?:(?:pp?\.|page\b|see\b)[^()]*|[^()]{25,})\)$")
+_MODEL_CODE = re.compile(r"[A-Z]{1,3}-[0-9]")
+_ITS_STATS = re.compile(r"(?i)['’]s (?:stats|statistics)(?: are)?\Z")
 _BRACKETS = re.compile(r"\([^()]*\)")
 _WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)?")
 _LONGEST_TITLE, _LONGEST_NAME = 300, 70
@@ -89,7 +91,7 @@ def member_title(printed: str) -> Title:
     text = re.sub(r"\A[^\w#\"“'‘(«]+", "", " ".join(printed.replace("•", " ").split()))
     text = text.rstrip(" :#*")[:_LONGEST_TITLE]
     whole = re.sub(r"\A[0-9]{1,2}\. ", "", _DASH.split(text)[0]).strip().removesuffix(".")
-    text = _unnumbered(text)
+    text = _ITS_STATS.sub("", _unnumbered(text))
     if count := _COUNT_LAST.search(text):
         text = text[: count.start()] + text[count.end() :]
     name, asides = _without_asides(text)
@@ -108,7 +110,7 @@ def item_title(printed: str, spelt_in: str = "") -> Title:
     name = _PAGE_OR_REMARK.sub("", _unnumbered(text)).strip(" :;,.–—-*†")
     if name.isupper():
         known = {word.upper(): word for word in _WORD.findall(spelt_in) if not word.islower()}
-        name = _WORD.sub(lambda word: known.get(word[0]) or _recased(word[0], first=not word.start()), name)
+        name = _WORD.sub(lambda word: known.get(word[0]) or _recased(word), name)
     return Title(name)
 
 
@@ -129,8 +131,11 @@ def _without_asides(text: str) -> tuple[str, list[str]]:
     return name, asides
 
 
-def _recased(word: str, *, first: bool) -> str:
-    if not first and word.lower() in SMALL_WORDS - {"a", "class", "de", "la", "le"}:
+def _recased(found: re.Match[str]) -> str:
+    word = found[0]
+    if _MODEL_CODE.match(found.string, found.start()):
+        return word
+    if found.start() and word.lower() in SMALL_WORDS - {"a", "class", "de", "la", "le"}:
         return word.lower()
     is_initials = set(word).isdisjoint("AEIOUY") or set(word) <= set("IVX") or word == "ID"
     return word if is_initials or any(map(str.isdigit, word)) else word.capitalize()

@@ -40,7 +40,7 @@ def _rows(shown: ShownText) -> list[dict[str, Block]]:
 @lru_cache(maxsize=1024)
 def _key(header: str) -> str:
     """Returns the key of a header, or of its last word, as in `checkDifficulty`."""
-    words = plain_words(header.partition("(")[0]).lower()
+    words = plain_words(header.partition("(")[0].rstrip("* ")).lower()
     return _KEYS.get(words) or key_of(words) or key_of(words.rpartition(" ")[2])
 
 

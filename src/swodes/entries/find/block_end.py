@@ -32,6 +32,7 @@ _AFTER_A_RULE = (*KIT_KEYS, *_PARAGRAPHS, "skills", "force skills")  # a rule ma
 _UNDER_A_WEAPON = WEAPON_KEYS | SHARED_WITH_WEAPONS
 _CHAPTER = re.compile(r"(?i)(?:episode|chapter|part|scene|act|encounter) \w+\Z")
 _RATED_THING = re.compile(r"(?:[^\s.(]+ ){1,4}\([#±]")  # as in "32 Plasma Cannons (4D+1)"
+_PRICED_LINE = re.compile(r"[^,()]{3,50}(?:\([^()]*\) ?)?[,—–] ?[0-9][0-9,]* ?(?:credits|cr)\.?")
 _ASIDE = re.compile(r"\([^()]*\)")
 
 
@@ -82,6 +83,11 @@ def _is_priced(field: Field | None) -> bool:
     return bool(field and any(part.term == "cost" for part in field.parts))
 
 
+def _opens_price_list(*lines: Field | None) -> bool:
+    """Returns whether each line is a thing and its price. One such line may be a weapon and some money."""
+    return all(line and not line.key and _PRICED_LINE.fullmatch(line.value.shape) for line in lines)
+
+
 def is_sentence(field: Field | None) -> bool:
     """Returns whether a line is prose, as against a list of skills or belongings."""
     if not field or field.key or field.mark:
@@ -123,6 +129,8 @@ class _Block:
     def is_ended_by(self, field: Field, following: Field | None) -> bool:
         if _is_priced(field):
             return not self._has_open_list()
+        if self.section not in KIT_KEYS and _opens_price_list(field, following):
+            return True
         if field.key not in ("", "other"):
             return field.key == "model" or (field.key in OPENERS and field.key in self.seen)
         if _CHAPTER.match(field.label):

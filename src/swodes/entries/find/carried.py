@@ -1,8 +1,9 @@
 """Parts a stat block from those that it carries, such as a droid in its list of equipment."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import takewhile
+from itertools import dropwhile, takewhile
 
 from swodes.entries.entry import Entry, Field
 from swodes.entries.excerpt import join
@@ -14,6 +15,10 @@ from swodes.entries.terms import KIT_KEYS
 from swodes.text.structure import Span, between
 
 MOST_CARRIED = 5
+
+_DROID = re.compile(r"(?i)\bdroid")
+_TO_THE_PLAYER = re.compile(r"(?i)\byour?\b")
+_LONGEST_GAP = 10  # characters between an owner and its droid
 
 
 def carried_by(
@@ -38,6 +43,31 @@ def fields_without(
 
 def entry_without(owner: Entry, carried: list[Head]) -> Entry:
     return replace(owner, spans=between(_holes(carried), owner.start, owner.end))
+
+
+def with_stories_returned(entries: Iterable[Entry]) -> list[Entry]:
+    """Returns the entries, giving each template the story that is printed after its droid's stat block."""
+    returned = list(entries)
+    for at in range(len(returned) - 1):
+        owner, droid = returned[at : at + 2]
+        story = list(dropwhile(lambda field: field.key != "story", droid.fields))
+        if story and _is_owners_story(owner, droid, story):
+            cut = story[0].start
+            returned[at : at + 2] = (
+                replace(owner, fields=[*owner.fields, *story], spans=[*owner.spans, (cut, droid.end)]),
+                replace(droid, fields=droid.fields[: -len(story)], spans=[(droid.start, cut)]),
+            )
+    return returned
+
+
+def _is_owners_story(owner: Entry, droid: Entry, story: list[Field]) -> bool:
+    """Returns whether a droid is in the lists of someone with no story, and the story speaks to a player."""
+    if not _DROID.search(droid.title.name) or len(droid.spans) > 1 or story[0].start < droid.start:
+        return False
+    is_listed = any(_DROID.search(field.value.shape) for field in owner.having("equipment"))
+    lacks_story = owner.kind == "character" and all(field.key != "story" for field in owner.fields)
+    is_next = 0 <= droid.start - owner.end < _LONGEST_GAP and not _DROID.search(owner.title.name)
+    return is_listed and lacks_story and is_next and bool(_TO_THE_PLAYER.search(story[0].value.shape))
 
 
 def _holes(carried: list[Head]) -> list[Span]:

@@ -9,7 +9,13 @@ from operator import attrgetter, itemgetter
 from swodes.entries.entry import Entry, Found
 from swodes.entries.excerpt import LEVEL
 from swodes.entries.find.block_end import own_fields
-from swodes.entries.find.carried import MOST_CARRIED, carried_by, entry_without, fields_without
+from swodes.entries.find.carried import (
+    MOST_CARRIED,
+    carried_by,
+    entry_without,
+    fields_without,
+    with_stories_returned,
+)
 from swodes.entries.find.fields import split_fields
 from swodes.entries.find.groups import LabelGroup, group_labels
 from swodes.entries.find.head_counts import with_head_counts
@@ -47,7 +53,8 @@ def find_in_lines(
     groups = group_labels(book, labels)
     finder = BlockFinder(book, labels, groups, span, named)
     heads = _with_listings(book, finder.heads(find_runs(book, labels, groups)), groups, span[0])
-    entries = list(with_head_counts(book, list(_Cutter(book, labels, span, stops).entries(heads)), span[0]))
+    cut = with_stories_returned(_Cutter(book, labels, span, stops).entries(heads))
+    entries = list(with_head_counts(book, cut, span[0]))
     found = Found([], [])
     for before, start, end in _gaps(entries, span):
         skilled = list(skill_only_entries(book, labels, start, end))

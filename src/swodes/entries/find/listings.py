@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from swodes.entries.entry import Entry, EntryKind, Field, Title
 from swodes.entries.find.fields import split_fields, with_following
@@ -12,7 +13,7 @@ from swodes.entries.find.title_places import TitleHints, TitlePlace, find_title,
 from swodes.entries.rated_text import RatedText
 from swodes.entries.results import Doubt
 from swodes.entries.terms import DIFFICULTY, KIT_KEYS, POWER_TERMS, PROSE_TERMS, ROLL_TERMS, field_key
-from swodes.entries.titles import item_title, may_name, shared_words
+from swodes.entries.titles import item_title, may_name, member_title, shared_words
 from swodes.text.titles import is_title
 from swodes.text.vocabulary import key_of, keys_with
 
@@ -29,6 +30,9 @@ _NOT_MONEY = re.compile(
     r"(?i)[\s≈~]*+(?:[^0-9]|[0-9][0-9,. ]*+(?:%|character|skill|force|cp|xp|point|action|x ))"
 )
 _FORCE_SECTION = re.compile(r"(?i)(?:control|sense|alter) powers")
+_CHART_LINE = re.compile(r"(?:[A-Za-z ]{1,30} )?[-+0-9#±][-+0-9#±,. ]*")
+_CAPITALISED = re.compile(r"\b[A-Z][^\W\d_]{2,}")
+_NOT_NAMES = frozenset(("the", "and", "for", "with", "jedi", "force", "dark", "imperial", "rebel"))
 _DIFFICULTY = re.compile(DIFFICULTY, re.IGNORECASE)
 _LONGEST_ITEM, _LONGEST_POWER, _FARTHEST_TITLE, _LONGEST_WRAP = 6000, 12_000, 2500, 50
 _NOT_BESIDE = Doubt("name", "", "Its title is not directly above it.")
@@ -43,7 +47,7 @@ def listing_head(book: RatedText, group: LabelGroup, before: Head | None, floor:
     kind = _likely_kind(book, group)
     if not kind:
         return None
-    title = _title_place(book, group, floor)
+    title = _title_place(book, group, before, floor)
     is_titled = bool(title and not title.far)
     if kind == "power":
         opens = is_titled or not _goes_on_with_power(book, group, before)
@@ -58,7 +62,7 @@ def listing_entry(
     book: RatedText, labels: Sequence[FieldLabel], head: Head, neighbours: Neighbours, limit: int
 ) -> Entry:
     """Returns the entry of an item or a power, which ends at `limit` if not before."""
-    fields = _with_wrapped_values(_fields(book, labels, head, neighbours.after, limit))
+    fields = _with_wrapped_values(_fields(book, labels, head, neighbours, limit))
     title, is_beside = _title(book, head, fields, neighbours.before)
     terms = {field.term for field in fields}
     is_whole = head.kind == "power" or terms & {*_PRICE_TERMS, *_LONG_TERMS, "damage", "physical", "armour"}
@@ -167,14 +171,22 @@ def _model_and_type(book: RatedText, group: LabelGroup) -> str:
     return " ".join(book.text[label.end : end] for label, end in pairs if label.term in ("model", "type"))
 
 
-def _title_place(book: RatedText, group: LabelGroup, floor: int) -> TitlePlace | None:
+def _title_place(book: RatedText, group: LabelGroup, before: Head | None, floor: int) -> TitlePlace | None:
     """Returns where the title is. One over prose must be a heading, or share a word with the model."""
     said = _model_and_type(book, group)
     title = find_title(book, floor, group.start, TitleHints(is_listing=True, said=said, is_one_of_many=True))
     if not title or not title.far:
         return title
-    is_own = title.stated or not said or shared_words(book.text[title.start : title.end], said)
+    is_stated = title.stated and not _is_subheading_of(book, title, before)
+    is_own = is_stated or not said or shared_words(book.text[title.start : title.end], said)
     return title if is_own and group.start - title.start <= _FARTHEST_TITLE else None
+
+
+def _is_subheading_of(book: RatedText, title: TitlePlace, block: Head | None) -> bool:
+    """Returns whether a title is under a stat block's heading, where it may tell a secret of that block."""
+    over = book.shown.block_at(block.claim) if block and block.run else None
+    own = book.shown.block_at(title.start)
+    return bool(over and own and over.kind == own.kind == "heading" and own.depth > over.depth)
 
 
 def _title(book: RatedText, head: Head, fields: list[Field], before: Head | None) -> tuple[Title, bool]:
@@ -193,19 +205,44 @@ def _title(book: RatedText, head: Head, fields: list[Field], before: Head | None
 
 
 def _fields(
-    book: RatedText, labels: Sequence[FieldLabel], head: Head, after: Head | None, limit: int
+    book: RatedText, labels: Sequence[FieldLabel], head: Head, neighbours: Neighbours, limit: int
 ) -> list[Field]:
     limit = min(limit, head.end + (_LONGEST_POWER if head.kind == "power" else _LONGEST_ITEM))
-    stream = split_fields(book, labels, (head.start, limit), head.kind)
+    after, names = neighbours.after, _names_beside(book, head, neighbours)
+    fields = split_fields(book, labels, (head.start, limit), head.kind)
+    stream = takewhile(lambda field: field.start < head.end or not _is_about(field, names), fields)
     if head.kind == "item":
         return list(_item_fields(book, stream, head))
     return _power_fields(book, stream, head, bool(after and after.kind == "power" and after.claim <= limit))
 
 
+def _names_beside(book: RatedText, head: Head, neighbours: Neighbours) -> set[str]:
+    """Returns the words that name the characters on each side of an entry, and are not in its own title."""
+    characters = (one for one in neighbours if one and one.kind == "character")
+    return {word for one in characters for word in _title_words(book, one)} - _title_words(book, head)
+
+
+def _title_words(book: RatedText, head: Head) -> set[str]:
+    name = member_title(book.text[head.title.start : head.title.end]).name if head.title else ""
+    return _capitalised(name.title()) - _NOT_NAMES
+
+
+def _capitalised(text: str) -> set[str]:
+    return {word.lower() for word in _CAPITALISED.findall(text)}
+
+
+def _is_about(field: Field, names: set[str]) -> bool:
+    """Returns whether it is prose that names one of these characters, and so may be the GM's secret."""
+    return bool(names and field.term not in ITEM_TERMS and names & _capitalised(field.whole.text))
+
+
 def _item_fields(book: RatedText, stream: Iterator[Field], head: Head) -> Iterator[Field]:
-    terms, last = set[str](), None
+    terms, last, is_in_chart = set[str](), None, False
     for field, following in with_following(stream):
-        if last and field.start >= head.end and not _goes_on(book, field, last, following, terms):
+        is_announced = is_in_chart or bool(last and last.value.shape.endswith(":"))
+        is_in_chart = is_announced and _is_chart_line(field, following)
+        is_sure = field.start < head.end or is_in_chart
+        if last and not is_sure and not _goes_on(book, field, last, following, terms):
             if _is_description(book, field, terms):
                 yield field._replace(key="notes", label="Description")
             return
@@ -224,6 +261,12 @@ def _goes_on(book: RatedText, field: Field, last: Field, following: Field | None
     if field.term in ITEM_TERMS:
         return field.term not in (*terms, "name", "model")
     return not field.after_blank or field.mark == "item" or has_notes
+
+
+def _is_chart_line(field: Field, following: Field | None) -> bool:
+    """Returns whether it is a header or the figures of a table that a PDF left with one cell on each line."""
+    lines = (one.value.shape for one in (field, following) if one and not (one.key or one.mark))
+    return not field.key and any(map(_CHART_LINE.fullmatch, lines))
 
 
 def _is_next_title(field: Field, following: Field | None) -> bool:
@@ -282,13 +325,14 @@ def _heads_field(field: Field) -> bool:
 
 def _heads_section(book: RatedText, field: Field) -> bool:
     words = field.value.text
-    return may_name(words) and ("powers" in words.lower() or not book.shown.guessed)
+    is_title_like = may_name(words) and not words.endswith(".")
+    return is_title_like and ("powers" in words.lower() or not book.shown.guessed)
 
 
 def _before_first_heading(book: RatedText, fields: list[Field], sure_end: int) -> list[Field]:
     for at, field in enumerate(fields):
         block = book.shown.block_at(field.start) if field.start >= sure_end and not field.key else None
-        if block and block.kind == "heading":
+        if block and block.kind == "heading" and key_of(field.value.text) not in _LONG_TERMS:
             return fields[:at]
     return fields
 
@@ -318,6 +362,8 @@ def _ends_value(last: Field, field: Field) -> bool:
         return False
     if not last.value:
         return True
+    if field.mark == "heading" or last.mark == "heading":
+        return False
     is_new_paragraph = field.after_blank or field.mark
     if last.term in (*_LONG_TERMS, ""):
         return not is_new_paragraph and last.value.shape[-1] not in ".!?:" and len(last.value) > 20

@@ -229,7 +229,16 @@ def _kit_fields(header: _Cells, rows: Sequence[_Cells]) -> list[Field] | None:
         return _fields(_keyed(header, rows[0]))
     if (first in KIT_KEYS and len(keys) > 1) or "damage" in keys:
         return _belongings(first if first in KIT_KEYS else "weapons", header, rows)
+    if _is_price_list(header, rows):
+        return _belongings(first if first in KIT_KEYS else "equipment", header, rows)
     return None
+
+
+def _is_price_list(header: _Cells, rows: Sequence[_Cells]) -> bool:
+    """Returns whether a column is headed Cost. In a form that word labels the next cell instead."""
+    words = _words(header)
+    has_costs = any(Node(word).term == "cost" for word in words[1:])
+    return has_costs and not (_is_form(rows) or re.search("[0-9]", "".join(words)))
 
 
 def _belongings(key: str, top: _Cells, rows: Sequence[_Cells]) -> list[Field]:

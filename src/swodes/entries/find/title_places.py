@@ -196,6 +196,8 @@ def _bold_opening(book: RatedText, line: int, limit: int, hints: TitleHints) -> 
     start = next((at for at in starts if book.shown.bold_end(at) > at), line)
     end = book.shown.bold_end(start)
     words = book.shape[start:end].strip(" .:")
+    if start > line:  # after an article a name needs no capital, as in "The dune hulk is slow"
+        words = words[:1].upper() + words[1:]
     if end > limit or not may_name(words) or _heads_part(words, hints):
         return None
     return TitlePlace(start, end, stated=True)

@@ -65,10 +65,11 @@ class Belongings:
         """Takes each thing in a field's list. The field's parts describe the last of them."""
         items = [one for item in _whole_items(field) for one in item.split(_NEXT_ITEM)]
         described = (items.pop() if items else Excerpt()) if field.parts else None
+        is_carried = field.key == "equipment"
         for item in items:
-            self.add(item, (), section)
+            self.add(item, (), section, is_carried=is_carried)
         if described is not None:
-            self.add(described, field.parts, section)
+            self.add(described, field.parts, section, is_carried=is_carried)
 
     def read_credits(self, text: Excerpt, *, labelled: bool = False) -> bool:
         """Returns whether the text is a sum of money, which is taken, or a debt, which is noted."""
@@ -80,19 +81,24 @@ class Belongings:
             self.account.note("Debt: " + text)
         return is_debt
 
-    def add(self, item: Excerpt, parts: Sequence[Field], section: Section) -> None:
+    def add(
+        self, item: Excerpt, parts: Sequence[Field], section: Section, *, is_carried: bool = False
+    ) -> None:
+        """Takes one thing. One that `is_carried` is no part of a creature's body, unless its name says so."""
         name, description = split_item(item.without_prefix("and "))
         if not parts and is_nothing(item.shape):
             self.account.note(f"{section.capitalize()}: " + item if "(" in item.shape else Excerpt())
         elif len(item) > _LONGEST_ITEM or (section == "weapons" and len(name.text.split()) > _LONGEST_NAME):
             self.account.leave(item)
         elif parts or not self.read_credits(item):
-            self._sort(self.account.keep(name), description, parts, section)
+            self._sort(self.account.keep(name), description, parts, section, is_carried)
 
-    def _sort(self, name: str, description: Excerpt, parts: Sequence[Field], section: Section) -> None:
+    def _sort(
+        self, name: str, description: Excerpt, parts: Sequence[Field], section: Section, is_carried: bool
+    ) -> None:
         first, *others = split_attacks(description)
         described = [unlabelled(first), *parts] if first else parts
-        is_natural = self.is_creature and not is_weapon_name(name, carried=True)
+        is_natural = self.is_creature and not (is_carried or is_weapon_name(name, carried=True))
         thing = read_thing(self.account, name, described, section, natural=is_natural)
         if isinstance(thing, Weapon):
             self.weapons += [thing, *(read_second_attack(self.account, name, attack) for attack in others)]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 
 from swodes.entries.entry import Entry, Field, labelled, unlabelled
-from swodes.entries.excerpt import CODE, Excerpt, join
+from swodes.entries.excerpt import CODE, LEVEL, Excerpt, join
 from swodes.entries.read.abilities import POWER_GROUP, Abilities, read_powers
 from swodes.entries.read.account import Account
 from swodes.entries.read.armour import ARMOUR
@@ -45,6 +45,8 @@ _MOVE_THEN_KIT = re.compile(rf"([0-9/]+)[,;]? (?=[^()]{{3,60}}\([^()]*{CODE}|[A-
 # These are the parts of a printed form that nobody has filled in.
 _BLANK_BOX = re.compile(r"(?i)(?:stunned|.*wounded|incapacitated): |(?:[a-z]+ [-–—] ?)+|health|wound status")
 _ATTACK = re.compile(r"[A-Z]\w*(?: \w+){0,2} STR ?[+±]")
+_DAMAGE_FIRST = re.compile(rf"(?i)(?:do(?:es)? )?(?:str(?:ength)? ?[+±]|{LEVEL} damage)")
+_MELEE = re.compile(r"(?i)melee(?![,;)])")  # the skill, and not the word in "claws (melee, STR+1D)"
 _VERB = re.compile(r"(?i)\b(?:is|are|has|have|was|will|varies|they|he|she|it|the|not)\b")
 
 
@@ -239,6 +241,8 @@ class _CharacterReader:
         elif self._is_box_title(field.whole):
             self.section = ""
             self.account.note(field.whole)
+        elif self.section in (*STATISTICS, "move") and _is_attack(field):
+            self.abilities.read(field)
         elif not any(take(field) for take in takers):
             self._read_stray_line(field)
 
@@ -348,7 +352,7 @@ def _is_creature(fields: Sequence[Field]) -> bool:
     keys = {field.key for field in fields}
     if "all" in keys or keys.isdisjoint(STATISTICS) or not keys.isdisjoint(("mechanical", "technical")):
         return False
-    return not any("melee" in field.whole.shape.lower() for field in fields if field.key in ("", *SKILL_KEYS))
+    return not any(_MELEE.search(field.whole.shape) for field in fields if field.key in ("", *SKILL_KEYS))
 
 
 def _each_count(field: Field) -> list[Field]:
@@ -362,6 +366,11 @@ def _each_count(field: Field) -> list[Field]:
 
 def _has_level(field: Field) -> bool:
     return "#" in field.value.shape[:60]
+
+
+def _is_attack(field: Field) -> bool:
+    """Returns whether a line is such as "Claws: STR+1D damage", which needs no Special Abilities over it."""
+    return bool(field.label and not skill_named(field.label) and _DAMAGE_FIRST.match(field.value.shape))
 
 
 def _opens_with_skill(shape: str) -> bool:

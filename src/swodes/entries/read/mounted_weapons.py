@@ -14,6 +14,7 @@ from swodes.rules.character import Weapon
 _NEXT_NAME = re.compile(
     rf"(?:.*{CODE}(?: ?\([^()]*\))?|[^.;]*[.;])([ .,;•|]+)((?:[0-9]+x? )?[A-Za-z].{{2,80}})"
 )
+_RANGE = re.compile(r"(?i)[0-9].*/|range [0-9]")
 _LONGEST_NAME = 8  # words
 
 
@@ -54,6 +55,8 @@ class MountedWeapons:
                 self._weapons[-1][1].append(unlabelled(item))
             elif item.is_rated:
                 self.begin(name, unlabelled(description))
+            elif len(name.text.split()) > _LONGEST_NAME:
+                self.account.leave(item)
             elif not is_nothing(item.shape):
                 self.begin(item)
 
@@ -85,7 +88,7 @@ class MountedWeapons:
 def _is_detail(item: Excerpt, name: Excerpt, *, is_first: bool) -> bool:
     """Returns whether an item is a range, or a word such as the last of "Proton torpedoes, forward"."""
     is_word = not is_first and item.shape.islower() and not item.is_rated
-    is_range = name.shape[:1].isdigit() and "/" in name.shape
+    is_range = bool(_RANGE.match(name.shape))
     return not name or ((is_word or is_range) and not is_weapon_name(name.shape))
 
 

@@ -8,7 +8,7 @@ from swodes.entries.terms import DIFFICULTY, ROLL_TERMS, is_nothing, label_words
 from swodes.rules.character import Power, PowerRoll
 from swodes.rules.limits import MOST_NUMBER
 from swodes.rules.skills import FORCE_SKILLS
-from swodes.text.vocabulary import plain_words
+from swodes.text.vocabulary import key_of, plain_words
 
 _DIFFICULTY = re.compile(rf"\b{DIFFICULTY}", re.IGNORECASE)
 _DEPENDS = re.compile(
@@ -29,6 +29,7 @@ _EARNS = re.compile(
 )
 _SKILL = re.compile(r"(?i)\b(control|sense|alter)\b")
 _NEXT_SKILL = re.compile(r"(?i)(?:^|[;,/&]\s*|\band\s+)(control|sense|alter)\b(?! roll)")
+_BARE_TERMS = ("effect", "description")  # these labels add nothing to the text under them
 _YES = ("yes", "y", "true", "x", "1", "✓", "✔")
 _ROLL_FIELDS = (*ROLL_TERMS, *FORCE_SKILLS, "force skills")
 
@@ -61,12 +62,14 @@ def _is_described(field: Field) -> bool:
     """Returns whether a field says more than the power's own fields do."""
     if field.term in (*_ROLL_FIELDS, "required powers", "kept up") or _is_empty(field.value.words()):
         return False
+    if field.mark == "heading" and key_of(field.value.text) in _BARE_TERMS:
+        return False
     return not (field.term == "warning" and field.value.text.lower() in _YES)
 
 
 def _paragraph(field: Field, account: Account) -> str:
     text = account.keep(field.value)
-    is_bare = not field.label or field.term in ("effect", "description")
+    is_bare = not field.label or field.term in _BARE_TERMS
     label = field.label if field.is_in_lines else label_words(field.label)
     return text if is_bare else f"{label}: {text}"
 

@@ -34,7 +34,11 @@ _STUNS_OR_KILLS = re.compile(
 _STUN_ONLY = re.compile(
     r"(?i)\bstun(?:s| damage| setting| mode)?[ -]only\b(?! (?:at|if|when|against|on|works))"
     r"(?!: (?:false|no))|\bonly (?:(?:does|deals|causes|fires?|has|an?|be|set|fired|used|to|on|for|in) )*stun"
-    r"|\bnon-?lethal only|\bno (?:lethal|kill) (?:setting|mode)|\btype: stun(?:;|\Z)"
+    r"|\bnon-?lethal only|\bno (?:lethal|kill) (?:setting|mode)"
+    # These must open a sentence, as "On low power, all damage is stun" describes one setting.
+    r"|(?:(?:notes|type): |[.;] |#, )(?:non-?lethal(?:[.;]|\Z)|(?:all|its) damage (?:is|counts as) stun"
+    r"|(?:it is )?(?:always|permanently) set (?:on|to) stun)"
+    r"|\btype: stun(?: (?:blaster|gun|pistol|rifle|carbine|grenade))?(?:;|\Z)"
 )
 _STUNS_BY_NAME = re.compile(r"(?i)\bstun(?:ner)?\b(?!.*(?:baton|stick|pike|staff|glove|gauntlet|whip))")
 _BLAST = re.compile(rf"{LEVEL}(?:(?: out to [0-9]+ ?m)? ?/ ?{LEVEL})+")
@@ -51,6 +55,10 @@ _SKILL = re.compile(
 _OWN_SCALE = re.compile(rf"(?i)scale:? ({SCALES})\b|\b({SCALES})[ -]scale|(?<=[#±] )\(?({SCALES})\b\)?")
 _DAMAGE_TYPE = re.compile(r"(?i)\b(physical|energy)\b(?! cell)")
 _ALL_WORDS = re.compile(r"\A([^#±¤]+)\Z")
+_SKILL_AND_LEVEL = re.compile(rf"\A([^#±¤]+?):?(?= \(?{LEVEL}\)?\Z)")  # as in "Firearms (4D)"
+_ENERGY_NAME = re.compile(
+    r"(?i)blaster|laser|disruptor|\bion\b|flame|plasma|energy|pulse|sonic|electro|shock"
+)
 _LEFT_OVER = re.compile(rf"(?i)(?:[^\w#±¤]|_|{_HARM}|does|do|scale|range|stun|only)*")
 _OR = re.compile(rf"(?i),? or (?={LEVEL}|{STRENGTH}\b)")
 _PHYSICAL_SKILLS = ("brawling", "firearms", "bows", "thrown weapons", "missile weapons")
@@ -72,7 +80,7 @@ def read_weapon(
 
     A `mounted` weapon's skill is left to its vehicle. A `natural` one is part of a creature's body.
     """
-    reader = _WeaponReader(account, name.strip(" :.,–—-") or "Unnamed weapon")
+    reader = _WeaponReader(account, name.strip(" :.,–—-") or "Unnamed weapon", natural)
     labelled_first = sorted(enumerate(parts), key=lambda part: not part[1].label)
     left = sorted((at, reader.read(part)) for at, part in labelled_first)
     weapon = Weapon(reader.name, **reader.values, notes="; ".join(rest for _, rest in left if rest))
@@ -117,8 +125,9 @@ def _guess_skill_and_type(weapon: Weapon, natural: bool) -> tuple[str, bool]:
     skill, is_energy = weapon_skill_and_type(weapon.name, weapon.adds_strength)
     if natural and skill in ("", "melee combat"):
         return "brawling", is_energy and bool(skill)
-    # If its name says nothing, its printed skill may say what it is.
-    return skill, is_energy and bool(skill or not weapon.skill.startswith(_PHYSICAL_SKILLS))
+    if skill in ("", "blaster") and weapon.skill.startswith(_PHYSICAL_SKILLS):
+        return skill, is_energy and bool(_ENERGY_NAME.search(weapon.name))  # not every pistol is a blaster
+    return skill, is_energy
 
 
 def _with_stun_setting(weapon: Weapon, said: str) -> Weapon:
@@ -136,8 +145,8 @@ def _with_stun_setting(weapon: Weapon, said: str) -> Weapon:
 class _WeaponReader:
     """Takes each piece of a part as it is understood, so that the rest can be kept as the notes."""
 
-    def __init__(self, account: Account, name: str) -> None:
-        self.account, self.name = account, name
+    def __init__(self, account: Account, name: str, is_natural: bool) -> None:
+        self.account, self.name, self.is_natural = account, name, is_natural
         self.values: dict[str, Any] = {}  # by the names of a weapon's fields
         self.text = Excerpt()  # the value of the part in hand
         self.taken: list[tuple[int, int]] = []  # the pieces of it that have been understood
@@ -158,6 +167,7 @@ class _WeaponReader:
             self._take_words(*_WORDED[term])
         elif term == "skill":
             self._take_words("skill", _ALL_WORDS)
+            self._take_words("skill", _SKILL_AND_LEVEL)
             self._tidy_speciality()
         elif term == "fire control":
             self._take_fire_control(_FIRST_CODE)
@@ -229,7 +239,8 @@ class _WeaponReader:
         for item in self.text.items():
             name = item.words().lower().removeprefix("uses ")
             is_skill = not item.is_rated and skill_named(name.partition(":")[0]) in WEAPON_SKILLS
-            if is_skill and "skill" not in self.values:
+            is_reach = self.is_natural and name == "melee"  # of claws, it says only that they are not thrown
+            if is_skill and not is_reach and "skill" not in self.values:
                 self.values["skill"] = name if ":" in name else skill_named(name)
                 start = item.offset - self.text.offset
                 self.taken.append((start, start + len(item)))
