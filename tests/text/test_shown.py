@@ -127,22 +127,18 @@ def test_tokens_are_the_same_however_they_are_asked_for():
         rng.choices(["Jedi's", "4D + 2,", "hold-out", "x 2", "9 [4D]", ". . .", "to", "on\n"], k=400)
     )
     shown = show(text)
-    whole = shown.tokens.between(0, len(shown.printed))
-    assert [token.word for token in whole] == words_in(shown.printed)
+    whole = shown.tokens.run(0, len(shown.printed))
+    assert whole.words == words_in(shown.printed)
     for _ in range(200):
-        low, high = sorted(rng.sample(range(len(whole)), 2))
-        assert shown.tokens.between(whole[low].start, whole[high].end) == whole[low : high + 1]
+        low, high = sorted(rng.sample(range(len(whole.words)), 2))
+        part = shown.tokens.run(whole.starts[low], whole.ends[high])
+        assert list(part) == [column[low : high + 1] for column in whole]
 
 
 def test_a_word_is_whole_wherever_it_falls():
     for length in range(200):
         shown = show(f"{'1 ' * length}technical: 3D")
         assert shown.tokens.words(0, 999) == ["#"] * length + ["technical", ":", "#"]
-
-
-def test_the_kinds_of_token():
-    tokens = show("Hull: 13\nDodge 4D+2").tokens.between(0, 99)
-    assert [token.kind for token in tokens] == ["word", "mark", "number", "break", "word", "code"]
 
 
 @pytest.mark.parametrize(

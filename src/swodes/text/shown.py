@@ -28,7 +28,6 @@ class Line(NamedTuple):
     start: int
     end: int
     block: Block
-    opens_block: bool
 
 
 class ShownText:
@@ -178,7 +177,7 @@ class ShownText:
         end = len(self.printed) if end is None else end
         for block in self.blocks_in(start, end):
             for line in _LINE.finditer(self.printed, max(start, block.start), min(end, block.end)):
-                yield Line(line.start(), line.end(), block, line.start() == block.start)
+                yield Line(line.start(), line.end(), block)
 
     def indent(self, offset: int) -> int:
         """Returns the number of spaces that were typed at the start of the line that holds this offset."""

@@ -8,11 +8,9 @@ import re
 from bisect import bisect_left, bisect_right
 from functools import lru_cache
 from itertools import accumulate
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from swodes.text.vocabulary import fold, term_of
-
-TokenKind = Literal["word", "number", "code", "mark", "break"]
 
 _TOKEN = re.compile(
     r"""(?!\ )([A-Za-wyz][a-z]*+(?![\w'’-])  # a plain word, which is quickest to try first
@@ -24,19 +22,11 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _MARKS = {"×": "x", "—": "-", "–": "-", "−": "-", "·": "…", "[": "(", "]": ")", "!": ".", "?": "."}
-_CODE = re.compile(r"[^\[]*?[0-9] ?[DdW]")
 _PART = re.compile(r"['’]s?\Z|[^-'’]+?(?:(?<=[a-z]{2})(?=[A-Z])|(?=[-'’]|\Z))")
 
 # A book is tokenised a stretch at a time, when it is asked for, since most of it is far from any code.
 _STRETCH = 96
 _BETWEEN_TOKENS = re.compile(r" (?=[^\W\d_]{2})|[\n\t](?!\s)|[:;|]|,(?![0-9])|(?<=[0-9D]) (?=[0-9])|\Z")
-
-
-class Token(NamedTuple):
-    kind: TokenKind
-    start: int
-    end: int
-    word: str
 
 
 class Run(NamedTuple):
@@ -55,19 +45,12 @@ class Tokens:
         self._stretches: dict[int, Run] = {}
         self._edges = {0: 0}
 
-    def between(self, start: int, end: int) -> list[Token]:
-        """Returns the tokens between two offsets. One that an offset cuts is read as the part inside."""
-        return [
-            Token(_kind(word, self._text[first:last]), first, last, word)
-            for word, first, last in zip(*self.run(start, end), strict=True)
-        ]
-
     def words(self, start: int, end: int) -> list[str]:
         """Returns the `word` of each token between two offsets."""
         return self.run(start, end).words
 
     def run(self, start: int, end: int) -> Run:
-        """Returns the same tokens as `between`, in the form that is quickest to search."""
+        """Returns the tokens between two offsets. One that an offset cuts is read as the part inside."""
         words, starts, ends = self._covering(start, min(end, len(self._text)))
         low, high = bisect_right(ends, start), bisect_left(starts, end)
         run = Run(words[low:high], starts[low:high], ends[low:high])
@@ -151,11 +134,3 @@ def _one_word(raw: str) -> str:
         return fold(raw)
     whole = fold(raw).replace("-", "")
     return whole if whole.isalpha() and term_of(whole) else ""
-
-
-def _kind(word: str, raw: str) -> TokenKind:
-    if word == "#":
-        return "code" if _CODE.match(raw) else "number"
-    if word == "\n":
-        return "break"
-    return "word" if word[-1].isalpha() and raw != "×" else "mark"
