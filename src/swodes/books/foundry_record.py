@@ -110,6 +110,11 @@ def _description(record: object, path: str) -> Description:
     return Description(html if isinstance(html, str) else "")
 
 
+def _levels(scores: dict[str, int]) -> dict[str, int]:
+    """Returns the level of each statistic that has any pips."""
+    return {name: DiceCode.from_pips(pips).level for name, pips in scores.items() if pips > 0}
+
+
 def _list(record: object, path: str) -> list[Any]:
     value = at(record, path)
     return value if isinstance(value, list) else []
@@ -155,7 +160,7 @@ class FoundryRecord:
         self.doubts += (Doubt(name, "", "The template gives only its name.") for name in things)
         return Character(
             self.name,
-            {name: DiceCode.from_pips(pips).level for name, pips in scores.items() if pips > 0},
+            _levels(scores),
             type=self.name,
             species=text_at(system, "species"),
             gear=tuple(Gear(text_at(item, "name")) for item in self._items(*_WEAPONS, *_GEAR, "armor")),
@@ -177,13 +182,11 @@ class FoundryRecord:
         scores = {name: self._attribute(key) for key, name in _STATISTICS.items()}
         points = SKILL_POINTS_PER_CHARACTER_POINT * self._count("characterpoints.value")
         skills = self._skills()
-        story = [(label, self._prose(system, f"{key}.content", key)) for label, key in _STORY.items()]
-        for path in ("pr.mod", "er.mod", "ranged.mod", "melee.mod", "brawl.mod", "dodge.mod", "parry.mod"):
-            if pips := self._number(system, path):
-                self.unread.append(f"{path} of {DiceCode.from_pips(pips).bonus:+}")
+        notes = self._story()
+        self._report_modifiers()
         return Character(
             self.name,
-            {name: DiceCode.from_pips(pips).level for name, pips in scores.items() if pips > 0},
+            _levels(scores),
             skills,
             type=text_at(system, "chartype.content"),
             species=text_at(system, "species.content"),
@@ -210,11 +213,26 @@ class FoundryRecord:
             force_sensitive=at(system, "metaphysicsextranormal.value") is True
             or any(skill.kind == "force" for skill in skills),
             move=text_at(system, "move.value"),
-            notes="\n".join(
-                f"{label}: {text}".removeprefix("Description: ") for label, text in story if text
-            ),
+            notes=notes,
             ledger=(LedgerEntry(points, "Converted from Character Points"),) if points else (),
         )
+
+    def _story(self) -> str:
+        story = ((label, self._prose(self.system, f"{key}.content", key)) for label, key in _STORY.items())
+        return "\n".join(f"{label}: {text}".removeprefix("Description: ") for label, text in story if text)
+
+    def _report_modifiers(self) -> None:
+        """Lists as not understood an actor's standing modifiers, for which a sheet has no field."""
+        for path in ("pr.mod", "er.mod", "ranged.mod", "melee.mod", "brawl.mod", "dodge.mod", "parry.mod"):
+            if pips := self._number(self.system, path):
+                self.unread.append(f"{path} of {DiceCode.from_pips(pips).bonus:+}")
+
+    def _sensors(self) -> Iterator[Sensor]:
+        for mode in ("passive", "scan", "search", "focus"):
+            reach = text_at(self.system, f"sensors.types.{mode}.range")
+            code = self._code(self.system, f"sensors.types.{mode}.score")
+            if reach not in ("", "0") or code.total_pips:
+                yield Sensor(mode, reach, code.bonus)
 
     def _vehicle(self) -> Vehicle:
         system = self.system
@@ -239,12 +257,7 @@ class FoundryRecord:
             scale=self._scale(system),
             skill=text_at(system, "skill.value").lower(),
             crew_skills=self._skills(),
-            sensors=tuple(
-                Sensor(mode, reach, self._code(system, f"sensors.types.{mode}.score").bonus)
-                for mode in ("passive", "scan", "search", "focus")
-                if (reach := text_at(system, f"sensors.types.{mode}.range")) not in ("", "0")
-                or self._number(system, f"sensors.types.{mode}.score")
-            ),
+            sensors=tuple(self._sensors()),
             weapons=tuple(map(self._weapon, self._items(*_WEAPONS))),
             details={label: value for label, value in details.items() if value not in ("", "0")},
             notes="\n".join(filter(None, notes)),
@@ -275,41 +288,60 @@ class FoundryRecord:
         return tuple(skills.values())
 
     def _weapon(self, item: Record) -> Weapon:
-        system, name = system_of(item), text_at(item, "name")
-        pips = self._number(system, "damage.score") + self._number(system, "mods.damage")
-        bands = [self._number(system, f"blast_radius.{band}.damage") for band in "1234"]
-        blast = tuple(DiceCode(dice).level for dice in bands if dice > 0)
-        code = DiceCode(max(bands)) if blast and pips <= 0 else DiceCode.from_pips(max(pips, 0))
-        melee = "melee" in text_at(system, "subtype").lower()
-        # New records say `str` of every weapon, and the system heeds it in melee only.
-        adds_strength = (melee and at(system, "damage.str") is True) or at(system, "damage.muscle") is True
-        if melee and not adds_strength and at(system, "damage.str") is None:
-            adds_strength = "lightsab" not in name.lower()
-            reason = "This old record does not say whether Strength is added; it was taken"
-            reason += " to be." if adds_strength else " not to be."
-            self.doubts.append(Doubt(f"{name} damage", str(code), reason))
-        stun = self._number(system, "stun.score")
-        ranges = [text_at(system, f"range.{band}") for band in ("short", "medium", "long")]
+        system = system_of(item)
         mounted, arc = at(system, "fire_control.score") is not None, text_at(system, "arc.value")
-        damage = code.bonus if adds_strength else code.level if code.total_pips else None
-        only_stuns = at(system, "stun.stun_only") is True
-        return Weapon(
-            name,
-            damage=None if only_stuns else damage,
-            adds_strength=adds_strength and not (only_stuns and stun > 0),
-            stun=DiceCode.from_pips(stun).level if stun > 0 else damage if only_stuns else None,
-            stun_adds_strength=only_stuns and adds_strength and stun <= 0,
+        ranges = [text_at(system, f"range.{band}") for band in ("short", "medium", "long")]
+        return replace(
+            self._with_stun(self._with_damage(text_at(item, "name"), system), system),
             cost=_credits(system, "cost"),
-            blast=blast,
-            damage_type="physical" if text_at(system, "damage.type") == "p" else "energy",
             skill=(text_at(system, "stats.skill") or text_at(system, "skill.value")).lower(),
             bonus=self._code(system, "mods.attack").bonus,
             fire_control=self._code(system, "fire_control.score").bonus if mounted else None,
             scale=self._scale(system) if self._number(system, "scale.score") else "",
             ranges="/".join(ranges) if set(ranges) - {"", "0"} else "",
             notes=f"Fire Arc: {arc}" if arc else "",
+        )
+
+    def _with_damage(self, name: str, system: Record) -> Weapon:
+        """Returns a weapon that has only its name and its damage."""
+        pips = self._number(system, "damage.score") + self._number(system, "mods.damage")
+        bands = [self._number(system, f"blast_radius.{band}.damage") for band in "1234"]
+        blast = tuple(DiceCode(dice).level for dice in bands if dice > 0)
+        code = DiceCode(max(bands)) if blast and pips <= 0 else DiceCode.from_pips(max(pips, 0))
+        adds_strength = self._adds_strength(name, system, code)
+        return Weapon(
+            name,
+            damage=code.bonus if adds_strength else code.level if code.total_pips else None,
+            adds_strength=adds_strength,
+            blast=blast,
+            damage_type="physical" if text_at(system, "damage.type") == "p" else "energy",
             source=f"STR+{code}" if adds_strength else str(code),
         )
+
+    def _adds_strength(self, name: str, system: Record, damage: DiceCode) -> bool:
+        if at(system, "damage.muscle") is True:
+            return True
+        # New records say `str` of every weapon, and the system heeds it in melee only.
+        if "melee" not in text_at(system, "subtype").lower():
+            return False
+        if (stated := at(system, "damage.str")) is not None:
+            return stated is True
+        adds = "lightsab" not in name.lower()
+        reason = "This old record does not say whether Strength is added; it was taken"
+        self.doubts.append(
+            Doubt(f"{name} damage", str(damage), f"{reason} {'to be' if adds else 'not to be'}.")
+        )
+        return adds
+
+    def _with_stun(self, weapon: Weapon, system: Record) -> Weapon:
+        """Returns the weapon with its stun damage. One that only stuns may keep that figure as its damage."""
+        pips = self._number(system, "stun.score")
+        stun = DiceCode.from_pips(pips).level if pips > 0 else None
+        if at(system, "stun.stun_only") is not True:
+            return replace(weapon, stun=stun)
+        if stun is None:
+            return replace(weapon, damage=None, stun=weapon.damage, stun_adds_strength=weapon.adds_strength)
+        return replace(weapon, damage=None, stun=stun, adds_strength=False)
 
     def _armour(self, item: Record) -> Armour:
         penalty = sum(

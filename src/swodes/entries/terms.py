@@ -30,6 +30,7 @@ DAMAGE_TERMS = ("damage", "stun damage", "ion damage")
 PROTECTION_TERMS = ("armour", "physical", "energy")
 ROLL_TERMS = tuple(f"{skill} difficulty" for skill in FORCE_SKILLS)
 PROSE_TERMS = ("game notes", "notes", "description", "effect")
+LONG_TERMS = frozenset((*PROSE_TERMS, "warning"))  # their values may run to paragraphs
 POWER_TERMS = frozenset((*ROLL_TERMS, "required powers", "kept up", "time to use"))
 
 # These are common in sentences, and rare in lists of skills or belongings.

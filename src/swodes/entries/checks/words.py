@@ -85,6 +85,12 @@ def _usual_names(words: str) -> tuple[str, ...]:
         return (term.key,) if not term.everyday or name.isupper() else ()
     if usual := usual_skill(name):
         return (usual, *(part for part in covered(name) if part != usual))
+    return _other_names(name)
+
+
+def _other_names(name: str) -> tuple[str, ...]:
+    """Returns the name of a skill that is short, translated or of another game, or else nothing."""
+    term = term_of(name)
     if not term or term.role not in ("skill", "either", "other statistic") or term.key == "initiative":
         return ()
     return (name.lower(),) if term.key == "other skill" or fitting(name) else (term.key,)

@@ -129,11 +129,15 @@ class _Block:
     def is_ended_by(self, field: Field, following: Field | None) -> bool:
         if _is_priced(field):
             return not self._has_open_list()
-        if self.section not in KIT_KEYS and _opens_price_list(field, following):
-            return True
         if field.key not in ("", "other"):
             return field.key == "model" or (field.key in OPENERS and field.key in self.seen)
-        if _CHAPTER.match(field.label):
+        return self._is_ended_by_line(field, following)
+
+    def _is_ended_by_line(self, field: Field, following: Field | None) -> bool:
+        """Returns whether a line with no known label opens something else."""
+        if _CHAPTER.match(field.label) or (
+            self.section not in KIT_KEYS and _opens_price_list(field, following)
+        ):
             return True
         if self._names_weapon(following):
             return False

@@ -12,8 +12,8 @@ from swodes.entries.rated_text import RatedText
 from swodes.entries.terms import (
     COUNT_KEYS,
     KIT_KEYS,
+    LONG_TERMS,
     POWER_TERMS,
-    PROSE_TERMS,
     PROSE_WORDS,
     RATED_KEYS,
     VEHICLE_KEYS,
@@ -38,7 +38,6 @@ _BREAK_OUTSIDE_SENTENCE = re.compile(r"\n(?:(?<![a-z,]\n)|(?![a-z]++[ ,.;\n]))")
 _FULL_LINE = 36  # a shorter line ended because its text did
 _LISTS = ("", "skills", "force skills", "abilities", "powers", *KIT_KEYS, "sensors", "shields")
 _NOT_IN_ABILITIES = ("armour", "damage", "range", "weapon detail", "skill", "weapons")
-_LONG_TERMS = (*PROSE_TERMS, "warning")
 _ENDS_PROSE = frozenset((*POWER_TERMS, "cost", "availability", "effect", "warning"))
 
 
@@ -109,7 +108,7 @@ def _listing_labels(book: RatedText, labels: list[FieldLabel]) -> Iterator[Field
     for label in labels:
         opens_line = book.shape[label.start - 1] == "\n"
         is_new = label.term not in seen and label.term in _ENDS_PROSE
-        if not _is_bare(book, label) and (last not in _LONG_TERMS or opens_line or is_new):
+        if not _is_bare(book, label) and (last not in LONG_TERMS or opens_line or is_new):
             seen.add(last := label.term)
             yield label
 

@@ -115,8 +115,11 @@ def _opening(book: RatedText, last: FieldLabel, label: FieldLabel) -> Opening | 
     is_far = label.start - last.end > _LONGEST_VALUE or book.rule_after(last.start) <= label.start
     if is_far or _is_in_form(book, last) != _is_in_form(book, label):
         return "prose"
-    if "\n" not in gap.rstrip(" •\n"):
-        return None
+    return _opening_in_lines(book, last, label, gap) if "\n" in gap.rstrip(" •\n") else None
+
+
+def _opening_in_lines(book: RatedText, last: FieldLabel, label: FieldLabel, gap: str) -> Opening | None:
+    """Returns what the lines between two labels hold that parts them, if they hold anything."""
     if not all(map(is_subheading, book.heading_words(last.end, label.start))):
         return "title"
     if _holds_prose(book, last, label.start):

@@ -12,18 +12,17 @@ from swodes.entries.find.labels import FieldLabel
 from swodes.entries.find.title_places import TitleHints, TitlePlace, find_title, is_subheading
 from swodes.entries.rated_text import RatedText
 from swodes.entries.results import Doubt
-from swodes.entries.terms import DIFFICULTY, KIT_KEYS, POWER_TERMS, PROSE_TERMS, ROLL_TERMS, field_key
+from swodes.entries.terms import DIFFICULTY, KIT_KEYS, LONG_TERMS, POWER_TERMS, ROLL_TERMS, field_key
 from swodes.entries.titles import item_title, may_name, member_title, shared_words
 from swodes.text.titles import is_title
 from swodes.text.vocabulary import key_of, keys_with
 
 _OPENING_TERMS = frozenset(("name", "model", "type"))
 _PRICE_TERMS = frozenset(("cost", "availability"))
-_LONG_TERMS = frozenset((*PROSE_TERMS, "warning"))
 _COMBAT_TERMS = keys_with("weapon detail", "damage", "armour") - {"hazard", "worn armour"}
 _OTHER_TERMS = {"scale", "skill", "fire control", "crew", "cover", "hull", "weight", "size", "length", "move"}
 ITEM_TERMS = (
-    _OPENING_TERMS | _PRICE_TERMS | _LONG_TERMS | POWER_TERMS | _COMBAT_TERMS | _OTHER_TERMS | {"source"}
+    _OPENING_TERMS | _PRICE_TERMS | LONG_TERMS | POWER_TERMS | _COMBAT_TERMS | _OTHER_TERMS | {"source"}
 )
 
 _NOT_MONEY = re.compile(
@@ -65,7 +64,7 @@ def listing_entry(
     fields = _with_wrapped_values(_fields(book, labels, head, neighbours, limit))
     title, is_beside = _title(book, head, fields, neighbours.before)
     terms = {field.term for field in fields}
-    is_whole = head.kind == "power" or terms & {*_PRICE_TERMS, *_LONG_TERMS, "damage", "physical", "armour"}
+    is_whole = head.kind == "power" or terms & {*_PRICE_TERMS, *LONG_TERMS, "damage", "physical", "armour"}
     start = head.start if "name" in terms else head.claim
     end = max([head.end, *(field.end for field in fields)])
     doubts = [] if is_beside else [_NOT_BESIDE]
@@ -255,7 +254,7 @@ def _goes_on(book: RatedText, field: Field, last: Field, following: Field | None
     """Returns whether a field after the item's group of labels is still the item's."""
     if field.mark == "heading" or book.rule_after(last.start) <= field.start:
         return False
-    has_notes = bool(terms & _LONG_TERMS)
+    has_notes = bool(terms & LONG_TERMS)
     if not field.label:
         return not _is_next_title(field, following) and _is_own_line(book, field, last, has_notes)
     if field.term in ITEM_TERMS:
@@ -296,7 +295,7 @@ def _opens_block(book: RatedText, field: Field) -> bool:
 def _is_description(book: RatedText, field: Field, terms: set[str]) -> bool:
     """Returns whether it is a paragraph about the item. That is clear only under stated headings."""
     block = book.shown.block_at(field.start)
-    if book.shown.guessed or terms & _LONG_TERMS or field.key or not block or block.kind != "paragraph":
+    if book.shown.guessed or terms & LONG_TERMS or field.key or not block or block.kind != "paragraph":
         return False
     is_bold = book.shown.bold_end(field.start) > field.start
     return not (is_bold or is_title(field.value.text)) and book.rule_after(field.start - 8) > field.start
@@ -332,7 +331,7 @@ def _heads_section(book: RatedText, field: Field) -> bool:
 def _before_first_heading(book: RatedText, fields: list[Field], sure_end: int) -> list[Field]:
     for at, field in enumerate(fields):
         block = book.shown.block_at(field.start) if field.start >= sure_end and not field.key else None
-        if block and block.kind == "heading" and key_of(field.value.text) not in _LONG_TERMS:
+        if block and block.kind == "heading" and key_of(field.value.text) not in LONG_TERMS:
             return fields[:at]
     return fields
 
@@ -354,7 +353,7 @@ def _with_wrapped_values(fields: list[Field]) -> list[Field]:
 
 def _is_more_prose(last: Field, field: Field) -> bool:
     """Returns whether a line with an unknown label is only one more paragraph of the notes."""
-    return field.key == "other" and last.term in (*_LONG_TERMS, "") and field.term not in ITEM_TERMS
+    return field.key == "other" and last.term in (*LONG_TERMS, "") and field.term not in ITEM_TERMS
 
 
 def _ends_value(last: Field, field: Field) -> bool:
@@ -365,6 +364,6 @@ def _ends_value(last: Field, field: Field) -> bool:
     if field.mark == "heading" or last.mark == "heading":
         return False
     is_new_paragraph = field.after_blank or field.mark
-    if last.term in (*_LONG_TERMS, ""):
+    if last.term in (*LONG_TERMS, ""):
         return not is_new_paragraph and last.value.shape[-1] not in ".!?:" and len(last.value) > 20
     return not is_new_paragraph or len(field.value) <= _LONGEST_WRAP

@@ -96,15 +96,20 @@ def _title_at(book: RatedText, place: TitlePlace | None) -> Title:
 
 def _naming(book: RatedText, head: Head, fields: list[Field], before: Head | None) -> _Naming:
     """Names a block by its Name field, the title over it, what it says of itself or a title further up."""
-    own = {field.key: field.value for field in reversed(fields) if field.value}
+    own = _first_values(fields)
     near = head.title if head.title and not head.title.far else None
     if "name" in own and not near:
         return _Naming(Title(own["name"].converted()))
-    species = own["species"].converted() if head.kind == "species" and "species" in own else ""
-    if head.kind == "species" and (name := _species_of_page(book, head, before)):
-        return _Naming(Title(species or name))
-    type_ = own.get("type", Excerpt()).converted()
+    species, type_ = "", own.get("type", Excerpt()).converted()
+    if head.kind == "species":
+        species = own.get("species", Excerpt()).converted()
+        if name := _species_of_page(book, head, before):
+            return _Naming(Title(species or name))
     return _by_near_title(book, near, before) or _by_far_title(book, head, _craft(fields) or species, type_)
+
+
+def _first_values(fields: list[Field]) -> dict[str, Excerpt]:
+    return {field.key: field.value for field in reversed(fields) if field.value}
 
 
 def _by_near_title(book: RatedText, place: TitlePlace | None, before: Head | None) -> _Naming | None:
