@@ -215,3 +215,10 @@ def test_a_heading_under_a_powers_difficulty_is_no_part_of_it():
 def test_a_star_on_a_header_does_not_hide_a_row_of_checks():
     (check,) = catalogue("Id*,Skill*,Difficulty*\nlock,Security,Moderate\n", "a.csv").checks
     assert (check.skill, check.difficulty) == ("security", "moderate")
+
+
+@pytest.mark.parametrize("corner", ["", "Item", "Gear", "Armor"])
+def test_a_table_with_a_column_for_each_item(corner):
+    text = f"| {corner} | Vest | Plate |\n|-|-|-|\n| Physical | +1D | +2D |\n| Cost | 300 | 900 |"
+    found = [(one.item.name, one.item.physical, one.item.cost) for one in catalogue(text, "a.md").items]
+    assert found == [("Vest", 4, 300), ("Plate", 7, 900)]

@@ -47,7 +47,7 @@ def _find_in_text(
     """Returns the stat blocks of the tables, and the entries of the text around those tables."""
     finder = TableFinder(book, labels)
     for table, items in tables:
-        finder.read_table(table, lists_items=bool(items) and table.is_sideways)
+        finder.read_table(table, lists_items=bool(items))
     for block in book.blocks:
         if block.kind == "field" and block.headers:
             finder.read_form_field(block)

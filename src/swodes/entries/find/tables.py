@@ -53,18 +53,22 @@ class TableFinder:
         self.labels: list[FieldLabel] = []
 
     def read_table(self, table: Table, *, lists_items: bool) -> None:
-        """Takes a table. If it `lists_items`, a row of their skills is not a header over members."""
+        """Takes a table. If it `lists_items`, their names or skills are no headers over members."""
         rows = self._rows(table)
+        has_item_columns, has_item_rows = (
+            lists_items and table.is_sideways,
+            lists_items and not table.is_sideways,
+        )
         body = [row for row, cells in zip(rows, table.rows, strict=True) if not _is_banner(cells)] or rows
         columns = _columns(body)
         if ranges := _ranges(rows) or _ranges(columns):
             self._add_fields(_span(*rows), ranges)
-        elif not lists_items and any(map(_is_header, rows)):
+        elif not has_item_columns and any(map(_is_header, rows)):
             self._read_members(rows)
-        elif _has_member_columns(body, columns):
+        elif not has_item_rows and _has_member_columns(body, columns):
             self._read_members(columns)
             self.taken.append(_span(*rows))
-        elif found := self._blocks_in_cells(*rows):
+        elif not has_item_columns and (found := self._blocks_in_cells(*rows)):
             self.entries += found
             self.taken.append(_span(*rows))
         else:

@@ -57,7 +57,7 @@ _DAMAGE_TYPE = re.compile(r"(?i)\b(physical|energy)\b(?! cell)")
 _ALL_WORDS = re.compile(r"\A([^#±¤]+)\Z")
 _SKILL_AND_LEVEL = re.compile(rf"\A([^#±¤]+?):?(?= \(?{LEVEL}\)?\Z)")  # as in "Firearms (4D)"
 _ENERGY_NAME = re.compile(
-    r"(?i)blaster|laser|disruptor|\bion\b|flame|plasma|energy|pulse|sonic|electro|shock"
+    r"(?i)blaster|laser|disruptor|\bion\b|flame|plasma|energy|pulse|sonic|electro|shock|taser"
 )
 _LEFT_OVER = re.compile(rf"(?i)(?:[^\w#±¤]|_|{_HARM}|does|do|scale|range|stun|only)*")
 _OR = re.compile(rf"(?i),? or (?={LEVEL}|{STRENGTH}\b)")
