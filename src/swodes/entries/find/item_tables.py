@@ -58,16 +58,24 @@ def _column(cells: list[Node], table_title: str, heading: str, columns: int) -> 
     """Yields the entry in one of the columns of a sideways table, if it holds one."""
     is_headed = cells[0].term in ("", "attribute") and not table_title
     top = cells[0] if is_headed and (columns > 1 or not cells[0].key) else None
-    named = next((cell for cell in cells if cell.term in ("name", "weapons")), top) or _named_kind(cells[0])
-    heading = named.key if named and named.term in _KIND_TERMS else heading
+    named = _column_name(cells, top)
+    heading = _kind_header(named) or heading
     fields = item_fields(cell for cell in cells[is_headed:] if cell is not named)
     if describes_item({field.term for field in fields}, heading):
         yield listed_entry(named.value.text if named else table_title, fields, _spans(cells), heading)
 
 
-def _named_kind(cell: Node) -> Node | None:
-    """Returns the top cell of a column if it names a thing, beside a header such as Armor or Gear."""
-    return cell if cell.term in _KIND_TERMS and is_name_cell(cell) and not cell.value.is_rated else None
+def _column_name(cells: list[Node], top: Node | None) -> Node | None:
+    """Returns the cell that names a column's entry. The first may, beside a header such as Armor or Gear."""
+    first = cells[0]
+    if _kind_header(first) and is_name_cell(first) and not first.value.is_rated:
+        top = first
+    return next((cell for cell in cells if cell.term in ("name", "weapons")), top)
+
+
+def _kind_header(cell: Node | None) -> str:
+    """Returns a cell's header if that says what kind of thing it names."""
+    return cell.key if cell and cell.term in _KIND_TERMS else ""
 
 
 def _spans(cells: list[Node]) -> list[Span]:

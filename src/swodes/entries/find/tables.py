@@ -55,20 +55,22 @@ class TableFinder:
     def read_table(self, table: Table, *, lists_items: bool) -> None:
         """Takes a table. If it `lists_items`, their names or skills are no headers over members."""
         rows = self._rows(table)
-        has_item_columns, has_item_rows = (
-            lists_items and table.is_sideways,
-            lists_items and not table.is_sideways,
-        )
         body = [row for row, cells in zip(rows, table.rows, strict=True) if not _is_banner(cells)] or rows
         columns = _columns(body)
+        has_item_columns = lists_items and table.is_sideways
         if ranges := _ranges(rows) or _ranges(columns):
             self._add_fields(_span(*rows), ranges)
         elif not has_item_columns and any(map(_is_header, rows)):
             self._read_members(rows)
-        elif not has_item_rows and _has_member_columns(body, columns):
+        elif (has_item_columns or not lists_items) and _has_member_columns(body, columns):
             self._read_members(columns)
             self.taken.append(_span(*rows))
-        elif not has_item_columns and (found := self._blocks_in_cells(*rows)):
+        else:
+            self._read_cells(rows, may_hold_blocks=not has_item_columns)
+
+    def _read_cells(self, rows: list[_Cells], *, may_hold_blocks: bool) -> None:
+        """Takes the stat blocks that are written out in cells or, failing those, the parts of one block."""
+        if may_hold_blocks and (found := self._blocks_in_cells(*rows)):
             self.entries += found
             self.taken.append(_span(*rows))
         else:
