@@ -52,6 +52,10 @@ def test_the_mark_holds_the_code_as_printed(given, want):
     assert convert_text(want).text == want
 
 
+def test_the_mark_of_a_sum_has_one_minus_sign():
+    assert convert_text("Total 4D+2-1D.").text == "Total 11-4 [4D+2-1D?]."
+
+
 def test_a_shown_original_gains_only_the_question_mark():
     assert convert_text(SENTENCE, show_original=True).text == "Hull: 9 [4D]. The gizmo is rated 6 [3D?]."
 

@@ -10,7 +10,7 @@ from swodes.reading.context import BY_SIGN, NO_COLUMNS, PROSE_WORDS, CodeContext
 from swodes.reading.evidence import Vote, counts_units, weigh
 from swodes.reading.false_matches import is_false_match
 from swodes.reading.findings import Kind
-from swodes.reading.headers import by_column, by_headers, by_words_above, heads_roll_table
+from swodes.reading.headers import by_column, by_headers, by_words_above, heads_roll_table, is_label
 from swodes.reading.words import REACH, CodeLabel, code_label, pattern, phrase, words_around
 from swodes.text.shown import ShownText
 from swodes.text.structure import Block, Span, covers
@@ -31,6 +31,8 @@ _PLAINLY_SIGNED = re.compile(
 )
 _MAY_BE_RATE = re.compile(r"\b(?:per|each|e?very)\b|/")
 # A skill or weapon that the vocabulary lacks.
+_BARE_CODE = r"[0-9]+ ?[DdW](?: ?\+ ?[0-9])?"
+_ROW_REACH = 400
 _NAMED = r"[\w,:;] (?!Easy|Moderate|Difficult|Heroic)[A-Z][a-z]+ \(?\Z"
 _AFTER_A_NUMBER = r"(?<![\w+/-])[0-9]+(?:\+| \+ )\Z"
 _RATE_AFTER = (
@@ -303,7 +305,24 @@ def _with_doubts(decision: Decision, context: CodeContext) -> Decision:
         return rate
     if decision.kind == "budget" and decision.key != "total":
         return decision._replace(doubt=SHARE)
-    return decision._replace(doubt=NO_COLUMNS) if _may_head_column(decision, context) else decision
+    is_unplaced = _may_head_column(decision, context) or _is_one_of_a_weapons_codes(decision, context)
+    return decision._replace(doubt=NO_COLUMNS) if is_unplaced else decision
+
+
+def _is_one_of_a_weapons_codes(decision: Decision, context: CodeContext) -> bool:
+    """Returns whether only a weapon's name explains a code, though its row has another."""
+    cell, shown = context.cell, context.shown
+    if not (cell and context.fills_cell and decision.kind == "level" and decision.term):
+        return False
+    if decision.term.role != "weapon" or cell.kind != "cell" or is_label(cell.column_header):
+        return False
+    near = shown.blocks_in(cell.start - _ROW_REACH, cell.end + _ROW_REACH)
+    others = (one for one in near if (one.table, one.row) == (cell.table, cell.row) and one != cell)
+    return any(one.kind == "cell" and _is_bare_code(shown, one) for one in others)
+
+
+def _is_bare_code(shown: ShownText, cell: Block) -> bool:
+    return pattern(_BARE_CODE).fullmatch(shown.printed, cell.start, cell.end) is not None
 
 
 def _may_head_column(decision: Decision, context: CodeContext) -> bool:

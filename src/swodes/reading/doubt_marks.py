@@ -22,7 +22,8 @@ def with_doubts_marked(text: str, findings: Sequence[Finding]) -> list[Finding]:
             # A mark in the middle of `2-9` would leave a dash that reads as a minus sign.
             first = index - _is_range(text, findings[max(index - 1, 0) : index + 1])
             last = index + _is_range(text, findings[index : index + 2])
-            code = "-".join(printed_code(text, end) for end in findings[first : last + 1])
+            low, *high = (printed_code(text, end) for end in findings[first : last + 1])
+            code = "-".join((low, *(end.lstrip("-−–") for end in high)))
             marked[last] = _with_mark(text, findings[last], code)
         elif _is_untripled_cell(text, finding):
             new = f"{finding.original} [CP?]"

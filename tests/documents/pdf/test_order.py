@@ -294,3 +294,43 @@ def test_old_style_figures_and_symbol_signs_are_read(text, letter, meaning, valu
 def test_one_unknown_glyph_is_reported_if_it_is_in_a_code(letter):
     warnings = respelt("Hull: -4D+1", letter, "\ue001").document.warnings
     assert ["fonts on page 1" in warning for warning in warnings] == [True] * (letter != "H")
+
+
+GUNS = [
+    ("Weapon", "Damage", "Fire control", "Cost"),
+    ("Laser", "5D", "2D", "200"),
+    ("Ion gun", "3D", "1D", "120"),
+]
+
+
+@pytest.mark.parametrize("cells", ["left", "centre", "right"])
+@pytest.mark.parametrize("headers", ["left", "centre", "right"])
+@pytest.mark.parametrize("corner", ["Weapon", ""])
+def test_headers_head_their_columns_however_each_is_aligned(corner, headers, cells):
+    rows = [(corner, *GUNS[0][1:]), *GUNS[1:], ("Torpedo", "9D", "3D", "800")]
+
+    def page(canvas):
+        canvas.setFont("Helvetica", 7)
+        for number, row in enumerate(rows):
+            share = {"left": 0, "centre": 0.5, "right": 1}[cells if number else headers]
+            for at, cell in enumerate(row):
+                room = 72 - canvas.stringWidth(cell)
+                canvas.drawString(20 + 80 * at + share * room, 320 - 11 * number, cell)
+
+    assert lines(make(page)) == ["\t".join(row).strip() for row in rows]
+
+
+def test_headers_that_run_together_may_have_small_letters():
+    def page(canvas):
+        column(canvas, [" ".join(GUNS[0])])
+        across(canvas, GUNS[1:], [40, 80, 121, 173], 307)
+
+    assert [each.replacement for each in book(make(page)).findings] == ["13", "+7", "6", "+4"]
+
+
+def test_a_header_that_is_wider_than_its_cells_stays_whole():
+    def page(canvas):
+        across(canvas, GUNS[:1], [40, 84, 128, 185])
+        across(canvas, GUNS[1:] * 2, [40, 83, 127, 184], 307)
+
+    assert lines(make(page))[0] == "\t".join(GUNS[0])

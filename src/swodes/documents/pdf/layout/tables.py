@@ -2,8 +2,9 @@
 
 import math
 import re
-from collections.abc import Sequence
-from itertools import pairwise
+from bisect import bisect
+from collections.abc import Iterable, Sequence
+from itertools import islice, pairwise, takewhile
 
 from swodes.documents.pdf import thresholds as th
 from swodes.documents.pdf.extract.text_run import TextRun
@@ -43,10 +44,9 @@ def pair_cuts(strips: Sequence[Sequence[Row]]) -> list[int]:
 
 def table_lines(rows: Sequence[Row], em: float) -> list[Line]:
     cuts = _table_cuts(rows, em)
-    rows = [
-        [part for run in row for part in _split_at_cuts(run, cuts)] if len(row) > 1 else row for row in rows
-    ]
+    rows = [_parted(row, cuts) for row in rows]
     strips = [between(rows, left, right) for left, right in pairwise((-math.inf, *cuts, math.inf))]
+    strips = _with_headers_over_cells(strips)
     if len(strips) < 2 or (len(strips) == 2 and _is_list(*strips)):
         return plain_lines(rows)
     for strip in strips:
@@ -56,6 +56,40 @@ def table_lines(rows: Sequence[Row], em: float) -> list[Line]:
     if len(cells) > 2 and _is_tall_header(*cells[:3]):
         cells[:2] = [_join_rows(*cells[:2])]
     return [Line(row, table=table) for row in cells]
+
+
+def _parted(row: Row, cuts: Sequence[float]) -> Row:
+    """Returns a row with its runs split at the cuts, unless it is a title or has a run for each column."""
+    columns = {bisect(cuts, (run.left + run.right) / 2) for run in row}
+    if len(row) == 1 or len(columns) > len(cuts):
+        return row
+    return [part for run in row for part in _split_at_cuts(run, cuts)]
+
+
+def _with_headers_over_cells(strips: list[list[Row]]) -> list[list[Row]]:
+    """Returns the columns, with each that holds only a header joined to a neighbour that has none.
+
+    A gutter parts the two where headers are centred over cells that are set to one side.
+    """
+    top = islice(zip(*strips, strict=True), 2)
+    header_lines = len(list(takewhile(lambda line: not _has_number(line), top)))
+    columns: list[list[Row]] = []
+    # From the right, because the first column often has no header of its own.
+    for strip in reversed(strips):
+        if columns and _are_header_and_cells(strip, columns[0], header_lines):
+            columns[0] = _join_rows(strip, columns[0])
+        else:
+            columns.insert(0, strip)
+    return columns
+
+
+def _are_header_and_cells(one: list[Row], other: list[Row], header_lines: int) -> bool:
+    parts = {(any(strip[:header_lines]), any(strip[header_lines:])) for strip in (one, other)}
+    return parts == {(True, False), (False, True)}
+
+
+def _has_number(cells: Iterable[Row]) -> bool:
+    return any(letter.isdigit() for cell in cells for letter in words_of(cell))
 
 
 def _join_rows(upper: list[Row], lower: list[Row]) -> list[Row]:
@@ -153,13 +187,14 @@ def crowded_header(above: Row, rows: Sequence[Row], em: float) -> Row | None:
     together.
     """
     words = words_of(above).split()
-    titled = len(words) <= 2 * len(rows[0]) and all(word[0].isupper() or word[0].isdigit() for word in words)
-    if not titled or drop(above, rows[0]) > th.LOOSEST_DROP or not any(is_value(run.text) for run in rows[0]):
+    is_near = drop(above, rows[0]) <= th.LOOSEST_DROP
+    if len(words) > 2 * len(rows[0]) or not is_near or not any(is_value(run.text) for run in rows[0]):
         return None
     lefts = [run.left for row in rows for run in row]
     cuts = [min(left for left in lefts if left > cut) - th.HEADER_LEAD * em for cut in _table_cuts(rows, em)]
     header = [part for run in above for part in _split_at_cuts(run, cuts)]
-    return header if len(header) == len(cuts) + 1 and words[-1][-1].isalpha() else None
+    is_titled = all(part.text[0].isupper() or part.text[0].isdigit() for part in header)
+    return header if is_titled and len(header) == len(cuts) + 1 and words[-1][-1].isalpha() else None
 
 
 def _table_cuts(rows: Sequence[Row], em: float) -> list[float]:
@@ -190,13 +225,9 @@ def _split_at_cuts(run: TextRun, cuts: Sequence[float]) -> list[TextRun]:
 
 def _is_tall_header(first: list[Row], second: list[Row], third: list[Row]) -> bool:
     """Returns whether the headers take two lines, as in Fire / Control."""
-
-    def numbered(row: list[Row]) -> bool:
-        return any(letter.isdigit() for cell in row for letter in words_of(cell))
-
     ragged = not (all(first) and all(second)) and any(second[1:])
     short = all(words_of(cell).count(" ") < 3 for cell in second)
-    return ragged and short and not numbered(first) and not numbered(second) and numbered(third)
+    return ragged and short and not _has_number(first + second) and _has_number(third)
 
 
 def _align(cells: Sequence[Row]) -> None:
