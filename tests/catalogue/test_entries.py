@@ -222,3 +222,10 @@ def test_a_table_with_a_column_for_each_item(corner):
     text = f"| {corner} | Vest | Plate |\n|-|-|-|\n| Physical | +1D | +2D |\n| Cost | 300 | 900 |"
     found = [(one.item.name, one.item.physical, one.item.cost) for one in catalogue(text, "a.md").items]
     assert found == [("Vest", 4, 300), ("Plate", 7, 900)]
+
+
+@pytest.mark.parametrize("turned", [False, True])
+def test_weapons_that_are_named_like_skills_are_items(turned):
+    grid = [("Item", "Damage"), ("Blaster", "4D"), ("Grenade", "5D"), ("Lightsaber", "5D")]
+    text = "\n".join(f"| {' | '.join(row)} |" for row in (zip(*grid, strict=True) if turned else grid))
+    assert [one.item.name for one in catalogue(text, "a.md").items] == ["Blaster", "Grenade", "Lightsaber"]

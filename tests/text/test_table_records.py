@@ -8,6 +8,7 @@ from swodes.text.titles import may_be_title
 
 GRIDS = [
     [["Name", "Damage", "Cost (cr)"], ["Knife", "3D", "20"], ["Sword", "4D", "90"], ["Axe", "5D", "70"]],
+    [["Item", "Damage"], ["Blaster", "4D"], ["Grenade", "5D"], ["Lightsaber", "5D"]],
     [["Name", "DEX", "STR"], ["Orlo", "3D", "2D"], ["Vess", "2D", "4D"]],
     [["Armour", "Physical", "Energy"], ["Vest", "+1D", "+1"], ["Helmet", "+2D", "+2"]],
 ]

@@ -12,6 +12,7 @@ from swodes.text.structure import Block
 Row = dict[int, Block]  # its filled cells by column; a merged cell stands in every place that it covers
 
 _ROWS_LOOKED_AT = 40
+_FIGURES = frozenset(("damage", "cost"))  # no thing is called this, so each is a header wherever it stands
 
 
 class TableRecord(NamedTuple):
@@ -40,6 +41,9 @@ class Table:
         rows = [list(row.values()) for row in self.rows[:_ROWS_LOOKED_AT] if len(row) > 1]
         down = list(filter(None, (self._field_key(row[0]) for row in rows)))
         across = {self._field_key(cell) for cell in rows[0]} - {""} if rows else set()
+        is_down, is_across = (not _FIGURES.isdisjoint(keys) for keys in (down, across))
+        if is_down != is_across and not any(self._words(cell)[:1].isdigit() for cell in rows[0]):
+            return is_down  # The names of things may be keys too, as Blaster and Grenade are.
         return len(set(down)) > max(len(across), 1) and 3 * len(down) >= len(rows)
 
     def records(self) -> list[TableRecord]:
