@@ -43,7 +43,9 @@ def pair_cuts(strips: Sequence[Sequence[Row]]) -> list[int]:
 
 
 def table_lines(rows: Sequence[Row], em: float) -> list[Line]:
-    cuts = _table_cuts(rows, em)
+    cuts, body_cuts = _table_cuts(rows, em), _table_cuts(rows[1:], em)
+    if len(body_cuts) > len(cuts) and _fills_columns(rows[0], body_cuts):  # its headers nearly touch
+        cuts = body_cuts
     rows = [_parted(row, cuts) for row in rows]
     strips = [between(rows, left, right) for left, right in pairwise((-math.inf, *cuts, math.inf))]
     strips = _with_headers_over_cells(strips)
@@ -60,10 +62,13 @@ def table_lines(rows: Sequence[Row], em: float) -> list[Line]:
 
 def _parted(row: Row, cuts: Sequence[float]) -> Row:
     """Returns a row with its runs split at the cuts, unless it is a title or has a run for each column."""
-    columns = {bisect(cuts, (run.left + run.right) / 2) for run in row}
-    if len(row) == 1 or len(columns) > len(cuts):
+    if len(row) == 1 or _fills_columns(row, cuts):
         return row
     return [part for run in row for part in _split_at_cuts(run, cuts)]
+
+
+def _fills_columns(row: Row, cuts: Sequence[float]) -> bool:
+    return len({bisect(cuts, (run.left + run.right) / 2) for run in row}) > len(cuts)
 
 
 def _with_headers_over_cells(strips: list[list[Row]]) -> list[list[Row]]:
