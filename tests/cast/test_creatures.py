@@ -55,6 +55,11 @@ def test_a_name_in_bold_after_an_article_needs_no_capital():
     assert names(text) == ["mud hen", "silt crab"]
 
 
+def test_the_rest_of_the_sentence_is_no_type():
+    (hen,) = members(f"The **mud hen** is slow, and sleeps by day. {STATISTICS}")
+    assert (hen.type, hen.notes) == ("", "is slow, and sleeps by day")
+
+
 def test_a_creatures_equipment_is_no_part_of_its_body():
     ape = clean(f"Marsh Ape\n{STATISTICS}\nEquipment: rocks (STR+1D), claws (STR+2)")
     assert [weapon.skill for weapon in ape.weapons] == ["melee combat", "brawling"]

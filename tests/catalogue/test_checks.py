@@ -55,6 +55,7 @@ Each mode has an [Easy sensors] difficulty. => sensors: easy
 a [pickpocket roll (Easy)] => pick pocket: easy
 a [cap ship gunnery roll against 12] => capital ship gunnery: 12
 an [Easy shields roll] => shields: easy
+a [Moderate speeder piloting roll] => speeder piloting: moderate
 a [Moderate piloting roll] => piloting: moderate
 a [Moderate starship piloting roll] => starfighter piloting, space transports: moderate
 a [Moderate [sneak](https://example.org/sneak) <!-- or hide --> roll] => sneak: moderate

@@ -229,3 +229,42 @@ def test_weapons_that_are_named_like_skills_are_items(turned):
     grid = [("Item", "Damage"), ("Blaster", "4D"), ("Grenade", "5D"), ("Lightsaber", "5D")]
     text = "\n".join(f"| {' | '.join(row)} |" for row in (zip(*grid, strict=True) if turned else grid))
     assert [one.item.name for one in catalogue(text, "a.md").items] == ["Blaster", "Grenade", "Lightsaber"]
+
+
+LISTINGS = [
+    "**Dock Pistol**\nCost: 350\nDamage: 3D+1",
+    "**Slate**\nCost: 100\nAvailability: 2",
+    "**Slate**\nCost: 100",
+    "**Flak Coat**\nCost: 300\nGame Notes: +1D physical",
+    "**Still Mind**\nControl Difficulty: Easy\nEffect: The user is calm.",
+]
+TABLES = [
+    "| Weapon | Damage | Cost |\n|-|-|-|\n| Sleeve gun | 3D | 275 |\n| Long gun | 5D | 900 |",
+    "| Armour | Physical | Energy | Cost |\n|-|-|-|-|\n| Helmet | +1D | +1 | 200 |",
+    "| Item | Cost |\n|-|-|\n| Rope | 5 |\n| Lamp | 12 |",
+]
+
+
+@pytest.mark.parametrize("table", TABLES)
+@pytest.mark.parametrize("listing", LISTINGS)
+def test_a_listing_and_the_table_after_it_are_read_as_each_is_alone(listing, table):
+    def things(text):
+        return [one.item for one in catalogue(text, "a.md").items]
+
+    assert things(f"{listing}\n\n{table}") == things(listing) + things(table)
+
+
+@pytest.mark.parametrize("listing", LISTINGS[:-1])
+def test_an_item_takes_nothing_from_a_table_of_traps(listing):
+    (entry,) = catalogue(f"{listing}\n\n| Trap | Damage |\n|-|-|\n| Bomb in the hold | 6D |", "a.md").items
+    assert entry.item == catalogue(listing, "a.md").items[0].item
+
+
+def test_a_power_keeps_the_figures_of_its_chart():
+    (entry,) = catalogue(f"{LISTINGS[-1]}\n\n| Margin | Damage |\n|-|-|\n| Up to five | 3D |", "a.md").items
+    assert " ".join(entry.item.description.split()) == "The user is calm. Margin Damage Up to five 6"
+
+
+def test_a_sentence_under_a_figure_is_no_part_of_it():
+    (entry,) = catalogue("**Slate**\nCost: 100\nAvailability: 2\nIt holds a few maps.", "a.md").items
+    assert entry.item.notes == "It holds a few maps. Availability: 2"

@@ -41,6 +41,10 @@ def test_a_skill_among_the_figures_outweighs_the_name(figures):
         ("Always set on stun", None, 13),
         ("Its second setting is non-lethal", 13, None),
         ("On low power, all damage is stun damage", 13, None),
+        ("Against droids it does stun damage only", 13, None),
+        ("At long range it only stuns", 13, None),
+        ("When wet it is stun only", 13, None),
+        ("Useless against droids. Stun only", None, 13),
         ("Stun or lethal", 13, 13),
         ("Has a stun setting", 13, None),
         ("Stuns only at short range", 13, None),
@@ -103,3 +107,12 @@ def test_a_skill_column_may_give_the_bearers_level_too(cell):
         f"## Guard\nAll stats are 2D.\n\n| Weapon | Skill | Damage |\n|-|-|-|\n| Pistol | {cell} | 3D |"
     )
     assert [(weapon.skill, weapon.damage) for weapon in guard.weapons] == [("firearms", 6)]
+
+
+def test_a_gun_that_is_named_for_stunning_yields_to_its_notes():
+    assert listed("Stun Rifle", "Notes", "It has no stun setting").damage == 13
+
+
+def test_a_mark_that_may_mean_stun_is_doubted():
+    (entry,) = catalogue_data(b"**Riot Gun**\nCost: 90\nDamage: 5D (S)", "a.md").items
+    assert [doubt.reason for doubt in entry.doubts] == ["(S) may mean that it only stuns."]

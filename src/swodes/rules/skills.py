@@ -95,7 +95,16 @@ _DRIVING = (
     "repulsorlift operation", "ground vehicle operation", "hover vehicle operation", "swoop operation",
     "walker operation",
 )
+_STEERED_WITH = {
+    "swoop": "swoop operation", "walker": "walker operation", "speeder": "repulsorlift operation",
+    "landspeeder": "repulsorlift operation", "speeder bike": "repulsorlift operation",
+    "repulsorlift": "repulsorlift operation", "freighter": "space transports",
+}
 _LOOSE_NAMES: Mapping[str, tuple[str, ...]] = {
+    **{
+        f"{craft} {verb}": (skill,)
+        for craft, skill in _STEERED_WITH.items() for verb in ("piloting", "driving", "riding", "operation")
+    },
     "piloting": _SHIP_PILOTING, "pilot": _SHIP_PILOTING, "flying": _SHIP_PILOTING,
     "driving": _DRIVING, "vehicle operation": _DRIVING,
     "repulsorlift": ("repulsorlift operation",), "swoop": ("swoop operation",),

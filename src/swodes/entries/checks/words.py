@@ -90,6 +90,8 @@ def _usual_names(words: str) -> tuple[str, ...]:
 
 def _other_names(name: str) -> tuple[str, ...]:
     """Returns the name of a skill that is short, translated or of another game, or else nothing."""
+    if " " in name and fitting(name):
+        return (name.lower(),)
     term = term_of(name)
     if not term or term.role not in ("skill", "either", "other statistic") or term.key == "initiative":
         return ()

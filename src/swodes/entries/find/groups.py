@@ -237,13 +237,19 @@ def _cut_at_repeats(group: LabelGroup) -> Iterator[LabelGroup]:
     once = _OF_ONE_ENTRY | ({"cost", "move"} if is_member else _OF_ONE_ITEM)
     part, given = LabelGroup(group.opening), set[str]()
     for at, label in enumerate(group.labels):
-        if label.term in given or (is_member and at and _opens_item(group.labels, at)):
+        opens_item = is_member and at and _opens_item(group.labels, at)
+        leaves_listing = not is_member and at and label.is_table_row and _is_listing(part)
+        if label.term in given or opens_item or leaves_listing:
             yield part
             part, given = LabelGroup("repeat"), set()
         part.add([label])
         if label.term in once and label.words[:1].isupper():
             given.add(label.term)
     yield part
+
+
+def _is_listing(group: LabelGroup) -> bool:
+    return group.subject in ("item", "power") or not group.terms.isdisjoint(("cost", "model"))
 
 
 def _opens_item(labels: list[FieldLabel], at: int) -> bool:

@@ -18,14 +18,15 @@ _AMOUNTS = {
     "a dozen": 12,
     "two dozen": 24,
 }
-# A number after "to" or "or" ends a range, which is no count.
+# A number after "to" or "or" ends a range, and one beside "hundred" is part of another. Neither is a count.
 _COUNTED = re.compile(
     rf"(?i)(?<![\w,.–/+-])(?<!\b(?:to|or) )({'|'.join((*_AMOUNTS, *NUMBERS))}|[0-9]{{1,2}})"
-    r"(?=((?: [\w'’-]+){1,4}))"
+    r"(?! (?:hundred|thousand|million|dozen|score)\b)(?=((?: [\w'’-]+){1,4}))"
 )
-# After these words a number tells what such beings do, and not who is here.
+# After these words a number tells what such beings do, or counts only a part of those who are here.
 _IN_GENERAL = re.compile(
     r"\b(?:if|when|whenever|every|each|per|than|often|usually|between|groups? of)\b[^.:]*\Z"
+    r"|\b(?:(?:squad|team|pair|patrol|flight|wave|unit|pack|band)s of|(?:hundred|thousand)(?: and)?) \Z"
 )
 _PLURALS = (
     ("men", "man"),

@@ -12,6 +12,7 @@ from swodes.entries.rated_text import RatedText
 from swodes.entries.terms import (
     DAMAGE_TERMS,
     DIFFICULTY,
+    KIT_KEYS,
     POWER_TERMS,
     RATED_KEYS,
     SECTION_KEYS,
@@ -59,6 +60,11 @@ class FieldLabel(NamedTuple):
     term: str = ""
     field: Field | None = None
     is_lone: bool = False  # it has a line to itself and no colon, so it may be a heading or a title
+
+    @property
+    def is_table_row(self) -> bool:
+        """Whether it is a row in a table of things, which only a stat block can own."""
+        return bool(self.field and self.key in KIT_KEYS and not self.words)
 
 
 def find_field_labels(book: RatedText) -> list[FieldLabel]:

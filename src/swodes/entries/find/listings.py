@@ -8,7 +8,7 @@ from swodes.entries.entry import Entry, EntryKind, Field, Title
 from swodes.entries.find.fields import split_fields, with_following
 from swodes.entries.find.groups import LabelGroup
 from swodes.entries.find.heads import Head, Neighbours
-from swodes.entries.find.labels import FieldLabel
+from swodes.entries.find.labels import FieldLabel, within
 from swodes.entries.find.title_places import TitleHints, TitlePlace, find_title, is_subheading
 from swodes.entries.rated_text import RatedText
 from swodes.entries.results import Doubt
@@ -31,6 +31,7 @@ _NOT_MONEY = re.compile(
 _FORCE_SECTION = re.compile(r"(?i)(?:control|sense|alter) powers")
 _CHART_LINE = re.compile(r"(?:[A-Za-z ]{1,30} )?[-+0-9#±][-+0-9#±,. ]*")
 _CAPITALISED = re.compile(r"\b[A-Z][^\W\d_]{2,}")
+_SENTENCE = re.compile(r"[A-Z]\w*(?: \S+){3,}[.!]")
 _NOT_NAMES = frozenset(("the", "and", "for", "with", "jedi", "force", "dark", "imperial", "rebel"))
 _DIFFICULTY = re.compile(DIFFICULTY, re.IGNORECASE)
 _LONGEST_ITEM, _LONGEST_POWER, _FARTHEST_TITLE, _LONGEST_WRAP = 6000, 12_000, 2500, 50
@@ -208,7 +209,12 @@ def _fields(
 ) -> list[Field]:
     limit = min(limit, head.end + (_LONGEST_POWER if head.kind == "power" else _LONGEST_ITEM))
     after, names = neighbours.after, _names_beside(book, head, neighbours)
-    fields = split_fields(book, labels, (head.start, limit), head.kind)
+    labels = within(labels, head.start, limit)
+    if head.kind == "item":  # A power's effect may hold such a table, as a chart of its damage.
+        limit = next((one.start for one in labels if one.is_table_row and one.start >= head.end), limit)
+    fields = split_fields(
+        book, [one for one in labels if not one.is_table_row], (head.start, limit), head.kind
+    )
     stream = takewhile(lambda field: field.start < head.end or not _is_about(field, names), fields)
     if head.kind == "item":
         return list(_item_fields(book, stream, head))
@@ -366,4 +372,6 @@ def _ends_value(last: Field, field: Field) -> bool:
     is_new_paragraph = field.after_blank or field.mark
     if last.term in (*LONG_TERMS, ""):
         return not is_new_paragraph and last.value.shape[-1] not in ".!?:" and len(last.value) > 20
+    if _SENTENCE.fullmatch(field.value.shape) and last.value.shape[-1].isdigit():
+        return False
     return not is_new_paragraph or len(field.value) <= _LONGEST_WRAP

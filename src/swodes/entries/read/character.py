@@ -15,6 +15,7 @@ from swodes.entries.read.statistics import Statistics
 from swodes.entries.terms import (
     COUNT_KEYS,
     KIT_KEYS,
+    PROSE_WORDS,
     SKILL_KEYS,
     is_nothing,
     is_weapon_name,
@@ -196,7 +197,7 @@ class _CharacterReader:
         has_type = "type" in self.words or any(one.key == "type" for one in self.entry.fields)
         if _opens_with_skill(text.shape):
             self._read_skills(text)
-        elif has_type or self.account.notes or re.search(r".{80}|[#±]|: |\.\Z", text.shape):
+        elif has_type or self.account.notes or _is_sentence(text.shape):
             self.account.note(text)
         else:
             self.words["type"] = self.account.keep(text).strip(" ,;")
@@ -408,3 +409,8 @@ def _with_weapon_parts(fields: Sequence[Field]) -> list[Field]:
             is_armed = field.key in ("weapons", "equipment") or (is_armed and field.key in ("", "other"))
             joined.append(field)
     return joined
+
+
+def _is_sentence(lead: str) -> bool:
+    """Returns whether the words after a name are prose, and not a type such as "Rodian bounty hunter"."""
+    return bool(re.search(r".{80}|[#±]|: |\.\Z", lead)) or lead.partition(" ")[0] in PROSE_WORDS - {"the"}

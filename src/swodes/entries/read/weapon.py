@@ -40,6 +40,12 @@ _STUN_ONLY = re.compile(
     r"|(?:it is )?(?:always|permanently) set (?:on|to) stun)"
     r"|\btype: stun(?: (?:blaster|gun|pistol|rifle|carbine|grenade))?(?:;|\Z)"
 )
+_CONDITION = re.compile(
+    r"(?i)\b(?:against|versus|vs|if|when|while|unless|beyond|underwater|(?:at|on|in) (?:\w+ ){1,2}?"
+    r"(?:range|power|setting|mode))\b(?:[^.;]|(?<=vs)\.){0,80}\Z"
+)
+_NEVER_STUNS = re.compile(r"(?i)\b(?:no|cannot|not) stun\b")
+_MAY_MEAN_STUN = re.compile(r"[#±] ?\(S\)")
 _STUNS_BY_NAME = re.compile(r"(?i)\bstun(?:ner)?\b(?!.*(?:baton|stick|pike|staff|glove|gauntlet|whip))")
 _BLAST = re.compile(rf"{LEVEL}(?:(?: out to [0-9]+ ?m)? ?/ ?{LEVEL})+")
 _FIRST_CODE = re.compile(rf"\A[^;#±]{{0,25}}?({CODE})")
@@ -87,7 +93,10 @@ def read_weapon(
     skill, is_energy = _guess_skill_and_type(weapon, natural)
     if "damage_type" not in reader.values:
         weapon = replace(weapon, damage_type="energy" if is_energy else "physical")
-    weapon = _with_stun_setting(weapon, "; ".join(f"{part.label}: {part.value.shape}" for part in parts))
+    said = "; ".join(f"{part.label}: {part.value.shape}" for part in parts)
+    weapon = _with_stun_setting(weapon, said)
+    if weapon.stun is None and _MAY_MEAN_STUN.search(said):
+        account.doubt(f"{reader.name} damage", "(S) may mean that it only stuns.")
     return weapon if weapon.skill or mounted else replace(weapon, skill=skill)
 
 
@@ -137,9 +146,15 @@ def _with_stun_setting(weapon: Weapon, said: str) -> Weapon:
     figure, adds = weapon.stun if weapon.damage is None else weapon.damage, weapon.adds_strength
     if _STUNS_OR_KILLS.search(said):
         return replace(weapon, damage=figure, stun=figure, stun_adds_strength=adds)
-    if _STUN_ONLY.search(said) or (not adds and _STUNS_BY_NAME.search(weapon.name)):
+    is_named_so = not adds and _STUNS_BY_NAME.search(weapon.name) and not _NEVER_STUNS.search(said)
+    if is_named_so or _always_stuns(said):
         return replace(weapon, damage=None, stun=figure, stun_adds_strength=adds)
     return weapon
+
+
+def _always_stuns(said: str) -> bool:
+    """Returns whether the words say that it only stuns, and not just against droids or at long range."""
+    return any(not _CONDITION.search(said, 0, found.start()) for found in _STUN_ONLY.finditer(said))
 
 
 class _WeaponReader:
