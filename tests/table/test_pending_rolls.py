@@ -8,7 +8,7 @@ from swodes.table.core import pending
 from swodes.table.core.moments import sent_at
 from swodes.table.core.seat import GM
 from swodes.table.core.state import Forbidden
-from swodes.table.fight import actions, attacks, force_points, gm_overrides, results, rounds
+from swodes.table.fight import actions, attacks, force_points, gm_overrides, results, roster, rounds
 from swodes.table.members import commands as members
 from swodes.table.powers import commands as powers
 from swodes.table.rolls import commands as rolling
@@ -73,6 +73,27 @@ def test_the_gm_sees_a_players_waiting_roll_and_she_can_cancel_it_only_before_a_
         arena.do(rolling.cancel_waiting_roll, begun, seat=arena.player)
     arena.do(rolling.cancel_waiting_roll, begun)
     assert not awaited(arena)
+
+
+@pytest.mark.parametrize("order", [(0, 1, 2), (2, 1, 0), (1, 0, 2)])
+def test_rolls_that_are_cancelled_give_their_actions_back(order):
+    arena = brawl()
+    arena.do(actions.set_real_dice, arena.ash, True)
+    before = roster.get(arena.state, arena["Ash"]).turn
+    ids = [arena.do(rolling.roll_skill, arena.ash, "search", seat=arena.player) for _ in order]
+    assert roster.get(arena.state, arena["Ash"]).turn.used == 3
+    for at in order:
+        arena.do(rolling.cancel_waiting_roll, ids[at], seat=arena.player)
+    assert roster.get(arena.state, arena["Ash"]).turn == before
+
+
+def test_an_action_that_still_waits_for_dice_ends_with_its_round():
+    arena = brawl()
+    arena.do(actions.set_real_dice, arena.ash, True)
+    for name in ("search", "perception"):
+        arena.do(rolling.roll_skill, arena.ash, name, seat=arena.player)
+    arena.do(rounds.next_round, 1)
+    assert [shown.roll.label for shown in awaited(arena)] == ["Perception"]
 
 
 @pytest.mark.parametrize("answer", [actions.defend, force_points.force_point])

@@ -176,3 +176,13 @@ def test_what_was_chosen_for_a_roll_that_came_too_late_joins_no_later_roll(live,
     phone.context.unroute_all()
     expect(phone.locator("#toast")).to_contain_text("2 taps came too late")
     expect(phone.locator("#tray [name=modifier]")).to_have_value("")
+
+
+def test_a_copys_sheet_says_whether_that_copy_rolls_in_sight(live, open_page):
+    table = FightTable(live)
+    table.add(THUG, 2)
+    table.start()
+    thug = live.call(roster.get, table.state, table["Thug 2"])
+    gm = open_page(live.gm_secret, f"/cast/{thug.record.member}?fighter={thug.id}")
+    expect(gm.locator("main")).to_contain_text("This copy is in sight")
+    expect(gm.locator("main")).not_to_contain_text("rolls are secret")

@@ -28,7 +28,7 @@ from swodes.table.core.log import LoggedRoll
 from swodes.table.core.moments import of_the_moment
 from swodes.table.core.settings import Rules, Scene, Secrecy
 from swodes.table.core.state import ONLY, Action, Forbidden, players_too
-from swodes.table.fight import member_status, rolling
+from swodes.table.fight import member_status, rolling, roster
 from swodes.table.fight.actions import after_actions
 from swodes.table.fight.attack_options import situation_of
 from swodes.table.fight.force_points import with_force_point
@@ -70,7 +70,7 @@ def roll_skill(act: Action, member_id: str, skill: str, options: RollOptions = P
         return answer_call(act, call_id, member_id, options, skill)
     entry_id = _roll_skill(act, member_id, skill, options)
     if not skills.usual_statistic(skill):
-        _count_action(act, member_id, options)
+        _count_action(act, member_id, entry_id, options)
     return entry_id
 
 
@@ -93,7 +93,7 @@ def roll_from_sheet(act: Action, member_id: str, key: str, options: RollOptions 
         options = replace(options, stress=act.rules.stressed_damage)
     entry_id = _roll_for(act, roller, offered.label, purpose, options)
     if isinstance(purpose, AttackRoll):
-        _count_action(act, member_id, options)
+        _count_action(act, member_id, entry_id, options)
     return entry_id
 
 
@@ -188,13 +188,14 @@ def withdraw_call(act: Action, call_id: str) -> None:
 
 @players_too
 def cancel_waiting_roll(act: Action, roll_id: str) -> None:
-    """Gives up a roll that waits for real dice. Once a die has fallen, only the GM can."""
+    """Gives up a roll that waits for real dice, and frees its action. After a die, only the GM can."""
     waiting = act.get(WaitingRoll, roll_id)
     if not (waiting and (act.seat.gm or waiting.is_shown_to(act.seat))):
         raise TooLate("That roll is over.")
     if waiting.roll.faces and not act.seat.gm:
         raise Forbidden("A die has fallen, so only the GM can cancel that roll.")
     act.delete(WaitingRoll, roll_id)
+    _give_back_action(act, waiting)
     act.label = f"Cancelled {waiting.roll.who}'s {waiting.roll.label.lower()}"
 
 
@@ -268,11 +269,23 @@ def _roll_skill(act: Action, member_id: str, skill: str, options: RollOptions) -
     return _roll_for(act, roller, titled(name), SkillRoll(skill), options)
 
 
-def _count_action(act: Action, member_id: str, options: RollOptions) -> None:
+def _count_action(act: Action, member_id: str, roll_id: str, options: RollOptions) -> None:
     """Counts a tap on a sheet in the roller's turn. A secret one for the party would show, so it is free."""
     roller = roller_of(act, member_id)
-    if roller.record.encounter and not (options.secret and roller.party):
-        act.put(roller.id, after_actions(roller.turn, ends_turn=False))
+    if not roller.record.encounter or (options.secret and roller.party):
+        return
+    if waiting := act.get(WaitingRoll, roll_id):
+        is_extra = roller.turn.used >= roller.turn.declared
+        act.put(roll_id, replace(waiting, action="extra" if is_extra else "declared"))
+    act.put(roller.id, after_actions(roller.turn, ends_turn=False))
+
+
+def _give_back_action(act: Action, waiting: WaitingRoll) -> None:
+    roller = roster.of_key(act, waiting.roll.member)
+    if waiting.action and roller and roller.turn.used:
+        turn = roller.turn
+        declared = max(1, turn.declared - (waiting.action == "extra"))
+        act.put(roller.id, replace(turn, used=turn.used - 1, declared=declared))
 
 
 def _roll_for(act: Action, roller: FighterState, label: str, purpose: Purpose, options: RollOptions) -> str:

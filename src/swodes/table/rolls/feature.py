@@ -1,6 +1,6 @@
 """What the core must know of the log, of calls, and of rolls that wait for dice."""
 
-from swodes.table.core.feature import Feature, Reference, own_id
+from swodes.table.core.feature import Feature, OfARound, Reference, own_id
 from swodes.table.core.log import Entry
 from swodes.table.core.seat import GM
 from swodes.table.core.settings import RealDice, Rules, Scene, Secrecy
@@ -32,5 +32,6 @@ ROLLS = Feature(
             words="a roll that waits for the dice of someone who has gone",
         ),
     ),
+    of_a_round=(OfARound(WaitingRoll, ends=lambda waiting: bool(waiting.action)),),
     rolls={Entry: find_logged_roll, WaitingRoll: find_waiting_roll},
 )

@@ -1,7 +1,7 @@
 """The records of rolls that have been asked for and are not yet made."""
 
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, Literal
 
 from swodes.table.core.log import LoggedRoll
 from swodes.table.core.seat import Seat
@@ -30,6 +30,7 @@ class WaitingRoll:
     seat: str  # whoever started it
     against: str = ""  # the log entry of the roll that it opposes
     gm_text: str = ""
+    action: Literal["", "declared", "extra"] = ""  # the action of this round that it has used, if any
 
     def is_shown_to(self, seat: Seat) -> bool:
         """Says whether it is this seat's to finish: her own, or an open one of her character's."""

@@ -50,6 +50,7 @@ class CopySheet(NamedTuple):
 
     id: str
     name: str
+    hidden: bool
     badges: tuple[str, ...]
     standing: Standing
 
@@ -59,7 +60,7 @@ def copy_sheet(state: State, member_id: str, fighter_id: str) -> CopySheet | Non
     copy = roster.present(state, fighter_id)
     if not (copy and copy.record.copy and copy.record.member == member_id):
         return None
-    return CopySheet(copy.id, copy.name, member_status.badges(copy), standing_of(state, copy))
+    return CopySheet(copy.id, copy.name, copy.hidden, member_status.badges(copy), standing_of(state, copy))
 
 
 def log_of(campaign: Campaign, seat: Seat, *, before: str = "", most: int = 20) -> dict[str, Entry]:
