@@ -8,18 +8,24 @@ import contextlib
 import re
 import sqlite3
 import tomllib
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 import pytest
 
+from swodes.entries.results import Cast
 from swodes.library import jobs
 from swodes.library.converted_book import ConvertedBook
 from swodes.library.records import Book
 from swodes.table.books.catalogue import catalogue
 from swodes.table.books.commands import members_of, name_blocks
+from swodes.table.books.records import BookSummary, Catalogue
+from swodes.table.books.upgrade import upgrade_book
+from swodes.table.core.seat import GM
 from swodes.table.gear.view import is_open, price_of, shop_of
 from swodes.table.journal.records import Note
+from swodes.table.rolls.view import log_of
 from swodes.text.shown import shown_text
 from tests.table.test_book_upgrade import table
 
@@ -112,3 +118,19 @@ def test_players_may_browse_just_what_they_could(campaigns, name):
 def test_a_corrected_member_stays_with_its_stat_block_whatever_that_is_called_today(campaigns, version, name):
     book = campaigns[version][name]
     assert book.blocks == list(name_blocks(book.converted.cast)) != []
+
+
+def test_an_item_that_gains_text_is_taken_off_offer_and_the_gm_is_told(tmp_path):
+    path = tmp_path / "old"
+    script = (FOLDER / "campaign-v2.sql").read_text(encoding="utf-8")
+    with contextlib.closing(sqlite3.connect(path)) as db:
+        db.executescript(f"PRAGMA synchronous = OFF; {script}")
+    with table(path) as (campaign, *_):
+        shop = shop_of(campaign.state)
+        item = next(one for one in catalogue(campaign.state).values() if one.weapon and is_open(shop, one))
+        longer = replace(item, weapon=replace(item.weapon, notes="The harbour master has bugged it"))
+        found = (campaign.state.get(BookSummary, item.book), Catalogue((longer,)))
+        campaign.do(GM, None, upgrade_book, item.book, Cast((), ()), found, {}, (), {})
+        assert not is_open(shop_of(campaign.state), longer)
+        told = next(iter(log_of(campaign, GM).values()))
+        assert (item.name in told.text, told.secret) == (True, True)

@@ -1,12 +1,13 @@
 """Brings a book that an older swodes read up to date. Sheets follow the new reading, and lose no edit."""
 
+import re
 from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from swodes.entries.results import Cast, Lifted
 from swodes.library.records import CatalogueItem
-from swodes.rules.character import CastMember, Character, Vehicle
+from swodes.rules.character import CastMember, Character, Power, Vehicle
 from swodes.table.books.commands import BookRecords, book_member, book_of, members_of, name_blocks
 from swodes.table.books.figures import with_figures_mended
 from swodes.table.books.merge import merge_correction
@@ -16,6 +17,8 @@ from swodes.table.core.state import ONLY, Action
 from swodes.table.gear.view import is_open, shop_of
 from swodes.table.journal.records import Note, Passage
 
+_WORD = re.compile(r"[^\W\d_]+")
+_FEWEST_NEW_WORDS = 3  # fewer are a label, or a word that is spelt better
 _GAINED = ("powers", "credits")
 _GAINED_BY_TEMPLATES = (
     *_GAINED,
@@ -91,12 +94,25 @@ def _items_of(act: Action, book_id: str) -> Sequence[CatalogueItem]:
 
 
 def _keep_offers(act: Action, earlier: Sequence[CatalogueItem], items: Sequence[CatalogueItem]) -> None:
-    """Lets players browse just the items that they could before. One that is newly found may be a secret."""
+    """Lets players read no more than they could before. A new item, or new text in one, may be a secret."""
     shop = shop_of(act)
-    offered = {item.id for item in earlier if is_open(shop, item)}
+    offered = {item.id: item for item in earlier if is_open(shop, item)}
+    for item in items:
+        if item.id in offered and _has_new_text(item, offered[item.id]):
+            del offered[item.id]
+            act.log(f"{item.name} has more text than it had. Read it, and offer it again.", secret=True)
     changed = {item.id: item.id in offered for item in items if is_open(shop, item) != (item.id in offered)}
     if changed:
         act.put(ONLY, replace(shop, exceptions={**shop.exceptions, **changed}))
+
+
+def _has_new_text(item: CatalogueItem, earlier: CatalogueItem) -> bool:
+    return len(_words_of(item) - _words_of(earlier)) >= _FEWEST_NEW_WORDS
+
+
+def _words_of(item: CatalogueItem) -> set[str]:
+    text = item.thing.description if isinstance(item.thing, Power) else item.thing.notes
+    return set(_WORD.findall(f"{item.name} {text}".lower()))
 
 
 def _move_notes(act: Action, passages: Mapping[str, Passage]) -> None:
