@@ -115,7 +115,8 @@ def _listing(found: Catalogue) -> Iterator[str]:
         for item in entries:
             cost = None if isinstance(item, Power) else item.cost
             text = joined(cost is not None and counted(cost, "credit"), thing_text(item), between="; ")
-            line = textwrap.shorten(joined(item.name, text, between=": "), _LONGEST_LINE, placeholder="...")
+            opening = joined(item.name, text, between=": ")[: 2 * _LONGEST_LINE]
+            line = textwrap.shorten(opening, _LONGEST_LINE, placeholder="...")
             yield f"  {''.join(filter(str.isprintable, line))}"
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from functools import lru_cache
+from functools import cache, lru_cache
 
 # fmt: off
 SKILLS: Mapping[str, tuple[str, ...]] = {
@@ -178,8 +178,22 @@ def is_same_skill(one: str, other: str) -> bool:
 
 def ends_with(skill: str, short_name: str) -> bool:
     """Returns whether a skill's name ends with the words of a shorter one, however they are spelt."""
+    return _key(short_name) in _endings(skill)
+
+
+@lru_cache(maxsize=1024)
+def _endings(skill: str) -> frozenset[str]:
     words = _WORD.findall(skill)
-    return any(_key(" ".join(words[at:])) == _key(short_name) for at in range(1, len(words)))
+    return frozenset(_key(" ".join(words[at:])) for at in range(1, len(words)))
+
+
+@cache
+def _skills_by_ending() -> dict[str, tuple[str, ...]]:
+    found: dict[str, tuple[str, ...]] = {}
+    for skill in (*STATISTIC_OF, *ADVANCED_SKILLS):
+        for ending in _endings(skill):
+            found[ending] = (*found.get(ending, ()), skill)
+    return found
 
 
 @lru_cache(maxsize=1024)
@@ -188,8 +202,7 @@ def fitting(name: str) -> tuple[str, ...]:
     name = tidy(name)
     if usual_skill(name) or usual_statistic(name):
         return ()
-    usual_names = (*STATISTIC_OF, *ADVANCED_SKILLS)
-    return _LOOSE_NAMES.get(name) or tuple(skill for skill in usual_names if ends_with(skill, name))
+    return _LOOSE_NAMES.get(name) or _skills_by_ending().get(_key(name), ())
 
 
 def is_about_steering(name: str) -> bool:

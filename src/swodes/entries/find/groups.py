@@ -238,7 +238,8 @@ def _cut_at_repeats(group: LabelGroup) -> Iterator[LabelGroup]:
     part, given = LabelGroup(group.opening), set[str]()
     for at, label in enumerate(group.labels):
         opens_item = is_member and at and _opens_item(group.labels, at)
-        leaves_listing = not is_member and at and label.is_table_row and _is_listing(part)
+        opens_table = at and label.is_table_row and not group.labels[at - 1].is_table_row
+        leaves_listing = opens_table and not is_member and _is_listing(part)
         if label.term in given or opens_item or leaves_listing:
             yield part
             part, given = LabelGroup("repeat"), set()
