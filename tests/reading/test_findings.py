@@ -7,6 +7,7 @@ from swodes.books.convert import read_book
 from swodes.reading.findings import converted_text
 from swodes.reading.reader import read
 from swodes.rules.difficulty import parse_difficulty
+from swodes.text.parse import structure_of
 from swodes.text.structure import Structure
 
 
@@ -221,3 +222,14 @@ def test_a_code_never_runs_into_the_next_cell(given, want, separator):
     written = csv.reader(book.written().decode().splitlines(), delimiter=separator)
     assert [[cell.strip() for cell in row] for row in written] == list(csv.reader(want.splitlines()))
     assert not any(finding.doubt for finding in book.findings)
+
+
+@pytest.mark.parametrize("minus", ["ñ", "\ufffd", "â€“"])
+def test_an_original_with_a_garbled_minus_is_not_converted_again(minus):
+    once = convert_text(f"The penalty is {minus}1D.", show_original=True).text
+    assert convert_text(once, show_original=True).text == once != f"The penalty is {minus}1D."
+
+
+def test_a_wiki_template_that_ends_inside_a_tag_is_read():
+    findings = read(structure_of("{{Gun\n|damage = 4D<br /\n}}\n>\n\nHull: 3D", ".wiki"))
+    assert [finding.replacement for finding in findings] == ["9", "6"]

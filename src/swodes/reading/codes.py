@@ -70,7 +70,8 @@ _TAB_BY_A_SIGN = re.compile(rf"\t(?:(?<=[0-9Dd]\t)(?=[ \t]{{0,3}}[{_JOINING}])|(
 _WIDE_GAP_BY_A_SIGN = re.compile(rf"    (?:(?<=[0-9Dd]    ) *+(?=[{_SIGNS}])|(?<=[{_SIGNS}]    ))")
 _LETTERS = re.compile(r"[^\W\d_]+\Z")
 _SIGN = re.compile(rf"([{_SIGNS}])\s{{0,3}}\Z")
-_ORIGINAL = rf"(?<![0-9])([0-9]{{1,5}}) \[[{_SIGNS}]?\Z"
+_GARBLED_MINUS = r"[ñÐ\ufffd]|â€“|âˆ’"
+_ORIGINAL = rf"(?<![0-9])([0-9]{{1,5}}) \[(?:[{_SIGNS}]|{_GARBLED_MINUS})?\Z"
 
 
 @dataclass(slots=True)
@@ -126,7 +127,7 @@ def _garbled_dash(text: str, start: int, floor: int = 0) -> re.Match[str] | None
     """Returns the match of a dash just before a code, as it looks when it is read in the wrong encoding."""
     if text[start - 1 : start].isascii():
         return None
-    return pattern(r"(?<![^\W\dD])(?:[ñÐ\ufffd]|â€“|âˆ’)\Z").search(text, max(floor, start - 3), start)
+    return pattern(rf"(?<![^\W\dD])(?:{_GARBLED_MINUS})\Z").search(text, max(floor, start - 3), start)
 
 
 def _candidates(text: str, scanned: Sequence[Span]) -> list[CodeMatch]:

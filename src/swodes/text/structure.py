@@ -90,7 +90,7 @@ class Structure:
         """Returns the text between two offsets with its markup, and with no blocks or styles."""
         first = bisect_right(self.markup, start, key=itemgetter(1))
         inside = self.markup[first : bisect_left(self.markup, (end,), first)]
-        markup = [(max(low, start) - start, min(high, end) - start) for low, high in inside]
+        markup = [(max(low, start) - start, min(high, end) - start) for low, high in inside if start < end]
         return Structure(self.text[start:end], markup=markup)
 
 
