@@ -44,6 +44,8 @@ def test_each_format_shows_a_doubt_unless_bare_numbers_are_asked_for(name, bare_
         ("Armor -lD physical", "Armor -4 [-lD?] physical"),
         ("Attribute Dice: l2D", "Statistic Total: 12 [l2D?]"),
         ("It is rated 3D(or so).", "It is rated 6 [3D?] (or so)."),
+        ("See [[Hull 3D|rated 3D]].", "See [[Hull 3D|rated 6 [3D?]]]."),
+        ("See [rated 3D](hull-3D).", "See [rated 6 [3D?]](hull-3D)."),
         ("DEXTERITY 3D, dodge SD", "DEXTERITY 6, dodge SD"),
     ],
 )

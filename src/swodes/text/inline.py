@@ -15,18 +15,20 @@ _FORUM_TAG = (
     r"(?i)\[(/?)([biu]|size|color|font|list|center|quote|code|spoiler|url)(?:=[^\[\]]{0,200})?\](?!\()"
 )
 _ENTITY = r"&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|nbsp|amp|lt|gt|quot|shy|[mn]dash|minus|times);"
+# A link's words may hold the code that a converted number keeps beside it, as in `6 [3D?]`.
+_IN_LINK = r"(?:[^\[\]]|(?<=[0-9] )\[[^\[\]\n]{1,30}\])"
 # In each, a group is what stays to be read, and all the rest is markup.
 _MARKDOWN_SYNTAX = (
     r"!\[[^\[\]]{0,200}\]\([^()\n]{0,2000}\)()",
-    r"\[([^\[\]]{1,200})\]\((?![0-9]+[Dd])[^()\s]{1,500}(?: \"[^\"\n]{0,200}\")?\)",
+    rf"\[({_IN_LINK}{{1,200}})\]\((?![0-9]+[Dd])[^()\s]{{1,500}}(?: \"[^\"\n]{{0,200}}\")?\)",
     r"`([^`\n]{1,500})`",
     r"~~([^~\n]{1,500})~~",
     r"\\([!-/:-@\[-`{-~]|(?=\r?\n))",
 )
 _WIKI_SYNTAX = (
     r"\[\[(?i:file|image|category):(?:[^\[\]]|\[\[[^\[\]]{0,200}\]\]){0,500}\]\]()",
-    r"\[\[(?:[^\[\]|]{0,200}\|)?([^\[\]]{0,200})\]\]",
-    r"\[https?:[^\s\[\]]{0,300} ([^\[\]]{0,200})\]",
+    rf"\[\[(?:[^\[\]|]{{0,200}}\|)?({_IN_LINK}{{0,200}})\]\]",
+    rf"\[https?:[^\s\[\]]{{0,300}} ({_IN_LINK}{{0,200}})\]",
     r"__(?:NO|FORCE)?TOC__()",
 )
 _EMPHASIS = re.compile(r"[*_\n](?:(?<=\*)\**+|(?<=_)_*+|[ \r]*+(?=\n))")
