@@ -26,9 +26,13 @@ KINDS = {shape.KIND: shape for feature in FEATURES for shape in feature.records}
 
 def restore_sample(version, path):
     """Writes that version's sample as a campaign file, and returns its path."""
-    dump = _kept(f"campaign-v{version}.sql").read_text(encoding="utf-8")
+    return restore_dump(_kept(f"campaign-v{version}.sql"), path)
+
+
+def restore_dump(dump, path):
+    """Writes the campaign file that a file of SQL describes, and returns its path."""
     with contextlib.closing(sqlite3.connect(path)) as db:
-        db.executescript(f"PRAGMA synchronous = OFF; {dump}")
+        db.executescript(f"PRAGMA synchronous = OFF; {dump.read_text(encoding='utf-8')}")
     return path
 
 

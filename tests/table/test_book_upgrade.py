@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import sqlite3
 from dataclasses import replace
 from pathlib import Path
 
@@ -17,6 +16,7 @@ from swodes.table.core.member import Member
 from swodes.table.core.seat import GM
 from swodes.table.features import open_campaign
 from swodes.table.search.campaign_search import find
+from tests.table.sample_campaign import restore_dump
 
 
 @contextlib.contextmanager
@@ -36,10 +36,7 @@ def table(path):
 
 @pytest.fixture
 def path(tmp_path):
-    script = Path(__file__).with_name("campaign-v1-books.sql").read_text(encoding="utf-8")
-    with contextlib.closing(sqlite3.connect(tmp_path / "old")) as db:
-        db.executescript(f"PRAGMA synchronous = OFF; {script}")
-    return tmp_path / "old"
+    return restore_dump(Path(__file__).with_name("campaign-v1-books.sql"), tmp_path / "old")
 
 
 def with_word(cast, word):

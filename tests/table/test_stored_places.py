@@ -4,9 +4,7 @@ Each release was given the same books. It misread most of them: their encodings,
 caps, spaced letters and wrapped cells, and an item that follows a stat block.
 """
 
-import contextlib
 import re
-import sqlite3
 import tomllib
 from dataclasses import replace
 from pathlib import Path
@@ -27,6 +25,7 @@ from swodes.table.gear.view import is_open, price_of, shop_of
 from swodes.table.journal.records import Note
 from swodes.table.rolls.view import log_of
 from swodes.text.shown import shown_text
+from tests.table.sample_campaign import restore_dump
 from tests.table.test_book_upgrade import table
 
 FOLDER = Path(__file__).with_name("places")
@@ -71,10 +70,7 @@ def campaigns(tmp_path_factory):
     books = {}
     for version in (1, 2):
         path = tmp_path_factory.mktemp("campaign") / "old"
-        script = (FOLDER / f"campaign-v{version}.sql").read_text(encoding="utf-8")
-        with contextlib.closing(sqlite3.connect(path)) as db:
-            db.executescript(f"PRAGMA synchronous = OFF; {script}")
-        books[version] = opened_books(path)
+        books[version] = opened_books(restore_dump(FOLDER / f"campaign-v{version}.sql", path))
     return books
 
 
@@ -121,10 +117,7 @@ def test_a_corrected_member_stays_with_its_stat_block_whatever_that_is_called_to
 
 
 def test_an_item_that_gains_text_is_taken_off_offer_and_the_gm_is_told(tmp_path):
-    path = tmp_path / "old"
-    script = (FOLDER / "campaign-v2.sql").read_text(encoding="utf-8")
-    with contextlib.closing(sqlite3.connect(path)) as db:
-        db.executescript(f"PRAGMA synchronous = OFF; {script}")
+    path = restore_dump(FOLDER / "campaign-v2.sql", tmp_path / "old")
     with table(path) as (campaign, *_):
         shop = shop_of(campaign.state)
         item = next(one for one in catalogue(campaign.state).values() if one.weapon and is_open(shop, one))

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 
 from swodes.printing import wording
-from swodes.printing.wording import Pairs, joined
+from swodes.printing.wording import Pairs, filled, joined
 from swodes.rules.character import STATISTICS, CastMember, Character, Skill, Species, Vehicle
 from swodes.rules.checks import titled
 
@@ -52,9 +52,9 @@ def _character(who: Character) -> Card:
         ),
         [(name[:3], str(who.statistics.get(name, _ABSENT))) for name in STATISTICS],
         [
-            _filled([*trained, ("Suggested skills", joined(*who.suggested_skills))]),
+            filled([*trained, ("Suggested skills", joined(*who.suggested_skills))]),
             wording.weapons(who) + wording.armour(who),
-            _filled(
+            filled(
                 [
                     *wording.gear(who),
                     ("Gear", joined(*(name for name, text in wording.gear(who) if not text))),
@@ -81,7 +81,7 @@ def _vehicle(craft: Vehicle) -> Card:
             ("maneuverability", _ABSENT if craft.maneuverability is None else f"{craft.maneuverability:+}"),
         ],
         [
-            _filled(
+            filled(
                 [
                     ("Skill", craft.skill),
                     ("Crew skills", _skills(craft.crew_skills)),
@@ -89,7 +89,7 @@ def _vehicle(craft: Vehicle) -> Card:
                 ]
             ),
             wording.weapons(craft),
-            _filled([("", details)]),
+            filled([("", details)]),
         ],
         craft.notes.strip(),
         _DAMAGE,
@@ -110,7 +110,3 @@ def _species(species: Species) -> Card:
 
 def _skills(listed: Iterable[Skill]) -> str:
     return joined(*(f"{wording.skill_name(skill)}\u00a0{skill.level}" for skill in listed))
-
-
-def _filled(pairs: Pairs) -> Pairs:
-    return [(label, text) for label, text in pairs if text]

@@ -6,7 +6,7 @@ from dataclasses import asdict
 from swodes.printing import wording
 from swodes.printing.cards import Card
 from swodes.printing.pages import Printed, check_printable, print_layout
-from swodes.printing.wording import Pairs, joined
+from swodes.printing.wording import Pairs, filled, joined
 from swodes.rules.character import Armour, Gear, Item, Power, Weapon
 from swodes.rules.checks import titled
 from swodes.rules.errors import SwodesError
@@ -27,7 +27,7 @@ def item_card(thing: Item | Power, problems: Sequence[str] = ()) -> Card:
         return _power(thing, checks)
     scores, lines = _weapon(thing) if isinstance(thing, Weapon) else _worn_or_carried(thing)
     scores += [] if thing.cost is None else [("credits", f"{thing.cost:,}")]
-    return Card(thing.name, type(thing).__name__, scores, [_filled(lines), checks], thing.notes)
+    return Card(thing.name, type(thing).__name__, scores, [filled(lines), checks], thing.notes)
 
 
 def _weapon(weapon: Weapon) -> tuple[Pairs, Pairs]:
@@ -66,8 +66,4 @@ def _power(power: Power, checks: Pairs) -> Card:
     kind = joined(
         "Force power", power.kept_up and "may be kept up", power.dark_side and "dark side", between=" · "
     )
-    return Card(power.name, kind, scores, [_filled(lines), checks], power.description)
-
-
-def _filled(pairs: Pairs) -> Pairs:
-    return [(label, text) for label, text in pairs if text]
+    return Card(power.name, kind, scores, [filled(lines), checks], power.description)

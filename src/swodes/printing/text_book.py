@@ -13,6 +13,7 @@ from swodes.printing.pages import Printed, print_layout
 from swodes.reading.findings import Finding
 from swodes.reading.grid import GridCell, lay_out
 from swodes.reading.runs import Run, ShownBlock, show_blocks
+from swodes.reading.writing import SHOWN_ORIGINAL
 from swodes.rules.errors import SwodesError
 from swodes.rules.limits import MB
 from swodes.text.structure import Block, Structure
@@ -27,7 +28,6 @@ _SHORT_ITEM = 65  # a shorter item in bold may be a title
 _EMOJI = re.compile("[\U0001f300-\U0001faff]")
 _STAND_INS = {0x2705: "✓", 0x274C: "✗", 0xFE0F: ""}  # for what the fonts lack
 _ITEM_NUMBER = re.compile(r"(\d{1,4})[.)][ \t*_]*\Z")
-_ORIGINAL = re.compile(r" \[[^\]]*\]\Z")  # as an edit shows it
 
 
 class _Style(IntFlag):
@@ -166,7 +166,7 @@ class _Setter:
         if not (run.edit and run.finding):
             yield run.text, style
             return
-        original = _ORIGINAL.search(run.text)
+        original = SHOWN_ORIGINAL.search(run.text)
         words = run.text[: original.start()] if original else run.text
         yield words, style + _Style.NUMBER * words[-1:].isdigit()
         if original:

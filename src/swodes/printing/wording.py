@@ -32,6 +32,11 @@ def joined(*parts: object, between: str = ", ") -> str:
     return between.join(str(part) for part in parts if part)
 
 
+def filled(pairs: Pairs) -> Pairs:
+    """Returns the pairs that have any text."""
+    return [(label, text) for label, text in pairs if text]
+
+
 def skills_under(character: Character, statistic: str | None) -> list[Skill]:
     """A statistic's skills, by name. Under None come those with no statistic, such as Force skills."""
     have = {name for name in STATISTICS if name in character.statistics}

@@ -30,9 +30,9 @@ _PLAINLY_SIGNED = re.compile(
     r"\s+(?:bonus|penalty|to|damage|physical|energy|against|when|protection|on|in|for|if|from)\b"
 )
 _MAY_BE_RATE = re.compile(r"\b(?:per|each|e?very)\b|/")
-# A skill or weapon that the vocabulary lacks.
 _BARE_CODE = r"[0-9]+ ?[DdW](?: ?\+ ?[0-9])?"
 _ROW_REACH = 400
+# A skill or weapon that the vocabulary lacks.
 _NAMED = r"[\w,:;] (?!Easy|Moderate|Difficult|Heroic)[A-Z][a-z]+ \(?\Z"
 _AFTER_A_NUMBER = r"(?<![\w+/-])[0-9]+(?:\+| \+ )\Z"
 _RATE_AFTER = (

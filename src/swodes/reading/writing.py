@@ -11,6 +11,7 @@ from swodes.rules.dice import LEVEL_OFFSET, SKILL_POINTS_PER_CHARACTER_POINT
 from swodes.rules.skills import SKILLS
 
 BUDGET_NAME = r"(?<![^\W_])(at-?t-?ri-?b-?utes?)[\s_-]{0,4}(dice)"
+SHOWN_ORIGINAL = re.compile(r" \[[^\]]*\]\Z")  # at the end of an edit, as --show-original writes it
 _BUDGET_LABEL = rf"(?i){BUDGET_NAME}(?:{PADDING}|[:=|]){{0,30}}\Z"
 _DIRECTION_OF_SIGN = {"+": 1, "-": -1}
 _TOTAL_NAMES = {"fr": "Total des attributs", "de": "Attributssumme", "es": "Total de atributos"}

@@ -14,13 +14,13 @@ from swodes.documents.pdf.extract.text_run import TextRun
 from swodes.documents.pdf.layout.transcript import RunPart, Transcript, lines_of
 from swodes.reading.doubt_marks import printed_code
 from swodes.reading.findings import Edit, Finding
+from swodes.reading.writing import SHOWN_ORIGINAL
 
 # Only letters that every font can spell are set again, and no row of leading dots or note mark.
 _SPELT = r"(?!\.\.\.\.)[!-\]_-~¡-¬®-ÿ–—‘’“”…−]"
 _BEFORE = re.compile(rf"(?:(?<!\.\.){_SPELT}){{0,12}}\Z")
 _AFTER = re.compile(rf"(?:{_SPELT}){{0,20}}")
 _LABEL = re.compile(r" points?\b[:.,;)]*(?!\S)", re.IGNORECASE)
-_ORIGINAL = re.compile(r" \[[^\]]*\]\Z")  # as --show-original writes it
 
 
 class Letter(NamedTuple):
@@ -128,7 +128,7 @@ def _letters(text: str, stretch: _Stretch) -> list[Letter]:
         letters += [Letter(text[offset], offset) for offset in range(at, edit.start)]
         if at < edit.start > finding.start and letters[-1].text in "+-−–" and edit.text[:1].isdigit():
             letters[-1] = letters[-1]._replace(finding=finding)  # its printed sign is marked with it
-        shown = _ORIGINAL.search(edit.text)
+        shown = SHOWN_ORIGINAL.search(edit.text)
         plain = shown.start() if shown else len(edit.text)
         # A sign is often borrowed from another font, so the number looks like the code's first figure.
         like = next((offset for offset in range(edit.start, edit.end) if text[offset].isalnum()), edit.end)
