@@ -32,7 +32,7 @@ class RatedText:
     def __init__(self, shown: ShownText, findings: Sequence[Finding]) -> None:
         self.shown = shown
         self.blocks = [block for block in shown.blocks if block.kind not in ("rule", "picture")]
-        self.text = _without_marks(_without_syntax(shown.printed, self.blocks))
+        self.text = _without_marks(_without_syntax(_unwrapped(shown), self.blocks))
         self.ratings = [rating for finding in findings for rating in _ratings(shown, finding)]
         self.shape = _shape(self.text, self.ratings)
         self.whole = Excerpt(self.text, self.shape, self.ratings)
@@ -121,6 +121,16 @@ class RatedText:
             starts.append(heading.start)
             sections.append(" / ".join(list(above.values())[-2:]))
         return starts, sections
+
+
+def _unwrapped(shown: ShownText) -> str:
+    """Returns the printed lines, joined where both the words and the page show that one was wrapped."""
+    if shown.structure.full_lines is None:
+        return shown.printed
+    breaks = [at for block in shown.blocks for at in shown.wraps(block) if shown.is_full(at)]
+    return " ".join(
+        shown.printed[start + 1 : end] for start, end in pairwise((-1, *breaks, len(shown.printed)))
+    )
 
 
 def _without_syntax(printed: str, blocks: Sequence[Block]) -> str:

@@ -10,6 +10,7 @@ MARKDOWN = (".md", ".markdown")
 WIKI = (".wiki", ".mediawiki", ".wikitext", ".adoc")
 
 _SAMPLE = 50_000
+_MOST_TO_A_SIGN = 1000  # characters
 _MARKDOWN_SIGN = re.compile(r"\n#{1,6} \S[^\n]{0,100}\n|\*\*\w[^*\n]{0,100}\*\*|\n```")
 _WIKI_SIGN = re.compile(
     r"\n={2,6}[^=\n]{1,100}=*+\r?\n|'''[^'\n][^\n]{0,100}?'''"
@@ -35,3 +36,10 @@ def structure_of(text: str, suffix: str = "") -> Structure:
 
         return with_typed_tables(wiki_structure(text))
     return with_typed_tables(plain_structure(text))
+
+
+def is_full_of_markup(text: str) -> bool:
+    """Returns whether a text has Markdown or wiki markup every few lines, as a printout of its source has."""
+    sample = f"\n{text[:_SAMPLE]}\n"
+    signs = max(len(sign.findall(sample)) for sign in (_MARKDOWN_SIGN, _WIKI_SIGN))
+    return signs > max(2, len(sample) // _MOST_TO_A_SIGN)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from swodes.text.cleaning import SOFT_HYPHEN, without_markup, without_spare_spacing
 from swodes.text.labels import Label, find_labels
+from swodes.text.misread import with_misreadings_mended
 from swodes.text.offsets import OffsetMap
 from swodes.text.structure import Block, Span, Structure, block_at, joined, trimmed
 from swodes.text.tokens import Tokens
@@ -52,6 +53,8 @@ class ShownText:
         if not is_clean:
             self.printed = without_spare_spacing(without_markup(structure, offsets), structure, offsets)
         self.offset, self.origin = offsets.offset, offsets.origin
+        if structure.scanned:
+            self.printed = with_misreadings_mended(self.printed, self.scanned)
         self.tokens = Tokens(self.printed)
         self._wraps: dict[int, list[int]] = {}
 
@@ -192,6 +195,11 @@ class ShownText:
             self._wraps[block.start] = list(self._find_wraps(block))
         return self._wraps[block.start]
 
+    def is_full(self, line_end: int) -> bool | None:
+        """Returns whether a page had no room for the next word on a line, or None if there are no pages."""
+        full = self.structure.full_lines
+        return None if full is None else self.origin(line_end) in full
+
     def _find_wraps(self, block: Block) -> Iterator[int]:
         ends: dict[int, LineEnd] = {}
         lines, at = self.printed[block.start : block.end].split("\n"), block.start - 1
@@ -202,7 +210,9 @@ class ShownText:
             # A <br> is meant, and so is a break that Markdown marks with two spaces or a backslash.
             is_meant = self.structure.text[self.origin(at)] == "<" or typed.endswith("\\")
             if not is_meant and (self.guessed or spaces < 2):
-                ends[at] = LineEnd(above, below, len(" ".join(typed.split())), min(spaces, 1))
+                ends[at] = LineEnd(
+                    above, below, len(" ".join(typed.split())), min(spaces, 1), self.is_full(at)
+                )
         last = len(" ".join(self._typed_line(block.end - 1).split()))
         width = max((last, *(end.length for end in ends.values())))
         return (at for at, end in ends.items() if is_wrapped(end, width))

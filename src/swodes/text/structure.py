@@ -71,6 +71,7 @@ class Structure:
     italic: Sequence[Span] = ()
     markup: Sequence[Span] = ()  # syntax that stays in the text and is not shown, such as ** or '''
     scanned: Sequence[Span] = ()  # what came from OCR
+    full_lines: frozenset[int] | None = None  # on pages, the line breaks with no room for the next word
     guessed: bool = False  # plain text states no structure, so its blocks are a guess
 
     def __getstate__(self) -> dict[str, object]:

@@ -82,6 +82,8 @@ SMALLEST_INDENT = 0.5
 DEEPEST_INDENT = 5  # any deeper is centred
 COLUMN_OVERHANG = 0.4  # how far a number may grow past its column
 SPACE_WIDTH = 0.3
+SPARE_ROOM = 1.2  # a line with this much more room than the next word needs was ended on purpose
+PARAGRAPH_SPACING = 1  # points; a drop this much larger than the one next to it parts paragraphs
 WRAPPED_DROP = 0.8  # from one line of a cell to the next
 TOUCHING_OVERLAP = 0.5  # runs between these two distances are one word
 TOUCHING_GAP = 0.12
@@ -96,7 +98,7 @@ MARK_GAP = 0.35  # the most from a raised mark to the text that it touches
 # Gutters and columns (layout/gutters.py, layout/columns.py)
 NARROWEST_GUTTER = 0.6
 BULLET_GAP = 4  # narrowest gutters; a smaller gap after a bullet is none
-NUMBER_GAP = 1  # the least before the number of a list's item
+BULLET_LEAD = 1  # the least before the bullet or number of a list's item
 DEEPEST_CUTS = 30  # cuts within cuts; only a map's scattered labels need more
 GUTTERS_TRIED = 12
 TALL_COLUMN_ROWS = 6
@@ -159,6 +161,8 @@ LABEL_GAP = 3  # the most from a label to the field after it
 
 # Headings (layout/blocks.py)
 SCANNED_HEADING_SIZE = 1.4  # times the body's, since OCR's sizes are rough
+BROKEN_HEADING_DROP = 1.4  # the most within a heading whose line was ended on purpose
+SMALL_HEADINGS_SHARE = 0.7  # if more of them start with a small letter, that is the book's style
 LONGEST_HEADING = 120  # characters
 LONGEST_BOLD_HEADING = 60  # for one that is no larger than the body
 MOST_BOOKMARKS = 20_000

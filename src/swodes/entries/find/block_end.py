@@ -88,6 +88,12 @@ def _opens_price_list(*lines: Field | None) -> bool:
     return all(line and not line.key and _PRICED_LINE.fullmatch(line.value.shape) for line in lines)
 
 
+def _is_full_name(label: str) -> bool:
+    """Returns whether a label is a name of several words, and has nothing to do with skills."""
+    words = _ASIDE.sub("", label).strip()
+    return " " in words and is_name(words) and not (names_skills(words) or "skill" in words.lower())
+
+
 def is_sentence(field: Field | None) -> bool:
     """Returns whether a line is prose, as against a list of skills or belongings."""
     if not field or field.key or field.mark:
@@ -164,8 +170,11 @@ class _Block:
     def _is_another_entry(self, field: Field, following: Field | None) -> bool:
         """Returns whether it is someone else, as in "Thug: blaster 4D, dodge 4D", or a title with a colon."""
         shape = field.value.shape
-        if self.section in ("abilities", "powers") or (self.section in SKILL_KEYS and "#" in shape):
+        if self.section in ("abilities", "powers"):
             return False
+        if self.section in SKILL_KEYS and "#" in shape:  # "Combat:" may only head some of its own skills
+            is_finished = self.kept[-1].value.shape.endswith(".")
+            return is_finished and lists_skills(shape) and _is_full_name(field.label)
         return lists_skills(shape) or (not field.mark and may_name(shape) and is_sentence(following))
 
     def _may_be_title(self, field: Field) -> bool:

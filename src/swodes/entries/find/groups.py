@@ -198,6 +198,8 @@ def _is_prose(book: RatedText, start: int, end: int) -> bool:
     words = book.shape[start:end]
     if words[0].islower() or ":" in words[:45] or "#" in words[:45] or names_skills(words):
         return False
+    if all(map(names_skills, words.split("\n", 2)[:2])):  # a template's skills, one to a line
+        return False
     is_sentence = words.endswith(".") and words.count(" ") > 1 and book.follows_blank(start)
     return is_sentence or len(words) > _LONGEST_LIST_LINE
 

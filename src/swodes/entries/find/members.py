@@ -24,6 +24,7 @@ from swodes.entries.titles import (
 )
 
 _PAGE_REACH, _USUAL_BLOCK = 20_000, 2_000
+_BETWEEN_FIELDS = " ·|-–—"
 _TWO_TITLES = "Two titles stand together here, so it may be {}."
 _NO_TITLE = "The block has no title, so its Type was used."
 _CUT_SHORT = Doubt("the end", "", "The text stops in the middle of the block.")
@@ -100,7 +101,7 @@ def _naming(book: RatedText, head: Head, fields: list[Field], before: Head | Non
     near = head.title if head.title and not head.title.far else None
     if "name" in own and not near:
         return _Naming(Title(own["name"].converted()))
-    species, type_ = "", own.get("type", Excerpt()).converted()
+    species, type_ = "", own.get("type", Excerpt()).converted().rstrip(_BETWEEN_FIELDS)
     if head.kind == "species":
         species = own.get("species", Excerpt()).converted()
         if name := _species_of_page(book, head, before):
@@ -135,8 +136,10 @@ def _by_far_title(book: RatedText, head: Head, described: str, type_: str) -> _N
 
 def _outranks_fields(book: RatedText, place: TitlePlace, end: int, *, is_described: bool) -> bool:
     """Returns whether a far title is a better name than a Type or, if the prose repeats it, than a Craft."""
-    is_repeated = _title_at(book, place).name.removeprefix("The ") in book.text[place.end : end]
-    return place.stated and (is_repeated or not is_described)
+    name, prose = _title_at(book, place).name.removeprefix("The "), book.text[place.end : end]
+    if not place.stated:  # Plain text and scans show a heading only by its capitals.
+        return not is_described and name.isupper() and name in prose.upper()
+    return name in prose or not is_described
 
 
 def _craft(fields: list[Field]) -> str:

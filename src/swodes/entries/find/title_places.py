@@ -37,6 +37,7 @@ _MENTION = re.compile(
 _ASIDE = re.compile(r"(?: \([a-z ]{1,30}\)| [—–] [\w'’()-]+(?: [\w'’()-]+){0,3})\Z")
 # A paste from a PDF can turn the ornament before a title into a letter.
 _ORNAMENT = re.compile(r"[•> \t]*(?:[nsu] (?=[A-Z]))?")
+_WEAPON_BELOW = re.compile(r"\s*Fire (?:Arc|Control):")
 _NAMES_OF_THINGS = ("armour", "sensors", "shields", "crew skill", "fire control")
 _DESCRIBING_KEYS = ("", "notes", "story", "detail", "species")
 _ARTICLES = ("", "The ", "A ", "An ")
@@ -74,9 +75,20 @@ def find_title(book: RatedText, floor: int, start: int, hints: TitleHints) -> Ti
     opening = "\n" if base == book.line_start(base) else ""
     span = title_on_line(opening + book.shape[base:start], vehicle=hints.is_vehicle)
     if not span:
-        return bold or _title_above(book, floor, start, hints)
+        above = bold or _title_above(book, floor, start, hints)
+        return above and _with_first_half(book, above, floor, start)
     place = TitlePlace(base - len(opening) + span[0], base - len(opening) + span[1])
     return bold if bold and _is_sentence_about(book, place, bold) else place
+
+
+def _with_first_half(book: RatedText, title: TitlePlace, floor: int, start: int) -> TitlePlace:
+    """Returns a title with the line above it, if the entry's first field has the two as one name."""
+    above = next((line for line in book.lines_above(title.start, floor) if line[0] < line[1]), None)
+    if not above or title.far or title.start != book.line_start(title.start):
+        return title
+    first, whole = _after_ornament(book, above[0]), book.text[above[0] : title.end].strip("•> ")
+    field = book.text[start : start + _LONGEST_LEAD].partition("\n")[0].partition(": ")[2]
+    return title._replace(start=first) if whole.lower().split() == field.lower().split() else title
 
 
 def _is_sentence_about(book: RatedText, place: TitlePlace, bold: TitlePlace) -> bool:
@@ -309,6 +321,8 @@ def _heading_over(book: RatedText, floor: int, start: int, hints: TitleHints) ->
     top, deepest = min((heading.depth for heading in headings), default=0), 99
     for heading in reversed(headings):
         words = book.shape[heading.start : heading.end].strip(" :")
+        if _WEAPON_BELOW.match(book.shape, heading.end, start):
+            return None  # It names a weapon of the craft before.
         if _heads_part(words, hints):
             deepest = min(deepest, max(top, heading.depth - (not _comes_again(book, heading))))
         elif heading.depth <= deepest:

@@ -1,17 +1,20 @@
 """A book's structure as its pages show it: headings by size, weight and bookmarks, paragraphs and lists."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, pairwise
 from operator import attrgetter
 
 from swodes.documents.pdf import thresholds as th
 from swodes.documents.pdf.extract.bookmarks import Bookmark
 from swodes.documents.pdf.extract.text_run import Emphasis
-from swodes.documents.pdf.layout.lines import body_size, drop
+from swodes.documents.pdf.layout.lines import body_size, drop, had_room
 from swodes.documents.pdf.layout.transcript import PlacedLine, Transcript
+from swodes.text import parse
+from swodes.text.labels import label_before
 from swodes.text.structure import Block, Span, Structure, trimmed
 from swodes.text.tables import table_cells
 from swodes.text.typed_tables import with_typed_tables
@@ -20,6 +23,10 @@ from swodes.text.vocabulary import term_of
 _BULLET = re.compile(r"[•▪◦●■‣♦◆►\uf0a7\uf0b7] ?(?=\S)|[-*–] (?=[^\d\s])|(?P<number>\d{1,2}[.)]) (?=[^\d\s])")
 _SENTENCE_END = re.compile(r"[.!?:][)”’\"']*\Z")
 _CODE = re.compile(r"(?<![\w-])\d+D(?![^\W\d])")
+_UNFINISHED = re.compile(r"(?:[,:;]|[a-z][-\xad])\Z")
+_LIST_MARK = re.compile(r"• ?\S+(?: [a-z(]|\Z)")
+_ASIDE_END = re.compile(r"\(?[^()]{4,}\)")
+_FIRST_FIGURE = re.compile(r"\d")
 _WORD = re.compile(r"[^\W\d_]{2}")
 _NOT_LETTERS = re.compile(r"[\W_]+")
 _DEEPEST_HEADING = 6
@@ -32,12 +39,31 @@ def structure_of(transcript: Transcript, bookmarks: Sequence[Bookmark]) -> Struc
         bold=_emphasised(transcript, Emphasis.BOLD),
         italic=_emphasised(transcript, Emphasis.ITALIC),
         scanned=transcript.scanned,
+        full_lines=frozenset(_full_lines(transcript.lines)),
     )
+    if parse.is_full_of_markup(text):  # a printout of a Markdown or wiki file
+        return replace(parse.structure_of(text), scanned=book.scanned, full_lines=book.full_lines)
     blocks = [
         *_prose_blocks(text, transcript.lines, _Headings(book, transcript.lines, bookmarks).found),
         *(cell for number, grid in enumerate(transcript.tables) for cell in table_cells(book, grid, number)),
     ]
     return with_typed_tables(replace(book, blocks=sorted(blocks, key=attrgetter("start"))))
+
+
+def _full_lines(lines: Sequence[PlacedLine]) -> Iterator[int]:
+    """Yields the end of each line that has no room for the next word, and no extra space below it."""
+    drops = [math.inf, *(_drop_in_column(*pair) for pair in pairwise(lines)), math.inf]
+    for at, (above, below) in enumerate(pairwise(lines), 1):
+        is_spaced = min(drops[at - 1], drops[at + 1]) + th.PARAGRAPH_SPACING < drops[at] < math.inf
+        if not (is_spaced or had_room(above.line, below.line)):
+            yield above.end
+
+
+def _drop_in_column(above: PlacedLine, below: PlacedLine) -> float:
+    """Returns the drop between two lines in points, or infinity if the second opens a column."""
+    upper, lower = above.line.runs, below.line.runs
+    distance = upper[0].base - lower[0].base if upper and lower and above.page == below.page else 0
+    return distance if distance > 0 else math.inf
 
 
 def _emphasised(transcript: Transcript, kind: Emphasis) -> list[Span]:
@@ -60,6 +86,15 @@ def _emphasised(transcript: Transcript, kind: Emphasis) -> list[Span]:
 
 def _letters(words: str) -> str:
     return _NOT_LETTERS.sub("", words).casefold()
+
+
+def _is_part_of_block(words: str) -> bool:
+    """Returns whether a line is a list's item, an aside or its end, or a field such as `Space 8`."""
+    if (_LIST_MARK.match(words) and not words.isupper()) or _ASIDE_END.fullmatch(words):
+        return True
+    figure = _FIRST_FIGURE.search(words)
+    label = label_before(words, figure.start()) if figure else None
+    return bool(label and label.start == 0 and label.term and label.term.role in ("count", "detail"))
 
 
 class _Headings:
@@ -115,6 +150,14 @@ class _Headings:
 
     def _by_type(self, taken: set[int]) -> Iterator[tuple[int, int]]:
         """Yields the first line and the length of each heading that is large, or bold and alone."""
+        titles = [(first, count) for first, count in self._set_off(taken) if self._is_title(first, count)]
+        # Some display types print a whole book's headings in small letters.
+        small = sum(self._words(first)[0].islower() for first, _ in titles)
+        is_usual = small > th.SMALL_HEADINGS_SHARE * len(titles)
+        return (title for title in titles if is_usual or not self._is_in_sentence(title[0]))
+
+    def _set_off(self, taken: set[int]) -> Iterator[tuple[int, int]]:
+        """Yields the first line and the length of each few large or bold lines that read as one."""
         groups: list[list[int]] = []
         for at in range(len(self._lines)):
             if (self._is_large(at) or self._is_bold(at)) and at not in taken and self._is_prose(at):
@@ -122,14 +165,27 @@ class _Headings:
                     groups[-1].append(at)
                 else:
                     groups.append([at])
-        for first, *rest in groups:
-            words, count = self._words(first, 1 + len(rest)), 1 + len(rest)
-            if count > th.HEADING_ROWS or len(words) > th.LONGEST_HEADING or not _WORD.search(words):
-                continue
-            if _CODE.search(words) or words[-1] in ",:;" or (words[-1] == "." and words.count(" ") > 3):
-                continue
-            if self._is_large(first) or (count == 1 and self._stands_alone(first)):
-                yield first, count
+        for group in groups:
+            if len(group) <= th.HEADING_ROWS:
+                starts = [group[0], *filter(self._is_second_heading, group[1:]), group[-1] + 1]
+                yield from ((first, end - first) for first, end in pairwise(starts))
+
+    def _is_second_heading(self, at: int) -> bool:
+        above, below = self._lines[at - 1].line, self._lines[at].line
+        return had_room(above, below) and drop(above.runs, below.runs) > th.BROKEN_HEADING_DROP
+
+    def _is_title(self, first: int, count: int) -> bool:
+        words = self._words(first, count)
+        if len(words) > th.LONGEST_HEADING or not _WORD.search(words):
+            return False
+        if _CODE.search(words) or _UNFINISHED.search(words) or (words[-1] == "." and words.count(" ") > 3):
+            return False
+        if _is_part_of_block(words):
+            return False
+        return self._is_large(first) or (count == 1 and self._stands_alone(first))
+
+    def _is_in_sentence(self, at: int) -> bool:
+        return at > 0 and self._words(at)[0].islower() and not _SENTENCE_END.search(self._words(at - 1))
 
     def _is_large(self, at: int) -> bool:
         runs = self._lines[at].line.cells[0]

@@ -40,9 +40,9 @@ def _gaps(runs: Iterable[TextRun], least: float, *, in_row: bool = False) -> lis
 
 
 def _is_bullet(run: TextRun, edge: float) -> bool:
-    """Returns whether a run opens a list's item. A number close to the text before it ends a sentence."""
-    ends_sentence = run.text[0].isdigit() and run.left - edge < th.NUMBER_GAP * run.size
-    return _BULLET.fullmatch(run.text) is not None and not ends_sentence
+    """Returns whether a run opens a list's item. A number or a dash after other text ends a line."""
+    follows_text = run.justified or run.left - edge < th.BULLET_LEAD * run.size
+    return _BULLET.fullmatch(run.text) is not None and not follows_text
 
 
 def find_gutters(rows: Sequence[Row], em: float) -> list[Gutter]:

@@ -119,6 +119,15 @@ def make_room(row: Row, edge: float) -> None:
     row[-1].limit = max(row[-1].right, edge)
 
 
+def had_room(above: Line, below: Line) -> bool:
+    """Returns whether a line had room for the next one's first word, and so was ended on purpose."""
+    if not (above.runs and below.runs):
+        return True
+    last, first = above.runs[-1], below.runs[0]
+    word = first.rights[len(first.text.partition(" ")[0]) - 1] - first.lefts[0]
+    return last.limit - last.right > word + th.SPARE_ROOM * last.size
+
+
 def by_angle(runs: Sequence[TextRun]) -> list[list[TextRun]]:
     """The runs that read the same way, the main text first."""
     groups: dict[int, list[TextRun]] = {}
