@@ -53,10 +53,8 @@ for page in pypdfium2.PdfDocument(source):
         text.get_charbox(index)
 """
 _OCR = """
-import os, swodes, swodes.documents.ocr
+import os, swodes
 os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:{cores}])
-if {extra}:
-    swodes.documents.ocr.find_ocrmypdf = lambda: None
 assert swodes.convert_file(source, target, ocr=True).findings
 """
 _MEASURED = """
@@ -159,18 +157,17 @@ def make_scan(pages: int) -> bytes:
     return target.getvalue()
 
 
-def ocr_on_one_core_and_two(pages: int = 20, *, extra: bool = True) -> tuple[float, float]:
-    """Seconds by the clock to convert a scan, with the `ocr` extra or else OCRmyPDF. Only on Linux."""
+def ocr_on_one_core_and_two(pages: int = 20) -> tuple[float, float]:
+    """Seconds by the clock to convert a scan that has no text. Only on Linux."""
     data = make_scan(pages)
-    one, two = (_measure(_OCR.format(cores=cores, extra=extra), data).wall for cores in (1, 2))
+    one, two = (_measure(_OCR.format(cores=cores), data).wall for cores in (1, 2))
     return one, two
 
 
 def main(wanted: str = "50", pages: str = "20") -> None:
     if wanted == "ocr":
-        for name, extra in (("ocr extra", True), ("OCRmyPDF", False)):
-            one, two = ocr_on_one_core_and_two(int(pages), extra=extra)
-            print(f"{name:<12}{one:7.1f} s on one core{two:7.1f} s on two{one / two:6.2f} times as fast")
+        one, two = ocr_on_one_core_and_two(int(pages))
+        print(f"{one:.1f} s on one core{two:7.1f} s on two{one / two:6.2f} times as fast")
         return
     book = make_book(int(wanted)) if wanted.isdigit() else Path(wanted).read_bytes()
     ours, theirs = measure_swodes(book), measure_pdfplumber(book)

@@ -67,6 +67,7 @@ def test_json_is_the_report_and_writes_only_with_o(run):
         **{"file": "a.md", "start": 15, "end": 17, "line": 2, "page": None},
         **{"original": "2D", "replacement": "+7", "kind": "bonus", "value": 7, "doubt": None},
         "inferred": False,
+        "readings": [],
     }
     assert files() == ["a.md"]
     assert json.loads(run("convert", "a.md", "--json", "-o", "b.md").stdout)["files"][0]["output"] == "b.md"

@@ -1,20 +1,17 @@
-"""OCR, by each of its two engines."""
+"""OCR of pages that have no text."""
 
 import io
 import os
 import socket
-import sys
 
 import pikepdf
 import pytest
 
 from swodes import SwodesError
 from swodes.documents import ocr
-from swodes.documents.ocr import ocrmypdf
 from swodes.documents.pdf import open_pdf
 from tests.documents.pdf.making import GUARD, SHIP, altered, book, changed, column, lines, make, with_pdfium
-from tests.documents.pdf.test_scans import scan, small_originals
-from tests.programs import need
+from tests.documents.pdf.test_scans import scan
 
 GUARD_AND_SHIP = [8, 13, 10, 2, 6, 15, 11, 9, 4, 7, 13]
 STORY = [
@@ -23,25 +20,11 @@ STORY = [
 ]
 
 
-@pytest.fixture
-def extra(monkeypatch):
-    monkeypatch.setattr(ocr, "find_ocrmypdf", lambda: None)
-
-
-@pytest.fixture(params=["ocrmypdf", "extra"])
-def engine(request, monkeypatch):
-    if request.param == "extra":
-        request.getfixturevalue("extra")
-    else:
-        need("ocrmypdf")
-        monkeypatch.setattr(ocr, "_has_extra", lambda: False)
-
-
 def values(read):
     return [each.value for each in read.findings]
 
 
-def test_a_crooked_locked_scan_is_read_and_stays_locked(engine):
+def test_a_crooked_locked_scan_is_read_and_stays_locked():
     lock = pikepdf.Encryption(user="hutt", owner="jabba")
     data = altered(make(scan([*GUARD, "", *SHIP], crooked=0.8), SHIP), lambda pdf: None, encryption=lock)
     read = book(data, ocr=True, password="hutt")
@@ -53,7 +36,7 @@ def test_a_crooked_locked_scan_is_read_and_stays_locked(engine):
         book(result)
 
 
-def test_sideways_and_upside_down_pages_are_turned(engine):
+def test_sideways_and_upside_down_pages_are_turned():
     picture, target = with_pdfium(make(scan([*STORY, *GUARD, *SHIP, *STORY])), scale=3.5), io.BytesIO()
     first, *rest = (picture.rotate(turn, expand=True) for turn in (90, 180, 270))
     first.save(target, "PDF", save_all=True, append_images=rest, resolution=252, quality=90)
@@ -65,7 +48,7 @@ def test_sideways_and_upside_down_pages_are_turned(engine):
         )
 
 
-def test_the_extra_finds_the_ink_and_needs_no_network(extra, monkeypatch):
+def test_it_finds_the_ink_and_needs_no_network(monkeypatch):
     def refuse(*_):
         raise AssertionError("OCR reached for the network")
 
@@ -75,14 +58,15 @@ def test_the_extra_finds_the_ink_and_needs_no_network(extra, monkeypatch):
     read = book(data, ocr=True, progress=lambda *step: told.append(step))
     exact = book(make(scan(SHIP, SHIP)))
     assert lines(read.document.data) == SHIP
-    assert told == [(1, 1), (1, 1)]
+    assert told[-1] == (1, 1)
     assert os.environ["ORT_DISABLE_TELEMETRY"] == "1"
     assert changed(with_pdfium(data), with_pdfium(read.document.data)) is None
-    for ours, theirs in zip(small_originals(read.written()), small_originals(exact.written()), strict=True):
-        assert ours.width / ours.height == pytest.approx(theirs.width / theirs.height, rel=0.1)
+    for ours, theirs in zip(read.findings, exact.findings, strict=True):
+        (box,), (true_box,) = read.document.boxes(ours), exact.document.boxes(theirs)
+        assert box == pytest.approx(true_box, abs=0.01)
 
 
-def test_a_stamp_on_a_scan_is_read_once(extra):
+def test_a_stamp_on_a_scan_is_read_once():
     def stamped(canvas):
         scan(SHIP)(canvas)
         column(canvas, ["Sold to a Mynock"], y=100)
@@ -90,7 +74,7 @@ def test_a_stamp_on_a_scan_is_read_once(extra):
     assert lines(make(stamped), ocr=True) == [*SHIP, "Sold to a Mynock"]
 
 
-def test_a_page_with_garbled_fonts_becomes_a_picture(extra):
+def test_a_page_with_garbled_fonts_becomes_a_picture():
     def garble(pdf):
         table = (
             b"1 begincodespacerange <00> <ff> endcodespacerange 1 beginbfrange <21> <7e> <e000> endbfrange"
@@ -109,24 +93,9 @@ def test_a_blank_page_does_not_call_for_ocr():
     assert not open_pdf(make(SHIP, [])).needs_ocr
 
 
-def test_with_neither_engine_the_error_says_how_to_get_one(extra, monkeypatch):
-    monkeypatch.setattr(ocr, "_has_extra", lambda: False)
+def test_without_the_extra_the_error_says_how_to_get_it(monkeypatch):
+    monkeypatch.setattr(ocr, "model_folder", lambda: None)
     assert not ocr.is_available()
     assert book(make(SHIP), ocr=True).findings
-    with pytest.raises(SwodesError, match=r"\[ocr\].*apt install ocrmypdf"):
+    with pytest.raises(SwodesError, match=r"pip install.*\[ocr\]"):
         book(make([]), ocr=True)
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="the stand-in program is a shell script")
-def test_on_a_mac_homebrew_is_searched_and_a_broken_ocrmypdf_gives_way(monkeypatch, tmp_path):
-    program = tmp_path / "ocrmypdf"
-    program.write_text('#!/bin/sh\necho "no tesseract in $PATH" | /usr/bin/tail -c 150 >&2\nexit 3\n')
-    program.chmod(0o755)
-    data = make(scan(SHIP))
-    monkeypatch.setenv("PATH", "/nowhere")
-    monkeypatch.setattr(ocrmypdf, "_MAC_FOLDERS", (str(tmp_path),))
-    monkeypatch.setattr(ocrmypdf, "sys", type("Mac", (), {"platform": "darwin"}))
-    assert lines(data, ocr=True) == SHIP
-    monkeypatch.setattr(ocr, "_has_extra", lambda: False)
-    with pytest.raises(SwodesError, match=f"could not read.*{tmp_path.name}"):
-        book(data, ocr=True)

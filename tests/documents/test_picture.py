@@ -10,7 +10,7 @@ import pytest
 from PIL import Image
 
 from swodes import SwodesError
-from swodes.documents import ocr, picture
+from swodes.documents import picture
 from swodes.documents.picture import is_picture, open_picture, picture_as_pdf
 from tests.documents.pdf.making import SHIP, changed, make, with_pdfium
 
@@ -51,11 +51,6 @@ KINDS = {
 }
 
 
-@pytest.fixture
-def extra(monkeypatch):
-    monkeypatch.setattr(ocr, "find_ocrmypdf", lambda: None)
-
-
 @pytest.mark.parametrize("kind", KINDS)
 def test_however_it_was_saved_it_makes_the_same_page(kind):
     data = KINDS[kind]()
@@ -65,14 +60,14 @@ def test_however_it_was_saved_it_makes_the_same_page(kind):
     assert b"Holocam" not in result
 
 
-def test_it_is_read_by_ocr_and_comes_back_as_a_pdf(extra):
+def test_it_is_read_by_ocr_and_comes_back_as_a_pdf():
     document = open_picture(HEIC)
     assert document.text.splitlines() == SHIP
     assert document.suffix == ".pdf"
     assert "comes back as a PDF" in document.warnings[0]
 
 
-def test_one_without_text_is_refused(extra):
+def test_one_without_text_is_refused():
     with pytest.raises(SwodesError, match="no text in this picture"):
         open_picture(saved(Image.linear_gradient("L"), "PNG"))
 

@@ -62,7 +62,7 @@ class Book:
     def corrected(self, fixes: Fixes) -> "Book":
         """Returns the same document read again with these fixes, in place of any that it had."""
         with prefix_errors(self.name):
-            findings = read(self.document.structure, place=self.document.place, fixes=fixes)
+            findings = _findings_of(self.document, fixes)
         return replace(self, findings=findings)
 
     def written(self) -> bytes:
@@ -247,11 +247,20 @@ def read_book(
     with prefix_errors(name):
         _refuse_foundry(data, name)
         document = open_document(data, name, encoding=encoding, password=password, ocr=ocr, progress=progress)
-        show = _which_originals(show_original, show_inferred)
-        findings = read(document.structure, place=document.place, fixes=fixes, show_original=show)
+        findings = _findings_of(document, fixes, _which_originals(show_original, show_inferred))
     if is_unknown_language(shown_text(document.structure), findings):
         document.warn(UNKNOWN_LANGUAGE)
     return Book(name, document, findings, bare_numbers)
+
+
+def _findings_of(document: Document, fixes: Fixes | None, show: ShowOriginal = False) -> list[Finding]:
+    return read(
+        document.structure,
+        place=document.place,
+        fixes=fixes,
+        show_original=show,
+        rereadings=document.rereadings,
+    )
 
 
 def _which_originals(show_original: bool, show_inferred: bool) -> ShowOriginal:

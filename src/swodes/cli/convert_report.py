@@ -24,6 +24,7 @@ _FIELDS = (
     "cue",
     "doubt",
     "inferred",
+    "readings",
 )
 _AROUND = 40
 _NOUNS: dict[Kind, tuple[str, str]] = {

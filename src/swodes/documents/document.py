@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 
 from swodes.reading.findings import Finding, Place
+from swodes.reading.rereadings import Rereading
 from swodes.text.structure import Structure
 
 # Told the work done and the whole, in any unit.
@@ -17,6 +18,7 @@ class Document(ABC):
     converted = False  # the file itself shows that swodes has converted it
     frames_doubts = False  # `write` draws a frame round a doubtful number, so it needs no mark in the text
     needs_ocr = False  # some pages can only be read by OCR
+    rereadings: Sequence[Rereading] = ()  # the words of a scan whose ink was read again
     suffix = ""  # that of the file that `write` gives; empty for text, HTML, CSV, JSON and YAML
 
     def __init__(self, text: str) -> None:

@@ -16,7 +16,7 @@ from swodes.text.structure import Span, covers
 from swodes.text.vocabulary import fold
 
 DASHES = "-−–—"
-_LETTERS_FOR_DIGITS = "letters stand for digits"
+LETTERS_FOR_DIGITS = "letters stand for digits"
 
 # Every search opens with the code's letter: a fixed first character scans many times quicker than a digit.
 _AFTER_DICE = r"(?:(?<=[0-9].)|(?<=[0-9] .)|(?<=[0-9]\n.)(?=\+))"
@@ -227,7 +227,7 @@ def _repair(text: str, candidate: CodeMatch, dice: str) -> None:
     if not digits.isdigit():
         candidate.code, candidate.damage = None, "its number of dice cannot be read"
     elif candidate.code:
-        candidate.damage = _LETTERS_FOR_DIGITS
+        candidate.damage = LETTERS_FOR_DIGITS
 
 
 def _finish(text: str, candidate: CodeMatch, dice: int) -> None:
@@ -250,7 +250,7 @@ def _take_pips(text: str, candidate: CodeMatch) -> int | None:
         return None
     candidate.end = match.end()
     if match["repaired"]:
-        candidate.damage = _LETTERS_FOR_DIGITS
+        candidate.damage = LETTERS_FOR_DIGITS
         return 1
     return -int(match["minus"]) if match["minus"] else int(match[match.lastgroup or 0])
 

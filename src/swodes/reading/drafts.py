@@ -7,6 +7,7 @@ from hashlib import blake2s
 
 from swodes.reading.context import Decision
 from swodes.reading.findings import Edit, Finding, Place
+from swodes.reading.rereadings import Rereadings
 from swodes.text.cleaning import INVISIBLE
 from swodes.text.shown import ShownText
 from swodes.text.structure import Span
@@ -26,6 +27,7 @@ class Draft:
     code: str = ""
     fixed: bool = False
     ignored: bool = False
+    readings: tuple[str, ...] = ()
 
     @property
     def cue(self) -> str:
@@ -43,8 +45,8 @@ def replaced(text: str, start: int, end: int, edits: list[Edit]) -> str:
 class Placer:
     """Moves drafts to the book's own offsets, and gives them their ids."""
 
-    def __init__(self, shown: ShownText, place: Callable[[int], Place]) -> None:
-        self._shown, self._place = shown, place
+    def __init__(self, shown: ShownText, place: Callable[[int], Place], rereadings: Rereadings) -> None:
+        self._shown, self._place, self._rereadings = shown, place, rereadings
         self._text, self._markup = shown.structure.text, shown.structure.markup
 
     def id_of(self, span: Span, *, is_code: bool) -> str:
@@ -81,6 +83,7 @@ class Placer:
             label=decision.label and origin_span(*decision.label),
             fixed=draft.fixed,
             ignored=draft.ignored,
+            readings=draft.readings,
         )
 
     def _identify(self, origins: Span, span: Span, is_code: bool) -> tuple[str, Place]:
@@ -89,7 +92,8 @@ class Placer:
         if is_code and end - start > span[1] - span[0]:
             end = self._first_break(start, end)
         place = self._place(start)
-        seed = f"{place.key} {self._text[start:end]}".encode(errors="replace")
+        key, printed = self._rereadings.in_layer((start, end), is_code=is_code)
+        seed = f"{key or place.key} {printed}".encode(errors="replace")
         return blake2s(seed, digest_size=5).hexdigest(), place
 
     def _first_break(self, start: int, end: int) -> int:

@@ -17,6 +17,8 @@ from swodes.reading.idempotence import hold_back_unstable
 from swodes.reading.places import Lines
 from swodes.reading.points import UNREAD, Points, find_points
 from swodes.reading.relative import RelativeSkills
+from swodes.reading.rereadings import Rereading, Rereadings
+from swodes.reading.scan_doubts import ScanJudge
 from swodes.reading.words import pattern
 from swodes.reading.writing import BUDGET_NAME, rename_attribute_dice, write_code, write_points
 from swodes.rules.errors import SwodesError
@@ -39,12 +41,14 @@ def read(
     place: Callable[[int], Place] | None = None,
     fixes: Mapping[str, str] | None = None,
     show_original: ShowOriginal = False,
+    rereadings: Sequence[Rereading] = (),
 ) -> list[Finding]:
     """Returns every finding in order. A fix whose id matches nothing is the caller's to report."""
     book = structure_of(book) if isinstance(book, str) else book
     parsed = {finding: parse_fix(finding, fix) for finding, fix in (fixes or {}).items()}
     place = place or Lines(book.text).place
-    findings = _Reader(shown_text(with_marks_hidden(book)), place, parsed, show_original).findings()
+    shown = shown_text(with_marks_hidden(book))
+    findings = _Reader(shown, place, parsed, show_original, rereadings).findings()
     if hidden := hidden_text(book):
         words = hidden_words(book)
         unshown = _Reader(ShownText(with_marks_hidden(hidden)), place, parsed, show_original).findings()
@@ -82,6 +86,10 @@ def _doubt(reading: Reading) -> str | None:
     return decision.doubt
 
 
+def _both(doubt: str | None, another: str | None) -> str | None:
+    return f"{doubt} {another}" if doubt and another else doubt or another
+
+
 def _damage_doubt(match: CodeMatch) -> str:
     if not match.code:
         return f"It looks like a dice code, but {match.damage}. It stays until you give the code."
@@ -102,10 +110,16 @@ def _id_span(match: CodeMatch) -> Span:
 
 class _Reader:
     def __init__(
-        self, shown: ShownText, place: Callable[[int], Place], fixes: Mapping[str, Fix], show: ShowOriginal
+        self,
+        shown: ShownText,
+        place: Callable[[int], Place],
+        fixes: Mapping[str, Fix],
+        show: ShowOriginal,
+        rereadings: Sequence[Rereading] = (),
     ) -> None:
         self.shown, self.text, self.fixes, self.show = shown, shown.printed, fixes, show
-        self.placer = Placer(shown, place)
+        read_again = Rereadings(shown.structure.text, rereadings)
+        self.placer, self.judge = Placer(shown, place, read_again), ScanJudge(shown, read_again)
 
     def findings(self) -> list[Finding]:
         drafts = self.drafts()
@@ -116,7 +130,11 @@ class _Reader:
         codes = list(self._codes(within))
         holds_d6 = any(code.decision.kind == "level" and code.edits for code in codes)
         points = (self._points(points, holds_d6) for points in find_points(self.shown))
-        return _merged(codes, [*filter(None, points), *self._budget_headers(codes)])
+        others = [*filter(None, points), *self._budget_headers(codes)]
+        for draft in others:
+            draft.readings, doubt, _ = self.judge.weigh_points(draft.id_span)
+            draft.doubt = draft.doubt if draft.fixed else _both(doubt, draft.doubt)
+        return _merged(codes, others)
 
     def _codes(self, within: Sequence[Span] | None) -> Iterator[Draft]:
         relative = RelativeSkills(self.shown)
@@ -125,23 +143,27 @@ class _Reader:
         for reading in classifier.readings(within):
             match = reading.match
             id_span = _id_span(match)
+            weighed = self.judge.weigh_code(reading)
             if self.fixes and (name := self._fixed_id(id_span)):
                 apply_fix(reading, self.fixes[name], name)
             relative.follow(reading)
             show = self.show is True or (self.show == "inferred" and reading.decision.inferred)
             written = write_code(self.text, reading, last_value, show, floor)
-            yield Draft(
+            draft = Draft(
                 start=written.start,
                 end=match.end,
                 id_span=id_span,
                 decision=reading.decision,
                 value=written.value,
                 edits=written.edits,
-                doubt=_doubt(reading),
+                doubt=_doubt(reading) if reading.fixed else _both(weighed.doubt, _doubt(reading)),
                 code=_understood(reading),
                 fixed=reading.fixed,
                 ignored=reading.ignored,
+                readings=weighed.readings,
             )
+            self.judge.follow(reading, draft, weighed)
+            yield draft
             last_value, floor = written.value, match.end
 
     def _points(self, points: Points, holds_d6: bool) -> Draft | None:

@@ -95,8 +95,8 @@ def test_the_small_original_is_the_ink_and_not_what_ocr_made_of_it():
 
 
 def test_every_near_miss_is_reported_and_stays_as_printed():
-    printed = ["Hull: 5D", "Shields: 6D+1", "Damage: 8D+2"]
-    read = book(make(scan(printed, ["Hull: SD", "Shields: GD+1", "Damage: &D+2"])))
+    printed = ["Hull: SD", "Shields: GD+1", "Damage: &D+2"]
+    read = book(make(scan(printed, printed)))
     assert [(each.replacement, bool(each.doubt)) for each in read.findings] == [
         (code, True) for code in ("SD", "GD+1", "&D+2")
     ]

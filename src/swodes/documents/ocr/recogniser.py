@@ -1,199 +1,132 @@
-"""The words in a picture and where their ink is, by RapidOCR. Distances are in pixels, with y downward."""
+"""Reading the letters in a cutting of one line, and saying how well any other text would fit its ink."""
 
-import cmath
 import math
-import os
-import re
-from collections.abc import Sequence
-from itertools import pairwise
-from pathlib import Path
-from statistics import median
-from typing import Any, NamedTuple
+import unicodedata
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from string import digits
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-# They are in RapidOCR's wheel. Given no path, it would download a model that it found missing.
-_MODELS = {"Det": "PP-OCRv6_det_small.onnx", "Rec": "PP-OCRv6_rec_small.onnx"}
-_FINDING_PIXELS = 1_800_000  # lines are found on a copy of this size, and read from the picture itself
-_LONG_LINE = 8  # times its height; a shorter line's own slope is not trusted
-_TRIAL_LINES = 5  # are read both ways up
-_TRIAL_LENGTH = 12  # times a line's height
-_LEAST_SCORE = 0.5
-# The model drops some spaces. At these places the ink decides, by a gap of this share of the letters' height.
-_LOST_SPACE = re.compile(r"(?<=[,:;])(?=[^\W\d])|(?<=[a-z][a-z,:;])(?=\d)")
-_SPACE = 0.25
-_BASELINE_INK = 0.4  # of the fullest row's ink, that the baseline has
+from swodes.documents.ocr.models import RECOGNISER, load_model
+
+_HEIGHT = 48  # pixels; the model takes no other
+_STEP = 8  # pixels; the model gives one row of chances for each
+_NARROWEST = 4 * _STEP
+_WIDEST = 6000
+_NO_LETTER = ""
+
+_Chances = NDArray[np.float32]
 
 
-class Word(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Letters:
+    """What the model made of a cutting."""
+
     text: str
-    start: float  # along the line
-    end: float
+    steps: list[int]  # the row of `chances` at which each character was read
+    step_width: float  # in the cutting's own pixels
+    chances: _Chances  # a row for each step along the cutting, and a column for each character
+    columns: Mapping[str, int]
 
+    @property
+    def places(self) -> list[float]:
+        """Roughly where each character stands in the cutting."""
+        return [(step + 0.5) * self.step_width for step in self.steps]
 
-class TextLine(NamedTuple):
-    origin: complex  # on the baseline, as x + yj
-    direction: complex  # of length 1
-    height: float  # with some white above and below
-    words: list[Word]
+    @property
+    def score(self) -> float:
+        """The mean chance that a character is right."""
+        return float(self.chances[self.steps].max(axis=1).mean()) if self.steps else 0
 
+    def weakest_figure(self) -> tuple[float, str]:
+        """Returns how clear the least clear figure is, and the text with the next likeliest in its place.
 
-class _Strip(NamedTuple):
-    """The rectangle round a line."""
+        A figure's clearness is its share of the chance of all ten figures.
+        """
+        weakest = 1.0, self.text
+        for at, letter in enumerate(self.text):
+            if letter in digits:
+                chances = self.chances[self.steps[at], [self.columns[figure] for figure in digits]]
+                runner_up = self.text[:at] + digits[chances.argsort()[-2]] + self.text[at + 1 :]
+                weakest = min(weakest, (float(chances.max() / chances.sum()), runner_up))
+        return weakest
 
-    centre: complex
-    direction: complex
-    length: float
-    height: float
+    def part(self, start: int, end: int) -> "Letters":
+        """Returns the reading of the ink that lies nearer to these characters than to the others."""
+        first = (self.steps[start - 1] + self.steps[start]) // 2 + 1 if start else 0
+        last = (self.steps[end - 1] + self.steps[end]) // 2 + 1 if end < len(self.text) else None
+        steps = [step - first for step in self.steps[start:end]]
+        return Letters(self.text[start:end], steps, self.step_width, self.chances[first:last], self.columns)
 
-    def point(self, along: float, down: float) -> complex:
-        """From its top left corner."""
-        return self.centre + self.direction * complex(along - self.length / 2, down - self.height / 2)
+    def chance_of(self, spelling: Sequence[str]) -> float:
+        """Returns the chance that the ink has one character from each of these strings in turn.
 
-    def cut_from(self, picture: Image.Image) -> Image.Image:
-        corners = ((0, 0), (0, self.height), (self.length, self.height), (self.length, 0))
-        quad = [
-            part for corner in corners for point in [self.point(*corner)] for part in (point.real, point.imag)
-        ]
-        size = (max(1, round(self.length)), max(1, round(self.height)))
-        return picture.transform(
-            size, Image.Transform.QUAD, quad, Image.Resampling.BICUBIC, fillcolor="white"
-        )
+        Spaces are disregarded. This is the forward sum of connectionist temporal classification.
+        """
+        wanted = [choices for choices in spelling if choices != " "]
+        # A path goes through these states in order: a blank, the first letter, a blank, the second...
+        fits = np.empty((len(self.chances), 2 * len(wanted) + 1))
+        fits[:, ::2] = self._chance_by_step([_NO_LETTER, " "])[:, None]
+        may_skip_blank = np.zeros(fits.shape[1])
+        for at, choices in enumerate(wanted):
+            fits[:, 2 * at + 1] = self._chance_by_step(choices)
+            may_skip_blank[2 * at + 1] = at > 0 and choices != wanted[at - 1]
+        paths = np.zeros(fits.shape[1] + 2)
+        paths[2] = 1
+        for fit in fits:
+            paths[2:] = fit * (paths[2:] + paths[1:-1] + may_skip_blank * paths[:-2])
+        return float(paths[-2:].sum())
+
+    def _chance_by_step(self, choices: Sequence[str]) -> _Chances:
+        known = [self.columns[each] for each in choices if each in self.columns]
+        summed: _Chances = self.chances[:, known].sum(axis=1)
+        return summed
 
 
 class Recogniser:
     def __init__(self, threads: int) -> None:
-        os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # or ONNX Runtime reports its use to its makers
-        import onnxruntime
-        import rapidocr
+        self._model = load_model(RECOGNISER, threads)
+        listed = self._model.get_modelmeta().custom_metadata_map["character"].splitlines()
+        spelt = [_NO_LETTER, *map(_western, listed), " "]
+        # The model knows thousands of characters. Those that stand for one western character are added up.
+        kept = sorted((letter, column) for column, letter in enumerate(spelt) if letter is not None)
+        self._kept = np.array([column for _, column in kept])
+        self._alphabet, self._firsts = np.unique([letter for letter, _ in kept], return_index=True)
+        self._columns = {str(letter): column for column, letter in enumerate(self._alphabet)}
 
-        onnxruntime.disable_telemetry_events()
-        models = Path(rapidocr.__file__).with_name("models")
-        self._engine = rapidocr.RapidOCR(
-            params={
-                "Global.log_level": "critical",
-                "Global.use_preprocess_img": False,
-                "Global.return_word_box": True,
-                "Det.limit_side_len": 32,
-                "Rec.rec_batch_num": 1,
-                "EngineConfig.onnxruntime.intra_op_num_threads": threads,
-                **{f"{step}.model_path": str(models / name) for step, name in _MODELS.items()},
-            }
+    def read(self, cutting: Image.Image) -> Letters:
+        """Returns the reading of a cutting. The model is no quicker with several at once."""
+        sized = cutting.resize((model_width(cutting), _HEIGHT), Image.Resampling.BICUBIC).convert("RGB")
+        blue_first = np.asarray(sized, dtype=np.float32).transpose(2, 0, 1)[::-1]
+        every_chance = self._model.run(None, {"x": blue_first[None] / 127.5 - 1})[0][0]
+        chances = np.add.reduceat(every_chance[:, self._kept], self._firsts, axis=1)
+        best = chances.argmax(axis=1)
+        is_new = np.diff(best, prepend=-1) != 0
+        steps = np.flatnonzero(is_new & (best != self._columns[_NO_LETTER])).tolist()
+        return Letters(
+            "".join(self._alphabet[best[steps]]), steps, cutting.width / len(best), chances, self._columns
         )
 
-    def read(self, picture: Image.Image) -> tuple[int, list[TextLine]]:
-        """The degrees by which to turn an RGB picture clockwise to be upright, and its lines as it lies."""
-        strips = self._find_strips(picture)
-        if not strips:
-            return 0, []
-        way = self._reading_direction(picture, strips)
-        strips = _aligned(strips, way)
-        cuttings = [strip.cut_from(picture) for strip in strips]
-        read = self._recognise(cuttings)
-        lines = [
-            _line(strip, cutting, found)
-            for strip, cutting, found, score in zip(
-                strips, cuttings, read.word_results, read.scores, strict=True
-            )
-            if score >= _LEAST_SCORE and found.words
-        ]
-        return (round(-math.degrees(cmath.phase(way))) % 360 if lines else 0), lines
 
-    def _recognise(self, cuttings: Sequence[Image.Image]) -> Any:
-        return self._engine.recognize_txt([np.asarray(cutting)[:, :, ::-1] for cutting in cuttings])
-
-    def _find_strips(self, picture: Image.Image) -> list[_Strip]:
-        scale = min(1, math.sqrt(_FINDING_PIXELS / (picture.width * picture.height)))
-        size = (max(32, round(picture.width * scale)), max(32, round(picture.height * scale)))
-        small = picture.resize(size, Image.Resampling.LANCZOS)
-        boxes = getattr(self._engine(small, use_cls=False, use_rec=False), "boxes", None)
-        strips = []
-        for box in () if boxes is None else boxes:
-            a, b, c, d = (complex(x * picture.width / size[0], y * picture.height / size[1]) for x, y in box)
-            across, down = (b - a + c - d) / 2, (d - a + c - b) / 2
-            if across and down:
-                strips.append(_Strip((a + b + c + d) / 4, across / abs(across), abs(across), abs(down)))
-        return strips
-
-    def _reading_direction(self, picture: Image.Image, strips: Sequence[_Strip]) -> complex:
-        """Lines are longer than they are high, and read better one way up than the other."""
-        way = 1 if sum(strip.length - strip.height for strip in strips) >= 0 else 1j
-        longest = sorted(_aligned(strips, way), key=lambda strip: -strip.length)[:_TRIAL_LINES]
-        trials = [
-            strip._replace(length=min(strip.length, _TRIAL_LENGTH * strip.height)).cut_from(picture)
-            for strip in longest
-        ]
-
-        def sureness(cuttings: Sequence[Image.Image]) -> float:
-            read = self._recognise(cuttings)
-            return float(
-                sum(len(text) * score**4 for text, score in zip(read.txts, read.scores, strict=True))
-            )
-
-        return way if sureness(trials) >= sureness([each.rotate(180) for each in trials]) else -way
+@cache
+def shared_recogniser() -> Recogniser:
+    """Returns a recogniser that is loaded only once, since that takes as long as reading thirty codes."""
+    return Recogniser(threads=1)
 
 
-def _aligned(strips: Sequence[_Strip], way: complex) -> list[_Strip]:
-    """The strips turned to run this way. Short ones take the usual slope."""
-    turned = [
-        _Strip(centre, direction * way, *((height, length) if way.imag else (length, height)))
-        for centre, direction, length, height in strips
-    ]
-    slopes = [cmath.phase(each.direction / way) for each in turned if each.length > _LONG_LINE * each.height]
-    usual = way * cmath.rect(1, median(slopes or [0]))
-    return [
-        each if each.length > _LONG_LINE * each.height else each._replace(direction=usual) for each in turned
-    ]
+def model_width(cutting: Image.Image) -> int:
+    """Returns how many pixels wide a cutting is when the model reads it, which its time goes by."""
+    width = cutting.width * _HEIGHT / cutting.height
+    return min(_WIDEST, max(_NARROWEST, _STEP * math.ceil(width / _STEP)))
 
 
-def _line(strip: _Strip, cutting: Image.Image, found: Any) -> TextLine:
-    """The model places letters only roughly, so the baseline and the words' ends are the ink's."""
-    grey = np.asarray(cutting.convert("L"), dtype=float)
-    contrast = np.abs(grey - np.median(grey))
-    ink = contrast > 0.5 * np.quantile(contrast, 0.98)
-    rows = ink.sum(axis=1)
-    top = base = len(rows) // 2
-    full = _BASELINE_INK * np.median(rows[len(rows) * 2 // 5 : len(rows) * 3 // 5 + 1])
-    while base < len(rows) and rows[base] > full:
-        base += 1
-    while top > 0 and rows[top - 1] > full / 3:
-        top -= 1
-    if base - top < len(rows) / 5:
-        top, base = len(rows) // 4, len(rows) * 3 // 4 + 1
-    inked = ink[top : base + 1].any(axis=0)
-    step = cutting.width / found.line_txt_len
-    texts, middles = [], []
-    for letters, columns in zip(found.words, found.word_cols, strict=True):
-        text, places = "".join(letters), [(column + 0.5) * step for column in columns]
-        cuts = [0]
-        for at in map(re.Match.start, _LOST_SPACE.finditer(text)):
-            start, end = _widest_gap(inked, places[at - 1], places[at])
-            if end - start > _SPACE * (base - top):
-                cuts.append(at)
-        for low, high in pairwise([*cuts, len(text)]):
-            texts.append(text[low:high])
-            middles.append((places[low], places[high - 1]))
-    marks = np.flatnonzero(inked)
-    first, last, reach = middles[0][0], middles[-1][1], 0.5 * strip.height
-    near = marks[(marks > first - reach) & (marks < last + reach)]
-    edges = [min(first, near[0]) if len(near) else first]
-    for (_, before), (after, _) in pairwise(middles):
-        edges += _widest_gap(inked, before, after)
-    edges.append(max(last + 1, near[-1] + 1) if len(near) else last + 1)
-    words = [
-        Word(text, float(start), float(max(end, start + 1)))
-        for text, start, end in zip(texts, edges[::2], edges[1::2], strict=True)
-    ]
-    return TextLine(strip.point(0, base), strip.direction, strip.height, words)
-
-
-def _widest_gap(inked: NDArray[np.bool_], low: float, high: float) -> tuple[float, float]:
-    """The ends of the widest white that lies at least partly between two columns."""
-    marks = np.flatnonzero(inked)
-    starts, ends = marks[:-1] + 1, marks[1:]
-    widths = np.where((ends > low) & (starts < high), ends - starts, 0)
-    if not widths.any():
-        return (low + high) / 2 - 1, (low + high) / 2 + 1
-    return float(starts[widths.argmax()]), float(ends[widths.argmax()])
+def _western(letter: str) -> str | None:
+    """Returns the character of Windows-1252 that this one stands for, as "," for a full-width comma."""
+    for form in (letter, unicodedata.normalize("NFKC", letter).replace("−", "-")):
+        if len(form) == 1 and form.encode("cp1252", "ignore"):
+            return form
+    return None

@@ -2,10 +2,9 @@
 
 import io
 import math
-import unicodedata
 from collections.abc import Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import pikepdf
@@ -14,24 +13,36 @@ from pikepdf import Array, Dictionary, Matrix, Name
 from PIL import Image, ImageDraw
 
 from swodes.documents.document import Progress
-from swodes.documents.ocr.recogniser import Recogniser, TextLine
+from swodes.documents.ocr.detector import Detector
+from swodes.documents.ocr.page_lines import TextLine, read_lines
+from swodes.documents.ocr.recogniser import Recogniser
+from swodes.documents.ocr.threads import map_in_threads
+from swodes.documents.pdf.extract.ocr_records import record_layer
 from swodes.documents.pdf.geometry import Box, Viewport, inverse
 from swodes.documents.pdf.source import PageLoader, damage_as_error, open_objects, save, viewport_of
 from swodes.documents.pdf.write.fonts import standard_widths
 from swodes.documents.pdf.write.layer import own
-from swodes.documents.processes import Helpers, cores
-from swodes.rules.errors import SwodesError
+from swodes.documents.processes import cores
 
 _SCALE = 250 / 72
 _MOST_PIXELS = 12_000_000
-_MOST_HELPERS = 3  # each takes some hundreds of megabytes
+_MOST_AT_ONCE = 4  # pages; each takes some hundreds of megabytes
 _FONT = "Helvetica"
 _WIDER = 1.05  # most books' type is a little narrower than that font
+
+
+class _Shown(NamedTuple):
+    """A page as a picture."""
+
+    picture: Image.Image
+    viewport: Viewport
+    is_garbled: bool
 
 
 class _ReadPage(NamedTuple):
     turn: int  # clockwise, to be upright
     operators: str
+    has_unread: bool
     picture: bytes  # a JPEG of the page, if it is to replace its drawing
     viewport: Viewport
 
@@ -39,15 +50,15 @@ class _ReadPage(NamedTuple):
 def add_text_layer(
     data: bytes, textless: Sequence[int], garbled: Sequence[int], progress: Progress | None
 ) -> bytes:
-    """`data` has no lock, and the pages count from 1."""
+    """Returns the PDF with text on these pages, which count from 1. `data` has no lock."""
     numbers = sorted({*textless, *garbled})
-    with (
-        Helpers(min(len(numbers) - 1, _MOST_HELPERS)) as helpers,
-        closing(PageLoader(data, None)) as loader,
-        open_objects(data, None) as pdf,
-    ):
-        reader = _PageReader(loader, set(garbled), threads=max(1, cores() // (len(helpers) + 1)))
-        for done, (number, read) in enumerate(zip(numbers, helpers.map(reader, numbers), strict=True), 1):
+    at_once = min(len(numbers), cores(), _MOST_AT_ONCE)
+    threads = cores() // at_once
+    read_page = partial(_read_page, detector=Detector(threads), recogniser=Recogniser(threads))
+    with closing(PageLoader(data, None)) as loader, open_objects(data, None) as pdf:
+        shown = (_show(loader, number, is_garbled=number in garbled) for number in numbers)
+        results = map_in_threads(read_page, shown, at_once)
+        for done, (number, read) in enumerate(zip(numbers, results, strict=True), 1):
             with damage_as_error(number):
                 _add(pdf, pdf.pages[number - 1], read)
             if progress:
@@ -56,34 +67,24 @@ def add_text_layer(
             return save(pdf)
 
 
-@dataclass
-class _PageReader:
-    loader: PageLoader
-    garbled: set[int]
-    threads: int
-    recogniser: Recogniser | None = None
+def _show(loader: PageLoader, number: int, *, is_garbled: bool) -> _Shown:
+    with loader.page(number) as page:
+        viewport = viewport_of(page)
+        scale = min(_SCALE, math.sqrt(_MOST_PIXELS / viewport.crop.area))
+        picture = page.render(scale=scale, draw_annots=False, may_draw_forms=False).to_pil().convert("RGB")
+        if not is_garbled:
+            _erase_text(picture, page, viewport.to_picture(*picture.size))
+    return _Shown(picture, viewport, is_garbled)
 
-    def __call__(self, number: int) -> _ReadPage:
-        with self.loader.page(number) as page:
-            viewport = viewport_of(page)
-            scale = min(_SCALE, math.sqrt(_MOST_PIXELS / viewport.crop.area))
-            picture = (
-                page.render(scale=scale, draw_annots=False, may_draw_forms=False).to_pil().convert("RGB")
-            )
-            to_picture = viewport.to_picture(*picture.size)
-            packed = io.BytesIO()
-            if number in self.garbled:
-                picture.save(packed, "JPEG", quality=85)
-            else:
-                _erase_text(picture, page, to_picture)
-        try:
-            self.recogniser = self.recogniser or Recogniser(self.threads)
-        except (ImportError, OSError) as error:
-            raise SwodesError(f"OCR could not be started ({error}). Install swodes again.") from error
-        turn, lines = self.recogniser.read(picture)
-        to_page = inverse(to_picture)
-        operators = "\n".join(_line_operators(line, to_page) for line in lines)
-        return _ReadPage(turn, operators, packed.getvalue(), viewport)
+
+def _read_page(shown: _Shown, detector: Detector, recogniser: Recogniser) -> _ReadPage:
+    packed = io.BytesIO()
+    if shown.is_garbled:
+        shown.picture.save(packed, "JPEG", quality=85)
+    turn, lines, has_unread = read_lines(shown.picture, detector, recogniser)
+    to_page = inverse(shown.viewport.to_picture(*shown.picture.size))
+    operators = "\n".join(_line_operators(line, to_page) for line in lines)
+    return _ReadPage(turn, operators, has_unread, packed.getvalue(), shown.viewport)
 
 
 def _erase_text(picture: Image.Image, page: pdfium.PdfPage, to_picture: Matrix) -> None:
@@ -96,10 +97,7 @@ def _erase_text(picture: Image.Image, page: pdfium.PdfPage, to_picture: Matrix) 
 def _line_operators(line: TextLine, to_page: Matrix) -> str:
     """Each word is stretched over its ink, in the size at which the whole line needs no stretching."""
     widths = standard_widths(_FONT)
-    spelt = [
-        unicodedata.normalize("NFKC", word.text).replace("−", "-").encode("cp1252", "replace")
-        for word in line.words
-    ]
+    spelt = [word.text.encode("cp1252") for word in line.words]
     ems = [max(0.1, sum(widths.get(code, 0) for code in codes)) for codes in spelt]
     size = _WIDER * sum(word.end - word.start for word in line.words) / sum(ems)
     size = min(max(size, line.height / 2.5), 1.2 * line.height)
@@ -122,6 +120,7 @@ def _line_operators(line: TextLine, to_page: Matrix) -> str:
 def _add(pdf: pikepdf.Pdf, page: pikepdf.Page, read: _ReadPage) -> None:
     if read.picture:
         _replace_with_picture(pdf, page, read)
+    record_layer(page, has_unread=read.has_unread)
     if not read.operators:
         return
     font = Dictionary(

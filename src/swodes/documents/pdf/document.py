@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import groupby
 
 from swodes.documents.document import Document, Progress
-from swodes.documents.ocr import recognise
+from swodes.documents.pdf.extract.ocr_records import record_mends
 from swodes.documents.pdf.extract.pages import ExtractedPage
 from swodes.documents.pdf.extract.validate import check_bytes, count_pages
 from swodes.documents.pdf.geometry import Box, PageBox, around
@@ -22,7 +22,12 @@ _GARBLED = "The fonts on {} do not say what they spell, so codes may be missed o
 _SUSPECT = "The file may be damaged on {}: check that no text is missing there."
 _HIDDEN = "Codes in a layer that is switched off, on {}, are not converted."
 _COMMENTED = "Codes typed as comments on {} are not converted."
-_SCANNED = "OCR read {}, and it can misread a code. Check each number against the small original beside it."
+_READ_TWICE = "OCR read {}. Its codes were read twice, but other words and figures may be wrong."
+_READ_ONCE = (
+    "OCR read {} only once, and it can misread a code. Check each number against the original beside it, "
+    'or have them read twice: run `pip install ".[ocr]"` in the swodes folder.'
+)
+_UNREAD_INK = "Some print on {} could not be read. Look there for codes that are not converted."
 _KEPT = "Codes on {} were kept when it was converted. To change them, convert the original."
 
 
@@ -32,20 +37,19 @@ class PdfDocument(Document):
 
     def __init__(self, data: bytes, password: str | None, progress: Progress | None, *, ocr: bool) -> None:
         self._password = password
-        self._pages, self._transcript, self._bookmarks = read_contents(data, password, progress)
-        unread = self._pages_where(lambda page: page.textless and page.changes is None)
-        garbled = self._pages_where(lambda page: page.garbled and page.changes is None)
-        self.needs_ocr = not ocr and bool(garbled or any(self._pages[at - 1].drawn for at in unread))
-        if ocr and (unread or garbled):
-            data = recognise(data, password, unread, garbled, progress)
-            self._pages, self._transcript, self._bookmarks = read_contents(data, password, None)
-        self.data = data  # with the text that OCR added, if any
+        contents = read_contents(data, password, progress, ocr=ocr)
+        self.data, self._pages, self._transcript, self._bookmarks, has_second_reading = contents
+        unconverted = [page for page in self._pages if page.changes is None]
+        self.needs_ocr = not ocr and any(
+            page.garbled or (page.textless and page.drawn) for page in unconverted
+        )
         self.sizes = [page.viewport.size for page in self._pages]
         super().__init__(self._transcript.text)
         self.scanned, self.page_spans = self._transcript.scanned, self._transcript.page_spans
+        self.rereadings = self._transcript.rereadings()
         self._done = {number - 1 for number in self._pages_where(lambda page: page.changes is not None)}
         self.converted = len(self._done) == len(self._pages)
-        self.warnings += self._warnings(ocr=ocr)
+        self.warnings += self._warnings(ocr=ocr, has_second_reading=has_second_reading)
         self._drawn: dict[str, tuple[int, Box]] = {}
 
     @cached_property
@@ -55,14 +59,18 @@ class PdfDocument(Document):
     def _pages_where(self, test: Callable[[ExtractedPage], bool]) -> list[int]:
         return [number for number, page in enumerate(self._pages, 1) if test(page)]
 
-    def _warnings(self, *, ocr: bool) -> list[str]:
+    def _warnings(self, *, ocr: bool, has_second_reading: bool) -> list[str]:
+        scanned = self._pages_where(
+            lambda page: page.changes is None and any(run.scanned for run in page.runs)
+        )
         notices = (
             (_TEXTLESS + " OCR found none either." * ocr, self._pages_where(lambda page: page.textless)),
             (_GARBLED, self._pages_where(lambda page: page.garbled)),
             (_SUSPECT, self._pages_where(lambda page: page.suspect)),
             (_HIDDEN, self._pages_where(lambda page: page.hides_codes)),
             (_COMMENTED, self._pages_where(lambda page: page.commented)),
-            (_SCANNED, self._pages_where(lambda page: any(run.scanned for run in page.runs))),
+            (_READ_TWICE if has_second_reading else _READ_ONCE, scanned),
+            (_UNREAD_INK, self._pages_where(lambda page: page.unread_ink)),
         )
         return [notice.format(_page_list(pages)) for notice, pages in notices if pages]
 
@@ -92,10 +100,21 @@ class PdfDocument(Document):
         if left:
             self.warn(_KEPT.format(_page_list(left)))
         viewports = [page.viewport for page in self._pages]
+        source = self._with_mends_recorded()
         data, self._drawn = write_layer(
-            self.data, self._password, viewports, self._transcript, findings, self._done
+            source, self._password, viewports, self._transcript, findings, self._done
         )
-        return data
+        return self.data if data is source else data
+
+    def _with_mends_recorded(self) -> bytes:
+        """Returns the file with the second reading's mends, to which the record of a conversion refers."""
+        mends = {page.number: page.mends for page in self._pages if page.mends and page.changes is None}
+        if not mends:
+            return self.data
+        with open_objects(self.data, self._password) as pdf, damage_as_error():
+            for number, own in mends.items():
+                record_mends(pdf, pdf.pages[number - 1], own)
+            return save(pdf)
 
 
 def open_pdf(

@@ -6,9 +6,12 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from swodes.documents.document import Progress
+from swodes.documents.ocr import recognise
+from swodes.documents.ocr.second_reading import read_ink_again
 from swodes.documents.pdf import thresholds as th
 from swodes.documents.pdf.extract import layers
 from swodes.documents.pdf.extract.bookmarks import Bookmark, bookmarks_of
+from swodes.documents.pdf.extract.mends import apply_mends
 from swodes.documents.pdf.extract.pages import ExtractedPage, check_readable, extract_objects, extract_print
 from swodes.documents.pdf.extract.text_run import TextRun
 from swodes.documents.pdf.extract.validate import check_bytes, check_objects, count_pages
@@ -24,9 +27,11 @@ from swodes.rules.limits import MB, MOST_TEXT
 
 
 class Contents(NamedTuple):
+    data: bytes  # with the text that OCR added, if any
     pages: list[ExtractedPage]
     transcript: Transcript
     bookmarks: list[Bookmark]
+    has_second_reading: bool  # OCR was at hand for any scanned page that needed one
 
 
 class _Draft(NamedTuple):
@@ -34,11 +39,45 @@ class _Draft(NamedTuple):
 
     page: ExtractedPage
     margin: Margin
-    body: list[TextRun]
+    body: list[TextRun] | None  # None if it must be laid out again
     lines: list[Line]
 
 
-def read_contents(data: bytes, password: str | None, progress: Progress | None) -> Contents:
+class _Drafted(NamedTuple):
+    data: bytes  # without the numbers of an earlier conversion
+    drafts: list[_Draft]
+    bookmarks: list[Bookmark]
+
+
+def read_contents(
+    data: bytes, password: str | None, progress: Progress | None, *, ocr: bool = False
+) -> Contents:
+    """Returns what a file says. With `ocr`, pages that have no usable text are given some first."""
+    drafted = _draft(data, password, progress)
+    if ocr:
+        pages = [each.page for each in drafted.drafts if each.page.changes is None]
+        with damage_as_error():
+            for draft, body in zip(drafted.drafts, _bodies(drafted.drafts), strict=True):
+                check_readable(draft.page, body)
+        unread = [page.number for page in pages if page.textless]
+        garbled = [page.number for page in pages if page.garbled]
+        if unread or garbled:
+            data = recognise(data, password, unread, garbled, progress)
+            drafted = _draft(data, password, None)
+    pages = [each.page for each in drafted.drafts]
+    has_second_reading = read_ink_again(drafted.data, password, pages, progress)
+    with damage_as_error():
+        drafts = list(map(_mended, drafted.drafts))
+        lines = list(map(_final_lines, drafts, _bodies(drafts)))
+    return Contents(data, pages, Transcript(lines), drafted.bookmarks, has_second_reading)
+
+
+def _bodies(drafts: Sequence[_Draft]) -> list[list[TextRun]]:
+    """Returns each page's runs without the running heads that the whole book shows."""
+    return without_headers_footers([each.page.runs for each in drafts], [each.margin for each in drafts])
+
+
+def _draft(data: bytes, password: str | None, progress: Progress | None) -> _Drafted:
     check_bytes(data)
     with open_objects(data, password) as pdf:
         count = count_pages(pdf)
@@ -64,12 +103,16 @@ def read_contents(data: bytes, password: str | None, progress: Progress | None) 
                 bookmarks = bookmarks_of(shown)
             with closing(PageLoader(data, password)) as loader:
                 drafts = _draft_all(helpers, _Drafter(loader, hidden), pages, progress)
-    with damage_as_error():
-        bodies = without_headers_footers(
-            [each.page.runs for each in drafts], [each.margin for each in drafts]
-        )
-        lines = list(map(_final_lines, drafts, bodies))
-    return Contents([each.page for each in drafts], Transcript(lines), bookmarks)
+    return _Drafted(data, drafts, bookmarks)
+
+
+def _mended(draft: _Draft) -> _Draft:
+    """Returns the draft with the second reading's words in its runs, to be laid out again."""
+    page = draft.page
+    if not page.mends:
+        return draft
+    apply_mends(page.runs, page.mends, page.number)
+    return _Draft(page, margin_of(page.runs, page.viewport.crop), None, [])
 
 
 @dataclass(frozen=True)

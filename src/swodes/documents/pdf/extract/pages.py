@@ -13,6 +13,8 @@ from swodes.documents.pdf.extract.art import hides_text, read_art
 from swodes.documents.pdf.extract.covered import without_covered
 from swodes.documents.pdf.extract.fields import annotations, field_boxes, field_runs, fields_of
 from swodes.documents.pdf.extract.glyphs import layers_of
+from swodes.documents.pdf.extract.mends import Mends
+from swodes.documents.pdf.extract.ocr_records import layer_record, recorded_mends
 from swodes.documents.pdf.extract.text import extract_runs
 from swodes.documents.pdf.extract.text_run import TextRun
 from swodes.documents.pdf.geometry import Box, Viewport
@@ -39,10 +41,14 @@ class ExtractedPage:
     textless: bool = False
     garbled: bool = False  # its fonts do not say what they spell
     hides_codes: bool = False  # in a layer that is switched off
+    own_layer: bool = False  # swodes' own OCR gave it its text
+    unread_ink: bool = False  # it has print that OCR could not read
+    mends: Mends | None = None  # None unless its ink was read again
 
 
 def extract_objects(pdf: pikepdf.Pdf, page: pikepdf.Page, number: int, *, suspect: bool) -> ExtractedPage:
     """Returns a page's fields, comments and record. If it is converted, its layer is emptied."""
+    own_layer, unread_ink = layer_record(page)
     return ExtractedPage(
         number,
         [run for at, filled in fields_of(pdf, page).items() for run in field_runs(at, filled)],
@@ -53,6 +59,9 @@ def extract_objects(pdf: pikepdf.Pdf, page: pikepdf.Page, number: int, *, suspec
             for _, note in annotations(page)
         ),
         suspect=suspect,
+        own_layer=own_layer,
+        unread_ink=unread_ink,
+        mends=recorded_mends(page) if layers.is_converted(page) else None,
     )
 
 

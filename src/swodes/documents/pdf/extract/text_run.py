@@ -2,12 +2,15 @@
 
 from array import array
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from enum import IntFlag
 
 from swodes.documents.pdf import thresholds as th
 from swodes.documents.pdf.geometry import Box
+from swodes.reading.rereadings import WordReadings
+
+_SAME_POINT = 0.3  # points; a record of a page rounds its places
 
 
 class Emphasis(IntFlag):
@@ -37,6 +40,8 @@ class TextRun:
     inset: float = 0  # how far a drop capital has pushed it in; `left` is where it would have begun
     shadow: float = 0  # how far off a second printing of it lies
     emphasis: tuple[tuple[int, int], ...] = ()  # each glyph at which it changes, with the new flags
+    # For each character of a scan that was read again, what is known of its word. Empty if none was.
+    readings: tuple[WordReadings | None, ...] = ()
     # Found with the reading order.
     justified: bool = False  # the gap before it is only a stretched space
     earliest: float = 0  # how far left and right it may grow
@@ -80,9 +85,36 @@ class TextRun:
             glyphs=self.glyphs[start:end],
             lefts=self.lefts[start:end],
             rights=self.rights[start:end],
+            readings=self.readings[start:end],
             lift=self.base - self.base_at(self.lefts[start]),
             inset=0 if start else self.inset,
         )
+
+    def respell(
+        self, start: int, end: int, text: str, sides: tuple[float, float], word: WordReadings | None = None
+    ) -> None:
+        """Puts a text in place of some of its characters, spread evenly between two sides."""
+        step = (sides[1] - sides[0]) / max(1, len(text))
+        edges = array("f", (sides[0] + step * at for at in range(len(text) + 1)))
+        if word or self.readings:
+            self.set_readings(start, end, (word,) * len(text))
+        first = self.lefts[0]
+        self.text = self.text[:start] + text + self.text[end:]
+        self.glyphs[start:end] = array("i", [self.glyphs[start]] * len(text))
+        self.lefts[start:end], self.rights[start:end] = edges[:-1], edges[1:]
+        if self.text:  # the printed baseline is measured from the first character, and must not move
+            self.lift -= self.slope * (self.lefts[0] - first)
+
+    def set_readings(self, start: int, end: int, words: tuple[WordReadings | None, ...]) -> None:
+        readings = self.readings or (None,) * len(self.text)
+        self.readings = (*readings[:start], *words, *readings[end:])
+
+    def place_key(self, page: int, index: int) -> str:
+        """Returns the `Place.key` of a character on a page, counted from 1. Saved corrections hang on it."""
+        if self.widget is not None:
+            return f"{page}:field {self.widget}:{self.glyphs[index]}"
+        along = self.lefts[index]
+        return f"{page}:{along:.0f},{self.base_at(along):.0f}"
 
     def base_at(self, along: float) -> float:
         """Returns the baseline as printed."""
@@ -97,3 +129,16 @@ class TextRun:
             self.rights[end - 1],
             base + th.ASCENT * self.size,
         )
+
+
+def character_at(runs: Iterable[TextRun], along: float, across: float) -> tuple[TextRun, int] | None:
+    """Returns the run and the index of the character that starts at a point on a baseline."""
+    for run in runs:
+        if (
+            run.text
+            and run.widget is None
+            and run.lefts[0] - _SAME_POINT < along < run.rights[-1]
+            and abs(run.base_at(along) - across) < _SAME_POINT
+        ):
+            return run, min(range(len(run.text)), key=lambda at: (abs(run.lefts[at] - along), -at))
+    return None

@@ -1,6 +1,5 @@
 """The book's text in reading order, and the way back from any character to its place on a page."""
 
-from array import array
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
@@ -8,11 +7,12 @@ from typing import NamedTuple
 
 from swodes.documents.pdf import thresholds as th
 from swodes.documents.pdf.extract.layers import Change
-from swodes.documents.pdf.extract.text_run import TextRun
+from swodes.documents.pdf.extract.text_run import TextRun, character_at
 from swodes.documents.pdf.geometry import Box, turn
 from swodes.documents.pdf.layout.lines import Line, Row
 from swodes.documents.pdf.layout.tables import is_value
 from swodes.reading.findings import Place
+from swodes.reading.rereadings import Rereading
 from swodes.text.structure import Span
 
 
@@ -113,10 +113,18 @@ class Transcript:
         at = max(0, bisect_right(self._starts, offset) - 1)
         page, run = self._runs[at]
         index = min(max(0, offset - self._starts[at]), len(run.text) - 1)
-        if run.widget is not None:
-            return Place(f"{page + 1}:field {run.widget}:{run.glyphs[index]}", page=page + 1)
-        along = run.lefts[index]
-        return Place(f"{page + 1}:{along:.0f},{run.base_at(along):.0f}", page=page + 1)
+        return Place(run.place_key(page + 1, index), page=page + 1)
+
+    def rereadings(self) -> list[Rereading]:
+        """Returns the words of a scan whose ink was read again."""
+        found = []
+        for offset, run in self.runs():
+            for _, alike in groupby(run.readings, key=id):
+                word, *rest = alike
+                if word:
+                    found.append(Rereading(offset, offset + 1 + len(rest), word))
+                offset += 1 + len(rest)
+        return found
 
 
 def _spacing(before: TextRun, after: TextRun) -> str:
@@ -167,26 +175,13 @@ def as_converted(lines: list[Line], changes: Sequence[Change]) -> list[Line]:
     """Returns the lines as the layer shows them."""
     if not changes:
         return lines
-    runs = [run for line in lines for run in line.runs if run.widget is None]
+    runs = [run for line in lines for run in line.runs]
     # A record may have two changes at one place, the first of them for text under a pasted correction.
     for along, across, count, text in reversed({change[:2]: change for change in changes}.values()):
-        for run in runs:
-            if (
-                run.text
-                and run.lefts[0] - 0.3 < along < run.rights[-1]
-                and abs(run.base_at(along) - across) < 0.3
-            ):
-                start = min(range(len(run.text)), key=lambda at: (abs(run.lefts[at] - along), -at))
-                _replace(run, start, min(len(run.text), start + max(1, count)), text)
-                break
+        if found := character_at(runs, along, across):
+            run, start = found
+            end = min(len(run.text), start + max(1, count))
+            run.respell(start, end, text, (run.lefts[start], run.rights[end - 1]))
     for line in lines:
         line.cells = [[run for run in cell if run.text] for cell in line.cells]
     return lines
-
-
-def _replace(run: TextRun, start: int, end: int, text: str) -> None:
-    left, step = run.lefts[start], (run.rights[end - 1] - run.lefts[start]) / max(1, len(text))
-    sides = array("f", (left + step * at for at in range(len(text) + 1)))
-    run.text = run.text[:start] + text + run.text[end:]
-    run.glyphs[start:end] = array("i", [run.glyphs[start]] * len(text))
-    run.lefts[start:end], run.rights[start:end] = sides[:-1], sides[1:]

@@ -1,0 +1,135 @@
+"""Settling between the layer's word and what the ink was read as, and saying how certain that is."""
+
+from difflib import SequenceMatcher
+from math import prod
+from typing import NamedTuple
+
+from swodes.documents.ocr.recogniser import Letters
+from swodes.documents.ocr.second_reading.spelling import gist, is_number, lookalikes, parts_of, with_figures
+from swodes.documents.ocr.second_reading.wanted import is_label_word
+from swodes.reading.rereadings import Certainty
+
+# A figure's clearness is its share of the chance of all ten figures in its place.
+_CLEAR_FIGURE = 0.9
+_LIKELY_FIGURE = 0.7
+# Odds are how many times better one spelling fits the ink than another.
+_PLAIN_ODDS = 100
+_GOOD_ODDS = 10
+_WORD_ODDS = 30
+_SURE_LETTERS = 0.9  # the mean chance of the letters of a word that may replace the layer's
+_ALIKE = 0.6  # of their letters, that two readings of one word share
+_TINY = 1e-30
+
+
+class Choice(NamedTuple):
+    text: str
+    other: str
+    certainty: Certainty
+
+
+def confirms(layer: str, quick: Letters) -> bool:
+    """Returns whether the quick reading of a word says clearly what the layer says."""
+    return gist(quick.text) == gist(layer) and quick.weakest_figure()[0] >= _CLEAR_FIGURE
+
+
+def agreed(layer: str, reading: Letters, certainty: Certainty = Certainty.CLEAR) -> Choice:
+    """Returns the layer's word, with the punctuation that fits the ink."""
+    core = parts_of(layer).core
+    # Alone, "ID" may be a word. It is a code if either reading has a figure in it.
+    is_code = any(map(str.isdigit, core + reading.text))
+    text = _punctuated(with_figures(core) if is_code else core, layer, reading)
+    return Choice(text, text, certainty)
+
+
+def choose_number(layer: str, quick: Letters, close: Letters, *, own_layer: bool) -> Choice:
+    """Settles a word that some reading takes for a code or a figure, and that `quick` did not confirm.
+
+    A layer that is swodes' own comes from the same model, so its agreement proves less.
+    """
+    rivals = [each for each in (close, quick) if is_number(each.text) and gist(each.text) != gist(layer)]
+    backers = [each for each in (close, quick) if gist(each.text) == gist(layer)]
+    if not rivals:
+        return _unopposed(layer, backers, close, own_layer=own_layer)
+    best = rivals[0]
+    rival = _punctuated(with_figures(parts_of(best.text).core), layer, best)
+    is_twice = gist(quick.text) == gist(close.text)
+    clearness = min(each.weakest_figure()[0] for each in rivals)
+    if not is_number(layer):
+        if len(rivals) > 1 and not is_twice:
+            return Choice(rival, _punctuated(parts_of(quick.text).core, layer, best), Certainty.UNSURE)
+        return Choice(
+            rival, layer, _grade(is_twice and clearness >= _CLEAR_FIGURE, clearness >= _CLEAR_FIGURE)
+        )
+    odds = [_odds(each, rival, layer) for each in (close, quick)]
+    if backers or prod(odds) < 1:
+        is_backed_closely = close in backers and odds[0] < 1 / _GOOD_ODDS
+        if prod(odds) > _PLAIN_ODDS and not is_backed_closely:
+            return Choice(rival, layer, Certainty.UNSURE)
+        return Choice(layer, rival, _grade(False, is_backed_closely))
+    is_plain = is_twice and min(odds) > _PLAIN_ODDS and clearness >= _CLEAR_FIGURE
+    is_good = is_twice and min(odds) > _GOOD_ODDS and not own_layer
+    return Choice(rival, layer, _grade(is_plain and not own_layer, is_good))
+
+
+def _unopposed(layer: str, backers: list[Letters], close: Letters, *, own_layer: bool) -> Choice:
+    """Returns the layer's number, for which no reading gives another."""
+    if not backers:
+        fits = _odds(close, layer, close.text) > 1 / _GOOD_ODDS
+        return Choice(layer, layer if fits else close.text.strip(), _grade(False, fits))
+    clearness, runner_up = max(each.weakest_figure() for each in backers)
+    if clearness >= _CLEAR_FIGURE:
+        return agreed(layer, backers[0])
+    choice = agreed(layer, backers[0], _grade(False, clearness >= _LIKELY_FIGURE or not own_layer))
+    return choice._replace(other=runner_up.strip()) if choice.certainty is Certainty.UNSURE else choice
+
+
+def choose_word(layer: str, reading: Letters) -> Choice:
+    """Settles a word that is no number. The layer's stands unless the ink or a label says otherwise."""
+    if gist(reading.text) == gist(layer) or not gist(reading.text):
+        return agreed(layer, reading)
+    odds, is_label = _odds(reading, reading.text, layer), is_label_word(reading.text)
+    if is_label == is_label_word(layer):
+        is_better = odds > _WORD_ODDS and reading.score >= _SURE_LETTERS
+    else:
+        is_better = is_label
+    text = _punctuated(parts_of(reading.text).core, layer, reading) if is_better else layer
+    return Choice(text, layer, Certainty.CLEAR if is_better else Certainty.LIKELY)
+
+
+def is_same_word(layer: str, reading: Letters) -> bool:
+    """Returns whether a reading is near enough to the layer's word to be of the same ink, and all of it."""
+    one, other = gist(layer), gist(reading.text)
+    return abs(len(one) - len(other)) <= 1 and SequenceMatcher(None, one, other).ratio() >= _ALIKE
+
+
+def _grade(is_clear: bool, is_likely: bool) -> Certainty:
+    return Certainty.CLEAR if is_clear else Certainty.LIKELY if is_likely else Certainty.UNSURE
+
+
+def _odds(reading: Letters, word: str, other: str) -> float:
+    """Returns how many times better one word fits the ink than another, whatever their punctuation."""
+    opening, _, closing = parts_of(reading.text)
+    chances = [reading.chance_of(lookalikes(opening + gist(each) + closing)) for each in (word, other)]
+    return (chances[0] + _TINY) / (chances[1] + _TINY)
+
+
+def _punctuated(core: str, layer: str, reading: Letters) -> str:
+    """Returns a word with the layer's punctuation, or with the reading's if that fits the ink far better.
+
+    The model seldom tells a comma from a full stop on a poor scan, so there the layer's always stands.
+    """
+    old, new = parts_of(layer), parts_of(reading.text)
+
+    def chance(opening: str, closing: str) -> float:
+        stops = [".," if mark in ".," else mark for mark in closing]
+        return reading.chance_of([*opening, *new.core, *stops]) + _TINY
+
+    opening, closing = old.opening, old.closing
+    if opening != new.opening and chance(new.opening, new.closing) > _WORD_ODDS * chance(
+        opening, new.closing
+    ):
+        opening = new.opening
+    is_other = closing.replace(",", ".") != new.closing.replace(",", ".")
+    if is_other and chance(new.opening, new.closing) > _WORD_ODDS * chance(new.opening, closing):
+        closing = new.closing
+    return opening + core + closing

@@ -1,0 +1,49 @@
+"""How the words that OCR gives are compared: without their punctuation, and with lookalikes as figures."""
+
+import re
+from typing import NamedTuple
+
+_WORD = re.compile(r"""([\s(\[{"'‘“•*,.]*)(.*?)([\s)\]}"'’”,.:;*]*)""", re.DOTALL)
+_ALIKE = str.maketrans("−–—’‘“”,", "---''\"\".")
+# A letter that can only be a figure, since it stands where a code has one.
+_ONE = re.compile(r"(?<![^\W\d_])[Il|](?=[\dO]?D(?![^\W\d_]))|(?<=D\+)[Il|!](?!\w)|(?<=\d)[Il](?=D\b)")
+_ZERO = re.compile(r"(?<![^\W\d_])O(?=D(?![^\W\d_]))")
+_BETWEEN_PARTS = re.compile(r"[/(),;:.+%-]")
+_SOUND_PART = re.compile(r"x?\d+(?:x|[a-z]{1,6})?|\d{1,2}[Dd]6?(?:x\d+)?|[^\W\d_]*[a-z]|[A-Z]{3,}|")
+
+
+class Parts(NamedTuple):
+    """A word with the punctuation on each side of it."""
+
+    opening: str
+    core: str
+    closing: str
+
+
+def parts_of(word: str) -> Parts:
+    found = _WORD.fullmatch(word)
+    assert found, "the pattern matches any text"
+    return Parts(found[1].replace(" ", ""), found[2], found[3].replace(" ", ""))
+
+
+def with_figures(core: str) -> str:
+    """Returns a word with figures for the letters that stand for them in a code, as in `ID+l`."""
+    return _ZERO.sub("0", _ONE.sub("1", core))
+
+
+def gist(word: str) -> str:
+    """Returns what two readings of a word share if they agree."""
+    return with_figures(parts_of(word).core.replace(" ", "").translate(_ALIKE))
+
+
+def is_number(word: str) -> bool:
+    """Returns whether a word is spelt as a code or a figure may be, such as `(4D+2),` or `1-3/12/25`."""
+    core = gist(word)
+    parts = _BETWEEN_PARTS.split(core)
+    return any(map(str.isdigit, core)) and core[-1] != "+" and all(map(_SOUND_PART.fullmatch, parts))
+
+
+def lookalikes(word: str) -> list[str]:
+    """Returns, for each character of a word, those that it cannot be told from."""
+    alike = {"1": "1Il|", "0": "0O", "-": "-–—", "'": "'’‘", ".": ".,"}
+    return [alike.get(letter, letter) for letter in word.translate(_ALIKE)]

@@ -1,0 +1,140 @@
+"""Finding print on a page that no word of its layer accounts for.
+
+The detector would take longer than all the rest of the second reading, so this goes by the ink's shape.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageChops, ImageDraw, ImageFilter
+
+from swodes.documents.ocr.blobs import Mask, blobs_of, stretches_of
+from swodes.documents.ocr.second_reading.line_ink import PagePicture
+from swodes.documents.pdf.geometry import Box, inverse, turn
+
+_EM = 12  # pixels, in the copy that is searched
+_MOST_PIXELS = 3_000_000
+_INK_SHARE = 0.45  # of the contrast of the page's print; what shows through from the back has less
+# Distances are in ems.
+_WORD_MARGIN = 0.12  # round a word of the layer
+_WORD_GAP = 0.9  # ink that is nearer than this is one line
+_LOWEST, _TALLEST = 0.45, 1.9
+_NARROWEST = 0.25
+_LINE_GAP_INK = 0.12  # of the fullest row's ink; a row with less lies between two lines
+_MOST_FILL = 0.75  # of a line's box, that letters ink
+_LEAST_FILL = 0.12
+_STROKES = 1.2  # to an em, that a row through letters crosses at the least
+_MOST_CLUTTER = 0.12  # of the area round a line, that other stray ink may cover; more is a drawing
+
+
+class Stray(NamedTuple):
+    """Some ink that is shaped like a line of print. Distances are in the frame of the page's text."""
+
+    left: float
+    right: float
+    base: float  # at the left
+    height: float
+    has_strokes: bool  # as letters have, and a blot or a rule has not
+
+
+class _Level(NamedTuple):
+    """The way from a frame in which the page's lines are level, to a small copy of the page."""
+
+    box: Box
+    slope: float
+    scale: float
+
+    def to_copy(self, along: float, across: float) -> tuple[float, float]:
+        return (along - self.box.left) * self.scale, (self.box.top - across + self.slope * along) * self.scale
+
+    def from_copy(self, x: float, y: float) -> tuple[float, float]:
+        along = self.box.left + x / self.scale
+        return along, self.box.top - y / self.scale + self.slope * along
+
+
+def find_strays(
+    page: PagePicture, covered: Sequence[Box], angle: int, slope: float, size: float
+) -> list[Stray]:
+    """Returns the lines of ink outside the `covered` boxes, whose heights are those at their left ends."""
+    level, copy = _level_copy(page, angle, slope, size)
+    outlines = Image.new("1", copy.size)
+    pen = ImageDraw.Draw(outlines)
+    for box in (each.grown(_WORD_MARGIN * size) for each in covered):
+        left, top = level.to_copy(box.left, box.top)
+        pen.rectangle((left, top, left + box.width * level.scale, top + box.height * level.scale), fill=1)
+    is_covered = np.asarray(outlines)
+    if not is_covered.any():
+        return []
+    contrast = _contrast(copy)
+    ink = (contrast > _INK_SHARE * np.quantile(contrast[is_covered][::7], 0.95)) & ~is_covered
+    em = size * level.scale
+    strays = []
+    for left, top, right, bottom in _lines_in(ink, em):
+        line = ink[top:bottom, left:right]
+        rows = line.sum(axis=1)
+        along, base = level.from_copy(left, top + np.flatnonzero(rows > 0.4 * rows.max())[-1] + 1)
+        width, height = (right - left) / level.scale, (bottom - top) / level.scale
+        strays.append(Stray(along, along + width, float(base), height, _has_strokes(line, em)))
+    return strays
+
+
+def _level_copy(page: PagePicture, angle: int, slope: float, size: float) -> tuple[_Level, Image.Image]:
+    whole = Box(0, 0, *page.picture.size).moved(inverse(turn(angle) @ page.to_picture))
+    lean = [slope * whole.left, slope * whole.right]
+    box = whole._replace(bottom=whole.bottom - max(lean), top=whole.top - min(lean))
+    level = _Level(box, slope, min(_EM / size, math.sqrt(_MOST_PIXELS / box.area)))
+    origin, right, down = (page.point(angle, *level.from_copy(*at)) for at in ((0, 0), (1, 0), (0, 1)))
+    right, down = right - origin, down - origin
+    matrix = (right.real, down.real, origin.real, right.imag, down.imag, origin.imag)
+    copy_size = (max(1, round(box.width * level.scale)), max(1, round(box.height * level.scale)))
+    return level, page.picture.transform(copy_size, Image.Transform.AFFINE, matrix, fillcolor="white")
+
+
+def _contrast(copy: Image.Image) -> NDArray[np.uint8]:
+    """Returns how far each pixel is from the paper round it, which may be shaded or dark."""
+    paper = copy.resize((max(1, copy.width // 6), max(1, copy.height // 6)), Image.Resampling.NEAREST)
+    paper = paper.filter(ImageFilter.MedianFilter(5)).resize(copy.size, Image.Resampling.NEAREST)
+    return np.asarray(ImageChops.difference(copy, paper))
+
+
+def _lines_in(ink: Mask, em: float) -> Iterator[tuple[int, int, int, int]]:
+    """Yields the left, top, right and bottom of each piece of ink that has the size of a line of print."""
+    reach = max(1, round(_WORD_GAP * em))
+    smeared = ink.copy()
+    for shift in range(1, reach + 1):
+        smeared[:, shift:] |= ink[:, :-shift]
+    for blob in blobs_of(smeared):
+        if blob[-1, 0] - blob[0, 0] + 1 < _LOWEST * em:
+            continue
+        left, top, right, bottom = blob[:, 1].min(), blob[0, 0], blob[:, 2].max(), blob[-1, 0] + 1
+        own = np.zeros((bottom - top, right - left), dtype=bool)
+        for y, start, end in blob.tolist():
+            own[y - top, start - left : end - left] = ink[y, start:end]
+        rows = own.sum(axis=1)
+        is_one_line = len(rows) <= _TALLEST * em
+        for first, last in (
+            [(0, len(rows))] if is_one_line else stretches_of(rows > _LINE_GAP_INK * rows.max())
+        ):
+            columns = np.flatnonzero(own[first:last].any(axis=0))
+            box = int(left + columns[0]), int(top + first), int(left + columns[-1] + 1), int(top + last)
+            if _is_like_print(ink, box, em):
+                yield box
+
+
+def _is_like_print(ink: Mask, box: tuple[int, int, int, int], em: float) -> bool:
+    left, top, right, bottom = box
+    if not (_LOWEST * em <= bottom - top <= _TALLEST * em and right - left >= _NARROWEST * em):
+        return False
+    line, margin = ink[top:bottom, left:right], max(1, round(em / 4))
+    around = ink[max(0, top - margin) : bottom + margin, max(0, left - margin) : right + margin]
+    return bool(
+        line.mean() >= _LEAST_FILL and around.sum() - line.sum() <= _MOST_CLUTTER * (around.size - line.size)
+    )
+
+
+def _has_strokes(line: Mask, em: float) -> bool:
+    crossings = np.diff(line, axis=1, prepend=False).sum(axis=1) / 2
+    return bool(line.mean() <= _MOST_FILL and np.quantile(crossings, 0.7) >= _STROKES * line.shape[1] / em)

@@ -1,0 +1,160 @@
+"""Which words of a layer are worth reading again, and which of them first."""
+
+import re
+from collections.abc import Sequence
+from enum import IntEnum
+from itertools import pairwise
+from typing import NamedTuple
+
+from swodes.reading.codes import find_codes
+from swodes.reading.words import word_set
+from swodes.text.structure import Span, joined
+from swodes.text.vocabulary import Term, fold, label_words, term_ending
+
+_NO_CODE_ROLES = ("count", "identity", "section", "weapon detail", "power detail", "detail", "notes")
+# What OCR leaves of a code: a D beside a figure or a sign, or pips after something short.
+_CODE_LIKE = re.compile(r"[^\W\d_]?[\d$&§|!?][DO](?![a-z]{2})|\bD ?\+|\S{2}\+ ?[\dIl!|t]\b|[-+~–—]\w{1,2}D\b")
+_PIPS_APART = re.compile(r"(?<!\S)\S{0,4}[\dIl]D?\+? \+? ?[12Il!|](?!\w)(?<=\+.)|\S*D\+ [12Il!|](?!\w)")
+_POINTS = re.compile(r"(?i)(?:char\w*|skill)\W{1,2}p(?:oin)?ts?\b|\bCPs?\b|attribute dice|\bpoints?:")
+_POINTS_REACH = 25  # characters from those words to their number
+_LABEL_WITH_COLON = re.compile(r"((?:[^\W\d_]+[ /-]?){1,4})[:;]")
+_ORDINARY_WORD = re.compile(
+    r"[(\"“]?(?:[^\W\d_][a-zà-ÿ]*|[A-Z]{4,})(?:[-/'’][^\W\d_][a-zà-ÿ]*)*-?[)\"”]?[,.:;!?]?"
+)
+_SMALL_WORDS = word_set("a all an and are as at by for from if in is it no of on or per the to up with yes")
+_LONGEST_TITLE = 6  # words
+_TITLE_REACH = 3  # lines from a title to a stat block's first label
+
+
+class Need(IntEnum):
+    """Why a word is read again. Those after the first are read in this order, while time allows."""
+
+    NUMBER = 0  # it may be a code, or a number of Character Points
+    GARBLED = 1  # it is spelt as no word is
+    LABEL = 2  # it stands where a label would, and is none
+    NAME = 3
+    FIGURE = 4  # such as a Move or a cost
+    UNKNOWN = 5  # any other word on such a line that is not one of the game's
+
+
+class WantedWord(NamedTuple):
+    need: Need
+    line: int
+    word: int
+    is_rating: bool  # it follows a label that a code belongs to
+
+
+def is_about_the_game(line: str) -> bool:
+    """Returns whether a line may hold a code or a label."""
+    if _CODE_LIKE.search(line) or _POINTS.search(line) or _codes_in(line):
+        return True
+    labels = (_label_ending(label[1]) for label in _LABEL_WITH_COLON.finditer(line) if label[0][-1] == ":")
+    if any(term and not term.everyday for term in labels):
+        return True
+    first = _label_ending(line.partition(" ")[0])
+    return first is not None and first.role == "statistic" and line.count(" ") <= 2 and not first.everyday
+
+
+def ends_in_label(text: str) -> bool:
+    """Returns whether a text ends in a label that a code belongs to, such as `Damage:`."""
+    last = text[-60:].rstrip().removesuffix(":")
+    term = _label_ending(last) if last[-1:].isalpha() else None
+    return term is not None and term.role not in (*_NO_CODE_ROLES, "general", "all") and not term.everyday
+
+
+def words_of(line: str) -> list[Span]:
+    """Returns the span of each word. A code that has a space in it is one word."""
+    spans = [word.span() for word in re.finditer(r"\S+", line)]
+    return joined([*spans, *_codes_in(line), *(code.span() for code in _PIPS_APART.finditer(line))])
+
+
+def wanted_words(lines: Sequence[str]) -> list[WantedWord]:
+    """Returns the words to read again, of a page's lines in the order drawn. The most needed come first."""
+    in_game = [is_about_the_game(line) for line in lines]
+    wanted = []
+    for at, line in enumerate(lines):
+        before, after = lines[at - 1] if at else "", lines[at + 1] if at + 1 < len(lines) else ""
+        is_title = _is_title(line) and any(in_game[at : at + _TITLE_REACH + 1])
+        is_beside = any(in_game[max(0, at - 1) : at + 2])
+        for index, (start, end) in enumerate(words_of(line)):
+            place = _Place(f"{before} {line[:start]}", line[start:end], f"{line[end:]} {after}")
+            need = place.need(in_game=in_game[at], is_title=is_title, is_beside=is_beside)
+            if need is not None:
+                wanted.append(WantedWord(need, at, index, ends_in_label(place.before)))
+    return sorted(wanted)
+
+
+class _Place(NamedTuple):
+    """A word with the text on each side of it."""
+
+    before: str
+    word: str
+    after: str
+
+    def need(self, *, in_game: bool, is_title: bool, is_beside: bool) -> Need | None:
+        if self._may_be_number():
+            return Need.NUMBER
+        if not (is_beside or is_title):
+            return None
+        if any(map(str.isdigit, self.word)) and not re.search(r"[^\w(),./+–-]", self.word):
+            return Need.FIGURE if in_game else Need.NAME if is_title else None
+        if not _ORDINARY_WORD.fullmatch(self.word):
+            return Need.GARBLED
+        if self._is_misspelt_label():
+            return Need.LABEL
+        if _is_known(self.word):
+            return None
+        return Need.NAME if is_title or self._opens_field() else Need.UNKNOWN if in_game else None
+
+    def _may_be_number(self) -> bool:
+        if _CODE_LIKE.search(self.word) or _codes_in(f" {self.word}"):
+            return True
+        if re.search(r"D\+? ?\Z", self.before) and re.match(r"\+?[\dIl!|]\b", self.word):
+            return True  # the pips of a code that is split over two lines
+        is_word = (len(self.word) > 3 and _ORDINARY_WORD.fullmatch(self.word)) or _is_known(self.word)
+        if ends_in_label(self.before) and not is_word:
+            return True
+        near = f"{self.before[-_POINTS_REACH:]}{self.word}{self.after[:_POINTS_REACH]}"
+        is_figure = not is_word or re.match(r"(?i)p(?:oin)?ts?\b|dice\b|CPs?\b", self.word)
+        return bool(is_figure and _POINTS.search(near))
+
+    def _is_misspelt_label(self) -> bool:
+        """Returns whether it is before a code or a colon and is no label, or is one that lost its colon."""
+        is_label = _label_ending(self.before[-60:] + self.word) is not None
+        if self.word[-1] in ":;":
+            return not is_label or self.word[-1] == ";"
+        following = self.after.split(maxsplit=1)[:1]
+        is_before_code = any(_CODE_LIKE.search(word) for word in following)
+        return (is_before_code and not is_label and not _is_known(self.word)) or self._lost_colon(is_label)
+
+    def _lost_colon(self, is_label: bool) -> bool:
+        return is_label and self.word[0].isupper() and self.word[-1] in ".,"
+
+    def _opens_field(self) -> bool:
+        """Returns whether a colon follows closely, as after the name that opens a short stat block."""
+        return self.word[0].isupper() and bool(re.match(r"(?:,? [A-Z(][\w)-]*){0,4}:", self.after))
+
+
+def _codes_in(line: str) -> list[Span]:
+    return [(code.start, code.end) for code in find_codes(line, [(0, len(line))])]
+
+
+def _label_ending(text: str) -> Term | None:
+    found = term_ending(re.findall(r"[^\W\d_]+", fold(text))[-5:])
+    return found[0] if found else None
+
+
+def is_label_word(word: str) -> bool:
+    """Returns whether every part of a word, such as `climbing/jumping,`, is in some label of the game."""
+    parts = re.findall(r"\w+", fold(word))
+    return bool(parts) and all(part in label_words() for part in parts)
+
+
+def _is_known(word: str) -> bool:
+    return word.strip("(),.:;").lower() in _SMALL_WORDS or (len(word) > 2 and is_label_word(word))
+
+
+def _is_title(line: str) -> bool:
+    words = line.split()
+    is_short = len(words) <= _LONGEST_TITLE and not any(one[-1] == ":" for one, _ in pairwise(words))
+    return is_short and not line[0].islower() and line[-1] not in ".,-"
