@@ -4,7 +4,6 @@ Players roll all the while, and the GM in turn awards points, takes backups, sho
 Every fifth kill falls on the migration of a version 1 file. Run it with `python -m benchmarks.kills 200`.
 """
 
-import asyncio
 import collections
 import contextlib
 import io
@@ -25,6 +24,7 @@ from PIL import Image
 
 from benchmarks.table import seated_campaign, served
 from swodes.table.core.seat import GM
+from swodes.table.core.storage.stored_files import in_parts
 from swodes.table.features import open_campaign
 from swodes.table.journal.records import Handout
 from tests.table.sample_campaign import restore_sample
@@ -77,7 +77,7 @@ def _kill_one_campaign(folder, kills, rng, tally):
     with contextlib.closing(
         open_campaign(path)
     ) as campaign:  # so that a backup takes a while, and holds a book
-        asyncio.run(campaign.store.add_file(file := campaign.new_id(), _BOOK * 100))
+        campaign.store.files.write(file := campaign.new_id(), in_parts(_BOOK * 100))
         campaign.do(GM, None, lambda act: act.add(Handout("Ballast", "", file)))
     for life, work in zip(range(kills), itertools.cycle(_WORK)):
         tally.kills += 1
@@ -91,7 +91,7 @@ def _kill_one_campaign(folder, kills, rng, tally):
         with contextlib.closing(open_campaign(path)) as campaign:
             lost.update(request for request in confirmed if not campaign.store.events("request = ?", request))
             for record_id, handout in campaign.state.all(Handout).items():
-                lost.update([] if campaign.store.read_file(handout.picture) else [record_id])
+                lost.update([] if campaign.store.files.read(handout.picture) else [record_id])
             tally.inconsistent += campaign.replayed() != campaign.snapshot()
         tally.copies_left += _copies_left(folder, path)
     tally.confirmed += len(confirmed)

@@ -5,18 +5,25 @@
 
 import contextlib
 import dataclasses
+import hashlib
 import sqlite3
 import tempfile
 import typing
 from pathlib import Path
 
+from swodes.entries.results import Cast
+from swodes.library.records import Book
 from swodes.rules.gear import belongings
+from swodes.table.books import commands as books
+from swodes.table.books import sharing
+from swodes.table.books.arrivals import Arrival, store_arrival
+from swodes.table.books.records import BookSummary
 from swodes.table.core.storage import schema
 from swodes.table.core.storage.serialisation import to_plain
 from swodes.table.features import FEATURES
 from swodes.table.gear.commands import drop_item
 from swodes.table.journal import commands as journal
-from swodes.table.journal.records import Handout, Note
+from swodes.table.journal.records import Handout, Note, Passage
 from swodes.table.rolls.commands import roll_skill
 from swodes.table.rolls.options import RollOptions
 from tests.table.fight.arena import JEDI, brawl
@@ -68,7 +75,21 @@ def _play(path):
     arena.suffer("Bo", "wounded")
     arena.attack("Ash", "Thug 2")
     arena.do(roll_skill, arena.ash, "sense", RollOptions(faces=(9,)), seat=arena.player)
+    _add_books(arena)
     arena.campaign.close()
+
+
+def _add_books(arena):
+    """Adds a book with a note on it, and one that is removed."""
+    for name in ("Kept", "Removed"):
+        data = f"{name} stairs: a fall does 3D damage.".encode()
+        arena.campaign.store.files.write(file := hashlib.sha256(data).hexdigest(), [data])
+        book = Book(f"{name}.txt", file, {"1:26": "4D"})
+        book_id = arena.do(books.add_book, book, Cast(), [BookSummary("", (file,))])
+        arena.do(journal.add_note, Note(passage=Passage(book_id, 0, 4, text=f"{file[:32]}-0")))
+    arena.do(books.remove_book, book_id)
+    store_arrival(arena.campaign.store, arena.campaign.new_id(), Arrival(book, ocr=True))
+    sharing.remember(arena.campaign, book_id, book, sharing.BothCopies(book.fixes, book.fixes))
 
 
 def _write_sample():

@@ -20,6 +20,7 @@ from swodes.files import safe
 from swodes.rules.errors import SwodesError
 from swodes.table.core.seat import GM
 from swodes.table.core.storage import backups, database
+from swodes.table.core.storage.stored_files import in_parts
 from swodes.table.features import open_campaign
 from swodes.table.members import commands as members
 from swodes.table.rolls import commands as rolling
@@ -159,9 +160,20 @@ def test_a_read_only_folder_or_file_is_refused_at_the_start(path, folder_mode, f
 
 def test_an_upload_that_never_finished_is_dropped(path):
     with contextlib.closing(open_campaign(path)) as campaign:
-        campaign.store.add_part("half", 0, b"...")
+        campaign.store.files._write_part("half", 0, b"...")
     with contextlib.closing(open_campaign(path)) as campaign:
-        assert not list(campaign.store.parts("half"))
+        assert not list(campaign.store.files.parts("half"))
+
+
+def test_a_file_that_fails_halfway_leaves_no_part(path):
+    def parts():
+        yield b"first"
+        raise SwodesError("The disk is full.")
+
+    with contextlib.closing(open_campaign(path)) as campaign:
+        with pytest.raises(SwodesError, match="full"):
+            asyncio.run(campaign.store.files.add("half", parts()))
+        assert not list(campaign.store.files.parts("half"))
 
 
 def test_play_goes_on_during_a_backup_and_the_copy_has_it_all(path, monkeypatch):
@@ -272,8 +284,7 @@ def test_compacting_keeps_all_that_stands_and_each_file_that_any_record_names(pa
     with contextlib.closing(open_campaign(path)) as campaign:
         store, files = campaign.store, {name: campaign.new_id() for name in ("kept", "removed", "arriving")}
         for name, file in files.items():
-            asyncio.run(store.add_file(file, name.encode() * 300_000))
-            store.cache(file, b"index")
+            asyncio.run(store.files.add(file, in_parts(name.encode() * 300_000)))
         add(campaign, character("Bo", notes=files["kept"]))
         add(campaign, character("Cy", notes=files["removed"]))
         campaign.undo(GM, None)
@@ -285,11 +296,10 @@ def test_compacting_keeps_all_that_stands_and_each_file_that_any_record_names(pa
         assert campaign.do(GM, "again", rolling.roll_level, 3) == first
         assert campaign.snapshot() == campaign.replayed() == before
         assert not campaign.history()
-        assert [bool(store.read_file(file)) for file in files.values()] == [True, False, True]
-        assert [store.cached(file) for file in files.values()] == [b"index", None, b"index"]
+        assert [bool(store.files.read(file)) for file in files.values()] == [True, False, True]
     with contextlib.closing(open_campaign(path)) as campaign:
         assert campaign.snapshot() == before
-        assert campaign.store.read_file(files["kept"]) == b"kept" * 300_000
+        assert campaign.store.files.read(files["kept"]) == b"kept" * 300_000
 
 
 def test_a_backup_that_a_kill_cut_short_is_removed_at_the_next_opening(path):

@@ -43,8 +43,8 @@ class Opened(NamedTuple):
 
 def read(campaign, book):
     """Reads a stored book as a worker does, without waiting for a process to start."""
-    jobs.receive_part(0, b"".join(campaign.store.parts(book.file)))
-    return jobs.open_book(book)
+    jobs.receive_part(0, campaign.store.files.read(book.file))
+    return jobs.convert(jobs.open_book(book))
 
 
 def opened_books(path):
@@ -123,7 +123,7 @@ def test_an_item_that_gains_text_is_taken_off_offer_and_the_gm_is_told(tmp_path)
         item = next(one for one in catalogue(campaign.state).values() if one.weapon and is_open(shop, one))
         longer = replace(item, weapon=replace(item.weapon, notes="The harbour master has bugged it"))
         found = (campaign.state.get(BookSummary, item.book), Catalogue((longer,)))
-        campaign.do(GM, None, upgrade_book, item.book, Cast((), ()), found, {}, (), {})
+        campaign.do(GM, None, upgrade_book, item.book, Cast((), ()), found, {}, ())
         assert not is_open(shop_of(campaign.state), longer)
         told = next(iter(log_of(campaign, GM).values()))
         assert (item.name in told.text, told.secret) == (True, True)

@@ -21,7 +21,7 @@ from tests.table.party import action_roll
 from tests.table.sample_campaign import KINDS, fields_added_in, fields_of_today, restore_sample
 
 # The fields of earlier versions that a migration takes away or changes.
-MIGRATED = {"Fighter.lightsaber_combat = False"}
+MIGRATED = {"Fighter.lightsaber_combat = False", "Book.password = None"}
 
 
 @pytest.fixture
@@ -67,7 +67,7 @@ def test_its_party_cast_book_and_log_are_as_they_were(campaign):
     assert {member.kind for member in state.cast.values()} == {"character", "vehicle", "species"}
     assert [call.difficulty for call in state.all(Call).values()] == [17]
     (book,) = state.all(Book).values()
-    assert b"".join(campaign.store.parts(book.file)) == b"A fall does 3D damage."
+    assert campaign.store.files.read(book.file) == b"A fall does 3D damage."
     assert (state.stress, state.rules.spend_bonus) == (True, 5)
     told = log_of(campaign, seat, most=100)
     assert any(throw.faces == (9, 4) and throw.total == 22 for one in told.values() for throw in one.throws)

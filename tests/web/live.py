@@ -7,6 +7,7 @@ import threading
 
 import httpx
 
+from swodes.table.books.moving import move_into_library
 from swodes.web.app import serving
 from swodes.web.listener import Listener, listen
 from swodes.web.network import Network
@@ -17,13 +18,17 @@ from tests.table import party
 class LiveTable:
     """`url` is the GM's address. With `public_url`, `port` is another one, for the proxy."""
 
-    def __init__(self, path, *, port=0, public_url=""):
+    def __init__(self, path, *, port=0, public_url="", library=None):
         self.path, self.port, self._public_url, self._clients = path, port, public_url, []
+        self.library = library
         self.start()
 
     def start(self):
         self.campaign = party.new_campaign(self.path)
-        self.table = Table(self.campaign, Network(Listener(listen(self.port)), public_url=self._public_url))
+        if self.library:
+            move_into_library(self.campaign, self.library)
+        network = Network(Listener(listen(self.port)), public_url=self._public_url)
+        self.table = Table(self.campaign, network, library=self.library)
         self.port, self.url = self.table.addresses.port, self.table.addresses.gm_origin
         self._stop, started = asyncio.Event(), queue.Queue()
 

@@ -1,6 +1,7 @@
 """A book's page as HTML, from each kind of structure."""
 
 import base64
+import hashlib
 import html
 import io
 import json
@@ -26,8 +27,9 @@ from tests.web.test_books import BOOK
 
 def convert(data, name="book.md"):
     """As a worker does it."""
-    jobs.receive_part(0, data.encode() if isinstance(data, str) else data)
-    return jobs.open_book(Book(name, "file"))
+    data = data.encode() if isinstance(data, str) else data
+    jobs.receive_part(0, data)
+    return jobs.convert(jobs.open_book(Book(name, hashlib.sha256(data).hexdigest())))
 
 
 def pages_of(data, name="book.md"):

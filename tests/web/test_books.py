@@ -9,6 +9,7 @@ import pytest
 from reportlab.pdfgen.canvas import Canvas
 
 from swodes.library.records import Book
+from swodes.table.books import commands
 from swodes.table.books.commands import joined_fix
 from swodes.table.fight.encounters import new_encounter
 from swodes.table.fight.rounds import add_fighters
@@ -126,14 +127,13 @@ def test_a_pdf_is_read_as_its_own_pages_and_a_locked_one_asks_for_its_password(l
 
 
 def test_a_long_pdfs_first_pages_can_be_read_while_the_rest_follow(live, gm, monkeypatch):
-    service, store = live.table.book_service, live.campaign.store
-    seen, add_part = [], store.add_part
+    service, seen, add_book = live.table.book_service, [], commands.add_book
 
-    def look_first(*part):
+    def look_first(*arguments):
         seen.extend((key, upload.preview.last[1]) for key, upload in service.arriving.items())
-        add_part(*part)
+        return add_book(*arguments)
 
-    monkeypatch.setattr(store, "add_part", look_first)
+    monkeypatch.setattr(commands, "add_book", look_first)
     book = upload(
         live, gm, pdf([f"Trap {'abcde'[page % 5]} does 5D damage." for page in range(20)]), "traps.pdf"
     )
@@ -218,7 +218,9 @@ def test_each_book_of_a_zip_is_added_and_a_bad_one_is_named(live, gm):
         live, gm, zipped({"set/flats.md": BOOK, "set/crowd.txt": CROWD, "cut.pdf": pdf()[:200]}), "set.zip"
     )
     assert sorted(book.name for book in live.campaign.state.all(Book).values()) == ["crowd.txt", "flats.md"]
-    assert [one.name for one in live.table.book_service.arriving.values() if one.error] == ["cut.pdf"]
+    assert [one.name for one in live.table.book_service.arriving.values() if one.arrival.is_refused] == [
+        "cut.pdf"
+    ]
 
 
 @pytest.mark.parametrize(

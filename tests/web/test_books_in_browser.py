@@ -158,7 +158,8 @@ def test_a_password_is_for_one_file_a_title_is_kept_and_a_book_is_added_once(liv
         page.locator("#paste textarea").fill(BOOK)
         button(page, "Convert it").press("Enter")
         expect(shown).to_be_visible()
-    assert [book.password for book in live.campaign.state.all(Book).values()] == ["sesame", None]
+    passwords = [live.campaign.store.settings.get(f"password {key}") for key in live.campaign.state.all(Book)]
+    assert passwords == ["sesame", None]
     page.get_by_role("link", name="Remove Guards 1/2").click()
     button(page, "Remove the book").click()
     expect(page.get_by_role("heading", name="Books")).to_be_visible()

@@ -70,9 +70,7 @@ class Archive:
 
 def check_book_count(count: int) -> None:
     if count > MOST_BOOKS:
-        raise SwodesError(
-            f"is past the limit of {MOST_BOOKS:,} books in one zip. Split it into smaller ones."
-        )
+        raise SwodesError(f"is past the limit of {MOST_BOOKS:,} books at once. Split it into smaller parts.")
 
 
 def _free_name(path: PurePosixPath, taken: Mapping[str, object]) -> str:

@@ -106,9 +106,14 @@ def _pick_books(names: Sequence[str]) -> list[str]:
 
 def books_in_archive(archive: "Archive") -> tuple[list[str], list[str]]:
     """The names of a zip's books, and of its other files."""
+    return books_among(archive.names)
+
+
+def books_among(paths: Sequence[str]) -> tuple[list[str], list[str]]:
+    """Returns the books among the paths of a zip's or a folder's files, and the other files."""
     from swodes.books.archive import check_book_count
 
-    names = [name for name in archive.names if not any(map(_is_hidden, name.split("/")))]
+    names = [name for name in paths if not any(map(_is_hidden, name.split("/")))]
     books = _pick_books(names)
     check_book_count(len(books))
     return books, sorted(set(names) - set(books))

@@ -50,6 +50,7 @@ def play(
     import asyncio
 
     from swodes.rules.errors import SwodesError
+    from swodes.table.books.moving import library_beside
     from swodes.table.features import open_campaign
     from swodes.web.addresses import parse_public_url
     from swodes.web.app import serving
@@ -83,7 +84,8 @@ def play(
                 from swodes.table.demo import stock_demo
 
                 stock_demo(opened)
-            table = Table(opened, Network(listener, public_url=public, gm_anywhere=gm_anywhere))
+            network = Network(listener, public_url=public, gm_anywhere=gm_anywhere)
+            table = Table(opened, network, library=library_beside(opened))
             run_until_stopped(serve)
     except PortUnavailable as error:
         raise SwodesError(f"{error} Choose another with --port.") from error

@@ -36,6 +36,7 @@ class ConvertedBook:
     needs_ocr: bool = False
     digest: str = ""  # of a text file's words, however it was saved
     search_text: bytes = b""
+    text_id: str = ""  # names its file and then, after a hyphen, the text that was read from it
 
     @property
     def text(self) -> str:

@@ -2,8 +2,10 @@
 
 import hashlib
 import io
+import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from swodes.books.archive import Archive, is_archive
@@ -14,22 +16,24 @@ from swodes.books.contents import contents_of
 from swodes.books.convert import Book, read_book
 from swodes.books.foundry import is_foundry
 from swodes.entries.results import Cast, Catalogue
+from swodes.files.safe import read_whole
 from swodes.library import outline
 from swodes.library.converted_book import ConvertedBook, Heading, heading_above
 from swodes.library.handout_picture import reencode_picture
+from swodes.library.readings import Readings, installation
 from swodes.library.records import Book as BookRecord
-from swodes.library.records import BookCheck, CatalogueItem
+from swodes.library.records import BookCheck, CatalogueItem, damaged
 from swodes.library.search.book_text import pack_passages
 from swodes.library.worker import report
-from swodes.reading.findings import Finding
+from swodes.reading.findings import KINDS
 from swodes.rules.errors import SwodesError, prefix_errors
+from swodes.rules.limits import MOST_PDF
 from swodes.text.structure import Span, Structure
 
 if TYPE_CHECKING:
     from swodes.documents.pdf import PdfDocument
 
 PART = 1024 * 1024  # bytes of a file that go through the pipe at once
-_PAGES_AHEAD = 12  # of a PDF, drawn together with the one that is asked for
 _SMALLEST_PICTURE = 24  # pixels; a smaller one is a bullet or a spacer
 
 
@@ -57,9 +61,7 @@ class _Held:
     record: BookRecord | None = None
     book: Book | None = None  # None for a file that holds only a cast
     warnings: tuple[str, ...] = ()  # from reading it; writing may add others
-    drawn: bytes = b""  # the PDF with the numbers of some pages drawn in
-    drawn_findings: frozenset[Finding] = frozenset()
-    drawn_pages: range = range(0)
+    password: str | None = None
 
 
 _held = _Held()
@@ -72,21 +74,24 @@ def receive_part(number: int, part: bytes) -> None:
     _held.parts.append(part)
 
 
+def receive_file(path: Path) -> None:
+    """Takes a file from the disk, and drops the book that was open."""
+    global _held
+    _held = _Held(read_whole(path, 2 * MOST_PDF))  # OCR may have taken it past the limit
+
+
 def give_part(number: int) -> bytes:
-    """A part of the file as the campaign should keep it, which after OCR is its searchable copy."""
+    """Returns a part of the file, which after OCR is its searchable copy."""
     return _data()[number * PART : (number + 1) * PART]
 
 
-def open_archive(name: str) -> list[str] | None:
-    """The names of the books in a zip, or None for any other file."""
+def open_archive(name: str) -> tuple[list[str], list[str]] | None:
+    """Returns the names of a zip's books and of its other files, or None if the file is no zip."""
     if not is_archive(_data()):
         return None
     with prefix_errors(name):
         _held.archive = Archive(_data())
-        names, _ = books_in_archive(_held.archive)
-        if not names:
-            raise SwodesError("holds no book that swodes can read.")
-    return names
+        return books_in_archive(_held.archive)
 
 
 def pick_from_archive(name: str) -> None:
@@ -96,26 +101,35 @@ def pick_from_archive(name: str) -> None:
 
 
 def holds(record: BookRecord) -> bool:
-    return _held.record is not None and _held.record.file == record.file
+    return _held.record is not None and _held.record.key == record.key
 
 
-def open_book(record: BookRecord, ocr: bool = False) -> ConvertedBook:
-    if not is_foundry(_data()):
-        _read(record, _data(), ocr)
+def open_book(record: BookRecord, password: str | None = None, ocr: bool = False) -> BookRecord:
+    """Reads the file that was received, and returns its record. That names a new file if OCR has made one."""
+    _held.password, data = password, _data()
+    kept = None if ocr else Readings(record, password).load("document", installation())
+    if kept:
+        _held.book = Book(record.name, kept.with_file(data, password), []).corrected(record.fixes)
+        _held.warnings = tuple(kept.warnings)
+    else:
+        _check_content(record)
+        if not is_foundry(data):
+            _read(record, data, ocr)
         if _held.book and _held.book.suffix == ".pdf":
-            _held.data = _pdf().data
+            record = _keep_pdf(record)
     _held.record = record
-    return convert(record)
+    return record
 
 
-def open_first_pages(record: BookRecord, count: int) -> ConvertedBook | None:
+def open_first_pages(record: BookRecord, password: str | None, count: int) -> ConvertedBook | None:
     """The first pages of a longer PDF; None for any other file, or if they cannot be read alone."""
     if not _data().startswith(b"%PDF-"):
         return None
     from swodes.documents.pdf import first_pages
 
+    _held.password = password
     try:
-        data, whole = first_pages(_data(), count, record.password)
+        data, whole = first_pages(_data(), count, password)
         if whole <= 2 * count:
             return None
         _read(record, data, ocr=False)
@@ -155,6 +169,7 @@ def convert(record: BookRecord) -> ConvertedBook:
         ),
         needs_ocr=document.needs_ocr,
         digest=_digest_of_words(document.text) if book.is_plain_text else "",
+        text_id=f"{record.file[:32]}-{zlib.crc32(document.text.encode(errors='replace')):x}",
     )
     return replace(converted, search_text=pack_passages(converted))
 
@@ -162,7 +177,7 @@ def convert(record: BookRecord) -> ConvertedBook:
 def write_book(record: BookRecord) -> tuple[bytes, str, list[str]]:
     """The converted file, its new suffix if it has changed format, and warnings from writing it."""
     book = _corrected(record)
-    _held.drawn_pages = range(0)  # a PDF remembers only where it drew last
+    _check_content(record)
     data = book.written()
     suffix = book.suffix if changes_format(record.name, book.suffix) else ""
     return data, suffix, [one for one in book.document.warnings if one not in _held.warnings]
@@ -171,20 +186,21 @@ def write_book(record: BookRecord) -> tuple[bytes, str, list[str]]:
 def page_picture(record: BookRecord, page: int, original: bool) -> bytes:
     from swodes.documents.pdf import render_page
 
-    return render_page(_pdf().data if original else _drawn(record, page), page, password=record.password)
+    pdf = _pdf() if original else _drawn(record, page)
+    return render_page(pdf.data, page, password=_held.password)
 
 
 def page_region(record: BookRecord, page: int, box: Box) -> bytes:
     from swodes.documents.pdf import PageBox, render_region
 
-    return render_region(_drawn(record, page), PageBox(page, *box), password=record.password)
+    return render_region(_drawn(record, page).data, PageBox(page, *box), password=_held.password)
 
 
 def page_boxes(record: BookRecord, page: int, original: bool, spans: Sequence[Span] = ()) -> PageBoxes:
-    findings = _findings_on(_corrected(record), range(page, page + 1))
-    if not original:
-        _drawn(record, page)
-    pdf = _pdf()
+    from swodes.library.page_drawing import findings_on
+
+    pdf = _pdf() if original else _drawn(record, page)
+    findings = findings_on(pdf, _corrected(record).findings, range(page, page + 1))
     return PageBoxes(
         {
             finding.id: [
@@ -215,11 +231,27 @@ def _read(record: BookRecord, data: bytes, ocr: bool) -> None:
         record.name,
         fixes=record.fixes,
         encoding=record.encoding,
-        password=record.password,
+        password=_held.password,
         ocr=ocr,
         progress=report,
     )
     _held.warnings = tuple(_held.book.document.warnings)
+
+
+def _keep_pdf(record: BookRecord) -> BookRecord:
+    """Saves the PDF's reading without its bytes, and returns the record of the file that it is of."""
+    pdf = _pdf()
+    if pdf.data != _held.data:
+        _held.data = pdf.data
+        file = hashlib.sha256(pdf.data).hexdigest()
+        record = replace(record, file=file, original=record.original or record.file)
+    Readings(record, _held.password).save(pdf.with_file(b"", None), "document", installation())
+    return record
+
+
+def _check_content(record: BookRecord) -> None:
+    if hashlib.sha256(_data()).hexdigest() != record.file:
+        raise damaged(record)
 
 
 def _corrected(record: BookRecord) -> Book:
@@ -238,23 +270,15 @@ def _pdf() -> "PdfDocument":
     return _held.book.document
 
 
-def _drawn(record: BookRecord, page: int) -> bytes:
-    """The PDF with the numbers of this page and the next few, since drawing a whole book takes long."""
-    book = _corrected(record)
-    if page not in _held.drawn_pages or _held.drawn_findings != set(_findings_on(book, _held.drawn_pages)):
-        pages = range(page, page + _PAGES_AHEAD)
-        findings = _findings_on(book, pages)
-        # A corrected number shows its original too, since a tap on that changes its kind again.
-        _held.drawn = _pdf().write(
-            [replace(one, inferred=True) if one.id in record.fixes else one for one in findings]
-        )
-        _held.drawn_pages, _held.drawn_findings = pages, frozenset(findings)
-    return _held.drawn
+def _drawn(record: BookRecord, page: int) -> "PdfDocument":
+    from swodes.library.page_drawing import drawn
 
-
-def _findings_on(book: Book, pages: range) -> list[Finding]:
-    """Those of these pages, and of the page before, from which one may run over."""
-    return [finding for finding in book.findings if pages.start - 1 <= (finding.page or 0) < pages.stop]
+    # A number whose kind was changed shows its original too, since a tap on that changes its kind again.
+    changed = {key for key, fix in record.fixes.items() if fix.partition(":")[0] in KINDS}
+    findings = [
+        replace(one, inferred=True) if one.id in changed else one for one in _corrected(record).findings
+    ]
+    return drawn(_pdf(), _held.password, findings, page)
 
 
 def _unmatched(record: BookRecord, book: Book) -> Iterator[str]:

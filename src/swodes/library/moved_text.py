@@ -1,7 +1,7 @@
 """Where a stretch of a book lies after a better reading of its file has changed its text.
 
-A campaign does not keep a book's text, but it keeps the passages that search uses, each with its offsets.
-The earlier reading's passages are matched to today's by their letters.
+What is kept of the earlier text is the passages that search uses, each with its offsets. They are matched
+to today's by their letters, and in a PDF they stay on their pages.
 """
 
 import re
@@ -14,6 +14,7 @@ from swodes.library.search.book_text import unpack_passages
 from swodes.text.structure import Span
 
 _LETTER = re.compile(r"[^\W\d_Dd]")  # a passage holds numbers where the text holds the D of a code
+_PAGE = re.compile(r"(?:^|, )page (\d+)$")  # ends the name of a passage's place in a PDF
 _REACH = 20_000  # characters; a passage that has no twin is looked for within this distance
 
 
@@ -22,16 +23,18 @@ class _Passage(NamedTuple):
     end: int
     letters: str
     text: str  # converted, with a line for each block
+    page: int  # of a PDF, and otherwise 0
 
 
 class MovedText:
     def __init__(self, earlier_search_text: bytes, book: ConvertedBook) -> None:
-        self._text, self._is_pdf = book.text, bool(book.sizes)
-        self._old, self._new = _passages(earlier_search_text), _passages(book.search_text)
+        self._text, self._is_pdf, self._pages = book.text, bool(book.sizes), book.pages
+        self._old, self._new = (
+            _passages(each, self._is_pdf) for each in (earlier_search_text, book.search_text)
+        )
         self._starts = [block.start for block in book.structure.blocks]
         self._ends = [block.end for block in book.structure.blocks]
-        # A plain text is its file, so no reading can change it.
-        self._is_same = bool(book.digest) or not (self._old and self._new)
+        self._is_same = not (self._old and self._new)
         self._twins = {} if self._is_same else _twins(self._old, self._new)
 
     def span(self, start: int, end: int) -> Span:
@@ -40,7 +43,15 @@ class MovedText:
             return start, end
         first = self._moved(start, start, self._starts)
         last = max(first, self._moved(end, max(start, end - 1), self._ends))
-        return self._found_by_words(start, end, (first, last)) or (first, last)
+        first, last = self._found_by_words(start, end, (first, last)) or (first, last)
+        low, high = self._page_of(next((one for one in self._old if start < one.end), self._old[-1]))
+        first = max(low, min(first, high - 1))
+        return first, max(first, last)
+
+    def _page_of(self, passage: _Passage) -> Span:
+        """Returns the stretch of today's text that an earlier passage cannot have left."""
+        is_on_page = 0 < passage.page <= len(self._pages)
+        return self._pages[passage.page - 1] if is_on_page else (0, len(self._text) + 1)
 
     def _found_by_words(self, start: int, end: int, expected: Span) -> Span | None:
         """Returns where a part of a passage lies, if it is not where it is expected.
@@ -84,10 +95,12 @@ class MovedText:
         high = len(self._text) if after is None else self._new[self._twins[after]].start
         shift = 0 if before is None else low - self._old[before].end
         later = self._new[-1].end - self._old[-1].end if after is None else high - self._old[after].start
-        shifted = (old.start + shift, old.end + shift)
+        if old.page and (before is None or self._old[before].page != old.page):
+            shift = self._page_of(old)[0] - next(one.start for one in self._old if one.page == old.page)
+        shifted, page = (old.start + shift, old.end + shift), self._page_of(old)
         if shift == later:
             return shifted
-        within = max(low, shifted[0] - _REACH), min(high, shifted[1] + _REACH)
+        within = max(low, page[0], shifted[0] - _REACH), min(high, page[1], shifted[1] + _REACH)
         return self._found(old.letters, within, shifted[0]) or shifted
 
     def _found(self, wanted: str, within: Span, expected: int) -> Span | None:
@@ -109,9 +122,12 @@ def _letters(text: str) -> str:
     return "".join(_LETTER.findall(text))
 
 
-def _passages(search_text: bytes) -> list[_Passage]:
-    texts = ((entry, entry.title + entry.text) for entry in unpack_passages("", search_text))
-    return [_Passage(entry.start, entry.end, _letters(text), text) for entry, text in texts]
+def _passages(search_text: bytes, is_pdf: bool) -> list[_Passage]:
+    passages = []
+    for entry in unpack_passages("", search_text):
+        text, page = entry.title + entry.text, _PAGE.search(entry.place) if is_pdf else None
+        passages.append(_Passage(entry.start, entry.end, _letters(text), text, int(page[1]) if page else 0))
+    return passages
 
 
 def _lines_between(passage: _Passage, start: int, end: int) -> str:
@@ -124,7 +140,8 @@ def _lines_between(passage: _Passage, start: int, end: int) -> str:
 
 def _twins(old: list[_Passage], new: list[_Passage]) -> dict[int, int]:
     """Returns the number of today's passage for each earlier one that has the same letters."""
-    matcher = SequenceMatcher(None, [one.letters for one in old], [one.letters for one in new])
+    old_keys, new_keys = ([(one.page, one.letters) for one in each] for each in (old, new))
+    matcher = SequenceMatcher(None, old_keys, new_keys)
     return {a + step: b + step for a, b, size in matcher.get_matching_blocks() for step in range(size)}
 
 

@@ -1,22 +1,41 @@
 """A book as it is asked for, and the items and checks that reading it finds."""
 
+import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import ClassVar, Literal
 
 from swodes.rules.character import Armour, Gear, Power, Weapon
+from swodes.rules.errors import BookLost
 
 
 @dataclass(frozen=True)
 class Book:
-    """An uploaded book. `file` names its bytes in the campaign; `fixes` are the GM's corrections."""
+    """An uploaded book. `file` is the SHA-256 of the bytes that are read; `fixes` are its corrections."""
 
     KIND: ClassVar[str] = "book"
     name: str
     file: str
     fixes: Mapping[str, str] = field(default_factory=dict)
-    password: str | None = None
     encoding: str | None = None
+    original: str = ""  # the file that was dropped, if `file` is a copy to which OCR has added text
+
+    @property
+    def key(self) -> str:
+        """What the library knows it by. In another encoding, the same bytes are another book."""
+        return f"{self.file}-{zlib.crc32(self.encoding.encode()):x}" if self.encoding else self.file
+
+    @property
+    def files(self) -> tuple[str, ...]:
+        return tuple(filter(None, (self.file, self.original)))
+
+
+def missing(book: Book) -> BookLost:
+    return BookLost(f"The stored copy of {book.name} is missing.")
+
+
+def damaged(book: Book) -> BookLost:
+    return BookLost(f"The stored copy of {book.name} is damaged.")
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,7 @@ from typing import Any, TypeVar
 from swodes.documents.document import Progress
 from swodes.files.safe import file_error
 from swodes.rules import errors
-from swodes.rules.errors import SwodesError
+from swodes.rules.errors import SwodesError, WorkStopped
 
 T = TypeVar("T")
 
@@ -74,7 +74,7 @@ class Worker:
 
     def _run(self, job: object, args: object, tell: Progress) -> Any:
         if self._closed:
-            raise SwodesError("The work was stopped.")
+            raise WorkStopped("The work was stopped.")
         running = self._running
         try:
             if not (running and running[0].is_alive()):
@@ -84,7 +84,7 @@ class Worker:
                 tell(*answer[1:])
         except (EOFError, OSError) as error:
             self.stop()
-            raise SwodesError("The work stopped short. The file may be damaged, or too large.") from error
+            raise WorkStopped("The work stopped short. The file may be damaged, or too large.") from error
         if answer[0] == "refused":
             raise answer[1]
         if answer[0] == "failed":
@@ -154,7 +154,7 @@ def _answer(job: Callable[..., object], args: tuple[object, ...]) -> tuple[objec
         kind = next(kind for kind in type(error).__mro__ if kind.__module__ == errors.__name__)
         return "refused", kind(str(error))
     except MemoryError:
-        return "refused", SwodesError("The computer ran out of memory. Try a smaller file.")
+        return "refused", WorkStopped("The computer ran out of memory. Try a smaller file.")
     except Exception as error:
         return "failed", f"{type(error).__name__}: {str(error)[:200]}", traceback.format_exc()
 

@@ -20,6 +20,14 @@ class EncodingNeeded(SwodesError):
     """The file's text cannot be read without being told its encoding."""
 
 
+class BookLost(SwodesError):
+    """The stored copy of a book is missing or damaged, and adding the book again mends that."""
+
+
+class WorkStopped(SwodesError):
+    """The process that was doing the work has ended. Trying again may succeed."""
+
+
 class FileExists(SwodesError):
     """The file would be overwritten."""
 

@@ -1,5 +1,6 @@
 """The bundled adventure, with a ready party, a shop, a handout and notes."""
 
+import hashlib
 from importlib.resources import files
 
 from swodes.books.cast import cast_book
@@ -35,8 +36,8 @@ def stock_demo(campaign: Campaign) -> None:
         return
 
     def store(name: str) -> tuple[str, bytes]:
-        file, data = campaign.new_id(), (_FOLDER / name).read_bytes()
-        campaign.store.add_part(file, 0, data)
+        data = (_FOLDER / name).read_bytes()
+        campaign.store.files.write(file := hashlib.sha256(data).hexdigest(), [data])
         return file, data
 
     books = []

@@ -9,6 +9,7 @@ from collections.abc import Awaitable, Callable
 from markupsafe import Markup
 from starlette.responses import Response
 
+from swodes.library.store import Library
 from swodes.table.books.service import BookService
 from swodes.table.core.campaign import Campaign
 from swodes.table.core.seat import Seat
@@ -21,12 +22,14 @@ _MOST_ANSWERS = 1000
 
 
 class Table:
-    def __init__(self, campaign: Campaign, network: Network, *, home_link: str = "") -> None:
+    def __init__(
+        self, campaign: Campaign, network: Network, *, home_link: str = "", library: Library | None = None
+    ) -> None:
         self.campaign, self.network, self.addresses = campaign, network, network.addresses
         self.home_link = home_link  # the app's home page, if it opened this table
         self.backup_error = ""
         self.hub = Hub(campaign, self._alerts)
-        self.book_service = BookService(campaign, self.hub.notify)
+        self.book_service = BookService(campaign, self.hub.notify, library)
         self.joins, self.answers = RateLimit(10, 60), Answers()
         network.on_change = self.hub.notify
         # Browsers share cookies between ports, and a backup has its campaign's id, so the path counts too.
@@ -60,8 +63,12 @@ class Table:
     def _alerts(self) -> Markup:
         store = self.campaign.store
         errors = [error for error in (store.fault(), self.backup_error, self.network.tunnel_error) if error]
-        backup = store.settings.get("backup")
-        return render("campaign/alerts.html", errors=errors, backup=backup) if errors or backup else Markup()
+        shown = {
+            "errors": errors,
+            "backup": store.settings.get("backup"),
+            "lost": self.book_service.lost_books(),
+        }
+        return render("campaign/alerts.html", **shown) if any(shown.values()) else Markup()
 
 
 class RateLimit:

@@ -1,5 +1,6 @@
 """A PDF as the reader and the table see it."""
 
+import copy
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from itertools import groupby
@@ -89,6 +90,12 @@ class PdfDocument(Document):
         """Returns where a stretch of the text is printed, a box a line."""
         lines = lines_of(self._transcript, start, end)
         return [self._page_box(parts[0].page, around(part.box for part in parts)) for parts in lines]
+
+    def with_file(self, data: bytes, password: str | None) -> "PdfDocument":
+        """Returns this reading with other bytes: the same file, some of its pages, or none at all."""
+        other = copy.copy(self)
+        other.data, other._password, other.warnings = data, password, list(self.warnings)
+        return other
 
     def _page_box(self, index: int, box: Box) -> PageBox:
         return self._pages[index].viewport.fractions(index + 1, box)

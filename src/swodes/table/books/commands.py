@@ -1,7 +1,7 @@
 """Commands on books: adding one with its cast, correcting it and removing it."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from swodes.entries.results import Cast, Lifted
@@ -12,10 +12,11 @@ from swodes.rules.errors import OutOfDate
 from swodes.table.books.merge import merge_correction
 from swodes.table.books.records import BookSummary, Catalogue
 from swodes.table.core.member import Member
-from swodes.table.core.state import Action, State
+from swodes.table.core.state import ONLY, Action, State
+from swodes.table.gear.view import shop_of
 from swodes.table.members.commands import remove_member
 
-BookRecords = Iterable[BookSummary | Catalogue]  # what was found in a book, to be kept under its id
+BookRecords = Sequence[BookSummary | Catalogue]  # what was found in a book, to be kept under its id
 
 _GONE = "A correction took this stat block out of the book, so this sheet no longer follows it."
 
@@ -37,6 +38,7 @@ def add_book(act: Action, book: Book, cast: Cast, found: BookRecords = (), book_
     book_id = book_id or act.new_id()
     digests = [digest for record in found if isinstance(record, BookSummary) for digest in record.digests]
     removed = set(books_like(act, digests)) - act.all(Book).keys()
+    _close_shop(act, book_id, found)
     for record in (book, *found):
         act.put(book_id, record)
     blocks = name_blocks(cast)
@@ -52,9 +54,20 @@ def add_book(act: Action, book: Book, cast: Cast, found: BookRecords = (), book_
 
 
 def correct_book(
-    act: Action, book_id: str, book: Book, before: Cast, after: Cast, found: BookRecords = ()
+    act: Action,
+    book_id: str,
+    book: Book,
+    before: Cast,
+    after: Cast,
+    found: BookRecords = (),
+    *,
+    is_shared: bool = False,
 ) -> None:
-    """Store the book with new corrections or OCR. Its cast follows, and keeps what the GM has edited."""
+    """Store the book with new corrections or OCR. Its cast follows, and keeps what the GM has edited.
+
+    Corrections that are shared were made in another campaign, so Undo in this one passes over them.
+    """
+    act.undoable = not is_shared
     act.label = (
         f"Corrected {book.name}" if book.file == book_of(act, book_id).file else f"Read {book.name} with OCR"
     )
@@ -76,12 +89,20 @@ def correct_book(
 
 def remove_book(act: Action, book_id: str, member_ids: Iterable[str] = ()) -> None:
     """Remove the book and these of its members. The rest of its cast stays."""
-    name = book_of(act, book_id).name
+    book = book_of(act, book_id)
     for member_id in member_ids:
         remove_member(act, member_id)
     act.delete(Book, book_id)
     act.delete(Catalogue, book_id)
-    act.label = f"Removed the book {name}"
+    if summary := act.get(BookSummary, book_id):
+        act.put(book_id, replace(summary, removed=book))
+    act.label = f"Removed the book {book.name}"
+
+
+def replace_file(act: Action, book_id: str, book: Book) -> None:
+    """Gives a book whose file is lost another copy of it. It is then read again, like any older reading."""
+    act.label, act.undoable = f"Took back {book.name}", False
+    act.put(book_id, replace(book, fixes=book_of(act, book_id).fixes))
 
 
 def joined_fix(earlier: str, fix: str) -> str:
@@ -115,6 +136,19 @@ def member_of(lifted: Lifted) -> Member:
 def book_member(lifted: Lifted, book_id: str, block: str) -> Member:
     # Hidden at first, so that a stray tap cannot tell the players a name from the adventure.
     return replace(member_of(lifted), hidden=True, book=book_id, block=block)
+
+
+def _close_shop(act: Action, book_id: str, found: BookRecords) -> None:
+    """Offers nothing of a book that is added again, since it may now be read as holding more."""
+    items = {item.id for record in found if isinstance(record, Catalogue) for item in record.items}
+    shop = shop_of(act)
+    closed = replace(
+        shop,
+        sections={key: kinds for key, kinds in shop.sections.items() if key != book_id},
+        exceptions={key: is_open for key, is_open in shop.exceptions.items() if key not in items},
+    )
+    if closed != shop:
+        act.put(ONLY, closed)
 
 
 def _successors(old: Mapping[str, Lifted], new: Mapping[str, Lifted]) -> dict[str, str]:

@@ -4,4 +4,4 @@ from swodes.library.records import Book
 from swodes.table.books.records import BookSummary, Catalogue
 from swodes.table.core.feature import Feature
 
-BOOKS = Feature(records=(Book, BookSummary, Catalogue))
+BOOKS = Feature(records=(Book, BookSummary, Catalogue), merged=(Book,), need_no_files=(BookSummary,))

@@ -5,19 +5,24 @@ import json
 import zlib
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from typing import TypeVar
 
 from swodes.documents.document import Progress
 from swodes.library import jobs
 from swodes.library.converted_book import ConvertedBook
+from swodes.library.readings import Readings, installation
 from swodes.library.records import Book
 from swodes.library.worker import Worker
 from swodes.rules.errors import SwodesError
+from swodes.table.books.book_files import BookFiles
 from swodes.table.books.item_ids import with_ids
 from swodes.table.books.records import BookSummary, Catalogue
 from swodes.table.core.state import State
 
 # Raise it when books are read differently, and each campaign reads its books again when it is opened.
-_READER_VERSION = 2
+_READER_VERSION = 3
+
+T = TypeVar("T")
 
 
 @dataclass
@@ -27,6 +32,7 @@ class Work:
     name: str
     percent: int | None = None
     error: SwodesError | None = None
+    is_shown: bool = True  # pages are told when it begins and ends
 
     def progress(self, notify: Callable[[], None]) -> Progress:
         def show(done: int, whole: int) -> None:
@@ -34,6 +40,34 @@ class Work:
             notify()
 
         return show
+
+
+@dataclass(frozen=True)
+class Source:
+    """A book, with all that reading it takes."""
+
+    files: BookFiles
+    book: Book
+    password: str | None
+    progress: Progress
+
+    @property
+    def readings(self) -> Readings:
+        return Readings(self.book, self.password)
+
+    def kept_conversion(self) -> ConvertedBook | None:
+        kept: tuple[str, ConvertedBook] | None = self.readings.load("conversion", installation())
+        return kept[1] if kept and kept[0] == stamp_of(self.book) else None
+
+    def kept_search_text(self) -> tuple[str, bytes] | None:
+        """Returns the id of the book's text, and its passages. They outlast an upgrade that reads alike."""
+        kept: tuple[str, str, bytes] | None = self.readings.load("search")
+        return kept[1:] if kept and kept[0] == stamp_of(self.book) else None
+
+    def keep(self, converted: ConvertedBook) -> None:
+        stamp = stamp_of(self.book)
+        self.readings.save((stamp, converted), "conversion", installation())
+        self.readings.save((stamp, converted.text_id, converted.search_text), "search")
 
 
 class OpenBook:
@@ -44,14 +78,31 @@ class OpenBook:
         self.last: tuple[Book, ConvertedBook] | None = None  # the latest conversion, and its record
         self.work: Work | None = None
 
-    def converted(self, book: Book) -> ConvertedBook | None:
-        return self.last[1] if self.last and self.last[0] == book else None
+    async def kept(self, source: Source) -> ConvertedBook | None:
+        """Returns the book's conversion if it is in memory or on disk."""
+        if not (self.last and self.last[0] == source.book):
+            converted = await asyncio.to_thread(source.kept_conversion)
+            if not converted:
+                return None
+            self.last = source.book, converted
+        return self.last[1]
 
-    async def send(self, parts: Iterable[bytes]) -> None:
-        """Hand the worker a file through its pipe, so that no copy of it is ever left on the disk."""
-        await self.worker.run(jobs.receive_part, 0, b"")
-        for number, part in enumerate(parts, 1):
-            await self.worker.run(jobs.receive_part, number, part)
+    async def convert(self, source: Source) -> ConvertedBook:
+        """Returns the book's conversion. The worker is started only if none is kept."""
+        return await self.kept(source) or await self.convert_afresh(source)
+
+    async def convert_afresh(self, source: Source) -> ConvertedBook:
+        converted = await self.run(source, jobs.convert)
+        self.last = source.book, converted
+        await asyncio.to_thread(source.keep, converted)
+        return converted
+
+    async def run(self, source: Source, job: Callable[..., T], *args: object) -> T:
+        """Runs one of `jobs` on the book, giving the worker the book first if it lacks it."""
+        if not await self.worker.run(jobs.holds, source.book):
+            await source.files.send(self.worker, source.book)
+            await self.worker.run(jobs.open_book, source.book, source.password, progress=source.progress)
+        return await self.worker.run(job, source.book, *args)
 
 
 def stamp_of(book: Book) -> str:
@@ -59,8 +110,12 @@ def stamp_of(book: Book) -> str:
     return f"{_READER_VERSION}-{zlib.crc32(json.dumps([book.file, sorted(book.fixes.items())]).encode()):x}"
 
 
-def is_todays_reader(stamp: str) -> bool:
-    return stamp.startswith(f"{_READER_VERSION}-")
+def is_summary_of(summary: BookSummary | None, book: Book, converted: ConvertedBook | None = None) -> bool:
+    """Returns whether a summary is up to date. Installing OCR changes a scan's reading, but not its stamp."""
+    if not (summary and summary.stamp == stamp_of(book)):
+        return False
+    found = (len(converted.findings), len(converted.doubts), converted.checks) if converted else None
+    return found in (None, (summary.codes, summary.doubts, summary.checks))
 
 
 def found_records(

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
-from swodes.library.records import BookCheck, CatalogueItem
+from swodes.library.records import Book, BookCheck, CatalogueItem
 
 
 @dataclass(frozen=True)
@@ -27,3 +27,4 @@ class BookSummary:
     needs_ocr: bool = False
     warnings: tuple[str, ...] = ()
     checks: tuple[BookCheck, ...] = ()
+    removed: Book | None = None  # the book as it was when it was removed, with its corrections

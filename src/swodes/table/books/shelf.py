@@ -1,92 +1,141 @@
-"""The campaign's books in their workers, with their summaries, catalogue and search text kept in step."""
+"""The campaign's books in their workers. Opening one brings all that hangs on its reading up to date."""
 
 import asyncio
 import contextlib
-import hashlib
 import logging
-from collections.abc import AsyncIterator, Callable, Coroutine, Iterator, Sequence
+from collections.abc import AsyncIterator, Callable, Coroutine, Sequence
+from dataclasses import replace
 
-from swodes.library import jobs
+from swodes.library import readings
 from swodes.library.converted_book import ConvertedBook
-from swodes.library.moved_text import MovedText
 from swodes.library.records import Book
-from swodes.rules.errors import SwodesError
-from swodes.table.books.commands import book_of
+from swodes.library.store import Library
+from swodes.rules.errors import BookLost, OutOfDate, PasswordNeeded, SwodesError
+from swodes.table.books import commands as books
+from swodes.table.books import sharing
+from swodes.table.books.book_files import BookFiles
 from swodes.table.books.history import lifted_members, unedited_members
-from swodes.table.books.open_book import OpenBook, Work, found_records, is_todays_reader, stamp_of
+from swodes.table.books.note_places import move_notes
+from swodes.table.books.open_book import OpenBook, Source, Work, found_records, is_summary_of, stamp_of
 from swodes.table.books.records import BookSummary
 from swodes.table.books.upgrade import upgrade_book
 from swodes.table.core.campaign import Campaign
 from swodes.table.core.seat import GM
-from swodes.table.core.storage.store import Event
-from swodes.table.journal.records import Note, Passage
 from swodes.table.search.campaign_search import search_of
 
 _MOST_RUNNING = 3  # workers that hold a book
-_MOST_KEPT = 8  # converted books, whose text can be read without a worker
+_MOST_KEPT = 8  # converted books in memory
 
 
-class Library:
-    def __init__(self, campaign: Campaign, notify: Callable[[], None]) -> None:
+class Shelf:
+    def __init__(self, campaign: Campaign, library: Library | None, notify: Callable[[], None]) -> None:
         """`notify` is called when there is progress to show."""
-        self.campaign, self.notify = campaign, notify
-        self.failures: dict[str, SwodesError] = {}  # of books that could not be read, by stamp
+        self.campaign, self.library, self.notify = campaign, library, notify
+        self.files = BookFiles(campaign, library)
+        self.failures: dict[str, SwodesError] = {}  # why a book cannot be read, by its id
         self.tasks: set[asyncio.Task[None]] = set()
-        self._search = search_of(campaign)
-        self._open: dict[str, OpenBook] = {}  # by file, the last used last
-        self._background = OpenBook()
-        self._catching_up = False
-
-    def start(self) -> None:
-        self.campaign.watchers.append(self._changed)
-        self._catch_up_soon()
+        self.search = search_of(campaign)
+        self._open: dict[str, OpenBook] = {}  # by the book's key, the last used last
 
     def close(self) -> None:
-        if self._changed in self.campaign.watchers:
-            self.campaign.watchers.remove(self._changed)
         for task in self.tasks:
             task.cancel()
-        for reader in (self._background, *self._open.values()):
+        for reader in self._open.values():
             reader.worker.close()
-        self._search.close()
+        self.search.close()
 
     def reader(self, book: Book) -> OpenBook:
-        """The book's worker. Those that have gone unused longest are stopped."""
-        reader = self._open.pop(book.file) if book.file in self._open else OpenBook()
-        self._open[book.file] = reader
+        """Returns the book's worker. Those that have gone unused longest are stopped."""
+        reader = self._open.pop(book.key) if book.key in self._open else OpenBook()
+        self._open[book.key] = reader
         running = [other for other in self._open.values() if other.worker.is_running]
         for other in running[:-_MOST_RUNNING]:
             if not other.turn.locked():
                 other.worker.stop()
-        for file, other in list(self._open.items())[:-_MOST_KEPT]:
+        for key, other in list(self._open.items())[:-_MOST_KEPT]:
             if not (other.turn.locked() or other.work):
-                self._open.pop(file).worker.close()
+                self._open.pop(key).worker.close()
         return reader
 
-    @contextlib.asynccontextmanager
-    async def opened(self, book_id: str) -> AsyncIterator[tuple[OpenBook, Book, ConvertedBook]]:
-        """The book as it stands, in a worker that nobody else uses meanwhile."""
-        while True:
-            file = book_of(self.campaign.state, book_id).file
-            reader = self.reader(book_of(self.campaign.state, book_id))
-            async with reader.turn:
-                book = book_of(self.campaign.state, book_id)
-                if book.file == file and self._open.get(file) is reader:  # else it changed during the wait
-                    yield reader, book, await self._convert(book_id, book, reader)
-                    return
+    def source(self, book_id: str) -> Source:
+        """Returns the book as it stands, with all that reading it takes. It refuses one that is lost."""
+        book = books.book_of(self.campaign.state, book_id)
+        if self.is_lost(book_id):
+            raise BookLost(str(self.failures[book_id]))
 
-    def adopt(self, book_id: str, book: Book, converted: ConvertedBook, reader: OpenBook) -> None:
-        """Keep a conversion that has just been stored, and the worker that made it."""
-        reader.last, self._open[book.file] = (book, converted), reader
-        self.reader(book)
-        self._index(book_id, book, converted)
+        def show(done: int, whole: int) -> None:
+            if (reader := self._open.get(book.key)) and reader.work:
+                reader.work.progress(self.notify)(done, whole)
+
+        return Source(self.files, book, self.files.password(book_id, book), show)
+
+    @contextlib.asynccontextmanager
+    async def opened(self, book_id: str) -> AsyncIterator[tuple[OpenBook, Source, ConvertedBook]]:
+        """Gives the book, brought up to date, with a worker that nobody else uses meanwhile."""
+        while True:
+            key = self.source(book_id).book.key
+            reader = self.reader(self.source(book_id).book)
+            async with reader.turn:
+                # It may have changed during the wait.
+                if self.source(book_id).book.key == key and self._open.get(key) is reader:
+                    try:
+                        if opened := await self._brought_up_to_date(book_id, reader):
+                            yield reader, *opened
+                            return
+                    except (BookLost, PasswordNeeded) as error:
+                        self.note_failure(book_id, error)
+                        raise
+
+    def adopt(self, book: Book, converted: ConvertedBook, reader: OpenBook) -> None:
+        """Keeps a conversion that has just been stored, and the worker that made it."""
+        if (other := self._open.get(book.key)) and other is not reader:
+            reader.worker.close()
+        else:
+            reader.last, self._open[book.key] = (book, converted), reader
+            self.reader(book)
+
+    async def change(
+        self, book_id: str, reader: OpenBook, read: Book, digests: Sequence[str], request: str
+    ) -> tuple[Book, ConvertedBook]:
+        """Gives a book the file that OCR has made of it. `read` names that file, and `reader` holds it."""
+        async with self.opened(book_id) as (_, source, before):
+            book = replace(source.book, file=read.file, original=read.original)
+            after = await reader.convert(replace(source, book=book))
+            self.store_change(book_id, source.book, book, (before, after), request, digests)
+        return book, after
+
+    def store_change(
+        self,
+        book_id: str,
+        old: Book,
+        new: Book,
+        conversions: tuple[ConvertedBook, ConvertedBook],
+        request: str | None,
+        digests: Sequence[str] = (),
+        *,
+        is_shared: bool = False,
+    ) -> None:
+        """Stores a book with other corrections or another file. `conversions` are of the old and the new."""
+        state, (before, after) = self.campaign.state, conversions
+        if state.get(Book, book_id) != old:
+            raise OutOfDate(f"{old.name} was changed meanwhile, so that was not done.")
+        found = found_records(state, book_id, new, after, [*self.digests(book_id), *digests])
+        change = (book_id, new, before.cast, after.cast, found)
+        self.campaign.do(GM, request, books.correct_book, *change, is_shared=is_shared)
 
     def digests(self, book_id: str) -> tuple[str, ...]:
         summary = self.campaign.state.get(BookSummary, book_id)
         return summary.digests if summary else ()
 
+    def files_in_use(self) -> set[str]:
+        return {file for book in self.campaign.state.all(Book).values() for file in book.files}
+
+    def is_lost(self, book_id: str) -> bool:
+        """Returns whether the book's file has been found missing or damaged."""
+        return isinstance(self.failures.get(book_id), BookLost)
+
     def start_work(self, steps: Coroutine[None, None, None], work: Work) -> asyncio.Task[None]:
-        """Run the steps in the background. An error is left in `work`."""
+        """Runs the steps in the background. An error is left in `work`."""
 
         def finish(task: asyncio.Task[None]) -> None:
             self.tasks.discard(task)
@@ -96,122 +145,79 @@ class Library:
             elif error:
                 logging.getLogger("swodes").error("Reading a book failed", exc_info=error)
                 work.error = SwodesError(f"swodes failed at this, through a fault of its own ({error}).")
-            self.notify()
+            if work.is_shown:
+                self.notify()
 
         task = asyncio.create_task(steps)
         self.tasks.add(task)
         task.add_done_callback(finish)
-        self.notify()
+        if work.is_shown:
+            self.notify()
         return task
 
-    async def _convert(self, book_id: str, book: Book, reader: OpenBook) -> ConvertedBook:
-        converted, digest = reader.converted(book), hashlib.sha256()
-        if not await reader.worker.run(jobs.holds, book):
-            await reader.send(self._parts(book, digest.update))
-            progress = reader.work.progress(self.notify) if reader.work else None
-            converted = await reader.worker.run(jobs.open_book, book, progress=progress)
-        converted = converted or await reader.worker.run(jobs.convert, book)
-        reader.last = (book, converted)
-        if self.campaign.state.get(Book, book_id) == book:
-            if not self._is_summarised(book_id, book):
-                self._upgrade(book_id, book, converted, self.digests(book_id) or [digest.hexdigest()])
-            self._index(book_id, book, converted)  # only now, as the upgrade needs the earlier search text
-        return converted
+    def note_failure(self, book_id: str, error: SwodesError) -> None:
+        if book := self.campaign.state.get(Book, book_id):
+            if isinstance(error, BookLost) and not self.is_lost(book_id) and book.file in self.files:
+                # Pages may have been drawn from the damaged file.
+                self.reader(book).worker.stop()
+                readings.forget(book.file)
+            self.failures[book_id] = error
+            self.notify()
 
-    def _upgrade(self, book_id: str, book: Book, converted: ConvertedBook, digests: Sequence[str]) -> None:
-        found = found_records(self.campaign.state, book_id, book, converted, digests)
-        history = lifted_members(self.campaign, book_id), unedited_members(self.campaign, book_id)
-        moved = self._moved_passages(book_id, book, converted)
+    async def _brought_up_to_date(
+        self, book_id: str, reader: OpenBook
+    ) -> tuple[Source, ConvertedBook] | None:
+        """Reads a book, and stores whatever that changes. Returns None if the book changed meanwhile."""
+        source = self.source(book_id)
+        self.files.require(source.book)
+        converted = await reader.convert(source)
+        if self.campaign.state.get(Book, book_id) != source.book:
+            return None
         try:
-            self.campaign.do(GM, None, upgrade_book, book_id, converted.cast, found, *history, moved)
+            if not is_summary_of(self.campaign.state.get(BookSummary, book_id), source.book, converted):
+                self._upgrade(book_id, source.book, converted)
+            await move_notes(self.campaign, self.files, book_id, converted)
+            source, converted = await self._with_shared_corrections(book_id, reader, source, converted)
+        except OutOfDate:
+            return None
+        except (BookLost, PasswordNeeded):
+            raise
         except SwodesError as error:  # on a full disk, the book can still be read
-            self.failures[stamp_of(book)] = error
+            self.failures[book_id] = error
         else:
-            self.failures.pop(stamp_of(book), None)
+            if not self.is_lost(book_id):
+                self.failures.pop(book_id, None)
+        self.index(book_id, source.book, converted.text_id, converted.search_text)
+        return source, converted
 
-    def _moved_passages(self, book_id: str, book: Book, converted: ConvertedBook) -> dict[str, Passage]:
-        """Returns today's place for each of the book's notes, if they were made on an earlier reading."""
-        state = self.campaign.state
-        places = {key: note.passage for key, note in state.all(Note).items() if note.passage}
-        own = {key: passage for key, passage in places.items() if passage.book == book_id}
-        stamp, _, packed = (self.campaign.store.cached(book.file) or b"").partition(b"\n")
-        summary = state.get(BookSummary, book_id)
-        if not (own and packed and summary) or any(map(is_todays_reader, (summary.stamp, stamp.decode()))):
-            return {}
-        text = MovedText(packed, converted)
-        return {
-            key: Passage(book_id, *text.span(old.start, old.end), old.heading) for key, old in own.items()
-        }
+    def _upgrade(self, book_id: str, book: Book, converted: ConvertedBook) -> None:
+        found = found_records(
+            self.campaign.state, book_id, book, converted, self.digests(book_id) or [book.file]
+        )
+        history = lifted_members(self.campaign, book_id), unedited_members(self.campaign, book_id)
+        self.campaign.do(GM, None, upgrade_book, book_id, converted.cast, found, *history)
 
-    def _parts(self, book: Book, see: Callable[[bytes], None]) -> Iterator[bytes]:
-        part = None
-        for part in self.campaign.store.parts(book.file):
-            see(part)
-            yield part
-        if part is None:
-            raise SwodesError(f"The campaign holds no text for {book.name}. Add the book again.")
+    async def _with_shared_corrections(
+        self, book_id: str, reader: OpenBook, source: Source, converted: ConvertedBook
+    ) -> tuple[Source, ConvertedBook]:
+        """Takes in the corrections that other campaigns have made. The book's cast follows them."""
+        if agreed := self.corrections_to_take(book_id, source.book):
+            old, source = source.book, replace(source, book=replace(source.book, fixes=agreed.own))
+            before, converted = converted, await reader.convert(source)
+            self.store_change(book_id, old, source.book, (before, converted), None, is_shared=True)
+            sharing.remember(self.campaign, book_id, source.book, agreed)
+        return source, converted
 
-    def _is_summarised(self, book_id: str, book: Book) -> bool:
-        summary = self.campaign.state.get(BookSummary, book_id)
-        return summary is not None and summary.stamp == stamp_of(book)
+    def corrections_to_take(self, book_id: str, book: Book) -> sharing.BothCopies | None:
+        """Gives the library the campaign's corrections, and returns both copies if it has any in return."""
+        if not self.library:
+            return None
+        agreed = sharing.share(self.campaign, self.library, book_id, book)
+        if agreed.own != book.fixes:
+            return agreed
+        sharing.remember(self.campaign, book_id, book, agreed)
+        return None
 
-    def _index(self, book_id: str, book: Book, converted: ConvertedBook) -> None:
-        if self._search.stamps.get(book_id) != (stamp := stamp_of(book)):
-            self._search.put_book(book_id, stamp, converted.search_text)
-            with contextlib.suppress(SwodesError):  # on a full disk, the next start reads the book again
-                self.campaign.store.cache(book.file, stamp.encode() + b"\n" + converted.search_text)
-
-    def _changed(self, event: Event) -> None:
-        if any(change.kind in (Book.KIND, BookSummary.KIND) for change in event.changes):
-            self._catch_up_soon()
-
-    def _catch_up_soon(self) -> None:
-        if not self._catching_up and (self.campaign.state.all(Book) or self._search.stamps):
-            self._catching_up = True
-            self.start_work(self._catch_up(), Work("The books"))
-
-    async def _catch_up(self) -> None:
-        """Give search each book's text, and read those again whose summary or text is out of date."""
-        try:
-            for book_id, book in list(self._behind()):
-                if self._index_from_cache(book_id, book):
-                    await asyncio.sleep(0)
-            while behind := next(self._behind(), None):
-                await self._bring_up_to_date(*behind)
-                self.notify()
-            if self._search.stamps:
-                await self._search.find(self.campaign.state, GM, "", 0)  # so that the first search is quick
-        finally:
-            self._catching_up, self._background.last = False, None
-            self._background.worker.stop()
-        if self._search.stamps.keys() - self.campaign.state.all(Book) or any(self._behind()):
-            self._catch_up_soon()
-
-    def _behind(self) -> Iterator[tuple[str, Book]]:
-        """The newest first, since the GM is most likely to want those."""
-        books = self.campaign.state.all(Book)
-        self._search.keep_books(books)
-        for book_id, book in reversed(list(books.items())):
-            is_indexed = self._search.stamps.get(book_id) == stamp_of(book)
-            if (
-                not (is_indexed and self._is_summarised(book_id, book))
-                and stamp_of(book) not in self.failures
-            ):
-                yield book_id, book
-
-    def _index_from_cache(self, book_id: str, book: Book) -> bool:
-        stamp, _, packed = (self.campaign.store.cached(book.file) or b"").partition(b"\n")
-        if fresh := stamp == stamp_of(book).encode():
-            self._search.put_book(book_id, stamp_of(book), packed)
-        return fresh
-
-    async def _bring_up_to_date(self, book_id: str, book: Book) -> None:
-        try:
-            if book.file in self._open:
-                async with self.opened(book_id):
-                    pass
-            elif not (self._is_summarised(book_id, book) and self._index_from_cache(book_id, book)):
-                await self._convert(book_id, book, self._background)
-        except SwodesError as error:
-            if self.campaign.state.get(Book, book_id) == book:
-                self.failures[stamp_of(book)] = error
+    def index(self, book_id: str, book: Book, text_id: str, search_text: bytes) -> None:
+        if self.search.stamps.get(book_id) != (stamp := f"{stamp_of(book)} {text_id}"):
+            self.search.put_book(book_id, stamp, search_text)

@@ -15,7 +15,6 @@ from swodes.table.books.records import BookSummary, Catalogue
 from swodes.table.core.member import Member
 from swodes.table.core.state import ONLY, Action
 from swodes.table.gear.view import is_open, shop_of
-from swodes.table.journal.records import Note, Passage
 
 _WORD = re.compile(r"[^\W\d_]+")
 _FEWEST_NEW_WORDS = 3  # fewer are a label, or a word that is spelt better
@@ -39,12 +38,10 @@ def upgrade_book(
     found: BookRecords,
     originals: Mapping[str, Member],
     unedited: Collection[str],
-    passages: Mapping[str, Passage],
 ) -> None:
     """Stores what today's reading of a book found.
 
     `originals` are the book's members as first lifted, with any that the GM has removed since.
-    `passages` gives the new place of each note on the book, by the note's id.
     """
     act.label, act.undoable = f"Catalogued {book_of(act, book_id).name}", False
     # Later on, the history may no longer show which of a book's members the GM has removed.
@@ -53,7 +50,6 @@ def upgrade_book(
     for record in found:
         act.put(book_id, record)
     _keep_offers(act, earlier, _items_of(act, book_id))
-    _move_notes(act, passages)
     blocks, members = name_blocks(cast), members_of(act, book_id)
     # One sheet for each of the old blocks, and for choice the one that the GM has not changed.
     old = {members.get(member_id, one).block: one for member_id, one in sorted(originals.items())}
@@ -113,12 +109,6 @@ def _has_new_text(item: CatalogueItem, earlier: CatalogueItem) -> bool:
 def _words_of(item: CatalogueItem) -> set[str]:
     text = item.thing.description if isinstance(item.thing, Power) else item.thing.notes
     return set(_WORD.findall(f"{item.name} {text}".lower()))
-
-
-def _move_notes(act: Action, passages: Mapping[str, Passage]) -> None:
-    for note_id, passage in passages.items():
-        if (note := act.get(Note, note_id)) and note.passage != passage:
-            act.put(note_id, replace(note, passage=passage))
 
 
 def _fill_in(own: CastMember, was: CastMember, now: CastMember, names: tuple[str, ...]) -> CastMember:

@@ -28,10 +28,11 @@ class Campaign:
         self.store = Store(path)
         try:
             last = self.store.events(most=1)
-            self.store.drop_unfinished_files()
+            self.store.files.drop_unfinished()
         except SwodesError:
             self.store.close()
             raise
+        self.store.files.kinds_that_need_none = [kind.KIND for one in features for kind in one.need_no_files]
         self.name = path.stem if path else "Campaign"
         self.state = State(self.store.records, self.store, features)
         self.rng = rng or random.SystemRandom()

@@ -49,6 +49,7 @@ class OfARound:
 class Feature:
     records: tuple[type[Record], ...]
     merged: tuple[type[Record], ...] = ()  # those whose edits are undone field by field, and not whole
+    need_no_files: tuple[type[Record], ...] = ()  # those that name a stored file without keeping it stored
     references: tuple[Reference, ...] = ()
     # Whatever else is wrong with its records, in words that follow "That would leave".
     faults: Callable[[State], Iterable[str]] = lambda state: ()

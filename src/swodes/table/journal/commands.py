@@ -5,9 +5,11 @@ from dataclasses import replace
 
 from swodes.library.records import Book
 from swodes.rules.errors import OutOfDate, SwodesError
+from swodes.table.core.campaign import Campaign
 from swodes.table.core.line_merge import merge_lines
 from swodes.table.core.seat import Seat
 from swodes.table.core.state import Action, players_too
+from swodes.table.core.storage.stored_files import in_parts
 from swodes.table.journal.records import Handout, HandoutsRead, Note
 
 MOST_CHARACTERS = 50_000
@@ -41,6 +43,12 @@ def remove_note(act: Action, note_id: str) -> None:
     if note := act.get(Note, note_id):
         act.label = f"Removed {_describe(note)}"
         act.delete(Note, note_id)
+
+
+async def store_picture(campaign: Campaign, jpeg: bytes) -> str:
+    """Stores a handout's picture, and returns its name."""
+    await campaign.store.files.add(file := campaign.new_id(), in_parts(jpeg))
+    return file
 
 
 def add_handout(act: Action, handout: Handout, seat_ids: Sequence[str], *, later: bool = False) -> str:

@@ -14,6 +14,7 @@ class Passage:
     start: int
     end: int
     heading: str = ""  # the nearest one above it, or its page
+    text: str = ""  # names the stored copy of the text that the offsets count in
 
 
 @dataclass(frozen=True)

@@ -61,4 +61,4 @@ def read_handout_picture(campaign: Campaign, seat: Seat, handout_id: str) -> byt
     picture = journal_view(campaign.state, seat).handout(handout_id).picture
     if not picture:
         raise Forbidden("That handout has no picture.")
-    return campaign.store.read_file(picture)
+    return campaign.store.files.read(picture)

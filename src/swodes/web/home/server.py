@@ -10,6 +10,7 @@ from starlette.applications import Starlette
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 
+from swodes.library.store import Library
 from swodes.web.addresses import Addresses
 from swodes.web.guards import Guards
 from swodes.web.home.folder import CampaignFolder
@@ -24,7 +25,9 @@ async def serving_home(path: Path, port: int, stop: asyncio.Event) -> AsyncItera
     """The home page answers inside this, and its Quit sets `stop`."""
     listener = Listener(listen_preferring(port))
     addresses, folder = Addresses(listener.port, listener.port), CampaignFolder(path)
-    tables = OpenTables(folder.backup_path, addresses.gm_origin)
+    library = Library.beside(path)
+    library.remove_drafts()
+    tables = OpenTables(folder.backup_path, library, addresses.gm_origin)
     home = Home(folder, tables, addresses.gm_origin, secrets.token_urlsafe(24), stop)
     app = Starlette(routes=[*routes, STATIC_FILES], exception_handlers={500: _fault})
     app.state.home = home

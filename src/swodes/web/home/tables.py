@@ -5,6 +5,7 @@ import contextlib
 import zlib
 from pathlib import Path
 
+from swodes.library.store import Library
 from swodes.rules.errors import SwodesError
 from swodes.table.core.storage.backups import back_up
 from swodes.table.features import open_campaign
@@ -17,8 +18,8 @@ _PORTS = range(8411, 8441)
 
 
 class OpenTables:
-    def __init__(self, backups: Path, home_link: str) -> None:
-        self._backups, self._home_link = backups, home_link
+    def __init__(self, backups: Path, library: Library, home_link: str) -> None:
+        self._backups, self._library, self._home_link = backups, library, home_link
         self._open: dict[str, tuple[Table, contextlib.AsyncExitStack]] = {}  # by name
         self._changing = asyncio.Lock()
 
@@ -29,6 +30,7 @@ class OpenTables:
     async def open(self, path: Path, *, demo: bool = False) -> Table:
         """The campaign is made if it is new. If it is open already, that table is returned."""
         # Loaded only now, so that the home page does not wait for every page of the table.
+        from swodes.table.books.moving import move_into_library
         from swodes.table.demo import stock_demo
         from swodes.web.app import serving
 
@@ -38,9 +40,11 @@ class OpenTables:
                 stack.callback(campaign.close)
                 if demo:
                     await asyncio.to_thread(stock_demo, campaign)
+                await asyncio.to_thread(move_into_library, campaign, self._library)
                 # The same port each time keeps the players' links, and what waits in their browsers.
                 port = _PORTS[zlib.crc32(path.stem.encode(errors="replace")) % len(_PORTS)]
-                table = Table(campaign, Network(Listener(listen_preferring(port))), home_link=self._home_link)
+                network = Network(Listener(listen_preferring(port)))
+                table = Table(campaign, network, home_link=self._home_link, library=self._library)
                 closed = asyncio.Event()
                 stack.push_async_callback(asyncio.wait, [asyncio.create_task(self._back_up(table, closed))])
                 stack.callback(closed.set)

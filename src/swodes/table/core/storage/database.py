@@ -17,7 +17,7 @@ from typing import Any
 
 from swodes.files.safe import identity, unused_path, write_whole
 from swodes.rules.errors import SwodesError
-from swodes.table.core.storage.schema import APPLICATION_ID, VERSION, empty_campaign
+from swodes.table.core.storage.schema import APPLICATION_ID, PASSWORD, VERSION, empty_campaign
 
 DAMAGED = "is damaged, or is not a swodes campaign. It was left untouched; open a backup instead"
 
@@ -69,7 +69,7 @@ class Database:
         # Without fullfsync, macOS confirms a write that is only in the drive's own cache.
         self.sql.executescript(
             "PRAGMA locking_mode = EXCLUSIVE; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;"
-            "PRAGMA trusted_schema = OFF"
+            "PRAGMA trusted_schema = OFF; PRAGMA secure_delete = FAST"
         )
         if self.value("PRAGMA application_id") != APPLICATION_ID:
             raise self.error(DAMAGED)
@@ -138,6 +138,8 @@ class Database:
         with self._new_copy(draft) as copy:
             self.sql.backup(copy, pages=_BACKUP_STEP, progress=give_way)
             copy.execute("REPLACE INTO settings VALUES ('backup', ?)", (time.strftime("%Y-%m-%d %H:%M"),))
+            copy.execute("PRAGMA secure_delete = ON")
+            copy.execute("DELETE FROM settings WHERE instr(name, ?) = 1", (PASSWORD,))
         return draft
 
     def fault(self) -> str:

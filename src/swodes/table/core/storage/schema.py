@@ -9,8 +9,10 @@ import sqlite3
 from collections.abc import Callable
 
 from swodes.table.core.storage.version_3 import to_version_3
+from swodes.table.core.storage.version_4 import to_version_4
 
 APPLICATION_ID = int.from_bytes(b"SWOD")
+PASSWORD = "password "  # begins the name of each setting that holds one. No backup has these
 
 _VERSION_1 = f"""
 PRAGMA application_id = {APPLICATION_ID};
@@ -41,7 +43,7 @@ def _to_version_2(db: sqlite3.Connection) -> None:
 
 
 # A step must not commit, so it must not use `executescript`.
-MIGRATIONS: list[Callable[[sqlite3.Connection], None]] = [_to_version_2, to_version_3]
+MIGRATIONS: list[Callable[[sqlite3.Connection], None]] = [_to_version_2, to_version_3, to_version_4]
 VERSION = 1 + len(MIGRATIONS)
 
 

@@ -3,10 +3,9 @@
 An event and its effect on the records are one transaction, so opening replays nothing.
 """
 
-import asyncio
 import json
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -14,15 +13,10 @@ from typing import Any
 from swodes.table.core.state import Change
 from swodes.table.core.storage.database import DAMAGED, Database
 from swodes.table.core.storage.rows import with_checksum, write_record
-from swodes.table.core.storage.schema import VERSION, migrate
+from swodes.table.core.storage.schema import PASSWORD, VERSION, migrate
+from swodes.table.core.storage.stored_files import StoredFiles
 
-PART = 1024 * 1024
 UNDID, REDID = "Undid: ", "Redid: "  # these begin the label of an undo and of a redo
-
-_REMOVED_FILES = """
-    SELECT id FROM files WHERE NOT EXISTS (SELECT 1 FROM records WHERE instr(body, files.id))
-    AND NOT EXISTS (SELECT 1 FROM log WHERE instr(body, files.id))
-"""
 
 
 @dataclass(frozen=True)
@@ -49,13 +43,15 @@ class Store:
         self._db = Database(path)
         self.transaction, self.draft_backup = self._db.transaction, self._db.draft_backup
         self.fault, self.close = self._db.fault, self._db.close
-        self._unnamed: set[str] = set()  # files that no record has named yet
+        self.shrink, self.files = self._db.shrink, StoredFiles(self._db)
         try:
             self.records = self._read_records()  # first, since a damaged file must be left untouched
             if self._db.value("PRAGMA user_version") < VERSION:
                 with self.transaction() as sql:
                     migrate(sql)
                 self.records = self._read_records()
+                if self._db.rows("SELECT 1 FROM settings WHERE instr(name, ?) = 1", PASSWORD):
+                    self.shrink()  # or the file's unused pages might still hold the records that had them
             self.settings: dict[str, str] = dict(self._db.rows("SELECT * FROM settings"))
         except BaseException:
             self.close()
@@ -64,15 +60,13 @@ class Store:
     def append(self, event: Event, request: str | None, *, statuses: Sequence[tuple[str, int]] = ()) -> None:
         """Writes an event and its changes to the disk. `statuses` marks earlier events undone or done."""
         body, crc = with_checksum([event.who, event.label, event.changes, event.reply])
-        named = [file for file in self._unnamed if file in body]
         with self.transaction() as sql:
             row = (event.number, event.stamp, request, event.status, body, crc)
             sql.execute("INSERT INTO events VALUES (?, ?, ?, ?, ?, ?)", row)
             sql.executemany("UPDATE events SET status = ? WHERE number = ?", statuses)
-            sql.executemany("INSERT OR IGNORE INTO files VALUES (?)", [(file,) for file in named])
             for change in event.changes:
                 write_record(sql, change)
-        self._unnamed.difference_update(named)
+        self.files.note_names(body)
 
     def events(self, where: str = "1", *values: object, most: int = -1) -> list[Event]:
         """Returns events, newest first. `where` is the caller's own SQL, never a user's text."""
@@ -107,46 +101,13 @@ class Store:
         with self.transaction() as sql:
             sql.execute("REPLACE INTO settings VALUES (?, ?)", (name, value))
         self.settings[name] = value
+        self.files.note_names(value)
 
-    def add_part(self, file: str, number: int, data: bytes) -> None:
-        """Stores part of a file. It is kept once any field of any record holds its id, `file`."""
-        self._unnamed.add(file)
-        with self.transaction() as sql:
-            sql.execute("INSERT INTO parts VALUES (?, ?, ?, ?)", (file, number, data, zlib.crc32(data)))
-
-    async def add_file(self, file: str, data: bytes) -> None:
-        """Stores a whole file part by part, so that rolls need not wait for it."""
-        for number, start in enumerate(range(0, len(data) or 1, PART)):
-            if number:
-                await asyncio.sleep(0.02)
-            self.add_part(file, number, data[start : start + PART])
-
-    def parts(self, file: str) -> Iterator[bytes]:
-        number = 0
-        while rows := self._db.rows(
-            "SELECT data, crc FROM parts WHERE file = ? AND number = ?", file, number
-        ):
-            if zlib.crc32(rows[0][0]) != rows[0][1]:
-                raise self._db.error("holds a damaged copy of this file. Add it again")
-            yield rows[0][0]
-            number += 1
-
-    def read_file(self, file: str) -> bytes:
-        return b"".join(self.parts(file))
-
-    def cache(self, file: str, data: bytes) -> None:
-        """Keeps something that can be made again from a stored file. It is outside events and undo."""
-        with self.transaction() as sql:
-            sql.execute("REPLACE INTO cache VALUES (?, ?, ?)", (file, zlib.crc32(data), data))
-
-    def cached(self, file: str) -> bytes | None:
-        rows = self._db.rows("SELECT data, crc FROM cache WHERE file = ?", file)
-        return next((data for data, crc in rows if zlib.crc32(data) == crc), None)
-
-    def drop_unfinished_files(self) -> None:
-        with self.transaction() as sql:
-            for table in ("parts", "cache"):
-                sql.execute(f"DELETE FROM {table} WHERE file NOT IN (SELECT id FROM files)")
+    def unset(self, name: str) -> None:
+        if name in self.settings:
+            with self.transaction() as sql:
+                sql.execute("DELETE FROM settings WHERE name = ?", (name,))
+            del self.settings[name]
 
     def size(self) -> int:
         size: int = self._db.value("PRAGMA page_count") * self._db.value("PRAGMA page_size")
@@ -154,7 +115,12 @@ class Store:
 
     def removed_size(self) -> int:
         """Returns the bytes of stored files that only Undo still needs."""
-        return int(self._db.value(f"SELECT total(length(data)) FROM parts WHERE file IN ({_REMOVED_FILES})"))
+        return self.files.size(self.files.removed())
+
+    def free_size(self) -> int:
+        """Returns the bytes that `shrink` would give back to the disk."""
+        size: int = self._db.value("PRAGMA freelist_count") * self._db.value("PRAGMA page_size")
+        return size
 
     def compact(self) -> None:
         """Drops removed files and every earlier state of a record, and shrinks the file. Undo starts afresh.
@@ -172,10 +138,8 @@ class Store:
                 seen.update((change.kind, change.id) for change in event.changes)
                 row = (*with_checksum([event.who, event.label, standing, event.reply]), event.number)
                 sql.execute("UPDATE events SET status = 'fixed', body = ?, crc = ? WHERE number = ?", row)
-            removed = sql.execute(_REMOVED_FILES).fetchall()
-            for table, column in (("parts", "file"), ("cache", "file"), ("files", "id")):
-                sql.executemany(f"DELETE FROM {table} WHERE {column} = ?", removed)
-        self._db.shrink()
+            self.files.drop(self.files.removed())
+        self.shrink()
 
     def _read_records(self) -> dict[str, dict[str, Any]]:
         records: dict[str, dict[str, Any]] = {}

@@ -3,23 +3,23 @@
 import re
 from collections import Counter
 
-from starlette.responses import RedirectResponse, Response
+from starlette.responses import JSONResponse, RedirectResponse, Response, StreamingResponse
 
 from swodes.documents import ocr
 from swodes.library import jobs
 from swodes.library.records import Book
-from swodes.rules.errors import EncodingNeeded, OcrNeeded, PasswordNeeded
+from swodes.rules.errors import BookLost, EncodingNeeded, OcrNeeded, PasswordNeeded
 from swodes.rules.limits import MOST_PDF
 from swodes.table.books import commands as books
 from swodes.table.books.history import untouched_members
 from swodes.table.books.records import BookSummary, Catalogue
 from swodes.table.core.member import Member
-from swodes.web.request_context import RequestContext, download, go_to
+from swodes.web.request_context import RequestContext, attachment, download, go_to
 from swodes.web.routing import Routes
 
 routes = Routes()
 
-_LACKS = {PasswordNeeded: "password", EncodingNeeded: "encoding", OcrNeeded: "ocr"}
+_LACKS = {PasswordNeeded: "password", EncodingNeeded: "encoding", OcrNeeded: "ocr", BookLost: "file"}
 
 
 @routes.get("/books")
@@ -34,7 +34,8 @@ def book_list(context: RequestContext) -> Response:
         summaries=state.all(BookSummary),
         catalogues=state.all(Catalogue),
         cast_sizes=Counter(member.book for member in state.all(Member).values()),
-        failure=service.failure,
+        failures=service.failures,
+        unused=service.unused_books(),
         uploads=service.arriving,
         lacks=lambda error: _LACKS.get(type(error), ""),
         can_ocr=ocr.is_available,
@@ -46,9 +47,16 @@ def book_list(context: RequestContext) -> Response:
 async def upload(context: RequestContext) -> None:
     """The body is the file itself. Its name is only a label, and never a path."""
     name = " ".join(context.text("name").split())[-200:]
-    book = Book(name or "Pasted text.md", "", password=_password(context), encoding=_encoding(context))
+    book = Book(name or "Pasted text.md", "", encoding=_encoding(context))
     intake = context.table.book_service.intake
-    await intake.receive(book, context.body(MOST_PDF), context.request_id, context.flag("ocr"))
+    await intake.receive(book, context.body(MOST_PDF), _password(context), context.flag("ocr"))
+
+
+@routes.post("/books/folder")
+def pick_from_folder(context: RequestContext) -> Response:
+    """Answers with those of a dropped folder's paths that the browser should send."""
+    intake = context.table.book_service.intake
+    return JSONResponse(intake.pick_from_folder(context.text("name"), sorted(context.texts("path"))))
 
 
 @routes.post("/books/retry")
@@ -63,8 +71,24 @@ def dismiss(context: RequestContext) -> None:
 
 
 @routes.post("/books/{book}/ocr")
-async def read_with_ocr(context: RequestContext) -> None:
-    await context.table.book_service.intake.read_with_ocr(context.text("book"))
+def read_with_ocr(context: RequestContext) -> None:
+    context.table.book_service.intake.read_with_ocr(context.text("book"))
+
+
+@routes.post("/books/{book}/unlock")
+def unlock(context: RequestContext) -> None:
+    context.table.book_service.unlock(context.text("book"), _password(context))
+
+
+@routes.get("/books/{book}/original")
+async def download_original(context: RequestContext) -> Response:
+    return await original_of(context, books.book_of(context.state, context.text("book")))
+
+
+async def original_of(context: RequestContext, book: Book) -> Response:
+    """Answers with the file that was dropped, as a download of no known type."""
+    name, parts = await context.table.book_service.original(book)
+    return StreamingResponse(parts, media_type="application/octet-stream", headers=attachment(name))
 
 
 @routes.get("/books/{book}/download")
@@ -85,7 +109,14 @@ def ask_to_remove(context: RequestContext) -> Response:
     book, members = books.book_of(context.state, book_id), books.members_of(context.state, book_id)
     untouched = untouched_members(context.table.campaign, book_id)
     kept = [member.name for member_id, member in members.items() if member_id not in untouched]
-    return context.page("books/remove.html", id=book_id, book=book, untouched=len(untouched), kept=kept)
+    return context.page(
+        "books/remove.html",
+        id=book_id,
+        book=book,
+        untouched=len(untouched),
+        kept=kept,
+        has_library=bool(context.table.book_service.library),
+    )
 
 
 @routes.post("/books/{book}/remove")

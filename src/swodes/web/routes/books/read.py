@@ -4,7 +4,6 @@ import asyncio
 
 from starlette.responses import Response
 
-from swodes.library import jobs
 from swodes.library.converted_book import ConvertedBook
 from swodes.library.outline import contents
 from swodes.library.search.in_book import MOST_HITS, Found, find_in_book, words_in_book
@@ -45,7 +44,7 @@ async def read(context: RequestContext) -> Response:
     if as_pictures:
         spans = [*shown.spans, *marks.words, *([marks.target] if marks.target else [])]
         wide = [(start, max(end, start + 1)) for start, end in spans]
-        boxes = await service.run(book_id, jobs.page_boxes, page, False, wide)
+        boxes = await service.page_boxes(book_id, page, False, wide)
     else:
         sections = await asyncio.to_thread(PageWriter(book_id, converted, shown, marks).sections)
     beside = context.view.members.get(context.text("sheet"))
@@ -80,9 +79,7 @@ async def picture(context: RequestContext) -> Response:
     book_id, service = context.text("book"), context.table.book_service
     if name := context.text("name"):
         return Response(await service.picture(book_id, name), media_type="image/jpeg")
-    jpeg = await service.run(
-        book_id, jobs.page_picture, context.number("page") or 1, context.flag("original")
-    )
+    jpeg = await service.page_picture(book_id, context.number("page") or 1, context.flag("original"))
     return Response(jpeg, media_type="image/jpeg")
 
 

@@ -1,6 +1,5 @@
 """The campaign as a whole: its history and undo, its house rules, its backup and its size."""
 
-import asyncio
 import time
 
 from starlette.background import BackgroundTask
@@ -54,7 +53,7 @@ def redo(context: RequestContext) -> str:
 @routes.get("/campaign/backup")
 async def backup(context: RequestContext) -> Response:
     campaign = context.table.campaign
-    copy = await asyncio.to_thread(campaign.store.draft_backup)
+    copy = await context.table.book_service.draft_whole_backup()
     headers = attachment(f"{campaign.name} {time.strftime('%Y-%m-%d %H%M')}.swodes")
     tidy = BackgroundTask(copy.unlink, missing_ok=True)
     return FileResponse(copy, headers=headers, media_type="application/octet-stream", background=tidy)

@@ -10,7 +10,7 @@ from swodes.table.books.pack import gather_pack
 from swodes.table.core.log import Entry
 from swodes.table.journal import evenings
 from swodes.web.request_context import RequestContext, download
-from swodes.web.routes.journal.passage_form import read_passage
+from swodes.web.routes.journal.passage_form import read_span
 from swodes.web.routes.members.paper import print_pdf
 from swodes.web.routing import Routes, Who
 
@@ -19,7 +19,8 @@ routes = Routes()
 
 @routes.post("/place")
 async def keep_place(context: RequestContext) -> None:
-    evenings.keep_place(context.table.campaign, await read_passage(context))
+    place = await context.table.book_service.passage_at(context.text("book"), *read_span(context))
+    evenings.keep_place(context.table.campaign, place)
 
 
 @routes.get("/log.md", Who.SEATED)

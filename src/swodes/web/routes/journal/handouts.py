@@ -40,7 +40,7 @@ async def _add(context: RequestContext, picture: bytes | None) -> str:
     campaign, file, seats = context.table.campaign, "", context.texts("seat")
     if picture is not None:
         encoded = await context.worker.run(handout_picture.reencode_picture, picture)
-        await campaign.store.add_file(file := campaign.new_id(), encoded)
+        file = await journal.store_picture(campaign, encoded)
     handout, later = Handout(context.text("title"), context.text("text"), file), context.flag("later")
     context.do(journal.add_handout, handout, seats, later=later)
     return "It is ready in the Journal." if later else "Shown."

@@ -5,9 +5,9 @@ from starlette.responses import Response
 from swodes.library.records import Book
 from swodes.table.journal import commands as journal
 from swodes.table.journal.evenings import recap_last_evening
-from swodes.table.journal.records import Note, Passage
+from swodes.table.journal.records import Note
 from swodes.web.request_context import RequestContext
-from swodes.web.routes.journal.passage_form import read_passage
+from swodes.web.routes.journal.passage_form import read_span
 from swodes.web.routing import Routes, Who
 
 routes = Routes()
@@ -21,7 +21,8 @@ def journal_page(context: RequestContext) -> Response:
 
 @routes.post("/notes")
 async def add_note(context: RequestContext) -> str:
-    passage: Passage | None = await read_passage(context) if context.text("book") else None
+    book, service = context.text("book"), context.table.book_service
+    passage = await service.passage_for_note(book, *read_span(context)) if book else None
     note = Note(context.text("text"), passage, context.text("member"), context.flag("shared"))
     context.do(journal.add_note, note)
     return "Saved." if note.text else "Bookmarked."

@@ -3,7 +3,6 @@
 import re
 
 from swodes.rules.errors import SwodesError
-from swodes.table.journal.records import Passage
 from swodes.web.request_context import RequestContext
 
 _FRACTION = r"([01](?:\.[0-9]{1,20})?)"
@@ -14,11 +13,6 @@ def read_span(context: RequestContext) -> tuple[int, int]:
     if not span:
         raise SwodesError("Choose a passage first.")
     return int(span[1]), int(span[2])
-
-
-async def read_passage(context: RequestContext) -> Passage:
-    book, (start, end) = context.text("book"), read_span(context)
-    return Passage(book, start, end, await context.table.book_service.place_name(book, start))
 
 
 async def render_part(context: RequestContext) -> bytes:

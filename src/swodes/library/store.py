@@ -1,0 +1,155 @@
+"""The library: a folder that holds each book once, with its corrections, for every campaign to use.
+
+`Files` has the bytes, each file named by its content. `Books` has a small entry for each book. An entry
+outlasts its files, so that a book which is added again has its corrections.
+"""
+
+import contextlib
+import json
+import os
+import re
+import zlib
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+
+from filelock import FileLock
+
+from swodes.files.safe import file_error, move_into_place
+from swodes.library.records import Book
+from swodes.rules.errors import SwodesError
+
+VERSION = 1
+
+_FILE_NAME = re.compile(r"[0-9a-f-]{1,100}")
+
+
+@dataclass(frozen=True)
+class LibraryEntry:
+    """A book of the library. Among its fixes, an empty one says that a correction was taken back."""
+
+    book: Book
+    digests: tuple[str, ...] = ()  # of the files that it was dropped as, and of a text file's words
+    password: str | None = None
+    campaigns: Mapping[str, str] = field(default_factory=dict)  # the names of those that use it, by id
+
+    @property
+    def corrected(self) -> Book:
+        """The book with the corrections that stand."""
+        return replace(self.book, fixes={key: fix for key, fix in self.book.fixes.items() if fix})
+
+
+class Library:
+    """Open campaigns add themselves to `watchers`, to be told the key of each book that has changed."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.watchers: list[Callable[[str], None]] = []
+        self._files, self._books = path / "Files", path / "Books"
+
+    @classmethod
+    def beside(cls, folder: Path) -> "Library":
+        """Returns the library of the campaigns in a folder."""
+        return cls(folder / "Library")
+
+    def tell(self, key: str) -> None:
+        for watcher in self.watchers:
+            watcher(key)
+
+    def file(self, name: str) -> Path | None:
+        """Returns where a file is, if the library has it. A name from a campaign is never a path."""
+        return path if _FILE_NAME.fullmatch(name) and (path := self._files / name).is_file() else None
+
+    def write_file(self, name: str, parts: Iterable[bytes]) -> None:
+        """Stores a file whole or not at all, in place of any that has this name."""
+        self._write(self._files / _checked(name), parts)
+
+    def delete_file(self, name: str) -> None:
+        if path := self.file(name):
+            with self._errors():
+                path.unlink()
+
+    def entry(self, key: str) -> LibraryEntry | None:
+        """Returns a book's entry. A damaged one counts as none, and the campaigns then write it again."""
+        try:
+            stored = json.loads((self._books / f"{_checked(key)}.json").read_bytes())
+            if stored["version"] > VERSION:
+                raise SwodesError("The library is from a newer swodes. Upgrade swodes to use it.")
+            plain = stored["entry"]
+            if stored["checksum"] != _checksum(plain):
+                return None
+        except (FileNotFoundError, ValueError, KeyError, TypeError):
+            return None
+        except OSError as error:
+            raise file_error("The library", "read", error) from error
+        return LibraryEntry(
+            book=Book(**plain["book"]),
+            digests=tuple(plain["digests"]),
+            password=plain["password"],
+            campaigns=plain["campaigns"],
+        )
+
+    def entries(self) -> list[LibraryEntry]:
+        """Returns every entry, with those whose files have been deleted."""
+        keys = sorted(path.stem for path in self._books.glob("*.json") if _FILE_NAME.fullmatch(path.stem))
+        return list(filter(None, map(self.entry, keys)))
+
+    def books(self) -> list[LibraryEntry]:
+        """Returns the books that are here, by name. A scan that OCR has read stands for its original."""
+        here = [entry for entry in self.entries() if self.file(entry.book.file)]
+        originals = {entry.book.original for entry in here}
+        shown = (entry for entry in here if entry.book.file not in originals)
+        return sorted(shown, key=lambda entry: entry.book.name.casefold())
+
+    def change(self, book: Book, edit: Callable[[LibraryEntry], LibraryEntry]) -> LibraryEntry | None:
+        """Edits a book's entry, making it if need be, and returns the entry as it was."""
+        with self._errors():
+            self._make_folders()
+            with FileLock(self.path / ".lock"):  # `swodes play` may use the library while the app does
+                old = self.entry(book.key)
+                new = edit(old or LibraryEntry(replace(book, fixes={})))
+                if new != old:
+                    plain = asdict(new)
+                    stored = {"version": VERSION, "checksum": _checksum(plain), "entry": plain}
+                    self._write(self._books / f"{book.key}.json", [json.dumps(stored, indent=1).encode()])
+        return old
+
+    def remove_drafts(self) -> None:
+        """Deletes the files that a kill left half written. Only the one running app may ask for this."""
+        for draft in self.path.glob(".swodes-*.tmp"):
+            with contextlib.suppress(OSError):
+                draft.unlink()
+
+    def _write(self, path: Path, parts: Iterable[bytes]) -> None:
+        draft = self.path / f".swodes-{os.urandom(6).hex()}.tmp"
+        try:
+            with self._errors():
+                self._make_folders()
+                draft.touch(mode=0o600, exist_ok=False)
+                with draft.open("wb") as file:
+                    file.writelines(parts)
+                move_into_place(draft, path)
+        finally:
+            with contextlib.suppress(OSError):
+                draft.unlink()
+
+    def _make_folders(self) -> None:
+        for folder in (self.path, self._files, self._books):
+            folder.mkdir(mode=0o700, exist_ok=True)
+
+    @contextlib.contextmanager
+    def _errors(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise file_error("The library", "written", error) from error
+
+
+def _checked(name: str) -> str:
+    if not _FILE_NAME.fullmatch(name):
+        raise SwodesError("The library has no such book.")
+    return name
+
+
+def _checksum(plain: object) -> int:
+    return zlib.crc32(json.dumps(plain, sort_keys=True).encode())
