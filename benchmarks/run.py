@@ -7,7 +7,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from benchmarks import books, catalogue, fight, handouts, limits, pdf, peers, search, table
+from benchmarks import books, catalogue, fight, handouts, library, limits, pdf, peers, search, table
 
 MEGABYTE = 1_000_000
 GROWTH = 11
@@ -82,6 +82,14 @@ def compendium():
     yield from growth("the handouts", *handouts.growth())
 
 
+def full_library():
+    figures = library.measure()
+    yield under("From Open to the page last read of a 150 MB scan", figures.start, 1)
+    yield under("Turning that scan back a page", figures.turn_back, 0.3)
+    yield under("A second campaign with 60 books", figures.second_campaign, 5)
+    yield under("Its automatic backup", figures.backup_megabytes, 20, "MB")
+
+
 def tables():
     yield under("A roll to 20 listeners, 95th percentile", table.roll_latency().p95, 20, "ms")
     yield under("The same while a PDF converts", table.roll_latency(pdf=table.large_pdf()).p95, 50, "ms")
@@ -106,7 +114,7 @@ def main():
     print("| Work | swodes | Beside | Ratio | At most | Met |\n|---|---|---|---|---|---|")
     missed = 0
     given = options.pdf and options.pdf.read_bytes()
-    for rows in (rolls(), texts(text), pdfs(given), compendium(), tables(), refusals()):
+    for rows in (rolls(), texts(text), pdfs(given), compendium(), full_library(), tables(), refusals()):
         for *cells, met in rows:
             print(f"| {' | '.join(cells)} | {'yes' if met else 'NO'} |", flush=True)
             missed += not met

@@ -46,6 +46,7 @@ class Library:
         self.path = path
         self.watchers: list[Callable[[str], None]] = []
         self._files, self._books = path / "Files", path / "Books"
+        self._listed: dict[tuple[str, int], LibraryEntry | None] = {}  # by key and time of writing
 
     @classmethod
     def beside(cls, folder: Path) -> "Library":
@@ -91,8 +92,14 @@ class Library:
 
     def entries(self) -> list[LibraryEntry]:
         """Returns every entry, with those whose files have been deleted."""
-        keys = sorted(path.stem for path in self._books.glob("*.json") if _FILE_NAME.fullmatch(path.stem))
-        return list(filter(None, map(self.entry, keys)))
+        listed, earlier = {}, self._listed
+        with contextlib.suppress(FileNotFoundError), os.scandir(self._books) as files:
+            for file in files:
+                if _FILE_NAME.fullmatch(key := file.name.removesuffix(".json")):
+                    stamp = key, file.stat().st_mtime_ns
+                    listed[stamp] = earlier.get(stamp) or self.entry(key)
+        self._listed = listed
+        return [entry for _, entry in sorted(listed.items()) if entry]
 
     def books(self) -> list[LibraryEntry]:
         """Returns the books that are here, by name. A scan that OCR has read stands for its original."""
@@ -112,6 +119,8 @@ class Library:
                     plain = asdict(new)
                     stored = {"version": VERSION, "checksum": _checksum(plain), "entry": plain}
                     self._write(self._books / f"{book.key}.json", [json.dumps(stored, indent=1).encode()])
+                    # Two writes may fall within one tick of the disk's clock.
+                    self._listed = {at: one for at, one in self._listed.items() if at[0] != book.key}
         return old
 
     def remove_drafts(self) -> None:

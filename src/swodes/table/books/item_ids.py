@@ -20,7 +20,7 @@ def with_ids(
 ) -> tuple[CatalogueItem, ...]:
     """Returns the items with ids. One that is among the `earlier` keeps its id, even under another name."""
     ids: dict[int, str] = {}
-    for evidence, at_same_place in _EVIDENCE:
+    for evidence, at_same_place in _EVIDENCE if earlier else ():
         taken = set(ids.values())
         waiting: defaultdict[Hashable, deque[CatalogueItem]] = defaultdict(deque)
         for old in sorted((old for old in earlier if old.id not in taken), key=attrgetter("start")):
