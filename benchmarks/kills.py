@@ -1,7 +1,8 @@
 """Kill the table at random moments. Nothing confirmed may be lost, and no copy of a book may be left.
 
 Players roll all the while, and the GM in turn awards points, takes backups, shows pictures and adds books.
-Every fifth kill falls on the migration of a version 1 file. Run it with `python -m benchmarks.kills 200`.
+Other kills fall on the migration of a version 1 file, and on the app with its library.
+Run it with `python -m benchmarks.kills 200`.
 """
 
 import collections
@@ -22,7 +23,10 @@ from pathlib import Path
 import httpx
 from PIL import Image
 
+from benchmarks.library_kills import kill_app_in_use, kill_moving_in
 from benchmarks.table import seated_campaign, served
+from swodes.library.records import Book
+from swodes.table.books.arrivals import stored_arrivals
 from swodes.table.core.seat import GM
 from swodes.table.core.storage.stored_files import in_parts
 from swodes.table.features import open_campaign
@@ -30,7 +34,7 @@ from swodes.table.journal.records import Handout
 from tests.table.sample_campaign import restore_sample
 
 _PLAYERS = 3
-_WORK = ("award", "backup", "picture", "book", "migration")
+_WORK = ("award", "backup", "picture", "book", "migration", "library", "moving in")
 _KILLS_A_CAMPAIGN = 50  # pictures and books make it grow
 _BOOK = b"".join(b"Corridor %d of the wreck. A fall here does 3D damage.\n\n" % n for n in range(2000))
 _BOOK_MARK = b"of the wreck. A fall"
@@ -58,6 +62,7 @@ class Kills:
     mid_write: int = 0  # kills that left a transaction for the next opening to roll back
     mid_backup: int = 0
     mid_migration: int = 0
+    mid_move: int = 0  # kills that left some of a campaign's books in the library, and some not
     during: collections.Counter = field(default_factory=collections.Counter)
 
 
@@ -85,11 +90,15 @@ def _kill_one_campaign(folder, kills, rng, tally):
         if work == "migration":
             _kill_migration(rng, tally)
             continue
+        if work in ("library", "moving in"):
+            (kill_app_in_use if work == "library" else kill_moving_in)(rng, tally)
+            continue
         confirmed |= _kill_table(path, gm, players, work, life, rng)
         tally.mid_write += _has_hot_journal(path)
         tally.mid_backup += any(folder.glob(".*.tmp"))
         with contextlib.closing(open_campaign(path)) as campaign:
-            lost.update(request for request in confirmed if not campaign.store.events("request = ?", request))
+            kept = _books_kept(campaign)
+            lost.update(one for one in confirmed - kept if not campaign.store.events("request = ?", one))
             for record_id, handout in campaign.state.all(Handout).items():
                 lost.update([] if campaign.store.files.read(handout.picture) else [record_id])
             tally.inconsistent += campaign.replayed() != campaign.snapshot()
@@ -112,8 +121,15 @@ def _kill_table(path, gm, players, work, life, rng):
         table.process.wait()
         for load in loads:
             load.result()
-    # A backup changes nothing, and a book is confirmed only once it has been read.
-    return {*rolled, *(worked if work in ("award", "picture") else ())}
+    return {*rolled, *(worked if work != "backup" else ())}  # a backup changes nothing
+
+
+def _books_kept(campaign):
+    """Returns the requests whose books the campaign holds whole, whether or not they have been read yet."""
+    arriving = (arrival.book for arrival in stored_arrivals(campaign.store).values())
+    books = {book.name.removesuffix(".txt"): book for book in (*campaign.state.all(Book).values(), *arriving)}
+    read = campaign.store.files.read
+    return {f"{GM.id}:{name}" for name, book in books.items() if read(book.file) == _BOOK + name.encode()}
 
 
 def _load(table, seat, secret, member, work, life, answered):
@@ -163,13 +179,20 @@ def _copies_left(folder, campaign):
     """Workers tidy up when they find the table gone, so they are given a moment."""
     for _ in range(100):
         with contextlib.suppress(FileNotFoundError):
-            files = [path for path in folder.rglob("*") if path.is_file() and path != campaign]
+            files = [
+                path for path in folder.rglob("*") if path.is_file() and not _may_hold_books(path, campaign)
+            ]
             if not (copies := [path for path in files if _BOOK_MARK in path.read_bytes()]):
                 return 0
         time.sleep(0.05)
     for path in copies:
         path.unlink()
     return len(copies)
+
+
+def _may_hold_books(path, campaign):
+    """Returns whether it is the campaign, one of its finished backups, or among the readings."""
+    return path.suffix == campaign.suffix or campaign.with_name("cache") in path.parents
 
 
 def _has_hot_journal(path):

@@ -65,7 +65,7 @@ def make_scan(pages):
 
 
 def other_books(count):
-    """Yields Markdown books of 400 KB and PDFs of 20 pages in turn, each with its name and about 50 stat blocks."""
+    """Yields Markdown books of 400 KB and PDFs of 20 pages, named. Each has about 50 stat blocks."""
     rng = random.Random(1)
     words = search.make_words(rng)
     for number in range(count):

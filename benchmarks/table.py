@@ -95,7 +95,8 @@ def seated_campaign(path, players):
 
 @contextlib.contextmanager
 def served(path, *flags, **environment):
-    """`swodes play` in a process of its own."""
+    """`swodes play` in a process of its own. It keeps its readings beside the campaign."""
+    environment = {"SWODES_CACHE": str(path.with_name("cache")), **environment}
     command = [sys.executable, "-m", "swodes", "play", str(path), "--port", "0", "--no-browser", *flags]
     with subprocess.Popen(
         command, stdout=subprocess.PIPE, text=True, env=os.environ | environment

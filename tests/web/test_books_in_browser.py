@@ -7,9 +7,11 @@ from playwright.sync_api import expect
 
 from swodes.documents import ocr
 from swodes.library.records import Book
+from swodes.library.store import Library
 from tests.documents.pdf.making import column, make
 from tests.documents.pdf.test_scans import scan
 from tests.table.party import character
+from tests.web.live import LiveTable
 from tests.web.live_pages import button, latest, link
 from tests.web.test_books import BOOK, named, pdf, upload
 
@@ -222,3 +224,33 @@ def test_a_scan_is_offered_ocr_and_then_plays_like_any_book(live, open_page):
     button(page, "Roll 13").click()
     expect(latest(page)).to_contain_text("+13 Level")
     assert len(live.campaign.state.all(Book)) == 1
+
+
+def test_leaving_the_page_during_a_drop_loses_no_book(live, open_page):
+    page = open_page(live.gm_secret, "/books")
+    page.route("**/books?*", lambda route: route.abort())
+    texts = {f"{number}.txt": f"Trap {number} does 3D damage." for number in range(3)}
+    files = [{"name": name, "mimeType": "", "buffer": text.encode()} for name, text in texts.items()]
+    page.locator("#file").set_input_files(files)
+    expect(page.locator("#sending")).to_contain_text("Sending 0.txt, and 2 more")
+    page.wait_for_function("() => dispatchEvent(new Event('beforeunload', {cancelable: true}))")
+    page.goto("/odds")
+    expect(page.locator("#sending")).to_contain_text("Sending 0.txt, and 2 more")
+    page.unroute("**/books?*")
+    expect(page.locator("#sending")).to_be_hidden()
+    page.goto("/books")
+    expect(page.locator("article h2")).to_have_text(sorted(texts, reverse=True))
+    expect(page.get_by_text("already there")).to_have_count(0)
+
+
+def test_a_tick_adds_a_book_of_the_library(open_page, tmp_path):
+    first, second = (LiveTable(tmp_path / name, library=Library.beside(tmp_path)) for name in "ab")
+    try:
+        upload(first, first.client(first.gm_secret), BOOK, "flats.md")
+        page = open_page(second.gm_secret, "/books", url=second.url, cookie=second.table.cookie)
+        page.get_by_role("checkbox", name="flats.md").click()
+        expect(page.locator("article h2")).to_have_text("flats.md")
+        expect(page.locator("#library")).to_have_count(0)
+    finally:
+        first.stop()
+        second.stop()

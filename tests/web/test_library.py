@@ -16,6 +16,8 @@ from swodes.rules.errors import SwodesError
 from swodes.table.books.intake import Intake
 from swodes.table.gear.commands import open_sections
 from swodes.table.journal.records import Note
+from tests.documents.pdf.making import GUARD, SHIP, make
+from tests.documents.pdf.test_scans import scan
 from tests.documents.samples import zipped
 from tests.table.sample_campaign import restore_dump
 from tests.web.live import LiveTable
@@ -312,3 +314,39 @@ def test_with_no_room_in_the_library_a_campaign_keeps_its_books(table, library, 
     live.library = library
     assert restart(live).get(f"/books/{book}/original").text == BOOK
     assert stored_files(live) == {FILE}
+
+
+def pages_of_notes(live, gm, book):
+    """Returns the page that each note's link opens, having checked that the note is shown there."""
+    live.settle()
+    pages = []
+    for note in live.campaign.state.all(Note).values():
+        shown = gm.get(f"/books/{book}?span={note.passage.start}-{note.passage.end}").text
+        assert note.text in shown
+        pages.append(int(re.search(r'data-page="(\d+)"', shown)[1]))
+    return pages
+
+
+def test_ocr_runs_once_for_all_campaigns_and_leaves_notes_and_corrections_in_place(table):
+    live, gm = table("First")
+    data = make(scan(GUARD), ["A fall does 5D damage."], scan(SHIP), ["The end."])
+    book = upload(live, gm, data, "scan.pdf")
+    second, other = table("Second")
+    same = tick(second, other, hashlib.sha256(data).hexdigest())
+    correct(live, gm, book, "5D", "6D")
+    for page in range(1, 5):
+        span = re.search(r'data-span="([\d-]+)"', gm.get(f"/books/{book}?page={page}").text)[1]
+        gm.post("/notes", data={"book": book, "span": span, "text": f"Noted {page}"}).raise_for_status()
+    assert pages_of_notes(live, gm, book) == [1, 2, 3, 4]
+    gm.post(f"/books/{book}/ocr").raise_for_status()
+    assert pages_of_notes(live, gm, book) == [1, 2, 3, 4]
+    assert gm.get(f"/books/{book}/original").content == data
+    other.post(f"/books/{same}/ocr").raise_for_status()
+    second.settle()
+    assert second.campaign.state.get(Book, same) == live.campaign.state.get(Book, book)
+    assert len(list(live.library.path.glob("Books/*"))) == 2
+    for client, key in ((gm, book), (other, same)):
+        assert 'name="level" value="16"' in client.get(f"/books/{key}?page=2").text
+        assert 'name="level" value="9"' in client.get(f"/books/{key}?page=3").text
+    gm.post("/undo").raise_for_status()
+    assert pages_of_notes(live, gm, book) == [1, 2, 3, 4]

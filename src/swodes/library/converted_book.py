@@ -11,6 +11,9 @@ from swodes.library.records import BookCheck, CatalogueItem
 from swodes.reading.findings import Finding
 from swodes.text.structure import Span, Structure
 
+# A PDF's page with no text has no offsets, so its place is this plus its number. No text is so long.
+BLANK_PAGES = 900_000_000
+
 
 class Heading(NamedTuple):
     start: int
@@ -57,12 +60,20 @@ class ConvertedBook:
         first, last = (bisect_left(self.findings, at, key=attrgetter("start")) for at in span)
         return self.findings[first:last]
 
+    def place_of(self, page: int) -> Span:
+        """Returns the span that stands for a whole page, as in a note on it."""
+        start, end = self.pages[page - 1]
+        return (BLANK_PAGES + page, BLANK_PAGES + page + 1) if self.sizes and start == end else (start, end)
+
     def page_of(self, offset: int) -> int:
+        if offset > BLANK_PAGES:
+            return min(len(self.pages), offset - BLANK_PAGES)
         return min(len(self.pages), bisect_right(self.pages, offset, key=itemgetter(1)) + 1)
 
     def place_name(self, offset: int) -> str:
         """The nearest heading at or above the offset, or else its page."""
-        return heading_above(self.headings, offset) or f"page {self.page_of(offset)}"
+        heading = heading_above(self.headings, offset) if offset < BLANK_PAGES else ""
+        return heading or f"page {self.page_of(offset)}"
 
 
 def heading_above(headings: Sequence[Heading], offset: int) -> str:

@@ -9,7 +9,7 @@ from bisect import bisect_left, bisect_right
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from swodes.library.converted_book import ConvertedBook
+from swodes.library.converted_book import BLANK_PAGES, ConvertedBook
 from swodes.library.search.book_text import unpack_passages
 from swodes.text.structure import Span
 
@@ -28,30 +28,34 @@ class _Passage(NamedTuple):
 
 class MovedText:
     def __init__(self, earlier_search_text: bytes, book: ConvertedBook) -> None:
-        self._text, self._is_pdf, self._pages = book.text, bool(book.sizes), book.pages
+        self._book, self._text, self._is_pdf = book, book.text, bool(book.sizes)
         self._old, self._new = (
             _passages(each, self._is_pdf) for each in (earlier_search_text, book.search_text)
         )
         self._starts = [block.start for block in book.structure.blocks]
         self._ends = [block.end for block in book.structure.blocks]
-        self._is_same = not (self._old and self._new)
-        self._twins = {} if self._is_same else _twins(self._old, self._new)
+        self._twins = _twins(self._old, self._new)
 
     def span(self, start: int, end: int) -> Span:
         """Returns today's offsets of what lay between these offsets."""
-        if self._is_same:
+        book = self._book
+        if start > BLANK_PAGES:
+            return book.place_of(book.page_of(start))
+        if not self._old:
             return start, end
+        low, high = page = self._page_of(next((one for one in self._old if start < one.end), self._old[-1]))
+        if low > BLANK_PAGES or not self._new:
+            return page
         first = self._moved(start, start, self._starts)
         last = max(first, self._moved(end, max(start, end - 1), self._ends))
         first, last = self._found_by_words(start, end, (first, last)) or (first, last)
-        low, high = self._page_of(next((one for one in self._old if start < one.end), self._old[-1]))
         first = max(low, min(first, high - 1))
         return first, max(first, last)
 
     def _page_of(self, passage: _Passage) -> Span:
         """Returns the stretch of today's text that an earlier passage cannot have left."""
-        is_on_page = 0 < passage.page <= len(self._pages)
-        return self._pages[passage.page - 1] if is_on_page else (0, len(self._text) + 1)
+        is_on_page = 0 < passage.page <= len(self._book.pages)
+        return self._book.place_of(passage.page) if is_on_page else (0, len(self._text) + 1)
 
     def _found_by_words(self, start: int, end: int, expected: Span) -> Span | None:
         """Returns where a part of a passage lies, if it is not where it is expected.

@@ -55,7 +55,7 @@ async def read(context: RequestContext) -> Response:
         book=book,
         converted=converted,
         page=page,
-        span=shown.span,
+        span=converted.place_of(page),
         shown=shown,
         marks=marks,
         as_pictures=as_pictures,
