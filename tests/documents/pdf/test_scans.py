@@ -54,7 +54,8 @@ def scan(printed, recognised=None, *, under=False, crooked=0, font="Times-Roman"
 def small_originals(data):
     with pikepdf.open(io.BytesIO(data)) as pdf:
         (layer,) = (form for name, form in pdf.pages[0].Resources.XObject.items() if "Swodes" in name)
-        return [pikepdf.PdfImage(ink.SMask).as_pil_image() for _, ink in layer.Resources.XObject.items()]
+        inks = [picture for name, picture in layer.Resources.XObject.items() if name.startswith("/Original")]
+        return [pikepdf.PdfImage(ink.SMask).as_pil_image() for ink in inks]
 
 
 @pytest.mark.parametrize("render", [with_pdfium, with_poppler])
@@ -67,7 +68,6 @@ def test_the_ink_is_covered_in_the_colour_of_the_paper(under, render):
     assert read.document.scanned == [(0, len(read.document.text) - 1)]
     assert "OCR read page 1" in read.document.warnings[0]
     assert spelt(drawn(result)) == "+119+4+713"
-    assert len(small_originals(result)) == len(SHIP)
     boxes = [pixels(read.document.boxes(each)[0], before, 8) for each in read.findings]
     assert changed(before, after, [(*box[:2], box[2] + 16 * SCALE, box[3]) for box in boxes]) is None
     assert all(after.crop(box).getextrema()[2][1] < PAPER[2] + 20 for box in boxes)
@@ -89,8 +89,8 @@ def test_the_small_original_is_the_ink_and_not_what_ocr_made_of_it():
         canvas.addLiteral("160 Tz")
         column(canvas, ["8D"], 67.7, font="Times-Roman", size=12)
 
-    (misread,) = small_originals(book(make(narrowed)).written())
-    (whole,) = small_originals(book(make(scan(["Hull: 8D+1"], ["Hull: 8D+1"]))).written())
+    (misread,) = small_originals(book(make(narrowed), show_original=True).written())
+    (whole,) = small_originals(book(make(scan(["Hull: 8D+1"], ["Hull: 8D+1"])), show_original=True).written())
     assert misread.width == pytest.approx(whole.width, abs=3)
 
 

@@ -5,6 +5,7 @@ from itertools import groupby
 
 import pikepdf
 from pikepdf import Array, Dictionary, Matrix, Name, Stream, String
+from PIL import Image
 
 from swodes.documents.pdf.extract.fields import FormField
 from swodes.documents.pdf.geometry import Box, Colour, Viewport, around
@@ -14,9 +15,10 @@ from swodes.documents.pdf.write.fields import refill
 from swodes.documents.pdf.write.fonts import FontSet
 from swodes.documents.pdf.write.layer import Layer, extend, own
 from swodes.documents.pdf.write.patches import Patch
-from swodes.documents.pdf.write.scans import ScanPlacement, ink_picture
-from swodes.documents.pdf.write.text_style import Placement, TextStyle, rgb
-from swodes.documents.pdf.write.typeset import Drawing, Word, set_patch, words_of
+from swodes.documents.pdf.write.pictures import ink_picture, paper_picture
+from swodes.documents.pdf.write.scans import ScanPlacement
+from swodes.documents.pdf.write.text_style import Placement, TextStyle
+from swodes.documents.pdf.write.typeset import Drawing, Word, set_patch, with_original, with_stop, words_of
 from swodes.reading.findings import Finding
 
 _TINT = 0.22  # the opacity of a doubt's mark
@@ -49,23 +51,29 @@ class Overlay:
             self._add(patch, placement, words_of(patch.letters, placement.styles, self._font_set))
 
     def add_scanned(self, placed: Sequence[tuple[Patch, ScanPlacement]]) -> None:
-        for patch, (placement, style, paper, ink) in placed:
-            self._papers.append(f"q {rgb(paper)} rg {_outline(placement.cover, placement.frame)} f Q")
+        for patch, (placement, style, paper, original, stop) in placed:
+            cover, name = placement.cover, f"Paper{len(self._papers)}"
+            self._objects[f"/{name}"] = paper_picture(self._pdf, paper)
+            fit = Matrix(cover.width, 0, 0, cover.height, cover.left, cover.bottom)
+            # PDFium draws a tilted picture slightly clear, so the old ink would show through one coat.
+            self._papers.append(f"q {_place(fit @ placement.frame)} /{name} Do /{name} Do Q")
+            # What OCR made of the code is no check on the number, so only its ink is shown.
             words = [
                 word
                 for word in words_of(patch.letters, placement.styles, self._font_set)
                 if not word.original
             ]
-            if ink is not None:
-                name = f"Ink{len(self._papers)}"
-                self._objects[f"/{name}"] = ink_picture(self._pdf, ink, style.colour)
-                numbers = [at for at, word in enumerate(words) if word.finding and word.text[-1].isdigit()]
-                at = numbers[-1] + 1 if numbers else 0
-                words[at:at] = [
-                    Word(" ", [], style, 0.25, original=True),
-                    Word("", [], style, ink.width / ink.height, original=True, picture=name),
-                ]
+            if stop:
+                words = with_stop(words, self._ink("Stop", stop, style))
+            if original:
+                words = with_original(words, self._ink("Original", original, style))
             self._add(patch, placement, words)
+
+    def _ink(self, kind: str, ink: Image.Image, style: TextStyle) -> Word:
+        """Returns a word that draws some of a scan's own ink."""
+        name = f"{kind}{len(self._objects)}"
+        self._objects[f"/{name}"] = ink_picture(self._pdf, ink, style.colour)
+        return Word("", [], style._replace(stretch=1), ink.width / ink.height, picture=name)
 
     def _add(self, patch: Patch, placement: Placement, words: list[Word]) -> None:
         if words:

@@ -53,6 +53,12 @@ class Patch:
         return last.run.rights[last.end - 1] - first.run.lefts[first.start]
 
     @property
+    def shows_original(self) -> bool:
+        """Whether the user asked for the old code beside a number in it."""
+        edits = (edit for finding in self.findings for edit in finding.edits)
+        return any(SHOWN_ORIGINAL.search(edit.text) for edit in edits)
+
+    @property
     def text(self) -> str:
         return "".join(letter.text for letter in self.letters if not letter.drawn_only)
 

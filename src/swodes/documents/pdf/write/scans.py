@@ -1,58 +1,66 @@
-"""Patches on a scan, where the words are ink in a picture and the OCR text only says roughly where.
+"""Patches on a scan, where the words are ink in a picture and the type must be judged from that ink.
 
-OCR can turn one good code into another, so the ink itself is kept, small, beside the number.
+A number that may be wrong keeps its code's own ink, small, beside it.
 """
 
-import re
-from bisect import bisect_left
+import math
 from collections.abc import Sequence
-from functools import lru_cache
-from itertools import accumulate
-from statistics import fmean, median
+from statistics import median
 from typing import NamedTuple
 
-import pikepdf
 import pypdfium2 as pdfium
-from pikepdf import Matrix, Name
-from PIL import Image
+from pikepdf import Matrix
+from PIL import Image, ImageChops
 
 from swodes.documents.pdf import thresholds as th
+from swodes.documents.pdf.extract.text_run import TextRun
 from swodes.documents.pdf.geometry import Box, Colour, Viewport, turn
-from swodes.documents.pdf.write.fonts import Face, standard_font
+from swodes.documents.pdf.layout.transcript import RunPart
+from swodes.documents.pdf.write.fonts import Face, standard_font, standard_widths
+from swodes.documents.pdf.write.marks import Mark, picture_of
+from swodes.documents.pdf.write.paper import Paper, paper_over
 from swodes.documents.pdf.write.patches import Patch
-from swodes.documents.pdf.write.text_style import Placement, TextStyle, room_of
+from swodes.documents.pdf.write.text_style import Placement, TextStyle, rgb, room_of
+from swodes.documents.pdf.write.word_ink import (
+    BASELINE,
+    EM,
+    HEIGHT,
+    Expected,
+    WordInk,
+    find_ink,
+    grown,
+    is_punctuation,
+    is_stop,
+    strokes_of,
+)
+from swodes.reading.findings import Finding
 
 _MOST_SCALE = 300 / 72
 _MOST_PIXELS = 4200  # along a side of the page
-_EM = 48  # pixels to the OCR's em, in a cutting
-_STROKE = re.compile(rb"\xff+")
-# Masks by the amount of ink.
-_BARE = b"\xff".ljust(256, b"\0")
-_SOLID = bytes(111).ljust(256, b"\xff")
-_FULL = bytes(236).ljust(256, b"\xff")
+_MARGIN = EM // 2  # pixels of a cutting beyond where its words may reach
+# How thick the upright strokes of each font are, in ems.
+_SERIF_STEMS = {"Times-Roman": 0.084, "Times-Bold": 0.139}
 
 
 class ScanPlacement(NamedTuple):
-    """A patch's place on a scan."""
+    """A patch's place on a scan. Its placement's `cover` is where its paper goes."""
 
     placement: Placement
     style: TextStyle
-    paper: Colour
-    ink: Image.Image | None  # the code's own: an em high, from 0.2 below the baseline
+    paper: Paper
+    # Each is the scan's own ink, an em high, from 0.2 below the baseline.
+    original: Image.Image | None
+    stop: Image.Image | None  # the comma or full stop at its end, which OCR often takes for the other
 
 
 class _Word(NamedTuple):
-    """A patch's ink, found in a cutting from the scan. Distances are in the cutting's pixels."""
+    """A patch's ink, and where its cutting lies."""
 
-    ink: Image.Image
-    solid: Image.Image  # ink or none
-    box: tuple[int, int, int, int]  # left, the capitals' tops, right, the baseline
-    em: float
+    patch: Patch
+    found: WordInk
     unit: float  # points to a pixel
     start: float  # of the cutting, along the run
     to_page: Matrix
-    paper: Colour
-    colour: Colour
 
     def column(self, along: float) -> float:
         return (along - self.start) / self.unit
@@ -69,161 +77,146 @@ class Scan:
 
     def placements_of(self, patches: Sequence[Patch]) -> list[ScanPlacement]:
         words = [self._find(patch) for patch in patches]
-        # One short word says little of its typeface, so the page's words vote. A serif has hairlines.
-        strokes = [_strokes(word.solid.crop(word.box)) for word in words]
-        serif = sum(hairline < th.SERIF_HAIRLINE * stem for stem, hairline in strokes) >= len(strokes) / 2
-        found = []
-        for patch, word, (stem, _) in zip(patches, words, strokes, strict=True):
-            font = standard_font(
-                "Times" if serif else "Helvetica", bold=stem > th.BOLD_STEM * word.em, italic=False
-            )
-            style = TextStyle(Face("", font), word.em * word.unit, word.colour)
-            found.append(
-                ScanPlacement(_placement(patch, word, style), style, word.paper, _original(patch, word))
-            )
-        return found
+        placements = []
+        for word, style in zip(words, _styles(words), strict=True):
+            paper = paper_over(word.found)
+            placement = _placement(word, style, paper)
+            placements.append(ScanPlacement(placement, style, paper, _original(word), _stop(word)))
+        return placements
 
     def _find(self, patch: Patch) -> _Word:
-        first = patch.parts[0]
-        run, start = first.run, first.run.lefts[first.start]
-        unit = run.size / _EM
-        # The cutting reaches almost to the words on each side, and well above and below a crooked line.
-        before, after = (min(room + 0.08 * run.size, run.size) if room else 0 for room in room_of(patch))
-        corner = Matrix(unit, 0, 0, -unit, start - before, run.base_at(start) + 1.1 * run.size)
-        to_page = corner @ turn(run.angle)
-        cutting = self._cut(to_page, max(1, round((before + patch.width + after) / unit)), round(1.6 * _EM))
-        paper, colour, ink = _separate_ink(cutting)
-        solid = _mapped(ink, _SOLID)
-        top, base = _line_in(solid)
-        left, right = _word_in(solid, top, base, before / unit, (before + patch.width) / unit)
-        em = (base - top) / th.CAPITAL_HEIGHT
-        if _printed(patch).islower():  # the ink's height may be only that of the small letters
-            em = max(em, min(_EM, (base - top) / th.SMALL_LETTER_HEIGHT))
-        return _Word(ink, solid, (left, top, right, base), em, unit, start - before, to_page, paper, colour)
+        run, start = patch.run, patch.run.lefts[patch.parts[0].start]
+        unit = run.size / EM
+        # The ink may reach almost to the words on each side.
+        before, after = (min(room / unit + 0.08 * EM, EM) if room else 0 for room in room_of(patch))
+        left = _MARGIN + before
+        right = min(left + patch.width / unit, _MOST_PIXELS)
+        to_page = (
+            Matrix(unit, 0, 0, -unit, -left * unit, BASELINE * unit)
+            @ turn(math.degrees(math.atan(_slope_of(run))))
+            @ Matrix(1, 0, 0, 1, start, run.base_at(start))
+            @ turn(run.angle)
+        )
+        expected = Expected(_printed(patch), left, right, _MARGIN, max(round(right + after), _MARGIN + 1))
+        found = find_ink(self._cut(to_page, expected.last + _MARGIN), expected)
+        return _Word(patch, found, unit, start - left * unit, to_page)
 
-    def _cut(self, to_page: Matrix, width: int, height: int) -> Image.Image:
+    def _cut(self, to_page: Matrix, width: int) -> Image.Image:
         a, b, c, d, e, f = (to_page @ self._to_picture).shorthand
-        size = (min(width, _MOST_PIXELS), height)
         return self._picture.transform(
-            size, Image.Transform.AFFINE, (a, c, e, b, d, f), Image.Resampling.BILINEAR, fillcolor="white"
+            (width, HEIGHT),
+            Image.Transform.AFFINE,
+            (a, c, e, b, d, f),
+            Image.Resampling.BILINEAR,
+            fillcolor="white",
         ).convert("RGB")
 
 
-def _placement(patch: Patch, word: _Word, style: TextStyle) -> Placement:
-    left, _, right, base = word.box
-    frame = Matrix(1 / word.unit, 0, 0, -1 / word.unit, left, base) @ word.to_page
-    width = (right - left) * word.unit
-    tails = any(letter in ",;()[]/gjpqy" for letter in _printed(patch))
-    cover = Box(0, -(0.2 if tails else 0.04) * style.size, width, (0.76 if tails else 0.72) * style.size)
-    first = patch.parts[0]
-    early = (left - word.column(first.run.lefts[first.start])) * word.unit
+def _slope_of(run: TextRun) -> float:
+    """Returns the slope of a run's line. A short run takes its page's, by which it was straightened."""
+    is_short = len(run.text) <= th.SLOPE_LETTERS
+    return run.drift / run.base if is_short and run.drift and run.base else run.slope
+
+
+def _printed(patch: Patch) -> str:
+    return " ".join(part.run.text[part.start : part.end] for part in patch.parts)
+
+
+def _styles(words: Sequence[_Word]) -> list[TextStyle]:
+    """Returns each word's type. One short word says little of it, so words that look alike share theirs."""
+    stems, hairlines = zip(*(strokes_of(word.found) for word in words), strict=True)
+    serifs = sum(hairline < th.SERIF_HAIRLINE * stem for stem, hairline in zip(stems, hairlines, strict=True))
+    family = "Times" if serifs >= len(words) / 2 else "Helvetica"
+    sizes = _evened([word.found.em * word.unit for word in words], th.SAME_SIZE)
+    plain = standard_font(family, bold=False, italic=False)
+    stretch = median(_stretch(word, size, plain) for word, size in zip(words, sizes, strict=True))
+    stretch = min(max(stretch, th.NARROWEST_ON_SCAN), th.WIDEST_ON_SCAN)
+    return [
+        _style(family, size, stretch, stem, word.found.colour)
+        for word, size, stem in zip(words, sizes, _evened(stems, th.SAME_STEM), strict=True)
+    ]
+
+
+def _style(family: str, size: float, stretch: float, stem: float, colour: Colour) -> TextStyle:
+    """Returns the type of a family whose upright strokes are as near as can be to `stem` ems thick."""
+    font = standard_font(family, bold=stem > th.BOLD_STEM * max(1, stretch), italic=False)
+    # Printing and scanning spread the ink, so hairlines may need an outline to look as heavy.
+    spread = min(stem - _SERIF_STEMS[font] * stretch, th.MOST_SPREAD) if font in _SERIF_STEMS else 0
+    outline = f"2 Tr 1 j {rgb(colour)} RG {spread * size:.2f} w" if spread > th.LEAST_SPREAD else ""
+    return TextStyle(Face("", font), size, colour, stretch, outline=outline)
+
+
+def _evened(measures: Sequence[float], share: float) -> list[float]:
+    """Returns each measure as the median of those that differ from it by no more than a share."""
+    return [median(other for other in measures if abs(other - one) <= share * one) for one in measures]
+
+
+def _stretch(word: _Word, size: float, font: str) -> float:
+    """Returns how many times wider a word is printed than the font would set it."""
+    widths = standard_widths(font)
+    ems = sum(widths.get(code, 0) for code in _printed(word.patch).encode("cp1252", "replace"))
+    left, _, right, _ = word.found.box
+    return (right - left) * word.unit / (max(ems - th.SIDE_BEARINGS, th.SIDE_BEARINGS) * size)
+
+
+def _placement(word: _Word, style: TextStyle, paper: Paper) -> Placement:
+    patch, unit = word.patch, word.unit
+    left, _, right, base = word.found.box
+    frame = Matrix(1 / unit, 0, 0, -1 / unit, left, base) @ word.to_page
+    cover = Box(*paper.edges).moved(Matrix(unit, 0, 0, -unit, -left * unit, base * unit))
+    width = (right - left) * unit
+    early = (left - word.column(patch.run.lefts[patch.parts[0].start])) * unit
     before, after = room_of(patch)
     before, after = (
         max(0, room - 0.06 * style.size) for room in (before + early, after + patch.width - early - width)
     )
-    return Placement(
-        frame, cover.grown(0.06 * style.size), width, before, after, [style] * len(patch.letters)
-    )
+    return Placement(frame, cover, width, before, after, [style] * len(patch.letters))
 
 
-def _original(patch: Patch, word: _Word) -> Image.Image | None:
-    if not patch.numbered:
+def _is_certain(finding: Finding) -> bool:
+    return bool(finding.fixed or finding.readings) and not (finding.doubt or finding.inferred)
+
+
+def _original(word: _Word) -> Image.Image | None:
+    """Returns the ink of a patch's code, without the punctuation around it, if the reader is to see it."""
+    patch, found = word.patch, word.found
+    if not patch.numbered or (all(map(_is_certain, patch.findings)) and not patch.shows_original):
         return None
-    left, top, right, base = word.box
-    first, last = patch.numbered[0], patch.numbered[-1]
-    if first.offset > patch.parts[0].offset:
-        left = round(word.column(first.run.lefts[first.start]) - 0.12 * word.em)
-    if (last.run, last.end) != (patch.parts[-1].run, patch.parts[-1].end):
-        right = round(word.column(last.run.rights[last.end - 1]) + 0.12 * word.em)
-    right = max(right, left + 1)
-    # A stop or comma at the end is set again after the number, so it is left out here.
-    if last.run.text[last.end - 1] in ".," and (
-        upper := word.solid.crop((left, top, right, base - (base - top) // 3)).getbbox()
-    ):
-        right = left + upper[2]
-    return word.ink.crop((left - 1, round(base - 0.8 * word.em), right + 1, round(base + 0.2 * word.em) + 1))
+    base = found.box[3]
+    left, right = _columns_of(word, patch.numbered[0], patch.numbered[-1])
+    code = [
+        mark
+        for mark in found.marks
+        if left < mark.right and mark.left < right and not is_punctuation(mark, base, found.em)
+    ]
+    if code:
+        left, right = max(left, code[0].left), min(right, max(mark.right for mark in code))
+    return _ink_of(found, code or found.marks, left - 1, right + 1)
 
 
-def _printed(patch: Patch) -> str:
-    return "".join(part.run.text[part.start : part.end] for part in patch.parts)
+def _stop(word: _Word) -> Image.Image | None:
+    found = word.found
+    ends_in_stop = word.patch.text.endswith((".", ",")) and len(found.marks) > 1
+    if not (ends_in_stop and is_stop(last := found.marks[-1], found.box[3], found.em)):
+        return None
+    bearing = round(th.SIDE_BEARINGS * found.em)
+    return _ink_of(found, [last], last.left - bearing, last.right + bearing)
 
 
-def _separate_ink(cutting: Image.Image) -> tuple[Colour, Colour, Image.Image]:
-    """The paper's colour, the ink's, and how much ink each pixel has. The ink may be the lighter."""
-    grey = cutting.convert("L")
-    paper, *extremes = _quantiles(grey.histogram(), 0.5, 0.01, 0.99)
-    full = max(extremes, key=lambda level: abs(level - paper))
-    ink = _mapped(grey, _ink_table(paper, full))
-
-    def colour(mask: Image.Image) -> Colour:
-        counts = cutting.histogram(mask)
-        red, green, blue = (_quantiles(counts[at : at + 256], 0.5)[0] / 255 for at in (0, 256, 512))
-        return red, green, blue
-
-    return colour(_mapped(ink, _BARE)), colour(_mapped(ink, _FULL)), ink
+def _ink_of(found: WordInk, marks: Sequence[Mark], left: int, right: int) -> Image.Image:
+    """Returns the ink between two columns, less that of any marks but these."""
+    rest = picture_of((mark for mark in found.marks if mark not in marks), found.ink.size)
+    ink = ImageChops.subtract(found.ink, grown(ImageChops.lighter(found.other, rest), 2))
+    base = found.box[3]
+    return ink.crop((left, round(base - 0.8 * found.em), right, round(base + 0.2 * found.em) + 1))
 
 
-def _quantiles(counts: list[int], *shares: float) -> list[int]:
-    totals = list(accumulate(counts))
-    return [bisect_left(totals, share * totals[-1]) for share in shares]
-
-
-@lru_cache(maxsize=1024)
-def _ink_table(paper: int, full: int) -> bytes:
-    span = (full - paper) or -255
-    return bytes(max(0, min(255, round(((level - paper) / span - 0.12) * 320))) for level in range(256))
-
-
-def _mapped(grey: Image.Image, table: bytes) -> Image.Image:
-    """As `Image.point`, which takes longer to prepare its table than to map a word."""
-    return Image.frombytes("L", grey.size, grey.tobytes().translate(table))
-
-
-def _line_in(solid: Image.Image) -> tuple[int, int]:
-    """The rows of the capitals' tops and of the baseline. The OCR's own will do if the ink makes no sense."""
-    rows = solid.convert("F").resize((1, solid.height), Image.Resampling.BOX)
-    amounts = memoryview(rows.tobytes()).cast("f")
-    middle = round(0.85 * _EM)
-    usual = median(amounts[middle - _EM // 6 : middle + _EM // 6])
-    top = base = middle
-    while top > 0 and amounts[top - 1] > th.TOP_INK * usual:
-        top -= 1
-    while base < solid.height and amounts[base] > th.BASELINE_INK * usual:
-        base += 1
-    return (
-        (top, base)
-        if th.LOWEST_INK * _EM < base - top < th.TALLEST_INK * _EM
-        else (round(0.42 * _EM), round(1.1 * _EM))
-    )
-
-
-def _word_in(solid: Image.Image, top: int, base: int, start: float, end: float) -> tuple[int, int]:
-    """The columns that a word's ink spans, given where the OCR thinks that it does."""
-    inked = solid.crop((0, top, solid.width, min(solid.height, base + _EM // 10))).getprojection()[0]
-    inside = [column for column in range(round(start), min(round(end), solid.width)) if inked[column]]
-    if not inside:
-        return round(start), max(round(start) + 1, round(end))
-    left, right, gap = inside[0], inside[-1], max(2, (base - top) // 4)
-    while near := [column for column in range(max(0, left - gap), left) if inked[column]]:
-        left = near[0]
-    while near := [column for column in range(right + 1, min(solid.width, right + gap + 1)) if inked[column]]:
-        right = near[-1]
-    return left, right + 1
-
-
-def _strokes(word: Image.Image) -> tuple[float, float]:
-    """How thick its upright strokes are, and its level ones."""
-
-    def runs(picture: Image.Image) -> list[int]:
-        parted = picture.crop((0, 0, picture.width + 1, picture.height))  # so that no run joins two rows
-        return sorted(map(len, _STROKE.findall(parted.tobytes()))) or [0]
-
-    across, down = runs(word), runs(word.transpose(Image.Transpose.TRANSPOSE))
-    return fmean(across[len(across) // 3 : len(across) * 2 // 3 + 1]), fmean(down[: len(down) // 2 + 1])
-
-
-def ink_picture(pdf: pikepdf.Pdf, ink: Image.Image, colour: Colour) -> pikepdf.Object:
-    shape = {"Subtype": Name.Image, "Width": ink.width, "Height": ink.height, "BitsPerComponent": 8}
-    mask = pdf.make_stream(ink.tobytes(), ColorSpace=Name.DeviceGray, **shape)
-    pixels = bytes(round(255 * part) for part in colour) * (ink.width * ink.height)
-    return pdf.make_stream(pixels, ColorSpace=Name.DeviceRGB, SMask=mask, **shape)
+def _columns_of(word: _Word, first: RunPart, last: RunPart) -> tuple[int, int]:
+    """Returns the columns of the cutting that some of a patch's words lie between."""
+    left, _, right, _ = word.found.box
+    parts, slack = word.patch.parts, th.WORD_CLEARANCE * word.found.em
+    if first.offset > parts[0].offset:
+        left = round(word.column(first.run.lefts[first.start]) - slack)
+    if (last.run, last.end) != (parts[-1].run, parts[-1].end):
+        right = round(word.column(last.run.rights[last.end - 1]) + slack)
+    return left, max(right, left + 1)

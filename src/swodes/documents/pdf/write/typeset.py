@@ -25,12 +25,14 @@ class Word:
     ems: float
     finding: Finding | None = None
     original: bool = False
-    picture: str = ""  # drawn in place of letters: a scan's own print of the original, an em high
+    picture: str = ""  # drawn in place of letters: a scan's own ink, an em high
     scale: float = 1
+    framed: bool = False  # a small original, which a frame keeps from being read as more of its number
 
     @property
     def width(self) -> float:
-        return self.ems * self.style.size * self.style.stretch * self.scale
+        ems = self.ems + 2 * th.FRAME_PADDING * self.framed
+        return ems * self.style.size * self.style.stretch * self.scale
 
 
 class Drawing(NamedTuple):
@@ -52,16 +54,32 @@ def words_of(letters: Sequence[Letter], styles: Sequence[TextStyle], font_set: F
         text = "".join(letter.text for letter, _ in group)
         glyphs = [] if blank else font_set.set(text, style.face)
         ems = _SPACE * len(text) if blank else sum(glyph.width for glyph in glyphs)
+        scale = th.ORIGINAL_BESIDE if small else 1
         words.append(
-            Word(text, glyphs, style, ems, finding, original, scale=th.ORIGINAL_BESIDE if small else 1)
+            Word(text, glyphs, style, ems, finding, original, scale=scale, framed=small and not blank)
         )
     return words
+
+
+def with_original(words: list[Word], ink: Word) -> list[Word]:
+    """Returns the words with the ink of a scanned code, small and framed, after their last number."""
+    numbers = [at for at, word in enumerate(words) if word.finding and word.text[-1:].isdigit()]
+    at = numbers[-1] + 1 if numbers else 0
+    space = Word(" ", [], ink.style, _SPACE, original=True, scale=th.ORIGINAL_BESIDE)
+    return [*words[:at], space, replace(ink, original=True, scale=space.scale, framed=True), *words[at:]]
+
+
+def with_stop(words: list[Word], ink: Word) -> list[Word]:
+    """Returns the words with the ink of a scanned stop in place of their last letter."""
+    *others, last = words
+    rest = replace(last, text=last.text[:-1], glyphs=last.glyphs[:-1], ems=last.ems - last.glyphs[-1].width)
+    return [*others, rest, ink]
 
 
 def set_patch(patch: Patch, placement: Placement, words: list[Word]) -> Drawing:
     room = max(0.1, placement.before + placement.width + placement.after)
     above: list[Word] = []
-    if any(word.original and (word.picture or _width(words) > room) for word in words):
+    if _width(words) > room and any(word.original for word in words):
         beside = [replace(word, scale=th.ORIGINAL_BESIDE) if word.original else word for word in words]
         if _width(beside) * th.SNUG_LETTERS > room:
             above = [replace(word, scale=th.ORIGINAL_ABOVE) for word in words if word.original]
@@ -72,7 +90,7 @@ def set_patch(patch: Patch, placement: Placement, words: list[Word]) -> Drawing:
     width = _width(words) * squeeze
     left = (placement.width - width) * _alignment(patch)
     left = max(-placement.before, min(left, placement.width + placement.after - width))
-    drawing = draw(words, left, 0, squeeze, shrink)
+    drawing = draw(words, left, 0, squeeze, shrink, lift=th.ORIGINAL_LIFT)
     if not above:
         return drawing
     above = above[above[0].text == " " :]
@@ -98,27 +116,21 @@ def _alignment(patch: Patch) -> float:
     return 0.5 if not opens and following.islower() and patch.text[-1:].isalnum() else 0
 
 
-def draw(words: Sequence[Word], left: float, base: float, squeeze: float = 1, shrink: float = 1) -> Drawing:
-    """Words in a line, each number with its mark."""
+def draw(
+    words: Sequence[Word], left: float, base: float, squeeze: float = 1, shrink: float = 1, *, lift: float = 0
+) -> Drawing:
+    """Returns words drawn in a line, each number with its mark. A framed word is raised by `lift` ems."""
     operators, boxes = [], []
     for word in words:
         style, width = word.style, word.width * squeeze
         high = style.size * word.scale * shrink
         wide = style.size * style.stretch * word.scale * squeeze
-        if word.picture:
-            operators.append(f"q {width:.2f} 0 0 {high:.2f} {left:.2f} {base - 0.2 * high:.2f} cm")
-            operators.append(f"/{word.picture} Do Q")
-        elif word.glyphs:
-            shown = "\n".join(
-                f"/{font} 1 Tf <{b''.join(glyph.code for glyph in glyphs).hex()}> Tj"
-                for font, glyphs in groupby(word.glyphs, key=lambda glyph: glyph.font)
-            )
-            for across, up, paint in (*style.shadows, Shadow(0, 0, style.colour)):
-                operators.append(f"q {rgb(paint)} rg {style.outline} BT")
-                place = f"{left + across:.2f} {base + up:.2f}"
-                operators.append(
-                    f"{wide:.3f} 0 {style.slant * high:.3f} {high:.3f} {place} Tm\n{shown}\nET Q"
-                )
+        if word.framed:
+            raised = base + lift * style.size * shrink
+            operators += _letters(word, left + th.FRAME_PADDING * wide, raised, wide, high)
+            operators.append(_frame(left, width, raised, high, rgb(style.colour)))
+        else:
+            operators += _letters(word, left, base, wide, high)
         if word.finding and not word.original and word.glyphs:
             boxes.append(
                 (word.finding, Box(left, base - th.DESCENT * high, left + width, base + th.ASCENT * high))
@@ -127,6 +139,31 @@ def draw(words: Sequence[Word], left: float, base: float, squeeze: float = 1, sh
                 operators.append(_dots(left, left + width, base, high, rgb(style.colour)))
         left += width
     return Drawing("\n".join(operators), boxes)
+
+
+def _letters(word: Word, left: float, base: float, wide: float, high: float) -> list[str]:
+    """Returns the operators that draw a word whose em is so wide and so high."""
+    style = word.style
+    if word.picture:
+        place = f"{left:.2f} {base - 0.2 * high:.2f}"
+        return [f"q {word.ems * wide:.2f} 0 0 {high:.2f} {place} cm /{word.picture} Do Q"]
+    shown = "\n".join(
+        f"/{font} 1 Tf <{b''.join(glyph.code for glyph in glyphs).hex()}> Tj"
+        for font, glyphs in groupby(word.glyphs, key=lambda glyph: glyph.font)
+    )
+    operators = []
+    for across, up, paint in (*style.shadows, Shadow(0, 0, style.colour)) if shown else ():
+        operators.append(f"q {rgb(paint)} rg {style.outline} BT")
+        place = f"{left + across:.2f} {base + up:.2f}"
+        operators.append(f"{wide:.3f} 0 {style.slant * high:.3f} {high:.3f} {place} Tm\n{shown}\nET Q")
+    return operators
+
+
+def _frame(left: float, width: float, base: float, size: float, colour: str) -> str:
+    """Returns the operators that draw the thin frame around a small original."""
+    bottom, height = base - th.FRAME_PADDING * size, (th.CAPITAL_HEIGHT + 2 * th.FRAME_PADDING) * size
+    rectangle = f"{left:.2f} {bottom:.2f} {width:.2f} {height:.2f} re"
+    return f"q {colour} RG {th.FRAME_LINE * size:.2f} w 1 j {rectangle} S Q"
 
 
 def _dots(left: float, right: float, base: float, size: float, colour: str) -> str:
