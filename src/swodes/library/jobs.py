@@ -196,6 +196,13 @@ def page_region(record: BookRecord, page: int, box: Box) -> bytes:
     return render_region(_drawn(record, page).data, PageBox(page, *box), password=_held.password)
 
 
+def original_region(record: BookRecord, page: int, box: Box) -> bytes:
+    """Returns a JPEG of a part of a PDF's page, as it was printed."""
+    from swodes.documents.pdf import PageBox, render_region
+
+    return render_region(_pdf().data, PageBox(page, *box), password=_held.password)
+
+
 def page_boxes(record: BookRecord, page: int, original: bool, spans: Sequence[Span] = ()) -> PageBoxes:
     from swodes.library.page_drawing import findings_on
 

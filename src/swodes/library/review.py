@@ -6,13 +6,58 @@ from typing import NamedTuple
 
 from swodes.entries.results import Lifted
 from swodes.library.converted_book import ConvertedBook
+from swodes.library.jobs import Box
 from swodes.reading.findings import Finding
+from swodes.rules.dice import SKILL_POINTS_PER_CHARACTER_POINT
+
+_CODE = re.compile(r"-?[0-9]{1,2}D(?:[+-][0-9]{1,2})?")
+_COUNT = re.compile(r"[0-9]{1,3}")
+_BESIDE, _ABOVE = 4.0, 0.5  # how far a cutting reaches past its finding, in heights of the line
 
 
 class Piece(NamedTuple):
     original: str
     converted: str
     finding: Finding | None = None
+
+
+class Choice(NamedTuple):
+    """One reading of a scanned code, with the fix that picks it. That is empty if it is no code."""
+
+    reading: str
+    fix: str
+
+
+class Cutting(NamedTuple):
+    """A part of a page around a finding, and the finding's place in that part."""
+
+    region: Box
+    mark: Box
+    size: tuple[int, int]  # in points
+
+
+def choices_for(finding: Finding) -> list[Choice]:
+    """Returns both readings of a finding on a scan, or none if they agree or the GM has settled it."""
+    if finding.fixed or len(set(finding.readings)) < 2:
+        return []
+    return [Choice(reading, _fix_for(finding, reading)) for reading in finding.readings]
+
+
+def _fix_for(finding: Finding, reading: str) -> str:
+    if finding.kind == "points":  # a number in a fix is the converted one
+        return str(SKILL_POINTS_PER_CHARACTER_POINT * int(reading)) if _COUNT.fullmatch(reading) else ""
+    return reading if _CODE.fullmatch(reading) else ""
+
+
+def cutting_around(box: Box, page_size: tuple[float, float]) -> Cutting:
+    """Returns the part of a page that holds a finding's box and a word or two on each side of it."""
+    across, down = page_size
+    line = max(1.0, min(box.width * across, box.height * down))  # the text may run up the page
+    left, top = max(0, box.left - _BESIDE * line / across), max(0, box.top - _ABOVE * line / down)
+    width = min(1, box.left + box.width + _BESIDE * line / across) - left
+    height = min(1, box.top + box.height + _ABOVE * line / down) - top
+    mark = Box((box.left - left) / width, (box.top - top) / height, box.width / width, box.height / height)
+    return Cutting(Box(left, top, width, height), mark, (round(width * across), round(height * down)))
 
 
 def under_review(converted: ConvertedBook, block: Lifted | None) -> Sequence[Finding]:

@@ -6,7 +6,18 @@ from starlette.responses import Response
 
 from swodes.library import jobs
 from swodes.library.converted_book import ConvertedBook
-from swodes.library.review import doubts_among, neighbours, next_in_hand, side_by_side, under_review
+from swodes.library.review import (
+    Cutting,
+    choices_for,
+    cutting_around,
+    doubts_among,
+    neighbours,
+    next_in_hand,
+    side_by_side,
+    under_review,
+)
+from swodes.reading.findings import Finding
+from swodes.rules.errors import SwodesError
 from swodes.web.request_context import RequestContext, go_to
 from swodes.web.routes.books.places import asked_block, asked_page
 from swodes.web.routing import Routes
@@ -33,6 +44,7 @@ async def review(context: RequestContext) -> Response:
         page = converted.page_of(current.start if current else block.start if block else 0)
     at = current.start if current else converted.pages[page - 1][0]
     boxes = await service.run(book_id, jobs.page_boxes, page, True) if converted.sizes else None
+    choices = choices_for(current) if current else []
     return context.page(
         "books/review.html",
         id=book_id,
@@ -48,13 +60,39 @@ async def review(context: RequestContext) -> Response:
         near_codes=neighbours(findings, at),
         rows=side_by_side(converted, page),
         boxes=boxes,
+        choices=choices,
+        cuttings=await _cuttings(context, converted, current) if current and choices else [],
         on_page=converted.starting_in(converted.pages[page - 1]),
     )
 
 
+@routes.get("/books/{book}/ink")
+async def ink(context: RequestContext) -> Response:
+    """A cutting of the original page around the finding `at`. `line` counts its printed lines from 0."""
+    book_id, service = context.text("book"), context.table.book_service
+    converted = await service.converted(book_id)
+    finding, line = converted.finding(context.text("at")), context.number("line") or 0
+    cuttings = await _cuttings(context, converted, finding) if finding else []
+    if not (finding and 0 <= line < len(cuttings)):
+        raise SwodesError("The book has no picture of that code.")
+    page = converted.page_of(finding.start)
+    jpeg = await service.run(book_id, jobs.original_region, page, cuttings[line].region)
+    return Response(jpeg, media_type="image/jpeg")
+
+
+async def _cuttings(context: RequestContext, converted: ConvertedBook, finding: Finding) -> list[Cutting]:
+    """Returns a cutting for each line that a finding is printed on."""
+    page = converted.page_of(finding.start)
+    boxes = await context.table.book_service.page_boxes(context.text("book"), page, True)
+    return [cutting_around(box, converted.sizes[page - 1]) for box in boxes.findings.get(finding.id, ())]
+
+
 @routes.post("/books/{book}/fix")
 async def fix(context: RequestContext) -> Response | str:
-    """In a review, the next doubt comes up once one is settled. With `stay`, the page stays as it is."""
+    """In a review, the next doubt comes up once one is settled or a reading is `picked`.
+
+    With `stay`, the page stays as it is.
+    """
     book_id, service, at = context.text("book"), context.table.book_service, context.text("at")
     before = await service.converted(book_id)
     was_block = asked_block(context, before)
@@ -65,7 +103,9 @@ async def fix(context: RequestContext) -> Response | str:
         )
     block = asked_block(context, after)
     doubts = (
-        doubts_among(under_review(before, was_block), was_block),
+        before.findings
+        if context.flag("picked")
+        else doubts_among(under_review(before, was_block), was_block),
         doubts_among(under_review(after, block), block),
     )
     query = {"at": next_in_hand(at, *doubts)} | ({"member": context.text("member")} if block else {})
