@@ -16,6 +16,7 @@ from unittest.mock import patch
 
 import httpx
 
+from swodes import convert_text
 from swodes.library.records import Book
 from swodes.library.store import Library
 from swodes.table.features import open_campaign
@@ -23,8 +24,7 @@ from tests.app.running import running_app
 from tests.table.sample_campaign import restore_dump
 
 _OLD_CAMPAIGN = Path(__file__).parents[1] / "tests" / "table" / "places" / "campaign-v2.sql"
-_TRAPS = 400
-_TRAPS_BOOK = "A trap does 3D damage.\n" * _TRAPS  # each code is at column 13 of its line
+_TRAPS_BOOK = "A trap does 3D damage.\n" * 400
 _MOST_DROPPED = 3
 
 
@@ -39,6 +39,7 @@ def kill_app_in_use(rng, tally):
     """Two campaigns correct one book while the first is given more. Both must then have all of it."""
     with _app_folder() as folder:
         corrected, dropped = [], []
+        codes = [finding.id for finding in convert_text(_TRAPS_BOOK).findings]
         with running_app(folder) as app, ThreadPoolExecutor(3) as threads:
             first, second = (app.open("/new", name=name) for name in ("First", "Second"))
             app.post("/books?name=traps.txt", origin=first, content=_TRAPS_BOOK).raise_for_status()
@@ -46,8 +47,8 @@ def kill_app_in_use(rng, tally):
             app.post("/library/use?all=1", origin=second).raise_for_status()
             books.append(_settled(app, second))
             loads = [
-                threads.submit(_correct, app, first, books[0], range(1, _TRAPS, 2), corrected),
-                threads.submit(_correct, app, second, books[1], range(2, _TRAPS, 2), corrected),
+                threads.submit(_correct, app, first, books[0], codes[::2], corrected),
+                threads.submit(_correct, app, second, books[1], codes[1::2], corrected),
                 threads.submit(_drop, app, first, random.Random(rng.random()), dropped),
             ]
             while not corrected and not loads[0].done():
@@ -64,9 +65,9 @@ def kill_app_in_use(rng, tally):
         tally.confirmed += len(corrected) + len(dropped)
 
 
-def _correct(app, table, book, lines, corrected):
+def _correct(app, table, book, codes, corrected):
     with contextlib.suppress(httpx.TransportError):
-        for at in (f"{line}:13" for line in lines):
+        for at in codes:
             app.post(f"/books/{book}/fix", origin=table, at=at, fix="4D").raise_for_status()
             corrected.append(at)
 
