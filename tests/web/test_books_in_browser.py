@@ -250,7 +250,7 @@ def test_a_tick_adds_a_book_of_the_library(open_page, tmp_path):
         page = open_page(second.gm_secret, "/books", url=second.url, cookie=second.table.cookie)
         page.get_by_role("checkbox", name="flats.md").click()
         expect(page.locator("article h2")).to_have_text("flats.md")
-        expect(page.locator("#library")).to_have_count(0)
+        expect(page.get_by_role("checkbox", name="flats.md")).to_be_disabled()
     finally:
         first.stop()
         second.stop()

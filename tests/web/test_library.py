@@ -95,13 +95,13 @@ def test_a_second_campaign_takes_a_book_with_its_corrections_and_without_reading
     note_on(first, gm, book, "Gate Guard")
     monkeypatch.setattr(Worker, "_start", pytest.fail)
     second, other = table("Second")
-    assert re.search(rf'1 in your library.*value="{FILE}">flats\.md', other.get("/books").text, re.DOTALL)
+    assert re.search(rf'1 to choose from.*value="{FILE}" >flats\.md', other.get("/books").text, re.DOTALL)
     book = tick(second, other)
     assert guard(second) == (6, 8)
-    assert "in your library" not in other.get("/books").text
+    assert "to choose from" not in other.get("/books").text
     assert "Gate Guard" in other.get(f"/books/{book}").text
     assert "Salt Flats" in other.get("/search?q=wall").text
-    assert other.get(f"/books/{book}/original").text == BOOK
+    assert other.get(f"/library/{FILE}/original").text == BOOK
     assert not second.campaign.state.all(Note)
     assert stored_files(first) == stored_files(second) == set()
 

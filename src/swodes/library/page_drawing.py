@@ -6,6 +6,7 @@ from functools import lru_cache
 from swodes.documents.pdf import PdfDocument
 from swodes.documents.pdf.some_pages import with_only_pages
 from swodes.reading.findings import Finding
+from swodes.text.structure import Span
 
 # Typed pages are quick to draw together, and one may lend another a figure that its own font lacks.
 _TYPED_PAGES = 12
@@ -14,16 +15,23 @@ _MOST_KEPT = 6
 
 def drawn(pdf: PdfDocument, password: str | None, findings: Sequence[Finding], page: int) -> PdfDocument:
     """Returns a copy of the document whose `data` shows this page converted. Most other pages are blank."""
-    count = 1 if pdf.scanned else _TYPED_PAGES
-    first = page - (page - 1) % count
-    pages = range(first, first + count)
+    first = page - (page - 1) % _TYPED_PAGES
+    pages = range(first, first + _TYPED_PAGES)
+    start, end = _span_of(pdf, pages)
+    if any(low < end and start < high for low, high in pdf.scanned):
+        pages = range(page, page + 1)
     return _draw(pdf, password, pages, tuple(findings_on(pdf, findings, pages)))
 
 
 def findings_on(pdf: PdfDocument, findings: Sequence[Finding], pages: range) -> list[Finding]:
     """Returns the findings that are printed on these pages, wholly or in part."""
+    start, end = _span_of(pdf, pages)
+    return [finding for finding in findings if finding.start < end and start < finding.end]
+
+
+def _span_of(pdf: PdfDocument, pages: range) -> Span:
     spans = pdf.page_spans[max(pages.start - 1, 0) : max(pages.stop - 1, 0)]
-    return [one for one in findings if spans and one.start < spans[-1][1] and spans[0][0] < one.end]
+    return (spans[0][0], spans[-1][1]) if spans else (0, 0)
 
 
 @lru_cache(_MOST_KEPT)

@@ -29,6 +29,7 @@ class Upload(Work):
     arrival: Arrival
     book: Book
     ocr: bool
+    is_waiting: bool = False  # for its turn to be read
     has_had_ocr: bool = False
     preview: OpenBook | None = None  # holds a PDF's first pages, while the rest is read
     readers: list[OpenBook] = field(default_factory=list)

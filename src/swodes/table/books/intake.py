@@ -10,6 +10,7 @@ from swodes.documents import ocr
 from swodes.library import jobs
 from swodes.library.converted_book import ConvertedBook
 from swodes.library.records import Book
+from swodes.library.store import LibraryEntry
 from swodes.rules.errors import (
     EncodingNeeded,
     OcrNeeded,
@@ -61,13 +62,10 @@ class Intake:
         file = await self._files.receive(chunks)
         self._arrive(Arrival(replace(book, file=file), ocr), password)
 
-    def take_from_library(self, key: str) -> None:
-        """Adds the library's book that has this key."""
-        entry = self._files.library.entry(key) if self._files.library else None
-        if not (entry and entry.book.file in self._files):
-            raise SwodesError("That book is no longer in the library.")
+    def take_from_library(self, entry: LibraryEntry) -> None:
+        """Adds a book of the library, unless the campaign has it."""
         held = (*self._campaign.state.all(Book).values(), *(upload.book for upload in self.uploads.values()))
-        if all(book.key != key for book in held):
+        if all(book.key != entry.book.key for book in held):
             self._arrive(Arrival(entry.corrected), None)
 
     def pick_from_folder(self, name: str, paths: Sequence[str]) -> list[str]:
@@ -120,7 +118,7 @@ class Intake:
             self._arrive(notice, None, key)
         else:
             forget_arrival(store, key)
-        if not self._campaign.state.get(BookSummary, key):
+        if arrival and not self._campaign.state.get(BookSummary, key):
             self._files.keep_password(key, None)
         if arrival and arrival.book.file and arrival.book.file not in self._shelf.files_in_use():
             self._files.discard(arrival.book.file)
@@ -128,7 +126,10 @@ class Intake:
 
     async def _take(self, key: str, upload: Upload) -> None:
         try:
+            upload.is_waiting = True
             async with self._slots:
+                upload.is_waiting = False
+                self._shelf.notify()
                 words = await self._add(key, upload)
         except _CAN_BE_RETRIED:
             raise

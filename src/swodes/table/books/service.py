@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Concatenate, ParamSpec, TypeVar
+from typing import Concatenate, NamedTuple, ParamSpec, TypeVar
 
 from swodes.books.batch import changes_format
 from swodes.library import jobs, readings
@@ -30,6 +30,11 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 _PATIENCE = 1.5  # seconds that a page waits for its book, before it shows progress instead
+
+
+class LibraryBook(NamedTuple):
+    book: Book
+    is_used: bool  # by this campaign
 
 
 class BookService:
@@ -86,27 +91,34 @@ class BookService:
         self._shelf.files.keep_password(book_id, password)
         self._catching_up.look_over(book_id)
 
-    def unused_books(self) -> list[LibraryEntry]:
-        """Returns the library's books that this campaign does not have."""
+    def library_books(self) -> list[LibraryBook]:
         arriving = (upload.book.file for upload in self.arriving.values())
         used = {*self._shelf.files_in_use(), *arriving}
-        return [
-            one for one in (self.library.books() if self.library else ()) if used.isdisjoint(one.book.files)
-        ]
+        entries = self.library.books() if self.library else []
+        return [LibraryBook(entry.book, not used.isdisjoint(entry.book.files)) for entry in entries]
 
-    def unused_book(self, key: str) -> LibraryEntry:
-        for entry in self.unused_books():
-            if entry.book.key == key:
-                return entry
-        raise SwodesError("That book is in this campaign, or is no longer in the library.")
+    def library_entry(self, key: str) -> LibraryEntry:
+        entry = self.library.entry(key) if self.library else None
+        if not (entry and entry.book.file in self._shelf.files):
+            raise SwodesError("That book is no longer in the library.")
+        return entry
+
+    def campaigns_using(self, book: Book) -> list[str]:
+        """Returns the names of the campaigns that use a book of the library, with its OCR or without."""
+        return sorted(
+            {name for entry in self._entries_with_files_of(book) for name in entry.campaigns.values()}
+        )
 
     def delete_from_library(self, key: str) -> None:
         """Deletes a book's files for good. Its corrections stay, in case it is added again."""
-        assert self.library
-        for file in self.unused_book(key).book.files:
+        book = self.library_entry(key).book
+        if not self.library or LibraryBook(book, is_used=False) not in self.library_books():
+            raise SwodesError("Remove the book from this campaign first.")
+        for file in book.files:
             self.library.delete_file(file)
             readings.forget(file)
-        self.library.tell(key)
+        for entry in self._entries_with_files_of(book):
+            self.library.tell(entry.book.key)
 
     async def original(self, book: Book) -> tuple[str, Iterator[bytes]]:
         """Returns the name and parts of the dropped file, or of its OCR copy if only that is kept."""
@@ -222,6 +234,10 @@ class BookService:
         converted = await self.converted(book_id)
         await keep_text(self._shelf.files, converted)
         return replace(await self.passage_at(book_id, start, end), text=converted.text_id)
+
+    def _entries_with_files_of(self, book: Book) -> list[LibraryEntry]:
+        entries = self.library.entries() if self.library else []
+        return [entry for entry in entries if entry.book.file in book.files]
 
     async def _open(self, book_id: str, reader: OpenBook) -> None:
         async with self._shelf.opened(book_id):

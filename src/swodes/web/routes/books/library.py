@@ -13,21 +13,23 @@ routes = Routes()
 def use_books(context: RequestContext) -> None:
     """Adds each book whose `key` is given, or with `all`, every one that the campaign lacks."""
     service = context.table.book_service
-    every = [entry.book.key for entry in service.unused_books()] if context.flag("all") else []
+    every = (
+        [book.key for book, is_used in service.library_books() if not is_used] if context.flag("all") else []
+    )
     for key in every or context.texts("key"):
-        service.intake.take_from_library(key)
+        service.intake.take_from_library(service.library_entry(key))
 
 
 @routes.get("/library/{key}/original")
 async def download_original(context: RequestContext) -> Response:
-    return await original_of(context, context.table.book_service.unused_book(context.text("key")).book)
+    return await original_of(context, context.table.book_service.library_entry(context.text("key")).book)
 
 
 @routes.get("/library/{key}/delete")
 def ask_to_delete(context: RequestContext) -> Response:
-    return context.page(
-        "books/delete.html", entry=context.table.book_service.unused_book(context.text("key"))
-    )
+    service = context.table.book_service
+    book = service.library_entry(context.text("key")).book
+    return context.page("books/delete.html", book=book, campaigns=service.campaigns_using(book))
 
 
 @routes.post("/library/{key}/delete")

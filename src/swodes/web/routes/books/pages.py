@@ -35,7 +35,7 @@ def book_list(context: RequestContext) -> Response:
         catalogues=state.all(Catalogue),
         cast_sizes=Counter(member.book for member in state.all(Member).values()),
         failures=service.failures,
-        unused=service.unused_books(),
+        library=service.library_books(),
         uploads=service.arriving,
         lacks=lambda error: _LACKS.get(type(error), ""),
         can_ocr=ocr.is_available,
@@ -67,7 +67,11 @@ def retry(context: RequestContext) -> None:
 
 @routes.post("/books/dismiss")
 def dismiss(context: RequestContext) -> None:
-    context.table.book_service.intake.dismiss(context.text("file"))
+    """Puts away one `file`, or with `waiting`, all those whose turn has not come."""
+    intake = context.table.book_service.intake
+    waiting = [key for key, upload in intake.uploads.items() if upload.is_waiting]
+    for key in waiting if context.flag("waiting") else [context.text("file")]:
+        intake.dismiss(key)
 
 
 @routes.post("/books/{book}/ocr")
