@@ -134,3 +134,14 @@ def test_a_printout_of_markdown_is_read_as_its_source():
     source = numbers(read_book("\n".join(rows).encode(), "book.md"))
     assert source[0][0] == "Dock Guard"
     assert numbers(book(make(rows))) == source
+
+
+@pytest.mark.parametrize(("above", "wanted"), [("Type: Skiff", "Ore Skiff"), ("Scale: Walker", "Hauler")])
+def test_a_heading_before_a_craft_s_ratings_opens_another_only_if_a_field_comes_again(above, wanted):
+    rows = [*SHIP[:2], above, "Hauler", *SHIP[2:]]
+
+    def page(canvas):
+        for at, row in enumerate(rows):
+            column(canvas, [row], y=340 - 15 * at, size=13 if row in ("Hauler", SHIP[0]) else 10)
+
+    assert [name for name, _, _, hull, _ in numbers(book(make(page))) if hull] == [wanted]

@@ -26,6 +26,7 @@ _LONGEST_SKILL_LIST = 350  # with no code in it, as in a template
 _LONGEST_VEHICLE_GAP, _LONGEST_GAP = 1500, 15_000
 _MOST_LABELS = 10
 _OPENER = re.compile(r"\b(?:Type|Model|Name|Craft) ?:")
+_FIELD_NAME = re.compile(r"\n+([A-Z][A-Za-z ]{2,24}):")
 _MOVE = re.compile(r"\bMove:? [0-9]")
 _NEW_VEHICLE = re.compile(r"\b(?:Type|Model|Name|Damage) ?:|(?i:fire control)")
 _CREW = re.compile(r"(?i)crew\s+skills?\b[^:\n]*:?[^:\n]*\Z")
@@ -116,8 +117,10 @@ def _has_rating(label: FieldLabel, value: str) -> bool:
 def _joins(
     book: RatedText, groups: Sequence[LabelGroup], run: StatRun, label: FieldLabel, kind: EntryKind
 ) -> bool:
-    if not _fits(run, label, kind) or _is_parted(book, run.end, label.start):
+    if not _fits(run, label, kind):
         return False
+    if _is_parted(book, run.end, label.start):
+        return _is_rest_of_craft(book, run, label)
     gap, group = book.shape[run.end : label.start], group_at(groups, label.start)
     if group and group.opening != "repeat":
         if group.start <= run.labels[-1].start:
@@ -125,6 +128,22 @@ def _joins(
         if _is_another_block(group, run, kind):
             return False
     return (_goes_on_with_vehicle if kind == "vehicle" else _goes_on_with_statistics)(run, label, gap)
+
+
+def _is_rest_of_craft(book: RatedText, run: StatRun, label: FieldLabel) -> bool:
+    """Returns whether a craft's first rating is still its own, after a line that only looks like a heading.
+
+    It is if that line stands between two fields, and no field is given twice.
+    """
+    if run.keys != {"craft"} or label.start - run.end > _LONGEST_VEHICLE_GAP:
+        return False
+    fields = _FIELD_NAME.findall(book.shape, run.end, label.start)
+    headings = book.headings_in(run.end, label.start)
+    if len(headings) != 1 or len(set(fields)) < len(fields) or book.rule_after(run.end) <= label.start:
+        return False
+    above = next((line for line in book.lines_above(headings[0].start, run.start) if line[0] < line[1]), None)
+    is_in_field = not above or book.shape[above[1] - 1] not in ".!?"
+    return is_in_field and bool(_FIELD_NAME.match(book.shape, headings[0].end))
 
 
 def _goes_on_with_vehicle(run: StatRun, label: FieldLabel, gap: str) -> bool:
