@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import accumulate
 from string import digits
 
 import numpy as np
@@ -17,6 +18,7 @@ _HEIGHT = 48  # pixels; the model takes no other
 _STEP = 8  # pixels; the model gives one row of chances for each
 _NARROWEST = 4 * _STEP
 _WIDEST = 6000
+_ROW_WIDTH = 800  # pixels; the model is no quicker on a longer row
 _NO_LETTER = ""
 
 _Chances = NDArray[np.float32]
@@ -99,11 +101,22 @@ class Recogniser:
         self._columns = {str(letter): column for column, letter in enumerate(self._alphabet)}
 
     def read(self, cutting: Image.Image) -> Letters:
-        """Returns the reading of a cutting. The model is no quicker with several at once."""
-        sized = cutting.resize((model_width(cutting), _HEIGHT), Image.Resampling.BICUBIC).convert("RGB")
-        blue_first = np.asarray(sized, dtype=np.float32).transpose(2, 0, 1)[::-1]
-        every_chance = self._model.run(None, {"x": blue_first[None] / 127.5 - 1})[0][0]
-        chances = np.add.reduceat(every_chance[:, self._kept], self._firsts, axis=1)
+        return self.read_all([cutting])[0]
+
+    def read_all(self, cuttings: Sequence[Image.Image]) -> list[Letters]:
+        """Returns the reading of each cutting. Short ones are set side by side, which is quicker."""
+        found = []
+        for row in _rows_of(cuttings):
+            sized = [each.resize((model_width(each), _HEIGHT), Image.Resampling.BICUBIC) for each in row]
+            pixels = np.hstack([np.asarray(each.convert("RGB"), dtype=np.float32) for each in sized])
+            blue_first = pixels.transpose(2, 0, 1)[::-1]
+            every_chance = self._model.run(None, {"x": blue_first[None] / 127.5 - 1})[0][0]
+            chances = np.add.reduceat(every_chance[:, self._kept], self._firsts, axis=1)
+            ends = list(accumulate(each.width // _STEP for each in sized))
+            found += list(map(self._letters, row, np.split(chances, ends[:-1])))
+        return found
+
+    def _letters(self, cutting: Image.Image, chances: _Chances) -> Letters:
         best = chances.argmax(axis=1)
         is_new = np.diff(best, prepend=-1) != 0
         steps = np.flatnonzero(is_new & (best != self._columns[_NO_LETTER])).tolist()
@@ -116,6 +129,15 @@ class Recogniser:
 def shared_recogniser() -> Recogniser:
     """Returns a recogniser that is loaded only once, since that takes as long as reading thirty codes."""
     return Recogniser(threads=1)
+
+
+def _rows_of(cuttings: Sequence[Image.Image]) -> list[list[Image.Image]]:
+    rows: list[list[Image.Image]] = []
+    for cutting in cuttings:
+        if not rows or sum(map(model_width, (*rows[-1], cutting))) > _ROW_WIDTH:
+            rows.append([])
+        rows[-1].append(cutting)
+    return rows
 
 
 def model_width(cutting: Image.Image) -> int:

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from swodes.documents.document import Progress
 from swodes.documents.ocr import recognise
-from swodes.documents.ocr.second_reading import read_ink_again
 from swodes.documents.pdf import thresholds as th
 from swodes.documents.pdf.extract import layers
 from swodes.documents.pdf.extract.bookmarks import Bookmark, bookmarks_of
@@ -20,6 +19,7 @@ from swodes.documents.pdf.layout.lines import Line
 from swodes.documents.pdf.layout.off_baseline import move_to_their_lines
 from swodes.documents.pdf.layout.sidebars import page_lines
 from swodes.documents.pdf.layout.transcript import Transcript, as_converted
+from swodes.documents.pdf.scanned_pages import read_ink_again
 from swodes.documents.pdf.source import PageLoader, damage_as_error, damaged, open_objects, open_pages, save
 from swodes.documents.processes import Helpers
 from swodes.rules.errors import SwodesError

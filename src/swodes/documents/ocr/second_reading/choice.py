@@ -1,11 +1,20 @@
 """Settling between the layer's word and what the ink was read as, and saying how certain that is."""
 
+from collections.abc import Callable
 from difflib import SequenceMatcher
 from math import prod
 from typing import NamedTuple
 
 from swodes.documents.ocr.recogniser import Letters
-from swodes.documents.ocr.second_reading.spelling import gist, is_number, lookalikes, parts_of, with_figures
+from swodes.documents.ocr.second_reading.spelling import (
+    count_brackets,
+    gist,
+    has_bracket_as_letter,
+    is_number,
+    lookalikes,
+    parts_of,
+    with_figures,
+)
 from swodes.documents.ocr.second_reading.wanted import is_label_word
 from swodes.reading.rereadings import Certainty
 
@@ -55,11 +64,15 @@ def choose_number(layer: str, quick: Letters, close: Letters, *, own_layer: bool
     is_twice = gist(quick.text) == gist(close.text)
     clearness = min(each.weakest_figure()[0] for each in rivals)
     if not is_number(layer):
+        if close in backers and len(gist(rival)) != len(gist(layer)):
+            return agreed(layer, close)  # the quick cutting took in some of the next word
         if len(rivals) > 1 and not is_twice:
             return Choice(rival, _punctuated(parts_of(quick.text).core, layer, best), Certainty.UNSURE)
         return Choice(
             rival, layer, _grade(is_twice and clearness >= _CLEAR_FIGURE, clearness >= _CLEAR_FIGURE)
         )
+    if has_bracket_as_letter(layer, best.text):
+        return Choice(layer, rival, Certainty.UNSURE if is_twice else Certainty.LIKELY)
     odds = [_odds(each, rival, layer) for each in (close, quick)]
     if backers or prod(odds) < 1:
         is_backed_closely = close in backers and odds[0] < 1 / _GOOD_ODDS
@@ -83,13 +96,17 @@ def _unopposed(layer: str, backers: list[Letters], close: Letters, *, own_layer:
     return choice._replace(other=runner_up.strip()) if choice.certainty is Certainty.UNSURE else choice
 
 
-def choose_word(layer: str, reading: Letters) -> Choice:
+def choose_word(layer: str, reading: Letters, *, own_layer: bool) -> Choice:
     """Settles a word that is no number. The layer's stands unless the ink or a label says otherwise."""
-    if gist(reading.text) == gist(layer) or not gist(reading.text):
+    if (
+        gist(reading.text) == gist(layer)
+        or not gist(reading.text)
+        or has_bracket_as_letter(layer, reading.text)
+    ):
         return agreed(layer, reading)
     odds, is_label = _odds(reading, reading.text, layer), is_label_word(reading.text)
     if is_label == is_label_word(layer):
-        is_better = odds > _WORD_ODDS and reading.score >= _SURE_LETTERS
+        is_better = not own_layer and odds > _WORD_ODDS and reading.score >= _SURE_LETTERS
     else:
         is_better = is_label
     text = _punctuated(parts_of(reading.text).core, layer, reading) if is_better else layer
@@ -108,28 +125,35 @@ def _grade(is_clear: bool, is_likely: bool) -> Certainty:
 
 def _odds(reading: Letters, word: str, other: str) -> float:
     """Returns how many times better one word fits the ink than another, whatever their punctuation."""
-    opening, _, closing = parts_of(reading.text)
-    chances = [reading.chance_of(lookalikes(opening + gist(each) + closing)) for each in (word, other)]
-    return (chances[0] + _TINY) / (chances[1] + _TINY)
+
+    def chance(text: str) -> float:
+        marks = {(parts.opening, parts.closing) for parts in map(parts_of, (text, reading.text))}
+        return _TINY + max(reading.chance_of(lookalikes(one + gist(text) + two)) for one, two in marks)
+
+    return chance(word) / chance(other)
 
 
 def _punctuated(core: str, layer: str, reading: Letters) -> str:
-    """Returns a word with the layer's punctuation, or with the reading's if that fits the ink far better.
-
-    The model seldom tells a comma from a full stop on a poor scan, so there the layer's always stands.
-    """
+    """Returns a word with the layer's punctuation, or with the reading's if that fits the ink far better."""
     old, new = parts_of(layer), parts_of(reading.text)
-
-    def chance(opening: str, closing: str) -> float:
-        stops = [".," if mark in ".," else mark for mark in closing]
-        return reading.chance_of([*opening, *new.core, *stops]) + _TINY
-
-    opening, closing = old.opening, old.closing
-    if opening != new.opening and chance(new.opening, new.closing) > _WORD_ODDS * chance(
-        opening, new.closing
-    ):
-        opening = new.opening
-    is_other = closing.replace(",", ".") != new.closing.replace(",", ".")
-    if is_other and chance(new.opening, new.closing) > _WORD_ODDS * chance(new.opening, closing):
-        closing = new.closing
+    opening = _best_marks(old.opening, new.opening, lambda marks: marks + new.core + new.closing, reading)
+    if len(opening) > len(old.opening) and not count_brackets(opening):
+        opening = old.opening  # what is new may be the end of the word before
+    closing = _best_marks(old.closing, new.closing, lambda marks: new.opening + new.core + marks, reading)
     return opening + core + closing
+
+
+def _best_marks(old: str, new: str, word_with: Callable[[str], str], reading: Letters) -> str:
+    """Returns the punctuation for one side of a word.
+
+    On a poor scan the model drops brackets and takes commas for stops, so in those the layer is trusted.
+    """
+
+    def chance(marks: str) -> float:
+        return _TINY + reading.chance_of(lookalikes(word_with(marks)))
+
+    if "{" in old or "}" in old:  # books do not print them
+        old = max((old.translate(str.maketrans("{}", pair)) for pair in ("()", "[]")), key=chance)
+    if old.replace(",", ".") == new.replace(",", ".") or count_brackets(new) < count_brackets(old):
+        return old
+    return new if chance(new) > _WORD_ODDS * chance(old) else old

@@ -1,26 +1,24 @@
 """The ink of one line of a layer: where its letters really stand, and cuttings of it."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from pikepdf import Matrix
 from PIL import Image
 
+from swodes.documents.ocr.second_reading.layer_lines import LayerLine
 from swodes.documents.ocr.strips import Strip, ink_of, inked_columns, letter_rows
-from swodes.documents.pdf.extract.text_run import TextRun
 from swodes.documents.pdf.geometry import turn
-from swodes.documents.pdf.write.fonts import standard_widths
-from swodes.text.structure import Span
 
 # Distances are in ems.
-_MIDDLE = 0.3  # from the baseline up to the middle of the small letters
+MIDDLE = 0.3  # from the baseline up to the middle of the small letters
 _HEIGHT = 2.2  # of the picture of a line, which leaves room for a misplaced baseline
-_OVERHANG = 2.5  # of that picture past each end of the layer's line
+_OVERHANG = 4  # of that picture past each end of the layer's line
 _MEASURED_HEIGHT = 1.3  # of the part in which the baseline is looked for
+_OWN_HEIGHT = 1.35  # of a line with its tall letters and tails
 _LETTER_GAP = 0.24  # ink that is nearer than this belongs to the same word
-_SMALLEST, _LARGEST = 0.55, 1.4  # times the size that the layer states
-_USUAL_WIDTH = 0.55  # of a character
+
+Point = tuple[float, float]  # along and across, in the frame of some text
 
 
 class PagePicture(NamedTuple):
@@ -31,38 +29,32 @@ class PagePicture(NamedTuple):
         """Returns the pixel, as x + yj, of a point in the frame of text at this angle."""
         return complex(*(turn(angle) @ self.to_picture).transform((along, across)))
 
-
-def type_size(run: TextRun) -> float:
-    """Returns the size of a run's type by the width of its words, since the size in a layer is rough."""
-    widths = standard_widths("Helvetica")
-    printed = [at for at, letter in enumerate(run.text) if letter != " "]
-    ems = sum(widths.get(ord(run.text[at])) or _USUAL_WIDTH for at in printed)
-    size = sum(run.rights[at] - run.lefts[at] for at in printed) / ems
-    return min(max(size, _SMALLEST * run.size), _LARGEST * run.size)
+    def strip(self, angle: int, start: Point, end: Point, height: float) -> Strip:
+        """Returns the strip of this height, in points, whose middle runs between two points."""
+        first, last = self.point(angle, *start), self.point(angle, *end)
+        length = abs(last - first)
+        return Strip(
+            (first + last) / 2, (last - first) / length, length, height * length / (end[0] - start[0])
+        )
 
 
 class LineInk:
-    """A run's part of the page, turned level. Distances are in pixels, unless they are `along` the run."""
+    """A line's part of the page, turned level. Distances are in pixels, unless they are `along` the line."""
 
-    def __init__(self, page: PagePicture, run: TextRun, words: Sequence[Span], size: float) -> None:
-        self._start, end = run.lefts[0] - _OVERHANG * size, run.rights[-1] + _OVERHANG * size
-        first, last = (
-            page.point(run.angle, at, run.base_at(at) + _MIDDLE * size) for at in (self._start, end)
-        )
-        self._scale = abs(last - first) / (end - self._start)
-        self.em = size * self._scale
-        strip = Strip(
-            (first + last) / 2, (last - first) / abs(last - first), abs(last - first), _HEIGHT * self.em
-        )
+    def __init__(self, page: PagePicture, line: LayerLine) -> None:
+        self._start, end = line.left - _OVERHANG * line.size, line.right + _OVERHANG * line.size
+        first, last = ((at, line.base_at(at) + MIDDLE * line.size) for at in (self._start, end))
+        strip = page.strip(line.angle, first, last, _HEIGHT * line.size)
+        self._scale = strip.length / (end - self._start)
+        self.em = line.size * self._scale
         self._picture = strip.cut_from(page.picture, Image.Resampling.BILINEAR)
-        self.boxes = [
-            (self._column(run.lefts[low]), self._column(run.rights[high - 1])) for low, high in words
-        ]
+        self.boxes = [(self._column(left), self._column(right)) for left, right in line.boxes]
         margin = round((_HEIGHT - _MEASURED_HEIGHT) / 2 * self.em)
         ink = ink_of(self._picture.crop((0, margin, self._picture.width, self._picture.height - margin)))
-        top, base = letter_rows(ink[:, max(0, round(self.boxes[0][0])) : round(self.boxes[-1][1]) + 1])
+        top, base = letter_rows(ink[:, round(self._column(line.left)) : round(self._column(line.right)) + 1])
         self.inked = inked_columns(ink[top:base])
         self._base = margin + base
+        self._paper = int(np.median(np.asarray(self._picture)[::4, ::4]))
 
     def _column(self, along: float) -> float:
         return (along - self._start) * self._scale
@@ -88,7 +80,10 @@ class LineInk:
         return left, max(right, left + 1)
 
     def cutting(self, left: int, right: int, height: float) -> Image.Image:
-        """Returns the picture between two columns, so many ems high."""
-        top = round(self._base - (_MIDDLE + height / 2) * self.em)
-        bottom = min(self._picture.height, top + max(2, round(height * self.em)))
-        return self._picture.crop((left, max(0, top), max(right, left + 1), bottom))
+        """Returns the picture between two columns, on paper so many ems high, without the lines beside it."""
+        top = max(0, round(self._base - (MIDDLE + _OWN_HEIGHT / 2) * self.em))
+        bottom = min(self._picture.height, top + max(2, round(_OWN_HEIGHT * self.em)))
+        own = self._picture.crop((left, top, max(right, left + 1), bottom))
+        cutting = Image.new("L", (own.width, max(own.height, round(height * self.em))), self._paper)
+        cutting.paste(own, (0, (cutting.height - own.height) // 2))
+        return cutting

@@ -1,58 +1,63 @@
 """Reading one word of a layer's line from the ink: alone and small, or among its neighbours and large."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from PIL import Image
 
 from swodes.documents.ocr.recogniser import Letters, Recogniser, model_width
 from swodes.documents.ocr.second_reading.alignment import align
+from swodes.documents.ocr.second_reading.layer_lines import LayerLine
 from swodes.documents.ocr.second_reading.line_ink import LineInk, PagePicture
-from swodes.documents.ocr.second_reading.wanted import words_of
 from swodes.documents.ocr.strips import widest_gap
-from swodes.documents.pdf.extract.text_run import TextRun
 
 # The model scales every cutting to one height, so a taller cutting is narrower, and quicker to read.
-QUICK_HEIGHT = 1.75  # ems
+QUICK_HEIGHT = 2.0  # ems
+QUICKEST_HEIGHT = 2.4  # in any taller, so many words need the close reading that nothing is saved
 CLOSE_HEIGHT = 1.35
-_PADDING = 0.18  # ems of paper on each side of a cutting
+_PADDING = 0.14  # ems of paper on each side of a cutting
 _LEAST_PADDING = 0.06
 _NEIGHBOUR_MATCH = 0.6  # of the neighbours' letters must be found, or the layer's boxes are off the ink
 _CONTEXT = 3.5  # ems; the most of a neighbour that is read with a word
 
 
 class Sighting(NamedTuple):
-    """One reading of a word, and the sides of its ink along the run."""
+    """One reading of a word, and the sides of its ink along the line."""
 
     letters: Letters
     left: float
     right: float
 
 
-class Budget:
+class CountingReader:
     """Reads cuttings and counts their width, since going by a clock would give other results each time."""
 
-    def __init__(self, recogniser: Recogniser, pixels: int) -> None:
-        self.recogniser, self.left = recogniser, pixels
+    def __init__(self, recogniser: Recogniser) -> None:
+        self._recogniser = recogniser
+        self.spent = 0
 
     def read(self, cutting: Image.Image) -> Letters:
-        self.left -= model_width(cutting)
-        return self.recogniser.read(cutting)
+        return self.read_words([cutting])[0]
+
+    def read_words(self, cuttings: Sequence[Image.Image]) -> list[Letters]:
+        self.spent += sum(map(model_width, cuttings))
+        return self._recogniser.read_all(cuttings)
 
 
 class LineReader:
-    def __init__(self, page: PagePicture, run: TextRun, size: float, budget: Budget) -> None:
-        self.spans = words_of(run.text)
-        self.words = [run.text[start:end] for start, end in self.spans]
-        self._ink, self._budget = LineInk(page, run, self.spans, size), budget
+    def __init__(self, page: PagePicture, line: LayerLine, reader: CountingReader) -> None:
+        self.words = [word.text for word in line.words]
+        self._ink, self._reader = LineInk(page, line), reader
         self._read: dict[tuple[int, int], Letters] = {}
 
-    def alone(self, word: int) -> Sighting:
-        """Returns the quick reading of a word by itself."""
-        ink = self._ink
-        (left, right), (start, end) = ink.sides(word, word), self._padded(word, word)
-        return Sighting(
-            self._budget.read(ink.cutting(start, end, QUICK_HEIGHT)), ink.along(left), ink.along(right)
-        )
+    def cutting_of(self, word: int, height: float) -> Image.Image:
+        """Returns the picture of a word by itself, for the quick reading."""
+        return self._ink.cutting(*self._padded(word, word), height)
+
+    def sides(self, word: int) -> tuple[float, float]:
+        """Returns how far along the line a word's ink starts and ends."""
+        left, right = self._ink.sides(word, word)
+        return self._ink.along(left), self._ink.along(right)
 
     def among_neighbours(self, word: int) -> Sighting | None:
         """Returns the close reading of a word, or None if no letters answer to it."""
@@ -77,7 +82,7 @@ class LineReader:
         """Reads between two columns. Returns the word's part, and whether its neighbours were found too."""
         ink = self._ink
         if (start, end) not in self._read:
-            self._read[start, end] = self._budget.read(ink.cutting(start, end, CLOSE_HEIGHT))
+            self._read[start, end] = self._reader.read(ink.cutting(start, end, CLOSE_HEIGHT))
         letters = self._read[start, end]
         places = [start + place for place in letters.places]
         before, after = self._letters_between(start, word, end)

@@ -4,22 +4,29 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import closing
+from dataclasses import replace
 from functools import partial
 from statistics import median
 from typing import NamedTuple
 
 from swodes.documents.ocr.recogniser import Recogniser, shared_recogniser
 from swodes.documents.ocr.second_reading import choice
-from swodes.documents.ocr.second_reading.line_ink import PagePicture, type_size
-from swodes.documents.ocr.second_reading.line_reader import Budget, LineReader, Sighting
+from swodes.documents.ocr.second_reading.layer_lines import layer_lines
+from swodes.documents.ocr.second_reading.line_ink import PagePicture
+from swodes.documents.ocr.second_reading.line_reader import (
+    QUICK_HEIGHT,
+    QUICKEST_HEIGHT,
+    CountingReader,
+    LineReader,
+    Sighting,
+)
 from swodes.documents.ocr.second_reading.spelling import is_number
+from swodes.documents.ocr.second_reading.stray_ink import Stray, TextFrame, find_strays
 from swodes.documents.ocr.second_reading.stray_reader import StrayReader, Strays
-from swodes.documents.ocr.second_reading.wanted import Need, WantedWord, wanted_words
+from swodes.documents.ocr.second_reading.wanted import Need, WantedWord, may_be_code, wanted_words
 from swodes.documents.ocr.threads import map_in_threads
 from swodes.documents.pdf.extract.mends import InkWord, Mend, Mends
 from swodes.documents.pdf.extract.pages import ExtractedPage
-from swodes.documents.pdf.extract.text_run import TextRun
-from swodes.documents.pdf.geometry import Box
 from swodes.documents.pdf.layout.lines import body_size, by_angle
 from swodes.documents.pdf.source import PageLoader
 from swodes.documents.processes import cores
@@ -28,11 +35,14 @@ from swodes.reading.rereadings import Certainty
 _EM = 28  # pixels to the size that the layer states for most of its text
 _MOST_PIXELS = 12_000_000
 _MOST_THREADS = 8
-# The width of all that the model reads of one page. Every code is read, even past this.
-_BUDGET = 10_500  # pixels
-_STRAY_BUDGET = 8000  # what a layer has dropped may take this much, even so
+# These are widths, in the model's pixels, of what it reads of one page. Every code is read, even past them.
+_BUDGET = 10_000
+_LEAST_FOR_WORDS = 700  # that are no numbers
+_MOST_FOR_STRAYS = 8000
+_MANY_NUMBERS = 130  # on a page; more are read smaller, to stay near the budget
 _LEGIBLE = 0.6  # the mean chance of the letters of a word that can be read
-_ASCENT, _DESCENT = 0.8, 0.25  # ems
+_TOUCHING = 0.4  # ems; stray ink that is nearer to a word's box may be a part of that word
+_STOP_AFTER_FIGURE = re.compile(r"(?:\dD?|[)\]])\.\Z")
 
 
 class PageResult(NamedTuple):
@@ -49,90 +59,113 @@ def read_pages(data: bytes, password: str | None, pages: Sequence[ExtractedPage]
 
 
 def _picture_of(loader: PageLoader, page: ExtractedPage) -> PagePicture:
-    size = body_size(run for run in page.runs if run.scanned)
-    scale = min(_EM / size, math.sqrt(_MOST_PIXELS / page.viewport.crop.area))
+    size = max(1, body_size(run for run in page.runs if run.scanned))
     with loader.page(page.number) as printed:
+        scale = min(_EM / size, math.sqrt(_MOST_PIXELS / page.viewport.crop.area))
         bitmap = printed.render(scale=scale, grayscale=True, draw_annots=False, may_draw_forms=False)
         picture = bitmap.to_pil().copy()  # the bitmap must be freed in PDFium's own thread
     return PagePicture(picture, page.viewport.to_picture(*picture.size))
 
 
 def _read_page(shown: tuple[ExtractedPage, PagePicture], recogniser: Recogniser) -> PageResult:
-    return _PageReader(*shown, Budget(recogniser, _BUDGET)).read()
+    return _PageReader(*shown, CountingReader(recogniser)).read()
 
 
 class _PageReader:
-    def __init__(self, page: ExtractedPage, picture: PagePicture, budget: Budget) -> None:
-        self._page, self._picture, self._budget = page, picture, budget
-        self._runs = [run for run in page.runs if run.scanned and run.rights[-1] > run.lefts[0]]
-        self._sizes = {run: type_size(run) for run in self._runs}
-        self._lines: dict[int, LineReader] = {}
-        self._words: dict[tuple[int, int], InkWord] = {}
+    def __init__(self, page: ExtractedPage, picture: PagePicture, reader: CountingReader) -> None:
+        self._page, self._picture, self._reader = page, picture, reader
+        self._lines = layer_lines([run for run in page.runs if run.scanned])
+        self._line_readers: dict[int, LineReader] = {}
+        self._words: dict[tuple[int, int], InkWord] = {}  # by line and word
         self._has_unread = False
 
     def read(self) -> PageResult:
-        wanted = wanted_words([run.text for run in self._runs])
-        for word in wanted:
-            if word.need is Need.NUMBER:
-                self._read_word(word)
+        wanted = wanted_words([[word.text for word in line.words] for line in self._lines])
+        numbers = [word for word in wanted if word.need is Need.NUMBER]
+        self._read_words(numbers, QUICKEST_HEIGHT if len(numbers) > _MANY_NUMBERS else QUICK_HEIGHT)
         strays = self._read_strays()
+        limit = max(_BUDGET, self._reader.spent + _LEAST_FOR_WORDS)
         for word in wanted:
-            if word.need is not Need.NUMBER and self._budget.left > 0:
-                self._read_word(word)
+            if self._reader.spent < limit:
+                self._read_words([word])
         mends = [self._mend(line, word) for line, word in sorted(self._words)]
         return PageResult(Mends(mends, strays.lines), self._has_unread or strays.has_unread)
 
-    def _read_word(self, wanted: WantedWord) -> None:
-        if wanted.line not in self._lines:
-            run = self._runs[wanted.line]
-            self._lines[wanted.line] = LineReader(self._picture, run, self._sizes[run], self._budget)
-        chosen, seen = self._settle(self._lines[wanted.line], wanted)
-        self._words[wanted.line, wanted.word] = InkWord(*chosen, seen.left, seen.right)
-        if wanted.is_rating and not is_number(chosen.text) and len(chosen.text) > 1:
-            self._has_unread |= seen.letters.score < _LEGIBLE
+    def _line_reader(self, line: int) -> LineReader:
+        if line not in self._line_readers:
+            self._line_readers[line] = LineReader(self._picture, self._lines[line], self._reader)
+        return self._line_readers[line]
 
-    def _settle(self, line: LineReader, wanted: WantedWord) -> tuple[choice.Choice, Sighting]:
+    def _read_words(self, wanted: Sequence[WantedWord], height: float = QUICK_HEIGHT) -> None:
+        unread = [each for each in wanted if (each.line, each.word) not in self._words]
+        cuttings = [self._line_reader(each.line).cutting_of(each.word, height) for each in unread]
+        for each, letters in zip(unread, self._reader.read_words(cuttings), strict=True):
+            line = self._line_reader(each.line)
+            chosen, seen = self._settle(line, each, Sighting(letters, *line.sides(each.word)))
+            if (
+                chosen.certainty is Certainty.UNSURE
+                and not may_be_code(chosen.text)
+                and each.need is not Need.NUMBER
+            ):
+                chosen = chosen._replace(text=line.words[each.word])  # no doubt would tell of a change to it
+            self._words[each.line, each.word] = InkWord(*chosen, seen.left, seen.right)
+            if each.is_rating and not is_number(chosen.text) and len(chosen.text) > 1:
+                self._has_unread |= seen.letters.score < _LEGIBLE
+
+    def _settle(
+        self, line: LineReader, wanted: WantedWord, quick: Sighting
+    ) -> tuple[choice.Choice, Sighting]:
         """Returns the choice for a word, and the reading that says best where its ink is."""
-        layer, quick = line.words[wanted.word], line.alone(wanted.word)
+        layer, own_layer = line.words[wanted.word], self._page.own_layer
         if choice.confirms(layer, quick.letters):
             return choice.agreed(layer, quick.letters), quick
         may_be_number = wanted.need is Need.NUMBER or is_number(layer) or is_number(quick.letters.text)
         if not may_be_number and choice.is_same_word(layer, quick.letters):
-            return choice.choose_word(layer, quick.letters), quick
+            return choice.choose_word(layer, quick.letters, own_layer=own_layer), quick
         close = line.among_neighbours(wanted.word)
         if close is None:
             return choice.Choice(layer, quick.letters.text.strip(), Certainty.UNSURE), quick
         if any(map(is_number, (layer, quick.letters.text, close.letters.text))):
-            return choice.choose_number(
-                layer, quick.letters, close.letters, own_layer=self._page.own_layer
-            ), close
-        return choice.choose_word(layer, close.letters), close
+            return choice.choose_number(layer, quick.letters, close.letters, own_layer=own_layer), close
+        return choice.choose_word(layer, close.letters, own_layer=own_layer), close
 
     def _mend(self, line: int, word: int) -> Mend:
-        run, (start, end) = self._runs[line], self._lines[line].spans[word]
-        return Mend(run.lefts[start], run.base_at(run.lefts[start]), end - start, self._words[line, word])
+        (run, start, end), found = self._lines[line].words[word], self._words[line, word]
+        following = [
+            *self._lines[line].words[word + 1 :],
+            *(each.words[0] for each in self._lines[line + 1 :][:1]),
+        ]
+        # A poor scan loses a comma's tail, and no sentence starts with a small letter.
+        if following and following[0].text[0].islower() and _STOP_AFTER_FIGURE.search(found.text):
+            found = replace(found, text=f"{found.text[:-1]},")
+        return Mend(run.lefts[start], run.base_at(run.lefts[start]), end - start, found)
 
     def _read_strays(self) -> Strays:
-        if not self._runs:
-            return Strays([], has_unread=False)
-        runs = by_angle(self._runs)[0]
-        longer = sorted(runs, key=lambda run: len(run.text))[len(runs) // 2 :]
-        slope, size = median(run.slope for run in longer), median(self._sizes[run] for run in longer)
-        covered = [
-            box for run in self._page.runs if run.angle == runs[0].angle for box in self._word_boxes(run)
-        ]
-        covered += [
-            self._box(self._runs[line], word.left, word.right) for (line, _), word in self._words.items()
-        ]
-        allowance = Budget(self._budget.recogniser, _STRAY_BUDGET)
-        strays = StrayReader(self._picture, runs, slope, size, allowance).read(covered)
-        self._budget.left -= _STRAY_BUDGET - allowance.left
-        return strays
+        angle = by_angle([run for line in self._lines for run in line.runs])[0][0].angle
+        lines = [line for line in self._lines if line.angle == angle]
+        longer = sorted(lines, key=lambda line: len(line.text))[len(lines) // 2 :]
+        frame = TextFrame(
+            angle, median(line.runs[0].slope for line in longer), median(line.size for line in longer)
+        )
+        typed = layer_lines([run for run in self._page.runs if not run.scanned and run.angle == angle])
+        covered = [line.box(*box) for line in (*lines, *typed) for box in line.boxes]
+        found = find_strays(self._picture, covered, frame)
+        strays = [rest for stray in found if (rest := self._without_words(stray, frame))]
+        limit = self._reader.spent + _MOST_FOR_STRAYS
+        return StrayReader(self._picture, lines, frame, self._reader).read(strays, limit)
 
-    def _word_boxes(self, run: TextRun) -> Iterator[Box]:
-        for word in re.finditer(r"\S+", run.text):
-            yield self._box(run, run.lefts[word.start()], run.rights[word.end() - 1])
-
-    def _box(self, run: TextRun, left: float, right: float) -> Box:
-        size, base = self._sizes.get(run, run.size), run.base_at(left)
-        return Box(min(left, right), base - _DESCENT * size, max(left, right), base + _ASCENT * size)
+    def _without_words(self, stray: Stray, frame: TextFrame) -> Stray | None:
+        """Returns stray ink less what belongs to the words beside it, whose boxes may cover only a part."""
+        left, right, reach = stray.left, stray.right, _TOUCHING * frame.size
+        for at, line in enumerate(self._lines):
+            if line.angle != frame.angle or abs(line.base_at(stray.left) - stray.base) > frame.size / 2:
+                continue
+            for word, (start, end) in enumerate(line.boxes):
+                if start < stray.right + reach and end > stray.left - reach:
+                    self._read_words([WantedWord(Need.GARBLED, at, word, is_rating=False)])
+                    ink = self._words[at, word]
+                    left = max(left, ink.right) if ink.left < left + reach else left
+                    right = min(right, ink.left) if ink.right > right - reach else right
+        if (left, right) != (stray.left, stray.right) and right - left < reach:
+            return None
+        return stray._replace(left=left, right=right, base=stray.base + frame.slope * (left - stray.left))

@@ -8,7 +8,7 @@ _ALIKE = str.maketrans("−–—’‘“”,", "---''\"\".")
 # A letter that can only be a figure, since it stands where a code has one.
 _ONE = re.compile(r"(?<![^\W\d_])[Il|](?=[\dO]?D(?![^\W\d_]))|(?<=D\+)[Il|!](?!\w)|(?<=\d)[Il](?=D\b)")
 _ZERO = re.compile(r"(?<![^\W\d_])O(?=D(?![^\W\d_]))")
-_BETWEEN_PARTS = re.compile(r"[/(),;:.+%-]")
+_BETWEEN_PARTS = re.compile(r"[/(),;:.+%~-]")
 _SOUND_PART = re.compile(r"x?\d+(?:x|[a-z]{1,6})?|\d{1,2}[Dd]6?(?:x\d+)?|[^\W\d_]*[a-z]|[A-Z]{3,}|")
 
 
@@ -41,6 +41,19 @@ def is_number(word: str) -> bool:
     core = gist(word)
     parts = _BETWEEN_PARTS.split(core)
     return any(map(str.isdigit, core)) and core[-1] != "+" and all(map(_SOUND_PART.fullmatch, parts))
+
+
+def count_brackets(text: str) -> int:
+    return sum(letter in "()[]{}" for letter in text)
+
+
+def has_bracket_as_letter(word: str, other: str) -> bool:
+    """Returns whether another reading of a word differs only in having an upright letter for its bracket."""
+    opening, _, closing = parts_of(word)
+    before, after = (f"[1Il|J]{{0,{count_brackets(marks)}}}" for marks in (opening, closing))
+    return gist(word) != gist(other) and bool(
+        re.fullmatch(before + re.escape(gist(word)) + after, gist(other))
+    )
 
 
 def lookalikes(word: str) -> list[str]:

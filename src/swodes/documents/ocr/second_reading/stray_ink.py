@@ -40,8 +40,16 @@ class Stray(NamedTuple):
     has_strokes: bool  # as letters have, and a blot or a rule has not
 
 
+class TextFrame(NamedTuple):
+    """How most of a page's text lies: its angle, the slope of its lines at that angle, and its size."""
+
+    angle: int
+    slope: float
+    size: float
+
+
 class _Level(NamedTuple):
-    """The way from a frame in which the page's lines are level, to a small copy of the page."""
+    """The way from the frame of a page's text to a small copy of the page, in which its lines are level."""
 
     box: Box
     slope: float
@@ -55,14 +63,12 @@ class _Level(NamedTuple):
         return along, self.box.top - y / self.scale + self.slope * along
 
 
-def find_strays(
-    page: PagePicture, covered: Sequence[Box], angle: int, slope: float, size: float
-) -> list[Stray]:
+def find_strays(page: PagePicture, covered: Sequence[Box], frame: TextFrame) -> list[Stray]:
     """Returns the lines of ink outside the `covered` boxes, whose heights are those at their left ends."""
-    level, copy = _level_copy(page, angle, slope, size)
+    level, copy = _level_copy(page, frame)
     outlines = Image.new("1", copy.size)
     pen = ImageDraw.Draw(outlines)
-    for box in (each.grown(_WORD_MARGIN * size) for each in covered):
+    for box in (each.grown(_WORD_MARGIN * frame.size) for each in covered):
         left, top = level.to_copy(box.left, box.top)
         pen.rectangle((left, top, left + box.width * level.scale, top + box.height * level.scale), fill=1)
     is_covered = np.asarray(outlines)
@@ -70,7 +76,7 @@ def find_strays(
         return []
     contrast = _contrast(copy)
     ink = (contrast > _INK_SHARE * np.quantile(contrast[is_covered][::7], 0.95)) & ~is_covered
-    em = size * level.scale
+    em = frame.size * level.scale
     strays = []
     for left, top, right, bottom in _lines_in(ink, em):
         line = ink[top:bottom, left:right]
@@ -81,7 +87,8 @@ def find_strays(
     return strays
 
 
-def _level_copy(page: PagePicture, angle: int, slope: float, size: float) -> tuple[_Level, Image.Image]:
+def _level_copy(page: PagePicture, frame: TextFrame) -> tuple[_Level, Image.Image]:
+    angle, slope, size = frame
     whole = Box(0, 0, *page.picture.size).moved(inverse(turn(angle) @ page.to_picture))
     lean = [slope * whole.left, slope * whole.right]
     box = whole._replace(bottom=whole.bottom - max(lean), top=whole.top - min(lean))

@@ -4,28 +4,26 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from swodes.documents.ocr.page_lines import words_in
+from swodes.documents.ocr.page_lines import Word, words_in
 from swodes.documents.ocr.recogniser import Letters
 from swodes.documents.ocr.second_reading.alignment import align
 from swodes.documents.ocr.second_reading.choice import confirms
-from swodes.documents.ocr.second_reading.line_ink import PagePicture
-from swodes.documents.ocr.second_reading.line_reader import CLOSE_HEIGHT, QUICK_HEIGHT, Budget
+from swodes.documents.ocr.second_reading.layer_lines import LayerLine
+from swodes.documents.ocr.second_reading.line_ink import MIDDLE, PagePicture
+from swodes.documents.ocr.second_reading.line_reader import CLOSE_HEIGHT, CountingReader
 from swodes.documents.ocr.second_reading.spelling import is_number
-from swodes.documents.ocr.second_reading.stray_ink import Stray, find_strays
+from swodes.documents.ocr.second_reading.stray_ink import Stray, TextFrame
 from swodes.documents.ocr.second_reading.wanted import ends_in_label, is_about_the_game
-from swodes.documents.ocr.strips import Strip
 from swodes.documents.pdf.extract.mends import AddedLine, InkWord
-from swodes.documents.pdf.extract.text_run import TextRun
-from swodes.documents.pdf.geometry import Box
 from swodes.reading.rereadings import Certainty
 
 _SURE_LETTERS = 0.85  # the mean chance of the letters of a line that is added
 # Distances are in ems.
-_MIDDLE = 0.3  # from the baseline up to the middle of the small letters
 _PADDING = 0.3
-_LINE_HEIGHT = 1.0  # of the ink of a line with tall letters and tails
-_SHORTEST_LINE = 4  # shorter ink is read only where it stands among the layer's lines
-_NARROWEST_VALUE = 0.9
+_SMALL_HEIGHT = 1.75  # of the cutting for the second of its two readings
+_SHORTEST_IN_TEXT = 4  # shorter ink that cannot be read may be a bullet or an ornament
+_SHORTEST_APART = 8  # and away from the layer's lines, a part of a drawing
+_NARROWEST_CODE = 0.9
 _BESIDE = 2.5  # from the end of a line to a word that was dropped from it
 _NEXT_LINE = 1.8
 
@@ -36,92 +34,77 @@ class Strays(NamedTuple):
 
 
 class StrayReader:
-    """`runs` all read one way, with about this `slope`, and most are in type of this `size`."""
-
     def __init__(
-        self, page: PagePicture, runs: Sequence[TextRun], slope: float, size: float, budget: Budget
+        self, page: PagePicture, lines: Sequence[LayerLine], frame: TextFrame, reader: CountingReader
     ) -> None:
-        self._page, self._runs, self._budget = page, runs, budget
-        self._angle, self._slope, self._size = runs[0].angle, slope, size
+        self._page, self._lines, self._frame, self._reader = page, lines, frame, reader
 
-    def read(self, covered: Sequence[Box]) -> Strays:
-        """Returns the lines outside the `covered` boxes. Those nearest to the layer's own are read first."""
-        strays = find_strays(self._page, covered, self._angle, self._slope, self._size)
+    def read(self, strays: Sequence[Stray], limit: int) -> Strays:
+        """Reads those among the layer's lines first, and stops when the reader has spent up to the limit."""
         lines, has_unread = [], False
         for stray in sorted(strays, key=lambda each: not self._is_in_text(each)):
-            ems = (stray.right - stray.left) / self._size
-            is_line = stray.has_strokes and ems >= _SHORTEST_LINE
-            is_value = ems >= _NARROWEST_VALUE and any(ends_in_label(run.text) for run in self._before(stray))
-            if not (is_line or is_value or self._is_in_text(stray)):
+            is_in_text, is_print = self._is_in_text(stray), self._is_surely_print(stray)
+            if not (is_in_text or is_print):
                 continue
-            line = self._read_line(stray) if is_value or self._budget.left > 0 else None
+            line = self._read_line(stray) if self._reader.spent < limit else None
             if not line:
-                has_unread |= (
-                    is_value
-                    or (is_line and self._is_in_text(stray))
-                    or (is_line and ems > 2 * _SHORTEST_LINE)
-                )
-            elif self._is_in_text(stray) or is_about_the_game(" ".join(word.text for word in line.words)):
+                has_unread |= is_print
+            elif is_in_text or is_about_the_game(" ".join(word.text for word in line.words)):
                 lines.append(line)
         return Strays(lines, has_unread)
 
-    def _before(self, stray: Stray) -> list[TextRun]:
-        """Returns the runs that end just before some ink, on its line."""
-        return [
-            run
-            for run in self._runs
-            if -self._size < stray.left - run.rights[-1] < _BESIDE * self._size
-            and abs(run.base_at(stray.left) - stray.base) < self._size / 2
-        ]
+    def _is_surely_print(self, stray: Stray) -> bool:
+        """Returns whether it stands where a label's code would, or is a long row of strokes."""
+        size = self._frame.size
+        ems = (stray.right - stray.left) / size
+        after_label = any(
+            -size < stray.left - line.right < _BESIDE * size
+            and abs(line.base_at(stray.left) - stray.base) < size / 2
+            and ends_in_label(line.text)
+            for line in self._lines
+        )
+        shortest = _SHORTEST_IN_TEXT if self._is_in_text(stray) else _SHORTEST_APART
+        return (after_label and ems >= _NARROWEST_CODE) or (stray.has_strokes and ems >= shortest)
 
     def _is_in_text(self, stray: Stray) -> bool:
         return any(
-            max(run.lefts[0] - stray.right, stray.left - run.rights[-1]) < _BESIDE * self._size
-            and abs(run.base_at(stray.left) - stray.base) < _NEXT_LINE * self._size
-            for run in self._runs
+            abs(line.base_at(stray.left) - stray.base) < _NEXT_LINE * self._frame.size
+            and max(line.left - stray.right, stray.left - line.right) < _BESIDE * self._frame.size
+            for line in self._lines
         )
 
     def _read_line(self, stray: Stray) -> AddedLine | None:
-        size = max(self._size, stray.height / _LINE_HEIGHT)
+        """Returns some ink as words, or None if it cannot be read with any confidence."""
+        angle, slope, size = self._frame
+        size = max(size, stray.height)
         start, end = stray.left - _PADDING * size, stray.right + _PADDING * size
-        first, last = (
-            self._page.point(self._angle, at, self._base_at(stray, at) + _MIDDLE * size)
-            for at in (start, end)
+        ends = [(at, stray.base + slope * (at - stray.left) + MIDDLE * size) for at in (start, end)]
+        small, large = (
+            self._page.strip(angle, ends[0], ends[1], height * size).cut_from(self._page.picture)
+            for height in (_SMALL_HEIGHT, CLOSE_HEIGHT)
         )
-        length = abs(last - first)
-        scale = length / (end - start)
-        strip = Strip((first + last) / 2, (last - first) / length, length, QUICK_HEIGHT * size * scale)
-        cutting = strip._replace(height=CLOSE_HEIGHT * size * scale).cut_from(self._page.picture)
-        close = self._budget.read(cutting)
+        close = self._reader.read(large)
         if close.score < _SURE_LETTERS or not re.search(r"\w{2}|\d", close.text):
             return None
-        found = words_in(cutting, close)[1]
-        quick = (
-            self._budget.read(strip.cut_from(self._page.picture))
-            if re.search(r"\d|D\b", close.text)
-            else None
-        )
-        words = []
-        for at, word in enumerate(found):
-            before, after = ("".join(each.text for each in part) for part in (found[:at], found[at + 1 :]))
-            parts = [
-                _part_of(each, before, word.text, after, (word.start, word.end)) for each in (quick, close)
-            ]
-            words.append(
-                InkWord(*_settled(word.text, *parts), start + word.start / scale, start + word.end / scale)
+        quick = self._reader.read(small) if re.search(r"\d|D\b", close.text) else None
+        found, unit = words_in(large, close)[1], (end - start) / large.width
+        words = [
+            InkWord(
+                *_settled(word.text, _part_of(quick, found, at), _part_of(close, found, at)),
+                start + word.start * unit,
+                start + word.end * unit,
             )
-        return AddedLine(words, self._base_at(stray, words[0].left), size, self._angle, self._slope)
+            for at, word in enumerate(found)
+        ]
+        return AddedLine(words, stray.base + slope * (words[0].left - stray.left), size, angle, slope)
 
-    def _base_at(self, stray: Stray, along: float) -> float:
-        return stray.base + self._slope * (along - stray.left)
 
-
-def _part_of(
-    line: Letters | None, before: str, word: str, after: str, box: tuple[float, float]
-) -> Letters | None:
+def _part_of(line: Letters | None, words: Sequence[Word], at: int) -> Letters | None:
+    """Returns what a reading of a whole line has for one of its words."""
     if line is None:
         return None
-    start, end, _ = align(before, word, after, line.text, line.places, box)
+    before, after = ("".join(each.text for each in part) for part in (words[:at], words[at + 1 :]))
+    start, end, _ = align(before, words[at].text, after, line.text, line.places, words[at][1:])
     return line.part(start, end) if start < end else None
 
 

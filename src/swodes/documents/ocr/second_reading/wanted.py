@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from enum import IntEnum
-from itertools import pairwise
 from typing import NamedTuple
 
 from swodes.reading.codes import find_codes
@@ -19,19 +18,19 @@ _POINTS = re.compile(r"(?i)(?:char\w*|skill)\W{1,2}p(?:oin)?ts?\b|\bCPs?\b|attri
 _POINTS_REACH = 25  # characters from those words to their number
 _LABEL_WITH_COLON = re.compile(r"((?:[^\W\d_]+[ /-]?){1,4})[:;]")
 _ORDINARY_WORD = re.compile(
-    r"[(\"“]?(?:[^\W\d_][a-zà-ÿ]*|[A-Z]{4,})(?:[-/'’][^\W\d_][a-zà-ÿ]*)*-?[)\"”]?[,.:;!?]?"
+    r"[(\[\"“]?(?:[^\W\d_][a-zà-ÿ]*|[A-Z]{4,})(?:[-/'’][^\W\d_][a-zà-ÿ]*)*-?[)\]\"”]?[,.:;!?]?"
 )
 _SMALL_WORDS = word_set("a all an and are as at by for from if in is it no of on or per the to up with yes")
 _LONGEST_TITLE = 6  # words
-_TITLE_REACH = 3  # lines from a title to a stat block's first label
+_TITLE_REACH = 15  # lines from a title, over a paragraph about it, to its stat block
 
 
 class Need(IntEnum):
     """Why a word is read again. Those after the first are read in this order, while time allows."""
 
     NUMBER = 0  # it may be a code, or a number of Character Points
-    GARBLED = 1  # it is spelt as no word is
-    LABEL = 2  # it stands where a label would, and is none
+    LABEL = 1  # it stands where a label would and is none, or it opens a line and is garbled
+    GARBLED = 2  # it is spelt as no word is
     NAME = 3
     FIGURE = 4  # such as a Move or a cost
     UNKNOWN = 5  # any other word on such a line that is not one of the game's
@@ -55,6 +54,10 @@ def is_about_the_game(line: str) -> bool:
     return first is not None and first.role == "statistic" and line.count(" ") <= 2 and not first.everyday
 
 
+def may_be_code(word: str) -> bool:
+    return bool(_CODE_LIKE.search(word) or _codes_in(f" {word}"))
+
+
 def ends_in_label(text: str) -> bool:
     """Returns whether a text ends in a label that a code belongs to, such as `Damage:`."""
     last = text[-60:].rstrip().removesuffix(":")
@@ -68,17 +71,24 @@ def words_of(line: str) -> list[Span]:
     return joined([*spans, *_codes_in(line), *(code.span() for code in _PIPS_APART.finditer(line))])
 
 
-def wanted_words(lines: Sequence[str]) -> list[WantedWord]:
+def wanted_words(lines: Sequence[Sequence[str]]) -> list[WantedWord]:
     """Returns the words to read again, of a page's lines in the order drawn. The most needed come first."""
-    in_game = [is_about_the_game(line) for line in lines]
+    texts = [" ".join(words) for words in lines]
+    in_game = [is_about_the_game(text) for text in texts]
     wanted = []
-    for at, line in enumerate(lines):
-        before, after = lines[at - 1] if at else "", lines[at + 1] if at + 1 < len(lines) else ""
-        is_title = _is_title(line) and any(in_game[at : at + _TITLE_REACH + 1])
+    for at, (words, above, below) in enumerate(zip(lines, ["", *texts], [*texts[1:], ""], strict=False)):
+        is_title = _is_title(words) and any(in_game[at : at + _TITLE_REACH + 1])
         is_beside = any(in_game[max(0, at - 1) : at + 2])
-        for index, (start, end) in enumerate(words_of(line)):
-            place = _Place(f"{before} {line[:start]}", line[start:end], f"{line[end:]} {after}")
-            need = place.need(in_game=in_game[at], is_title=is_title, is_beside=is_beside)
+        if not (is_title or is_beside):
+            continue
+        for index, word in enumerate(words):
+            place = _Place(
+                " ".join([above, *words[:index], ""]),
+                word,
+                " ".join(["", *words[index + 1 :], below]),
+                index == 0,
+            )
+            need = place.need(in_game=in_game[at], is_title=is_title)
             if need is not None:
                 wanted.append(WantedWord(need, at, index, ends_in_label(place.before)))
     return sorted(wanted)
@@ -90,24 +100,25 @@ class _Place(NamedTuple):
     before: str
     word: str
     after: str
+    opens_line: bool
 
-    def need(self, *, in_game: bool, is_title: bool, is_beside: bool) -> Need | None:
+    def need(self, *, in_game: bool, is_title: bool) -> Need | None:
         if self._may_be_number():
             return Need.NUMBER
-        if not (is_beside or is_title):
-            return None
         if any(map(str.isdigit, self.word)) and not re.search(r"[^\w(),./+–-]", self.word):
             return Need.FIGURE if in_game else Need.NAME if is_title else None
         if not _ORDINARY_WORD.fullmatch(self.word):
-            return Need.GARBLED
+            return Need.LABEL if self.opens_line and self.word[-1] != "-" else Need.GARBLED
         if self._is_misspelt_label():
             return Need.LABEL
+        if self.word.endswith(").") and self.after[1:2].islower():
+            return Need.GARBLED
         if _is_known(self.word):
             return None
         return Need.NAME if is_title or self._opens_field() else Need.UNKNOWN if in_game else None
 
     def _may_be_number(self) -> bool:
-        if _CODE_LIKE.search(self.word) or _codes_in(f" {self.word}"):
+        if may_be_code(self.word):
             return True
         if re.search(r"D\+? ?\Z", self.before) and re.match(r"\+?[\dIl!|]\b", self.word):
             return True  # the pips of a code that is split over two lines
@@ -154,7 +165,7 @@ def _is_known(word: str) -> bool:
     return word.strip("(),.:;").lower() in _SMALL_WORDS or (len(word) > 2 and is_label_word(word))
 
 
-def _is_title(line: str) -> bool:
-    words = line.split()
-    is_short = len(words) <= _LONGEST_TITLE and not any(one[-1] == ":" for one, _ in pairwise(words))
-    return is_short and not line[0].islower() and line[-1] not in ".,-"
+def _is_title(words: Sequence[str]) -> bool:
+    is_short = len(words) <= _LONGEST_TITLE and not any(word[-1] == ":" for word in words[:-1])
+    capitals = sum(not word.islower() for word in words)
+    return is_short and 2 * capitals >= len(words) and not words[0].islower() and words[-1][-1] not in ".,-"

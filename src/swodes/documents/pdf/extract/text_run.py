@@ -133,12 +133,14 @@ class TextRun:
 
 def character_at(runs: Iterable[TextRun], along: float, across: float) -> tuple[TextRun, int] | None:
     """Returns the run and the index of the character that starts at a point on a baseline."""
-    for run in runs:
-        if (
-            run.text
-            and run.widget is None
-            and run.lefts[0] - _SAME_POINT < along < run.rights[-1]
-            and abs(run.base_at(along) - across) < _SAME_POINT
-        ):
-            return run, min(range(len(run.text)), key=lambda at: (abs(run.lefts[at] - along), -at))
-    return None
+    # An OCR layer's runs may overlap, so the nearest character of any of them is taken.
+    near = [
+        (run, at)
+        for run in runs
+        if run.text
+        and run.widget is None
+        and abs(run.base_at(along) - across) < _SAME_POINT
+        and min(run.lefts) - _SAME_POINT < along < max(run.rights) + _SAME_POINT
+        for at in reversed(range(len(run.text)))
+    ]
+    return min(near, key=lambda found: abs(found[0].lefts[found[1]] - along), default=None)

@@ -1,0 +1,105 @@
+"""A scanned page's layer as lines of words. A layer's boxes are rough, so one line is often several runs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
+
+from swodes.documents.ocr.second_reading.wanted import words_of
+from swodes.documents.pdf.extract.text_run import TextRun
+from swodes.documents.pdf.geometry import Box
+from swodes.documents.pdf.write.fonts import standard_widths
+
+# Distances are in ems.
+_WIDEST_GAP = 2  # between two runs of one line
+_LEVEL = 0.3  # between their baselines
+_SMALLEST, _LARGEST = 0.55, 1.4  # a line's type, beside the size that the layer states
+_USUAL_WIDTH = 0.55  # of a character
+_ASCENT, _DESCENT = 0.8, 0.25
+
+
+class LayerWord(NamedTuple):
+    run: TextRun
+    start: int
+    end: int
+
+    @property
+    def text(self) -> str:
+        return self.run.text[self.start : self.end]
+
+
+@dataclass(frozen=True, eq=False)
+class LayerLine:
+    """Its distances are those of its runs, which all have one angle."""
+
+    runs: list[TextRun]
+
+    @cached_property
+    def words(self) -> list[LayerWord]:
+        return [LayerWord(run, *span) for run in self.runs for span in words_of(run.text)]
+
+    @cached_property
+    def boxes(self) -> list[tuple[float, float]]:
+        """Each word's left and right. A box that takes in the next word too ends where that one starts."""
+        boxes = [
+            (run.lefts[start], max(run.lefts[start], run.rights[end - 1])) for run, start, end in self.words
+        ]
+        clipped = [
+            (left, following if left < following < right else right)
+            for (left, right), (following, _) in pairwise(boxes)
+        ]
+        return [*clipped, boxes[-1]]
+
+    @cached_property
+    def size(self) -> float:
+        """The size of its type by the width of its words, since the size that a layer states is rough."""
+        widths, stated = standard_widths("Helvetica"), self.runs[0].size
+        ems = sum(widths.get(ord(letter)) or _USUAL_WIDTH for word in self.words for letter in word.text)
+        size = sum(right - left for left, right in self.boxes) / ems
+        return min(max(size, _SMALLEST * stated), _LARGEST * stated)
+
+    @property
+    def text(self) -> str:
+        return " ".join(run.text for run in self.runs)
+
+    @property
+    def angle(self) -> int:
+        return self.runs[0].angle
+
+    @property
+    def left(self) -> float:
+        return min(left for left, _ in self.boxes)
+
+    @property
+    def right(self) -> float:
+        return max(right for _, right in self.boxes)
+
+    def base_at(self, along: float) -> float:
+        run = next((run for run in reversed(self.runs) if run.lefts[0] <= along), self.runs[0])
+        return run.base_at(along)
+
+    def box(self, left: float, right: float) -> Box:
+        """Returns the box of a stretch of it, at the height of that stretch's left end."""
+        base = self.base_at(left)
+        return Box(left, base - _DESCENT * self.size, right, base + _ASCENT * self.size)
+
+
+def layer_lines(runs: Sequence[TextRun]) -> list[LayerLine]:
+    """Returns the lines in the order drawn."""
+    lines: list[list[TextRun]] = []
+    for run in runs:
+        if lines and _goes_on(lines[-1][-1], run):
+            lines[-1].append(run)
+        elif run.text.strip():
+            lines.append([run])
+    return list(map(LayerLine, lines))
+
+
+def _goes_on(before: TextRun, run: TextRun) -> bool:
+    left = run.lefts[0]
+    return (
+        (run.angle, run.scanned) == (before.angle, before.scanned)
+        and before.lefts[0] < left < before.rights[-1] + _WIDEST_GAP * before.size
+        and abs(before.base_at(left) - run.base_at(left)) < _LEVEL * before.size
+    )
