@@ -58,7 +58,7 @@ def test_it_finds_the_ink_and_needs_no_network(monkeypatch):
     read = book(data, ocr=True, progress=lambda *step: told.append(step))
     exact = book(make(scan(SHIP, SHIP)))
     assert lines(read.document.data) == SHIP
-    assert told[-1] == (1, 1)
+    assert [done / whole for done, whole in told] == [0.9, 1]
     assert os.environ["ORT_DISABLE_TELEMETRY"] == "1"
     assert changed(with_pdfium(data), with_pdfium(read.document.data)) is None
     for ours, theirs in zip(read.findings, exact.findings, strict=True):

@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import groupby
 
 from swodes.documents.document import Document, Progress
+from swodes.documents.pdf.extract.mends import Mends
 from swodes.documents.pdf.extract.ocr_records import record_mends
 from swodes.documents.pdf.extract.pages import ExtractedPage
 from swodes.documents.pdf.extract.validate import check_bytes, count_pages
@@ -115,7 +116,12 @@ class PdfDocument(Document):
 
     def _with_mends_recorded(self) -> bytes:
         """Returns the file with the second reading's mends, to which the record of a conversion refers."""
-        mends = {page.number: page.mends for page in self._pages if page.mends and page.changes is None}
+        mends = {
+            page.number: page.mends or Mends([], [])
+            for page in self._pages
+            if page.changes is None
+            and (page.mends or any(run.printed_angle is not None for run in page.runs))
+        }
         if not mends:
             return self.data
         with open_objects(self.data, self._password) as pdf, damage_as_error():

@@ -21,6 +21,7 @@ from swodes.documents.pdf.layout.sidebars import page_lines
 from swodes.documents.pdf.layout.transcript import Transcript, as_converted
 from swodes.documents.pdf.scanned_pages import read_ink_again
 from swodes.documents.pdf.source import PageLoader, damage_as_error, damaged, open_objects, open_pages, save
+from swodes.documents.pdf.stages import Stages
 from swodes.documents.processes import Helpers
 from swodes.rules.errors import SwodesError
 from swodes.rules.limits import MB, MOST_TEXT
@@ -53,23 +54,27 @@ def read_contents(
     data: bytes, password: str | None, progress: Progress | None, *, ocr: bool = False
 ) -> Contents:
     """Returns what a file says. With `ocr`, pages that have no usable text are given some first."""
-    drafted = _draft(data, password, progress)
-    if ocr:
-        pages = [each.page for each in drafted.drafts if each.page.changes is None]
-        with damage_as_error():
-            for draft, body in zip(drafted.drafts, _bodies(drafted.drafts), strict=True):
-                check_readable(draft.page, body)
-        unread = [page.number for page in pages if page.textless]
-        garbled = [page.number for page in pages if page.garbled]
-        if unread or garbled:
-            data = recognise(data, password, unread, garbled, progress)
-            drafted = _draft(data, password, None)
+    stages = Stages(progress, ocr=ocr)
+    drafted = _draft(data, password, stages)
+    textless, garbled = _unreadable_pages(drafted.drafts) if ocr else ([], [])
+    if textless or garbled:
+        data = recognise(data, password, textless, garbled, stages.first_reading())
+        drafted = _draft(data, password, None)
     pages = [each.page for each in drafted.drafts]
-    has_second_reading = read_ink_again(drafted.data, password, pages, progress)
+    has_second_reading = read_ink_again(drafted.data, password, pages, stages.second_reading())
     with damage_as_error():
         drafts = list(map(_mended, drafted.drafts))
         lines = list(map(_final_lines, drafts, _bodies(drafts)))
     return Contents(data, pages, Transcript(lines), drafted.bookmarks, has_second_reading)
+
+
+def _unreadable_pages(drafts: Sequence[_Draft]) -> tuple[list[int], list[int]]:
+    """Returns the numbers of the unconverted pages that have no text, and of those whose text is garbled."""
+    with damage_as_error():
+        for draft, body in zip(drafts, _bodies(drafts), strict=True):
+            check_readable(draft.page, body)
+    pages = [draft.page for draft in drafts if draft.page.changes is None]
+    return [page.number for page in pages if page.textless], [page.number for page in pages if page.garbled]
 
 
 def _bodies(drafts: Sequence[_Draft]) -> list[list[TextRun]]:
@@ -77,7 +82,7 @@ def _bodies(drafts: Sequence[_Draft]) -> list[list[TextRun]]:
     return without_headers_footers([each.page.runs for each in drafts], [each.margin for each in drafts])
 
 
-def _draft(data: bytes, password: str | None, progress: Progress | None) -> _Drafted:
+def _draft(data: bytes, password: str | None, stages: Stages | None) -> _Drafted:
     check_bytes(data)
     with open_objects(data, password) as pdf:
         count = count_pages(pdf)
@@ -102,7 +107,7 @@ def _draft(data: bytes, password: str | None, progress: Progress | None) -> _Dra
                     raise damaged()
                 bookmarks = bookmarks_of(shown)
             with closing(PageLoader(data, password)) as loader:
-                drafts = _draft_all(helpers, _Drafter(loader, hidden), pages, progress)
+                drafts = _draft_all(helpers, _Drafter(loader, hidden), pages, stages)
     return _Drafted(data, drafts, bookmarks)
 
 
@@ -137,7 +142,7 @@ class _Drafter:
 
 
 def _draft_all(
-    helpers: Helpers, drafter: _Drafter, pages: Sequence[ExtractedPage], progress: Progress | None
+    helpers: Helpers, drafter: _Drafter, pages: Sequence[ExtractedPage], stages: Stages | None
 ) -> list[_Draft]:
     drafts: list[_Draft] = []
     letters = 0
@@ -147,8 +152,8 @@ def _draft_all(
             drafts.append(draft)
             letters += sum(len(run.text) for run in draft.page.runs)
             _check_length(letters)
-            if progress:
-                progress(len(drafts), len(pages))
+            if stages:
+                stages.extracted(draft.page, len(pages))
     return drafts
 
 

@@ -29,11 +29,12 @@ class Need(IntEnum):
     """Why a word is read again. Those after the first are read in this order, while time allows."""
 
     NUMBER = 0  # it may be a code, or a number of Character Points
-    LABEL = 1  # it stands where a label would and is none, or it opens a line and is garbled
-    GARBLED = 2  # it is spelt as no word is
-    NAME = 3
-    FIGURE = 4  # such as a Move or a cost
-    UNKNOWN = 5  # any other word on such a line that is not one of the game's
+    GARBLED_LABEL = 1  # it is spelt as no word is, and has a capital or opens a line
+    LABEL = 2  # it stands where a label would, and is none
+    GARBLED = 3
+    NAME = 4
+    FIGURE = 5  # such as a Move or a cost
+    UNKNOWN = 6  # any other word on such a line that is not one of the game's
 
 
 class WantedWord(NamedTuple):
@@ -108,7 +109,8 @@ class _Place(NamedTuple):
         if any(map(str.isdigit, self.word)) and not re.search(r"[^\w(),./+–-]", self.word):
             return Need.FIGURE if in_game else Need.NAME if is_title else None
         if not _ORDINARY_WORD.fullmatch(self.word):
-            return Need.LABEL if self.opens_line and self.word[-1] != "-" else Need.GARBLED
+            may_be_label = self.opens_line or self.word != self.word.lower()
+            return Need.GARBLED_LABEL if may_be_label else Need.GARBLED
         if self._is_misspelt_label():
             return Need.LABEL
         if self.word.endswith(").") and self.after[1:2].islower():

@@ -74,7 +74,7 @@ def _add_line(runs: list[TextRun], line: AddedLine) -> None:
     alike = [each for each in runs if each.scanned and each.angle == run.angle]
     if not alike:
         return
-    run.straighten(line.slope)
+    run.straighten(line.slope, lean=line.slope)
     before = min(alike, key=lambda each: _distance_back(run, each))
     run.glyphs = array("i", [before.glyphs[-1] + 1] * len(run.text))
     runs.insert(runs.index(before) + 1, run)

@@ -15,6 +15,7 @@ from swodes.documents.pdf.extract.fields import annotations, field_boxes, field_
 from swodes.documents.pdf.extract.glyphs import layers_of
 from swodes.documents.pdf.extract.mends import Mends
 from swodes.documents.pdf.extract.ocr_records import layer_record, recorded_mends
+from swodes.documents.pdf.extract.straightening import share_one_angle, straighten
 from swodes.documents.pdf.extract.text import extract_runs
 from swodes.documents.pdf.extract.text_run import TextRun
 from swodes.documents.pdf.geometry import Box, Viewport
@@ -78,6 +79,10 @@ def extract_print(page: ExtractedPage, printed: pdfium.PdfPage, hidden: set[str]
         unseen = {run for run in runs if not hidden.isdisjoint(layers_of(text, run.glyphs[0]))}
         page.hides_codes = any(_CODE.search(run.text) for run in unseen)
         runs = [run for run in runs if run not in unseen]
+    # A page that was converted with no record of mends has its changes recorded at each run's own angle.
+    if page.changes is None or page.mends:
+        share_one_angle(runs)
+    straighten(runs)
     page.runs += without_covered(runs, printed, text, art)
 
 

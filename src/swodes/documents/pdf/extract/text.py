@@ -4,7 +4,7 @@ import math
 import re
 from array import array
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count, pairwise
 from statistics import median
@@ -111,7 +111,6 @@ def extract_runs(text: pdfium.PdfTextPage, crop: Box, *, covered: bool) -> list[
         last, end, floor, spaced = left, right, bottom, False
         level = bottom if not angle and bottom > south else math.nan
     finish()
-    _straighten(runs)
     emphasis = EmphasisReader(text)
     for run in runs:
         run.emphasis = () if run.scanned else emphasis.changes(run.glyphs)
@@ -156,15 +155,6 @@ def _widen(letters: list[str], lefts: list[float], rights: list[float], left: fl
         for at in range(first, len(letters)):
             lefts[at], rights[at] = start + step * (at - first), start + step * (at - first + 1)
     return rights[-1]
-
-
-def _straighten(runs: Sequence[TextRun]) -> None:
-    """Moves a crooked scan's runs to where they would lie on a straight one, for finding their order."""
-    for angle in {run.angle for run in runs if run.scanned}:
-        alike = [run for run in runs if run.scanned and run.angle == angle]
-        slope = median([run.slope for run in alike if len(run.text) > th.SLOPE_LETTERS] or [0])
-        for run in alike:
-            run.straighten(slope)
 
 
 def _same_line(start: tuple[float, float, int], base: float, size: float, angle: int) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from enum import IntFlag
 
 from swodes.documents.pdf import thresholds as th
-from swodes.documents.pdf.geometry import Box
+from swodes.documents.pdf.geometry import Box, turn
 from swodes.reading.rereadings import WordReadings
 
 _SAME_POINT = 0.3  # points; a record of a page rounds its places
@@ -33,6 +33,7 @@ class TextRun:
     scanned: bool = False
     widget: int | None = None  # a form field's place among the page's annotations; `glyphs` index its value
     slope: float = 0  # of a crooked scan's baseline
+    printed_angle: int | None = None  # its own, if it has been given that of the lines round it
     drift: float = 0  # what straightening the scan has added to `left` and `right`
     lift: float = 0  # and to `base`; or what has moved it to the baseline of its line
     is_note_mark: bool = False  # a raised figure that follows a word or a number
@@ -72,8 +73,22 @@ class TextRun:
         if start is not None:
             yield start, len(self.text)
 
-    def straighten(self, slope: float) -> None:
-        self.drift, self.lift = slope * self.base, -slope * self.left
+    def turn_to(self, angle: int) -> None:
+        """Measures it in the frame of another angle. It stays where it is on the page."""
+        to_frame = turn(self.angle - angle)
+        starts, ends = (
+            [to_frame.transform((along, self.base_at(along))) for along in sides]
+            for sides in (self.lefts, self.rights)
+        )
+        self.lefts, self.rights = (array("f", (along for along, _ in points)) for points in (starts, ends))
+        along, across = to_frame.transform((1, self.slope))
+        self.base, self.slope = starts[0][1], across / along
+        self.printed_angle, self.angle = self.angle, angle
+        self.__post_init__()
+
+    def straighten(self, slope: float, *, lean: float) -> None:
+        """Levels it, on a page whose lines have this slope near it and whose margins lean by so much."""
+        self.drift, self.lift = lean * self.base, -slope * self.left
         self.base += self.lift
         self.__post_init__()
 
@@ -113,8 +128,10 @@ class TextRun:
         """Returns the `Place.key` of a character on a page, counted from 1. Saved corrections hang on it."""
         if self.widget is not None:
             return f"{page}:field {self.widget}:{self.glyphs[index]}"
-        along = self.lefts[index]
-        return f"{page}:{along:.0f},{self.base_at(along):.0f}"
+        along, across = self.lefts[index], self.base_at(self.lefts[index])
+        if self.printed_angle is not None:
+            along, across = turn(self.angle - self.printed_angle).transform((along, across))
+        return f"{page}:{along:.0f},{across:.0f}"
 
     def base_at(self, along: float) -> float:
         """Returns the baseline as printed."""
