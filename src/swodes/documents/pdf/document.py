@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import groupby
 
 from swodes.documents.document import Document, Progress
+from swodes.documents.ocr import is_available
 from swodes.documents.pdf.extract.mends import Mends
 from swodes.documents.pdf.extract.ocr_records import record_mends
 from swodes.documents.pdf.extract.pages import ExtractedPage
@@ -25,10 +26,8 @@ _SUSPECT = "The file may be damaged on {}: check that no text is missing there."
 _HIDDEN = "Codes in a layer that is switched off, on {}, are not converted."
 _COMMENTED = "Codes typed as comments on {} are not converted."
 _READ_TWICE = "OCR read {}. Its codes were read twice, but other words and figures may be wrong."
-_READ_ONCE = (
-    "OCR read {} only once, and it can misread a code. Check each number against the original beside it, "
-    'or have them read twice: run `pip install ".[ocr]"` in the swodes folder.'
-)
+_READ_ONCE = "OCR read {} only once, and it can misread a code. Check each number against its original."
+_GET_OCR = ' To have scans read twice, run `pip install ".[ocr]"` in the swodes folder.'
 _UNREAD_INK = "Some print on {} could not be read. Look there for codes that are not converted."
 _KEPT = "Codes on {} were kept when it was converted. To change them, convert the original."
 
@@ -40,7 +39,7 @@ class PdfDocument(Document):
     def __init__(self, data: bytes, password: str | None, progress: Progress | None, *, ocr: bool) -> None:
         self._password = password
         contents = read_contents(data, password, progress, ocr=ocr)
-        self.data, self._pages, self._transcript, self._bookmarks, has_second_reading = contents
+        self.data, self._pages, self._transcript, self._bookmarks = contents
         unconverted = [page for page in self._pages if page.changes is None]
         self.needs_ocr = not ocr and any(
             page.garbled or (page.textless and page.drawn) for page in unconverted
@@ -51,7 +50,7 @@ class PdfDocument(Document):
         self.rereadings = self._transcript.rereadings()
         self._done = {number - 1 for number in self._pages_where(lambda page: page.changes is not None)}
         self.converted = len(self._done) == len(self._pages)
-        self.warnings += self._warnings(ocr=ocr, has_second_reading=has_second_reading)
+        self.warnings += self._warnings(ocr=ocr)
         self._drawn: dict[str, tuple[int, Box]] = {}
 
     @cached_property
@@ -61,9 +60,10 @@ class PdfDocument(Document):
     def _pages_where(self, test: Callable[[ExtractedPage], bool]) -> list[int]:
         return [number for number, page in enumerate(self._pages, 1) if test(page)]
 
-    def _warnings(self, *, ocr: bool, has_second_reading: bool) -> list[str]:
+    def _warnings(self, *, ocr: bool) -> list[str]:
+        read_once = self._pages_where(lambda page: page.read_once)
         scanned = self._pages_where(
-            lambda page: page.changes is None and any(run.scanned for run in page.runs)
+            lambda page: page.changes is None and not page.read_once and any(run.scanned for run in page.runs)
         )
         notices = (
             (_TEXTLESS + " OCR found none either." * ocr, self._pages_where(lambda page: page.textless)),
@@ -71,7 +71,8 @@ class PdfDocument(Document):
             (_SUSPECT, self._pages_where(lambda page: page.suspect)),
             (_HIDDEN, self._pages_where(lambda page: page.hides_codes)),
             (_COMMENTED, self._pages_where(lambda page: page.commented)),
-            (_READ_TWICE if has_second_reading else _READ_ONCE, scanned),
+            (_READ_TWICE, scanned),
+            (_READ_ONCE + _GET_OCR * bool(read_once and not is_available()), read_once),
             (_UNREAD_INK, self._pages_where(lambda page: page.unread_ink)),
         )
         return [notice.format(_page_list(pages)) for notice, pages in notices if pages]

@@ -32,7 +32,6 @@ class Contents(NamedTuple):
     pages: list[ExtractedPage]
     transcript: Transcript
     bookmarks: list[Bookmark]
-    has_second_reading: bool  # OCR was at hand for any scanned page that needed one
 
 
 class _Draft(NamedTuple):
@@ -61,11 +60,11 @@ def read_contents(
         data = recognise(data, password, textless, garbled, stages.first_reading())
         drafted = _draft(data, password, None)
     pages = [each.page for each in drafted.drafts]
-    has_second_reading = read_ink_again(drafted.data, password, pages, stages.second_reading())
+    read_ink_again(drafted.data, password, pages, stages.second_reading())
     with damage_as_error():
         drafts = list(map(_mended, drafted.drafts))
         lines = list(map(_final_lines, drafts, _bodies(drafts)))
-    return Contents(data, pages, Transcript(lines), drafted.bookmarks, has_second_reading)
+    return Contents(data, pages, Transcript(lines), drafted.bookmarks)
 
 
 def _unreadable_pages(drafts: Sequence[_Draft]) -> tuple[list[int], list[int]]:

@@ -1,6 +1,7 @@
 """Having the ink of a book's scanned pages read again, where there is anything of the game on them."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from swodes.documents import ocr
 from swodes.documents.document import Progress
@@ -15,22 +16,20 @@ def needs_second_reading(page: ExtractedPage) -> bool:
 
 
 def read_ink_again(
-    data: bytes, password: str | None, pages: Sequence[ExtractedPage], progress: Progress | None
-) -> bool:
-    """Sets the `mends` of each page that needs them. Returns False if there is no OCR to do so."""
+    data: bytes, password: str | None, pages: Sequence[ExtractedPage], progress: Progress
+) -> None:
+    """Sets the `mends` of each page that needs them, or `read_once` if there is no OCR to make them."""
     wanted = list(filter(needs_second_reading, pages))
-    if not wanted:
-        return True
-    if not ocr.is_available():
-        return False
-    try:
+    for page in wanted:
+        page.read_once = True
+    if not (wanted and ocr.is_available()):
+        return
+    # If OCR cannot be started, the layer alone still gives a book, with a warning.
+    with suppress(ImportError, ModelError):
         from swodes.documents.ocr.second_reading.page_reader import read_pages
 
         results = read_pages(data, password, wanted)
         for done, (page, result) in enumerate(zip(wanted, results, strict=True), 1):
-            page.mends, page.unread_ink = result.mends, page.unread_ink or result.has_unread
-            if progress:
-                progress(done, len(wanted))
-    except (ImportError, ModelError):  # the layer alone still gives a book, with a warning
-        return False
-    return True
+            page.mends, page.read_once = result.mends, not result.is_whole
+            page.unread_ink |= result.has_unread
+            progress(done, len(wanted))

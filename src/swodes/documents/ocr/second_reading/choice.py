@@ -44,8 +44,10 @@ def confirms(layer: str, quick: Letters) -> bool:
 def agreed(layer: str, reading: Letters, certainty: Certainty = Certainty.CLEAR) -> Choice:
     """Returns the layer's word, with the punctuation that fits the ink."""
     core = parts_of(layer).core
-    # Alone, "ID" may be a word. It is a code if either reading has a figure in it.
-    is_code = any(map(str.isdigit, core + reading.text))
+    if not core:
+        return Choice(layer, layer, certainty)
+    # Alone, "ID" may be a word. It is a code if it has a sign, or if either reading has a figure.
+    is_code = any(map(str.isdigit, core + reading.text)) or gist(core)[0] in "+-"
     text = _punctuated(with_figures(core) if is_code else core, layer, reading)
     return Choice(text, text, certainty)
 
@@ -106,7 +108,10 @@ def choose_word(layer: str, reading: Letters, *, own_layer: bool) -> Choice:
         return agreed(layer, reading)
     odds, is_label = _odds(reading, reading.text, layer), is_label_word(reading.text)
     if is_label == is_label_word(layer):
-        is_better = not own_layer and odds > _WORD_ODDS and reading.score >= _SURE_LETTERS
+        has_next_letter = gist(layer) in (gist(reading.text)[1:], gist(reading.text)[:-1])
+        is_better = (
+            not (own_layer or has_next_letter) and odds > _WORD_ODDS and reading.score >= _SURE_LETTERS
+        )
     else:
         is_better = is_label
     text = _punctuated(parts_of(reading.text).core, layer, reading) if is_better else layer
@@ -116,7 +121,12 @@ def choose_word(layer: str, reading: Letters, *, own_layer: bool) -> Choice:
 def is_same_word(layer: str, reading: Letters) -> bool:
     """Returns whether a reading is near enough to the layer's word to be of the same ink, and all of it."""
     one, other = gist(layer), gist(reading.text)
-    return abs(len(one) - len(other)) <= 1 and SequenceMatcher(None, one, other).ratio() >= _ALIKE
+    is_cut_short = one.startswith(other) or one.endswith(other)
+    return (
+        not is_cut_short
+        and abs(len(one) - len(other)) <= 1
+        and SequenceMatcher(None, one, other).ratio() >= _ALIKE
+    )
 
 
 def _grade(is_clear: bool, is_likely: bool) -> Certainty:
@@ -137,9 +147,11 @@ def _punctuated(core: str, layer: str, reading: Letters) -> str:
     """Returns a word with the layer's punctuation, or with the reading's if that fits the ink far better."""
     old, new = parts_of(layer), parts_of(reading.text)
     opening = _best_marks(old.opening, new.opening, lambda marks: marks + new.core + new.closing, reading)
-    if len(opening) > len(old.opening) and not count_brackets(opening):
+    if len(opening) > len(old.opening) and core == old.core:
         opening = old.opening  # what is new may be the end of the word before
     closing = _best_marks(old.closing, new.closing, lambda marks: new.opening + new.core + marks, reading)
+    if (old.closing, new.closing) == (";", ":") and is_label_word(core):
+        closing = ":"
     return opening + core + closing
 
 
@@ -154,6 +166,7 @@ def _best_marks(old: str, new: str, word_with: Callable[[str], str], reading: Le
 
     if "{" in old or "}" in old:  # books do not print them
         old = max((old.translate(str.maketrans("{}", pair)) for pair in ("()", "[]")), key=chance)
-    if old.replace(",", ".") == new.replace(",", ".") or count_brackets(new) < count_brackets(old):
+    is_dropped = count_brackets(new) < count_brackets(old) or old == f"{new},"
+    if is_dropped or old.replace(",", ".") == new.replace(",", "."):
         return old
     return new if chance(new) > _WORD_ODDS * chance(old) else old

@@ -9,12 +9,14 @@ from typing import NamedTuple
 from swodes.documents.ocr.second_reading.wanted import words_of
 from swodes.documents.pdf.extract.text_run import TextRun
 from swodes.documents.pdf.geometry import Box
+from swodes.documents.pdf.layout.lines import body_size
 from swodes.documents.pdf.write.fonts import standard_widths
 
 # Distances are in ems.
 _WIDEST_GAP = 2  # between two runs of one line
 _LEVEL = 0.3  # between their baselines
 _SMALLEST, _LARGEST = 0.55, 1.4  # a line's type, beside the size that the layer states
+_SMALLEST_STATED, _LARGEST_STATED = 0.4, 5  # times the body's size; any other is OCR's mistake
 _USUAL_WIDTH = 0.55  # of a character
 _ASCENT, _DESCENT = 0.8, 0.25
 
@@ -34,6 +36,7 @@ class LayerLine:
     """Its distances are those of its runs, which all have one angle."""
 
     runs: list[TextRun]
+    body_size: float  # that the layer states for most of the page
 
     @cached_property
     def words(self) -> list[LayerWord]:
@@ -55,6 +58,8 @@ class LayerLine:
     def size(self) -> float:
         """The size of its type by the width of its words, since the size that a layer states is rough."""
         widths, stated = standard_widths("Helvetica"), self.runs[0].size
+        if not _SMALLEST_STATED < stated / self.body_size < _LARGEST_STATED:
+            stated = self.body_size
         ems = sum(widths.get(ord(letter)) or _USUAL_WIDTH for word in self.words for letter in word.text)
         size = sum(right - left for left, right in self.boxes) / ems
         return min(max(size, _SMALLEST * stated), _LARGEST * stated)
@@ -93,7 +98,8 @@ def layer_lines(runs: Sequence[TextRun]) -> list[LayerLine]:
             lines[-1].append(run)
         elif run.text.strip():
             lines.append([run])
-    return list(map(LayerLine, lines))
+    size = body_size(runs) or 1
+    return [LayerLine(line, size) for line in lines]
 
 
 def _goes_on(before: TextRun, run: TextRun) -> bool:

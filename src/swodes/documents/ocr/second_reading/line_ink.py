@@ -1,5 +1,6 @@
 """The ink of one line of a layer: where its letters really stand, and cuttings of it."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +25,11 @@ Point = tuple[float, float]  # along and across, in the frame of some text
 class PagePicture(NamedTuple):
     picture: Image.Image
     to_picture: Matrix  # from the page
+
+    @property
+    def scale(self) -> float:
+        """Pixels to a point."""
+        return math.hypot(self.to_picture.a, self.to_picture.b)
 
     def point(self, angle: int, along: float, across: float) -> complex:
         """Returns the pixel, as x + yj, of a point in the frame of text at this angle."""
@@ -82,7 +88,7 @@ class LineInk:
     def cutting(self, left: int, right: int, height: float) -> Image.Image:
         """Returns the picture between two columns, on paper so many ems high, without the lines beside it."""
         top = max(0, round(self._base - (MIDDLE + _OWN_HEIGHT / 2) * self.em))
-        bottom = min(self._picture.height, top + max(2, round(_OWN_HEIGHT * self.em)))
+        bottom = max(top + 1, min(self._picture.height, top + round(_OWN_HEIGHT * self.em)))
         own = self._picture.crop((left, top, max(right, left + 1), bottom))
         cutting = Image.new("L", (own.width, max(own.height, round(height * self.em))), self._paper)
         cutting.paste(own, (0, (cutting.height - own.height) // 2))

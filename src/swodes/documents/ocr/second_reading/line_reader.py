@@ -59,6 +59,10 @@ class LineReader:
         left, right = self._ink.sides(word, word)
         return self._ink.along(left), self._ink.along(right)
 
+    def closely(self, word: int) -> Sighting:
+        """Returns the close reading of a word by itself."""
+        return Sighting(self._reader.read(self.cutting_of(word, CLOSE_HEIGHT)), *self.sides(word))
+
     def among_neighbours(self, word: int) -> Sighting | None:
         """Returns the close reading of a word, or None if no letters answer to it."""
         first, last = max(0, word - 1), min(len(self.words) - 1, word + 1)

@@ -1,7 +1,6 @@
 """Reading the ink of whole pages again, on every core."""
 
 import math
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
@@ -11,7 +10,7 @@ from typing import NamedTuple
 
 from swodes.documents.ocr.recogniser import Recogniser, shared_recogniser
 from swodes.documents.ocr.second_reading import choice
-from swodes.documents.ocr.second_reading.layer_lines import layer_lines
+from swodes.documents.ocr.second_reading.layer_lines import LayerLine, layer_lines
 from swodes.documents.ocr.second_reading.line_ink import PagePicture
 from swodes.documents.ocr.second_reading.line_reader import (
     QUICK_HEIGHT,
@@ -20,19 +19,27 @@ from swodes.documents.ocr.second_reading.line_reader import (
     LineReader,
     Sighting,
 )
-from swodes.documents.ocr.second_reading.spelling import is_number
+from swodes.documents.ocr.second_reading.spelling import differs_in_one_place, is_number, tidied
 from swodes.documents.ocr.second_reading.stray_ink import Stray, TextFrame, find_strays
 from swodes.documents.ocr.second_reading.stray_reader import StrayReader, Strays
-from swodes.documents.ocr.second_reading.wanted import Need, WantedWord, may_be_code, wanted_words
+from swodes.documents.ocr.second_reading.wanted import (
+    Need,
+    WantedWord,
+    is_about_the_game,
+    may_be_code,
+    wanted_words,
+)
 from swodes.documents.ocr.threads import map_in_threads
 from swodes.documents.pdf.extract.mends import InkWord, Mend, Mends
 from swodes.documents.pdf.extract.pages import ExtractedPage
+from swodes.documents.pdf.extract.text_run import TextRun
 from swodes.documents.pdf.layout.lines import body_size, by_angle
 from swodes.documents.pdf.source import PageLoader
 from swodes.documents.processes import cores
 from swodes.reading.rereadings import Certainty
 
 _EM = 28  # pixels to the size that the layer states for most of its text
+_SMALLEST_EM = 8
 _MOST_PIXELS = 12_000_000
 _MOST_THREADS = 8
 # These are widths, in the model's pixels, of what it reads of one page. Every code is read, even past them.
@@ -42,12 +49,13 @@ _MOST_FOR_STRAYS = 8000
 _MANY_NUMBERS = 130  # on a page; more are read smaller, to stay near the budget
 _LEGIBLE = 0.6  # the mean chance of the letters of a word that can be read
 _TOUCHING = 0.4  # ems; stray ink that is nearer to a word's box may be a part of that word
-_STOP_AFTER_FIGURE = re.compile(r"(?:\dD?|[)\]])\.\Z")
+_SHORTEST_IN_PROSE = 0.9  # ems; less stray ink is no code, and in prose is not worth reading
 
 
 class PageResult(NamedTuple):
     mends: Mends
     has_unread: bool
+    is_whole: bool  # no line that may hold a code was left out
 
 
 def read_pages(data: bytes, password: str | None, pages: Sequence[ExtractedPage]) -> Iterator[PageResult]:
@@ -59,7 +67,7 @@ def read_pages(data: bytes, password: str | None, pages: Sequence[ExtractedPage]
 
 
 def _picture_of(loader: PageLoader, page: ExtractedPage) -> PagePicture:
-    size = max(1, body_size(run for run in page.runs if run.scanned))
+    size = max(1, body_size(_sound_runs(page)))
     with loader.page(page.number) as printed:
         scale = min(_EM / size, math.sqrt(_MOST_PIXELS / page.viewport.crop.area))
         bitmap = printed.render(scale=scale, grayscale=True, draw_annots=False, may_draw_forms=False)
@@ -67,19 +75,40 @@ def _picture_of(loader: PageLoader, page: ExtractedPage) -> PagePicture:
     return PagePicture(picture, page.viewport.to_picture(*picture.size))
 
 
+def _sound_runs(page: ExtractedPage) -> list[TextRun]:
+    """Returns the scanned runs that could lie on their ink. A damaged layer has some larger than the page."""
+    longest = math.hypot(*page.viewport.size)
+    return [
+        run
+        for run in page.runs
+        if run.scanned
+        and max(run.rights) - min(run.lefts) <= longest
+        and run.size < longest / 4
+        and abs(run.slope) < 1
+    ]
+
+
 def _read_page(shown: tuple[ExtractedPage, PagePicture], recogniser: Recogniser) -> PageResult:
-    return _PageReader(*shown, CountingReader(recogniser)).read()
+    page, picture = shown
+    runs = _sound_runs(page)
+    if not runs or body_size(runs) * picture.scale < _SMALLEST_EM:
+        return PageResult(Mends([], []), has_unread=False, is_whole=False)
+    mends, has_unread = _PageReader(page, picture, layer_lines(runs), CountingReader(recogniser)).read()
+    left_out = (run for run in page.runs if run.scanned and run not in runs)
+    return PageResult(mends, has_unread, is_whole=not any(is_about_the_game(run.text) for run in left_out))
 
 
 class _PageReader:
-    def __init__(self, page: ExtractedPage, picture: PagePicture, reader: CountingReader) -> None:
-        self._page, self._picture, self._reader = page, picture, reader
-        self._lines = layer_lines([run for run in page.runs if run.scanned])
+    def __init__(
+        self, page: ExtractedPage, picture: PagePicture, lines: list[LayerLine], reader: CountingReader
+    ) -> None:
+        self._page, self._picture, self._lines, self._reader = page, picture, lines, reader
         self._line_readers: dict[int, LineReader] = {}
         self._words: dict[tuple[int, int], InkWord] = {}  # by line and word
         self._has_unread = False
 
-    def read(self) -> PageResult:
+    def read(self) -> tuple[Mends, bool]:
+        """Returns the page's mends, and whether it has print that could not be read."""
         wanted = wanted_words([[word.text for word in line.words] for line in self._lines])
         numbers = [word for word in wanted if word.need is Need.NUMBER]
         self._read_words(numbers, QUICKEST_HEIGHT if len(numbers) > _MANY_NUMBERS else QUICK_HEIGHT)
@@ -89,7 +118,7 @@ class _PageReader:
             if self._reader.spent < limit:
                 self._read_words([word])
         mends = [self._mend(line, word) for line, word in sorted(self._words)]
-        return PageResult(Mends(mends, strays.lines), self._has_unread or strays.has_unread)
+        return Mends(mends, strays.lines), self._has_unread or strays.has_unread
 
     def _line_reader(self, line: int) -> LineReader:
         if line not in self._line_readers:
@@ -122,7 +151,9 @@ class _PageReader:
         may_be_number = wanted.need is Need.NUMBER or is_number(layer) or is_number(quick.letters.text)
         if not may_be_number and choice.is_same_word(layer, quick.letters):
             return choice.choose_word(layer, quick.letters, own_layer=own_layer), quick
-        close = line.among_neighbours(wanted.word)
+        # Where only a figure differs, the box is on the right ink, and the neighbours need not be read.
+        is_on_ink = is_number(quick.letters.text) and differs_in_one_place(layer, quick.letters.text)
+        close = line.closely(wanted.word) if is_on_ink else line.among_neighbours(wanted.word)
         if close is None:
             return choice.Choice(layer, quick.letters.text.strip(), Certainty.UNSURE), quick
         if any(map(is_number, (layer, quick.letters.text, close.letters.text))):
@@ -135,9 +166,9 @@ class _PageReader:
             *self._lines[line].words[word + 1 :],
             *(each.words[0] for each in self._lines[line + 1 :][:1]),
         ]
-        # A poor scan loses a comma's tail, and no sentence starts with a small letter.
-        if following and following[0].text[0].islower() and _STOP_AFTER_FIGURE.search(found.text):
-            found = replace(found, text=f"{found.text[:-1]},")
+        is_in_sentence = bool(following) and following[0].text[0].islower()
+        text, other = (tidied(each, is_in_sentence=is_in_sentence) for each in (found.text, found.other))
+        found = replace(found, text=text, other=other)
         return Mend(run.lefts[start], run.base_at(run.lefts[start]), end - start, found)
 
     def _read_strays(self) -> Strays:
@@ -160,6 +191,13 @@ class _PageReader:
         for at, line in enumerate(self._lines):
             if line.angle != frame.angle or abs(line.base_at(stray.left) - stray.base) > frame.size / 2:
                 continue
+            if (
+                right - left < _SHORTEST_IN_PROSE * frame.size
+                and not is_about_the_game(line.text)
+                and line.left - reach < left
+                and right < line.right + reach
+            ):
+                return None
             for word, (start, end) in enumerate(line.boxes):
                 if start < stray.right + reach and end > stray.left - reach:
                     self._read_words([WantedWord(Need.GARBLED, at, word, is_rating=False)])

@@ -1,6 +1,7 @@
 """How the words that OCR gives are compared: without their punctuation, and with lookalikes as figures."""
 
 import re
+from operator import ne
 from typing import NamedTuple
 
 _WORD = re.compile(r"""([\s(\[{"'‘“•*,.]*)(.*?)([\s)\]}"'’”,.:;*]*)""", re.DOTALL)
@@ -8,6 +9,8 @@ _ALIKE = str.maketrans("−–—’‘“”,", "---''\"\".")
 # A letter that can only be a figure, since it stands where a code has one.
 _ONE = re.compile(r"(?<![^\W\d_])[Il|](?=[\dO]?D(?![^\W\d_]))|(?<=D\+)[Il|!](?!\w)|(?<=\d)[Il](?=D\b)")
 _ZERO = re.compile(r"(?<![^\W\d_])O(?=D(?![^\W\d_]))")
+_RUN_ON_CODE = re.compile(r"(?<![^\W\d])\dD(?:\+[12])?(?=[a-z]{2})")
+_STOP_AFTER_FIGURE = re.compile(r"(\dD?|[)\]])\.\Z")
 _BETWEEN_PARTS = re.compile(r"[/(),;:.+%~-]")
 _SOUND_PART = re.compile(r"x?\d+(?:x|[a-z]{1,6})?|\d{1,2}[Dd]6?(?:x\d+)?|[^\W\d_]*[a-z]|[A-Z]{3,}|")
 
@@ -41,6 +44,17 @@ def is_number(word: str) -> bool:
     core = gist(word)
     parts = _BETWEEN_PARTS.split(core)
     return any(map(str.isdigit, core)) and core[-1] != "+" and all(map(_SOUND_PART.fullmatch, parts))
+
+
+def differs_in_one_place(word: str, other: str) -> bool:
+    one, two = gist(word), gist(other)
+    return len(one) == len(two) and sum(map(ne, one, two)) <= 1
+
+
+def tidied(word: str, *, is_in_sentence: bool = False) -> str:
+    """Returns a word with what a poor scan loses: the space after a code, and the tail of a comma."""
+    word = _RUN_ON_CODE.sub(r"\g<0> ", word)
+    return _STOP_AFTER_FIGURE.sub(r"\1,", word) if is_in_sentence else word
 
 
 def count_brackets(text: str) -> int:

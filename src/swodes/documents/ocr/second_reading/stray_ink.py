@@ -22,8 +22,12 @@ _INK_SHARE = 0.45  # of the contrast of the page's print; what shows through fro
 _WORD_MARGIN = 0.12  # round a word of the layer
 _WORD_GAP = 0.9  # ink that is nearer than this is one line
 _LOWEST, _TALLEST = 0.45, 1.9
+_SMALL_LETTERS = 0.6  # their height, at the most
+_SHORTEST_RULE = 2.5
 _NARROWEST = 0.25
 _LINE_GAP_INK = 0.12  # of the fullest row's ink; a row with less lies between two lines
+_BASELINE_INK = 0.4  # and the baseline has more than this
+_MOST_COVERED = 0.25  # of a line, by the layer's words
 _MOST_FILL = 0.75  # of a line's box, that letters ink
 _LEAST_FILL = 0.12
 _STROKES = 1.2  # to an em, that a row through letters crosses at the least
@@ -74,16 +78,24 @@ def find_strays(page: PagePicture, covered: Sequence[Box], frame: TextFrame) -> 
     is_covered = np.asarray(outlines)
     if not is_covered.any():
         return []
-    contrast = _contrast(copy)
-    ink = (contrast > _INK_SHARE * np.quantile(contrast[is_covered][::7], 0.95)) & ~is_covered
-    em = frame.size * level.scale
+    contrast, em = _contrast(copy), frame.size * level.scale
+    ink = (
+        _without_rules(contrast > _INK_SHARE * np.quantile(contrast[is_covered][::7], 0.95), em) & ~is_covered
+    )
     strays = []
     for left, top, right, bottom in _lines_in(ink, em):
         line = ink[top:bottom, left:right]
         rows = line.sum(axis=1)
-        along, base = level.from_copy(left, top + np.flatnonzero(rows > 0.4 * rows.max())[-1] + 1)
+        foot = top + int(np.flatnonzero(rows > _BASELINE_INK * rows.max())[-1]) + 1
+        # A layer's baseline may be off, which leaves the feet or the heads of its letters uncovered.
+        if (
+            is_covered[max(0, foot - round(_SMALL_LETTERS * em) - 1) : foot, left:right].mean()
+            > _MOST_COVERED
+        ):
+            continue
+        along, base = level.from_copy(left, foot)
         width, height = (right - left) / level.scale, (bottom - top) / level.scale
-        strays.append(Stray(along, along + width, float(base), height, _has_strokes(line, em)))
+        strays.append(Stray(along, along + width, base, height, _has_strokes(line, em)))
     return strays
 
 
@@ -103,8 +115,28 @@ def _level_copy(page: PagePicture, frame: TextFrame) -> tuple[_Level, Image.Imag
 def _contrast(copy: Image.Image) -> NDArray[np.uint8]:
     """Returns how far each pixel is from the paper round it, which may be shaded or dark."""
     paper = copy.resize((max(1, copy.width // 6), max(1, copy.height // 6)), Image.Resampling.NEAREST)
-    paper = paper.filter(ImageFilter.MedianFilter(5)).resize(copy.size, Image.Resampling.NEAREST)
-    return np.asarray(ImageChops.difference(copy, paper))
+    paper = paper.filter(ImageFilter.MedianFilter(5))
+    # At the edge of a dark panel, either shade is paper.
+    darkest, lightest = (
+        paper.filter(spread(3)).resize(copy.size, Image.Resampling.NEAREST)
+        for spread in (ImageFilter.MinFilter, ImageFilter.MaxFilter)
+    )
+    darker, lighter = ImageChops.subtract(darkest, copy), ImageChops.subtract(copy, lightest)
+    return np.asarray(ImageChops.lighter(darker, lighter))
+
+
+def _without_rules(ink: Mask, em: float) -> Mask:
+    """Returns the ink less its long level and upright strokes, which would join a box to the words in it."""
+    length = round(_SHORTEST_RULE * em)
+    return ink & ~_long_strokes(ink, length) & ~_long_strokes(ink.T, length).T
+
+
+def _long_strokes(ink: Mask, length: int) -> Mask:
+    rows, columns = np.nonzero(np.diff(ink, axis=1, prepend=False, append=False))
+    strokes = np.zeros_like(ink)
+    for at in 2 * np.flatnonzero(columns[1::2] - columns[::2] >= length):
+        strokes[rows[at], columns[at] : columns[at + 1]] = True
+    return strokes
 
 
 def _lines_in(ink: Mask, em: float) -> Iterator[tuple[int, int, int, int]]:

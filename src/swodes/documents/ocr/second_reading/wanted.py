@@ -12,7 +12,9 @@ from swodes.text.vocabulary import Term, fold, label_words, term_ending
 
 _NO_CODE_ROLES = ("count", "identity", "section", "weapon detail", "power detail", "detail", "notes")
 # What OCR leaves of a code: a D beside a figure or a sign, or pips after something short.
-_CODE_LIKE = re.compile(r"[^\W\d_]?[\d$&§|!?][DO](?![a-z]{2})|\bD ?\+|\S{2}\+ ?[\dIl!|t]\b|[-+~–—]\w{1,2}D\b")
+_CODE_LIKE = re.compile(
+    r"[^\W\d_]?[\d$&§|!?][DO](?![a-z]{2})|\dD|\bD ?\+|\S{2}\+ ?[\dIl!|t]\b|[-+~–—]\w{1,2}D\b"
+)
 _PIPS_APART = re.compile(r"(?<!\S)\S{0,4}[\dIl]D?\+? \+? ?[12Il!|](?!\w)(?<=\+.)|\S*D\+ [12Il!|](?!\w)")
 _POINTS = re.compile(r"(?i)(?:char\w*|skill)\W{1,2}p(?:oin)?ts?\b|\bCPs?\b|attribute dice|\bpoints?:")
 _POINTS_REACH = 25  # characters from those words to their number
@@ -111,6 +113,8 @@ class _Place(NamedTuple):
         if not _ORDINARY_WORD.fullmatch(self.word):
             may_be_label = self.opens_line or self.word != self.word.lower()
             return Need.GARBLED_LABEL if may_be_label else Need.GARBLED
+        if self.word[-1] == ";" and is_label_word(self.word):
+            return Need.GARBLED_LABEL
         if self._is_misspelt_label():
             return Need.LABEL
         if self.word.endswith(").") and self.after[1:2].islower():
@@ -135,7 +139,7 @@ class _Place(NamedTuple):
         """Returns whether it is before a code or a colon and is no label, or is one that lost its colon."""
         is_label = _label_ending(self.before[-60:] + self.word) is not None
         if self.word[-1] in ":;":
-            return not is_label or self.word[-1] == ";"
+            return not is_label
         following = self.after.split(maxsplit=1)[:1]
         is_before_code = any(_CODE_LIKE.search(word) for word in following)
         return (is_before_code and not is_label and not _is_known(self.word)) or self._lost_colon(is_label)

@@ -43,6 +43,7 @@ class ExtractedPage:
     garbled: bool = False  # its fonts do not say what they spell
     hides_codes: bool = False  # in a layer that is switched off
     own_layer: bool = False  # swodes' own OCR gave it its text
+    read_once: bool = False  # it may have scanned codes whose ink was not read again
     unread_ink: bool = False  # it has print that OCR could not read
     mends: Mends | None = None  # None unless its ink was read again
 
