@@ -338,8 +338,10 @@ def test_ocr_runs_once_for_all_campaigns_and_leaves_notes_and_corrections_in_pla
         span = re.search(r'data-span="([\d-]+)"', gm.get(f"/books/{book}?page={page}").text)[1]
         gm.post("/notes", data={"book": book, "span": span, "text": f"Noted {page}"}).raise_for_status()
     assert pages_of_notes(live, gm, book) == [1, 2, 3, 4]
+    gm.post("/place", data={"book": book, "span": span}).raise_for_status()
     gm.post(f"/books/{book}/ocr").raise_for_status()
     assert pages_of_notes(live, gm, book) == [1, 2, 3, 4]
+    assert 'data-page="4"' in gm.get(re.search(r'href="([^"]*)">Read on', gm.get("/").text)[1]).text
     assert gm.get(f"/books/{book}/original").content == data
     other.post(f"/books/{same}/ocr").raise_for_status()
     second.settle()

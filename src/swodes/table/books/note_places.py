@@ -17,6 +17,7 @@ from swodes.table.core.campaign import Campaign
 from swodes.table.core.seat import GM
 from swodes.table.core.state import Action, State
 from swodes.table.core.storage.stored_files import in_parts
+from swodes.table.journal.evenings import find_place, keep_place
 from swodes.table.journal.records import Note, Passage
 
 
@@ -38,6 +39,13 @@ async def move_notes(campaign: Campaign, files: BookFiles, book_id: str, convert
         await keep_text(files, converted)
         moves = await asyncio.to_thread(_moves, files, set(outdated.values()), converted)
         campaign.do(GM, None, _move, moves)
+
+
+def move_reading_place(campaign: Campaign, book_id: str, before: ConvertedBook, after: ConvertedBook) -> None:
+    """Keeps the place where the GM stopped reading, if it is in this book."""
+    if (place := find_place(campaign)) and place.book == book_id:
+        start, end = MovedText(before.search_text, after).span(place.start, place.end)
+        keep_place(campaign, replace(place, start=start, end=end))
 
 
 def _moves(files: BookFiles, passages: set[Passage], converted: ConvertedBook) -> dict[Passage, Passage]:

@@ -15,7 +15,7 @@ from swodes.table.books import commands as books
 from swodes.table.books import sharing
 from swodes.table.books.book_files import BookFiles
 from swodes.table.books.history import lifted_members, unedited_members
-from swodes.table.books.note_places import move_notes
+from swodes.table.books.note_places import move_notes, move_reading_place
 from swodes.table.books.open_book import OpenBook, Source, Work, found_records, is_summary_of, stamp_of
 from swodes.table.books.records import BookSummary
 from swodes.table.books.upgrade import upgrade_book
@@ -102,6 +102,7 @@ class Shelf:
             book = replace(source.book, file=read.file, original=read.original)
             after = await reader.convert(replace(source, book=book))
             self.store_change(book_id, source.book, book, (before, after), request, digests)
+            move_reading_place(self.campaign, book_id, before, after)
         return book, after
 
     def store_change(

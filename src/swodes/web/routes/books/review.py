@@ -43,7 +43,7 @@ async def review(context: RequestContext) -> Response:
         current = converted.finding(context.text("at")) or next(iter(doubts or findings), None)
         page = converted.page_of(current.start if current else block.start if block else 0)
     at = current.start if current else converted.pages[page - 1][0]
-    boxes = await service.run(book_id, jobs.page_boxes, page, True) if converted.sizes else None
+    boxes = await service.page_boxes(book_id, page, True) if converted.sizes else None
     choices = choices_for(current) if current else []
     return context.page(
         "books/review.html",
