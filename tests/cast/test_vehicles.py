@@ -16,6 +16,13 @@ def test_labelled_fields():
     assert ship.details == {"Craft": "Harrow G-2 Hauler", "Crew": "2", "Space": "4"}
 
 
+def test_a_weapon_whose_damage_is_garbled_lacks_it():
+    ship = "Mud Tug\nScale: Starfighter\nManeuverability: 1D\nHull: 4D\n"
+    ship += "Weapons:\nLaser Cannon\n  Fire Control: 2D\n  Damage: "
+    assert "Laser Cannon damage" in lifted(ship + "%&").missing
+    assert "Laser Cannon damage" not in lifted(ship + "Special").missing
+
+
 def test_vehicles_in_a_sentence():
     sled, kestrel = members(
         "Ore Sled. Speeder, maneuverability 2D, move 45; 130 kmh, body strength 2D+1. Weapons: drill "

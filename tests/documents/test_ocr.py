@@ -3,6 +3,7 @@
 import io
 import os
 import socket
+import sys
 
 import pikepdf
 import pytest
@@ -64,6 +65,15 @@ def test_it_finds_the_ink_and_needs_no_network(monkeypatch):
     for ours, theirs in zip(read.findings, exact.findings, strict=True):
         (box,), (true_box,) = read.document.boxes(ours), exact.document.boxes(theirs)
         assert box == pytest.approx(true_box, abs=0.01)
+
+
+def test_the_copy_with_a_layer_reads_as_the_first_opening_did():
+    first = book(make(scan(GUARD)), ocr=True)
+    again = book(first.document.data)
+    assert (again.document.text, again.findings) == (first.document.text, first.findings)
+    assert again.document.warnings == first.document.warnings
+    assert first.findings[0].readings == ("3D+2", "3D+2")
+    assert not {"cv2", "rapidocr"} & sys.modules.keys()
 
 
 def test_a_stamp_on_a_scan_is_read_once():

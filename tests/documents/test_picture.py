@@ -7,12 +7,12 @@ import zlib
 from pathlib import Path
 
 import pytest
-from PIL import Image
+from PIL import Image, ImageOps
 
 from swodes import SwodesError
 from swodes.documents import picture
 from swodes.documents.picture import is_picture, open_picture, picture_as_pdf
-from tests.documents.pdf.making import SHIP, changed, make, with_pdfium
+from tests.documents.pdf.making import SHIP, changed, column, make, with_pdfium
 
 HEIC = Path(__file__).with_name("test_picture.heic").read_bytes()  # of `page()`
 
@@ -65,6 +65,20 @@ def test_it_is_read_by_ocr_and_comes_back_as_a_pdf():
     assert document.text.splitlines() == SHIP
     assert document.suffix == ".pdf"
     assert "comes back as a PDF" in document.warnings[0]
+
+
+def photographed(picture):
+    """As a phone takes it: tilted, from one side, and on a dark table."""
+    sheet = ImageOps.expand(picture.rotate(-6, 3, expand=True, fillcolor="sienna"), 60, "sienna")
+    return sheet.transform(sheet.size, Image.Transform.PERSPECTIVE, (1.1, 0, 0, 0.04, 1, 0, 0.0002, 0), 3)
+
+
+@pytest.mark.parametrize("taken", [photographed, lambda picture: picture.rotate(90, expand=True)])
+def test_it_is_straightened_before_its_lines_are_ordered(taken):
+    block = ["Gate Guard", "DEXTERITY 3D", "Blaster 4D+2, dodge 4D, melee combat 3D+2", *SHIP]
+    drawn = make(lambda canvas: column(canvas, block, font="Courier"))
+    data = saved(taken(with_pdfium(drawn, scale=2).crop((40, 100, 640, 380))), "JPEG")
+    assert open_picture(data).text.splitlines() == block
 
 
 def test_one_without_text_is_refused():

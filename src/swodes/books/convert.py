@@ -104,7 +104,9 @@ class Book:
         else:
             is_framed = document.frames_doubts or bool(target and self._is_typeset(target))
             findings = [one if document.can_write(one) else _left_as_printed(one) for one in findings]
-        return findings if is_framed or self.bare_numbers else with_doubts_marked(document.text, findings)
+        if is_framed or self.bare_numbers:
+            return findings
+        return with_doubts_marked(document.text, findings, set(document.pages_read_once))
 
     def _typeset(self) -> bytes:
         from swodes.printing.text_book import text_book

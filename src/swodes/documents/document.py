@@ -18,6 +18,7 @@ class Document(ABC):
     converted = False  # the file itself shows that swodes has converted it
     frames_doubts = False  # `write` draws a frame round a doubtful number, so it needs no mark in the text
     needs_ocr = False  # some pages can only be read by OCR
+    pages_read_once: Sequence[int] = ()  # of a scan; nothing has checked what OCR made of their codes
     rereadings: Sequence[Rereading] = ()  # the words of a scan whose ink was read again
     suffix = ""  # that of the file that `write` gives; empty for text, HTML, CSV, JSON and YAML
 

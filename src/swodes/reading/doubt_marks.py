@@ -1,7 +1,7 @@
 """The mark that follows a doubtful number in a file that cannot frame it: `rated 6 [3D?]`."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import replace
 
 from swodes.reading.findings import Edit, Finding
@@ -14,11 +14,16 @@ _LONGEST_CODE = 24
 _MARKUP = re.compile(r"<[^<>]*>|&\w+;|[\s*_'\xad\[\]]")
 
 
-def with_doubts_marked(text: str, findings: Sequence[Finding]) -> list[Finding]:
-    """Returns the findings, with each doubtful number followed by its code and a question mark."""
+def with_doubts_marked(
+    text: str, findings: Sequence[Finding], read_once: Container[int] = ()
+) -> list[Finding]:
+    """Returns the findings, with each doubtful number followed by its code and a question mark.
+
+    So is each number on the pages of a scan that were `read_once`.
+    """
     marked = list(findings)
     for index, finding in enumerate(findings):
-        if finding.doubt and _number_edits(finding):
+        if (finding.doubt or finding.page in read_once) and _number_edits(finding):
             # A mark in the middle of `2-9` would leave a dash that reads as a minus sign.
             first = index - _is_range(text, findings[max(index - 1, 0) : index + 1])
             last = index + _is_range(text, findings[index : index + 2])

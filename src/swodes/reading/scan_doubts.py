@@ -97,6 +97,8 @@ class ScanJudge:
 
     def follow(self, reading: Reading, draft: Draft, weighed: Weighed) -> None:
         """Remembers a statistic, or doubts an unclear one that turns out to be above a skill of its own."""
+        if not self._shown.scanned:
+            return
         code, key = reading.match.code, reading.decision.key
         if code and _is_statistic(reading):
             if key in self._statistics:

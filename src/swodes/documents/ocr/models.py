@@ -12,6 +12,7 @@ from swodes.rules.errors import SwodesError
 
 DETECTOR = "PP-OCRv6_det_small.onnx"
 RECOGNISER = "PP-OCRv6_rec_small.onnx"
+APP_FOLDER = "weights"  # beside this module
 
 
 class ModelError(SwodesError):
@@ -22,7 +23,7 @@ def model_folder() -> Path | None:
     """Returns the folder that holds both models: the app's own, or else the wheel's."""
     wheel = find_spec("rapidocr")
     in_wheel = [Path(wheel.origin).with_name("models")] if wheel and wheel.origin else []
-    for folder in (Path(__file__).with_name("weights"), *in_wheel):
+    for folder in (Path(__file__).with_name(APP_FOLDER), *in_wheel):
         if (folder / DETECTOR).is_file() and (folder / RECOGNISER).is_file():
             return folder
     return None

@@ -1,6 +1,7 @@
 """Reading the letters in a cutting of one line, and saying how well any other text would fit its ink."""
 
 import math
+import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -20,6 +21,9 @@ _NARROWEST = 4 * _STEP
 _WIDEST = 6000
 _ROW_WIDTH = 800  # pixels; the model is no quicker on a longer row
 _NO_LETTER = ""
+# On a blurred page the model takes most commas for full stops, and hardly ever a full stop for a comma.
+_COMMA_WEIGHT = 100
+_STOP_OR_COMMA = re.compile(r"\.(?= |\Z|[^\W\d_]{2}|\d{3}(?!\d))")
 
 _Chances = NDArray[np.float32]
 
@@ -120,9 +124,14 @@ class Recogniser:
         best = chances.argmax(axis=1)
         is_new = np.diff(best, prepend=-1) != 0
         steps = np.flatnonzero(is_new & (best != self._columns[_NO_LETTER])).tolist()
-        return Letters(
-            "".join(self._alphabet[best[steps]]), steps, cutting.width / len(best), chances, self._columns
-        )
+        text = "".join(self._alphabet[best[steps]])
+
+        def stop_or_comma(stop: re.Match[str]) -> str:
+            by_mark = chances[steps[stop.start()]]
+            return "," if _COMMA_WEIGHT * by_mark[self._columns[","]] > by_mark[self._columns["."]] else "."
+
+        text = _STOP_OR_COMMA.sub(stop_or_comma, text)
+        return Letters(text, steps, cutting.width / len(best), chances, self._columns)
 
 
 @cache

@@ -48,6 +48,7 @@ class PdfDocument(Document):
         super().__init__(self._transcript.text)
         self.scanned, self.page_spans = self._transcript.scanned, self._transcript.page_spans
         self.rereadings = self._transcript.rereadings()
+        self.pages_read_once = self._pages_where(lambda page: page.read_once)
         self._done = {number - 1 for number in self._pages_where(lambda page: page.changes is not None)}
         self.converted = len(self._done) == len(self._pages)
         self.warnings += self._warnings(ocr=ocr)
@@ -61,7 +62,7 @@ class PdfDocument(Document):
         return [number for number, page in enumerate(self._pages, 1) if test(page)]
 
     def _warnings(self, *, ocr: bool) -> list[str]:
-        read_once = self._pages_where(lambda page: page.read_once)
+        read_once = self.pages_read_once
         scanned = self._pages_where(
             lambda page: page.changes is None and not page.read_once and any(run.scanned for run in page.runs)
         )

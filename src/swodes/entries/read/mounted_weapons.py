@@ -79,10 +79,18 @@ class MountedWeapons:
 
     def _weapon(self, name: str, parts: list[Field]) -> Weapon:
         weapon = read_weapon(self.account, name, parts, mounted=True)
-        is_said = any(part.term == "damage" or "damage" in part.value.shape.lower() for part in parts)
-        if weapon.damage is None and weapon.stun is None and not is_said:
+        if weapon.damage is None and weapon.stun is None and not any(map(_speaks_of_damage, parts)):
             self.account.missing.append(f"{weapon.name} damage")
         return weapon
+
+
+def _speaks_of_damage(part: Field) -> bool:
+    """Returns whether a field gives the damage as a rating or in words, and not as what OCR left of one."""
+    if part.term == "damage":
+        return part.value.is_rated or bool(
+            re.search(r"(?i)[^\W\d_]{3}|n/a|\bno\b|\A\s*[-–—]+\s*\Z", part.value.shape)
+        )
+    return "damage" in part.value.shape.lower()
 
 
 def _is_detail(item: Excerpt, name: Excerpt, *, is_first: bool) -> bool:

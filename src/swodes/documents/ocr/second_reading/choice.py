@@ -1,6 +1,6 @@
 """Settling between the layer's word and what the ink was read as, and saying how certain that is."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from difflib import SequenceMatcher
 from math import prod
 from typing import NamedTuple
@@ -8,14 +8,17 @@ from typing import NamedTuple
 from swodes.documents.ocr.recogniser import Letters
 from swodes.documents.ocr.second_reading.spelling import (
     count_brackets,
+    differs_in_one_place,
     gist,
     has_bracket_as_letter,
+    has_sound_code,
+    is_cut_short,
     is_number,
     lookalikes,
     parts_of,
     with_figures,
 )
-from swodes.documents.ocr.second_reading.wanted import is_label_word
+from swodes.documents.ocr.second_reading.wanted import is_label_word, may_be_code
 from swodes.reading.rereadings import Certainty
 
 # A figure's clearness is its share of the chance of all ten figures in its place.
@@ -61,15 +64,22 @@ def choose_number(layer: str, quick: Letters, close: Letters, *, own_layer: bool
     backers = [each for each in (close, quick) if gist(each.text) == gist(layer)]
     if not rivals:
         return _unopposed(layer, backers, close, own_layer=own_layer)
-    best = rivals[0]
+    best = min(rivals, key=lambda each: not differs_in_one_place(layer, each.text))
     rival = _punctuated(with_figures(parts_of(best.text).core), layer, best)
     is_twice = gist(quick.text) == gist(close.text)
     clearness = min(each.weakest_figure()[0] for each in rivals)
     if not is_number(layer):
-        if close in backers and len(gist(rival)) != len(gist(layer)):
-            return agreed(layer, close)  # the quick cutting took in some of the next word
+        if close in backers and not (may_be_code(layer) and differs_in_one_place(layer, rival)):
+            return agreed(layer, close)
         if len(rivals) > 1 and not is_twice:
-            return Choice(rival, _punctuated(parts_of(quick.text).core, layer, best), Certainty.UNSURE)
+            other = quick if best is close else close
+            return Choice(
+                rival,
+                other.text.strip(),
+                _grade(
+                    False, differs_in_one_place(layer, rival) and not differs_in_one_place(layer, other.text)
+                ),
+            )
         return Choice(
             rival, layer, _grade(is_twice and clearness >= _CLEAR_FIGURE, clearness >= _CLEAR_FIGURE)
         )
@@ -98,6 +108,14 @@ def _unopposed(layer: str, backers: list[Letters], close: Letters, *, own_layer:
     return choice._replace(other=runner_up.strip()) if choice.certainty is Certainty.UNSURE else choice
 
 
+def as_label(layer: str, labels: Sequence[str], reading: Letters) -> Choice | None:
+    """Returns the one of these words of labels that the layer's word is, if the ink allows any of them."""
+    label = max(labels, key=lambda each: _odds(reading, each, reading.text), default=None)
+    if label is None or _odds(reading, label, reading.text) < 1 / _WORD_ODDS:
+        return None
+    return Choice(_punctuated(label, layer, reading), layer, Certainty.LIKELY)
+
+
 def choose_word(layer: str, reading: Letters, *, own_layer: bool) -> Choice:
     """Settles a word that is no number. The layer's stands unless the ink or a label says otherwise."""
     if (
@@ -109,24 +127,34 @@ def choose_word(layer: str, reading: Letters, *, own_layer: bool) -> Choice:
     odds, is_label = _odds(reading, reading.text, layer), is_label_word(reading.text)
     if is_label == is_label_word(layer):
         has_next_letter = gist(layer) in (gist(reading.text)[1:], gist(reading.text)[:-1])
-        is_better = (
-            not (own_layer or has_next_letter) and odds > _WORD_ODDS and reading.score >= _SURE_LETTERS
-        )
+        is_trusted = not (own_layer or has_next_letter or gist(layer) == f"{gist(reading.text)}-")
+        is_better = is_trusted and odds > _WORD_ODDS and reading.score >= _SURE_LETTERS
     else:
         is_better = is_label
     text = _punctuated(parts_of(reading.text).core, layer, reading) if is_better else layer
     return Choice(text, layer, Certainty.CLEAR if is_better else Certainty.LIKELY)
 
 
+def without_silent_loss(layer: str, chosen: Choice, *, is_finding: bool) -> Choice:
+    """Returns a choice, or the layer's word where the change is one that no doubt could tell of.
+
+    That is so where a code would vanish, or where an unsure number will not be a finding.
+    """
+    if may_be_code(chosen.text) and (has_sound_code(chosen.text) or not has_sound_code(layer)):
+        return chosen
+    is_code_lost = has_sound_code(layer) or (
+        may_be_code(layer) and not differs_in_one_place(layer, chosen.text)
+    )
+    if is_code_lost or (chosen.certainty is Certainty.UNSURE and not is_finding):
+        return chosen if chosen.text == layer else Choice(layer, chosen.text, Certainty.UNSURE)
+    return chosen
+
+
 def is_same_word(layer: str, reading: Letters) -> bool:
     """Returns whether a reading is near enough to the layer's word to be of the same ink, and all of it."""
     one, other = gist(layer), gist(reading.text)
-    is_cut_short = one.startswith(other) or one.endswith(other)
-    return (
-        not is_cut_short
-        and abs(len(one) - len(other)) <= 1
-        and SequenceMatcher(None, one, other).ratio() >= _ALIKE
-    )
+    is_alike = abs(len(one) - len(other)) <= 1 and SequenceMatcher(None, one, other).ratio() >= _ALIKE
+    return is_alike and not is_cut_short(layer, reading.text)
 
 
 def _grade(is_clear: bool, is_likely: bool) -> Certainty:
@@ -147,8 +175,10 @@ def _punctuated(core: str, layer: str, reading: Letters) -> str:
     """Returns a word with the layer's punctuation, or with the reading's if that fits the ink far better."""
     old, new = parts_of(layer), parts_of(reading.text)
     opening = _best_marks(old.opening, new.opening, lambda marks: marks + new.core + new.closing, reading)
-    if len(opening) > len(old.opening) and core == old.core:
-        opening = old.opening  # what is new may be the end of the word before
+    # A new mark may be the end of the word before, unless it is a bracket that the layer took for a letter.
+    is_new_bracket = bool(count_brackets(opening)) and (core != old.core or len(opening) == len(old.opening))
+    if not (is_new_bracket or opening in old.opening):
+        opening = old.opening
     closing = _best_marks(old.closing, new.closing, lambda marks: new.opening + new.core + marks, reading)
     if (old.closing, new.closing) == (";", ":") and is_label_word(core):
         closing = ":"
@@ -166,7 +196,7 @@ def _best_marks(old: str, new: str, word_with: Callable[[str], str], reading: Le
 
     if "{" in old or "}" in old:  # books do not print them
         old = max((old.translate(str.maketrans("{}", pair)) for pair in ("()", "[]")), key=chance)
-    is_dropped = count_brackets(new) < count_brackets(old) or old == f"{new},"
-    if is_dropped or old.replace(",", ".") == new.replace(",", "."):
+    is_dropped = count_brackets(new) < count_brackets(old) or old in (f"{new},", f"{new}:", f"{new};")
+    if is_dropped or set(new) & set("{}") or old.replace(",", ".") == new.replace(",", "."):
         return old
     return new if chance(new) > _WORD_ODDS * chance(old) else old

@@ -57,10 +57,10 @@ class LayerLine:
     @cached_property
     def size(self) -> float:
         """The size of its type by the width of its words, since the size that a layer states is rough."""
-        widths, stated = standard_widths("Helvetica"), self.runs[0].size
+        stated = self.runs[0].size
         if not _SMALLEST_STATED < stated / self.body_size < _LARGEST_STATED:
             stated = self.body_size
-        ems = sum(widths.get(ord(letter)) or _USUAL_WIDTH for word in self.words for letter in word.text)
+        ems = sum(ems_of(word.text) for word in self.words)
         size = sum(right - left for left, right in self.boxes) / ems
         return min(max(size, _SMALLEST * stated), _LARGEST * stated)
 
@@ -88,6 +88,12 @@ class LayerLine:
         """Returns the box of a stretch of it, at the height of that stretch's left end."""
         base = self.base_at(left)
         return Box(left, base - _DESCENT * self.size, right, base + _ASCENT * self.size)
+
+
+def ems_of(text: str) -> float:
+    """Returns about how wide a text is printed."""
+    widths = standard_widths("Helvetica")
+    return sum(widths.get(ord(letter)) or _USUAL_WIDTH for letter in text)
 
 
 def layer_lines(runs: Sequence[TextRun]) -> list[LayerLine]:

@@ -15,9 +15,11 @@ from swodes.documents.pdf.geometry import turn
 MIDDLE = 0.3  # from the baseline up to the middle of the small letters
 _HEIGHT = 2.2  # of the picture of a line, which leaves room for a misplaced baseline
 _OVERHANG = 4  # of that picture past each end of the layer's line
+_OVERHANG_SHARE = 0.2  # of the line's length, that it reaches further to the right
 _MEASURED_HEIGHT = 1.3  # of the part in which the baseline is looked for
 _OWN_HEIGHT = 1.35  # of a line with its tall letters and tails
 _LETTER_GAP = 0.24  # ink that is nearer than this belongs to the same word
+_WORD_GAP = 0.7  # and nearer than this, to the same line
 
 Point = tuple[float, float]  # along and across, in the frame of some text
 
@@ -48,21 +50,22 @@ class LineInk:
     """A line's part of the page, turned level. Distances are in pixels, unless they are `along` the line."""
 
     def __init__(self, page: PagePicture, line: LayerLine) -> None:
-        self._start, end = line.left - _OVERHANG * line.size, line.right + _OVERHANG * line.size
+        overhang = _OVERHANG * line.size + _OVERHANG_SHARE * (line.right - line.left)
+        self._start, end = line.left - _OVERHANG * line.size, line.right + overhang
         first, last = ((at, line.base_at(at) + MIDDLE * line.size) for at in (self._start, end))
         strip = page.strip(line.angle, first, last, _HEIGHT * line.size)
         self._scale = strip.length / (end - self._start)
         self.em = line.size * self._scale
         self._picture = strip.cut_from(page.picture, Image.Resampling.BILINEAR)
-        self.boxes = [(self._column(left), self._column(right)) for left, right in line.boxes]
+        self.boxes = [(self.column(left), self.column(right)) for left, right in line.boxes]
         margin = round((_HEIGHT - _MEASURED_HEIGHT) / 2 * self.em)
         ink = ink_of(self._picture.crop((0, margin, self._picture.width, self._picture.height - margin)))
-        top, base = letter_rows(ink[:, round(self._column(line.left)) : round(self._column(line.right)) + 1])
+        top, base = letter_rows(ink[:, round(self.column(line.left)) : round(self.column(line.right)) + 1])
         self.inked = inked_columns(ink[top:base])
         self._base = margin + base
         self._paper = int(np.median(np.asarray(self._picture)[::4, ::4]))
 
-    def _column(self, along: float) -> float:
+    def column(self, along: float) -> float:
         return (along - self._start) * self._scale
 
     def along(self, column: float) -> float:
@@ -76,13 +79,25 @@ class LineInk:
 
     def sides(self, first: int, last: int) -> tuple[float, float]:
         """Returns the columns of some words' ink, which may reach past their boxes, as a lost `+1` does."""
-        low, high = self.room(first, last)
-        left, right = self.boxes[first][0], self.boxes[last][1]
+        return self._spread(self.boxes[first][0], self.boxes[last][1], self.room(first, last), _LETTER_GAP)
+
+    def word_at(self, left: float, right: float) -> tuple[float, float]:
+        """Returns the columns of the word that has ink between these two, wherever the layer's boxes are."""
+        return self._spread(left, right, (0, len(self.inked)), _LETTER_GAP)
+
+    def line_sides(self) -> tuple[float, float]:
+        """Returns the columns of the whole line's ink, which may be longer than the layer's line."""
+        return self._spread(self.boxes[0][0], self.boxes[-1][1], (0, len(self.inked)), _WORD_GAP)
+
+    def _spread(
+        self, left: float, right: float, room: tuple[float, float], gap: float
+    ) -> tuple[float, float]:
+        """Returns two columns moved outward, within some room, until each meets a gap of so many ems."""
         marks = np.flatnonzero(self.inked)
-        for mark in reversed(marks[(marks > low + 1) & (marks < left)].tolist()):
-            left = mark if left - mark <= _LETTER_GAP * self.em + 1 else left
-        for mark in marks[(marks >= right - 1) & (marks < high - 2)].tolist():
-            right = max(right, mark + 1) if mark - right <= _LETTER_GAP * self.em else right
+        for mark in reversed(marks[(marks > room[0] + 1) & (marks < left)].tolist()):
+            left = mark if left - mark <= gap * self.em + 1 else left
+        for mark in marks[(marks >= right - 1) & (marks < room[1] - 2)].tolist():
+            right = max(right, mark + 1) if mark - right <= gap * self.em else right
         return left, max(right, left + 1)
 
     def cutting(self, left: int, right: int, height: float) -> Image.Image:

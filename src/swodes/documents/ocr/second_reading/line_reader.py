@@ -9,6 +9,7 @@ from swodes.documents.ocr.recogniser import Letters, Recogniser, model_width
 from swodes.documents.ocr.second_reading.alignment import align
 from swodes.documents.ocr.second_reading.layer_lines import LayerLine
 from swodes.documents.ocr.second_reading.line_ink import LineInk, PagePicture
+from swodes.documents.ocr.second_reading.spelling import is_cut_short
 from swodes.documents.ocr.strips import widest_gap
 
 # The model scales every cutting to one height, so a taller cutting is narrower, and quicker to read.
@@ -59,6 +60,17 @@ class LineReader:
         left, right = self._ink.sides(word, word)
         return self._ink.along(left), self._ink.along(right)
 
+    def holds(self, left: float, right: float) -> bool:
+        """Returns whether a stretch along the line is mostly a part of the line's own ink."""
+        start, end = self._ink.line_sides()
+        return start < self._ink.column((left + right) / 2) < end
+
+    def alone(self, left: float, right: float, height: float) -> Sighting:
+        """Returns the reading of just the ink between two places along the line."""
+        padding = _LEAST_PADDING * self._ink.em
+        start, end = round(self._ink.column(left) - padding), round(self._ink.column(right) + padding)
+        return Sighting(self._reader.read(self._ink.cutting(max(0, start), end, height)), left, right)
+
     def closely(self, word: int) -> Sighting:
         """Returns the close reading of a word by itself."""
         return Sighting(self._reader.read(self.cutting_of(word, CLOSE_HEIGHT)), *self.sides(word))
@@ -68,12 +80,11 @@ class LineReader:
         first, last = max(0, word - 1), min(len(self.words) - 1, word + 1)
         (start, end), (left, right) = self._padded(first, last), self._ink.sides(word, word)
         reach = _CONTEXT * self._ink.em
-        sighting, is_aligned = self._find(
-            word, max(start, round(left - reach)), min(end, round(right + reach))
-        )
-        if is_aligned:
-            return sighting
-        return self._find(word, 0, len(self._ink.inked))[0]
+        found, is_aligned = self._find(word, max(start, round(left - reach)), min(end, round(right + reach)))
+        if found and is_aligned and not is_cut_short(self.words[word], found.letters.text):
+            return found
+        (left, right), padding = self._ink.line_sides(), _PADDING * self._ink.em
+        return self._find(word, max(0, round(left - padding)), round(right + padding))[0]
 
     def _padded(self, first: int, last: int) -> tuple[int, int]:
         ink = self._ink
@@ -90,22 +101,21 @@ class LineReader:
         letters = self._read[start, end]
         places = [start + place for place in letters.places]
         before, after = self._letters_between(start, word, end)
-        found = align(before, self.words[word], after, letters.text, places, ink.boxes[word])
-        is_aligned = found.share >= _NEIGHBOUR_MATCH
-        if found.start >= found.end:
-            return None, is_aligned
-        left, right = ink.sides(word, word)
-        if found.start and letters.text[: found.start].strip():
-            left = widest_gap(
-                ink.inked, places[len(letters.text[: found.start].rstrip()) - 1], places[found.start]
-            )[1]
-        if rest := letters.text[found.end :].lstrip():
-            right = widest_gap(ink.inked, places[found.end - 1], places[-len(rest)])[0]
-        left, right = min(left, places[found.start]), max(right, places[found.end - 1] + 1)
-        return Sighting(letters.part(found.start, found.end), ink.along(left), ink.along(right)), is_aligned
+        first, last, share = align(before, self.words[word], after, letters.text, places, ink.boxes[word])
+        if first >= last:
+            return None, False
+        left, right = ink.word_at(places[first], places[last - 1])
+        if earlier := letters.text[:first].rstrip():
+            left = min(places[first], widest_gap(ink.inked, places[len(earlier) - 1], places[first])[1])
+        if later := letters.text[last:].lstrip():
+            right = max(places[last - 1] + 1, widest_gap(ink.inked, places[last - 1], places[-len(later)])[0])
+        found = Sighting(letters.part(first, last), ink.along(max(start, left)), ink.along(min(end, right)))
+        return found, share >= _NEIGHBOUR_MATCH
 
     def _letters_between(self, start: int, word: int, end: int) -> tuple[str, str]:
         """Returns the layer's letters that lie between two columns: those before a word, and those after."""
+        if start <= self._ink.line_sides()[0] and self._ink.line_sides()[1] <= end:
+            return " ".join(self.words[:word]), " ".join(self.words[word + 1 :])
         inside = [
             "".join(
                 letter

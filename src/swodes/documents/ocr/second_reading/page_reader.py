@@ -1,6 +1,7 @@
 """Reading the ink of whole pages again, on every core."""
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
@@ -10,7 +11,7 @@ from typing import NamedTuple
 
 from swodes.documents.ocr.recogniser import Recogniser, shared_recogniser
 from swodes.documents.ocr.second_reading import choice
-from swodes.documents.ocr.second_reading.layer_lines import LayerLine, layer_lines
+from swodes.documents.ocr.second_reading.layer_lines import LayerLine, ems_of, layer_lines
 from swodes.documents.ocr.second_reading.line_ink import PagePicture
 from swodes.documents.ocr.second_reading.line_reader import (
     QUICK_HEIGHT,
@@ -26,7 +27,6 @@ from swodes.documents.ocr.second_reading.wanted import (
     Need,
     WantedWord,
     is_about_the_game,
-    may_be_code,
     wanted_words,
 )
 from swodes.documents.ocr.threads import map_in_threads
@@ -44,11 +44,12 @@ _MOST_PIXELS = 12_000_000
 _MOST_THREADS = 8
 # These are widths, in the model's pixels, of what it reads of one page. Every code is read, even past them.
 _BUDGET = 10_000
-_LEAST_FOR_WORDS = 700  # that are no numbers
+_LEAST_FOR_WORDS = 1000  # that are no numbers
 _MOST_FOR_STRAYS = 8000
 _MANY_NUMBERS = 130  # on a page; more are read smaller, to stay near the budget
 _LEGIBLE = 0.6  # the mean chance of the letters of a word that can be read
 _TOUCHING = 0.4  # ems; stray ink that is nearer to a word's box may be a part of that word
+_WIDEST_WORD = 1.3  # times the usual width of its letters
 _SHORTEST_IN_PROSE = 0.9  # ems; less stray ink is no code, and in prose is not worth reading
 
 
@@ -105,6 +106,7 @@ class _PageReader:
         self._page, self._picture, self._lines, self._reader = page, picture, lines, reader
         self._line_readers: dict[int, LineReader] = {}
         self._words: dict[tuple[int, int], InkWord] = {}  # by line and word
+        self._misplaced: set[int] = set()  # the lines whose boxes have been found to be off their ink
         self._has_unread = False
 
     def read(self) -> tuple[Mends, bool]:
@@ -131,12 +133,11 @@ class _PageReader:
         for each, letters in zip(unread, self._reader.read_words(cuttings), strict=True):
             line = self._line_reader(each.line)
             chosen, seen = self._settle(line, each, Sighting(letters, *line.sides(each.word)))
-            if (
-                chosen.certainty is Certainty.UNSURE
-                and not may_be_code(chosen.text)
-                and each.need is not Need.NUMBER
-            ):
-                chosen = chosen._replace(text=line.words[each.word])  # no doubt would tell of a change to it
+            chosen = choice.without_silent_loss(
+                line.words[each.word], chosen, is_finding=each.need is Need.NUMBER
+            )
+            if each.may_end_paragraph and letters.text.rstrip().endswith("."):
+                chosen = chosen._replace(text=re.sub(r",\Z", ".", chosen.text))
             self._words[each.line, each.word] = InkWord(*chosen, seen.left, seen.right)
             if each.is_rating and not is_number(chosen.text) and len(chosen.text) > 1:
                 self._has_unread |= seen.letters.score < _LEGIBLE
@@ -146,6 +147,8 @@ class _PageReader:
     ) -> tuple[choice.Choice, Sighting]:
         """Returns the choice for a word, and the reading that says best where its ink is."""
         layer, own_layer = line.words[wanted.word], self._page.own_layer
+        if label := choice.as_label(layer, wanted.labels, quick.letters):
+            return label, quick
         if choice.confirms(layer, quick.letters):
             return choice.agreed(layer, quick.letters), quick
         may_be_number = wanted.need is Need.NUMBER or is_number(layer) or is_number(quick.letters.text)
@@ -156,6 +159,12 @@ class _PageReader:
         close = line.closely(wanted.word) if is_on_ink else line.among_neighbours(wanted.word)
         if close is None:
             return choice.Choice(layer, quick.letters.text.strip(), Certainty.UNSURE), quick
+        slack = _TOUCHING * self._lines[wanted.line].size
+        if max(abs(close.left - quick.left), abs(close.right - quick.right)) > slack and may_be_number:
+            # The quick reading was of other ink.
+            quick = line.alone(close.left, close.right, QUICK_HEIGHT)
+        if abs(close.left - self._lines[wanted.line].boxes[wanted.word][0]) > slack:
+            self._misplaced.add(wanted.line)
         if any(map(is_number, (layer, quick.letters.text, close.letters.text))):
             return choice.choose_number(layer, quick.letters, close.letters, own_layer=own_layer), close
         return choice.choose_word(layer, close.letters, own_layer=own_layer), close
@@ -191,19 +200,31 @@ class _PageReader:
         for at, line in enumerate(self._lines):
             if line.angle != frame.angle or abs(line.base_at(stray.left) - stray.base) > frame.size / 2:
                 continue
-            if (
-                right - left < _SHORTEST_IN_PROSE * frame.size
-                and not is_about_the_game(line.text)
-                and line.left - reach < left
-                and right < line.right + reach
+            if _is_slip_in_prose(stray, line) or (
+                at in self._misplaced and self._line_reader(at).holds(stray.left, stray.right)
             ):
                 return None
-            for word, (start, end) in enumerate(line.boxes):
-                if start < stray.right + reach and end > stray.left - reach:
-                    self._read_words([WantedWord(Need.GARBLED, at, word, is_rating=False)])
-                    ink = self._words[at, word]
-                    left = max(left, ink.right) if ink.left < left + reach else left
-                    right = min(right, ink.left) if ink.right > right - reach else right
+            for ink in self._words_between(at, stray.left - reach, stray.right + reach, frame.size):
+                left = max(left, ink.right) if ink.left < left + reach else left
+                right = min(right, ink.left) if ink.right > right - reach else right
         if (left, right) != (stray.left, stray.right) and right - left < reach:
             return None
         return stray._replace(left=left, right=right, base=stray.base + frame.slope * (left - stray.left))
+
+    def _words_between(self, line: int, left: float, right: float, size: float) -> Iterator[InkWord]:
+        """Yields the words in a stretch of a line as read again, less any with more ink than letters."""
+        size = max(size, self._lines[line].size)
+        for word, (start, end) in enumerate(self._lines[line].boxes):
+            if start < right and end > left:
+                self._read_words([WantedWord(Need.GARBLED, line, word)])
+                ink = self._words[line, word]
+                if ink.right - ink.left < (_WIDEST_WORD * ems_of(ink.text) + _TOUCHING) * size:
+                    yield ink
+
+
+def _is_slip_in_prose(stray: Stray, line: LayerLine) -> bool:
+    """Returns whether stray ink is only a letter of a line that has nothing of the game."""
+    reach = _TOUCHING * line.size
+    is_inside = line.left - reach < stray.left and stray.right < line.right + reach
+    is_short = stray.right - stray.left < _SHORTEST_IN_PROSE * line.size
+    return is_inside and is_short and not is_about_the_game(line.text)

@@ -4,7 +4,7 @@ import re
 from operator import ne
 from typing import NamedTuple
 
-_WORD = re.compile(r"""([\s(\[{"'‘“•*,.]*)(.*?)([\s)\]}"'’”,.:;*]*)""", re.DOTALL)
+_WORD = re.compile(r"""([\s(\[{"'‘“•*,.:;]*)(.*?)([\s)\]}"'’”,.:;*]*)""", re.DOTALL)
 _ALIKE = str.maketrans("−–—’‘“”,", "---''\"\".")
 # A letter that can only be a figure, since it stands where a code has one.
 _ONE = re.compile(r"(?<![^\W\d_])[Il|](?=[\dO]?D(?![^\W\d_]))|(?<=D\+)[Il|!](?!\w)|(?<=\d)[Il](?=D\b)")
@@ -24,7 +24,7 @@ class Parts(NamedTuple):
 
 
 def parts_of(word: str) -> Parts:
-    found = _WORD.fullmatch(word)
+    found = _WORD.fullmatch(word.replace("D+]", "D+|"))  # there a bracket is no punctuation, but a 1
     assert found, "the pattern matches any text"
     return Parts(found[1].replace(" ", ""), found[2], found[3].replace(" ", ""))
 
@@ -44,6 +44,17 @@ def is_number(word: str) -> bool:
     core = gist(word)
     parts = _BETWEEN_PARTS.split(core)
     return any(map(str.isdigit, core)) and core[-1] != "+" and all(map(_SOUND_PART.fullmatch, parts))
+
+
+def is_cut_short(word: str, other: str) -> bool:
+    """Returns whether another reading of a word may be of only a part of its ink."""
+    one, two = gist(word), gist(other)
+    is_end_of_it = one != two and (one.startswith(two) or one.endswith(two))
+    return is_end_of_it or (has_sound_code(word) and not (has_sound_code(two) and is_number(other)))
+
+
+def has_sound_code(word: str) -> bool:
+    return bool(re.search(r"\dD(?![A-Z])", word))
 
 
 def differs_in_one_place(word: str, other: str) -> bool:

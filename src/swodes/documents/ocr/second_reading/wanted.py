@@ -1,14 +1,16 @@
 """Which words of a layer are worth reading again, and which of them first."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from enum import IntEnum
+from functools import cache
 from typing import NamedTuple
 
 from swodes.reading.codes import find_codes
 from swodes.reading.words import word_set
 from swodes.text.structure import Span, joined
-from swodes.text.vocabulary import Term, fold, label_words, term_ending
+from swodes.text.vocabulary import LONGEST_LABEL, Term, fold, label_words, term_ending
 
 _NO_CODE_ROLES = ("count", "identity", "section", "weapon detail", "power detail", "detail", "notes")
 # What OCR leaves of a code: a D beside a figure or a sign, or pips after something short.
@@ -23,6 +25,7 @@ _ORDINARY_WORD = re.compile(
     r"[(\[\"“]?(?:[^\W\d_][a-zà-ÿ]*|[A-Z]{4,})(?:[-/'’][^\W\d_][a-zà-ÿ]*)*-?[)\]\"”]?[,.:;!?]?"
 )
 _SMALL_WORDS = word_set("a all an and are as at by for from if in is it no of on or per the to up with yes")
+_SHORT_LINE = 0.8  # of the line above
 _LONGEST_TITLE = 6  # words
 _TITLE_REACH = 15  # lines from a title, over a paragraph about it, to its stat block
 
@@ -43,7 +46,9 @@ class WantedWord(NamedTuple):
     need: Need
     line: int
     word: int
-    is_rating: bool  # it follows a label that a code belongs to
+    is_rating: bool = False  # it follows a label that a code belongs to
+    may_end_paragraph: bool = False  # and so its comma may be a full stop
+    labels: tuple[str, ...] = ()  # the words of labels that it may be
 
 
 def is_about_the_game(line: str) -> bool:
@@ -63,7 +68,7 @@ def may_be_code(word: str) -> bool:
 
 def ends_in_label(text: str) -> bool:
     """Returns whether a text ends in a label that a code belongs to, such as `Damage:`."""
-    last = text[-60:].rstrip().removesuffix(":")
+    last = text.rstrip().removesuffix(":")
     term = _label_ending(last) if last[-1:].isalpha() else None
     return term is not None and term.role not in (*_NO_CODE_ROLES, "general", "all") and not term.everyday
 
@@ -78,23 +83,30 @@ def wanted_words(lines: Sequence[Sequence[str]]) -> list[WantedWord]:
     """Returns the words to read again, of a page's lines in the order drawn. The most needed come first."""
     texts = [" ".join(words) for words in lines]
     in_game = [is_about_the_game(text) for text in texts]
+    titles = [_is_title(words) and any(in_game[at : at + _TITLE_REACH + 1]) for at, words in enumerate(lines)]
     wanted = []
     for at, (words, above, below) in enumerate(zip(lines, ["", *texts], [*texts[1:], ""], strict=False)):
-        is_title = _is_title(words) and any(in_game[at : at + _TITLE_REACH + 1])
-        is_beside = any(in_game[max(0, at - 1) : at + 2])
-        if not (is_title or is_beside):
-            continue
+        is_before_title = any(titles[at + 1 : at + 2]) and not in_game[at + 1]
+        may_end = _may_end_paragraph(above, texts[at], below, is_before_title=is_before_title)
+        is_beside = titles[at] or any(in_game[max(0, at - 1) : at + 2])
         for index, word in enumerate(words):
-            place = _Place(
-                " ".join([above, *words[:index], ""]),
-                word,
-                " ".join(["", *words[index + 1 :], below]),
-                index == 0,
-            )
-            need = place.need(in_game=in_game[at], is_title=is_title)
+            before, after = " ".join([above, *words[:index], ""]), " ".join(["", *words[index + 1 :], below])
+            place = _Place(before, word, after, opens_line=index == 0)
+            need = place.need(in_game=in_game[at], is_title=titles[at]) if is_beside else None
+            is_last = may_end and index == len(words) - 1
+            if is_last and (is_beside or is_before_title) and need is not Need.NUMBER:
+                need = Need.LABEL
             if need is not None:
-                wanted.append(WantedWord(need, at, index, ends_in_label(place.before)))
+                wanted.append(
+                    WantedWord(need, at, index, ends_in_label(before), is_last, place.likely_labels())
+                )
     return sorted(wanted)
+
+
+def _may_end_paragraph(above: str, line: str, below: str, *, is_before_title: bool) -> bool:
+    """Returns whether a line ends in a comma where a full stop is likelier, as before a name."""
+    is_short = len(line) + len(below.partition(" ")[0]) < _SHORT_LINE * len(above)
+    return bool(re.search(r"[a-z)],\Z", line)) and below[:1].isupper() and (is_short or is_before_title)
 
 
 class _Place(NamedTuple):
@@ -108,12 +120,14 @@ class _Place(NamedTuple):
     def need(self, *, in_game: bool, is_title: bool) -> Need | None:
         if self._may_be_number():
             return Need.NUMBER
+        if not re.search(r"[\w|]", self.word):  # a bullet or a dash
+            return None
         if any(map(str.isdigit, self.word)) and not re.search(r"[^\w(),./+–-]", self.word):
             return Need.FIGURE if in_game else Need.NAME if is_title else None
         if not _ORDINARY_WORD.fullmatch(self.word):
             may_be_label = self.opens_line or self.word != self.word.lower()
             return Need.GARBLED_LABEL if may_be_label else Need.GARBLED
-        if self.word[-1] == ";" and is_label_word(self.word):
+        if self.likely_labels() or (self.word[-1] == ";" and is_label_word(self.word)):
             return Need.GARBLED_LABEL
         if self._is_misspelt_label():
             return Need.LABEL
@@ -122,6 +136,19 @@ class _Place(NamedTuple):
         if _is_known(self.word):
             return None
         return Need.NAME if is_title or self._opens_field() else Need.UNKNOWN if in_game else None
+
+    def likely_labels(self) -> tuple[str, ...]:
+        """Returns the words that differ from this by a letter and would end a label, if one is due."""
+        word = self.word.rstrip(":")
+        if not (word.isalpha() and self._is_before_value()) or _label_ending(self.before + word):
+            return ()
+        slips = (f"{word[:at]}.{word[at + 1 :]}".lower() for at in range(len(word)))
+        labels = {label for slip in slips for label in _labels_by_slip().get(slip, ())}
+        in_case = str.upper if word.isupper() else str.title if word[0].isupper() else str.lower
+        return tuple(sorted(in_case(label) for label in labels if _label_ending(self.before + label)))
+
+    def _is_before_value(self) -> bool:
+        return self.word[-1] == ":" or any(map(_CODE_LIKE.search, self.after.split(maxsplit=1)[:1]))
 
     def _may_be_number(self) -> bool:
         if may_be_code(self.word):
@@ -137,15 +164,12 @@ class _Place(NamedTuple):
 
     def _is_misspelt_label(self) -> bool:
         """Returns whether it is before a code or a colon and is no label, or is one that lost its colon."""
-        is_label = _label_ending(self.before[-60:] + self.word) is not None
+        is_label = _label_ending(self.before + self.word) is not None
         if self.word[-1] in ":;":
             return not is_label
-        following = self.after.split(maxsplit=1)[:1]
-        is_before_code = any(_CODE_LIKE.search(word) for word in following)
-        return (is_before_code and not is_label and not _is_known(self.word)) or self._lost_colon(is_label)
-
-    def _lost_colon(self, is_label: bool) -> bool:
-        return is_label and self.word[0].isupper() and self.word[-1] in ".,"
+        if is_label:
+            return self.word[0].isupper() and self.word[-1] in ".,"
+        return self._is_before_value() and not _is_known(self.word)
 
     def _opens_field(self) -> bool:
         """Returns whether a colon follows closely, as after the name that opens a short stat block."""
@@ -157,8 +181,18 @@ def _codes_in(line: str) -> list[Span]:
 
 
 def _label_ending(text: str) -> Term | None:
-    found = term_ending(re.findall(r"[^\W\d_]+", fold(text))[-5:])
+    found = term_ending(re.findall(r"[^\W\d_]+", fold(text[-80:]))[-LONGEST_LABEL:])
     return found[0] if found else None
+
+
+@cache
+def _labels_by_slip() -> dict[str, list[str]]:
+    """Returns the words of labels by their spellings with a dot for one letter."""
+    found = defaultdict(list)
+    for word in label_words():
+        for at in range(len(word)) if len(word) > 2 else ():
+            found[f"{word[:at]}.{word[at + 1 :]}"].append(word)
+    return dict(found)
 
 
 def is_label_word(word: str) -> bool:
