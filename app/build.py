@@ -16,6 +16,7 @@ ROOT = Path(__file__).resolve().parents[1]
 DIST, WORK = ROOT / "dist", ROOT / "build"
 SYSTEM = {"win32": "windows", "darwin": "macos"}.get(sys.platform, sys.platform)
 LICENCE_FILE = re.compile(r"(?i)licen[cs]e|copying|notice")
+MODELS_ONLY = "rapidocr"  # the app has two of its models, and none of its code or of what that needs
 ICON = b'#set page(width: 512pt, height: 512pt, margin: 0pt, fill: none)\n#image("die.svg", width: 100%)'
 
 
@@ -24,6 +25,8 @@ def find_bundled(name, extra, found=None):
     found = {} if found is None else found
     distribution = metadata.distribution(name)
     found[distribution.name] = distribution
+    if distribution.name == MODELS_ONLY:
+        return found
     for requirement in map(Requirement, distribution.requires or ()):
         if not requirement.marker or requirement.marker.evaluate({"extra": extra}):
             for wanted in requirement.extras or [""]:
@@ -35,9 +38,7 @@ def find_bundled(name, extra, found=None):
 def write_licences(folder):
     """Each dependency's own licence files, and an index of them."""
     index = ["swodes includes these. Each folder holds the licence files that came with it.", ""]
-    bundled = find_bundled("swodes", "" if SYSTEM == "macos" else "ocr") | {
-        "pyinstaller": metadata.distribution("pyinstaller")
-    }
+    bundled = find_bundled("swodes", "ocr") | {"pyinstaller": metadata.distribution("pyinstaller")}
     for name, distribution in sorted(bundled.items(), key=lambda pair: pair[0].lower()):
         (folder / name).mkdir(parents=True)
         for file in distribution.files or ():
@@ -55,6 +56,7 @@ def write_licences(folder):
     (folder / "Python").mkdir()
     shutil.copy(next(file for home in homes for file in home.glob("LICENSE*")), folder / "Python")
     index.append("Of PyInstaller only the launcher is here, which its licence frees for any program.")
+    index.append("Of RapidOCR only two models are here, which are PaddleOCR's, copyright Baidu: Apache-2.0.")
     index.append(f"Python {platform.python_version()}: PSF-2.0")
     (folder / "index.txt").write_text("\n".join(index) + "\n", encoding="utf-8")
 

@@ -1,6 +1,7 @@
 """Unpack the download in dist/ and use it as a GM would: convert a PDF and a scan, print a sheet, roll."""
 
 import http.cookiejar
+import json
 import os
 import re
 import shutil
@@ -21,6 +22,8 @@ PROGRAM = {"win32": "swodes.exe", "darwin": "swodes.app/Contents/MacOS/swodes"}.
 COMMAND_LINE = "swodes-cli.exe" if sys.platform == "win32" else PROGRAM
 BOOK = b"#for _ in range(40) [Hull: 4D+2, Shields: 2D #pagebreak(weak: true)]"  # long enough for helpers
 SCAN = b"#set page(width: 400pt, height: 100pt)\n#text(16pt)[The freighter has Hull: 4D+2]"
+# OpenCV, the codecs that its wheel for macOS holds, and readline.
+UNDER_THE_GPL = re.compile(r"(?i)^cv2|opencv|ffmpeg|avcodec|x26[45]|readline")
 BROWSER = urllib.request.build_opener(
     urllib.request.ProxyHandler({}), urllib.request.HTTPCookieProcessor(http.cookiejar.CookieJar())
 )
@@ -89,18 +92,20 @@ def main():
         folder = Path(name)
         shutil.unpack_archive(archive, folder)
         assert (folder / "swodes/licences/swodes").is_dir()
-        # With an empty PATH it can lean on no Python and no OCRmyPDF.
+        unwanted = [path.name for path in folder.rglob("*") if UNDER_THE_GPL.search(path.name)]
+        assert not unwanted, f"The app must not hold these: {unwanted}"
+        # With an empty PATH it can lean on no Python.
         quiet = {"cwd": folder, "env": os.environ | {"PATH": ""}, "stdin": subprocess.DEVNULL}
         seconds = use_app(folder, quiet | {"stdout": subprocess.DEVNULL})
         program = folder / "swodes" / COMMAND_LINE
         (folder / "old.txt").write_bytes("Zoë’s cloak gives a –1D penalty.".encode("cp1252"))
         subprocess.run([program, "convert", "old.txt", "-o", "new.txt"], check=True, **quiet)
         assert "–4" in (folder / "new.txt").read_text(encoding="cp1252")  # so chardet's models are packed
-        if sys.platform != "darwin":
-            (folder / "scan.png").write_bytes(typst.compile(SCAN, format="png", ppi=200))
-            command = [program, "convert", "scan.png", "-o", "scan.txt"]
-            subprocess.run(command, check=True, **quiet)
-            assert "Hull: 11" in (folder / "scan.txt").read_text()
+        (folder / "scan.png").write_bytes(typst.compile(SCAN, format="png", ppi=200))
+        command = [program, "convert", "scan.png", "-o", "scan.txt", "--json"]
+        report = subprocess.run(command, check=True, stdout=subprocess.PIPE, **quiet).stdout
+        assert "Hull: 11" in (folder / "scan.txt").read_text()
+        assert json.loads(report)["findings"][0]["readings"] == ["4D+2", "4D+2"]
     print(f"{archive.name} reached its home page in {seconds:.1f} s, converted, printed and rolled.")
 
 

@@ -4,6 +4,10 @@ from importlib.metadata import version
 
 from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
 
+from swodes.documents.ocr import models
+
+IN_APP = f"swodes/documents/ocr/{models.APP_FOLDER}"
+
 found = Analysis(
     ["launch.py"],
     # Commands and formats load by name, so PyInstaller cannot find them by itself.
@@ -12,19 +16,17 @@ found = Analysis(
         *collect_submodules("swodes"),
         *collect_submodules("uvicorn"),
         *collect_submodules("chardet"),
-        "rapidocr.main",
     ],
     datas=[
         *collect_data_files("swodes"),
-        *collect_data_files("rapidocr"),
+        *((str(models.model_folder() / name), IN_APP) for name in (models.DETECTOR, models.RECOGNISER)),
         *collect_data_files("chardet"),
         *copy_metadata("swodes"),
     ],
-    # readline is under the GPL. The rest are optional imports of our dependencies that we never use.
-    excludes=["readline", "tkinter", "setuptools", "pytest", "mypy", "torch", "paddle", "openvino", "sympy"],
+    # readline is under the GPL, and so are codecs in the Mac's OpenCV, which RapidOCR brings along.
+    # The rest are optional imports of our dependencies that we never use.
+    excludes=["readline", "cv2", "rapidocr", "tkinter", "setuptools", "pytest", "mypy", "torch", "sympy"],
 )
-# OpenCV's video plug-in for Windows is never loaded.
-found.binaries = [entry for entry in found.binaries if "opencv_videoio_ffmpeg" not in entry[0]]
 code = PYZ(found.pure)
 icon = f"{workpath}/../icon.png" if sys.platform != "linux" else None
 programs = [EXE(code, found.scripts, exclude_binaries=True, name="swodes", console=False, icon=icon)]
