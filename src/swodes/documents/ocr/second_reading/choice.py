@@ -188,7 +188,7 @@ def _punctuated(core: str, layer: str, reading: Letters) -> str:
 def _best_marks(old: str, new: str, word_with: Callable[[str], str], reading: Letters) -> str:
     """Returns the punctuation for one side of a word.
 
-    On a poor scan the model drops brackets and takes commas for stops, so in those the layer is trusted.
+    On a poor scan the model drops brackets and stars and confuses commas and stops. There the layer stands.
     """
 
     def chance(marks: str) -> float:
@@ -196,7 +196,8 @@ def _best_marks(old: str, new: str, word_with: Callable[[str], str], reading: Le
 
     if "{" in old or "}" in old:  # books do not print them
         old = max((old.translate(str.maketrans("{}", pair)) for pair in ("()", "[]")), key=chance)
-    is_dropped = count_brackets(new) < count_brackets(old) or old in (f"{new},", f"{new}:", f"{new};")
+    has_fewer = count_brackets(new) < count_brackets(old) or new.count("*") < old.count("*")
+    is_dropped = has_fewer or old in (f"{new},", f"{new}:", f"{new};")
     if is_dropped or set(new) & set("{}") or old.replace(",", ".") == new.replace(",", "."):
         return old
     return new if chance(new) > _WORD_ODDS * chance(old) else old

@@ -17,6 +17,7 @@ _NO_CODE_ROLES = ("count", "identity", "section", "weapon detail", "power detail
 _CODE_LIKE = re.compile(
     r"[^\W\d_]?[\d$&§|!?][DO](?![a-z]{2})|\dD|\bD ?\+|\S{2}\+ ?[\dIl!|t]\b|[-+~–—]\w{1,2}D\b"
 )
+_WITHOUT_ITS_D = re.compile(r"\(?[-+~–]\d{1,2}\)?[,.;]?|\(\d{1,2}\)[,.;]?")
 _PIPS_APART = re.compile(r"(?<!\S)\S{0,4}[\dIl]D?\+? \+? ?[12Il!|](?!\w)(?<=\+.)|\S*D\+ [12Il!|](?!\w)")
 _POINTS = re.compile(r"(?i)(?:char\w*|skill)\W{1,2}p(?:oin)?ts?\b|\bCPs?\b|attribute dice|\bpoints?:")
 _POINTS_REACH = 25  # characters from those words to their number
@@ -151,7 +152,7 @@ class _Place(NamedTuple):
         return self.word[-1] == ":" or any(map(_CODE_LIKE.search, self.after.split(maxsplit=1)[:1]))
 
     def _may_be_number(self) -> bool:
-        if may_be_code(self.word):
+        if may_be_code(self.word) or _WITHOUT_ITS_D.fullmatch(self.word):
             return True
         if re.search(r"D\+? ?\Z", self.before) and re.match(r"\+?[\dIl!|]\b", self.word):
             return True  # the pips of a code that is split over two lines
