@@ -53,7 +53,7 @@ def test_the_demo_and_just_converting_each_open_their_page(app):
     assert "Open Converted books" not in app.page()
 
 
-def test_a_backup_opens_beside_the_live_game_and_says_that_it_honours_old_links(app, folder):
+def test_a_backup_opens_beside_the_live_game_and_says_that_it_is_a_copy(app, folder):
     live = app.open("/new", name="Saga")
     app.post("/roll", live, level=1111)
     backup = app.client.get(f"{live}/campaign/backup").content
@@ -62,17 +62,17 @@ def test_a_backup_opens_beside_the_live_game_and_says_that_it_honours_old_links(
     copy = app.open("/upload?name=Saga.swodes", content=backup)
     assert "1111" in app.arrived.text
     assert "2222" not in app.arrived.text
-    assert "The links of that day work here" in app.arrived.text
+    assert "It is a copy of Saga" in app.arrived.text
     assert (folder / "Saga 2.swodes").is_file()
     assert "2222" in app.client.get(f"{live}/campaign").text  # still signed in
     app.post("/campaign/restored", copy)
-    assert "The links of that day" not in app.client.get(copy).text
+    assert "It is a copy" not in app.client.get(copy).text
 
 
 def test_closing_makes_a_backup_which_opens_as_a_copy(app, folder):
     app.post("/roll", app.open("/new", name="Kept"), level=3333)
     app.post("/close", name="Kept")
-    (backup,) = (folder / "Backups").glob("Kept *")
+    backup = max((folder / "Backups").glob("Kept *"))
     before = backup.read_bytes()
     assert backup.stem in app.page()
     app.post("/roll", app.open("/restore", name=backup.stem), level=4)
@@ -125,13 +125,18 @@ def test_a_second_start_brings_up_the_running_one(app, folder, run, monkeypatch)
 def test_quit_ends_it_cleanly_and_a_kill_does_not_stop_the_next_start(tmp_path):
     with running_app(tmp_path) as app:
         app.post("/roll", app.open("/new", name="Friday"), level=4321)
-    (tmp_path / ".0123.tmp").write_text("half an upload")
+    (tmp_path / ".swodes-arriving-0123456789ab.tmp").write_text("half an upload")
+    (tmp_path / ".0123456789ab.tmp").write_text("another program's")
     with running_app(tmp_path) as app:
         app.open("/open", name="Friday")
         assert "4321" in app.arrived.text
         app.post("/quit").raise_for_status()
         assert (app.process.wait(60), app.process.stderr.read()) == (0, "")
-    assert {path.name for path in tmp_path.iterdir()} - {".lock"} == {"Backups", "Friday.swodes"}
+    assert {path.name for path in tmp_path.iterdir()} - {".lock"} == {
+        "Backups",
+        "Friday.swodes",
+        ".0123456789ab.tmp",
+    }
 
 
 def test_it_runs_with_no_terminal_at_all(tmp_path):

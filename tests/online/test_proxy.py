@@ -135,8 +135,8 @@ def test_the_gm_may_allow_their_link_anywhere_and_take_that_back(online):
     live, away = online.live, online.client()
     gm = live.client(live.gm_secret)
     gm.post("/players/gm-anywhere", data={"on": 1})
-    assert live.table.public_gm_link in gm.get("/campaign").text
-    assert "Secure" in away.get(live.table.public_gm_link).headers["set-cookie"]
+    assert live.table.gm_links_elsewhere[0] in gm.get("/campaign").text
+    assert "Secure" in away.get(live.table.gm_links_elsewhere[0]).headers["set-cookie"]
     assert away.get("/campaign").status_code == 200
     assert away.post("/players/lan", data={"on": 0}).status_code == 403
     with online.socket(live.gm_secret) as open_socket:

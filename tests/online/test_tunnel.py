@@ -1,14 +1,18 @@
 """Play online, against a stand-in that prints what cloudflared prints. No test reaches Cloudflare."""
 
 import asyncio
+import itertools
 import os
 import re
+import select
+import subprocess
 import sys
 import time
 from pathlib import Path
 
 import httpx
 import pytest
+import yaml
 
 from swodes.files import programs
 from swodes.web import network, tunnel
@@ -39,14 +43,15 @@ class StandIn:
     def prints(self, lines, *, stays=True):
         self.program.write_text(
             f"#!{sys.executable}\nimport os, sys, time\n"
-            f"open({str(self._record)!r}, 'w').write(' '.join([str(os.getpid()), *sys.argv[1:]]))\n"
+            f"open({str(self._record)!r}, 'w').write('\\n'.join([str(os.getpid()), *sys.argv[1:]]))\n"
+            "assert 'TUNNEL_TOKEN' not in os.environ\n"
             f"print(*{lines!r}, sep='\\n', file=sys.stderr, flush=True)\ntime.sleep({300 * stays})\n"
         )
         self.program.chmod(0o755)
 
     @property
     def words(self):
-        return self._record.read_text().split()[1:]
+        return self._record.read_text().splitlines()[1:]
 
     @property
     def running(self):
@@ -100,11 +105,10 @@ def test_a_player_keeps_her_seat_when_the_address_changes(live, gm, cloudflared)
     first, second = "amber-reef-kite-song.trycloudflare.com", "dusk-fern-oak-lane.trycloudflare.com"
     live.seat("Pat", live.add(character()))
     old_link = re.search(rf"https://{first}/join\?seat=[\w.]+", go_online(gm, cloudflared, first))[0]
-    assert cloudflared.words[:3] == ["tunnel", "--no-autoupdate", "--url"]
-    assert cloudflared.words[3] != live.url
+    assert cloudflared.words[-1] != live.url
     with cloudflared.client(first) as visitor:
         assert visitor.get(f"/gm/{live.gm_secret}").status_code == 403
-        for host in (live.url, cloudflared.words[3]):
+        for host in (live.url, cloudflared.words[-1]):
             claimed = {"Host": host.removeprefix("http://"), "Origin": host}
             assert visitor.get(f"/gm/{live.gm_secret}", headers=claimed).status_code == 403
         gm.post("/players/online", data={"on": 0})
@@ -120,6 +124,29 @@ def test_a_player_keeps_her_seat_when_the_address_changes(live, gm, cloudflared)
         assert "Ash Verrow" in visitor.get("/", headers={"Cookie": cookie.partition(";")[0]}).text
     live.stop()
     assert not cloudflared.running
+
+
+def test_the_users_own_settings_are_kept_out_and_quic_is_not_the_only_way(gm, cloudflared, monkeypatch):
+    monkeypatch.setenv("TUNNEL_TOKEN", "of another tunnel")
+    go_online(gm, cloudflared, "a-b.trycloudflare.com")
+    following = dict(itertools.pairwise(cloudflared.words))
+    assert yaml.safe_load(Path(following["--config"]).read_text()) == {"no-autoupdate": True}
+    assert following["--protocol"] == "auto"
+
+
+def test_it_ends_with_a_table_that_is_killed(cloudflared, tmp_path):
+    # The stand-in holds this pipe open, so reading it ends only when the stand-in does.
+    os.mkfifo(pipe := tmp_path / "pipe")
+    cloudflared.program.write_text(f"#!/bin/sh\nexec sleep 60 > '{pipe}'\n")
+    cloudflared.program.chmod(0o755)
+    script = """if True:
+        import asyncio, sys
+        from swodes.web.tunnel import run_tunnel
+        asyncio.run(run_tunnel(sys.argv[1], "http://127.0.0.1:1", print))
+    """
+    with subprocess.Popen([sys.executable, "-c", script, cloudflared.program]) as table, pipe.open() as held:
+        table.kill()
+        assert select.select([held], [], [], 30)[0]
 
 
 def test_with_no_internet_the_gm_is_told_what_it_said(live, gm, cloudflared):

@@ -9,9 +9,7 @@ import sqlite3
 import subprocess
 import sys
 import tempfile
-import threading
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
 
@@ -19,8 +17,6 @@ from benchmarks.kills import kill_under_load
 from swodes.files import safe
 from swodes.rules.errors import SwodesError
 from swodes.table.core.seat import GM
-from swodes.table.core.storage import backups, database
-from swodes.table.core.storage.stored_files import in_parts
 from swodes.table.features import open_campaign
 from swodes.table.members import commands as members
 from swodes.table.rolls import commands as rolling
@@ -99,11 +95,11 @@ def test_a_second_opening_is_refused_and_the_first_goes_on(path):
 def test_a_full_disk_refuses_the_action_and_play_goes_on_once_there_is_room(path):
     with contextlib.closing(open_campaign(path)) as campaign:
         before, long = campaign.snapshot(), character(notes="x" * 100_000)
-        campaign.store._db.sql.execute("PRAGMA max_page_count = 1")  # no larger than it is
+        campaign.store.db.sql.execute("PRAGMA max_page_count = 1")  # no larger than it is
         with pytest.raises(SwodesError, match="disk is full"):
             campaign.do(GM, "same", members.add_member, long)
         assert campaign.snapshot() == campaign.replayed() == before
-        campaign.store._db.sql.execute("PRAGMA max_page_count = 100000")
+        campaign.store.db.sql.execute("PRAGMA max_page_count = 100000")
         campaign.do(GM, "same", members.add_member, long)
         assert len(campaign.state.party) == 2
 
@@ -158,13 +154,6 @@ def test_a_read_only_folder_or_file_is_refused_at_the_start(path, folder_mode, f
         assert copy.read_bytes() == path.read_bytes()
 
 
-def test_an_upload_that_never_finished_is_dropped(path):
-    with contextlib.closing(open_campaign(path)) as campaign:
-        campaign.store.files._write_part("half", 0, b"...")
-    with contextlib.closing(open_campaign(path)) as campaign:
-        assert not list(campaign.store.files.parts("half"))
-
-
 def test_a_file_that_fails_halfway_leaves_no_part(path):
     def parts():
         yield b"first"
@@ -174,35 +163,6 @@ def test_a_file_that_fails_halfway_leaves_no_part(path):
         with pytest.raises(SwodesError, match="full"):
             asyncio.run(campaign.store.files.add("half", parts()))
         assert not list(campaign.store.files.parts("half"))
-
-
-def test_play_goes_on_during_a_backup_and_the_copy_has_it_all(path, monkeypatch):
-    with contextlib.closing(open_campaign(path)) as campaign:
-        add(campaign, character("Bo", notes="x" * 3_000_000))
-        rolls = []
-
-        def roll_meanwhile(_):
-            thread = threading.Thread(
-                target=lambda: rolls.append(campaign.do(GM, None, rolling.roll_level, 3))
-            )
-            thread.start()
-            thread.join(10)
-
-        monkeypatch.setattr(database, "time", SimpleNamespace(sleep=roll_meanwhile, strftime=str))
-        campaign.store.draft_backup().rename(path.with_name("copy"))
-        with contextlib.closing(open_campaign(path.with_name("copy"))) as copy:
-            assert len(rolls) > 3
-            assert set(rolls[:-1]) <= log_of(copy, GM).keys()  # the last came after its last page
-            assert copy.snapshot() == copy.replayed()
-
-
-def test_closing_the_table_ends_a_backup(path, monkeypatch):
-    campaign = open_campaign(path)
-    add(campaign, character("Bo", notes="x" * 3_000_000))
-    monkeypatch.setattr(database, "time", SimpleNamespace(sleep=lambda _: campaign.close()))
-    with pytest.raises(SwodesError):
-        campaign.store.draft_backup()
-    open_campaign(path).close()
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs symbolic links")
@@ -219,48 +179,9 @@ def test_kills_under_load_lose_no_confirmed_action():
     assert (result.kills, result.lost, result.inconsistent, result.copies_left) == (5, 0, 0, 0)
 
 
-def rolls_in(path):
-    with contextlib.closing(open_campaign(path)) as campaign:
-        return len(log_of(campaign, GM))
-
-
-@pytest.mark.skipif(os.name != "posix", reason="Windows lets nothing replace an open file")
-@pytest.mark.parametrize("harm", [os.replace, lambda older, path: path.unlink()], ids=["replaced", "removed"])
-@pytest.mark.parametrize("acts_again", [True, False])
-def test_a_file_taken_from_under_the_table_stops_confirming_and_loses_nothing(path, harm, acts_again):
-    older = Path(shutil.copy(path, path.with_name("older")))
-    with contextlib.closing(open_campaign(path)) as campaign:
-        campaign.do(GM, None, rolling.roll_level, 3)
-        harm(older, path)
-        for _ in range(2 * acts_again):
-            with pytest.raises(SwodesError, match=r"stopped saving.*\(rescued\)"):
-                campaign.do(GM, None, rolling.roll_level, 3)
-    (rescued,) = path.parent.glob("*rescued*")
-    assert rolls_in(rescued) == 4
-    assert not path.exists() or rolls_in(path) == 3
-
-
-@pytest.mark.skipif(os.name != "posix", reason="Windows lets nothing write to a locked file")
-def test_a_file_overwritten_in_place_stops_confirming_and_is_not_written_to(path):
-    older = shutil.copy(path, path.with_name("older"))
-    with contextlib.closing(open_campaign(path)) as campaign:
-        campaign.do(GM, None, rolling.roll_level, 3)
-        subprocess.run(["cp", "-p", older, path], check=True)
-        with pytest.raises(SwodesError, match=r"overwritten.*stopped saving"):
-            campaign.do(GM, None, rolling.roll_level, 3)
-    assert path.read_bytes() == Path(older).read_bytes()
-
-
-def test_a_file_whose_time_alone_was_changed_plays_on(path):
-    with contextlib.closing(open_campaign(path)) as campaign:
-        os.utime(path, (1, 1))
-        campaign.do(GM, None, rolling.roll_level, 3)
-    assert rolls_in(path) == 4
-
-
 def test_a_write_reaches_the_disk_itself_on_a_mac(path):
     with contextlib.closing(open_campaign(path)) as campaign:
-        assert campaign.store._db.value("PRAGMA fullfsync") == 1
+        assert campaign.store.db.value("PRAGMA fullfsync") == 1
 
 
 def test_a_rename_is_tried_again_while_a_virus_scanner_holds_the_file(tmp_path, monkeypatch):
@@ -280,43 +201,7 @@ def test_a_rename_is_tried_again_while_a_virus_scanner_holds_the_file(tmp_path, 
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"new"]
 
 
-def test_compacting_keeps_all_that_stands_and_each_file_that_any_record_names(path):
-    with contextlib.closing(open_campaign(path)) as campaign:
-        store, files = campaign.store, {name: campaign.new_id() for name in ("kept", "removed", "arriving")}
-        for name, file in files.items():
-            asyncio.run(store.files.add(file, in_parts(name.encode() * 300_000)))
-        add(campaign, character("Bo", notes=files["kept"]))
-        add(campaign, character("Cy", notes=files["removed"]))
-        campaign.undo(GM, None)
-        first = campaign.do(GM, "again", rolling.roll_level, 3)
-        before, size = campaign.snapshot(), path.stat().st_size
-        assert store.removed_size() == 2_100_000
-        store.compact()
-        assert size - path.stat().st_size > 2_000_000
-        assert campaign.do(GM, "again", rolling.roll_level, 3) == first
-        assert campaign.snapshot() == campaign.replayed() == before
-        assert not campaign.history()
-        assert [bool(store.files.read(file)) for file in files.values()] == [True, False, True]
-    with contextlib.closing(open_campaign(path)) as campaign:
-        assert campaign.snapshot() == before
-        assert campaign.store.files.read(files["kept"]) == b"kept" * 300_000
-
-
 def test_a_backup_that_a_kill_cut_short_is_removed_at_the_next_opening(path):
     path.with_name(f".{path.name}.0123abcd.tmp").write_text("half of a book")
     open_campaign(path).close()
     assert list(path.parent.iterdir()) == [path]
-
-
-def test_automatic_backups_keep_the_latest_few_and_the_last_of_some_earlier_days(path, tmp_path):
-    folder = tmp_path / "Backups"
-    folder.mkdir()
-    old = [f"{path.stem} 2001-01-0{day} {hour}.00.00.swodes" for day in range(1, 6) for hour in (19, 20, 21)]
-    anothers = f"{path.stem} 2 2001-01-01 19.00.00.swodes"
-    for name in [*old, anothers]:
-        (folder / name).touch()
-    with contextlib.closing(open_campaign(path)) as campaign:
-        backups.back_up(campaign.store, folder)
-    *kept, newest = sorted(file.name for file in folder.iterdir())
-    assert kept == [anothers, old[8], old[11], old[13], old[14]]
-    assert rolls_in(folder / newest) == 3

@@ -8,6 +8,7 @@ import threading
 import httpx
 
 from swodes.table.books.moving import move_into_library
+from swodes.table.seats.identity import settle_identity
 from swodes.web.app import serving
 from swodes.web.listener import Listener, listen
 from swodes.web.network import Network
@@ -25,6 +26,7 @@ class LiveTable:
 
     def start(self):
         self.campaign = party.new_campaign(self.path)
+        settle_identity(self.campaign)
         if self.library:
             move_into_library(self.campaign, self.library)
         network = Network(Listener(listen(self.port)), public_url=self._public_url)

@@ -56,7 +56,8 @@ def test_the_demo_opens_and_ctrl_c_ends_it_cleanly_with_a_stream_open_and_a_book
             assert table.stderr.read() == ""
         finally:
             table.kill()
-    assert [path.name for path in tmp_path.iterdir()] == ["demo.swodes"]
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["Backups", "demo.swodes"]
+    assert list(tmp_path.glob("Backups/demo *.swodes"))
 
 
 @pytest.mark.parametrize("module", ["click", "swodes.rules.errors", "starlette"])

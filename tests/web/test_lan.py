@@ -96,6 +96,22 @@ def test_a_phone_joins_sleeps_loses_the_network_and_outlives_a_restart(network, 
         expect(latest(phone)).to_contain_text("2222")
 
 
+def test_the_gms_link_and_cookie_work_on_a_phone_only_while_the_gm_allows_it(network, tmp_path):
+    laptop, browser = network
+    with table_on(laptop, tmp_path, "--lan") as gm:
+        link = re.search(r"http://127.0.0.1:8410/gm/[\w-]+", gm("/campaign"))[0].replace("127.0.0.1", LAPTOP)
+        phone = browser.new_context().new_page()
+        assert phone.goto(link).status == 403
+        assert link not in gm("/campaign")
+        gm("/players/gm-anywhere", "on=1")
+        assert link in gm("/campaign")
+        phone.goto(link)
+        assert phone.goto(f"http://{LAPTOP}:8410/campaign").url.endswith("/campaign")
+        gm("/players/gm-anywhere", "on=0")
+        again = phone.context.new_page()
+        assert again.goto(f"http://{LAPTOP}:8410/campaign").url.endswith("/join")
+
+
 def test_phones_are_let_in_and_shut_out_with_no_restart_and_follow_the_laptops_address(network, tmp_path):
     laptop, browser = network
     link = f"http://{LAPTOP}:8410/join"

@@ -75,8 +75,8 @@ def test_opening_a_backup_leaves_the_gm_signed_in_to_the_live_game(live, tmp_pat
     try:
         del browser.headers["Origin"]
         page = browser.get(backup.table.gm_link, follow_redirects=True).text
-        assert "The links of that day work here" in page
-        assert "The links of that day" not in browser.get("/campaign").raise_for_status().text
+        assert "It is a copy of Test" in page
+        assert "It is a copy" not in browser.get("/campaign").raise_for_status().text
     finally:
         backup.stop()
 

@@ -26,7 +26,7 @@ _SUFFIX = ".swodes"
     metavar="https://HOST",
     help="Play online, behind a TLS proxy or tunnel that leads to --port.",
 )
-@click.option("--gm-anywhere", is_flag=True, help="Online, let the GM's link work from other computers too.")
+@click.option("--gm-anywhere", is_flag=True, help="Let the GM's link work from other devices too.")
 def play(
     campaign: Path | None,
     lan: bool,
@@ -39,7 +39,7 @@ def play(
     """Prepare and run a game in the browser.
 
     CAMPAIGN is the file that holds everything, and is made if it is new. The default is campaign.swodes in
-    this folder, or demo.swodes with --demo.
+    this folder, or demo.swodes with --demo. Automatic backups go to the folder Backups beside it.
 
     \b
     Examples:
@@ -52,6 +52,7 @@ def play(
     from swodes.rules.errors import SwodesError
     from swodes.table.books.moving import library_beside
     from swodes.table.features import open_campaign
+    from swodes.table.seats.identity import settle_identity
     from swodes.web.addresses import parse_public_url
     from swodes.web.app import serving
     from swodes.web.listener import Listener, PortUnavailable, listen
@@ -80,6 +81,7 @@ def play(
             opened = stack.enter_context(contextlib.closing(open_campaign(path))) if was_there else None
             listener = Listener(stack.enter_context(listen(port)))
             opened = opened or stack.enter_context(contextlib.closing(open_campaign(path)))
+            settle_identity(opened)
             if demo:
                 from swodes.table.demo import stock_demo
 
@@ -91,16 +93,16 @@ def play(
         raise SwodesError(f"{error} Choose another with --port.") from error
     if fault := opened.store.fault():
         raise SwodesError(fault)
+    if table.backups.error:
+        click.echo(table.backups.error, err=True)
     click.echo("The table is closed.")
 
 
 def _print_links(table: "Table") -> None:
     addresses = table.addresses
-    if made := table.campaign.store.settings.get("backup"):
-        click.echo(f"It is a backup from {made}. The links of that day work in it, even any replaced since.")
     click.echo(f"GM's link (keep it to yourself): {table.gm_link}")
-    if table.public_gm_link:
-        click.echo(f"GM's link from anywhere: {table.public_gm_link}")
+    for link in table.gm_links_elsewhere:
+        click.echo(f"GM's link from anywhere: {link}")
     if addresses.public:
         click.echo(f"Point the proxy or tunnel for {addresses.public} at 127.0.0.1:{addresses.port}.")
         click.echo(f"Players' invitation (for them alone): {table.join_links[0]}")

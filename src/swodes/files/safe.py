@@ -63,8 +63,23 @@ def unused_path(path: Path) -> Path:
     return next(free for free in itertools.chain([path], numbered) if not os.path.lexists(free))
 
 
+def make_private(*paths: Path) -> None:
+    """Takes away what other accounts may do with the user's own files and folders, where the disk allows."""
+    for path in paths if sys.platform != "win32" else ():
+        with contextlib.suppress(OSError):
+            mode = stat.S_IMODE(path.stat().st_mode)
+            if mode & 0o077 and not mode & stat.S_ISVTX:  # a folder such as /tmp is everyone's
+                path.chmod(mode & ~0o077)
+
+
+def make_private_folder(folder: Path) -> None:
+    """Makes a folder that only this account can open, or makes one so. Raises OSError."""
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    make_private(folder)
+
+
 def move_into_place(draft: Path, target: Path) -> None:
-    """Flushs a finished file to the disk, then renames it. Raises OSError."""
+    """Flushes a finished file to the disk, then renames it. Raises OSError."""
     with draft.open("r+b") as file:
         os.fsync(file.fileno())
     if target.exists():
@@ -77,7 +92,7 @@ def move_into_place(draft: Path, target: Path) -> None:
     draft.replace(target)
 
 
-def write_whole(path: Path, data: bytes, *, replace: bool = False) -> None:
+def write_whole(path: Path, data: bytes, *, replace: bool = False, private: bool = False) -> None:
     """Writes beside the target and renames, so that a failure leaves the old file whole."""
     if not replace:
         refuse_existing(path)
@@ -91,8 +106,8 @@ def write_whole(path: Path, data: bytes, *, replace: bool = False) -> None:
             return
         if target.exists() and not os.access(target, os.W_OK):  # only on Windows would the rename refuse
             raise OSError(errno.EACCES, "")
-        with draft.open("xb") as file:
-            file.write(data)
+        draft.touch(mode=0o600 if private else 0o666, exist_ok=False)
+        draft.write_bytes(data)
         move_into_place(draft, target)
     except OSError as error:
         raise file_error(path, "written", error) from error

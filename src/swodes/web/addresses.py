@@ -49,6 +49,11 @@ class Addresses:
         return f"http://{LOOPBACK}:{self.gm_port}"
 
     @property
+    def is_shared(self) -> bool:
+        """Whether other devices are let in, by either way."""
+        return self.online or self.lan is not None
+
+    @property
     def player_origins(self) -> list[str]:
         """The likeliest to work first."""
         origins = [self.public] if self.public else []

@@ -10,6 +10,7 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import WebSocketRoute
 
+from swodes.table.core.storage.compacting import allow_shrinking, shrink_if_worthwhile
 from swodes.web.error_log import keep_errors
 from swodes.web.guards import Guards
 from swodes.web.limits import Limits
@@ -38,6 +39,8 @@ async def serving(table: Table, *, lan: bool = False) -> AsyncIterator[None]:
     """The table answers inside this. Closing its campaign is left to the caller."""
     keep_errors()
     async with contextlib.AsyncExitStack() as stack:
+        await asyncio.to_thread(allow_shrinking, table.campaign.store)
+        await stack.enter_async_context(table.backups.running())
         stack.push_async_callback(table.network.stop)
         stack.callback(table.book_service.close)
         await table.network.start(make_app(table))
@@ -49,13 +52,14 @@ async def serving(table: Table, *, lan: bool = False) -> AsyncIterator[None]:
 
 
 async def _watch(table: Table) -> None:
-    """Notice what changes outside swodes: the campaign file being replaced, and the computer's addresses."""
+    """Notices a replaced campaign file, a change of the computer's addresses, and space to give back."""
     told = False
     while True:
         await asyncio.sleep(_WATCH_SECONDS)
         if not told and (told := bool(table.campaign.store.fault())):
             table.hub.notify()
         await table.network.follow_lan()
+        await shrink_if_worthwhile(table.campaign.store)
 
 
 async def _not_found(request: Request, error: Exception) -> Response:

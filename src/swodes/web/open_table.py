@@ -1,7 +1,6 @@
 """A campaign being served: what all its requests share."""
 
 import asyncio
-import hashlib
 import time
 from collections import deque
 from collections.abc import Awaitable, Callable
@@ -13,7 +12,11 @@ from swodes.library.store import Library
 from swodes.table.books.service import BookService
 from swodes.table.core.campaign import Campaign
 from swodes.table.core.seat import Seat
+from swodes.table.core.storage.copies import LACKS
+from swodes.table.core.storage.descriptions import BACKUP_TIME
 from swodes.table.seats.commands import player_link_secret
+from swodes.table.seats.identity import COOKIE, COPY_OF
+from swodes.web.backing_up import AutomaticBackups
 from swodes.web.network import Network
 from swodes.web.rendering import render
 from swodes.web.stream import Hub
@@ -25,29 +28,29 @@ class Table:
     def __init__(
         self, campaign: Campaign, network: Network, *, home_link: str = "", library: Library | None = None
     ) -> None:
+        """The campaign must have been through `settle_identity`."""
         self.campaign, self.network, self.addresses = campaign, network, network.addresses
         self.home_link = home_link  # the app's home page, if it opened this table
-        self.backup_error = ""
         self.hub = Hub(campaign, self._alerts)
+        self.backups = AutomaticBackups(campaign.store, self.hub.notify)
         self.book_service = BookService(campaign, self.hub.notify, library)
         self.joins, self.answers = RateLimit(10, 60), Answers()
         network.on_change = self.hub.notify
-        # Browsers share cookies between ports, and a backup has its campaign's id, so the path counts too.
-        path = str(campaign.store.path.resolve() if campaign.store.path else "").encode(errors="replace")
-        self.cookie_prefix = f"swodes-{campaign.store.settings['id']}"
-        key = campaign.store.settings["link_key"].encode()
-        self.cookie = f"{self.cookie_prefix}-{hashlib.blake2s(path, key=key, digest_size=4).hexdigest()}"
+        # Browsers share cookies between ports, so each campaign's has a name of its own.
+        self.cookie = campaign.store.settings[COOKIE]
+        self.cookie_prefix = self.cookie.rpartition("-")[0]
 
     @property
     def gm_link(self) -> str:
         return f"{self.addresses.gm_origin}/gm/{self.campaign.store.settings['secret']}"
 
     @property
-    def public_gm_link(self) -> str:
-        """Empty unless the GM has allowed it."""
+    def gm_links_elsewhere(self) -> list[str]:
+        """The GM's link for other devices, if the GM has allowed that."""
         addresses = self.addresses
-        allowed = addresses.public and addresses.gm_anywhere
-        return self.gm_link.replace(addresses.gm_origin, addresses.public) if allowed else ""
+        origins = addresses.player_origins if addresses.gm_anywhere else []
+        elsewhere = (origin for origin in origins if origin != addresses.gm_origin)
+        return [self.gm_link.replace(addresses.gm_origin, origin) for origin in elsewhere]
 
     @property
     def join_links(self) -> list[str]:
@@ -62,10 +65,12 @@ class Table:
 
     def _alerts(self) -> Markup:
         store = self.campaign.store
-        errors = [error for error in (store.fault(), self.backup_error, self.network.tunnel_error) if error]
+        errors = [error for error in (store.fault(), self.backups.error, self.network.tunnel_error) if error]
         shown = {
             "errors": errors,
-            "backup": store.settings.get("backup"),
+            "backup": store.settings.get(BACKUP_TIME),
+            "lacks": store.settings.get(LACKS),
+            "original": store.settings.get(COPY_OF),
             "lost": self.book_service.lost_books(),
         }
         return render("campaign/alerts.html", **shown) if any(shown.values()) else Markup()

@@ -11,7 +11,7 @@ from starlette.routing import Route
 
 from swodes.rules.errors import SwodesError, TooLate
 from swodes.table.core.state import Forbidden
-from swodes.table.core.storage.database import StorageError
+from swodes.table.core.storage.errors import StorageError
 from swodes.web.advice import explain
 from swodes.web.form import MOST_FORM, TooLarge
 from swodes.web.request_context import RequestContext

@@ -1,14 +1,14 @@
 """A Cloudflare quick tunnel: running `cloudflared`, and reading the address from its log."""
 
 import asyncio
-import contextlib
+import os
 import re
-import subprocess
-import sys
 from collections.abc import Callable
+from pathlib import Path
 
 from swodes.files.programs import find_program
 from swodes.rules.errors import SwodesError
+from swodes.web.tied_process import tied_process
 
 START_TIMEOUT = 60  # seconds
 
@@ -16,9 +16,7 @@ START_TIMEOUT = 60  # seconds
 _ADDRESS = re.compile(r"\|\s+(https://[a-z0-9-]+\.trycloudflare\.com)\s+\|")
 _CONNECTED = re.compile(r"Registered tunnel connection|Connection \S+ registered")
 _PROBLEM = re.compile(r"\b(?:ERR|FTL)\b (.*)|^(?!\d{4}-)(.+)")
-_NO_WINDOW = 0
-if sys.platform == "win32":
-    _NO_WINDOW = subprocess.CREATE_NO_WINDOW
+_CONFIG = Path(__file__).with_name("cloudflared.yml")
 
 
 def find_cloudflared() -> str | None:
@@ -27,22 +25,26 @@ def find_cloudflared() -> str | None:
 
 async def run_tunnel(program: str, origin: str, on_ready: Callable[[str], None]) -> None:
     """Run until cancelled. If cloudflared ends or cannot connect, raise SwodesError with what it said."""
+    # With no --protocol, a quick tunnel tries only QUIC, which some networks block.
+    options = ("--config", str(_CONFIG), "--no-autoupdate", "--protocol", "auto", "--url", origin)
+    # These variables would set up the user's own tunnel in place of ours.
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("TUNNEL_")}
     try:
-        process = await asyncio.create_subprocess_exec(
-            *(program, "tunnel", "--no-autoupdate", "--url", origin),
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            creationflags=_NO_WINDOW,
-            limit=2**20,
-        )
+        async with tied_process((program, "tunnel", *options), environment) as process:
+            assert process.stdout
+            outcome, problem = await _follow_log(process.stdout, on_ready)
     except OSError as error:
         raise SwodesError(f"cloudflared could not be started: {error.strerror}.") from error
-    assert process.stdout
+    said = f" It said: {problem[:300]}" if problem else ""
+    raise SwodesError(f"cloudflared {outcome}, so the table is not online.{said}")
+
+
+async def _follow_log(log: asyncio.StreamReader, on_ready: Callable[[str], None]) -> tuple[str, str]:
+    """Reads until the tunnel has ended or has failed to start. Returns which, and its last complaint."""
     address, connected, problem, outcome = "", False, "", "stopped"
     try:
         async with asyncio.timeout(START_TIMEOUT) as starting:
-            async for data in process.stdout:
+            async for data in log:
                 line = data.decode(errors="replace").strip()
                 if match := _PROBLEM.search(line):
                     problem = match[1] or match[2]
@@ -54,9 +56,4 @@ async def run_tunnel(program: str, origin: str, on_ready: Callable[[str], None])
                         on_ready(address)
     except TimeoutError:
         outcome = f"did not connect in {START_TIMEOUT} seconds"
-    finally:
-        with contextlib.suppress(ProcessLookupError):
-            process.kill()
-        await process.wait()
-    said = f" It said: {problem[:300]}" if problem else ""
-    raise SwodesError(f"cloudflared {outcome}, so the table is not online.{said}")
+    return outcome, problem

@@ -29,7 +29,7 @@ class Visitor:
         self._invitation_cookie = f"invitation-{table.cookie}"
         cookies = connection.cookies
         self._secret = cookies.get(table.cookie, "")
-        # A campaign that was moved, copied or upgraded still honours the cookies that it gave out.
+        # A campaign still honours the cookies that an older swodes gave out under other names.
         older = [value for name, value in cookies.items() if name.startswith(table.cookie_prefix)]
         self.secrets = tuple(dict.fromkeys([self._secret, *older[:20]]))
 
@@ -39,7 +39,8 @@ class Visitor:
 
     @property
     def may_be_gm(self) -> bool:
-        return not self.online or self.entrance.own_computer or self._table.addresses.gm_anywhere
+        addresses = self._table.addresses
+        return self.entrance.own_computer or addresses.gm_anywhere or not addresses.is_shared
 
     @property
     def invited(self) -> bool:

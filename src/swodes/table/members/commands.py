@@ -31,6 +31,13 @@ def import_members(act: Action, found: Sequence[Member], *, party: bool = True) 
     return _add_members(act, found, party=party, approved=False)
 
 
+def import_party_and_cast(act: Action, found: Sequence[Member]) -> None:
+    """Adds another campaign's members. Its party joins this one, and all the others are hidden."""
+    for member in found:
+        _add_members(act, [member], party=member.party, approved=False)
+    act.label = f"Added {len(found)} from another campaign"
+
+
 @players_too
 def build_character(act: Action, plan: Plan, *, override: bool = False, party: bool = True) -> str:
     """A player's character joins the party at once, unless it has base scores of their own choosing."""

@@ -11,6 +11,7 @@ from dataclasses import replace
 
 from swodes.rules.errors import SwodesError, quoted
 from swodes.table.core.campaign import Campaign
+from swodes.table.core.feature import clean_up
 from swodes.table.core.seat import GM, Seat
 from swodes.table.core.state import Action
 from swodes.table.core.storage.schema import new_secret
@@ -88,6 +89,22 @@ def replace_link(act: Action, seat_id: str) -> None:
     seat = _seat(act, seat_id)
     act.put(seat_id, replace(seat, key=_key(new_secret())))
     act.label, act.undoable = f"Replaced the link of {seat.name}", False
+
+
+def replace_every_link(act: Action) -> None:
+    for seat_id in list(act.all(Seat)):
+        replace_link(act, seat_id)
+    act.label = "Replaced every player's link"
+
+
+def take_seats(act: Action, later: Sequence[Seat]) -> None:
+    """Gives a restored campaign the players and links that it had later, with the characters that it has."""
+    act.label, act.undoable = "Kept the players of the later campaign", False
+    for seat_id in act.all(Seat).keys() - {seat.id for seat in later}:
+        act.delete(Seat, seat_id)
+    for seat in later:
+        act.put(seat.id, replace(seat, members=tuple(one for one in seat.members if one in act.party)))
+    clean_up(act)
 
 
 def _seat(act: Action, seat_id: str) -> Seat:

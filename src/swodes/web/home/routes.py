@@ -6,6 +6,7 @@ import shutil
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
+from urllib.parse import urlencode
 
 import click
 from starlette.background import BackgroundTask
@@ -15,10 +16,11 @@ from starlette.routing import Route
 
 from swodes.rules.errors import SwodesError
 from swodes.rules.limits import MB
-from swodes.table.core.storage.store import Store
+from swodes.table.core.storage.descriptions import describe_all
 from swodes.web.advice import explain
 from swodes.web.error_log import RECENT
 from swodes.web.form import Form
+from swodes.web.home import keeping
 from swodes.web.home.folder import CampaignFolder, named
 from swodes.web.home.tables import OpenTables
 from swodes.web.rendering import render
@@ -87,12 +89,16 @@ async def home_link(home: Home, form: Form) -> Response:
 
 @_route("GET", "/")
 async def campaigns(home: Home, form: Form) -> Response:
-    folder = home.folder
+    folder, backups = home.folder, home.folder.backups()
+    originals = await asyncio.to_thread(lambda: folder.originals(describe_all(one.path for one in backups)))
     page = render(
         "home/campaigns.html",
         campaigns=[file for file in folder.campaigns() if file.name != CONVERTED],
-        backups=folder.backups(),
-        running=home.tables.names,
+        backups=backups,
+        originals=originals,
+        deleted=folder.deleted(),
+        just_deleted=form.text("deleted"),
+        running=home.tables.addresses,
         folder=folder.path,
         errors=list(RECENT),
     )
@@ -101,15 +107,34 @@ async def campaigns(home: Home, form: Form) -> Response:
 
 @_route("POST", "/open")
 async def open_campaign(home: Home, form: Form) -> Response:
-    return await _open(home, named(home.folder.campaigns(), form.fields.get("name", "")))
+    return await _open(home, _campaign(home, form))
 
 
 @_route("POST", "/new")
 async def new_campaign(home: Home, form: Form) -> Response:
-    path = home.folder.new_path(form.text("name"))
-    if path.stem.casefold() in (DEMO.casefold(), CONVERTED.casefold()):
-        raise SwodesError("swodes uses that name itself. Give another.")
-    return await _open(home, path)
+    return await _open(home, _new_path(home, form.text("name")))
+
+
+@_route("POST", "/rename")
+async def rename(home: Home, form: Form) -> Response:
+    path = _campaign(home, form)
+    _new_path(home, form.text("new_name"), instead_of=path)  # a name that is refused closes nothing
+    async with home.tables.closed(path.stem):
+        await asyncio.to_thread(keeping.rename, path, _new_path(home, form.text("new_name"), instead_of=path))
+    return go_to("/")
+
+
+@_route("POST", "/delete")
+async def delete(home: Home, form: Form) -> Response:
+    async with home.tables.closed(form.fields.get("name", "")):
+        deleted = await asyncio.to_thread(keeping.delete, home.folder, _campaign(home, form))
+    return go_to(f"/?{urlencode({'deleted': deleted.stem}, errors='replace')}")
+
+
+@_route("POST", "/bring-back")
+async def bring_back(home: Home, form: Form) -> Response:
+    keeping.bring_back(home.folder, named(home.folder.deleted(), form.fields.get("name", "")))
+    return go_to("/")
 
 
 @_route("POST", "/demo")
@@ -128,17 +153,17 @@ async def restore(home: Home, form: Form) -> Response:
     backup = named(home.folder.backups(), form.fields.get("name", ""))
     with home.folder.draft() as draft:
         await asyncio.to_thread(shutil.copyfile, backup, draft)
-        return await _open_copy(home, draft, backup.name)
+        return await _open_backup(home, draft, backup.name, in_place=form.flag("in_place"))
 
 
 @_route("POST", "/upload")
 async def upload(home: Home, form: Form) -> Response:
     """The body is a campaign file."""
     with home.folder.draft() as draft:
-        with draft.open("xb") as file:
+        with draft.open("wb") as file:
             async for chunk in form.body(MOST_CAMPAIGN):
                 file.write(chunk)
-        return await _open_copy(home, draft, form.text("name") or "Backup")
+        return await _open_backup(home, draft, form.text("name") or "Backup", in_place=form.flag("in_place"))
 
 
 @_route("POST", "/close")
@@ -159,7 +184,7 @@ async def quit_app(home: Home, form: Form) -> Response:
     async def stop() -> None:
         home.stop.set()
 
-    await home.tables.close(*home.tables.names)
+    await home.tables.close(*home.tables.addresses)
     return Response(status_code=204, background=BackgroundTask(stop))
 
 
@@ -167,10 +192,25 @@ async def _open(home: Home, path: Path) -> Response:
     return go_to((await home.tables.open(path)).gm_link)
 
 
-async def _open_copy(home: Home, draft: Path, name: str) -> Response:
-    """A file that is no sound campaign is refused by its own name, and never joins the folder."""
-    try:
-        await asyncio.to_thread(lambda: Store(draft).close())
-    except SwodesError as error:
-        raise SwodesError(str(error).replace(draft.name, name)) from error
-    return await _open(home, await asyncio.to_thread(home.folder.keep, draft, PurePosixPath(name).stem))
+def _campaign(home: Home, form: Form) -> Path:
+    return named(home.folder.campaigns(), form.fields.get("name", ""))
+
+
+def _new_path(home: Home, name: str, *, instead_of: Path | None = None) -> Path:
+    path = home.folder.new_path(name, instead_of=instead_of)
+    if path != instead_of and path.stem.casefold() in (DEMO.casefold(), CONVERTED.casefold()):
+        raise SwodesError("swodes uses that name itself. Give another.")
+    return path
+
+
+async def _open_backup(home: Home, draft: Path, name: str, *, in_place: bool) -> Response:
+    """Opens a backup beside its campaign, or in its place if that is asked for or the campaign is damaged."""
+    backup = await asyncio.to_thread(keeping.check_backup, draft, name)
+    path = home.folder.originals([backup]).get(backup.path)
+    if path and (in_place or await asyncio.to_thread(keeping.is_damaged, path)):
+        async with home.tables.closed(path.stem):
+            await asyncio.to_thread(keeping.take_place, home.folder, draft, path)
+    else:
+        stem = backup.name if in_place else PurePosixPath(name).stem
+        path = await asyncio.to_thread(home.folder.keep, draft, stem)
+    return await _open(home, path)

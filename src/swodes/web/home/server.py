@@ -27,7 +27,7 @@ async def serving_home(path: Path, port: int, stop: asyncio.Event) -> AsyncItera
     addresses, folder = Addresses(listener.port, listener.port), CampaignFolder(path)
     library = Library.beside(path)
     library.remove_drafts()
-    tables = OpenTables(folder.backup_path, library, addresses.gm_origin)
+    tables = OpenTables(library, addresses.gm_origin)
     home = Home(folder, tables, addresses.gm_origin, secrets.token_urlsafe(24), stop)
     app = Starlette(routes=[*routes, STATIC_FILES], exception_handlers={500: _fault})
     app.state.home = home
@@ -36,7 +36,7 @@ async def serving_home(path: Path, port: int, stop: asyncio.Event) -> AsyncItera
         yield home
     finally:
         await listener.stop()
-        await tables.close(*tables.names)
+        await tables.close(*tables.addresses)
 
 
 async def _fault(request: Request, error: Exception) -> Response:

@@ -15,7 +15,7 @@ from urllib.parse import urlsplit
 
 from filelock import FileLock, Timeout
 
-from swodes.files.safe import file_error
+from swodes.files.safe import file_error, make_private_folder
 from swodes.rules.errors import SwodesError
 from swodes.web.error_log import FORMAT, keep_errors
 from swodes.web.serving import open_browser, run_until_stopped
@@ -28,7 +28,7 @@ def run_app(folder: Path, port: int, *, browser: bool, say: Callable[[str], None
     running = folder / ".running"  # holds its link
     lock = FileLock(folder / ".lock")
     try:
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        make_private_folder(folder)
         link = _lock_or_find(lock, running)
     except OSError as error:
         raise file_error(folder, "used", error) from error

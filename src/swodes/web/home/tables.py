@@ -1,31 +1,30 @@
-"""The campaigns that the app has open. Each is a table on a port of its own, backed up as it runs."""
+"""The campaigns that the app has open. Each is a table on a port of its own."""
 
 import asyncio
 import contextlib
-import zlib
+from collections.abc import AsyncIterator
 from pathlib import Path
 
 from swodes.library.store import Library
-from swodes.rules.errors import SwodesError
-from swodes.table.core.storage.backups import back_up
 from swodes.table.features import open_campaign
+from swodes.table.seats.identity import settle_identity
+from swodes.web.addresses import Addresses
+from swodes.web.home.ports import own_port
 from swodes.web.listener import Listener, listen_preferring
 from swodes.web.network import Network
 from swodes.web.open_table import Table
 
-BACKUP_SECONDS = 30 * 60
-_PORTS = range(8411, 8441)
-
 
 class OpenTables:
-    def __init__(self, backups: Path, library: Library, home_link: str) -> None:
-        self._backups, self._library, self._home_link = backups, library, home_link
+    def __init__(self, library: Library, home_link: str) -> None:
+        self._library, self._home_link = library, home_link
         self._open: dict[str, tuple[Table, contextlib.AsyncExitStack]] = {}  # by name
         self._changing = asyncio.Lock()
 
     @property
-    def names(self) -> list[str]:
-        return list(self._open)
+    def addresses(self) -> dict[str, Addresses]:
+        """Who can reach each open campaign, by its name."""
+        return {name: table.addresses for name, (table, _) in self._open.items()}
 
     async def open(self, path: Path, *, demo: bool = False) -> Table:
         """The campaign is made if it is new. If it is open already, that table is returned."""
@@ -38,37 +37,25 @@ class OpenTables:
             if path.stem not in self._open:
                 campaign = await asyncio.to_thread(open_campaign, path)
                 stack.callback(campaign.close)
+                await asyncio.to_thread(settle_identity, campaign)
                 if demo:
                     await asyncio.to_thread(stock_demo, campaign)
                 await asyncio.to_thread(move_into_library, campaign, self._library)
-                # The same port each time keeps the players' links, and what waits in their browsers.
-                port = _PORTS[zlib.crc32(path.stem.encode(errors="replace")) % len(_PORTS)]
-                network = Network(Listener(listen_preferring(port)))
+                network = Network(Listener(listen_preferring(own_port(campaign))))
                 table = Table(campaign, network, home_link=self._home_link, library=self._library)
-                closed = asyncio.Event()
-                stack.push_async_callback(asyncio.wait, [asyncio.create_task(self._back_up(table, closed))])
-                stack.callback(closed.set)
                 await stack.enter_async_context(serving(table))
                 self._open[path.stem] = table, stack.pop_all()
             return self._open[path.stem][0]
 
     async def close(self, *names: str) -> None:
-        async with self._changing, contextlib.AsyncExitStack() as stack:
-            for name in self._open.keys() & names:
-                stack.push_async_callback(self._open.pop(name)[1].aclose)
+        async with self.closed(*names):
+            pass
 
-    async def _back_up(self, table: Table, closed: asyncio.Event) -> None:
-        """On opening, now and then, and on closing."""
-        while True:
-            last, error = closed.is_set(), ""
-            try:
-                await asyncio.to_thread(back_up, table.campaign.store, self._backups)
-            except SwodesError as failure:
-                error = f"The automatic backup failed. {failure}"
-            if last:
-                return
-            if error != table.backup_error:
-                table.backup_error = error
-                table.hub.notify()
-            with contextlib.suppress(TimeoutError):
-                await asyncio.wait_for(closed.wait(), BACKUP_SECONDS)
+    @contextlib.asynccontextmanager
+    async def closed(self, *names: str) -> AsyncIterator[None]:
+        """Closes these campaigns. None is opened inside this."""
+        async with self._changing:
+            async with contextlib.AsyncExitStack() as stack:
+                for name in self._open.keys() & names:
+                    stack.push_async_callback(self._open.pop(name)[1].aclose)
+            yield

@@ -7,7 +7,8 @@ document.getElementById("backup")?.addEventListener("change", async ({ target })
   toast(`Opening ${file.name}…`);
   try {
     const headers = { "Content-Type": "application/octet-stream" };
-    const response = await fetch(`/upload?${new URLSearchParams({ name: file.name })}`, { method: "POST", body: file, headers });
+    const query = new URLSearchParams({ name: file.name, in_place: document.getElementById("in-place").checked });
+    const response = await fetch(`/upload?${query}`, { method: "POST", body: file, headers });
     if (response.ok) location.assign(response.headers.get("X-Go-To"));
     else toast(await response.text(), true);
   } catch {

@@ -41,6 +41,12 @@ def stored_events(db: sqlite3.Connection) -> Iterator[tuple[int, list[Change]]]:
         yield number, [Change(*change) for change in changes]
 
 
+def stored_records(db: sqlite3.Connection) -> dict[tuple[str, str], Plain]:
+    """Returns every record as it stands, the log's included, by kind and id."""
+    rows = db.execute("SELECT kind, id, body FROM records UNION ALL SELECT 'log', id, body FROM log")
+    return {(kind, record_id): json.loads(body) for kind, record_id, body in rows}
+
+
 def take_out_of_history(db: sqlite3.Connection, number: int) -> None:
     """Marks an event as one that is never undone or redone."""
     db.execute("UPDATE events SET status = 'fixed' WHERE number = ?", (number,))
@@ -59,8 +65,7 @@ def _write_changes(db: sqlite3.Connection, number: int, changes: list[Change]) -
 
 
 def _rewrite_records(db: sqlite3.Connection, rewrite: Rewrite) -> None:
-    rows = db.execute("SELECT kind, id, body FROM records UNION ALL SELECT 'log', id, body FROM log")
-    old = {(kind, record_id): json.loads(body) for kind, record_id, body in rows}
+    old = stored_records(db)
     made = rewrite([Change(*key, None, plain) for key, plain in old.items()])
     new = {(change.kind, change.id): change.after for change in made}
     for kind, record_id in old | new:

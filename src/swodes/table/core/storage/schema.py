@@ -15,6 +15,7 @@ APPLICATION_ID = int.from_bytes(b"SWOD")
 PASSWORD = "password "  # begins the name of each setting that holds one. No backup has these
 
 _VERSION_1 = f"""
+PRAGMA auto_vacuum = INCREMENTAL;
 PRAGMA application_id = {APPLICATION_ID};
 PRAGMA user_version = 1;
 CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
@@ -56,10 +57,18 @@ def migrate(db: sqlite3.Connection) -> None:
         db.execute(f"PRAGMA user_version = {version}")
 
 
+def make_tables(db: sqlite3.Connection) -> None:
+    """Gives an empty database today's tables, with no settings."""
+    db.executescript(_VERSION_1)
+    migrate(db)
+    db.execute("DELETE FROM settings")
+
+
 def empty_campaign() -> bytes:
     with contextlib.closing(sqlite3.connect(":memory:", isolation_level=None)) as db:
-        db.executescript(_VERSION_1)
-        settings = {"id": secrets.token_hex(4), "secret": new_secret()}
-        db.executemany("INSERT INTO settings VALUES (?, ?)", settings.items())
-        migrate(db)
+        make_tables(db)
+        settings = {name: new_secret() for name in ("secret", "invitation", "link_key")}
+        db.executemany(
+            "INSERT INTO settings VALUES (?, ?)", [("id", secrets.token_hex(4)), *settings.items()]
+        )
         return db.serialize()

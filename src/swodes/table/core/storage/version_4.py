@@ -6,11 +6,12 @@ import zlib
 from dataclasses import dataclass, field
 
 from swodes.table.core.state import Change
+from swodes.table.core.storage.marks import add_mark
 from swodes.table.core.storage.rewriting import Plain, rewrite_campaign, stored_events
 
 
 def to_version_4(db: sqlite3.Connection) -> None:
-    """Names each book's file by its content, and takes passwords out of the records.
+    """Names each book's file by its content, takes passwords out of the records, and adds the mark.
 
     A note on a passage gets a copy of the text that its offsets count in, which the cache held.
     """
@@ -26,6 +27,7 @@ def to_version_4(db: sqlite3.Connection) -> None:
         books.keep_text(db, book_id)
     rewrite_campaign(db, lambda latest: books.rewrite)
     db.execute("DROP TABLE cache")
+    add_mark(db)
 
 
 @dataclass

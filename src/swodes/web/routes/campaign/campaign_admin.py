@@ -9,8 +9,12 @@ from swodes.documents.decoding import decode
 from swodes.files.house import SETTINGS, rules_from_form, rules_from_toml, rules_to_toml
 from swodes.rules.house import HouseRules
 from swodes.rules.limits import MB
+from swodes.table.core.storage.compacting import compact
+from swodes.table.core.storage.copies import LACKS
+from swodes.table.core.storage.descriptions import BACKUP_TIME
 from swodes.table.core.storage.schema import new_secret
 from swodes.table.rolls.commands import change_rules
+from swodes.table.seats.identity import COPY_OF
 from swodes.web.error_log import RECENT
 from swodes.web.form import MOST_FORM
 from swodes.web.request_context import RequestContext, attachment, download, go_to
@@ -33,7 +37,7 @@ def history(context: RequestContext) -> Response:
         older=older,
         path=path,
         gm_link=context.table.gm_link,
-        public_gm_link=context.table.public_gm_link,
+        gm_links_elsewhere=context.table.gm_links_elsewhere,
         replaced=context.flag("replaced"),
         errors=list(RECENT),
     )
@@ -62,28 +66,30 @@ async def backup(context: RequestContext) -> Response:
 @routes.post("/campaign/secret")
 def replace_gm_link(context: RequestContext) -> Response:
     table, secret = context.table, new_secret()
-    table.campaign.store.set("secret", secret)
+    table.campaign.store.change_links({"secret": secret})
+    table.backups.make_one_now()
     table.hub.notify()
     return context.visitor.remember(go_to("/campaign?replaced=1"), secret)
 
 
 @routes.post("/campaign/restored")
 def dismiss_backup_notice(context: RequestContext) -> None:
-    context.table.campaign.store.set("backup", "")
+    for name in (BACKUP_TIME, LACKS, COPY_OF):
+        context.table.campaign.store.unset(name)
     context.table.hub.notify()
 
 
 @routes.get("/campaign/space")
 def space(context: RequestContext) -> Response:
     store = context.table.campaign.store
-    return context.page("campaign/space.html", size=store.size(), removed=store.removed_size())
+    return context.page("campaign/space.html", size=store.size(), removed=store.files.removed_size())
 
 
 @routes.post("/campaign/space")
-def free_space(context: RequestContext) -> str:
+async def free_space(context: RequestContext) -> str:
     store = context.table.campaign.store
     before = store.size()
-    store.compact()
+    await compact(store)
     context.table.hub.notify()
     return f"The campaign went from {before / MB:,.1f} MB to {store.size() / MB:,.1f} MB."
 

@@ -17,7 +17,9 @@ def gm_link(context: RequestContext) -> Response:
     if origin := visitor.gm_origin():
         return RedirectResponse(f"{origin}/gm/{quote(secret)}", 303)
     if not visitor.may_be_gm:
-        raise Forbidden("While the table is online, the GM's link works only on the computer that runs it.")
+        raise Forbidden(
+            "The GM's link works only on the computer that runs the table, unless Players there allows it."
+        )
     if not ((seat := visitor.seat_for(secret)) and seat.gm):
         raise Forbidden("That is not this campaign's GM link. Start swodes again to get the right one.")
     return visitor.remember(RedirectResponse("/books" if context.flag("books") else "/", 303), secret)

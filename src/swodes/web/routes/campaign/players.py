@@ -64,7 +64,8 @@ def switch_gm_anywhere(context: RequestContext) -> None:
 
 @routes.post("/players/invitation")
 def replace_invitation(context: RequestContext) -> str:
-    context.table.campaign.store.set("invitation", new_secret())
+    context.table.campaign.store.change_links({"invitation": new_secret()})
+    context.table.backups.make_one_now()
     context.table.hub.notify()
     return "The old invitation no longer works. Those who have a seat keep it."
 
@@ -77,12 +78,14 @@ def admit(context: RequestContext) -> None:
 @routes.post("/players/{seat}/remove")
 def remove(context: RequestContext) -> str:
     context.do(seats.remove_player, context.text("seat"))
+    context.table.backups.make_one_now()
     return "Removed. To come back, they ask to join again."
 
 
 @routes.post("/players/{seat}/link")
 def replace_link(context: RequestContext) -> str:
     context.do(seats.replace_link, context.text("seat"))
+    context.table.backups.make_one_now()
     return "The player is signed out everywhere. Send the new link."
 
 

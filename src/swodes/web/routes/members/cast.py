@@ -47,6 +47,15 @@ async def import_members(context: RequestContext) -> Response:
     return go_to("/" if not context.seat.gm else f"/cast/{added[0]}" if len(added) == 1 else "/cast")
 
 
+@routes.post("/cast/import/zip")
+async def import_archive(context: RequestContext) -> Response:
+    """The body is a zip of character files."""
+    packed = b"".join([part async for part in context.body(import_export.MOST_ARCHIVE)])
+    found = await context.worker.run(import_export.read_archive, packed, context.text("name") or "The zip")
+    context.do(members.import_party_and_cast, found)
+    return go_to("/cast")
+
+
 @routes.get("/cast/export")
 async def export_all(context: RequestContext) -> Response:
     packed = await context.worker.run(import_export.export_archive, list(context.view.members.values()))
