@@ -11,7 +11,8 @@ import httpx
 import pytest
 
 from swodes.table.core.seat import Seat
-from swodes.table.core.storage.descriptions import describe
+from swodes.table.core.storage.backups import back_up
+from swodes.table.core.storage.descriptions import backups_of, describe
 from swodes.table.seats.identity import COOKIE, PORT, settle_identity
 from swodes.web.addresses import Addresses
 from swodes.web.home.folder import CampaignFile
@@ -207,6 +208,23 @@ def test_released_campaigns_keep_their_ports_cookies_and_seats_even_if_one_was_a
             assert campaign.state.all(Seat) == seats != {}
             ids.add(campaign.store.settings["id"])
     assert len(ids) == 2
+
+
+def test_a_backup_that_the_release_opened_as_a_copy_has_its_own_backups_and_restores_its_own_links(tmp_path):
+    (tmp_path / "Backups").mkdir()
+    for name in ("Friday", "Friday 2026-01-05 19.00.00"):
+        path = restore_sample(2, tmp_path / f"{name}.swodes")
+        backup = restore_sample(2, tmp_path / "Backups" / f"{name} 2026-01-09 19.00.00.swodes")
+        with opened(path) as campaign:
+            settle_identity(campaign)
+            own_port(campaign)
+            back_up(campaign.store)
+        assert {one.name for one in backups_of(describe(path))} == {name}
+        assert describe(path).owns(describe(backup))
+    before = describe(path).settings
+    with opened(shutil.copyfile(backup, path)) as campaign:
+        settle_identity(campaign)
+        assert all(campaign.store.settings[key] == before[key] for key in ("id", PORT, COOKIE, "link_key"))
 
 
 def test_a_released_backup_is_listed_and_restored_after_a_rename_and_loses_its_gm_link(app, folder):

@@ -43,7 +43,8 @@ def settle_identity(campaign: Campaign) -> None:
     store, own = campaign.store, campaign.store.description()
     is_backup, later = _is_unopened_backup(own), _latest_copy(own)
     changed = {} if LAST_PATH in own.settings else {COOKIE: _cookie_name(own), FIRST_KEY: own.key}
-    if original := _original(own, is_backup):
+    has_later_id = later and later.id != own.id  # an older swodes gave copies one id, and this one lost it
+    if not has_later_id and (original := _original(own, is_backup)):
         # Copies that an older swodes played side by side each have players already.
         is_played = not (is_backup or LAST_PATH in own.settings)
         changed |= {"id": secrets.token_hex(4)} if is_played else _as_new_campaign(campaign, original)

@@ -5,14 +5,14 @@ Each of these may take long, so call it from a thread. The campaign must not be 
 
 import contextlib
 import time
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from swodes.files.safe import file_error, make_private, make_private_folder, move_into_place, unused_path
 from swodes.rules.errors import SwodesError
 from swodes.table.core.storage.database import Database
 from swodes.table.core.storage.descriptions import UNOPENED, Description, describe
 from swodes.table.core.storage.errors import Damaged, InUse, StorageError
-from swodes.table.core.storage.folders import dated_path, journal_of, name_and_time, remove_drafts
+from swodes.table.core.storage.folders import BACKUPS, dated_path, journal_of, name_and_time, remove_drafts
 from swodes.table.core.storage.store import Store
 from swodes.table.features import open_campaign
 from swodes.table.seats.identity import settle_identity
@@ -53,7 +53,7 @@ def check_backup(draft: Path, name: str) -> Description:
             before = before or store.description()
     except SwodesError as error:
         raise SwodesError(str(error).replace(draft.name, name)) from error
-    return Description(Path(name), before.settings, before.last_stamp)
+    return Description(Path(BACKUPS, PurePosixPath(name).name), before.settings, before.last_stamp)
 
 
 def is_damaged(path: Path) -> bool:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
 
 from swodes.table.core.storage.errors import SQLITE_ERRORS
-from swodes.table.core.storage.folders import BACKUPS, BEFORE_UPGRADE, campaign_files, name_and_time
+from swodes.table.core.storage.folders import BACKUPS, BEFORE_UPGRADE, DELETED, campaign_files, name_and_time
 from swodes.table.core.storage.soundness import reading
 
 # The names of settings. A campaign has the first three once a table of version 4 has opened it.
@@ -36,7 +36,8 @@ class Description:
         """The name that the campaign had when this file was last written."""
         if last_path := self.settings.get(LAST_PATH):
             return PureWindowsPath(last_path).stem  # this reads the path of any system
-        return name_and_time(self.path)[0]
+        # Elsewhere, a time is part of the name: an opened backup has one.
+        return name_and_time(self.path)[0] if self.path.parent.name in (BACKUPS, DELETED) else self.path.stem
 
     @property
     def key(self) -> str:
