@@ -27,6 +27,13 @@ def test_a_campaign_is_made_backed_up_and_restored_and_the_app_is_quit(browser, 
         expect(page.locator("#restored")).to_have_count(0)
         link(page, "swodes: all campaigns").press("Enter")
         expect(page.locator(".badge")).to_have_text(["Running"] * 2)
+        page.get_by_text("Rename or delete Friday").press("Enter")
+        page.get_by_label("New name of Friday").fill("Saga")
+        page.keyboard.press("Enter")
+        page.get_by_text("Rename or delete Saga").press("Enter")
+        button(page, "Delete Saga").press("Enter")
+        button(page, "Bring it back").press("Enter")
+        expect(button(page, "Open Saga")).to_be_visible()
         button(page, "Quit").press("Enter")
         expect(page.get_by_role("heading", name="swodes has quit")).to_be_visible()
         assert app.process.wait(60) == 0
