@@ -191,8 +191,11 @@ def _copies_left(folder, campaign):
 
 
 def _may_hold_books(path, campaign):
-    """Returns whether it is the campaign, one of its finished backups, or among the readings."""
-    return path.suffix == campaign.suffix or campaign.with_name("cache") in path.parents
+    """Returns whether it is the campaign, a part of its finished backups, or among the readings."""
+    kept_for_backups = campaign.parent / "Backups" / "Books"
+    return path.suffix == campaign.suffix or bool(
+        {campaign.with_name("cache"), kept_for_backups} & {*path.parents}
+    )
 
 
 def _has_hot_journal(path):

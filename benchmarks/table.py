@@ -42,14 +42,16 @@ from swodes.table.view import view_of
 def opened():
     campaign = open_campaign(Path(sys.argv[1]))
     view_of(campaign.state, GM), log_of(campaign, GM), campaign.last_action()
+    in_sqlite = campaign.store.memory.size()
     campaign.close()
+    return in_sqlite
 
 start = time.perf_counter()
 opened()
 seconds = time.perf_counter() - start
 tracemalloc.start()
-opened()
-print(json.dumps([seconds, tracemalloc.get_traced_memory()[1]]))
+in_sqlite = opened()
+print(json.dumps([seconds, in_sqlite + tracemalloc.get_traced_memory()[1]]))
 """
 
 
@@ -65,7 +67,7 @@ class Latency:
 
 @dataclass(frozen=True)
 class Opening:
-    """`memory` is the peak of Python's allocations, in bytes. SQLite's own cache is capped at 2 MB."""
+    """`memory` is the peak of Python's allocations and SQLite's copy of the campaign, in bytes."""
 
     events: int
     seconds: float

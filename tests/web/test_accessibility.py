@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from swodes.library.records import Book
+from swodes.library.store import Library
 from swodes.table.demo import stock_demo
 from swodes.table.fight import rounds
 from swodes.table.fight.records import Encounter, Fighter
@@ -14,10 +15,13 @@ from swodes.table.journal.records import Handout
 from swodes.web.app import ROUTES
 from swodes.web.routing import Who
 from tests.app.running import running_app
+from tests.web.live import LiveTable
+from tests.web.test_books import upload
 
 AXE = Path(__file__).parents[2] / "build/node_modules/axe-core/axe.min.js"
 NOT_PAGES = re.compile(
-    r"/gm/|/events|\.svg|\.md|/pack/|/reference|(backup|export|download|picture|cards|blank|print|passage|part)$"
+    r"/gm/|/events|\.svg|\.md|/pack/|/reference"
+    r"|(backup|export|download|original|picture|ink|cards|blank|print|passage|part)$"
 )
 
 
@@ -38,9 +42,18 @@ def find_faults(page, axe):
             yield f"{page.url}, {theme}: {fault['id']} at {fault['nodes'][0]['html'][:120]}"
 
 
+@pytest.fixture
+def live(tmp_path):
+    table = LiveTable(tmp_path / "Test.swodes", library=Library.beside(tmp_path))
+    yield table
+    table.stop()
+
+
 def test_every_page_of_the_table(live, gm, open_page, axe):
+    spare = upload(live, gm, "A fall does 3D damage.", "spare.txt")
+    key = live.campaign.state.get(Book, spare).key
+    gm.post(f"/books/{spare}/remove").raise_for_status()
     live.call(stock_demo, live.campaign)
-    live.call(live.table.book_service.start)
     live.settle()
     state = live.campaign.state
     member, handout, encounter = min(state.party), min(state.all(Handout)), min(state.all(Encounter))
@@ -50,7 +63,7 @@ def test_every_page_of_the_table(live, gm, open_page, axe):
     gm.post("/roll", data={"level": 9, "difficulty": "easy"}).raise_for_status()
     entry = max(live.call(live.campaign.entries, secret_too=True))
     gm.post("/calls", data={"skill": "search"}).raise_for_status()
-    ids = {"member": member, "book": max(state.all(Book)), "handout": handout, "entry": entry}
+    ids = {"member": member, "book": max(state.all(Book)), "handout": handout, "entry": entry, "key": key}
     gm.get(f"/books/{ids['book']}")
     live.settle()
     screen, phone, faults = open_page(live.gm_secret), open_page(secret, phone=True), []

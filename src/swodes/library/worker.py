@@ -20,6 +20,7 @@ from typing import Any, TypeVar
 
 from swodes.documents.document import Progress
 from swodes.files.safe import file_error
+from swodes.library import windows_job
 from swodes.rules import errors
 from swodes.rules.errors import SwodesError, WorkStopped
 
@@ -163,17 +164,11 @@ def _lead_process_group() -> None:
     """Tie every process that this one starts to it, and let the table have the processor first."""
     if sys.platform == "win32":
         import ctypes
-        import struct
 
         windows, this_process = ctypes.windll.kernel32, ctypes.c_void_p(-1)
         windows.SetPriorityClass(this_process, 0x4000)  # BELOW_NORMAL_PRIORITY_CLASS
-        # Only this process holds the job's handle, so Windows ends all in the job when this one ends.
-        windows.CreateJobObjectW.restype = ctypes.c_void_p
-        job = ctypes.c_void_p(windows.CreateJobObjectW(None, None))
-        # JOBOBJECT_EXTENDED_LIMIT_INFORMATION, whose LimitFlags is JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE.
-        limits = struct.pack("16xI124x", 0x2000)
-        windows.SetInformationJobObject(job, 9, limits, len(limits))
-        windows.AssignProcessToJobObject(job, this_process)
+        with contextlib.suppress(OSError):
+            windows_job.end_with_this_process(os.getpid())
     else:
         # A group, but not a session: Linux shares the processor evenly between sessions, however nice.
         os.setpgid(0, 0)

@@ -9,6 +9,7 @@ from collections.abc import AsyncIterator, Mapping, Sequence
 from typing import Any
 
 from swodes.documents.processes import NO_WINDOW
+from swodes.library import windows_job
 
 
 @contextlib.asynccontextmanager
@@ -29,7 +30,7 @@ async def tied_process(command: Sequence[str], environment: Mapping[str, str]) -
         )
         stack.push_async_callback(_end, process)
         if sys.platform == "win32":
-            _put_in_job_that_ends_with_us(process.pid, stack)
+            windows_job.end_with_this_process(process.pid)
         yield process
 
 
@@ -51,26 +52,3 @@ async def _group_that_ends_with_us() -> AsyncIterator[int]:
         assert shell.stdin
         shell.stdin.close()
         await shell.wait()
-
-
-if sys.platform == "win32":
-    import ctypes
-    import struct
-
-    _EXTENDED_LIMITS, _KILL_ON_JOB_CLOSE = 9, 0x2000
-    _SET_QUOTA_AND_TERMINATE = 0x0101
-
-    def _put_in_job_that_ends_with_us(pid: int, stack: contextlib.AsyncExitStack) -> None:
-        """Only this process holds the job's handle, so Windows ends the program when this one ends."""
-        windows = ctypes.WinDLL("kernel32", use_last_error=True)
-        windows.CreateJobObjectW.restype = windows.OpenProcess.restype = ctypes.c_void_p
-        job = ctypes.c_void_p(windows.CreateJobObjectW(None, None))
-        process = ctypes.c_void_p(windows.OpenProcess(_SET_QUOTA_AND_TERMINATE, False, pid))
-        for handle in (job, process):
-            stack.callback(windows.CloseHandle, handle)
-        limits = struct.pack("16xI124x", _KILL_ON_JOB_CLOSE)
-        if not (
-            windows.SetInformationJobObject(job, _EXTENDED_LIMITS, limits, len(limits))
-            and windows.AssignProcessToJobObject(job, process)
-        ):
-            raise ctypes.WinError(ctypes.get_last_error())

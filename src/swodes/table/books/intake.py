@@ -27,7 +27,7 @@ from swodes.table.books.open_book import OpenBook, Source, found_records
 from swodes.table.books.records import BookSummary
 from swodes.table.books.shelf import Shelf
 from swodes.table.core.seat import GM
-from swodes.table.core.storage.database import StorageError
+from swodes.table.core.storage.errors import StorageError
 
 _FIRST_PAGES = 8  # of a PDF, which can be read while the rest is converted
 _AT_ONCE = 2

@@ -22,8 +22,6 @@ from swodes.table.core.storage.hot_journal import set_aside_stray_journal
 from swodes.table.core.storage.schema import APPLICATION_ID, VERSION, empty_campaign
 from swodes.table.core.storage.soundness import can_be_opened
 
-__all__ = ["Database", "StorageError"]
-
 _LARGEST_STEP = 256  # pages of 4 KB that are given back in one transaction
 _ROOM_FOR_A_PAGE = 8 * 4096  # moving one changes several others
 _INCREMENTAL = 2  # the `auto_vacuum` of a file that can give pages back a few at a time
