@@ -2,6 +2,7 @@
 
 python -m benchmarks.pdf [PAGES | FILE.pdf]
 python -m benchmarks.pdf ocr [PAGES]
+python -m benchmarks.pdf check [PAGES]
 """
 
 import io
@@ -21,6 +22,8 @@ from reportlab.lib.utils import ImageReader, simpleSplit
 from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
+
+from swodes.documents.pdf import open_pdf
 
 _WORDS = (
     "the crew finds a sealed hatch behind old cargo while patrols sweep every landing bay and nobody in town "
@@ -56,6 +59,12 @@ _OCR = """
 import os, swodes
 os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:{cores}])
 assert swodes.convert_file(source, target, ocr=True).findings
+"""
+_OPEN = """
+import swodes.documents.ocr, swodes.documents.pdf
+if not {with_ocr}:
+    swodes.documents.ocr.is_available = lambda: False
+swodes.documents.pdf.open_pdf(pathlib.Path(source).read_bytes())
 """
 _MEASURED = """
 import json, os, pathlib, resource, sys
@@ -164,7 +173,17 @@ def ocr_on_one_core_and_two(pages: int = 20) -> tuple[float, float]:
     return one, two
 
 
+def second_reading(pages: int = 10) -> float:
+    """Seconds of CPU that checking a scan's layer adds to each page, loading the model included."""
+    data = open_pdf(make_scan(pages), ocr=True).data
+    twice, once = (_measure(_OPEN.format(with_ocr=each), data).seconds for each in (True, False))
+    return (twice - once) / pages
+
+
 def main(wanted: str = "50", pages: str = "20") -> None:
+    if wanted == "check":
+        print(f"{second_reading(int(pages)):.2f} s of CPU a page")
+        return
     if wanted == "ocr":
         one, two = ocr_on_one_core_and_two(int(pages))
         print(f"{one:.1f} s on one core{two:7.1f} s on two{one / two:6.2f} times as fast")

@@ -70,6 +70,7 @@ def pdfs(given):
     yield from growth("the pages", usual[:2], long[:2])
     one_core, two_cores = pdf.ocr_on_one_core_and_two(20)
     yield beside("OCR of 20 pages on two cores", two_cores, one_core, "one core", 1 / 1.6)
+    yield under("Checking a scanned page of stat blocks, by CPU", pdf.second_reading(), 1.5)
 
 
 def compendium():

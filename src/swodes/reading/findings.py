@@ -58,7 +58,7 @@ class Finding:
     # Internal. The user has overruled it, and if it is ignored too, has chosen to leave it as printed.
     fixed: bool = False
     ignored: bool = False
-    # Internal. On a scan that was read twice, what each reading made of the code, the chosen one first.
+    # On a scan that was read twice, what each reading made of the code, the chosen one first.
     readings: tuple[str, ...] = ()
 
 
