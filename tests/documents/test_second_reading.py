@@ -12,7 +12,7 @@ from reportlab.lib.utils import ImageReader
 from swodes.books.cast import cast_book
 from swodes.books.convert import convert_file
 from swodes.documents import ocr
-from swodes.documents.ocr.second_reading import page_reader
+from swodes.documents.ocr.second_reading import pages
 from swodes.documents.pdf import first_pages
 from tests.documents.pdf.making import HEIGHT, SHIP, WIDTH, book, column, lines, make, with_pdfium
 from tests.programs import need
@@ -154,7 +154,7 @@ def test_the_first_pages_have_the_findings_of_the_whole():
 
 
 def test_nothing_is_spent_on_type_or_on_a_page_of_prose(monkeypatch):
-    monkeypatch.setattr(page_reader, "read_pages", lambda *_: pytest.fail("the ink was read"))
+    monkeypatch.setattr(pages, "read_pages", lambda *_: pytest.fail("the ink was read"))
     prose = ["The crew finds a sealed hatch behind the old cargo,", "and hears a patrol go by."]
     assert [each.readings for each in book(make(scan(prose, prose), ["Hull: 4D"])).findings] == [()]
 
@@ -227,7 +227,7 @@ def test_without_ocr_the_numbers_are_marked_as_read_once(monkeypatch, tmp_path):
 
 def test_an_engine_that_cannot_start_leaves_the_layer_as_it_is(monkeypatch, tmp_path):
     monkeypatch.setattr("swodes.documents.ocr.models.model_folder", lambda: tmp_path)
-    monkeypatch.setattr(page_reader, "shared_recogniser", lambda: page_reader.Recogniser(threads=1))
+    monkeypatch.setattr(pages, "shared_recogniser", lambda: pages.Recogniser(threads=1))
     read = book(make(scan(["Hull: 3D"], ["Hull: 8D"])))
     assert read.document.text == "Hull: 8D\n"
     assert "only once" in read.document.warnings[0]

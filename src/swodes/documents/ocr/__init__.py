@@ -1,7 +1,7 @@
 """Reading the ink of scanned pages, with two models that ONNX Runtime runs.
 
 `text_layer` gives a page with no text a layer of it, and `second_reading` checks any such layer by the ink.
-Only this module and `models` may be imported without the `ocr` extra.
+Without the `ocr` extra, only this module, `models` and `second_reading.wanted` are imported.
 """
 
 from collections.abc import Sequence

@@ -26,7 +26,7 @@ def read_ink_again(
         return
     # If OCR cannot be started, the layer alone still gives a book, with a warning.
     with suppress(ImportError, ModelError):
-        from swodes.documents.ocr.second_reading.page_reader import read_pages
+        from swodes.documents.ocr.second_reading.pages import read_pages
 
         results = read_pages(data, password, wanted)
         for done, (page, result) in enumerate(zip(wanted, results, strict=True), 1):

@@ -1,13 +1,13 @@
 """Settling between the layer's word and what the ink was read as, and saying how certain that is."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from difflib import SequenceMatcher
 from math import prod
 from typing import NamedTuple
 
 from swodes.documents.ocr.recogniser import Letters
+from swodes.documents.ocr.second_reading.punctuation import punctuated
 from swodes.documents.ocr.second_reading.spelling import (
-    count_brackets,
     differs_in_one_place,
     gist,
     has_bracket_as_letter,
@@ -39,6 +39,14 @@ class Choice(NamedTuple):
     certainty: Certainty
 
 
+class _Rival(NamedTuple):
+    """A number that the ink was read as, and that the layer does not have."""
+
+    text: str
+    is_twice: bool  # both readings of the ink have it
+    is_clear: bool  # and all of its figures are clear
+
+
 def confirms(layer: str, quick: Letters) -> bool:
     """Returns whether the quick reading of a word says clearly what the layer says."""
     return gist(quick.text) == gist(layer) and quick.weakest_figure()[0] >= _CLEAR_FIGURE
@@ -51,7 +59,7 @@ def agreed(layer: str, reading: Letters, certainty: Certainty = Certainty.CLEAR)
         return Choice(layer, layer, certainty)
     # Alone, "ID" may be a word. It is a code if it has a sign, or if either reading has a figure.
     is_code = any(map(str.isdigit, core + reading.text)) or gist(core)[0] in "+-"
-    text = _punctuated(with_figures(core) if is_code else core, layer, reading)
+    text = punctuated(with_figures(core) if is_code else core, layer, reading)
     return Choice(text, text, certainty)
 
 
@@ -61,50 +69,49 @@ def choose_number(layer: str, quick: Letters, close: Letters, *, own_layer: bool
     A layer that is swodes' own comes from the same model, so its agreement proves less.
     """
     rivals = [each for each in (close, quick) if is_number(each.text) and gist(each.text) != gist(layer)]
-    backers = [each for each in (close, quick) if gist(each.text) == gist(layer)]
     if not rivals:
-        return _unopposed(layer, backers, close, own_layer=own_layer)
+        return _unopposed(layer, quick, close, own_layer=own_layer)
     best = min(rivals, key=lambda each: not differs_in_one_place(layer, each.text))
-    rival = _punctuated(with_figures(parts_of(best.text).core), layer, best)
-    is_twice = gist(quick.text) == gist(close.text)
-    clearness = min(each.weakest_figure()[0] for each in rivals)
-    if not is_number(layer):
-        if close in backers and not (may_be_code(layer) and differs_in_one_place(layer, rival)):
-            return agreed(layer, close)
-        if len(rivals) > 1 and not is_twice:
-            other = quick if best is close else close
-            return Choice(
-                rival,
-                other.text.strip(),
-                _grade(
-                    False, differs_in_one_place(layer, rival) and not differs_in_one_place(layer, other.text)
-                ),
-            )
-        return Choice(
-            rival, layer, _grade(is_twice and clearness >= _CLEAR_FIGURE, clearness >= _CLEAR_FIGURE)
-        )
-    if has_bracket_as_letter(layer, best.text):
-        return Choice(layer, rival, Certainty.UNSURE if is_twice else Certainty.LIKELY)
-    odds = [_odds(each, rival, layer) for each in (close, quick)]
-    if backers or prod(odds) < 1:
-        is_backed_closely = close in backers and odds[0] < 1 / _GOOD_ODDS
-        if prod(odds) > _PLAIN_ODDS and not is_backed_closely:
-            return Choice(rival, layer, Certainty.UNSURE)
-        return Choice(layer, rival, _grade(False, is_backed_closely))
-    is_plain = is_twice and min(odds) > _PLAIN_ODDS and clearness >= _CLEAR_FIGURE
-    is_good = is_twice and min(odds) > _GOOD_ODDS and not own_layer
-    return Choice(rival, layer, _grade(is_plain and not own_layer, is_good))
+    text = punctuated(with_figures(parts_of(best.text).core), layer, best)
+    is_clear = all(each.weakest_figure()[0] >= _CLEAR_FIGURE for each in rivals)
+    rival = _Rival(text, gist(quick.text) == gist(close.text), is_clear)
+    if is_number(layer):
+        return _between_numbers(layer, rival, quick, close, own_layer=own_layer)
+    is_near = differs_in_one_place(layer, text)
+    if gist(close.text) == gist(layer) and not (is_near and may_be_code(layer)):
+        return agreed(layer, close)
+    if len(rivals) > 1 and not rival.is_twice:
+        other = (quick if best is close else close).text.strip()
+        return Choice(text, other, _likely_if(is_near and not differs_in_one_place(layer, other)))
+    return Choice(text, layer, Certainty.CLEAR if rival.is_twice and is_clear else _likely_if(is_clear))
 
 
-def _unopposed(layer: str, backers: list[Letters], close: Letters, *, own_layer: bool) -> Choice:
+def _between_numbers(layer: str, rival: _Rival, quick: Letters, close: Letters, *, own_layer: bool) -> Choice:
+    """Settles between two words that are both spelt as numbers, by how well each fits the ink."""
+    if has_bracket_as_letter(layer, rival.text):
+        return Choice(layer, rival.text, _likely_if(not rival.is_twice))
+    odds = [_odds(each, rival.text, layer) for each in (close, quick)]
+    if gist(close.text) == gist(layer) and odds[0] < 1 / _GOOD_ODDS:
+        return Choice(layer, rival.text, Certainty.LIKELY)
+    is_backed = gist(layer) in (gist(close.text), gist(quick.text))
+    if prod(odds) <= (_PLAIN_ODDS if is_backed else 1):
+        return Choice(layer, rival.text, Certainty.UNSURE)
+    if own_layer or not rival.is_twice:
+        return Choice(rival.text, layer, Certainty.UNSURE)
+    is_plain = min(odds) > _PLAIN_ODDS and rival.is_clear
+    return Choice(rival.text, layer, Certainty.CLEAR if is_plain else _likely_if(min(odds) > _GOOD_ODDS))
+
+
+def _unopposed(layer: str, quick: Letters, close: Letters, *, own_layer: bool) -> Choice:
     """Returns the layer's number, for which no reading gives another."""
+    backers = [each for each in (close, quick) if gist(each.text) == gist(layer)]
     if not backers:
         fits = _odds(close, layer, close.text) > 1 / _GOOD_ODDS
-        return Choice(layer, layer if fits else close.text.strip(), _grade(False, fits))
+        return Choice(layer, layer if fits else close.text.strip(), _likely_if(fits))
     clearness, runner_up = max(each.weakest_figure() for each in backers)
     if clearness >= _CLEAR_FIGURE:
         return agreed(layer, backers[0])
-    choice = agreed(layer, backers[0], _grade(False, clearness >= _LIKELY_FIGURE or not own_layer))
+    choice = agreed(layer, backers[0], _likely_if(clearness >= _LIKELY_FIGURE or not own_layer))
     return choice._replace(other=runner_up.strip()) if choice.certainty is Certainty.UNSURE else choice
 
 
@@ -113,7 +120,7 @@ def as_label(layer: str, labels: Sequence[str], reading: Letters) -> Choice | No
     label = max(labels, key=lambda each: _odds(reading, each, reading.text), default=None)
     if label is None or _odds(reading, label, reading.text) < 1 / _WORD_ODDS:
         return None
-    return Choice(_punctuated(label, layer, reading), layer, Certainty.LIKELY)
+    return Choice(punctuated(label, layer, reading), layer, Certainty.LIKELY)
 
 
 def choose_word(layer: str, reading: Letters, *, own_layer: bool) -> Choice:
@@ -131,7 +138,7 @@ def choose_word(layer: str, reading: Letters, *, own_layer: bool) -> Choice:
         is_better = is_trusted and odds > _WORD_ODDS and reading.score >= _SURE_LETTERS
     else:
         is_better = is_label
-    text = _punctuated(parts_of(reading.text).core, layer, reading) if is_better else layer
+    text = punctuated(parts_of(reading.text).core, layer, reading) if is_better else layer
     return Choice(text, layer, Certainty.CLEAR if is_better else Certainty.LIKELY)
 
 
@@ -157,8 +164,8 @@ def is_same_word(layer: str, reading: Letters) -> bool:
     return is_alike and not is_cut_short(layer, reading.text)
 
 
-def _grade(is_clear: bool, is_likely: bool) -> Certainty:
-    return Certainty.CLEAR if is_clear else Certainty.LIKELY if is_likely else Certainty.UNSURE
+def _likely_if(is_likely: bool) -> Certainty:
+    return Certainty.LIKELY if is_likely else Certainty.UNSURE
 
 
 def _odds(reading: Letters, word: str, other: str) -> float:
@@ -169,35 +176,3 @@ def _odds(reading: Letters, word: str, other: str) -> float:
         return _TINY + max(reading.chance_of(lookalikes(one + gist(text) + two)) for one, two in marks)
 
     return chance(word) / chance(other)
-
-
-def _punctuated(core: str, layer: str, reading: Letters) -> str:
-    """Returns a word with the layer's punctuation, or with the reading's if that fits the ink far better."""
-    old, new = parts_of(layer), parts_of(reading.text)
-    opening = _best_marks(old.opening, new.opening, lambda marks: marks + new.core + new.closing, reading)
-    # A new mark may be the end of the word before, unless it is a bracket that the layer took for a letter.
-    is_new_bracket = bool(count_brackets(opening)) and (core != old.core or len(opening) == len(old.opening))
-    if not (is_new_bracket or opening in old.opening):
-        opening = old.opening
-    closing = _best_marks(old.closing, new.closing, lambda marks: new.opening + new.core + marks, reading)
-    if (old.closing, new.closing) == (";", ":") and is_label_word(core):
-        closing = ":"
-    return opening + core + closing
-
-
-def _best_marks(old: str, new: str, word_with: Callable[[str], str], reading: Letters) -> str:
-    """Returns the punctuation for one side of a word.
-
-    On a poor scan the model drops brackets and stars and confuses commas and stops. There the layer stands.
-    """
-
-    def chance(marks: str) -> float:
-        return _TINY + reading.chance_of(lookalikes(word_with(marks)))
-
-    if "{" in old or "}" in old:  # books do not print them
-        old = max((old.translate(str.maketrans("{}", pair)) for pair in ("()", "[]")), key=chance)
-    has_fewer = count_brackets(new) < count_brackets(old) or new.count("*") < old.count("*")
-    is_dropped = has_fewer or old in (f"{new},", f"{new}:", f"{new};")
-    if is_dropped or set(new) & set("{}") or old.replace(",", ".") == new.replace(",", "."):
-        return old
-    return new if chance(new) > _WORD_ODDS * chance(old) else old

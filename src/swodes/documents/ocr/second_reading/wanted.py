@@ -18,10 +18,10 @@ _CODE_LIKE = re.compile(
     r"[^\W\d_]?[\d$&§|!?][DO](?![a-z]{2})|\dD|\bD ?\+|\S{2}\+ ?[\dIl!|t]\b|[-+~–—]\w{1,2}D\b"
 )
 _WITHOUT_ITS_D = re.compile(r"\(?[-+~–]\d{1,2}\)?[,.;]?|\(\d{1,2}\)[,.;]?")
-_PIPS_APART = re.compile(r"(?<!\S)\S{0,4}[\dIl]D?\+? \+? ?[12Il!|](?!\w)(?<=\+.)|\S*D\+ [12Il!|](?!\w)")
+_PIPS_APART = re.compile(r"(?<!\S)\S{0,4}[\dIl]D?\+? \+? ?[12Il!|](?!\w)(?<=\+.)|\SD\+ [12Il!|](?!\w)")
 _POINTS = re.compile(r"(?i)(?:char\w*|skill)\W{1,2}p(?:oin)?ts?\b|\bCPs?\b|attribute dice|\bpoints?:")
 _POINTS_REACH = 25  # characters from those words to their number
-_LABEL_WITH_COLON = re.compile(r"((?:[^\W\d_]+[ /-]?){1,4})[:;]")
+_COLON_AFTER_WORD = re.compile(r"(?<=[^\W\d_]) ?:")
 _ORDINARY_WORD = re.compile(
     r"[(\[\"“]?(?:[^\W\d_][a-zà-ÿ]*|[A-Z]{4,})(?:[-/'’][^\W\d_][a-zà-ÿ]*)*-?[)\]\"”]?[,.:;!?]?"
 )
@@ -32,7 +32,7 @@ _TITLE_REACH = 15  # lines from a title, over a paragraph about it, to its stat 
 
 
 class Need(IntEnum):
-    """Why a word is read again. Those after the first are read in this order, while time allows."""
+    """Why a word is read again. Those after the first are read in this order, while the budget lasts."""
 
     NUMBER = 0  # it may be a code, or a number of Character Points
     GARBLED_LABEL = 1  # it is spelt as no word is, and has a capital or opens a line
@@ -56,7 +56,7 @@ def is_about_the_game(line: str) -> bool:
     """Returns whether a line may hold a code or a label."""
     if _CODE_LIKE.search(line) or _POINTS.search(line) or _codes_in(line):
         return True
-    labels = (_label_ending(label[1]) for label in _LABEL_WITH_COLON.finditer(line) if label[0][-1] == ":")
+    labels = (_label_ending(line[: colon.start()]) for colon in _COLON_AFTER_WORD.finditer(line))
     if any(term and not term.everyday for term in labels):
         return True
     first = _label_ending(line.partition(" ")[0])
@@ -64,6 +64,7 @@ def is_about_the_game(line: str) -> bool:
 
 
 def may_be_code(word: str) -> bool:
+    """Returns whether a word holds a code, or what OCR may have left of one."""
     return bool(_CODE_LIKE.search(word) or _codes_in(f" {word}"))
 
 
