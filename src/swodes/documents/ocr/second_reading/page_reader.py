@@ -15,7 +15,7 @@ from swodes.documents.ocr.second_reading.line_reader import (
     LineReader,
     Sighting,
 )
-from swodes.documents.ocr.second_reading.spelling import differs_in_one_place, is_number, tidied
+from swodes.documents.ocr.second_reading.spelling import differs_in_one_place, gist, is_number, tidied
 from swodes.documents.ocr.second_reading.stray_ink import Stray, TextFrame, find_strays
 from swodes.documents.ocr.second_reading.stray_reader import StrayReader, Strays
 from swodes.documents.ocr.second_reading.wanted import (
@@ -32,6 +32,7 @@ from swodes.reading.rereadings import Certainty
 # These are widths, in the model's pixels, of what it reads of one page. Every code is read, even past them.
 _BUDGET = 10_000
 _LEAST_FOR_WORDS = 1000  # that are no numbers
+_FOR_EACH_MISTAKE = 400  # more, so that the reading goes on while it shows the layer to be bad
 _MOST_FOR_STRAYS = 8000
 _MANY_NUMBERS = 130  # on a page; more are read smaller, to stay near the budget
 _LEGIBLE = 0.6  # the mean chance of the letters of a word that can be read
@@ -58,10 +59,16 @@ class PageReader:
         strays = self._read_strays()
         limit = max(_BUDGET, self._reader.spent + _LEAST_FOR_WORDS)
         for word in wanted:
-            if self._reader.spent < limit:
+            if self._reader.spent < limit and (word.line, word.word) not in self._words:
                 self._read_words([word])
+                limit += _FOR_EACH_MISTAKE * self._was_misread(word)
         mends = [self._mend(line, word) for line, word in sorted(self._words)]
         return Mends(mends, strays.lines), self._has_unread or strays.has_unread
+
+    def _was_misread(self, word: WantedWord) -> bool:
+        return gist(self._words[word.line, word.word].text) != gist(
+            self._lines[word.line].words[word.word].text
+        )
 
     def _line_reader(self, line: int) -> LineReader:
         if line not in self._line_readers:

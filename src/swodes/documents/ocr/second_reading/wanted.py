@@ -18,6 +18,7 @@ _CODE_LIKE = re.compile(
     r"[^\W\d_]?[\d$&§|!?][DO](?![a-z]{2})|\dD|\bD ?\+|\S{2}\+ ?[\dIl!|t]\b|[-+~–—]\w{1,2}D\b"
 )
 _WITHOUT_ITS_D = re.compile(r"\(?[-+~–]\d{1,2}\)?[,.;]?|\(\d{1,2}\)[,.;]?")
+_FIGURES_IN_A_LIST = re.compile(r"(?=.*\d)\(?[\dA-Z$&][\dA-Z/+]{1,11}\)?[,.;]")  # as "2042," for "2D+2,"
 _PIPS_APART = re.compile(r"(?<!\S)\S{0,4}[\dIl]D?\+? \+? ?[12Il!|](?!\w)(?<=\+.)|\SD\+ [12Il!|](?!\w)")
 _POINTS = re.compile(r"(?i)(?:char\w*|skill)\W{1,2}p(?:oin)?ts?\b|\bCPs?\b|attribute dice|\bpoints?:")
 _POINTS_REACH = 25  # characters from those words to their number
@@ -157,6 +158,9 @@ class _Place(NamedTuple):
             return True
         if re.search(r"D\+? ?\Z", self.before) and re.match(r"\+?[\dIl!|]\b", self.word):
             return True  # the pips of a code that is split over two lines
+        is_in_list = _FIGURES_IN_A_LIST.fullmatch(self.word) and _CODE_LIKE.search(self.before + self.after)
+        if is_in_list and not _ends_in_other_label(self.before):
+            return True
         is_word = (len(self.word) > 3 and _ORDINARY_WORD.fullmatch(self.word)) or _is_known(self.word)
         if ends_in_label(self.before) and not is_word:
             return True
@@ -176,6 +180,12 @@ class _Place(NamedTuple):
     def _opens_field(self) -> bool:
         """Returns whether a colon follows closely, as after the name that opens a short stat block."""
         return self.word[0].isupper() and bool(re.match(r"(?:,? [A-Z(][\w)-]*){0,4}:", self.after))
+
+
+def _ends_in_other_label(text: str) -> bool:
+    """Returns whether a text ends in a label that no code belongs to, such as `Move:`."""
+    term = _label_ending(text)
+    return term is not None and term.role in _NO_CODE_ROLES
 
 
 def _codes_in(line: str) -> list[Span]:
