@@ -174,6 +174,15 @@ def test_a_layer_whose_words_are_off_their_ink(size):
     assert lines(make(scan(printed, layer, layer_size=size))) == printed
 
 
+@pytest.mark.parametrize("has_layer", [True, False])
+def test_a_bar_between_cells_is_no_figure(has_layer):
+    printed = ["Blaster 4D+1 | CP 28 | FP 1", "Crew: 1"]
+    layer = ["Blaster 4D+1 | CP 28 | FP |", "Crew: |"] if has_layer else []
+    read = book(make(scan(printed, layer)), ocr=True)
+    assert [each.value for each in read.findings] == [10, 84]
+    assert read.document.text.split()[-4:] == ["FP", "1", "Crew:", "1"]
+
+
 def test_a_blot_on_a_code_is_reported():
     def blot(picture):
         ImageDraw.Draw(picture).ellipse([SCALE * at for at in (64, 85, 82, 95)], fill="black")

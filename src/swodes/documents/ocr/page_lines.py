@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
+from swodes.documents.ocr.blobs import Mask
 from swodes.documents.ocr.detector import Detector
 from swodes.documents.ocr.recogniser import Letters, Recogniser
 from swodes.documents.ocr.strips import Strip, ink_of, inked_columns, letter_rows, widest_gap
@@ -22,6 +23,7 @@ _SHORTEST_UNREAD = 4  # times its height; a shorter mark that cannot be read may
 # The model drops some spaces. At these places the ink decides, by a gap of this share of the letters' height.
 _LOST_SPACE = re.compile(r"(?<=[,:;])(?=[^\W\d])|(?<=[a-z][a-z,:;])(?=\d)")
 _SPACE = 0.25
+_BAR_DEPTH = 0.25  # of the letters' height
 
 
 class Word(NamedTuple):
@@ -116,7 +118,15 @@ def words_in(cutting: Image.Image, letters: Letters) -> tuple[int, list[Word]]:
     for (_, before), (after, _) in pairwise(spans):
         edges += widest_gap(inked, places[before - 1], places[after])
     edges.append(max(last + 1, near[-1] + 1) if len(near) else last + 1)
-    return base, [
+    words = [
         Word(letters.text[low:high], float(start), float(max(end, start + 1)))
         for (low, high), start, end in zip(spans, edges[::2], edges[1::2], strict=True)
     ]
+    below = ink[base : base + max(2, round(_BAR_DEPTH * (base - top)))]
+    return base, [word._replace(text="|") if _is_bar(word, below) else word for word in words]
+
+
+def _is_bar(word: Word, below: Mask) -> bool:
+    """Returns whether a lone 1 is an upright rule, which goes on through the rows `below` the baseline."""
+    own = below[:, int(word.start) : int(word.end) + 1]
+    return word.text == "1" and own.size > 0 and bool(own.any(axis=1).all())

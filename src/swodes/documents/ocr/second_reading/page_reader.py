@@ -163,7 +163,7 @@ class PageReader:
         """Yields the words in a stretch of a line as read again, less any with more ink than letters."""
         size = max(size, self._lines[line].size)
         for word, (start, end) in enumerate(self._lines[line].boxes):
-            if start < right and end > left:
+            if start < right and end > left and any(map(str.isalnum, self._lines[line].words[word].text)):
                 self._read_words([WantedWord(Need.GARBLED, line, word)])
                 ink = self._words[line, word]
                 if ink.right - ink.left < (_WIDEST_WORD * ems_of(ink.text) + _TOUCHING) * size:

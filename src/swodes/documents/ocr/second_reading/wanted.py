@@ -121,6 +121,9 @@ class _Place(NamedTuple):
     opens_line: bool
 
     def need(self, *, in_game: bool, is_title: bool) -> Need | None:
+        # The model reads a table's upright rule as a 1, which only a label before it makes likely.
+        if self.word in ("|", "/", "!", "[", "]") and not _is_value_due(self.before):
+            return None
         if self._may_be_number():
             return Need.NUMBER
         if not re.search(r"[\w|]", self.word):  # a bullet or a dash
@@ -180,6 +183,12 @@ class _Place(NamedTuple):
     def _opens_field(self) -> bool:
         """Returns whether a colon follows closely, as after the name that opens a short stat block."""
         return self.word[0].isupper() and bool(re.match(r"(?:,? [A-Z(][\w)-]*){0,4}:", self.after))
+
+
+def _is_value_due(text: str) -> bool:
+    """Returns whether a text ends in a colon or a label, or in a code that lacks its pips."""
+    last = text.rstrip()
+    return last.endswith((":", "D+")) or (last[-1:].isalpha() and _label_ending(last) is not None)
 
 
 def _ends_in_other_label(text: str) -> bool:
