@@ -183,6 +183,17 @@ def test_a_bar_between_cells_is_no_figure(has_layer):
     assert read.document.text.split()[-4:] == ["FP", "1", "Crew:", "1"]
 
 
+def test_a_mend_goes_to_its_own_word_where_boxes_overlap():
+    def page(canvas):
+        scan(["Command 3D, hide 4D"], [])(canvas)
+        canvas.addLiteral("150 Tz")
+        column(canvas, ["Command"], 0, 0, size=11)
+        canvas.addLiteral("100 Tz")
+        column(canvas, ["8D, hide 4D"], 52, 0, size=11)
+
+    assert lines(make(page)) == ["Command 3D, hide 4D"]
+
+
 def test_a_blot_on_a_code_is_reported():
     def blot(picture):
         ImageDraw.Draw(picture).ellipse([SCALE * at for at in (64, 85, 82, 95)], fill="black")

@@ -126,7 +126,7 @@ class PageReader:
         is_in_sentence = bool(following) and following[0].text[0].islower()
         text, other = (tidied(each, is_in_sentence=is_in_sentence) for each in (found.text, found.other))
         found = replace(found, text=text, other=other)
-        return Mend(run.lefts[start], run.base_at(run.lefts[start]), end - start, found)
+        return Mend(run.lefts[start], run.base_at(run.lefts[start]), run.text[start:end], found)
 
     def _read_strays(self) -> Strays:
         angle = by_angle([run for line in self._lines for run in line.runs])[0][0].angle

@@ -22,11 +22,11 @@ class InkWord:
 
 @dataclass(frozen=True, slots=True)
 class Mend:
-    """A word in place of the layer's `count` characters that start at a point on a baseline."""
+    """A word in place of the `layer`'s own, which starts at a point on a baseline."""
 
     along: float
     across: float
-    count: int
+    layer: str
     word: InkWord
 
 
@@ -49,7 +49,11 @@ class Mends:
 
 def apply_mends(runs: list[TextRun], mends: Mends, page: int) -> None:
     """Changes the runs of a page, counted from 1. Each word remembers what the layer had, for its id."""
-    places = [(found, mend) for mend in mends.words if (found := character_at(runs, mend.along, mend.across))]
+    places = [
+        (found, mend)
+        for mend in mends.words
+        if (found := character_at(runs, mend.along, mend.across, mend.layer))
+    ]
     layers = [_in_layer(run, start, mend, page) for (run, start), mend in places]
     for ((run, start), mend), readings in reversed(list(zip(places, layers, strict=True))):
         word, end = mend.word, start + len(readings.layer)
@@ -63,9 +67,8 @@ def apply_mends(runs: list[TextRun], mends: Mends, page: int) -> None:
 
 
 def _in_layer(run: TextRun, start: int, mend: Mend, page: int) -> WordReadings:
-    layer = run.text[start : start + max(1, mend.count)]
-    keys = tuple(run.place_key(page, at) for at in range(start, start + len(layer)))
-    return WordReadings(mend.word.other, mend.word.certainty, layer, keys)
+    keys = tuple(run.place_key(page, at) for at in range(start, start + len(mend.layer)))
+    return WordReadings(mend.word.other, mend.word.certainty, mend.layer, keys)
 
 
 def _add_line(runs: list[TextRun], line: AddedLine) -> None:

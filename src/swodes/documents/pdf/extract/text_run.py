@@ -148,8 +148,10 @@ class TextRun:
         )
 
 
-def character_at(runs: Iterable[TextRun], along: float, across: float) -> tuple[TextRun, int] | None:
-    """Returns the run and the index of the character that starts at a point on a baseline."""
+def character_at(
+    runs: Iterable[TextRun], along: float, across: float, text: str = ""
+) -> tuple[TextRun, int] | None:
+    """Returns the run and the index of the character at a point on a baseline, where `text` starts."""
     # An OCR layer's runs may overlap, so the nearest character of any of them is taken.
     near = [
         (run, at)
@@ -159,5 +161,6 @@ def character_at(runs: Iterable[TextRun], along: float, across: float) -> tuple[
         and abs(run.base_at(along) - across) < _SAME_POINT
         and min(run.lefts) - _SAME_POINT < along < max(run.rights) + _SAME_POINT
         for at in reversed(range(len(run.text)))
+        if run.text.startswith(text, at)
     ]
     return min(near, key=lambda found: abs(found[0].lefts[found[1]] - along), default=None)
