@@ -6,6 +6,7 @@ from swodes.reading.evidence import counts_units
 from swodes.reading.headers import by_headers, is_label
 from swodes.reading.misprints import is_code_in_sentence
 from swodes.reading.words import CodeLabel, opens_field, pattern, phrase, terms_in, word_set
+from swodes.text.labels import label_before
 
 _PLACES = word_set(
     """bay dock deck room sector cell hangar platform apartment suite model series figure fig map appendix
@@ -32,6 +33,8 @@ _BEFORE_A_PLACE = word_set("in at to on of from see and or docking landing")
 _PLACE = r"(?:(?P<lead>[A-Za-z]+)\s)?\b(?P<place>[A-Za-z]+)(?P<stop>\.?)[\s*]+\Z"
 _DAYS_AND_HOURS = r"d ?[0-9]+ ?h\b"  # from the letter of "4d 11h"
 _IDENTIFIER = r"(?i)_?(?:id|uuid|slug|key|img|url|file|type|name|model|room|area|location)"
+_NAME_FIELD = r":(?: [A-Z0-9“\"][^\s,;:()]*| of| &)* \Z"  # words with capitals, from a colon up to the code
+_LONGEST_NAME = 80  # characters
 _ABBREVIATIONS = ("ID", "AD", "OD", "SD", "TD", "BD", "GD", "ZD")
 _VAGUE_ROLES = ("weapon", "general", "armour")
 
@@ -60,9 +63,26 @@ def _is_name(context: CodeContext) -> bool:
         return True
     if cell and cell.headers and pattern(_IDENTIFIER).fullmatch(cell.headers[0]):
         return words.is_alone
+    if _is_model_number(context):
+        return True
     if context.label:
         return not _is_tied(context, context.label) and _is_picture(context)
     return _is_picture(context) or (len(context.group.codes) == 1 and _is_number_of_thing(context))
+
+
+def _is_model_number(context: CodeContext) -> bool:
+    """Returns whether it is part of the name in a field such as `Type: Dunmar 8D Smelting Operator`."""
+    if context.label or len(context.group.codes) > 1:
+        return False
+    text, start = context.text, context.first.start
+    field = pattern(_NAME_FIELD).search(text, max(0, start - _LONGEST_NAME), start)
+    label = label_before(text, field.start() + 1) if field else None
+    if not (label and label.term and label.term.role == "identity") or counts_units(context):
+        return False
+    # "Type: Thug 3D" may be a whole stat block, and so may a line with more codes.
+    if pattern(r" [A-Z]").match(text, context.first.end):
+        return not (_is_before_label(context) or pattern(r".*?\b[0-9]+D\b").match(text, context.first.end))
+    return label.key in ("model", "craft") and context.words.ends_line
 
 
 def _is_tied(context: CodeContext, label: CodeLabel) -> bool:
