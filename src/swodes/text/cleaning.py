@@ -103,7 +103,9 @@ def _blank_markup(book: Structure) -> str:
 
 
 def _character_of(markup: str) -> str:
-    """Returns the character that an entity, a `<br>` or the end of a cell stands for, if any."""
+    """Returns the character that an entity, a `<br>`, a cell's end or a page's wrap stands for, if any."""
+    if markup == "\n":
+        return " "
     if markup[0] == "&":
         import html
 

@@ -1,4 +1,4 @@
-"""Mends the labels, bullets and Roman numerals that OCR has misread, keeping the length of the text."""
+"""Mends the labels, bullets, dots and Roman numerals that OCR has misread, keeping the length of the text."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -10,6 +10,10 @@ from swodes.text.vocabulary import TERMS, key_of
 _LABEL = re.compile(r"^([A-Z][A-Za-z01 ]{2,24})[:;](?= |$)", re.MULTILINE)
 _BULLET = re.compile(r"^[¢«°©®](?= [A-Z])", re.MULTILINE)
 _NUMERAL = re.compile(r"(?<=[A-Za-z] )(?:IIl|IlI|Il)\b|(?<=[a-z] )Ill(?= [A-Z]|$)", re.MULTILINE)
+# A dash before a figure may be a minus or a range, and one that opens a line may be a bullet.
+_DOT = re.compile(r"(?:(?<=\S )[-·](?=\s)|(?<=D\+[12])-)(?=\s?[^\W\d_])(?!\s?[Il]D)")
+_DASHED_LIST = re.compile(rf"(?:{_DOT.pattern}(?:(?!{_DOT.pattern}|\n\n)[^:]){{1,70}}+){{3,}}")
+_RATED_ITEM = re.compile(r"[-·]\s?[^\W\d_]+\s[0-9]+D(?:\+[12])? ?[-·]")
 # OCR takes the letters of each group for one another.
 _ALIKE = ("ceo", "li1I", "nu", "hb", "tf", "O0", "ao")
 _FIELD_ROLES = (
@@ -31,9 +35,16 @@ def with_misreadings_mended(text: str, scanned: Sequence[Span]) -> str:
     for start, end in scanned:
         mended = _LABEL.sub(lambda label: _label_meant(label[1]) or label[0], text[start:end])
         mended = _NUMERAL.sub(lambda numeral: "I" * len(numeral[0]), _BULLET.sub("•", mended))
-        pieces += (text[at:start], mended)
+        pieces += (text[at:start], _DASHED_LIST.sub(_with_dots, mended))
         at = end
     return "".join((*pieces, text[at:]))
+
+
+def _with_dots(items: re.Match[str]) -> str:
+    """Returns a stat block on one line with the raised dots between its parts that OCR read as dashes."""
+    if not _RATED_ITEM.search(items[0]):
+        return items[0]
+    return "·" + _DOT.sub("·", items[0][1:])
 
 
 @lru_cache(maxsize=4096)

@@ -10,7 +10,6 @@ MARKDOWN = (".md", ".markdown")
 WIKI = (".wiki", ".mediawiki", ".wikitext", ".adoc")
 
 _SAMPLE = 50_000
-_MOST_TO_A_SIGN = 1000  # characters
 _MARKDOWN_SIGN = re.compile(r"\n#{1,6} \S[^\n]{0,100}\n|\*\*\w[^*\n]{0,100}\*\*|\n```")
 _WIKI_SIGN = re.compile(
     r"\n={2,6}[^=\n]{1,100}=*+\r?\n|'''[^'\n][^\n]{0,100}?'''"
@@ -22,7 +21,7 @@ _ONLY_WIKI = re.compile(r"'''|\n==")
 def structure_of(text: str, suffix: str = "") -> Structure:
     """Returns a text's structure, by the markup that it shows. Its file's suffix settles a tie."""
     sample = f"\n{text[:_SAMPLE]}\n"
-    markdown, wiki = (len(sign.findall(sample)) for sign in (_MARKDOWN_SIGN, _WIKI_SIGN))
+    markdown, wiki = count_signs(text[:_SAMPLE])
     # One stray mark does not make a long text Markdown. Notes in Markdown often have [[links]].
     if max(markdown, wiki) > len(sample) // 10_000 and suffix not in WIKI:
         is_wiki = wiki > markdown and (suffix not in MARKDOWN or bool(_ONLY_WIKI.search(sample)))
@@ -38,8 +37,7 @@ def structure_of(text: str, suffix: str = "") -> Structure:
     return with_typed_tables(plain_structure(text))
 
 
-def is_full_of_markup(text: str) -> bool:
-    """Returns whether a text has Markdown or wiki markup every few lines, as a printout of its source has."""
-    sample = f"\n{text[:_SAMPLE]}\n"
-    signs = max(len(sign.findall(sample)) for sign in (_MARKDOWN_SIGN, _WIKI_SIGN))
-    return signs > max(2, len(sample) // _MOST_TO_A_SIGN)
+def count_signs(text: str) -> tuple[int, int]:
+    """Returns how many marks of Markdown a text has, and how many of wiki text."""
+    lines = f"\n{text}\n"
+    return len(_MARKDOWN_SIGN.findall(lines)), len(_WIKI_SIGN.findall(lines))

@@ -10,6 +10,7 @@ _FULL = 0.8  # of the width
 
 _OPENS_WITH_LABEL = re.compile(r"\W{0,3}(?:[A-Z(][^:.,;\n]{0,32}:(?!//)|[a-z_]+:\s|[A-Z]{3,} ?[0-9])")
 _OPENS_WITH_BULLET = re.compile(r"•|[-*+–] ")
+_CLOSES_BRACKET = re.compile(r"[^():]*\)")
 _ENDS_IN_CODE = re.compile(r"[0-9]D(?:\+[0-9])?\W{0,3}\Z")
 _OPENS_WITH_RATING = re.compile(r"[^.,;]{1,45} \+?[0-9]+D")
 _CANNOT_OPEN_LINE = re.compile(r"\(|except |\+?[0-9]+D(?:\+[0-9])?(?:[,;.)]|\Z| [a-z(])")
@@ -33,6 +34,8 @@ def is_wrapped(end: LineEnd, width: int) -> bool:
         return False
     if below.isupper() and above.endswith(".") and not above.isupper():  # a title
         return False
+    if end.is_full and above.count("(") > above.count(")") and _CLOSES_BRACKET.match(below):
+        return True
     if _OPENS_WITH_LABEL.match(below):
         return above.endswith(",") and below[0].islower()
     return bool(_UNFINISHED.search(above[-8:])) or _lacks_room(end, width)

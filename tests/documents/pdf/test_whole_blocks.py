@@ -145,3 +145,60 @@ def test_a_heading_before_a_craft_s_ratings_opens_another_only_if_a_field_comes_
             column(canvas, [row], y=340 - 15 * at, size=13 if row in ("Hauler", SHIP[0]) else 10)
 
     assert [name for name, _, _, hull, _ in numbers(book(make(page))) if hull] == [wanted]
+
+
+def test_raised_dots_that_ocr_reads_as_dashes_still_part_a_block():
+    rows = ["Dune Hulk: DEX 2D+1 · PER 2D · STR 5D · dodge 4D ·", "Bite STR+1D · Move 12 · Creature."]
+    misread = [row.replace("+1 · ", "+1-").replace("·", "-") for row in rows]
+    source = typed([" ".join(rows)])
+    assert source[0][-1]
+    assert numbers(book(make(scan(misread, misread)))) == source
+
+
+def test_a_wrapped_title_is_whole_though_its_craft_is_misspelt():
+    rows = ["DUNMARR ORE", "SKIFF", *SHIP[1:]]
+    assert numbers(book(make(scan(rows, rows))))[0][0] == "DUNMARR ORE SKIFF"
+
+
+def test_of_two_titles_the_one_that_the_block_repeats_is_its_name():
+    rows = ["DUNMAR SKIFF", "SAND CRAWLER", *SHIP[1:]]
+    (lifted,) = cast_book(book(make(scan(rows, rows)))).members
+    assert lifted.member.name == "DUNMAR SKIFF"
+    assert any("SAND CRAWLER" in doubt.reason for doubt in lifted.doubts)
+
+
+def spread(canvas, row, y, width):
+    """Draws a line from x = 40 with its spaces widened to fill the width."""
+    widths = [stringWidth(word, "Helvetica", 10) for word in row.split()]
+    x, space = 40, (width - sum(widths)) / (len(widths) - 1)
+    for word, own in zip(row.split(), widths, strict=True):
+        column(canvas, [word], x=x, y=y)
+        x += own + space
+
+
+def test_wide_spaces_one_above_another_do_not_part_a_paragraph():
+    full = "The skiff hauls its ore from the pits to the town"
+    rows = [full, "Scale: Starfighter Craft: Dunmar Works", "Skill: Starfighter Craft: Dunmar Skiffs", full]
+
+    def page(canvas):
+        for at, row in enumerate(rows):
+            if row == full:
+                column(canvas, [row], y=320 - 12 * at)
+            else:
+                spread(canvas, row, 320 - 12 * at, stringWidth(full, "Helvetica", 10))
+
+    assert lines(make(page)) == rows
+
+
+def test_a_mark_that_ends_a_loose_line_is_no_bullet_of_the_next_column():
+    left = ["the guard walks up to the door of the hold at dusk"] * 9
+    right = ["patrols sweep the bay and the yard at night"] * 9
+    width = stringWidth(left[0], "Helvetica", 10)
+
+    def page(canvas):
+        column(canvas, left[:4])
+        spread(canvas, "Hyperdrive:x2 Maneuverability:3D+1 /", 270, width)
+        column(canvas, left[5:], y=257.5)
+        column(canvas, right, x=55 + width)
+
+    assert lines(make(page))[-9:] == right

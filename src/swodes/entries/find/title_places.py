@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from difflib import SequenceMatcher
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -43,6 +44,7 @@ _DESCRIBING_KEYS = ("", "notes", "story", "detail", "species")
 _ARTICLES = ("", "The ", "A ", "An ")
 _PRONOUNS = ("He", "She", "His", "Her", "This", "A", "An")
 _LONGEST_LEAD = 200  # characters of a line before a label
+_SAME_NAME = 0.9  # of their letters, that two spellings of one name share
 _LINE_REACH, _FAR, _LONGEST_DESCRIPTION, _FARTHEST = 600, 300, 2500, 8000
 
 
@@ -76,19 +78,30 @@ def find_title(book: RatedText, floor: int, start: int, hints: TitleHints) -> Ti
     span = title_on_line(opening + book.shape[base:start], vehicle=hints.is_vehicle)
     if not span:
         above = bold or _title_above(book, floor, start, hints)
-        return above and _with_first_half(book, above, floor, start)
+        return above and _with_line_above(book, above, floor, start)
     place = TitlePlace(base - len(opening) + span[0], base - len(opening) + span[1])
     return bold if bold and _is_sentence_about(book, place, bold) else place
 
 
-def _with_first_half(book: RatedText, title: TitlePlace, floor: int, start: int) -> TitlePlace:
-    """Returns a title with the line above it, if the entry's first field has the two as one name."""
+def _with_line_above(book: RatedText, title: TitlePlace, floor: int, start: int) -> TitlePlace:
+    """Returns a title with the line above it, or that line instead, as the entry's first field suggests."""
     above = next((line for line in book.lines_above(title.start, floor) if line[0] < line[1]), None)
     if not above or title.far or title.start != book.line_start(title.start):
         return title
-    first, whole = _after_ornament(book, above[0]), book.text[above[0] : title.end].strip("•> ")
+    upper, lower = _words_of(book, above), book.text[title.start : title.end]
     field = book.text[start : start + _LONGEST_LEAD].partition("\n")[0].partition(": ")[2]
-    return title._replace(start=first) if whole.lower().split() == field.lower().split() else title
+    if _is_same_name(f"{upper} {lower}", field):
+        return title._replace(start=_after_ornament(book, above[0]))
+    are_two_titles = upper.isupper() and lower.isupper() and not title.spare
+    if are_two_titles and len(shared_words(upper, field)) > 1 and not shared_words(lower, field):
+        return TitlePlace(_after_ornament(book, above[0]), above[1], spare=lower)
+    return title
+
+
+def _is_same_name(one: str, other: str) -> bool:
+    """Returns whether two names have the same words, with at most a misspelt letter or so."""
+    one, other = one.lower(), other.lower()
+    return len(one.split()) == len(other.split()) and SequenceMatcher(None, one, other).ratio() > _SAME_NAME
 
 
 def _is_sentence_about(book: RatedText, place: TitlePlace, bold: TitlePlace) -> bool:
@@ -295,7 +308,8 @@ def _title_over_prose(
             return bold
         if not heading and _stands_apart(book, line):
             return TitlePlace(*line, far=True, doubt=FAR_DOUBT if prose > _FAR else "")
-        prose, paragraphs = prose + line[1] - line[0], paragraphs + opens_paragraph
+        prose += line[1] - line[0]
+        paragraphs += opens_paragraph and not _follows_full_line(book, line)
     return None
 
 
@@ -306,6 +320,10 @@ def _is_close(prose: int, paragraphs: int, heading: Block | None) -> bool:
 
 def _opens_paragraph(book: RatedText, line: Span) -> bool:
     return not (line[0] and book.is_wrapped(line[0] - 1)) if book.shown.bold else False
+
+
+def _follows_full_line(book: RatedText, line: Span) -> bool:
+    return line[0] > 0 and bool(book.shown.is_full(line[0] - 1))
 
 
 def _is_about(book: RatedText, heading: Block, start: int) -> bool:

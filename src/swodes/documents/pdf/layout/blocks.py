@@ -13,8 +13,8 @@ from swodes.documents.pdf.extract.bookmarks import Bookmark
 from swodes.documents.pdf.extract.text_run import Emphasis
 from swodes.documents.pdf.layout.lines import body_size, drop, had_room
 from swodes.documents.pdf.layout.transcript import PlacedLine, Transcript
-from swodes.text import parse
 from swodes.text.labels import label_before
+from swodes.text.printout import printout_structure
 from swodes.text.structure import Block, Span, Structure, trimmed
 from swodes.text.tables import table_cells
 from swodes.text.typed_tables import with_typed_tables
@@ -41,8 +41,8 @@ def structure_of(transcript: Transcript, bookmarks: Sequence[Bookmark]) -> Struc
         scanned=transcript.scanned,
         full_lines=frozenset(_full_lines(transcript.lines)),
     )
-    if parse.is_full_of_markup(text):  # a printout of a Markdown or wiki file
-        return replace(parse.structure_of(text), scanned=book.scanned, full_lines=book.full_lines)
+    if printout := printout_structure(book):
+        return printout
     blocks = [
         *_prose_blocks(text, transcript.lines, _Headings(book, transcript.lines, bookmarks).found),
         *(cell for number, grid in enumerate(transcript.tables) for cell in table_cells(book, grid, number)),

@@ -12,6 +12,7 @@ from swodes.documents.pdf.layout.lines import (
     Row,
     body_size,
     drop,
+    is_stretched,
     joined,
     mark_justified,
     paragraph_drop,
@@ -37,7 +38,7 @@ def arrange(runs: Sequence[TextRun], cuts: list[float] | None = None, depth: int
 
     for gutter in find_gutters(rows, em)[: th.GUTTERS_TRIED]:
         first, last = _rows_beside(rows, gutter)
-        if first > last:
+        if first > last or _is_in_paragraph(rows, gutter):
             continue
         if (cut := column_cut(rows, gutter, em)) is not None:
             first, last = _column_rows(rows, gutter, cut)
@@ -83,6 +84,19 @@ def _rows_beside(rows: Sequence[Row], gutter: Gutter) -> tuple[int, int]:
     return (last, first) if first == last + 1 and drop(rows[last], rows[first]) < 1 else (first, last)
 
 
+def _split_rows(rows: Sequence[Row], gutter: Gutter) -> list[Row]:
+    return [row for row in rows if row[0].left < gutter.left and row[-1].right > gutter.right]
+
+
+def _is_in_paragraph(rows: Sequence[Row], gutter: Gutter) -> bool:
+    """Returns whether a gutter is only the wide spaces of justified lines, one above another."""
+    split = _split_rows(rows[gutter.first : gutter.last + 1], gutter)
+    if not split or gutter.last + 1 - gutter.first == len(rows):
+        return False
+    left, right = min(row[0].left for row in rows), max(row[-1].right for row in rows)
+    return all(is_stretched(row, left, right) for row in split)
+
+
 def _column_rows(rows: Sequence[Row], gutter: Gutter, cut: float) -> tuple[int, int]:
     """Returns the first and last row of the columns, less any heading that only happens to miss
     the gutter.
@@ -108,7 +122,7 @@ def _column_rows(rows: Sequence[Row], gutter: Gutter, cut: float) -> tuple[int, 
 
 def _is_table(rows: Sequence[Row], gutter: Gutter, em: float) -> bool:
     """Returns whether a gutter is a table's, and not a few spaces of justified text one above another."""
-    split = [row for row in rows if row[0].left < gutter.left and row[-1].right > gutter.right]
+    split = _split_rows(rows, gutter)
     if len(split) < 2:
         return False
     if len(split) >= th.SURE_TABLE_ROWS or any(run.widget is not None for run in joined(split)):

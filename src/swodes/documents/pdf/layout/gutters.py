@@ -2,12 +2,12 @@
 
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from swodes.documents.pdf import thresholds as th
 from swodes.documents.pdf.extract.text_run import TextRun
-from swodes.documents.pdf.layout.lines import Row
+from swodes.documents.pdf.layout.lines import Row, is_drawn_next
 
 _BULLET = re.compile(r"[^\w\s]|\d{1,2}[.)]")
 
@@ -21,20 +21,20 @@ class Gutter(NamedTuple):
     on_right: int
 
 
-def _gaps(runs: Iterable[TextRun], least: float, *, in_row: bool = False) -> list[tuple[float, float]]:
+def _gaps(runs: Sequence[TextRun], least: float, *, in_row: bool = False) -> list[tuple[float, float]]:
     """Returns the white around and between runs that come from left to right.
 
     In a row, not all of it counts.
     """
     gaps, edge, hanging = [], -math.inf, False
-    for run in runs:
+    for at, run in enumerate(runs):
         if (
             run.left - edge >= least
             and not (in_row and run.justified)
             and not (hanging and run.left - edge < th.BULLET_GAP * least)
         ):
             gaps.append((edge, run.left))
-        hanging = in_row and len(run.text) < 4 and _is_bullet(run, edge)
+        hanging = in_row and len(run.text) < 4 and _is_bullet(run, edge) and not _ends_line(runs, at)
         edge = max(edge, run.right)
     return [*gaps, (edge, math.inf)]
 
@@ -43,6 +43,13 @@ def _is_bullet(run: TextRun, edge: float) -> bool:
     """Returns whether a run opens a list's item. A number or a dash after other text ends a line."""
     follows_text = run.justified or run.left - edge < th.BULLET_LEAD * run.size
     return _BULLET.fullmatch(run.text) is not None and not follows_text
+
+
+def _ends_line(row: Sequence[TextRun], at: int) -> bool:
+    """Returns whether a run was drawn with the text on its left, and not with the text on its right."""
+    if not 0 < at < len(row) - 1:
+        return False
+    return is_drawn_next(row[at - 1], row[at]) and not is_drawn_next(row[at], row[at + 1])
 
 
 def find_gutters(rows: Sequence[Row], em: float) -> list[Gutter]:

@@ -38,15 +38,32 @@ def rows_of(runs: Iterable[TextRun]) -> list[Row]:
     return rows
 
 
+def is_drawn_next(run: TextRun, after: TextRun) -> bool:
+    """Returns whether the second run was drawn straight after the first."""
+    # All the letters of a word that OCR has mended have the number of its first glyph.
+    last = max(run.glyphs[-1], run.glyphs[0] + len(run.text) - 1) if run.scanned else run.glyphs[-1]
+    return run.glyphs[-1] < after.glyphs[0] <= last + th.JUSTIFIED_GLYPH_STEP
+
+
+def is_stretched(row: Row, left: float, right: float) -> bool:
+    """Returns whether a row's spaces were all widened alike, so that it fills its column."""
+    size = row[0].size
+    gaps = [(after.left - run.right) / size for run, after in pairwise(row)]
+    # A space that is too narrow to part two runs is no gap, so a row of whole phrases has narrow spaces too.
+    narrowest = min(gaps) if len(gaps) > 1 else th.SPACE_WIDTH
+    return (
+        row[0].left - left < th.DEEPEST_INDENT * size
+        and right - row[-1].right < th.STRETCHED_SLACK * size
+        and max(gaps) < min(narrowest + th.STRETCHED_SLACK, th.STRETCHED_GAP)
+    )
+
+
 def mark_justified(row: Row) -> None:
     """Mark single words at equal distances, drawn in turn, as a loose line and not a table's row."""
     stretches, usual = [[row[0]]], 0.0
     for run, after in pairwise(row):
         gap = after.left - run.right
-        if (
-            not 0 < after.glyphs[0] - run.glyphs[-1] <= th.JUSTIFIED_GLYPH_STEP
-            or gap > th.JUSTIFIED_GAP * run.size
-        ):
+        if not is_drawn_next(run, after) or gap > th.JUSTIFIED_GAP * run.size:
             stretches.append([after])
         elif len(stretches[-1]) == 1 or abs(gap - usual) < th.JUSTIFIED_GAP_SPREAD * run.size:
             stretches[-1].append(after)
@@ -101,15 +118,22 @@ def plain_lines(rows: Sequence[Row]) -> list[Line]:
     if not rows:
         return []
     left, right = min(row[0].left for row in rows), max(row[-1].right for row in rows)
-    wide = paragraph_drop(rows)
+    wide, em = paragraph_drop(rows), body_size(joined(rows))
     lines = []
     for at, row in enumerate(rows):
         inset = (row[0].left - left) / row[0].size
         least = th.SCANNED_INDENT if row[0].scanned else th.SMALLEST_INDENT
         indent = round(2 * inset) if least < inset < th.DEEPEST_INDENT else 0  # any deeper is centred
-        lines.append(Line([row], indent, parted=at > 0 and drop(rows[at - 1], row) > wide))
+        lines.append(Line([row], indent, parted=at > 0 and _drop_in_body(rows[at - 1], row, em) > wide))
         make_room(row, right + th.COLUMN_OVERHANG * row[-1].size)
     return lines
+
+
+def _drop_in_body(above: Row, below: Row, em: float) -> float:
+    """Returns `drop`, but allows for OCR's giving too small a size to a line with no tall letters."""
+    if below[0].scanned and min(above[0].size, below[0].size) < th.SHORT_LETTERS_SIZE * em:
+        return (above[0].base - below[0].base) / em
+    return drop(above, below)
 
 
 def make_room(row: Row, edge: float) -> None:
