@@ -4,8 +4,9 @@
 `reader` runs the first two, and every measure that they go by is in `thresholds`.
 """
 
-from swodes.documents.pdf.document import PdfDocument, first_pages, open_pdf
+from swodes.documents.pdf.document import PdfDocument, open_pdf
 from swodes.documents.pdf.geometry import PageBox
 from swodes.documents.pdf.render import render_page, render_region
+from swodes.documents.pdf.some_pages import first_pages
 
 __all__ = ["PageBox", "PdfDocument", "first_pages", "open_pdf", "render_page", "render_region"]

@@ -10,7 +10,6 @@ from swodes.documents.ocr import is_available
 from swodes.documents.pdf.extract.mends import Mends
 from swodes.documents.pdf.extract.ocr_records import record_mends
 from swodes.documents.pdf.extract.pages import ExtractedPage
-from swodes.documents.pdf.extract.validate import check_bytes, count_pages
 from swodes.documents.pdf.geometry import Box, PageBox, around
 from swodes.documents.pdf.layout.blocks import structure_of
 from swodes.documents.pdf.layout.transcript import lines_of
@@ -137,24 +136,6 @@ def open_pdf(
 ) -> PdfDocument:
     """Reads a PDF. `progress` is told of each page as it is read."""
     return PdfDocument(data, password, progress, ocr=ocr)
-
-
-def first_pages(data: bytes, count: int, password: str | None = None) -> tuple[bytes, int]:
-    """Returns a PDF of the first `count` pages, with the same ids, and the whole's page count."""
-    check_bytes(data)
-    with open_objects(data, password) as pdf, damage_as_error():
-        whole = count_pages(pdf)
-        if whole <= count:
-            return data, whole
-        for page in pdf.pages[count:]:  # bookmarks and links would keep them in the file
-            for key in {"/Contents", "/Resources", "/Annots", "/PieceInfo", "/Thumb"}.intersection(
-                page.obj.keys()
-            ):
-                del page.obj[key]
-        del pdf.pages[count:]
-        if "/StructTreeRoot" in pdf.Root:
-            del pdf.Root.StructTreeRoot
-        return save(pdf), whole
 
 
 def _page_list(pages: Sequence[int]) -> str:
