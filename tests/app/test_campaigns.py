@@ -253,3 +253,21 @@ def test_a_folder_and_campaigns_that_others_could_read_become_private(tmp_path):
     with running_app(tmp_path):
         assert {path.stat().st_mode & 0o777 for path in ours} == {0o700}
     assert (tmp_path / "letter.txt").stat().st_mode & 0o777 == 0o755
+
+
+def test_backups_can_be_tried_in_turn_and_a_restore_can_be_taken_back(app, folder, join):
+    pat, backups = join(app.open("/new", name="Tried"), "Pat"), []
+    for note in ("first note", "second note", "mistake"):
+        app.post("/notes", app.open("/open", name="Tried"), text=note).raise_for_status()
+        app.post("/close", name="Tried").raise_for_status()
+        backups.append(last_backup(folder, "Tried"))
+    app.post("/notes", app.open("/open", name="Tried"), text="real game").raise_for_status()
+    for backup in reversed(backups):
+        table = app.open("/restore", name=backup.stem, in_place="1")
+        app.post("/notes", table, text="looking").raise_for_status()
+    assert "second note" not in app.client.get(f"{table}/journal").text
+    real = min((folder / "Deleted").glob("Tried *"), key=lambda path: describe(path).last_change)
+    app.post("/bring-back", name=real.stem).raise_for_status()
+    table = app.open("/open", name="Tried")
+    assert "real game" in app.client.get(f"{table}/journal").text
+    assert is_seated(pat, table)

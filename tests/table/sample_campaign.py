@@ -13,6 +13,7 @@ from pathlib import Path
 
 from swodes.entries.results import Cast
 from swodes.library.records import Book
+from swodes.library.store import Correction
 from swodes.rules.gear import belongings
 from swodes.table.books import commands as books
 from swodes.table.books import sharing
@@ -89,7 +90,7 @@ def _add_books(arena):
         arena.do(journal.add_note, Note(passage=Passage(book_id, 0, 4, text=f"{file[:32]}-0")))
     arena.do(books.remove_book, book_id)
     store_arrival(arena.campaign.store, arena.campaign.new_id(), Arrival(book, ocr=True))
-    sharing.remember(arena.campaign, book_id, book, sharing.BothCopies(book.fixes, book.fixes))
+    sharing.remember(arena.campaign, book_id, sharing.Shared({"1:26": Correction("4D", 1)}, book.fixes))
 
 
 def _write_sample():

@@ -3,42 +3,34 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from swodes.table.books.sharing import BothCopies, merged
+from swodes.library.store import Correction
+from swodes.table.books.sharing import Shared, merged, with_changes
 
 CODES, FIXES = st.sampled_from("abc"), st.sampled_from(["", "level", "bonus", "4D"])
+STEPS = st.lists(st.tuples(st.integers(0, 2), CODES, FIXES, st.booleans()))
 
 
-class Campaign:
-    def __init__(self, fixes=()):
-        self.fixes, self.last = dict(fixes), BothCopies()
-
-    def compare(self, library):
-        """Returns the library's corrections afterwards."""
-        self.last = merged(self.last, BothCopies(self.fixes, library))
-        self.fixes = dict(self.last.own)
-        return self.last.library
-
-
-@given(st.lists(st.tuples(st.integers(0, 2), CODES, FIXES)))
-def test_the_last_correction_of_each_code_holds_everywhere(steps):
-    campaigns, library, expected = [Campaign() for _ in range(3)], {}, {}
-    for which, code, fix in steps:
-        campaign = campaigns[which]
-        library = campaign.compare(library)  # as it opens
-        campaign.fixes = {key: value for key, value in {**campaign.fixes, code: fix}.items() if value}
-        library, expected[code] = campaign.compare(library), fix
+@given(STEPS, st.permutations(range(3)))
+def test_the_last_correction_of_each_code_holds_everywhere_even_if_the_library_is_lost(steps, order):
+    campaigns, library, expected = [Shared()] * 3, {}, {}
+    for time, (which, code, fix, is_lost) in enumerate(steps, 1):
+        shared, library = merged(campaigns[which], library)
+        if fix != shared.fixes.get(code, ""):
+            expected[code] = fix
+        shared = with_changes(shared, {**shared.fixes, code: fix}, time, is_undo=False)
+        campaigns[which], library = merged(shared, library)
+        library = {} if is_lost else library
+    for which in order * 2:
+        campaigns[which], library = merged(campaigns[which], library)
     for campaign in campaigns:
-        assert campaign.compare(library) == library
         assert campaign.fixes == {code: fix for code, fix in expected.items() if fix}
 
 
 @given(st.lists(st.dictionaries(CODES, FIXES.filter(bool)), min_size=2, max_size=3))
 def test_campaigns_that_move_in_keep_their_own_corrections_and_gain_the_rest(owns):
-    campaigns, library = [Campaign(own) for own in owns], {}
-    for campaign in campaigns * 2:
-        library = campaign.compare(library)
+    campaigns, library = [Shared({code: Correction(fix, 0) for code, fix in own.items()}) for own in owns], {}
+    for which in [*range(len(owns))] * 2:
+        campaigns[which], library = merged(campaigns[which], library)
     for campaign, own in zip(campaigns, owns, strict=True):
         assert own.items() <= campaign.fixes.items()
         assert campaign.fixes.keys() == set().union(*owns)
-        fixes = dict(campaign.fixes)
-        assert campaign.compare({}) == campaign.fixes == fixes  # a lost library takes nothing with it

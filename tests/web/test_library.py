@@ -2,6 +2,7 @@
 
 import contextlib
 import hashlib
+import json
 import re
 import shutil
 import sqlite3
@@ -14,6 +15,8 @@ from swodes.library.store import Library
 from swodes.library.worker import Worker
 from swodes.rules.errors import SwodesError
 from swodes.table.books.intake import Intake
+from swodes.table.core.state import Change
+from swodes.table.core.storage.rows import with_checksum, write_record
 from swodes.table.gear.commands import open_sections
 from swodes.table.journal.records import Note
 from tests.documents.pdf.making import GUARD, SHIP, make
@@ -211,7 +214,7 @@ def test_a_damaged_entry_is_written_again_from_the_campaign(table, library):
     entry.write_text(entry.read_text().replace("3D+2", "8D+2"))
     restart(live)
     assert guard(live) == (6, 8)
-    assert list(library.entry(FILE).book.fixes.values()) == ["3D+2"]
+    assert list(library.entry(FILE).corrected.fixes.values()) == ["3D+2"]
 
 
 def test_a_book_is_not_read_again_after_a_restart_and_its_pages_are_the_same(either, monkeypatch):
@@ -352,3 +355,71 @@ def test_ocr_runs_once_for_all_campaigns_and_leaves_notes_and_corrections_in_pla
         assert 'name="level" value="9"' in client.get(f"/books/{key}?page=3").text
     gm.post("/undo").raise_for_status()
     assert pages_of_notes(live, gm, book) == [1, 2, 3, 4]
+
+
+def set_strength(live, gm, fix):
+    (book,) = live.campaign.state.all(Book)
+    at = wait(live, live.table.book_service.converted(book)).findings[-1].id
+    gm.post(f"/books/{book}/fix", data={"at": at, "fix": fix}).raise_for_status()
+    live.settle()
+
+
+def test_a_campaign_that_is_behind_cannot_put_its_older_correction_into_a_new_library(table, library):
+    (first, gm), (second, other) = table("First"), table("Second")
+    upload(first, gm, BOOK, "flats.md")
+    set_strength(first, gm, "5D")
+    tick(second, other)
+    second.stop()
+    set_strength(first, gm, "7D")
+    first.stop()
+    shutil.rmtree(library.path / "Books")
+    for live in (second, first):
+        live.start()
+        live.settle()
+    assert guard(first) == guard(second) == (6, 20)
+
+
+def test_undo_leaves_a_later_correction_from_another_campaign_and_the_log_says_so(table):
+    (first, gm), (second, other) = table("First"), table("Second")
+    upload(first, gm, BOOK, "flats.md")
+    tick(second, other)
+    for live, client, fix in ((first, gm, "5D"), (first, gm, "7D"), (second, other, "8D")):
+        set_strength(live, client, fix)
+    for _ in range(2):
+        first.settle()
+        gm.post("/undo").raise_for_status()
+        assert guard(first) == guard(second) == (6, 23)
+    assert "corrected in another campaign, which changes Gate Guard" in gm.get("/log").text
+    assert "another campaign" not in first.client(first.seat("Pat")).get("/log").text
+    other.post("/undo").raise_for_status()
+    assert guard(second) == guard(first) == (6, 20)
+
+
+def test_a_backup_is_not_downloaded_without_its_books_unless_the_gm_says_so(table, library):
+    live, gm = table("First")
+    upload(live, gm, BOOK, "flats.md")
+    library.delete_file(FILE)
+    assert "will lack these books, which are missing or damaged: flats.md" in gm.get("/campaign/backup").text
+    assert gm.get("/campaign/backup?anyway=1").content.startswith(b"SQLite")
+
+
+def test_an_empty_file_is_refused(either):
+    live, gm = either
+    assert upload(live, gm, b"", "empty.txt") is None
+    assert "empty.txt: is empty" in gm.get("/books").text
+
+
+def test_a_book_that_a_release_removed_gets_its_notes_back(table, tmp_path):
+    dump = Path(__file__).parents[1] / "table" / "places" / "campaign-v2.sql"
+    with contextlib.closing(sqlite3.connect(restore_dump(dump, tmp_path / "Old.swodes"))) as db, db:
+        book, body = db.execute("SELECT id, body FROM records WHERE kind = 'book'").fetchone()
+        removal = Change("book", book, json.loads(body), None)
+        write_record(db, removal)
+        event = with_checksum(["GM", "Removed the book", [removal], None])
+        db.execute(
+            "INSERT INTO events SELECT max(number) + 1, max(stamp), NULL, 'done', ?, ? FROM events", event
+        )
+    old, gm = table("Old")
+    gm.post("/library/use?all=1").raise_for_status()
+    old.settle()
+    assert old.campaign.state.get(Book, book).fixes == json.loads(body)["fixes"]

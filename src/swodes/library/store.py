@@ -25,10 +25,25 @@ _FILE_NAME = re.compile(r"[0-9a-f-]{1,100}")
 
 
 @dataclass(frozen=True)
-class LibraryEntry:
-    """A book of the library. Among its fixes, an empty one says that a correction was taken back."""
+class Correction:
+    fix: str  # empty if it was taken back
+    time: int  # microseconds since 1970
 
-    book: Book
+
+Corrections = Mapping[str, Correction]  # by the ids of their findings
+
+
+def standing(corrections: Corrections) -> dict[str, str]:
+    """Returns the fixes that have not been taken back."""
+    return {key: correction.fix for key, correction in corrections.items() if correction.fix}
+
+
+@dataclass(frozen=True)
+class LibraryEntry:
+    """A book of the library."""
+
+    book: Book  # with no fixes
+    corrections: Corrections = field(default_factory=dict)
     digests: tuple[str, ...] = ()  # of the files that it was dropped as, and of a text file's words
     password: str | None = None
     campaigns: Mapping[str, str] = field(default_factory=dict)  # the names of those that use it, by id
@@ -36,7 +51,7 @@ class LibraryEntry:
     @property
     def corrected(self) -> Book:
         """The book with the corrections that stand."""
-        return replace(self.book, fixes={key: fix for key, fix in self.book.fixes.items() if fix})
+        return replace(self.book, fixes=standing(self.corrections))
 
 
 class Library:
@@ -85,6 +100,7 @@ class Library:
             raise file_error("The library", "read", error) from error
         return LibraryEntry(
             book=Book(**plain["book"]),
+            corrections={key: Correction(**one) for key, one in plain["corrections"].items()},
             digests=tuple(plain["digests"]),
             password=plain["password"],
             campaigns=plain["campaigns"],
@@ -108,8 +124,8 @@ class Library:
         shown = (entry for entry in here if entry.book.file not in originals)
         return sorted(shown, key=lambda entry: entry.book.name.casefold())
 
-    def change(self, book: Book, edit: Callable[[LibraryEntry], LibraryEntry]) -> LibraryEntry | None:
-        """Edits a book's entry, making it if need be, and returns the entry as it was."""
+    def change(self, book: Book, edit: Callable[[LibraryEntry], LibraryEntry]) -> None:
+        """Edits a book's entry, making it if need be."""
         with self._errors():
             self._make_folders()
             with FileLock(self.path / ".lock"):  # `swodes play` may use the library while the app does
@@ -121,7 +137,6 @@ class Library:
                     self._write(self._books / f"{book.key}.json", [json.dumps(stored, indent=1).encode()])
                     # Two writes may fall within one tick of the disk's clock.
                     self._listed = {at: one for at, one in self._listed.items() if at[0] != book.key}
-        return old
 
     def remove_drafts(self) -> None:
         """Deletes the files that a kill left half written. Only the one running app may ask for this."""

@@ -52,12 +52,13 @@ async def serving(table: Table, *, lan: bool = False) -> AsyncIterator[None]:
 
 
 async def _watch(table: Table) -> None:
-    """Notices a replaced campaign file, a change of the computer's addresses, and space to give back."""
+    """Notices a replaced campaign file, a missing book, the computer's new addresses, and unused space."""
     told = False
     while True:
         await asyncio.sleep(_WATCH_SECONDS)
         if not told and (told := bool(table.campaign.store.fault())):
             table.hub.notify()
+        table.book_service.notice_missing()
         await table.network.follow_lan()
         await shrink_if_worthwhile(table.campaign.store)
 

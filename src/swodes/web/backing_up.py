@@ -46,7 +46,8 @@ class AutomaticBackups:
 
     async def _back_up(self) -> None:
         try:
-            lacks = await asyncio.to_thread(back_up, self._store)
+            # The table may be closing for a restore, which needs the older backups.
+            lacks = await asyncio.to_thread(back_up, self._store, prunes=not self._is_closing)
             error = f"The automatic backup lacks {lacks} that could not be read." if lacks else ""
         except SwodesError as failure:
             error = f"The automatic backup failed. {failure}"

@@ -53,6 +53,12 @@ class CatchingUp:
         self.look_over(*(book_id for book_id, book in held.items() if book.key == key))
         self._shelf.notify()
 
+    def notice_missing(self) -> None:
+        """Notices the books whose files have been taken away while the table runs."""
+        for book_id, book in self._campaign.state.all(Book).items():
+            if not self._shelf.is_lost(book_id) and book.file not in self._shelf.files:
+                self._shelf.note_failure(book_id, missing(book))
+
     def look_over(self, *book_ids: str) -> None:
         shelf = self._shelf
         for book_id in book_ids:

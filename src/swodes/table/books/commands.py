@@ -18,6 +18,7 @@ from swodes.table.members.commands import remove_member
 
 BookRecords = Sequence[BookSummary | Catalogue]  # what was found in a book, to be kept under its id
 
+TOOK_CORRECTIONS = "Took the corrections of "  # begins the label of that event
 _GONE = "A correction took this stat block out of the book, so this sheet no longer follows it."
 
 
@@ -54,20 +55,9 @@ def add_book(act: Action, book: Book, cast: Cast, found: BookRecords = (), book_
 
 
 def correct_book(
-    act: Action,
-    book_id: str,
-    book: Book,
-    before: Cast,
-    after: Cast,
-    found: BookRecords = (),
-    *,
-    is_shared: bool = False,
+    act: Action, book_id: str, book: Book, before: Cast, after: Cast, found: BookRecords = ()
 ) -> None:
-    """Store the book with new corrections or OCR. Its cast follows, and keeps what the GM has edited.
-
-    Corrections that are shared were made in another campaign, so Undo in this one passes over them.
-    """
-    act.undoable = not is_shared
+    """Store the book with new corrections or OCR. Its cast follows, and keeps what the GM has edited."""
     act.label = (
         f"Corrected {book.name}" if book.file == book_of(act, book_id).file else f"Read {book.name} with OCR"
     )
@@ -85,6 +75,21 @@ def correct_book(
             act.put(member_id, replace(member, block="", problems=(*member.problems, _GONE)))
     for block in sorted(new.keys() - renamed.values(), key=lambda name: new[name].start):
         act.add(book_member(new[block], book_id, block))
+
+
+def take_corrections(
+    act: Action, book_id: str, book: Book, before: Cast, after: Cast, found: BookRecords = ()
+) -> None:
+    """Stores corrections that another campaign made, and tells the GM of each sheet that they change."""
+    correct_book(act, book_id, book, before, after, found)
+    act.label, act.undoable = TOOK_CORRECTIONS + book.name, False
+    members = members_of(act, book_id).items()
+    if names := [
+        one.name for key, one in members if (was := act.before.get(Member, key)) and was.sheet != one.sheet
+    ]:
+        act.log(
+            f"{book.name} was corrected in another campaign, which changes {', '.join(names)}.", secret=True
+        )
 
 
 def remove_book(act: Action, book_id: str, member_ids: Iterable[str] = ()) -> None:

@@ -136,7 +136,9 @@ class Intake:
         except SwodesError as error:
             self._finish(key, _notice(upload.name, str(error), is_refused=True))
         else:
-            self._finish(key, _notice(upload.name, words) if words else None)
+            self._finish(key, None)
+            if words:  # nothing was left out, so they need not outlast the table
+                self._start(key, _notice(upload.name, words))
         finally:
             upload.stop_readers()
 
@@ -144,6 +146,8 @@ class Intake:
         """Reads an upload into the campaign, and returns anything that the GM should be told of that."""
         digests, reader = [upload.arrival.book.file], upload.new_reader()
         known = self._recognise(upload, digests)
+        if not (known or any(self._files.parts(upload.book.file))):
+            raise SwodesError(f"{upload.name}: is empty, or its copy has gone. Drop the book in again.")
         if not self._is_there(upload, known):
             if not known and await self._unpack(key, upload, reader):
                 return ""

@@ -16,6 +16,7 @@ from swodes.rules.limits import MB
 from swodes.table.books.arrivals import stored_arrivals
 from swodes.table.books.book_files import has_digest, parts_of
 from swodes.table.books.records import BookSummary
+from swodes.table.books.sharing import Shared, corrections_as_last_shared, merged
 from swodes.table.core.campaign import Campaign
 from swodes.table.core.storage.serialisation import from_plain
 from swodes.table.core.storage.store import Store
@@ -78,11 +79,12 @@ def _books_ever_held(campaign: Campaign) -> list[tuple[str, Book]]:
 
 def _list_in_library(campaign: Campaign, library: Library, book_id: str, book: Book) -> None:
     summary = campaign.state.get(BookSummary, book_id)
+    own = Shared(corrections_as_last_shared(campaign, book_id, book))
 
     def add(entry: LibraryEntry) -> LibraryEntry:
         return replace(
             entry,
-            book=replace(entry.book, fixes={**book.fixes, **entry.book.fixes}),
+            corrections=merged(own, entry.corrections)[1],
             digests=tuple(dict.fromkeys((*entry.digests, *(summary.digests if summary else ())))),
         )
 

@@ -47,6 +47,7 @@ class BookService:
         self._campaign, self._shelf = campaign, Shelf(campaign, library, notify)
         self._catching_up = CatchingUp(self._shelf)
         self.intake = Intake(self._shelf, self._catching_up)
+        self.notice_missing = self._catching_up.notice_missing
         self._next_pages: list[tuple[str, int]] = []  # to draw before they are asked for, the likeliest last
         self._drawing: asyncio.Task[None] | None = None
 

@@ -122,7 +122,7 @@ class Shelf:
             raise OutOfDate(f"{old.name} was changed meanwhile, so that was not done.")
         found = found_records(state, book_id, new, after, [*self.digests(book_id), *digests])
         change = (book_id, new, before.cast, after.cast, found)
-        self.campaign.do(GM, request, books.correct_book, *change, is_shared=is_shared)
+        self.campaign.do(GM, request, books.take_corrections if is_shared else books.correct_book, *change)
 
     def digests(self, book_id: str) -> tuple[str, ...]:
         summary = self.campaign.state.get(BookSummary, book_id)
@@ -203,20 +203,20 @@ class Shelf:
     ) -> tuple[Source, ConvertedBook]:
         """Takes in the corrections that other campaigns have made. The book's cast follows them."""
         if agreed := self.corrections_to_take(book_id, source.book):
-            old, source = source.book, replace(source, book=replace(source.book, fixes=agreed.own))
+            old, source = source.book, replace(source, book=replace(source.book, fixes=agreed.fixes))
             before, converted = converted, await reader.convert(source)
             self.store_change(book_id, old, source.book, (before, converted), None, is_shared=True)
-            sharing.remember(self.campaign, book_id, source.book, agreed)
+            sharing.remember(self.campaign, book_id, agreed)
         return source, converted
 
-    def corrections_to_take(self, book_id: str, book: Book) -> sharing.BothCopies | None:
-        """Gives the library the campaign's corrections, and returns both copies if it has any in return."""
+    def corrections_to_take(self, book_id: str, book: Book) -> sharing.Shared | None:
+        """Gives the library the campaign's corrections, and returns them all if it has any in return."""
         if not self.library:
             return None
         agreed = sharing.share(self.campaign, self.library, book_id, book)
-        if agreed.own != book.fixes:
+        if agreed.fixes != book.fixes:
             return agreed
-        sharing.remember(self.campaign, book_id, book, agreed)
+        sharing.remember(self.campaign, book_id, agreed)
         return None
 
     def index(self, book_id: str, book: Book, text_id: str, search_text: bytes) -> None:

@@ -20,6 +20,7 @@ from swodes.table.core.storage.descriptions import (
     BACKUP_TIME,
     FIRST_KEY,
     LAST_PATH,
+    RESTORED,
     UNOPENED,
     Description,
     describe_all,
@@ -132,7 +133,7 @@ def _take_links(campaign: Campaign, later: Description) -> Mapping[str, str]:
     """Gives a restored campaign the players that it had later, and returns the settings for their links."""
     campaign.do(GM, None, take_seats, _seats_in(later.path) or [])
     kept = {name: later.settings[name] for name in _KEPT_BY_A_RESTORE if name in later.settings}
-    return {**kept, "secret": new_secret()}
+    return {**kept, "secret": new_secret(), RESTORED: str(time.time_ns() // 1000)}
 
 
 def _seats_in(path: Path) -> list[Seat] | None:

@@ -10,7 +10,7 @@ from pathlib import Path, PurePosixPath
 from swodes.files.safe import file_error, make_private, make_private_folder, move_into_place, unused_path
 from swodes.rules.errors import SwodesError
 from swodes.table.core.storage.database import Database
-from swodes.table.core.storage.descriptions import UNOPENED, Description, describe
+from swodes.table.core.storage.descriptions import UNOPENED, Description, describe, describe_all
 from swodes.table.core.storage.errors import Damaged, InUse, StorageError
 from swodes.table.core.storage.folders import BACKUPS, dated_path, journal_of, name_and_time, remove_drafts
 from swodes.table.core.storage.store import Store
@@ -42,6 +42,15 @@ def delete(folder: CampaignFolder, path: Path) -> Path:
 
 def bring_back(folder: CampaignFolder, deleted: Path) -> None:
     _move(deleted, unused_path(folder.path_for(name_and_time(deleted)[0])))
+
+
+def restored_in_place_of(folder: CampaignFolder, deleted: Path) -> Path | None:
+    """Returns the campaign that is this deleted one at another time, unless the deleted one is damaged."""
+    own = describe(deleted)
+    same = (
+        other for other in describe_all(file.path for file in folder.campaigns()) if own and other.owns(own)
+    )
+    return next((other.path for other in same if not is_damaged(deleted)), None)
 
 
 def check_backup(draft: Path, name: str) -> Description:

@@ -133,7 +133,13 @@ async def delete(home: Home, form: Form) -> Response:
 
 @_route("POST", "/bring-back")
 async def bring_back(home: Home, form: Form) -> Response:
-    keeping.bring_back(home.folder, named(home.folder.deleted(), form.fields.get("name", "")))
+    """If a backup was restored in the campaign's place, the two change places again."""
+    deleted = named(home.folder.deleted(), form.fields.get("name", ""))
+    if restored := keeping.restored_in_place_of(home.folder, deleted):
+        async with home.tables.closed(restored.stem):
+            await asyncio.to_thread(keeping.take_place, home.folder, deleted, restored)
+    else:
+        keeping.bring_back(home.folder, deleted)
     return go_to("/")
 
 

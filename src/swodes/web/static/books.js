@@ -9,6 +9,7 @@ if (document.getElementById("adding")) {
     const form = document.getElementById("options");
     const options = [...new FormData(form)];
     form.reset();
+    document.getElementById("library")?.removeAttribute("open");
     const most = Number(document.getElementById("adding").dataset.most);
     const tooLarge = files.filter(({ size }) => size > most).map(({ name }) => name);
     if (tooLarge.length) toast(`Past the limit of ${most / 1e6} MB: ${tooLarge.join(", ")}. Split such a book into smaller files.`, true);

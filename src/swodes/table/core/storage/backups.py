@@ -14,7 +14,7 @@ from swodes.table.core.storage.store import Store
 _NO_ROOM = "The disk is too full for {}. Free some space."
 
 
-def back_up(store: Store) -> str:
+def back_up(store: Store, *, prunes: bool = True) -> str:
     """Writes a backup, unless a sound one has the last change. Call it from a thread.
 
     Returns words for what the new backup lacks, if a stored file could not be read.
@@ -28,6 +28,7 @@ def back_up(store: Store) -> str:
         make_private(*(backup.path for backup in backups))
         if not any(_is_up_to_date(backup, campaign) for backup in backups):
             lacks = _write_backup(store, campaign, folder)
+        if prunes:
             prune(campaign)
         _keep_books(store, campaign, folder)
     except OSError as error:

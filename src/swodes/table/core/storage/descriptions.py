@@ -16,6 +16,7 @@ LAST_PATH = "last path"
 FIRST_KEY = "first key"  # its `key` until then, which its oldest backups still have
 LINKS_CHANGED = "links changed"  # microseconds since 1970, as an event's stamp is
 BACKUP_TIME = "backup"  # shown to the GM until they dismiss it
+RESTORED = "restored"  # when a backup last took the campaign's place, in microseconds
 UNOPENED = "unopened backup"
 
 LAST_STAMP = "SELECT coalesce((SELECT stamp FROM events ORDER BY number DESC LIMIT 1), 0)"

@@ -21,6 +21,8 @@ def to_version_4(db: sqlite3.Connection) -> None:
             for book in (change.before, change.after) if change.kind == "book" else ():
                 if book:
                     books.learn(db, change.id, book)
+            if change.kind == "book":
+                books.removed[change.id] = None if change.after else change.before
             if change.kind == "note" and change.after and "passage" in change.after:
                 books.noted.add(change.after["passage"]["book"])
     for book_id in books.noted & books.last_files.keys():
@@ -37,6 +39,7 @@ class _Books:
     digests: dict[str, str] = field(default_factory=dict)  # by file
     first_files: dict[str, str] = field(default_factory=dict)  # by book; OCR gives a book a second one
     last_files: dict[str, str] = field(default_factory=dict)
+    removed: dict[str, Plain | None] = field(default_factory=dict)  # the last record of each that has gone
     noted: set[str] = field(default_factory=set)
     texts: dict[str, str] = field(default_factory=dict)  # the name of the text for each book's notes
 
@@ -67,6 +70,8 @@ class _Books:
     def _record(self, kind: str, record_id: str, plain: Plain | None) -> Plain | None:
         if plain and kind == "book":
             return self._book(record_id, plain)
+        if plain and kind == "book summary" and (removed := self.removed.get(record_id)):
+            return {**plain, "removed": self._book(record_id, removed)}
         if plain and kind == "note" and (text := self.texts.get(plain.get("passage", {}).get("book"))):
             return {**plain, "passage": {**plain["passage"], "text": text}}
         return plain

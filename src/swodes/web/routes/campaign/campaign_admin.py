@@ -56,8 +56,12 @@ def redo(context: RequestContext) -> str:
 
 @routes.get("/campaign/backup")
 async def backup(context: RequestContext) -> Response:
-    campaign = context.table.campaign
-    copy = await context.table.book_service.draft_whole_backup()
+    campaign, service = context.table.campaign, context.table.book_service
+    service.notice_missing()
+    if (lost := service.lost_books()) and not context.flag("anyway"):
+        warning = f"The backup will lack these books, which are missing or damaged: {', '.join(lost)}."
+        return context.page("books/warned.html", warnings=[warning])
+    copy = await service.draft_whole_backup()
     headers = attachment(f"{campaign.name} {time.strftime('%Y-%m-%d %H%M')}.swodes")
     tidy = BackgroundTask(copy.unlink, missing_ok=True)
     return FileResponse(copy, headers=headers, media_type="application/octet-stream", background=tidy)
