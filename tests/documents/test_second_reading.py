@@ -13,6 +13,7 @@ from swodes.books.cast import cast_book
 from swodes.books.convert import convert_file
 from swodes.documents import ocr
 from swodes.documents.ocr.second_reading import pages
+from swodes.documents.ocr.second_reading.wanted import wanted_words
 from swodes.documents.pdf import first_pages
 from tests.documents.pdf.making import HEIGHT, SHIP, WIDTH, book, column, lines, make, with_pdfium
 from tests.programs import need
@@ -181,6 +182,15 @@ def test_a_bar_between_cells_is_no_figure(has_layer):
     read = book(make(scan(printed, layer)), ocr=True)
     assert [each.value for each in read.findings] == [10, 84]
     assert read.document.text.split()[-4:] == ["FP", "1", "Crew:", "1"]
+
+
+@pytest.mark.parametrize(
+    ("line", "is_read_again"),
+    [("| Dexterity | 3D |", False), ("| Strength | Perception |", False), ("| Character Points: | |", True)],
+)
+def test_a_bar_after_a_label_in_a_table_may_be_a_figure_only_after_a_colon(line, is_read_again):
+    words = line.split()
+    assert any(words[one.word] == "|" for one in wanted_words([words])) == is_read_again
 
 
 def test_a_mend_goes_to_its_own_word_where_boxes_overlap():

@@ -124,6 +124,8 @@ class _Place(NamedTuple):
         # The model reads a table's upright rule as a 1, which only a label before it makes likely.
         if self.word in ("|", "/", "!", "[", "]") and not _is_value_due(self.before):
             return None
+        if self._is_rule_of_table():
+            return None
         if self._may_be_number():
             return Need.NUMBER
         if not re.search(r"[\w|]", self.word):  # a bullet or a dash
@@ -152,6 +154,11 @@ class _Place(NamedTuple):
         labels = {label for slip in slips for label in _labels_by_slip().get(slip, ())}
         in_case = str.upper if word.isupper() else str.title if word[0].isupper() else str.lower
         return tuple(sorted(in_case(label) for label in labels if _label_ending(self.before + label)))
+
+    def _is_rule_of_table(self) -> bool:
+        """Returns whether it is one of several upright bars, as between a label's cell and its value's."""
+        is_one_of_several = self.word == "|" and "|" in f"{self.before} {self.after}".split()
+        return is_one_of_several and not self.before.rstrip().endswith((":", "+"))
 
     def _is_before_value(self) -> bool:
         return self.word[-1] == ":" or any(map(_CODE_LIKE.search, self.after.split(maxsplit=1)[:1]))
