@@ -158,7 +158,8 @@ class _Place(NamedTuple):
     def _is_rule_of_table(self) -> bool:
         """Returns whether it is one of several upright bars, as between a label's cell and its value's."""
         is_one_of_several = self.word == "|" and "|" in f"{self.before} {self.after}".split()
-        return is_one_of_several and not self.before.rstrip().endswith((":", "+"))
+        last = self.before.rstrip()
+        return is_one_of_several and not (last.endswith((":", "+")) or _ends_in_other_label(last))
 
     def _is_before_value(self) -> bool:
         return self.word[-1] == ":" or any(map(_CODE_LIKE.search, self.after.split(maxsplit=1)[:1]))
