@@ -195,3 +195,49 @@ def test_a_scan_converts_to_the_same_pictures_each_time():
             return {name: each.read_raw_bytes() for name, each in layer.Resources.XObject.items()}
 
     assert pictures() == pictures()
+
+
+def misplaced(words, boxes, font=FONT, drop=0):
+    """Returns a scan of a line, and one without its code, whose layer has its three parts out of place.
+
+    Each of `boxes` is how many points a part's left and right edges are moved to the right.
+    """
+    edges = [40 + stringWidth(" ".join(words[:at]) + " " * bool(at), font, SIZE) for at in range(3)]
+
+    def printed(shown):
+        def ink(canvas):
+            for at in shown:
+                column(canvas, [words[at]], edges[at], font=font, size=SIZE)
+
+        def page(canvas):
+            picture = with_pdfium(make(ink), scale=3).filter(ImageFilter.GaussianBlur(0.6))
+            canvas.drawImage(ImageReader(picture), 0, 0, WIDTH, HEIGHT)
+            canvas.addLiteral("3 Tr")
+            for word, edge, (left, right) in zip(words, edges, boxes, strict=True):
+                canvas.addLiteral(f"{100 + 100 * (right - left) / stringWidth(word, font, SIZE):.1f} Tz")
+                column(canvas, [word], edge + left, 320 - drop, font, SIZE)
+
+        return make(page)
+
+    return printed([0, 1, 2]), printed([0, 2])
+
+
+@pytest.mark.parametrize(
+    ("words", "boxes", "font", "drop"),
+    [
+        (["Blaster", "5D+1,", "dodge"], [(0, 0), (0, -4), (-3, 0)], "Helvetica", 0),
+        (["Blaster", "5D+1;", "dodge"], [(0, 0), (0, -4), (-3, 0)], "Helvetica", 0),
+        (["Blaster", "4D+2,", "dodge"], [(0, 0), (0, 6), (5, 0)], "Helvetica", 0),
+        (["Search", "5D", "or more"], [(0, -5), (-6, 0), (0, 0)], "Helvetica", 0),
+        (["A Strength of", "5D", "or more"], [(0, -1), (0, 0), (0, 0)], "Times-Italic", 0),
+        (["MECHANICAL", "2D", "or more"], [(0, 0)] * 3, "Helvetica", 6),
+        (["MECHANICAL", "2D", "or more"], [(0, 0)] * 3, "Helvetica", -7),
+    ],
+)
+def test_a_box_that_is_out_of_place_covers_all_of_its_word_and_no_other(words, boxes, font, drop):
+    printed, bare = misplaced(words, boxes, font, drop)
+    result = written(printed)
+    assert changed(with_pdfium(only_paper(result)), with_pdfium(bare), by=60) is None
+    first = drawn(result)[0]
+    assert first["matrix"][5] == pytest.approx(320, abs=0.6)
+    assert first["x0"] > 40 + stringWidth(words[0], font, SIZE) + 2

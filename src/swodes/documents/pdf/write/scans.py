@@ -99,6 +99,9 @@ class Scan:
         )
         expected = Expected(_printed(patch), left, right, _MARGIN, max(round(right + after), _MARGIN + 1))
         found = find_ink(self._cut(to_page, expected.last + _MARGIN), expected)
+        if abs(found.drop) > th.LINE_SLACK * EM:  # the cutting may have only a part of their height
+            to_page = Matrix(1, 0, 0, 1, 0, found.drop) @ to_page
+            found = find_ink(self._cut(to_page, expected.last + _MARGIN), expected)
         return _Word(patch, found, unit, start - left * unit, to_page)
 
     def _cut(self, to_page: Matrix, width: int) -> Image.Image:
@@ -167,8 +170,11 @@ def _placement(word: _Word, style: TextStyle, paper: Paper) -> Placement:
     width = (right - left) * unit
     early = (left - word.column(patch.run.lefts[patch.parts[0].start])) * unit
     before, after = room_of(patch)
+    stated = (before + early, after + patch.width - early - width)
+    # OCR may have the neighbours further off than their ink is.
     before, after = (
-        max(0, room - 0.06 * style.size) for room in (before + early, after + patch.width - early - width)
+        max(0, min(room - 0.06 * style.size, gap * unit - th.SPACE_ON_SCAN * style.size))
+        for room, gap in zip(stated, word.found.gaps, strict=True)
     )
     return Placement(frame, cover, width, before, after, [style] * len(patch.letters))
 

@@ -1,5 +1,6 @@
 """Finds the ink of a patch's words in a cutting from a scan, since OCR says only roughly where they are."""
 
+import math
 from bisect import bisect_left
 from functools import lru_cache
 from itertools import accumulate
@@ -14,6 +15,7 @@ from swodes.documents.pdf.write.marks import STROKE, Mark, marks_in, picture_of
 
 EM = 48  # pixels to the OCR's em, in a cutting
 BASELINE, HEIGHT = round(1.1 * EM), round(1.6 * EM)  # rows: where OCR has the baseline, and all of them
+_MIDDLE = BASELINE - th.CAPITAL_HEIGHT * EM / 2  # and the middle of its capitals
 
 Edges = tuple[int, int, int, int]  # left, top, right and bottom, in pixels
 
@@ -21,6 +23,7 @@ Edges = tuple[int, int, int, int]  # left, top, right and bottom, in pixels
 _SOLID = bytes(111).ljust(256, b"\xff")
 _FULL = bytes(236).ljust(256, b"\xff")
 _ANY = bytes(8).ljust(256, b"\xff")
+_STOPS = (".", ",", ";", ":")
 
 
 class Expected(NamedTuple):
@@ -43,19 +46,36 @@ class WordInk(NamedTuple):
     em: float  # in pixels
     colour: Colour
 
+    @property
+    def drop(self) -> int:
+        """How many rows lower the words lie than OCR has them."""
+        return round((self.box[1] + self.box[3]) / 2 - _MIDDLE)
+
+    @property
+    def gaps(self) -> tuple[float, float]:
+        """The columns of bare paper before the words and after them, which are endless if no ink is seen."""
+        left, top, right, base = self.box
+        before = self.other.crop((0, top, left, base)).getbbox()
+        after = self.other.crop((right, top, max(right, self.other.width), base)).getbbox()
+        return left - before[2] if before else math.inf, after[0] if after else math.inf
+
 
 def find_ink(cutting: Image.Image, expected: Expected) -> WordInk:
     """Returns the ink of the words, told apart from that of their neighbours and of any ruled line."""
     ink = _ink_of(cutting.convert("L"), expected)
     solid = mapped(ink, _SOLID)
-    letters = [mark for mark in marks_in(solid) if _may_be_letter(mark, solid.width, expected)]
-    top, base = _line_of(letters, solid.size)
+    letters = [mark for mark in marks_in(solid) if _may_be_letter(mark, solid.width)]
+    top, base = _line_of([mark for mark in letters if _is_near(mark, expected)], solid.size)
     em = (base - top) / th.CAPITAL_HEIGHT
     if expected.text.islower():  # the ink's height may be only that of the small letters
         em = max(em, min(EM, (base - top) / th.SMALL_LETTER_HEIGHT))
-    marks = _of_words([mark for mark in letters if mark.top < base and mark.bottom > top], expected, em)
+    line = [mark for mark in letters if mark.top < base and mark.bottom > top]
+    marks = _of_words(line, expected, em)
     if marks[1:] and is_stop(marks[-1], base, em) and expected.text[-1:].isalnum():
         marks.pop()  # OCR missed it, so it is not set again and must stay
+    elif marks and expected.text.endswith(_STOPS) and (stop := _stop_after(marks, line, base, em)):
+        marks += stop
+        expected = expected._replace(last=max(expected.last, _right_of(stop)))
     left = max(expected.first, min((mark.left for mark in marks), default=round(expected.start)))
     right = min(expected.last, max((mark.right for mark in marks), default=round(expected.end)))
     box = (left, top, max(right, left + 1), base)
@@ -77,20 +97,51 @@ def is_punctuation(mark: Mark, base: int, em: float) -> bool:
     return is_bracket or is_stop(mark, base, em)
 
 
-def _may_be_letter(mark: Mark, width: int, expected: Expected) -> bool:
-    """Returns whether a mark is near the words, and is no ruled line or edge, which crosses the cutting."""
-    borders = (mark.left == 0) + (mark.top == 0) + (mark.right == width) + (mark.bottom == HEIGHT)
-    return borders < 2 and mark.right > expected.first and mark.left < expected.last
+def _may_be_letter(mark: Mark, width: int) -> bool:
+    """Returns whether a mark is no ruled line or edge, which crosses the cutting."""
+    return (mark.left == 0) + (mark.top == 0) + (mark.right == width) + (mark.bottom == HEIGHT) < 2
+
+
+def _is_near(mark: Mark, expected: Expected) -> bool:
+    return mark.right > expected.first and mark.left < expected.last
+
+
+def _stop_after(marks: list[Mark], line: list[Mark], base: int, em: float) -> list[Mark]:
+    """Returns the marks of a stop that follows the words, where OCR's box for them ends short of it."""
+    if is_stop(marks[-1], base, em):
+        return []
+    rest = [mark for mark in line if mark.left > marks[-1].left]
+    following = next(iter(_parted(rest, 1)), [])  # with the dot of a colon or semicolon
+    is_close = following and following[0].left - _right_of(marks) < th.STOP_GAP * em
+    return following if is_close and any(is_stop(mark, base, em) for mark in following) else []
+
+
+def _overlap(marks: list[Mark], expected: Expected) -> float:
+    """Returns the width of some marks that lies where OCR has the words."""
+    return min(_right_of(marks), expected.end) - max(marks[0].left, expected.start)
+
+
+def _overhang(marks: list[Mark], expected: Expected) -> float:
+    """Returns how far some marks reach into the words on either side."""
+    return max(expected.first - marks[0].left, _right_of(marks) - expected.last, 0)
+
+
+def _is_neighbour(word: list[Mark], expected: Expected, em: float) -> bool:
+    """Returns whether a word is one beside the patch, of which OCR's box takes in no more than a letter."""
+    return _overhang(word, expected) > th.NARROW_MARK * em and _overlap(word, expected) < th.WIDE_LETTER * em
 
 
 def _of_words(marks: list[Mark], expected: Expected, em: float) -> list[Mark]:
     """Returns the marks where OCR has the words, with the rest of any word that it has only a part of."""
-    words = [
-        word
-        for word in _parted(marks, th.LETTER_GAP * em)
-        if word[0].left < expected.end and _right_of(word) > expected.start
+    words = [word for word in _parted(marks, th.LETTER_GAP * em) if _overlap(word, expected) > 0]
+    words = [word for word in words if not _is_neighbour(word, expected, em)] or words
+    # A neighbour's letter may lean in close, as an italic f does.
+    marks = [
+        mark
+        for word in words
+        for mark in word
+        if _is_near(mark, expected) and _overhang([mark], expected) <= max(_overlap([mark], expected), 0)
     ]
-    marks = [mark for word in words for mark in word]
     if " " in expected.text:
         return marks
     # OCR's box for one word may take in the cells beside it.
@@ -133,13 +184,14 @@ def _line_of(letters: list[Mark], size: tuple[int, int]) -> tuple[int, int]:
     """Returns the rows of the capitals' tops and of the baseline, or OCR's own if the ink makes no sense."""
     stated = (BASELINE - round(th.CAPITAL_HEIGHT * EM), BASELINE)
     middles = [(mark.top + mark.bottom) // 2 for mark in letters if mark.bottom - mark.top > EM // 4]
-    middles = [middle for middle in middles if stated[0] < middle < stated[1] + EM // 8]
+    on_line = [middle for middle in middles if stated[0] < middle < stated[1] + EM // 8]
+    middles = on_line or [middle for middle in middles if abs(middle - _MIDDLE) < th.FURTHEST_LINE * EM]
     if not middles:
         return stated
     rows = picture_of(letters, size).convert("F").resize((1, HEIGHT), Image.Resampling.BOX)
     amounts = memoryview(rows.tobytes()).cast("f")
     top = base = median_high(middles)
-    usual = median(amounts[top - EM // 8 : top + EM // 8])
+    usual = median(amounts[max(0, top - EM // 8) : top + EM // 8])
     while top > 0 and amounts[top - 1] > th.TOP_INK * usual:
         top -= 1
     while base < HEIGHT and amounts[base] > th.BASELINE_INK * usual:
