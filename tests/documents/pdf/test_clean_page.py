@@ -8,7 +8,7 @@ from dataclasses import replace
 import pdfplumber
 import pikepdf
 import pytest
-from PIL import Image, ImageChops, ImageFilter, ImageStat
+from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageStat
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfbase.pdfmetrics import stringWidth
 
@@ -195,6 +195,39 @@ def test_a_scan_converts_to_the_same_pictures_each_time():
             return {name: each.read_raw_bytes() for name, each in layer.Resources.XObject.items()}
 
     assert pictures() == pictures()
+
+
+def blurred(fonts, blur):
+    """Returns a scan that has a line with a code in each of the fonts."""
+
+    def lines(canvas):
+        for at, font in enumerate(fonts):
+            column(canvas, [f"Damage: {3 + at % 4}D+2"], y=320 - 15 * at, font=font, size=10)
+
+    def page(canvas):
+        picture = with_pdfium(make(lines), scale=3).filter(ImageFilter.GaussianBlur(blur))
+        ImageDraw.Draw(picture).rectangle((600, 100, 700, 200), "black")  # as a heading or a drawing is
+        canvas.drawImage(ImageReader(picture), 0, 0, WIDTH, HEIGHT)
+        canvas.addLiteral("3 Tr")
+        lines(canvas)
+
+    return make(page)
+
+
+@pytest.mark.parametrize(
+    ("fonts", "blur"),
+    [
+        (["Helvetica"] * 6, 1.7),
+        (["Helvetica-Bold", "Helvetica"] * 4, 1.7),
+        (["Helvetica"] * 7 + ["Times-Roman"] * 4, 0.6),
+        (["Times-Roman", "Times-Bold"] * 4 + ["Helvetica"] * 4, 0.6),
+    ],
+)
+def test_each_number_has_the_family_and_weight_of_its_own_line(fonts, blur):
+    lines = {
+        round(letter["matrix"][5] / 15): letter["fontname"] for letter in drawn(written(blurred(fonts, blur)))
+    }
+    assert list(lines.values()) == fonts
 
 
 def misplaced(words, boxes, font=FONT, drop=0):

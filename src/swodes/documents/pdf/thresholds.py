@@ -189,11 +189,16 @@ ORIGINAL_LIFT = 0.22  # and of one beside it
 FRAME_PADDING = 0.16  # of an original's own size, between it and its frame
 FRAME_LINE = 0.06
 
-# A word's ink and type on a scan (write/word_ink.py, write/paper.py, write/scans.py)
+# A word's ink and type on a scan (write/word_ink.py, write/paper.py, write/scans.py, write/scan_styles.py)
 CAPITAL_HEIGHT = 0.68
 SMALL_LETTER_HEIGHT = 0.47
 SERIF_HAIRLINE = 0.63  # of the upright strokes' thickness
-BOLD_STEM = 0.135
+UNSURE_HAIRLINE = 0.07  # a passage that is nearer to that may be of either family
+PASSAGE_WORDS = 5  # the codes around one, which tell its family
+BOLD_STEM = 0.125  # where all the codes of a family are of one weight
+BOLD_RATIO = 1.35  # times the lighter codes' weight, where they are of two
+LIGHTEST_BOLD = 0.095
+PALEST_INK = 0.5  # of the page's strongest; blur alone makes no ink paler
 TOP_INK = 0.12  # of the ink in the middle of a line, that its top row has
 BASELINE_INK = 0.42  # and its baseline
 LOWEST_INK = 0.33  # ink outside these two heights makes no sense

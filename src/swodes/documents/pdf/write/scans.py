@@ -5,7 +5,6 @@ A number that may be wrong keeps its code's own ink, small, beside it.
 
 import math
 from collections.abc import Sequence
-from statistics import median
 from typing import NamedTuple
 
 import pypdfium2 as pdfium
@@ -14,13 +13,13 @@ from PIL import Image, ImageChops
 
 from swodes.documents.pdf import thresholds as th
 from swodes.documents.pdf.extract.text_run import TextRun
-from swodes.documents.pdf.geometry import Box, Colour, Viewport, turn
+from swodes.documents.pdf.geometry import Box, Viewport, turn
 from swodes.documents.pdf.layout.transcript import RunPart
-from swodes.documents.pdf.write.fonts import Face, standard_font, standard_widths
 from swodes.documents.pdf.write.marks import Mark, picture_of
 from swodes.documents.pdf.write.paper import Paper, paper_over
 from swodes.documents.pdf.write.patches import Patch
-from swodes.documents.pdf.write.text_style import Placement, TextStyle, rgb, room_of
+from swodes.documents.pdf.write.scan_styles import sample_of, styles_of
+from swodes.documents.pdf.write.text_style import Placement, TextStyle, room_of
 from swodes.documents.pdf.write.word_ink import (
     BASELINE,
     EM,
@@ -31,15 +30,14 @@ from swodes.documents.pdf.write.word_ink import (
     grown,
     is_punctuation,
     is_stop,
-    strokes_of,
+    quantiles,
 )
 from swodes.reading.findings import Finding
 
 _MOST_SCALE = 300 / 72
 _MOST_PIXELS = 4200  # along a side of the page
 _MARGIN = EM // 2  # pixels of a cutting beyond where its words may reach
-# How thick the upright strokes of each font are, in ems.
-_SERIF_STEMS = {"Times-Roman": 0.084, "Times-Bold": 0.139}
+_SPECKS = 0.0001  # of a page's pixels, which may be darker or lighter than any of its print
 
 
 class ScanPlacement(NamedTuple):
@@ -77,8 +75,11 @@ class Scan:
 
     def placements_of(self, patches: Sequence[Patch]) -> list[ScanPlacement]:
         words = [self._find(patch) for patch in patches]
+        darkest, lightest = quantiles(self._picture.getchannel("G").histogram(), _SPECKS, 1 - _SPECKS)
+        extremes = (darkest / 255, lightest / 255)
+        samples = [sample_of(_printed(word.patch), word.found, word.unit, extremes) for word in words]
         placements = []
-        for word, style in zip(words, _styles(words), strict=True):
+        for word, style in zip(words, styles_of(samples), strict=True):
             paper = paper_over(word.found)
             placement = _placement(word, style, paper)
             placements.append(ScanPlacement(placement, style, paper, _original(word), _stop(word)))
@@ -123,43 +124,6 @@ def _slope_of(run: TextRun) -> float:
 
 def _printed(patch: Patch) -> str:
     return " ".join(part.run.text[part.start : part.end] for part in patch.parts)
-
-
-def _styles(words: Sequence[_Word]) -> list[TextStyle]:
-    """Returns each word's type. One short word says little of it, so words that look alike share theirs."""
-    stems, hairlines = zip(*(strokes_of(word.found) for word in words), strict=True)
-    serifs = sum(hairline < th.SERIF_HAIRLINE * stem for stem, hairline in zip(stems, hairlines, strict=True))
-    family = "Times" if serifs >= len(words) / 2 else "Helvetica"
-    sizes = _evened([word.found.em * word.unit for word in words], th.SAME_SIZE)
-    plain = standard_font(family, bold=False, italic=False)
-    stretch = median(_stretch(word, size, plain) for word, size in zip(words, sizes, strict=True))
-    stretch = min(max(stretch, th.NARROWEST_ON_SCAN), th.WIDEST_ON_SCAN)
-    return [
-        _style(family, size, stretch, stem, word.found.colour)
-        for word, size, stem in zip(words, sizes, _evened(stems, th.SAME_STEM), strict=True)
-    ]
-
-
-def _style(family: str, size: float, stretch: float, stem: float, colour: Colour) -> TextStyle:
-    """Returns the type of a family whose upright strokes are as near as can be to `stem` ems thick."""
-    font = standard_font(family, bold=stem > th.BOLD_STEM * max(1, stretch), italic=False)
-    # Printing and scanning spread the ink, so hairlines may need an outline to look as heavy.
-    spread = min(stem - _SERIF_STEMS[font] * stretch, th.MOST_SPREAD) if font in _SERIF_STEMS else 0
-    outline = f"2 Tr 1 j {rgb(colour)} RG {spread * size:.2f} w" if spread > th.LEAST_SPREAD else ""
-    return TextStyle(Face("", font), size, colour, stretch, outline=outline)
-
-
-def _evened(measures: Sequence[float], share: float) -> list[float]:
-    """Returns each measure as the median of those that differ from it by no more than a share."""
-    return [median(other for other in measures if abs(other - one) <= share * one) for one in measures]
-
-
-def _stretch(word: _Word, size: float, font: str) -> float:
-    """Returns how many times wider a word is printed than the font would set it."""
-    widths = standard_widths(font)
-    ems = sum(widths.get(code, 0) for code in _printed(word.patch).encode("cp1252", "replace"))
-    left, _, right, _ = word.found.box
-    return (right - left) * word.unit / (max(ems - th.SIDE_BEARINGS, th.SIDE_BEARINGS) * size)
 
 
 def _placement(word: _Word, style: TextStyle, paper: Paper) -> Placement:

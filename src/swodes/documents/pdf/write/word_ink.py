@@ -45,6 +45,7 @@ class WordInk(NamedTuple):
     box: Edges  # from the capitals' tops to the baseline
     em: float  # in pixels
     colour: Colour
+    paper: Colour
 
     @property
     def drop(self) -> int:
@@ -83,7 +84,8 @@ def find_ink(cutting: Image.Image, expected: Expected) -> WordInk:
     reach = (left, round(base - th.INK_RISE * em), box[2], round(base + th.INK_FALL * em))
     own = only_inside(picture_of(marks, solid.size) if marks else solid, reach)
     colour = median_colour(cutting, ImageChops.darker(mapped(ink, _FULL), own))
-    return WordInk(cutting, ink, marks, own, ImageChops.subtract(solid, own), box, em, colour)
+    paper = median_colour(cutting, only_inside(ImageChops.invert(solid), (0, top, solid.width, base)))
+    return WordInk(cutting, ink, marks, own, ImageChops.subtract(solid, own), box, em, colour, paper)
 
 
 def is_stop(mark: Mark, base: int, em: float) -> bool:
