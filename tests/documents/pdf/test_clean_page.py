@@ -188,6 +188,32 @@ def test_an_original_is_framed_apart_from_its_number(on_scan):
     assert frame["y0"] > number["matrix"][5]
 
 
+def frame_of(lines):
+    """Returns the frame around the one original on a scan of closely set lines."""
+
+    def text(canvas):
+        for at, line in enumerate(lines):
+            column(canvas, [line], y=320 - 14 * at, font=FONT, size=SIZE)
+
+    def page(canvas):
+        canvas.drawImage(ImageReader(with_pdfium(make(text), scale=3)), 0, 0, WIDTH, HEIGHT)
+        canvas.addLiteral("3 Tr")
+        text(canvas)
+
+    with pdfplumber.open(io.BytesIO(written(make(page), show_original=True))) as pdf:
+        (frame,) = (each for each in pdf.pages[0].rects if each["stroke"])
+    return frame
+
+
+def test_an_original_above_its_number_keeps_clear_of_the_line_above():
+    frame = frame_of(["Jumpy gypsy pygmy pilots try", "Damage: (6D at the bow)"])
+    assert 306 + 0.3 * SIZE < frame["y0"] < frame["y1"] < 320 - 0.22 * SIZE
+
+
+def test_an_original_is_large_where_there_is_room():
+    assert frame_of(["Jumpy gypsy pygmy pilots try", "Damage: 6D"])["height"] > 0.7 * SIZE
+
+
 def test_a_scan_converts_to_the_same_pictures_each_time():
     def pictures():
         with pikepdf.open(io.BytesIO(written(make(scan(SHIP, SHIP))))) as pdf:
@@ -195,6 +221,12 @@ def test_a_scan_converts_to_the_same_pictures_each_time():
             return {name: each.read_raw_bytes() for name, each in layer.Resources.XObject.items()}
 
     assert pictures() == pictures()
+
+
+def test_a_number_stands_clear_of_a_letter_that_leans_over_its_space():
+    printed, _ = misplaced(["A Strength of", "5D", "or more"], [(0, 0)] * 3, "Times-Italic")
+    hook = 40 + stringWidth("A Strength of", "Times-Italic", SIZE) + 0.146 * SIZE
+    assert drawn(written(printed))[0]["x0"] > hook + 0.15 * SIZE
 
 
 def blurred(fonts, blur):

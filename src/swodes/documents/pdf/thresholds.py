@@ -188,6 +188,11 @@ ORIGINAL_RISE = 0.72  # of an original above its number
 ORIGINAL_LIFT = 0.22  # and of one beside it
 FRAME_PADDING = 0.16  # of an original's own size, between it and its frame
 FRAME_LINE = 0.06
+INK_BESIDE = (0.8, 0.72, 0.64)  # the sizes tried for a scan's original beside its number
+INK_ABOVE = 0.54  # and its size above the number
+NUMBER_BELOW_INK = 0.8
+HIGHEST_CEILING = 1.02  # the two reach no higher, since the line above may be out of sight
+LOWEST_CEILING = 0.9  # and sink no further, for the sake of the line below
 
 # A word's ink and type on a scan (write/word_ink.py, write/paper.py, write/scans.py, write/scan_styles.py)
 CAPITAL_HEIGHT = 0.68
@@ -209,7 +214,7 @@ INK_HALO = 0.13  # how far the blur of a scan reaches from solid ink
 INK_CLEARANCE = 0.09  # left uncovered around other ink
 LETTER_GAP = 0.17  # the most between the letters of a word
 STOP_GAP = 0.4  # and before its stop, which stands well off a narrow 1
-SPACE_ON_SCAN = 0.22  # kept free between a number and the ink beside it
+SPACE_ON_SCAN = 0.2  # kept free between a number and the ink beside it
 WIDE_LETTER = 0.7
 LINE_SLACK = 0.2  # ink that is further above or below OCR's line is cut out again
 FURTHEST_LINE = 0.65  # and any further off than this is another line's

@@ -51,7 +51,7 @@ class Overlay:
             self._add(patch, placement, words_of(patch.letters, placement.styles, self._font_set))
 
     def add_scanned(self, placed: Sequence[tuple[Patch, ScanPlacement]]) -> None:
-        for patch, (placement, style, paper, original, stop) in placed:
+        for patch, (placement, style, paper, original, stop, strongest) in placed:
             cover, name = placement.cover, f"Paper{len(self._papers)}"
             self._objects[f"/{name}"] = paper_picture(self._pdf, paper)
             fit = Matrix(cover.width, 0, 0, cover.height, cover.left, cover.bottom)
@@ -64,15 +64,15 @@ class Overlay:
                 if not word.original
             ]
             if stop:
-                words = with_stop(words, self._ink("Stop", stop, style))
+                words = with_stop(words, self._ink("Stop", stop, style, style.colour))
             if original:
-                words = with_original(words, self._ink("Original", original, style))
+                words = with_original(words, self._ink("Original", original, style, strongest))
             self._add(patch, placement, words)
 
-    def _ink(self, kind: str, ink: Image.Image, style: TextStyle) -> Word:
+    def _ink(self, kind: str, ink: Image.Image, style: TextStyle, colour: Colour) -> Word:
         """Returns a word that draws some of a scan's own ink."""
         name = f"{kind}{len(self._objects)}"
-        self._objects[f"/{name}"] = ink_picture(self._pdf, ink, style.colour)
+        self._objects[f"/{name}"] = ink_picture(self._pdf, ink, colour)
         return Word("", [], style._replace(stretch=1), ink.width / ink.height, picture=name)
 
     def _add(self, patch: Patch, placement: Placement, words: list[Word]) -> None:

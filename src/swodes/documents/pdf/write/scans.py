@@ -13,7 +13,7 @@ from PIL import Image, ImageChops
 
 from swodes.documents.pdf import thresholds as th
 from swodes.documents.pdf.extract.text_run import TextRun
-from swodes.documents.pdf.geometry import Box, Viewport, turn
+from swodes.documents.pdf.geometry import Box, Colour, Viewport, turn
 from swodes.documents.pdf.layout.transcript import RunPart
 from swodes.documents.pdf.write.marks import Mark, picture_of
 from swodes.documents.pdf.write.paper import Paper, paper_over
@@ -49,6 +49,7 @@ class ScanPlacement(NamedTuple):
     # Each is the scan's own ink, an em high, from 0.2 below the baseline.
     original: Image.Image | None
     stop: Image.Image | None  # the comma or full stop at its end, which OCR often takes for the other
+    strongest: Colour  # for the original, which would be faint when small in the colour of blurred ink
 
 
 class _Word(NamedTuple):
@@ -79,10 +80,11 @@ class Scan:
         extremes = (darkest / 255, lightest / 255)
         samples = [sample_of(_printed(word.patch), word.found, word.unit, extremes) for word in words]
         placements = []
-        for word, style in zip(words, styles_of(samples), strict=True):
+        for word, sample, style in zip(words, samples, styles_of(samples), strict=True):
             paper = paper_over(word.found)
             placement = _placement(word, style, paper)
-            placements.append(ScanPlacement(placement, style, paper, _original(word), _stop(word)))
+            strongest = sample.deepened(math.inf)
+            placements.append(ScanPlacement(placement, style, paper, _original(word), _stop(word), strongest))
         return placements
 
     def _find(self, patch: Patch) -> _Word:
@@ -140,7 +142,12 @@ def _placement(word: _Word, style: TextStyle, paper: Paper) -> Placement:
         max(0, min(room - 0.06 * style.size, gap * unit - th.SPACE_ON_SCAN * style.size))
         for room, gap in zip(stated, word.found.gaps, strict=True)
     )
-    return Placement(frame, cover, width, before, after, [style] * len(patch.letters))
+    if patch.run.text[: patch.parts[0].start].endswith(" "):
+        # An italic f leans over the space, and an upright number must start later to be clear of it.
+        before = min(before, max(word.found.gaps[0] * unit - th.SPACE_ON_SCAN * style.size, -width / 4))
+    ceiling = word.found.headroom * unit / style.size - th.INK_CLEARANCE
+    ceiling = min(max(ceiling, th.LOWEST_CEILING), th.HIGHEST_CEILING)
+    return Placement(frame, cover, width, before, after, [style] * len(patch.letters), ceiling)
 
 
 def _is_certain(finding: Finding) -> bool:

@@ -46,6 +46,7 @@ class Placement(NamedTuple):
     before: float  # the room that it may take on each side
     after: float
     styles: list[TextStyle]  # one for each letter
+    ceiling: float | None = None  # on a scan, how many ems above the baseline it may reach
 
 
 def room_of(patch: Patch) -> tuple[float, float]:

@@ -78,26 +78,55 @@ def with_stop(words: list[Word], ink: Word) -> list[Word]:
 
 def set_patch(patch: Patch, placement: Placement, words: list[Word]) -> Drawing:
     room = max(0.1, placement.before + placement.width + placement.after)
-    above: list[Word] = []
-    if _width(words) > room and any(word.original for word in words):
-        beside = [replace(word, scale=th.ORIGINAL_BESIDE) if word.original else word for word in words]
-        if _width(beside) * th.SNUG_LETTERS > room:
-            above = [replace(word, scale=th.ORIGINAL_ABOVE) for word in words if word.original]
-            beside = [replace(word, scale=th.NUMBER_BELOW) for word in words if not word.original]
-        words = beside
+    words, above = _arranged(words, room, on_scan=placement.ceiling is not None)
+    base, rise = _baselines(placement, words, above)
     squeeze = min(1.0, room / max(_width(words), 0.01))
     shrink = min(1.0, squeeze / th.NARROWEST_LETTERS) ** 0.5
     width = _width(words) * squeeze
     left = (placement.width - width) * _alignment(patch)
     left = max(-placement.before, min(left, placement.width + placement.after - width))
-    drawing = draw(words, left, 0, squeeze, shrink, lift=th.ORIGINAL_LIFT)
+    drawing = draw(words, left, base, squeeze, shrink, lift=th.ORIGINAL_LIFT)
     if not above:
         return drawing
     above = above[above[0].text == " " :]
     squeeze = min(1.0, room / max(_width(above), 0.01))
     left = max(-placement.before, left + (width - _width(above) * squeeze) / 2)
-    rise = th.ORIGINAL_RISE * max(word.style.size for word in above) * (1 if words else 0)
     return Drawing(f"{drawing.operators}\n{draw(above, left, rise, squeeze, 1).operators}", drawing.boxes)
+
+
+def _arranged(words: list[Word], room: float, *, on_scan: bool) -> tuple[list[Word], list[Word]]:
+    """Returns the words of the line, and those of an original that has no room there and goes above."""
+    if not any(word.original for word in words):
+        return words, []
+    # Blurred ink needs more size than type does to be read.
+    for fitted in (_with_original_at(words, scale) for scale in th.INK_BESIDE) if on_scan else [words]:
+        if _width(fitted) <= room:
+            return fitted, []
+    beside = _with_original_at(words, th.ORIGINAL_BESIDE)
+    if _width(beside) * th.SNUG_LETTERS <= room:
+        return beside, []
+    lower, upper = (th.NUMBER_BELOW_INK, th.INK_ABOVE) if on_scan else (th.NUMBER_BELOW, th.ORIGINAL_ABOVE)
+    return (
+        [replace(word, scale=lower) for word in words if not word.original],
+        [replace(word, scale=upper) for word in words if word.original],
+    )
+
+
+def _with_original_at(words: Sequence[Word], scale: float) -> list[Word]:
+    return [replace(word, scale=scale) if word.original else word for word in words]
+
+
+def _baselines(placement: Placement, words: Sequence[Word], above: Sequence[Word]) -> tuple[float, float]:
+    """Returns the heights of a number and of the original above it, which sink to clear the line above."""
+    if not (words and above):
+        return 0, 0
+    size = max(word.style.size for word in above)
+    if placement.ceiling is None:
+        return 0, th.ORIGINAL_RISE * size
+    rise = th.CAPITAL_HEIGHT * th.NUMBER_BELOW_INK + th.INK_CLEARANCE + th.FRAME_PADDING * th.INK_ABOVE
+    top = rise + (th.CAPITAL_HEIGHT + th.FRAME_PADDING) * th.INK_ABOVE
+    base = min(0, placement.ceiling - top)
+    return base * size, (base + rise) * size
 
 
 def _width(words: Sequence[Word]) -> float:

@@ -60,6 +60,13 @@ class WordInk(NamedTuple):
         after = self.other.crop((right, top, max(right, self.other.width), base)).getbbox()
         return left - before[2] if before else math.inf, after[0] if after else math.inf
 
+    @property
+    def headroom(self) -> float:
+        """The rows from the baseline up to any ink above the words, which are endless if none is seen."""
+        left, top, right, base = self.box
+        above = self.other.crop((left, 0, right, top)).getbbox()
+        return base - above[3] if above else math.inf
+
 
 def find_ink(cutting: Image.Image, expected: Expected) -> WordInk:
     """Returns the ink of the words, told apart from that of their neighbours and of any ruled line."""
