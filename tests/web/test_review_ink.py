@@ -43,6 +43,29 @@ def test_one_key_or_tap_picks_a_reading_and_goes_to_the_next_doubt(live, open_pa
     assert list(live.campaign.state.get(Book, book).fixes.values()) == ["8D+1"]
 
 
+def test_picking_a_reading_that_is_no_code_leaves_the_print(live, gm, open_page):
+    book = upload(live, gm, make(scan(["Hull: 3D", "Shields: 20"], ["Hull: 3D", "Shields: 2D"])), "scan.pdf")
+    page = open_page(live.gm_secret, f"/books/{book}/review")
+    choice = page.locator(".readings button", has_text="No code: leave as printed")
+    expect(choice).to_contain_text("20")
+    page.keyboard.press(choice.locator("kbd").inner_text())
+    expect(page.locator("#doubts")).to_contain_text("No doubts")
+    assert list(live.campaign.state.get(Book, book).fixes.values()) == ["ignore"]
+
+
+def test_a_doubt_is_the_only_framed_number_on_a_page(live, open_page, review):
+    page = open_page(live.gm_secret, f"/books/{review[0]}")
+    certain, doubt = (
+        page.locator(".leaf .number:not(.doubt)").first,
+        page.locator(".leaf .number.doubt").first,
+    )
+    expect(certain).to_have_css("border-top-color", "rgba(0, 0, 0, 0)")
+    expect(certain).to_have_css("background-color", "rgba(0, 0, 0, 0)")
+    expect(doubt).to_have_css("border-top-width", "2px")
+    certain.hover()
+    expect(certain).not_to_have_css("border-top-color", "rgba(0, 0, 0, 0)")
+
+
 def test_only_the_gm_sees_the_ink_and_only_where_the_readings_differ(live, gm, open_page, review):
     _, (hull, shields, *_) = review
     assert 'class="cutting"' in gm.get(hull).text
@@ -60,14 +83,14 @@ def test_only_the_gm_sees_the_ink_and_only_where_the_readings_differ(live, gm, o
     ("line", "readings", "values"),
     [
         ("Hull: 3D", ("3D", "8D+1"), [6, 24]),
-        ("Hull: 3D", ("3D", "30"), [6]),
+        ("Hull: 3D", ("3D", "30"), [6, None]),
         ("Shields: +1D", ("1D", "-1D"), [4, -4]),
         ("Character Points: 5", ("5", "8"), [15, 24]),
     ],
 )
 def test_a_reading_is_converted_as_if_it_were_printed(line, readings, values):
     (finding,) = read_book(line.encode(), "a.txt").findings
-    fixes = [choice.fix for choice in choices_for(replace(finding, readings=readings)) if choice.fix]
+    fixes = [choice.fix for choice in choices_for(replace(finding, readings=readings))]
     picked = [read_book(line.encode(), "a.txt", fixes={finding.id: fix}).findings[0] for fix in fixes]
     assert [each.value for each in picked] == values
 

@@ -12,6 +12,7 @@ from swodes.rules.dice import SKILL_POINTS_PER_CHARACTER_POINT
 
 _CODE = re.compile(r"-?[0-9]{1,2}D(?:[+-][0-9]{1,2})?")
 _COUNT = re.compile(r"[0-9]{1,3}")
+_LEAVE = "ignore"  # the fix that leaves a finding as printed
 _BESIDE, _ABOVE = 4.0, 0.5  # how far a cutting reaches past its finding, in heights of the line
 
 
@@ -22,10 +23,15 @@ class Piece(NamedTuple):
 
 
 class Choice(NamedTuple):
-    """One reading of a scanned code, with the fix that picks it. That is empty if it is no code."""
+    """One reading of a scanned code, with the fix that picks it."""
 
     reading: str
     fix: str
+
+    @property
+    def is_code(self) -> bool:
+        """Whether it can be converted. Picking any other reading leaves the print as it is."""
+        return self.fix != _LEAVE
 
 
 class Cutting(NamedTuple):
@@ -45,8 +51,8 @@ def choices_for(finding: Finding) -> list[Choice]:
 
 def _fix_for(finding: Finding, reading: str) -> str:
     if finding.kind == "points":  # a number in a fix is the converted one
-        return str(SKILL_POINTS_PER_CHARACTER_POINT * int(reading)) if _COUNT.fullmatch(reading) else ""
-    return reading if _CODE.fullmatch(reading) else ""
+        return str(SKILL_POINTS_PER_CHARACTER_POINT * int(reading)) if _COUNT.fullmatch(reading) else _LEAVE
+    return reading if _CODE.fullmatch(reading) else _LEAVE
 
 
 def cutting_around(box: Box, page_size: tuple[float, float]) -> Cutting:
