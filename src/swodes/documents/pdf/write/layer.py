@@ -33,7 +33,7 @@ class Layer:
                 round(part.run.lefts[part.start], 1),
                 round(part.run.base_at(part.run.lefts[part.start]), 1),
                 part.end - part.start,
-                "" if at else patch.text,
+                "" if at else patch.recorded_text,
             )
             for patch in patches
             for at, part in enumerate(patch.parts)

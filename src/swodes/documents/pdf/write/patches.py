@@ -62,6 +62,17 @@ class Patch:
     def text(self) -> str:
         return "".join(letter.text for letter in self.letters if not letter.drawn_only)
 
+    @property
+    def recorded_text(self) -> str:
+        """Its text for the page's record. Text has no amber frame, so a doubt's code follows its numbers."""
+        letters = [letter for letter in self.letters if not letter.drawn_only]
+        figures = [at for at, letter in enumerate(letters) if letter.finding and letter.text.isdigit()]
+        codes = [finding.code or finding.original for finding in self.findings if finding.doubt]
+        if not (codes and figures) or self.shows_original:
+            return self.text
+        end = figures[-1] + 1
+        return f"{self.text[:end]} [{', '.join(codes)}?]{self.text[end:]}"
+
 
 @dataclass(slots=True)
 class _Stretch:
