@@ -180,7 +180,7 @@ def test_removing_a_book_can_take_its_untouched_cast_and_adding_it_again_doubles
     live.do(add_fighters, live.do(new_encounter, "The gate"), named(live, "Brek Tull"), 2)
     live.do(members.copy_member, named(live, "Cal Orrin"), 1)
     if compacted:
-        live.call(live.campaign.store.compact)
+        gm.post("/campaign/space").raise_for_status()
     assert re.search(
         r"the 3 of its cast.*Ana Voss, Brek Tull, Cal Orrin 1\.",
         gm.get(f"/books/{book}/remove").text,

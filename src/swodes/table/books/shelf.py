@@ -123,6 +123,8 @@ class Shelf:
         found = found_records(state, book_id, new, after, [*self.digests(book_id), *digests])
         change = (book_id, new, before.cast, after.cast, found)
         self.campaign.do(GM, request, books.take_corrections if is_shared else books.correct_book, *change)
+        if state.get(Book, book_id) == new:  # a retried request changes nothing
+            self.index(book_id, new, after.text_id, after.search_text)
 
     def digests(self, book_id: str) -> tuple[str, ...]:
         summary = self.campaign.state.get(BookSummary, book_id)
