@@ -6,7 +6,7 @@ import random
 import subprocess
 
 import pytest
-from PIL import ImageDraw, ImageFilter
+from PIL import ImageDraw, ImageFilter, ImageOps
 from reportlab.lib.utils import ImageReader
 
 from swodes.books.cast import cast_book
@@ -19,6 +19,7 @@ from tests.documents.pdf.making import HEIGHT, SHIP, WIDTH, book, column, lines,
 from tests.programs import need
 
 SCALE = 3
+PROSE = ["The crew finds a sealed hatch behind the old cargo,", "and hears a patrol go by."]
 PRINTED = [
     "Salt Guard",
     "DEXTERITY 3D+1",
@@ -154,10 +155,111 @@ def test_the_first_pages_have_the_findings_of_the_whole():
     assert told == [0.5, 1]
 
 
-def test_nothing_is_spent_on_type_or_on_a_page_of_prose(monkeypatch):
+def test_nothing_is_spent_on_type(monkeypatch):
     monkeypatch.setattr(pages, "read_pages", lambda *_: pytest.fail("the ink was read"))
-    prose = ["The crew finds a sealed hatch behind the old cargo,", "and hears a patrol go by."]
-    assert [each.readings for each in book(make(scan(prose, prose), ["Hull: 4D"])).findings] == [()]
+    assert [each.readings for each in book(make(["Hull: 4D"])).findings] == [()]
+
+
+def test_no_word_of_a_page_of_prose_is_read(monkeypatch):
+    monkeypatch.setattr(pages.Recogniser, "read_all", lambda _, cuttings: cuttings and pytest.fail("read"))
+    assert lines(make(scan(PROSE, PROSE))) == PROSE
+
+
+def test_without_ocr_a_page_of_prose_is_not_said_to_be_read_twice(monkeypatch):
+    without_ocr(monkeypatch)
+    assert not any("were read twice" in each for each in book(make(scan(PROSE, PROSE))).document.warnings)
+
+
+def test_a_dark_panel_that_a_layer_of_prose_dropped_is_read():
+    def darken(picture):
+        panel = [SCALE * at for at in (35, 121, 240, 158)]
+        picture.paste(ImageOps.invert(picture.convert("RGB").crop(panel)), panel)
+
+    printed = [*PROSE, "", "", "Warden. All stats 2D except: blaster", "4D+1. Pike (5D)."]
+    assert [each.original for each in book(make(scan(printed, PROSE, mark=darken))).findings] == [
+        "2D",
+        "4D+1",
+        "5D",
+    ]
+
+
+@pytest.mark.parametrize("kept", ["Searc!", "Sear", "Search 5", "Search 5D, hid", "Search 5D, hide 4"])
+def test_a_line_that_the_layer_gives_up_inside_a_word(kept):
+    printed = ["PERCEPTION 3D", "Search 5D, hide 4D+1", "STRENGTH 2D"]
+    read = book(make(scan(printed, [printed[0], kept, printed[2]])))
+    assert read.document.text.split() == " ".join(printed).split()
+    assert not any(each.doubt for each in read.findings)
+
+
+@pytest.mark.parametrize(("layer", "is_doubt"), [("Search", True), ("Search 15D", False)])
+def test_a_recovered_skill_far_above_its_statistic_is_a_doubt(layer, is_doubt):
+    found = book(make(scan(["PERCEPTION 3D", "Search 15D"], ["PERCEPTION 3D", layer]))).findings[-1]
+    assert (found.original, bool(found.doubt)) == ("15D", is_doubt)
+
+
+@pytest.mark.parametrize("figure", ["+1", "#1"])
+def test_a_d_that_lies_in_the_box_of_the_next_word(figure):
+    def page(canvas):
+        scan(["Hull: 4D", "It adds +1D to dodge rolls."], ["Hull: 4D", f"It adds {figure}"])(canvas)
+        column(
+            canvas,
+            [" todedge rolls."],
+            canvas.stringWidth("It adds +1", "Helvetica", 11) - 3,
+            -13.75,
+            size=11,
+        )
+
+    assert [each.value for each in book(make(page)).findings] == [9, 4]
+
+
+def test_the_rules_of_a_table_part_its_cells():
+    rows = [
+        ["Weapon", "Damage", "Fire Control", "Cost"],
+        ["Rifle", "5D", "2D", "900"],
+        ["Gun", "6D", "1D", "80"],
+    ]
+    lefts = [40, 92, 146, 216]
+
+    def cells(canvas):
+        for left, words in zip(lefts, zip(*rows, strict=True), strict=True):
+            column(canvas, words, left, 320, size=11)
+
+    def ruled(canvas):
+        cells(canvas)
+        for left in lefts[1:]:
+            canvas.line(left - 6, 335, left - 6, 285)
+
+    def page(canvas):
+        canvas.drawImage(ImageReader(with_pdfium(make(ruled), scale=SCALE)), 0, 0, WIDTH, HEIGHT)
+        canvas.addLiteral("3 Tr")
+        for at, row in enumerate(rows):
+            for left, cell in zip(lefts, row, strict=True):
+                text, start = (cell, left) if left == lefts[0] else (f" | {cell}", left - 9)
+                column(canvas, [text], start, 320 - 13.75 * at, size=11)
+
+    read = book(make(page))
+    assert [line.split("\t") for line in read.document.text.splitlines()] == rows
+    assert [(each.value, each.doubt) for each in read.findings] == [
+        (13, None),
+        (7, None),
+        (16, None),
+        (4, None),
+    ]
+
+
+def test_a_code_whose_d_and_pip_are_both_garbled():
+    assert lines(make(scan(["Hull: 4D", "Pike 3D+1"], ["Hull: 4D", "Pike 30+/"])))[1] == "Pike 3D+1"
+
+
+def test_a_round_number_in_a_list_of_plain_numbers_is_no_doubt():
+    printed = ["Charm: 2D, Command 4D", "Static: Dodge 20, Block 14, Parry 24"]
+    assert [each.original for each in book(make(scan(printed, printed))).findings] == ["2D", "4D"]
+
+
+def test_a_scale_of_codes_that_lost_a_bar_and_a_figure():
+    scale = "1D | 1D+1 | 1D+2 | 2D | 2D+1 | 2D+2 3D | 3D+1| 3D+2"
+    read = book(make(scan([scale], [scale.replace("| 2D |", "|   D |")])))
+    assert [(each.kind, each.doubt) for each in read.findings] == [("level", None)] * 9
 
 
 def test_a_code_that_the_ink_does_not_bear_out_is_kept_with_a_doubt():
@@ -173,6 +275,15 @@ def test_a_layer_whose_words_are_off_their_ink(size):
     printed = ["DEXTERITY 3D+1", "Blaster 5D+1, brawling parry 4D+2, dodge 6D, running 3D+2", "KNOWLEDGE 2D"]
     layer = [line.replace("6D", "8D").replace("3D+1", "8D+1") for line in printed]
     assert lines(make(scan(printed, layer, layer_size=size))) == printed
+
+
+@pytest.mark.parametrize("size", [9.5, 12.5])
+@pytest.mark.parametrize("dropped", [" running 3D+2", " dodge 6D,"])
+def test_a_code_dropped_from_a_line_that_is_off_its_ink_is_not_lost_in_silence(size, dropped):
+    printed = ["DEXTERITY 3D+1", "Blaster 5D+1, brawling parry 4D+2, dodge 6D, running 3D+2", "KNOWLEDGE 2D"]
+    read = book(make(scan(printed, [line.replace(dropped, "") for line in printed], layer_size=size)))
+    is_reported = any("could not be read" in each for each in read.document.warnings)
+    assert is_reported or [each.value for each in read.findings] == [7, 14, 11, 16, 8, 2]
 
 
 @pytest.mark.parametrize("has_layer", [True, False])

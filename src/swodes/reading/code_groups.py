@@ -13,10 +13,10 @@ SUM = "This is part of a sum worked in dice. The converted numbers may not add u
 _NO_LOW_D = "The number before it may be dice too, as the low end of a range. That one is not converted."
 
 _LONGEST_JOIN = 40
-_MAY_JOIN = re.compile(rf"{PADDING}{{0,8}}+(?:[{DASHES}/|]|,\s*[0-9]|to|or|bis)")  # a quick first look
+_MAY_JOIN = re.compile(rf"{PADDING}{{0,8}}+(?:[{DASHES}/|]|,\s*[0-9]|(?<= )[0-9]|to|or|bis)")  # a first look
 _SLASH = re.compile(rf"{PADDING}{{0,8}}/{PADDING}{{0,8}}")
 _WORD_JOIN = re.compile(r"\s+(to|or|bis)\s+")
-_RUNG_JOIN = re.compile(r",\s{1,4}| {1,4}\| {1,4}")
+_RUNG_JOIN = re.compile(r",\s{1,4}|[ |]{1,9}")  # a scan loses some of its bars and spaces
 _LADDER_FOOT = re.compile(r"1D[\s,|]+1D\+1[\s,|]+1D\+2[\s,|]+2D[\s,|]+2D\+1")
 _DASH_JOIN = re.compile(rf"\s?[{DASHES}]\s?\+?")
 _BANDS = re.compile(r"(?:[0-9]+D(?:\+[12])?[-–]){2,}[0-9]+D")  # a blast's, as in 5D-3D-2D

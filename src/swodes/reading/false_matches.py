@@ -13,6 +13,8 @@ _PLACES = word_set(
     section cellblock unit gate pad berth corridor squad episode chapter area zone tower warehouse cabin
     locker vault lab tunnel shaft outpost station page grid handout apt seat scene no mark mk"""
 )
+# More of a list whose numbers are no codes, as after the Dodge in "Dodge 20, Block 14, Parry 24".
+_PLAIN_NUMBERS_AFTER = r"(?:, [A-Za-z]+ [1-9]0)*(?:, [A-Za-z]+ [1-3]?[1-9](?=[,.(\n]|\Z)){2}"
 _NAME_AFTER = (
     r"(?:ago|edition|battalion|regiment|company|division|century)\b"
     r"|(?:\w+ )?(?:droid|unit|series)\b(?! (?:rep|prog|eng))"
@@ -163,6 +165,8 @@ def _round_number_is_code(context: CodeContext, label: CodeLabel, in_scan: bool)
     """Returns whether a plain number such as 40 is the value of a stat block's own field."""
     role = label.term.role
     if label.term.key == "speed" or (label.tie not in ("colon", "tight") and not in_scan):
+        return False
+    if role != "statistic" and pattern(_PLAIN_NUMBERS_AFTER).match(context.text, context.first.end):
         return False
     if role == "statistic" or (context.has_colon and role in ("body", "damage", "device", "either")):
         return True

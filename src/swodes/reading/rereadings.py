@@ -1,5 +1,6 @@
 """The words of a scan whose ink was read again, and what each reading made of a code among them."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 from difflib import SequenceMatcher
@@ -65,6 +66,10 @@ class Rereadings:
         if not words or not all(any(word.start <= at < word.end for word in words) for at in figures):
             return None
         return min(each.word.certainty for each in words)
+
+    def is_recovered(self, span: Span) -> bool:
+        """Returns whether the file's own text has no code where the ink was read as one."""
+        return not any(re.search(r"\dD", each.word.layer) for each in self.within(span))
 
     def other_reading(self, span: Span, *, is_code: bool) -> Version | None:
         """Returns a code or number as the reading that was not chosen has it, if that spells it otherwise."""

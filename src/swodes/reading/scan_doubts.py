@@ -14,10 +14,13 @@ from swodes.text.structure import Span, covers
 
 _MOST_PIPS = 2
 _HIGHEST_STATISTIC = DiceCode(6, 0)  # that a person usually has
+_USUAL_STATISTIC = DiceCode(2, 0)
+_MOST_SKILL_DICE = 7  # that a skill usually has over its statistic
 _BLOCK_REACH = 500  # characters from a statistic to the last of its skills
 
 _MANY_PIPS = "a code has at most 2 pips"
 _HIGH_STATISTIC = "a person's statistic is seldom over 6D"
+_HIGH_SKILL = "a skill is seldom so far above its statistic"
 _LOW_SKILL = "a skill is not below its statistic"
 
 
@@ -57,6 +60,9 @@ class ScanJudge:
             match.damage = ""  # in many typefaces, no reading can tell a 1 from an I
         chosen = _spelt(match, self._shown.printed[match.start : match.end])
         other, rival = self._other_code(span, chosen)
+        if self._rereadings.is_recovered(span) and (objection := self._objection_to_size(reading)):
+            doubt = f"The scan's own text lacks this code, which was read as {chosen}."
+            return Weighed((chosen, other), f"{doubt} Check it, since {objection}.", is_certain=False)
         if certainty is Certainty.CLEAR or not match.code:
             return Weighed((chosen, other))
         return self._weigh_unclear(reading, (chosen, other), rival, certainty)
@@ -119,6 +125,17 @@ class ScanJudge:
         if _is_statistic(reading) and is_person and code.bonus > _HIGHEST_STATISTIC.bonus:
             return _HIGH_STATISTIC
         return _LOW_SKILL if self._statistic_above(reading, code) else None
+
+    def _objection_to_size(self, reading: Reading) -> str | None:
+        """Returns why a code is too high to trust, as it is where a stroke beside it was read as a 1."""
+        code = reading.match.code
+        if code is None or not (reading.decision.is_skill or _is_statistic(reading)):
+            return None
+        base = self._statistic_near(STATISTIC_OF.get(reading.decision.key, ""), reading)
+        usual = base.code if base else _USUAL_STATISTIC
+        if code.dice <= usual.dice + _MOST_SKILL_DICE:
+            return None
+        return _HIGH_STATISTIC if _is_statistic(reading) else _HIGH_SKILL
 
     def _statistic_above(self, reading: Reading, code: DiceCode | None) -> _Statistic | None:
         """Returns the statistic of a skill, if this code would be below it."""

@@ -1,4 +1,4 @@
-"""Having the ink of a book's scanned pages read again, where there is anything of the game on them."""
+"""Having the ink of a book's scanned pages read again."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -6,13 +6,12 @@ from contextlib import suppress
 from swodes.documents import ocr
 from swodes.documents.document import Progress
 from swodes.documents.ocr.models import ModelError
-from swodes.documents.ocr.second_reading.wanted import is_about_the_game
 from swodes.documents.pdf.extract.pages import ExtractedPage
 
 
 def needs_second_reading(page: ExtractedPage) -> bool:
-    """Returns whether a page has a scanned line that may hold a code or a label, and is not yet converted."""
-    return page.changes is None and any(run.scanned and is_about_the_game(run.text) for run in page.runs)
+    """Returns whether a page is scanned and not yet converted. Even a layer of prose may have lost a code."""
+    return page.changes is None and any(run.scanned for run in page.runs)
 
 
 def read_ink_again(

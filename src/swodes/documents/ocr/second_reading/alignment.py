@@ -29,7 +29,7 @@ def align(
     def cut(boundary: int, column: float) -> int:
         def unlikeliness(at: int) -> tuple[bool, float]:
             one, other = kept[max(0, at - 1)], kept[min(at, len(kept) - 1)]
-            is_in_word = other - one == 1
+            is_in_word = other - one == 1 and "|" not in text[one : other + 1]
             return is_in_word, abs((places[one] + places[other]) / 2 - column)
 
         return min(_possible_cuts(blocks, boundary, len(kept)), key=unlikeliness)

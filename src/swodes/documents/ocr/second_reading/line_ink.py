@@ -7,6 +7,7 @@ import numpy as np
 from pikepdf import Matrix
 from PIL import Image
 
+from swodes.documents.ocr.blobs import stretches_of
 from swodes.documents.ocr.second_reading.layer_lines import LayerLine
 from swodes.documents.ocr.strips import Strip, ink_of, inked_columns, letter_rows
 from swodes.documents.pdf.geometry import turn
@@ -19,7 +20,12 @@ _OVERHANG_SHARE = 0.2  # of the line's length, that it reaches further to the ri
 _MEASURED_HEIGHT = 1.3  # of the part in which the baseline is looked for
 _OWN_HEIGHT = 1.35  # of a line with its tall letters and tails
 _LETTER_GAP = 0.24  # ink that is nearer than this belongs to the same word
+_NO_SPACE = 0.16  # and no space is as narrow as this, even on a blurred page
 _WORD_GAP = 0.7  # and nearer than this, to the same line
+_NARROWEST_LETTER = 0.3
+_SHORTEST_RULE = 1.6
+_RULE_WIDTH = 0.2  # on each side of its middle, with its blur
+_RULE_INK = 0.25  # of the contrast of the line's letters, since a thin rule is faint
 
 Point = tuple[float, float]  # along and across, in the frame of some text
 
@@ -80,6 +86,31 @@ class LineInk:
     def sides(self, first: int, last: int) -> tuple[float, float]:
         """Returns the columns of some words' ink, which may reach past their boxes, as a lost `+1` does."""
         return self._spread(self.boxes[first][0], self.boxes[last][1], self.room(first, last), _LETTER_GAP)
+
+    def runs_on(self, word: int) -> bool:
+        """Returns whether a word's ink goes on with no space into the box of the next."""
+        left, right = self.sides(word, word)
+        marks = np.flatnonzero(self.inked[: round(right)])
+        last = float(marks[-1] + 1) if len(marks) else right
+        end = self._spread(left, last, (left, len(self.inked)), _NO_SPACE)[1]
+        return end - right > _NARROWEST_LETTER * self.em
+
+    def is_rule(self, word: int) -> bool:
+        """Returns whether a word's ink is only an upright stroke, taller than any letter."""
+        reach, (left, right) = round(_RULE_WIDTH * self.em), map(round, self.boxes[word])
+        contrast = np.abs(np.asarray(self._picture, dtype=np.int16) - self._paper)
+        start = max(0, left - 2 * reach)
+        ink = contrast[:, start : right + 2 * reach + 1] > _RULE_INK * np.quantile(contrast[::2, ::2], 0.99)
+        ink = ink[:, :-1] | ink[:, 1:]  # a rule may lean a little
+        rules = [
+            start + at
+            for at, column in enumerate(ink.T)
+            if any(end - top >= _SHORTEST_RULE * self.em for top, end in stretches_of(column))
+        ]
+        if not rules or rules[-1] - rules[0] > 2 * reach:
+            return False
+        marks = left + np.flatnonzero(self.inked[left:right])
+        return bool(np.all((marks >= rules[0] - reach) & (marks <= rules[-1] + reach)))
 
     def word_at(self, left: float, right: float) -> tuple[float, float]:
         """Returns the columns of the word that has ink between these two, wherever the layer's boxes are."""

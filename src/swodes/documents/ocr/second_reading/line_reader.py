@@ -60,6 +60,14 @@ class LineReader:
         left, right = self._ink.sides(word, word)
         return self._ink.along(left), self._ink.along(right)
 
+    def runs_on(self, word: int) -> bool:
+        """Returns whether a word's ink goes on with no space into the box of the next."""
+        return self._ink.runs_on(word)
+
+    def is_rule(self, word: int) -> bool:
+        """Returns whether a word's ink is only an upright stroke, taller than any letter."""
+        return self._ink.is_rule(word)
+
     def holds(self, left: float, right: float) -> bool:
         """Returns whether a stretch along the line is mostly a part of the line's own ink."""
         start, end = self._ink.line_sides()
@@ -70,6 +78,11 @@ class LineReader:
         padding = _LEAST_PADDING * self._ink.em
         start, end = round(self._ink.column(left) - padding), round(self._ink.column(right) + padding)
         return Sighting(self._reader.read(self._ink.cutting(max(0, start), end, height)), left, right)
+
+    def whole(self) -> str:
+        """Returns the close reading of all the line's ink."""
+        left, right = self._ink.line_sides()
+        return self.alone(self._ink.along(left), self._ink.along(right), CLOSE_HEIGHT).letters.text
 
     def closely(self, word: int) -> Sighting:
         """Returns the close reading of a word by itself."""

@@ -54,7 +54,11 @@ def is_cut_short(word: str, other: str) -> bool:
 
 
 def has_sound_code(word: str) -> bool:
-    return bool(re.search(r"\dD(?![A-Z])", word))
+    return count_codes(word) > 0
+
+
+def count_codes(text: str) -> int:
+    return len(re.findall(r"\dD(?![A-Z])", text))
 
 
 def differs_in_one_place(word: str, other: str) -> bool:

@@ -5,6 +5,7 @@ The detector would take longer than all the rest of the second reading, so this 
 
 import math
 from collections.abc import Iterator, Sequence
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +18,8 @@ from swodes.documents.pdf.geometry import Box, inverse, turn
 
 _EM = 12  # pixels, in the copy that is searched
 _MOST_PIXELS = 3_000_000
+_THICKEST_STROKE = 6  # pixels of that copy
+_PANEL_CONTRAST = 40  # shades of grey between a panel and the page
 _INK_SHARE = 0.45  # of the contrast of the page's print; what shows through from the back has less
 # Distances are in ems.
 _WORD_MARGIN = 0.12  # round a word of the layer
@@ -116,13 +119,34 @@ def _contrast(copy: Image.Image) -> NDArray[np.uint8]:
     """Returns how far each pixel is from the paper round it, which may be shaded or dark."""
     paper = copy.resize((max(1, copy.width // 6), max(1, copy.height // 6)), Image.Resampling.NEAREST)
     paper = paper.filter(ImageFilter.MedianFilter(5))
-    # At the edge of a dark panel, either shade is paper.
     darkest, lightest = (
         paper.filter(spread(3)).resize(copy.size, Image.Resampling.NEAREST)
         for spread in (ImageFilter.MinFilter, ImageFilter.MaxFilter)
     )
     darker, lighter = ImageChops.subtract(darkest, copy), ImageChops.subtract(copy, lightest)
-    return np.asarray(ImageChops.lighter(darker, lighter))
+    contrast = np.asarray(ImageChops.lighter(darker, lighter))
+    # Near the edge of a panel either shade may be paper, so there ink is also told by being thin.
+    is_edge = np.asarray(ImageChops.subtract(lightest, darkest)) > _PANEL_CONTRAST
+    if not is_edge.any():
+        return contrast
+    middle = np.asarray(ImageChops.add(darkest, lightest, scale=2))
+    is_dark = np.asarray(copy.filter(ImageFilter.BoxBlur(_EM // 2))) < middle
+    return np.where(is_edge, np.maximum(contrast, _thin_strokes(np.asarray(copy), is_dark)), contrast)
+
+
+def _thin_strokes(grey: NDArray[np.uint8], is_dark: Mask) -> NDArray[np.uint8]:
+    """Returns how far each pixel stands out as part of a thin stroke, which is light where paper is dark."""
+    without_light = _spread(_spread(grey, np.minimum), np.maximum)
+    without_dark = _spread(_spread(grey, np.maximum), np.minimum)
+    return np.where(is_dark, grey - without_light, without_dark - grey)
+
+
+def _spread(grey: NDArray[np.uint8], pick: np.ufunc) -> NDArray[np.uint8]:
+    """Returns the darkest or lightest shade in the square round each pixel. Pillow's filters are slower."""
+    for _ in ("down", "across"):
+        padded = np.pad(grey, ((_THICKEST_STROKE // 2,) * 2, (0, 0)), mode="edge")
+        grey = reduce(pick, (padded[at : at + len(grey)] for at in range(_THICKEST_STROKE + 1))).T
+    return grey
 
 
 def _without_rules(ink: Mask, em: float) -> Mask:

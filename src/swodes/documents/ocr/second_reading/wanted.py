@@ -15,9 +15,9 @@ from swodes.text.vocabulary import LONGEST_LABEL, Term, fold, label_words, term_
 _NO_CODE_ROLES = ("count", "identity", "section", "weapon detail", "power detail", "detail", "notes")
 # What OCR leaves of a code: a D beside a figure or a sign, or pips after something short.
 _CODE_LIKE = re.compile(
-    r"[^\W\d_]?[\d$&§|!?][DO](?![a-z]{2})|\dD|\bD ?\+|\S{2}\+ ?[\dIl!|t]\b|[-+~–—]\w{1,2}D\b"
+    r"[^\W\d_]?[\d$&§|!?][DO](?![a-z]{2})|\dD|\bD ?\+|\S{2}\+ ?[\dIl!|t]\b|\d\S\+[/!|]|[-+~–—]\w{1,2}D\b"
 )
-_WITHOUT_ITS_D = re.compile(r"\(?[-+~–]\d{1,2}\)?[,.;]?|\(\d{1,2}\)[,.;]?")
+_WITHOUT_ITS_D = re.compile(r"\(?[-+~–#]\d{1,2}\)?[,.;]?|\(\d{1,2}\)[,.;]?")
 _FIGURES_IN_A_LIST = re.compile(r"(?=.*\d)\(?[\dA-Z$&][\dA-Z/+]{1,11}\)?[,.;]")  # as "2042," for "2D+2,"
 _PIPS_APART = re.compile(r"(?<!\S)\S{0,4}[\dIl]D?\+? \+? ?[12Il!|](?!\w)(?<=\+.)|\SD\+ [12Il!|](?!\w)")
 _POINTS = re.compile(r"(?i)(?:char\w*|skill)\W{1,2}p(?:oin)?ts?\b|\bCPs?\b|attribute dice|\bpoints?:")
@@ -69,9 +69,14 @@ def may_be_code(word: str) -> bool:
     return bool(_CODE_LIKE.search(word) or _codes_in(f" {word}"))
 
 
+def may_lack_its_d(word: str) -> bool:
+    """Returns whether a word is a figure with a sign or in brackets, as a code is that has lost its D."""
+    return bool(_WITHOUT_ITS_D.fullmatch(word))
+
+
 def ends_in_label(text: str) -> bool:
     """Returns whether a text ends in a label that a code belongs to, such as `Damage:`."""
-    last = text.rstrip().removesuffix(":")
+    last = text.rstrip(" |").removesuffix(":")
     term = _label_ending(last) if last[-1:].isalpha() else None
     return term is not None and term.role not in (*_NO_CODE_ROLES, "general", "all") and not term.everyday
 
@@ -169,6 +174,8 @@ class _Place(NamedTuple):
             return True
         if re.search(r"D\+? ?\Z", self.before) and re.match(r"\+?[\dIl!|]\b", self.word):
             return True  # the pips of a code that is split over two lines
+        if self.word.strip("(),.;") == "D" and _CODE_LIKE.search(self.before + self.after):
+            return True  # its figure was dropped
         is_in_list = _FIGURES_IN_A_LIST.fullmatch(self.word) and _CODE_LIKE.search(self.before + self.after)
         if is_in_list and not _ends_in_other_label(self.before):
             return True

@@ -1,5 +1,6 @@
 """What the second reading made of a scanned page, and putting that into the page's runs."""
 
+import re
 from array import array
 from dataclasses import dataclass
 
@@ -55,6 +56,7 @@ def apply_mends(runs: list[TextRun], mends: Mends, page: int) -> None:
         if (found := character_at(runs, mend.along, mend.across, mend.layer))
     ]
     layers = [_in_layer(run, start, mend, page) for (run, start), mend in places]
+    emptied = {run for (run, _), mend in places if not mend.word.text}
     for ((run, start), mend), readings in reversed(list(zip(places, layers, strict=True))):
         word, end = mend.word, start + len(readings.layer)
         moved = max(abs(word.left - run.lefts[start]), abs(word.right - run.rights[end - 1]))
@@ -62,8 +64,14 @@ def apply_mends(runs: list[TextRun], mends: Mends, page: int) -> None:
             run.set_readings(start, end, (readings,) * len(word.text))
         else:
             run.respell(start, end, word.text, (word.left, word.right), readings)
+    runs[:] = [part for run in runs for part in (_parts_left(run) if run in emptied else [run])]
     for line in mends.lines:
         _add_line(runs, line)
+
+
+def _parts_left(run: TextRun) -> list[TextRun]:
+    """Returns the parts of a run on each side of the words that were taken out, such as a table's rules."""
+    return [run.part(*part.span()) for part in re.finditer(r"\S+(?: \S+)*", run.text)]
 
 
 def _in_layer(run: TextRun, start: int, mend: Mend, page: int) -> WordReadings:
