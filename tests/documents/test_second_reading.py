@@ -130,6 +130,14 @@ def test_saved_corrections_keep_their_codes(guard):
     assert (fixed.value, fixed.readings) == (9, ("3D+1", "8D+1"))
 
 
+def test_print_that_is_recovered_after_a_code_does_not_change_its_id(monkeypatch):
+    data = make(scan(["Hull: 4D", "Damage: 6D+2 1 shot"], ["Hull: 4D", "Damage: 6D+"]))
+    read = book(data)
+    without_ocr(monkeypatch)
+    assert read.document.text.split()[-3:] == ["6D+2", "1", "shot"]
+    assert [each.id for each in read.findings] == [each.id for each in book(data).findings]
+
+
 def test_straightening_keeps_the_ids_and_the_record_of_a_conversion():
     read = book(tilted_scan())
     assert lines(read.document.data) == SHIP

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from difflib import SequenceMatcher
 from enum import IntEnum
 from operator import attrgetter
@@ -73,7 +73,7 @@ class Rereadings:
 
     def other_reading(self, span: Span, *, is_code: bool) -> Version | None:
         """Returns a code or number as the reading that was not chosen has it, if that spells it otherwise."""
-        return self._version(span, attrgetter("other"), is_code)
+        return self._version(span, is_layer=False, is_code=is_code)
 
     def in_layer(self, span: Span, *, is_code: bool) -> tuple[str | None, str]:
         """Returns a code or number as the file's own text has it, which is what its id is made from.
@@ -84,7 +84,7 @@ class Rereadings:
         if not words:
             return None, self._text[slice(*span)]
         first = words[0]
-        version = self._version(span, attrgetter("layer"), is_code)
+        version = self._version(span, is_layer=True, is_code=is_code)
         start = self._window(span)[0] + version.span[0] if version else span[0]
         printed = version.text[slice(*version.span)] if version else self._text[slice(*span)]
         if 0 <= start - first.start < len(first.word.keys):
@@ -96,7 +96,13 @@ class Rereadings:
         start, end = min(span[0], words[0].start), max(span[1], words[-1].end)
         return max(0, start - _AROUND), end + _AROUND
 
-    def _version(self, span: Span, spelling: Callable[[WordReadings], str], is_code: bool) -> Version | None:
+    def _layer_between(self, start: int, end: int) -> str:
+        words = [each for each in self.within((start, end)) if start <= each.start and each.end <= end]
+        edits = [Edit(each.start - start, each.end - start, each.word.layer) for each in words]
+        return apply_edits(self._text[start:end], edits)
+
+    def _version(self, span: Span, *, is_layer: bool, is_code: bool) -> Version | None:
+        spelling = attrgetter("layer" if is_layer else "other")
         low, high = self._window(span)
         edits = [Edit(each.start - low, each.end - low, spelling(each.word)) for each in self.within(span)]
         chosen = self._text[low:high]
@@ -105,6 +111,10 @@ class Rereadings:
             return None
         start, end = _moved(chosen, text, (span[0] - low, span[1] - low), edits[0].start, edits[-1].end)
         if is_code:
+            # What follows decides where a code ends, so the layer's code needs the layer's own words there.
+            after = edits[-1].end + low
+            if is_layer and after < high:
+                text = text[: len(text) - len(self._text[after:high])] + self._layer_between(after, high)
             shown = ShownText(Structure(text))
             for code in find_codes(shown.printed, [(0, len(shown.printed))]):
                 first, last = shown.origin_span(code.start, code.end + code.id_tail)
