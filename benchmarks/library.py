@@ -32,7 +32,8 @@ class Figures:
 
     library_megabytes: float
     scan_megabytes: float
-    start: float  # from Open, in an app that has just started, to the scan's page where it was left
+    opening: float  # the campaign with every book, in an app that has just started
+    start: float  # and then the scan, at the page where it was left
     turn_back: float  # the median, to pages that were never shown
     jump: float  # the median, to such pages far away
     second_campaign: float  # from ticking every book until all are there
@@ -90,8 +91,9 @@ def measure(books=60, pages=150):
             time.sleep(_READING_TIME)
             began = time.perf_counter()
             table = app.open("/open", name="First")
+            opening = time.perf_counter() - began
             _show(app, table, address, left_at)
-            start = time.perf_counter() - began
+            start = time.perf_counter() - began - opening
             turns = [_read_then_show(app, table, address, left_at - turn) for turn in range(1, _TURNS + 1)]
             jumps = [
                 _read_then_show(app, table, address, page) for page in range(1, left_at // 2, 4)[:_TURNS]
@@ -102,6 +104,7 @@ def measure(books=60, pages=150):
         return Figures(
             library_megabytes=sum(path.stat().st_size for path in folder.glob("Library/Files/*")) / 1e6,
             scan_megabytes=len(scan) / 1e6,
+            opening=opening,
             start=start,
             turn_back=statistics.median(turns),
             jump=statistics.median(jumps),

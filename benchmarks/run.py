@@ -85,7 +85,7 @@ def compendium():
 
 def full_library():
     figures = library.measure()
-    yield under("From Open to the page last read of a 150 MB scan", figures.start, 1)
+    yield under("A 150 MB scan after a start: the page last read", figures.start, 1)
     yield under("Turning that scan back a page", figures.turn_back, 0.3)
     yield under("A second campaign with 60 books", figures.second_campaign, 5)
     yield under("Its automatic backup", figures.backup_megabytes, 20, "MB")

@@ -39,5 +39,5 @@ def _draw(pdf: PdfDocument, password: str | None, pages: range, findings: tuple[
     # A finding may run over from one page to the next, and both are then drawn on.
     printed = {box.page for finding in (*findings[:1], *findings[-1:]) for box in pdf.boxes(finding)}
     copy = pdf.with_file(with_only_pages(pdf.data, password, {*pages, *printed}), password)
-    copy.data = copy.write(findings)
+    copy.data = copy.draw(copy.data, findings)
     return copy

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import gc
 import logging
 import multiprocessing
 import os
@@ -136,6 +137,7 @@ def _serve(pipe: Any, folder: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the table's to handle
     multiprocessing.current_process().daemon = False  # a daemon may not start processes of its own
     tempfile.tempdir = os.environ["TMPDIR"] = os.environ["TEMP"] = os.environ["TMP"] = folder
+    gc.set_threshold(500_000)  # a book is many objects and no garbage, so frequent sweeps only cost time
     _lead_process_group()
     watch = threading.Thread(target=_end_with_table, args=(folder,), daemon=True)
     watch.start()

@@ -108,12 +108,17 @@ class PdfDocument(Document):
         )
         if left:
             self.warn(_KEPT.format(_page_list(left)))
-        viewports = [page.viewport for page in self._pages]
         source = self._with_mends_recorded()
-        data, self._drawn = write_layer(
-            source, self._password, viewports, self._transcript, findings, self._done
-        )
+        data = self.draw(source, findings)
         return self.data if data is source else data
+
+    def draw(self, data: bytes, findings: Sequence[Finding]) -> bytes:
+        """Returns a copy of the file with the findings drawn on it. Only `write` gives one to keep."""
+        viewports = [page.viewport for page in self._pages]
+        data, self._drawn = write_layer(
+            data, self._password, viewports, self._transcript, findings, self._done
+        )
+        return data
 
     def _with_mends_recorded(self) -> bytes:
         """Returns the file with the second reading's mends, to which the record of a conversion refers."""

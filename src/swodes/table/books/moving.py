@@ -18,6 +18,7 @@ from swodes.table.books.book_files import has_digest, parts_of
 from swodes.table.books.records import BookSummary
 from swodes.table.books.sharing import Shared, corrections_as_last_shared, merged
 from swodes.table.core.campaign import Campaign
+from swodes.table.core.storage.backed_up_books import is_book
 from swodes.table.core.storage.serialisation import from_plain
 from swodes.table.core.storage.store import Store
 from swodes.table.journal.records import Note
@@ -41,7 +42,7 @@ def move_into_library(campaign: Campaign, library: Library) -> None:
     with contextlib.suppress(SwodesError):
         if _IN_LIBRARY not in store.settings:
             store.set(_IN_LIBRARY, "beside")
-        books = _books_ever_held(campaign)
+        books = _books_ever_held(campaign) if any(map(is_book, store.files.sizes)) else []
         for book_id, book in books:
             if book.file in store.files:
                 _list_in_library(campaign, library, book_id, book)
