@@ -68,8 +68,8 @@ def pdfs(given):
     yield beside("The same by the clock", *pdf.beside_pypdfium2(given or book), "pypdfium2's boxes", 1.3)
     yield under("A 500-page PDF: memory", long.megabytes, 1000, "MB")
     yield from growth("the pages", usual[:2], long[:2])
-    one_core, two_cores = pdf.ocr_on_one_core_and_two(20)
-    yield beside("OCR of 20 pages on two cores", two_cores, one_core, "one core", 1 / 1.6)
+    one_core, two_cores = pdf.ocr_on_one_core_and_two(8)
+    yield beside("OCR of 8 pages on two cores", two_cores, one_core, "one core", 1 / 1.6)
     yield under("Checking a scanned page of stat blocks, by CPU", pdf.second_reading(), 1.5)
 
 

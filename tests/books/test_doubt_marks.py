@@ -2,6 +2,7 @@
 
 import json
 
+import pypdfium2
 import pytest
 import yaml
 
@@ -86,5 +87,9 @@ def test_a_pdf_has_a_frame_instead_and_its_text_alone_has_the_mark(tmp_path, sou
     (tmp_path / source).write_bytes(FILES.get(source) or make([SENTENCE]))
     report = convert_file(tmp_path / source, tmp_path / target)
     assert report.findings[1].replacement == number
-    text = read_book((tmp_path / target).read_bytes(), target).document.text
-    assert ("?]" in text) == ("?]" in number)
+    data = (tmp_path / target).read_bytes()
+    shown = (
+        pypdfium2.PdfDocument(data)[0].get_textpage().get_text_range() if target == "b.pdf" else data.decode()
+    )
+    assert "gizmo" in shown
+    assert ("?]" in shown) == ("?]" in number)
