@@ -7,10 +7,13 @@ import os
 import stat
 import sys
 import time
+from collections.abc import Iterable
 from pathlib import Path
 
 from swodes.rules.errors import FileExists, SwodesError
 from swodes.rules.limits import MB
+
+DRAFT = ".swodes-{}.tmp"
 
 _CAUSES = {
     errno.ENOENT: "there is no such file or folder. Check the name",
@@ -97,7 +100,6 @@ def write_whole(path: Path, data: bytes, *, replace: bool = False, private: bool
     if not replace:
         refuse_existing(path)
     target = Path(os.path.realpath(path))
-    draft = target.parent / f".swodes-{os.urandom(6).hex()}.tmp"
     try:
         if path.is_dir():  # Windows would say that permission is denied
             raise OSError(errno.EISDIR, "")
@@ -106,11 +108,19 @@ def write_whole(path: Path, data: bytes, *, replace: bool = False, private: bool
             return
         if target.exists() and not os.access(target, os.W_OK):  # only on Windows would the rename refuse
             raise OSError(errno.EACCES, "")
-        draft.touch(mode=0o600 if private else 0o666, exist_ok=False)
-        draft.write_bytes(data)
-        move_into_place(draft, target)
+        write_by_draft(target, [data], target.parent, private=private)
     except OSError as error:
         raise file_error(path, "written", error) from error
+
+
+def write_by_draft(target: Path, parts: Iterable[bytes], folder: Path, *, private: bool) -> None:
+    """Writes a draft in a folder on the target's disk, and then renames it. Raises OSError."""
+    draft = folder / DRAFT.format(os.urandom(6).hex())
+    try:
+        draft.touch(mode=0o600 if private else 0o666, exist_ok=False)
+        with draft.open("wb") as file:
+            file.writelines(parts)
+        move_into_place(draft, target)
     finally:
         with contextlib.suppress(OSError):
             draft.unlink()

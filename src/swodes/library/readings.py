@@ -19,7 +19,7 @@ from typing import Any
 from platformdirs import user_cache_path
 
 from swodes.documents import ocr
-from swodes.files.safe import write_whole
+from swodes.files.safe import make_private_folder, write_whole
 from swodes.library.records import Book
 from swodes.rules.errors import SwodesError
 from swodes.rules.limits import MB
@@ -48,7 +48,7 @@ class Readings:
         """Keeps a value. If the disk refuses it, the work is simply done again next time."""
         body, path = pickle.dumps(value, pickle.HIGHEST_PROTOCOL), self._path(what)
         with contextlib.suppress(OSError, SwodesError):
-            _folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+            make_private_folder(_folder())
             path.parent.mkdir(exist_ok=True)
             write_whole(path, zlib.crc32(body).to_bytes(4) + body, replace=True)
 

@@ -15,7 +15,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from swodes.files.safe import file_error, move_into_place
+from swodes.files.safe import DRAFT, file_error, write_by_draft
 from swodes.library.records import Book
 from swodes.rules.errors import SwodesError
 
@@ -140,22 +140,14 @@ class Library:
 
     def remove_drafts(self) -> None:
         """Deletes the files that a kill left half written. Only the one running app may ask for this."""
-        for draft in self.path.glob(".swodes-*.tmp"):
+        for draft in self.path.glob(DRAFT.format("*")):
             with contextlib.suppress(OSError):
                 draft.unlink()
 
     def _write(self, path: Path, parts: Iterable[bytes]) -> None:
-        draft = self.path / f".swodes-{os.urandom(6).hex()}.tmp"
-        try:
-            with self._errors():
-                self._make_folders()
-                draft.touch(mode=0o600, exist_ok=False)
-                with draft.open("wb") as file:
-                    file.writelines(parts)
-                move_into_place(draft, path)
-        finally:
-            with contextlib.suppress(OSError):
-                draft.unlink()
+        with self._errors():
+            self._make_folders()
+            write_by_draft(path, parts, self.path, private=True)
 
     def _make_folders(self) -> None:
         for folder in (self.path, self._files, self._books):

@@ -36,6 +36,10 @@ class BookFiles:
         path = self._in_library(file)
         return parts_of(path) if path else self._store.files.parts(file)
 
+    def opens_with(self, file: str, start: bytes) -> bool:
+        """Returns whether a file's first bytes are these."""
+        return next(self.parts(file), b"").startswith(start)
+
     def is_sound(self, file: str) -> bool:
         """Returns whether a book's file is there, and is what its name says. Call it from a thread."""
         return has_digest(self.parts(file), file)

@@ -197,7 +197,7 @@ class Intake:
 
     async def _unpack(self, key: str, upload: Upload, reader: OpenBook) -> bool:
         """Takes each book of a zip as if it had been dropped alone. Returns False for any other file."""
-        if not next(self._files.parts(upload.book.file), b"").startswith(b"PK"):
+        if not self._files.opens_with(upload.book.file, b"PK"):
             return False
         await self._files.send(reader.worker, upload.book)
         if not (listed := await reader.worker.run(jobs.open_archive, upload.name)):
@@ -239,7 +239,7 @@ class Intake:
         return await reader.convert_afresh(replace(source, book=book))
 
     async def _show_first_pages(self, upload: Upload, source: Source) -> None:
-        if not next(self._files.parts(upload.book.file), b"").startswith(b"%PDF-"):
+        if not self._files.opens_with(upload.book.file, b"%PDF-"):
             return
         reader = upload.new_reader()
         await self._files.send(reader.worker, upload.book)

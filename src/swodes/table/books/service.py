@@ -128,7 +128,7 @@ class BookService:
         file = book.original if book.original in files else book.file
         if not await asyncio.to_thread(files.is_sound, file):
             raise damaged(book)
-        is_pdf = next(files.parts(file), b"").startswith(b"%PDF-")
+        is_pdf = files.opens_with(file, b"%PDF-")
         return book.name + (".pdf" if is_pdf and changes_format(book.name, ".pdf") else ""), files.parts(file)
 
     async def draft_whole_backup(self) -> Path:
@@ -234,7 +234,7 @@ class BookService:
         """Returns a passage that can be found again if the book comes to be read differently."""
         converted = await self.converted(book_id)
         await keep_text(self._shelf.files, converted)
-        return replace(await self.passage_at(book_id, start, end), text=converted.text_id)
+        return Passage(book_id, start, end, converted.place_name(start), converted.text_id)
 
     def _entries_with_files_of(self, book: Book) -> list[LibraryEntry]:
         entries = self.library.entries() if self.library else []
