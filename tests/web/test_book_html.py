@@ -19,7 +19,8 @@ from swodes.table.books.commands import add_book
 from swodes.table.books.open_book import found_records
 from swodes.table.books.page import book_page
 from swodes.table.core.seat import GM
-from swodes.web.routes.books.book_html import Marks, PageWriter
+from swodes.web.routes.books.book_html import PageWriter
+from swodes.web.routes.books.inline_html import Marks
 from tests.documents.samples import docx, run, word_table
 from tests.table.party import add, character, new_campaign
 from tests.web.test_books import BOOK

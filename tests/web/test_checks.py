@@ -52,3 +52,34 @@ def test_a_short_name_asks_each_character_for_her_best_fitting_skill(live, gm, w
     gm.post(re.findall(r'formaction="(/books/[^"]*)"', page)[0]).raise_for_status()
     calls = [(call.skill, call.waiting) for call in live.campaign.state.all(Call).values()]
     assert calls == [(statistic, (ash,)), (skill, (bo,))]
+
+
+def test_a_check_asks_those_who_are_ticked_or_the_one_whose_name_is_tapped(live, gm, open_page):
+    from playwright.sync_api import expect
+
+    book = upload(live, gm, ADVENTURE, "gate.md")
+    ash, bo, cy = (live.add(character(name)) for name in ("Ash", "Bo", "Cy"))
+    page = open_page(live.gm_secret, f"/books/{book}")
+
+    def asked_by(tap):
+        with page.expect_response(re.compile("/calls")):
+            tap()
+        return [*live.campaign.state.all(Call).values()][-1].waiting
+
+    page.get_by_role("button", name="Choose who").click()
+    page.locator("#called").get_by_label("Ash").check()
+    page.locator("#called").get_by_label("Cy").check()
+    page.reload()
+    expect(page.locator("#call-summary")).to_have_text("asks Ash, Cy")
+    check = page.get_by_role("button", name="Call for Moderate search roll")
+    check.hover()
+    expect(page.get_by_role("tooltip")).to_contain_text("Asks Ash, Cy")
+    assert asked_by(page.get_by_role("button", name="Ask only Bo for Moderate search").click) == (bo,)
+    assert asked_by(lambda: check.press("Enter")) == (ash, cy)
+    page.mouse.move(0, 0)
+    page.keyboard.press("Tab")
+    assert asked_by(lambda: page.keyboard.press("Enter")) == (ash,)
+    assert asked_by(lambda: check.press("Enter")) == (ash, bo, cy)
+    for path in (f"/books/{book}", f"/books/{book}/checks"):
+        page = open_page(live.gm_secret, path, phone=True)
+        assert asked_by(page.get_by_role("button", name="Ask only Cy for Moderate search").tap) == (cy,)

@@ -1,4 +1,4 @@
-"""Lists the weapons, armour, gear, Force powers and checks of a file, a folder or a zip."""
+"""Lists the weapons, armour, gear, Force powers, checks and tables of a file, a folder or a zip."""
 
 from dataclasses import replace
 from typing import Any
@@ -30,6 +30,7 @@ def catalogue_collection(
         tuple(replace(entry, book=book) for book, own in books for entry in own.items),
         tuple(replace(check, book=book) for book, own in books for check in own.checks),
         (*errors, *(f"{book}: {warning}" for book, own in books for warning in own.warnings)),
+        tuple(replace(table, book=book) for book, own in books for table in own.tables),
     )
 
 

@@ -12,7 +12,7 @@ import click
 from swodes.books.catalogue import catalogue_collection, catalogue_data
 from swodes.cli.book_source import paper_option, read_either, reading_options, source_name
 from swodes.cli.convert_report import counted, say
-from swodes.entries.results import Catalogue, CatalogueEntry, PrintedCheck
+from swodes.entries.results import Catalogue, CatalogueEntry, PrintedCheck, PrintedTable
 from swodes.files.character_data import report_fields
 from swodes.files.safe import identity, refuse_existing, write_whole
 from swodes.printing.wording import joined, thing_text
@@ -33,14 +33,14 @@ _LONGEST_LINE = 110
 @click.command()
 @click.argument("source")
 @click.option("-o", "--output", metavar="cards.pdf", help="Write cards to print.")
-@click.option("--json", "as_json", is_flag=True, help="Print the items and checks as JSON.")
+@click.option("--json", "as_json", is_flag=True, help="Print the items, checks and tables as JSON.")
 @paper_option
 @click.option("--force", is_flag=True, help="Replace a file that already exists.")
 @reading_options
 def catalogue(
     source: str, output: str | None, as_json: bool, paper: str, force: bool, **reading: Any
 ) -> None:
-    """List a D6 book's weapons, armour, gear and Force powers.
+    """List a D6 book's weapons, armour, gear, Force powers and rollable tables.
 
     SOURCE is any file that convert reads, a folder or zip of them, Foundry VTT items, or - for pasted text.
 
@@ -58,7 +58,7 @@ def catalogue(
     wrote = _write_cards(found, Path(output), paper, force) if output and found.items else []
     if as_json:
         click.echo(json.dumps(_report(found), indent=1))
-    elif found.items and not output:
+    elif (found.items or found.tables) and not output:
         click.echo("\n".join(_listing(found)).strip())
     for line in (*_summary(name, found), *wrote):
         say(line)
@@ -95,7 +95,13 @@ def _report(found: Catalogue) -> dict[str, Any]:
         | _place(check)
         for check in found.checks
     ]
-    return {"items": items, "checks": checks, "warnings": found.warnings}
+    tables = [
+        {"title": table.title, "dice": table.dice}
+        | {"rows": [{"low": row.low, "high": row.high, "text": row.text} for row in table.rows]}
+        | _place(table)
+        for table in found.tables
+    ]
+    return {"items": items, "checks": checks, "tables": tables, "warnings": found.warnings}
 
 
 def _alternatives(check: PrintedCheck) -> list[str]:
@@ -104,7 +110,7 @@ def _alternatives(check: PrintedCheck) -> list[str]:
     return list(dict.fromkeys((*check.alternatives, *fitting_names)))
 
 
-def _place(listed: CatalogueEntry | PrintedCheck) -> dict[str, Any]:
+def _place(listed: CatalogueEntry | PrintedCheck | PrintedTable) -> dict[str, Any]:
     return {"page": listed.page, "line": listed.line} | ({"file": listed.book} if listed.book else {})
 
 
@@ -115,9 +121,22 @@ def _listing(found: Catalogue) -> Iterator[str]:
         for item in entries:
             cost = None if isinstance(item, Power) else item.cost
             text = joined(cost is not None and counted(cost, "credit"), thing_text(item), between="; ")
-            opening = joined(item.name, text, between=": ")[: 2 * _LONGEST_LINE]
-            line = textwrap.shorten(opening, _LONGEST_LINE, placeholder="...")
-            yield f"  {''.join(filter(str.isprintable, line))}"
+            yield _listed_line(item.name, text)
+    yield from ("", "Tables") if found.tables else ()
+    for table in found.tables:
+        yield _listed_line(table.title, joined(table.dice, counted(len(table.rows), "row"), _where(table)))
+
+
+def _listed_line(name: str, text: str) -> str:
+    opening = joined(name, text, between=": ")[: 2 * _LONGEST_LINE]
+    line = textwrap.shorten(opening, _LONGEST_LINE, placeholder="...")
+    return f"  {''.join(filter(str.isprintable, line))}"
+
+
+def _where(listed: CatalogueEntry | PrintedTable) -> str:
+    return joined(
+        listed.book, f"page {listed.page}" if listed.page else listed.line and f"line {listed.line}"
+    )
 
 
 def _summary(name: str, found: Catalogue) -> Iterator[str]:
@@ -127,13 +146,13 @@ def _summary(name: str, found: Catalogue) -> Iterator[str]:
     doubtful = f"{len(troubled):,}" if troubled else "none"
     yield f"{name}: {listed}; {doubtful} to check." if kinds else f"{name}: no items or Force powers found."
     for entry in troubled:
-        place = joined(
-            entry.book, f"page {entry.page}" if entry.page else entry.line and f"line {entry.line}"
-        )
+        place = _where(entry)
         yield f"  {entry.item.name}{f' ({place})' if place else ''}"
         yield from (f"    {doubt}{f' [id {doubt.id}]' if doubt.id else ''}" for doubt in entry.doubts)
     yield from (f"  Warning: {warning}" for warning in found.warnings)
     if found.checks:
         yield f"It calls for {counted(len(found.checks), 'roll')}, which --json lists as checks."
+    if found.tables:
+        yield f"It has {counted(len(found.tables), 'table')} to roll on, whose rows --json lists."
     if first := next((doubt.id for entry in troubled for doubt in entry.doubts if doubt.id), None):
         yield f"To settle a doubt, add --fix {first}=CODE (the right code, or level, bonus or ignore)."

@@ -103,9 +103,42 @@ class PrintedCheck:
 
 
 @dataclass(frozen=True)
+class TableRow:
+    """The results from `low` to `high`, and their converted words. An open end, as in "10+", is None."""
+
+    low: int | None
+    high: int | None
+    text: str
+    start: int = 0
+    end: int = 0
+
+    def covers(self, result: int) -> bool:
+        return (self.low is None or self.low <= result) and (self.high is None or result <= self.high)
+
+
+@dataclass(frozen=True)
+class PrintedTable:
+    """A table that is rolled on, with its rows from the lowest to the highest."""
+
+    title: str
+    dice: str  # a code such as "2D", or "D66" for two dice that are read as tens and ones
+    rows: tuple[TableRow, ...]
+    start: int = 0
+    end: int = 0
+    dice_at: tuple[int, ...] = ()  # where the book prints its dice
+    page: int | None = None
+    line: int | None = None
+    book: str = ""  # its file's name, in the catalogue of a folder or a zip
+
+    def row_for(self, result: int) -> TableRow | None:
+        return next((row for row in self.rows if row.covers(result)), None)
+
+
+@dataclass(frozen=True)
 class Catalogue:
-    """A book's items, powers and checks, each in the book's order. The spans of checks do not overlap."""
+    """A book's items, powers, checks and rollable tables, each in order. No two checks overlap."""
 
     items: tuple[CatalogueEntry, ...] = ()
     checks: tuple[PrintedCheck, ...] = ()
     warnings: tuple[str, ...] = ()
+    tables: tuple[PrintedTable, ...] = ()

@@ -3,10 +3,12 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
-from swodes.entries.results import Cast
+from swodes.entries.layout import Layout
+from swodes.entries.results import Cast, PrintedTable
 from swodes.library.records import BookCheck, CatalogueItem
 from swodes.reading.findings import Finding
 from swodes.text.structure import Span, Structure
@@ -34,6 +36,8 @@ class ConvertedBook:
     cast: Cast = field(default_factory=Cast)
     items: tuple[CatalogueItem, ...] = ()  # with no ids yet
     checks: tuple[BookCheck, ...] = ()
+    tables: tuple[PrintedTable, ...] = ()  # those that are rolled on
+    layout: Layout = field(default_factory=Layout)
     warnings: tuple[str, ...] = ()
     unread_pages: int = 0  # of a PDF whose first pages alone were read
     needs_ocr: bool = False
@@ -48,6 +52,11 @@ class ConvertedBook:
     @property
     def has_pages(self) -> bool:
         return bool(self.text or self.sizes)
+
+    @cached_property
+    def heading_depths(self) -> dict[int, int]:
+        """The depth of each heading that opens a section, by its start."""
+        return {heading.start: heading.depth for heading in self.headings}
 
     @property
     def doubts(self) -> list[Finding]:

@@ -15,6 +15,7 @@ from swodes.books.catalogue import catalogue_book, catalogue_data
 from swodes.books.contents import contents_of
 from swodes.books.convert import Book, read_book
 from swodes.books.foundry import is_foundry
+from swodes.entries.layout import layout_of
 from swodes.entries.results import Cast, Catalogue
 from swodes.files.safe import read_whole
 from swodes.library import outline
@@ -28,7 +29,7 @@ from swodes.library.worker import report
 from swodes.reading.findings import KINDS
 from swodes.rules.errors import SwodesError, prefix_errors
 from swodes.rules.limits import MOST_PDF
-from swodes.text.structure import Span, Structure
+from swodes.text.structure import Span, Structure, joined
 
 if TYPE_CHECKING:
     from swodes.documents.pdf import PdfDocument
@@ -153,17 +154,23 @@ def convert(record: BookRecord) -> ConvertedBook:
     except SwodesError as error:  # converted material can still be read
         cast = Cast(warnings=(str(error),))
     structure = outline.with_record_headings(document.structure)
-    catalogue, headings = catalogue_book(book, contents), outline.list_headings(structure)
+    catalogue, layout = catalogue_book(book, contents), layout_of(contents)
+    headings = outline.list_headings(structure, layout.minor_headings)
+    kept_whole = joined(
+        [(one.start, one.end) for group in (layout.stat_blocks, catalogue.tables) for one in group]
+    )
     converted = ConvertedBook(
         structure,
         tuple(book.findings),
-        tuple(_pdf().page_spans) if is_pdf else outline.split_pages(structure),
+        tuple(_pdf().page_spans) if is_pdf else outline.split_pages(structure, kept_whole),
         tuple(_pdf().sizes) if is_pdf else (),
         headings,
         dict(_picture_sizes(book, structure)),
         cast,
         _catalogue_items(catalogue),
         _checks(catalogue, headings),
+        tables=catalogue.tables,
+        layout=layout,
         warnings=tuple(
             dict.fromkeys((*_held.warnings, *cast.warnings, *catalogue.warnings, *_unmatched(record, book)))
         ),

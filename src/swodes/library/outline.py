@@ -2,14 +2,14 @@
 
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from operator import attrgetter, itemgetter
 
 from swodes.library.converted_book import Heading
 from swodes.text.shown import ShownText, shown_text
-from swodes.text.structure import Block, Span, Structure
+from swodes.text.structure import Block, Span, Structure, covers
 
 _PAGE = 12_000  # characters to a page, for a book that has no pages of its own
 _MOST_LISTED = 120  # headings in the contents
@@ -33,11 +33,13 @@ def with_record_headings(structure: Structure) -> Structure:
     return replace(structure, blocks=blocks)
 
 
-def list_headings(structure: Structure) -> tuple[Heading, ...]:
-    """Returns the headings, with their depths renumbered from 1."""
+def list_headings(structure: Structure, minor: Container[int]) -> tuple[Heading, ...]:
+    """Returns the headings that do not start at a `minor` origin, with their depths renumbered from 1."""
     shown = shown_text(structure)
     blocks = zip(shown.blocks, shown.block_origins, strict=True)
-    headings = [(block, origins) for block, origins in blocks if block.kind == "heading"]
+    headings = [
+        (block, origins) for block, origins in blocks if block.kind == "heading" and origins[0] not in minor
+    ]
     depths = sorted({block.depth for block, _ in headings})
     return tuple(
         Heading(origin, depths.index(block.depth) + 1, shown.words(block.start, block.end)[:_LONGEST_TITLE])
@@ -54,19 +56,20 @@ def contents(headings: Sequence[Heading], page: Span) -> list[Heading]:
     return listed[max(0, here - _MOST_LISTED) : here + _MOST_LISTED]
 
 
-def split_pages(structure: Structure) -> tuple[Span, ...]:
-    """Returns the origins of the pages of a book that has none of its own."""
+def split_pages(structure: Structure, kept_whole: Sequence[Span]) -> tuple[Span, ...]:
+    """Returns the origins of the pages of a book that has none. If it can, no page ends in `kept_whole`."""
     shown, cuts = shown_text(structure), [0]
     while len(structure.text) - cuts[-1] > _PAGE * 3 // 2:
-        cuts.append(_page_end(shown, cuts[-1] + _PAGE // 2, cuts[-1] + _PAGE))
+        cuts.append(_page_end(shown, cuts[-1] + _PAGE // 2, cuts[-1] + _PAGE, kept_whole))
     return tuple(pairwise([*cuts, len(structure.text)]))
 
 
-def _page_end(shown: ShownText, least: int, most: int) -> int:
+def _page_end(shown: ShownText, least: int, most: int, kept_whole: Sequence[Span]) -> int:
     """Returns the origin of the highest heading in reach, or else of a block, line, sentence or word."""
     blocks, origins = shown.blocks, shown.block_origins
     near = range(bisect_left(origins, (least,)) + 1, bisect_right(origins, most, key=itemgetter(0)))
     if openings := [at for at in near if _may_part(blocks[at - 1], blocks[at])]:
+        openings = [at for at in openings if not covers(kept_whole, origins[at][0] - 1)] or openings
         best = min(openings, key=lambda at: (blocks[at].depth if blocks[at].kind == "heading" else 99, -at))
         return origins[best][0]
     found = (shown.printed.rfind(mark, *shown.span(least, most)) for mark in ("\n", ". ", " "))

@@ -9,6 +9,8 @@ from operator import itemgetter
 from typing import Any
 
 from swodes.documents.pdf.write.patches import inferred_code
+from swodes.entries.contents import Contents
+from swodes.entries.layout import Layout, layout_of
 from swodes.printing.pages import Printed, print_layout
 from swodes.reading.findings import Finding
 from swodes.reading.grid import GridCell, lay_out
@@ -16,13 +18,14 @@ from swodes.reading.runs import Run, ShownBlock, show_blocks
 from swodes.reading.writing import SHOWN_ORIGINAL
 from swodes.rules.errors import SwodesError
 from swodes.rules.limits import MB
-from swodes.text.structure import Block, Structure
+from swodes.text.structure import Block, Structure, covers
 
 MOST_BOOK = 3 * MB  # of text; typst holds every page in memory
 
 _CONTENTS_HEADINGS, _CONTENTS_LETTERS = 4, 8000  # a book with fewer of either has no contents
 _CONTENTS_ENTRIES = 200  # deeper headings are listed only while they stay within this
 _MOST_COLUMNS = 24
+_MOST_KEPT_LINES, _MOST_KEPT_LETTERS = 26, 1500  # a longer stat block may run on to the next page
 _LEAD_IN = 200  # characters; a shorter paragraph stays on the page of what it introduces
 _SHORT_ITEM = 65  # a shorter item in bold may be a title
 _EMOJI = re.compile("[\U0001f300-\U0001faff]")
@@ -49,7 +52,8 @@ def text_book(structure: Structure, findings: Sequence[Finding], *, title: str, 
         raise SwodesError(
             f"This text is past the limit of {MOST_BOOK // MB} MB for a PDF. Split it into parts."
         )
-    setter, blocks = _Setter(structure.text), show_blocks(structure, findings, (0, len(structure.text)))
+    layout = layout_of(Contents(structure, findings, title))
+    setter, blocks = _Setter(structure.text, layout), _shown_blocks(structure, findings, layout)
     heading: _Text = [(title, 0)]
     depths = [shown.block.depth for shown in blocks if shown.block.kind == "heading"]
     if blocks and blocks[0].block.kind == "heading" and depths[0] < min(depths[1:], default=99):
@@ -73,6 +77,26 @@ def text_book(structure: Structure, findings: Sequence[Finding], *, title: str, 
     return printed
 
 
+def _shown_blocks(structure: Structure, findings: Sequence[Finding], layout: Layout) -> list[ShownBlock]:
+    """Returns the book's blocks. A minor heading is a paragraph in bold."""
+    whole, blocks = (0, len(structure.text)), []
+    for shown in show_blocks(structure, findings, whole, layout.cuts_in(whole)):
+        block, runs = shown.block, shown.runs
+        if block.start in layout.minor_headings:
+            block, runs = block._replace(kind="paragraph"), tuple(run._replace(bold=True) for run in runs)
+        if block.kind != "heading":
+            runs = tuple(_in_stat_style(run, layout) for run in runs)
+        blocks.append(shown._replace(block=block, runs=runs))
+    return blocks
+
+
+def _in_stat_style(run: Run, layout: Layout) -> Run:
+    """Returns a run in bold if it is a stat block's label, and in bold italics if it is a name there."""
+    if covers(layout.names, run.start):
+        return run._replace(bold=True, italic=True)
+    return run._replace(bold=True) if covers(layout.labels, run.start) else run
+
+
 def _spaced(blocks: list[dict[str, Any]]) -> list[dict[str, Any]]:
     """Returns the blocks, marked where one `leads` into the next and where the next follows it `close`."""
     for block, following in pairwise([*blocks, {"kind": None}]):
@@ -93,20 +117,31 @@ def _spaced(blocks: list[dict[str, Any]]) -> list[dict[str, Any]]:
 class _Setter:
     """Turns shown blocks into the layout's data. `typed` is the book's own text."""
 
-    def __init__(self, typed: str) -> None:
-        self._typed = typed
+    def __init__(self, typed: str, layout: Layout) -> None:
+        self._typed, self._layout = typed, layout
 
     def blocks(self, blocks: Sequence[ShownBlock], levels: dict[int, int]) -> Iterator[dict[str, object]]:
         counts: dict[int, int] = {}  # of the numbered items so far, at each depth
         for table, group in groupby(blocks, key=_table_of):
             if table is not None:
-                yield self._table(list(group))
+                cells = list(group)
+                yield self._table(cells) | self._stat_block(cells[0])
                 continue
             for shown in group:
                 deepest = shown.block.depth if shown.block.kind == "item" else -1
                 counts = {depth: count for depth, count in counts.items() if depth <= deepest}
                 if laid := self._block(shown, levels, counts):
-                    yield laid
+                    yield laid | self._stat_block(shown)
+
+    def _stat_block(self, shown: ShownBlock) -> dict[str, object]:
+        """Returns what the layout must know of the stat block that a block is in. Its start names it."""
+        own = self._layout.stat_block_at(shown.block.start)
+        return {
+            "stat_block": own.start if own else None,
+            "breaks": bool(
+                own and (own.lines > _MOST_KEPT_LINES or own.end - own.start > _MOST_KEPT_LETTERS)
+            ),
+        }
 
     def _block(
         self, shown: ShownBlock, levels: dict[int, int], counts: dict[int, int]

@@ -14,6 +14,7 @@ from markupsafe import Markup
 from swodes.rules.combat.attack import COVER
 from swodes.rules.dice import DiceCode
 from swodes.rules.percent import percent
+from swodes.table.books.view import is_unshown_row, pinned_tables
 from swodes.table.core.campaign import Campaign
 from swodes.table.core.log import Entry
 from swodes.table.core.seat import Seat
@@ -82,7 +83,10 @@ def banner_parts(campaign: Campaign, view: View) -> dict[str, Markup]:
         "status": _line("parts/status.html", view=view, last=campaign.last_action() if gm else None),
         "notices": _line("parts/notices.html", view=view, knocking=knocking),
     }
-    return parts | {"called": _line("parts/called.html", view=view)} if gm else parts
+    if gm:
+        parts["called"] = _line("parts/called.html", view=view)
+        parts["pinned"] = _line("parts/pinned.html", tables=pinned_tables(campaign.state))
+    return parts
 
 
 class Buttons(NamedTuple):
@@ -111,7 +115,15 @@ def log_html(log: Mapping[str, Entry], buttons: Buttons) -> Markup:
 
 @lru_cache(maxsize=512)
 def _entry_html(key: str, entry: Entry, spendable: tuple[bool, ...], spend: tuple[int, int], gm: bool) -> str:
-    return _line("parts/entry.html", id=key, entry=entry, spendable=spendable, spend=spend, gm=gm)
+    return _line(
+        "parts/entry.html",
+        id=key,
+        entry=entry,
+        spendable=spendable,
+        spend=spend,
+        gm=gm,
+        may_show=gm and is_unshown_row(entry),
+    )
 
 
 def _line(template: str, /, **context: object) -> Markup:

@@ -22,7 +22,7 @@ def pack_passages(book: ConvertedBook) -> bytes:
     for page, span in enumerate(book.pages, 1):
         for blocks in _passages(book, span):
             start, end = blocks[0].block.start, blocks[-1].block.end
-            heading, is_heading = heading_above(book.headings, start), blocks[0].block.kind == "heading"
+            heading, is_heading = heading_above(book.headings, start), start in book.heading_depths
             text = "\n".join(f"{shown.label} {shown.text}".strip() for shown in blocks)
             body = text.removeprefix(heading) if is_heading else text
             rows.append((start, end, is_heading, heading, f"page {page}" if book.sizes else "", body))
@@ -43,7 +43,7 @@ def _passages(book: ConvertedBook, page: Span) -> Iterator[list[ShownBlock]]:
             first, last, block = passage[0].block, passage[-1].block, shown.block
             same_row = last.kind == block.kind == "cell" and last.row == block.row
             is_long = last.end - first.start > (_LONGEST if same_row else _SHORTEST)
-            if block.kind == "heading" or is_long or (block.kind == "cell" and not same_row):
+            if block.start in book.heading_depths or is_long or (block.kind == "cell" and not same_row):
                 yield passage
                 passage = []
         passage.append(shown)

@@ -88,9 +88,10 @@
   }
 }
 
-#for part in data.blocks {
+#let set-part(part) = {
   let kind = part.kind
-  let spaced = block.with(above: 0pt, below: if part.close { 0.7em } else { 1.15em }, sticky: part.leads)
+  let below = if part.stat_block != none { 0.5em } else if part.close { 0.7em } else { 1.15em }
+  let spaced = block.with(above: 0pt, below: below, sticky: part.leads)
   if kind == "heading" {
     heading(level: part.level, styled(part.text))
   } else if kind == "item" {
@@ -112,4 +113,27 @@
   } else {
     spaced(par(styled(part.text)))
   }
+}
+
+#let stat-block(parts) = block(
+  width: 100%, above: 12pt, below: 14pt, inset: (x: 9pt, y: 8pt), breakable: parts.first().breaks,
+  fill: luma(246), stroke: (top: 1.2pt, bottom: hair),
+  {
+    set text(size: 9.5pt)
+    set par(leading: 0.45em)
+    show heading: it => block(above: 0pt, below: 6pt, sticky: true, text(size: 11.5pt, weight: "bold", it.body))
+    parts.map(set-part).join()
+  },
+)
+
+#{
+  let held = () // the parts of the stat block that is being gathered
+  for part in data.blocks {
+    if held.len() > 0 and held.last().stat_block != part.stat_block {
+      stat-block(held)
+      held = ()
+    }
+    if part.stat_block == none { set-part(part) } else { held.push(part) }
+  }
+  if held.len() > 0 { stat-block(held) }
 }

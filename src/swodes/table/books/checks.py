@@ -1,5 +1,6 @@
 """The checks that a book prints, the party's chances at each, and calling for one."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 from itertools import groupby
@@ -17,14 +18,20 @@ from swodes.table.rolls.options import RollOptions
 LONG_SHOT = Fraction(1, 10)  # below this, a check is as good as out of reach
 
 
+class Chance(NamedTuple):
+    member: str
+    name: str
+    fraction: Fraction | None  # None where she cannot roll at all
+
+
 class PartyCheck(NamedTuple):
     check: BookCheck
     target: int  # the difficulty as a number, by the house rules
-    chances: list[tuple[str, Fraction | None]]  # each one's best; None where they cannot roll at all
+    chances: list[Chance]  # each character's best
 
     @property
     def best(self) -> Fraction:
-        return max((chance or Fraction(0) for _, chance in self.chances), default=Fraction(0))
+        return max((one.fraction or Fraction(0) for one in self.chances), default=Fraction(0))
 
     @property
     def nobody_can(self) -> bool:
@@ -53,7 +60,10 @@ def checks_of(state: State, book_id: str) -> tuple[BookCheck, ...]:
 def party_check(state: State, check: BookCheck) -> PartyCheck:
     target = parse_difficulty(str(check.difficulty), state.rules.difficulties)
     each = (state.derived(_chances, skill, str(target)) for skill in (check.skill, *check.alternatives))
-    best = [max(own, key=lambda one: -1 if one[1] is None else one[1]) for own in zip(*each, strict=True)]
+    best = [
+        max(own, key=lambda one: -1 if one.fraction is None else one.fraction)
+        for own in zip(*each, strict=True)
+    ]
     return PartyCheck(check, target, best)
 
 
@@ -63,14 +73,18 @@ def preparation(state: State, book_id: str) -> list[tuple[str, list[PartyCheck]]
     return [(heading, [party_check(state, check) for check in checks]) for heading, checks in sections]
 
 
-def call_for_check(act: Action, book_id: str, start: int, options: RollOptions) -> None:
-    """Calls for the check. Where the book allows several skills, each character is asked for her best."""
+def call_for_check(
+    act: Action, book_id: str, start: int, member_ids: Sequence[str], options: RollOptions
+) -> None:
+    """Asks these characters, or else all, for the check. Of several skills, each is asked for her best."""
     check = next((check for check in checks_of(act, book_id) if check.start == start), None)
     if not check:
         raise OutOfDate("The book no longer has that check.")
     options = replace(options, difficulty=parse_difficulty(str(check.difficulty), act.rules.difficulties))
-    call_for_roll(act, (check.skill, *check.alternatives), (), options)
+    call_for_roll(act, (check.skill, *check.alternatives), member_ids, options)
 
 
-def _chances(state: State, skill: str, target: str) -> list[tuple[str, Fraction | None]]:
-    return party_chances(state, skill, int(target))
+def _chances(state: State, skill: str, target: str) -> list[Chance]:
+    characters = [member_id for member_id, member in state.party.items() if member.character]
+    chances = party_chances(state, skill, int(target))
+    return [Chance(member_id, *own) for member_id, own in zip(characters, chances, strict=True)]

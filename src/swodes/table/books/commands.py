@@ -1,4 +1,4 @@
-"""Commands on books: adding one with its cast, correcting it and removing it."""
+"""Commands on books: adding one with its cast, correcting it, removing it, and rolling on its tables."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -8,13 +8,17 @@ from swodes.entries.results import Cast, Lifted
 from swodes.library.records import Book
 from swodes.reading.findings import KINDS
 from swodes.rules.character import CastMember
-from swodes.rules.errors import OutOfDate
+from swodes.rules.errors import OutOfDate, TooLate
 from swodes.table.books.merge import merge_correction
-from swodes.table.books.records import BookSummary, Catalogue
+from swodes.table.books.records import BookSummary, Catalogue, LastResult, Pin
+from swodes.table.books.view import RollableTable, is_unshown_row, rollable_tables
+from swodes.table.core.log import Entry
 from swodes.table.core.member import Member
 from swodes.table.core.state import ONLY, Action, State
 from swodes.table.gear.view import shop_of
 from swodes.table.members.commands import remove_member
+from swodes.table.rolls.amounts import table_roll
+from swodes.table.rolls.options import PLAIN, RollOptions
 
 BookRecords = Sequence[BookSummary | Catalogue]  # what was found in a book, to be kept under its id
 
@@ -110,6 +114,36 @@ def replace_file(act: Action, book_id: str, book: Book) -> None:
     act.put(book_id, replace(book, fixes=book_of(act, book_id).fixes))
 
 
+def roll_table(act: Action, table_id: str, options: RollOptions = PLAIN) -> str:
+    """Rolls on a table, and logs the row for the GM alone. Returns its words, or nothing if no row covers it."""
+    table = _table(act, table_id).printed
+    roll = table_roll(act, table.dice, options)
+    row = table.row_for(roll.total)
+    act.label = f"Rolled {roll.total} on {table.title}"
+    act.put(table_id, LastResult(roll.total))
+    note = table.title if row else f"{table.title}: no row covers {roll.total}."
+    act.log(row.text if row else "", roll, secret=True, gm_text=note)
+    return row.text if row else ""
+
+
+def show_row(act: Action, entry_id: str) -> None:
+    """Shows the players a table's result. It joins their log as new, and the table's title stays secret."""
+    entry = act.get(Entry, entry_id)
+    if not (entry and is_unshown_row(entry)):
+        raise TooLate("That result is already shown, or was undone.")
+    act.label = f"Showed a result of {entry.gm_text}"
+    act.delete(Entry, entry_id)
+    act.record(replace(entry, secret=False))
+
+
+def pin_table(act: Action, table_id: str, pinned: bool) -> None:
+    act.label = f"{'Pinned' if pinned else 'Unpinned'} {_table(act, table_id).printed.title}"
+    if pinned:
+        act.put(table_id, Pin())
+    else:
+        act.delete(Pin, table_id)
+
+
 def joined_fix(earlier: str, fix: str) -> str:
     """A kind chosen after a code keeps that code, and a code typed after a kind keeps that kind."""
     kind, _, value = earlier.rpartition(":") if earlier not in KINDS else (earlier, "", "")
@@ -141,6 +175,12 @@ def member_of(lifted: Lifted) -> Member:
 def book_member(lifted: Lifted, book_id: str, block: str) -> Member:
     # Hidden at first, so that a stray tap cannot tell the players a name from the adventure.
     return replace(member_of(lifted), hidden=True, book=book_id, block=block)
+
+
+def _table(state: State, table_id: str) -> RollableTable:
+    if table := rollable_tables(state).get(table_id):
+        return table
+    raise OutOfDate("That table is no longer in the campaign's books.")
 
 
 def _close_shop(act: Action, book_id: str, found: BookRecords) -> None:

@@ -1,7 +1,9 @@
 """What the core must know of books."""
 
 from swodes.library.records import Book
-from swodes.table.books.records import BookSummary, Catalogue
+from swodes.table.books.records import BookSummary, Catalogue, LastResult, Pin
 from swodes.table.core.feature import Feature
 
-BOOKS = Feature(records=(Book, BookSummary, Catalogue), merged=(Book,), need_no_files=(BookSummary,))
+BOOKS = Feature(
+    records=(Book, BookSummary, Catalogue, Pin, LastResult), merged=(Book,), need_no_files=(BookSummary,)
+)

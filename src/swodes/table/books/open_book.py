@@ -17,10 +17,11 @@ from swodes.rules.errors import SwodesError
 from swodes.table.books.book_files import BookFiles
 from swodes.table.books.item_ids import with_ids
 from swodes.table.books.records import BookSummary, Catalogue
+from swodes.table.books.table_ids import tables_by_id
 from swodes.table.core.state import State
 
 # Raise it when books are read differently, and each campaign reads its books again when it is opened.
-_READER_VERSION = 3
+_READER_VERSION = 4
 
 T = TypeVar("T")
 
@@ -114,14 +115,21 @@ def is_summary_of(summary: BookSummary | None, book: Book, converted: ConvertedB
     """Returns whether a summary is up to date. Installing OCR changes a scan's reading, but not its stamp."""
     if not (summary and summary.stamp == stamp_of(book)):
         return False
-    found = (len(converted.findings), len(converted.doubts), converted.checks) if converted else None
-    return found in (None, (summary.codes, summary.doubts, summary.checks))
+    found = (
+        (len(converted.findings), len(converted.doubts), converted.checks, converted.tables)
+        if converted
+        else None
+    )
+    tables = tuple(table for _, table in summary.tables)
+    return found in (None, (summary.codes, summary.doubts, summary.checks, tables))
 
 
 def found_records(
     state: State, book_id: str, book: Book, converted: ConvertedBook, digests: Iterable[str]
 ) -> tuple[BookSummary, Catalogue]:
-    """Returns what the campaign keeps of a reading. Items keep the ids that they have in `state`."""
+    """Returns what the campaign keeps of a reading. Items and tables keep the ids that they have in `state`."""
+    before = state.get(BookSummary, book_id)
+    tables = tables_by_id(book_id, converted.tables, dict(before.tables if before else ()))
     summary = BookSummary(
         stamp_of(book),
         tuple(dict.fromkeys(filter(None, (*digests, converted.digest)))),
@@ -131,6 +139,7 @@ def found_records(
         converted.needs_ocr,
         converted.warnings,
         converted.checks,
+        tables=tuple(tables.items()),
     )
     earlier = state.get(Catalogue, book_id)
     return summary, Catalogue(with_ids(book_id, converted.items, earlier.items if earlier else ()))

@@ -11,7 +11,11 @@ from swodes.table.core.state import State
 
 def gather_pack(state: State, book_id: str) -> Pack:
     checks = [
-        [heading, check.label, *("–" if chance is None else percent(chance) for _, chance in check.chances)]
+        [
+            heading,
+            check.label,
+            *("–" if chance is None else percent(chance) for _, _, chance in check.chances),
+        ]
         for heading, section in preparation(state, book_id)
         for check in section
     ]

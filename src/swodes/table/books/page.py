@@ -1,6 +1,6 @@
-"""What can be used on a page of a book: its numbers, checks, members' names and stat blocks."""
+"""What can be used on a page of a book: its numbers, checks, members' names, stat blocks and tables."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from swodes.reading.findings import KINDS, Finding, converted_span, findings_in
 from swodes.table.books.checks import PartyCheck, checks_of, party_check
 from swodes.table.books.commands import members_of, name_blocks
 from swodes.table.books.mentions import Mention, find_mentions
+from swodes.table.books.view import RollableTable, tables_of
 from swodes.table.core.member import Member
 from swodes.table.core.state import State
 from swodes.text.shown import shown_text
@@ -28,6 +29,7 @@ class Number(NamedTuple):
     value: str  # a level, a signed bonus or an amount as printed; empty where there is nothing to roll
     note: str  # the words around it, for the GM's log
     other_kind: str  # what a tap on its original makes it; empty where its kind is certain
+    table: RollableTable | None = None  # which a tap rolls on, if it is that table's dice
 
 
 class StatBlock(NamedTuple):
@@ -47,12 +49,21 @@ class BookPage:
     checks: list[PartyCheck]
     mentions: list[Mention]
     stat_blocks: list[StatBlock]  # of those who can join a fight
+    tables: list[RollableTable]  # those with a row on it
+
+    @property
+    def rolled_rows(self) -> list[Span]:
+        """The places of the rows that the last rolls on its tables gave."""
+        return sorted((table.rolled.start, table.rolled.end) for table in self.tables if table.rolled)
 
     @property
     def spans(self) -> list[Span]:
-        """The places of its checks, mentions and stat blocks."""
+        """The places of its checks, mentions and stat blocks, and of its tables' rows."""
         checks = (one.check for one in self.checks)
-        return [(one.start, one.end) for group in (checks, self.mentions, self.stat_blocks) for one in group]
+        rows = (row for table in self.tables for row in table.printed.rows)
+        return [
+            (one.start, one.end) for group in (checks, self.mentions, self.stat_blocks, rows) for one in group
+        ]
 
 
 def book_page(state: State, book_id: str, book: Book, converted: ConvertedBook, page: int) -> BookPage:
@@ -81,10 +92,16 @@ def book_page(state: State, book_id: str, book: Book, converted: ConvertedBook, 
         for member_id, member, lifted in cast
         if start <= lifted.start and can_fight(member)
     ]
+    tables = tables_of(state, book_id)
+    by_dice = _tables_by_dice(tables)
     numbers = {
-        finding.id: number_of(converted, finding, book.fixes.get(finding.id, "")) for finding in findings
+        finding.id: number_of(converted, finding, book.fixes.get(finding.id, ""))._replace(
+            table=by_dice.get(finding.start) if finding.kind == "amount" else None
+        )
+        for finding in findings
     }
-    return BookPage(span, numbers, checks, mentions, stat_blocks)
+    here = [table for table in tables if table.printed.start < end and start < table.printed.end]
+    return BookPage(span, numbers, checks, mentions, stat_blocks, here)
 
 
 def can_fight(member: Member) -> bool:
@@ -110,6 +127,11 @@ def number_of(converted: ConvertedBook, finding: Finding, fix: str = "") -> Numb
     is_open = finding.inferred or finding.doubt or fix.partition(":")[0] in KINDS
     other_kind = _NEXT_KIND.get(finding.kind, "") if is_open and finding.code else ""
     return Number(finding, _value(converted.text, finding), _words_around(converted, finding), other_kind)
+
+
+def _tables_by_dice(tables: Sequence[RollableTable]) -> dict[int, RollableTable]:
+    """Returns the tables by where their dice are printed. Dice that serve two tables roll on the first."""
+    return {start: table for table in reversed(tables) for start in table.printed.dice_at}
 
 
 def _value(text: str, finding: Finding) -> str:

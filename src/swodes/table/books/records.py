@@ -1,8 +1,9 @@
-"""The records of what reading a book found. The book's own record is in `library.records`."""
+"""The records of what reading a book found, and of its tables in play. A `Book` is in `library.records`."""
 
 from dataclasses import dataclass
 from typing import ClassVar
 
+from swodes.entries.results import PrintedTable
 from swodes.library.records import Book, BookCheck, CatalogueItem
 
 
@@ -28,3 +29,19 @@ class BookSummary:
     warnings: tuple[str, ...] = ()
     checks: tuple[BookCheck, ...] = ()
     removed: Book | None = None  # the book as it was when it was removed, with its corrections
+    tables: tuple[tuple[str, PrintedTable], ...] = ()  # those that are rolled on, each after its id
+
+
+@dataclass(frozen=True)
+class Pin:
+    """The GM has pinned the rollable table under whose id this is kept. It waits for a table that has gone."""
+
+    KIND: ClassVar[str] = "pinned table"
+
+
+@dataclass(frozen=True)
+class LastResult:
+    """What was last rolled on the table under whose id this is kept."""
+
+    KIND: ClassVar[str] = "table result"
+    result: int

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from swodes.files.house import rules_to_dict
 from swodes.rules import skills
-from swodes.rules.amounts import Amount, roll_amount
+from swodes.rules.amounts import Amount
 from swodes.rules.character import Character
 from swodes.rules.checks import check, titled
 from swodes.rules.combat.damage import result_name
@@ -33,6 +33,7 @@ from swodes.table.fight.actions import after_actions
 from swodes.table.fight.attack_options import situation_of
 from swodes.table.fight.force_points import with_force_point
 from swodes.table.fight.roster import FighterState
+from swodes.table.rolls.amounts import amount_roll
 from swodes.table.rolls.logged_rolls import MOST_GM_TEXT, log_roll
 from swodes.table.rolls.options import PLAIN, RollOptions, with_secrecy
 from swodes.table.rolls.records import Call, WaitingRoll
@@ -115,19 +116,7 @@ def speaks_of_stun(words: str) -> bool:
 
 
 def roll_random_amount(act: Action, amount: Amount, options: RollOptions = PLAIN, gm_text: str = "") -> str:
-    rolled = roll_amount(amount, faces=options.faces, rng=act.rng)
-    pips = f" {amount.code.pips:+}" if amount.code.pips else ""
-    roll = LoggedRoll(
-        who=act.seat.name,
-        label=str(amount),
-        faces=rolled.faces,
-        die=sum(rolled.faces),
-        terms=(),
-        total=rolled.total,
-        real=options.faces is not None,
-        sides=6,
-        working=amount.written(" + ".join(map(str, rolled.faces)) + pips),
-    )
+    roll = amount_roll(act, amount, options)
     return act.log("", roll, secret=with_secrecy(act, options).secret, gm_text=gm_text[:MOST_GM_TEXT])
 
 

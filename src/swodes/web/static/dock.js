@@ -23,7 +23,7 @@ if (tray) {
     secret_difficulty: () => "secret difficulty",
   };
   // What a request that is no ordinary roll uses of the tray, by the end of its path. The rest waits for the next roll.
-  const USES = { amount: ["faces", "secret"], calls: ["die", "modifier", "difficulty", ...SECRECY] };
+  const USES = { amount: ["faces", "secret"], table: ["faces", "modifier"], calls: ["die", "modifier", "difficulty", ...SECRECY] };
   const opposing = document.querySelector("#opposing span");
   const calling = document.getElementById("calling");
   const storageKey = `tray ${document.body.dataset.campaign}`;
@@ -32,12 +32,26 @@ if (tray) {
   const passing = (fields) => fields.filter(([name]) => !SECRECY.includes(name));
   const describe = (fields) => fields.map(([name, value]) => WORDS[name](value)).join(", ");
 
+  const ticked = () => [...document.querySelectorAll("#called :checked")];
+  const tickedNames = () => ticked().map((box) => box.parentElement.textContent.trim()).join(", ");
+
   const show = () => {
-    document.getElementById("tray-summary").textContent = describe(filled());
+    const asks = tickedNames() && `asks ${tickedNames()}`;
+    document.getElementById("tray-summary").textContent = [describe(filled()), asks].filter(Boolean).join(", ");
+    if (calling) document.getElementById("call-summary").textContent = asks;
+    for (const place of document.querySelectorAll("[data-asked]")) place.textContent = tickedNames() || "everyone";
     opposing.parentElement.hidden = !tray.elements.against.checked;
     if (calling) document.getElementById("call-secret").hidden = !tray.elements.secret.checked;
     // It follows the roller to the next page: a bonus from the book, say, to a sheet in the cast.
-    sessionStorage.setItem(storageKey, JSON.stringify([passing(filled()), opposing.textContent]));
+    sessionStorage.setItem(storageKey, JSON.stringify([passing(filled()), opposing.textContent, ticked().map((box) => box.value)]));
+  };
+
+  const tick = (members) => {
+    for (const box of document.querySelectorAll("#called input")) {
+      box.checked = members.includes(box.value);
+      if (box.checked) unsent.add(box);
+    }
+    show();
   };
 
   const fill = (fields) => {
@@ -51,9 +65,10 @@ if (tray) {
     show();
   };
 
-  const [stored, label = ""] = JSON.parse(sessionStorage.getItem(storageKey) ?? "[[]]");
+  const [stored, label = "", members = []] = JSON.parse(sessionStorage.getItem(storageKey) ?? "[[]]");
   opposing.textContent = label;
   fill(stored);
+  tick(members);
   tray.addEventListener("input", show);
 
   // It empties as the request leaves, so that a second roll made during a network cut is a plain one.
@@ -92,18 +107,39 @@ if (tray) {
     difficulty.value ||= tray.elements.difficulty.value;
     secret.disabled = tray.elements.secret_difficulty.checked;
     secret.checked ||= secret.disabled;
-    skill.focus();
+    if (!document.activeElement.closest("#called")) skill.focus();
   });
   const closeCall = () => {
     calling.open = false;
     calling.querySelector("summary").focus();
     openDock("");
   };
-  calling?.addEventListener("reset", closeCall);
+  calling?.addEventListener("reset", () => {
+    tick([]);
+    closeCall();
+  });
   calling?.addEventListener("keydown", ({ key }) => key === "Escape" && closeCall());
 
+  // A book's check asks those who are ticked, unless it names someone. Like the tray, the ticks serve once.
+  const asked = new WeakMap();
+  calling?.addEventListener("input", show);
+  document.addEventListener("htmx:afterSwap", show);
+  document.addEventListener("swodes:send", ({ target: form, detail: { body }, defaultPrevented }) => {
+    if (defaultPrevented || form.id !== "book-call" || body.has("member") || !ticked().length) return;
+    for (const box of ticked()) body.append("member", box.value);
+    asked.set(body, body.getAll("member"));
+    tick([]);
+    calling.open = false;
+  });
+  document.addEventListener("swodes:sent", ({ detail: { ok, body } }) => !ok && asked.has(body) && tick(asked.get(body)));
+
   document.addEventListener("click", ({ target, detail: clicks }) => {
-    const { opens, bonus, oppose, label } = target.closest("button")?.dataset ?? {};
+    const { opens, bonus, oppose, label, ticks } = target.closest("button")?.dataset ?? {};
+    if (ticks !== undefined) {
+      openDock("tray");
+      calling.open = true;
+      document.querySelector("#called input")?.focus();
+    }
     if (opens) openDock(document.getElementById("dock").dataset.open === opens ? "" : opens);
     if (bonus && clicks < 2) {
       fill([["modifier", `${tray.elements.modifier.value} ${bonus}`.trim()]]);

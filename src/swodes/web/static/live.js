@@ -28,7 +28,7 @@ document.addEventListener("htmx:beforeSwap", (event) => {
 });
 
 {
-  const PARTS = ["status", "notices", "alerts", "log", "called"];
+  const PARTS = ["status", "notices", "alerts", "log", "called", "pinned"];
   const GREETING = 4000; // how long a new connection may take to say something
   const SILENCE = 35000; // the table's heartbeat comes every 15 seconds
   const POLL = 1500;

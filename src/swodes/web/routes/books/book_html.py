@@ -1,35 +1,26 @@
 """A page of a book as HTML. The text is only ever escaped: none of its own markup reaches the browser."""
 
-from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
+from swodes.entries.layout import SetApart
 from swodes.library.converted_book import ConvertedBook
 from swodes.reading.grid import GridCell, lay_out
-from swodes.reading.runs import Run, ShownBlock, show_blocks
-from swodes.table.books.checks import PartyCheck
-from swodes.table.books.mentions import Mention
-from swodes.table.books.page import BookPage, Number
-from swodes.text.structure import Block, Span, covers
+from swodes.reading.runs import ShownBlock, show_blocks
+from swodes.table.books.page import BookPage
+from swodes.text.structure import Block, Span
 from swodes.web.rendering import render
+from swodes.web.routes.books.inline_html import InlineWriter, Marks
 
 _NOTHING = Markup()
 _DEEPEST = 4  # styles of heading, and indents of a record's fields
-
-
-class Marks(NamedTuple):
-    target: Span | None = None  # what the page scrolls to
-    words: Sequence[Span] = ()
-    passage: Span | None = None
-
-    def within(self, page: Span) -> "Marks":
-        return self._replace(words=[span for span in self.words if span[1] > page[0] and span[0] < page[1]])
+_LONG_STAT_BLOCK = 12  # lines; one with more is set in columns
 
 
 class Section(NamedTuple):
-    """A heading, a paragraph, a whole list or a whole table. A page's sections leave out no offset."""
+    """A heading, a paragraph, a list, a table or a stat block. A page's sections leave out no offset."""
 
     start: int
     end: int
@@ -39,13 +30,10 @@ class Section(NamedTuple):
 class PageWriter:
     def __init__(self, book_id: str, converted: ConvertedBook, page: BookPage, marks: Marks) -> None:
         self._book_id, self._converted, self._page, self._marks = book_id, converted, page, marks
-        links: list[tuple[Span, PartyCheck | Mention]] = [
-            *(((one.check.start, one.check.end), one) for one in page.checks),
-            *(((one.start, one.end), one) for one in page.mentions),
-        ]
-        self._links = {offset: link for span, link in links for offset in range(*span)}
-        self._cuts = [edge for span in (*(span for span, _ in links), *marks.words) for edge in span]
-        self._depths = {heading.start: heading.depth for heading in converted.headings}
+        self._inline = InlineWriter(book_id, page, marks, converted.layout)
+        self._tables = sorted(
+            page.tables, key=lambda table: table.printed.start
+        )  # those still without buttons
         self._stat_blocks = sorted(page.stat_blocks)  # those whose buttons are still to be placed
         self._open_headings: list[int] = []  # their depths
         self._path: tuple[str | int, ...] = ()  # of the last field
@@ -53,20 +41,28 @@ class PageWriter:
 
     def sections(self) -> list[Section]:
         converted, (start, end) = self._converted, self._page.span
-        blocks = show_blocks(converted.structure, converted.findings, (start, end), self._cuts)
-        groups = [list(group) for _, group in groupby(blocks, key=_section_key)]
+        blocks = show_blocks(converted.structure, converted.findings, (start, end), self._inline.cuts)
+        keyed = groupby(blocks, key=lambda shown: self._stat_block_of(shown) or _section_key(shown))
+        groups = [list(group) for _, group in keyed]
         starts = [start, *(group[0].block.start for group in groups[1:])]
         return [
             Section(first, last, self._section(group))
             for first, last, group in zip(starts, [*starts[1:], end], groups, strict=False)
         ]
 
-    def _section(self, group: list[ShownBlock]) -> Markup:
-        block = group[0].block
+    def _section(self, blocks: list[ShownBlock]) -> Markup:
+        html = _NOTHING.join(self._group(list(group)) for _, group in groupby(blocks, key=_section_key))
+        if stat_block := self._stat_block_of(blocks[0]):
+            style = "stat-block long" if stat_block.lines > _LONG_STAT_BLOCK else "stat-block"
+            return Markup('<div class="{}">{}</div>').format(style, html)
+        return html
+
+    def _group(self, group: list[ShownBlock]) -> Markup:
+        block, bars = group[0].block, self._table_bars(group)
         if block.kind == "cell":
-            return self._table(group)
+            return bars + self._table(group)
         html = self._list(group) if block.kind == "item" else _NOTHING.join(map(self._block, group))
-        return Markup("<blockquote>{}</blockquote>").format(html) if block.quoted else html
+        return bars + (Markup("<blockquote>{}</blockquote>").format(html) if block.quoted else html)
 
     def _block(self, shown: ShownBlock) -> Markup:
         block = shown.block
@@ -75,8 +71,10 @@ class PageWriter:
         if block.kind == "picture":
             size = self._converted.pictures.get(block.picture)
             return render("books/figure.html", id=self._book_id, block=block, size=size) if size else _NOTHING
+        if block.start in self._converted.layout.minor_headings:
+            return self._element("p", shown, "minor")
         if block.kind == "heading":
-            depth, self._path = self._depths.get(block.start, 1), block.path
+            depth, self._path = self._converted.heading_depths.get(block.start, 1), block.path
             self._record = block.path[:-1]
             # The tag goes by the page's own outline, so that no level is skipped; the style by the book's.
             self._open_headings = [*(one for one in self._open_headings if one < depth), depth]
@@ -160,60 +158,41 @@ class PageWriter:
         block, passage = shown.block, self._marks.passage
         if passage and block.start < passage[1] and passage[0] < block.end:
             style = f"{style} marked".strip()
+        rolled = next(
+            (row for row in self._page.rolled_rows if row[0] < block.end and block.start < row[1]), None
+        )
+        if rolled and block.kind in ("cell", "item", "field"):
+            style, rolled = f"{style} rolled".strip(), None
+            spans += Markup(' aria-current="true"')
         attributes = Markup(' data-start="{}" data-end="{}"').format(block.start, block.end)
         attributes += Markup(' class="{}"').format(style) if style else _NOTHING
         attributes += spans
         fights = _NOTHING
         while self._stat_blocks and self._stat_blocks[0].start < block.end:
             fights += render("books/fight_button.html", stat_block=self._stat_blocks.pop(0))
-        html, words = Markup("<{0}{1}>{2}</{0}>"), lead + self._inline(shown.runs)
+        html, words = Markup("<{0}{1}>{2}</{0}>"), lead + self._words(shown, rolled)
         if block.kind == "heading":  # outside it, or the button's words would be part of the heading
             return fights + html.format(tag, attributes, words)
         return html.format(tag, attributes, words + fights if block.kind == "cell" else fights + words)
 
-    def _inline(self, runs: Iterable[Run]) -> Markup:
-        groups = [(use, list(used)) for use, used in groupby(runs, key=self._use_of)]
-        parts = []
-        for at, (use, used) in enumerate(groups):
-            words = _NOTHING.join(map(self._run, used))
-            if isinstance(use, Number):
-                words = render("books/number.html", id=self._book_id, number=use, words=words)
-                if use.value:  # a line may break beside a button, where it would not beside a word
-                    following = groups[at + 1][1] if groups[at + 1 :] and not groups[at + 1][0] else []
-                    words = Markup('<span class="unbroken">{}{}</span>').format(
-                        words, self._take_stop(following)
-                    )
-            elif isinstance(use, PartyCheck):
-                words = render("books/check.html", id=self._book_id, one=use, words=words)
-            elif use:
-                words = Markup(
-                    '<a class="name" id="name-{0}" href="/cast/{1}" data-sheet="{1}">{2}</a>'
-                ).format(used[0].start, use.member, words)
-            parts.append(words)
-        return _NOTHING.join(parts)
+    def _words(self, shown: ShownBlock, rolled: Span | None) -> Markup:
+        """Returns a block's words, with those of a rolled row marked if the block holds more than that."""
+        if not rolled:
+            return self._inline.write(shown.runs)
+        parts = groupby(shown.runs, key=lambda run: rolled[0] <= run.start < rolled[1])
+        marked = Markup('<span class="rolled" aria-current="true">{}</span>')
+        written = ((is_rolled, self._inline.write(runs)) for is_rolled, runs in parts)
+        return _NOTHING.join(marked.format(html) if is_rolled else html for is_rolled, html in written)
 
-    def _take_stop(self, runs: list[Run]) -> Markup:
-        """Takes the punctuation off the start of the runs, and returns it."""
-        if not runs or not (length := len(runs[0].text) - len(runs[0].text.lstrip(",.;:)"))):
-            return _NOTHING
-        stop, runs[0] = (
-            runs[0]._replace(text=runs[0].text[:length]),
-            runs[0]._replace(text=runs[0].text[length:]),
-        )
-        return self._run(stop)
+    def _table_bars(self, group: list[ShownBlock]) -> Markup:
+        """Returns the buttons of the rollable tables whose first row on this page is among these blocks."""
+        bars = _NOTHING
+        while self._tables and self._tables[0].printed.start < group[-1].block.end:
+            bars += render("books/table_bar.html", table=self._tables.pop(0))
+        return bars
 
-    def _use_of(self, run: Run) -> Number | PartyCheck | Mention | None:
-        return self._page.numbers.get(run.finding.id) if run.finding else self._links.get(run.start)
-
-    def _run(self, run: Run) -> Markup:
-        html = escape(run.text).replace("\n", Markup("<br>\n"))
-        html = Markup("<b>{}</b>").format(html) if run.bold else html
-        html = Markup("<i>{}</i>").format(html) if run.italic else html
-        words, target = self._marks.words, self._marks.target
-        if covers(words, run.start) or covers(words, run.end - 1):
-            is_target = target and run.start < target[1] and target[0] < run.end
-            html = Markup('<mark class="current">{}</mark>' if is_target else "<mark>{}</mark>").format(html)
-        return html
+    def _stat_block_of(self, shown: ShownBlock) -> SetApart | None:
+        return self._converted.layout.stat_block_at(shown.block.start)
 
 
 def _section_key(shown: ShownBlock) -> object:

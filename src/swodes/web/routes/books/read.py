@@ -14,7 +14,8 @@ from swodes.table.books.page import book_page, can_fight, stat_block_of
 from swodes.table.books.records import BookSummary
 from swodes.text.structure import Span
 from swodes.web.request_context import RequestContext
-from swodes.web.routes.books.book_html import Marks, PageWriter
+from swodes.web.routes.books.book_html import PageWriter
+from swodes.web.routes.books.inline_html import Marks
 from swodes.web.routes.books.places import asked_block, asked_page, asked_span
 from swodes.web.routes.play.roll_form import read_roll_options
 from swodes.web.routing import Routes
@@ -99,7 +100,9 @@ async def checks(context: RequestContext) -> Response:
 @routes.post("/books/{book}/calls")
 def call(context: RequestContext) -> None:
     start, _ = asked_span(context, "check") or (-1, -1)
-    context.do(call_for_check, context.text("book"), start, read_roll_options(context))
+    context.do(
+        call_for_check, context.text("book"), start, context.texts("member"), read_roll_options(context)
+    )
 
 
 def _marks(context: RequestContext, converted: ConvertedBook, found: Found | None) -> Marks:
