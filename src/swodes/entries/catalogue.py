@@ -1,4 +1,4 @@
-"""Draws a book's catalogue from its entries, and adds the checks that it calls for and its rollable tables."""
+"""Draws a book's catalogue from its entries, and adds its checks and its rollable tables."""
 
 from collections.abc import Callable
 from dataclasses import replace

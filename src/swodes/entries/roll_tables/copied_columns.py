@@ -1,4 +1,4 @@
-"""Finds the tables that were copied from a PDF a column at a time: all the results, and then all the words."""
+"""Finds tables that were copied from a PDF a column at a time: all the results, and then all the words."""
 
 import re
 from collections.abc import Iterator

@@ -26,7 +26,8 @@ _HEADS_OTHER = re.compile(
     r"|distance|difficulty|damage|margin|crew|size|age|point)s?\b"
 )
 _SAYS_OTHER = re.compile(
-    r"(?i)\b(?:steps?|in (?:this )?order|procedure|difficult(?:y|ies)|margin|prices?|(?:beats?|fails?) by|than)\b"
+    r"(?i)\b(?:steps?|in (?:this )?order|procedure|difficult(?:y|ies)|margin|prices?|(?:beats?|fails?) by"
+    r"|than)\b"
 )
 _SAYS_STEPS = re.compile(r"(?i)\b(?:steps|in (?:this )?order|procedure)\b")
 _NAMED_ROLL = re.compile(r"(?i)(\w+)\s+(?:roll|check|total)\b")

@@ -115,7 +115,7 @@ def replace_file(act: Action, book_id: str, book: Book) -> None:
 
 
 def roll_table(act: Action, table_id: str, options: RollOptions = PLAIN) -> str:
-    """Rolls on a table, and logs the row for the GM alone. Returns its words, or nothing if no row covers it."""
+    """Rolls on a table, and logs the row for the GM alone. Returns its words, or "" if there is none."""
     table = _table(act, table_id).printed
     roll = table_roll(act, table.dice, options)
     row = table.row_for(roll.total)

@@ -127,7 +127,7 @@ def is_summary_of(summary: BookSummary | None, book: Book, converted: ConvertedB
 def found_records(
     state: State, book_id: str, book: Book, converted: ConvertedBook, digests: Iterable[str]
 ) -> tuple[BookSummary, Catalogue]:
-    """Returns what the campaign keeps of a reading. Items and tables keep the ids that they have in `state`."""
+    """Returns what the campaign keeps of a reading. Items and tables keep their ids from `state`."""
     before = state.get(BookSummary, book_id)
     tables = tables_by_id(book_id, converted.tables, dict(before.tables if before else ()))
     summary = BookSummary(

@@ -34,7 +34,7 @@ class BookSummary:
 
 @dataclass(frozen=True)
 class Pin:
-    """The GM has pinned the rollable table under whose id this is kept. It waits for a table that has gone."""
+    """The GM has pinned the table under whose id this is kept. It stays, in case a lost table returns."""
 
     KIND: ClassVar[str] = "pinned table"
 

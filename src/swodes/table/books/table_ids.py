@@ -11,7 +11,7 @@ from swodes.entries.results import PrintedTable
 def tables_by_id(
     book_id: str, tables: Sequence[PrintedTable], earlier: Mapping[str, PrintedTable]
 ) -> dict[str, PrintedTable]:
-    """Returns the tables under their ids. One that is among the `earlier` keeps its id, wherever it now is."""
+    """Returns the tables under their ids. One of the `earlier` keeps its id, wherever it now is."""
     ids: dict[int, str] = {}
     unmatched = dict(earlier)
     for is_same in _EVIDENCE:

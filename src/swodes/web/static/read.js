@@ -90,6 +90,7 @@ if (document.getElementById("book")) {
 
   document.addEventListener("click", (event) => {
     const { sheet, heading } = event.target.closest("[data-sheet], [data-heading]")?.dataset ?? {};
+    if (event.detail) event.target.closest(".check button")?.blur(); // or its chances would stay open over the text
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
     if (event.target.id === "show-contents") {
       showContents(!root.hasAttribute("data-contents"));
