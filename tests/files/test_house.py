@@ -60,7 +60,7 @@ def test_a_file_reads_alike_however_it_was_saved(tmp_path, encoding):
         ("[difficulties]\nmodrate = 3", "Did you mean difficulties.moderate?"),
         ("[difficulties]\neasy = 15", "difficulties.moderate (15) must be above difficulties.easy (15)"),
         ("[damage_margins]\nfumbles = false", "Move fumbles above the line [damage_margins]"),
-        ("version = 2\nnew = 1", "newer swodes"),
+        ("version = 3\nnew = 1", "newer swodes"),
         ('version = "one"', "version must be a whole number"),
         ("\nfumbles = no", "line 2"),
         pytest.param("fumbles = " + "[" * 5000, "nested", id="deep"),

@@ -9,6 +9,7 @@ from swodes import SwodesError, chance
 from swodes.library.records import Book, CatalogueItem
 from swodes.rules.character import Armour, Gear, Skill, Weapon
 from swodes.rules.combat.attack import Aim
+from swodes.rules.combat.losses import typed_loss
 from swodes.rules.notation import Score
 from swodes.rules.powers import LIGHTSABER_COMBAT_ID
 from swodes.rules.terms import total
@@ -71,7 +72,7 @@ def any_situation(seed):
     steps = [
         (gm_overrides.set_wounds, ash, rng.choice(["wounded", "wounded_twice"])),
         (gm_overrides.add_effect, ash, "Dazzled", rng.choice([-2, -1, 1]), 2),
-        (encounters.board, ash, mule, rng.random() < 0.7),
+        (encounters.board, ash, mule, "pilot" if rng.random() < 0.7 else "gunner"),
         (gm_overrides.set_damage, mule, "light_damage", rng.randrange(2), rng.randrange(2)),
         (gm_overrides.add_effect, mule, "Ionised", -1, 2),
         (powers.keep_up, ash, LIGHTSABER_COMBAT_ID),
@@ -224,7 +225,7 @@ def test_a_seated_pilots_called_roll_adds_maneuverability(asked):
     skills = (Skill("space transports", 11, "mechanical"), Skill("starfighter piloting", 30, "mechanical"))
     arena = brawl(skills=skills)
     (mule,) = arena.add(replace(FREIGHTER, maneuverability=7), in_party=True)
-    arena.do(encounters.board, arena["Ash"], mule, True)
+    arena.do(encounters.board, arena["Ash"], mule, "pilot")
     arena.do(rolling.call_for_roll, asked, [arena.ash], RollOptions(difficulty=20))
     (call,) = arena.state.all(Call)
     roll = arena.state.get(Entry, arena.do(rolling.answer_call, call, arena.ash, dice=[5])).throws[0]
@@ -283,11 +284,11 @@ def test_what_is_typed_from_a_ships_damage_table_is_kept_however_the_hit_is_sett
     (mule,) = arena.add(FREIGHTER)
     (hit,) = arena.do(deal_damage, [mule], "energy", 21)
     if how == "accept all":
-        arena.do(results.accept_all, [hit], {hit: "Hyperdrive out"})
+        arena.do(results.accept_all, [hit], {hit: typed_loss("Fuel leak")})
     else:
         result = {"accept": "", "change": "heavy_damage", "change to nothing": "none"}[how]
-        arena.do(results.accept, hit, result, note="Hyperdrive out")
-    assert arena.fighter("Mule").combatant.condition.note == "Hyperdrive out"
+        arena.do(results.accept, hit, result, losses=[typed_loss("Fuel leak")])
+    assert arena.fighter("Mule").combatant.condition.damage.other_losses == ("Fuel leak",)
 
 
 def test_taps_on_the_sheet_in_a_fight_are_actions_and_calls_and_secret_rolls_are_not():
@@ -323,7 +324,7 @@ def test_a_copys_sheet_rolls_as_that_copy():
 
 def test_a_ships_own_crew_neither_flies_nor_fires_once_someone_has_its_seat():
     arena = brawl()
-    arena.do(encounters.board, arena["Ash"], arena.add(STARFIGHTER, in_party=True)[0], True)
+    arena.do(encounters.board, arena["Ash"], arena.add(STARFIGHTER, in_party=True)[0], "pilot")
     wasp = arena.fighter("Wasp").key
     assert list(sheet_rolls(arena, "Twin cannon", wasp)) == ["damage"]
     for skill in ("starfighter piloting", "starship gunnery"):

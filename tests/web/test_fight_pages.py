@@ -21,7 +21,7 @@ def table(live):
 
 def test_every_page_draws_whatever_happens_and_no_players_holds_a_secret(table, live, gm):
     table.add(THUG, 2), table.add(STARFIGHTER), table.add(SNIPER, hidden=True)
-    live.do(encounters.board, table["Bo"], table.add(FREIGHTER, in_party=True)[0], True)
+    live.do(encounters.board, table["Bo"], table.add(FREIGHTER, in_party=True)[0], "pilot")
     table.start()
     secrets, player = f"Zyx|Needle|to hit|{table[SNIPER.name]}|{table.encounter}", live.client(table.secret)
     live.campaign.rng = rng = random.Random(6)
@@ -82,7 +82,7 @@ def test_no_dice_code_stands_where_a_swodes_number_should(table, live, gm):
 
 def test_a_prepared_encounter_names_its_foes_and_whoever_has_joined_the_party_since(table, live, gm):
     table.add(THUG, 2)
-    live.do(encounters.board, table["Bo"], table.add(FREIGHTER)[0], True)
+    live.do(encounters.board, table["Bo"], table.add(FREIGHTER)[0], "pilot")
     live.add(party.character("Cy"))
     page = gm.get("/fight").text
     assert ">2 × Thug</p>" in page and "Without Cy<" in page

@@ -117,7 +117,7 @@ def test_typed_ship_damage_goes_with_any_button_that_settles_the_hit(live, open_
     live.do(deal_damage, wasps, "energy", 7)
     gm = open_page(live.gm_secret, "/fight")
     for box, loss in zip(
-        gm.get_by_label("damage table says").all(), ("Cannon jams", "Fuel leak"), strict=True
+        gm.get_by_label("A loss in your own").all(), ("Cannon jams", "Fuel leak"), strict=True
     ):
         box.fill(loss)
     gm.reload()
@@ -125,7 +125,7 @@ def test_typed_ship_damage_goes_with_any_button_that_settles_the_hit(live, open_
     press(gm, how)
     expect(row(gm, "Wasp 1")).to_contain_text("Cannon jams")
     if how != "Accept all":
-        expect(gm.get_by_label("damage table says")).to_have_value("Fuel leak")
+        expect(gm.get_by_label("A loss in your own")).to_have_value("Fuel leak")
         press(gm, "Accept")
     expect(row(gm, "Wasp 2")).to_contain_text("Fuel leak")
 

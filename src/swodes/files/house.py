@@ -17,7 +17,7 @@ from swodes.rules.errors import SwodesError, prefix_errors, quoted
 from swodes.rules.house import DAMAGE_MARGINS, HouseRules
 from swodes.rules.limits import MB, MOST_NUMBER
 
-VERSION = 1
+VERSION = 2  # it added shields_roll
 
 Plain = bool | int | float | str
 
@@ -57,6 +57,7 @@ SETTINGS = (
     Setting("Rolls", "fumbles", "switch", "A failure with a total of 0 or less is a fumble"),
     Setting("Rolls", "ties", "choice", "Who wins a tied opposed roll", ("initiator", "defender", "tie")),
     Setting("Rolls", "stressed_damage", "switch", "Damage and resistance use the stressed die"),
+    Setting("Rolls", "shields_roll", "switch", "Raising a ship's shields takes an Easy shields roll"),
     Setting("Spending on a roll", "spend_cost", "number", "Skill points that one spend costs", least=1),
     Setting("Spending on a roll", "spend_bonus", "number", "What one spend adds to the roll"),
     Setting("Spending on a roll", "spend_limit", "number", "Most spends on one roll"),

@@ -38,3 +38,4 @@ class HouseRules:
     spend_with_force_point: bool = False
     difficulties: Mapping[str, int] = field(default_factory=lambda: DIFFICULTIES)
     damage_margins: Mapping[str, int] = field(default_factory=lambda: DAMAGE_MARGINS)
+    shields_roll: bool = False

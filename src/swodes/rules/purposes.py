@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from swodes.rules import skills
-from swodes.rules.character import Weapon
+from swodes.rules.character import Sensor, Weapon
 from swodes.rules.combat.condition import Combatant
 from swodes.rules.house import HouseRules
 
@@ -71,6 +71,7 @@ class Situation:
     vehicle: Combatant | None = None  # the one that the roller is aboard
     piloting: bool = False
     guns: tuple[Weapon, ...] = ()  # the vehicle's working weapons, the likeliest first
+    sensor: Sensor | None = None  # the vehicle's, if the roller works them
     target_scale: str = ""
     modifiers: Terms = ()
 

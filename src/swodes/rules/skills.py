@@ -210,6 +210,11 @@ def is_about_steering(name: str) -> bool:
     return fitting(name) in (_SHIP_PILOTING, _DRIVING)
 
 
+def is_about_driving(name: str) -> bool:
+    """Returns whether a short name means steering something on the ground, and so never a starship."""
+    return fitting(name) == _DRIVING
+
+
 def nearest(name: str, also: Iterable[str] = ()) -> str | None:
     """The skill or statistic that a mistyped name most likely means, among the usual ones and `also`."""
     from difflib import get_close_matches

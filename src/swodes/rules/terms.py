@@ -100,6 +100,9 @@ def _skill_roll(who: Combatant, name: str, situation: Situation) -> Terms:
         return _attack(
             who, AttackRoll(replace(gun, skill=name) if ":" in name else gun, mounted=True), situation
         )
+    if situation.sensor and skills.is_same_skill(name, "sensors"):
+        mode = unless_zero(f"{titled(situation.sensor.mode)} sensors", situation.sensor.bonus)
+        return _skill(who, name) + mode + _penalty(who, situation, at_controls=False)
     sense = ["sense"] if skills.is_same_skill(name, "lightsaber") and adds_force_skill(who, "sense") else []
     return _skill(who, name, added=sense) + _penalty(who, situation, at_controls=who is vehicle)
 
@@ -222,8 +225,7 @@ def _resistance(who: Combatant, resistance: ResistanceRoll) -> Terms:
     if isinstance(sheet, Vehicle):
         if sheet.hull is None:
             raise SwodesError(f"{sheet.name} has no hull to resist with. Add it to the sheet.")
-        shields = vehicles.shields_left(sheet, who.condition.damage)
-        return (Term("Hull", sheet.hull), *unless_zero("Shields", shields), *larger)
+        return (Term("Hull", sheet.hull), *unless_zero("Shields", who.shields), *larger)
     worn = (
         Term(piece.name, piece.energy if resistance.damage_type == "energy" else piece.physical)
         for piece in sheet.worn_armour

@@ -2,6 +2,7 @@
 
 import hashlib
 from importlib.resources import files
+from itertools import cycle
 
 from swodes.books.cast import cast_book
 from swodes.books.convert import read_book
@@ -14,13 +15,13 @@ from swodes.table.core.campaign import Campaign
 from swodes.table.core.member import Member
 from swodes.table.core.seat import GM
 from swodes.table.core.state import Action
-from swodes.table.fight.encounters import board, new_encounter
-from swodes.table.fight.roster import in_encounter
+from swodes.table.fight.encounters import new_encounter
 from swodes.table.fight.rounds import add_fighters
 from swodes.table.gear.commands import open_sections
 from swodes.table.journal.commands import EVERYONE, add_handout, add_note
 from swodes.table.journal.records import Handout, Note
 from swodes.table.members.commands import add_member, place_members
+from swodes.table.ships.stations import keep_station
 
 _FOLDER = files("swodes") / "demo"
 # The adventure comes last, since the home page leads to the newest book.
@@ -28,6 +29,7 @@ _BOOKS = {"handbook.md": "The Comet Miner's Handbook.md", "adventure.md": "The L
 _OPENING = "**The story so far.** You share a table, a bar bill and no prospects."
 _TALDRY = "She never raises her voice. If she escapes, she is *next week's* villain."
 _PURSE = 250
+_SHIP, _PILOT = "The Second Shift", "Sefa Dray"
 
 
 def stock_demo(campaign: Campaign) -> None:
@@ -60,8 +62,17 @@ def _add_demo(act: Action, books: list[tuple[Book, Cast]], map_file: str) -> Non
     add_handout(act, Handout("Pello's map", picture=map_file), [EVERYONE], later=True)
     add_note(act, Note(_OPENING, shared=True))
     add_note(act, Note(_TALDRY, member=named["Overseer Vess Taldry"]))
+    _lend_ship(act, named[_SHIP])
     _add_encounters(act, named)
     act.undoable = False  # one Undo too many should not empty the table
+
+
+def _lend_ship(act: Action, ship_id: str) -> None:
+    place_members(act, [ship_id], "party")
+    free = cycle(("gunner", "navigator", "sensors"))
+    for member_id, member in act.party.items():
+        if member.character:
+            keep_station(act, ship_id, member_id, "pilot" if member.name == _PILOT else next(free))
 
 
 def _add_encounters(act: Action, named: dict[str, str]) -> None:
@@ -71,8 +82,5 @@ def _add_encounters(act: Action, named: dict[str, str]) -> None:
     add_fighters(act, new_encounter(act, "The generator"), named["Rime Crawler"])
     add_fighters(act, new_encounter(act, "The ramp"), named["Overseer Vess Taldry"])
     chase = new_encounter(act, "The comet's tail")
-    crew = in_encounter(act, chase)
-    (ship,) = add_fighters(act, chase, named["The Second Shift"])
-    for fighter in crew:
-        board(act, fighter.id, ship, pilot=fighter.name == "Sefa Dray")
+    add_fighters(act, chase, named[_SHIP])
     add_fighters(act, chase, named["Gannet Interceptor"])

@@ -12,8 +12,9 @@ from swodes.table.members.feature import MEMBERS
 from swodes.table.powers.feature import POWERS
 from swodes.table.rolls.feature import ROLLS
 from swodes.table.seats.feature import SEATS
+from swodes.table.ships.feature import SHIPS
 
-FEATURES = (SEATS, MEMBERS, ROLLS, FIGHT, POWERS, GEAR, BOOKS, JOURNAL)
+FEATURES = (SEATS, MEMBERS, ROLLS, FIGHT, SHIPS, POWERS, GEAR, BOOKS, JOURNAL)
 
 
 def open_campaign(path: Path | None = None, *, rng: random.Random | None = None) -> Campaign:

@@ -22,6 +22,7 @@ from swodes.table.rolls.records import Call
 from swodes.table.rolls.sheet import Standing, standing_of
 from swodes.table.rolls.skills import answers
 from swodes.table.rolls.view import WaitingView, calls_for, waiting_rolls
+from swodes.table.ships.view import ShipsView, ships_view
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,9 @@ class View:
     stress: bool
     rules: HouseRules
     party: Mapping[str, MemberSummary]
-    members: Mapping[str, Member]  # the whole sheets that this seat may read
+    members: Mapping[
+        str, Member
+    ]  # the whole sheets that this seat may read: its own, and the party's vehicles
     calls: Mapping[str, Call]
     badges: Mapping[str, tuple[str, ...]]  # the condition of the party, and of those sheets
     force_points: Mapping[str, str]  # the names of those who have one in play
@@ -57,6 +60,11 @@ class View:
     powers: PowersView = field(default_factory=PowersView)
     journal: JournalView = field(default_factory=JournalView)
     sheet_notices: SheetNotices = field(default_factory=SheetNotices)
+    ships: ShipsView = field(default_factory=ShipsView)
+
+    @property
+    def characters(self) -> dict[str, Member]:
+        return {member_id: member for member_id, member in self.members.items() if member.character}
 
     def standing(self, member_id: str) -> Standing | None:
         """Returns a member with all that bears on its rolls now, or None for a species."""
@@ -95,11 +103,9 @@ def view_of(state: State, seat: Seat) -> View:
         members = state.all(Member)
     else:
         members = {
-            member_id: replace(
-                member, book="", block="", page=None, problems=() if member.book else member.problems
-            )
+            member_id: _as_a_player_sees(member, own=seat.runs(member_id))
             for member_id, member in party.items()
-            if seat.runs(member_id)
+            if seat.runs(member_id) or member.vehicle
         }
     marked = member_status.marked_members(state)
     badges = {key: member_status.badges(marked[key]) if key in marked else () for key in {**party, **members}}
@@ -133,4 +139,11 @@ def view_of(state: State, seat: Seat) -> View:
         powers=powers_view(state, seat),
         journal=journal_view(state, seat),
         sheet_notices=sheet_notices(state, seat),
+        ships=ships_view(state, seat),
     )
+
+
+def _as_a_player_sees(member: Member, *, own: bool) -> Member:
+    """Returns the member without its place in the GM's books. Only her own has its file and its doubts."""
+    problems = member.problems if own and not member.book else ()
+    return replace(member, book="", block="", page=None, problems=problems, toml=member.toml if own else "")

@@ -217,8 +217,8 @@ def test_a_starfighter_against_a_freighter():
     arena = Arena()
     arena.add(FREIGHTER, in_party=True)
     arena.add(STARFIGHTER)
-    arena.do(encounters.board, arena["Ash"], arena["Mule"], True)
-    arena.do(encounters.board, arena["Bo"], arena["Mule"], False)
+    arena.do(encounters.board, arena["Ash"], arena["Mule"], "pilot")
+    arena.do(encounters.board, arena["Bo"], arena["Mule"], "gunner")
     arena.start().do(actions.defend, arena["Ash"], seat=arena.player, dice=[2])
     action = arena.attack("Wasp", "Mule")
     assert arena.terms(action) == {"Crew's starship gunnery": 6, "Fire control": 7}
@@ -232,11 +232,8 @@ def test_a_starfighter_against_a_freighter():
     assert shields == [7, 4, None]
     action = arena.attack("Bo", "Wasp")
     assert arena.terms(action) == {"Starship gunnery (Mechanical)": 5, "Fire control": 7, "Ionised": -4}
-    arena.do(results.accept, action, note="Stabiliser torn off")
-    assert (arena.badges("Wasp")[0], arena.fighter("Wasp").combatant.condition.note) == (
-        "Light damage",
-        "Stabiliser torn off",
-    )
+    arena.do(results.accept, action, losses=["other Stabiliser torn off"])
+    assert arena.badges("Wasp") == ("Light damage", "Stabiliser torn off")
     arena.do(gm_overrides.set_damage, arena["Mule"], "heavy_damage", 2, 1, ["Turret"])
     assert attack_options.option_of(arena.state, arena.fighter("Bo")).weapon.name == "Blaster pistol"
 
@@ -330,7 +327,7 @@ def test_a_dodge_is_not_amended_in_the_log_where_the_fight_would_not_follow(aren
 
 
 def test_a_pistol_left_on_stun_does_not_change_the_odds_of_a_turret(arena):
-    arena.do(encounters.board, arena["Ash"], arena.add(FREIGHTER, in_party=True)[0], False)
+    arena.do(encounters.board, arena["Ash"], arena.add(FREIGHTER, in_party=True)[0], "gunner")
     ash, thug = arena.fighter("Ash"), arena.fighter("Thug 1")
     turret = attack_options.option_of(arena.state, ash)
     shown = forecast.forecasts(arena.state, ash, turret, Aim(stun=True), [thug], free=False, sure=False)
@@ -366,8 +363,8 @@ def test_the_odds_shown_are_those_of_the_dice_that_are_then_rolled(target):
 
 def test_an_empty_vehicle_takes_the_side_of_whoever_boards_it_first(arena):
     (mule,) = arena.add(FREIGHTER)
-    arena.do(encounters.board, arena["Ash"], mule, True)
-    arena.do(encounters.board, arena["Thug 1"], mule, False)
+    arena.do(encounters.board, arena["Ash"], mule, "pilot")
+    arena.do(encounters.board, arena["Thug 1"], mule, "gunner")
     assert arena.fighter("Mule").record.side == "party"
 
 

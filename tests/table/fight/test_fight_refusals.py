@@ -53,7 +53,7 @@ IMPOSSIBLE = {
     "End it first": lambda a: a.do(encounters.delete_encounter, a.encounter),
     "would give Zyx Longeye away": lambda a: a.attack("Ash", "Zyx Longeye"),
     "party cannot be hidden": lambda a: a.do(encounters.set_hidden, a["Ash"], True),
-    "only a vehicle": lambda a: a.do(encounters.board, a["Ash"], a["Bo"], True),
+    "only a vehicle": lambda a: a.do(encounters.board, a["Ash"], a["Bo"], "pilot"),
     "Cover is worth": lambda a: a.do(gm_overrides.take_cover, a["Ash"], 3),
     "not your character": lambda a: a.attack("Thug 1", "Bo", seat=a.player),
     "is not yours": lambda a: a.do(pending.spend, action_roll(a.shot, "resistance"), seat=a.player),

@@ -120,9 +120,9 @@ def test_a_vehicle_and_its_crew_hide_and_show_together():
     arena = brawl()
     (wasp,) = arena.add(STARFIGHTER)
     with pytest.raises(SwodesError, match="Reveal Zyx"):
-        arena.do(encounters.board, arena[SNIPER.name], wasp, True)
+        arena.do(encounters.board, arena[SNIPER.name], wasp, "pilot")
     arena.do(encounters.set_hidden, wasp, True)
-    arena.do(encounters.board, arena[SNIPER.name], wasp, True)
+    arena.do(encounters.board, arena[SNIPER.name], wasp, "pilot")
     arena.do(encounters.set_hidden, wasp, False)
     assert {"Wasp", SNIPER.name} <= {row.name for row in arena.view(arena.player).rows}
 
@@ -148,7 +148,7 @@ def test_a_known_npc_rolls_from_its_sheet_in_secret_while_it_hides_in_the_fight(
 @pytest.mark.parametrize(("joins", "hides"), [(SNIPER.name, "Wasp"), ("Wasp", SNIPER.name)])
 def test_joining_the_party_does_not_give_away_a_hidden_vehicle_or_its_crew(joins, hides):
     arena = brawl()
-    arena.do(encounters.board, arena[SNIPER.name], arena.add(STARFIGHTER, hidden=True)[0], True)
+    arena.do(encounters.board, arena[SNIPER.name], arena.add(STARFIGHTER, hidden=True)[0], "pilot")
     arena.do(members.place_member, arena.fighter(joins).record.member, "party")
     told = repr(arena.sent_to_player())
     assert joins in told

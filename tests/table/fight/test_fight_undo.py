@@ -13,6 +13,7 @@ from swodes import SwodesError
 from swodes.rules.combat import wounds
 from swodes.rules.combat.attack import Aim
 from swodes.rules.powers import LIGHTSABER_COMBAT_ID
+from swodes.rules.ships import STATIONS
 from swodes.rules.weapons import RANGES
 from swodes.table.core import pending
 from swodes.table.core.feature import broken_references
@@ -34,6 +35,8 @@ from swodes.table.fight.records import FightAction
 from swodes.table.members import commands as members
 from swodes.table.powers import commands as powers
 from swodes.table.powers.records import PowerUse
+from swodes.table.ships import commands as ships
+from swodes.table.ships import damage
 from swodes.table.view import view_of
 from tests.table.fight.arena import FREIGHTER, GRENADE_KEY, JEDI, POWER_IDS, SNIPER, STARFIGHTER, THUG, brawl
 from tests.table.party import action_roll, power_roll
@@ -90,7 +93,13 @@ def any_action(arena, rng):
         (rounds.pass_a_round,),
         (rounds.add_fighters, arena.encounter, roster.get(arena.state, one).record.member, 2, True),
         (encounters.remove_fighter, one),
-        (encounters.board, one, two, flag),
+        (encounters.board, one, two, rng.choice(list(STATIONS))),
+        (ships.take_station, *(roster.get(arena.state, key).key for key in (one, two)), "pilot"),
+        (ships.work_shields, one, flag),
+        (ships.jump, one),
+        (ships.repair, one, two, "speed"),
+        (damage.lose_parts, two, ["speed"]),
+        (damage.mend, two),
         (gm_overrides.set_wounds, one, rng.choice(wounds.STATES)),
         (gm_overrides.add_effect, one, "Dazzled", -1, 2),
         (gm_overrides.take_cover, one, 2),
@@ -111,7 +120,7 @@ class AnyFight(RuleBasedStateMachine):
         self.arena = arena = brawl(**JEDI)
         arena.add(replace(SNIPER, name="Zyx the seer", **JEDI), hidden=True)
         arena.add(replace(THUG, name="Adept", **JEDI), 2)
-        arena.do(encounters.board, arena["Bo"], arena.add(FREIGHTER, in_party=True)[0], True)
+        arena.do(encounters.board, arena["Bo"], arena.add(FREIGHTER, in_party=True)[0], "pilot")
         arena.add(STARFIGHTER, 2)
         self.campaign, self.past = arena.campaign, []
 

@@ -139,7 +139,7 @@ def test_a_vehicle_is_open_by_its_cover_or_else_by_its_kind(vehicle, is_it):
 def test_the_rider_of_an_open_vehicle_is_an_ordinary_target_whom_its_evasion_protects():
     arena = brawl()
     (bike,) = arena.add(BIKE, in_party=True)
-    arena.do(encounters.board, arena["Ash"], bike, True)
+    arena.do(encounters.board, arena["Ash"], bike, "pilot")
 
     def likely_targets():
         panel = panel_view(arena.state, GM, arena.view(), arena["Thug 1"], Draft())

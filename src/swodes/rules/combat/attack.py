@@ -10,7 +10,7 @@ from swodes.rules.character import Vehicle, Weapon
 from swodes.rules.checks import titled
 from swodes.rules.combat.condition import Combatant
 from swodes.rules.combat.damage import STUN_RESULTS, UNSHIELDED_RESULTS, VEHICLE_RESULTS, WOUNDS, result_odds
-from swodes.rules.combat.vehicles import scale_bonus, shields_left
+from swodes.rules.combat.vehicles import scale_bonus
 from swodes.rules.dice import DiceCode
 from swodes.rules.difficulty import parse_difficulty
 from swodes.rules.errors import SwodesError, quoted
@@ -75,9 +75,7 @@ class Plan:
 
     def results(self, target: Combatant) -> tuple[str, ...]:
         if isinstance(target.sheet, Vehicle):
-            return (
-                VEHICLE_RESULTS if shields_left(target.sheet, target.condition.damage) else UNSHIELDED_RESULTS
-            )
+            return VEHICLE_RESULTS if target.shields else UNSHIELDED_RESULTS
         return STUN_RESULTS if self.stun else WOUNDS
 
 

@@ -5,7 +5,8 @@ from dataclasses import replace
 from swodes.rules.character import Vehicle
 from swodes.rules.combat.condition import IONISED, STUNNED, UNHARMED, Combatant, Condition
 from swodes.rules.combat.damage import result_name
-from swodes.rules.combat.vehicles import Damage, maneuverability_left, shields_left
+from swodes.rules.combat.losses import damaged_parts, is_hull
+from swodes.rules.combat.vehicles import Damage
 from swodes.rules.terms import penalty, total
 
 
@@ -28,16 +29,18 @@ def condition_labels(combatant: Combatant, actions: int = 1) -> list[str]:
         words.append(f"{actions} actions{sole}")
     if cost and not sole:
         words.append(f"{cost:+} to rolls")
-    return words + _stuns(condition) + _losses(combatant, figures=True)
+    return words + _stuns(condition) + _losses(combatant)
 
 
 def outward(combatant: Combatant) -> Combatant:
-    """Returns it as an onlooker knows it: with no Force Point, secret power, or effect that the GM added."""
+    """Returns it as an onlooker knows it: with no Force Point, secret power, added effect or inner loss."""
     condition = combatant.condition
     seen = replace(
         condition,
         effects=tuple(effect for effect in condition.effects if effect.label in (STUNNED, IONISED)),
         powers=tuple(power for power in condition.powers if not power.secret),
+        damage=replace(condition.damage, systems_out=(), other_losses=()),
+        shields_lowered=False,
     )
     return replace(combatant, condition=seen, force_point=False)
 
@@ -48,7 +51,7 @@ def outward_labels(combatant: Combatant) -> list[str]:
         return ["Destroyed" if isinstance(combatant.sheet, Vehicle) else "Killed"]
     condition = outward(combatant).condition
     powers = [f"{power.name} kept up" for power in condition.powers]
-    return _states(condition, "") + powers + _stuns(condition) + _losses(combatant, figures=False)
+    return _states(condition, "") + powers + _stuns(condition) + _outward_losses(condition.damage)
 
 
 def _states(condition: Condition, cost: str) -> list[str]:
@@ -72,17 +75,19 @@ def _stuns(condition: Condition) -> list[str]:
     return ["1 stun" if stuns == 1 else f"{stuns} stuns"] if stuns else []
 
 
-def _losses(combatant: Combatant, *, figures: bool) -> list[str]:
-    """Returns what a vehicle has lost."""
-    damage, words = combatant.condition.damage, []
-    if damage.shield_dice_lost:
-        words.append(shields_text(combatant.vehicle, damage).capitalize() if figures else "Shields hit")
-    if damage.maneuver_dice_lost:
-        left = maneuverability_left(combatant.vehicle, damage)
-        words.append(f"Maneuverability at {left:+}" if figures else "Maneuverability lowered")
-    return words + [f"{weapon} out" for weapon in damage.weapons_out]
+def _losses(combatant: Combatant) -> list[str]:
+    """Returns what a vehicle has lost besides its hull, with the figures that are left."""
+    if not isinstance(combatant.sheet, Vehicle):
+        return []
+    parts = damaged_parts(combatant.sheet, combatant.condition.damage)
+    lowered = ["Shields lowered"] if combatant.condition.shields_lowered else []
+    return [part.state for part in parts if not is_hull(part.key)] + lowered
 
 
-def shields_text(vehicle: Vehicle, damage: Damage) -> str:
-    left = shields_left(vehicle, damage)
-    return f"shields at {left:+}" if left else "no shields"
+def _outward_losses(damage: Damage) -> list[str]:
+    seen = {
+        "Shields hit": damage.shield_dice_lost,
+        "Maneuverability lowered": damage.maneuver_dice_lost,
+        "Slowed": damage.speed_lost,
+    }
+    return [words for words, lost in seen.items() if lost] + [f"{name} out" for name in damage.weapons_out]

@@ -41,8 +41,9 @@ class Condition:
     wounds: Wounds = UNHURT
     damage: Damage = UNDAMAGED
     effects: tuple[Effect, ...] = ()
-    note: str = ""  # what the GM read from the base game's own tables
+    note: str = ""  # the GM's
     powers: tuple[KeptPower, ...] = ()
+    shields_lowered: bool = False
 
     @property
     def harmed(self) -> bool:
@@ -71,6 +72,13 @@ class Combatant:
         return self.sheet
 
     @property
+    def shields(self) -> int:
+        """Returns what its shields add to its hull now. Lowered ones add nothing."""
+        if not isinstance(self.sheet, Vehicle) or self.condition.shields_lowered:
+            return 0
+        return vehicles.shields_left(self.sheet, self.condition.damage)
+
+    @property
     def out(self) -> str | None:
         """The state that keeps it from acting, or None."""
         return "destroyed" if self.condition.damage.state == "destroyed" else self.condition.wounds.out
@@ -95,6 +103,7 @@ def after_result(target: Combatant, result: str) -> Condition:
     """The target's condition after a hit or first aid. A stun or worse drops its kept-up powers."""
     sheet, condition = target.sheet, target.condition
     if isinstance(sheet, Vehicle):
+        result = "ionised" if result == "shields_hit" and not target.shields else result
         effect = IONISED if vehicles.ionises(sheet, condition.damage, result) else None
         condition = replace(condition, damage=vehicles.after_hit(sheet, condition.damage, result))
     elif result in wounds.FIRST_AID_RESULTS:

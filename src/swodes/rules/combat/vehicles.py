@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from swodes.rules.character import Character, Skill, Vehicle
+from swodes.rules.character import Character, Sensor, Skill, Vehicle
 from swodes.rules.checks import find_skill
 from swodes.rules.dice import DiceCode
 from swodes.rules.errors import SwodesError
@@ -29,6 +29,7 @@ _PILOTING = {
 }
 _PART_COVER = re.compile(r"\d ?/ ?\d|[¼½¾]|half|quarter|none")
 _OPEN_KINDS = re.compile(r"bike|swoop|skiff|\bsled|\bopen\b")
+_NOTHING = re.compile(r"\W*(?:none|no|n/a)?\W*", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,10 +38,18 @@ class Damage:
     shield_dice_lost: int = 0
     maneuver_dice_lost: int = 0
     weapons_out: tuple[str, ...] = ()
+    speed_lost: int = 0  # in steps
+    systems_out: tuple[str, ...] = ()  # the hyperdrive and the sensors
+    other_losses: tuple[str, ...] = ()  # in the GM's own words
 
 
 def shields_left(vehicle: Vehicle, damage: Damage) -> int:
     return _stepped_down(vehicle.shields or 0, damage.shield_dice_lost, vehicle.shields_source)
+
+
+def shields_text(vehicle: Vehicle, damage: Damage) -> str:
+    left = shields_left(vehicle, damage)
+    return f"shields at {left:+}" if left else "no shields"
 
 
 def maneuverability_left(vehicle: Vehicle, damage: Damage) -> int:
@@ -102,6 +111,32 @@ def is_open(vehicle: Vehicle) -> bool:
     if cover:
         return bool(_PART_COVER.search(cover)) or "full" not in cover
     return bool(_OPEN_KINDS.search(f"{vehicle.name} {vehicle.type} {vehicle.skill}".lower()))
+
+
+def is_starship(vehicle: Vehicle) -> bool:
+    return SCALE_DICE[scale_of(vehicle)] >= SCALE_DICE["starfighter"]
+
+
+def has_hyperdrive(vehicle: Vehicle) -> bool:
+    """Says whether its sheet lists one. A starship whose sheet does not say is taken to have one."""
+    drives = _hyperdrives(vehicle)
+    return any(drives.values()) if drives else is_starship(vehicle)
+
+
+def has_backup_hyperdrive(vehicle: Vehicle) -> bool:
+    return any(is_there and "backup" in label for label, is_there in _hyperdrives(vehicle).items())
+
+
+def usual_sensor(vehicle: Vehicle) -> Sensor | None:
+    """Returns the mode whose bonus joins a sensors roll: scan, or else the first that it has."""
+    scanning = (sensor for sensor in vehicle.sensors if sensor.mode.lower() == "scan")
+    return next(scanning, None) or next(iter(vehicle.sensors), None)
+
+
+def _hyperdrives(vehicle: Vehicle) -> dict[str, bool]:
+    """Returns each label of its sheet that is about a hyperdrive, and whether it gives one."""
+    details = {label.lower(): text for label, text in vehicle.details.items()}
+    return {label: not _NOTHING.fullmatch(text) for label, text in details.items() if "hyper" in label}
 
 
 def _stepped_down(bonus: int, dice_lost: int, source: str = "") -> int:

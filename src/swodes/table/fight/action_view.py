@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from swodes.rules.combat.losses import Part, parts_to_lose
 from swodes.rules.combat.vehicles import STATES as DAMAGE_STATES
 from swodes.table.core.pending import RollAddress, RollView, roll_view
 from swodes.table.core.seat import Seat
@@ -33,10 +34,12 @@ class ActionView:
     own: bool  # one of this player's characters made it
     target: str
     target_name: str
+    on_vehicle: bool
     awaits_player: bool = False
     reaction: tuple[str, str] | None = None  # who may still defend, and how
     force_point: bool = False
     results: tuple[str, ...] = ()
+    losable: tuple[Part, ...] = ()  # for the GM, where the result costs a vehicle one of its parts
 
     @property
     def tone(self) -> Literal["", "good", "bad"]:
@@ -50,11 +53,6 @@ class ActionView:
     @property
     def needs_dice(self) -> bool:
         return any(roll.waiting and roll.mine for roll in self.rolls)
-
-    @property
-    def has_damage_table(self) -> bool:
-        """Whether the base game has a table for what this result does to a vehicle."""
-        return self.result in DAMAGE_STATES[1:-1]
 
 
 def action_views(
@@ -73,12 +71,14 @@ def action_views(
         for action_id, action in known.items()
         if not seat.gm and action.kind not in ("harm", "initiative") and everyone[action.actor].run_by(seat)
     }.values()
+    under_fire = {one.target for one in known.values() if one.open and one.hit}
     views: list[ActionView] = []
     shared: set[tuple[str, str, bool]] = set()
     for action_id, action in sorted(known.items(), key=lambda pair: not pair[1].open):
         shown = action.open or action.batch == latest
-        if shown or action_id in own_last:
-            actor, target = everyone[action.actor], everyone[action.target]
+        actor, target = everyone[action.actor], everyone[action.target]
+        own_evasion = action.stops and target.is_vehicle and not seat.gm and actor.run_by(seat)
+        if shown or action_id in own_last or (own_evasion and action.target in under_fire):
             own = not seat.gm and (actor.run_by(seat) or results.may_roll(state, seat, target))
             brief = len(views) >= _MOST_IN_FULL and bool(action.proposed) and not own
             view = _action_view(state, seat, action_id, action, actor, target, brief)
@@ -119,11 +119,19 @@ def _action_view(
         own=not seat.gm and action.kind != "harm" and actor.run_by(seat),
         target=target.id,
         target_name=target.name,
+        on_vehicle=target.is_vehicle,
         awaits_player=answering and results.awaits_player(state, action, target),
         reaction=_reaction(state, seat, action, target) if answering and not actor.hidden else None,
         force_point=answering and not force_points.why_no_force_point(state, target),
         results=results.results_for(action, target) if seat.gm and not action.result else (),
+        losable=_losable(target, result, leaves) if seat.gm else (),
     )
+
+
+def _losable(target: FighterState, result: str, leaves: str) -> tuple[Part, ...]:
+    if result not in DAMAGE_STATES[1:-1] or leaves == "destroyed" or target.combatant.gone:
+        return ()
+    return tuple(parts_to_lose(target.combatant.vehicle, target.combatant.condition.damage))
 
 
 def _roll_view(

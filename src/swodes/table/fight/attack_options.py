@@ -4,10 +4,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from swodes.rules import weapons
-from swodes.rules.character import Character, Weapon
+from swodes.rules.character import Character, Sensor, Weapon
 from swodes.rules.character_rows import rows_by_id
 from swodes.rules.combat.attack import Aim, Plan, plan
-from swodes.rules.combat.vehicles import piloting_skill
+from swodes.rules.combat.losses import SENSORS
+from swodes.rules.combat.vehicles import piloting_skill, usual_sensor
 from swodes.rules.errors import OutOfDate, SwodesError
 from swodes.rules.purposes import AttackRoll, Situation, SkillRoll, Terms
 from swodes.rules.terms import adds_force_skill, terms, total
@@ -104,7 +105,16 @@ def situation_of(state: State, fighter: FighterState) -> Situation:
         vehicle=vehicle.combatant,
         piloting=fighter.is_vehicle or fighter.record.pilot,
         guns=tuple(option.weapon for option in guns),
+        sensor=sensor_worked(state, fighter, vehicle),
     )
+
+
+def sensor_worked(state: State, fighter: FighterState, vehicle: FighterState) -> Sensor | None:
+    """Returns the vehicle's usual sensor, if it works and the fighter is the one who works it."""
+    sensor = usual_sensor(vehicle.combatant.vehicle)
+    if sensor is None or SENSORS in vehicle.combatant.condition.damage.systems_out:
+        return None
+    return sensor if "sensors" in roster.stations_worked(state, fighter) else None
 
 
 def plan_attack(

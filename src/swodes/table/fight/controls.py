@@ -66,12 +66,20 @@ def controls_of(state: State, fighter: FighterState) -> Controls:
         attacks=turn.attacks,
         penalty=total(penalty(combatant.condition, situation.next_action)),
         done=turn.done,
-        defences=defences_left(state, fighter.id),
+        defences=_usual_defences(state, fighter),
         skill_points=fighter.points[0],
         force_points=fighter.points[1],
         may_force_point=not force_points.why_no_force_point(state, fighter),
         real_dice=rolling.uses_real_dice(state, fighter),
     )
+
+
+def _usual_defences(state: State, fighter: FighterState) -> dict[str, int]:
+    """Returns the defences to offer unasked. One inside a closed vehicle dodges only a shot at herself."""
+    left = defences_left(state, fighter.id)
+    if roster.is_sheltered(state, fighter):
+        left.pop("dodge", None)
+    return left
 
 
 def defences_left(state: State, fighter_id: str) -> dict[str, int]:
@@ -80,7 +88,7 @@ def defences_left(state: State, fighter_id: str) -> dict[str, int]:
     if fighter.cannot_act or not state.get(Fight):
         return {}
     left = {}
-    for parry in (False, True):
+    for parry in (False,) if roster.is_sheltered(state, fighter) else (False, True):
         try:
             defended, rolled = attack_options.defence_of(state, fighter, parry)
         except SwodesError:  # a vehicle has no parry, and a creature may have no Dexterity

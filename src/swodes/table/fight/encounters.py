@@ -4,12 +4,14 @@ import hashlib
 from collections.abc import Iterable
 from itertools import count as counting
 
-from swodes.rules.errors import OutOfDate, SwodesError
+from swodes.rules.errors import OutOfDate, SwodesError, quoted
+from swodes.rules.ships import STATIONS
 from swodes.table.core.feature import clean_up
 from swodes.table.core.state import Action, State
 from swodes.table.fight import roster
 from swodes.table.fight.records import Encounter, Fight, Fighter
 from swodes.table.fight.roster import FighterState, change
+from swodes.table.ships.stations import keep_station, kept_crew
 
 MOST_FIGHTERS = 200
 _LONGEST_NAME = 80
@@ -82,6 +84,8 @@ def add_to_encounter(act: Action, encounter_id: str, member_id: str, count: int,
     ]
     replace_casualties(act, added)
     number_copies(act, encounter_id, added)
+    if member.party:
+        _take_kept_stations(act, encounter_id, member_id)
     act.label = f"Added {f'{count} of ' if count > 1 else ''}{member.name} to the encounter"
     return added
 
@@ -118,8 +122,8 @@ def set_hidden(act: Action, fighter_id: str, hidden: bool) -> None:
         act.log(f"{roster.get(act, (vehicle or fighter).id).name} appears.")
 
 
-def board(act: Action, fighter_id: str, vehicle_id: str, pilot: bool) -> None:
-    """Put a person aboard, or with no vehicle on foot. An empty vehicle takes their side."""
+def board(act: Action, fighter_id: str, vehicle_id: str, station: str = "") -> None:
+    """Put a person at a station, or with no vehicle on foot. An empty vehicle takes their side."""
     fighter = roster.get(act, fighter_id)
     act.label = f"Moved {fighter.name}"
     if vehicle_id:
@@ -134,12 +138,47 @@ def board(act: Action, fighter_id: str, vehicle_id: str, pilot: bool) -> None:
             raise SwodesError(
                 f"Reveal {(fighter if fighter.hidden else vehicle).name} first, or hide them both."
             )
+        if station not in STATIONS:
+            raise SwodesError(f"{quoted(station)} is not a seat. Choose one of: {', '.join(STATIONS)}.")
         crew = roster.crew_of(act, vehicle)
         if not crew:
             change(act, vehicle, side=fighter.record.side)
-        for other in crew if pilot else ():
-            change(act, other, pilot=False)
-    change(act, fighter, aboard=vehicle_id, pilot=pilot and bool(vehicle_id), weapon="")
+        for other in crew:
+            if other.record.pilot and station == "pilot":
+                act.put(other.id, other.record.seated(vehicle_id, "passenger"))
+    act.put(fighter_id, roster.require_record(act, fighter).seated(vehicle_id, station))
+    if is_running(act, fighter.record.encounter):
+        keep_stations(act, [fighter_id])
+
+
+def keep_stations(act: Action, fighter_ids: Iterable[str]) -> None:
+    """Keeps for later scenes the seats that any of these have in the party's own vehicles."""
+    for fighter_id in fighter_ids:
+        fighter = roster.get(act, fighter_id)
+        vehicle = roster.vehicle_of(act, fighter) if fighter.record.aboard else None
+        if vehicle and vehicle.party and fighter.party:
+            keep_station(act, vehicle.key, fighter.key, fighter.record.station)
+
+
+def follow_station(act: Action, encounter_id: str, member_id: str, ship_id: str, old: str, new: str) -> None:
+    """Moves a character to her new seat in an encounter, unless the GM prepared it with her elsewhere."""
+    party = {one.key: one for one in roster.in_encounter(act, encounter_id) if one.party}
+    if member_id not in party or ship_id not in party:
+        return
+    fighter, ship = party[member_id], party[ship_id]
+    as_kept = (fighter.record.aboard, fighter.record.station) == (ship.id if old else "", old)
+    if (as_kept or is_running(act, encounter_id)) and (new or fighter.record.aboard == ship.id):
+        board(act, fighter.id, ship.id if new else "", new)
+
+
+def _take_kept_stations(act: Action, encounter_id: str, newcomer: str) -> None:
+    """Seats the crew of a vehicle that has just joined, or a character who has just joined her vehicle."""
+    party = {one.key: one.id for one in roster.in_encounter(act, encounter_id) if one.party}
+    for ship_id, ship in party.items():
+        for member_id, station in kept_crew(act, ship_id).items():
+            is_new = newcomer in (ship_id, member_id) and member_id in party
+            if is_new and not roster.get(act, party[member_id]).record.aboard:
+                board(act, party[member_id], ship, station)
 
 
 def number_copies(act: Action, encounter_id: str, changed: Iterable[str]) -> None:

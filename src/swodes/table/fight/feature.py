@@ -18,7 +18,7 @@ _PARTED_CREW = "a crew and its vehicle with one of them hidden or gone"
 
 
 def _put_on_foot(act: Action, fighter_id: str, gone: Set[str]) -> None:
-    act.put(fighter_id, replace(act.all(Fighter)[fighter_id], aboard="", pilot=False, weapon=""))
+    act.put(fighter_id, act.all(Fighter)[fighter_id].seated("", ""))
 
 
 def _withdraw(act: Action, action_id: str, gone: Set[str]) -> None:

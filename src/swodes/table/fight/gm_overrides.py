@@ -79,7 +79,13 @@ def set_damage(
     ):
         raise SwodesError(f"That is not a state that {fighter.name} can be in.")
     out = tuple(dict.fromkeys(one.name for one in fighter.combatant.sheet.weapons if one.name in weapons_out))
-    damage = vehicles.Damage(state, shield_dice_lost, maneuver_dice_lost, out)
+    damage = replace(
+        fighter.combatant.condition.damage,
+        state=state,
+        shield_dice_lost=shield_dice_lost,
+        maneuver_dice_lost=maneuver_dice_lost,
+        weapons_out=out,
+    )
     _override(act, fighter, replace(fighter.combatant.condition, damage=damage))
 
 

@@ -7,7 +7,9 @@ from dataclasses import dataclass
 from swodes.library.records import Book
 from swodes.rules.character import Vehicle
 from swodes.rules.combat import vehicles, wounds
+from swodes.rules.ships import STATIONS, stations_of
 from swodes.table.core.member import Member
+from swodes.table.core.seat import GM
 from swodes.table.core.state import State
 from swodes.table.fight import encounters, rolling, roster
 from swodes.table.fight.forecast import Danger, danger
@@ -15,6 +17,7 @@ from swodes.table.fight.records import Encounter, Fight
 from swodes.table.fight.roster import FighterState
 from swodes.table.fight.view import FighterRow, row_of
 from swodes.table.gear.view import has_loot
+from swodes.table.ships.view import DamageView, damage_view
 from swodes.text.vocabulary import fold
 
 _MOST_DICE_LOST = 30
@@ -44,12 +47,20 @@ class Candidate:
 
 
 @dataclass(frozen=True)
+class StationChoice:
+    vehicle: str  # its fighter's id
+    station: str
+    label: str
+
+
+@dataclass(frozen=True)
 class EncounterView:
     id: str
     name: str
     running: bool
     fighters: list[tuple[FighterState, FighterRow]]
-    vehicles: list[FighterState]
+    stations: list[StationChoice]
+    absent_ships: Mapping[str, str]  # the names of the party's vehicles that are not in it, by member
     candidates: list[Candidate]
     danger: Danger
 
@@ -59,7 +70,8 @@ class FighterView:
     fighter: FighterState
     row: FighterRow
     prepared: bool  # its encounter has not started
-    vehicles: list[FighterState]
+    stations: list[StationChoice]
+    damage: DamageView | None
     states: tuple[str, ...]
     shield_steps: list[int]  # what is left with each die lost
     maneuverability_steps: list[int]
@@ -90,13 +102,15 @@ def encounter_view(state: State, encounter_id: str, query: str = "") -> Encounte
     if encounter is None:
         return None
     fighters = roster.in_encounter(state, encounter_id)
+    there = {fighter.record.member for fighter in fighters}
     return EncounterView(
         encounter_id,
         encounter.name,
         encounters.is_running(state, encounter_id),
         [(fighter, row_of(state, fighter, gm=True)) for fighter in fighters],
-        [fighter for fighter in fighters if fighter.is_vehicle],
-        _candidates(state, {fighter.record.member for fighter in fighters}, query),
+        _station_choices(fighters),
+        {key: member.name for key, member in state.party.items() if member.vehicle and key not in there},
+        _candidates(state, there, query),
         danger(state, encounter_id),
     )
 
@@ -110,12 +124,25 @@ def fighter_view(state: State, fighter_id: str) -> FighterView | None:
         fighter,
         row_of(state, fighter, gm=True),
         bool(encounter_id) and not encounters.is_running(state, encounter_id),
-        [one for one in roster.in_encounter(state, encounter_id) if one.is_vehicle],
+        _station_choices(roster.in_encounter(state, encounter_id)),
+        damage_view(state, GM, fighter) if fighter.is_vehicle else None,
         vehicles.STATES if fighter.is_vehicle else wounds.STATES,
         _steps(fighter, vehicles.shields_left),
         _steps(fighter, vehicles.maneuverability_left),
         rolling.uses_real_dice(state, fighter),
     )
+
+
+def _station_choices(fighters: list[FighterState]) -> list[StationChoice]:
+    """Returns each vehicle's stations: those for which it has work, and any other at which someone sits."""
+    taken = {(one.record.aboard, one.record.station) for one in fighters}
+    return [
+        StationChoice(one.id, station, f"{title} of {one.name}")
+        for one in fighters
+        if one.is_vehicle
+        for station, title in STATIONS.items()
+        if station in stations_of(one.combatant.vehicle) or (one.id, station) in taken
+    ]
 
 
 def _candidates(state: State, there: set[str], query: str) -> list[Candidate]:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from swodes.rules.combat.damage import result_name
+from swodes.rules.purposes import Terms
 from swodes.rules.terms import total
 from swodes.table.core.dice import waiting
 from swodes.table.core.log import Entry, LoggedRoll
@@ -65,12 +66,15 @@ def verdict(action: FightAction) -> str:
 
 
 def difficulty_text(action: FightAction) -> str:
-    if not action.difficulty or "roll" not in action.rolls:
-        return ""
-    (label, value), *rest = action.difficulty
+    return difficulty_words(action.difficulty) if action.difficulty and "roll" in action.rolls else ""
+
+
+def difficulty_words(difficulty: Terms) -> str:
+    """Returns a difficulty with what it is made of."""
+    (label, value), *rest = difficulty
     label = label.lower().replace("gm", "GM")
     parts = [f"{label} {value}", *(f"{name.lower()} {size:+}" for name, size in rest)]
-    return f"Difficulty {total(action.difficulty)}: {', '.join(parts) if rest else label}"
+    return f"Difficulty {total(difficulty)}: {', '.join(parts) if rest else label}"
 
 
 def entry_for(action: FightAction, actor: FighterState, target: FighterState) -> Entry:

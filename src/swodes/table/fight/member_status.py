@@ -7,15 +7,18 @@ from swodes.table.core.state import Action, State
 from swodes.table.fight import encounters, roster
 from swodes.table.fight.records import Fight, Fighter, ForcePoint, Health
 from swodes.table.fight.roster import FighterState
+from swodes.table.ships.records import KeptStation
 
 
 def marked_members(state: State) -> Mapping[str, FighterState]:
-    """Returns the members who are in the fight, or who have a condition or a Force Point."""
+    """Returns the members who are in the fight, or who have a condition, a Force Point or a seat."""
     return state.derived(_marked_members)
 
 
 def _marked_members(state: State) -> dict[str, FighterState]:
     keys = {*roster.originals(state), *state.all(Health), *state.all(ForcePoint)}
+    if not state.get(Fight):
+        keys |= {key for kept in state.all(KeptStation).values() for key in (kept.member, kept.ship)}
     return {key: fighter for key in sorted(keys) if (fighter := roster.of_member(state, key))}
 
 
@@ -54,5 +57,5 @@ def join_party(act: Action, member_id: str) -> None:
         if record.member == member_id and record.hidden and not record.copy:
             fighter = roster.get(act, fighter_id)
             for one in (fighter, *roster.crew_of(act, fighter)):
-                encounters.board(act, one.id, "", pilot=False)
+                encounters.board(act, one.id, "")
             roster.change(act, fighter, hidden=False, tag="")

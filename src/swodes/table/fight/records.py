@@ -1,7 +1,7 @@
 """The records of fights. Each record is small, so that an action stores little."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import ClassVar, Literal
 
 from swodes.rules.combat.attack import Plan
@@ -57,6 +57,18 @@ class Fighter:
     range: str = "short"
     stun: bool = False
     open: bool | None = None  # whether a vehicle's riders can be shot at; None: as its sheet suggests
+    other_station: str = "gunner"  # where it sits, if it is aboard and not the pilot
+
+    @property
+    def station(self) -> str:
+        """Returns where it sits, or nothing if it is on foot."""
+        return "" if not self.aboard else "pilot" if self.pilot else self.other_station
+
+    def seated(self, vehicle_id: str, station: str) -> "Fighter":
+        """Returns the record at that station of that vehicle, or with no vehicle on foot."""
+        pilot = bool(vehicle_id) and station == "pilot"
+        other = station if vehicle_id and not pilot else Fighter.other_station
+        return replace(self, aboard=vehicle_id, pilot=pilot, other_station=other, weapon="")
 
 
 @dataclass(frozen=True)

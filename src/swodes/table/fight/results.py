@@ -4,11 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from swodes.rules.character import Vehicle
-from swodes.rules.combat import vehicles, wounds
-from swodes.rules.combat.badges import shields_text
+from swodes.rules.combat import wounds
 from swodes.rules.combat.condition import after_result
 from swodes.rules.combat.damage import UNSHIELDED_RESULTS, WOUNDS, result_name
+from swodes.rules.combat.vehicles import shields_text
 from swodes.rules.errors import OutOfDate, SwodesError, quoted
+from swodes.table.core import dice
 from swodes.table.core.log import LoggedRoll
 from swodes.table.core.pending import PendingRoll
 from swodes.table.core.seat import Seat
@@ -18,8 +19,7 @@ from swodes.table.fight.force_points import why_no_force_point
 from swodes.table.fight.records import HARMLESS, Fight, FightAction, Slot, Turn
 from swodes.table.fight.resolving import advance, change_condition, change_roll
 from swodes.table.fight.roster import FighterState
-
-_LONGEST_LOSS = 200  # letters typed from a vehicle's damage table
+from swodes.table.ships.damage import lose_parts
 
 
 def find_roll(state: State, seat: Seat, action_id: str, slot: str) -> PendingRoll | None:
@@ -64,29 +64,43 @@ def brace(act: Action, *action_ids: str) -> None:
 
 
 def awaits_player(state: State, action: FightAction, target: FighterState) -> bool:
-    """Whether a player has a wound to answer, and the points to answer it with."""
-    if not (action.open and action.proposed and action.hit and target.party) or action.braced:
+    """Whether a player has a hit to answer, on her character or the vehicle it flies, and can answer it."""
+    if not (action.open and action.proposed and action.hit) or action.braced:
         return False
-    if not any(target.run_by(seat) for seat in state.all(Seat).values()):
+    asked = roster.pilot_of(state, target) if target.is_vehicle else target
+    if not any(asked.run_by(seat) for seat in state.all(Seat).values()):
         return False
+    if target.is_vehicle:
+        return _could_evade(state, action, target, asked)
     resistance = pending_roll(state, "", action, "resistance", target)
     return not (resistance.why_not_spend(state.rules) and why_no_force_point(state, target))
+
+
+def _could_evade(state: State, hit: FightAction, vehicle: FighterState, pilot: FighterState) -> bool:
+    """Says whether the pilot can still evade this hit, or spend points on the evasion that she has made."""
+    is_shot = hit.plan is not None and not hit.plan.close and "roll" in hit.rolls
+    if not is_shot or hit.ruled_a_hit or roster.get(state, hit.actor).hidden:
+        return False
+    for action_id, action in state.all(FightAction).items():
+        if action.target == vehicle.id and action.stops:
+            if action.secret or action.actor != pilot.id:
+                return False
+            evasion = pending_roll(state, action_id, action, "roll", pilot)
+            return dice.waiting(evasion.roll) or not evasion.why_not_spend(state.rules)
+    return not pilot.cannot_act
 
 
 def results_for(action: FightAction, target: FighterState) -> tuple[str, ...]:
     """The results that the GM may choose from."""
     if action.plan and target.is_vehicle:
         return (
-            ("none", "shields_hit", *UNSHIELDED_RESULTS[1:]) if _has_shields(target) else UNSHIELDED_RESULTS
+            ("none", "shields_hit", *UNSHIELDED_RESULTS[1:])
+            if target.combatant.shields
+            else UNSHIELDED_RESULTS
         )
     if action.plan:
         return (*WOUNDS[:2], "knocked_out", *WOUNDS[2:])
     return {"aid": wounds.FIRST_AID_RESULTS, "death": ("holds_on", "killed")}.get(action.kind, ())
-
-
-def _has_shields(target: FighterState) -> bool:
-    sheet = target.combatant.sheet
-    return isinstance(sheet, Vehicle) and vehicles.shields_left(sheet, target.combatant.condition.damage) > 0
 
 
 def leaves(target: FighterState, result: str) -> str:
@@ -104,9 +118,18 @@ def leaves(target: FighterState, result: str) -> str:
 
 
 def accept(
-    act: Action, action_id: str, result: str = "", *, shown: str = "", overrule: bool = False, note: str = ""
+    act: Action,
+    action_id: str,
+    result: str = "",
+    *,
+    shown: str = "",
+    overrule: bool = False,
+    losses: Sequence[str] = (),
 ) -> None:
-    """Apply the proposed result, or another. With `overrule` it does not wait for the target's player."""
+    """Apply the proposed result, or another. With `overrule` it does not wait for the target's player.
+
+    `losses` are the keys of the parts that a vehicle loses with it.
+    """
     action = _unsettled(act, action_id)
     target = roster.get(act, action.target)
     if shown and shown != action.proposed:
@@ -114,32 +137,30 @@ def accept(
     result = result or action.proposed
     if not result:
         raise SwodesError("That still waits for dice.")
-    if result == "shields_hit" and target.is_vehicle and not _has_shields(target):
+    if result == "shields_hit" and target.is_vehicle and not target.combatant.shields:
         result = "ionised"
     if result not in results_for(action, target):
         raise SwodesError(f"{quoted(result_name(result))} is not a result that this can have.")
     if result not in HARMLESS and not overrule and awaits_player(act, action, target):
-        raise SwodesError(f"{target.name}'s player may still spend points. Wait, or accept without waiting.")
+        raise SwodesError(f"{what_is_awaited(target)} Wait, or accept without waiting.")
     if result == "wounded" and act.get(Fight):
         act.put(target.id, replace(act.get(Turn, target.id) or Turn(), fallen=True))
     act.label = act.label or f"{target.name}: {result_name(result)}"
     advance(act, action_id, replace(action, result=result, leaves=leaves(target, result)))
     if result not in HARMLESS:
         change_condition(act, target, after_result(target.combatant, result))
-    _note_loss(act, action.target, note)
+    if losses:
+        lose_parts(act, action.target, losses)
 
 
-def _note_loss(act: Action, fighter_id: str, loss: str) -> None:
-    """Adds what the GM read from a damage table to the fighter's note."""
-    if loss:
-        fighter = roster.get(act, fighter_id)
-        condition = fighter.combatant.condition
-        note = "; ".join(filter(None, (condition.note, loss[:_LONGEST_LOSS])))
-        roster.put_condition(act, fighter, replace(condition, note=note))
+def what_is_awaited(target: FighterState) -> str:
+    if target.is_vehicle:
+        return f"The pilot of {target.name} may still evade or spend points."
+    return f"{target.name}'s player may still spend points."
 
 
-def accept_all(act: Action, action_ids: Sequence[str], notes: Mapping[str, str] | None = None) -> None:
-    """Accepts these actions in order, each with its note, except any that wait for dice or for a player."""
+def accept_all(act: Action, action_ids: Sequence[str], losses: Mapping[str, str] | None = None) -> None:
+    """Accepts these actions in order, each with its loss, except any that wait for dice or for a player."""
     ready = [
         action_id
         for action_id, action in act.all(FightAction).items()
@@ -153,7 +174,8 @@ def accept_all(act: Action, action_ids: Sequence[str], notes: Mapping[str, str] 
         action = act.all(FightAction)[action_id]
         if action.open:  # an earlier hit may have killed
             accept(act, action_id, overrule=True)
-        _note_loss(act, action.target, (notes or {}).get(action_id, ""))
+        if loss := (losses or {}).get(action_id):
+            lose_parts(act, action.target, [loss])
 
 
 def rule_a_hit(act: Action, action_id: str) -> None:

@@ -12,11 +12,13 @@ from swodes.rules.combat.damage import result_name
 from swodes.rules.errors import OutOfDate, SwodesError
 from swodes.rules.gear import belongings, with_item
 from swodes.rules.house import HouseRules
+from swodes.rules.ships import stations_of
 from swodes.table.core.member import Member
 from swodes.table.core.seat import Seat
 from swodes.table.core.state import Action, Forbidden, State
 from swodes.table.fight.records import Fight, Fighter, ForcePoint, Health, Turn
 from swodes.table.gear.records import Looted
+from swodes.table.ships.stations import kept_crew, latest_station
 
 # A hidden fighter and one that never was get the same words.
 GONE = "That one is no longer in the fight."
@@ -115,11 +117,15 @@ def put_condition(act: Action, fighter: FighterState, condition: Condition) -> N
 
 
 def change(act: Action, fighter: FighterState, **fields: Any) -> None:
-    """Change fields of a fighter's record. Between fights the party has no such records."""
+    act.put(fighter.id, replace(require_record(act, fighter), **fields))
+
+
+def require_record(act: Action, fighter: FighterState) -> Fighter:
+    """Returns a fighter's stored record. Between fights the party has none."""
     record = act.get(Fighter, fighter.id)
     if record is None:
         raise SwodesError("That needs a fight. Start one first.")
-    act.put(fighter.id, replace(record, **fields))
+    return record
 
 
 def find(state: State, fighter_id: str) -> FighterState | None:
@@ -131,14 +137,19 @@ def find(state: State, fighter_id: str) -> FighterState | None:
 
 
 def of_member(state: State, member_id: str) -> FighterState | None:
-    """The member itself and no copy: its fighter if it is in the running fight, or else a stand-in."""
+    """The member itself and no copy: its fighter if it is in the running fight, or else a stand-in.
+
+    Between fights, a stand-in sits in the seat that it keeps.
+    """
     fighter_id = originals(state).get(member_id)
     if fighter_id:
         return find(state, fighter_id)
     member = state.get(Member, member_id)
     if member is None:
         return None
-    return _join(state, member_id, Fighter("", member_id, side="party", hidden=member.hidden))
+    record = Fighter("", member_id, side="party", hidden=member.hidden)
+    kept = None if state.get(Fight) else latest_station(state, member_id)
+    return _join(state, member_id, record.seated(kept.ship, kept.station) if kept else record)
 
 
 def of_key(state: State, key: str) -> FighterState | None:
@@ -255,8 +266,28 @@ def is_sheltered(state: State, fighter: FighterState) -> bool:
 
 
 def crew_of(state: State, vehicle: FighterState) -> list[FighterState]:
+    if not vehicle.record.encounter:
+        kept = (of_member(state, member_id) for member_id in kept_crew(state, vehicle.id))
+        return [one for one in kept if one and one.record.aboard == vehicle.id]
     aboard = (find(state, one) for one, record in state.all(Fighter).items() if record.aboard == vehicle.id)
     return list(filter(None, aboard))
+
+
+def stations_worked(state: State, fighter: FighterState) -> tuple[str, ...]:
+    """Returns its own station, followed for a pilot by those where nobody who is conscious sits."""
+    vehicle = None if fighter.is_vehicle else vehicle_of(state, fighter)
+    if vehicle is None or not fighter.record.pilot:
+        return (fighter.record.station,) if vehicle else ()
+    taken = {one.record.station for one in crew_of(state, vehicle) if not one.combatant.out}
+    taken |= {"pilot", "passenger"}
+    return ("pilot", *(one for one in stations_of(vehicle.combatant.vehicle) if one not in taken))
+
+
+def party_knows(state: State, vehicle: FighterState) -> bool:
+    """Says whether the players know a vehicle from within: it is theirs, or it carries one of them now."""
+    if vehicle.party:
+        return True
+    return present(state, vehicle.id) is not None and any(one.party for one in crew_of(state, vehicle))
 
 
 def pilot_of(state: State, vehicle: FighterState) -> FighterState:

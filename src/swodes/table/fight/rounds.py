@@ -30,6 +30,7 @@ def start_fight(act: Action, encounter_id: str) -> None:
     _close_round(act, keep=[ForcePoint])  # one spent as the fight breaks out lasts its first round
     encounters.replace_casualties(act, everyone)
     encounters.number_copies(act, encounter_id, everyone)
+    encounters.keep_stations(act, everyone)
     act.put(ONLY, Fight(encounter_id, stressed_before=act.stress))
     act.put(ONLY, Scene(stress=True))
     act.label = f"Started {name}"

@@ -8,6 +8,7 @@ from swodes.rules.combat import wounds
 from swodes.rules.combat.attack import COVER
 from swodes.rules.combat.badges import condition_labels, outward, outward_labels
 from swodes.rules.combat.vehicles import scale_named
+from swodes.rules.ships import STATIONS
 from swodes.table.core.seat import Seat
 from swodes.table.core.state import State
 from swodes.table.fight import rolling, roster
@@ -82,7 +83,8 @@ class FightView:
         """What the seat must answer before anything else; empty if nothing."""
         if any(one.needs_dice for one in self.actions) or any(use.needs_dice for use in self.uses):
             return "Dice are needed"
-        return "You are hit" if self.controls and any(one.awaits_player for one in self.actions) else ""
+        hit = next((one for one in self.actions if one.awaits_player), None) if self.controls else None
+        return "" if hit is None else f"{hit.target_name} is hit" if hit.on_vehicle else "You are hit"
 
     @property
     def my_turn(self) -> bool:
@@ -165,7 +167,7 @@ def row_of(state: State, fighter: FighterState, *, gm: bool, defences: tuple[str
 def _place(state: State, fighter: FighterState, gm: bool) -> str:
     vehicle, combatant = roster.vehicle_of(state, fighter), fighter.combatant
     if vehicle and not fighter.is_vehicle:
-        return f"{'Pilot' if fighter.record.pilot else 'Gunner'} of {vehicle.name}"
+        return f"{STATIONS[fighter.record.station]} of {vehicle.name}"
     if not vehicle and combatant.scale == "character":
         return ""
     assumed = gm and not scale_named(combatant.sheet.scale)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from swodes.rules import skills, weapons
-from swodes.rules.character import STATISTICS, Character, Vehicle, Weapon
+from swodes.rules.character import STATISTICS, Character, Sensor, Vehicle, Weapon
 from swodes.rules.checks import find_skill, titled
 from swodes.rules.combat import vehicles
 from swodes.rules.combat.condition import Combatant
@@ -65,6 +65,9 @@ class Standing:
     party: bool = False
     piloted: bool = False  # a vehicle with someone in the pilot's seat
     aboard: tuple[str, ...] = ()  # the names of all who are aboard a vehicle
+    counted_sensor: Sensor | None = (
+        None  # the mode whose bonus the sensors roll of someone aboard has already
+    )
 
     def skill(self, name: str) -> SheetRoll:
         return self._roll(name, titled(name), titled(name), SkillRoll(name))
@@ -106,9 +109,30 @@ class Standing:
             return [roll._replace(key="resist", words="", label="Resist") for roll in energy]
         return physical + energy
 
+    def piloting_rolls(self) -> list[SheetRoll]:
+        """Returns the rolls to fly and to evade, if this is a person in a pilot's seat."""
+        vehicle = self._boarded
+        if vehicle is None or not self.situation.piloting:
+            return []
+        flying = SkillRoll(vehicles.piloting_skill(vehicle.vehicle).partition(":")[0])
+        return [
+            *self._possible("fly", "fly", "Fly", flying),
+            *self._possible("evade", "evade", "Evade", flying),
+        ]
+
+    def gun_rolls(self) -> list[SheetRoll]:
+        """Returns the attack and the damage of each working weapon of the vehicle that a person is aboard."""
+        vehicle, rolls = self._boarded, list[SheetRoll]()
+        for option in attack_options.weapon_options(vehicle.sheet.weapons, True) if vehicle else ():
+            if option.weapon in self.situation.guns:
+                label, attack = f"Fire {option.weapon.name}", AttackRoll(option.weapon, mounted=True)
+                rolls += [*self._possible(f"fire {option.key}", "fire", label, attack), *self._damage(option)]
+        return rolls
+
     def find(self, key: str) -> SheetRoll | None:
-        """Returns the attack, damage or resistance that has this key, if the sheet offers it now."""
-        offered = (*(roll for row in self.weapon_rows() for roll in row.rolls), *self.resistances())
+        """Returns the roll of a weapon, a resistance or a seat that has this key, if it is offered now."""
+        offered = [roll for row in self.weapon_rows() for roll in row.rolls]
+        offered += [*self.resistances(), *self.piloting_rolls(), *self.gun_rolls()]
         return next((roll for roll in offered if roll.key == key), None)
 
     @property
@@ -117,7 +141,7 @@ class Standing:
 
     @property
     def shields(self) -> int:
-        return vehicles.shields_left(self.who.vehicle, self.who.condition.damage)
+        return self.who.shields
 
     @property
     def counts_maneuverability(self) -> bool:
@@ -132,6 +156,10 @@ class Standing:
         taken = [weapons.skill_of(weapon, scale) for weapon in vehicle.weapons]
         taken += [vehicles.piloting_skill(vehicle)] if self.piloted else []
         return any(skills.is_same_skill(skill, other) for other in taken)
+
+    @property
+    def _boarded(self) -> Combatant | None:
+        return self.situation.vehicle if isinstance(self.who.sheet, Character) else None
 
     def _has_crew(self, skill: str) -> bool:
         return self.who.crew_level is not None or vehicles.crew_skill(self.who.vehicle, skill) is not None
@@ -174,13 +202,15 @@ def situation_on_sheet(purpose: Purpose, situation: Situation) -> Situation:
 
 def standing_of(state: State, fighter: FighterState) -> Standing:
     situation = attack_options.situation_of(state, fighter)
-    crew = roster.crew_of(state, fighter) if fighter.is_vehicle and fighter.record.encounter else []
+    crew = roster.crew_of(state, fighter) if fighter.is_vehicle else []
+    sensors = (attack_options.sensor_worked(state, one, fighter) for one in crew)
     return Standing(
         who=fighter.combatant,
         situation=replace(situation, vehicle=situation.vehicle and _without_note(situation.vehicle)),
         party=fighter.party,
         piloted=any(one.record.pilot for one in crew),
         aboard=tuple(one.name for one in crew),
+        counted_sensor=next(filter(None, sensors), None),
     )
 
 

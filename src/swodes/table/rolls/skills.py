@@ -6,7 +6,7 @@ from contextlib import suppress
 from swodes.rules import skills
 from swodes.rules.character import Character
 from swodes.rules.checks import fitting_skills
-from swodes.rules.combat.vehicles import piloting_skill
+from swodes.rules.combat.vehicles import is_starship, piloting_skill
 from swodes.rules.errors import SwodesError
 from swodes.rules.purposes import Situation, SkillRoll, Terms
 from swodes.rules.terms import terms, total
@@ -50,7 +50,8 @@ def _fitting(character: Character, name: str, situation: Situation) -> Sequence[
     if vehicle is None or not meant:
         return fitting_skills(character, name)
     flown = skills.canonical(piloting_skill(vehicle.vehicle)).partition(":")[0]
-    if situation.piloting and skills.is_about_steering(name):
+    means_another = skills.is_about_driving(name) and is_starship(vehicle.vehicle)
+    if situation.piloting and skills.is_about_steering(name) and not means_another:
         return [flown]
     fired = (skills.canonical(skill_of(gun, vehicle.scale)).partition(":")[0] for gun in situation.guns)
     return [skill for skill in fired if skill in meant] or fitting_skills(character, name)

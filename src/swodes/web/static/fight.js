@@ -68,13 +68,18 @@
     for (const field of form.elements) unsent.delete(field);
   };
 
-  // What is typed from a ship's damage table goes with whichever button settles that hit.
+  // A seat's roll is told only in the log, whose latest line a phone otherwise hides on this page.
+  document.addEventListener("swodes:sent", ({ detail: { ok, form } }) => {
+    document.getElementById("dock").classList.toggle("shows-latest", ok && form.hasAttribute("data-logs"));
+  });
+
+  // A loss that is typed for a vehicle goes with whichever button settles that hit.
   document.addEventListener("swodes:send", ({ detail: { url, body } }) => {
     if (!url.startsWith("/fight/accept")) return;
     for (const { name, value } of document.querySelectorAll("[data-loss]")) if (value) body.set(name, value);
   });
 
-  // The table itself is in a book, so what is typed must outlast a visit there.
+  // The damage table is in a book, so what is typed must outlast a visit there.
   const restoreLosses = () => {
     for (const field of document.querySelectorAll("[data-loss]")) {
       field.value ||= sessionStorage.getItem(field.name) ?? "";

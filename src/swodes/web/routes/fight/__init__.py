@@ -1,5 +1,5 @@
-"""The pages of a fight, and Force powers."""
+"""The pages of a fight, Force powers, and what is done aboard a vehicle."""
 
-from swodes.web.routes.fight import playing, powers, preparing
+from swodes.web.routes.fight import playing, powers, preparing, ships
 
-routes = [*playing.routes, *preparing.routes, *powers.routes]
+routes = [*playing.routes, *preparing.routes, *powers.routes, *ships.routes]

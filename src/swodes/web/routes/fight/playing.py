@@ -7,6 +7,7 @@ from markupsafe import Markup
 from starlette.responses import Response
 
 from swodes.rules.combat.attack import Aim
+from swodes.rules.combat.losses import typed_loss
 from swodes.rules.errors import SwodesError
 from swodes.rules.notation import parse_level, parse_modifier
 from swodes.rules.weapons import RANGES
@@ -15,6 +16,7 @@ from swodes.table.fight.forecast import Forecast
 from swodes.table.fight.gm_views import overview
 from swodes.table.fight.panel import Draft, panel_view
 from swodes.table.rolls.commands import speaks_of_stun
+from swodes.table.ships.view import post_of
 from swodes.web.rendering import render_part
 from swodes.web.request_context import RequestContext, go_to
 from swodes.web.routing import Routes, Who
@@ -22,7 +24,7 @@ from swodes.web.routing import Routes, Who
 routes = Routes()
 
 _ZONE = "zone-"  # a victim's id follows
-_NOTE = "note-"  # an action's id follows
+_TYPED_LOSS = "loss-"  # an action's id follows
 _DAMAGE_WORDS = re.compile(r"\b(?:stun|damage)\b", re.IGNORECASE)
 
 
@@ -37,6 +39,7 @@ def fight_page(context: RequestContext) -> Response:
     shown: dict[str, object] = {
         "fight": fight,
         "panel": panel,
+        "post": context.see(post_of, panel.row.id) if panel and fight.round else None,
         "ranges": RANGES,
         "odds": {key: drawn[odds[key]] for key in odds},
     }
@@ -165,14 +168,18 @@ def brace(context: RequestContext) -> None:
 @routes.post("/fight/accept")
 def accept(context: RequestContext) -> None:
     action, result, shown = map(context.text, ("deed", "result", "shown"))
-    note = context.text(_NOTE + action)
-    context.do(results.accept, action, result, shown=shown, overrule=context.flag("overrule"), note=note)
+    losses = [key for key in (context.text("loss"), _typed_loss(context, action)) if key]
+    context.do(results.accept, action, result, shown=shown, overrule=context.flag("overrule"), losses=losses)
 
 
 @routes.post("/fight/accept-all")
 def accept_all(context: RequestContext) -> None:
     actions = context.texts("deed")
-    context.do(results.accept_all, actions, {action: context.text(_NOTE + action) for action in actions})
+    context.do(results.accept_all, actions, {action: _typed_loss(context, action) for action in actions})
+
+
+def _typed_loss(context: RequestContext, action_id: str) -> str:
+    return typed_loss(context.text(_TYPED_LOSS + action_id))
 
 
 @routes.post("/fight/rule-a-hit")

@@ -85,8 +85,8 @@ def remove(context: RequestContext) -> None:
 
 @routes.post("/fight/fighters/{id}/board")
 def board(context: RequestContext) -> None:
-    role, _, vehicle = context.text("station").partition(" ")
-    context.do(encounters.board, context.text("id"), vehicle, role == "pilot")
+    station, _, vehicle = context.text("station").partition(" ")
+    context.do(encounters.board, context.text("id"), vehicle, station)
 
 
 @routes.post("/fight/fighters/{id}/place")
