@@ -12,9 +12,10 @@ from swodes.rules.house import HouseRules
 SAMPLE = Path(__file__).with_name("house-rules-v1.toml")
 
 
-def test_a_version_1_file_sets_every_setting():
+def test_a_version_1_file_sets_every_setting_that_it_had():
     rules, usual = house.read_rules(SAMPLE), HouseRules()
-    assert all(getattr(rules, field.name) != getattr(usual, field.name) for field in fields(HouseRules))
+    unset = [one.name for one in fields(HouseRules) if getattr(rules, one.name) == getattr(usual, one.name)]
+    assert unset == ["shields_roll"]
     assert (rules.specialisation_cost, rules.advanced_cost) == (Fraction(1, 3), Fraction(3, 2))
     assert list(rules.difficulties.values()) == [5, 10, 13, 20, 25, 31]
 

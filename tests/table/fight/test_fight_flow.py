@@ -233,7 +233,7 @@ def test_a_starfighter_against_a_freighter():
     action = arena.attack("Bo", "Wasp")
     assert arena.terms(action) == {"Starship gunnery (Mechanical)": 5, "Fire control": 7, "Ionised": -4}
     arena.do(results.accept, action, losses=["other Stabiliser torn off"])
-    assert arena.badges("Wasp") == ("Light damage", "Stabiliser torn off")
+    assert arena.badges("Wasp") == ("Light damage", "4 actions -11", "Stabiliser torn off")
     arena.do(gm_overrides.set_damage, arena["Mule"], "heavy_damage", 2, 1, ["Turret"])
     assert attack_options.option_of(arena.state, arena.fighter("Bo")).weapon.name == "Blaster pistol"
 

@@ -105,6 +105,7 @@ def test_seats_go_into_an_encounter_follow_a_change_and_outlast_the_fight():
 
 def test_a_player_seats_only_her_own_and_turns_out_no_pilot_who_can_fly():
     ship = Ship("gunner", "pilot")
+    ship.add(MULE)
     with pytest.raises(Forbidden):
         ship.sit(ship.bo, "passenger", ship.player)
     with pytest.raises(SwodesError, match="Bo is flying"):
@@ -184,7 +185,7 @@ def test_a_jump_answers_a_call_and_shows_nothing_of_a_secret_difficulty():
         seen.append((ship.latest(), attempt.result, attempt.difficulty, attempt.shown.roll))
         assert not view_of(ship.state, GM).calls
     assert seen[0] == seen[1]
-    assert next(iter(log_of(ship.campaign, GM).values())).gm_text.endswith("73. No jump.")
+    assert next(iter(log_of(ship.campaign, GM).values())).gm_text.endswith("73: set by the GM. No jump.")
 
 
 @pytest.mark.parametrize("vehicle", [MULE, STARFIGHTER, BIKE])

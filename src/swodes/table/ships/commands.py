@@ -130,7 +130,7 @@ def leave_attempt(act: Action, attempt_id: str) -> None:
     """Spends no more on an attempt. Only the GM can give up one that still waits for dice."""
     pending = attempts.find_roll(act, act.seat, attempt_id)
     if pending is None:
-        raise TooLate("That roll is over.")
+        raise OutOfDate("That roll is over.")
     if dice.waiting(pending.roll) and not act.seat.gm:
         raise Forbidden("Only the GM can cancel that roll.")
     act.label = f"Closed {pending.roll.who}'s {pending.roll.label.lower()}"
