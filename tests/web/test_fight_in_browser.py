@@ -159,8 +159,10 @@ def test_a_starfighter_against_a_freighter(live, open_page):
     expect(row(phone, "Wasp")).to_contain_text("Twin cannon out")
     assert "Cannon wrecked" not in phone.content()
     gm.goto(f"/fight/fighters/{table['Mule']}")
-    expect(gm.get_by_label("Shields").locator("option")).to_have_text(["+7 (whole)", "+4", "+0"])
-    gm.get_by_label("Shields").select_option(label="+0")
+    expect(gm.get_by_role("combobox", name="Shields").locator("option")).to_have_text(
+        ["+7 (whole)", "+4", "+0"]
+    )
+    gm.get_by_role("combobox", name="Shields").select_option(label="+0")
     expect(row(phone, "Mule")).to_contain_text("No shields")
 
 
