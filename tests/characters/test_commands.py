@@ -84,8 +84,8 @@ def test_a_refusal_changes_nothing(do, mara, words, code, message):
 
 
 def test_a_newer_file_is_refused_untouched(do, mara):
-    mara.write_text(newer := mara.read_text().replace("version = 2", "version = 3"))
-    assert "mara.toml: This is a version 3 file" in do("award", mara, "--skill-points", 1, code=1)
+    mara.write_text(newer := mara.read_text().replace("version = 3", "version = 4"))
+    assert "mara.toml: This is a version 4 file" in do("award", mara, "--skill-points", 1, code=1)
     assert mara.read_text() == newer
 
 

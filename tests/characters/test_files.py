@@ -11,7 +11,7 @@ from swodes.files.character import from_toml, to_toml, updated_toml
 from swodes.files.character_data import from_dict, to_dict, to_report
 from swodes.rules.advancement import award, buy
 from swodes.rules.audit import audit
-from swodes.rules.character import Ability, Character, Gear, PowerRoll, Skill, Vehicle
+from swodes.rules.character import Ability, Character, Gear, Hold, PowerRoll, Skill, Vehicle
 from swodes.rules.credits import add_credits
 from tests.characters.people import ORROW, PILOT, RULES, SAMPLES, TINKER, TUG, built, damage_dealt, levels
 
@@ -32,13 +32,30 @@ def test_version_2_files_read():
     assert [roll.difficulty for roll in TINKER.powers[1].rolls] == [12, None]
 
 
-def test_a_version_1_file_becomes_version_2_when_it_is_changed_and_loses_nothing():
-    assert "version = 2" in updated_toml(TEXT, award(PILOT, 3))
+def test_version_3_files_read():
+    droid, barge = (
+        from_toml((SAMPLES / name).read_bytes()) for name in ("template-3.toml", "vehicle-3.toml")
+    )
+    assert (droid.starting_skill_levels, droid.weapons[0].quantity, droid.gear[0].quantity) == (60, 2, 3)
+    assert [(one.name, one.quantity) for one in barge.hold.gear] == [("Crate of salt", 40)]
+    assert (barge.hold.armour[0].quantity, barge.hold.weapons[0].damage) == (4, 13)
+
+
+@pytest.mark.parametrize("sample", ["vehicle-1.toml", "vehicle-3.toml"])
+@pytest.mark.parametrize("hold", [Hold(), Hold(gear=(Gear("Rope", quantity=2), Gear("Lamp")))])
+def test_a_hold_can_change_in_a_vehicles_file(sample, hold):
+    text = (SAMPLES / sample).read_bytes()
+    changed = replace(from_toml(text), hold=hold)
+    assert from_toml(updated_toml(text, changed)) == from_toml(to_toml(changed)) == changed
+
+
+def test_a_version_1_file_becomes_version_3_when_it_is_changed_and_loses_nothing():
+    assert "version = 3" in updated_toml(TEXT, award(PILOT, 3))
     richer = replace(add_credits(PILOT, 500, "Salvage"), powers=TINKER.powers)
     text = updated_toml(TEXT, richer)
     assert from_toml(text) == richer
     assert set(TEXT.splitlines()) - set(text.splitlines()) == {"version = 1"}
-    assert text.startswith("version = 2\n")
+    assert text.startswith("version = 3\n")
 
 
 def test_a_powers_rolls_can_change_in_a_file_that_has_them():
@@ -55,6 +72,7 @@ def test_a_rows_identity_stays_out_of_files_and_json():
     ("old", "new", "message"),
     [
         ('"easy"', '"tricky"', r"rolls\[1\].difficulty must be a number or one of very easy"),
+        ("cost = 275", "quantity = 0", "quantity is past the limit: it must be from 1"),
         ("cost = 275", "cost = -1", "cost is past the limit"),
         ("credits = 1250", 'credits = "lots"', "credits must be a whole number"),
     ],
@@ -106,7 +124,7 @@ def test_comments_and_layout_survive_and_only_changed_lines_differ():
     )
     after = buy(buy(award(PILOT, 30), "blaster", RULES), "con", RULES)
     expected = text.replace("= 7 # !", "= 16 # !").replace("blaster = 14", "blaster = 15")
-    expected = expected.replace("version = 1", "version = 2")
+    expected = expected.replace("version = 1", "version = 3")
     assert updated_toml(text, after).startswith(
         expected.replace("medicine = -1\n", "medicine = -1\ncon = 6\n")
     )
@@ -145,7 +163,7 @@ def test_however_it_was_saved(encoding):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("version = 1", "version = 3\nwings = 2", "version 3 file, from a newer swodes"),
+        ("version = 1", "version = 4\nwings = 2", "version 4 file, from a newer swodes"),
         ("version = 1", 'version = "one"', "version must be a whole number"),
         ("dodge = 12", "dodge = 4D+2", "line 26 .* not a dice code"),
         ("dodge = 12", 'dodge = "4D+2"', r"skills.dodge .* 4D\+2 is 11 as a level"),

@@ -10,7 +10,7 @@ from swodes import SwodesError
 from swodes.files.character import from_toml, to_toml
 from swodes.rules.advancement import buy
 from swodes.rules.audit import audit
-from swodes.rules.character import CreditEntry
+from swodes.rules.character import Character, CreditEntry, Gear
 from swodes.rules.creation import Plan, create, draft
 from swodes.rules.credits import add_credits
 from swodes.rules.house import HouseRules
@@ -56,13 +56,37 @@ def test_only_real_skills_are_offered():
 def test_the_spread_uses_what_it_can_of_the_budget_and_no_more(free, cap):
     rules = HouseRules(starting_skill_levels=free, starting_skill_cap=cap)
     budget = draft(Plan("", skills=spread_levels(TINKER, rules), template=TINKER), rules)[1]
-    assert (budget.breaches, budget.levels_spent) == ((), min(free, 11 * cap))
+    assert (budget.breaches, budget.levels_spent) == ((), min(free, 12 * cap))
 
 
 def test_the_spread_starts_with_the_weapons_and_leaves_the_players_choices():
-    assert list(spread_levels(TINKER, RULES))[:3] == ["blaster", "dodge", "droid repair"]
+    assert list(spread_levels(TINKER, RULES))[:3] == ["blaster", "dodge", "sense"]
     spread = spread_levels(TINKER, RULES, {"Blasters": 1})
     assert (spread["Blasters"], "blaster" in spread, sum(spread.values())) == (1, False, 25)
+
+
+def test_the_spread_favours_the_best_statistic_and_the_templates_vehicle():
+    suggested = ("astrogation", "bargain", "beast riding", "brawling", "dodge", "space transports", "value")
+    statistics = dict.fromkeys(TINKER.statistics, 4) | {"mechanical": 8}
+    runner = Character("Runner", statistics, template=True, suggested_skills=suggested)
+    few = HouseRules(starting_skill_levels=12)
+    assert list(spread_levels(runner, few)) == ["dodge", "space transports", "astrogation"]
+    owner = replace(runner, statistics=statistics | {"mechanical": 2}, gear=(Gear("Old light freighter"),))
+    assert "space transports" in spread_levels(owner, few)
+
+
+def test_a_force_skill_that_a_template_lists_with_no_dice_can_be_begun():
+    adept = replace(TINKER, skills=(), powers=(), suggested_skills=("control", *TINKER.suggested_skills))
+    built = create(Plan("Tam", skills=spread_levels(adept, RULES), template=adept), RULES)
+    assert (levels(built)["control"], audit(built, RULES).problems) == (2, ())
+
+
+def test_a_templates_own_budget_counts_in_the_command_and_in_its_check(run):
+    run("character", "new", "tam.toml", "--template", SAMPLES / "template-3.toml", "--spread")
+    built = from_toml(Path("tam.toml").read_bytes())
+    assert (audit(built, RULES).budget.levels_spent, built.starting_skill_levels) == (60, None)
+    assert [ability.name for ability in built.abilities] == ["Honest circuits"]
+    assert run("character", "check", "tam.toml").exit_code == 0
 
 
 def test_credits_are_explained_by_their_ledger():

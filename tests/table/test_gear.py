@@ -215,7 +215,10 @@ def test_looting_one_copy_leaves_the_others_their_things(campaign, ash, pat):
     everything = [*loot_of(campaign.state, thug, first).items, "credits"]
     campaign.do(GM, None, gear.loot, thug, everything, ash, first)
     assert [has_loot(campaign.state, thug, one) for one in (first, second)] == [False, True]
-    assert (campaign.state.character(ash).credits, len(campaign.state.character(ash).weapons)) == (1030, 2)
+    assert (campaign.state.character(ash).credits, campaign.state.character(ash).weapons[0].quantity) == (
+        1030,
+        2,
+    )
     assert "Zyx" not in seen_by(campaign, pat)
     with pytest.raises(SwodesError, match="already been taken"):
         campaign.do(GM, None, gear.loot, thug, ["credits"], ash, first)

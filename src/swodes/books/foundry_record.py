@@ -26,6 +26,7 @@ from swodes.rules.character import (
 from swodes.rules.dice import PIPS_PER_DIE, SKILL_POINTS_PER_CHARACTER_POINT, DiceCode
 from swodes.rules.errors import quoted
 from swodes.rules.limits import MOST_DICE
+from swodes.rules.quantities import AnItem, counted, with_quantity
 from swodes.rules.scales import SCALE_DICE
 
 Record = dict[str, Any]
@@ -163,7 +164,10 @@ class FoundryRecord:
             _levels(scores),
             type=self.name,
             species=text_at(system, "species"),
-            gear=tuple(Gear(text_at(item, "name")) for item in self._items(*_WEAPONS, *_GEAR, "armor")),
+            gear=tuple(
+                self._counted(Gear(text_at(item, "name")), item)
+                for item in self._items(*_WEAPONS, *_GEAR, "armor")
+            ),
             abilities=tuple(Ability(text_at(item, "name")) for item in self._items(*_ABILITIES)),
             powers=tuple(Power(text_at(item, "name")) for item in self._items(POWER)),
             skill_points=points,
@@ -191,12 +195,15 @@ class FoundryRecord:
             type=text_at(system, "chartype.content"),
             species=text_at(system, "species.content"),
             scale=self._scale(system) or "character",
-            weapons=tuple(map(self._weapon, self._items(*_WEAPONS))),
+            weapons=tuple(self._counted(self._weapon(item), item) for item in self._items(*_WEAPONS)),
             armour=tuple(
-                replace(self._armour(item), stowed=at(system_of(item), "equipped.value") is False)
+                replace(
+                    self._counted(self._armour(item), item),
+                    stowed=at(system_of(item), "equipped.value") is False,
+                )
                 for item in self._items("armor")
             ),
-            gear=tuple(map(self._gear, self._items(*_GEAR))),
+            gear=tuple(self._counted(self._gear(item), item) for item in self._items(*_GEAR)),
             powers=tuple(map(self._power, self._items(POWER))),
             credits=_credits(system, "credits.value") or 0,
             abilities=tuple(
@@ -216,6 +223,15 @@ class FoundryRecord:
             notes=notes,
             ledger=(LedgerEntry(points, "Converted from Character Points"),) if points else (),
         )
+
+    def _counted(self, thing: AnItem, item: Record) -> AnItem:
+        """Returns the thing with its record's quantity, or else with any that its name gives."""
+        stated = text_at(system_of(item), "quantity")
+        if re.fullmatch("[1-9][0-9]{0,3}", stated):
+            return counted(with_quantity(thing, int(stated)))
+        if stated:
+            self.doubts.append(Doubt(f"{thing.name} quantity", quoted(stated), "It was taken as 1."))
+        return counted(thing)
 
     def _story(self) -> str:
         story = ((label, self._prose(self.system, f"{key}.content", key)) for label, key in _STORY.items())

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from swodes.entries.results import Lifted
 from swodes.rules.character import STATISTICS, Armour, Character, Gear, Skill, Species, Vehicle, Weapon
+from swodes.rules.quantities import counted_name
 
 _WIDTH = 100
 
@@ -58,6 +59,7 @@ def _character(character: Character) -> Iterator[str]:
     yield _counts(
         ("Move", character.move),
         ("Scale", character.scale != "character" and character.scale),
+        ("Starting skill levels", character.starting_skill_levels),
         ("Skill points", character.skill_points),
         ("Force Points", character.force_points),
         ("Dark Side Points", character.dark_side_points),
@@ -113,13 +115,14 @@ def _weapon(weapon: Weapon) -> str:
         ("range", weapon.ranges),
         ("scale", weapon.scale),
     )
-    return f"{weapon.name} ({figures})" if figures else weapon.name
+    return f"{counted_name(weapon)} ({figures})" if figures else counted_name(weapon)
 
 
 def _armour(armour: Armour) -> str:
     penalty = f", {armour.dexterity:+} Dexterity" if armour.dexterity else ""
-    return f"{armour.name} ({armour.physical:+} physical, {armour.energy:+} energy{penalty})"
+    return f"{counted_name(armour)} ({armour.physical:+} physical, {armour.energy:+} energy{penalty})"
 
 
 def _gear(gear: Gear) -> str:
-    return f"{gear.name} ({gear.bonus:+} to {' and '.join(gear.skills)})" if gear.bonus else gear.name
+    name = counted_name(gear)
+    return f"{name} ({gear.bonus:+} to {' and '.join(gear.skills)})" if gear.bonus else name

@@ -25,7 +25,7 @@ from swodes.rules.difficulty import DIFFICULTIES
 from swodes.rules.errors import SwodesError, quoted
 from swodes.rules.limits import MOST_NUMBER
 
-VERSION = 2
+VERSION = 3
 KINDS: Mapping[str, type[CastMember]] = {"character": Character, "vehicle": Vehicle, "species": Species}
 
 # Written even when empty, so that a player sees where they go.
@@ -33,7 +33,8 @@ _ALWAYS = ("skills", "skill_points", "force_points", "dark_side_points", "force_
 _SPELLINGS = {"armor": "armour", "manoeuvrability": "maneuverability", "specialization": "specialisation"}
 _BY_STATISTIC = ("statistics", "base", "maximums", "ranges")
 _LARGEST = {"skill_points": MOST_POINTS, "points": MOST_POINTS, "credits": MOST_CREDITS, "cost": MOST_CREDITS}
-_COUNTS = ("force_points", "dark_side_points", "cost")
+_COUNTS = ("force_points", "dark_side_points", "cost", "starting_skill_levels", "skill_levels")
+_LEAST = dict.fromkeys(_COUNTS, 0) | {"quantity": 1}
 _SKILLS = tuple[Skill, ...]
 
 
@@ -203,7 +204,7 @@ def _read_value(hint: Any, value: object, place: str, name: str) -> Any:
     shape, parts = get_origin(hint), get_args(hint)
     if hint is int:
         most = _LARGEST.get(name, MOST_NUMBER)
-        return _number(value, place, 0 if name in _COUNTS else -most, most)
+        return _number(value, place, _LEAST.get(name, -most), most)
     if hint is str:
         if type(value) not in (str, int):
             raise SwodesError(f"{place} must be text in quotes, not {quoted(value)}.")

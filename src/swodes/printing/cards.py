@@ -36,6 +36,7 @@ def card_data(member: CastMember) -> dict[str, object]:
 def _character(who: Character) -> Card:
     counts = (
         ("Move", who.move),
+        ("Starting skill levels", who.starting_skill_levels),
         ("Skill points", who.skill_points),
         ("Force Points", who.force_points),
         ("Dark Side Points", who.dark_side_points),
@@ -89,7 +90,7 @@ def _vehicle(craft: Vehicle) -> Card:
                 ]
             ),
             wording.weapons(craft),
-            filled([("", details)]),
+            filled([("", details), ("Hold", joined(*(name for name, _ in wording.hold(craft))))]),
         ],
         craft.notes.strip(),
         _DAMAGE,

@@ -10,8 +10,10 @@ from pathlib import Path
 from swodes.printing.cards import card_data
 from swodes.printing.reference import reference_data
 from swodes.printing.sheet import sheet_data
-from swodes.rules.character import CastMember, Character
+from swodes.printing.vehicle_sheet import PresentDamage, vehicle_sheet_data
+from swodes.rules.character import CastMember, Character, Vehicle
 from swodes.rules.errors import SwodesError, quoted
+from swodes.rules.gear import belongings
 from swodes.rules.house import HouseRules
 from swodes.rules.limits import MB
 
@@ -46,6 +48,14 @@ def sheet(character: Character | None, *, paper: str = "a4", rules: HouseRules |
         )
         check_printable(data, sum(map(len, lists)), "skills and belongings")
     return print_layout("sheet", data, paper)
+
+
+def vehicle_sheet(vehicle: Vehicle, damage: PresentDamage | None = None, *, paper: str = "a4") -> Printed:
+    """Returns a vehicle's sheet. With no `damage` it is whole."""
+    data = vehicle_sheet_data(vehicle, damage)
+    rows = len(vehicle.weapons) + len(vehicle.details) + len(belongings(vehicle.hold))
+    check_printable(data, rows, "weapons, details and belongings")
+    return print_layout("vehicle_sheet", data, paper)
 
 
 def cards(members: Iterable[CastMember], *, paper: str = "a4") -> Printed:

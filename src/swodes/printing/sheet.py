@@ -50,7 +50,7 @@ def sheet_data(character: Character | None, rules: HouseRules) -> dict[str, obje
         "columns": columns,
         "weapons": [
             (
-                titled(weapon.name),
+                wording.item_name(weapon),
                 skill_of(weapon) if who.template else wording.attack(who, weapon),
                 wording.damage(weapon, who),
                 wording.weapon_details(weapon),

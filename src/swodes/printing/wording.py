@@ -21,7 +21,9 @@ from swodes.rules.character import (
 from swodes.rules.checks import titled
 from swodes.rules.combat.condition import Combatant
 from swodes.rules.errors import SwodesError
+from swodes.rules.gear import belongings
 from swodes.rules.purposes import AttackRoll, DamageRoll
+from swodes.rules.quantities import counted_name
 from swodes.rules.terms import terms, total
 from swodes.rules.weapons import skill_of, specialised
 
@@ -141,8 +143,22 @@ def thing_text(thing: Item | Power) -> str:
     return armour_text(thing) if isinstance(thing, Armour) else gear_text(thing)
 
 
-def thing_parts(thing: Item | Power) -> tuple[str, str]:
+def vehicle_parts(vehicle: Vehicle) -> tuple[str, str]:
+    """Its type and ratings and, apart from them, its weapons and details."""
+    ratings = joined(
+        vehicle.type != vehicle.name and vehicle.type,
+        vehicle.hull is not None and f"hull {vehicle.hull}",
+        vehicle.shields and f"shields {vehicle.shields:+}",
+        vehicle.maneuverability is not None and f"maneuverability {vehicle.maneuverability:+}",
+    )
+    lines = (*weapons(vehicle), *((titled(label), text) for label, text in vehicle.details.items()))
+    return ratings, "\n".join(joined(label, text, between=": ") for label, text in lines)
+
+
+def thing_parts(thing: Item | Power | Vehicle) -> tuple[str, str]:
     """`thing_text` as its figures and, apart from them, its notes or description."""
+    if isinstance(thing, Vehicle):
+        return vehicle_parts(thing)
     if isinstance(thing, Power):
         return power_text(thing), joined(
             thing.description, thing.dark_side not in thing.description and thing.dark_side, between=" "
@@ -151,19 +167,28 @@ def thing_parts(thing: Item | Power) -> tuple[str, str]:
     return thing_text(replace(thing, notes="")), notes
 
 
+def item_name(item: Item) -> str:
+    return titled(counted_name(item))
+
+
+def hold(vehicle: Vehicle) -> Pairs:
+    """Each item in its hold, with its figures."""
+    return [(item_name(item), thing_text(item)) for item in belongings(vehicle.hold).values()]
+
+
 def weapons(owner: Character | Vehicle) -> Pairs:
     wielder = owner if isinstance(owner, Character) else None
     return [
-        (titled(weapon.name), weapon_text(weapon, wielder, mounted=not wielder)) for weapon in owner.weapons
+        (item_name(weapon), weapon_text(weapon, wielder, mounted=not wielder)) for weapon in owner.weapons
     ]
 
 
 def armour(character: Character) -> Pairs:
-    return [(titled(piece.name), armour_text(piece)) for piece in character.armour]
+    return [(item_name(piece), armour_text(piece)) for piece in character.armour]
 
 
 def gear(character: Character) -> Pairs:
-    return [(titled(item.name), gear_text(item)) for item in character.gear]
+    return [(item_name(item), gear_text(item)) for item in character.gear]
 
 
 def abilities(owner: Character | Species) -> Pairs:

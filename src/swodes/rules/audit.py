@@ -11,6 +11,7 @@ from swodes.rules.creation import Budget, measure
 from swodes.rules.credits import unexplained_credits
 from swodes.rules.errors import SwodesError, quoted
 from swodes.rules.house import HouseRules
+from swodes.rules.powers import too_many_powers
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,8 @@ def audit(character: Character, rules: HouseRules) -> Audit:
             start = _undo_purchase(start, entry, entry.to, rules, problems, notes)
     if character.creation is None:
         return Audit(tuple(problems), tuple(notes), None)
+    if warning := too_many_powers(character):
+        notes.append(warning)
     problems += [f"statistics.{name} is missing." for name in STATISTICS if name not in character.statistics]
     budget = measure(start, character.creation, rules)
     if character.creation.overridden:

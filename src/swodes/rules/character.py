@@ -1,7 +1,7 @@
 """The one model of a character, a vehicle and a species, whether lifted, built or in play.
 
 Every number is a SWODES number. A `source` is the D6 code that an imported number came from.
-A `cost` is in credits. A row's `id` is used only at the table: see `character_rows`.
+A `cost` is in credits, for one item. A row's `id` is used only at the table: see `character_rows`.
 """
 
 import re
@@ -55,6 +55,7 @@ class Weapon:
     source: str = ""
     stun_adds_strength: bool = False  # `stun` is a bonus to Strength
     cost: int | None = None
+    quantity: int = 1
     id: str = field(default="", compare=False, repr=False)
 
     @property
@@ -73,6 +74,7 @@ class Armour:
     source: str = ""
     cost: int | None = None
     stowed: bool = False  # owned but not worn, so it joins no roll
+    quantity: int = 1  # only one is worn
     id: str = field(default="", compare=False, repr=False)
 
     def beyond_figures(self, text: str) -> str:
@@ -96,10 +98,20 @@ class Gear:
     notes: str = ""
     cost: int | None = None
     stowed: bool = False  # owned but not in use, so it joins no roll
+    quantity: int = 1  # the bonus counts once
     id: str = field(default="", compare=False, repr=False)
 
 
 Item = Weapon | Armour | Gear
+
+
+@dataclass(frozen=True)
+class Hold:
+    """What a vehicle carries. Nothing in it joins a roll."""
+
+    weapons: tuple[Weapon, ...] = ()
+    armour: tuple[Armour, ...] = ()
+    gear: tuple[Gear, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -153,6 +165,7 @@ class Creation:
     maximums: Mapping[str, int] = field(default_factory=dict)  # a species' own, in place of the cap of 7
     overridden: bool = False  # the GM let the character pass the budget
     given: Mapping[str, int] = field(default_factory=dict)  # the levels of the skills that its template had
+    skill_levels: int | None = None  # its template's free skill levels, in place of the usual ones
 
 
 @dataclass(frozen=True)
@@ -183,6 +196,7 @@ class Character:
     template: bool = False  # a ready-made starting character, from which players build their own
     suggested_skills: tuple[str, ...] = ()  # a template's skills with no dice, lower case
     story: str = ""  # background, personality, objectives and the like, a paragraph each
+    starting_skill_levels: int | None = None  # a template's own free skill levels; None: the usual ones
 
     @property
     def worn_armour(self) -> tuple[Armour, ...]:
@@ -214,6 +228,7 @@ class Vehicle:
     weapons: tuple[Weapon, ...] = ()
     details: Mapping[str, str] = field(default_factory=dict)  # the other labelled fields, converted
     notes: str = ""
+    hold: Hold = Hold()
 
 
 @dataclass(frozen=True)

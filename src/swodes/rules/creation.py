@@ -11,6 +11,7 @@ from swodes.rules.credits import add_credits
 from swodes.rules.errors import SwodesError, quoted
 from swodes.rules.house import HouseRules
 from swodes.rules.limits import check_range
+from swodes.rules.templates import free_levels, suggested_skills
 
 HUMAN_BASE = 2
 STATISTIC_POINTS = 21
@@ -101,6 +102,7 @@ def _from_template(plan: Plan, template: Character, creation: Creation) -> Chara
         credit_ledger=(),
         template=False,
         suggested_skills=(),
+        starting_skill_levels=None,
     )
     return add_credits(character, template.credits, "Starting credits") if template.credits > 0 else character
 
@@ -152,15 +154,15 @@ def measure(character: Character, creation: Creation, rules: HouseRules) -> Budg
     placed = 0
     for skill in character.skills:
         given = creation.given.get(skill.name)
-        levels = _free_levels(character, skill) if given is None else skill.level - given
+        levels = _levels_placed(character, skill) if given is None else skill.level - given
         placed += max(0, levels)
         breaches += _skill_breach(skill, levels, rules, learned=given is not None)
-    if placed > rules.starting_skill_levels:
+    free = free_levels(creation.skill_levels, rules)
+    if placed > free:
         breaches.append(
-            f"The starting skills take {placed} free levels, but there are {rules.starting_skill_levels}: "
-            f"{placed - rules.starting_skill_levels} too many."
+            f"The starting skills take {placed} free levels, but there are {free}: {placed - free} too many."
         )
-    return Budget(creation.points, spent, most, rules.starting_skill_levels, placed, tuple(breaches))
+    return Budget(creation.points, spent, most, free, placed, tuple(breaches))
 
 
 def starting_force_points(force_sensitive: bool) -> int:
@@ -181,7 +183,7 @@ def _first_move(move: str) -> str:
     return least if least.isdigit() and most.isdigit() else move or "10"
 
 
-def _free_levels(character: Character, skill: Skill) -> int:
+def _levels_placed(character: Character, skill: Skill) -> int:
     above = find_skill(character, skill.parent) if skill.kind == "specialisation" and skill.parent else None
     if above:
         return skill.level - above.level
@@ -222,8 +224,13 @@ def _template_creation(plan: Plan, template: Character) -> Creation:
         raise SwodesError(
             f"The template {template.name} has no {' or '.join(missing)}. Add that to it first."
         )
+    # A Force skill that it lists with no dice can be begun with free levels.
+    listed = (skill for skill in suggested_skills(template).values() if skill.kind == "force")
     return Creation(
-        dict(template.statistics), 0, given={skill.name: skill.level for skill in template.skills}
+        base=dict(template.statistics),
+        points=0,
+        given={skill.name: skill.level for skill in (*template.skills, *listed)},
+        skill_levels=template.starting_skill_levels,
     )
 
 

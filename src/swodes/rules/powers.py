@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import lru_cache
 
+from swodes.rules.advancement import UNLEARNED
 from swodes.rules.character import Character, Power, PowerRoll
 from swodes.rules.character_rows import rows_by_id
 from swodes.rules.checks import find_skill
@@ -56,6 +57,20 @@ def missing_requirements(power: Power, known: Iterable[Power]) -> tuple[str, ...
     """The names of the required powers that are not among `known`."""
     keys = {power_key(other.name) for other in known}
     return tuple(name for name in power.requires if power_key(name) not in keys)
+
+
+def powers_due(character: Character) -> int:
+    """One power for each Force skill that it has learned, and one more for each level gained in it."""
+    return sum(max(0, skill.level - UNLEARNED) for skill in character.skills if skill.kind == "force")
+
+
+def too_many_powers(character: Character) -> str:
+    """A sentence saying that the character knows more powers than are due, or else nothing."""
+    known, due = len(character.powers), powers_due(character)
+    if known <= due:
+        return ""
+    powers = "1 power" if known == 1 else f"{known} powers"
+    return f"{character.name} knows {powers}, but has the Force skills for {due or 'none'}."
 
 
 def difficulty_of(roll: PowerRoll, difficulties: Mapping[str, int]) -> int | None:

@@ -18,6 +18,10 @@ _LABELLED_DIFFICULTY = re.compile(rf"\bdiff(?:iculty)?\W{{1,3}}({_NAMES}|[0-9]{{
 # "Difficult to conceal" and "easy to find" say nothing of how hard it is to hit with.
 _NAMED_DIFFICULTY = re.compile(rf"\b({_NAMES})\b(?! to (?!hit|use|wield|attack))", re.IGNORECASE)
 _EXPLOSIVE = re.compile(r"grenade|detonator|\bbombs?\b|\bmines?\b|explosive|\bcharges?\b", re.IGNORECASE)
+_LAUNCHER = re.compile(
+    r"launcher|mortar|thrower|projector|layer|rifle|pistol|carbine|cannon|gun\b|bow\b|knife|knives|spear",
+    re.IGNORECASE,
+)
 _BLAST = re.compile(r"\bblast (?:radius|area)", re.IGNORECASE)
 
 # Words in a weapon's name -> its skill, and whether its damage is energy. The first that matches wins.
@@ -113,6 +117,12 @@ def blast_zones(weapon: Weapon) -> tuple[int, ...]:
         _base_skill(weapon) == "grenade" or _EXPLOSIVE.search(weapon.name) or _BLAST.search(weapon.notes)
     )
     return (innermost, *weapon.blast[1:]) if weapon.blast or (explodes and not is_close(weapon)) else ()
+
+
+def is_used_up(weapon: Weapon) -> bool:
+    """Whether an attack spends it, as it does a grenade. A thrown knife can be picked up again."""
+    explodes = _base_skill(weapon) == "grenade" or _EXPLOSIVE.search(weapon.name)
+    return bool(explodes) and not (_LAUNCHER.search(weapon.name) or weapon.adds_strength or is_close(weapon))
 
 
 def parries(character: Character) -> list[str]:

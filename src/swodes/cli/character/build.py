@@ -58,7 +58,8 @@ def new(
     """Build a character.
 
     Without --add or --skill, at a terminal, it asks step by step. A human has 2 in each statistic and adds
-    21 points, at most 7 to one; then places 25 free skill levels, at most 7 in one.
+    21 points, at most 7 to one; then places 25 free skill levels, at most 7 in one. A template may
+    give more levels.
 
     \b
     Examples:

@@ -101,7 +101,7 @@ class _Dialogue:
         self.ask_skills()
 
     def ask_skills(self) -> None:
-        levels, cap = self.rules.starting_skill_levels, self.rules.starting_skill_cap
+        levels, cap = draft(self.plan, self.rules)[1].levels, self.rules.starting_skill_cap
         say("", f"Place {levels} free skill levels, at most {cap} in one skill.", *_SKILL_HELP)
         while True:
             budget = draft(self.plan, self.rules)[1]

@@ -10,7 +10,7 @@ from swodes.cli.rolling import house_rules
 from swodes.files.character import read_member
 from swodes.files.safe import identity, refuse_existing, write_whole
 from swodes.printing import pages
-from swodes.rules.character import Character
+from swodes.rules.character import Character, Vehicle
 from swodes.rules.errors import SwodesError
 
 _output_option = click.option("-o", "--output", type=PATH, metavar="FILE", help="The PDF to write.")
@@ -35,7 +35,7 @@ def sheet(
 ) -> None:
     """Print a character sheet as a PDF.
 
-    A vehicle or a species prints as a card.
+    A vehicle has a sheet of its own, and a species prints as a card.
 
     \b
     Examples:
@@ -49,6 +49,8 @@ def sheet(
     def make() -> pages.Printed:
         if member is None or isinstance(member, Character):
             return pages.sheet(member, paper=paper, rules=rules)
+        if isinstance(member, Vehicle):
+            return pages.vehicle_sheet(member, paper=paper)
         return pages.cards([member], paper=paper)
 
     _write(

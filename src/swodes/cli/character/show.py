@@ -98,6 +98,7 @@ def character_lines(character: Character) -> list[str]:
         entries.insert(0, ("Suggested skills", ", ".join(character.suggested_skills)))
     lines += _entries([*entries, *(("", line) for line in character.notes.splitlines())])
     points = (
+        character.starting_skill_levels and f"Starting skill levels {character.starting_skill_levels}",
         f"Skill points {character.skill_points}",
         f"Force Points {character.force_points}",
         f"Dark Side Points {character.dark_side_points}",

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from swodes.entries.entry import Field, unlabelled
 from swodes.entries.excerpt import ANY_RATING, CODE, LEVEL, Excerpt, join
 from swodes.entries.read.account import Account
 from swodes.entries.read.armour import ARMOUR, MODIFIER, PHYSICAL, RESISTS, read_armour, read_modifier
+from swodes.entries.read.quantity import take_quantity
 from swodes.entries.read.weapon import (
     DEALS,
     STRENGTH,
@@ -96,15 +98,18 @@ class Belongings:
     def _sort(
         self, name: str, description: Excerpt, parts: Sequence[Field], section: Section, is_carried: bool
     ) -> None:
+        is_natural = self.is_creature and not (is_carried or is_weapon_name(name, carried=True))
+        name, description, count = (name, description, 1) if is_natural else take_quantity(name, description)
         first, *others = split_attacks(description)
         described = [unlabelled(first), *parts] if first else parts
-        is_natural = self.is_creature and not (is_carried or is_weapon_name(name, carried=True))
         thing = read_thing(self.account, name, described, section, natural=is_natural)
         if isinstance(thing, Weapon):
-            self.weapons += [thing, *(read_second_attack(self.account, name, attack) for attack in others)]
+            self.weapons.append(replace(thing, quantity=count))
+            self.weapons += (read_second_attack(self.account, name, attack) for attack in others)
             return
         if others:
             thing = read_thing(self.account, name, [unlabelled(description), *parts], section)
+        thing = replace(thing, quantity=count)
         if isinstance(thing, Armour):
             self.armour.append(thing)
         elif isinstance(thing, Gear):

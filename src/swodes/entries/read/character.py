@@ -10,6 +10,7 @@ from swodes.entries.read.account import Account
 from swodes.entries.read.armour import ARMOUR
 from swodes.entries.read.belongings import Belongings
 from swodes.entries.read.counts import Counts
+from swodes.entries.read.skill_budget import budget_in, skill_budget
 from swodes.entries.read.skills import DEALS_DAMAGE, SkillList
 from swodes.entries.read.statistics import Statistics
 from swodes.entries.terms import (
@@ -96,6 +97,8 @@ class _CharacterReader:
         }
 
     def read(self, field: Field) -> None:
+        if self._is_ability(field):
+            field, self.section = field._replace(key="other"), "abilities"
         key, waiting = field.key, self._waiting_list()
         if (key or self.section) in _PLAIN_LISTS:
             field = field._replace(value=self.counts.take_from_list(field.value))
@@ -137,9 +140,17 @@ class _CharacterReader:
             template=is_template,
             suggested_skills=suggested if is_template else (),
             story="\n".join(map(self.account.keep, self.story)),
+            starting_skill_levels=skill_budget(self.entry.fields) if is_template else None,
             notes=self.account.notes,
             ledger=(LedgerEntry(points, "Converted from Character Points"),) if points else (),
         )
+
+    def _is_ability(self, field: Field) -> bool:
+        """Returns whether it is a template's skill dice, even under Skills, or an ability after them."""
+        if field.key in ("prose", "remark"):
+            return bool(field.label) and self.section == "abilities"
+        is_unrated = field.key in ("skills", "other") and "#" not in field.value.shape
+        return is_unrated and bool(budget_in(field.whole))
 
     def _note_template_parts(self) -> None:
         """Moves to the notes what only a template has fields for."""

@@ -10,11 +10,13 @@ from swodes.entries.rated_text import RatedText
 from swodes.entries.read.account import Account
 from swodes.entries.read.armour import read_armour
 from swodes.entries.read.belongings import read_thing, split_item
+from swodes.entries.read.quantity import take_quantity
 from swodes.entries.read.vehicle import read_sensors
 from swodes.entries.read.weapon import STRENGTH_PLUS, read_weapon
 from swodes.reading.reader import read
 from swodes.rules.character import Armour, Item, Sensor, Weapon
 from swodes.rules.errors import SwodesError, quoted
+from swodes.rules.quantities import split_count
 from swodes.text.shown import shown_text
 from swodes.text.structure import Block, Structure
 
@@ -23,6 +25,22 @@ _TYPED_LEVELS = re.compile(
     r"(?i)(?:\A|\b(damage|stun|max|at most)(?:imum)?[ :.]*)(-?[0-9]{1,3}(?:/-?[0-9]{1,2})*)( stun| damage)?"
     r"(?=[,;)]| \(|\Z)"
 )
+
+
+def split_quantity(line: str, *, bare_is_damage: bool) -> tuple[str, int]:
+    """Returns the line for one item, and how many the line says, as in `3 grenades (5D)` or `medpac (3)`.
+
+    With `bare_is_damage`, the number in `grenades (13)` is a level and no count.
+    """
+    _, typed = _read_under("Equipment", line)
+    name, description = split_item(typed)
+    if bare_is_damage and _TYPED_LEVELS.match(description.shape):
+        one, count = split_count(name.text)
+    else:
+        one, description, count = take_quantity(name.text, description)
+    if (one, count) == (name.text, 1):
+        return line, 1
+    return f"{one} ({description.text})" if description else one, count
 
 
 def parse_item(line: str) -> Item:

@@ -1,4 +1,5 @@
 #import "style.typ": *
+#import "sheet_parts.typ": *
 
 #show: paged.with(data.title, 9pt, {
   [*Roll* a d10 (0–9) + level. A skill with no number rolls at its statistic.
@@ -8,20 +9,9 @@
   data.difficulties.map(pair => pair.join(" ")).join(" · ")
 })
 
-#let field(label, words, size: 11pt) = block(width: 100%, stroke: (bottom: 0.6pt), inset: (bottom: 3pt), grid(
-  columns: (auto, 1fr), column-gutter: 5pt, align: bottom,
-  caps(label), text(size: size, tall(words)),
-))
-
 #let badge(level) = box(width: 32pt, height: 23pt, {
   place(polygon(fill: white, stroke: 1.2pt, (0%, 50%), (20%, 0%), (80%, 0%), (100%, 50%), (80%, 100%), (20%, 100%)))
   place(center + horizon, text(size: if level.clusters().len() > 3 { 9pt } else { 15pt }, weight: "bold", level))
-})
-
-#let pitch = if data.paper == "a4" { 11.6pt } else { 10.6pt }
-#let ruled(body) = block(width: 100%, spacing: 0pt, stroke: (bottom: hair), inset: (top: (pitch - 8.4pt) / 9pt * 1em, bottom: 2.4em / 9), {
-  set text(top-edge: 6em / 9)
-  tall(body)
 })
 
 #let panel(panel) = {
@@ -44,13 +34,6 @@
       text(size: 9.5pt, row.level),
     ))
   }
-}
-
-#let counter-box(label, body) = grid.cell(stroke: edge, inset: (x: 5pt, y: 4pt), stack(spacing: 5pt, caps(label), body))
-#let number(value, size: 15pt) = block(height: 12pt, align(horizon, text(size: size, weight: "bold", value)))
-#let lines(entries, least) = {
-  for entry in entries { ruled(labelled(..entry)) }
-  for _ in range(least - entries.len()) { ruled("") }
 }
 
 #grid(

@@ -8,6 +8,8 @@ from typing import Any
 from swodes.entries.results import Cast, Lifted
 from swodes.library.records import CatalogueItem
 from swodes.rules.character import CastMember, Character, Power, Vehicle
+from swodes.rules.gear import ITEM_LISTS, belongings
+from swodes.rules.quantities import counted
 from swodes.table.books.commands import BookRecords, book_member, book_of, members_of, name_blocks
 from swodes.table.books.figures import with_figures_mended
 from swodes.table.books.merge import merge_correction
@@ -23,6 +25,8 @@ _GAINED_BY_TEMPLATES = (
     *_GAINED,
     "template",
     "suggested_skills",
+    "starting_skill_levels",
+    "abilities",
     "story",
     "move",
     "weapons",
@@ -69,9 +73,9 @@ def upgrade_book(
             else:
                 stays_template = is_template and member_id in originals and not member.party
                 gained = _GAINED_BY_TEMPLATES if stays_template else _GAINED
-                was = old[member.block].sheet
+                was, own = (_with_counts(one.sheet, now.sheet) for one in (old[member.block], member))
                 act.put(member_id, replace(member, block=block))
-                act.put_sheet(member_id, _fill_in(member.sheet, was, now.sheet, gained))
+                act.put_sheet(member_id, _fill_in(own, was, now.sheet, gained))
                 # With no record of how it was lifted, an edit cannot be told from a misreading.
                 if member.block in recorded:
                     act.put(member_id, with_figures_mended(act.member(member_id), was, now.sheet))
@@ -109,6 +113,18 @@ def _has_new_text(item: CatalogueItem, earlier: CatalogueItem) -> bool:
 def _words_of(item: CatalogueItem) -> set[str]:
     text = item.thing.description if isinstance(item.thing, Power) else item.thing.notes
     return set(_WORD.findall(f"{item.name} {text}".lower()))
+
+
+def _with_counts(sheet: CastMember, now: CastMember) -> CastMember:
+    """Returns the sheet with "3 medpacs" as three of the book's medpac, so that corrections still find it."""
+    if not (isinstance(sheet, Character) and isinstance(now, Character)):
+        return sheet
+    names = {item.name for item in belongings(now).values()}
+    lists: dict[str, Any] = {
+        part: tuple(counted(item) if counted(item).name in names else item for item in getattr(sheet, part))
+        for part in ITEM_LISTS.values()
+    }
+    return replace(sheet, **lists)
 
 
 def _fill_in(own: CastMember, was: CastMember, now: CastMember, names: tuple[str, ...]) -> CastMember:

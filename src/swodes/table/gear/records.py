@@ -18,7 +18,7 @@ class Shop:
 
 @dataclass(frozen=True)
 class Looted:
-    """What was taken from a fighter whose sheet stayed whole. It is kept under the fighter's id."""
+    """What was taken from or used up by a fighter whose sheet stayed whole. It is kept under its id."""
 
     KIND: ClassVar[str] = "looted"
-    taken: tuple[str, ...] = ()  # keys of `rules.gear.belongings`, and "credits"
+    taken: tuple[str, ...] = ()  # keys of `rules.gear.belongings`, once for each one taken, and "credits"

@@ -1,33 +1,45 @@
 """The catalogue as each seat may browse it, a character's belongings with their prices, and loot."""
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from swodes.library.records import Book, CatalogueItem
-from swodes.rules.character import Item, Power
+from swodes.rules.character import Item, Power, Vehicle
 from swodes.rules.gear import belongings, is_natural
+from swodes.rules.named_vehicles import likeness, names_a_vehicle
 from swodes.table.books.catalogue import catalogue
 from swodes.table.core.seat import Seat
 from swodes.table.core.state import Forbidden, State
 from swodes.table.gear.records import Looted, Shop
+from swodes.table.gear.supplies import items_left
+from swodes.table.gear.vehicles import VehicleWare, vehicle_wares
 from swodes.text.vocabulary import fold
 
-KINDS = {"weapon": "Weapons", "armour": "Armour", "gear": "Gear", "power": "Force powers"}
+KINDS = {
+    "weapon": "Weapons",
+    "armour": "Armour",
+    "gear": "Gear",
+    "power": "Force powers",
+    "vehicle": "Vehicles",
+}
 CREDITS = "credits"  # stands among the keys of the items that can be looted
 PAGE_SIZE = 25
+
+Ware = CatalogueItem | VehicleWare
 
 
 @dataclass(frozen=True)
 class Offer:
-    """An item or a power of the catalogue. Only the GM's has its `entry`, which names the book."""
+    """An item, a power or a vehicle. Only the GM's has its `entry`, which names the book."""
 
     id: str
     kind: str
-    thing: Item | Power
+    thing: Item | Power | Vehicle
     price: int | None
     open: bool  # players may browse it
     doubtful: bool
-    entry: CatalogueItem | None = None
+    entry: Ware | None = None
     book: str = ""
 
 
@@ -47,6 +59,12 @@ class ShopSection:
 
 
 @dataclass(frozen=True)
+class HoldView:
+    vehicle: str  # its name
+    items: dict[str, Item]
+
+
+@dataclass(frozen=True)
 class Loot:
     items: dict[str, Item]
     natural: set[str]  # the keys of claws and the like, which are not taken unless the GM says so
@@ -57,12 +75,14 @@ def shop_of(state: State) -> Shop:
     return state.get(Shop) or Shop()
 
 
-def is_open(shop: Shop, entry: CatalogueItem) -> bool:
-    """Says whether players may browse it."""
+def is_open(shop: Shop, entry: Ware) -> bool:
+    """Says whether players may browse it. They never may a hidden vehicle."""
+    if isinstance(entry, VehicleWare) and entry.hidden:
+        return False
     return shop.exceptions.get(entry.id, entry.kind in shop.sections.get(entry.book, ()))
 
 
-def price_of(shop: Shop, entry: CatalogueItem) -> int | None:
+def price_of(shop: Shop, entry: Ware) -> int | None:
     return shop.prices.get(entry.id, entry.cost)
 
 
@@ -76,9 +96,43 @@ def browsable(state: State, seat: Seat) -> dict[str, CatalogueItem]:
     return {key: entry for key, entry in entries.items() if seat.gm or is_open(shop, entry)}
 
 
+def all_wares(state: State) -> Mapping[str, Ware]:
+    """Returns the books' catalogue and the cast's vehicles, whether or not they are on offer."""
+    return {**catalogue(state), **vehicle_wares(state)}
+
+
+def wares(state: State, seat: Seat) -> dict[str, Ware]:
+    """Does as `browsable`, with vehicles too."""
+    return {**browsable(state, seat), **_vehicles_for(state, seat)}
+
+
+def vehicle_choices(state: State, seat: Seat, line: Item) -> dict[str, str]:
+    """Returns the names of the vehicles that a line of equipment may become, the likeliest first.
+
+    The GM may choose any. A player may choose one that is on offer and is of the kind that the line names.
+    """
+    vehicles = _vehicles_for(state, seat) if names_a_vehicle(line) else {}
+    fits = {key: likeness(line, ware.thing) for key, ware in vehicles.items()}
+    ranked = sorted(vehicles, key=lambda key: (-fits[key], fold(vehicles[key].name)))
+    return {key: vehicles[key].name for key in ranked if seat.gm or fits[key]}
+
+
+def holds(state: State, seat: Seat) -> dict[str, HoldView]:
+    """Returns the hold of each of the party's vehicles."""
+    party = state.party if seat.admitted else {}
+    return {
+        key: HoldView(one.name, belongings(one.vehicle.hold)) for key, one in party.items() if one.vehicle
+    }
+
+
+def _vehicles_for(state: State, seat: Seat) -> dict[str, VehicleWare]:
+    shop, vehicles = shop_of(state), vehicle_wares(state) if seat.admitted else {}
+    return {key: ware for key, ware in vehicles.items() if seat.gm or is_open(shop, ware)}
+
+
 def offers(state: State, seat: Seat, search: str = "", kind: str = "", pages: int = 1) -> Offers:
     """Returns the first pages of what has every word of `search` in its name, skill or notes."""
-    entries, words = browsable(state, seat).values(), fold(search).split()
+    entries, words = wares(state, seat).values(), fold(search).split()
     index = state.derived(_search_texts)
     found = [
         entry
@@ -104,7 +158,7 @@ def sale_prices(state: State, seat: Seat, member_id: str) -> dict[str, int | Non
 
 def shop_sections(state: State) -> list[ShopSection]:
     """Returns each book that lists anything, for the GM."""
-    counts = Counter[tuple[str, str]]((entry.book, entry.kind) for entry in catalogue(state).values())
+    counts = Counter[tuple[str, str]]((entry.book, entry.kind) for entry in all_wares(state).values())
     shop = shop_of(state)
     return [
         ShopSection(book_id, book.name, listed, shop.sections.get(book_id, ()))
@@ -116,7 +170,7 @@ def shop_sections(state: State) -> list[ShopSection]:
 def loot_of(state: State, member_id: str, fighter_id: str = "") -> Loot:
     """Returns what is left to take from a member of the cast, or from one fighter that has its sheet."""
     character, taken = state.character(member_id), (state.get(Looted, fighter_id) or Looted()).taken
-    items = {key: item for key, item in belongings(character).items() if key not in taken}
+    items = items_left(state, member_id, fighter_id)
     natural = {key for key, item in items.items() if is_natural(character, item)}
     return Loot(items, natural, 0 if CREDITS in taken else max(0, character.credits))
 
@@ -128,18 +182,22 @@ def has_loot(state: State, member_id: str, fighter_id: str = "") -> bool:
     return bool(loot.credits or loot.items.keys() - loot.natural)
 
 
-def _offer(state: State, seat: Seat, entry: CatalogueItem) -> Offer:
+def _offer(state: State, seat: Seat, entry: Ware) -> Offer:
     shop, thing = shop_of(state), entry.thing
     price = price_of(shop, entry)
-    priced = thing if isinstance(thing, Power) else replace(thing, cost=price)
+    priced = thing if isinstance(thing, Power | Vehicle) else replace(thing, cost=price)
     offer = Offer(entry.id, entry.kind, priced, price, is_open(shop, entry), bool(entry.doubts))
-    return replace(offer, entry=entry, book=state.all(Book)[entry.book].name) if seat.gm else offer
+    book = state.get(Book, entry.book)
+    return replace(offer, entry=entry, book=book.name if book else "") if seat.gm else offer
 
 
 def _search_texts(state: State) -> dict[str, tuple[str, str]]:
     """Returns each entry's name, and all its searchable words, folded."""
     texts = {}
-    for key, entry in catalogue(state).items():
-        name, about = fold(entry.name), (getattr(entry.thing, field, "") for field in ("skill", "notes"))
+    for key, entry in all_wares(state).items():
+        name, about = (
+            fold(entry.name),
+            (getattr(entry.thing, field, "") for field in ("type", "skill", "notes")),
+        )
         texts[key] = name, f"{name} {entry.kind} {fold(' '.join(about))}"
     return texts

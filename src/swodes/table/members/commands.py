@@ -10,11 +10,13 @@ from swodes.rules.creation import Plan, create
 from swodes.rules.credits import add_credits, credits_text
 from swodes.rules.dice import skill_points
 from swodes.rules.errors import SwodesError
+from swodes.rules.named_vehicles import named_vehicles
 from swodes.table.core.feature import clean_up
 from swodes.table.core.member import Member
 from swodes.table.core.seat import Seat
 from swodes.table.core.state import Action, Forbidden, players_too
 from swodes.table.fight import member_status
+from swodes.table.gear.commands import choose_vehicle
 from swodes.table.members.sheet_fields import LONGEST_NAME
 
 MOST_COPIES = 50
@@ -39,8 +41,13 @@ def import_party_and_cast(act: Action, found: Sequence[Member]) -> None:
 
 
 @players_too
-def build_character(act: Action, plan: Plan, *, override: bool = False, party: bool = True) -> str:
-    """A player's character joins the party at once, unless it has base scores of their own choosing."""
+def build_character(
+    act: Action, plan: Plan, *, override: bool = False, party: bool = True, vehicle_id: str = ""
+) -> str:
+    """A player's character joins the party at once, unless it has base scores of their own choosing.
+
+    `vehicle_id` is the choice for a vehicle that its template names.
+    """
     if override and not act.seat.gm:
         raise Forbidden("Only the GM can allow a character past the budget.")
     plan = replace(plan, name=" ".join(plan.name.split()))
@@ -52,7 +59,22 @@ def build_character(act: Action, plan: Plan, *, override: bool = False, party: b
     )
     problems = ("Check this sheet: its template could not be read for certain.",) if doubted else ()
     member = Member.of(create(plan, act.rules, override=override), problems=problems)
-    return _add_members(act, [member], party=party, approved=not plan.has_own_base)[0]
+    member_id = _add_members(act, [member], party=party, approved=not plan.has_own_base)[0]
+    if plan.template and act.member(member_id).party:
+        _settle_vehicle(act, member_id, vehicle_id)
+    return member_id
+
+
+def _settle_vehicle(act: Action, member_id: str, vehicle_id: str) -> None:
+    """Brings the chosen vehicle for the first that the equipment names, or else tells the GM of it."""
+    character = act.character(member_id)
+    if not (named := named_vehicles(character)):
+        return
+    key, line = next(iter(named.items()))
+    if vehicle_id:
+        choose_vehicle(act, member_id, key, vehicle_id)
+    else:
+        act.log(f"{character.name} has {line.name}. Choose its vehicle under Gear on the sheet.", secret=True)
 
 
 def _add_members(act: Action, found: Sequence[Member], *, party: bool, approved: bool) -> list[str]:

@@ -7,12 +7,14 @@ from typing import Any
 
 from swodes.files.character_data import from_dict, to_dict
 from swodes.rules import advancement
-from swodes.rules.character import Ability, Armour, CastMember, Character, Gear, Skill, Vehicle, Weapon
+from swodes.rules.character import Ability, Armour, CastMember, Character, Gear, Power, Skill, Vehicle, Weapon
 from swodes.rules.character_rows import ROW_LISTS, Row, row_name, rows_by_id, rows_with_ids
 from swodes.rules.credits import add_credits
 from swodes.rules.dice import DiceCode
 from swodes.rules.errors import OutOfDate, SwodesError, quoted
-from swodes.rules.gear import ITEM_LISTS, add_item
+from swodes.rules.gear import ITEM_LISTS, add_item, belongings, has_alike
+from swodes.rules.powers import too_many_powers
+from swodes.rules.quantities import counted_name
 from swodes.table.core.merge import Versions, keep_both, merge
 from swodes.table.core.seat import Seat
 from swodes.table.core.state import Action, Forbidden, State, players_too
@@ -95,13 +97,22 @@ def add_row(act: Action, member_id: str, part: str, line: str) -> None:
     _save(
         act, member_id, _with(sheet, part, rows_with_ids({**rows, act.new_id(): row})), f"new {row_name(row)}"
     )
+    if isinstance(row, Power) and (warning := warning_of_powers(act, member_id)):
+        act.log(warning, secret=True)
     if row_name(row) != " ".join(line.split()) and not isinstance(row, Ability):
         _tell_gm(act, f"gives {sheet.name} {quoted(line, 120)}")
+
+
+def warning_of_powers(state: State, member_id: str) -> str:
+    """Returns a sentence for the GM if one of the party knows more powers than are due, or else nothing."""
+    member = state.member(member_id)
+    return too_many_powers(member.character) if member.character and member.party else ""
 
 
 @players_too
 def remove_row(act: Action, member_id: str, part: str, row_id: str) -> str:
     """Removes a row in the editor, and returns a message that says how to get it back."""
+    _editable(act, member_id, part)
     name, owner = take_row(act, member_id, part, row_id), act.member(member_id).name
     _tell_gm(act, f"removes {name} from {owner}")
     return f"Removed {name}. {way_back(act)}"
@@ -109,14 +120,20 @@ def remove_row(act: Action, member_id: str, part: str, row_id: str) -> str:
 
 def take_row(act: Action, member_id: str, part: str, row_id: str) -> str:
     """Takes a row off a sheet, and returns its name. A player's is kept, so that she can put it back."""
-    sheet = _editable(act, member_id, part)
+    sheet = act.member(member_id).sheet
     rows = rows_by_id(getattr(sheet, part) if part in LISTS[type(sheet)] else ())
     row = _row(rows, row_id)
     del rows[row_id]
     _save(act, member_id, _with(sheet, part, rows_with_ids(rows)), f"removed {row_name(row)}")
-    if not act.seat.gm:
-        act.add(Removed(member_id, row_name(row), part, row_id, row=to_plain(row)))
+    keep_removed(act, member_id, part, row_id, row)
     return row_name(row)
+
+
+def keep_removed(act: Action, member_id: str, part: str, row_id: str, row: Row) -> None:
+    """Keeps a row that a player has removed, so that she can put it back."""
+    if not act.seat.gm:
+        name = counted_name(row) if isinstance(row, Weapon | Armour | Gear) else row_name(row)
+        act.add(Removed(member_id, name, part, row_id, row=to_plain(row)))
 
 
 def way_back(act: Action) -> str:
@@ -155,6 +172,8 @@ def put_valid_sheet(act: Action, member_id: str, sheet: CastMember) -> None:
     for part in LISTS[type(sheet)]:
         if len(getattr(sheet, part)) > max(MOST_ROWS, len(getattr(was, part))):
             raise SwodesError(f"{sheet.name} has no room for that: the limit is {MOST_ROWS} in a list.")
+    if isinstance(sheet, Vehicle) and len(belongings(sheet.hold)) > MOST_ROWS:
+        raise SwodesError(f"{sheet.name} has no room for that: the limit is {MOST_ROWS} kinds of item.")
     from_dict(to_dict(sheet))
     act.put_sheet(member_id, sheet)
 
@@ -188,9 +207,13 @@ def _figures(record: object) -> list[object]:
 
 
 def _own_cost(act: Action, row: Row, was: Row | None) -> Row:
-    """Returns the row without any cost that a player typed, since that is what the item sells for."""
+    """Returns the row without any cost that a player typed, since that is what each item sells for."""
     if act.seat.gm or not hasattr(row, "cost"):
         return row
+    if getattr(was, "cost", None) and getattr(row, "quantity", 1) > getattr(was, "quantity", 1):
+        raise Forbidden(
+            f"Only the GM can add to the count of {row_name(row)}, as it has a price. Buy another."
+        )
     priced: Row = _with(row, "cost", getattr(was, "cost", None))
     return priced
 
@@ -241,8 +264,12 @@ def _with_row_back(act: Action, removed: Removed) -> CastMember:
     row, rows = from_plain(ROW_LISTS[part], removed.row), rows_by_id(getattr(sheet, part))
     _refuse_second_skill(sheet, row, rows)
     row_id = act.new_id() if removed.row_id in rows else removed.row_id
-    if isinstance(sheet, Character) and isinstance(row, Armour | Gear) and not row.stowed:
-        return add_item(sheet, row, row_id)  # which stows it if another like it is in use by now
+    if (
+        isinstance(sheet, Character)
+        and isinstance(row, Weapon | Armour | Gear)
+        and (has_alike(sheet, row) or not getattr(row, "stowed", False))
+    ):
+        return add_item(sheet, row, row_id)  # which counts it with its like, or stows it beside a rival
     restored: CastMember = _with(sheet, part, rows_with_ids({**rows, row_id: row}))
     return restored
 

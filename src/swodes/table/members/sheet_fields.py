@@ -56,6 +56,7 @@ def _extra(*fields: Field) -> list[Field]:
 
 _NAME, _NOTES = Field("name", "name"), Field("notes", "long")
 _COST, _STOWED = Field("cost", "count", optional=True), Field("stowed", "flag")
+_QUANTITY = Field("quantity", "count", title="How many")
 
 _FIELDS: Mapping[type, list[Field]] = {
     Character: [
@@ -67,7 +68,12 @@ _FIELDS: Mapping[type, list[Field]] = {
         Field("credits", "count"),
         Field("force_sensitive", "flag", title="Force-sensitive"),
         _NOTES,
-        *_extra(Field("story", "long"), Field("template", "flag"), Field("suggested_skills", "words")),
+        *_extra(
+            Field("story", "long"),
+            Field("template", "flag"),
+            Field("suggested_skills", "words"),
+            Field("starting_skill_levels", "count", optional=True),
+        ),
     ],
     Vehicle: [
         _NAME,
@@ -86,6 +92,7 @@ _FIELDS: Mapping[type, list[Field]] = {
         Field("skill", "text"),
         Field("damage_type", "choice", choices=("energy", "physical")),
         *_extra(
+            _QUANTITY,
             Field("bonus", "bonus", title="Bonus to hit"),
             Field("stun", "level", optional=True),
             Field("stun_adds_strength", "flag", title="Stun adds to Strength"),
@@ -100,10 +107,11 @@ _FIELDS: Mapping[type, list[Field]] = {
     Armour: [
         _NAME,
         *(Field(name, "bonus") for name in ("physical", "energy", "dexterity")),
-        *_extra(Field("notes", "text"), _COST, _STOWED),
+        *_extra(_QUANTITY, Field("notes", "text"), _COST, _STOWED),
     ],
     Gear: [
         _NAME,
+        _QUANTITY,
         Field("bonus", "bonus"),
         Field("skills", "words", title="To skills"),
         *_extra(Field("notes", "text"), _COST, _STOWED),
@@ -131,7 +139,7 @@ LISTS: Mapping[type, tuple[str, ...]] = {
 # What is earned, bought or the GM's to decide. A player edits the rest of their own sheet.
 GM_ONLY = (
     *("statistics", "skills", "skill_points", "force_points", "dark_side_points", "force_sensitive"),
-    *("powers", "credits", "template", "suggested_skills"),
+    *("powers", "credits", "template", "suggested_skills", "starting_skill_levels"),
 )
 GM_ONLY_IN_ROWS = ("cost",)
 
@@ -177,6 +185,8 @@ def parse_value(field: Field, text: str) -> Any:
         raise SwodesError("Give a name.")
     if field.kind == "choice" and text not in field.choices:
         raise SwodesError(f"{field.label} must be {' or '.join(field.choices)}.")
+    if field.name == _QUANTITY.name and field.kind == "count" and _number(field, text) < 1:
+        raise SwodesError("There must be 1 or more. If none are left, remove the item.")
     if field.kind == "flag":
         return bool(text)
     if field.kind in ("words", "rolls"):

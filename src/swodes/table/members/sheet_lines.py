@@ -7,16 +7,35 @@ from functools import partial
 from typing import Any
 
 from swodes.books.convert import convert_text
-from swodes.entries.read.typed_lines import parse_armour, parse_item, parse_sensor, parse_weapon
+from swodes.entries.read.typed_lines import (
+    parse_armour,
+    parse_item,
+    parse_sensor,
+    parse_weapon,
+    split_quantity,
+)
 from swodes.rules import advancement, skills
-from swodes.rules.character import Ability, Armour, CastMember, Character, Gear, Power, Sensor, Skill, Weapon
+from swodes.rules.character import (
+    Ability,
+    Armour,
+    CastMember,
+    Character,
+    Gear,
+    Item,
+    Power,
+    Sensor,
+    Skill,
+    Weapon,
+)
 from swodes.rules.character_rows import Row, row_name
 from swodes.rules.checks import usual
 from swodes.rules.errors import SwodesError, quoted
+from swodes.rules.gear import ITEM_LISTS
 from swodes.rules.notation import parse_level
 from swodes.rules.weapons import weapon_skill_and_type
 from swodes.table.members.sheet_fields import Field, parse_value
 
+_ANYONE = Character("", {})  # reads an item as one that is carried, and not mounted
 _DICE = re.compile(r"(?<!\w)[0-9]+ ?[DdWw]6?(?![^\W\d])")
 _SKILL_AND_LEVEL = re.compile(r"(.*?[^\s:=])[\s:=]+([-+−]?[0-9][0-9DdWw+\-− ]*)")
 
@@ -40,12 +59,27 @@ def new_row(sheet: CastMember, part: str, line: str) -> Row:
     if part == "abilities":
         name, _, text = line.partition(": ")
         return Ability(_name(name), convert_text(text, show_original=True, bare_numbers=True).text)
+    if isinstance(sheet, Character) and part in ITEM_LISTS.values():
+        return new_item(part, line)
     return _figured(sheet, part, line) or _bare(part, _name(line))
+
+
+def new_item(part: str, line: str) -> Item:
+    """Returns what a line such as `3 grenades (5D)` means in one of the lists of belongings."""
+    line, count = split_quantity(parse_value(Field("name", "text"), line), bare_is_damage=part == "weapons")
+    item = _figured(_ANYONE, part, line) or _bare(part, _name(line))
+    assert isinstance(item, Weapon | Armour | Gear)
+    return replace(item, quantity=count)
 
 
 def renamed_row(sheet: CastMember, part: str, row: Row, line: str) -> Row | None:
     """Returns the row with the name and figures of that line; None if the line is only a name."""
-    typed = _figured(sheet, part, line) if isinstance(row, Weapon | Armour | Gear) else None
+    if not isinstance(row, Weapon | Armour | Gear):
+        return None
+    is_counted = (
+        isinstance(sheet, Character) and split_quantity(line, bare_is_damage=part == "weapons")[1] > 1
+    )
+    typed = new_item(part, line) if is_counted else _figured(sheet, part, line)
     if typed is None or type(typed) is not type(row):
         return None
     blank = _bare(part, row_name(typed))
@@ -92,7 +126,7 @@ def _figured(sheet: CastMember, part: str, line: str) -> Row | None:
 
 
 def _has_figures(row: Row) -> bool:
-    values = (getattr(row, field.name) for field in fields(row))
+    values = (getattr(row, field.name) for field in fields(row) if field.name != "quantity")
     return any(type(value) is int and value for value in values) or getattr(row, "adds_strength", False)
 
 

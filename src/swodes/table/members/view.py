@@ -1,17 +1,18 @@
 """The cast as a list, the templates to build from, and what waits for the GM's approval."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from swodes.library.records import Book
-from swodes.rules.character import Character
+from swodes.rules.character import Character, Gear, Item, Weapon
 from swodes.rules.character_rows import ROW_LISTS, row_name
-from swodes.table.books.catalogue import catalogue
+from swodes.rules.gear import belongings, supplies
+from swodes.rules.named_vehicles import named_vehicles
 from swodes.table.core.member import Member
 from swodes.table.core.seat import Seat
 from swodes.table.core.state import State
-from swodes.table.gear.view import is_open, price_of, shop_of
+from swodes.table.gear.view import all_wares, is_open, price_of, shop_of
 from swodes.text.vocabulary import fold
 
 PAGE_SIZE = 100
@@ -35,9 +36,28 @@ class Proposal(NamedTuple):
 
 
 @dataclass(frozen=True)
+class Carried:
+    """A sheet's belongings besides its weapons and worn armour, by the line that each is shown on."""
+
+    supplies: Mapping[str, Item] = field(default_factory=dict)  # these can be used up
+    described: Sequence[Gear] = ()
+    plain: Sequence[Gear] = ()
+    stowed: Sequence[Item] = ()
+    vehicles: Sequence[Item] = ()  # lines of the party's equipment for which the GM may choose a vehicle
+    hold: Mapping[str, Item] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
 class SheetNotices:
     proposals: Mapping[str, Proposal] = field(default_factory=dict)  # by member: a player sees only their own
     on_offer: int = 0  # changes with the items and templates that players are offered, so their pages follow
+
+    @staticmethod
+    def carried(member: Member) -> Carried:
+        """Returns what a sheet lists of its belongings. It is made only when a sheet is shown."""
+        if member.character:
+            return _carried(member.character, party=member.party)
+        return Carried(hold=belongings(member.vehicle.hold) if member.vehicle else {})
 
 
 class Template(NamedTuple):
@@ -100,6 +120,24 @@ def templates(state: State, seat: Seat) -> dict[str, Template]:
     return dict(sorted(found.items(), key=lambda pair: fold(pair[1].character.name)))
 
 
+def hidden_patterns(state: State, seat: Seat) -> dict[str, Member]:
+    """For the GM: the templates and species that players cannot build from yet."""
+    cast = state.cast if seat.gm else {}
+    return {key: member for key, member in cast.items() if member.hidden and member.is_pattern}
+
+
+def _carried(character: Character, *, party: bool) -> Carried:
+    owned, usable = belongings(character), {} if character.template else supplies(character)
+    gear = [one for key, one in owned.items() if isinstance(one, Gear) and not (one.stowed or key in usable)]
+    return Carried(
+        supplies=usable,
+        described=[one for one in gear if one.bonus or one.notes],
+        plain=[one for one in gear if not (one.bonus or one.notes)],
+        stowed=[one for one in owned.values() if not isinstance(one, Weapon) and one.stowed],
+        vehicles=list(named_vehicles(character).values()) if party else (),
+    )
+
+
 def sheet_notices(state: State, seat: Seat) -> SheetNotices:
     return SheetNotices(
         {
@@ -113,7 +151,7 @@ def sheet_notices(state: State, seat: Seat) -> SheetNotices:
 
 def _on_offer(state: State) -> int:
     shop = shop_of(state)
-    entries = catalogue(state).values() if shop.sections or shop.exceptions else ()
+    entries = all_wares(state).values() if shop.sections or shop.exceptions else ()
     items = tuple((entry.id, price_of(shop, entry)) for entry in entries if is_open(shop, entry))
     known = tuple(key for key, member in state.all(Member).items() if not member.hidden and member.is_pattern)
     return hash((items, shop.resale, known))

@@ -1,4 +1,4 @@
-"""Commands for Force powers, in a fight or outside one: rolling, ruling, keeping up and dropping.
+"""Commands for Force powers: rolling, ruling, keeping up, dropping and the dark side.
 
 A user is named by a fighter's id or by a member's.
 """
@@ -6,9 +6,11 @@ A user is named by a fighter's id or by a member's.
 from collections.abc import Sequence
 from dataclasses import replace
 
+from swodes.rules.amounts import Amount
 from swodes.rules.character import Character, Power, PowerRoll
 from swodes.rules.checks import titled
 from swodes.rules.combat.condition import KeptPower
+from swodes.rules.dice import DiceCode
 from swodes.rules.errors import OutOfDate, SwodesError
 from swodes.rules.powers import (
     difficulty_of,
@@ -19,6 +21,7 @@ from swodes.rules.powers import (
 from swodes.rules.purposes import SkillRoll
 from swodes.rules.terms import terms
 from swodes.table.core import dice
+from swodes.table.core.log import Entry
 from swodes.table.core.moments import of_the_moment
 from swodes.table.core.state import Action, Forbidden, State, players_too
 from swodes.table.fight import member_status, rolling, roster
@@ -27,12 +30,15 @@ from swodes.table.fight.attack_options import situation_of
 from swodes.table.fight.force_points import with_force_point
 from swodes.table.fight.records import Fight
 from swodes.table.fight.roster import FighterState
-from swodes.table.powers.records import PowerStep, PowerUse
+from swodes.table.members.editing import put_valid_sheet, take_row, way_back
+from swodes.table.powers.records import DarkSideOffer, PowerStep, PowerUse
 from swodes.table.powers.settling import close_uses, find_use, set_kept, settle, with_step
 from swodes.table.powers.view import book_powers
+from swodes.table.rolls.commands import roll_random_amount
 from swodes.table.rolls.options import PLAIN, RollOptions, with_secrecy
 
 _OVER = "That use of a power is over."
+_DARK_SIDE_ROLL = Amount(DiceCode(1))
 
 
 @players_too
@@ -73,6 +79,8 @@ def use_power(
     )
     use_id, act.label = act.new_id(), f"{user.name} uses {power.name}"
     settle(act, use_id, _roll(act, use, user, options, slowly=slowly), user)
+    if power.dark_side and user.party:
+        act.add(DarkSideOffer(user.record.member, power.name, power.dark_side, use.secret))
     return use_id
 
 
@@ -135,6 +143,52 @@ def drop_power(act: Action, user_id: str, name: str) -> None:
     close_uses(act, user.key, kept.name)
     secret = not user.party and (kept.secret or _is_secret(act, user_id, user, PLAIN))
     act.log(f"{user.name} drops {kept.name}.", secret=secret)
+
+
+@players_too
+def remove_power(act: Action, member_id: str, power_id: str) -> str:
+    """Takes a power off a sheet, and returns a message that says how to get it back."""
+    act.must_run(member_id)
+    name, user = take_row(act, member_id, "powers", power_id), _own_user(act, member_id)
+    if _kept(user, name):
+        set_kept(act, user, name, None)
+    close_uses(act, user.key, name)
+    text = f"{user.name} no longer has {name}."
+    act.log(text, secret=True)
+    return f"{text} {way_back(act)}"
+
+
+def give_dark_side_point(act: Action, member_id: str, reason: str = "", options: RollOptions = PLAIN) -> str:
+    """Gives a Dark Side Point and rolls 1D: below the new total, the character turns. Returns a message.
+
+    `options` may hold a real six-sided die, or make it secret. Turning is shown, and never enforced.
+    """
+    character = act.character(member_id)
+    total = character.dark_side_points + 1
+    put_valid_sheet(act, member_id, replace(character, dark_side_points=total))
+    secret = options.secret or not act.member(member_id).party
+    entry_id = roll_random_amount(act, _DARK_SIDE_ROLL, replace(options, secret=secret))
+    entry = act.get(Entry, entry_id)
+    assert entry
+    roll = replace(entry.throws[0], who=character.name, label="Dark side, 1D")
+    verdict = f"below {total}, and turns to the dark side" if roll.total < total else "and does not turn"
+    gains = f"{character.name} gains a Dark Side Point{reason and f' for {reason}'}"
+    text = f"{gains}, making {total}; rolls {roll.total}, {verdict}."
+    act.put(entry_id, replace(entry, text=text, throws=(roll,), milestone=True))
+    act.label = gains
+    return text
+
+
+def answer_dark_side(act: Action, offer_id: str, options: RollOptions = PLAIN, *, give: bool) -> str:
+    """Gives the Dark Side Point that a power's warning has offered, or lets it pass."""
+    offer = act.get(DarkSideOffer, offer_id)
+    if not offer:
+        raise OutOfDate("That Dark Side Point has been settled already.")
+    act.delete(DarkSideOffer, offer_id)
+    if give:
+        return give_dark_side_point(act, offer.member, offer.power, replace(options, secret=offer.secret))
+    act.label = f"No Dark Side Point for {act.member(offer.member).name}"
+    return f"{act.label}."
 
 
 def _require_usable(act: Action, user: FighterState, power: Power, options: RollOptions) -> None:

@@ -1,4 +1,4 @@
-"""The record of one use of a Force power. A power that stays up is part of its user's condition."""
+"""The records of a Force power's use. A power that stays up is part of its user's condition."""
 
 from dataclasses import dataclass
 from typing import ClassVar, Literal
@@ -16,6 +16,17 @@ class PowerStep:
     text: str = ""  # its difficulty as the book words it
     difficulty: int | None = None  # None until the GM picks one
     roll: LoggedRoll | None = None  # None until its round, where the rolls are made one a round
+
+
+@dataclass(frozen=True)
+class DarkSideOffer:
+    """One of the party has used a power that its book warns of. It is kept until the GM answers it."""
+
+    KIND: ClassVar[str] = "dark side offer"
+    member: str
+    power: str
+    warning: str
+    secret: bool = False
 
 
 @dataclass(frozen=True)

@@ -2,13 +2,20 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from swodes.library.records import CatalogueItem
 from swodes.rules.character import Character, Power
 from swodes.rules.combat.condition import KeptPower
 from swodes.rules.difficulty import DIFFICULTIES
-from swodes.rules.powers import is_lightsaber_combat, missing_requirements, power_key, powers_of
+from swodes.rules.powers import (
+    LIGHTSABER_COMBAT_ID,
+    is_lightsaber_combat,
+    missing_requirements,
+    power_key,
+    powers_of,
+    too_many_powers,
+)
 from swodes.table.books.catalogue import catalogue
 from swodes.table.core import dice
 from swodes.table.core.member import Member
@@ -19,7 +26,7 @@ from swodes.table.fight import roster
 from swodes.table.fight.member_status import marked_members
 from swodes.table.fight.roster import FighterState
 from swodes.table.gear.view import is_open, shop_of
-from swodes.table.powers.records import PowerResult, PowerUse
+from swodes.table.powers.records import DarkSideOffer, PowerResult, PowerUse
 from swodes.table.powers.settling import find_roll
 
 _DIFFICULTY_NAME = re.compile(rf"\b(?:{'|'.join(DIFFICULTIES)})\b", re.IGNORECASE)
@@ -31,6 +38,11 @@ class PowerRow:
     power: Power
     up: bool
     missing: tuple[str, ...] = ()  # the required powers that the sheet lacks
+
+    @property
+    def is_on_sheet(self) -> bool:
+        """Whether it is one of the sheet's rows, and so can be removed."""
+        return self.id not in ("", LIGHTSABER_COMBAT_ID)
 
     @property
     def foremost(self) -> bool:
@@ -45,6 +57,7 @@ class PowerList:
     user: str
     rows: tuple[PowerRow, ...]
     force_skills: tuple[str, ...]  # to choose from, for a power that names no rolls
+    too_many: str = ""  # a warning, where one of the party knows more than are due
 
 
 @dataclass(frozen=True)
@@ -91,19 +104,29 @@ class PowersView:
     kept: Mapping[str, tuple[KeptPower, ...]] = field(default_factory=dict)  # by member id
     for_party: Mapping[str, Power] = field(default_factory=dict)  # see `book_powers`
     for_cast: Mapping[str, Power] = field(default_factory=dict)  # for the GM alone
+    dark_side: Mapping[str, DarkSideOffer] = field(default_factory=dict)  # for the GM alone
 
     def of(self, member_id: str, member: Member) -> PowerList | None:
         """The list for a sheet. It is made only when asked for, since the GM may have thousands."""
         in_books = self.for_party if member.party else self.for_cast
         kept = self.kept.get(member_id, ())
-        return _list(member_id, member.character, kept, in_books) if member.character else None
+        listed = _list(member_id, member.character, kept, in_books) if member.character else None
+        if listed and member.character and member.party:
+            return replace(listed, too_many=too_many_powers(member.character))
+        return listed
 
 
 def powers_view(state: State, seat: Seat) -> PowersView:
     users = (user for user in marked_members(state).values() if seat.runs(user.key))
     kept = {user.key: powers for user in users if (powers := user.combatant.condition.powers)}
     for_cast = book_powers(state, party=False) if seat.gm else {}
-    return PowersView(use_views(state, seat), kept, book_powers(state, party=True), for_cast)
+    return PowersView(
+        uses=use_views(state, seat),
+        kept=kept,
+        for_party=book_powers(state, party=True),
+        for_cast=for_cast,
+        dark_side=state.all(DarkSideOffer) if seat.gm else {},
+    )
 
 
 def use_views(state: State, seat: Seat) -> tuple[UseView, ...]:

@@ -2,6 +2,7 @@
 
 from swodes.rules.difficulty import parse_difficulty
 from swodes.table.powers import commands as powers
+from swodes.table.rolls.options import RollOptions
 from swodes.web.request_context import RequestContext
 from swodes.web.routes.play.roll_form import read_roll_options
 from swodes.web.routing import Routes, Who
@@ -29,6 +30,18 @@ def keep_up(context: RequestContext) -> None:
 @routes.post("/powers/drop", Who.SEATED)
 def drop(context: RequestContext) -> None:
     context.do(powers.drop_power, context.text("user"), context.text("name"))
+
+
+@routes.post("/powers/remove", Who.SEATED)
+def remove(context: RequestContext) -> str:
+    return context.do(powers.remove_power, context.text("user"), context.text("power"))
+
+
+@routes.post("/powers/dark-side")
+def answer_dark_side(context: RequestContext) -> str:
+    give = context.flag("give")
+    options = RollOptions(faces=context.faces() if give else None)
+    return context.do(powers.answer_dark_side, context.text("offer"), options, give=give)
 
 
 @routes.post("/powers/uses/{id}/next", Who.SEATED)

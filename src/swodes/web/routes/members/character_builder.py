@@ -9,9 +9,11 @@ from swodes.rules.advancement import Purchase, price
 from swodes.rules.character import STATISTICS, Character, Species
 from swodes.rules.creation import Plan, draft
 from swodes.rules.errors import OutOfDate, SwodesError
+from swodes.rules.named_vehicles import named_vehicles
 from swodes.rules.templates import spread_levels, suggested_skills
+from swodes.table.gear.view import vehicle_choices
 from swodes.table.members import commands as members
-from swodes.table.members.view import templates
+from swodes.table.members.view import hidden_patterns, templates
 from swodes.web.request_context import RequestContext, go_to
 from swodes.web.routing import Routes, Who
 
@@ -36,6 +38,7 @@ def builder(context: RequestContext) -> Response:
             character, budget = draft(_plan(context, others=False), rules)
         except SwodesError:
             character, budget = draft(Plan("", template=template), rules)
+    vehicle = next(iter(named_vehicles(template).values()), None) if template else None
     return context.page(
         "members/builder.html",
         character=character,
@@ -45,6 +48,9 @@ def builder(context: RequestContext) -> Response:
         usual=skills.SKILLS,
         others=_OTHER_SKILLS,
         templates=context.see(templates),
+        hidden=context.see(hidden_patterns),
+        vehicle=vehicle,
+        vehicles=context.see(vehicle_choices, vehicle) if vehicle else {},
         template_id=context.text("template"),
         template=template,
         suggested=suggested_skills(template) if template else {},
@@ -56,7 +62,13 @@ def builder(context: RequestContext) -> Response:
 @routes.post("/cast/new", Who.SEATED)
 def build(context: RequestContext) -> Response:
     party, override = not context.flag("npc"), context.flag("override")
-    member_id = context.do(members.build_character, _plan(context), override=override, party=party)
+    member_id = context.do(
+        members.build_character,
+        _plan(context),
+        override=override,
+        party=party,
+        vehicle_id=context.text("vehicle"),
+    )
     return go_to(f"/cast/{member_id}" if context.seat.gm else "/")
 
 

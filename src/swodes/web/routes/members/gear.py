@@ -8,6 +8,7 @@ from starlette.responses import RedirectResponse, Response
 from swodes.printing.wording import thing_parts
 from swodes.rules.errors import SwodesError
 from swodes.rules.gear import belongings
+from swodes.rules.named_vehicles import named_vehicles
 from swodes.table.gear import commands as gear
 from swodes.table.gear import view as shop
 from swodes.table.members.editing import removed_from
@@ -55,9 +56,16 @@ def set_resale(context: RequestContext) -> None:
 @routes.get("/cast/{member}/gear", Who.SEATED)
 def gear_page(context: RequestContext) -> Response:
     member_id = context.text("member")
+    holds = context.see(shop.holds)
+    if member_id in holds:
+        takers = {key: one.name for key, one in context.view.members.items() if one.party and one.character}
+        return context.page(
+            "members/hold.html", id=member_id, hold=holds[member_id], takers=takers, thing_parts=thing_parts
+        )
     member = context.view.member(member_id)
     if not member.character:
         raise SwodesError(f"{member.name} is a {member.kind}, and carries no gear.")
+    named = named_vehicles(member.character) if context.seat.gm and member.party else {}
     return context.page(
         "members/gear.html",
         id=member_id,
@@ -66,6 +74,8 @@ def gear_page(context: RequestContext) -> Response:
         sale_prices=context.see(shop.sale_prices, member_id),
         removed=context.see(removed_from, member_id),
         others=_others(context),
+        holds=holds if member.party else {},
+        vehicle_choices={key: context.see(shop.vehicle_choices, line) for key, line in named.items()},
         **_catalogue(context),
     )
 
@@ -78,17 +88,60 @@ def buy(context: RequestContext) -> str:
 
 @routes.post("/cast/{member}/sell", Who.SEATED)
 def sell(context: RequestContext) -> str:
-    return context.do(gear.sell_item, context.text("member"), context.text("item"), _price(context))
+    return context.do(
+        gear.sell_item, context.text("member"), context.text("item"), _price(context), _count(context)
+    )
 
 
 @routes.post("/cast/{member}/give", Who.SEATED)
 def give(context: RequestContext) -> str:
-    return context.do(gear.give_item, context.text("member"), context.text("item"), context.text("to"))
+    return context.do(
+        gear.give_item, context.text("member"), context.text("item"), context.text("to"), _count(context)
+    )
 
 
 @routes.post("/cast/{member}/drop", Who.SEATED)
 def drop(context: RequestContext) -> str:
-    return context.do(gear.drop_item, context.text("member"), context.text("item"))
+    return context.do(gear.drop_item, context.text("member"), context.text("item"), _count(context))
+
+
+@routes.post("/cast/{member}/use", Who.SEATED)
+def use(context: RequestContext) -> str:
+    return context.do(gear.use_item, context.text("member"), context.text("item"))
+
+
+@routes.post("/cast/{member}/hold/put", Who.SEATED)
+def put_in_hold(context: RequestContext) -> str:
+    member_id, key, vehicle_id = context.text("member"), context.text("item"), context.text("vehicle")
+    return context.do(gear.put_in_hold, member_id, key, vehicle_id, _count(context))
+
+
+@routes.post("/cast/{member}/hold/take", Who.SEATED)
+def take_from_hold(context: RequestContext) -> str:
+    member_id, key, vehicle_id = context.text("member"), context.text("item"), context.text("vehicle")
+    return context.do(gear.take_from_hold, member_id, key, vehicle_id, _count(context))
+
+
+@routes.post("/cast/{member}/hold/load", Who.SEATED)
+def load_hold(context: RequestContext) -> str:
+    return context.do(gear.load_hold, context.text("member"), context.text("name"))
+
+
+@routes.post("/cast/{member}/hold/unload")
+def unload_hold(context: RequestContext) -> str:
+    return context.do(gear.unload_hold, context.text("member"), context.text("item"), _count(context))
+
+
+@routes.post("/cast/{member}/give-to-party")
+def give_vehicle(context: RequestContext) -> Response:
+    return go_to(f"/cast/{context.do(gear.give_vehicle, context.text('member'))}")
+
+
+@routes.post("/cast/{member}/choose-vehicle")
+def choose_vehicle(context: RequestContext) -> str:
+    return context.do(
+        gear.choose_vehicle, context.text("member"), context.text("item"), context.text("vehicle")
+    )
 
 
 @routes.post("/cast/{member}/stow", Who.SEATED)
@@ -123,7 +176,8 @@ def loot_page(context: RequestContext) -> Response:
 @routes.post("/cast/{member}/loot")
 def loot(context: RequestContext) -> Response | str:
     member_id, fighter_id = context.text("member"), context.text("fighter")
-    text = context.do(gear.loot, member_id, context.texts("item"), context.text("to"), fighter_id)
+    keys, to_id = context.texts("item"), context.text("to")
+    text = context.do(gear.loot, member_id, keys, to_id, fighter_id, every=context.flag("every"))
     return text if not fighter_id or shop.has_loot(context.state, member_id, fighter_id) else go_to("/fight")
 
 
@@ -137,6 +191,11 @@ def _others(context: RequestContext) -> dict[str, str]:
     """The names of the party's other characters."""
     party = context.view.party.items()
     return {key: one.name for key, one in party if one.kind == "character" and key != context.text("member")}
+
+
+def _count(context: RequestContext) -> int:
+    count = context.number("count")
+    return 1 if count is None else count
 
 
 def _price(context: RequestContext) -> int | None:

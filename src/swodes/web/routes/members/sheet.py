@@ -6,6 +6,7 @@ from starlette.responses import Response
 
 from swodes.library.records import Book
 from swodes.printing import pages
+from swodes.printing.vehicle_sheet import PresentDamage
 from swodes.table.core.member import Member
 from swodes.table.members import commands as members
 from swodes.table.members import import_export
@@ -31,6 +32,8 @@ async def print_sheet(context: RequestContext) -> Response:
     member = _member(context)
     if member.character:
         job = partial(pages.sheet, member.character, rules=context.view.rules)
+    elif member.vehicle:
+        job = partial(pages.vehicle_sheet, member.vehicle, _present_damage(context))
     else:
         job = partial(pages.cards, [member.sheet])
     return await print_pdf(context, job, import_export.file_stem(member))
@@ -62,6 +65,18 @@ def checked(context: RequestContext) -> None:
 def remove(context: RequestContext) -> Response:
     context.do(members.remove_member, context.text("member"))
     return go_to("/cast")
+
+
+def _present_damage(context: RequestContext) -> PresentDamage:
+    view, member_id = context.view, context.text("member")
+    standing = view.standing(member_id)
+    assert standing
+    return PresentDamage(
+        labels=view.badges.get(member_id, ()),
+        maneuverability=standing.maneuverability,
+        shields=standing.shields,
+        weapons_out=tuple(row.weapon.name for row in standing.weapon_rows() if row.out),
+    )
 
 
 def _member(context: RequestContext) -> Member:
