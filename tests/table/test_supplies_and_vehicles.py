@@ -4,13 +4,16 @@ from dataclasses import replace
 
 import pytest
 
+from swodes.books.cast import cast_data
 from swodes.library.records import Book, CatalogueItem
 from swodes.rules.character import Armour, Gear, Power, PowerRoll, Skill, Species, Vehicle, Weapon
 from swodes.rules.creation import Plan
 from swodes.rules.errors import OutOfDate, SwodesError
 from swodes.rules.gear import belongings, find_medpac
 from swodes.rules.weapons import is_used_up
+from swodes.table.books.commands import add_book, correct_book, members_of
 from swodes.table.books.records import Catalogue
+from swodes.table.books.upgrade import upgrade_book
 from swodes.table.core.member import Member
 from swodes.table.core.seat import GM, Seat
 from swodes.table.core.state import Forbidden
@@ -90,6 +93,7 @@ class Table:
 
 @pytest.fixture
 def table():
+    """Whatever a test has done must undo and redo."""
     table = Table()
     yield table
     assert_undoes_and_redoes(table.campaign)
@@ -124,6 +128,22 @@ def test_an_older_campaigns_medpacs_are_counted_and_the_last_is_spent_once(table
     with pytest.raises(OutOfDate, match="none of that left"):
         table.do(gear.use_item, table.ash, key)
     assert find_medpac(items_left(table.state, table.ash)) is None
+
+
+def test_an_older_reading_of_a_book_gains_its_counts_and_still_follows_corrections():
+    table = Table()  # an upgrade is never undone
+    text = "Gate Guard. All stats are 2D except: blaster 4D. Move: 10. Equipment: 2 grenades ({}), lamp."
+    cast, corrected = (cast_data(text.format(code).encode(), "gate.txt") for code in ("5D", "6D"))
+    book = Book("gate.txt", "")
+    book_id = table.do(add_book, book, cast)
+    ((guard, lifted),) = members_of(table.state, book_id).items()
+    grenades = replace(lifted.character.weapons[0], name="2 grenades", quantity=1)
+    older = replace(lifted, character=replace(lifted.character, weapons=(grenades,)))
+    table.do(lambda act: act.put(guard, older))
+    table.do(upgrade_book, book_id, cast, (), {guard: older}, {guard})
+    assert table.state.member(guard) == lifted
+    table.do(correct_book, book_id, book, cast, corrected)
+    assert [(one.quantity, one.damage) for one in table.state.character(guard).weapons] == [(2, 16)]
 
 
 def test_a_second_suit_is_counted_and_protects_once(table):
@@ -198,7 +218,7 @@ def test_everyone_in_the_party_shares_the_hold(table):
     table.do(gear.take_from_hold, bo, key, ship, by=table.kim)
     with pytest.raises(OutOfDate, match="left the hold"):
         table.do(gear.take_from_hold, ash, key, ship, by=table.pat)
-    with pytest.raises(OutOfDate, match="no longer has that vehicle"):
+    with pytest.raises(Forbidden, match="no such vehicle"):
         table.do(gear.put_in_hold, ash, table.key(ash, "medpac"), table.secret, by=table.pat)
     assert (table.counts(ash)["medpac"], table.counts(bo)["medpac"]) == (1, 1)
 

@@ -43,7 +43,7 @@ def test_the_gm_opens_the_shop_and_a_player_buys_gives_and_sells(live, open_page
     press(phone, "Put back Flak vest")
     expect(phone.locator("#owned")).to_contain_text("Flak vest")
     expect(phone.locator("#removed")).to_have_count(0)
-    assert len(live.campaign.state.character(bo).weapons) == 2
+    assert sum(one.quantity for one in live.campaign.state.character(bo).weapons) == 2
 
 
 def test_the_gm_loots_in_one_tap_and_removes_several_of_a_long_cast(live, open_page):

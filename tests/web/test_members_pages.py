@@ -1,11 +1,17 @@
 """The pages of members and gear, as each seat is sent them."""
 
+import contextlib
 from dataclasses import replace
 
+import pypdfium2
+
 from swodes.library.records import Book, CatalogueItem
-from swodes.rules.character import Gear, Power, Weapon
+from swodes.rules.character import Gear, Power, Vehicle, Weapon
+from swodes.rules.combat.condition import Condition
+from swodes.rules.combat.vehicles import Damage
 from swodes.table.books.records import Catalogue
 from swodes.table.core.member import Member
+from swodes.table.fight import roster
 from swodes.table.members import commands as members
 from tests.characters.people import TINKER
 from tests.table.party import character
@@ -62,3 +68,16 @@ def test_a_sheet_leads_to_its_own_stat_block_and_doubts_and_the_list_names_its_b
     assert f'"/books/{book}?member={keeper}"' in text
     assert f'"/books/{book}/review?member={keeper}"' in text
     assert "· Toll Bridge" in gm.get("/cast").text
+
+
+def test_the_partys_ship_prints_with_its_hold_and_its_present_damage(live, gm):
+    ship = live.add(Vehicle("Mule", hull=9, shields=7))
+    pat = live.client(live.seat("Pat", live.add(character())))
+    assert pat.post(f"/cast/{ship}/hold/load", data={"name": "20 crates of ore"}).status_code == 200
+    assert "Crate of ore ×20" in pat.get(f"/cast/{ship}/gear").text
+    damaged = Condition(damage=Damage("heavy_damage", shield_dice_lost=1))
+    live.do(lambda act: roster.put_condition(act, roster.of_member(act, ship), damaged))
+    with contextlib.closing(pypdfium2.PdfDocument(gm.get(f"/cast/{ship}/print").content)) as pdf:
+        (page,) = pdf
+        text = " ".join(page.get_textpage().get_text_bounded().split())
+    assert all(words in text for words in ("Crate of ore ×20", "Heavy damage", "+4 of +7"))

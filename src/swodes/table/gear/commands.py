@@ -279,7 +279,7 @@ def _vehicle_ware(act: Action, vehicle_id: str) -> VehicleWare:
 def _party_vehicle(act: Action, vehicle_id: str) -> Vehicle:
     member = act.party.get(vehicle_id)
     if not (member and member.vehicle):
-        raise OutOfDate("The party no longer has that vehicle.")
+        raise (OutOfDate if act.seat.gm else Forbidden)("The party has no such vehicle.")
     return member.vehicle
 
 

@@ -171,9 +171,12 @@ def give_dark_side_point(act: Action, member_id: str, reason: str = "", options:
     entry = act.get(Entry, entry_id)
     assert entry
     roll = replace(entry.throws[0], who=character.name, label="Dark side, 1D")
-    verdict = f"below {total}, and turns to the dark side" if roll.total < total else "and does not turn"
     gains = f"{character.name} gains a Dark Side Point{reason and f' for {reason}'}"
-    text = f"{gains}, making {total}; rolls {roll.total}, {verdict}."
+    turns = roll.total < total
+    verdict = (
+        "is below that, so {} turns to the dark side" if turns else "is not below that, so {} does not turn"
+    )
+    text = f"{gains}, and now has {total}. The roll of {roll.total} {verdict.format(character.name)}."
     act.put(entry_id, replace(entry, text=text, throws=(roll,), milestone=True))
     act.label = gains
     return text
