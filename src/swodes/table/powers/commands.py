@@ -172,11 +172,11 @@ def give_dark_side_point(act: Action, member_id: str, reason: str = "", options:
     assert entry
     roll = replace(entry.throws[0], who=character.name, label="Dark side, 1D")
     gains = f"{character.name} gains a Dark Side Point{reason and f' for {reason}'}"
-    turns = roll.total < total
-    verdict = (
-        "is below that, so {} turns to the dark side" if turns else "is not below that, so {} does not turn"
-    )
-    text = f"{gains}, and now has {total}. The roll of {roll.total} {verdict.format(character.name)}."
+    if roll.total < total:
+        verdict = f"is below that, so {character.name} turns to the dark side"
+    else:
+        verdict = f"is not below that, so {character.name} does not turn"
+    text = f"{gains}, and now has {total}. The roll of {roll.total} {verdict}."
     act.put(entry_id, replace(entry, text=text, throws=(roll,), milestone=True))
     act.label = gains
     return text
