@@ -1,9 +1,11 @@
 """Rollable tables are found in every layout and format, and other numbered things are not."""
 
+import io
 import json
 
 import pytest
 from click.testing import CliRunner
+from reportlab.platypus import Paragraph, SimpleDocTemplate, Table
 
 from swodes.books.catalogue import catalogue_data
 from swodes.cli.catalogue import catalogue
@@ -49,6 +51,7 @@ PRINTINGS = {
     "cell by cell.txt": lambda: "Roll 1D.\n\n" + lines("{}\n\n{}", "\n\n"),
     "column by column.txt": lambda: f"1D\n{lines('{0}')}\n\nResult\n{lines('{1}')}\n",
     "sentence.txt": lambda: "Roll 1D: " + lines("{}: {}", "; "),
+    "brackets.txt": lambda: f"Roll 1D ({lines('{}: {}', ', ')}). Then go on.",
     "table.csv": lambda: "1D,Hazard\n" + lines("{},{}"),
     "table.wiki": lambda: "{|\n! 1D !! Hazard\n" + lines("|-\n| {} || {}") + "\n|}\n",
     "table.html": lambda: f"<p>Roll 1D.</p><table>{lines('<tr><td>{}</td><td>{}</td></tr>')}</table>",
@@ -101,6 +104,26 @@ def test_two_tables_side_by_side_keep_their_own_dice_and_words():
     assert (air.title, air.dice, rows_of(air)) == ("Air", "2D", [(2, 6, "Cold"), (7, 12, "Warm")])
 
 
+def test_tables_that_are_lined_up_with_spaces_are_told_apart():
+    sky, air = tables("Roll 1D.\n\n1-2   Rain     1-3   Cold\n3-6   Fog      4-6   Warm\n", "book.txt")
+    assert (rows_of(sky), rows_of(air)) == ([(1, 2, "Rain"), (3, 6, "Fog")], [(1, 3, "Cold"), (4, 6, "Warm")])
+
+
+@pytest.mark.parametrize("place", ["TOP", "MIDDLE", "BOTTOM"])
+def test_a_pdfs_row_is_whole_wherever_its_result_stands_in_the_cell(place):
+    doing = "comes along the corridor, and everyone must get out of its way or be knocked flat on the deck."
+    texts = {
+        results: f"A {name} {doing}" for results, name in (("2-4", "cart"), ("5-9", "droid"), ("10+", "sled"))
+    }
+    rows = [("2D", "Result"), *((results, Paragraph(text)) for results, text in texts.items())]
+    file = io.BytesIO()
+    SimpleDocTemplate(file).build(
+        [Table(rows, colWidths=(45, 180), style=[("VALIGN", (0, 0), (-1, -1), place)])]
+    )
+    (table,) = tables(file.getvalue(), "book.pdf")
+    assert [row.text for row in table.rows] == list(texts.values())
+
+
 def test_a_pdfs_wrapped_rows_are_whole():
     rows = [
         ("1D", "Hazard"),
@@ -121,6 +144,8 @@ def test_a_pdfs_wrapped_rows_are_whole():
     [
         numbered(SIX),
         "Roll 1D for the guards, and follow these steps:\n\n" + numbered(SIX),
+        "Roll 1D for the guards. To dock:\n\n" + numbered(SIX),
+        numbered(SIX) + "\nRoll 1D to see how many guards wait.",
         "The door holds for 1D rounds.\n\n" + numbered(SIX),
         "Roll 1D for the guards.\n\n" + numbered(SIX[:3]),
         markdown(("Days", "Cost"), ("1-2", "50 credits"), ("3-6", "90 credits")),

@@ -90,7 +90,7 @@ def _without_repeats(tables: Sequence[_Table]) -> Iterator[_Table]:
     """Yields the tables, and of those that share a row only the longest."""
     taken: set[int] = set()
     for table in sorted(tables, key=lambda table: -len(table.listing.rows)):
-        starts = {row.words[0].start for row in table.listing.rows}
+        starts = {words.start for row in table.listing.rows for words in row.words}
         if taken.isdisjoint(starts):
             taken |= starts
             yield table

@@ -81,6 +81,8 @@ def _listings(shown: ShownText, rows: Sequence[_Row], start: int) -> list[Listin
         if listings and found and comes_after(listings[-1].bands, found[0].bands):
             listings[-1] = listings[-1]._replace(rows=[*listings[-1].rows, *found.pop(0).rows])
         listings += found
+    if len(edges) > 2 and len(listings) > 1:  # a title above them would not tell them apart
+        return [listing._replace(caption=listing.caption or listing.subject) for listing in listings]
     return listings
 
 

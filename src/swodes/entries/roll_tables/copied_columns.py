@@ -8,7 +8,9 @@ from swodes.entries.roll_tables.listing import RESULTS, ListedRow, Listing, Word
 from swodes.text.shown import ShownText
 from swodes.text.structure import Span
 
-_COLUMN = re.compile(rf"(?:\n\n?{RESULTS}(?=\n)){{2,}}\s+(?P<header>[A-Z](?:[^\n.:]|(?<= of)\n){{2,40}})\s+")
+_COLUMN = re.compile(
+    rf"(?:\n\n?{RESULTS}(?=\n)){{2,}}+(?:\s+(?P<header>[A-Z](?:[^\n.:]|(?<= of)\n){{2,40}})\s+)?"
+)
 _LINE = re.compile(r"[^\n]+")
 # A row's words may start at each line, at each line with a label, or at each line that opens a sentence.
 _ROW_BREAKS = (re.compile(r"\n"), re.compile(r"\n(?=[A-Z][^\n.:]{1,40}:)"), re.compile(r"(?<=\.)\n(?=[A-Z])"))
@@ -17,6 +19,8 @@ _ROW_BREAKS = (re.compile(r"\n"), re.compile(r"\n(?=[A-Z][^\n.:]{1,40}:)"), re.c
 def listings_in_copied_columns(shown: ShownText) -> Iterator[Listing]:
     """Yields those whose words come under a header, and part into just as many rows as there are results."""
     for column in _COLUMN.finditer(shown.printed) if shown.guessed else ():
+        if not column["header"]:  # it is optional only so that a long column is passed over once
+            continue
         results = list(_LINE.finditer(shown.printed, column.start(), column.start("header")))
         bands, block = [read_bands(line[0]) for line in results], shown.block_at(column.end())
         if not (block and all(bands)):

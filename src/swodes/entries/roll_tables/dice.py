@@ -29,7 +29,10 @@ _SAYS_OTHER = re.compile(
     r"(?i)\b(?:steps?|in (?:this )?order|procedure|difficult(?:y|ies)|margin|prices?|(?:beats?|fails?) by"
     r"|than)\b"
 )
-_SAYS_STEPS = re.compile(r"(?i)\b(?:steps|in (?:this )?order|procedure)\b")
+_SAYS_STEPS = re.compile(
+    r"(?i)\b(?:steps|in (?:this )?order|procedure)\b|^(?:how )?to (?!.*\b(?:roll|see)\b)"
+)
+_POINTS_BACK = re.compile(r"(?i)\b(?:above|table|list|chart|these|which|choose|pick|on (?:it|this))\b")
 _NAMED_ROLL = re.compile(r"(?i)(\w+)\s+(?:roll|check|total)\b")
 _AROUND = 40  # characters
 
@@ -67,7 +70,8 @@ def dice_of(
     if _HEADS_OTHER.fullmatch(shown.printed[slice(*before)].rstrip().rpartition("\n")[2]) and shown.guessed:
         return None  # the header of its results, on a line of its own
     above = list(dice_mentioned(shown, findings, before))[::-1]
-    mentions = [*in_header, *above, *dice_mentioned(shown, findings, after)]
+    may_be_steps = listing.is_plain_list and not _POINTS_BACK.search(shown.printed, *after)
+    mentions = [*in_header, *above, *(() if may_be_steps else dice_mentioned(shown, findings, after))]
     if _has_tens_and_ones(listing):
         return TENS_AND_ONES, [mention for mention in mentions if mention.dice == "2D"]
     for mention in mentions:
@@ -109,7 +113,7 @@ def _fits(listing: Listing, dice: str, *, is_sure: bool) -> bool:
         return False
     covered = _covered(listing, results)
     reached = sum(any(map(band.covers, results)) for band in bands)
-    if listing.is_list and not listing.has_ranges:  # any list is numbered so
+    if listing.is_plain_list:
         return reached == len(bands) and covered >= len(results) - 1
     return 2 * covered > len(results) and 2 * reached > len(bands)
 

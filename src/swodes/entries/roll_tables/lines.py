@@ -14,6 +14,7 @@ from swodes.entries.roll_tables.listing import (
     comes_after,
     read_bands,
 )
+from swodes.entries.roll_tables.side_by_side import parted
 from swodes.text.shown import ShownText
 from swodes.text.structure import Block, trimmed
 
@@ -21,7 +22,7 @@ _OPENING = re.compile(
     rf"\n[ \t>|•*#=-]{{0,8}}(?P<results>{RESULTS})(?P<gap>[.:)]\s+|\s?[-–—=|]\s+|\s+)(?=[^\s|])"
 )
 _IN_SENTENCE = re.compile(
-    rf"(?:[.;:,(]|\bResult|\bEffect)\s(?:(?:and |or )?[Oo]n (?:an? )?)?(?P<results>{RESULTS})"
+    rf"(?:(?:[.;:,]|\bResult|\bEffect)\s|\()(?:(?:and |or )?[Oo]n (?:an? )?)?(?P<results>{RESULTS})"
     r"(?:[.:,)]| ?[-–—=])?\s"
 )
 _TYPED_NUMBER = re.compile(r"([0-9]{1,2})[.)]\s*\Z")
@@ -52,7 +53,7 @@ def listings_in_lines(shown: ShownText) -> Iterator[Listing]:
             continue
         limits = [*(one.start for one in series[1:]), None]
         rows = [_row(shown, one, limit) for one, limit in zip(series, limits, strict=True)]
-        yield Listing(rows, rows[0].start, is_list=True)
+        yield from parted(shown, Listing(_with_first_lines(shown, rows), rows[0].start, is_list=True))
 
 
 def listing_in_sentence(shown: ShownText, start: int, results: Sequence[int]) -> Listing | None:
@@ -60,24 +61,34 @@ def listing_in_sentence(shown: ShownText, start: int, results: Sequence[int]) ->
     block = shown.block_at(start - 1)
     if not block:
         return None
+    reach = min(block.end, start + _FARTHEST)
     found: list[re.Match[str]] = []
     wanted: int | None = results[0]
-    for opening in _IN_SENTENCE.finditer(shown.printed, start, block.end):
+    for opening in _IN_SENTENCE.finditer(shown.printed, start, reach):
+        if not found and opening.start() - start > _NEAR:
+            break
         bands = read_bands(opening["results"])
         if wanted in results and bands and bands[0].low == wanted:
             found.append(opening)
             wanted = None if bands[-1].high is None else bands[-1].high + 1
-    if len(found) < 2 or wanted not in (None, results[-1] + 1) or found[0].start() - start > _NEAR:
+    if len(found) < 2 or wanted not in (None, results[-1] + 1):
         return None
-    stop = shown.printed.find(". ", found[-1].end(), block.end)
-    has_stops = shown.printed[found[-1].start()] == "."
     ends = [one.start() + (shown.printed[one.start()] == ".") for one in found[1:]]
-    ends.append(block.end if has_stops or stop < 0 else stop + 1)
+    ends.append(_end_of_run(shown.printed, found, block.end))
     rows = [
         ListedRow(read_bands(one["results"]), one.start("results"), end, (Words(one.end(), end),))
         for one, end in zip(found, ends, strict=True)
     ]
     return Listing(rows, rows[0].start, is_list=True)
+
+
+def _end_of_run(printed: str, openings: Sequence[re.Match[str]], limit: int) -> int:
+    """Returns where some rows that are run together end: with their bracket, sentence or block."""
+    last = openings[-1]
+    if printed[openings[0].start()] == "(" and (bracket := printed.find(")", last.end(), limit)) >= 0:
+        return bracket
+    stop = printed.find(". ", last.end(), limit)
+    return limit if stop < 0 or printed[last.start()] == "." else stop + 1
 
 
 def _typed_openings(shown: ShownText) -> Iterator[_Opening]:
@@ -158,6 +169,23 @@ def _row(shown: ShownText, opening: _Opening, limit: int | None) -> ListedRow:
         block = following
         words.append(Words(*trimmed(shown.printed, block.start, min(block.end, limit or block.end))))
     return ListedRow(opening.bands, opening.start, words[-1].end, tuple(words))
+
+
+def _with_first_lines(shown: ShownText, rows: Sequence[ListedRow]) -> list[ListedRow]:
+    """Returns the rows with the lines above their results, where a PDF sets a result low in its cell."""
+    printed, whole = shown.printed, [rows[0]]
+    for row in rows[1:]:
+        last = whole[-1]
+        is_broken = printed[row.words[0].start].islower() and printed[last.words[0].start].isupper()
+        stop = printed.rfind(".\n", last.words[-1].start, row.start) if is_broken else -1
+        start, end = trimmed(printed, stop + 1, row.start) if stop >= 0 else (0, 0)
+        if start < end and shown.structure.full_lines is not None:
+            closing = last.words[-1]._replace(end=min(last.end, stop + 1))
+            whole[-1] = last._replace(end=closing.end, words=(*last.words[:-1], closing))
+            whole.append(row._replace(start=start, words=(Words(start, end), *row.words)))
+        else:
+            whole.append(row)
+    return whole
 
 
 def _end_of_line(shown: ShownText, opening: _Opening) -> int:

@@ -67,6 +67,11 @@ class Listing(NamedTuple):
     def has_ranges(self) -> bool:
         return any(band.low != band.high for band in self.bands)
 
+    @property
+    def is_plain_list(self) -> bool:
+        """Whether it is numbered as any list might be."""
+        return self.is_list and not self.has_ranges
+
 
 def read_bands(words: str) -> tuple[Band, ...]:
     """Returns the results that these words name, or nothing if they say anything else."""
