@@ -11,8 +11,6 @@ from swodes.entries.catalogue import catalogue_of
 from swodes.entries.contents import Contents
 from swodes.entries.results import Catalogue
 
-_CONVERTED = "It is already converted, and an item's figures are read from dice codes. Use the original."
-
 
 def catalogue_data(data: bytes, name: str, *, fixes: Fixes | None = None, **reading: Any) -> Catalogue:
     """Returns the catalogue of a book, a zip or Foundry records. `reading` goes to `read_book`."""
@@ -38,5 +36,4 @@ def catalogue_book(book: Book, contents: Contents | None = None) -> Catalogue:
     """Returns the catalogue of a book that is already read. Give its `contents` if they are at hand."""
     document = book.document
     found = catalogue_of(contents or contents_of(book), document.place)
-    converted = [_CONVERTED] if document.converted and found.items else []
-    return replace(found, warnings=(*document.warnings, *converted, *found.warnings))
+    return replace(found, warnings=(*document.warnings, *found.warnings))

@@ -17,7 +17,7 @@ Result = TypeVar("Result")
 
 def contents_of(book: Book) -> Contents:
     """Returns the book's entries, from which both its cast and its catalogue come."""
-    return Contents(book.document.structure, book.findings, PurePath(book.name).stem)
+    return Contents(book.document.structure, book.all_findings, PurePath(book.name).stem)
 
 
 class Job(NamedTuple, Generic[Result]):

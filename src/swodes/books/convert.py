@@ -1,9 +1,10 @@
 """Convert a text or a file: bytes -> text with places -> findings -> edits -> bytes."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
+from operator import attrgetter
 from pathlib import Path
 
 from swodes.books.batch import books_in_archive, changes_format
@@ -42,7 +43,7 @@ class ConvertedFile:
     warnings: list[str]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Book:
     """Internal. A document and its findings, whose offsets are in `document.text`."""
 
@@ -50,6 +51,11 @@ class Book:
     document: Document
     findings: list[Finding]
     bare_numbers: bool = False  # no mark follows a doubtful number in what is written
+
+    @cached_property
+    def all_findings(self) -> list[Finding]:
+        """Its findings and its SWODES numbers, which a conversion has no need to look for."""
+        return _with_numbers(self.document, self.findings, None)
 
     @property
     def suffix(self) -> str:
@@ -256,13 +262,24 @@ def read_book(
 
 
 def _findings_of(document: Document, fixes: Fixes | None, show: ShowOriginal = False) -> list[Finding]:
-    return read(
+    """Returns the dice codes and points, and any SWODES number that the user has corrected."""
+    findings = read(
         document.structure,
         place=document.place,
         fixes=fixes,
         show_original=show,
         rereadings=document.rereadings,
     )
+    if not fixes or fixes.keys() <= {finding.id for finding in findings}:
+        return findings
+    numbers = (one for one in _with_numbers(document, findings, fixes) if one.is_swodes and one.fixed)
+    return sorted((*findings, *numbers), key=attrgetter("start"))
+
+
+def _with_numbers(document: Document, findings: Sequence[Finding], fixes: Fixes | None) -> list[Finding]:
+    from swodes.reading.numbers.reader import with_numbers
+
+    return with_numbers(document.structure, findings, place=document.place, fixes=fixes)
 
 
 def _which_originals(show_original: bool, show_inferred: bool) -> ShowOriginal:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from swodes.entries.entry import Entry
 from swodes.entries.find import find_entries
 from swodes.entries.rated_text import RatedText
+from swodes.reading.doubt_marks import with_originals_hidden
 from swodes.reading.findings import Finding
 from swodes.text.shown import shown_text
 from swodes.text.structure import Span, Structure
@@ -17,7 +18,7 @@ class Contents:
 
     def __init__(self, structure: Structure, findings: Sequence[Finding], title: str = "") -> None:
         self.findings = findings
-        self.book = RatedText(shown_text(structure), findings)
+        self.book = RatedText(shown_text(with_originals_hidden(structure)), findings)
         self.entries, self.strays = find_entries(self.book, title)
 
     def of_kinds(self, *kinds: str) -> list[Entry]:

@@ -163,7 +163,7 @@ def _ratings(shown: ShownText, finding: Finding) -> Iterator[Rating]:
     """Yields a finding's ratings. Points have one for each edit, so that their label stays readable."""
     if finding.kind in ("points", "budget") and finding.edits:
         places = [(edit.start, edit.end, edit.text) for edit in finding.edits]
-    elif finding.ignored or finding.kind == "points":
+    elif finding.ignored or finding.among_codes or (finding.kind == "points" and not finding.is_swodes):
         return
     else:
         places = [(finding.start, finding.end, finding.replacement.replace("**", ""))]
@@ -178,7 +178,8 @@ def _shape(text: str, ratings: Sequence[Rating]) -> str:
     pieces, at = list[str](), 0
     for start, end, finding, converted in ratings:
         is_label = finding.kind in ("points", "budget") and finding.edits and converted[:1].isalpha()
-        if finding.kind == "level":  # the second code of a range may take in the dash before it
+        # The second code of a range may take in the dash before it.
+        if finding.kind == "level" and not finding.is_swodes:
             start = min(end - 1, end - len(plain[start:end].lstrip(" -–—/")))
         if not is_label and start >= at:
             pieces += (plain[at:start], _MASKS.get(finding.kind, "¤") * (end - start))

@@ -55,6 +55,8 @@ _KEY_BY_TERM = {
     **dict.fromkeys(("cover", "speed", "backup shields", "orneriness"), "detail"),
     **dict.fromkeys(("background", "personality", "objectives", "quote", "connection"), "story"),
     "stun damage": "weapon detail",
+    "skill points": "points",
+    "statistic total": "total",
 }
 _KEY_BY_ROLE = {"other statistic": "foreign"} | {role: role for role in ("weapon detail", "detail", "notes")}
 _LONGEST_LABEL = 56

@@ -16,7 +16,7 @@ from swodes.books.contents import contents_of
 from swodes.books.convert import Book, read_book
 from swodes.books.foundry import is_foundry
 from swodes.entries.layout import layout_of
-from swodes.entries.results import Cast, Catalogue
+from swodes.entries.results import Catalogue
 from swodes.files.safe import read_whole
 from swodes.library import outline
 from swodes.library.converted_book import ConvertedBook, Heading, heading_above
@@ -149,10 +149,7 @@ def convert(record: BookRecord) -> ConvertedBook:
     book = _corrected(record)
     document, is_pdf = book.document, book.suffix == ".pdf"
     contents = contents_of(book)
-    try:
-        cast = cast_book(book, contents)
-    except SwodesError as error:  # converted material can still be read
-        cast = Cast(warnings=(str(error),))
+    cast = cast_book(book, contents)
     structure = outline.with_record_headings(document.structure)
     catalogue, layout = catalogue_book(book, contents), layout_of(contents)
     headings = outline.list_headings(structure, layout.minor_headings)
@@ -161,7 +158,7 @@ def convert(record: BookRecord) -> ConvertedBook:
     )
     converted = ConvertedBook(
         structure,
-        tuple(book.findings),
+        tuple(book.all_findings),
         tuple(_pdf().page_spans) if is_pdf else outline.split_pages(structure, kept_whole),
         tuple(_pdf().sizes) if is_pdf else (),
         headings,
@@ -214,7 +211,7 @@ def page_boxes(record: BookRecord, page: int, original: bool, spans: Sequence[Sp
     from swodes.library.page_drawing import findings_on
 
     pdf = _pdf() if original else _drawn(record, page)
-    findings = findings_on(pdf, _corrected(record).findings, range(page, page + 1))
+    findings = findings_on(pdf, _corrected(record).all_findings, range(page, page + 1))
     return PageBoxes(
         {
             finding.id: [

@@ -68,12 +68,17 @@ class Classifier:
         for group in self.groups(within):
             decisions = self._decisions(group)
             for match, decision, dash in zip(group.codes, decisions, group.range_starts, strict=False):
-                self.last = Reading(match, decision, dash)
-                if decision.is_skill:
-                    self.vehicle_until = -1
-                elif decision.key in _VEHICLE_KEYS or decision.basis == "sensor range":
-                    self.vehicle_until = match.end + _VEHICLE_REACH
-                yield self.last
+                reading = Reading(match, decision, dash)
+                self.remember(reading)
+                yield reading
+
+    def remember(self, reading: Reading) -> None:
+        """Makes a reading the last one, which bears on the next."""
+        self.last, decision = reading, reading.decision
+        if decision.is_skill:
+            self.vehicle_until = -1
+        elif decision.key in _VEHICLE_KEYS or decision.basis == "sensor range":
+            self.vehicle_until = reading.match.end + _VEHICLE_REACH
 
     def context(self, group: CodeGroup, cell: Block | None = None) -> CodeContext:
         # A sign settles the kind, so there is no need to read far back.

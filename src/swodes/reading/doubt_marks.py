@@ -5,11 +5,18 @@ from collections.abc import Container, Sequence
 from dataclasses import replace
 
 from swodes.reading.findings import Edit, Finding
+from swodes.rules.dice import DiceCode
+from swodes.rules.errors import SwodesError
 from swodes.text.structure import Structure, outermost
 
 _SIGNS = ("+", "-", "−", "–")
 _DASH = re.compile(r" ?[-−–—‑] ?")
 _MARK = re.compile(r"(?<=\d) \[[^][\n]{0,60}\?\]")
+_KEPT = re.compile(r" \[([^][\n]{1,60}?)(\?)?\]")
+_ORIGINALS = (
+    re.compile(r"( \[(?<=[0-9] \[)[-+−–]?[0-9]{1,2}[DdW]6?(?:[-+][0-9])?\])"),
+    re.compile(r"oints:?[*' ]{1,6}[0-9]+( \[[0-9]+\])"),
+)
 _LONGEST_CODE = 24
 _MARKUP = re.compile(r"<[^<>]*>|&\w+;|[\s*_'\xad\[\]]")
 
@@ -43,6 +50,26 @@ def with_marks_hidden(book: Structure) -> Structure:
         return book
     marks = [mark.span() for mark in _MARK.finditer(book.text)]
     return replace(book, markup=outermost([*book.markup, *marks]))
+
+
+def with_originals_hidden(book: Structure) -> Structure:
+    """Returns the book with its marks as markup, and the originals that `--show-original` wrote too."""
+    if "]" not in book.text:
+        return book
+    found = [one.span(1) for search in _ORIGINALS for one in search.finditer(book.text)]
+    return with_marks_hidden(replace(book, markup=outermost([*book.markup, *found])) if found else book)
+
+
+def kept_code(text: str, offset: int) -> tuple[DiceCode | None, str]:
+    """Returns the code that a converted number has kept after it, and its words if it was doubtful."""
+    kept = _KEPT.match(text, offset)
+    if not kept:
+        return None, ""
+    doubted = kept[1] if kept[2] else ""
+    try:
+        return DiceCode.parse(kept[1]), doubted
+    except SwodesError:
+        return None, doubted
 
 
 def printed_code(text: str, finding: Finding) -> str:

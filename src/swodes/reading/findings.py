@@ -60,6 +60,10 @@ class Finding:
     ignored: bool = False
     # On a scan that was read twice, what each reading made of the code, the chosen one first.
     readings: tuple[str, ...] = ()
+    # Internal. It is printed as a SWODES number, so it has edits only if the user has corrected it.
+    is_swodes: bool = False
+    # Internal. Such a number in a sentence of D6 text. It can be rolled, but no sheet takes it.
+    among_codes: bool = False
 
 
 def apply_edits(text: str, edits: Iterable[Edit]) -> str:

@@ -25,7 +25,8 @@ from swodes.text.vocabulary import key_of, term_of
 
 # These open a field of an item or a power, and are plain words in a stat block.
 _LISTING_TERMS = frozenset((*POWER_TERMS, *DAMAGE_TERMS, "effect", "warning", "physical", "energy"))
-_BEFORE_A_NUMBER = ("move", "size", "space", "atmosphere", "points", "force points", "dark side points")
+_COUNTED = ("points", "skill points", "force points", "dark side points")
+_BEFORE_A_NUMBER = ("move", "size", "space", "atmosphere", *_COUNTED)
 _WITH_AN_ASIDE = ("powers", "abilities", "force skills")  # as in "Force Powers (those known):"
 _AFTER_A_NAME = ("type", "craft", "total", "arc", "fire control")
 _ENDS_A_NAME = ("attack", "attacks", "armor", "armour", "weapon")  # as in "Sonic Attack:"
@@ -41,7 +42,7 @@ _ALL_AFTER = re.compile(
     r"#(?<=[:.,;] #)#*+(?= (?:in|for) (everything(?: else)?|all (?:other )?(?:stats|attributes)))"
 )
 _SENSITIVE = re.compile(r"(?i)this\s+character\s+is\s+force.sensitive\b\.?|force.sensitive\?(?!:)")
-_COUNTS = re.compile(r"([CFD](?<!\w.)S?P(?: ?/ ?(?:CP|FP|DSP)){1,2}) ?:?")
+_COUNTS = re.compile(r"([CFDS](?<!\w.)S?P(?: ?/ ?(?:CP|SP|FP|DSP)){1,2}) ?:?")
 _CAPITALS = re.compile(r"\n([A-Z][A-Z ]{3,27}?):? (?:(?=[A-Z][a-z]+:)|(?=[^\s#±]{1,5} *\n)())")
 _BARE_ROLL = re.compile(rf"(?i)(control|sense|alter)(?: (?:difficulty|roll))?(?: ?[—–-] ?| )(?={DIFFICULTY})")
 _ROLLS_IN_BRACKETS = re.compile(r"\(((?i:control|sense|alter)\b(?![\s:+]*[#±])[^\n]{0,400})\)\W*?(?=\n)")
@@ -170,7 +171,7 @@ def _rated_labels(book: RatedText) -> Iterator[FieldLabel]:
 
 def _total_label(book: RatedText, rating: Rating) -> Iterator[FieldLabel]:
     label = label_before(book.text, rating.start) if book.shape[rating.start] == "¤" else None
-    if label and label.key == "total":
+    if label and field_key(label.words) == "total":
         yield FieldLabel(label.start, rating.start, "total", label.words, "total")
 
 

@@ -80,7 +80,7 @@ def read_armour(account: Account, name: str, parts: Sequence[Field]) -> Armour |
         energy=values.get("energy", 0),
         dexterity=min(values.get("dexterity", 0), 0),
         notes=account.keep(join("; ", notes)),
-        source=", ".join(map(_source, taken.values())),
+        source=_source(list(taken.values())),
     )
 
 
@@ -114,9 +114,11 @@ def _signed(account: Account, name: str, modifier: _Modifier) -> int:
     return -abs(value) if is_loss else value
 
 
-def _source(modifier: _Modifier) -> str:
-    figure = modifier.figure
-    return f"{figure.dice if figure.ratings else figure.text} {modifier.kind}"
+def _source(modifiers: list[_Modifier]) -> str:
+    """Returns the modifiers as D6 printed them, or nothing if they are printed in SWODES."""
+    figures = [one.figure.dice if one.figure.ratings else one.figure.text for one in modifiers]
+    named = (f"{figure} {one.kind}" for figure, one in zip(figures, modifiers, strict=True))
+    return ", ".join(named) if all(figures) else ""
 
 
 def _kinds(words: str) -> list[str]:

@@ -83,16 +83,19 @@ class SkillList:
                 items[at - 1] += " " + items.pop(at)
         return [other for item in items for other in self._read_item(item, _Place(statistic, indent))]
 
-    def read_bonuses(self, text: Excerpt, statistics: dict[str, str]) -> None:
-        """Takes skills that are given as dice above their statistics, whose codes are `statistics`."""
+    def read_bonuses(self, text: Excerpt, dice: dict[str, str], levels: dict[str, int]) -> None:
+        """Takes skills that are given as so much above their statistics, whose codes and levels these are."""
         for item in text.items():
             found = re.fullmatch(rf"([^#±¤]+?)[ :=]*({CODE})", item.shape)
             name = found[1].lower() if found else ""
             statistic = _usual_statistic(name) or ""
-            if statistics.get(statistic) and item.dice:
-                total = _total_with(statistics[statistic], item)
+            if dice.get(statistic) and item.dice:
+                total = _total_with(dice[statistic], item)
                 self.account.keep(item)
                 self._skills[name] = Skill(name, total.level, statistic, source=str(total))
+            elif statistic in levels and item.shape[-1] == "±" and item.ratings[0].finding.is_swodes:
+                added = self.account.number(item, name, "bonus") or 0
+                self._skills[name] = Skill(name, levels[statistic] + added, statistic)
             else:
                 self.account.leave(item)
 

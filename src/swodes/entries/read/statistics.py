@@ -20,7 +20,7 @@ class Statistics:
 
     def __init__(self, account: Account, skills: SkillList) -> None:
         self.account, self.skills = account, skills
-        self.dice: dict[str, str] = {}  # each one's code, which is empty if it could not be read
+        self.dice: dict[str, str] = {}  # each one's code, which is empty if it has none or is unreadable
         self.bonuses: list[Field] = []  # the lists of skills that are given as dice above their statistics
         self._levels: dict[str, int] = {}
 
@@ -49,7 +49,7 @@ class Statistics:
                 self._take(name, rating, name.capitalize())
         self._fill_in()
         for field in self.bonuses:
-            self.skills.read_bonuses(field.value, self.dice)
+            self.skills.read_bonuses(field.value, self.dice, self._levels)
         return {name: self._levels[name] for name in STATISTICS if name in self._levels}
 
     def unreadable(self) -> list[str]:

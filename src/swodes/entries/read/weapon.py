@@ -299,7 +299,8 @@ class _WeaponReader:
             bonus = read_modifier(self.account, added, self.name) if added else 0
             dice = f"{bonus:+}" if added else ""
         if self.values.get("damage") is None:
-            self.values |= {"adds_strength": True, "source": f"STR{dice if dice[:1] in '+-' else f'+{dice}'}"}
+            source = f"STR{dice if dice[:1] in '+-' else f'+{dice}'}" if dice or not added else ""
+            self.values |= {"adds_strength": True, "source": source}
         if stuns:
             self.values |= {"stun": bonus, "stun_adds_strength": bonus is not None}
         else:
