@@ -78,7 +78,11 @@ def test_a_pdf_gives_pages(run, tmp_path):
     found = json.loads(run("cast", "book.pdf", "--json").stdout)["cast"]
     assert [(member["name"], member["page"]) for member in found] == [("Orsk Tamlin", 1), ("Mudlark", 2)]
     run("convert", "book.pdf")
-    assert "Use the original" in run("cast", "book.swodes.pdf").stderr
+    again = json.loads(run("cast", "book.swodes.pdf", "--json").stdout)["cast"]
+    assert [(one["name"], one["page"], one.get("hull")) for one in again] == [
+        ("Orsk Tamlin", 1, None),
+        ("Mudlark", 2, 9),
+    ]
     assert "is the source itself" in run("cast", "book.pdf", "-o", "book.pdf", "--force").stderr
 
 

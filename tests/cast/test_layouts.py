@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from swodes import SwodesError, convert_text
+from swodes import SwodesError
 from swodes.books.cast import cast_book
 from swodes.books.convert import read_book
 from swodes.files.character import from_toml, to_toml
@@ -227,15 +227,6 @@ def test_statistics_in_a_sentence_are_reported_and_not_lifted():
     found = cast("For example, a pilot that had Dexterity 2D, Knowledge 3D and Strength 2D would be weak.\n")
     assert found.members == ()
     assert found.warnings[0].startswith("Line 1: ")
-
-
-@pytest.mark.parametrize("show_original", [False, True])
-@pytest.mark.parametrize(
-    "text", [FOREMAN, CREATURE, FREIGHTER, SPECIES, "Guard. All stats are 2D.", markdown(ROWS)]
-)
-def test_converted_material_is_refused(text, show_original):
-    with pytest.raises(SwodesError, match=r"book\.md: .*Use the original"):
-        cast(convert_text(text, show_original=show_original).text)
 
 
 def test_the_bundled_adventure_lifts_cleanly():

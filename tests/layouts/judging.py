@@ -22,32 +22,45 @@ class Book(NamedTuple):
 
 
 @dataclass
-class Tally:
-    """What became of the entries. All but `whole` are lists of sentences that say what went wrong."""
+class EntryTally:
+    """What became of the entries. Each list is of sentences that say what went wrong."""
 
     whole: int = 0
     marked: list = field(default_factory=list)
     wrong: list = field(default_factory=list)
+
+
+@dataclass
+class Tally(EntryTally):
+    """What became of the entries and their codes, and of the entries of the `converted` books."""
+
+    converted: EntryTally = field(default_factory=EntryTally)
     shared: list = field(default_factory=list)
     misconverted: list = field(default_factory=list)
     codes: int = 0
     doubted_codes: int = 0
 
 
-def report_of(command, path):
-    result = CliRunner().invoke(swodes, [command, str(path), "--json"], catch_exceptions=False)
+def report_of(command, path, *options):
+    result = CliRunner().invoke(swodes, [command, str(path), "--json", *options], catch_exceptions=False)
     return json.loads(result.stdout) if result.stdout else {"warnings": [result.stderr]}
 
 
 def judge(book, path: Path, tally):
-    """Saves the book at a path, reads it, and adds the results to the tally."""
+    """Saves the book at a path, reads it and its converted copy, and adds the results to the tally."""
     path.write_bytes(book.data)
-    cast, catalogue = report_of("cast", path), report_of("catalogue", path)
-    results = [*cast.get("cast", []), *catalogue.get("items", [])]
-    warnings = [*cast["warnings"], *catalogue["warnings"]] if results else []
+    results, warnings = _entries_of(path)
     _judge_entries(book.entries, results, warnings, path, tally)
     tally.shared += [f"{path}: {fault}" for fault in _shared_words(book.entries, results)]
-    _judge_codes(book, report_of("convert", path)["findings"], path, tally)
+    converted = path.with_suffix(".swodes" + {".xls": ".xlsx"}.get(path.suffix, path.suffix))
+    _judge_codes(book, report_of("convert", path, "-o", str(converted))["findings"], path, tally)
+    _judge_entries(book.entries, *_entries_of(converted), converted, tally.converted)
+
+
+def _entries_of(path):
+    cast, catalogue = report_of("cast", path), report_of("catalogue", path)
+    results = [*cast.get("cast", []), *catalogue.get("items", [])]
+    return results, [*cast["warnings"], *catalogue["warnings"]] if results else []
 
 
 def _marks(result):

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import replace
-from typing import Any
 
 from swodes.entries.entry import Entry, Field, Title, unlabelled
 from swodes.entries.excerpt import Excerpt
@@ -13,6 +12,7 @@ from swodes.entries.read.belongings import read_thing, split_item
 from swodes.entries.read.quantity import take_quantity
 from swodes.entries.read.vehicle import read_sensors
 from swodes.entries.read.weapon import STRENGTH_PLUS, read_weapon
+from swodes.reading.numbers.reader import with_numbers
 from swodes.reading.reader import read
 from swodes.rules.character import Armour, Item, Sensor, Weapon
 from swodes.rules.errors import SwodesError, quoted
@@ -20,10 +20,9 @@ from swodes.rules.quantities import split_count
 from swodes.text.shown import shown_text
 from swodes.text.structure import Block, Structure
 
-# These are SWODES numbers, as a sheet shows them.
-_TYPED_LEVELS = re.compile(
-    r"(?i)(?:\A|\b(damage|stun|max|at most)(?:imum)?[ :.]*)(-?[0-9]{1,3}(?:/-?[0-9]{1,2})*)( stun| damage)?"
-    r"(?=[,;)]| \(|\Z)"
+# A line that opens like this is a weapon's figures, with no name.
+_FIGURES_ALONE = re.compile(
+    r"(?i)(?:(?:damage|stun|max|at most)(?:imum)?[ :.]*)?-?[0-9/-]+(?: stun| damage)?(?:[,;)]| \(|\Z)"
 )
 
 
@@ -53,12 +52,8 @@ def parse_weapon(line: str, *, mounted: bool = False) -> Weapon:
     """Returns the weapon in `Vibro-ax (STR+3D, max 7D)`. Given its figures alone, it has no name."""
     account, name, parts = _name_and_parts("Weapons", line)
     weapon = replace(read_weapon(account, name, parts, mounted=mounted), name=name)
-    if not name and not weapon.damage and _TYPED_LEVELS.fullmatch(weapon.ranges):  # "13/9/6" alone is a blast
-        weapon = replace(weapon, ranges="", notes=weapon.ranges)
-    for found in _TYPED_LEVELS.finditer(weapon.notes):
-        weapon = _with_typed_level(weapon, found)
     if weapon.damage is None and weapon.stun is None and _has_figures(weapon.notes):
-        raise SwodesError(f"{quoted(line)} gives no damage. Write it as 4D, STR+1D or 5D stun.")
+        raise SwodesError(f"{quoted(line)} gives no damage. Write it as 9, STR+4 or 13 stun.")
     return weapon
 
 
@@ -86,19 +81,10 @@ def _has_figures(text: str) -> bool:
     return any(map(str.isdigit, text))
 
 
-def _with_typed_level(weapon: Weapon, found: re.Match[str]) -> Weapon:
-    word = (found[1] or found[3] or "damage").strip().lower()
-    field = word if word in ("damage", "stun") else "maximum"
-    if getattr(weapon, field) is not None:
-        return weapon
-    levels = tuple(map(int, found[2].split("/")))
-    given: dict[str, Any] = {field: levels[0]} | ({"blast": levels} if levels[1:] else {})
-    return replace(weapon, notes=weapon.notes.replace(found[0], "", 1).strip(" ,;"), **given)
-
-
 def _name_and_parts(label: str, line: str) -> tuple[Account, str, list[Field]]:
-    account, typed = _read_under(label, line)
-    is_figures = _TYPED_LEVELS.match(typed.shape) or STRENGTH_PLUS.match(typed.shape)
+    is_damage = label == "Weapons" and _FIGURES_ALONE.match(line.strip())
+    account, typed = _read_under("Damage" if is_damage else label, line)
+    is_figures = is_damage or STRENGTH_PLUS.match(typed.shape)
     name, description = (Excerpt(), typed) if is_figures else split_item(typed)
     return account, account.keep(name), [unlabelled(description)] if description else []
 
@@ -106,10 +92,11 @@ def _name_and_parts(label: str, line: str) -> tuple[Account, str, list[Field]]:
 def _read_under(label: str, line: str) -> tuple[Account, Excerpt]:
     """Returns the line with its ratings, read as it would be under this label in a stat block."""
     text = f"{label}: {' '.join(line.split())}"
-    findings = read(text)
+    structure = Structure(text, [Block("paragraph", 0, len(text))])
+    findings = with_numbers(structure, read(text), is_on_sheet=True)
     for finding in findings:
         if finding.value is None and finding.kind in ("level", "bonus"):
             raise SwodesError(f"{quoted(finding.original)} is not a dice code. Write one like 4D or 4D+2.")
-    book = RatedText(shown_text(Structure(text, [Block("paragraph", 0, len(text))])), findings)
+    book = RatedText(shown_text(structure), findings)
     span = (len(label) + 1, len(book.text))
     return Account(Entry("item", Title(), (), [span]), book.whole), book.line(*span)

@@ -18,7 +18,7 @@ _MOST_DAMAGE = 40  # of something that the vocabulary does not know as a weapon
 
 _DAMAGE = Decision("level", "damage", term=TERMS["damage"], inferred=True)
 _HARM = r"(?:[a-z]+ ){0,2}damage\b(?! :| #| (?:points?|control|boxes|chart))|stun\b(?! [:#])"
-_NOT_HARM = PROSE_WORDS | word_set("of point points dice die less more extra additional")
+_NOT_HARM = PROSE_WORDS | word_set("point points dice die less more extra additional")
 _KIND_OF_HARM = (
     r"(?:[a-z]+ )?(?:stun|fire|acid|energy|cold|ion|electri|poison|venom|neurotoxin|constriction|sting)"
     r"|each\b|on contact|/ round|\( stun|, range"
@@ -62,8 +62,10 @@ def as_damage(context: NumberContext) -> Decision | None:
 
 
 def _is_second_figure(context: NumberContext) -> bool:
-    """Returns whether it is the 16 of `Damage: 13 (16 if linked)`."""
+    """Returns whether it is the 16 of `Damage: 13 (16 if linked)` or of `STR+4, at most 16`."""
     words, last = context.words, context.code.last
+    if words.before[-2:] == ["at", "most"]:
+        return not {"damage", "str", "strength"}.isdisjoint(words.line) and words.ends_item
     if words.previous not in (",", "(", "or", "/") or not last:
         return False
     field = labels.field_term(words)

@@ -23,7 +23,10 @@ _ROUND_IN_A_ROW = 3
 
 def with_doubts(shown: ShownText, numbers: Sequence[Finding], *, has_block: bool) -> list[Finding]:
     """Returns the numbers with their doubts. `has_block` says that some passage is surely SWODES."""
-    may_be_pips, round_ones = not _shows_swodes(shown, numbers), set(_round_statistics(numbers))
+    may_be_pips, round_ones = (
+        _is_data(shown) and not _shows_swodes(shown, numbers),
+        set(_round_statistics(numbers)),
+    )
     doubted = []
     for number in numbers:
         doubt = None
@@ -54,6 +57,11 @@ def _round_statistics(numbers: Sequence[Finding]) -> Iterator[int]:
             and len({one.key for one in row}) > 2
         ):
             yield from (one.start for one in row)
+
+
+def _is_data(shown: ShownText) -> bool:
+    """Returns whether a book is only records or tables, as a program's own file is."""
+    return bool(shown.cells) and not any(block.kind in ("paragraph", "item") for block in shown.blocks)
 
 
 def _fills_cell(shown: ShownText, number: Finding) -> bool:

@@ -6,7 +6,7 @@ from swodes.reading.numbers.bonuses import DEVICE_KEYS
 from swodes.reading.numbers.context import NAMES_A_ROLL, NUMBERED, NumberContext
 from swodes.reading.words import CodeLabel, opens_field, pattern, phrase, term_before, word_set
 from swodes.text.tokens import words_in
-from swodes.text.vocabulary import term_of
+from swodes.text.vocabulary import TERMS, term_of
 
 STATISTIC_ROLES = ("statistic", "other statistic", "all")
 
@@ -76,6 +76,8 @@ def in_list(context: NumberContext) -> Decision | None:
     words, unknown = context.words, Decision("level", "skill list", term=labels.UNKNOWN_SKILL)
     if not context.is_single:
         return None
+    if _comes_before_all(context):
+        return Decision("level", "before all statistics", term=TERMS["all stats"])
     if _comes_before_statistic(context):
         return unknown
     if not _may_end_name(words.previous):
@@ -115,12 +117,16 @@ def _ends_skill(context: NumberContext) -> bool:
     return words.ends_item or words.ends_line or words.following == "(" or opens_field(words.after)
 
 
-def _comes_before_statistic(context: NumberContext) -> bool:
-    """Returns whether it is such as `6 in everything`, `6 except` or `6 Dexterity, 2 Knowledge`."""
+def _comes_before_all(context: NumberContext) -> bool:
+    """Returns whether it is such as `6 in everything` or `6 except`."""
     words = context.words
     opens = words.previous in (":", ".", ",", ";")
-    if words.following == "except" or (opens and pattern(_ALL_NEXT).match(phrase(words.after))):
-        return True
+    return (opens and bool(pattern(_ALL_NEXT).match(phrase(words.after)))) or words.following == "except"
+
+
+def _comes_before_statistic(context: NumberContext) -> bool:
+    """Returns whether it is such as the 6 of `6 Dexterity, 2 Knowledge`."""
+    words = context.words
     term = term_of(words.following) if not words.ends_line else None
     is_listed = words.after[1:3] == [",", "#"] or (words.previous == "," and context.code.follows_skill())
     return bool(term and term.role == "statistic" and is_listed)

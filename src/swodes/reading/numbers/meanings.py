@@ -17,7 +17,7 @@ from swodes.rules.dice import LEVEL_OFFSET
 from swodes.text.headers import header_term
 from swodes.text.labels import label_before
 from swodes.text.shown import ShownText
-from swodes.text.vocabulary import TERMS, Term
+from swodes.text.vocabulary import TERMS
 
 _LOWEST_LEVEL, _HIGHEST_LEVEL = -LEVEL_OFFSET, 150
 _HIGHEST_ON_A_FORM = 25  # after a row of dots, a higher number is a page in an index
@@ -72,24 +72,24 @@ class NumberClassifier:
 
 def _as_count(context: NumberContext) -> Decision | None:
     """Returns the decision for skill points, or for a species' statistic total."""
-    key = term.key if (term := _own_term(context)) else ""
-    if key == "statistic total":
-        return Decision("budget", key, term=TERMS["attribute dice"])
+    keys = _own_keys(context)
+    if "statistic total" in keys:
+        return Decision("budget", "statistic total", term=TERMS["attribute dice"])
     start, after = context.group.start, context.words.after
     is_paired = pattern(_POINTS_FIRST).search(context.code.text, max(0, start - 16), start)
     comes_first = phrase(after[:2]) == "skill points" and after[2:3] != [":"] and not context.has_other_label
-    if key == "skill points" or is_paired or comes_first:
+    if "skill points" in keys or is_paired or comes_first:
         return Decision("points", "skill points", term=TERMS["skill points"])
     return None
 
 
-def _own_term(context: NumberContext) -> Term | None:
-    """Returns the meaning of the header over the number or of the label before it, whatever its role."""
+def _own_keys(context: NumberContext) -> list[str]:
+    """Returns the keys of the nearest headers over the number, or of the label before it."""
     cell = context.code.cell
     if cell and cell.headers and context.code.fills_cell:
-        return header_term(cell.headers[0])
+        return [term.key for header in cell.headers[:2] if (term := header_term(header))]
     label = label_before(context.code.text, context.group.start)
-    return label.term if label else None
+    return [label.key] if label else []
 
 
 def _as_rating(context: NumberContext) -> Decision | None:

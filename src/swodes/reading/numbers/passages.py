@@ -27,6 +27,7 @@ _LONGEST_LIST_GAP = 80
 
 _LAST_WORDS = {spelling.rpartition(" ")[2] for spelling in spellings_of(*_KEYS)} | {"are", "at"}
 _WORD_THEN_NUMBER = re.compile(r"([^\W\d_]+)[\s:=(|.\"]{1,6}[-+−–]?[0-9]{1,3}(?![0-9]| ?[DdW])")
+_ALL_AFTER = re.compile(r"[0-9] in (?:everything|all)")
 _BETWEEN_BLOCKS = re.compile(r"\.\s|\b(?:Move|Type|Model|Name)\b")
 _OPENS_ITEM = re.compile(r"\n\s*\n|\b(?:Type|Model) ?:")
 
@@ -64,7 +65,8 @@ def _may_hold_rating(shown: ShownText, gap: Span) -> bool:
     """Returns whether a stretch is worth reading. This is only a short cut."""
     if shown.cells and any(block.kind in ("cell", "field") for block in shown.blocks_in(*gap)):
         return True
-    return any(found[1].lower() in _LAST_WORDS for found in _WORD_THEN_NUMBER.finditer(shown.printed, *gap))
+    words = (found[1].lower() for found in _WORD_THEN_NUMBER.finditer(shown.printed, *gap))
+    return not _LAST_WORDS.isdisjoint(words) or bool(_ALL_AFTER.search(shown.printed, *gap))
 
 
 def _passages_in(shown: ShownText, gap: Span, next_code: Finding | None) -> Iterator[Passage]:
@@ -102,7 +104,7 @@ def _is_field(shown: ShownText, group: NumberGroup, decision: Decision) -> bool:
         return False
     if decision.key in ("hull", "damage") and decision.label:
         return ":" in shown.printed[decision.label[1] : group.start]
-    return bool(decision.label or decision.kind == "budget" or shown.cell_at(group.start))
+    return bool(decision.label or decision.key in ("all", "total") or shown.cell_at(group.start))
 
 
 def _opens_block(block: list[_Rating], rating: _Rating) -> bool:

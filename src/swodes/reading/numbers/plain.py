@@ -10,7 +10,7 @@ from swodes.text.structure import Span
 
 # A whole number of at most three digits, which is no part of a word, a decimal, a time or a dice code.
 _NUMBER = re.compile(
-    r"[0-9](?<![0-9].)(?<![0-9][.,:].)[0-9]{0,2}+"
+    r"[0-9](?<![0-9].)(?<![0-9][.,:].)(?<![0-9]E[-+].)(?!(?<=0)[0-9])[0-9]{0,2}+"
     r"(?![0-9%°]|[.,:][0-9]| ?[DdW](?![^\W\d_])|(?![A-Z][a-z]{2}|DEX|KNO|MEC|PER|STR|TEC|damage)[^\W\d_])"
 )
 _SIGN = re.compile(r"(?:\+[ \n]?|(?<![0-9])(?<![0-9] )[-−–]|−)\Z")

@@ -34,11 +34,15 @@ def with_numbers(
     *,
     place: Callable[[int], Place] | None = None,
     fixes: Mapping[str, str] | None = None,
+    is_on_sheet: bool = False,
 ) -> list[Finding]:
-    """Returns the findings that `read` gave for a book, and its SWODES numbers, all in order."""
+    """Returns the findings that `read` gave for a book, and its SWODES numbers, all in order.
+
+    In a line that `is_on_sheet`, plain numbers count whatever dice codes stand beside them.
+    """
     shown = shown_text(with_originals_hidden(book))
     placer = Placer(shown, place or Lines(book.text).place, Rereadings(book.text, ()))
-    numbers = _NumberReader(shown, codes, placer).findings()
+    numbers = _NumberReader(shown, codes, placer).findings(is_on_sheet=is_on_sheet)
     if fixes:
         numbers = [
             _corrected(one, parse_fix(one.id, fixes[one.id])) if one.id in fixes else one for one in numbers
@@ -60,11 +64,14 @@ def _is_only_suspected(finding: Finding) -> bool:
 class _NumberReader:
     def __init__(self, shown: ShownText, codes: Sequence[Finding], placer: Placer) -> None:
         self.shown, self.text, self.placer = shown, shown.printed, placer
-        self.codes, self.ratings = codes, list(filter(_is_d6_rating, codes))
+        self.codes = codes
+        # A code in a comment is not shown, and says nothing of the text around it.
+        shown_codes = (code for code in codes if shown.offset(code.start) < shown.offset(code.end))
+        self.ratings = list(filter(_is_d6_rating, shown_codes))
         self.firm_codes = [code for code in codes if not _is_only_suspected(code)]
 
-    def findings(self) -> list[Finding]:
-        passages = find_passages(self.shown, self.ratings)
+    def findings(self, *, is_on_sheet: bool) -> list[Finding]:
+        passages = find_passages(self.shown, () if is_on_sheet else self.ratings)
         found = [one for passage in passages for one in self._in_passage(passage)]
         found = doubts.with_doubts(self.shown, found, has_block=any(one.is_sure for one in passages))
         for span in between([(passage.start, passage.end) for passage in passages], 0, len(self.text)):
