@@ -21,8 +21,13 @@ def as_bonus(context: NumberContext) -> Decision | None:
         return sensor
     if counts_units(context.code):
         return None
-    if label and label.tie in ("colon", "tight") and label.term.role != "general" and label.term.key != "bonus":
-        is_device = label.term.key in DEVICE_KEYS and context.words.ends_item
+    if (
+        label
+        and label.tie in ("colon", "tight")
+        and label.term.role != "general"
+        and label.term.key != "bonus"
+    ):
+        is_device = label.term.key in DEVICE_KEYS and label.tie == "colon" and context.words.ends_item
         if is_device or not _is_pips(context):
             return BY_SIGN._replace(term=label.term, label=label.span)
     if adds_to_roll(context):
