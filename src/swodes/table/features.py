@@ -4,6 +4,7 @@ import random
 from pathlib import Path
 
 from swodes.table.books.feature import BOOKS
+from swodes.table.chases.feature import CHASES
 from swodes.table.core.campaign import Campaign
 from swodes.table.fight.feature import FIGHT
 from swodes.table.gear.feature import GEAR
@@ -14,7 +15,7 @@ from swodes.table.rolls.feature import ROLLS
 from swodes.table.seats.feature import SEATS
 from swodes.table.ships.feature import SHIPS
 
-FEATURES = (SEATS, MEMBERS, ROLLS, FIGHT, SHIPS, POWERS, GEAR, BOOKS, JOURNAL)
+FEATURES = (SEATS, MEMBERS, ROLLS, FIGHT, CHASES, SHIPS, POWERS, GEAR, BOOKS, JOURNAL)
 
 
 def open_campaign(path: Path | None = None, *, rng: random.Random | None = None) -> Campaign:

@@ -1,0 +1,1 @@
+"""Chases: the gap between a quarry and each group that pursues it."""

@@ -1,0 +1,5 @@
+"""What the core must know of chases."""
+
+from swodes.table.core.feature import Feature
+
+CHASES = Feature(records=())
