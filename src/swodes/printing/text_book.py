@@ -25,7 +25,7 @@ MOST_BOOK = 3 * MB  # of text; typst holds every page in memory
 _CONTENTS_HEADINGS, _CONTENTS_LETTERS = 4, 8000  # a book with fewer of either has no contents
 _CONTENTS_ENTRIES = 200  # deeper headings are listed only while they stay within this
 _MOST_COLUMNS = 24
-_MOST_KEPT_LINES, _MOST_KEPT_LETTERS = 26, 1500  # a longer stat block may run on to the next page
+_MOST_KEPT_LINES, _MOST_KEPT_LETTERS = 26, 1500  # of what is kept on one page
 _LEAD_IN = 200  # characters; a shorter paragraph stays on the page of what it introduces
 _SHORT_ITEM = 65  # a shorter item in bold may be a title
 _EMOJI = re.compile("[\U0001f300-\U0001faff]")
@@ -138,9 +138,7 @@ class _Setter:
         own = self._layout.stat_block_at(shown.block.start)
         return {
             "stat_block": own.start if own else None,
-            "breaks": bool(
-                own and (own.lines > _MOST_KEPT_LINES or own.end - own.start > _MOST_KEPT_LETTERS)
-            ),
+            "breaks": bool(own and _is_long(own.lines, own.end - own.start)),
         }
 
     def _block(
@@ -173,7 +171,12 @@ class _Setter:
     def _table(self, cells: Sequence[ShownBlock]) -> dict[str, object]:
         grid = lay_out(cells)
         if len(grid.columns) <= _MOST_COLUMNS:
-            return {"kind": "table", "columns": len(grid.columns), "rows": list(map(self._row, grid.rows))}
+            return {
+                "kind": "table",
+                "columns": len(grid.columns),
+                "rows": list(map(self._row, grid.rows)),
+                "is_long": _is_long(len(grid.rows), cells[-1].block.end - cells[0].block.start),
+            }
         # No page is wide enough, so each row becomes a line.
         rows = ([cell.shown for cell in row if cell.shown] for row in grid.rows)
         lines = [[part for cell in row for part in (*self.text_of(cell), (" | ", 0))][:-1] for row in rows]
@@ -208,6 +211,11 @@ class _Setter:
             yield original[0].replace(" ", "\xa0", 1), _Style.ORIGINAL
         elif code := inferred_code(self._typed, run.edit, run.finding):
             yield f"\xa0[{code}]", _Style.ORIGINAL
+
+
+def _is_long(lines: int, letters: int) -> bool:
+    """Returns whether a stat block or a table may run on to the next page."""
+    return lines > _MOST_KEPT_LINES or letters > _MOST_KEPT_LETTERS
 
 
 def _table_of(shown: ShownBlock) -> int | None:

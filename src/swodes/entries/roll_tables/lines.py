@@ -146,7 +146,11 @@ def _follows(shown: ShownText, last: _Opening, opening: _Opening) -> bool:
     if not comes_after(last.bands, opening.bands) or opening.start - last.words > _FARTHEST:
         return False
     between = shown.blocks_in(last.block.end, opening.start)
-    if not shown.guessed and any(block.kind == "heading" and block.end < opening.start for block in between):
+    # A PDF's table may repeat its header on the next page, where it is read as a heading.
+    may_be_header = shown.structure.full_lines is not None and opening.start - last.block.end < _NEAR
+    if not (shown.guessed or may_be_header) and any(
+        block.kind == "heading" and block.end < opening.start for block in between
+    ):
         return False
     step = _step(last, opening)
     return step == 1 or (step <= _MOST_SKIPPED and opening.start - last.block.end < _NEAR)

@@ -43,7 +43,7 @@
   )
 }
 
-#let grid-of(columns, rows) = {
+#let grid-of(columns, rows, is-long) = {
   let cells(row) = row.cells.map(((parts, across, down)) => table.cell(
     colspan: across,
     rowspan: down,
@@ -54,7 +54,7 @@
   let head = if head != none and head < 2 and rows.len() > head + 1 { head + 1 } else { 0 }
   set text(size: if columns > 12 { 6pt } else if columns > 7 { 8pt } else { 9.5pt })
   set par(leading: 0.45em)
-  block(above: 12pt, below: 14pt, stroke: (y: edge), table(
+  block(above: 12pt, below: 14pt, stroke: (y: edge), breakable: is-long or columns > 7, table(
     columns: columns,
     inset: (x: if columns > 7 { 2.5pt } else { 6pt }, y: 4.5pt),
     stroke: (_, row) => if row > 0 { (top: hair) },
@@ -99,7 +99,7 @@
       columns: (1.7em, 1fr), column-gutter: 0.5em, align: (right, left), part.marker, styled(part.text),
     ))
   } else if kind == "table" {
-    grid-of(part.columns, part.rows)
+    grid-of(part.columns, part.rows, part.is_long)
   } else if kind == "rule" {
     block(spacing: 13pt, line(length: 100%, stroke: hair))
   } else if kind == "quote" {
