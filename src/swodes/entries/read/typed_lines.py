@@ -16,7 +16,6 @@ from swodes.reading.numbers.reader import with_numbers
 from swodes.reading.reader import read
 from swodes.rules.character import Armour, Item, Sensor, Weapon
 from swodes.rules.errors import SwodesError, quoted
-from swodes.rules.quantities import split_count
 from swodes.text.shown import shown_text
 from swodes.text.structure import Block, Structure
 
@@ -26,17 +25,11 @@ _FIGURES_ALONE = re.compile(
 )
 
 
-def split_quantity(line: str, *, bare_is_damage: bool) -> tuple[str, int]:
-    """Returns the line for one item, and how many the line says, as in `3 grenades (5D)` or `medpac (3)`.
-
-    With `bare_is_damage`, the number in `grenades (13)` is a level and no count.
-    """
+def split_quantity(line: str) -> tuple[str, int]:
+    """Returns the line for one item, and how many the line says, as in `3 grenades (5D)` or `medpac (3)`."""
     _, typed = _read_under("Equipment", line)
     name, description = split_item(typed)
-    if bare_is_damage and _TYPED_LEVELS.match(description.shape):
-        one, count = split_count(name.text)
-    else:
-        one, description, count = take_quantity(name.text, description)
+    one, description, count = take_quantity(name.text, description)
     if (one, count) == (name.text, 1):
         return line, 1
     return f"{one} ({description.text})" if description else one, count
