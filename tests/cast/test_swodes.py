@@ -51,5 +51,6 @@ def test_a_number_in_a_sentence_of_a_d6_block_makes_no_weapon():
 
 
 def test_skills_may_be_given_as_so_much_above_their_statistics():
-    scout = clean("Scout. All stats are 6.\nSkill Bonuses: dodge +4, sneak +7\n")
+    rows = "Name,Dex,Kno,Mec,Per,Str,Tec,Skill Bonuses\nScout,6,2,2,6,2,-1,dodge +4; sneak +7\n"
+    scout = clean(rows, "scouts.csv")
     assert levels(scout.skills) == {"dodge": 10, "sneak": 13}

@@ -66,7 +66,7 @@ def new_row(sheet: CastMember, part: str, line: str) -> Row:
 
 def new_item(part: str, line: str) -> Item:
     """Returns what a line such as `3 grenades (5D)` means in one of the lists of belongings."""
-    line, count = split_quantity(parse_value(Field("name", "text"), line), bare_is_damage=part == "weapons")
+    line, count = split_quantity(parse_value(Field("name", "text"), line))
     item = _figured(_ANYONE, part, line) or _bare(part, _name(line))
     assert isinstance(item, Weapon | Armour | Gear)
     return replace(item, quantity=count)
@@ -76,9 +76,7 @@ def renamed_row(sheet: CastMember, part: str, row: Row, line: str) -> Row | None
     """Returns the row with the name and figures of that line; None if the line is only a name."""
     if not isinstance(row, Weapon | Armour | Gear):
         return None
-    is_counted = (
-        isinstance(sheet, Character) and split_quantity(line, bare_is_damage=part == "weapons")[1] > 1
-    )
+    is_counted = isinstance(sheet, Character) and split_quantity(line)[1] > 1
     typed = new_item(part, line) if is_counted else _figured(sheet, part, line)
     if typed is None or type(typed) is not type(row):
         return None
