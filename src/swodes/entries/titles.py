@@ -5,15 +5,13 @@ from functools import lru_cache
 
 from swodes.entries.entry import Title
 from swodes.entries.excerpt import ANY_RATING
+from swodes.rules.quantities import NUMBER_WORDS
 from swodes.text.titles import may_be_title
 
 SMALL_WORDS = frozenset(
     "of the and a an in on for with to at de du des la le del der von van class or".split()  # noqa: SIM905
 )
-NUMBERS = (
-    *("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"),
-    *("thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen", "twenty"),
-)
+NUMBERS = NUMBER_WORDS[1:]  # "one" counts no group
 SENTENCE_END = re.compile(
     r"(?=[.!?])(?<!\b[A-Z])(?<!\b(?:Lt|Dr|Mr|Ms|St|Mk|Jr|Sr|No|Co))"
     r"(?<!\b(?:Sgt|Cpl|Col|Gen|Adm|Mrs|Cdr|Pvt|Maj|Cpt|Inc))(?<!\b(?:Capt|Cmdr|Prof))[.!?][\"”]?\s+"

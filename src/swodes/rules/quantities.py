@@ -9,11 +9,11 @@ from swodes.rules.weapons import is_used_up, weapon_skill_and_type
 
 AnItem = TypeVar("AnItem", bound=Item)
 
-_NUMBER_WORDS = (
+NUMBER_WORDS = (
     *("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"),
     *("thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen", "twenty"),
 )
-_NUMBERS = {word: number for number, word in enumerate(_NUMBER_WORDS, 1)} | {
+_NUMBERS = {word: number for number, word in enumerate(NUMBER_WORDS, 1)} | {
     **dict.fromkeys(("a pair of", "pair of", "a couple of", "a brace of"), 2),
     "half a dozen": 6,
     "a dozen": 12,
@@ -145,7 +145,7 @@ def _is_count(number: str, gap: str, rest: str) -> bool:
         return False
     # Before a singular, a number is more often a model's.
     if not is_plural(rest):
-        return names_a_supply(rest) and number_of(number) <= len(_NUMBER_WORDS)
+        return names_a_supply(rest) and number_of(number) <= len(NUMBER_WORDS)
     return number_of(number) > 1
 
 

@@ -8,6 +8,7 @@ from swodes.entries.excerpt import BONUS, CODE, LEVEL, Excerpt, join
 from swodes.entries.read.account import Account
 from swodes.entries.read.armour import ARMOUR, MODIFIER, read_armour
 from swodes.entries.read.belongings import Belongings, split_item
+from swodes.entries.read.power import summarised_power
 from swodes.entries.read.skills import SkillList, is_skill
 from swodes.entries.read.weapon import DEALS, STRENGTH_PLUS, read_weapon
 from swodes.entries.terms import SCALES, is_nothing, is_weapon_name
@@ -67,8 +68,11 @@ class Abilities:
 
     def add_to(self, belongings: Belongings) -> None:
         """Adds claws to the weapons and a thick hide to the armour. They stay abilities as well."""
+        listed = {one.name for one in belongings.weapons} | {one.name for one in belongings.armour}
         for named, sentences in self._found:
             name, text = named.converted(), join(" ", sentences).strip()[:_LONGEST_FIGURES]
+            if name in listed:
+                continue
             start = _attack_start(name, text.shape) if name else None
             if start is not None:
                 belongings.weapons.append(self._weapon(name, text[start:], belongings.is_creature))
@@ -137,7 +141,7 @@ def read_powers(account: Account, field: Field) -> list[Power]:
         if _NOT_A_POWER.match(words):
             account.note("Force powers: " + item)
         elif not is_nothing(words):
-            powers.append(Power(words[0].upper() + words[1:], description=account.keep(description)))
+            powers.append(summarised_power(words[0].upper() + words[1:], account.keep(description)))
     return powers
 
 

@@ -39,6 +39,7 @@ _DESCRIBES = re.compile(
 _ADJECTIVE = re.compile(
     r"(?i)(?:[a-z]+(?:ed|ing|ic|al)|heavy|light|large|small|long|short|old|custom)(?= ?\()"
 )
+_STOWED = re.compile(r"(?:\A|, )stowed\Z")
 _MONEY = r"(?:cr|cred(?:it[oe]?)?s?)\b"
 _CREDITS = re.compile(
     r"(?i)([0-9]{1,3}(?:[,. ][0-9]{3})+|[0-9]{1,12})"
@@ -100,6 +101,7 @@ class Belongings:
     ) -> None:
         is_natural = self.is_creature and not (is_carried or is_weapon_name(name, carried=True))
         name, description, count = (name, description, 1) if is_natural else take_quantity(name, description)
+        description, *stowed = description.split(_STOWED)
         first, *others = split_attacks(description)
         described = [unlabelled(first), *parts] if first else parts
         thing = read_thing(self.account, name, described, section, natural=is_natural)
@@ -110,6 +112,7 @@ class Belongings:
         if others:
             thing = read_thing(self.account, name, [unlabelled(description), *parts], section)
         thing = replace(thing, quantity=count)
+        thing = replace(thing, stowed=True) if stowed and not isinstance(thing, Weapon) else thing
         if isinstance(thing, Armour):
             self.armour.append(thing)
         elif isinstance(thing, Gear):

@@ -32,6 +32,7 @@ from swodes.text.vocabulary import key_of
 _PLAIN_LISTS = (*SKILL_KEYS, "equipment", "move", "points", "force points")
 _BOXES = ("detail", "move", *COUNT_KEYS)
 _WEAPON_PARTS = ("damage", "range", "weapon detail", "skill", "fire control")
+_ALSO_WEAPONS = ("blaster", "bowcaster", "grenade", "lightsaber")  # as well as skills
 _NOTES_OR_SKILLS = ("tactics", "languages")  # these are notes only where no level follows
 
 _VALUE_ENDS = re.compile(r"\.(?: |\Z)|[•·|]")
@@ -142,7 +143,7 @@ class _CharacterReader:
             story="\n".join(map(self.account.keep, self.story)),
             starting_skill_levels=skill_budget(self.entry.fields) if is_template else None,
             notes=self.account.notes,
-            ledger=(LedgerEntry(points, "Converted from Character Points"),) if points else (),
+            ledger=(LedgerEntry(points, "From its stat block"),) if points else (),
         )
 
     def _is_ability(self, field: Field) -> bool:
@@ -326,7 +327,7 @@ class _CharacterReader:
             return
         listed, *after = text.split(_SKILLS_END, 1)
         others = self.skills.read(listed, statistic, indent)
-        if after and _opens_with_skill(after[0].shape):
+        if after and _opens_with_skill(after[0].shape) and not _is_weapon_after(listed.shape, after[0].shape):
             others += self.skills.read(after.pop(), statistic, indent)
         self._read_others(others)
         self._read_trailing(join("", after))
@@ -387,6 +388,12 @@ def _is_attack(field: Field) -> bool:
 
 def _opens_with_skill(shape: str) -> bool:
     return lists_skills(shape) or ("#" in shape and bool(skill_named(shape.partition("#")[0].strip(" :"))))
+
+
+def _is_weapon_after(skills: str, sentence: str) -> bool:
+    """Returns whether a sentence is such as `Blaster (5D).`, after skills whose levels have no brackets."""
+    name, bracket, _ = sentence.partition(" (#")
+    return bool(bracket) and "(#" not in skills and name.lower() in _ALSO_WEAPONS
 
 
 def _is_listed(field: Field, section: str) -> bool:

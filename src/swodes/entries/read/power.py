@@ -29,6 +29,11 @@ _EARNS = re.compile(
 )
 _SKILL = re.compile(r"(?i)\b(control|sense|alter)\b")
 _NEXT_SKILL = re.compile(r"(?i)(?:^|[;,/&]\s*|\band\s+)(control|sense|alter)\b(?! roll)")
+_SUMMARY = re.compile(
+    rf"(?i)((?:(?:control|sense|alter) (?:{DIFFICULTY}|[0-9]+|\(varies\))(?:, )?)+)"
+    r"(?P<kept>; may be kept up)?(?P<dark>; dark side)?(?:; requires (?P<requires>.+))?"
+)
+_EARNS_A_POINT = "Using it earns a Dark Side Point."
 _BARE_TERMS = ("effect", "description")  # these labels add nothing to the text under them
 _YES = ("yes", "y", "true", "x", "1", "✓", "✔")
 _ROLL_FIELDS = (*ROLL_TERMS, *FORCE_SKILLS, "force skills")
@@ -47,6 +52,20 @@ def read_power(entry: Entry, account: Account) -> Power:
         requires=_required_powers(entry),
         dark_side=_warning(entry, description),
         description=description,
+    )
+
+
+def summarised_power(name: str, summary: str) -> Power:
+    """Returns a power that a stat block names, with the rolls of `(control Easy; may be kept up)`."""
+    found = _SUMMARY.fullmatch(summary)
+    if not found:
+        return Power(name, description=summary)
+    return Power(
+        name=name,
+        rolls=tuple(PowerRoll(skill, _difficulty(text), text) for skill, text in _by_skill(found[1]).items()),
+        kept_up=bool(found["kept"]),
+        requires=tuple(found["requires"].split(", ")) if found["requires"] else (),
+        dark_side=_EARNS_A_POINT if found["dark"] else "",
     )
 
 
@@ -134,7 +153,7 @@ def _warning(entry: Entry, description: str) -> str:
     """Returns the book's sentence about the Dark Side Point that using the power earns, if it has one."""
     for field in entry.having("warning"):
         if field.value.text.lower() in _YES:
-            return "Using it earns a Dark Side Point."
+            return _EARNS_A_POINT
         if sentence := _first_sentence(field.value.words(), _DARK_SIDE):
             return sentence
     return _first_sentence(description, _EARNS)

@@ -224,6 +224,7 @@ class _WeaponReader:
         self._take_words("scale", _OWN_SCALE)
         if stated := _DAMAGE_TYPE.search(shape):
             self.values.setdefault("damage_type", stated[1].lower())
+            self.taken.append(stated.span())
 
     def _take(self, field: str, pattern: re.Pattern[str]) -> re.Match[str] | None:
         """Returns the pattern's first match whose value is still free, unless the field is filled."""

@@ -82,7 +82,8 @@ def _after_name(context: NumberContext, name: str) -> Decision | None:
     is_closed = words.ends_item or "scale" in words.after[:3] or is_repeated(context)
     is_harm = context.in_block and bool(pattern(_KIND_OF_HARM).match(phrase(words.after)))
     keys = {term.key for term in terms_in(words_in(name)[-3:]) if term.role in ("weapon", "damage")}
-    is_weapon = bool(keys or weapon_skill_and_type(name)[0])
+    field = labels.field_term(words) if words.previous == "(" else None
+    is_weapon = bool(keys or weapon_skill_and_type(name)[0] or (field and field.key == "weapons"))
     if is_harm or (is_weapon and context.in_block and words.following in ("(", "+")):
         return _DAMAGE
     if not is_closed:
@@ -106,7 +107,7 @@ def _unless_count(context: NumberContext, name: str) -> Decision | None:
 def _may_be_unknown_weapon(context: NumberContext, name: str) -> bool:
     """Returns whether it is such as `DL-9 (13)` in a stat block, and no count or skill."""
     is_plural = name.lower().endswith("s")
-    is_listed = context.words.previous == ":" and context.code.follows_skill()
+    is_listed = context.words.previous == ":" and (context.code.follows_skill() or context.code.on_vehicle)
     is_likely = _LEAST_DAMAGE <= context.value <= _MOST_DAMAGE
     return (
         context.in_block

@@ -25,12 +25,12 @@ _CHECK_LINES = re.compile(rf"(?:{_TO_CHECK}.*\n)*")
 
 
 def read_members(text: str) -> list[Member]:
-    """The members in a swodes file, in D6 stat blocks or in a Foundry record."""
+    """The members in a swodes file, in stat blocks or in a Foundry record."""
     if re.search(r"(?mi)^[ \t]*(?:name|version|kind)[ \t]*=|^\[statistics\]", text):
         return [_from_file(text)]
     members = [member_of(lifted) for lifted in cast_data(text.encode(errors="replace"), "The text").members]
     if not members:
-        raise SwodesError("No character was found there. Give a swodes .toml file or a D6 stat block.")
+        raise SwodesError("No character was found there. Give a swodes .toml file or a stat block.")
     return members
 
 

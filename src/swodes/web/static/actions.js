@@ -116,7 +116,7 @@ document.addEventListener("input", (event) => unsent.add(event.target));
       await navigator.clipboard.writeText(text.textContent);
       toast("Copied.");
     } catch {
-      toast("The link is selected. Copy it as you would any text."); // an unencrypted page has no clipboard
+      toast("It is selected. Copy it as you would any text."); // an unencrypted page has no clipboard
     }
   });
 

@@ -7,7 +7,7 @@ from starlette.responses import Response
 from swodes.printing import pages
 from swodes.table.core.member import Member
 from swodes.table.members import commands as members
-from swodes.table.members import import_export
+from swodes.table.members import import_export, quick
 from swodes.table.members.view import cast_page, find_cast
 from swodes.web.request_context import RequestContext, download, go_to
 from swodes.web.routes.members.paper import paper_size, print_pdf
@@ -33,6 +33,17 @@ def remove_chosen(context: RequestContext) -> str:
 @routes.post("/cast/place")
 def place_chosen(context: RequestContext) -> None:
     context.do(members.place_members, _chosen(context), context.text("place"))
+
+
+@routes.post("/cast/quick")
+async def quick_npc(context: RequestContext) -> str | Response:
+    typed = (context.text(field) for field in ("line", "level", "damage"))
+    npc, fights = await context.worker.run(quick.read_quick_npc, *typed), context.flag("fights")
+    count, encounter_id = context.number("count"), context.text("encounter")
+    added = context.do(quick.add_quick_npc, npc, count, fights=fights, encounter_id=encounter_id)
+    if npc.member.problems:
+        return f"{added} {npc.member.problems[0]}"
+    return go_to("/fight") if fights and context.flag("from_cast") else added
 
 
 @routes.get("/cast/import", Who.SEATED)

@@ -4,6 +4,7 @@ from functools import partial
 
 from starlette.responses import Response
 
+from swodes.books.stat_block import copy_as_block
 from swodes.library.records import Book
 from swodes.printing import pages
 from swodes.printing.vehicle_sheet import PresentDamage
@@ -43,6 +44,13 @@ async def print_sheet(context: RequestContext) -> Response:
 def export(context: RequestContext) -> Response:
     member = _member(context)
     return download(import_export.export_member(member), f"{import_export.file_stem(member)}.toml")
+
+
+@routes.get("/cast/{member}/stat-block", Who.SEATED)
+async def stat_block(context: RequestContext) -> Response:
+    member = _member(context)
+    block = await context.worker.run(copy_as_block, member.sheet)
+    return context.page("members/stat_block.html", id=context.text("member"), name=member.name, block=block)
 
 
 @routes.post("/cast/{member}/copy")
