@@ -56,7 +56,9 @@ def test_skills_may_be_given_as_so_much_above_their_statistics():
     assert levels(scout.skills) == {"dodge": 10, "sneak": 13}
 
 
-@pytest.mark.parametrize("block", ["6 except: dodge 9. Blaster (13).", "3D except: dodge 4D. Blaster (5D), rope."])
+@pytest.mark.parametrize(
+    "block", ["6 except: dodge 9. Blaster (13).", "3D except: dodge 4D. Blaster (5D), rope."]
+)
 def test_a_weapon_with_a_skills_name_is_a_weapon_after_the_skills(block):
     guard = clean(f"Guard. All stats are {block}")
     assert (levels(guard.skills), [one.damage for one in guard.weapons]) == ({"dodge": 9}, [13])

@@ -49,6 +49,7 @@ _MAY_MEAN_STUN = re.compile(r"[#±] ?\(S\)")
 _STUNS_BY_NAME = re.compile(r"(?i)\bstun(?:ner)?\b(?!.*(?:baton|stick|pike|staff|glove|gauntlet|whip))")
 _BLAST = re.compile(rf"{LEVEL}(?:(?: out to [0-9]+ ?m)? ?/ ?{LEVEL})+")
 _FIRST_CODE = re.compile(rf"\A[^;#±]{{0,25}}?({CODE})")
+_PIPS_ALONE = re.compile(r"\A\+[0-9]\Z")
 _TO_HIT = re.compile(rf"(?i)({BONUS}) (?:bonus )?to (?:hit|attack)\Z")
 _DISTANCE = r"[0-9][0-9.,]{0,8} ?(?:k?m\b)?"
 _RANGES = re.compile(
@@ -186,6 +187,8 @@ class _WeaponReader:
             self._tidy_speciality()
         elif term == "fire control":
             self._take_fire_control(_FIRST_CODE)
+            if pips := self._take("fire_control", _PIPS_ALONE):
+                self.values["fire_control"] = int(pips[0])
         elif term in ("damage", "ion damage"):
             self._read_damage(_FIRST_CODE)
         elif term == "stun damage":

@@ -63,7 +63,14 @@ def _is_among_figures(context: NumberContext) -> bool:
     """Returns whether no word stands beside it, as in a column of modifiers or in `skeleton: 1/+10`."""
     words = context.words
     is_paired = words.previous == "/" and words.before[-2:-1] == ["#"]
-    return (words.opens_line and words.ends_line) or is_paired or words.before[-1:] == ["#"]
+    is_in_column = (words.opens_line and words.ends_line) or words.before[-1:] == ["#"]
+    return is_paired or (is_in_column and not _is_under_bonus(context))
+
+
+def _is_under_bonus(context: NumberContext) -> bool:
+    """Returns whether the words over its column call it a bonus, and not one to a difficulty."""
+    above = context.words.before
+    return not {"bonus", "increase"}.isdisjoint(above) and "difficulty" not in above[-12:]
 
 
 def _is_never_rolled(context: NumberContext) -> bool:
