@@ -68,9 +68,12 @@ def _is_among_figures(context: NumberContext) -> bool:
 
 
 def _is_under_bonus(context: NumberContext) -> bool:
-    """Returns whether the words over its column call it a bonus, and not one to a difficulty."""
-    above = context.words.before
-    return not {"bonus", "increase"}.isdisjoint(above) and "difficulty" not in above[-12:]
+    """Returns whether the words over its column call it a bonus, and not one to a difficulty or to Move."""
+    above = [word for word in context.words.before if word.isalpha()]
+    headers = [at for at, word in enumerate(above) if word in ("bonus", "increase")]
+    return bool(headers) and NEVER_ROLLED.isdisjoint(
+        {*above[max(0, headers[-1] - 1) : headers[-1]]} - {"cost"}
+    )
 
 
 def _is_never_rolled(context: NumberContext) -> bool:
