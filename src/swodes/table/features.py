@@ -3,6 +3,7 @@
 import random
 from pathlib import Path
 
+from swodes.table.aftermath.feature import AFTERMATH
 from swodes.table.books.feature import BOOKS
 from swodes.table.chases.feature import CHASES
 from swodes.table.core.campaign import Campaign
@@ -15,7 +16,7 @@ from swodes.table.rolls.feature import ROLLS
 from swodes.table.seats.feature import SEATS
 from swodes.table.ships.feature import SHIPS
 
-FEATURES = (SEATS, MEMBERS, ROLLS, FIGHT, CHASES, SHIPS, POWERS, GEAR, BOOKS, JOURNAL)
+FEATURES = (SEATS, MEMBERS, ROLLS, FIGHT, CHASES, SHIPS, POWERS, GEAR, BOOKS, JOURNAL, AFTERMATH)
 
 
 def open_campaign(path: Path | None = None, *, rng: random.Random | None = None) -> Campaign:

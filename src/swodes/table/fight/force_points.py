@@ -3,11 +3,12 @@
 from dataclasses import replace
 
 from swodes.rules.errors import SwodesError
+from swodes.table.aftermath.records import SpentForcePoint
 from swodes.table.core import dice
 from swodes.table.core.moments import of_the_moment
 from swodes.table.core.state import Action, State, players_too
 from swodes.table.fight import roster
-from swodes.table.fight.records import FightAction, ForcePoint
+from swodes.table.fight.records import Encounter, Fight, FightAction, ForcePoint
 from swodes.table.fight.resolving import advance, require_unsettled, with_roll
 from swodes.table.fight.roster import FighterState
 
@@ -45,6 +46,8 @@ def with_force_point(act: Action, fighter: FighterState) -> FighterState:
     else:
         character = act.character(fighter.key)
         act.put_sheet(fighter.key, replace(character, force_points=character.force_points - 1))
+    if fighter.party:
+        act.add(SpentForcePoint(fighter.key, fighter.name, _occasion(act, fighter)))
     act.put(fighter.key, ForcePoint())
     fighter = roster.of_key(act, fighter.key) or fighter
     for action_id, action in _unsettled_hits(act, fighter).items():
@@ -65,6 +68,16 @@ def why_no_force_point(state: State, fighter: FighterState) -> str:
     if (fighter.turn.spent or resisted) and not state.rules.spend_with_force_point:
         return "A Force Point cannot be spent in the same round as skill points."
     return ""
+
+
+def _occasion(state: State, fighter: FighterState) -> str:
+    """Returns what is going on as a point is spent, such as "round 2 of Ambush, with a hit to resist"."""
+    fight, words = state.get(Fight), []
+    if fight:
+        words.append(f"round {fight.round} of {state.all(Encounter)[fight.encounter].name}")
+    if _unsettled_hits(state, fighter):
+        words.append("with a hit to resist")
+    return ", ".join(words)
 
 
 def _unsettled_hits(state: State, fighter: FighterState) -> dict[str, FightAction]:

@@ -1,0 +1,1 @@
+"""The end of an adventure: awards, the Force Points that were spent, and the healing of the wounded."""
