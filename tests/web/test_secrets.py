@@ -8,6 +8,8 @@ from swodes.library.records import Book
 from swodes.rules.character import Species
 from swodes.table.core.member import Member
 from swodes.table.core.seat import Seat
+from swodes.table.countdowns.commands import tick_round
+from swodes.table.countdowns.records import Countdown
 from swodes.table.journal.records import Handout, Note
 from swodes.table.rolls import commands as rolling
 from swodes.table.rolls.records import Call
@@ -21,7 +23,7 @@ ADVENTURE = (
 )
 # Every planted word starts with zq. The numbers are a secret difficulty, level and total.
 SECRET = re.compile(
-    r"(?i)zq(?:plot|twist|villain|file|spy|notes|folk|campaign|aside|diary|letter|mark)|\b(?:7351|8462|8465)\b"
+    r"(?i)zq(?:plot|twist|villain|file|spy|notes|folk|campaign|aside|diary|letter|mark|bomb)|\b(?:7351|8462|8465)\b"
 )
 
 
@@ -53,6 +55,9 @@ class Planted:
         self.post("/secrecy")
         self.post("/handouts", title="zqletter", text="zqletter", seat="everyone", later=1)
         self.post("/handouts", text="zqletter", seat=self.neighbour)
+        self.post("/countdowns", countdown="zqbomb", runs_for="1D", cubes=2, counts="rounds", gm_only=1)
+        self.live.do(tick_round)
+        self.post("/countdowns/change", id=min(self.live.campaign.state.all(Countdown)), by=-1)
         self.post(f"/cast/{self.spy}/copy", count=2)
         self.post("/undo")
 
@@ -112,7 +117,7 @@ def test_the_gm_does_see_what_was_planted(planted):
         planted.gm.get(path).text
         for path in ("/", "/cast", "/journal", f"/books/{book}", f"/cast/{planted.other}")
     )
-    assert len({found.lower() for found in SECRET.findall(pages)}) == 15
+    assert len({found.lower() for found in SECRET.findall(pages)}) == 16
 
 
 def test_a_secret_action_sends_a_player_no_event_at_all(planted):

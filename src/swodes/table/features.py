@@ -7,6 +7,7 @@ from swodes.table.aftermath.feature import AFTERMATH
 from swodes.table.books.feature import BOOKS
 from swodes.table.chases.feature import CHASES
 from swodes.table.core.campaign import Campaign
+from swodes.table.countdowns.feature import COUNTDOWNS
 from swodes.table.fight.feature import FIGHT
 from swodes.table.gear.feature import GEAR
 from swodes.table.journal.feature import JOURNAL
@@ -16,7 +17,7 @@ from swodes.table.rolls.feature import ROLLS
 from swodes.table.seats.feature import SEATS
 from swodes.table.ships.feature import SHIPS
 
-FEATURES = (SEATS, MEMBERS, ROLLS, FIGHT, CHASES, SHIPS, POWERS, GEAR, BOOKS, JOURNAL, AFTERMATH)
+FEATURES = (SEATS, MEMBERS, ROLLS, FIGHT, CHASES, SHIPS, POWERS, GEAR, BOOKS, JOURNAL, COUNTDOWNS, AFTERMATH)
 
 
 def open_campaign(path: Path | None = None, *, rng: random.Random | None = None) -> Campaign:

@@ -6,12 +6,14 @@ from dataclasses import dataclass, field, replace
 from swodes.rules.character import Skill, Species
 from swodes.rules.combat.condition import Combatant
 from swodes.rules.house import HouseRules
+from swodes.table.aftermath.view import TreatmentView, treatments_view
 from swodes.table.core.member import Member
 from swodes.table.core.moments import current_moment
 from swodes.table.core.seat import Seat
 from swodes.table.core.settings import Secrecy
 from swodes.table.core.state import Forbidden, State
 from swodes.table.core.undo import UndoneEdit
+from swodes.table.countdowns.view import CountdownView, countdowns_view
 from swodes.table.fight import member_status
 from swodes.table.fight.records import ForcePoint
 from swodes.table.fight.view import FightView, fight_cue, fight_view
@@ -61,6 +63,8 @@ class View:
     journal: JournalView = field(default_factory=JournalView)
     sheet_notices: SheetNotices = field(default_factory=SheetNotices)
     ships: ShipsView = field(default_factory=ShipsView)
+    countdowns: tuple[CountdownView, ...] = ()
+    treatments: Mapping[str, TreatmentView] = field(default_factory=dict)  # by patient
 
     @property
     def characters(self) -> dict[str, Member]:
@@ -140,6 +144,8 @@ def view_of(state: State, seat: Seat) -> View:
         journal=journal_view(state, seat),
         sheet_notices=sheet_notices(state, seat),
         ships=ships_view(state, seat),
+        countdowns=countdowns_view(state, seat),
+        treatments=treatments_view(state, seat),
     )
 
 
