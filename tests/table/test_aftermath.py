@@ -122,7 +122,9 @@ def test_an_evil_point_is_lost_and_rolls_for_the_dark_side():
 )
 def test_the_totals_of_rest(state, worsens, worse, improves, better):
     difficulty = recovery.cure_difficulty("rest", state, DIFFICULTIES)
-    results = [recovery.state_after("rest", state, total - difficulty) for total in range(worsens, improves + 1)]
+    results = [
+        recovery.state_after("rest", state, total - difficulty) for total in range(worsens, improves + 1)
+    ]
     assert results == [worse, state, state, better]
 
 
@@ -179,7 +181,9 @@ def test_bacta_heals_wholly_in_a_rolled_time(state, time):
     arena.do(commands.treat, arena.ash, "bacta", doctor, dice=[2])
     assert "still" in arena.do(commands.finish_treatment, arena.ash)
     arena.do(commands.treat, arena.ash, "bacta", dice=[3])
-    assert arena.do(commands.finish_treatment, arena.ash) == f"Ash spends {time} in bacta, and is now healthy."
+    assert (
+        arena.do(commands.finish_treatment, arena.ash) == f"Ash spends {time} in bacta, and is now healthy."
+    )
     assert page(arena).patients == ()
 
 

@@ -28,7 +28,9 @@ def find_roll(state: State, seat: Seat, patient_id: str, slot: str = "") -> Pend
     def put(act: Action, roll: LoggedRoll) -> None:
         put_treatment(act, patient_id, replace(treatment, roll=roll))
 
-    return PendingRoll(treatment.roll, put, roster.of_member(state, treatment.roller), state.rules.spend_limit)
+    return PendingRoll(
+        treatment.roll, put, roster.of_member(state, treatment.roller), state.rules.spend_limit
+    )
 
 
 def put_treatment(act: Action, patient_id: str, treatment: Treatment) -> None:

@@ -37,7 +37,7 @@ def start_countdown(
         raise SwodesError(f"That name is past the limit of {LONGEST_NAME} letters.")
     if not (length or tally):
         raise SwodesError("Say how long the countdown is: a number, or an amount such as 2D.")
-    number, unit, rolls = _read_length(act, length, faces)
+    number, unit, roll = _read_length(act, length, faces)
     unit = "" if unit.lower() in ("round", "rounds") else unit
     countdown = Countdown(
         name=name,
@@ -49,7 +49,9 @@ def start_countdown(
         secret=secret,
     )
     act.label = f"Started {name}"
-    act.log(_standing(countdown), *rolls, secret=secret)
+    if roll:
+        act.log("", roll, secret=secret)
+    act.log(_standing(countdown), secret=secret)
     return act.add(countdown)
 
 
@@ -64,10 +66,12 @@ def change_count(act: Action, countdown_id: str, by: int) -> None:
 
 
 def tick_round(act: Action) -> None:
-    """Moves on each one that ticks by round. Call it in the action that ends the round, once that is logged."""
+    """Moves on each one that ticks by round. Call it as a round ends, after the line that logs that."""
     for countdown_id, countdown in act.all(Countdown).items():
         if countdown.by_round and not countdown.over:
-            _put(act, countdown_id, replace(countdown, count=countdown.count + (1 if countdown.tally else -1)))
+            _put(
+                act, countdown_id, replace(countdown, count=countdown.count + (1 if countdown.tally else -1))
+            )
 
 
 def set_by_round(act: Action, countdown_id: str, by_round: bool) -> None:
@@ -92,22 +96,22 @@ def remove_countdown(act: Action, countdown_id: str) -> None:
 
 def _read_length(
     act: Action, length: str, faces: tuple[int, ...] | None
-) -> tuple[int | None, str, tuple[LoggedRoll, ...]]:
+) -> tuple[int | None, str, LoggedRoll | None]:
     """Returns the number, its unit, and the roll that gave it if there was one."""
     plain = _PLAIN_LENGTH.fullmatch(" ".join(length.split()))
     if faces and (plain or not length):
         raise SwodesError("Real dice are for a length that is rolled, such as 2D.")
     if not length:
-        return None, "", ()
+        return None, "", None
     if plain and int(plain["number"]):
-        return check_range(int(plain["number"]), "length"), plain["unit"] or "", ()
+        return check_range(int(plain["number"]), "length"), plain["unit"] or "", None
     try:
         amount = Amount.parse(length)
     except SwodesError as error:
         advice = "Give a number above zero, or an amount such as 2D."
         raise SwodesError(f"{quoted(length)} is not a length. {advice}") from error
     roll = amount_roll(act, amount, RollOptions(faces=faces))
-    return check_range(max(0, roll.total), "length"), amount.unit, (roll,)
+    return check_range(max(0, roll.total), "length"), amount.unit, roll
 
 
 def _find(act: Action, countdown_id: str) -> Countdown:
