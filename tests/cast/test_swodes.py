@@ -62,3 +62,8 @@ def test_skills_may_be_given_as_so_much_above_their_statistics():
 def test_a_weapon_with_a_skills_name_is_a_weapon_after_the_skills(block):
     guard = clean(f"Guard. All stats are {block}")
     assert (levels(guard.skills), [one.damage for one in guard.weapons]) == ({"dodge": 9}, [13])
+
+
+def test_levels_may_come_before_their_statistics():
+    vex = clean("Vex\n6 Dexterity\n2 Knowledge\n3 Mechanical\n7 Perception\n9 Strength\n4 Technical\n")
+    assert statistics(vex) == [6, 2, 3, 7, 9, 4]

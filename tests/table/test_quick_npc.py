@@ -26,6 +26,8 @@ def figures(npc):
         ("Dock guard, dodge 9, rifle (13)", "6"),
         ("Dock guard, dodge 4D, rifle (5D)", "3D"),
         ("Dock guard 6, dodge 9, rifle (13)", ""),
+        ("Dock guard 6 dodge 9 rifle 13", ""),
+        ("Dock guard, level 6, dodge 4D, rifle 5D", ""),
         ("Dock guard 3D: dodge 9, rifle (5D)", ""),
         ("Dock guard. All stats are 6 except: dodge 9. Rifle (13).", ""),
         ("Dock guard. All stats are 3D except: dodge 4D. Rifle (5D).", "2"),
@@ -33,6 +35,14 @@ def figures(npc):
 )
 def test_every_way_of_typing_gives_one_npc(typed):
     assert figures(read_quick_npc(*typed, "9")) == ("Dock guard", {6}, {"dodge": 9}, {"rifle": 13}, ())
+
+
+@pytest.mark.parametrize(
+    "line", ["3 thugs 4, DL-44 (13)", "Thugs x3 4 DL-44 (13)", "Thugs (3) 4: DL-44 (5D)"]
+)
+def test_a_line_may_give_a_count_and_a_weapon_of_any_name(line):
+    npc = read_quick_npc(line, "", "9")
+    assert (npc.count, *figures(npc)) == (3, "Thugs", {4}, {}, {"dl-44": 13}, ())
 
 
 @pytest.mark.parametrize(("damage", "weapons"), [("9", {"blaster": 9}), ("5D", {"blaster": 13}), ("", {})])

@@ -8,7 +8,7 @@ from swodes.reading.misprints import is_code_in_sentence
 from swodes.reading.words import CodeLabel, opens_field, pattern, phrase, terms_in, word_set
 from swodes.text.labels import label_before
 
-_PLACES = word_set(
+PLACES = word_set(
     """bay dock deck room sector cell hangar platform apartment suite model series figure fig map appendix
     section cellblock unit gate pad berth corridor squad episode chapter area zone tower warehouse cabin
     locker vault lab tunnel shaft outpost station page grid handout apt seat scene no mark mk"""
@@ -132,7 +132,7 @@ def _is_before_label(context: CodeContext) -> bool:
 def _follows_place(context: CodeContext) -> bool:
     """Returns whether it is the number of a place or model, as in "Bay 3D" but not "power cell 2D"."""
     start, before = context.first.start, context.words.before[-3:]
-    if _PLACES.isdisjoint(before) and _CAPITAL_PLACES.isdisjoint(map(str.title, before)):
+    if PLACES.isdisjoint(before) and _CAPITAL_PLACES.isdisjoint(map(str.title, before)):
         return False
     found = pattern(_PLACE).search(context.text, max(0, start - 30), start)
     if not found:
@@ -143,7 +143,7 @@ def _follows_place(context: CodeContext) -> bool:
     if place in _CAPITAL_PLACES:
         return lead.lower() != "skill"
     is_named = place[0].isupper() or lead in ("", *_BEFORE_A_PLACE)
-    return is_named and place.lower() in _PLACES and place != "no"
+    return is_named and place.lower() in PLACES and place != "no"
 
 
 def _stands_for_code(context: CodeContext, in_scan: bool) -> bool:

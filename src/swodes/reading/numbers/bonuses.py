@@ -11,6 +11,7 @@ DEVICE_KEYS = ("maneuverability", "fire control", "shields", "backup shields", "
 
 _ADDS_TO = r"(?:(?:bonus|penalty|modifier|pips?) )?(?:to|on|for|from) (?:(?:all|any|the|his|her|their|its) )*"
 _ANY_ROLL = word_set("hit attack attacks rolls actions")
+_NOT_AFTER_A_BONUS = word_set("outside inside by degrees")
 _CLAUSE_ENDS = (",", ";", ".", "#", "\n", ")")
 
 
@@ -33,11 +34,9 @@ def as_bonus(context: NumberContext) -> Decision | None:
     if adds_to_roll(context):
         return BY_SIGN
     is_range = any(not number.sign for number in context.group.numbers)
-    return (
-        None
-        if _is_pips(context) or is_range or _is_among_figures(context) or _is_never_rolled(context)
-        else BY_SIGN
-    )
+    if _is_pips(context) or is_range or _is_among_figures(context) or _is_never_rolled(context):
+        return None
+    return None if context.words.following in _NOT_AFTER_A_BONUS else BY_SIGN
 
 
 def under_header(context: NumberContext, headed: Decision | None) -> Decision | None:
@@ -50,6 +49,10 @@ def under_header(context: NumberContext, headed: Decision | None) -> Decision | 
 def adds_to_roll(context: NumberContext) -> bool:
     """Returns whether the words after it name the roll that it joins, as in `+4 to sneak`."""
     after = phrase(context.words.after)
+    if not NEVER_ROLLED.isdisjoint(last_part(context.words.before[-2:], _CLAUSE_ENDS)):
+        return False
+    if context.words.following == "cover":
+        return True
     link = pattern(_ADDS_TO).match(after)
     named = _clause(after[link.end() :].split())[:5] if link else []
     return bool(terms_in(named) or not _ANY_ROLL.isdisjoint(named)) and NEVER_ROLLED.isdisjoint(named)

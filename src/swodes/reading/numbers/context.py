@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from swodes.reading.context import CodeContext
+from swodes.reading.false_matches import PLACES
 from swodes.reading.labels import specialised_skill
 from swodes.reading.numbers.plain import NumberGroup
 from swodes.reading.words import Words, last_part, word_set
@@ -15,9 +16,10 @@ NEVER_ROLLED = word_set(
     atmosphere"""
 )
 NAMES_A_ROLL = word_set("roll rolls check checks test tests total totals against vs versus")
-NUMBERED = word_set("page pages pg p pp chapter episode part room area table level round step scene day")
+NUMBERED = PLACES | word_set("pages pg p pp part table level round step day age")
 
 _UNRATED_ROLES = ("count", "detail", "weapon detail", "power detail", "identity")
+_REACHING = word_set("beat beats needs need pass passes successful")
 _NAMED_DIFFICULTIES = ("easy", "moderate", "heroic")
 
 
@@ -28,6 +30,8 @@ class NumberContext:
     group: NumberGroup
     code: CodeContext
     in_block: bool = False  # a stat block's ratings came shortly before
+    in_paragraph: bool = False  # and with no empty line between
+    is_figure_first: bool = False  # the last statistic's level came before its name
     floor: int = 0  # the level of the last statistic, which its skills are not below
 
     @property
@@ -65,4 +69,12 @@ class NumberContext:
         before = last_part(self.words.line, (".", "#"))[-4:]
         is_named = any(word.startswith("difficult") or word in _NAMED_DIFFICULTIES for word in before)
         following = [word for word in self.words.after[:2] if word != ")"][:1]
-        return is_named or not NAMES_A_ROLL.isdisjoint(following)
+        return is_named or self.words.previous in NEVER_ROLLED or not NAMES_A_ROLL.isdisjoint(following)
+
+    @property
+    def is_among_difficulties(self) -> bool:
+        """Whether a skill's number is said to be one to reach, as in `search 15 to find it`."""
+        sentence = last_part(self.words.line, (".",))
+        following = [word for word in self.words.after[:2] if word != ")"][:1]
+        is_goal = following in (["to"], ["+"], ["or"]) and self.is_single
+        return is_goal or any(word.startswith("difficult") or word in _REACHING for word in sentence[-12:])

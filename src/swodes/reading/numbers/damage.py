@@ -13,12 +13,14 @@ MAY_BE_DAMAGE = "It is read as damage, but it may be a number of something else.
 
 _LOWEST = -1  # that of 1D
 _MOST_COUNTED = 5  # of grenades and the like, beyond doubt
-_LEAST_DAMAGE = 8  # beyond doubt
-_MOST_DAMAGE = 40  # of something that the vocabulary does not know as a weapon
+_USUAL_COUNTS = (6, 7, 8, 10, 12, 20, 24, 25, 30, 40)  # larger ones that may be counts or shots
+_LEAST_UNKNOWN = 8  # damage of something that the vocabulary does not know as a weapon
+_MOST_CARRIED = 40
+_SUPPLY = r"(?i)\b(?:packs?|clips?|ammo|ammunition|cells?|magazines?|shots|rounds|rope|line|cable|medpacs?)\Z"
 
 _DAMAGE = Decision("level", "damage", term=TERMS["damage"], inferred=True)
 _HARM = r"(?:[a-z]+ ){0,2}damage\b(?! :| #| (?:points?|control|boxes|chart))|stun\b(?! [:#])"
-_NOT_HARM = PROSE_WORDS | word_set("point points dice die less more extra additional")
+_NOT_HARM = PROSE_WORDS | word_set("point dice die less more extra additional")
 _KIND_OF_HARM = (
     r"(?:[a-z]+ )?(?:stun|fire|acid|energy|cold|ion|electri|poison|venom|neurotoxin|constriction|sting)"
     r"|each\b|on contact|/ round|\( stun|, range"
@@ -86,7 +88,7 @@ def _after_name(context: NumberContext, name: str) -> Decision | None:
     is_weapon = bool(keys or weapon_skill_and_type(name)[0] or (field and field.key == "weapons"))
     if is_harm or (is_weapon and context.in_block and words.following in ("(", "+")):
         return _DAMAGE
-    if not is_closed:
+    if not is_closed or pattern(_SUPPLY).search(name):
         return None
     if is_weapon:
         return _DAMAGE if "natural weapon" in keys else _unless_count(context, name)
@@ -96,19 +98,35 @@ def _after_name(context: NumberContext, name: str) -> Decision | None:
 
 
 def _unless_count(context: NumberContext, name: str) -> Decision | None:
-    """Returns the decision for the number after a weapon's name, which may count them if that is plural."""
-    is_plural = name.lower().endswith("s") and not pattern(_COUNT_FIRST).match(name)
-    if not is_plural or not context.is_single or not 0 < context.value < _LEAST_DAMAGE:
+    """Returns the decision for the number after a weapon's name, which may count them or their shots."""
+    value, is_mounted = context.value, context.code.on_vehicle
+    if not context.is_single or value <= 0 or pattern(_COUNT_FIRST).match(name):
         return _DAMAGE
-    is_count = context.value <= _MOST_COUNTED and not context.code.on_vehicle
-    return None if is_count else _DAMAGE._replace(doubt=MAY_BE_COUNT)
+    if not name.lower().endswith("s"):
+        holds_shots = not is_mounted and any(term.key == "ranged weapon" for term in terms_in(words_in(name)))
+        return _unless_shots(value) if holds_shots else _DAMAGE
+    if is_mounted:
+        return _DAMAGE._replace(doubt=MAY_BE_COUNT) if value < _LEAST_UNKNOWN else _DAMAGE
+    if value <= _MOST_COUNTED or value > _MOST_CARRIED:
+        return None
+    if value not in _USUAL_COUNTS:
+        return _DAMAGE
+    is_listed = context.in_block or context.words.line[:1] in (["weapons"], ["equipment"])
+    return _DAMAGE._replace(doubt=MAY_BE_COUNT) if is_listed else None
+
+
+def _unless_shots(value: int) -> Decision | None:
+    """Returns the decision for the number after one gun. In `carbine (50)` it is the shots that it holds."""
+    if value > _MOST_CARRIED:
+        return None
+    return _DAMAGE._replace(doubt=MAY_BE_DAMAGE) if value > 20 and value in _USUAL_COUNTS else _DAMAGE
 
 
 def _may_be_unknown_weapon(context: NumberContext, name: str) -> bool:
     """Returns whether it is such as `DL-9 (13)` in a stat block, and no count or skill."""
     is_plural = name.lower().endswith("s")
     is_listed = context.words.previous == ":" and (context.code.follows_skill() or context.code.on_vehicle)
-    is_likely = _LEAST_DAMAGE <= context.value <= _MOST_DAMAGE
+    is_likely = _LEAST_UNKNOWN <= context.value <= _MOST_CARRIED
     return (
         context.in_block
         and context.is_single

@@ -18,7 +18,7 @@ WAS_DOUBTFUL = "It was doubtful when the book was converted. The original has {}
 # Each entry has one of these, so a doubt on them marks it without a doubt on every number.
 _LEADING_KEYS = ("all", "dexterity", "strength", "hull", "damage")
 _NAMES_SWODES = re.compile("SWODES", re.IGNORECASE)
-_ROUND_IN_A_ROW = 3
+_BLOCK = 400  # characters
 
 
 def with_doubts(shown: ShownText, numbers: Sequence[Finding], *, has_block: bool) -> list[Finding]:
@@ -48,15 +48,14 @@ def as_near_miss(number: Finding, doubt: str = AMONG_CODES) -> Finding:
 def _round_statistics(numbers: Sequence[Finding]) -> Iterator[int]:
     """Yields the starts of statistics such as those of `DEX 30 KNO 20 MEC 20`, in a badly read scan."""
     statistics = [one for one in numbers if one.key in STATISTICS]
-    for at in range(len(statistics) - _ROUND_IN_A_ROW + 1):
-        row = statistics[at : at + _ROUND_IN_A_ROW]
-        values = [one.value or 1 for one in row]
-        if (
-            all(value % 10 == 0 for value in values)
-            and max(values) > 10
-            and len({one.key for one in row}) > 2
-        ):
-            yield from (one.start for one in row)
+    for at, statistic in enumerate(statistics):
+        near = [
+            one for one in statistics[max(0, at - 5) : at + 6] if abs(one.start - statistic.start) < _BLOCK
+        ]
+        values = [one.value or 1 for one in near]
+        is_round = all(value % 10 == 0 for value in values) and max(values) > 10
+        if is_round and len({one.key for one in near}) > 2:
+            yield statistic.start
 
 
 def _is_data(shown: ShownText) -> bool:

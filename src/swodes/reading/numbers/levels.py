@@ -10,12 +10,19 @@ from swodes.text.vocabulary import TERMS, term_of
 
 STATISTIC_ROLES = ("statistic", "other statistic", "all")
 
+BEFORE_STATISTIC = Decision("level", "before a statistic", term=labels.UNKNOWN_SKILL)
+
+_BEFORE_ALL = Decision("level", "before all statistics", term=TERMS["all stats"])
+_STATISTICS_REACH = 700  # characters
+_OWNING = word_set("has have had with its his her their")
+_NOT_AFTER_DAMAGE = word_set(": is are was the")
+_FIGURES_FIRST = r" [A-Za-z]{3,10}[,;\s]{1,3}-?[0-9]{1,2} [A-Za-z]{3,10}[,;\s]{1,3}-?[0-9]"
+_MORE_SKILLS = r":? [A-Z(][^\d,;.\n]{2,45} -?[0-9]"  # in a list that has lost its commas
 _LINKING = word_set("of is are at skill rating rated typically usually de von")
 _NOT_NAMES = NUMBERED | word_set("of in at to by and or than about")
 _ALL_NEXT = r"(?:in|for) (?:everything|all)\b"
-_NEXT_SKILL = (
-    r"\)?(?:[,;]| and|\n)\s*(?:[-*•] ?)?([^\W\d][^\d,;:.()\n]{2,40})(?:: [^,;\n]{1,40}?)?[ :(]+-?[0-9]"
-)
+_NEXT_SKILL = r"\)?(?:[,;:]| and| \(|\n)\s*(?:[-*•] ?)?([^\W\d][^\d,;:.()\n]{2,40})"
+    r"(?:: [^,;\n]{1,40}?)?[ :(]+(-?[0-9]+)"
 
 
 def by_label(context: NumberContext) -> Decision | None:
@@ -50,36 +57,82 @@ def _is_level_of(context: NumberContext, label: CodeLabel) -> bool:
         is_limit = term.key == "maximum" and not {"damage", "str", "strength"}.isdisjoint(words.line)
         return is_limit or term.key in ("crew skill", "force skills")
     if term.role in ("damage", "body"):
-        is_plain = context.code.has_colon or label.opens_item or not labels.is_loose(term)
-        is_plain = is_plain and (words.previous != "(" or words.ends_item)
-        return is_plain and (term.key != "hazard" or context.in_block)
+        return _is_damage_or_body(context, label)
     if term.role in STATISTIC_ROLES:
         return _is_statistic(context, label)
     if not context.is_single or words.following == "/":
         return False
+    if "skill" in words.before[label.last :]:
+        return True
     # Outside a stat block or a list, "security 15" is as often a difficulty as a level.
-    return _is_in_skills(context) or _opens_skills(context) or "skill" in words.before[label.last :]
+    is_listed = _is_in_skills(context) or _opens_skills(context)
+    return is_listed and _ends_skill(context) and not context.is_among_difficulties
+
+
+def _is_damage_or_body(context: NumberContext, label: CodeLabel) -> bool:
+    words, has_colon = context.words, context.code.has_colon
+    if not (has_colon or label.opens_item or not labels.is_loose(label.term)):
+        return False
+    if label.term.key == "hazard" and not context.in_block:
+        return False
+    if words.previous == "(":
+        return words.ends_item
+    is_whole = words.ends_item or words.ends_line or opens_field(words.after)
+    return is_whole or (words.following not in _NOT_AFTER_DAMAGE and not _counts_things(words.following))
+
+
+def _counts_things(word: str) -> bool:
+    return word.endswith("s") and not term_of(word) and word not in ("plus", "vs", "versus", "unless")
 
 
 def _is_statistic(context: NumberContext, label: CodeLabel) -> bool:
     term, words = label.term, context.words
-    if term.role == "all" and term.everyday:  # not "all 18 crew"
-        return words.ends_item or words.following == "except"
+    if term.role == "all":  # but not "all 18 crew"
+        return not term.everyday or words.ends_item or words.following == "except"
     is_glued = label.span[1] == context.group.start  # as in "STR-4"
     if context.group.first.sign and (is_glued or words.following in ("damage", "to") or "(" in words.item):
         return False
-    return labels.governs(context.code, label) or not labels.is_loose(term)
+    if label.tie == "linked":  # "has a Strength of 13"
+        is_owned = not _OWNING.isdisjoint(words.before[max(0, label.first - 3) : label.first])
+        return is_owned and context.code.text[label.span[0]].isupper() and not context.is_among_difficulties
+    if labels.is_loose(term) and not labels.governs(context.code, label):
+        return False
+    is_in_block = context.in_block or _opens_statistics(context, label) or _opens_skills(context)
+    return is_in_block and not context.is_among_difficulties
+
+
+def _opens_statistics(context: NumberContext, label: CodeLabel) -> bool:
+    """Returns whether another statistic and its number follow soon. One alone is more often a difficulty."""
+    shown, end = context.code.shown, context.group.end
+    following = shown.labels(end, min(end + _STATISTICS_REACH, len(shown.printed)))
+    others = (one for one in following if one.term and one.term.role in STATISTIC_ROLES)
+    return any(one.key != label.term.key and one.sign != "alone" for one in others)
+
+
+def before_statistic(context: NumberContext) -> Decision | None:
+    """Returns the decision for the 6 of `6 Dexterity, 2 Knowledge` or of `6 in everything`."""
+    words = context.words
+    opens = words.previous in (":", ".", ",", ";", "") or words.opens_line
+    if words.following == "except" and not context.code.label:
+        return _BEFORE_ALL
+    if opens and pattern(_ALL_NEXT).match(phrase(words.after)):
+        return _BEFORE_ALL
+    term = None if words.ends_line else term_of(words.following)
+    if not term or term.role != "statistic":
+        return None
+    is_first = (
+        opens
+        and not context.code.label
+        and pattern(_FIGURES_FIRST).match(context.code.text, context.group.end)
+    )
+    return BEFORE_STATISTIC if is_first or context.is_figure_first else None
 
 
 def in_list(context: NumberContext) -> Decision | None:
     """Returns the decision for a specialisation, a skill that the vocabulary lacks, or `6 Dexterity`."""
     words, unknown = context.words, Decision("level", "skill list", term=labels.UNKNOWN_SKILL)
-    if not context.is_single:
+    if not context.is_single or context.is_among_difficulties:
         return None
-    if _comes_before_all(context):
-        return Decision("level", "before all statistics", term=TERMS["all stats"])
-    if _comes_before_statistic(context):
-        return unknown
     if not _may_end_name(words.previous):
         return None
     if not _ends_skill(context) or not PROSE_WORDS.isdisjoint(
@@ -90,7 +143,7 @@ def in_list(context: NumberContext) -> Decision | None:
         return unknown if _is_in_skills(context) or _opens_skills(context) else None
     if context.value < 0 and context.in_block and words.previous == ":":
         return unknown
-    is_listed = context.code.follows_skill() or labels.in_skill_field(words) or _opens_skills(context)
+    is_listed = _follows_skill(context) or labels.in_skill_field(words) or _opens_skills(context)
     return unknown if is_listed and context.value >= context.floor else None
 
 
@@ -98,35 +151,37 @@ def _may_end_name(word: str) -> bool:
     return word not in _NOT_NAMES and (word.isalpha() or word in ("'s", ")", ":", "#"))
 
 
+def _follows_skill(context: NumberContext) -> bool:
+    """Returns whether it carries on a list of skills, and opens no paragraph after that list's full stop."""
+    code = context.code
+    if not (code.last and code.follows_skill()):
+        return False
+    return not pattern(r"\.\s*\n\n").search(code.text, code.last.match.end, context.group.start)
+
+
 def _is_in_skills(context: NumberContext) -> bool:
-    if context.code.follows_skill() or labels.in_skill_field(context.words):
+    if _follows_skill(context) or labels.in_skill_field(context.words):
         return True
-    return context.in_block and PROSE_WORDS.isdisjoint(word for word in context.words.item if word != "a")
+    return context.in_paragraph and PROSE_WORDS.isdisjoint(word for word in context.words.item if word != "a")
 
 
 def _opens_skills(context: NumberContext) -> bool:
-    """Returns whether a known skill and its level come next, in the same list."""
+    """Returns whether a known skill and its level come next. Two round numbers are taken for difficulties."""
     following = pattern(_NEXT_SKILL).match(context.code.text, context.group.end)
-    names = words_in(following[1]) if following else []
+    if not following or (context.value % 5 == int(following[2]) % 5 == 0 and not context.in_block):
+        return False
+    names = words_in(following[1])
     found = term_before(names, len(names))
     return bool(found and found[0].role in ("skill", "either")) or names[:1] == ["melee"]
 
 
 def _ends_skill(context: NumberContext) -> bool:
     words = context.words
-    return words.ends_item or words.ends_line or words.following == "(" or opens_field(words.after)
-
-
-def _comes_before_all(context: NumberContext) -> bool:
-    """Returns whether it is such as `6 in everything` or `6 except`."""
-    words = context.words
-    opens = words.previous in (":", ".", ",", ";")
-    return (opens and bool(pattern(_ALL_NEXT).match(phrase(words.after)))) or words.following == "except"
-
-
-def _comes_before_statistic(context: NumberContext) -> bool:
-    """Returns whether it is such as the 6 of `6 Dexterity, 2 Knowledge`."""
-    words = context.words
-    term = term_of(words.following) if not words.ends_line else None
-    is_listed = words.after[1:3] == [",", "#"] or (words.previous == "," and context.code.follows_skill())
-    return bool(term and term.role == "statistic" and is_listed)
+    if pattern(_MORE_SKILLS).match(context.code.text, context.group.end):
+        return True
+    return (
+        words.ends_item
+        or words.ends_line
+        or words.following in ("(", "and", "|", "•", "…")
+        or opens_field(words.after)
+    )

@@ -19,6 +19,9 @@ from swodes.text.labels import label_before
 from swodes.text.shown import ShownText
 from swodes.text.vocabulary import TERMS
 
+TOO_HIGH = "So high a level is rare."
+
+_HIGHEST_SKILL = 65
 _LOWEST_LEVEL, _HIGHEST_LEVEL = -LEVEL_OFFSET, 150
 _HIGHEST_ON_A_FORM = 25  # after a row of dots, a higher number is a page in an index
 _BLOCK_REACH = 900  # characters after a statistic, a skill or a hull
@@ -45,15 +48,23 @@ class NumberClassifier:
     def decide_in_sentence(self, group: NumberGroup) -> Decision | None:
         """Returns the decision for the plain forms `13 damage` and `+4 to sneak`, and for no others."""
         context = self._context(group)
-        if counts_units(context.code) or context.has_other_header:
+        if counts_units(context.code) or context.has_other_header or context.value > _HIGHEST_LEVEL:
             return None
         if group.first.sign:
             return BY_SIGN if bonuses.adds_to_roll(context) else None
-        return damage.before_damage(context)
+        return None if context.words.following == "points" else damage.before_damage(context)
 
     def _context(self, group: NumberGroup) -> NumberContext:
         code = self._classifier.context(group.as_codes(), self._shown.cell_at(group.end - 1))
-        return NumberContext(group, code, self._is_in_block(group.start), self._floor)
+        in_block = self._is_in_block(group.start)
+        return NumberContext(
+            group=group,
+            code=code,
+            in_block=in_block,
+            in_paragraph=in_block and self._shown.printed.find("\n\n", self._block_end, group.start) < 0,
+            is_figure_first=bool(code.last and code.last.decision is levels.BEFORE_STATISTIC),
+            floor=self._floor,
+        )
 
     def _is_in_block(self, offset: int) -> bool:
         if self._block_end is None or offset - self._block_end > _BLOCK_REACH:
@@ -112,7 +123,10 @@ def _as_level(context: NumberContext) -> Decision | None:
         return decision
     if context.is_difficulty or (counts_units(context.code) and not damage.is_repeated(context)):
         return None
-    return levels.by_label(context) or damage.as_damage(context) or levels.in_list(context)
+    decision = levels.before_statistic(context) or levels.by_label(context) or damage.as_damage(context)
+    decision = decision or levels.in_list(context)
+    is_too_high = decision and decision.is_skill and context.value > _HIGHEST_SKILL
+    return decision._replace(doubt=TOO_HIGH) if decision and is_too_high else decision
 
 
 def _opens_cell(context: NumberContext) -> Decision | None:

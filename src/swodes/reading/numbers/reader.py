@@ -22,7 +22,7 @@ from swodes.text.structure import Span, Structure, between
 
 _OTHER_GAME = re.compile(r"\b(?:Int|INT|Wis|WIS|Cha|CHA|Intelligence|Wisdom|Charisma):? [0-9]")
 _OTHER_GAME_REACH = 60
-_PLAIN_FORM = re.compile(r"[0-9](?:\s[a-z]+){0,2}\s(?:damage|stun|to|on)\b")
+_PLAIN_FORM = re.compile(r"[0-9](?:\s[a-z]+){0,2}\s(?:damage|stun|cover|to|on)\b")
 _FORM_REACH = 12  # characters from the start of a group of numbers to its last digit
 _SENTENCE_END = re.compile(r"\.\s|\n\n")
 _SENTENCE_REACH = 200

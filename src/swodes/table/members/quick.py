@@ -6,9 +6,13 @@ from dataclasses import dataclass, replace
 from swodes.books.cast import cast_data
 from swodes.books.convert import convert_text
 from swodes.entries.results import Lifted
+from swodes.entries.terms import is_weapon_name, skill_named
+from swodes.entries.titles import member_title
 from swodes.rules.character import Character, Weapon
+from swodes.rules.checks import titled
 from swodes.rules.errors import SwodesError, quoted
 from swodes.rules.notation import parse_level
+from swodes.rules.quantities import names_a_supply
 from swodes.table.books.commands import member_of
 from swodes.table.core.member import Member
 from swodes.table.core.state import Action
@@ -16,8 +20,16 @@ from swodes.table.fight import rounds
 from swodes.table.members.commands import copy_member, import_members
 from swodes.table.members.sheet_fields import LONGEST_NAME
 
+_LEVEL = r"-?[0-9]{1,2}(?:D(?:\+[12])?)?"
 _NAME_THEN_MORE = re.compile(r"(?s)([^,;:\n]*)[,;:\n]?\s*(.*)")
-_LEVEL_LAST = re.compile(r"(?i)(.*\S)\s+(?:level\s+)?(-?[0-9]{1,2}|[0-9]{1,2}D(?:\+[12])?)")
+_NAME_THEN_LEVEL = re.compile(
+    rf"(?is)([^,;:\n]*?[^\W\d_][^,;:\s]*(?: \([0-9]+\))?)[,;:]?\s+(?:level\s+)?({_LEVEL})(?![\w+])[,;:.]?\s*(.*)"
+)
+_ITEM = re.compile(
+    r"(?i)(?:[^,;()\n]|\([^()]*\))+?(?:(?<=[0-9)D])(?= +[a-z]{3})(?! damage| stun| credits)|(?=[,;\n]|\Z))"
+)
+_NAME_AND_LEVEL = re.compile(rf"(?i)(.*\S) ({_LEVEL})")
+_HAS_DAMAGE = re.compile(r"(?<!s) \([0-9]")  # a number after a plural may be a count
 _USUAL_MOVE = "10"
 _HOW = "Give a level, such as 6, or type a line such as: Guard 6, dodge 9, blaster rifle (13)."
 
@@ -37,12 +49,12 @@ def read_quick_npc(line: str, level: str = "", damage: str = "") -> QuickNpc:
         raise SwodesError("Give the NPC a name.")
     if typed := _lifted(line):
         return QuickNpc(member_of(typed), typed.count)
-    name, more = _name_and_more(line)
-    if not level.strip():
-        if not (ending := _LEVEL_LAST.fullmatch(name)):
-            raise SwodesError(f"{quoted(name)} needs a level. {_HOW}")
-        name, level = ending.groups()
-    return QuickNpc(_from_level(name, level, more, damage), 1)
+    name, level, more = _split(line.strip(), level.strip())
+    title = member_title(name)
+    if not 0 < len(title.name) <= LONGEST_NAME:
+        raise SwodesError(f"Start with a name of at most {LONGEST_NAME} letters. {_HOW}")
+    name = titled(title.name) if title.number > 1 else " ".join(name.split())
+    return QuickNpc(_from_level(name, level, more, damage), title.number)
 
 
 def add_quick_npc(
@@ -70,19 +82,18 @@ def _lifted(text: str) -> Lifted | None:
     return found[0] if found else None
 
 
-def _name_and_more(line: str) -> tuple[str, str]:
-    parts = _NAME_THEN_MORE.fullmatch(line.strip())
-    assert parts
-    name = " ".join(parts[1].split())
-    if not 0 < len(name) <= LONGEST_NAME:
-        raise SwodesError(f"Start with a name of at most {LONGEST_NAME} letters. {_HOW}")
-    return name, parts[2]
+def _split(line: str, level: str) -> tuple[str, str, str]:
+    """Returns a line's name, its level unless that is given, and all that follows them."""
+    if level and (parts := _NAME_THEN_MORE.fullmatch(line)):
+        return parts[1], level, parts[2]
+    if parts := _NAME_THEN_LEVEL.fullmatch(line):
+        return parts[1], parts[2], parts[3]
+    raise SwodesError(f"{quoted(line)} needs a level. {_HOW}")
 
 
 def _from_level(name: str, level: str, more: str, damage: str) -> Member:
     """Returns the member that the same words would give in a book's short stat block."""
-    stated = f"Someone. All stats are {parse_level(level).level}"
-    lifted = _lifted(f"{stated} except: {_in_swodes(more)}" if more else f"{stated}.")
+    lifted = _lifted(f"Someone. All stats are {parse_level(level).level}.\n{_as_fields(more)}")
     if not lifted or not isinstance(lifted.member, Character):
         raise SwodesError(f"{quoted(more or level)} could not be read. {_HOW}")
     character = replace(lifted.member, name=name, move=lifted.member.move or _USUAL_MOVE)
@@ -92,7 +103,18 @@ def _from_level(name: str, level: str, more: str, damage: str) -> Member:
     return member_of(replace(lifted, member=character))
 
 
-def _in_swodes(words: str) -> str:
-    """Returns skills and weapons with any dice codes converted, since the level before them is a number."""
-    opening = "All stats are 2D except: "
-    return convert_text(opening + words).text.partition(": ")[2]
+def _as_fields(words: str) -> str:
+    """Returns typed skills and belongings as the fields of a stat block, in SWODES numbers."""
+    fields: dict[str, list[str]] = {"Skills": [], "Weapons": [], "Equipment": []}
+    for item in filter(None, (found.strip(" .") for found in _ITEM.findall(words))):
+        rated = _NAME_AND_LEVEL.fullmatch(item)
+        if rated and is_weapon_name(rated[1]) and not skill_named(rated[1].partition(":")[0]):
+            fields["Weapons"].append(f"{rated[1]} ({rated[2]})")
+        elif rated:
+            fields["Skills"].append(item)
+        else:
+            fields[
+                "Weapons" if _HAS_DAMAGE.search(item) and not names_a_supply(item) else "Equipment"
+            ].append(item)
+    lines = (f"{label}: {', '.join(items)}" for label, items in fields.items() if items)
+    return convert_text("\n".join(lines)).text
