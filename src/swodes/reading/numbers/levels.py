@@ -21,8 +21,10 @@ _MORE_SKILLS = r":? [A-Z(][^\d,;.\n]{2,45} -?[0-9]"  # in a list that has lost i
 _LINKING = word_set("of is are at skill rating rated typically usually de von")
 _NOT_NAMES = NUMBERED | word_set("of in at to by and or than about")
 _ALL_NEXT = r"(?:in|for) (?:everything|all)\b"
-_NEXT_SKILL = r"\)?(?:[,;:]| and| \(|\n)\s*(?:[-*•] ?)?([^\W\d][^\d,;:.()\n]{2,40})"
+_NEXT_SKILL = (
+    r"\)?(?:[,;:]| and| \(|\n)\s*(?:[-*•] ?)?([^\W\d][^\d,;:.()\n]{2,40})"
     r"(?:: [^,;\n]{1,40}?)?[ :(]+(-?[0-9]+)"
+)
 
 
 def by_label(context: NumberContext) -> Decision | None:

@@ -23,7 +23,8 @@ from swodes.table.members.sheet_fields import LONGEST_NAME
 _LEVEL = r"-?[0-9]{1,2}(?:D(?:\+[12])?)?"
 _NAME_THEN_MORE = re.compile(r"(?s)([^,;:\n]*)[,;:\n]?\s*(.*)")
 _NAME_THEN_LEVEL = re.compile(
-    rf"(?is)([^,;:\n]*?[^\W\d_][^,;:\s]*(?: \([0-9]+\))?)[,;:]?\s+(?:level\s+)?({_LEVEL})(?![\w+])[,;:.]?\s*(.*)"
+    rf"(?is)([^,;:\n]*?[^\W\d_][^,;:\s]*(?: \([0-9]+\))?)"
+    rf"[,;:]?\s+(?:level\s+)?({_LEVEL})(?![\w+])[,;:.]?\s*(.*)"
 )
 _ITEM = re.compile(
     r"(?i)(?:[^,;()\n]|\([^()]*\))+?(?:(?<=[0-9)D])(?= +[a-z]{3})(?! damage| stun| credits)|(?=[,;\n]|\Z))"
