@@ -53,6 +53,11 @@ class ConvertedBook:
     def has_pages(self) -> bool:
         return bool(self.text or self.sizes)
 
+    @property
+    def is_plain_text(self) -> bool:
+        """Whether its text is its whole file, as that of Markdown is."""
+        return bool(self.digest)
+
     @cached_property
     def heading_depths(self) -> dict[int, int]:
         """The depth of each heading that opens a section, by its start."""

@@ -5,7 +5,7 @@ import io
 import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from swodes.books.archive import Archive, is_archive
@@ -15,6 +15,8 @@ from swodes.books.catalogue import catalogue_book, catalogue_data
 from swodes.books.contents import contents_of
 from swodes.books.convert import Book, read_book
 from swodes.books.foundry import is_foundry
+from swodes.documents.decoding import decode
+from swodes.documents.text import TextDocument
 from swodes.entries.layout import layout_of
 from swodes.entries.results import Catalogue
 from swodes.files.safe import read_whole
@@ -23,7 +25,7 @@ from swodes.library.converted_book import ConvertedBook, Heading, heading_above
 from swodes.library.handout_picture import reencode_picture
 from swodes.library.readings import Readings, installation
 from swodes.library.records import Book as BookRecord
-from swodes.library.records import BookCheck, CatalogueItem, damaged
+from swodes.library.records import BookCheck, CatalogueItem, PlacedFix, damaged
 from swodes.library.search.book_text import pack_passages
 from swodes.library.worker import report
 from swodes.reading.findings import KINDS
@@ -114,7 +116,9 @@ def open_book(record: BookRecord, password: str | None = None, ocr: bool = False
         _held.warnings = tuple(kept.warnings)
     else:
         _check_content(record)
-        if not is_foundry(data):
+        if record.is_written:
+            _held.book = _written_book(record.name, data).corrected(record.fixes)
+        elif not is_foundry(data):
             _read(record, data, ocr)
         if _held.book and _held.book.suffix == ".pdf":
             record = _keep_pdf(record)
@@ -176,6 +180,31 @@ def convert(record: BookRecord) -> ConvertedBook:
         text_id=f"{record.file[:32]}-{zlib.crc32(document.text.encode(errors='replace')):x}",
     )
     return replace(converted, search_text=pack_passages(converted))
+
+
+def read_written(
+    record: BookRecord, text: str, fixes: Sequence[PlacedFix]
+) -> tuple[dict[str, str], tuple[PlacedFix, ...], ConvertedBook]:
+    """Reads what the GM has written. Returns the fixes by id, those that find no number, and the reading."""
+    global _held
+    book = _written_book(record.name, text.encode()).corrected({})
+    _held = _Held(record=record, book=book)
+    ids = {(one.start, one.original): one.id for one in book.all_findings}
+    found = {ids[place]: one.fix for one in fixes if (place := (one.start, one.printed)) in ids}
+    idle = tuple(one for one in fixes if (one.start, one.printed) not in ids)
+    return found, idle, convert(replace(record, fixes=found))
+
+
+def read_short_text(text: str) -> ConvertedBook:
+    """Returns the numbers and checks of some Markdown, such as a note. It needs no worker."""
+    book = _written_book("Note.md", text.encode(errors="replace")).corrected({})
+    structure = book.document.structure
+    return ConvertedBook(
+        structure=structure,
+        findings=tuple(book.all_findings),
+        pages=((0, len(structure.text)),),
+        checks=_checks(catalogue_book(book), ()),
+    )
 
 
 def write_book(record: BookRecord) -> tuple[bytes, str, list[str]]:
@@ -249,6 +278,11 @@ def _read(record: BookRecord, data: bytes, ocr: bool) -> None:
     _held.warnings = tuple(_held.book.document.warnings)
 
 
+def _written_book(name: str, data: bytes) -> Book:
+    """Returns a book that is still to be read. It is text, even if it opens as JSON or a web page might."""
+    return Book(name, TextDocument(decode(data, "utf-8"), PurePath(name).suffix.lower()), [])
+
+
 def _keep_pdf(record: BookRecord) -> BookRecord:
     """Saves the PDF's reading without its bytes, and returns the record of the file that it is of."""
     pdf = _pdf()
@@ -297,7 +331,7 @@ def _unmatched(record: BookRecord, book: Book) -> Iterator[str]:
         fixes = ", ".join(record.fixes[finding_id] for finding_id in lost[:10])
         yield (
             f"The book is now read differently, so {len(lost)} of your corrections no longer find "
-            f"their codes ({fixes}). They are kept but not applied: make them again in Review."
+            f"their numbers ({fixes}). They are kept but not applied: make them again in Review."
         )
 
 

@@ -19,15 +19,27 @@ class Book:
     fixes: Mapping[str, str] = field(default_factory=dict)
     encoding: str | None = None
     original: str = ""  # the file that was dropped, if `file` is a copy to which OCR has added text
+    is_written: bool = False  # edited at the table, so it is the campaign's own and in no library
 
     @property
     def key(self) -> str:
         """What the library knows it by. In another encoding, the same bytes are another book."""
+        if self.is_written:
+            return f"{self.file}-written"
         return f"{self.file}-{zlib.crc32(self.encoding.encode()):x}" if self.encoding else self.file
 
     @property
     def files(self) -> tuple[str, ...]:
         return tuple(filter(None, (self.file, self.original)))
+
+
+@dataclass(frozen=True)
+class PlacedFix:
+    """A correction by its place in a text. An edit changes a finding's id, but its place can be followed."""
+
+    start: int
+    printed: str
+    fix: str
 
 
 def missing(book: Book) -> BookLost:

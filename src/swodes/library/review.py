@@ -8,11 +8,12 @@ from swodes.entries.results import Lifted
 from swodes.library.converted_book import ConvertedBook
 from swodes.library.jobs import Box
 from swodes.reading.findings import Finding
-from swodes.rules.dice import SKILL_POINTS_PER_CHARACTER_POINT
+from swodes.rules.dice import SKILL_POINTS_PER_CHARACTER_POINT, DiceCode
 
 _CODE = re.compile(r"-?[0-9]{1,2}D(?:[+-][0-9]{1,2})?")
 _COUNT = re.compile(r"[0-9]{1,3}")
 _LEAVE = "ignore"  # the fix that leaves a finding as printed
+_MOST_DICE, _PIPS_IN_DIE = 9, 3  # of a code that is offered in place of a number
 _BESIDE, _ABOVE = 4.0, 0.5  # how far a cutting reaches past its finding, in heights of the line
 
 
@@ -23,7 +24,7 @@ class Piece(NamedTuple):
 
 
 class Choice(NamedTuple):
-    """One reading of a scanned code, with the fix that picks it."""
+    """One reading of a scanned code or a doubtful number, with the fix that picks it."""
 
     reading: str
     fix: str
@@ -47,6 +48,26 @@ def choices_for(finding: Finding) -> list[Choice]:
     if finding.fixed or len(set(finding.readings)) < 2:
         return []
     return [Choice(reading, _fix_for(finding, reading)) for reading in finding.readings]
+
+
+def codes_for(finding: Finding) -> list[Choice]:
+    """Returns the dice codes that a doubtful SWODES number may really be, each with what it would become."""
+    if not (finding.is_swodes and finding.doubt and finding.kind in ("level", "bonus")) or finding.code:
+        return []
+    printed = finding.original.removeprefix("+")
+    number, codes = int(printed) if _COUNT.fullmatch(printed) else 0, []
+    if 0 < number <= _MOST_DICE:  # its D was lost
+        codes.append(f"{number}D")
+    if 0 < number <= 10 * _MOST_DICE and number % 10 == 0:  # its D was misread
+        codes.append(f"{number // 10}D")
+    if _PIPS_IN_DIE <= number <= _PIPS_IN_DIE * _MOST_DICE:  # it counts pips
+        dice, pips = divmod(number, _PIPS_IN_DIE)
+        codes.append(f"{dice}D+{pips}" if pips else f"{dice}D")
+    return [Choice(f"{code} → {_converted(finding, DiceCode.parse(code))}", code) for code in codes]
+
+
+def _converted(finding: Finding, code: DiceCode) -> str:
+    return str(code.level) if finding.kind == "level" else f"{code.bonus:+}"
 
 
 def _fix_for(finding: Finding, reading: str) -> str:

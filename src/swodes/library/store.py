@@ -133,6 +133,7 @@ class Library:
                 new = edit(old or LibraryEntry(replace(book, fixes={})))
                 if new != old:
                     plain = asdict(new)
+                    del plain["book"]["is_written"]  # no book here is, and an older swodes would refuse it
                     stored = {"version": VERSION, "checksum": _checksum(plain), "entry": plain}
                     self._write(self._books / f"{book.key}.json", [json.dumps(stored, indent=1).encode()])
                     # Two writes may fall within one tick of the disk's clock.

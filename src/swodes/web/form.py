@@ -1,5 +1,6 @@
 """What a request sent: its fields and its body, within limits."""
 
+import json
 import re
 from collections.abc import AsyncIterator
 
@@ -38,6 +39,18 @@ class Form:
             body = b"".join([chunk async for chunk in self.body(most)])
             form = QueryParams(body.decode(errors="replace"))
             self.fields = QueryParams([*form.multi_items(), *self.fields.multi_items()])
+
+    async def json_texts(self, most: int, *names: str) -> list[str]:
+        """Returns these fields of a JSON body exactly as they were sent, or none if it has no fields."""
+        try:
+            sent = json.loads(b"".join([chunk async for chunk in self.body(most)]) or b"{}")
+        except (ValueError, RecursionError):
+            sent = None
+        if not isinstance(sent, dict) or (
+            sent and not all(isinstance(sent.get(name), str) for name in names)
+        ):
+            raise SwodesError(f"The request must be JSON, with {', '.join(names)} as text.")
+        return [sent[name] for name in names] if sent else []
 
     def text(self, name: str) -> str:
         """From the path, the query or the form."""

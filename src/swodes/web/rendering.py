@@ -19,6 +19,7 @@ from swodes.table.core.campaign import Campaign
 from swodes.table.core.log import Entry
 from swodes.table.core.seat import Seat
 from swodes.table.journal import evenings
+from swodes.table.journal.records import Note
 from swodes.table.rolls.sheet import skill_names
 from swodes.table.view import View
 
@@ -40,14 +41,22 @@ def _static(name: str) -> str:
 
 
 @lru_cache(maxsize=512)
-def _render_markdown(text: str) -> Markup:
+def render_markdown(text: str) -> Markup:
     """A note or a handout. HTML in it stays text, and it can load no picture."""
     from markdown_it import MarkdownIt
 
     return Markup(MarkdownIt("js-default", {"breaks": True}).disable("image").render(text))
 
 
-_TEMPLATES.globals.update(static=_static, skill_names=skill_names, covers=COVER)
+def _note_html(view: View, note_id: str, note: Note) -> Markup:
+    """A note's text, in which the GM can tap numbers and checks."""
+    from swodes.web.routes.journal.note_html import note_html  # which itself renders templates
+
+    live = view.journal.live
+    return note_html(note_id, live(note)) if live else render_markdown(note.text)
+
+
+_TEMPLATES.globals.update(static=_static, note_html=_note_html, skill_names=skill_names, covers=COVER)
 _TEMPLATES.filters.update(
     percent=percent,
     minus=lambda number: str(number).replace("-", "−"),
@@ -56,7 +65,7 @@ _TEMPLATES.filters.update(
     cap=lambda text: text[:1].upper() + text[1:],
     stem=lambda name: re.sub(r"\.\w{2,8}$", "", name),
     day=evenings.format_day,
-    markdown=_render_markdown,
+    markdown=render_markdown,
     item_of=lambda key, table: table[key],
     clock=lambda stamp: time.strftime("%H:%M", time.localtime(stamp / 1e6)),
 )

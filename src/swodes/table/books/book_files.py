@@ -7,6 +7,7 @@ import tempfile
 from collections.abc import AsyncIterator, Iterable, Iterator
 from pathlib import Path
 
+from swodes.documents.decoding import decode
 from swodes.files.safe import file_error
 from swodes.library import jobs, readings
 from swodes.library.records import Book, damaged, missing
@@ -19,7 +20,7 @@ from swodes.table.core.storage.stored_files import PART
 
 
 class BookFiles:
-    """New files go to the library if there is one. A campaign may still hold some that it had no room for."""
+    """Dropped files go to the library if there is one. A campaign holds what was written at its table."""
 
     def __init__(self, campaign: Campaign, library: Library | None) -> None:
         self.library, self._store = library, campaign.store
@@ -35,6 +36,11 @@ class BookFiles:
     def parts(self, file: str) -> Iterator[bytes]:
         path = self._in_library(file)
         return parts_of(path) if path else self._store.files.parts(file)
+
+    def text(self, book: Book) -> str:
+        """Returns the text of a book that is plain text."""
+        self.require(book)
+        return decode(b"".join(self.parts(book.file)), "utf-8" if book.is_written else book.encoding).text
 
     def opens_with(self, file: str, start: bytes) -> bool:
         """Returns whether a file's first bytes are these."""
@@ -97,7 +103,7 @@ class BookFiles:
     def password(self, book_id: str, book: Book) -> str | None:
         """Returns a locked book's password. The library may know one that a backup has left out."""
         own = self._store.settings.get(PASSWORD + book_id)
-        entry = self.library.entry(book.key) if self.library and not own else None
+        entry = self.library.entry(book.key) if self.library and not (own or book.is_written) else None
         return entry.password if entry else own
 
     def keep_password(self, book_id: str, password: str | None) -> None:

@@ -8,7 +8,7 @@ from swodes.library.records import Book, damaged, missing
 from swodes.library.store import Library
 from swodes.rules.errors import SwodesError
 from swodes.table.books import sharing
-from swodes.table.books.note_places import outdated_passages
+from swodes.table.books.note_places import follow_edit, outdated_passages
 from swodes.table.books.open_book import Work, is_summary_of
 from swodes.table.books.records import BookSummary
 from swodes.table.books.shelf import Shelf
@@ -77,6 +77,9 @@ class CatchingUp:
             if change.kind == Book.KIND and self._library:
                 with contextlib.suppress(SwodesError):  # looking the book over says what is wrong
                     self._tell_library(self._library, change)
+            if change.kind == Book.KIND and change.before and change.after:
+                before, after = from_plain(Book, change.before), from_plain(Book, change.after)
+                follow_edit(self._campaign, self._shelf.files, change.id, before, after)
             if change.kind in (Book.KIND, BookSummary.KIND):
                 self.look_over(change.id)
             elif change.kind == Note.KIND and "passage" in (change.after or {}):
@@ -84,10 +87,11 @@ class CatchingUp:
 
     def _tell_library(self, library: Library, change: Change) -> None:
         """Shares a correction before it is confirmed, so that closing the table cannot keep it back."""
-        if book := self._campaign.state.get(Book, change.id):
+        book = self._campaign.state.get(Book, change.id)
+        if book and not book.is_written:
             self._shelf.corrections_to_take(change.id, book)
-        else:
-            sharing.stop_using(self._campaign, library, from_plain(Book, change.before))
+        elif change.before and not (before := from_plain(Book, change.before)).is_written:
+            sharing.stop_using(self._campaign, library, before)
 
     async def _catch_up(self) -> None:
         search = self._shelf.search

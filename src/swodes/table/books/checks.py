@@ -77,9 +77,21 @@ def call_for_check(
     act: Action, book_id: str, start: int, member_ids: Sequence[str], options: RollOptions
 ) -> None:
     """Asks these characters, or else all, for the check. Of several skills, each is asked for her best."""
-    check = next((check for check in checks_of(act, book_id) if check.start == start), None)
+    call_for_printed(act, checks_of(act, book_id), start, member_ids, options, "book")
+
+
+def call_for_printed(
+    act: Action,
+    checks: Sequence[BookCheck],
+    start: int,
+    member_ids: Sequence[str],
+    options: RollOptions,
+    holder: str,
+) -> None:
+    """Calls for the check that starts at an offset. `holder` says whether a book or a note has them."""
+    check = next((check for check in checks if check.start == start), None)
     if not check:
-        raise OutOfDate("The book no longer has that check.")
+        raise OutOfDate(f"The {holder} no longer has that check.")
     options = replace(options, difficulty=parse_difficulty(str(check.difficulty), act.rules.difficulties))
     call_for_roll(act, (check.skill, *check.alternatives), member_ids, options)
 

@@ -74,7 +74,7 @@ def correct_book(
         if was and block:
             act.put(member_id, replace(member, block=block))
             if was != new[block]:
-                _follow(act, member_id, was, new[block])
+                follow_block(act, member_id, was, new[block])
         elif was:
             act.put(member_id, replace(member, block="", problems=(*member.problems, _GONE)))
     for block in sorted(new.keys() - renamed.values(), key=lambda name: new[name].start):
@@ -212,7 +212,8 @@ def _overlap(was: Lifted, now: Lifted) -> bool:
     return (was.kind, was.page) == (now.kind, now.page) and now.start < was.end and was.start < now.end
 
 
-def _follow(act: Action, member_id: str, was: Lifted, now: Lifted) -> None:
+def follow_block(act: Action, member_id: str, was: Lifted, now: Lifted) -> None:
+    """Makes the change from `was` to `now` in a member's sheet, and keeps what the GM has edited there."""
     member = act.member(member_id)
     sheet, clashes = merge_correction(member.sheet, _sheet(was), _sheet(now))
     earlier = (problem for problem in member.problems if problem not in was.problems)

@@ -44,10 +44,10 @@ def move_into_library(campaign: Campaign, library: Library) -> None:
             store.set(_IN_LIBRARY, "beside")
         books = _books_ever_held(campaign) if any(map(is_book, store.files.sizes)) else []
         for book_id, book in books:
-            if book.file in store.files:
+            if book.file in store.files and not book.is_written:
                 _list_in_library(campaign, library, book_id, book)
         contents = {file for _, book in books for file in book.files} | set(_arriving_files(store))
-        for file in contents:
+        for file in contents - {book.file for _, book in books if book.is_written}:
             _move(store, library, file, is_named_by_content=True)
         for file in set(_texts_of_notes(store.records)):
             _move(store, library, file, is_named_by_content=False)

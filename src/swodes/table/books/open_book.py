@@ -3,7 +3,7 @@
 import asyncio
 import json
 import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -11,7 +11,7 @@ from swodes.documents.document import Progress
 from swodes.library import jobs
 from swodes.library.converted_book import ConvertedBook
 from swodes.library.readings import Readings, installation
-from swodes.library.records import Book
+from swodes.library.records import Book, CatalogueItem
 from swodes.library.worker import Worker
 from swodes.rules.errors import SwodesError
 from swodes.table.books.book_files import BookFiles
@@ -116,18 +116,32 @@ def is_summary_of(summary: BookSummary | None, book: Book, converted: ConvertedB
     if not (summary and summary.stamp == stamp_of(book)):
         return False
     found = (
-        (len(converted.findings), len(converted.doubts), converted.checks, converted.tables)
+        (
+            len(converted.findings),
+            len(converted.doubts),
+            converted.checks,
+            converted.tables,
+            converted.is_plain_text,
+        )
         if converted
         else None
     )
     tables = tuple(table for _, table in summary.tables)
-    return found in (None, (summary.codes, summary.doubts, summary.checks, tables))
+    return found in (None, (summary.codes, summary.doubts, summary.checks, tables, summary.is_plain_text))
 
 
 def found_records(
-    state: State, book_id: str, book: Book, converted: ConvertedBook, digests: Iterable[str]
+    state: State,
+    book_id: str,
+    book: Book,
+    converted: ConvertedBook,
+    digests: Iterable[str],
+    earlier: Sequence[CatalogueItem] = (),
 ) -> tuple[BookSummary, Catalogue]:
-    """Returns what the campaign keeps of a reading. Items and tables keep their ids from `state`."""
+    """Returns what the campaign keeps of a reading. Items and tables keep their ids from `state`.
+
+    After an edit, the items in `state` are out of place, so the caller gives the `earlier` ones.
+    """
     before = state.get(BookSummary, book_id)
     tables = tables_by_id(book_id, converted.tables, dict(before.tables if before else ()))
     summary = BookSummary(
@@ -140,6 +154,8 @@ def found_records(
         converted.warnings,
         converted.checks,
         tables=tuple(tables.items()),
+        has_numbers=any(finding.is_swodes for finding in converted.findings),
+        is_plain_text=converted.is_plain_text,
     )
-    earlier = state.get(Catalogue, book_id)
-    return summary, Catalogue(with_ids(book_id, converted.items, earlier.items if earlier else ()))
+    earlier = earlier or (state.get(Catalogue, book_id) or Catalogue()).items
+    return summary, Catalogue(with_ids(book_id, converted.items, earlier))

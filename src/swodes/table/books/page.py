@@ -125,7 +125,9 @@ def number_of(converted: ConvertedBook, finding: Finding, fix: str = "") -> Numb
         return Number(finding, "", "", "")
     # One whose kind was changed keeps its original beside it, so that it can be changed again.
     is_open = finding.inferred or finding.doubt or fix.partition(":")[0] in KINDS
-    other_kind = _NEXT_KIND.get(finding.kind, "") if is_open and finding.code else ""
+    other_kind = (
+        _NEXT_KIND.get(finding.kind, "") if is_open and finding.code and not finding.is_swodes else ""
+    )
     return Number(finding, _value(converted.text, finding), _words_around(converted, finding), other_kind)
 
 

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from swodes.entries.results import PrintedTable
-from swodes.library.records import Book, BookCheck, CatalogueItem
+from swodes.library.records import Book, BookCheck, CatalogueItem, PlacedFix
+from swodes.table.core.member import Member
 
 
 @dataclass(frozen=True)
@@ -23,13 +24,35 @@ class BookSummary:
     stamp: str  # of the reader and the corrections that it was made with
     digests: tuple[str, ...] = ()  # of the file as it was uploaded, and of a text file's words
     pages: int = 0  # none in a file that holds only a cast
-    codes: int = 0
+    codes: int = 0  # with its SWODES numbers
     doubts: int = 0
     needs_ocr: bool = False
     warnings: tuple[str, ...] = ()
     checks: tuple[BookCheck, ...] = ()
     removed: Book | None = None  # the book as it was when it was removed, with its corrections
     tables: tuple[tuple[str, PrintedTable], ...] = ()  # those that are rolled on, each after its id
+    has_numbers: bool = False  # some of it is written in SWODES
+    is_plain_text: bool = False  # so it can be edited
+
+
+@dataclass(frozen=True)
+class CutBlock:
+    """A stat block that an edit took out of its book, while its member stayed."""
+
+    member: str
+    as_read: Member
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Leftovers:
+    """What edits have cut from a book or broken in it, kept under its id in case a later edit mends that."""
+
+    KIND: ClassVar[str] = "book leftovers"
+    blocks: tuple[CutBlock, ...] = ()
+    items: tuple[CatalogueItem, ...] = ()
+    fixes: tuple[PlacedFix, ...] = ()  # of words that are still there, but are no longer read as a number
 
 
 @dataclass(frozen=True)

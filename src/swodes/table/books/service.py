@@ -22,6 +22,7 @@ from swodes.table.books.moving import pack_books_into
 from swodes.table.books.note_places import keep_text
 from swodes.table.books.open_book import OpenBook, Work, stamp_of
 from swodes.table.books.shelf import Shelf
+from swodes.table.books.writing import Writing
 from swodes.table.core.campaign import Campaign
 from swodes.table.journal.records import Passage
 from swodes.text.structure import Span
@@ -47,6 +48,7 @@ class BookService:
         self._campaign, self._shelf = campaign, Shelf(campaign, library, notify)
         self._catching_up = CatchingUp(self._shelf)
         self.intake = Intake(self._shelf, self._catching_up)
+        self.writing = Writing(self._shelf)
         self.notice_missing = self._catching_up.notice_missing
         self._next_pages: list[tuple[str, int]] = []  # to draw before they are asked for, the likeliest last
         self._drawing: asyncio.Task[None] | None = None
@@ -69,6 +71,7 @@ class BookService:
         self._catching_up.close()
         self._shelf.close()
         self.intake.close()
+        self.writing.close()
         self.helper.close()
 
     async def settled(self) -> None:
@@ -204,10 +207,13 @@ class BookService:
     async def correct(self, book_id: str, finding_id: str, fix: str, request: str | None) -> ConvertedBook:
         """An empty fix takes the correction back. A fix that cannot be read is refused unsaved."""
         async with self._shelf.opened(book_id) as (reader, source, before):
-            if not before.finding(finding_id):
+            if not (finding := before.finding(finding_id)):
                 raise UnknownFinding("The book has no such finding.")
             old = source.book
-            fixes = {**old.fixes, finding_id: books.joined_fix(old.fixes.get(finding_id, ""), fix)}
+            # A converted number with its code beside it, as in "6 [3D?]", takes a new kind from that code.
+            kept_code = finding.code if finding.is_swodes else ""
+            earlier = old.fixes.get(finding_id, kept_code)
+            fixes = {**old.fixes, finding_id: books.joined_fix(earlier, fix)}
             book = replace(old, fixes={key: value for key, value in fixes.items() if value})
             after = await reader.convert(replace(source, book=book))
             self._shelf.store_change(book_id, old, book, (before, after), request)
@@ -233,7 +239,7 @@ class BookService:
     async def passage_for_note(self, book_id: str, start: int, end: int) -> Passage:
         """Returns a passage that can be found again if the book comes to be read differently."""
         converted = await self.converted(book_id)
-        await keep_text(self._shelf.files, converted)
+        await keep_text(self._shelf.files, self.book(book_id), converted)
         return Passage(book_id, start, end, converted.place_name(start), converted.text_id)
 
     def _entries_with_files_of(self, book: Book) -> list[LibraryEntry]:

@@ -179,7 +179,7 @@ class Shelf:
         try:
             if not is_summary_of(self.campaign.state.get(BookSummary, book_id), source.book, converted):
                 self._upgrade(book_id, source.book, converted)
-            await move_notes(self.campaign, self.files, book_id, converted)
+            await move_notes(self.campaign, self.files, book_id, source.book, converted)
             source, converted = await self._with_shared_corrections(book_id, reader, source, converted)
         except OutOfDate:
             return None
@@ -213,7 +213,7 @@ class Shelf:
 
     def corrections_to_take(self, book_id: str, book: Book) -> sharing.Shared | None:
         """Gives the library the campaign's corrections, and returns them all if it has any in return."""
-        if not self.library:
+        if not self.library or book.is_written:
             return None
         agreed = sharing.share(self.campaign, self.library, book_id, book)
         if agreed.fixes != book.fixes:

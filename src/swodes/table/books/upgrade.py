@@ -53,7 +53,7 @@ def upgrade_book(
     earlier = _items_of(act, book_id)
     for record in found:
         act.put(book_id, record)
-    _keep_offers(act, earlier, _items_of(act, book_id))
+    keep_offers(act, earlier, _items_of(act, book_id))
     blocks, members = name_blocks(cast), members_of(act, book_id)
     # One sheet for each of the old blocks, and for choice the one that the GM has not changed.
     old = {members.get(member_id, one).block: one for member_id, one in sorted(originals.items())}
@@ -93,7 +93,7 @@ def _items_of(act: Action, book_id: str) -> Sequence[CatalogueItem]:
     return listed.items if listed else ()
 
 
-def _keep_offers(act: Action, earlier: Sequence[CatalogueItem], items: Sequence[CatalogueItem]) -> None:
+def keep_offers(act: Action, earlier: Sequence[CatalogueItem], items: Sequence[CatalogueItem]) -> None:
     """Lets players read no more than they could before. A new item, or new text in one, may be a secret."""
     shop = shop_of(act)
     offered = {item.id: item for item in earlier if is_open(shop, item)}

@@ -5,12 +5,15 @@ from dataclasses import replace
 
 from swodes.library.records import Book
 from swodes.rules.errors import OutOfDate, SwodesError
+from swodes.table.books.checks import call_for_printed
 from swodes.table.core.campaign import Campaign
 from swodes.table.core.line_merge import merge_lines
 from swodes.table.core.seat import Seat
 from swodes.table.core.state import Action, players_too
 from swodes.table.core.storage.stored_files import in_parts
+from swodes.table.journal.live_notes import checks_in_note
 from swodes.table.journal.records import Handout, HandoutsRead, Note
+from swodes.table.rolls.options import RollOptions
 
 MOST_CHARACTERS = 50_000
 MOST_TITLE = 120
@@ -43,6 +46,14 @@ def remove_note(act: Action, note_id: str) -> None:
     if note := act.get(Note, note_id):
         act.label = f"Removed {_describe(note)}"
         act.delete(Note, note_id)
+
+
+def call_from_note(
+    act: Action, note_id: str, start: int, member_ids: Sequence[str], options: RollOptions
+) -> None:
+    """Asks these characters, or else all, for a check that a note holds."""
+    note = act.get(Note, note_id)
+    call_for_printed(act, checks_in_note(note) if note else (), start, member_ids, options, "note")
 
 
 async def store_picture(campaign: Campaign, jpeg: bytes) -> str:

@@ -1,11 +1,14 @@
 """The notes and handouts that a seat may see."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from swodes.table.core.campaign import Campaign
 from swodes.table.core.seat import Seat
 from swodes.table.core.state import Forbidden, State
+from swodes.table.journal.live_notes import LiveNote as LiveNote
+from swodes.table.journal.live_notes import live_note
 from swodes.table.journal.records import Handout, HandoutsRead, Note
 
 
@@ -17,6 +20,8 @@ class JournalView:
     handouts: Mapping[str, Handout] = field(default_factory=dict)
     unread: tuple[str, ...] = ()
     players: Mapping[str, str] = field(default_factory=dict)  # whom the GM can show a handout, by seat
+    # Finds the numbers and checks in a note. A player has none, so her notes stay plain.
+    live: Callable[[Note], LiveNote] | None = field(default=None, compare=False, repr=False)
 
     @property
     def entries(self) -> dict[str, Note]:
@@ -42,7 +47,9 @@ class JournalView:
 def journal_view(state: State, seat: Seat) -> JournalView:
     if seat.gm:
         players = {seat_id: other.name for seat_id, other in state.all(Seat).items() if other.admitted}
-        return JournalView(state.all(Note), state.all(Handout), players=players)
+        return JournalView(
+            state.all(Note), state.all(Handout), players=players, live=partial(live_note, state)
+        )
     if not seat.admitted:
         return JournalView()
     handouts = {

@@ -91,6 +91,10 @@ if (document.getElementById("book")) {
   document.addEventListener("click", (event) => {
     const { sheet, heading } = event.target.closest("[data-sheet], [data-heading]")?.dataset ?? {};
     if (event.detail) event.target.closest(".check button")?.blur(); // or its chances would stay open over the text
+    if (event.target.id === "edit-book") {
+      const inView = [...document.querySelectorAll("#book [data-start]")].find((block) => block.getBoundingClientRect().bottom > 130);
+      if (inView) event.target.search = `span=${inView.dataset.start}`;
+    }
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
     if (event.target.id === "show-contents") {
       showContents(!root.hasAttribute("data-contents"));

@@ -1,5 +1,14 @@
 """Routes for the campaign's books, and for search."""
 
-from swodes.web.routes.books import library, pages, read, review, search, tables
+from swodes.web.routes.books import library, pages, read, review, search, tables, write
 
-routes = [*library.routes, *pages.routes, *read.routes, *review.routes, *search.routes, *tables.routes]
+# /books/new must be tried before /books/{book}.
+routes = [
+    *write.routes,
+    *library.routes,
+    *pages.routes,
+    *read.routes,
+    *review.routes,
+    *search.routes,
+    *tables.routes,
+]

@@ -30,7 +30,7 @@ class Section(NamedTuple):
 class PageWriter:
     def __init__(self, book_id: str, converted: ConvertedBook, page: BookPage, marks: Marks) -> None:
         self._book_id, self._converted, self._page, self._marks = book_id, converted, page, marks
-        self._inline = InlineWriter(book_id, page, marks, converted.layout)
+        self._inline = InlineWriter(f"/books/{book_id}", page, marks, converted.layout)
         self._tables = sorted(
             page.tables, key=lambda table: table.printed.start
         )  # those still without buttons

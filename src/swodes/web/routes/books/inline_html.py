@@ -29,8 +29,10 @@ class Marks(NamedTuple):
 class InlineWriter:
     """Writes the runs of a page. They must have been cut at `cuts`."""
 
-    def __init__(self, book_id: str, page: BookPage, marks: Marks, layout: Layout) -> None:
-        self._book_id, self._page, self._marks, self._layout = book_id, page, marks, layout
+    def __init__(self, path: str, page: BookPage, marks: Marks, layout: Layout, note_id: str = "") -> None:
+        """`path` is the address of the book or the note that the runs are from."""
+        self._page, self._marks, self._layout = page, marks, layout
+        self._source = {"path": path, "note_id": note_id}
         links: list[tuple[Span, PartyCheck | Mention]] = [
             *(((one.check.start, one.check.end), one) for one in page.checks),
             *(((one.start, one.end), one) for one in page.mentions),
@@ -45,14 +47,14 @@ class InlineWriter:
         for at, (use, used) in enumerate(groups):
             words = _NOTHING.join(map(self._run, used))
             if isinstance(use, Number):
-                words = render("books/number.html", id=self._book_id, number=use, words=words)
+                words = render("books/number.html", number=use, words=words, **self._source)
                 if use.value:  # a line may break beside a button, where it would not beside a word
                     following = groups[at + 1][1] if groups[at + 1 :] and not groups[at + 1][0] else []
                     words = Markup('<span class="unbroken">{}{}</span>').format(
                         words, self._take_stop(following)
                     )
             elif isinstance(use, PartyCheck):
-                words = render("books/check.html", id=self._book_id, one=use, words=words)
+                words = render("books/check.html", one=use, words=words, **self._source)
             elif use:
                 words = Markup(
                     '<a class="name" id="name-{0}" href="/cast/{1}" data-sheet="{1}">{2}</a>'

@@ -2,19 +2,22 @@
 
 import re
 from collections import Counter
+from functools import partial
 
 from starlette.responses import JSONResponse, RedirectResponse, Response, StreamingResponse
 
 from swodes.documents import ocr
 from swodes.library import jobs
 from swodes.library.records import Book
-from swodes.rules.errors import BookLost, EncodingNeeded, OcrNeeded, PasswordNeeded
+from swodes.printing.text_book import text_book
+from swodes.rules.errors import BookLost, EncodingNeeded, OcrNeeded, PasswordNeeded, SwodesError
 from swodes.rules.limits import MOST_PDF
 from swodes.table.books import commands as books
 from swodes.table.books.history import untouched_members
 from swodes.table.books.records import BookSummary, Catalogue
 from swodes.table.core.member import Member
 from swodes.web.request_context import RequestContext, attachment, download, go_to
+from swodes.web.routes.members.paper import print_pdf
 from swodes.web.routing import Routes
 
 routes = Routes()
@@ -36,6 +39,7 @@ def book_list(context: RequestContext) -> Response:
         cast_sizes=Counter(member.book for member in state.all(Member).values()),
         failures=service.failures,
         library=service.library_books(),
+        drafts=service.writing.draft_names(),
         uploads=service.arriving,
         lacks=lambda error: _LACKS.get(type(error), ""),
         can_ocr=ocr.is_available,
@@ -103,8 +107,19 @@ async def download_converted(context: RequestContext) -> Response:
     data, suffix, warnings = await context.table.book_service.run(book_id, jobs.write_book)
     if warnings and not context.flag("anyway"):
         return context.page("books/warned.html", warnings=warnings)
-    stem = re.sub(r"\.\w{2,10}$", "", name)
+    stem = _stem(name)
     return download(data, f"{stem}.swodes{suffix or name.removeprefix(stem)}")
+
+
+@routes.get("/books/{book}/print")
+async def download_typeset(context: RequestContext) -> Response:
+    book_id = context.text("book")
+    name = books.book_of(context.state, book_id).name
+    converted = await context.table.book_service.converted(book_id)
+    if not converted.is_plain_text:
+        raise SwodesError(f"{name} keeps its own format. Only plain text and Markdown are typeset.")
+    typeset = partial(text_book, converted.structure, converted.findings, title=_stem(name))
+    return await print_pdf(context, typeset, _stem(name))
 
 
 @routes.get("/books/{book}/remove")
@@ -134,6 +149,10 @@ def remove(context: RequestContext) -> Response | str:
     return (
         f"The book is removed{f', with {len(members)} of its cast' if members else ''}. Undo brings it back."
     )
+
+
+def _stem(name: str) -> str:
+    return re.sub(r"\.\w{2,10}$", "", name)
 
 
 def _password(context: RequestContext) -> str | None:

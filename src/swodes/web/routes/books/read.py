@@ -64,6 +64,7 @@ async def read(context: RequestContext) -> Response:
         sections=sections,
         version=stamp_of(book),
         contents=contents(converted.headings, shown.span),
+        has_draft=service.writing.has_draft(book_id),
         has_checks=bool(checks_of(context.state, book_id)),
         find=words,
         found=found,

@@ -9,6 +9,7 @@ from swodes.library.converted_book import ConvertedBook
 from swodes.library.review import (
     Cutting,
     choices_for,
+    codes_for,
     cutting_around,
     doubts_among,
     neighbours,
@@ -61,9 +62,20 @@ async def review(context: RequestContext) -> Response:
         rows=side_by_side(converted, page),
         boxes=boxes,
         choices=choices,
+        codes=codes_for(current) if current else [],
+        kinds=_kinds_for(current) if current else [],
+        noun="number" if any(finding.is_swodes for finding in findings) else "code",
         cuttings=await _cuttings(context, converted, current) if current and choices else [],
         on_page=converted.starting_in(converted.pages[page - 1]),
     )
+
+
+def _kinds_for(finding: Finding) -> list[tuple[str, str, str]]:
+    """Returns the kinds that a finding can be given, each with its button's words and key."""
+    if finding.kind == "points":
+        return [("points", "Skill points" if finding.is_swodes else "Character Points", "c")]
+    ratings = [("level", "Level", "l"), ("bonus", "Bonus", "b")]
+    return ratings if finding.is_swodes else [*ratings, ("amount", "Amount", "a")]
 
 
 @routes.get("/books/{book}/ink")

@@ -7,7 +7,9 @@ from swodes.table.journal import commands as journal
 from swodes.table.journal.evenings import recap_last_evening
 from swodes.table.journal.records import Note
 from swodes.web.request_context import RequestContext
+from swodes.web.routes.books.places import asked_span
 from swodes.web.routes.journal.passage_form import read_span
+from swodes.web.routes.play.roll_form import read_roll_options
 from swodes.web.routing import Routes, Who
 
 routes = Routes()
@@ -33,6 +35,13 @@ def edit_note(context: RequestContext) -> str:
     note_id, text, was = map(context.text, ("note", "text", "was"))
     context.do(journal.edit_note, note_id, text, was, context.flag("shared"))
     return "Saved."
+
+
+@routes.post("/notes/{note}/calls")
+def call(context: RequestContext) -> None:
+    start, _ = asked_span(context, "check") or (-1, -1)
+    asked, options = context.texts("member"), read_roll_options(context)
+    context.do(journal.call_from_note, context.text("note"), start, asked, options)
 
 
 @routes.post("/notes/{note}/remove")
