@@ -228,4 +228,4 @@ def test_a_passage_holds_nothing_from_around_it_and_its_signs_stay_text():
 def test_a_correction_that_no_longer_finds_its_code_is_reported():
     convert("Hull: 4D")
     (warning,) = jobs.convert(Book("book.md", "file", {"gone": "5D"})).warnings
-    assert "1 of your corrections no longer find their codes (5D)" in warning
+    assert "1 of your corrections no longer find their numbers (5D)" in warning

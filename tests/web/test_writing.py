@@ -2,6 +2,7 @@
 
 import html
 import re
+import shutil
 import uuid
 
 import pytest
@@ -22,7 +23,7 @@ from swodes.table.journal.evenings import find_place
 from swodes.table.journal.records import Note
 from swodes.table.members.commands import place_member
 from swodes.table.rolls.records import Call
-from swodes.web.routes.books.write import EXAMPLES
+from swodes.web.routes.books.write import EXAMPLES, PLAIN_EXAMPLES
 from tests.table.party import character
 from tests.web.live import LiveTable
 from tests.web.test_books import finding_ids, named, pdf, restart, upload, wait
@@ -96,6 +97,28 @@ def test_the_examples_read_cleanly_and_the_preview_is_the_read_page(live, gm):
     assert (len(converted.checks), len(converted.tables), "<blockquote>" in preview) == (1, 1, True)
     assert all(example.selected in example.text for example in EXAMPLES)
     assert live.campaign.state.get(Book, book).name == "The Hatch.md"
+
+
+def test_the_examples_leave_a_plain_text_plain(live, gm):
+    book = upload(live, gm, text := "THE GATE\n\nThe salt goes on for ever.", "Pasted text.txt")
+    examples = re.findall(r'data-example="([^"]*)"', gm.get(f"/books/{book}/write").text)
+    assert list(map(html.unescape, examples)) == [example.text for example in PLAIN_EXAMPLES]
+    write(live, gm, "\n\n".join([text, *map(html.unescape, examples)]), book)
+    converted = wait(live, live.table.book_service.converted(book))
+    assert [heading.title for heading in converted.headings] == ["THE GATE"]
+    assert (cast_names(live), len(converted.checks), len(converted.tables)) == (["Customs officer"], 1, 1)
+
+
+def test_an_automatic_backup_has_what_was_written(live, gm, tmp_path):
+    book = write(live, gm, TEXT)
+    gm = restart(live)
+    save(gm, book, TEXT + "More.")
+    live.stop()
+    backup = max((tmp_path / "Backups").glob("*.swodes"), key=lambda path: path.stat().st_mtime_ns)
+    shutil.copy(backup, live.path)
+    live.start()
+    gm = live.client(live.gm_secret)
+    assert (gm.get(f"/books/{book}/original").text, text_of(gm, book)) == (TEXT, TEXT + "More.")
 
 
 def test_typing_changes_nothing_but_the_draft_which_outlasts_the_table(live, gm):

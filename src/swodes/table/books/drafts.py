@@ -6,7 +6,9 @@ nothing to the history and changes nothing at the table.
 
 import zlib
 
+from swodes.table.books.records import DraftsChanged
 from swodes.table.core.line_merge import merge_lines
+from swodes.table.core.state import ONLY, Action
 from swodes.table.core.storage.store import Store
 
 _TEXT, _BASE = "draft ", "base of draft "  # each is followed by a book's id
@@ -58,6 +60,12 @@ def settle_draft(store: Store, book_id: str, in_book: str, typed_since: str) -> 
 def drop_draft(store: Store, book_id: str) -> None:
     store.unset(_TEXT + book_id)
     store.unset(_BASE + book_id)
+
+
+def ask_for_backup(act: Action) -> None:
+    """Makes the next automatic backup take the drafts as they stand."""
+    act.label, act.undoable = "Wrote in a draft", False
+    act.put(ONLY, DraftsChanged(act.new_id()))
 
 
 def _merged(base: str, mine: str, theirs: str) -> str:

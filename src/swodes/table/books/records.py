@@ -56,6 +56,14 @@ class Leftovers:
 
 
 @dataclass(frozen=True)
+class DraftsChanged:
+    """Changes now and then while the GM types, since only an event makes a campaign due for a backup."""
+
+    KIND: ClassVar[str] = "drafts changed"
+    mark: str
+
+
+@dataclass(frozen=True)
 class Pin:
     """The GM has pinned the table under whose id this is kept. It stays, in case a lost table returns."""
 

@@ -1,9 +1,11 @@
 """Writing a book at the table: its draft, a preview of that, and putting the draft into the book."""
 
 import asyncio
+import contextlib
 import hashlib
 import random
 import re
+import time
 from dataclasses import replace
 from itertools import count
 from typing import NamedTuple
@@ -28,6 +30,7 @@ from swodes.table.core.storage.stored_files import in_parts
 _BOOK_ID = re.compile(r"[0-9a-f]{14}")
 _TITLE = re.compile(r"\s*#{1,6}[ \t]+([^\n]{1,100})")
 _UNTITLED = "Untitled adventure"
+_BACKUP_GAP = 10 * 60  # seconds of typing, after which a backup is asked for
 
 
 class Preview(NamedTuple):
@@ -43,8 +46,11 @@ class Writing:
         self._shelf, self._campaign, self._store = shelf, shelf.campaign, shelf.campaign.store
         self._worker, self._turn = Worker(), asyncio.Lock()
         self._last: tuple[object, Edit] | None = None  # the latest edit that was read, after what it is of
+        self._typing_began: float | None = None  # since a backup was last asked for
 
     def close(self) -> None:
+        if self._typing_began is not None and drafts.drafts_of(self._store):
+            self._ask_for_backup()
         self._worker.close()
 
     def draft_names(self) -> dict[str, str]:
@@ -53,6 +59,10 @@ class Writing:
 
     def has_draft(self, book_id: str) -> bool:
         return book_id in drafts.drafts_of(self._store)
+
+    async def is_unmarked(self, book_id: str) -> bool:
+        """Returns whether the book is a text with no markup, whose headings are known by their look."""
+        return (await self._reading(book_id)).structure.guessed
 
     async def text(self, book_id: str) -> str | None:
         """Returns the text to go on writing from, or None if there is neither a book nor a draft."""
@@ -66,6 +76,10 @@ class Writing:
         merged = drafts.save_typing(self._store, book_id, in_book, save_id, _tidied(base), _tidied(text))
         if had_draft != self.has_draft(book_id):
             self._shelf.notify()
+        if self._typing_began is None:
+            self._typing_began = time.monotonic()
+        elif time.monotonic() - self._typing_began > _BACKUP_GAP:
+            self._ask_for_backup()
         return merged
 
     async def preview(self, book_id: str) -> Preview | None:
@@ -93,6 +107,11 @@ class Writing:
             elif self.has_draft(book_id):
                 drafts.drop_draft(self._store, book_id)
                 self._shelf.notify()
+
+    def _ask_for_backup(self) -> None:
+        with contextlib.suppress(SwodesError):  # the draft itself is saved, and the next save tries again
+            self._campaign.do(GM, None, drafts.ask_for_backup)
+            self._typing_began = None
 
     async def _put_in(self, book_id: str, text: str, in_book: str | None, request: str | None) -> None:
         campaign, old = self._campaign, self._campaign.state.get(Book, book_id)

@@ -48,6 +48,12 @@ EXAMPLES = (
     ),
 )
 
+# In a plain text, Markdown's marks would either show, or turn it into Markdown and so hide its headings.
+PLAIN_EXAMPLES = tuple(
+    example._replace(text=example.text.replace("**", "").replace("> ", "Read aloud: "))
+    for example in EXAMPLES
+)
+
 
 @routes.get("/books/new")
 def new_adventure(context: RequestContext) -> Response:
@@ -67,7 +73,7 @@ async def editor(context: RequestContext) -> Response:
         text=text or "",
         has_draft=writing.has_draft(book_id),
         at=_asked_offset(context),
-        examples=EXAMPLES,
+        examples=PLAIN_EXAMPLES if await writing.is_unmarked(book_id) else EXAMPLES,
     )
 
 
