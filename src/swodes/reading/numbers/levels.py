@@ -94,8 +94,8 @@ def _is_statistic(context: NumberContext, label: CodeLabel) -> bool:
     is_glued = label.span[1] == context.group.start  # as in "STR-4"
     if context.group.first.sign and (is_glued or words.following in ("damage", "to") or "(" in words.item):
         return False
-    if label.tie == "linked":  # "has a Strength of 13"
-        is_owned = not _OWNING.isdisjoint(words.before[max(0, label.first - 3) : label.first])
+    is_owned = not _OWNING.isdisjoint(words.before[max(0, label.first - 2) : label.first])
+    if is_owned or label.tie == "linked":  # as in "has a Strength of 13"
         return is_owned and context.code.text[label.span[0]].isupper() and not context.is_among_difficulties
     if labels.is_loose(term) and not labels.governs(context.code, label):
         return False

@@ -118,4 +118,4 @@ def _as_fields(words: str) -> str:
                 "Weapons" if _HAS_DAMAGE.search(item) and not names_a_supply(item) else "Equipment"
             ].append(item)
     lines = (f"{label}: {', '.join(items)}" for label, items in fields.items() if items)
-    return convert_text("\n".join(lines)).text
+    return convert_text("\n".join(lines), bare_numbers=True).text
