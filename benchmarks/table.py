@@ -86,7 +86,8 @@ def seated_campaign(path, players):
     """The demo with so many players. Gives the GM's secret, and each one's seat, secret and character."""
     with contextlib.closing(open_campaign(path)) as campaign:
         stock_demo(campaign)
-        party, seated = list(campaign.state.party), []
+        party = [key for key, member in campaign.state.party.items() if member.character]
+        seated = []
         for number in range(players):
             secret, member = seats.new_secret(), party[number % len(party)]
             seat = campaign.do(GM, None, seats.request_seat, f"Player {number}", secret)

@@ -169,7 +169,7 @@ def test_the_demo_is_stocked_once_with_a_party_built_by_the_rules(campaign):
     stock_demo(campaign)
     stock_demo(campaign)
     state = campaign.state
-    assert (len(state.party), len(state.cast), len(state.all(Book))) == (5, 8, 2)
+    assert (len(state.party), len(state.cast), len(state.all(Book))) == (5, 11, 2)
     characters = [member.character for member in state.party.values() if member.character]
     assert not any(audit(one, state.rules).problems for one in characters)
     assert all(member.hidden or member.is_pattern for member in state.cast.values())

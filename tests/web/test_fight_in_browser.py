@@ -1,6 +1,7 @@
 """Whole fights in Chromium: the GM at a laptop and a player on a phone."""
 
 import re
+from dataclasses import replace
 
 from playwright.sync_api import expect
 
@@ -17,14 +18,14 @@ def press(page, name):
 
 
 def row(page, name):
-    return page.locator(".order li").filter(has=page.get_by_text(name, exact=True))
+    return page.locator(".order li:not(.squad)").filter(has=page.get_by_text(name, exact=True))
 
 
 def add_fighters(gm, name, count, button):
     gm.get_by_label("Who").select_option(label=name)
     gm.get_by_label("How many").fill(str(count))
     gm.get_by_role("button", name=button, exact=True).press("Enter")
-    expect(gm.locator(".sides").get_by_role("link", name=name)).to_have_count(count)
+    expect(gm.locator(".sides").get_by_role("link", name=name, include_hidden=True)).to_have_count(count)
 
 
 def add_book(live, gm, text):
@@ -56,6 +57,7 @@ def test_a_blaster_fight_with_a_hidden_sniper(live, open_page):
     expect(phone.locator("#turn")).to_have_text("Your turn")
     expect(gm.locator(".target", has_text="Thug 2")).to_contain_text("90% to hit")
     table.load(5, 4, 7)
+    phone.get_by_text("Choose one of them").tap()
     phone.get_by_role("button", name="Attack Thug 2").tap()
     gm.get_by_role("button", name="Accept").click()
     expect(row(phone, "Thug 2").locator(".badge").first).to_have_text("Wounded")
@@ -267,7 +269,7 @@ def test_no_unsent_choice_passes_to_another_fighter_weapon_or_round(live, open_p
     # A setting that was sent stays with its own fighter and weapon, whatever is unticked for another.
     stun.check()
     table.load(1)
-    press(gm, "Attack Thug 1")
+    press(gm, "Attack Thug ×2")
     expect(panel.locator("h2")).to_have_text("Ash")
     stun.check(), stun.uncheck()
     act_as("Bo")
@@ -277,12 +279,13 @@ def test_no_unsent_choice_passes_to_another_fighter_weapon_or_round(live, open_p
 
 
 def test_a_blast_from_a_phone_takes_a_tap_a_victim_and_leaves_no_zone_behind(live, open_page):
-    table = FightTable(live, weapons=(Weapon("Long-barrelled heavy repeating blaster pistol", 13), GRENADE))
+    grenades = replace(GRENADE, quantity=2)
+    table = FightTable(live, weapons=(Weapon("Long-barrelled heavy repeating blaster pistol", 13), grenades))
     table.add(THUG, 3)
     table.start(8, 1, 6)
     phone, gm = open_page(table.secret, "/fight", phone=True), open_page(live.gm_secret, "/fight")
     assert in_sight(phone, phone.get_by_text("damage 13", exact=True)) and fits(phone)
-    phone.get_by_label("Weapon").select_option(label="Grenade")
+    phone.get_by_label("Weapon").select_option(label="Grenade ×2")
     for name, zone in (("Thug 1", "Zone 1"), ("Thug 3", "Zone 3")):
         phone.get_by_role("group", name=f"Zone of {name}").get_by_label(zone).tap()
     assert fits(phone)
@@ -306,7 +309,7 @@ def test_your_turn_shows_only_with_the_controls_in_sight(live, open_page):
     phone.get_by_role("button", name="Take them all").evaluate("(button) => button.click()")
     expect(phone.locator("#turn")).to_have_text("Your turn")
     phone.wait_for_function("() => scrollY === 0")
-    for control in (phone.locator("#turn"), phone.get_by_role("button", name="Attack Thug 1")):
+    for control in (phone.locator("#turn"), phone.get_by_role("button", name="Attack Thug ×6")):
         assert in_sight(phone, control)
 
 

@@ -156,3 +156,22 @@ def test_a_stat_block_starts_a_fight_or_joins_the_running_one_in_one_undoable_st
     for _ in range(2):
         gm.post("/undo").raise_for_status()
     assert live.call(live.campaign.snapshot) == before
+
+
+def test_a_row_rolled_from_the_gms_book_is_hers_until_she_makes_it_the_loss(table, live, gm):
+    book = "# Ship damage\n\nRoll 1D.\n\n"
+    book += "| Roll | Result |\n|---|---|\n| 1-3 | A pipe bursts. |\n| 4-6 | The lamps fail. |\n"
+    gm.post("/books", params={"name": "ships.md"}, content=book).raise_for_status()
+    live.settle()
+    (mule,) = table.add(FREIGHTER, in_party=True)
+    table.start()
+    gm.post("/fight/harm", data={"target": mule, "type": "energy", "level": 21}).raise_for_status()
+    (hit,), player = table.view().actions, live.client(table.secret)
+    before = player.get("/fight").text
+    (table_id,) = hit.loss_tables.titles
+    gm.post("/ships/roll-loss", data={"vehicle": mule, "table": table_id, "faces": 5}).raise_for_status()
+    assert player.get("/fight").text == before
+    loss = re.search(r'value="([^"]+)">Make it the loss', gm.get("/fight").text)[1]
+    gm.post("/fight/accept", data={"deed": hit.id, "loss": loss}).raise_for_status()
+    assert "The lamps fail." in player.get("/fight").text
+    assert "Make it the loss" not in gm.get("/fight").text

@@ -24,6 +24,7 @@ class SkillRoll:
     """A roll of a skill or a statistic. Dodging, parrying, piloting and Force skills are all of this kind."""
 
     name: str
+    as_action: bool = False  # it is an action even if it is a bare statistic
 
 
 @dataclass(frozen=True)
@@ -74,6 +75,7 @@ class Situation:
     sensor: Sensor | None = None  # the vehicle's, if the roller works them
     target_scale: str = ""
     modifiers: Terms = ()
+    on_oneself: bool = False  # the roller is her own patient
 
     @property
     def next_action(self) -> int:

@@ -7,9 +7,10 @@ from swodes.rules import skills, weapons
 from swodes.rules.character import Character, Vehicle, Weapon
 from swodes.rules.checks import check, find_skill, prerequisites, titled
 from swodes.rules.combat import vehicles
-from swodes.rules.combat.condition import ORDINARY_LEVEL, Combatant, Condition
+from swodes.rules.combat.condition import ORDINARY_LEVEL, Combatant, Condition, Effect
 from swodes.rules.combat.damage import result_name
 from swodes.rules.dice import LEVEL_OFFSET, DiceCode
+from swodes.rules.effort import RUSHING, Effort, rushed_level
 from swodes.rules.errors import SwodesError, quoted
 from swodes.rules.purposes import (
     AttackRoll,
@@ -25,14 +26,17 @@ from swodes.rules.purposes import (
 
 AT_REST = Situation()
 
+_FORCE_POINT, _ADVANCED = "Force Point", " (advanced)"
+_ON_ONESELF = Effect("On oneself", dice=-1, rounds=1)
+
 
 def terms(who: Combatant, purpose: Purpose, situation: Situation = AT_REST) -> Terms:
     """Returns the level of a roll, followed by each named bonus and penalty that joins it."""
     if isinstance(who.sheet, Vehicle):  # its own crew flies it
         situation = replace(situation, vehicle=who, piloting=True)
     match purpose:
-        case SkillRoll(name):
-            found = _skill_roll(who, name, situation)
+        case SkillRoll():
+            found = _skill_roll(who, purpose, situation)
         case AttackRoll():
             found = _attack(who, purpose, situation)
         case DamageRoll():
@@ -41,7 +45,23 @@ def terms(who: Combatant, purpose: Purpose, situation: Situation = AT_REST) -> T
             found = _resistance(who, purpose)
         case InitiativeRoll():
             found = _initiative(who)
-    return found + situation.modifiers
+    return with_modifiers(found, situation.modifiers)
+
+
+def effort_terms(effort: Effort) -> Terms:
+    """Returns the modifiers of an effort. What rushing costs is left for `with_modifiers` to fill in."""
+    rushing = (Term(RUSHING, 0),) if effort.rushed else ()
+    return rushing + unless_zero(effort.label, effort.dice.bonus)
+
+
+def with_modifiers(found: Terms, modifiers: Terms) -> Terms:
+    """Returns a roll's terms with its modifiers. Rushing halves the level's dice, and no bonus."""
+    if RUSHING not in dict(modifiers):
+        return found + modifiers
+    raising = (term for term in found[1:] if term.label == _FORCE_POINT or term.label.endswith(_ADVANCED))
+    level = found[0].value + total(raising)
+    rushing = Term(RUSHING, rushed_level(level) - level)
+    return found + tuple(rushing if term.label == RUSHING else term for term in modifiers)
 
 
 def total(listed: Iterable[tuple[str, int]]) -> int:
@@ -86,10 +106,11 @@ def weapon_scale(who: Combatant, attack: AttackRoll | DamageRoll, situation: Sit
     return vehicles.scale_named(attack.weapon.scale) or carrier.scale
 
 
-def _skill_roll(who: Combatant, name: str, situation: Situation) -> Terms:
-    vehicle, name = situation.vehicle, _full_name(who, name)
+def _skill_roll(who: Combatant, roll: SkillRoll, situation: Situation) -> Terms:
+    vehicle, name = situation.vehicle, _full_name(who, roll.name)
     if skills.usual_statistic(name):  # a bare statistic, such as Perception to notice, is no action
-        return _skill(who, name) + penalty(who.condition, situation.actions)
+        actions = situation.next_action if roll.as_action else situation.actions
+        return _skill(who, name) + penalty(who.condition, actions)
     if (
         vehicle
         and situation.piloting
@@ -130,7 +151,10 @@ def _gun_for(who: Combatant, skill: str, situation: Situation) -> Weapon | None:
 def _penalty(who: Combatant, situation: Situation, *, at_controls: bool) -> Terms:
     """Returns the penalty on the next action. One who flies or fires a vehicle feels its effects too."""
     vehicle = situation.vehicle if at_controls and situation.vehicle is not who else None
-    return penalty(who.condition, situation.next_action, vehicle.condition if vehicle else None)
+    condition = who.condition
+    if situation.on_oneself:
+        condition = replace(condition, effects=(*condition.effects, _ON_ONESELF))
+    return penalty(condition, situation.next_action, vehicle.condition if vehicle else None)
 
 
 def _piloting(who: Combatant, name: str, vehicle: Combatant, situation: Situation) -> Terms:
@@ -250,9 +274,9 @@ def _skill(who: Combatant, name: str, fallback: str | None = None, added: Iterab
     names = {*skills.covered(found.name), *skills.covered(found.name.partition(":")[0]), found.statistic}
     advanced = [skill for skill in character.skills if _joins(prerequisites(skill), names)]
     listed = [Term(found.label, found.level)]
-    listed += [Term(f"{titled(skill.name)} (advanced)", skill.level + LEVEL_OFFSET) for skill in advanced]
+    listed += [Term(titled(skill.name) + _ADVANCED, skill.level + LEVEL_OFFSET) for skill in advanced]
     if who.force_point:  # doubles every level in the roll, and no bonus
-        listed.append(Term("Force Point", total(listed) + LEVEL_OFFSET))
+        listed.append(Term(_FORCE_POINT, total(listed) + LEVEL_OFFSET))
     listed += _gear_and_armour(character, names)
     counted = {skills.canonical(found.name), *(skills.canonical(skill.name) for skill in advanced)}
     extra = dict.fromkeys(map(skills.canonical, added))

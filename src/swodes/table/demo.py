@@ -11,11 +11,14 @@ from swodes.files.character import from_toml
 from swodes.library.records import Book
 from swodes.rules.credits import add_credits
 from swodes.table.books.commands import add_book
+from swodes.table.chases.commands import set_quarry, set_terrain
 from swodes.table.core.campaign import Campaign
 from swodes.table.core.member import Member
 from swodes.table.core.seat import GM
 from swodes.table.core.state import Action
-from swodes.table.fight.encounters import new_encounter
+from swodes.table.fight import roster
+from swodes.table.fight.encounters import board, new_encounter, set_range
+from swodes.table.fight.gm_overrides import take_cover
 from swodes.table.fight.rounds import add_fighters
 from swodes.table.gear.commands import open_sections
 from swodes.table.journal.commands import EVERYONE, add_handout, add_note
@@ -29,6 +32,7 @@ _BOOKS = {"handbook.md": "The Comet Miner's Handbook.md", "adventure.md": "The L
 _OPENING = "**The story so far.** You share a table, a bar bill and no prospects."
 _TALDRY = "She never raises her voice. If she escapes, she is *next week's* villain."
 _PURSE = 250
+_HALF_COVER = 2  # dice, behind the skiff's rails
 _SHIP, _PILOT = "The Second Shift", "Sefa Dray"
 
 
@@ -80,7 +84,27 @@ def _add_encounters(act: Action, named: dict[str, str]) -> None:
     add_fighters(act, dock, named["Dock Raider"], 4)
     add_fighters(act, dock, named["Nim Sarrow"], hidden=True)
     add_fighters(act, new_encounter(act, "The generator"), named["Rime Crawler"])
+    _add_haul_road(act, named)
     add_fighters(act, new_encounter(act, "The ramp"), named["Overseer Vess Taldry"])
-    chase = new_encounter(act, "The comet's tail")
-    add_fighters(act, chase, named[_SHIP])
-    add_fighters(act, chase, named["Gannet Interceptor"])
+    tail = _new_chase(act, "The comet's tail")
+    add_fighters(act, tail, named[_SHIP])
+    add_fighters(act, tail, named["Gannet Interceptor"])
+
+
+def _add_haul_road(act: Action, named: dict[str, str]) -> None:
+    road = _new_chase(act, "The haul road")
+    party = roster.in_encounter(act, road)
+    (skiff,) = add_fighters(act, road, named["Ore Skiff"])
+    for fighter in party:
+        board(act, fighter.id, skiff, "pilot" if fighter.name == _PILOT else "passenger")
+        take_cover(act, fighter.id, _HALF_COVER)
+    add_fighters(act, road, named["Sled Rider"], 6, mount=named["Ice Sled"])
+
+
+def _new_chase(act: Action, name: str) -> str:
+    """Prepares a chase in which the party flees over Easy terrain, with a long start."""
+    encounter_id = new_encounter(act, name)
+    set_quarry(act, encounter_id, "party")
+    set_terrain(act, encounter_id, act.rules.difficulties["Easy"])
+    set_range(act, encounter_id, "long")
+    return encounter_id

@@ -10,11 +10,14 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
 from swodes import SwodesError
+from swodes.rules.chases import GAPS
 from swodes.rules.combat import wounds
 from swodes.rules.combat.attack import Aim
 from swodes.rules.powers import LIGHTSABER_COMBAT_ID
 from swodes.rules.ships import STATIONS
 from swodes.rules.weapons import RANGES
+from swodes.table.chases import commands as chases
+from swodes.table.chases.records import ChaseRoll
 from swodes.table.core import pending
 from swodes.table.core.feature import broken_references
 from swodes.table.core.log import Entry
@@ -35,6 +38,7 @@ from swodes.table.fight.records import FightAction
 from swodes.table.members import commands as members
 from swodes.table.powers import commands as powers
 from swodes.table.powers.records import PowerUse
+from swodes.table.rolls.commands import act_with_skill
 from swodes.table.ships import commands as ships
 from swodes.table.ships import damage
 from swodes.table.view import view_of
@@ -59,6 +63,7 @@ def any_action(arena, rng):
         Aim(rng.choice(list(RANGES)), rng.random() < 0.1),
     )
     use = rng.choice(list(arena.state.all(PowerUse)) or ["none"])
+    chased = pending.RollAddress(ChaseRoll.KIND, rng.choice(list(arena.state.all(ChaseRoll)) or ["none"]))
     common = [
         (attacks.attack, one, two, "", aim),
         (actions.defend, one),
@@ -104,6 +109,16 @@ def any_action(arena, rng):
         (gm_overrides.add_effect, one, "Dazzled", -1, 2),
         (gm_overrides.take_cover, one, 2),
         (gm_overrides.reset_turn, one),
+        (actions.new_day,),
+        (act_with_skill, one, "search"),
+        (chases.set_quarry, arena.encounter, "party"),
+        (chases.set_quarry, arena.encounter, rng.choice(["foes", None])),
+        (chases.set_terrain, arena.encounter, rng.choice([None, 10, 30])),
+        (chases.set_gap, one, rng.choice(["", "quarry", *GAPS])),
+        (chases.roll_chase,),
+        (chases.collide, chased.id, 6),
+        (pending.give_faces, chased, None),
+        (pending.spend, chased),
     ]
     other = roster.find(arena.state, rng.choice(others))
     if other and "Zyx" not in other.name and not other.is_vehicle and not other.record.aboard:

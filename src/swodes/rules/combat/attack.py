@@ -13,11 +13,12 @@ from swodes.rules.combat.damage import STUN_RESULTS, UNSHIELDED_RESULTS, VEHICLE
 from swodes.rules.combat.vehicles import scale_bonus
 from swodes.rules.dice import DiceCode
 from swodes.rules.difficulty import parse_difficulty
+from swodes.rules.effort import USUAL_EFFORT, Effort
 from swodes.rules.errors import SwodesError, quoted
 from swodes.rules.house import HouseRules
 from swodes.rules.odds import die_at_least
 from swodes.rules.purposes import AttackRoll, DamageRoll, ResistanceRoll, Situation, Term, Terms
-from swodes.rules.terms import scale_term, terms, total, unless_zero, weapon_scale
+from swodes.rules.terms import effort_terms, scale_term, terms, total, unless_zero, weapon_scale
 
 COVER = {0: "No cover", 1: "Quarter cover", 2: "Half cover", 4: "Three-quarter cover"}  # by its dice
 
@@ -34,6 +35,7 @@ class Aim:
     difficulty: int | None = None  # in place of the range's
     damage: int | None = None  # a level, in place of the weapon's
     control: int | None = None  # the most that lightsaber combat is to add to damage
+    effort: Effort = USUAL_EFFORT
 
 
 @dataclass(frozen=True)
@@ -109,7 +111,7 @@ def plan(
         replace(situation, target_scale=target.scale),
         weapon_scale(attacker, attack, situation),
     )
-    aimed = replace(situation, modifiers=unless_zero("Modifier", aim.modifier))
+    aimed = replace(situation, modifiers=unless_zero("Modifier", aim.modifier) + effort_terms(aim.effort))
     return Plan(
         attack=terms(attacker, replace(attack, added=aim.added), aimed),
         base=(_base_difficulty(aim, rules, weapons.close_difficulty(weapon, namesake) if close else ""),),
@@ -165,6 +167,11 @@ def _odds_of_a_hit(
     return result_odds(lead, 0, stress=stress, results=results, margins=dict(margins))
 
 
+def require_range(name: str) -> None:
+    if name not in weapons.RANGES:
+        raise SwodesError(f"{quoted(name)} is not a range. Choose one of: {', '.join(weapons.RANGES)}.")
+
+
 def _base_difficulty(aim: Aim, rules: HouseRules, close: str) -> Term:
     """Returns the difficulty with no defence. `close` is that of close combat, and is empty for a shot."""
     if aim.difficulty is not None:
@@ -172,6 +179,5 @@ def _base_difficulty(aim: Aim, rules: HouseRules, close: str) -> Term:
     if close:
         label = "Close combat" if close.isdecimal() else f"Close combat, {close}"
         return Term(label, parse_difficulty(close, rules.difficulties))
-    if aim.range not in weapons.RANGES:
-        raise SwodesError(f"{quoted(aim.range)} is not a range. Choose one of: {', '.join(weapons.RANGES)}.")
+    require_range(aim.range)
     return Term(f"{titled(aim.range)} range", rules.difficulties[weapons.RANGES[aim.range]])

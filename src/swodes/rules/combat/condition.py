@@ -44,6 +44,8 @@ class Condition:
     note: str = ""  # the GM's
     powers: tuple[KeptPower, ...] = ()
     shields_lowered: bool = False
+    medpacs: int = 0  # used on this patient today
+    botched_medpac: int = 0  # which of them, counting from 1, missed so badly that no more can help today
 
     @property
     def harmed(self) -> bool:

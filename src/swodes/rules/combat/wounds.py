@@ -27,6 +27,7 @@ _FIRST_AID = {
     "mortally_wounded": "Difficult",
 }
 _STABILISES = "Moderate"
+_WORST_HARMLESS_MISS = -10  # as a margin
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,19 +88,32 @@ def dies(amount: int, rounds_elapsed: int) -> bool:
     return amount < rounds_elapsed
 
 
-def first_aid_difficulty(wounds: Wounds) -> str | None:
-    """The name of the difficulty, or None where there is nothing that first aid could mend."""
+def first_aid_difficulty(wounds: Wounds, earlier: int = 0) -> str | None:
+    """Returns the difficulty's name after `earlier` medpacs that day, or None if nothing can be mended."""
     if wounds.state == "healthy" and not (wounds.stuns or wounds.knocked_out):
         return None
-    return _FIRST_AID.get(wounds.state)
+    return _harder(_FIRST_AID[wounds.state], earlier) if wounds.state in _FIRST_AID else None
 
 
-def first_aid_result(wounds: Wounds, total: int, difficulties: Mapping[str, int] = DIFFICULTIES) -> str:
+def first_aid_result(
+    wounds: Wounds, total: int, difficulties: Mapping[str, int] = DIFFICULTIES, earlier: int = 0
+) -> str:
     """The result of a first aid roll. One too low to heal the dying may still stabilise them."""
-    name = first_aid_difficulty(wounds)
+    name = first_aid_difficulty(wounds, earlier)
     if name and total >= difficulties[name]:
         return "healed"
-    return "stabilised" if wounds.dying and total >= difficulties[_STABILISES] else "no_help"
+    stabilises = wounds.dying and total >= difficulties[_harder(_STABILISES, earlier)]
+    return "stabilised" if stabilises else "no_help"
+
+
+def ends_medpacs(margin: int) -> bool:
+    """Says whether a first aid roll missed so badly that no more medpacs can help that day."""
+    return margin < _WORST_HARMLESS_MISS
+
+
+def _harder(name: str, bands: int) -> str:
+    names = list(DIFFICULTIES)
+    return names[min(names.index(name) + bands, len(names) - 1)]
 
 
 def after_first_aid(wounds: Wounds, result: str) -> Wounds:

@@ -12,7 +12,9 @@ from swodes.table.core.state import State
 from swodes.table.fight import attack_options, force_points, log_text, results, roster
 from swodes.table.fight.controls import defences_left
 from swodes.table.fight.records import HARMLESS, FightAction, Slot
+from swodes.table.fight.resolving import misses_of
 from swodes.table.fight.roster import FighterState
+from swodes.table.ships.loss_tables import LossTables, loss_tables
 
 _MOST_IN_FULL = 6  # later ones leave their rolls to the log, unless this seat must answer them
 
@@ -35,11 +37,13 @@ class ActionView:
     target: str
     target_name: str
     on_vehicle: bool
+    misses: str  # the line that stands for it and for the other misses of its squad
     awaits_player: bool = False
     reaction: tuple[str, str] | None = None  # who may still defend, and how
     force_point: bool = False
     results: tuple[str, ...] = ()
     losable: tuple[Part, ...] = ()  # for the GM, where the result costs a vehicle one of its parts
+    loss_tables: LossTables | None = None
 
     @property
     def tone(self) -> Literal["", "good", "bad"]:
@@ -105,6 +109,8 @@ def _action_view(
     answering = action.open and action.hit and results.may_roll(state, seat, target)
     result = action.result or action.proposed
     leaves = action.leaves if action.result else results.leaves(target, result) if result else ""
+    losable = _losable(target, result, leaves) if seat.gm else ()
+    misses = state.derived(misses_of, action.volley) if action.missed_in_volley else []
     return ActionView(
         id=action_id,
         headline=log_text.headline(action, actor, target, gm=seat.gm),
@@ -120,11 +126,13 @@ def _action_view(
         target=target.id,
         target_name=target.name,
         on_vehicle=target.is_vehicle,
+        misses=log_text.misses_text(misses, gm=seat.gm),
         awaits_player=answering and results.awaits_player(state, action, target),
         reaction=_reaction(state, seat, action, target) if answering and not actor.hidden else None,
         force_point=answering and not force_points.why_no_force_point(state, target),
         results=results.results_for(action, target) if seat.gm and not action.result else (),
-        losable=_losable(target, result, leaves) if seat.gm else (),
+        losable=losable,
+        loss_tables=loss_tables(state, target) if losable else None,
     )
 
 
@@ -169,7 +177,7 @@ def _could_help(action: FightAction, slot: Slot) -> bool:
 
 def _reaction(state: State, seat: Seat, action: FightAction, target: FighterState) -> tuple[str, str] | None:
     """Who can still defend against this attack, and with what."""
-    if not action.plan or "roll" not in action.rolls or action.ruled_a_hit:
+    if not action.plan or "roll" not in action.rolls or action.ruled_a_hit or action.surprise:
         return None
     defender = roster.pilot_of(state, target) if target.is_vehicle else target
     left = state.derived(defences_left, defender.id) if defender.run_by(seat) else {}

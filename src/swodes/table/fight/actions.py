@@ -12,8 +12,8 @@ from swodes.table.core.moments import of_the_moment
 from swodes.table.core.seat import GM
 from swodes.table.core.settings import RealDice
 from swodes.table.core.state import Action, Forbidden, State, players_too
-from swodes.table.fight import attack_options, rolling, roster
-from swodes.table.fight.records import Fight, FightAction, Turn
+from swodes.table.fight import attack_options, medpacs, rolling, roster
+from swodes.table.fight.records import Fight, FightAction, Health, Turn
 from swodes.table.fight.resolving import advance, defence_actions, delete_finished_actions, require_unsettled
 from swodes.table.fight.roster import FighterState
 
@@ -42,7 +42,7 @@ def declare(act: Action, fighter_id: str, actions: int, *, alone: bool = False) 
 
 
 def group_to_act(state: State, leader: FighterState) -> list[FighterState]:
-    """The leader, and the others of its group that can still attack this round."""
+    """The leader, and the others of its squad that can still attack this round."""
     if leader.party:
         return [leader]
     return [
@@ -50,7 +50,7 @@ def group_to_act(state: State, leader: FighterState) -> list[FighterState]:
         for fighter in roster.turn_order(state.derived(roster.current_fighters))
         if fighter.id == leader.id
         or (
-            fighter.group == leader.group
+            fighter.squad == leader.squad
             and not (fighter.turn.done or fighter.cannot_act)
             and (not fighter.is_vehicle or attack_options.options_of(state, fighter))
         )
@@ -96,6 +96,7 @@ def has_defence(state: State, defended: FighterState, parry: bool) -> bool:
 @players_too
 @of_the_moment
 def first_aid(act: Action, fighter_id: str, patient_id: str) -> str:
+    """Rolls first aid with a medpac, or droid repair for a droid. Only the GM can do without a medpac."""
     medic, patient = require_able(roster.get_own(act, fighter_id)), roster.get_visible(act, patient_id)
     if medic.is_vehicle or not wounds.first_aid_difficulty(patient.combatant.condition.wounds):
         raise SwodesError(f"First aid from {medic.name} can do nothing for {patient.name}.")
@@ -105,14 +106,30 @@ def first_aid(act: Action, fighter_id: str, patient_id: str) -> str:
         one.kind == "aid" and one.open and one.target == patient.id for one in act.all(FightAction).values()
     ):
         raise SwodesError(f"First aid for {patient.name} already waits for the GM.")
-    rolled = terms(medic.combatant, SkillRoll("first aid"), attack_options.situation_of(act, medic))
+    skill, medpac = medpacs.treatment_for(patient), 0
+    if skill == medpacs.FIRST_AID:
+        if not act.seat.gm and (refusal := medpacs.why_no_medpac(act, medic, patient)):
+            raise SwodesError(f"{refusal} The GM can still roll it for you.")
+        medpac = medpacs.use_medpac(act, medic, patient)
+    situation = replace(attack_options.situation_of(act, medic), on_oneself=medic.id == patient.id)
+    rolled = terms(medic.combatant, SkillRoll(skill.lower()), situation)
     if act.get(Fight):
         act.put(medic.id, after_actions(medic.turn, ends_turn=True))
     else:
         delete_finished_actions(act)
-    action_id, roll = act.new_id(), begin_action_roll(act, medic, "First aid", rolled)
-    advance(act, action_id, FightAction("aid", medic.id, patient.id, action_id, rolls={"roll": roll}))
+    action_id, roll = act.new_id(), begin_action_roll(act, medic, skill, rolled)
+    aid = FightAction("aid", medic.id, patient.id, action_id, skill, {"roll": roll}, medpac=medpac)
+    advance(act, action_id, aid)
     return action_id
+
+
+def new_day(act: Action) -> None:
+    """Clears everyone's count of the day's medpacs, so that first aid is as easy as at first."""
+    act.label = act.label or "A new day"
+    for key, health in act.all(Health).items():
+        patient = roster.find(act, key) or roster.of_member(act, key)
+        if patient and health.condition.medpacs:
+            roster.put_condition(act, patient, replace(health.condition, medpacs=0, botched_medpac=0))
 
 
 @players_too
@@ -150,4 +167,4 @@ def after_actions(turn: Turn, count: int = 1, *, ends_turn: bool) -> Turn:
     """The turn after `count` more actions. With `ends_turn` it is over once all those declared are used."""
     used = turn.used + count
     done = turn.done or (ends_turn and used >= turn.declared)
-    return replace(turn, used=used, declared=max(turn.declared, used), done=done)
+    return replace(turn, used=used, declared=max(turn.declared, used), done=done, ambush=False)

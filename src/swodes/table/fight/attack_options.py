@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from swodes.rules import weapons
+from swodes.rules import chases, weapons
 from swodes.rules.character import Character, Sensor, Weapon
 from swodes.rules.character_rows import rows_by_id
 from swodes.rules.combat.attack import Aim, Plan, plan
@@ -11,6 +11,7 @@ from swodes.rules.combat.losses import SENSORS
 from swodes.rules.combat.vehicles import piloting_skill, usual_sensor
 from swodes.rules.errors import OutOfDate, SwodesError
 from swodes.rules.purposes import AttackRoll, Situation, SkillRoll, Terms
+from swodes.rules.quantities import counted, counted_name
 from swodes.rules.terms import adds_force_skill, terms, total
 from swodes.table.books.catalogue import find_namesake
 from swodes.table.core.state import State
@@ -25,6 +26,17 @@ class AttackOption:
     key: str  # from its row's identity, so that it follows the weapon through edits to the sheet
     weapon: Weapon
     mounted: bool = False
+
+    @property
+    def name(self) -> str:
+        """Returns its name, with how many are left if each attack uses one up."""
+        return counted_name(counted(self.weapon)) if self.supply else self.weapon.name
+
+    @property
+    def supply(self) -> str:
+        """Returns its key among its owner's belongings if an attack uses one up, and otherwise nothing."""
+        is_used_up = not self.mounted and weapons.is_used_up(self.weapon)
+        return f"weapons.{self.key.partition(' ')[2]}" if is_used_up else ""
 
     @property
     def close(self) -> bool:
@@ -135,10 +147,27 @@ def plan_attack(
         target.combatant,
         replace(situation, all_used=False) if free else situation,
         state.rules,
-        aim,
+        _across_gap(attacker, option, target, aim),
         cover_dice=target.record.cover_dice,
         namesake=find_namesake(state, option.weapon) if option.close else None,
     )
+
+
+def gap_to(attacker: FighterState, target: FighterState) -> str:
+    """Returns the gap between the two if one is chasing the other, and otherwise nothing."""
+    return chases.gap_between(attacker.record.gap, target.record.gap)
+
+
+def _across_gap(attacker: FighterState, option: AttackOption, target: FighterState, aim: Aim) -> Aim:
+    """Returns the aim at the range that a chase sets. A difficulty from the GM overrules the gap."""
+    gap = gap_to(attacker, target)
+    if not gap or aim.difficulty is not None:
+        return aim
+    if gap == chases.LOST:
+        raise SwodesError(f"{target.name} is out of range: the chase between them is lost.")
+    if option.close and chases.range_at(gap) != "point-blank":
+        raise SwodesError(f"{target.name} is at {gap} range, which is too far for close combat.")
+    return replace(aim, range=chases.range_at(gap))
 
 
 def can_deflect(fighter: FighterState) -> bool:

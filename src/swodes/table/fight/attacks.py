@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import cycle
 
 from swodes.rules.combat.attack import Aim
+from swodes.rules.effort import USUAL_EFFORT
 from swodes.rules.errors import SwodesError, TooLate
 from swodes.table.core import dice
 from swodes.table.core.moments import of_the_moment
@@ -13,8 +14,9 @@ from swodes.table.fight import attack_options, roster
 from swodes.table.fight.actions import after_actions, begin_action_roll, group_to_act, require_able
 from swodes.table.fight.attack_options import AttackOption
 from swodes.table.fight.records import FightAction
-from swodes.table.fight.resolving import advance, standing_defences, with_roll
+from swodes.table.fight.resolving import advance, defences_against, log_misses, with_roll
 from swodes.table.fight.roster import FighterState
+from swodes.table.gear.supplies import use_up
 
 
 @players_too
@@ -49,13 +51,15 @@ def group_attack(
     free: bool = False,
     sure: bool = False,
     made: int | None = None,
+    count: int | None = None,
 ) -> list[str]:
-    """Attack with the fighter and its group that has yet to act, sharing out the targets in turn."""
+    """Attacks with the fighter's squad that has yet to act, or `count` of it, sharing out the targets."""
     leader, option, aim = _choose(act, fighter_id, weapon, aim, made)
     targets = [_targets(act, leader, [target_id])[0] for target_id in target_ids]
     if not targets:
         raise SwodesError("There is nobody left to attack.")
-    group, batch = group_to_act(act, leader), act.new_id()
+    targets = [target for target in targets if not roster.is_empty(act, target)] or targets
+    group, batch = _attackers(act, leader, count), act.new_id()
     act.label = f"{len(group)} of {leader.combatant.sheet.name} attack"
     begun, plans = [], dict[object, FightAction]()  # those who are alike share a plan, which is slow to make
     for attacker, target in zip(group, cycle(targets)):
@@ -78,8 +82,19 @@ def group_attack(
         planned = planned or _plan(act, attacker, own, target, aim, free, sure)
         if usual:
             plans[alike] = planned
-        begun.append(_begin(act, attacker, replace(planned, actor=attacker.id, batch=batch)))
+        begun.append(_begin(act, attacker, replace(planned, actor=attacker.id, batch=batch, volley=batch)))
+    log_misses(act, batch)
     return begun
+
+
+def _attackers(act: Action, leader: FighterState, count: int | None) -> list[FighterState]:
+    """Returns those of the leader's squad who are to attack. However few they are, the leader is one."""
+    group = group_to_act(act, leader)
+    if count is None:
+        return group
+    if not 1 <= count <= len(group):
+        raise SwodesError(f"From 1 to {len(group)} of {leader.combatant.sheet.name} can attack now.")
+    return sorted(group, key=lambda one: one.id != leader.id)[:count]
 
 
 @players_too
@@ -128,7 +143,8 @@ def _choose(
         raise TooLate(f"That was not done, as {attacker.name} had attacked already. Tap again for another.")
     option = attack_options.option_of(act, attacker, weapon)
     aim = aim or attack_options.usual_aim(attacker, option)
-    if not act.seat.gm and (overruled or aim != replace(aim, modifier=0, difficulty=None, damage=None)):
+    plain = replace(aim, modifier=0, difficulty=None, damage=None, effort=USUAL_EFFORT)
+    if not act.seat.gm and (overruled or aim != plain):
         raise Forbidden("Only the GM can change an attack's numbers.")
     return attacker, option, aim
 
@@ -153,7 +169,7 @@ def _plan(
     """One attack with no dice yet. A `sure` one has no difficulty."""
     plan = attack_options.plan_attack(act, attacker, option, target, aim, free)
     plan.resistance(target.combatant)  # a sheet that cannot resist is refused before any die falls
-    defences = standing_defences(act, target, plan.close)
+    defences = defences_against(act, attacker, target, plan.close)
     return FightAction(
         kind="attack",
         actor=attacker.id,
@@ -163,6 +179,7 @@ def _plan(
         plan=plan,
         difficulty=() if sure else plan.difficulty(defences),
         mounted=option.mounted,
+        surprise=attacker.turn.ambush,
         secret_difficulty=(act.seat.gm and act.secrecy.difficulties) or any(one.secret for one in defences),
     )
 
@@ -186,7 +203,9 @@ def _store(act: Action, action: FightAction) -> str:
 
 
 def _count_attack(act: Action, attacker: FighterState, option: AttackOption, aim: Aim, free: bool) -> None:
-    """Count the attack in the attacker's turn, and remember its weapon, range and stun setting."""
+    """Counts the attack in the attacker's turn, spends a grenade, and remembers the weapon and its aim."""
+    if option.supply:
+        use_up(act, attacker.record.member, option.supply, attacker.id)
     turn = attacker.turn if free else after_actions(attacker.turn, ends_turn=True)
     act.put(attacker.id, replace(turn, attacks=turn.attacks + 1))
     stun = aim.stun and option.has_stun_setting

@@ -56,7 +56,7 @@ def controls_of(state: State, fighter: FighterState) -> Controls:
     return Controls(
         id=fighter.id,
         name=fighter.name,
-        attack_id=f"{fighter.id}-{round_number}-{turn.attacks}-{combatant.lightsaber_combat:d}",
+        attack_id=f"{fighter.id}-{round_number}-{turn.attacks}-{combatant.lightsaber_combat:d}-{fighter.record.range}",
         cannot_act=fighter.cannot_act,
         options=tuple(attack_options.options_of(state, fighter)),
         skills=tuple(skill.name for skill in sheet.skills) if isinstance(sheet, Character) else (),

@@ -2,15 +2,18 @@
 
 import hashlib
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import count as counting
 
+from swodes.rules.combat.attack import require_range
 from swodes.rules.errors import OutOfDate, SwodesError, quoted
 from swodes.rules.ships import STATIONS
 from swodes.table.core.feature import clean_up
 from swodes.table.core.state import Action, State
 from swodes.table.fight import roster
-from swodes.table.fight.records import Encounter, Fight, Fighter
+from swodes.table.fight.records import Encounter, Fight, Fighter, Side
 from swodes.table.fight.roster import FighterState, change
+from swodes.table.fight.squads import squad_of
 from swodes.table.ships.stations import keep_station, kept_crew
 
 MOST_FIGHTERS = 200
@@ -35,7 +38,24 @@ def encounter(state: State, encounter_id: str) -> Encounter:
 
 def rename_encounter(act: Action, encounter_id: str, name: str) -> None:
     old = encounter(act, encounter_id)
-    act.put(encounter_id, Encounter(name[:_LONGEST_NAME] or old.name))
+    act.put(encounter_id, replace(old, name=name[:_LONGEST_NAME] or old.name))
+
+
+def set_range(act: Action, encounter_id: str, distance: str) -> None:
+    """Sets the range of everyone's next attack, and of those who join later."""
+    require_range(distance)
+    act.put(encounter_id, replace(encounter(act, encounter_id), range=distance))
+    for fighter in roster.in_encounter(act, encounter_id):
+        change(act, fighter, range=distance)
+    act.label = f"Set the range to {distance}"
+
+
+def set_surprise(act: Action, encounter_id: str, ambushers: Side | None) -> None:
+    """Says which side, if any, is to start the fight with surprise."""
+    if is_running(act, encounter_id):
+        raise OutOfDate("That fight has started, so it is too late for surprise.")
+    act.put(encounter_id, replace(encounter(act, encounter_id), ambushers=ambushers))
+    act.label = "Changed who starts with surprise"
 
 
 def delete_encounter(act: Action, encounter_id: str) -> None:
@@ -67,27 +87,33 @@ def add_to_encounter(act: Action, encounter_id: str, member_id: str, count: int,
         raise SwodesError(f"{member.name} is one of the party, so joins a fight once, and in plain sight.")
     if not 1 <= count <= MOST_FIGHTERS - len(there):
         raise SwodesError(f"Add at least 1, and no more than make {MOST_FIGHTERS} in the encounter.")
-    copy = count > 1 or again
-    added = [
-        _add_fighter(
-            act,
-            Fighter(
-                encounter_id,
-                member_id,
-                act.new_id(),
-                "party" if member.party else "foes",
-                copy,
-                hidden=hidden,
-            ),
-        )
-        for _ in range(count)
-    ]
+    record = Fighter(
+        encounter=encounter_id,
+        member=member_id,
+        side="party" if member.party else "foes",
+        copy=count > 1 or again,
+        hidden=hidden,
+        range=encounter(act, encounter_id).range,
+    )
+    group = (one.record for one in there if one.group == (member_id, hidden, record.side))
+    record = replace(record, crew_level=next(group, record).crew_level)
+    added = [_add_fighter(act, replace(record, joined=act.new_id())) for _ in range(count)]
     replace_casualties(act, added)
     number_copies(act, encounter_id, added)
     if member.party:
         _take_kept_stations(act, encounter_id, member_id)
     act.label = f"Added {f'{count} of ' if count > 1 else ''}{member.name} to the encounter"
     return added
+
+
+def add_mounts(act: Action, rider_ids: list[str], vehicle_id: str) -> list[str]:
+    """Adds one of the vehicle for each rider, who becomes its pilot, and returns the vehicles' ids."""
+    first, label, vehicle = roster.get(act, rider_ids[0]), act.label, act.vehicle(vehicle_id)
+    mounts = add_to_encounter(act, first.record.encounter, vehicle_id, len(rider_ids), first.hidden)
+    for rider_id, mount_id in zip(rider_ids, mounts, strict=True):
+        board(act, rider_id, mount_id, "pilot")
+    act.label = f"{label}, on {vehicle.name}"
+    return mounts
 
 
 def replace_casualties(act: Action, fighter_ids: Iterable[str]) -> None:
@@ -98,28 +124,39 @@ def replace_casualties(act: Action, fighter_ids: Iterable[str]) -> None:
             change(act, fighter, copy=True)
 
 
-def remove_fighter(act: Action, fighter_id: str) -> None:
+def remove_fighter(act: Action, fighter_id: str, *, squad: bool = False) -> None:
+    """Takes a fighter, or its whole `squad`, out of its encounter."""
     fighter = roster.get(act, fighter_id)
-    act.delete(Fighter, fighter_id)
+    for one in squad_of(act, fighter) if squad else [fighter]:
+        act.delete(Fighter, one.id)
     clean_up(act)
     number_copies(act, fighter.record.encounter, [])
-    act.label = f"Took {fighter.name} out of the encounter"
+    act.label = f"Took {fighter.name}{_and_squad(squad)} out of the encounter"
 
 
-def set_hidden(act: Action, fighter_id: str, hidden: bool) -> None:
-    """Hide or reveal a fighter. A vehicle and its crew go together, or one would give the other away."""
+def set_hidden(act: Action, fighter_id: str, hidden: bool, *, squad: bool = False) -> None:
+    """Hides or reveals a fighter, or its whole `squad`."""
     fighter = roster.get(act, fighter_id)
-    vehicle = roster.vehicle_of(act, fighter)
-    group = [vehicle, *roster.crew_of(act, vehicle)] if vehicle else [fighter]
+    chosen = squad_of(act, fighter) if squad else [fighter]
+    # A vehicle and its crew go together, or one would give the other away.
+    group = {one.id: one for each in chosen for one in roster.travelling_with(act, each)}.values()
     if hidden and any(one.party for one in group):
         raise SwodesError("The party cannot be hidden from its players, nor can a vehicle that carries them.")
     changed = [one for one in group if one.hidden != hidden]
     for one in changed:
         change(act, one, hidden=hidden)
     number_copies(act, fighter.record.encounter, [one.id for one in changed])
-    act.label = f"{'Hid' if hidden else 'Revealed'} {fighter.name}"
+    act.label = f"{'Hid' if hidden else 'Revealed'} {fighter.name}{_and_squad(squad)}"
     if changed and not hidden and is_running(act, fighter.record.encounter):
-        act.log(f"{roster.get(act, (vehicle or fighter).id).name} appears.")
+        if squad:
+            count = sum(one.record.member == fighter.record.member for one in changed)
+            act.log(f"{count} of {fighter.combatant.sheet.name} appear.")
+        else:
+            act.log(f"{roster.get(act, (roster.vehicle_of(act, fighter) or fighter).id).name} appears.")
+
+
+def _and_squad(squad: bool) -> str:
+    return " and its squad" if squad else ""
 
 
 def board(act: Action, fighter_id: str, vehicle_id: str, station: str = "") -> None:
@@ -141,8 +178,12 @@ def board(act: Action, fighter_id: str, vehicle_id: str, station: str = "") -> N
         if station not in STATIONS:
             raise SwodesError(f"{quoted(station)} is not a seat. Choose one of: {', '.join(STATIONS)}.")
         crew = roster.crew_of(act, vehicle)
+        gap = vehicle.record.gap or (
+            "" if crew else fighter.record.gap
+        )  # all aboard share a place in a chase
+        change(act, fighter, gap=gap)
         if not crew:
-            change(act, vehicle, side=fighter.record.side)
+            change(act, vehicle, side=fighter.record.side, gap=gap)
         for other in crew:
             if other.record.pilot and station == "pilot":
                 act.put(other.id, other.record.seated(vehicle_id, "passenger"))

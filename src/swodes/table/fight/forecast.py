@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from swodes.rules.combat.attack import Aim, Chances, chances
@@ -10,7 +10,7 @@ from swodes.rules.errors import SwodesError
 from swodes.table.core.state import State
 from swodes.table.fight import attack_options, roster
 from swodes.table.fight.attack_options import AttackOption
-from swodes.table.fight.resolving import standing_defences
+from swodes.table.fight.resolving import defences_against
 from swodes.table.fight.roster import FighterState
 
 _WOUND, _OUT = 2, 3  # steps of harm
@@ -53,12 +53,13 @@ def forecasts(
     """The forecast for each target, by its id."""
     found, known = {}, dict[object, Forecast]()
     for target in targets:
-        defences = standing_defences(state, target, option.close)
+        defences = defences_against(state, attacker, target, option.close)
         alike = (
             target.record.member,
             target.combatant.condition,
             target.combatant.force_point,
             target.record.cover_dice,
+            target.record.gap,
             defences,
         )
         if alike not in known or target.id == attacker.record.aboard:
@@ -80,7 +81,7 @@ def danger(state: State, encounter_id: str) -> Danger:
     kinds: dict[tuple[str, str], list[FighterState]] = {}
     for fighter in roster.turn_order(everyone):
         if fighter.record.side == "foes":
-            kinds.setdefault((fighter.record.member, fighter.record.aboard), []).append(fighter)
+            kinds.setdefault((fighter.record.member, fighter.mount), []).append(fighter)
     rows = (
         (
             first.combatant.sheet.name,
@@ -94,6 +95,7 @@ def danger(state: State, encounter_id: str) -> Danger:
 
 def _threat(state: State, foe: FighterState, target: FighterState) -> Threat | None:
     threats = []
+    foe = replace(foe, record=replace(foe.record, gap=""))  # the table is for short range, even in a chase
     for option in attack_options.options_of(state, foe):
         with suppress(SwodesError):  # a weapon with no damage threatens nobody
             odds = chances(

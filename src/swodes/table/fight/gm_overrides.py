@@ -15,24 +15,40 @@ from swodes.table.fight import roster
 from swodes.table.fight.records import Side, Turn
 from swodes.table.fight.resolving import change_condition
 from swodes.table.fight.roster import FighterState
+from swodes.table.fight.squads import squad_of
 
 _LONGEST_NOTE = 500
 
 
 @players_too
 @of_the_moment
-def take_cover(act: Action, fighter_id: str, dice: int) -> None:
+def take_cover(act: Action, fighter_id: str, dice: int, *, squad: bool = False) -> None:
+    """Sets the cover of a fighter, or of its whole `squad` but not of their vehicles."""
     fighter = roster.get(act, fighter_id) if act.seat.gm else roster.get_own(act, fighter_id)
     if dice not in COVER:
         raise SwodesError("Cover is worth 0, 1, 2 or 4 dice.")
-    roster.change(act, fighter, cover_dice=dice)
+    for one in squad_of(act, fighter) if squad else [fighter]:
+        if one.is_vehicle == fighter.is_vehicle:
+            roster.change(act, one, cover_dice=dice)
     act.label = f"{fighter.name}: {COVER[dice].lower()}"
 
 
-def place(act: Action, fighter_id: str, side: Side, initiative: int | None, crew_level: int | None) -> None:
+def place(act: Action, fighter_id: str, side: Side, initiative: int | None) -> None:
     fighter = roster.get(act, fighter_id)
-    roster.change(act, fighter, side=side, initiative=initiative, crew_level=crew_level)
+    roster.change(act, fighter, side=side, initiative=initiative)
     act.label = f"Changed {fighter.name}'s place in the fight"
+
+
+def set_crew_level(act: Action, fighter_id: str, level: int | None) -> None:
+    """Sets the level of the vehicle's own crew, and of every crew of its group. None is as on the sheet."""
+    vehicle = roster.get(act, fighter_id)
+    roster.require_record(act, vehicle)
+    if not vehicle.is_vehicle:
+        raise SwodesError(f"{vehicle.name} is not a vehicle, so has no crew.")
+    for one in roster.in_encounter(act, vehicle.record.encounter):
+        if one.group == vehicle.group:
+            roster.change(act, one, crew_level=level)
+    act.label = f"Set the crew level of {vehicle.combatant.sheet.name}"
 
 
 def set_open(act: Action, fighter_id: str, is_open: bool) -> None:

@@ -8,14 +8,16 @@ from swodes.library.records import Book
 from swodes.rules.character import Vehicle
 from swodes.rules.combat import vehicles, wounds
 from swodes.rules.ships import STATIONS, stations_of
+from swodes.table.chases.records import Chase
 from swodes.table.core.member import Member
 from swodes.table.core.seat import GM
 from swodes.table.core.state import State
 from swodes.table.fight import encounters, rolling, roster
 from swodes.table.fight.forecast import Danger, danger
-from swodes.table.fight.records import Encounter, Fight
+from swodes.table.fight.records import Encounter, Fight, Health
 from swodes.table.fight.roster import FighterState
-from swodes.table.fight.view import FighterRow, row_of
+from swodes.table.fight.squads import squad_ids
+from swodes.table.fight.view import FighterRow, Squad, by_squad, row_of
 from swodes.table.gear.view import has_loot
 from swodes.table.ships.view import DamageView, damage_view
 from swodes.text.vocabulary import fold
@@ -24,8 +26,19 @@ _MOST_DICE_LOST = 30
 
 
 @dataclass(frozen=True)
+class SceneView:
+    """What the GM sets once for a whole encounter."""
+
+    id: str
+    encounter: Encounter
+    chase: Chase | None
+    running: bool
+
+
+@dataclass(frozen=True)
 class PreparedEncounter:
     name: str
+    scene: SceneView
     foes: Mapping[str, int]  # how many of each
     absent: list[str]  # the party's characters who are not in it
 
@@ -35,6 +48,8 @@ class Overview:
     running: str  # the id of the encounter that is being played
     prepared: Mapping[str, PreparedEncounter]  # empty during a fight
     loot: Mapping[str, str]  # fighter id -> member id, for each beaten NPC with something to take
+    scene: SceneView | None = None  # of the running fight
+    medpacs_used: bool = False  # today, on one of the party
 
 
 @dataclass(frozen=True)
@@ -58,7 +73,10 @@ class EncounterView:
     id: str
     name: str
     running: bool
-    fighters: list[tuple[FighterState, FighterRow]]
+    scene: SceneView
+    fighters: Mapping[str, FighterState]
+    squads: list[Squad]
+    mounts: list[Candidate]  # the cast's vehicles
     stations: list[StationChoice]
     absent_ships: Mapping[str, str]  # the names of the party's vehicles that are not in it, by member
     candidates: list[Candidate]
@@ -85,15 +103,21 @@ def overview(state: State) -> Overview:
             for one in state.derived(roster.current_fighters)
             if one.combatant.out and not one.party and has_loot(state, one.record.member, one.id)
         }
-        return Overview(fight.encounter, {}, loot)
+        return Overview(fight.encounter, {}, loot, _scene(state, fight.encounter))
     prepared = {}
     for encounter_id, encounter in state.all(Encounter).items():
         fighters = roster.in_encounter(state, encounter_id)
         foes = Counter(one.combatant.sheet.name for one in fighters if one.record.side == "foes")
         there = {one.record.member for one in fighters}
         absent = [one.name for key, one in state.party.items() if one.character and key not in there]
-        prepared[encounter_id] = PreparedEncounter(encounter.name, foes, absent)
-    return Overview("", prepared, {})
+        prepared[encounter_id] = PreparedEncounter(encounter.name, _scene(state, encounter_id), foes, absent)
+    treated = any(one.condition.medpacs for key, one in state.all(Health).items() if key in state.party)
+    return Overview("", prepared, {}, medpacs_used=treated)
+
+
+def _scene(state: State, encounter_id: str) -> SceneView:
+    encounter, running = encounters.encounter(state, encounter_id), encounters.is_running(state, encounter_id)
+    return SceneView(encounter_id, encounter, state.get(Chase, encounter_id), running)
 
 
 def encounter_view(state: State, encounter_id: str, query: str = "") -> EncounterView | None:
@@ -103,15 +127,19 @@ def encounter_view(state: State, encounter_id: str, query: str = "") -> Encounte
         return None
     fighters = roster.in_encounter(state, encounter_id)
     there = {fighter.record.member for fighter in fighters}
+    squads, everyone = squad_ids(fighters), _candidates(state, there, "")
     return EncounterView(
-        encounter_id,
-        encounter.name,
-        encounters.is_running(state, encounter_id),
-        [(fighter, row_of(state, fighter, gm=True)) for fighter in fighters],
-        _station_choices(fighters),
-        {key: member.name for key, member in state.party.items() if member.vehicle and key not in there},
-        _candidates(state, there, query),
-        danger(state, encounter_id),
+        id=encounter_id,
+        name=encounter.name,
+        running=encounters.is_running(state, encounter_id),
+        scene=_scene(state, encounter_id),
+        fighters={fighter.id: fighter for fighter in fighters},
+        squads=by_squad(row_of(state, one, gm=True, squad=squads[one.id]) for one in fighters),
+        mounts=[one for one in everyone if state.member(one.id).vehicle and not one.party],
+        stations=_station_choices(fighters),
+        absent_ships={key: one.name for key, one in state.party.items() if one.vehicle and key not in there},
+        candidates=_candidates(state, there, query) if query else everyone,
+        danger=danger(state, encounter_id),
     )
 
 

@@ -1,14 +1,25 @@
 """An action in words, for the fight page and the log. The players' text leaves out all that is hidden."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from swodes.rules.combat.damage import result_name
 from swodes.rules.purposes import Terms
 from swodes.rules.terms import total
 from swodes.table.core.dice import waiting
 from swodes.table.core.log import Entry, LoggedRoll
+from swodes.table.fight.medpacs import DROID_REPAIR
 from swodes.table.fight.records import FightAction, Slot
 from swodes.table.fight.roster import FighterState
+
+
+class Miss(NamedTuple):
+    """One of a squad's attacks that missed."""
+
+    action: FightAction
+    actor: FighterState
+    target: FighterState
 
 
 def rolls_of(action: FightAction) -> dict[Slot, LoggedRoll]:
@@ -43,9 +54,12 @@ def headline(action: FightAction, actor: FighterState, target: FighterState, *, 
         return f"{target.name} is hit"
     if action.kind == "attack":
         stun = ", on stun" if action.plan and action.plan.stun else ""
-        return f"{actor.name} attacks {target.name} ({action.label}{stun})"
+        surprise = " by surprise" if action.surprise else ""
+        return f"{actor.name} attacks {target.name}{surprise} ({action.label}{stun})"
     if action.kind == "harm" and action.plan:
         return f"{target.name} takes {'stun' if action.plan.stun else action.plan.damage_type} damage"
+    if action.kind == "aid" and action.label == DROID_REPAIR:
+        return f"{actor.name} repairs {'itself' if actor.id == target.id else target.name}"
     if action.kind == "aid":
         return f"{actor.name} gives first aid" + ("" if actor.id == target.id else f" to {target.name}")
     return f"{actor.name}: {action.label.lower()}" + ("" if actor.id == target.id else f" in {target.name}")
@@ -94,6 +108,31 @@ def entry_for(action: FightAction, actor: FighterState, target: FighterState) ->
     return Entry(told, rolls, gm_text="" if told == whole else whole, in_fight=True)
 
 
+def entry_for_misses(misses: Sequence[Miss]) -> Entry:
+    """Returns the one line in the log for all the misses of a squad's attack."""
+    whole, told = misses_text(misses, gm=True), misses_text(misses, gm=False)
+    if not told:
+        return Entry(whole, secret=True, in_fight=True)
+    return Entry(told, gm_text="" if told == whole else whole, in_fight=True)
+
+
+def misses_text(misses: Sequence[Miss], *, gm: bool) -> str:
+    """Returns the misses that may be known, such as "2 of Thug miss Ash (7, 9 against 10)."."""
+    known = [miss for miss in misses if gm or is_public(*miss)]
+    if not known:
+        return ""
+    totals: dict[tuple[str, str], list[str]] = {}
+    for action, _, target in known:
+        roll, is_told = action.rolls["roll"], gm or not action.secret_difficulty
+        against = f" against {total(action.difficulty)}" if is_told else ""
+        fumble = " fumbled" if is_told and roll.outcome == "fumble" else ""
+        totals.setdefault((target.name, against), []).append(f"{roll.total}{fumble}")
+    first = known[0].actor
+    who = f"{len(known)} of {first.combatant.sheet.name} miss" if known[1:] else f"{first.name} misses"
+    whom = (f"{name} ({', '.join(rolled)}{against})" for (name, against), rolled in totals.items())
+    return f"{who} {', '.join(whom)}."
+
+
 def _told(action: FightAction, actor: FighterState, target: FighterState, *, gm: bool) -> str:
     ending = verdict(action) + (", if the GM accepts" if action.open and action.proposed else "")
     if leaves := action.leaves if gm else public_leaves(target, action.result, action.leaves):
@@ -104,5 +143,6 @@ def _told(action: FightAction, actor: FighterState, target: FighterState, *, gm:
         difficulty_text(action) if gm or (seen and not action.secret_difficulty) else "",
         "The GM rules it a hit" if seen and action.ruled_a_hit else "",
         ending,
+        "Medpacs can do no more today" if action.botched else "",
     )
     return " ".join(f"{part}." for part in parts if part)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
+from swodes.rules.chases import LOST, range_at
 from swodes.rules.combat.attack import Aim
 from swodes.rules.dice import DiceCode
 from swodes.rules.errors import SwodesError
@@ -11,12 +12,12 @@ from swodes.rules.terms import most_control, terms, total
 from swodes.rules.weapons import is_lightsaber
 from swodes.table.core.seat import Seat
 from swodes.table.core.state import State
-from swodes.table.fight import actions, attack_options, roster
+from swodes.table.fight import actions, attack_options, medpacs, roster
 from swodes.table.fight.attack_options import AttackOption
 from swodes.table.fight.controls import Controls, controls_of
 from swodes.table.fight.forecast import Forecast, forecasts
 from swodes.table.fight.roster import FighterState
-from swodes.table.fight.view import FighterRow, FightView
+from swodes.table.fight.view import FighterRow, FightView, Squad, by_squad
 
 _MOST_CONTROL_STEPS = 30
 
@@ -32,6 +33,20 @@ class Draft:
     zones: Mapping[str, int] = field(default_factory=dict)
     free: bool = False
     sure: bool = False
+    count: int | None = None  # how many of a squad are to attack; None for all
+
+
+@dataclass(frozen=True)
+class Target:
+    """A squad or a lone fighter to attack."""
+
+    squad: Squad
+    front: FighterRow  # the one who takes a single attack
+
+    @property
+    def ids(self) -> str:
+        """Returns those among whom a squad's attacks on it are shared out."""
+        return " ".join(row.id for row in self.squad.members)
 
 
 @dataclass(frozen=True)
@@ -44,6 +59,29 @@ class AttackChoice:
     foes: list[FighterRow]  # the likely targets
     others: list[FighterRow]
     odds: Mapping[str, Forecast]  # by target, for the GM alone
+    ranges: Mapping[str, str]  # by target, where a chase sets it
+    under_fire: frozenset[str]  # those with a hit that is not settled yet
+    count: int | None
+
+    @property
+    def targets(self) -> list[Target]:
+        return self._targets(self.foes)
+
+    @property
+    def other_targets(self) -> list[Target]:
+        return self._targets(self.others)
+
+    @property
+    def chooses_range(self) -> bool:
+        """Says whether the range is the attacker's to choose. In a chase the gap sets it."""
+        set_by_chase = bool(self.ranges) and all(row.id in self.ranges for row in self.foes)
+        return not (self.option.close or set_by_chase)
+
+    def _targets(self, rows: list[FighterRow]) -> list[Target]:
+        return [
+            Target(squad, min(squad.members, key=lambda row: row.id in self.under_fire))
+            for squad in by_squad(rows)
+        ]
 
 
 @dataclass(frozen=True)
@@ -54,6 +92,12 @@ class Panel:
     group: int  # how many would act together
     urgent_patients: list[FighterRow]  # those of the party who are down
     other_patients: list[FighterRow]
+    has_medpac: bool
+
+    @property
+    def attackers(self) -> int:
+        """Returns how many of its squad are chosen to attack together."""
+        return min(self.attack.count or self.group, self.group) if self.attack else self.group
 
 
 def panel_view(state: State, seat: Seat, fight: FightView, acting_as: str, draft: Draft) -> Panel | None:
@@ -74,7 +118,9 @@ def panel_view(state: State, seat: Seat, fight: FightView, acting_as: str, draft
     patients = [one for one in fight.rows if medic and one.aid and one.hidden == row.hidden]
     urgent = [one for one in patients if row.side == "party" and one.party and not one.standing]
     group = len(actions.group_to_act(state, fighter)) if seat.gm else 1
-    return Panel(controls, row, attack, group, urgent, [one for one in patients if one not in urgent])
+    others = [one for one in patients if one not in urgent]
+    has_medpac = bool(patients and medpacs.medpac_of(state, fighter))
+    return Panel(controls, row, attack, group, urgent, others, has_medpac)
 
 
 def _actor(state: State, seat: Seat, fight: FightView, acting_as: str) -> FighterState | None:
@@ -104,11 +150,17 @@ def _attack_choice(
         if row.id != fighter.id and row.targetable and (fighter.hidden or option.zones or not row.hidden)
         if not (option.mounted and row.id == fighter.record.aboard)
     ]
-    foes = [row for row in targets if row.side != fighter.record.side and row.standing and not row.sheltered]
+    by_id = {one.id: one for one in state.derived(roster.current_fighters)}
+    gaps = {row.id: gap for row in targets if (gap := attack_options.gap_to(fighter, by_id[row.id]))}
+    foes = [
+        row
+        for row in targets
+        if row.side != fighter.record.side and row.standing
+        if not (row.sheltered or row.empty or gaps.get(row.id) == LOST)
+    ]
     likely = {row.id for row in foes}
     odds: dict[str, Forecast] = {}
     if seat.gm:
-        by_id = {one.id: one for one in state.derived(roster.current_fighters)}
         for zone in range(len(option.zones) or 1):
             aimed_at = [by_id[row.id] for row in targets if not option.zones or zones.get(row.id) == zone]
             in_zone = replace(aim, zone=zone)
@@ -123,6 +175,11 @@ def _attack_choice(
         foes=foes,
         others=others,
         odds=odds,
+        ranges={
+            key: "out of range" if gap == LOST else f"{range_at(gap)} range" for key, gap in gaps.items()
+        },
+        under_fire=frozenset(action.target for action in fight.actions if action.open),
+        count=draft.count,
     )
 
 

@@ -6,6 +6,7 @@ from typing import ClassVar, Literal
 
 from swodes.rules.combat.attack import Plan
 from swodes.rules.combat.condition import Condition
+from swodes.rules.combat.wounds import ends_medpacs
 from swodes.rules.purposes import Terms
 from swodes.table.core.log import LoggedRoll
 
@@ -21,6 +22,8 @@ HARMLESS = ("miss", "none", "no_help", "holds_on", "done", *CANCELLED)
 class Encounter:
     KIND: ClassVar[str] = "encounter"
     name: str
+    range: str = "short"  # at which each who joins it starts
+    ambushers: Side | None = None  # the side that starts it with surprise
 
 
 @dataclass(frozen=True)
@@ -58,6 +61,7 @@ class Fighter:
     stun: bool = False
     open: bool | None = None  # whether a vehicle's riders can be shot at; None: as its sheet suggests
     other_station: str = "gunner"  # where it sits, if it is aboard and not the pilot
+    gap: str = ""  # its place in a chase: the quarry, or one of `rules.chases.GAPS`
 
     @property
     def station(self) -> str:
@@ -98,6 +102,7 @@ class Turn:
     full_defence: bool = False
     spent: bool = False  # skill points, which rules out a Force Point
     attacks: int = 0  # free ones too, so that each attack is chosen afresh
+    ambush: bool = False  # its next action comes before all others, and cannot be dodged or parried
 
 
 @dataclass(frozen=True)
@@ -124,6 +129,9 @@ class FightAction:
     entry: str = ""  # its line in the log
     blast: str = ""  # shared by the victims of one throw
     secret_difficulty: bool = False  # players are shown whether it hit, and not the number
+    surprise: bool = False  # it cannot be dodged or parried
+    volley: str = ""  # shared by a squad's attacks, and the id of the line in the log that has their misses
+    medpac: int = 0  # of first aid: which of the patient's medpacs that day it is, counting from 1
 
     @property
     def secret(self) -> bool:
@@ -140,6 +148,20 @@ class FightAction:
         """Whether it hit, by its dice or by the result that the GM chose before they fell."""
         ruled = self.plan is not None and self.result not in ("", *HARMLESS)
         return ruled or ("resistance" in self.rolls and self.proposed != "miss")
+
+    @property
+    def missed_in_volley(self) -> bool:
+        return bool(self.volley) and self.proposed == "miss" and not self.result
+
+    @property
+    def earlier_medpacs(self) -> int:
+        return max(0, self.medpac - 1)
+
+    @property
+    def botched(self) -> bool:
+        """Says whether it is first aid that missed so badly that no more medpacs can help today."""
+        no_help = (self.result or self.proposed) == "no_help"
+        return bool(self.medpac) and no_help and ends_medpacs(self.rolls["roll"].margin or 0)
 
     def shared_dice(self, slot: Slot) -> str:
         """An id common to the actions that have the same dice in this slot; empty if it has its own."""

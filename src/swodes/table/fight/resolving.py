@@ -10,9 +10,9 @@ from swodes.rules.errors import TooLate
 from swodes.rules.purposes import Term
 from swodes.rules.terms import total
 from swodes.table.core import dice
-from swodes.table.core.log import LoggedRoll
+from swodes.table.core.log import Entry, LoggedRoll
 from swodes.table.core.state import Action, State
-from swodes.table.fight import log_text, rolling, roster
+from swodes.table.fight import log_text, medpacs, rolling, roster
 from swodes.table.fight.records import CANCELLED, FightAction, Slot
 from swodes.table.fight.roster import FighterState
 
@@ -25,6 +25,13 @@ def standing_defences(state: State, target: FighterState, close: bool) -> tuple[
         if action.target in (target.id, target.record.aboard) and action.proposed
         if ("blows" if close else "shots") in action.stops
     )
+
+
+def defences_against(
+    state: State, attacker: FighterState, target: FighterState, close: bool
+) -> tuple[Defence, ...]:
+    """Returns the defences that would meet the attacker's next attack. None meets one made by surprise."""
+    return () if attacker.turn.ambush else standing_defences(state, target, close)
 
 
 def defence_actions(state: State) -> list[FightAction]:
@@ -64,22 +71,52 @@ def advance(act: Action, action_id: str, action: FightAction) -> None:
     """Work out all that the dice so far allow, then store the action and its line in the log."""
     actor, target = roster.get(act, action.actor), roster.get(act, action.target)
     if action.kind == "aid" and not action.result:
-        name = wounds.first_aid_difficulty(target.combatant.condition.wounds)
+        name = wounds.first_aid_difficulty(target.combatant.condition.wounds, action.earlier_medpacs)
         action = replace(action, difficulty=(Term(name, act.rules.difficulties[name]),) if name else ())
     if action.difficulty and "roll" in action.rolls:
         roll = dice.against(action.rolls["roll"], total(action.difficulty), act.rules)
         action = with_roll(action, "roll", replace(roll, secret_difficulty=action.secret_difficulty))
     if not action.result:
         action = _propose_result(act, action, actor, target)
+    act.label = act.label or log_text.headline(action, actor, target, gm=True)
+    before = act.get(FightAction, action_id)
+    act.put(action_id, _logged(act, action, actor, target))
+    if before and (before.missed_in_volley or action.missed_in_volley):
+        log_misses(act, action.volley)
+    if action.medpac:
+        medpacs.note_botch(act, action, target)
+    if action.kind == "defence" and action.proposed:
+        _apply_to_open_attacks(act, action)
+
+
+def log_misses(act: Action, volley: str) -> None:
+    """Writes the one line of the log that has all the misses of a squad's attack."""
+    if misses := misses_of(act, volley):
+        act.put(volley, log_text.entry_for_misses(misses))
+    else:
+        act.delete(Entry, volley)
+
+
+def misses_of(state: State, volley: str) -> list[log_text.Miss]:
+    return [
+        log_text.Miss(action, roster.get(state, action.actor), roster.get(state, action.target))
+        for action in state.all(FightAction).values()
+        if action.volley == volley and action.missed_in_volley
+    ]
+
+
+def _logged(act: Action, action: FightAction, actor: FighterState, target: FighterState) -> FightAction:
+    """Writes the action's own line in the log, and returns the action with that line's id."""
+    if action.missed_in_volley:
+        if action.entry:
+            act.delete(Entry, action.entry)
+        return replace(action, entry="")
     entry = log_text.entry_for(action, actor, target)
     if action.entry:
         act.put(action.entry, entry)
     elif entry.throws or action.result not in ("", *CANCELLED):
-        action = replace(action, entry=act.add(entry))
-    act.label = act.label or log_text.headline(action, actor, target, gm=True)
-    act.put(action_id, action)
-    if action.kind == "defence" and action.proposed:
-        _apply_to_open_attacks(act, action)
+        return replace(action, entry=act.add(entry))
+    return action
 
 
 def change_condition(act: Action, fighter: FighterState, condition: Condition) -> None:
@@ -124,7 +161,8 @@ def _propose_result(
     assert roll
     hurt = target.combatant.condition.wounds
     if action.kind == "aid":
-        return replace(action, proposed=wounds.first_aid_result(hurt, roll.total, act.rules.difficulties))
+        result = wounds.first_aid_result(hurt, roll.total, act.rules.difficulties, action.earlier_medpacs)
+        return replace(action, proposed=result)
     if action.kind == "death":
         return replace(
             action, proposed="killed" if wounds.dies(roll.total, hurt.rounds_dying) else "holds_on"
@@ -167,9 +205,9 @@ def _begin_damage(act: Action, action: FightAction, plan: Plan, actor: FighterSt
 
 
 def _apply_to_open_attacks(act: Action, defence: FightAction) -> None:
-    """Judge the unsettled attacks again, now against this defence. Those out of hiding stand."""
+    """Judges the unsettled attacks again, against this defence. Those by surprise or from hiding stand."""
     for action_id, action in act.all(FightAction).items():
-        if action.plan and action.open and "roll" in action.rolls:
+        if action.plan and action.open and "roll" in action.rolls and not action.surprise:
             target = roster.get(act, action.target)
             if (
                 defence.target in (target.id, target.record.aboard)

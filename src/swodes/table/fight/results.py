@@ -79,7 +79,7 @@ def awaits_player(state: State, action: FightAction, target: FighterState) -> bo
 def _could_evade(state: State, hit: FightAction, vehicle: FighterState, pilot: FighterState) -> bool:
     """Says whether the pilot can still evade this hit, or spend points on the evasion that she has made."""
     is_shot = hit.plan is not None and not hit.plan.close and "roll" in hit.rolls
-    if not is_shot or hit.ruled_a_hit or roster.get(state, hit.actor).hidden:
+    if not is_shot or hit.ruled_a_hit or hit.surprise or roster.get(state, hit.actor).hidden:
         return False
     for action_id, action in state.all(FightAction).items():
         if action.target == vehicle.id and action.stops:
@@ -148,6 +148,7 @@ def accept(
     act.label = act.label or f"{target.name}: {result_name(result)}"
     advance(act, action_id, replace(action, result=result, leaves=leaves(target, result)))
     if result not in HARMLESS:
+        target = roster.get(act, action.target)  # settling first aid may have changed its medpacs
         change_condition(act, target, after_result(target.combatant, result))
     if losses:
         lose_parts(act, action.target, losses)

@@ -1,5 +1,6 @@
 """Who is in a fight, each with their sheet, wounds and turn put together."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
@@ -10,7 +11,7 @@ from swodes.rules.combat import vehicles
 from swodes.rules.combat.condition import UNHARMED, Combatant, Condition
 from swodes.rules.combat.damage import result_name
 from swodes.rules.errors import OutOfDate, SwodesError
-from swodes.rules.gear import belongings, with_item
+from swodes.rules.gear import belongings, take_item
 from swodes.rules.house import HouseRules
 from swodes.rules.ships import stations_of
 from swodes.table.core.member import Member
@@ -37,6 +38,7 @@ class FighterState:
     record: Fighter
     combatant: Combatant
     turn: Turn
+    mount: str = ""  # the member whose sheet is that of the vehicle that it is aboard
 
     @property
     def hidden(self) -> bool:
@@ -70,8 +72,13 @@ class FighterState:
 
     @property
     def group(self) -> tuple[str, bool, str]:
-        """Equal for all of one stat block who roll initiative and attack together."""
+        """Equal for all of one stat block who roll initiative together."""
         return (self.id if self.party else self.record.member, self.hidden, self.record.side)
+
+    @property
+    def squad(self) -> tuple[object, ...]:
+        """Equal for all of a group who travel alike, and so are listed, attack and give chase together."""
+        return (*self.group, self.mount, self.record.gap)
 
     @property
     def open(self) -> bool:
@@ -177,15 +184,25 @@ def _join(state: State, fighter_id: str, record: Fighter) -> FighterState | None
     if not (member and sheet):
         return None
     if isinstance(sheet, Character) and (looted := state.get(Looted, fighter_id)):
-        for taken in belongings(sheet).keys() & looted.taken:
-            sheet = with_item(sheet, taken, None)
+        sheet = _without(sheet, looted)
     key = fighter_id if record.copy else record.member
     condition = condition_of(state, key)
     combatant = Combatant(sheet, condition, state.get(ForcePoint, key) is not None, record.crew_level)
     name, party = f"{sheet.name} {record.tag}".strip(), member.party and not record.copy
+    vehicle = state.get(Fighter, record.aboard) if record.aboard else None
+    turn = state.get(Turn, fighter_id) or _FRESH_TURN
     return FighterState(
-        fighter_id, key, name, party, record, combatant, state.get(Turn, fighter_id) or _FRESH_TURN
+        fighter_id, key, name, party, record, combatant, turn, vehicle.member if vehicle else ""
     )
+
+
+def _without(character: Character, looted: Looted) -> Character:
+    """Returns the sheet less what was taken from this fighter, or used up by it."""
+    owned = belongings(character)
+    for key, count in Counter(looted.taken).items():
+        if key in owned and owned[key].quantity:
+            character = take_item(character, key, min(count, owned[key].quantity))[0]
+    return character
 
 
 def in_encounter(state: State, encounter: str) -> list[FighterState]:
@@ -273,6 +290,25 @@ def crew_of(state: State, vehicle: FighterState) -> list[FighterState]:
     return list(filter(None, aboard))
 
 
+def travelling_with(state: State, fighter: FighterState) -> list[FighterState]:
+    """Returns the fighter's vehicle followed by all aboard it, or else the fighter alone."""
+    vehicle = vehicle_of(state, fighter)
+    return [vehicle, *crew_of(state, vehicle)] if vehicle else [fighter]
+
+
+def is_empty(state: State, fighter: FighterState) -> bool:
+    """Says whether it is a vehicle with nobody in it who can act. One from the cast may have its own crew."""
+    if not fighter.is_vehicle:
+        return False
+    crew = crew_of(state, fighter)
+    if any(not one.combatant.out for one in crew):
+        return False
+    if fighter.party or any(one.record.pilot for one in crew):
+        return True
+    has_own_crew = bool(fighter.combatant.vehicle.crew_skills) or fighter.record.crew_level is not None
+    return fighter.record.side == "party" and not has_own_crew
+
+
 def stations_worked(state: State, fighter: FighterState) -> tuple[str, ...]:
     """Returns its own station, followed for a pilot by those where nobody who is conscious sits."""
     vehicle = None if fighter.is_vehicle else vehicle_of(state, fighter)
@@ -306,5 +342,6 @@ def turn_order(everyone: Iterable[FighterState]) -> list[FighterState]:
 
 
 def whose_turn(order: Iterable[FighterState]) -> FighterState | None:
-    """The first in `order` who has yet to act."""
-    return next((fighter for fighter in order if not (fighter.turn.done or fighter.cannot_act)), None)
+    """Returns the first in `order` who has yet to act. An ambusher's first action comes before all others."""
+    waiting = (fighter for fighter in order if not (fighter.turn.done or fighter.cannot_act))
+    return min(waiting, key=lambda fighter: not fighter.turn.ambush, default=None)

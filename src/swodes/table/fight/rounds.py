@@ -9,19 +9,21 @@ from swodes.rules.errors import OutOfDate, SwodesError
 from swodes.rules.powers import is_lightsaber_combat
 from swodes.rules.purposes import InitiativeRoll
 from swodes.rules.terms import terms
+from swodes.table.chases import contest, groups
 from swodes.table.core.feature import end_round
 from swodes.table.core.moments import of_the_moment
 from swodes.table.core.record import Record
 from swodes.table.core.settings import Scene
 from swodes.table.core.state import ONLY, Action, players_too
 from swodes.table.fight import encounters, rolling, roster
-from swodes.table.fight.records import Fight, FightAction, ForcePoint
+from swodes.table.fight.actions import group_to_act
+from swodes.table.fight.records import Fight, FightAction, ForcePoint, Side, Turn
 from swodes.table.fight.resolving import advance
 from swodes.table.fight.roster import FighterState
 
 
 def start_fight(act: Action, encounter_id: str) -> None:
-    name = encounters.encounter(act, encounter_id).name
+    encounter = encounters.encounter(act, encounter_id)
     if act.get(Fight):
         raise SwodesError("A fight is already on. End it first.")
     everyone = [fighter.id for fighter in roster.in_encounter(act, encounter_id)]
@@ -33,18 +35,34 @@ def start_fight(act: Action, encounter_id: str) -> None:
     encounters.keep_stations(act, everyone)
     act.put(ONLY, Fight(encounter_id, stressed_before=act.stress))
     act.put(ONLY, Scene(stress=True))
-    act.label = f"Started {name}"
+    act.label = f"Started {encounter.name}"
     foes = [one for one in roster.current_fighters(act) if one.record.side == "foes" and not one.hidden]
     act.log(f"A fight begins{f' against {_count_names(foes)}' if foes else ''}.", milestone=True)
     _roll_initiative(act, roster.current_fighters(act))
+    if encounter.ambushers:
+        _spring_ambush(act, encounter.ambushers)
+    groups.begin_chase(act)
+
+
+def _spring_ambush(act: Action, side: Side) -> None:
+    ambushers = [one for one in roster.turn_order(roster.current_fighters(act)) if one.record.side == side]
+    for fighter in ambushers:
+        act.put(fighter.id, Turn(ambush=True))
+    told = "The party has the surprise." if side == "party" else "The party is taken by surprise."
+    act.log(told, secret=all(one.hidden for one in ambushers))
 
 
 def add_fighters(
-    act: Action, encounter_id: str, member_id: str, count: int = 1, hidden: bool = False
+    act: Action, encounter_id: str, member_id: str, count: int = 1, hidden: bool = False, mount: str = ""
 ) -> list[str]:
-    """Add fighters to an encounter. In a running one they roll initiative, unless their group has it."""
+    """Adds fighters to an encounter, each person on a `mount` of its own if that names a vehicle.
+
+    In a running one they join any chase, and roll initiative unless their group has it.
+    """
     added = encounters.add_to_encounter(act, encounter_id, member_id, count, hidden)
+    mounts = encounters.add_mounts(act, added, mount) if mount and act.member(member_id).character else []
     if encounters.is_running(act, encounter_id):
+        groups.join_chase(act, [*added, *mounts])
         newcomers = [roster.get(act, fighter_id) for fighter_id in added]
         if not hidden:
             act.log(
@@ -71,18 +89,24 @@ def start_or_join(act: Action, member_id: str, count: int = 1, hidden: bool = Fa
 
 @players_too
 @of_the_moment
-def end_turn(act: Action, fighter_id: str) -> None:
+def end_turn(act: Action, fighter_id: str, *, squad: bool = False) -> None:
+    """Ends the turn of a fighter, or of its whole `squad`."""
     fighter = roster.get_own(act, fighter_id)
     roster.running_fight(act)
-    act.put(fighter.id, replace(fighter.turn, done=True))
+    for one in group_to_act(act, fighter) if squad else [fighter]:
+        act.put(one.id, replace(one.turn, done=True))
     act.label = f"Ended {fighter.name}'s turn"
 
 
 def next_round(act: Action, ending: int, *, new_initiative: bool = False) -> None:
-    """Start the next round. `ending` is the one that the GM saw, so that two taps cannot end two."""
+    """Starts the next round, and rolls any chase.
+
+    `ending` is the round that the GM saw, so that two taps cannot end two.
+    """
     fight = roster.running_fight(act)
     if ending != fight.round:
         raise OutOfDate(f"Round {ending} is over already.")
+    contest.require_all_dice(act)
     _close_round(act)
     act.put(ONLY, replace(fight, round=fight.round + 1))
     act.log(f"Round {fight.round + 1}.")
@@ -90,6 +114,7 @@ def next_round(act: Action, ending: int, *, new_initiative: bool = False) -> Non
         _pass_round(act, fighter)
     if new_initiative:
         _roll_initiative(act, roster.current_fighters(act))
+    contest.roll_round(act)
 
 
 @of_the_moment

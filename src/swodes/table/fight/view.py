@@ -1,7 +1,7 @@
 """All that a seat may see of the fight. A player's view is made as if the hidden were not there."""
 
 import enum
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from swodes.rules.combat import wounds
@@ -9,14 +9,16 @@ from swodes.rules.combat.attack import COVER
 from swodes.rules.combat.badges import condition_labels, outward, outward_labels
 from swodes.rules.combat.vehicles import scale_named
 from swodes.rules.ships import STATIONS
+from swodes.table.chases.view import ChaseView, chase_view
 from swodes.table.core.seat import Seat
 from swodes.table.core.state import State
-from swodes.table.fight import rolling, roster
+from swodes.table.fight import medpacs, rolling, roster
 from swodes.table.fight.action_view import ActionView, action_views
 from swodes.table.fight.controls import Controls, controls_of
 from swodes.table.fight.records import Fight, Side
 from swodes.table.fight.resolving import defence_actions
 from swodes.table.fight.roster import FighterState
+from swodes.table.fight.squads import squad_ids
 from swodes.table.powers.view import UseView, use_views
 
 
@@ -28,9 +30,25 @@ class Harm(enum.StrEnum):
 
 
 @dataclass(frozen=True)
+class Aid:
+    """The first aid, or the repair, that a fighter needs. Players are not told an NPC's medpacs."""
+
+    skill: str
+    difficulty: str = ""
+    medpacs: int = 0  # that it has had today
+    botched: bool = False  # so that no more can help today
+
+    @property
+    def needs_medpac(self) -> bool:
+        return self.skill == medpacs.FIRST_AID
+
+
+@dataclass(frozen=True)
 class FighterRow:
     id: str
     name: str
+    squad: str  # the id of the first of its squad
+    sheet_name: str
     side: Side
     party: bool
     is_vehicle: bool
@@ -38,11 +56,12 @@ class FighterRow:
     initiative: int | None
     place: str  # aboard what, or of what scale
     sheltered: bool  # inside a closed vehicle
+    empty: bool  # a vehicle with nobody in it who can act
     cover_dice: int
     badges: tuple[str, ...]
     harm: Harm
     done: bool
-    aid: str | None  # the difficulty of first aid
+    aid: Aid | None
     dying: bool
     timed: bool  # it has something that a round would wear off
     note: str
@@ -61,6 +80,57 @@ class FighterRow:
 
 
 @dataclass(frozen=True)
+class Squad:
+    """The rows that are listed as one: several of a stat block with their vehicles, or a lone fighter."""
+
+    rows: tuple[FighterRow, ...]
+
+    @property
+    def members(self) -> tuple[FighterRow, ...]:
+        """Returns its people or, if it has none, its vehicles."""
+        return tuple(row for row in self.rows if not row.is_vehicle) or self.rows
+
+    @property
+    def name(self) -> str:
+        first, *others = self.members
+        return f"{first.sheet_name} ×{1 + len(others)}" if others else first.name
+
+    @property
+    def place(self) -> str:
+        mount = next((row for row in self.rows if row not in self.members), None)
+        if mount:
+            return f"On {mount.sheet_name}"
+        return self.rows[0].place if len({row.place for row in self.rows}) == 1 else ""
+
+    @property
+    def standing(self) -> tuple[FighterRow, ...]:
+        return tuple(row for row in self.members if row.standing)
+
+    @property
+    def tally(self) -> str:
+        """Returns how it fares, such as "4 of 6 stand, 1 hurt"."""
+        hurt = sum(row.harmed for row in self.standing)
+        wrecked = sum(not row.standing for row in self.rows) - len(self.members) + len(self.standing)
+        stands = f"{len(self.standing)} of {len(self.members)} stand{'s' if len(self.standing) == 1 else ''}"
+        return stands + (f", {hurt} hurt" if hurt else "") + (f", {wrecked} wrecked" if wrecked else "")
+
+    @property
+    def next_to_act(self) -> FighterRow:
+        return min(self.members, key=lambda row: (not row.standing, row.done))
+
+    def has(self, fighter_id: str) -> bool:
+        return any(row.id == fighter_id for row in self.rows)
+
+
+def by_squad(rows: Iterable[FighterRow]) -> list[Squad]:
+    """Returns the rows gathered into squads, each where its first row stood."""
+    gathered: dict[str, list[FighterRow]] = {}
+    for row in rows:
+        gathered.setdefault(row.squad, []).append(row)
+    return [Squad(tuple(together)) for together in gathered.values()]
+
+
+@dataclass(frozen=True)
 class FightView:
     round: int | None  # None between fights, when the rows are the party
     turn: str
@@ -68,6 +138,11 @@ class FightView:
     actions: tuple[ActionView, ...]
     uses: tuple[UseView, ...]  # of Force powers
     controls: Mapping[str, Controls]  # a player's own; the GM's are made one at a time
+    chase: ChaseView | None = None
+
+    @property
+    def squads(self) -> list[Squad]:
+        return by_squad(self.rows)
 
     @property
     def acting(self) -> FighterRow | None:
@@ -82,6 +157,8 @@ class FightView:
     def question(self) -> str:
         """What the seat must answer before anything else; empty if nothing."""
         if any(one.needs_dice for one in self.actions) or any(use.needs_dice for use in self.uses):
+            return "Dice are needed"
+        if self.chase and self.chase.needs_dice:
             return "Dice are needed"
         hit = next((one for one in self.actions if one.awaits_player), None) if self.controls else None
         return "" if hit is None else f"{hit.target_name} is hit" if hit.on_vehicle else "You are hit"
@@ -112,7 +189,9 @@ def fight_view(state: State, seat: Seat) -> FightView:
     if uses and uses[-1].id == newest:
         actions = tuple(one for one in actions if one.open)
     uses = tuple(use for use in uses if use.waits_for_me or (use.open and use.mine) or use.id == newest)
-    return FightView(fight.round if fight else None, turn, rows, actions, uses, controls)
+    return FightView(
+        fight.round if fight else None, turn, rows, actions, uses, controls, chase_view(state, seat)
+    )
 
 
 def fight_cue(view: FightView, seat: Seat) -> str:
@@ -124,7 +203,9 @@ def fight_cue(view: FightView, seat: Seat) -> str:
     return "Your turn" if view.my_turn else f"Round {view.round}" if view.round else ""
 
 
-def row_of(state: State, fighter: FighterState, *, gm: bool, defences: tuple[str, ...] = ()) -> FighterRow:
+def row_of(
+    state: State, fighter: FighterState, *, gm: bool, squad: str = "", defences: tuple[str, ...] = ()
+) -> FighterRow:
     """Returns a fighter's row. `defences` are the badges of its standing dodges and parries."""
     figures = gm or not rolling.is_npc(state, fighter)
     combatant = fighter.combatant if figures else outward(fighter.combatant)
@@ -133,6 +214,7 @@ def row_of(state: State, fighter: FighterState, *, gm: bool, defences: tuple[str
     if not out:
         flags = (
             ("Fallen", turn.fallen),
+            ("Has the surprise", turn.ambush and figures),
             ("Force Point", combatant.force_point),
             (COVER[record.cover_dice], record.cover_dice),
         )
@@ -140,6 +222,8 @@ def row_of(state: State, fighter: FighterState, *, gm: bool, defences: tuple[str
     return FighterRow(
         id=fighter.id,
         name=fighter.name,
+        squad=squad or fighter.id,
+        sheet_name=combatant.sheet.name,
         side=record.side,
         party=fighter.party,
         is_vehicle=fighter.is_vehicle,
@@ -147,6 +231,7 @@ def row_of(state: State, fighter: FighterState, *, gm: bool, defences: tuple[str
         initiative=record.initiative,
         place=_place(state, fighter, gm),
         sheltered=roster.is_sheltered(state, fighter),
+        empty=roster.is_empty(state, fighter),
         cover_dice=record.cover_dice,
         badges=tuple(badges),
         harm=Harm.GONE
@@ -157,10 +242,21 @@ def row_of(state: State, fighter: FighterState, *, gm: bool, defences: tuple[str
         if condition.harmed
         else Harm.NONE,
         done=turn.done,
-        aid=None if fighter.is_vehicle else wounds.first_aid_difficulty(condition.wounds),
+        aid=_aid(fighter, figures),
         dying=condition.wounds.dying,
         timed=bool(condition.effects) or combatant.force_point,
         note=condition.note if gm or fighter.party else "",
+    )
+
+
+def _aid(patient: FighterState, figures: bool) -> Aid | None:
+    condition = patient.combatant.condition
+    difficulty = wounds.first_aid_difficulty(condition.wounds, condition.medpacs)
+    if not difficulty:
+        return None
+    skill = medpacs.treatment_for(patient)
+    return (
+        Aid(skill, difficulty, condition.medpacs, bool(condition.botched_medpac)) if figures else Aid(skill)
     )
 
 
@@ -195,6 +291,9 @@ def _listing(state: State, fighters: list[FighterState], *, gm: bool) -> _Listin
     for fighter in order:  # a vehicle stands just before its pilot
         vehicle = by_id.get(fighter.record.aboard) if fighter.record.pilot else None
         listed += [vehicle, fighter] if vehicle else [fighter]
-    rows = tuple(row_of(state, fighter, gm=gm, defences=defences.get(fighter.id, ())) for fighter in listed)
+    squads = squad_ids(fighters)
+    rows = tuple(
+        row_of(state, one, gm=gm, squad=squads[one.id], defences=defences.get(one.id, ())) for one in listed
+    )
     turn = roster.whose_turn(order) if state.get(Fight) else None
     return by_id, turn.id if turn else "", rows

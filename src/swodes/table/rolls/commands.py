@@ -22,14 +22,14 @@ from swodes.rules.purposes import (
     Terms,
     spend_limit,
 )
-from swodes.rules.terms import terms, weapon_scale
+from swodes.rules.terms import terms, weapon_scale, with_modifiers
 from swodes.table.core import dice
 from swodes.table.core.log import LoggedRoll
 from swodes.table.core.moments import of_the_moment
 from swodes.table.core.settings import Rules, Scene, Secrecy
 from swodes.table.core.state import ONLY, Action, Forbidden, players_too
 from swodes.table.fight import member_status, rolling, roster
-from swodes.table.fight.actions import after_actions
+from swodes.table.fight.actions import after_actions, require_able
 from swodes.table.fight.attack_options import situation_of
 from swodes.table.fight.force_points import with_force_point
 from swodes.table.fight.roster import FighterState
@@ -77,6 +77,19 @@ def roll_skill(act: Action, member_id: str, skill: str, options: RollOptions = P
 
 @players_too
 @of_the_moment
+def act_with_skill(act: Action, fighter_id: str, skill: str, options: RollOptions = PLAIN) -> str:
+    """Rolls any skill or statistic as one of a fighter's actions. Its last action ends its turn."""
+    fighter, options = require_able(roster.get_own(act, fighter_id)), with_secrecy(act, options)
+    roster.running_fight(act)
+    if not skill.strip():
+        raise SwodesError("Choose the skill to roll.")
+    roll_id = _roll_skill(act, fighter.key, skill, options, as_action=True)
+    _count_action(act, fighter.key, roll_id, options, ends_turn=True)
+    return roll_id
+
+
+@players_too
+@of_the_moment
 def roll_from_sheet(act: Action, member_id: str, key: str, options: RollOptions = PLAIN) -> str:
     """Rolls the attack, damage or resistance that the sheet offers under this key."""
     act.must_run(member_id)
@@ -93,7 +106,7 @@ def roll_from_sheet(act: Action, member_id: str, key: str, options: RollOptions 
     if isinstance(purpose, DamageRoll | ResistanceRoll) and options.stress is None:
         options = replace(options, stress=act.rules.stressed_damage)
     entry_id = _roll_for(act, roller, offered.label, purpose, options)
-    if isinstance(purpose, AttackRoll):
+    if isinstance(purpose, AttackRoll | SkillRoll):
         _count_action(act, member_id, entry_id, options)
     return entry_id
 
@@ -107,7 +120,7 @@ def roll_level(act: Action, level: int, options: RollOptions = PLAIN, gm_text: s
         raise Forbidden("Only the GM can roll in secret.")
     if options.force_point:
         raise SwodesError("A Force Point belongs to a character. Roll from their sheet to spend one.")
-    roll = _begin(act, None, "Roll", (Term("Level", level), *options.terms()), options)
+    roll = _begin(act, None, "Roll", with_modifiers((Term("Level", level),), options.terms()), options)
     return log_roll(act, replace(roll, stun=speaks_of_stun(gm_text)), options.against, gm_text)
 
 
@@ -150,17 +163,21 @@ def answer_call(
         raise SwodesError("That roll is no longer called for.")
     if skill and not answers(check(act.character(member_id), skill).name, call.skill):
         raise SwodesError(f"The call is for {call.skill}.")
+    options = replace(options, against="", secret=act.seat.gm and with_secrecy(act, options).secret)
+    return _roll_skill(act, member_id, skill or call.skill, take_call(act, call_id, member_id, options))
+
+
+def take_call(act: Action, call_id: str, member_id: str, options: RollOptions) -> RollOptions:
+    """Marks a call as answered by this character, and returns her options with the call's terms."""
+    call = act.all(Call)[call_id]
     remove_from_call(act, call_id, [member_id])
-    called = replace(
+    return replace(
         options,
         stress=call.stress if options.stress is None and not call.follows_scene else options.stress,
         called_modifier=call.modifier,
-        against="",
-        secret=act.seat.gm and with_secrecy(act, options).secret,
         difficulty=call.difficulty,
         secret_difficulty=call.secret_difficulty,
     )
-    return _roll_skill(act, member_id, skill or call.skill, called)
 
 
 def remove_from_call(act: Action, call_id: str, member_ids: Container[str]) -> None:
@@ -249,16 +266,20 @@ def _call_answered_by(act: Action, member_id: str, skill: str, options: RollOpti
     return next((call_id for call_id, call in reversed(calls) if answers(rolled, call.skill)), "")
 
 
-def _roll_skill(act: Action, member_id: str, skill: str, options: RollOptions) -> str:
+def _roll_skill(
+    act: Action, member_id: str, skill: str, options: RollOptions, *, as_action: bool = False
+) -> str:
     roller = roller_of(act, member_id)
     sheet = roller.combatant.sheet
     if roller.is_vehicle and standing_of(act, roller).is_replaced(skill):
         raise OutOfDate(f"Someone aboard {roller.name} does that now. Roll from their sheet.")
     name = check(sheet, skill).name if isinstance(sheet, Character) else skill
-    return _roll_for(act, roller, titled(name), SkillRoll(skill), options)
+    return _roll_for(act, roller, titled(name), SkillRoll(skill, as_action), options)
 
 
-def _count_action(act: Action, member_id: str, roll_id: str, options: RollOptions) -> None:
+def _count_action(
+    act: Action, member_id: str, roll_id: str, options: RollOptions, *, ends_turn: bool = False
+) -> None:
     """Counts a tap on a sheet in the roller's turn. A secret one for the party would show, so it is free."""
     roller = roller_of(act, member_id)
     if not roller.record.encounter or (options.secret and roller.party):
@@ -266,7 +287,7 @@ def _count_action(act: Action, member_id: str, roll_id: str, options: RollOption
     if waiting := act.get(WaitingRoll, roll_id):
         is_extra = roller.turn.used >= roller.turn.declared
         act.put(roll_id, replace(waiting, action="extra" if is_extra else "declared"))
-    act.put(roller.id, after_actions(roller.turn, ends_turn=False))
+    act.put(roller.id, after_actions(roller.turn, ends_turn=ends_turn))
 
 
 def _give_back_action(act: Action, waiting: WaitingRoll) -> None:
@@ -274,7 +295,8 @@ def _give_back_action(act: Action, waiting: WaitingRoll) -> None:
     if waiting.action and roller and roller.turn.used:
         turn = roller.turn
         declared = max(1, turn.declared - (waiting.action == "extra"))
-        act.put(roller.id, replace(turn, used=turn.used - 1, declared=declared))
+        done = turn.done and turn.used > declared
+        act.put(roller.id, replace(turn, used=turn.used - 1, declared=declared, done=done))
 
 
 def _roll_for(act: Action, roller: FighterState, label: str, purpose: Purpose, options: RollOptions) -> str:
@@ -285,7 +307,10 @@ def _roll_for(act: Action, roller: FighterState, label: str, purpose: Purpose, o
     rolled = terms(roller.combatant, purpose, situation)
     if (out := roller.combatant.out) and not isinstance(purpose, ResistanceRoll):
         label += f", while {result_name(out)}"
-    options = replace(options, secret=options.secret or member_status.rolls_unseen(act, roller))
+    # An action on the fight's page is seen like an attack, even if the sheet behind it is hidden in the cast.
+    in_the_fight = isinstance(purpose, SkillRoll) and purpose.as_action
+    unseen = roller.hidden if in_the_fight else member_status.rolls_unseen(act, roller)
+    options = replace(options, secret=options.secret or unseen)
     barred = roller.is_vehicle or (roller.combatant.force_point and not act.rules.spend_with_force_point)
     roll = replace(
         _begin(act, roller, label[:_MOST_LABEL], rolled, options),

@@ -7,10 +7,12 @@ from typing import NamedTuple
 
 from swodes.rules import d6
 from swodes.rules.dice import LEVEL_OFFSET, DiceCode
+from swodes.rules.effort import USUAL_EFFORT, Effort
 from swodes.rules.errors import SwodesError
 from swodes.rules.notation import Score, looks_like_level, parse_level
 from swodes.rules.odds import chance
-from swodes.rules.terms import total
+from swodes.rules.purposes import Term, Terms
+from swodes.rules.terms import effort_terms, total, with_modifiers
 from swodes.table.core.seat import Seat
 from swodes.table.core.state import State
 from swodes.table.rolls.skills import best_skill, require_conscious
@@ -45,26 +47,27 @@ class Odds:
         return Chances(calm, stressed, plain, wild)
 
 
-def find_odds(state: State, seat: Seat, asked: str, modifier: Score) -> tuple[list[Odds], list[str]]:
+def find_odds(
+    state: State, seat: Seat, asked: str, modifier: Score, effort: Effort = USUAL_EFFORT
+) -> tuple[list[Odds], list[str]]:
     """The odds of a typed level, or of the seat's characters in a skill; and why any has none."""
     if looks_like_level(asked):
         typed = parse_level(asked)
         in_d6 = typed if typed.code else _in_dice(typed.level, ())
-        return [_make_odds(f"Level {typed.level}", typed.level, modifier.bonus, in_d6 + modifier)], []
+        level = (Term("Level", typed.level),)
+        return [_make_odds(f"Level {typed.level}", level, in_d6, modifier, effort)], []
     shown, problems = [], []
     for member_id, member in state.party.items():
         if member.character and seat.runs(member_id):
             try:
                 require_conscious(state, member_id)
-                (label, level), *terms = best_skill(state, member_id, [asked])[1]
+                rolled = best_skill(state, member_id, [asked])[1]
             except SwodesError as error:
                 problems.append(str(error))
                 continue
-            bonuses = [value for _, value in terms]
-            in_d6 = _in_dice(level, bonuses) + modifier
-            shown.append(
-                _make_odds(f"{member.name}: {label} {level}", level, modifier.bonus + sum(bonuses), in_d6)
-            )
+            in_d6 = _in_dice(rolled[0].value, [value for _, value in rolled[1:]])
+            title = f"{member.name}: {rolled[0].label} {rolled[0].value}"
+            shown.append(_make_odds(title, rolled, in_d6, modifier, effort))
     return shown, problems if shown or problems else ["There is no character to ask about. Give a level."]
 
 
@@ -87,9 +90,18 @@ def _in_dice(level: int, bonuses: Sequence[int]) -> Score:
     return Score(tuple(map(DiceCode.from_bonus, (level + LEVEL_OFFSET, *bonuses))))
 
 
-def _make_odds(title: str, level: int, modifier: int, in_d6: Score) -> Odds:
-    code = d6.handful(*in_d6.codes)
-    return Odds(title, level, modifier, code if code and code.dice <= _MOST_D6_DICE else None, in_d6.flat)
+def _make_odds(title: str, rolled: Terms, in_d6: Score, modifier: Score, effort: Effort) -> Odds:
+    """Returns the odds of a roll with its modifier and effort. A rushed one has no dice to compare with."""
+    level, *joining = with_modifiers(rolled, effort_terms(effort))
+    in_d6 += modifier + Score((effort.dice,) if effort.dice.bonus else ())
+    code = None if effort.rushed else d6.handful(*in_d6.codes)
+    return Odds(
+        title,
+        level.value,
+        total(joining) + modifier.bonus,
+        code if code and code.dice <= _MOST_D6_DICE else None,
+        in_d6.flat,
+    )
 
 
 def charted_difficulties(odds: Iterable[Odds]) -> range:

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass, replace
 
+from swodes.rules.effort import USUAL_EFFORT, Effort
 from swodes.rules.purposes import Terms
-from swodes.rules.terms import unless_zero
+from swodes.rules.terms import effort_terms, unless_zero
 from swodes.table.core.state import Action, Forbidden, State
 
 
@@ -20,9 +21,11 @@ class RollOptions:
     secret: bool = False
     secret_difficulty: bool = False
     called_modifier: int = 0  # came with the GM's call
+    effort: Effort = USUAL_EFFORT
 
     def terms(self) -> Terms:
-        return unless_zero("The GM's modifier", self.called_modifier) + unless_zero("Modifier", self.modifier)
+        called = unless_zero("The GM's modifier", self.called_modifier)
+        return called + unless_zero("Modifier", self.modifier) + effort_terms(self.effort)
 
     def is_stressed(self, state: State) -> bool:
         return state.stress if self.stress is None else self.stress

@@ -11,6 +11,7 @@ from swodes.rules.combat import losses
 from swodes.rules.errors import OutOfDate, SwodesError, TooLate, quoted
 from swodes.rules.purposes import SkillRoll, Term, Terms
 from swodes.rules.terms import terms
+from swodes.table.books.commands import roll_table
 from swodes.table.core import dice
 from swodes.table.core.member import Member
 from swodes.table.core.moments import of_the_moment
@@ -21,13 +22,13 @@ from swodes.table.fight.attack_options import situation_of
 from swodes.table.fight.force_points import with_force_point
 from swodes.table.fight.records import Encounter
 from swodes.table.fight.roster import FighterState
-from swodes.table.rolls.commands import remove_from_call
+from swodes.table.rolls.commands import take_call
 from swodes.table.rolls.options import PLAIN, RollOptions, with_secrecy
 from swodes.table.rolls.records import Call
 from swodes.table.rolls.skills import answers, roller_of
 from swodes.table.ships import attempts, damage, jobs, stations
 from swodes.table.ships.damage import FREE, Price
-from swodes.table.ships.records import Attempt, Task
+from swodes.table.ships.records import Attempt, RolledLoss, Task
 
 
 @dataclass(frozen=True)
@@ -125,6 +126,12 @@ def repair(
     damage.charge(act, vehicle, price)
 
 
+def roll_loss(act: Action, vehicle_id: str, table_id: str, options: RollOptions = PLAIN) -> None:
+    """Rolls a table from the GM's books, and keeps its row for her to make the vehicle's loss."""
+    vehicle = damage.any_vehicle(act, vehicle_id)
+    act.put(vehicle.key, RolledLoss(table_id, roll_table(act, table_id, options)))
+
+
 @players_too
 def leave_attempt(act: Action, attempt_id: str) -> None:
     """Spends no more on an attempt. Only the GM can give up one that still waits for dice."""
@@ -181,14 +188,7 @@ def _options_for(act: Action, work: _Work, options: RollOptions) -> RollOptions:
     for call_id, call in reversed(list(act.all(Call).items())):
         is_free = options.difficulty is None and not options.secret
         if is_free and roller.key in call.waiting and answers(work.skill, call.skill):
-            remove_from_call(act, call_id, [roller.key])
-            return replace(
-                options,
-                stress=call.stress if options.stress is None and not call.follows_scene else options.stress,
-                called_modifier=call.modifier,
-                difficulty=call.difficulty,
-                secret_difficulty=call.secret_difficulty,
-            )
+            return take_call(act, call_id, roller.key, options)
     return options
 
 

@@ -14,6 +14,7 @@ from swodes.table.core.state import Action, State
 from swodes.table.fight import roster
 from swodes.table.fight.resolving import change_condition
 from swodes.table.fight.roster import FighterState
+from swodes.table.ships.records import RolledLoss
 
 NO_VEHICLE = "That vehicle is no longer there."
 
@@ -34,6 +35,7 @@ def lose_parts(act: Action, vehicle_id: str, keys: Iterable[str]) -> None:
     keys = list(filter(None, keys))
     if not keys:
         raise SwodesError("Tap what is lost, or type it.")
+    act.delete(RolledLoss, any_vehicle(act, vehicle_id).key)
     for key in keys:
         vehicle = any_vehicle(act, vehicle_id)
         sheet = vehicle.combatant.vehicle

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from swodes.table.core.feature import Feature, OfARound, Reference
+from swodes.table.core.feature import Feature, OfARound, Reference, own_id
 from swodes.table.core.state import State
 from swodes.table.fight.roster import condition_keys
 from swodes.table.ships.attempts import find_roll
-from swodes.table.ships.records import Attempt, KeptStation
+from swodes.table.ships.records import Attempt, KeptStation, RolledLoss
 
 
 def _faults(state: State) -> Iterator[str]:
@@ -16,7 +16,7 @@ def _faults(state: State) -> Iterator[str]:
 
 
 SHIPS = Feature(
-    records=(KeptStation, Attempt),
+    records=(KeptStation, Attempt, RolledLoss),
     references=(
         Reference(
             kind=KeptStation,
@@ -30,8 +30,9 @@ SHIPS = Feature(
             among=condition_keys,
             words="a roll by someone, or on a vehicle, that has gone",
         ),
+        Reference(RolledLoss, own_id, condition_keys, "a loss rolled for a vehicle that has gone"),
     ),
     faults=_faults,
-    of_a_round=(OfARound(Attempt),),
+    of_a_round=(OfARound(Attempt), OfARound(RolledLoss)),
     rolls={Attempt: find_roll},
 )

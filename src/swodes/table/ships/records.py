@@ -38,3 +38,12 @@ class Attempt:
     def conceals_result(self) -> bool:
         """Says whether the players are kept from knowing how it went. A repair or a shield would show."""
         return self.task == "jump" and self.roll.secret_difficulty
+
+
+@dataclass(frozen=True)
+class RolledLoss:
+    """A row that the GM has rolled for a vehicle and not yet used. It is kept under the vehicle's key."""
+
+    KIND: ClassVar[str] = "rolled loss"
+    table: str
+    words: str  # empty if no row covers the roll

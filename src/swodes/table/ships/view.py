@@ -14,6 +14,7 @@ from swodes.table.fight import log_text, member_status, roster
 from swodes.table.fight.roster import FighterState
 from swodes.table.ships import attempts, jobs, stations
 from swodes.table.ships.jobs import Job
+from swodes.table.ships.loss_tables import LossTables, loss_tables
 from swodes.table.ships.records import Attempt
 
 
@@ -53,6 +54,7 @@ class DamageView:
     mechanics: Mapping[str, str]  # names by id, the likeliest first; empty if nobody can roll
     # The rest is for the GM.
     losable: tuple[Part, ...] = ()
+    loss_tables: LossTables | None = None
     payers: Mapping[str, str] = field(default_factory=dict)
     shields_up: bool | None = None  # None if it has none
 
@@ -136,6 +138,7 @@ def damage_view(state: State, seat: Seat, vehicle: FighterState) -> DamageView:
     return replace(
         shown,
         losable=() if vehicle.combatant.gone else tuple(losses.parts_to_lose(sheet, condition.damage)),
+        loss_tables=loss_tables(state, vehicle),
         payers={key: member.name for key, member in state.party.items() if member.character},
         shields_up=not condition.shields_lowered if sheet.shields else None,
     )

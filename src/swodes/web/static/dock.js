@@ -17,6 +17,8 @@ if (tray) {
     modifier: (value) => value,
     difficulty: (value) => `vs ${value}`,
     faces: () => "real dice",
+    together: (value) => `${value} together`,
+    time: (value) => (value === "rushed" ? value : "prepared"),
     force_point: () => "Force",
     against: () => "opposed",
     secret: () => "secret",
@@ -40,6 +42,8 @@ if (tray) {
     document.getElementById("tray-summary").textContent = [describe(filled()), asks].filter(Boolean).join(", ");
     if (calling) document.getElementById("call-summary").textContent = asks;
     for (const place of document.querySelectorAll("[data-asked]")) place.textContent = tickedNames() || "everyone";
+    // Whatever will change the next roll stays in sight.
+    if (tray.elements.together.value || tray.elements.time.value) tray.querySelector("#effort").open = true;
     opposing.parentElement.hidden = !tray.elements.against.checked;
     if (calling) document.getElementById("call-secret").hidden = !tray.elements.secret.checked;
     // It follows the roller to the next page: a bonus from the book, say, to a sheet in the cast.
@@ -60,7 +64,8 @@ if (tray) {
       // Giving a group of radio buttons an empty value does not tick the one that has it.
       if (field instanceof RadioNodeList) for (const radio of field) radio.checked = radio.value === value;
       else if (field.type === "checkbox") field.checked = Boolean(value);
-      if (field.type === "text" || name === "against") field.value = value;
+      else field.value = value;
+      if (name === "against") field.value = value;
     }
     show();
   };

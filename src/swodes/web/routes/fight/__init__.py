@@ -1,5 +1,5 @@
-"""The pages of a fight, Force powers, and what is done aboard a vehicle."""
+"""The pages of a fight, chases, Force powers, and what is done aboard a vehicle."""
 
-from swodes.web.routes.fight import playing, powers, preparing, ships
+from swodes.web.routes.fight import chases, playing, powers, preparing, ships
 
-routes = [*playing.routes, *preparing.routes, *powers.routes, *ships.routes]
+routes = [*playing.routes, *preparing.routes, *powers.routes, *ships.routes, *chases.routes]

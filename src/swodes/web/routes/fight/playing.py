@@ -15,10 +15,11 @@ from swodes.table.fight import actions, attacks, force_points, gm_overrides, har
 from swodes.table.fight.forecast import Forecast
 from swodes.table.fight.gm_views import overview
 from swodes.table.fight.panel import Draft, panel_view
-from swodes.table.rolls.commands import speaks_of_stun
+from swodes.table.rolls.commands import act_with_skill, speaks_of_stun
 from swodes.table.ships.view import post_of
 from swodes.web.rendering import render_part
 from swodes.web.request_context import RequestContext, go_to
+from swodes.web.routes.play.roll_form import read_effort, read_roll_options
 from swodes.web.routing import Routes, Who
 
 routes = Routes()
@@ -35,7 +36,7 @@ def fight_page(context: RequestContext) -> Response:
     panel = context.see(panel_view, fight, context.text("as"), _draft(context))
     # Targets that are alike share a forecast, and it is drawn once for them all.
     odds = panel.attack.odds if panel and panel.attack else {}
-    drawn = {one: _draw_forecast(one) for one in set(odds.values())}
+    drawn = {one: _draw_forecast(one, brief=fight.chase is not None) for one in set(odds.values())}
     shown: dict[str, object] = {
         "fight": fight,
         "panel": panel,
@@ -50,20 +51,23 @@ def fight_page(context: RequestContext) -> Response:
     return context.page("fight/round.html" if fight.round else "fight/between.html", 200, **shown)
 
 
-def _draw_forecast(forecast: Forecast) -> Markup:
+def _draw_forecast(forecast: Forecast, *, brief: bool) -> Markup:
+    """Draws the chances of an attack. A `brief` one has only the chance to hit."""
     chances = forecast.chances
     hit, results = (chances.hit, tuple(chances.results.items())) if chances else (None, ())
-    return render_part("fight/forecast.html", hit=hit, results=results, problem=forecast.problem)
+    return render_part("fight/forecast.html", hit=hit, results=results, problem=forecast.problem, brief=brief)
 
 
 def _draft(context: RequestContext) -> Draft:
     """What is chosen but not yet sent, which each redraw brings along."""
     try:
-        aim, zones = _aim(context), _zones(context)
+        aim, zones, count = _aim(context), _zones(context), context.number("count")
     except SwodesError:  # a number half typed
-        aim, zones = None, {}
+        aim, zones, count = None, {}, None
     attack_id, weapon, settings_of = map(context.text, ("attack", "weapon", "settings_of"))
-    return Draft(attack_id, weapon, settings_of, aim, zones, context.flag("free"), context.flag("sure"))
+    return Draft(
+        attack_id, weapon, settings_of, aim, zones, context.flag("free"), context.flag("sure"), count
+    )
 
 
 def _aim(context: RequestContext) -> Aim:
@@ -76,6 +80,7 @@ def _aim(context: RequestContext) -> Aim:
         context.number("difficulty"),
         context.number("damage"),
         context.number("control"),
+        read_effort(context),
     )
 
 
@@ -97,7 +102,15 @@ def attack(context: RequestContext) -> None:
 @routes.post("/fight/group-attack")
 def group_attack(context: RequestContext) -> None:
     fighter, targets, weapon = map(context.text, ("fighter", "target", "weapon"))
-    context.do(attacks.group_attack, fighter, targets.split(), weapon, _aim(context), **_overrides(context))
+    context.do(
+        attacks.group_attack,
+        fighter,
+        targets.split(),
+        weapon,
+        _aim(context),
+        count=context.number("count"),
+        **_overrides(context),
+    )
 
 
 @routes.post("/fight/blast", Who.SEATED)
@@ -106,11 +119,15 @@ def blast(context: RequestContext) -> None:
     context.do(attacks.blast, fighter, _zones(context), weapon, _aim(context), **_overrides(context))
 
 
+def damage_level(typed: str) -> int:
+    """Reads a level of damage, which may be typed as its book prints it: "5D stun damage"."""
+    return parse_level(_DAMAGE_WORDS.sub("", typed)).level
+
+
 @routes.post("/fight/harm")
 def deal_damage(context: RequestContext) -> Response:
     typed, entry_id = context.text("level"), context.text("roll")
-    # A level may be typed as its book prints it: "5D stun damage".
-    level = None if entry_id else parse_level(_DAMAGE_WORDS.sub("", typed)).level
+    level = None if entry_id else damage_level(typed)
     stun = context.flag("stun") or speaks_of_stun(typed)
     context.do(harm.deal_damage, context.texts("target"), context.text("type"), level, entry_id, stun=stun)
     return go_to("/fight")
@@ -133,6 +150,17 @@ def first_aid(context: RequestContext) -> None:
     context.do(actions.first_aid, context.text("fighter"), context.text("patient"))
 
 
+@routes.post("/fight/new-day")
+def new_day(context: RequestContext) -> str:
+    context.do(actions.new_day)
+    return "It is a new day, so first aid starts afresh."
+
+
+@routes.post("/fight/skill", Who.SEATED)
+def use_skill(context: RequestContext) -> None:
+    context.do(act_with_skill, context.text("fighter"), context.text("skill"), read_roll_options(context))
+
+
 @routes.post("/fight/declare", Who.SEATED)
 def declare(context: RequestContext) -> None:
     context.do(
@@ -142,7 +170,12 @@ def declare(context: RequestContext) -> None:
 
 @routes.post("/fight/cover", Who.SEATED)
 def cover(context: RequestContext) -> None:
-    context.do(gm_overrides.take_cover, context.text("fighter"), context.number("cover") or 0)
+    context.do(
+        gm_overrides.take_cover,
+        context.text("fighter"),
+        context.number("cover") or 0,
+        squad=context.flag("squad"),
+    )
 
 
 @routes.post("/fight/real-dice", Who.SEATED)
@@ -157,7 +190,7 @@ def force_point(context: RequestContext) -> None:
 
 @routes.post("/fight/end-turn", Who.SEATED)
 def end_turn(context: RequestContext) -> None:
-    context.do(rounds.end_turn, context.text("fighter"))
+    context.do(rounds.end_turn, context.text("fighter"), squad=context.flag("squad"))
 
 
 @routes.post("/fight/brace", Who.SEATED)

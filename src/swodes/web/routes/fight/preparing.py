@@ -2,8 +2,10 @@
 
 from starlette.responses import RedirectResponse, Response
 
+from swodes.rules.weapons import RANGES
 from swodes.table.fight import encounters, gm_overrides, rounds
 from swodes.table.fight.gm_views import encounter_view, fighter_view
+from swodes.table.fight.records import Side
 from swodes.web.request_context import RequestContext, go_to
 from swodes.web.routing import Routes
 
@@ -13,6 +15,11 @@ routes = Routes()
 def _count(context: RequestContext) -> int:
     count = context.number("count")
     return 1 if count is None else count
+
+
+def read_side(context: RequestContext) -> Side | None:
+    side = context.text("side")
+    return "party" if side == "party" else "foes" if side == "foes" else None
 
 
 @routes.post("/fight/encounters")
@@ -25,7 +32,7 @@ def encounter_page(context: RequestContext) -> Response:
     encounter = encounter_view(context.state, context.text("id"), context.text("q"))
     if encounter is None:
         return RedirectResponse("/fight", 303)
-    return context.page("fight/encounter.html", encounter=encounter, query=context.text("q"))
+    return context.page("fight/encounter.html", encounter=encounter, query=context.text("q"), ranges=RANGES)
 
 
 @routes.post("/fight/encounters/{id}/rename")
@@ -41,7 +48,18 @@ def add(context: RequestContext) -> None:
         context.text("member"),
         _count(context),
         context.flag("hidden"),
+        context.text("mount"),
     )
+
+
+@routes.post("/fight/encounters/{id}/range")
+def set_range(context: RequestContext) -> None:
+    context.do(encounters.set_range, context.text("id"), context.text("range"))
+
+
+@routes.post("/fight/encounters/{id}/surprise")
+def set_surprise(context: RequestContext) -> None:
+    context.do(encounters.set_surprise, context.text("id"), read_side(context))
 
 
 @routes.post("/fight/encounters/{id}/start")
@@ -75,12 +93,12 @@ def set_open(context: RequestContext) -> None:
 
 @routes.post("/fight/fighters/{id}/hide")
 def hide(context: RequestContext) -> None:
-    context.do(encounters.set_hidden, context.text("id"), context.flag("hidden"))
+    context.do(encounters.set_hidden, context.text("id"), context.flag("hidden"), squad=context.flag("squad"))
 
 
 @routes.post("/fight/fighters/{id}/remove")
 def remove(context: RequestContext) -> None:
-    context.do(encounters.remove_fighter, context.text("id"))
+    context.do(encounters.remove_fighter, context.text("id"), squad=context.flag("squad"))
 
 
 @routes.post("/fight/fighters/{id}/board")
@@ -91,14 +109,14 @@ def board(context: RequestContext) -> None:
 
 @routes.post("/fight/fighters/{id}/place")
 def place(context: RequestContext) -> None:
-    initiative, crew_level = context.number("initiative"), context.number("crew_level")
     context.do(
-        gm_overrides.place,
-        context.text("id"),
-        "party" if context.text("side") == "party" else "foes",
-        initiative,
-        crew_level,
+        gm_overrides.place, context.text("id"), read_side(context) or "foes", context.number("initiative")
     )
+
+
+@routes.post("/fight/fighters/{id}/crew")
+def set_crew_level(context: RequestContext) -> None:
+    context.do(gm_overrides.set_crew_level, context.text("id"), context.number("crew_level"))
 
 
 @routes.post("/fight/fighters/{id}/reset-turn")

@@ -52,6 +52,11 @@ def lose(context: RequestContext) -> None:
     context.do(damage.lose_parts, context.text("vehicle"), lost)
 
 
+@routes.post("/ships/roll-loss")
+def roll_loss(context: RequestContext) -> None:
+    context.do(commands.roll_loss, context.text("vehicle"), context.text("table"), read_roll_options(context))
+
+
 @routes.post("/ships/mend")
 def mend(context: RequestContext) -> None:
     context.do(damage.mend, context.text("vehicle"), context.text("part"), _price(context))

@@ -1,6 +1,7 @@
 """The form that sets up the next roll: its die, modifier, difficulty, real dice and secrecy."""
 
 from swodes.rules.difficulty import parse_difficulty
+from swodes.rules.effort import Effort
 from swodes.rules.notation import parse_modifier
 from swodes.table.rolls.options import RollOptions
 from swodes.web.request_context import RequestContext
@@ -17,4 +18,11 @@ def read_roll_options(context: RequestContext) -> RollOptions:
         against=context.text("against"),
         secret=context.flag("secret"),
         secret_difficulty=context.flag("secret_difficulty"),
+        effort=read_effort(context),
     )
+
+
+def read_effort(context: RequestContext) -> Effort:
+    """Reads how many work together, and the time taken: "rushed", or how often it is doubled."""
+    together, rushed = context.number("together"), context.text("time") == "rushed"
+    return Effort(1 if together is None else together, 0 if rushed else context.number("time") or 0, rushed)
