@@ -10,6 +10,13 @@ function openDock(part) {
   dock.querySelector(".scroll").scrollTop = 0;
 }
 
+// Enter in the real dice of a damage table rolls that table. It would otherwise accept the hit around it.
+document.addEventListener("keydown", (event) => {
+  if (event.key !== "Enter" || !event.target.matches(".loss-table input")) return;
+  event.preventDefault();
+  event.target.parentElement.querySelector("button").click();
+});
+
 if (tray) {
   const SECRECY = ["secret", "secret_difficulty"]; // kept by the campaign, so that every window agrees
   const WORDS = {
