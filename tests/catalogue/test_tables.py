@@ -162,7 +162,7 @@ def test_steps_prices_and_difficulties_are_no_tables(text):
 def test_the_command_lists_the_tables(tmp_path):
     book = tmp_path / "book.md"
     book.write_text("# The shaft\n\n" + markdown(*GRID), encoding="utf-8")
-    rows = [{"low": low, "high": high, "text": text} for low, high, text in FOUND]
+    rows = [{"low": low, "high": high, "text": text, "gm_text": ""} for low, high, text in FOUND]
     report = json.loads(CliRunner().invoke(catalogue, [str(book), "--json"]).stdout)
     assert report["tables"] == [{"title": "The shaft", "dice": "1D", "rows": rows, "page": None, "line": 3}]
     assert "The shaft: 1D, 3 rows, line 3" in CliRunner().invoke(catalogue, [str(book)]).stdout

@@ -113,3 +113,25 @@ def test_a_book_that_was_read_before_tables_were_found_gains_them(live, gm, book
     live.do(lambda act: act.put(book, replace(summary, stamp="3-0", tables=())))
     live.settle()
     assert live.campaign.state.get(BookSummary, book) == summary
+
+
+def test_a_column_for_the_gm_is_never_shown(live, gm):
+    rows = (
+        "| 1D | Rumour | GM only |\n|---|---|---|\n| 1-3 | Rockfall. | Zqvex did it. |\n| 4-6 | Calm. | - |"
+    )
+    upload(live, gm, f"## Rumours\n\n{rows}\n", "rumours.md")
+    player = live.client(live.seat("Pat", live.add(character())))
+    live.do(roll_table, table_id(live, "Rumours"), RollOptions(faces=(2,)))
+    gm.post(re.search(r'action="(/tables/show[^"]*)"', gm.get("/log").text)[1]).raise_for_status()
+    assert "Zqvex" in gm.get("/log").text
+    assert ("Rockfall." in player.get("/log").text, "Zqvex" in player.get("/log").text) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("header", "bands", "row"), [("Roll", ("0-3", "4-9"), "Rain."), ("1d10", ("1-4", "5-10"), "Fog.")]
+)
+def test_a_table_may_be_for_the_ten_sided_die(live, gm, header, bands, row):
+    table = f"## Sky\n\n| {header} | Weather |\n|---|---|\n| {bands[0]} | Rain. |\n| {bands[1]} | Fog. |\n"
+    upload(live, gm, table, "sky.md")
+    assert live.do(roll_table, table_id(live, "Sky"), RollOptions(faces=(0,))) == row
+    assert "/tables/show" in gm.get("/log").text

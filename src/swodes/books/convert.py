@@ -118,7 +118,7 @@ class Book:
         from swodes.printing.text_book import text_book
 
         with prefix_errors(self.name):
-            printed = text_book(self.document.structure, self.findings, title=Path(self.name).stem)
+            printed = text_book(self.document.structure, self.all_findings, title=Path(self.name).stem)
         for warning in printed.warnings:
             self.document.warn(warning)
         return printed.pdf

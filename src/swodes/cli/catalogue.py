@@ -97,7 +97,12 @@ def _report(found: Catalogue) -> dict[str, Any]:
     ]
     tables = [
         {"title": table.title, "dice": table.dice}
-        | {"rows": [{"low": row.low, "high": row.high, "text": row.text} for row in table.rows]}
+        | {
+            "rows": [
+                {"low": row.low, "high": row.high, "text": row.text, "gm_text": row.gm_text}
+                for row in table.rows
+            ]
+        }
         | _place(table)
         for table in found.tables
     ]

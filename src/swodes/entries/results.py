@@ -111,6 +111,7 @@ class TableRow:
     text: str
     start: int = 0
     end: int = 0
+    gm_text: str = ""  # the words of its columns with a header such as Secret or Notes
 
     def covers(self, result: int) -> bool:
         return (self.low is None or self.low <= result) and (self.high is None or result <= self.high)

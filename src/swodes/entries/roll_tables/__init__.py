@@ -10,7 +10,7 @@ from swodes.entries.roll_tables.cells import listings_in_cells, listings_in_reco
 from swodes.entries.roll_tables.copied_columns import listings_in_copied_columns
 from swodes.entries.roll_tables.dice import Mention, dice_mentioned, dice_of
 from swodes.entries.roll_tables.lines import listing_in_sentence, listings_in_lines
-from swodes.entries.roll_tables.listing import ListedRow, Listing
+from swodes.entries.roll_tables.listing import ListedRow, Listing, Words
 from swodes.entries.roll_tables.titles import title_of
 from swodes.reading.doubt_marks import with_doubts_marked
 from swodes.reading.findings import Finding, converted_span, findings_in
@@ -21,6 +21,9 @@ from swodes.text.structure import Span
 _LEAD = 350  # characters before a table that may speak of it
 _HEADERS = 40  # characters; a cell that is farther from a listing is another table's
 _SENTENCE = re.compile(r"[^.!?]{0,200}")
+_FOR_THE_GM = re.compile(
+    r"(?i)\b(?:[GD]M|game ?master|referee|secrets?|notes?|hidden|spoilers?|truth|true|really|actually)\b"
+)
 _POINTS_ON = re.compile(r"(?i):|\b(?:below|following|next)\b")
 
 
@@ -98,11 +101,7 @@ def _without_repeats(tables: Sequence[_Table]) -> Iterator[_Table]:
 
 def _printed(shown: ShownText, findings: Sequence[Finding], table: _Table) -> PrintedTable:
     listing = table.listing
-    rows = [
-        TableRow(band.low, band.high, _words(shown, findings, row), *shown.origin_span(row.start, row.end))
-        for row in listing.rows
-        for band in row.bands
-    ]
+    rows = [row for listed in listing.rows for row in _rows(shown, findings, listed)]
     start, end = shown.origin_span(listing.start, listing.end)
     return PrintedTable(
         title=title_of(shown, listing, table.before),
@@ -114,10 +113,19 @@ def _printed(shown: ShownText, findings: Sequence[Finding], table: _Table) -> Pr
     )
 
 
-def _words(shown: ShownText, findings: Sequence[Finding], row: ListedRow) -> str:
-    """Returns a row's words on one line, converted. A doubtful number keeps its code and a question mark."""
+def _rows(shown: ShownText, findings: Sequence[Finding], row: ListedRow) -> Iterator[TableRow]:
+    """Returns a row once for each band of its results, with the GM's own columns apart from the others."""
+    hidden = [words for words in row.words[1:] if _FOR_THE_GM.search(words.label)]
+    told = [words for words in row.words if words not in hidden]
+    text = _words(shown, findings, told if told[1:] else [told[0]._replace(label="")])
+    span, gm_text = shown.origin_span(row.start, row.end), _words(shown, findings, hidden)
+    return (TableRow(band.low, band.high, text, *span, gm_text) for band in row.bands)
+
+
+def _words(shown: ShownText, findings: Sequence[Finding], columns: Sequence[Words]) -> str:
+    """Returns words on one line, converted. A doubtful number keeps its code and a question mark."""
     text = ""
-    for start, end, label in row.words:
+    for start, end, label in columns:
         own = findings_in(findings, shown.origin_span(start, end))
         words = converted_span(shown, with_doubts_marked(shown.structure.text, own, set()), start, end)
         joint = "; " if label and text and text[-1] not in ".!?" else " "

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from swodes.entries.roll_tables.listing import Listing
 from swodes.reading.findings import Finding, findings_in
-from swodes.rules.table_dice import TENS_AND_ONES, results_of
+from swodes.rules.table_dice import TEN_SIDED, TENS_AND_ONES, results_of
 from swodes.text.shown import ShownText
 from swodes.text.structure import Span
 from swodes.text.vocabulary import term_of
@@ -18,7 +18,8 @@ _OPENS_LINE = re.compile(r"(?:\A|[\n\t(|])\W{0,3}\Z")
 _HEADER_AFTER = re.compile(r"\W{0,3}(?:[\n\t|]|\Z)|\)|:| [A-Z]")
 _TABLE_AFTER = re.compile(r"(?i) (?:table|chart|result)")
 _UNIT_AFTER = re.compile(r"(?i) ?(?:[x×*] ?\d|(?:round|minute|hour|day|week|credit|damage|meter|time)s?\b)")
-_OTHER_DICE = re.compile(r"(?i)\b[1-9]?d(?:4|8|10|12|20|100)\b")
+_OTHER_DICE = re.compile(r"(?i)\b[1-9]?d(?:4|8|12|20|100)\b|\b[2-9]d10\b")
+_TEN_SIDED = re.compile(r"(?i)\b1?d10\b|\b(?:ten|10)-sided|\broll the die\b")
 _SAYS_RANDOM = re.compile(r"(?i)\b(?:random\w*|roll (?:on|for|a|an|one|two|three|once|to see)|d6 table)\b")
 _HEADS_ROLL = re.compile(r"(?i)\W*(?:(?:die|dice|roll|result|total|[1-3]?d6{0,2})\W*)+")
 _HEADS_OTHER = re.compile(
@@ -64,6 +65,10 @@ def dice_of(
     lead = f"{shown.words(*before)} {listing.caption}"
     if _OTHER_DICE.search(f"{lead} {listing.header}") or not all(row.words for row in listing.rows):
         return None
+    if ten_sided := _ten_sided(listing, lead):
+        return ten_sided, []
+    if re.search(r"(?i)d10\b", f"{lead} {listing.header}"):
+        return None
     in_header = list(dice_mentioned(shown, findings, listing.header_span or (0, 0)))
     if not in_header and _is_another_kind(listing, lead):
         return None
@@ -79,6 +84,15 @@ def dice_of(
             return mention.dice, [other for other in mentions if other.dice == mention.dice]
     implied = next((dice for dice in _IMPLIED if _spans(listing, dice)), None)
     return (implied, []) if implied and _looks_random(listing, lead) else None
+
+
+def _ten_sided(listing: Listing, lead: str) -> str:
+    """Returns how the ten-sided die is read on a listing, or nothing if it is not rolled with that."""
+    dice = next((dice for dice in TEN_SIDED if _spans(listing, dice)), "")
+    is_named = _TEN_SIDED.search(f"{lead} {listing.header}")
+    # Results from 0 to 9 are the game's own die, but any list may count from 1 to 10.
+    is_implied = dice == "D10" and not _is_another_kind(listing, lead) and _looks_random(listing, lead)
+    return dice if is_named or is_implied else ""
 
 
 def _is_rolled(printed: str, start: int, end: int) -> bool:

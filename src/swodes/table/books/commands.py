@@ -121,7 +121,8 @@ def roll_table(act: Action, table_id: str, options: RollOptions = PLAIN) -> str:
     row = table.row_for(roll.total)
     act.label = f"Rolled {roll.total} on {table.title}"
     act.put(table_id, LastResult(roll.total))
-    note = table.title if row else f"{table.title}: no row covers {roll.total}."
+    note = f"{table.title}. {row.gm_text}" if row and row.gm_text else table.title
+    note = note if row else f"{table.title}: no row covers {roll.total}."
     act.log(row.text if row else "", roll, secret=True, gm_text=note)
     return row.text if row else ""
 
@@ -131,7 +132,7 @@ def show_row(act: Action, entry_id: str) -> None:
     entry = act.get(Entry, entry_id)
     if not (entry and is_unshown_row(entry)):
         raise TooLate("That result is already shown, or was undone.")
-    act.label = f"Showed a result of {entry.gm_text}"
+    act.label = f"Showed a result of {entry.gm_text.partition('. ')[0]}"
     act.delete(Entry, entry_id)
     act.record(replace(entry, secret=False))
 

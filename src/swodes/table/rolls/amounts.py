@@ -1,9 +1,10 @@
-"""Rolls of six-sided dice as a book prints them: for a random amount, or on a table."""
+"""Rolls of dice as a book prints them: for a random amount, or on a table."""
 
 from dataclasses import replace
 
 from swodes.rules.amounts import Amount, roll_amount
-from swodes.rules.table_dice import result_of, thrown_for
+from swodes.rules.rolls import real_faces, throw
+from swodes.rules.table_dice import TEN_SIDED, result_of, thrown_for
 from swodes.table.core.log import LoggedRoll
 from swodes.table.core.state import Action
 from swodes.table.rolls.options import RollOptions
@@ -28,7 +29,7 @@ def amount_roll(act: Action, amount: Amount, options: RollOptions) -> LoggedRoll
 
 def table_roll(act: Action, dice: str, options: RollOptions) -> LoggedRoll:
     """Returns a roll of a table's dice. It takes a modifier, since many a table has rows that need one."""
-    roll = amount_roll(act, thrown_for(dice), options)
+    roll = _ten_sided_roll(act, options) if dice in TEN_SIDED else amount_roll(act, thrown_for(dice), options)
     result = result_of(dice, roll.faces)
     return replace(
         roll,
@@ -37,3 +38,10 @@ def table_roll(act: Action, dice: str, options: RollOptions) -> LoggedRoll:
         total=result + sum(value for _, value in options.terms()),
         working=roll.working if result == roll.total else str(result),
     )
+
+
+def _ten_sided_roll(act: Action, options: RollOptions) -> LoggedRoll:
+    """Returns one throw of the die. It is never stressed, since a table has no rows beyond its faces."""
+    is_real = options.faces is not None
+    faces = throw(False, act.rng) if options.faces is None else real_faces(options.faces, False)
+    return LoggedRoll(act.seat.name, "", faces, faces[0], (), faces[0], real=is_real, working=str(faces[0]))
