@@ -1,5 +1,7 @@
 """The end of an adventure: awards, spent Force Points, rest, bacta and droid repair."""
 
+from dataclasses import replace
+
 import pytest
 
 from swodes.rules import recovery
@@ -14,6 +16,7 @@ from swodes.table.core.pending import RollAddress
 from swodes.table.core.seat import GM
 from swodes.table.core.state import Forbidden
 from swodes.table.fight import actions, force_points, gm_overrides, roster
+from swodes.table.fight.records import Health
 from swodes.table.journal.evenings import recap_last_evening
 from swodes.table.members import commands as members
 from swodes.table.rolls import commands as rolling
@@ -185,6 +188,16 @@ def test_bacta_heals_wholly_in_a_rolled_time(state, time):
         arena.do(commands.finish_treatment, arena.ash) == f"Ash spends {time} in bacta, and is now healthy."
     )
     assert page(arena).patients == ()
+
+
+@pytest.mark.parametrize(("cure", "medpacs"), [("rest", 0), ("bacta", 0), ("repair", 2)])
+def test_rest_and_bacta_begin_a_new_day_for_medpacs(cure, medpacs):
+    arena = wounded("wounded_twice")
+    treated = replace(roster.condition_of(arena.state, arena.ash), medpacs=2)
+    arena.do(lambda act: act.put(arena.ash, Health(treated)))
+    arena.do(commands.treat, arena.ash, cure)
+    arena.do(commands.finish_treatment, arena.ash)
+    assert roster.condition_of(arena.state, arena.ash).medpacs == medpacs
 
 
 def test_a_droid_is_mended_a_step_at_a_time():

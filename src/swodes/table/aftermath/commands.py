@@ -18,7 +18,7 @@ from swodes.table.core import dice
 from swodes.table.core.log import LoggedRoll
 from swodes.table.core.state import Action
 from swodes.table.fight import rolling, roster
-from swodes.table.fight.actions import require_able
+from swodes.table.fight.actions import new_day, require_able
 from swodes.table.fight.records import Fight
 from swodes.table.fight.resolving import change_condition
 from swodes.table.fight.roster import FighterState
@@ -101,6 +101,8 @@ def finish_treatment(act: Action, patient_id: str, state: str = "", options: Rol
     text = f"{story}, and is {'still' if state == treatment.state else 'now'} {result_name(state)}."
     act.log(text, *rolls, milestone=True)
     _set_state(act, patient, state)
+    if treatment.cure == "rest" or rolls:  # time has passed, unless the bacta was no help
+        new_day(act)
     return text
 
 
