@@ -12,6 +12,7 @@ from swodes.rules.errors import OutOfDate, SwodesError, quoted
 from swodes.rules.purposes import Term
 from swodes.rules.recovery import RECOVERIES, Cure
 from swodes.rules.spent_force_points import DEEDS, MOST_FORCE_POINTS, with_points_returned
+from swodes.rules.terms import with_modifiers
 from swodes.table.aftermath.records import SpentForcePoint, Treatment
 from swodes.table.aftermath.treatments import open_treatment, put_treatment
 from swodes.table.core import dice
@@ -155,7 +156,7 @@ def _begin(
     if roller:
         rolled = recovery.cure_terms(cure, roller.combatant, options.terms())
     else:
-        rolled = (Term("Level", hired_level), *options.terms())
+        rolled = with_modifiers((Term("Level", hired_level),), options.terms())
     stress = bool(options.stress) if cure == "rest" else options.is_stressed(act)
     faces = options.faces or ()
     roll = rolling.begin(act, roller, label, rolled, stress=stress, secret=options.secret, real=bool(faces))
