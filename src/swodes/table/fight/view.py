@@ -3,6 +3,7 @@
 import enum
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 from swodes.rules.combat import wounds
 from swodes.rules.combat.attack import COVER
@@ -85,10 +86,15 @@ class Squad:
 
     rows: tuple[FighterRow, ...]
 
-    @property
+    @cached_property
     def members(self) -> tuple[FighterRow, ...]:
         """Returns its people or, if it has none, its vehicles."""
         return tuple(row for row in self.rows if not row.is_vehicle) or self.rows
+
+    @property
+    def mounts(self) -> tuple[FighterRow, ...]:
+        """Returns the vehicles that its people ride."""
+        return () if self.members[0].is_vehicle else tuple(row for row in self.rows if row.is_vehicle)
 
     @property
     def name(self) -> str:
@@ -97,12 +103,11 @@ class Squad:
 
     @property
     def place(self) -> str:
-        mount = next((row for row in self.rows if row not in self.members), None)
-        if mount:
-            return f"On {mount.sheet_name}"
+        if self.mounts:
+            return f"On {self.mounts[0].sheet_name}"
         return self.rows[0].place if len({row.place for row in self.rows}) == 1 else ""
 
-    @property
+    @cached_property
     def standing(self) -> tuple[FighterRow, ...]:
         return tuple(row for row in self.members if row.standing)
 
@@ -110,7 +115,7 @@ class Squad:
     def tally(self) -> str:
         """Returns how it fares, such as "4 of 6 stand, 1 hurt"."""
         hurt = sum(row.harmed for row in self.standing)
-        wrecked = sum(not row.standing for row in self.rows) - len(self.members) + len(self.standing)
+        wrecked = sum(not row.standing for row in self.mounts)
         stands = f"{len(self.standing)} of {len(self.members)} stand{'s' if len(self.standing) == 1 else ''}"
         return stands + (f", {hurt} hurt" if hurt else "") + (f", {wrecked} wrecked" if wrecked else "")
 
