@@ -203,7 +203,6 @@ def test_rest_and_bacta_begin_a_new_day_for_medpacs(cure, medpacs):
 def test_a_droid_is_mended_a_step_at_a_time():
     arena = wounded("incapacitated", type="Protocol Droid")
     assert page(arena).patients[0].droid
-    assert not recovery.is_droid(party.character(type="Droid mechanic"))
     for face, state in ((9, "incapacitated"), (9, "wounded_twice")):
         options = RollOptions(modifier=int(state == "wounded_twice"))
         arena.do(commands.treat, arena.ash, "repair", arena.bo, options=options, dice=[face])

@@ -1,11 +1,9 @@
 """Recovery from wounds once the fighting is over: by rest, in bacta, or by droid repair."""
 
-import re
 from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
 from swodes.rules.amounts import Amount
-from swodes.rules.character import Character
 from swodes.rules.combat.condition import Combatant, Condition
 from swodes.rules.combat.wounds import STATES, Wounds, first_aid_difficulty
 from swodes.rules.purposes import Situation, SkillRoll, Terms
@@ -33,13 +31,6 @@ RECOVERIES = {
 REST_WORSENS_BY = 3  # a miss by this much or more: 4 against 7, and 6 against 9
 
 _BACTA_DIFFICULTY = "Very Easy"
-# A "protocol droid" is one, and a "droid mechanic" is not.
-_DROID = re.compile(r"\b(?:droid|astromech)\s*(?:$|[(,;:])", re.IGNORECASE)
-
-
-def is_droid(character: Character) -> bool:
-    """Says whether its species, its type or its name calls it a droid."""
-    return any(_DROID.search(words) for words in (character.species, character.type, character.name))
 
 
 def cure_terms(cure: Cure, roller: Combatant, modifiers: Terms = ()) -> Terms:

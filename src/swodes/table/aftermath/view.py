@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from swodes.rules import recovery
 from swodes.rules.combat.wounds import STATES
+from swodes.rules.droids import is_droid
 from swodes.rules.errors import SwodesError
 from swodes.rules.recovery import RECOVERIES, REST_WORSENS_BY, Cure, Recovery
 from swodes.rules.terms import total
@@ -105,7 +106,7 @@ def _patient(state: State, one: FighterState) -> Patient | None:
     wounds = one.combatant.condition.wounds
     if wounds.state not in RECOVERIES:
         return None
-    droid = recovery.is_droid(state.character(one.key))
+    droid = is_droid(state.character(one.key))
     return Patient(one.key, one.name, wounds.state, wounds.dying, droid, RECOVERIES[wounds.state])
 
 
