@@ -16,11 +16,13 @@ from swodes.cli.rolling import (
     parse_roller,
     print_json,
     roll_options,
+    with_effort,
 )
 from swodes.rules import d6
 from swodes.rules.combat.damage import WOUNDS, odds_by_step, result_name, result_odds
 from swodes.rules.dice import DiceCode, round_half_up
 from swodes.rules.difficulty import parse_difficulty
+from swodes.rules.effort import Effort
 from swodes.rules.house import HouseRules
 from swodes.rules.odds import chance, contest, fumble_chance
 from swodes.rules.percent import percent
@@ -44,6 +46,9 @@ def odds(
     against: str | None,
     mods: tuple[str, ...],
     force_point: bool,
+    together: int,
+    prepare: int,
+    rush: bool,
     rules_file: str | None,
     as_json: bool,
     resist: str | None,
@@ -61,7 +66,8 @@ def odds(
       swodes odds 5D --resist 3D
     """
     at_most_one(vs=vs, against=against, resist=resist)
-    rules, who = house_rules(rules_file), parse_roller(level, mods, force_point)
+    rules = house_rules(rules_file)
+    who = with_effort(parse_roller(level, mods, force_point), Effort(together, prepare, rush))
     if stress is None:
         stress = resist is not None and rules.stressed_damage
     opponent = against if resist is None else resist

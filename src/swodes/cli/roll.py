@@ -13,9 +13,11 @@ from swodes.cli.rolling import (
     parse_roller,
     print_json,
     roll_options,
+    with_effort,
 )
 from swodes.rules import rolls
 from swodes.rules.difficulty import hardest_beaten, parse_difficulty
+from swodes.rules.effort import USUAL_EFFORT, Effort
 from swodes.rules.errors import SwodesError
 from swodes.rules.house import HouseRules
 
@@ -36,6 +38,9 @@ def roll(
     against: str | None,
     mods: tuple[str, ...],
     force_point: bool,
+    together: int,
+    prepare: int,
+    rush: bool,
     rules_file: str | None,
     as_json: bool,
     faces: str | None,
@@ -55,16 +60,17 @@ def roll(
     """
     at_most_one(vs=vs, against=against, amount=amount)
     rules, rng = house_rules(rules_file), random.Random(seed)
+    effort = Effort(together, prepare, rush)
     if amount is not None:
         if level and level.isalpha():  # --amount 2D minutes
             amount, level = f"{amount} {level}", None
-        if level is not None or stress or mods or force_point:
+        if level is not None or stress or mods or force_point or effort != USUAL_EFFORT:
             raise click.UsageError("--amount rolls as printed, with no level, stress or modifier.")
         _amount(amount.strip(), faces, rng, as_json)
         return
     if level is None:
         raise click.UsageError("Give a level, as in: swodes roll 4D+2")
-    who = parse_roller(level, mods, force_point)
+    who = with_effort(parse_roller(level, mods, force_point), effort)
     thrown = None if faces is None else rolls.parse_faces(faces)
     if against is not None:
         _opposed(who, parse_roller(against), stress, thrown, rng, rules, as_json)

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TypeVar
 
 import click
 
 from swodes.rules.dice import LEVEL_OFFSET
+from swodes.rules.effort import USUAL_EFFORT, Effort
 from swodes.rules.errors import SwodesError, prefix_errors, quoted
 from swodes.rules.house import HouseRules
 from swodes.rules.limits import check_range
@@ -31,6 +32,9 @@ def roll_options(command: _Function) -> _Function:
         click.option("--against", metavar="LEVEL", help="The opponent's level, for an opposed roll."),
         click.option("--mod", "mods", metavar="N|CODE", multiple=True, help="Add 3, or -1D. May repeat."),
         click.option("--force-point", is_flag=True, help="Count a level L as 2L + 5."),
+        click.option("--together", type=int, default=1, metavar="N", help="N work on it, with the roller."),
+        click.option("--prepare", type=int, default=0, metavar="N", help="Double the time N times, up to 3."),
+        click.option("--rush", is_flag=True, help="Take half the time, with half the dice."),
         click.option("--rules", "rules_file", metavar="FILE", help="A house-rules file."),
         click.option("--json", "as_json", is_flag=True, help="Print JSON."),
     )
@@ -76,6 +80,18 @@ def parse_roller(text: str, mods: Iterable[str] = (), force_point: bool = False)
     in_d6 = (typed + typed if force_point else typed) + modifier
     label = f"Level ({typed.code}{f' {typed.flat:+}' if typed.flat else ''})"
     return Roller(label, level, tuple(terms), in_d6)
+
+
+def with_effort(who: Roller, effort: Effort) -> Roller:
+    """Returns the roller with helpers, preparing or rushing. A rushed roll has no dice to compare with."""
+    if effort == USUAL_EFFORT:
+        return who
+    from swodes.rules.purposes import Term
+    from swodes.rules.terms import effort_terms, with_modifiers
+
+    rolled = tuple(Term(*term) for term in ((who.label, who.level), *who.terms))
+    in_d6 = who.in_d6 + Score((effort.dice,)) if who.in_d6.codes and not effort.rushed else Score()
+    return replace(who, terms=with_modifiers(rolled, effort_terms(effort))[1:], in_d6=in_d6)
 
 
 def house_rules(file: str | None) -> HouseRules:

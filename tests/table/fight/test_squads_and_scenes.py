@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from swodes import SwodesError
+from swodes.cli.rolling import parse_roller, with_effort
 from swodes.rules.combat.attack import Aim
 from swodes.rules.effort import Effort
 from swodes.rules.notation import Score
@@ -125,11 +126,11 @@ def test_flying_with_a_custom_skill_takes_an_action():
 def test_every_route_and_the_odds_agree_on_an_effort(effort, level):
     arena, options = brawl(), RollOptions(effort=effort)
     odds = [find_odds(arena.state, arena.player, asked, Score(), effort)[0][0] for asked in ("9", "blaster")]
-    found = [one.level + one.modifier for one in odds]
+    found = [one.level + one.modifier for one in odds] + [with_effort(parse_roller("4D"), effort).score]
     found.append(rolled(arena, arena.do(rolling.roll_level, 9, options)).total - 5)
     found.append(rolled(arena, arena.do(rolling.roll_skill, arena.ash, "blaster", options)).total - 5)
     found.append(sum(arena.terms(arena.attack("Bo", "Thug 1", aim=Aim(effort=effort))).values()))
-    assert found == [level] * 5
+    assert found == [level] * 6
 
 
 def test_a_rushed_force_point_rolls_the_plain_level():
