@@ -11,23 +11,35 @@ import tempfile
 import typing
 from pathlib import Path
 
-from swodes.entries.results import Cast
-from swodes.library.records import Book
+from swodes.entries.results import Cast, PrintedTable, TableRow
+from swodes.library.records import Book, PlacedFix
 from swodes.library.store import Correction
 from swodes.rules.gear import belongings
+from swodes.table.aftermath.commands import treat
 from swodes.table.books import commands as books
 from swodes.table.books import sharing
 from swodes.table.books.arrivals import Arrival, store_arrival
-from swodes.table.books.records import BookSummary
+from swodes.table.books.drafts import ask_for_backup
+from swodes.table.books.records import BookSummary, Leftovers
+from swodes.table.books.view import rollable_tables
+from swodes.table.chases import commands as chases
 from swodes.table.core.storage import schema
 from swodes.table.core.storage.serialisation import to_plain
+from swodes.table.countdowns.commands import start_countdown
 from swodes.table.features import FEATURES
+from swodes.table.fight import results, rounds
+from swodes.table.fight.force_points import force_point
+from swodes.table.fight.records import FightAction
 from swodes.table.gear.commands import drop_item
 from swodes.table.journal import commands as journal
 from swodes.table.journal.records import Handout, Note, Passage
+from swodes.table.powers.commands import use_power
 from swodes.table.rolls.commands import roll_skill
 from swodes.table.rolls.options import RollOptions
-from tests.table.fight.arena import JEDI, brawl
+from swodes.table.ships import commands as ships
+from swodes.table.ships.damage import lose_parts
+from tests.table import party
+from tests.table.fight.arena import FREIGHTER, GRIP_ID, JEDI, brawl
 
 KINDS = {shape.KIND: shape for feature in FEATURES for shape in feature.records}
 
@@ -74,10 +86,36 @@ def _play(path):
     arena.do(journal.add_handout, Handout("A letter", "Come alone."), [arena.player.id])
     arena.do(drop_item, arena.ash, list(belongings(arena.state.character(arena.ash)))[-1], seat=arena.player)
     arena.suffer("Bo", "wounded")
+    _play_a_chase(arena)
     arena.attack("Ash", "Thug 2")
     arena.do(roll_skill, arena.ash, "sense", RollOptions(faces=(9,)), seat=arena.player)
     _add_books(arena)
+    _play_the_aftermath(arena)
     arena.campaign.close()
+
+
+def _play_a_chase(arena):
+    arena.do(start_countdown, "Reactor", "3", by_round=True, secret=True)
+    arena.do(chases.set_quarry, arena.encounter, "party")
+    arena.do(chases.roll_chase)
+    arena.do(force_point, arena["Bo"])
+
+
+def _play_the_aftermath(arena):
+    """Ends the fight, damages a ship by a table of a book, and begins on repairs and rest."""
+    for action_id, action in arena.state.all(FightAction).items():
+        if action.open:
+            arena.do(results.accept, action_id, "none", overrule=True)
+    arena.do(rounds.end_fight)
+    ship = party.add(arena.campaign, FREIGHTER)
+    arena.do(ships.take_station, arena.ash, ship, "pilot")
+    (table_id,) = rollable_tables(arena.state)
+    arena.do(books.pin_table, table_id, True)
+    arena.do(ships.roll_loss, ship, table_id)
+    arena.do(lose_parts, ship, ["shields"])
+    arena.do(ships.repair, arena.ash, ship, "shields", RollOptions(faces=(1,), difficulty=30))
+    arena.do(use_power, arena.ash, GRIP_ID)
+    arena.do(treat, arena.bo, "rest")
 
 
 def _add_books(arena):
@@ -86,11 +124,19 @@ def _add_books(arena):
         data = f"{name} stairs: a fall does 3D damage.".encode()
         arena.campaign.store.files.write(file := hashlib.sha256(data).hexdigest(), [data])
         book = Book(f"{name}.txt", file, {"1:26": "4D"})
-        book_id = arena.do(books.add_book, book, Cast(), [BookSummary("", (file,))])
+        rows = (TableRow(1, 6, "Sparks fly.", gm_text="It was Zyx."),)
+        summary = BookSummary("", (file,), tables=((name, PrintedTable("Harm", "1D", rows)),))
+        book_id = arena.do(books.add_book, book, Cast(), [summary])
+        arena.do(_put, book_id, Leftovers(fixes=(PlacedFix(3, "3D", "4D"),)))
         arena.do(journal.add_note, Note(passage=Passage(book_id, 0, 4, text=f"{file[:32]}-0")))
     arena.do(books.remove_book, book_id)
+    arena.do(ask_for_backup)
     store_arrival(arena.campaign.store, arena.campaign.new_id(), Arrival(book, ocr=True))
     sharing.remember(arena.campaign, book_id, sharing.Shared({"1:26": Correction("4D", 1)}, book.fixes))
+
+
+def _put(act, record_id, record):
+    act.put(record_id, record)
 
 
 def _write_sample():

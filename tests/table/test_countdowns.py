@@ -7,6 +7,7 @@ from swodes.table.core.seat import GM
 from swodes.table.core.state import Forbidden
 from swodes.table.countdowns import commands
 from swodes.table.countdowns.records import Countdown
+from swodes.table.fight import rounds
 from swodes.table.view import view_of
 from tests.table.fight.arena import Arena
 
@@ -20,27 +21,28 @@ def readings(arena, seat=GM):
     return [countdown.reading for _, countdown in view_of(arena.state, seat).countdowns]
 
 
-def end_a_round(act):
-    act.log("A round ends.")
-    commands.tick_round(act)
-
-
 def test_a_round_ticks_only_those_that_go_by_round_and_its_undo_takes_the_tick_back(arena):
     arena.do(commands.start_countdown, "Reactor", "2 rounds", by_round=True)
     arena.do(commands.start_countdown, "Air", "2")
     arena.do(commands.start_countdown, "Patrol", "2D minutes", by_round=True, dice=[3, 4])
     arena.do(commands.start_countdown, "Held out", "", tally=True, by_round=True)
-    arena.do(end_a_round)
+    arena.do(rounds.pass_a_round)
     after_one = ["1 round left", "2 left", "7 minutes left", "1"]
     assert readings(arena, arena.player) == after_one
-    arena.do(end_a_round)
+    arena.do(rounds.pass_a_round)
     assert arena.log(arena.player)[0] == "Reactor: time is up."
     arena.campaign.undo(GM, None)
-    assert (readings(arena), arena.log()[0]) == (after_one, "A round ends.")
+    assert (readings(arena), arena.log()[0]) == (after_one, "A round passes.")
     for _ in range(3):
-        arena.do(end_a_round)
+        arena.do(rounds.pass_a_round)
     assert readings(arena)[0] == "time is up"
     assert arena.log().count("Reactor: time is up.") == 1
+
+
+def test_the_next_round_of_a_fight_ticks_them_too(arena):
+    arena.do(commands.start_countdown, "Reactor", "3", by_round=True)
+    arena.start().next_round()
+    assert readings(arena) == ["2 rounds left"]
 
 
 def test_a_tally_is_announced_once_at_its_goal(arena):

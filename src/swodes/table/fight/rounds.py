@@ -15,6 +15,7 @@ from swodes.table.core.moments import of_the_moment
 from swodes.table.core.record import Record
 from swodes.table.core.settings import Scene
 from swodes.table.core.state import ONLY, Action, players_too
+from swodes.table.countdowns.commands import tick_round
 from swodes.table.fight import encounters, rolling, roster
 from swodes.table.fight.actions import group_to_act
 from swodes.table.fight.records import Fight, FightAction, ForcePoint, Side, Turn
@@ -110,6 +111,7 @@ def next_round(act: Action, ending: int, *, new_initiative: bool = False) -> Non
     _close_round(act)
     act.put(ONLY, replace(fight, round=fight.round + 1))
     act.log(f"Round {fight.round + 1}.")
+    tick_round(act)
     for fighter in roster.current_fighters(act):
         _pass_round(act, fighter)
     if new_initiative:
@@ -124,6 +126,7 @@ def pass_a_round(act: Action) -> None:
         raise SwodesError("A fight is on. Start its next round instead.")
     _close_round(act)
     act.log("A round passes.")
+    tick_round(act)
     for fighter in roster.current_fighters(act):
         _pass_round(act, fighter)
 

@@ -15,7 +15,7 @@ from swodes.table.journal.records import Passage
 from swodes.table.rolls.view import log_of
 
 _BREAK = 6 * 3600  # seconds of silence in the log that end an evening
-_MOST_RECAP = 8
+_MOST_RECAP = 12
 _MOST_READ = 2_000  # entries; more than any evening holds
 _PLAYER = Seat("player", "", admitted=True)
 

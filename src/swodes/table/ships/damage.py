@@ -54,7 +54,7 @@ def mend(act: Action, vehicle_id: str, key: str = "", price: Price = FREE) -> No
         raise OutOfDate(f"{vehicle.name} needs no repair.")
     what = f": {require_damaged(vehicle, key).name}" if key else ""
     damage = losses.repaired(before, key) if key else UNDAMAGED
-    act.log(f"{vehicle.name} is mended{what}.", secret=not _shows(act, vehicle, damage))
+    act.log(f"{vehicle.name} is mended{what}.", secret=not _shows(act, vehicle, damage), milestone=True)
     put_damage(act, vehicle, damage)
     charge(act, vehicle, price)
 
