@@ -18,8 +18,8 @@ def test_six_riders_chase_the_party_and_a_player_rolls_her_own_die(live, open_pa
         open_page(live.gm_secret, f"/fight/encounters/{table.encounter}"),
         open_page(table.secret, phone=True),
     )
-    gm.get_by_label("Who").select_option(label="Thug")
-    gm.get_by_label("How many").fill("6")
+    gm.get_by_role("combobox", name="Who").select_option(label="Thug")
+    gm.get_by_role("spinbutton", name="How many").fill("6")
     gm.get_by_label("Each on").select_option(label="Sand bike")
     press(gm, "Add")
     expect(gm.locator(".sides > .card").last.locator("> ul > li")).to_have_count(1)

@@ -22,8 +22,8 @@ def row(page, name):
 
 
 def add_fighters(gm, name, count, button):
-    gm.get_by_label("Who").select_option(label=name)
-    gm.get_by_label("How many").fill(str(count))
+    gm.get_by_role("combobox", name="Who").select_option(label=name)
+    gm.get_by_role("spinbutton", name="How many").fill(str(count))
     gm.get_by_role("button", name=button, exact=True).press("Enter")
     expect(gm.locator(".sides").get_by_role("link", name=name, include_hidden=True)).to_have_count(count)
 
@@ -346,9 +346,9 @@ def test_the_encounters_list_narrows_as_the_gm_types(live, open_page):
     for sheet in (THUG, SNIPER, STARFIGHTER):
         live.add(sheet, party_member=False)
     gm = open_page(live.gm_secret, f"/fight/encounters/{table.encounter}")
-    gm.get_by_label("Who").select_option(label="Wasp")
+    gm.get_by_role("combobox", name="Who").select_option(label="Wasp")
     search = gm.locator("main").get_by_label("Search")
     search.press_sequentially("LÓNG")
-    expect(gm.get_by_label("Who").locator("option")).to_have_text([SNIPER.name])
+    expect(gm.get_by_role("combobox", name="Who").locator("option")).to_have_text([SNIPER.name])
     search.press("Enter")
     expect(gm.locator(".sides").get_by_role("link", name=SNIPER.name)).to_be_visible()
