@@ -23,6 +23,10 @@ def measure(printing, books, folder):
     return tally
 
 
+def _print_row(title, counts):
+    print(f"{title:28}" + "".join(f"{count:13}" for count in counts), flush=True)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("printings", nargs="*", default=list(PRINTINGS))
@@ -31,18 +35,20 @@ def main():
     parser.add_argument("--keep", type=Path, help="a folder in which to keep the books")
     options = parser.parse_args()
     print(f"{'':28}{'whole':>13}" + "".join(f"{sort:>13}" for sort in FAULTS))
-    rows = []
+    rows, converted = [], []
     with tempfile.TemporaryDirectory() as scratch:
         folder = options.keep or Path(scratch)
         folder.mkdir(parents=True, exist_ok=True)
         for printing in options.printings:
             tally = measure(printing, options.books, folder)
             rows.append([tally.whole, *(len(getattr(tally, sort)) for sort in FAULTS)])
-            print(f"{printing:28}" + "".join(f"{count:13}" for count in rows[-1]), flush=True)
+            converted.append([tally.converted.whole, len(tally.converted.marked), len(tally.converted.wrong)])
+            _print_row(printing, rows[-1])
             for sort in FAULTS:
                 for fault in getattr(tally, sort)[: options.faults]:
                     print(f"    {sort}: {fault.removeprefix(f'{folder}/')}")
-    print(f"{'all':28}" + "".join(f"{sum(column):13}" for column in zip(*rows, strict=True)))
+    _print_row("all", map(sum, zip(*rows, strict=True)))
+    _print_row("all, read once converted", map(sum, zip(*converted, strict=True)))
 
 
 if __name__ == "__main__":

@@ -20,6 +20,7 @@ NUMBERED = PLACES | word_set("pages pg p pp part table level round step day age"
 
 _UNRATED_ROLES = ("count", "detail", "weapon detail", "power detail", "identity")
 _REACHING = word_set("beat beats needs need pass passes successful")
+_SUBJECTS = word_set("credits space atmosphere")
 _NAMED_DIFFICULTIES = ("easy", "moderate", "heroic")
 
 
@@ -69,7 +70,13 @@ class NumberContext:
         before = last_part(self.words.line, (".", "#"))[-4:]
         is_named = any(word.startswith("difficult") or word in _NAMED_DIFFICULTIES for word in before)
         following = [word for word in self.words.after[:2] if word != ")"][:1]
-        return is_named or self.words.previous in NEVER_ROLLED or not NAMES_A_ROLL.isdisjoint(following)
+        is_unrolled = self.words.previous in NEVER_ROLLED and not self._ends_specialisation
+        return is_named or is_unrolled or not NAMES_A_ROLL.isdisjoint(following)
+
+    @property
+    def _ends_specialisation(self) -> bool:
+        """Whether the word before it is the subject of a skill, as in `astrogation: wild space 9`."""
+        return self.words.previous in _SUBJECTS and self.in_block and bool(specialised_skill(self.words))
 
     @property
     def is_among_difficulties(self) -> bool:
