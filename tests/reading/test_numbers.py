@@ -65,3 +65,9 @@ def test_the_user_can_overrule_a_swodes_number(fix, value, written):
     corrected = book.corrected({book.all_findings[-1].id: fix})
     assert [one.value for one in corrected.all_findings] == [6, 9, value]
     assert corrected.written().decode() == OFFICER.replace("(9)", written)
+
+
+def test_a_block_that_mixes_the_notations_casts_no_doubt_on_the_paragraph_above():
+    text = "# A\n\nDamage: 13. It gives +4 to sneak.\n\n**Max.** All stats are 6 except: blaster 5D."
+    numbers = [one for one in read_book(text.encode(), "a.md").all_findings if one.is_swodes]
+    assert [one.value for one in numbers] == [13, 4, None]

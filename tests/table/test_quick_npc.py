@@ -27,6 +27,7 @@ def figures(npc):
         ("Dock guard, dodge 4D, rifle (5D)", "3D"),
         ("Dock guard 6, dodge 9, rifle (13)", ""),
         ("Dock guard 6 dodge 9 rifle 13", ""),
+        ("Dock guard dodge 9 rifle (13)", "6"),
         ("Dock guard, level 6, dodge 4D, rifle 5D", ""),
         ("Dock guard 3D: dodge 9, rifle (5D)", ""),
         ("Dock guard. All stats are 6 except: dodge 9. Rifle (13).", ""),
@@ -43,6 +44,35 @@ def test_every_way_of_typing_gives_one_npc(typed):
 def test_a_line_may_give_a_count_and_a_weapon_of_any_name(line):
     npc = read_quick_npc(line, "", "9")
     assert (npc.count, *figures(npc)) == (3, "Thugs", {4}, {}, {"dl-44": 13}, ())
+
+
+@pytest.mark.parametrize(
+    ("typed", "in_book"),
+    [
+        ("armor +7 physical +4 energy", "Armor (+7 physical, +4 energy)"),
+        ("armor +2D physical, +1D energy", "Armor (+7 physical, +4 energy)"),
+        ("2 grenades (13) pistol (9)", "pistol (9), 2 grenades (13)"),
+        ("3 medpacs", "3 medpacs"),
+    ],
+)
+def test_belongings_are_those_of_a_book(typed, in_book):
+    def kit(line):
+        sheet = read_quick_npc(line).member.character
+        return repr((sheet.weapons, sheet.armour, sheet.gear)).lower()
+
+    assert kit(f"Heavy 6, {typed}") == kit(f"Heavy. All stats are 6. Equipment: {in_book}.")
+
+
+def test_a_bonus_after_a_skill_is_no_gear_and_is_marked():
+    member = read_quick_npc("Guard 6, dodge +3").member
+    assert member.character.gear == ()
+    assert "dodge +3" in " ".join(member.problems)
+
+
+@pytest.mark.parametrize("typed", [("Brute 6, STR 14, DEX 4", ""), ("Brute, STR 14, DEX 4", "6")])
+def test_the_level_serves_for_the_statistics_that_are_not_named(typed):
+    sheet = read_quick_npc(*typed).member.character
+    assert (sheet.name, sorted(sheet.statistics.values())) == ("Brute", [4, 6, 6, 6, 6, 14])
 
 
 @pytest.mark.parametrize(("damage", "weapons"), [("9", {"blaster": 9}), ("5D", {"blaster": 13}), ("", {})])

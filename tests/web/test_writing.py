@@ -16,7 +16,7 @@ from swodes.table.core.member import Member
 from swodes.table.core.state import ONLY
 from swodes.table.fight.encounters import new_encounter
 from swodes.table.fight.records import Fighter
-from swodes.table.fight.rounds import add_fighters
+from swodes.table.fight.rounds import add_fighters, start_or_join
 from swodes.table.gear.records import Shop
 from swodes.table.gear.view import is_open, price_of, shop_of
 from swodes.table.journal.evenings import find_place
@@ -221,6 +221,50 @@ def test_a_member_follows_its_block_through_renaming_cutting_and_mending(live, g
     write(live, gm, TEXT.replace(GUARD, other), book)
     assert (state.character(guard), state.member(named(live, "Masked Spy")).hidden) == (sheet, True)
     assert [fighter.member for fighter in state.all(Fighter).values()] == [guard]
+
+
+@pytest.mark.parametrize("seen", ["known", "fighting"])
+@pytest.mark.parametrize("changes", ["blaster 9, search 13", "blaster 11, con 13"])
+def test_a_new_name_for_a_block_does_not_reach_the_players(live, gm, seen, changes):
+    book, player = write(live, gm, TEXT), live.client(live.seat("Pat", live.add(character())))
+    guard = named(live, "Gate Guard")
+    if seen == "known":
+        live.do(place_member, guard, "known")
+    live.do(start_or_join, guard, 1)
+    write(live, gm, TEXT.replace("Gate Guard", "Zqspy").replace("blaster 9, search 13", changes), book)
+    assert "Gate Guard" in (page := player.get("/fight").text)
+    assert "Zqspy" not in page
+    assert live.campaign.state.member(guard).problems
+
+
+def test_a_name_that_several_blocks_have_opens_the_one_under_its_heading_or_none(live, gm):
+    tower = ["## The tower", "A Gate Guard sleeps.", GUARD.replace("blaster 9", "blaster 16")]
+    book = write(live, gm, "\n\n".join([*PARTS, *tower, "## The road", "A Gate Guard follows."]))
+    linked = re.findall(r'data-sheet="(\w+)">(?:<[^>]+>)*Gate Guard', gm.get(f"/books/{book}").text)
+    assert [live.campaign.state.character(one).skills[0].level for one in linked] == [9, 16, 16]
+
+
+def test_the_preview_says_what_a_block_failed_to_read(live, gm):
+    save(gm, book := new_book(gm), TEXT.replace("search 13", "search 1 3"))
+    assert "Not understood" in gm.get(f"/books/{book}/write/part").text
+
+
+def test_a_note_on_a_cut_passage_goes_to_what_followed_it(live, gm):
+    book, at = write(live, gm, TEXT), TEXT.index(CLERK)
+    gm.post("/notes", data={"book": book, "span": f"{at}-{at + len(CLERK)}"}).raise_for_status()
+    write(live, gm, TEXT.replace(f"## The office\n\n{CLERK}\n\n", ""), book)
+    (note,) = live.campaign.state.all(Note).values()
+    assert note.passage.heading == "The yard"
+
+
+def test_redo_is_offered_straight_after_an_undo_and_brings_the_writing_back(live, gm):
+    book = write(live, gm, TEXT)
+    gm.post("/undo", data={"alone": 1}).raise_for_status()
+    page = gm.get(f"/books/{book}", headers={"Accept": "text/html"}).text
+    number = re.search(r'value="(\d+)" title="Redo', page)[1]
+    gm.post("/redo", data={"number": number}).raise_for_status()
+    assert text_of(gm, book) == TEXT
+    assert 'title="Redo' not in gm.get("/").text
 
 
 def test_a_note_made_after_an_edit_keeps_its_passage_when_the_edit_is_undone(live, gm):

@@ -13,7 +13,7 @@ from swodes.text.structure import Span
 
 _LINE = re.compile(r"\S(?:[^\n]*\S)?")
 _WORD = re.compile(r"\w+|[^\w\s]")
-_SPACE = re.compile(r"\s*")
+_BEFORE_WORDS = re.compile(r"[\s#>*_|-]*")  # a block starts after its Markdown marks
 _FEWEST_WORDS = 2  # in a row; one word that two sentences share may be chance
 _MOVED_SHARE = 0.7  # of its words, by which a passage that was both moved and changed is known again
 _MOST_COMPARED = 100_000  # pairs of changed passages
@@ -45,8 +45,8 @@ class EditedText:
             return first, max(first, min(end, parts[-1].end) + parts[-1].shift)
         index = bisect_right(self._kept, start, key=attrgetter("end"))
         after = self._kept[index - 1].end + self._kept[index - 1].shift if index else 0
-        spaces = _SPACE.match(self._new, after)
-        place = min(spaces.end() if spaces else after, max(0, len(self._new.rstrip()) - 1))
+        marks = _BEFORE_WORDS.match(self._new, after)
+        place = min(marks.end() if marks else after, max(0, len(self._new.rstrip()) - 1))
         return place, place
 
     def place_of(self, start: int, words: str) -> int | None:

@@ -88,8 +88,9 @@ def banner_parts(campaign: Campaign, view: View) -> dict[str, Markup]:
     """By the id of the element that each fills."""
     gm = view.seat.gm
     knocking = [seat for seat in campaign.state.all(Seat).values() if not seat.admitted] if gm else []
+    last, undone = (campaign.last_action(), campaign.just_undone()) if gm else (None, None)
     parts = {
-        "status": _line("parts/status.html", view=view, last=campaign.last_action() if gm else None),
+        "status": _line("parts/status.html", view=view, last=last, undone=undone),
         "notices": _line("parts/notices.html", view=view, knocking=knocking),
     }
     if gm:

@@ -110,7 +110,8 @@ def _is_field(shown: ShownText, group: NumberGroup, decision: Decision) -> bool:
 def _opens_block(block: list[_Rating], rating: _Rating) -> bool:
     key = rating.decision.key
     is_again = key in (*_OPENING_KEYS, "hull") and key in _keys(block)
-    return is_again or rating.group.start - block[-1].group.end > _LONGEST_GAP
+    follows_item = key == "all" and _keys(block) == {"damage"}
+    return is_again or follows_item or rating.group.start - block[-1].group.end > _LONGEST_GAP
 
 
 def _keys(block: list[_Rating]) -> set[str]:

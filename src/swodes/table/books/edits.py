@@ -21,6 +21,7 @@ from swodes.table.books.records import BookSummary, Catalogue, CutBlock, Leftove
 from swodes.table.books.upgrade import keep_offers
 from swodes.table.core.member import Member
 from swodes.table.core.state import Action, State
+from swodes.table.fight.roster import current_fighters
 from swodes.table.journal.records import Note
 from swodes.table.members.commands import remove_member
 
@@ -141,12 +142,25 @@ def _follow(act: Action, member_id: str, was: Lifted, block: str, now: Lifted) -
     if (was.member, was.problems) == (now.member, now.problems):
         return
     follow_block(act, member_id, was, now)
+    _keep_known_name(act, member_id, member.name)
     # Players can read this sheet, and the sentences around a stat block may hold a secret.
     if member.party or (member.is_pattern and not member.hidden):
         prose: dict[str, Any] = {
             name: getattr(member.sheet, name) for name in _PROSE if hasattr(member.sheet, name)
         }
         act.put_sheet(member_id, replace(act.member(member_id).sheet, **prose))
+
+
+def _keep_known_name(act: Action, member_id: str, known_name: str) -> None:
+    """Gives a member that players can see its earlier name again, since the new one may be a secret."""
+    member = act.member(member_id)
+    is_seen = not member.hidden or any(
+        fighter.record.member == member_id and not fighter.hidden for fighter in current_fighters(act)
+    )
+    if is_seen and member.name.casefold() != known_name.casefold():
+        problem = f"The book now calls it {member.name}. It keeps the name that the players know."
+        act.put(member_id, replace(member, problems=(*member.problems, problem)))
+        act.put_sheet(member_id, replace(member.sheet, name=known_name))
 
 
 def _successors(old: Mapping[str, Lifted], new: Mapping[str, Lifted]) -> dict[str, str]:
@@ -182,8 +196,17 @@ def _is_renamed(was: Lifted, now: Lifted) -> bool:
         return False
     old, new = was.member, now.member
     parts = (field.name for field in fields(old) if field.name not in ("name", *_PROSE))
-    changes = sum(getattr(old, part) != getattr(new, part) for part in parts)
+    changes = sum(_changes(getattr(old, part), getattr(new, part)) for part in parts)
     return changes <= 1 or not set(old.name.casefold().split()).isdisjoint(new.name.casefold().split())
+
+
+def _changes(old: object, new: object) -> int:
+    """Returns how many rows or statistics differ in one part of a sheet."""
+    if isinstance(old, Mapping) and isinstance(new, Mapping):
+        return _changes(tuple(old.items()), tuple(new.items()))
+    if isinstance(old, tuple) and isinstance(new, tuple):
+        return max(sum(row not in new for row in old), sum(row not in old for row in new))
+    return int(old != new)
 
 
 # What shows that two stat blocks are one, before an edit and after it. The surest is first.

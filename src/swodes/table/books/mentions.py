@@ -1,11 +1,14 @@
 """Finds members' names in a book's text."""
 
 import re
-from collections import Counter
-from collections.abc import Callable, Iterator
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
+from operator import attrgetter
 from typing import NamedTuple
 
+from swodes.entries.results import Lifted
 from swodes.library.converted_book import ConvertedBook
 from swodes.table.core.member import Member
 from swodes.table.core.state import State
@@ -46,6 +49,33 @@ def find_mentions(state: State, book_id: str, converted: ConvertedBook, span: Sp
             yield Mention(*shown.origin_span(first.start(), end), member_id)
 
 
+class Namesakes:
+    """Tells apart the stat blocks of one book that have the same name."""
+
+    def __init__(self, converted: ConvertedBook, cast: Iterable[tuple[str, Member, Lifted]]) -> None:
+        self._headings = converted.headings
+        by_name: dict[tuple[str, ...], dict[str, Lifted]] = defaultdict(dict)
+        for member_id, member, lifted in cast:
+            by_name[tuple(_words_of_name(member.name))][member_id] = lifted
+        self._rivals = {key: blocks for blocks in by_name.values() if len(blocks) > 1 for key in blocks}
+
+    def as_meant(self, mention: Mention) -> Mention | None:
+        """Returns the mention with the member whose block it is in, or the only one under its heading."""
+        if not (rivals := self._rivals.get(mention.member)):
+            return mention
+        around = [key for key, block in rivals.items() if block.start <= mention.start < block.end]
+        section = self._section_of(mention.start)
+        meant = around or [key for key, block in rivals.items() if self._section_of(block.start) == section]
+        return mention._replace(member=meant[0]) if len(meant) == 1 else None
+
+    def _section_of(self, offset: int) -> int:
+        return bisect_right(self._headings, offset, key=attrgetter("start"))
+
+
+def _words_of_name(name: str) -> list[str]:
+    return _WORD.findall(_AROUND_NAME.sub("", name.lower()))
+
+
 def _longest_name(names: _Names, shown: ShownText, words: list[re.Match[str]]) -> tuple[int, str] | None:
     """Returns the end of the longest name of several words that these open with, and its member's id."""
     if words[0][0].lower() not in names.first_words:
@@ -74,7 +104,7 @@ def _single_name(
 def _names(state: State, book_id: str) -> _Names:
     names, surnames = _Names({}, set(), {}), []
     for member_id, member in sorted(state.all(Member).items(), key=lambda one: one[1].book != book_id):
-        words = _WORD.findall(_AROUND_NAME.sub("", member.name.lower()))
+        words = _words_of_name(member.name)
         # Another book's "Pilot" is unlikely to be this one's.
         if not words or (len(words) == 1 and (len(words[0]) < 3 or member.book not in ("", book_id))):
             continue

@@ -11,7 +11,7 @@ from swodes.reading.amounts import printed_amount
 from swodes.reading.findings import KINDS, Finding, converted_span, findings_in
 from swodes.table.books.checks import PartyCheck, checks_of, party_check
 from swodes.table.books.commands import members_of, name_blocks
-from swodes.table.books.mentions import Mention, find_mentions
+from swodes.table.books.mentions import Mention, Namesakes, find_mentions
 from swodes.table.books.view import RollableTable, tables_of
 from swodes.table.core.member import Member
 from swodes.table.core.state import State
@@ -76,13 +76,13 @@ def book_page(state: State, book_id: str, book: Book, converted: ConvertedBook, 
             checks.append(party_check(state, check))
             taken.append((check.start, check.end))
     taken = joined(taken)
-    cast = [
-        one for one in lifted_cast(state, book_id, converted) if one[2].start < end and start < one[2].end
-    ]
+    whole_cast = list(lifted_cast(state, book_id, converted))
+    cast = [one for one in whole_cast if one[2].start < end and start < one[2].end]
+    meant = map(Namesakes(converted, whole_cast).as_meant, find_mentions(state, book_id, converted, span))
     blocks = joined([(lifted.start, lifted.end) for _, _, lifted in cast])
     mentions = [
         mention
-        for mention in find_mentions(state, book_id, converted, span)
+        for mention in filter(None, meant)
         if not any(covers(taken, offset) for offset in range(mention.start, mention.end))
         # In a stat block, "Craft: X-wing" does not speak of another book's X-wing.
         and not (state.member(mention.member).book != book_id and covers(blocks, mention.start))

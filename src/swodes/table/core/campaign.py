@@ -79,6 +79,15 @@ class Campaign:
     def last_action(self) -> Event | None:
         return next(iter(self.store.events("status = 'done'", most=1)), None)
 
+    def just_undone(self) -> Event | None:
+        """Returns the action that was undone, if nothing at all has happened since."""
+        newest = next(iter(self.store.events(most=1)), None)
+        if not (newest and newest.label.startswith(UNDID)):
+            return None
+        last = self.last_action()
+        undone = self.store.events("status = 'undone' AND number > ?", last.number if last else 0)
+        return next((one for one in reversed(undone) if UNDID + one.label == newest.label), None)
+
     def undo(self, seat: Seat, request: str | None, number: int | None = None, *, alone: bool = False) -> str:
         """Undo an action, the last by default, and all since. `alone` leaves the later ones standing."""
         if earlier := self._gm_request(seat, request):

@@ -1,6 +1,7 @@
 """A quick NPC: one made from a name and a level, or from one typed line, while the players wait."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from swodes.books.cast import cast_data
@@ -8,7 +9,7 @@ from swodes.books.convert import convert_text
 from swodes.entries.results import Lifted
 from swodes.entries.terms import is_weapon_name, skill_named
 from swodes.entries.titles import member_title
-from swodes.rules.character import Character, Weapon
+from swodes.rules.character import STATISTICS, Character, Weapon
 from swodes.rules.checks import titled
 from swodes.rules.errors import SwodesError, quoted
 from swodes.rules.notation import parse_level
@@ -26,10 +27,18 @@ _NAME_THEN_LEVEL = re.compile(
     rf"(?is)([^,;:\n]*?[^\W\d_][^,;:\s]*(?: \([0-9]+\))?)"
     rf"[,;:]?\s+(?:level\s+)?({_LEVEL})(?![\w+])[,;:.]?\s*(.*)"
 )
-_ITEM = re.compile(
-    r"(?i)(?:[^,;()\n]|\([^()]*\))+?(?:(?<=[0-9)D])(?= +[a-z]{3})(?! damage| stun| credits)|(?=[,;\n]|\Z))"
+_ITEM = re.compile(r"(?:[^,;()\n]|\([^()]*\))+")
+# Where no comma was typed, a level or a closing bracket ends an item. A bonus or an opening count does not.
+_ITEM_WITHOUT_COMMA = re.compile(
+    r"(?i)(?:[^()]|\([^()]*\))+?"
+    rf"(?:(?:(?<=\S) {_LEVEL}|(?<=\)))(?= +[a-z]{{3}})(?! damage| stun| credits)|\Z)"
 )
 _NAME_AND_LEVEL = re.compile(rf"(?i)(.*\S) ({_LEVEL})")
+_NAME_AND_BONUS = re.compile(rf"(?i)(.*\S) \+{_LEVEL}")
+_ARMOUR_BONUSES = re.compile(
+    rf"(?i)(?<=\w) (\+{_LEVEL} (?:physical|energy))(?:,? (?:and )?(\+{_LEVEL} \w+))?"
+)
+_FIRST_RATED = re.compile(rf"([^,;:.\n]{{1,100}}?) {_LEVEL}(?!\w)")
 _HAS_DAMAGE = re.compile(r"(?<!s) \([0-9]")  # a number after a plural may be a count
 _USUAL_MOVE = "10"
 _HOW = "Give a level, such as 6, or type a line such as: Guard 6, dodge 9, blaster rifle (13)."
@@ -48,9 +57,12 @@ def read_quick_npc(line: str, level: str = "", damage: str = "") -> QuickNpc:
     """
     if not line.strip():
         raise SwodesError("Give the NPC a name.")
-    if typed := _lifted(line):
+    typed, parts = _lifted(line), _split(line.strip(), level.strip())
+    if typed and not (parts and _lacks_statistics(typed)):
         return QuickNpc(member_of(typed), typed.count)
-    name, level, more = _split(line.strip(), level.strip())
+    if not parts:
+        raise SwodesError(f"{quoted(line.strip())} needs a level. {_HOW}")
+    name, level, more = parts
     title = member_title(name)
     if not 0 < len(title.name) <= LONGEST_NAME:
         raise SwodesError(f"Start with a name of at most {LONGEST_NAME} letters. {_HOW}")
@@ -83,13 +95,28 @@ def _lifted(text: str) -> Lifted | None:
     return found[0] if found else None
 
 
-def _split(line: str, level: str) -> tuple[str, str, str]:
+def _lacks_statistics(lifted: Lifted) -> bool:
+    return isinstance(lifted.member, Character) and len(lifted.member.statistics) < len(STATISTICS)
+
+
+def _split(line: str, level: str) -> tuple[str, str, str] | None:
     """Returns a line's name, its level unless that is given, and all that follows them."""
+    line = _with_comma_after_name(line)
     if level and (parts := _NAME_THEN_MORE.fullmatch(line)):
         return parts[1], level, parts[2]
-    if parts := _NAME_THEN_LEVEL.fullmatch(line):
-        return parts[1], parts[2], parts[3]
-    raise SwodesError(f"{quoted(line)} needs a level. {_HOW}")
+    parts = _NAME_THEN_LEVEL.fullmatch(line)
+    return (parts[1], parts[2], parts[3]) if parts else None
+
+
+def _with_comma_after_name(line: str) -> str:
+    """Returns "Guard dodge 9" as "Guard, dodge 9", so that the skill is not taken for part of the name."""
+    rated = _FIRST_RATED.match(line)
+    words = rated[1].split(" ") if rated else []
+    for count in range(1, len(words)):
+        name, rest = " ".join(words[:count]), " ".join(words[count:])
+        if rest.islower() and (skill_named(rest) or rest in STATISTICS):
+            return f"{name},{line[len(name) :]}"
+    return line
 
 
 def _from_level(name: str, level: str, more: str, damage: str) -> Member:
@@ -104,14 +131,22 @@ def _from_level(name: str, level: str, more: str, damage: str) -> Member:
     return member_of(replace(lifted, member=character))
 
 
+def _items(words: str) -> Iterator[str]:
+    """Yields each typed skill and belonging. Armour's bonuses get the brackets that a book gives them."""
+    words = _ARMOUR_BONUSES.sub(lambda found: f" ({', '.join(filter(None, found.groups()))})", words)
+    for between_commas in _ITEM.findall(words):
+        items = (item.strip(" .") for item in _ITEM_WITHOUT_COMMA.findall(between_commas.strip()))
+        yield from filter(None, items)
+
+
 def _as_fields(words: str) -> str:
     """Returns typed skills and belongings as the fields of a stat block, in SWODES numbers."""
     fields: dict[str, list[str]] = {"Skills": [], "Weapons": [], "Equipment": []}
-    for item in filter(None, (found.strip(" .") for found in _ITEM.findall(words))):
-        rated = _NAME_AND_LEVEL.fullmatch(item)
+    for item in _items(words):
+        rated, raised = _NAME_AND_LEVEL.fullmatch(item), _NAME_AND_BONUS.fullmatch(item)
         if rated and is_weapon_name(rated[1]) and not skill_named(rated[1].partition(":")[0]):
             fields["Weapons"].append(f"{rated[1]} ({rated[2]})")
-        elif rated:
+        elif rated or (raised and skill_named(raised[1])):
             fields["Skills"].append(item)
         else:
             fields[
