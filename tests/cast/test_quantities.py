@@ -120,3 +120,4 @@ def test_a_template_gives_its_own_skill_dice_and_keeps_its_abilities(words, leve
     droid = lifted(TEMPLATE.format(words))
     assert (droid.member.template, to_report(droid.member)["starting_skill_levels"]) == (True, levels)
     assert (droid.member.abilities[-1].name, droid.unread) == ("Honest Circuits", ())
+    assert not levels or not [doubt for doubt in droid.doubts if doubt.original in ("17D", "10D")]

@@ -14,6 +14,7 @@ from swodes.table.aftermath.view import aftermath_view
 from swodes.table.core import pending
 from swodes.table.core.pending import RollAddress
 from swodes.table.core.seat import GM
+from swodes.table.core.settings import Secrecy
 from swodes.table.core.state import Forbidden
 from swodes.table.fight import actions, force_points, gm_overrides, roster
 from swodes.table.fight.records import Health
@@ -190,9 +191,17 @@ def test_bacta_heals_wholly_in_a_rolled_time(state, time):
     assert page(arena).patients == ()
 
 
-@pytest.mark.parametrize(("cure", "medpacs"), [("rest", 0), ("bacta", 0), ("repair", 2)])
-def test_rest_and_bacta_begin_a_new_day_for_medpacs(cure, medpacs):
-    arena = wounded("wounded_twice")
+@pytest.mark.parametrize(
+    ("cure", "state", "medpacs"),
+    [
+        ("rest", "wounded_twice", 0),
+        ("bacta", "mortally_wounded", 0),
+        ("bacta", "wounded_twice", 2),
+        ("repair", "wounded_twice", 2),
+    ],
+)
+def test_a_cure_that_takes_a_day_begins_a_new_one_for_medpacs(cure, state, medpacs):
+    arena = wounded(state)
     treated = replace(roster.condition_of(arena.state, arena.ash), medpacs=2)
     arena.do(lambda act: act.put(arena.ash, Health(treated)))
     arena.do(commands.treat, arena.ash, cure)
@@ -231,3 +240,31 @@ def test_a_roll_is_dropped_when_the_wounds_change_or_its_roller_leaves():
     arena.do(commands.treat, arena.ash, "repair", arena.bo)
     arena.do(members.remove_member, arena.bo)
     assert not arena.state.all(Treatment)
+
+
+def test_settling_a_point_that_is_still_in_play_ends_it():
+    arena = Arena()
+    arena.do(rolling.roll_skill, arena.ash, "dodge", RollOptions(force_point=True))
+    arena.do(commands.settle_spent_point, page(arena).points[0].id, "heroic")
+    assert not arena.fighter("Ash").combatant.force_point
+
+
+def test_a_point_that_is_settled_in_secret_tells_the_players_nothing():
+    arena = Arena()
+    spend_on(arena, "dodge")
+    arena.do(rolling.set_secrecy, Secrecy(rolls=True))
+    before = arena.log(arena.player)
+    arena.do(commands.settle_spent_point, page(arena).points[0].id, "evil")
+    assert arena.log(arena.player) == before
+
+
+@pytest.mark.parametrize("state", ["wounded", "incapacitated"])
+def test_failed_first_aid_takes_no_points_after_a_rest(state):
+    arena = Arena()
+    arena.do(gm_overrides.set_wounds, arena.bo, "incapacitated")
+    aid = arena.do(actions.first_aid, arena.ash, arena.bo, dice=[4])
+    arena.do(commands.treat, arena.bo, "rest")
+    arena.do(commands.finish_treatment, arena.bo, state)
+    with pytest.raises(SwodesError):
+        arena.do(pending.spend, party.action_roll(aid, "roll"), seat=arena.player)
+    assert arena.action(aid).rolls["roll"].difficulty == 15

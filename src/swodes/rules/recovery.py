@@ -21,6 +21,10 @@ class Recovery(NamedTuple):
     improves_at: int  # the least Strength total that does
     bacta: Amount
 
+    def bacta_lasts_a_day(self, rolled: int) -> bool:
+        """Returns whether a stay in bacta for which this total was rolled runs into another day."""
+        return self.bacta.unit == "days" or rolled >= _HOURS_IN_A_DAY
+
 
 RECOVERIES = {
     "wounded": Recovery("3 days", 7, Amount.parse("1D hours")),
@@ -30,6 +34,7 @@ RECOVERIES = {
 }
 REST_WORSENS_BY = 3  # a miss by this much or more: 4 against 7, and 6 against 9
 
+_HOURS_IN_A_DAY = 24
 _BACTA_DIFFICULTY = "Very Easy"
 
 

@@ -160,13 +160,22 @@ def _penalty(who: Combatant, situation: Situation, *, at_controls: bool) -> Term
 def _piloting(who: Combatant, name: str, vehicle: Combatant, situation: Situation) -> Terms:
     sheet = vehicle.vehicle
     if ":" not in name:
-        skill = vehicles.piloting_skill(sheet)
-        name = weapons.specialised(who.sheet, skill, f"{sheet.name} {sheet.type} {skill.partition(':')[2]}")
+        name = _best_piloting_skill(who, sheet)
     return (
         *_skill(who, name, "mechanical"),
         *unless_zero("Maneuverability", vehicles.maneuverability_left(sheet, vehicle.condition.damage)),
         *_penalty(who, situation, at_controls=True),
     )
+
+
+def _best_piloting_skill(who: Combatant, vehicle: Vehicle) -> str:
+    """Returns the vehicle's skill, or a better one of the pilot's that names this kind of vehicle."""
+    skill = vehicles.piloting_skill(vehicle)
+    craft = f"{vehicle.name} {vehicle.type} {skill.partition(':')[2]}"
+    names = [weapons.specialised(who.sheet, skill, craft)]
+    if isinstance(who.sheet, Character):
+        names += weapons.loosely_named(who.sheet, skill, craft)
+    return max(names, key=lambda name: total(_skill(who, name, "mechanical")))
 
 
 def _attack(who: Combatant, attack: AttackRoll, situation: Situation) -> Terms:

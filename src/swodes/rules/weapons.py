@@ -4,14 +4,16 @@ import re
 from functools import lru_cache
 
 from swodes.rules.character import Character, Vehicle, Weapon
+from swodes.rules.checks import usual
 from swodes.rules.difficulty import DIFFICULTIES
-from swodes.rules.skills import canonical
+from swodes.rules.skills import canonical, fitting
 
 UNARMED = Weapon("Unarmed", damage=0, adds_strength=True, damage_type="physical", skill="brawling")
 
 RANGES = {"point-blank": "Very Easy", "short": "Easy", "medium": "Moderate", "long": "Difficult"}
 
 _CLOSE_SKILLS = ("brawling", "melee combat", "lightsaber")
+_PILOTING_WORDS = frozenset(("pilot", "piloting", "driving", "riding", "operation", "op"))
 _USUAL_DIFFICULTIES = {"lightsaber": "Difficult", "brawling": "Very Easy"}
 _NAMES = "|".join(DIFFICULTIES)
 _LABELLED_DIFFICULTY = re.compile(rf"\bdiff(?:iculty)?\W{{1,3}}({_NAMES}|[0-9]{{1,2}})\b", re.IGNORECASE)
@@ -78,12 +80,23 @@ def skill_of(weapon: Weapon, mounted_on: str | None = None) -> str:
 def specialised(sheet: Character | Vehicle, skill: str, tool: str) -> str:
     """The sheet's best specialisation of the skill that names the tool, or else the skill itself."""
     parent, words = canonical(skill).partition(":")[0], _words(tool)
-    fitting = [
+    naming = [
         one
         for one in (sheet.skills if isinstance(sheet, Character) else sheet.crew_skills)
         if canonical(one.name).startswith(f"{parent}:") and _words(one.name.partition(":")[2]) <= words
     ]
-    return max(fitting, key=lambda one: one.level).name if fitting else skill
+    return max(naming, key=lambda one: one.level).name if naming else skill
+
+
+def loosely_named(sheet: Character, skill: str, craft: str) -> list[str]:
+    """Returns the sheet's own names for a craft's piloting skill, such as "driving" or "speeder bikes"."""
+    parent, craft_words = canonical(skill).partition(":")[0], _words(craft)
+    found = []
+    for name in (one.name for one in sheet.skills if usual(one.name) is None):
+        subject = _words(name) - _PILOTING_WORDS
+        if parent in fitting(name) or (subject and subject <= craft_words):
+            found.append(name)
+    return found
 
 
 def is_close(weapon: Weapon) -> bool:

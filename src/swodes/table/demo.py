@@ -18,7 +18,6 @@ from swodes.table.core.seat import GM
 from swodes.table.core.state import Action
 from swodes.table.fight import roster
 from swodes.table.fight.encounters import board, new_encounter, set_range
-from swodes.table.fight.gm_overrides import take_cover
 from swodes.table.fight.rounds import add_fighters
 from swodes.table.gear.commands import open_sections
 from swodes.table.journal.commands import EVERYONE, add_handout, add_note
@@ -32,7 +31,6 @@ _BOOKS = {"handbook.md": "The Comet Miner's Handbook.md", "adventure.md": "The L
 _OPENING = "**The story so far.** You share a table, a bar bill and no prospects."
 _TALDRY = "She never raises her voice. If she escapes, she is *next week's* villain."
 _PURSE = 250
-_HALF_COVER = 2  # dice, behind the skiff's rails
 _SHIP, _PILOT = "The Second Shift", "Sefa Dray"
 
 
@@ -97,14 +95,13 @@ def _add_haul_road(act: Action, named: dict[str, str]) -> None:
     (skiff,) = add_fighters(act, road, named["Ore Skiff"])
     for fighter in party:
         board(act, fighter.id, skiff, "pilot" if fighter.name == _PILOT else "passenger")
-        take_cover(act, fighter.id, _HALF_COVER)
     add_fighters(act, road, named["Sled Rider"], 6, mount=named["Ice Sled"])
 
 
 def _new_chase(act: Action, name: str) -> str:
-    """Prepares a chase in which the party flees over Easy terrain, with a long start."""
+    """Prepares a chase in which the party flees over Easy terrain, from short range."""
     encounter_id = new_encounter(act, name)
     set_quarry(act, encounter_id, "party")
     set_terrain(act, encounter_id, act.rules.difficulties["Easy"])
-    set_range(act, encounter_id, "long")
+    set_range(act, encounter_id, "short")
     return encounter_id

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from swodes import SwodesError
+from swodes.rules.character import Skill
 from swodes.rules.combat.attack import Aim
 from swodes.table.chases import commands as chases
 from swodes.table.core import pending
@@ -68,9 +69,9 @@ def test_each_new_round_rolls_until_the_quarry_is_caught_and_undo_takes_it_back(
 
 def test_the_gap_is_the_range_both_ways_and_the_lost_are_out_of_range():
     arena = bike_chase()
-    for attacker, target in (("Bo", "Thug 2"), ("Thug 3", "Bo")):
+    for attacker, target, cover in (("Bo", "Thug 2", 4), ("Thug 3", "Bo", 7)):
         made = arena.attack(attacker, target, 1, aim=Aim("point-blank"))
-        assert arena.action(made).difficulty == (("Medium range", 15),)
+        assert arena.action(made).difficulty == (("Medium range", 15), ("Cover", cover))
     with pytest.raises(SwodesError, match="too far for close combat"):
         arena.attack("Bo", "Thug 1", weapon="unarmed")
     arena.do(chases.set_gap, arena["Thug 4"], "lost")
@@ -123,6 +124,37 @@ def test_lost_speed_and_lost_riders_count():
     arena.do(gm_overrides.set_wounds, arena["Thug 2"], "killed")
     arena.do(chases.roll_chase)
     assert arena.log()[0] == "Thug ×4 closes to short range: 11 + 7 for speed against 10."
+    assert [line for line in arena.log() if "left behind" in line] == ["Thug 1 is left behind."]
+    assert [arena.fighter(f"Thug {number}").record.gap for number in (1, 3)] == ["lost", "short"]
+
+
+def test_no_points_are_spent_on_a_roll_once_the_gm_has_set_the_gap():
+    arena = bike_chase()
+    arena.do(chases.roll_chase)
+    (own,) = rolls(arena, arena.player)
+    arena.do(chases.set_gap, arena["Thug 1"], "long")
+    with pytest.raises(SwodesError):
+        arena.do(pending.spend, own.address, seat=arena.player)
+    assert arena.state.character(arena.ash).skill_points == party.character("Ash").skill_points
+
+
+@pytest.mark.parametrize(
+    ("skill", "level"),
+    [("sand bikes", 13), ("bike riding", 13), ("driving", 13), ("piloting", 5), ("beast wrangling", 5)],
+)
+def test_a_loosely_named_skill_pilots_the_vehicles_that_it_names(skill, level):
+    arena = Arena(skills=(Skill(skill, 13),))
+    (bike,) = arena.add(BIKE)
+    arena.do(encounters.board, arena["Ash"], bike, "pilot")
+    arena.start()
+    assert arena.action(arena.do(actions.defend, arena["Ash"])).rolls["roll"].terms[0][1] == level
+
+
+def test_a_rider_has_the_vehicles_cover_until_she_steps_off():
+    arena = bike_chase()
+    assert arena.badges("Bo") == ("Half cover",)
+    arena.do(encounters.board, arena["Bo"], "")
+    assert arena.badges("Bo") == ()
 
 
 def test_on_foot_each_of_the_party_pursues_and_the_slowest_of_a_quarry_rolls():

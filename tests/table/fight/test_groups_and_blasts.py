@@ -150,6 +150,7 @@ def test_the_rider_of_an_open_vehicle_is_an_ordinary_target_whom_its_evasion_pro
         == set(forecast.danger(arena.state, arena.encounter).targets)
         == {"Ash", "Bo", BIKE.name}
     )
+    arena.do(gm_overrides.take_cover, arena["Ash"], 0)
     made = arena.do(attacks.group_attack, arena["Thug 1"], [arena["Ash"]], "", Aim())
     assert arena.view(arena.player).actions[0].reaction == (arena["Ash"], "evade")
     arena.do(actions.defend, arena["Ash"], dice=[9, 1])

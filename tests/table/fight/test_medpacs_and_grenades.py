@@ -72,3 +72,11 @@ def test_a_thrown_grenade_is_one_fewer_for_its_thrower_alone(thrower):
     assert arena.fighter("Thug 2").combatant.sheet.weapons == grenades
     arena.campaign.undo(GM, None)
     assert arena.fighter(thrower).combatant.sheet.weapons[0].quantity == 1
+
+
+def test_an_npcs_grenades_with_no_number_do_not_run_out():
+    arena = Arena()
+    arena.add(replace(THUG, weapons=(replace(GRENADE, name="Grenades"),)))
+    arena.start()
+    arena.do(attacks.blast, arena["Thug"], {arena["Bo"]: 0})
+    assert [one.name for one in arena.fighter("Thug").combatant.sheet.weapons] == ["Grenades"]

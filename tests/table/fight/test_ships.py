@@ -9,6 +9,7 @@ from swodes.rules.character import Sensor, Skill, Vehicle
 from swodes.rules.combat import losses
 from swodes.rules.combat.vehicles import Damage
 from swodes.rules.house import HouseRules
+from swodes.table.chases import commands as chases
 from swodes.table.core import pending
 from swodes.table.core.log import Entry
 from swodes.table.core.seat import GM
@@ -21,6 +22,7 @@ from swodes.table.rolls.view import log_of
 from swodes.table.ships import commands as ships
 from swodes.table.ships import damage
 from swodes.table.ships.records import KeptStation
+from swodes.table.ships.view import post_of
 from swodes.table.view import view_of
 from tests.table import party
 from tests.table.fight.arena import BIKE, FREIGHTER, STARFIGHTER, Arena
@@ -262,3 +264,30 @@ def test_what_happens_inside_a_foes_ship_does_not_stir_a_player(hidden):
     for vehicle in (foe, "nothing"):
         with pytest.raises(SwodesError, match="no longer there"):
             ship.do(ships.repair, ship.ash, vehicle, "sensors", seat=ship.player)
+
+
+def test_whoever_is_called_on_for_astrogation_can_jump_from_any_seat():
+    ship = Ship("pilot", "navigator")
+    with pytest.raises(SwodesError, match="not in the navigator seat"):
+        ship.do(ships.jump, ship.ash, seat=ship.player)
+    ship.do(gm_overrides.set_damage, ship.mule, "heavy_damage")
+    ship.do(rolling.call_for_roll, "astrogation", [ship.ash], RollOptions(difficulty=15))
+    assert ship.shown().may_jump(ship.ash, "astrogation")
+    ship.do(ships.jump, ship.ash, seat=ship.player)
+    assert ship.latest().throws[0].difficulty == 25
+
+
+@pytest.mark.parametrize(("die", "ending"), [(8, "Got away"), (1, "")])
+def test_a_quarry_that_jumps_gets_away(die, ending):
+    ship = Ship("pilot").fight()
+    ship.do(chases.set_quarry, ship.encounter, "party")
+    ship.do(ships.jump, ship.ash, RollOptions(difficulty=10), dice=[die])
+    assert ship.view(ship.player).chase.ending == ending
+
+
+def test_a_gunner_with_no_working_weapon_is_offered_its_repair_before_her_pistol():
+    ship = Ship("gunner", "pilot").fight()
+    (turret,) = (part for part in losses.parts_to_lose(MULE, Damage()) if "Turret" in part.name)
+    ship.do(damage.lose_parts, ship.mule, [turret.key])
+    assert [job.kind for job in ship.jobs().values()] == ["notice", "repair"]
+    assert not post_of(ship.state, ship.player, ship["Ash"]).attacks_first

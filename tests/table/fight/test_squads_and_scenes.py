@@ -147,3 +147,10 @@ def test_a_whole_squad_is_revealed_covered_passed_and_removed_at_once():
     assert [(row.cover_dice, row.done) for row in arena.view(arena.player).squads[-1].rows] == [(2, True)] * 3
     arena.do(encounters.remove_fighter, first, squad=True)
     assert len(arena.view().rows) == 2
+
+
+def test_a_squads_row_opens_one_who_has_not_fallen():
+    arena = brawl()
+    arena.suffer("Thug 1", "wounded", attacker="Bo")
+    (thugs,) = (squad for squad in arena.view().squads if squad.has(arena["Thug 1"]))
+    assert thugs.next_to_act.name == "Thug 2"

@@ -5,6 +5,7 @@ from typing import Literal
 from swodes.entries.entry import Entry
 from swodes.entries.excerpt import Excerpt, Rating
 from swodes.entries.results import Doubt
+from swodes.reading.findings import Finding
 from swodes.rules.dice import DiceCode
 from swodes.rules.errors import SwodesError
 
@@ -21,6 +22,7 @@ class Account:
         self._kept: set[int] = set()  # where the findings start that were taken or are in some text
         self._labels: dict[int, str] = {}
         self._doubts: list[Doubt] = []
+        self._lifted: set[str] = set()  # the ids of the findings whose doubts do not concern the entry
         self._unread: list[str] = []
         self._notes: list[str] = []
 
@@ -55,6 +57,9 @@ class Account:
     def doubt(self, label: str, reason: str, printed: str = "") -> None:
         self._doubts.append(Doubt(label, printed[:_NEARBY], reason))
 
+    def lift_doubt(self, finding: Finding) -> None:
+        self._lifted.add(finding.id)
+
     def leave(self, text: Excerpt) -> None:
         """Reports text that fits no field."""
         words = self.keep(text).strip(" ,;•|")
@@ -83,7 +88,7 @@ class Account:
             rating.finding.id: self._doubt_of(stretch, rating)
             for stretch in self._stretches
             for rating in stretch.ratings
-            if rating.finding.doubt
+            if rating.finding.doubt and rating.finding.id not in self._lifted
         }
         own = (doubt for doubt in self._doubts if doubt.id not in by_id)
         return tuple(dict.fromkeys((*by_id.values(), *self.entry.doubts, *own)))

@@ -141,7 +141,7 @@ class _CharacterReader:
             template=is_template,
             suggested_skills=suggested if is_template else (),
             story="\n".join(map(self.account.keep, self.story)),
-            starting_skill_levels=skill_budget(self.entry.fields) if is_template else None,
+            starting_skill_levels=skill_budget(self.entry.fields, self.account) if is_template else None,
             notes=self.account.notes,
             ledger=(LedgerEntry(points, "From its stat block"),) if points else (),
         )

@@ -6,6 +6,9 @@ from contextlib import suppress
 
 from swodes.entries.entry import Field
 from swodes.entries.excerpt import Excerpt
+from swodes.entries.read.account import Account
+from swodes.reading.classify import SHARE
+from swodes.reading.findings import Finding
 from swodes.rules.dice import DiceCode
 from swodes.rules.errors import SwodesError
 
@@ -19,14 +22,18 @@ _AFTER_A_PART = re.compile(r"(?i) (?:of |in )?(?:extra|bonus|additional|more|of 
 _FEWEST_DICE = 3
 
 
-def skill_budget(fields: Iterable[Field]) -> int | None:
+def skill_budget(fields: Iterable[Field], account: Account) -> int | None:
     """Returns the free skill levels that the fields give, or None if they give none. 17D is 60."""
     budgets = (budget_in(field.whole) for field in fields if field.key not in ("story", "total"))
-    return next(filter(None, budgets), None)
+    if not (budget := next(filter(None, budgets), None)):
+        return None
+    if budget.doubt == SHARE:
+        account.lift_doubt(budget)
+    return DiceCode.parse(budget.code).bonus
 
 
-def budget_in(text: Excerpt) -> int | None:
-    """Returns the levels in a text such as "You have 17D to share among your skills"."""
+def budget_in(text: Excerpt) -> Finding | None:
+    """Returns the dice in a text such as "You have 17D to share among your skills"."""
     if not _OF_SKILLS.search(text.shape):
         return None
     for start, end, finding, _ in text.ratings:
@@ -37,5 +44,5 @@ def budget_in(text: Excerpt) -> int | None:
             code = DiceCode.parse(finding.code)
             is_part = _BEFORE_A_PART.search(before) or _AFTER_A_PART.match(after)
             if code.dice >= _FEWEST_DICE and not is_part:
-                return code.bonus
+                return finding
     return None

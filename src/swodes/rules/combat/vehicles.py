@@ -28,6 +28,7 @@ _PILOTING = {
     "walker": "walker operation",
 }
 _PART_COVER = re.compile(r"\d ?/ ?\d|[¼½¾]|half|quarter|none")
+_COVER_DICE = re.compile(r"(?P<three>3 ?/ ?4|¾|three.quarter)|(?P<half>1 ?/ ?2|½|half)|1 ?/ ?4|¼|quarter")
 _OPEN_KINDS = re.compile(r"bike|swoop|skiff|\bsled|\bopen\b")
 _NOTHING = re.compile(r"\W*(?:none|no|n/a)?\W*", re.IGNORECASE)
 
@@ -107,10 +108,19 @@ def scale_of(vehicle: Vehicle) -> str:
 
 def is_open(vehicle: Vehicle) -> bool:
     """Whether its riders can be shot at: its cover is less than full or, with none given, it is a bike."""
-    cover = next((text for name, text in vehicle.details.items() if name.lower() == "cover"), "").lower()
-    if cover:
+    if cover := _printed_cover(vehicle):
         return bool(_PART_COVER.search(cover)) or "full" not in cover
     return bool(_OPEN_KINDS.search(f"{vehicle.name} {vehicle.type} {vehicle.skill}".lower()))
+
+
+def cover_dice(vehicle: Vehicle) -> int:
+    """Returns the dice of cover that an open vehicle gives its riders: the first that its sheet names."""
+    found = _COVER_DICE.search(_printed_cover(vehicle))
+    return 0 if not found else 4 if found["three"] else 2 if found["half"] else 1
+
+
+def _printed_cover(vehicle: Vehicle) -> str:
+    return next((text for name, text in vehicle.details.items() if name.lower() == "cover"), "").lower()
 
 
 def is_starship(vehicle: Vehicle) -> bool:

@@ -20,7 +20,8 @@ from swodes.table.core.log import LoggedRoll
 from swodes.table.core.state import Action
 from swodes.table.fight import rolling, roster
 from swodes.table.fight.actions import new_day, require_able
-from swodes.table.fight.records import Fight
+from swodes.table.fight.medpacs import waits_for_aid
+from swodes.table.fight.records import Fight, ForcePoint
 from swodes.table.fight.resolving import change_condition
 from swodes.table.fight.roster import FighterState
 from swodes.table.members.commands import award_points
@@ -47,6 +48,8 @@ def settle_spent_point(act: Action, point_id: str, deed_key: str, options: RollO
     if not point or point.settled:
         raise OutOfDate("That Force Point has been settled already.")
     act.put(point_id, replace(point, settled=True))
+    if point_id == max(key for key, one in act.all(SpentForcePoint).items() if one.member == point.member):
+        act.delete(ForcePoint, point.member)  # between fights, nothing else may have ended it
     return settle_force_point(act, point.member, deed_key, options)
 
 
@@ -62,7 +65,8 @@ def settle_force_point(act: Action, member_id: str, deed_key: str, options: Roll
     else:
         fate = ("and is lost", "and is returned", "and is returned with one more")[deed.returns]
     text = f"{before.name}'s Force Point was {deed.words}, {fate}. {before.name} has {after.force_points}."
-    act.log(text, secret=not act.member(member_id).party, milestone=True)
+    is_secret = with_secrecy(act, options).secret or not act.member(member_id).party
+    act.log(text, secret=is_secret, milestone=True)
     if deed.dark:
         text += " " + give_dark_side_point(act, member_id, "an evil deed", options)
     return text
@@ -102,7 +106,7 @@ def finish_treatment(act: Action, patient_id: str, state: str = "", options: Rol
     text = f"{story}, and is {'still' if state == treatment.state else 'now'} {result_name(state)}."
     act.log(text, *rolls, milestone=True)
     _set_state(act, patient, state)
-    if treatment.cure == "rest" or rolls:  # time has passed, unless the bacta was no help
+    if treatment.cure == "rest" or (rolls and RECOVERIES[treatment.state].bacta_lasts_a_day(rolls[0].total)):
         new_day(act)
     return text
 
@@ -144,6 +148,8 @@ def _require_treatable(act: Action, patient: FighterState, cure: Cure, options: 
         raise OutOfDate(f"{patient.name} is {result_name(wounds.state)}, so there is nothing to heal.")
     if open_treatment(act, patient.key):
         raise OutOfDate(f"A roll for {patient.name} has been made already. Accept it or cancel it first.")
+    if waits_for_aid(act, patient):
+        raise SwodesError(f"First aid for {patient.name} waits for you on Fight. Settle it first.")
     if cure == "rest" and wounds.dying:
         raise SwodesError(f"{patient.name} is dying, and needs first aid or bacta before any rest.")
     if options.force_point or options.against:

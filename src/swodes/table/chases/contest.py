@@ -16,6 +16,7 @@ from swodes.table.core.pending import PendingRoll
 from swodes.table.core.seat import Seat
 from swodes.table.core.state import Action, State
 from swodes.table.fight import rolling, roster
+from swodes.table.fight.roster import FighterState
 
 
 def still_running(state: State, everyone: list[Group]) -> list[tuple[Group, Runner]]:
@@ -26,10 +27,12 @@ def still_running(state: State, everyone: list[Group]) -> list[tuple[Group, Runn
 
 def roll_round(act: Action) -> None:
     """Rolls for the quarry and for each group that still pursues it. With no chase it does nothing."""
-    chase = groups.running_chase(act)
-    everyone = groups.groups_of(act) if chase else []
+    if not (chase := groups.running_chase(act)):
+        return
+    groups.leave_stranded_behind(act)
+    everyone = groups.groups_of(act)
     quarry, pursuers = groups.quarry_in(everyone), still_running(act, everyone)
-    if not (chase and quarry and pursuers):
+    if not (quarry and pursuers):
         return
     # A roll against none but the hidden would tell the players that they are there.
     unseen = not groups.is_in_sight([*quarry, *(group for group, _ in pursuers)])
@@ -72,8 +75,22 @@ def find_roll(state: State, seat: Seat, roll_id: str, slot: str = "") -> Pending
         _settle(act)
 
     # Points that left a player's sheet would give an unseen roll away.
-    payer = None if made.unseen and runner.party else runner
+    payer = None if (made.unseen and runner.party) or not _still_counts(state, made) else runner
     return PendingRoll(made.roll, put, payer, state.rules.spend_limit)
+
+
+def _still_counts(state: State, made: ChaseRoll) -> bool:
+    """Says whether a new total could move a gap. It cannot once the gap has been set in another way."""
+    if made.gap != QUARRY:
+        return bool(_unmoved(state, made))
+    rivals = (one for one in state.all(ChaseRoll).values() if one.gap != QUARRY and one.unseen == made.unseen)
+    return any(_unmoved(state, rival) for rival in rivals)
+
+
+def _unmoved(state: State, made: ChaseRoll) -> list[FighterState]:
+    """Returns those of a group who are still where its roll found them or put them."""
+    fighters = filter(None, (roster.present(state, fighter_id) for fighter_id in made.group))
+    return [one for one in fighters if one.record.gap == (made.gap_after or made.gap)]
 
 
 def quarry_roll(state: State) -> ChaseRoll | None:
@@ -137,8 +154,7 @@ def _moved(act: Action, made: ChaseRoll, quarry: ChaseRoll | None) -> ChaseRoll:
     gap = chases.gap_after(
         made.gap, lead, pursuer_missed=made.missed, quarry_missed=not quarry or quarry.missed
     )
-    fighters = filter(None, (roster.present(act, fighter_id) for fighter_id in made.group))
-    groups.put_gap(act, [one for one in fighters if one.record.gap == (made.gap_after or made.gap)], gap)
+    groups.put_gap(act, _unmoved(act, made), gap)
     return replace(made, gap_after=gap)
 
 

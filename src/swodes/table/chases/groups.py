@@ -5,11 +5,12 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from swodes.rules.chases import GAPS, QUARRY, Speed, speed_of
+from swodes.rules.chases import GAPS, LOST, QUARRY, Speed, speed_of
 from swodes.rules.combat.vehicles import piloting_skill
 from swodes.rules.errors import SwodesError
 from swodes.rules.purposes import SkillRoll, Terms
 from swodes.rules.terms import terms, total
+from swodes.rules.weapons import RANGES
 from swodes.table.chases.records import Chase
 from swodes.table.core.state import Action, State
 from swodes.table.fight import roster
@@ -97,7 +98,7 @@ def is_in_sight(groups: Iterable[Group]) -> bool:
 
 def quarry_name(quarry: Sequence[Group]) -> str:
     if quarry[2:] and all(any(one.party for one in group.fighters) for group in quarry):
-        return "The party"
+        return "the party"
     return ", ".join(group.name for group in quarry)
 
 
@@ -147,6 +148,26 @@ def join_chase(act: Action, fighter_ids: Iterable[str]) -> None:
         carrier, *_ = together = roster.travelling_with(act, roster.get(act, fighter_id))
         usual = QUARRY if carrier.record.side == chase.quarry else start
         put_gap(act, together, carrier.record.gap or ("" if roster.is_empty(act, carrier) else usual))
+
+
+def leave_stranded_behind(act: Action) -> None:
+    """Makes pursuers lose the quarry if their vehicle is out, or its pilot is, while they are not."""
+    everyone = groups_of(act)
+    for group in (one for one in everyone if one.gap in RANGES):
+        going = {one.id for leader in group.leaders for one in roster.travelling_with(act, leader)}
+        for rider in group.fighters:
+            if rider.record.aboard and not (rider.id in going or rider.combatant.out):
+                put_gap(act, roster.travelling_with(act, rider), LOST)
+                act.log(f"{rider.name} is left behind.", secret=group.hidden or not is_in_sight(everyone))
+
+
+def escape(act: Action, vehicle: FighterState) -> None:
+    """Makes every pursuer lose a vehicle that has jumped, if it carries all of the quarry."""
+    everyone = groups_of(act) if running_chase(act) else []
+    quarry = quarry_in(everyone)
+    if quarry and all(vehicle.id in group.ids for group in quarry):
+        for group in pursuers_in(everyone):
+            put_gap(act, group.fighters, LOST)
 
 
 def put_gap(act: Action, fighters: Iterable[FighterState], gap: str) -> None:

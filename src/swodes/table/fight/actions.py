@@ -102,9 +102,7 @@ def first_aid(act: Action, fighter_id: str, patient_id: str) -> str:
         raise SwodesError(f"First aid from {medic.name} can do nothing for {patient.name}.")
     if medic.hidden != patient.hidden:
         raise SwodesError(f"That would give {(medic if medic.hidden else patient).name} away. Reveal first.")
-    if any(
-        one.kind == "aid" and one.open and one.target == patient.id for one in act.all(FightAction).values()
-    ):
+    if medpacs.waits_for_aid(act, patient):
         raise SwodesError(f"First aid for {patient.name} already waits for the GM.")
     skill, medpac = medpacs.treatment_for(patient), 0
     if skill == medpacs.FIRST_AID:
@@ -128,6 +126,8 @@ def new_day(act: Action) -> None:
     act.label = act.label or "A new day"
     for key, health in act.all(Health).items():
         patient = roster.find(act, key) or roster.of_member(act, key)
+        if patient:
+            medpacs.settle_failed_aid(act, patient)
         if patient and health.condition.medpacs:
             roster.put_condition(act, patient, replace(health.condition, medpacs=0, botched_medpac=0))
 

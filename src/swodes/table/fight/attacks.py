@@ -16,7 +16,7 @@ from swodes.table.fight.attack_options import AttackOption
 from swodes.table.fight.records import FightAction
 from swodes.table.fight.resolving import advance, defences_against, log_misses, with_roll
 from swodes.table.fight.roster import FighterState
-from swodes.table.gear.supplies import use_up
+from swodes.table.gear.supplies import use_in_fight
 
 
 @players_too
@@ -205,7 +205,7 @@ def _store(act: Action, action: FightAction) -> str:
 def _count_attack(act: Action, attacker: FighterState, option: AttackOption, aim: Aim, free: bool) -> None:
     """Counts the attack in the attacker's turn, spends a grenade, and remembers the weapon and its aim."""
     if option.supply:
-        use_up(act, attacker.record.member, option.supply, attacker.id)
+        use_in_fight(act, attacker.record.member, option.supply, attacker.id)
     turn = attacker.turn if free else after_actions(attacker.turn, ends_turn=True)
     act.put(attacker.id, replace(turn, attacks=turn.attacks + 1))
     stun = aim.stun and option.has_stun_setting

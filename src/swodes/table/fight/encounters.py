@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import count as counting
 
 from swodes.rules.combat.attack import require_range
+from swodes.rules.combat.vehicles import cover_dice
 from swodes.rules.errors import OutOfDate, SwodesError, quoted
 from swodes.rules.ships import STATIONS
 from swodes.table.core.feature import clean_up
@@ -188,6 +189,8 @@ def board(act: Action, fighter_id: str, vehicle_id: str, station: str = "") -> N
             if other.record.pilot and station == "pilot":
                 act.put(other.id, other.record.seated(vehicle_id, "passenger"))
     act.put(fighter_id, roster.require_record(act, fighter).seated(vehicle_id, station))
+    if vehicle_id != fighter.record.aboard:
+        change(act, fighter, cover_dice=cover_dice(vehicle.combatant.vehicle) if vehicle_id else 0)
     if is_running(act, fighter.record.encounter):
         keep_stations(act, [fighter_id])
 

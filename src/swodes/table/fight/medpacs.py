@@ -9,7 +9,7 @@ from swodes.table.core.state import Action, State
 from swodes.table.fight import roster
 from swodes.table.fight.records import FightAction
 from swodes.table.fight.roster import FighterState
-from swodes.table.gear.supplies import items_left, use_up
+from swodes.table.gear.supplies import items_left, use_in_fight
 
 FIRST_AID, DROID_REPAIR = "First aid", "Droid repair"
 
@@ -35,7 +35,7 @@ def why_no_medpac(state: State, medic: FighterState, patient: FighterState) -> s
 def use_medpac(act: Action, medic: FighterState, patient: FighterState) -> int:
     """Spends one of the medic's medpacs if she has any. Returns which of the patient's it is today."""
     if key := medpac_of(act, medic):
-        use_up(act, medic.record.member, key, medic.id)
+        use_in_fight(act, medic.record.member, key, medic.id)
     condition = patient.combatant.condition
     roster.put_condition(act, patient, replace(condition, medpacs=condition.medpacs + 1))
     return condition.medpacs + 1
@@ -47,3 +47,20 @@ def note_botch(act: Action, aid: FightAction, patient: FighterState) -> None:
     if condition.medpacs < aid.medpac or condition.botched_medpac not in (0, aid.medpac):
         return
     roster.put_condition(act, patient, replace(condition, botched_medpac=aid.medpac if aid.botched else 0))
+
+
+def waits_for_aid(state: State, patient: FighterState) -> bool:
+    """Returns whether a roll of first aid for the patient waits for its dice or for the GM."""
+    return any(aid.open for aid in _aid_for(state, patient).values())
+
+
+def settle_failed_aid(act: Action, patient: FighterState) -> None:
+    """Closes the failed rolls for a patient, so that no points go on them once things have changed."""
+    for action_id, aid in _aid_for(act, patient).items():
+        if not (aid.open or aid.result):
+            act.put(action_id, replace(aid, result=aid.proposed))
+
+
+def _aid_for(state: State, patient: FighterState) -> dict[str, FightAction]:
+    actions = state.all(FightAction).items()
+    return {key: action for key, action in actions if action.kind == "aid" and action.target == patient.id}

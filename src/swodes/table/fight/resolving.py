@@ -123,6 +123,8 @@ def change_condition(act: Action, fighter: FighterState, condition: Condition) -
     """Store a new condition, and bring the fighter's powers and the open actions on it into line."""
     before = fighter.combatant.condition
     roster.put_condition(act, fighter, condition)
+    if condition.wounds.state != before.wounds.state:
+        medpacs.settle_failed_aid(act, fighter)
     if condition.wounds.worse_than(before.wounds):
         for feature in act.features:
             feature.after_harm(act, fighter.key)

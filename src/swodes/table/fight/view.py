@@ -62,6 +62,7 @@ class FighterRow:
     badges: tuple[str, ...]
     harm: Harm
     done: bool
+    fallen: bool
     aid: Aid | None
     dying: bool
     timed: bool  # it has something that a round would wear off
@@ -121,7 +122,7 @@ class Squad:
 
     @property
     def next_to_act(self) -> FighterRow:
-        return min(self.members, key=lambda row: (not row.standing, row.done))
+        return min(self.members, key=lambda row: (not row.standing, row.fallen, row.done))
 
     def has(self, fighter_id: str) -> bool:
         return any(row.id == fighter_id for row in self.rows)
@@ -247,6 +248,7 @@ def row_of(
         if condition.harmed
         else Harm.NONE,
         done=turn.done,
+        fallen=turn.fallen,
         aid=_aid(fighter, figures),
         dying=condition.wounds.dying,
         timed=bool(condition.effects) or combatant.force_point,

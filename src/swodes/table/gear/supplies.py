@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from swodes.rules.character import Item
 from swodes.rules.errors import OutOfDate
 from swodes.rules.gear import belongings, take_item
-from swodes.rules.quantities import with_quantity
+from swodes.rules.quantities import is_plural, with_quantity
 from swodes.table.core.state import Action, State
 from swodes.table.fight.records import Fighter
 from swodes.table.gear.records import Looted
@@ -35,6 +35,13 @@ def use_up(act: Action, member_id: str, key: str, fighter_id: str = "", count: i
     else:
         act.put_sheet(member_id, take_item(character, key, count)[0])
     return with_quantity(item, item.quantity - count)
+
+
+def use_in_fight(act: Action, member_id: str, key: str, fighter_id: str) -> None:
+    """Uses one up, unless an NPC's stat block says only "grenades", and not how many."""
+    member, item = act.member(member_id), belongings(act.character(member_id)).get(key)
+    if member.party or not (item and item.quantity == 1 and is_plural(item.name)):
+        use_up(act, member_id, key, fighter_id)
 
 
 def keeps_sheet(state: State, member_id: str, fighter_id: str) -> bool:

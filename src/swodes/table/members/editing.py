@@ -138,7 +138,7 @@ def keep_removed(act: Action, member_id: str, part: str, row_id: str, row: Row) 
 
 def way_back(act: Action) -> str:
     """Returns a sentence that tells whoever has removed a row how to get it back."""
-    return "Undo brings it back." if act.seat.gm else "You can put it back under Removed."
+    return "Undo brings it back." if act.seat.gm else "You can put it back under Removed, on Gear."
 
 
 @players_too

@@ -6,6 +6,7 @@ from swodes.rules import ships
 from swodes.rules.combat import losses
 from swodes.rules.purposes import Term
 from swodes.rules.terms import total
+from swodes.table.chases.groups import escape
 from swodes.table.core import dice
 from swodes.table.core.log import Entry, LoggedRoll
 from swodes.table.core.pending import PendingRoll
@@ -87,6 +88,8 @@ def _carry_out(act: Action, attempt: Attempt) -> None:
         put_damage(act, vehicle, losses.repaired(vehicle.combatant.condition.damage, attempt.part))
     elif attempt.task == "shields":
         put_shields(act, vehicle, up=True)
+    elif not (attempt.conceals_result or attempt.roll.secret):  # the players' track would tell them
+        escape(act, vehicle)
 
 
 def _entry_for(attempt: Attempt) -> Entry:

@@ -90,8 +90,10 @@ def rule_shields(act: Action, vehicle_id: str, up: bool) -> None:
 @players_too
 @of_the_moment
 def jump(act: Action, member_id: str, options: RollOptions = PLAIN, *, in_haste: bool = False) -> None:
-    """Rolls a jump to hyperspace for the ship that she is aboard."""
-    navigator, ship = _at_station(act, member_id, "navigator")
+    """Rolls a jump to hyperspace for the ship that she is aboard. If she is called on, any seat will do."""
+    calls = act.all(Call).values()
+    is_called = any(member_id in call.waiting and answers(ships.JUMP_SKILL, call.skill) for call in calls)
+    navigator, ship = _at_station(act, member_id, "navigator", from_any_seat=is_called)
     if refusal := ships.why_no_jump(ship.combatant):
         raise SwodesError(refusal)
     harm = ship.combatant.condition.damage
@@ -153,12 +155,14 @@ def _require_free_helm(act: Action, ship_id: str) -> None:
         raise SwodesError(f"{pilot.name} is flying {ship.name}, and must take another seat first.")
 
 
-def _at_station(act: Action, member_id: str, station: str) -> tuple[FighterState, FighterState]:
+def _at_station(
+    act: Action, member_id: str, station: str, *, from_any_seat: bool = False
+) -> tuple[FighterState, FighterState]:
     """Returns one who works this station, and her vehicle."""
     act.must_run(member_id)
     worker = require_able(roller_of(act, member_id))
     vehicle = roster.vehicle_of(act, worker)
-    if vehicle is None or station not in roster.stations_worked(act, worker):
+    if vehicle is None or not (from_any_seat or station in roster.stations_worked(act, worker)):
         raise OutOfDate(f"{worker.name} is not in the {station} seat. Take it first.")
     if vehicle.combatant.gone:
         raise SwodesError(f"{vehicle.name} is destroyed.")

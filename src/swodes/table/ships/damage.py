@@ -42,7 +42,9 @@ def lose_parts(act: Action, vehicle_id: str, keys: Iterable[str]) -> None:
         damage = losses.with_loss(sheet, vehicle.combatant.condition.damage, key)
         part = losses.damaged_part(sheet, damage, key)
         assert part
-        act.log(f"{vehicle.name} is damaged: {part.name}.", secret=not _shows(act, vehicle, damage))
+        act.log(
+            f"{vehicle.name} is damaged: {part.name.rstrip('.')}.", secret=not _shows(act, vehicle, damage)
+        )
         put_damage(act, vehicle, damage)
 
 

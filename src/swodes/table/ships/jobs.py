@@ -76,6 +76,7 @@ def _gunner(state: State, worker: FighterState, vehicle: FighterState, standing:
     rolls = standing.gun_rolls()
     if not rolls:
         yield Job("notice", "No weapon works.")
+        yield from _passenger(state, worker, vehicle, standing)
     elif worker.record.encounter:
         yield Job("attack", "Fire")
     else:

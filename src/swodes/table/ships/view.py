@@ -11,6 +11,7 @@ from swodes.table.core.pending import RollAddress, RollView, roll_view
 from swodes.table.core.seat import Seat
 from swodes.table.core.state import State
 from swodes.table.fight import log_text, member_status, roster
+from swodes.table.fight.attack_options import options_of
 from swodes.table.fight.roster import FighterState
 from swodes.table.ships import attempts, jobs, stations
 from swodes.table.ships.jobs import Job
@@ -67,6 +68,7 @@ class ShipView:
     stations: Mapping[str, str]  # those to choose from, with their titles
     crew: tuple[CrewMember, ...]
     can_be_boarded: bool  # it cannot during a fight that it is not in
+    can_jump: bool
 
     @property
     def others(self) -> tuple[CrewMember, ...]:
@@ -90,9 +92,8 @@ class ShipsView:
 
     def may_jump(self, member_id: str, skill: str) -> bool:
         """Says whether this character can answer a call for the skill with a jump."""
-        crew = (one for ship in self.party.values() for one in ship.crew if one.id == member_id)
-        offered = (job.kind for one in crew for job in (*one.jobs, *one.spare_jobs))
-        return skill == ships.JUMP_SKILL and "jump" in offered
+        crew = (one for ship in self.party.values() if ship.can_jump for one in ship.crew)
+        return skill == ships.JUMP_SKILL and any(one.id == member_id and one.aboard for one in crew)
 
 
 @dataclass(frozen=True)
@@ -124,7 +125,10 @@ def post_of(state: State, seat: Seat, fighter_id: str) -> Post | None:
         return None
     worker = None if fighter.is_vehicle else _crew_member(state, seat, fighter, vehicle)
     inside = roster.is_sheltered(state, fighter)
-    attacks_first = seat.gm or not inside or "gunner" in roster.stations_worked(state, fighter)
+    has_gun = any(option.mounted for option in options_of(state, fighter))
+    attacks_first = not inside or (
+        has_gun and (seat.gm or "gunner" in roster.stations_worked(state, fighter))
+    )
     return Post(worker, _damage_view(state, vehicle, [fighter]), attacks_first)
 
 
@@ -179,7 +183,8 @@ def _ship_view(state: State, seat: Seat, ship: FighterState) -> ShipView:
     crew = tuple(_crew_member(state, seat, one, ship) for one in _characters(state))
     offered = {*ships.stations_of(ship.combatant.vehicle), *(one.station for one in crew)}
     titles = {station: title for station, title in ships.STATIONS.items() if station in offered}
-    return ShipView(ship.key, titles, crew, roster.present(state, ship.id) is not None)
+    can_jump = not (ship.combatant.gone or ships.why_no_jump(ship.combatant))
+    return ShipView(ship.key, titles, crew, roster.present(state, ship.id) is not None, can_jump)
 
 
 def _crew_member(state: State, seat: Seat, one: FighterState, vehicle: FighterState) -> CrewMember:

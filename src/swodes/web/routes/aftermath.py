@@ -9,6 +9,7 @@ from swodes.rules.recovery import SKILLS
 from swodes.rules.spent_force_points import DEEDS
 from swodes.table.aftermath import commands
 from swodes.table.aftermath.view import aftermath_view
+from swodes.table.members.sheet_fields import parse_credits
 from swodes.table.rolls.options import RollOptions
 from swodes.web.request_context import RequestContext
 from swodes.web.routes.play.roll_form import read_roll_options
@@ -30,7 +31,7 @@ def award(context: RequestContext) -> str:
         context.texts("member"),
         context.number("points") or 0,
         context.text("currency"),
-        context.number("credits") or 0,
+        parse_credits(context.text("credits")) or 0,
         context.text("reason")[:200],
     )
 

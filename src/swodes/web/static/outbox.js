@@ -6,6 +6,8 @@ function toast(text, bad = false) {
   const line = Object.assign(document.createElement("p"), { textContent: text, className: bad ? "bad" : "" });
   line.onclick = () => line.remove();
   document.getElementById("toast").replaceChildren(line);
+  line.popover = "manual"; // which puts it above any open dialog
+  line.showPopover?.();
   setTimeout(() => line.remove(), (bad ? 6000 : 2000) + 40 * text.length);
 }
 

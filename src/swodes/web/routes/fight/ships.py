@@ -1,6 +1,7 @@
 """What is done aboard a vehicle or to it, from a sheet or from the fight page."""
 
 from swodes.rules.combat.losses import typed_loss
+from swodes.table.members.sheet_fields import parse_credits
 from swodes.table.ships import commands, damage
 from swodes.web.request_context import RequestContext
 from swodes.web.routes.play.roll_form import read_roll_options
@@ -10,7 +11,7 @@ routes = Routes()
 
 
 def _price(context: RequestContext) -> damage.Price:
-    return damage.Price(context.number("price") or 0, context.text("payer"))
+    return damage.Price(parse_credits(context.text("price")) or 0, context.text("payer"))
 
 
 @routes.post("/ships/station", Who.SEATED)

@@ -13,6 +13,7 @@ from swodes.table.core.settings import Secrecy
 from swodes.table.fight import force_points
 from swodes.table.journal.evenings import find_place, recap_before_play
 from swodes.table.members import commands as members
+from swodes.table.members.sheet_fields import parse_credits
 from swodes.table.rolls import commands as rolling
 from swodes.table.rolls.view import log_of
 from swodes.web.rendering import Buttons, log_html
@@ -141,5 +142,6 @@ def withdraw(context: RequestContext) -> None:
 
 @routes.post("/award")
 def award(context: RequestContext) -> str:
-    amount, reason = context.number("amount") or 0, context.text("reason")[:200]
-    return context.do(members.award_points, context.texts("member"), amount, context.text("currency"), reason)
+    currency, reason = context.text("currency"), context.text("reason")[:200]
+    amount = parse_credits(context.text("amount")) if currency == "credits" else context.number("amount")
+    return context.do(members.award_points, context.texts("member"), amount or 0, currency, reason)
