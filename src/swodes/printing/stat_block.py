@@ -28,7 +28,7 @@ def stat_block(sheet: CastMember) -> str:
         lines = _character(sheet)
     else:
         lines = _vehicle(sheet) if isinstance(sheet, Vehicle) else _species(sheet)
-    notes = _fields([("Notes", sheet.notes.removeprefix("Notes: "))])
+    notes = _fields([("Notes", sheet.notes.removeprefix("Notes:"))])
     # Brackets in a heading would be read as a remark or a count, and not as part of the name.
     name = _fields([("Name", sheet.name)]) if "(" in sheet.name else []
     return "\n".join((f"### {_one_line(sheet.name)}", "", *name, *lines, *notes, ""))

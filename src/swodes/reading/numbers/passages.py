@@ -26,7 +26,7 @@ _LONGEST_GAP = 1500  # between two ratings of one block
 _LONGEST_LIST_GAP = 80
 
 _LAST_WORDS = {spelling.rpartition(" ")[2] for spelling in spellings_of(*_KEYS)} | {"are", "at"}
-_WORD_THEN_NUMBER = re.compile(r"([^\W\d_]+)[\s:=(|.\"]{1,6}[-+−–]?[0-9]{1,3}(?![0-9]| ?[DdW])")
+_WORD_THEN_NUMBER = re.compile(r"(?<![^\W\d_])([^\W\d_]++)[\s:=(|.\"]{1,6}[-+−–]?[0-9]{1,3}(?![0-9]| ?[DdW])")
 _ALL_AFTER = re.compile(r"[0-9] in (?:everything|all)")
 _BETWEEN_BLOCKS = re.compile(r"\.\s|\b(?:Move|Type|Model|Name)\b")
 _OPENS_ITEM = re.compile(r"\n\s*\n|\b(?:Type|Model) ?:")
