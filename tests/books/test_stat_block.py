@@ -63,6 +63,10 @@ def test_words_that_would_read_as_figures_are_left_out_and_the_user_is_told():
     assert (block.differences, block.lacks_notes) == ((), True)
 
 
+def test_a_label_that_came_with_the_notes_is_not_written_twice():
+    assert copy_as_block(replace(PARTY[0], notes="Notes:\nTall.")).text.count("Notes:") == 1
+
+
 def test_what_no_block_can_hold_is_named():
     sheet = replace(clean(FOREMAN), skills=(Skill("all or any", 9, "knowledge"),))
     assert copy_as_block(sheet).differences == ("all or any",)

@@ -9,9 +9,12 @@ from swodes.library.records import Book, CatalogueItem
 from swodes.rules.character import Gear, Power, Vehicle, Weapon
 from swodes.rules.combat.condition import Condition
 from swodes.rules.combat.vehicles import Damage
+from swodes.table.books.catalogue import catalogue
 from swodes.table.books.records import Catalogue
 from swodes.table.core.member import Member
+from swodes.table.demo import stock_demo
 from swodes.table.fight import roster
+from swodes.table.gear.view import is_open, shop_of
 from swodes.table.members import commands as members
 from tests.characters.people import TINKER
 from tests.table.party import character
@@ -81,3 +84,19 @@ def test_the_partys_ship_prints_with_its_hold_and_its_present_damage(live, gm):
         (page,) = pdf
         text = " ".join(page.get_textpage().get_text_bounded().split())
     assert all(words in text for words in ("Crate of ore ×20", "Heavy damage", "+4 of +7"))
+
+
+def test_the_demo_offers_its_gear_and_templates_once_its_books_are_read(live, gm):
+    live.call(stock_demo, live.campaign)
+    gm.get("/books").raise_for_status()
+    live.settle()
+    state = live.campaign.state
+    assert sum(is_open(shop_of(state), item) for item in catalogue(state).values()) == 9
+    templates = [one for one in state.cast.values() if one.character and one.is_pattern]
+    assert [one.hidden for one in templates] == [False, False]
+
+
+def test_credits_are_not_held_to_the_limit_on_levels(live, gm):
+    ash = live.add(character())
+    gm.post("/award", data={"member": ash, "amount": "25,000", "currency": "credits"}).raise_for_status()
+    assert live.campaign.state.character(ash).credits == 25_000

@@ -31,7 +31,7 @@ class Effort:
 
     @property
     def label(self) -> str:
-        causes = [f"{self.together} working together"] if self.together > 1 else []
+        causes = [f"working together ({self.together})"] if self.together > 1 else []
         return ", ".join(causes + (["preparing"] if self.doublings else [])).capitalize()
 
 

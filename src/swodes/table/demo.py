@@ -99,9 +99,9 @@ def _add_haul_road(act: Action, named: dict[str, str]) -> None:
 
 
 def _new_chase(act: Action, name: str) -> str:
-    """Prepares a chase in which the party flees over Easy terrain, from short range."""
+    """Prepares a chase in which the party flees over Easy terrain, from medium range."""
     encounter_id = new_encounter(act, name)
     set_quarry(act, encounter_id, "party")
     set_terrain(act, encounter_id, act.rules.difficulties["Easy"])
-    set_range(act, encounter_id, "short")
+    set_range(act, encounter_id, "medium")
     return encounter_id

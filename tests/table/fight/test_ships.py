@@ -291,3 +291,10 @@ def test_a_gunner_with_no_working_weapon_is_offered_its_repair_before_her_pistol
     ship.do(damage.lose_parts, ship.mule, [turret.key])
     assert [job.kind for job in ship.jobs().values()] == ["notice", "repair"]
     assert not post_of(ship.state, ship.player, ship["Ash"]).attacks_first
+
+
+def test_a_ship_with_nobody_aboard_has_no_initiative_and_no_turn():
+    ship = Ship("", "").fight()
+    for name in ("Ash", "Bo", "Wasp"):
+        ship.do(rounds.end_turn, ship[name])
+    assert (ship.fighter("Mule").record.initiative, ship.turn()) == (None, None)

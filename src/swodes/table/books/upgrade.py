@@ -50,10 +50,11 @@ def upgrade_book(
     act.label, act.undoable = f"Catalogued {book_of(act, book_id).name}", False
     # Later on, the history may no longer show which of a book's members the GM has removed.
     may_add = act.get(BookSummary, book_id) is None
-    earlier = _items_of(act, book_id)
+    earlier = act.get(Catalogue, book_id)
     for record in found:
         act.put(book_id, record)
-    keep_offers(act, earlier, _items_of(act, book_id))
+    if earlier:  # only the demo opens its shop before it has a catalogue
+        keep_offers(act, earlier.items, (act.get(Catalogue, book_id) or earlier).items)
     blocks, members = name_blocks(cast), members_of(act, book_id)
     # One sheet for each of the old blocks, and for choice the one that the GM has not changed.
     old = {members.get(member_id, one).block: one for member_id, one in sorted(originals.items())}
@@ -69,7 +70,7 @@ def upgrade_book(
             now = book_member(blocks[block], book_id, block)
             is_template = bool(now.character and now.character.template)
             if is_template and member_id in unedited:
-                act.put(member_id, now)
+                act.put(member_id, replace(now, hidden=member.hidden))
             else:
                 stays_template = is_template and member_id in originals and not member.party
                 gained = _GAINED_BY_TEMPLATES if stays_template else _GAINED
@@ -86,11 +87,6 @@ def upgrade_book(
     for block in blocks if may_add else ():
         if block in offered or block not in renamed.values():
             act.add(book_member(blocks[block], book_id, block))
-
-
-def _items_of(act: Action, book_id: str) -> Sequence[CatalogueItem]:
-    listed = act.get(Catalogue, book_id)
-    return listed.items if listed else ()
 
 
 def keep_offers(act: Action, earlier: Sequence[CatalogueItem], items: Sequence[CatalogueItem]) -> None:

@@ -180,7 +180,7 @@ def _roll_initiative(act: Action, fighters: Iterable[FighterState]) -> None:
     """Roll once for each group. One who is out of the fight rolls too, in case of first aid."""
     rolled, batch = set(), act.new_id()
     for fighter in roster.turn_order(fighters):
-        if fighter.combatant.gone or fighter.group in rolled:
+        if fighter.combatant.gone or fighter.group in rolled or roster.is_empty(act, fighter):
             continue
         rolled.add(fighter.group)
         named = replace(fighter, name=fighter.combatant.sheet.name)
