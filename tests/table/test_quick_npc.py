@@ -63,13 +63,28 @@ def test_belongings_are_those_of_a_book(typed, in_book):
     assert kit(f"Heavy 6, {typed}") == kit(f"Heavy. All stats are 6. Equipment: {in_book}.")
 
 
+@pytest.mark.parametrize("name", ["Naval Tech", "Naval tech", "Lt. Dex", "Ex Con"])
+def test_a_name_may_end_like_a_statistic_or_a_skill(name):
+    assert figures(read_quick_npc(f"{name} 6, dodge 9")) == (name, {6}, {"dodge": 9}, {}, ())
+
+
 def test_a_bonus_after_a_skill_is_no_gear_and_is_marked():
     member = read_quick_npc("Guard 6, dodge +3").member
     assert member.character.gear == ()
     assert "dodge +3" in " ".join(member.problems)
 
 
-@pytest.mark.parametrize("typed", [("Brute 6, STR 14, DEX 4", ""), ("Brute, STR 14, DEX 4", "6")])
+@pytest.mark.parametrize(
+    "line", ["Rat. DEX 3, PER 4, STR 2", "Rat DEX 3 PER 4 STR 2", "Rat. Dex: 3, Per: 4, Str: 2"]
+)
+def test_a_statistic_is_not_taken_for_the_level_of_them_all(line):
+    sheet = read_quick_npc(line).member.character
+    assert sheet.statistics == {"dexterity": 3, "perception": 4, "strength": 2}
+
+
+@pytest.mark.parametrize(
+    "typed", [("Brute 6, STR 14, DEX 4", ""), ("Brute, STR 14, DEX 4", "6"), ("Brute. STR 14, DEX 4", "6")]
+)
 def test_the_level_serves_for_the_statistics_that_are_not_named(typed):
     sheet = read_quick_npc(*typed).member.character
     assert (sheet.name, sorted(sheet.statistics.values())) == ("Brute", [4, 6, 6, 6, 6, 14])

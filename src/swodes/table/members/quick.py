@@ -14,6 +14,7 @@ from swodes.rules.checks import titled
 from swodes.rules.errors import SwodesError, quoted
 from swodes.rules.notation import parse_level
 from swodes.rules.quantities import names_a_supply
+from swodes.rules.skills import usual_statistic
 from swodes.table.books.commands import member_of
 from swodes.table.core.member import Member
 from swodes.table.core.state import Action
@@ -38,7 +39,7 @@ _NAME_AND_BONUS = re.compile(rf"(?i)(.*\S) \+{_LEVEL}")
 _ARMOUR_BONUSES = re.compile(
     rf"(?i)(?<=\w) (\+{_LEVEL} (?:physical|energy))(?:,? (?:and )?(\+{_LEVEL} \w+))?"
 )
-_FIRST_RATED = re.compile(rf"([^,;:.\n]{{1,100}}?) {_LEVEL}(?!\w)")
+_FIRST_RATED = re.compile(rf"([^,;:\n]{{1,100}}?):? {_LEVEL}(?!\w)")
 _HAS_DAMAGE = re.compile(r"(?<!s) \([0-9]")  # a number after a plural may be a count
 _USUAL_MOVE = "10"
 _HOW = "Give a level, such as 6, or type a line such as: Guard 6, dodge 9, blaster rifle (13)."
@@ -110,12 +111,16 @@ def _split(line: str, level: str) -> tuple[str, str, str] | None:
 
 def _with_comma_after_name(line: str) -> str:
     """Returns "Guard dodge 9" as "Guard, dodge 9", so that the skill is not taken for part of the name."""
-    rated = _FIRST_RATED.match(line)
-    words = rated[1].split(" ") if rated else []
+    if not (rated := _FIRST_RATED.match(line)):
+        return line
+    words = rated[1].split(" ")
+    # "Tech" is part of the name in "Naval Tech 6", but not where other statistics follow it.
+    lists_statistics = any(map(usual_statistic, re.findall("[a-z]+", line[rated.end() :].lower())))
     for count in range(1, len(words)):
         name, rest = " ".join(words[:count]), " ".join(words[count:])
-        if rest.islower() and (skill_named(rest) or rest in STATISTICS):
-            return f"{name},{line[len(name) :]}"
+        is_statistic = usual_statistic(rest.lower()) and (lists_statistics or rest.isupper())
+        if is_statistic or (rest.islower() and skill_named(rest)):
+            return f"{name.rstrip('.')},{line[len(name) :]}"
     return line
 
 

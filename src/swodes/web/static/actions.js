@@ -65,7 +65,7 @@ document.addEventListener("input", (event) => unsent.add(event.target));
       if (!saved) giveBack();
     } else if (saved ? form.hasAttribute("data-keep") : !form.hasAttribute("data-autosave")) {
       for (const field of typed) unsent.add(field);
-    } else if (!saved && [...typed].every((field) => field.matches("select"))) {
+    } else if (!saved && [...form.elements].every((field) => field.matches("select"))) {
       form.reset(); // a refused choice must not go on showing
     }
     (form.isConnected ? form : document).dispatchEvent(new CustomEvent("swodes:sent", { bubbles: true, detail: { ok: saved, button, form, body } }));
