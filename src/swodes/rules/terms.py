@@ -175,6 +175,8 @@ def _best_piloting_skill(who: Combatant, vehicle: Vehicle) -> str:
     names = [weapons.specialised(who.sheet, skill, craft)]
     if isinstance(who.sheet, Character):
         names += weapons.loosely_named(who.sheet, skill, craft)
+    if len(names) == 1:
+        return names[0]
     return max(names, key=lambda name: total(_skill(who, name, "mechanical")))
 
 

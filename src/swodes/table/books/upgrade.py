@@ -54,7 +54,7 @@ def upgrade_book(
     for record in found:
         act.put(book_id, record)
     if earlier:  # only the demo opens its shop before it has a catalogue
-        keep_offers(act, earlier.items, (act.get(Catalogue, book_id) or earlier).items)
+        keep_offers(act, earlier.items, act.all(Catalogue)[book_id].items)
     blocks, members = name_blocks(cast), members_of(act, book_id)
     # One sheet for each of the old blocks, and for choice the one that the GM has not changed.
     old = {members.get(member_id, one).block: one for member_id, one in sorted(originals.items())}

@@ -126,9 +126,10 @@ def new_day(act: Action) -> None:
     act.label = act.label or "A new day"
     for key, health in act.all(Health).items():
         patient = roster.find(act, key) or roster.of_member(act, key)
-        if patient:
-            medpacs.settle_failed_aid(act, patient)
-        if patient and health.condition.medpacs:
+        if patient is None:
+            continue
+        medpacs.settle_failed_aid(act, patient)
+        if health.condition.medpacs:
             roster.put_condition(act, patient, replace(health.condition, medpacs=0, botched_medpac=0))
 
 

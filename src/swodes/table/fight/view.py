@@ -302,6 +302,6 @@ def _listing(state: State, fighters: list[FighterState], *, gm: bool) -> _Listin
     rows = tuple(
         row_of(state, one, gm=gm, squad=squads[one.id], defences=defences.get(one.id, ())) for one in listed
     )
-    crewed = (one for one in order if not roster.is_empty(state, one))
-    turn = roster.whose_turn(crewed) if state.get(Fight) else None
+    empty = {row.id for row in rows if row.empty}
+    turn = roster.whose_turn(one for one in order if one.id not in empty) if state.get(Fight) else None
     return by_id, turn.id if turn else "", rows

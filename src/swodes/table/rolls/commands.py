@@ -167,6 +167,14 @@ def answer_call(
     return _roll_skill(act, member_id, skill or call.skill, take_call(act, call_id, member_id, options))
 
 
+def latest_call(act: Action, member_id: str, skill: str) -> str:
+    """Returns the id of the newest call that a character could answer with this skill, or nothing."""
+    for call_id, call in reversed(list(act.all(Call).items())):
+        if member_id in call.waiting and answers(skill, call.skill):
+            return call_id
+    return ""
+
+
 def take_call(act: Action, call_id: str, member_id: str, options: RollOptions) -> RollOptions:
     """Marks a call as answered by this character, and returns her options with the call's terms."""
     call = act.all(Call)[call_id]
@@ -259,11 +267,10 @@ def _roll_for_all(act: Action, skill: str, member_ids: Sequence[str], options: R
 
 def _call_answered_by(act: Action, member_id: str, skill: str, options: RollOptions) -> str:
     """Returns the latest call that a tap on this skill answers, unless it is set up as another roll."""
-    calls = [(call_id, call) for call_id, call in act.all(Call).items() if member_id in call.waiting]
-    if not calls or options.against or options.secret or options.difficulty is not None:
+    is_called = any(member_id in call.waiting for call in act.all(Call).values())
+    if not is_called or options.against or options.secret or options.difficulty is not None:
         return ""
-    rolled = check(act.character(member_id), skill).name
-    return next((call_id for call_id, call in reversed(calls) if answers(rolled, call.skill)), "")
+    return latest_call(act, member_id, check(act.character(member_id), skill).name)
 
 
 def _roll_skill(

@@ -22,10 +22,9 @@ from swodes.table.fight.attack_options import situation_of
 from swodes.table.fight.force_points import with_force_point
 from swodes.table.fight.records import Encounter
 from swodes.table.fight.roster import FighterState
-from swodes.table.rolls.commands import take_call
+from swodes.table.rolls.commands import latest_call, take_call
 from swodes.table.rolls.options import PLAIN, RollOptions, with_secrecy
-from swodes.table.rolls.records import Call
-from swodes.table.rolls.skills import answers, roller_of
+from swodes.table.rolls.skills import roller_of
 from swodes.table.ships import attempts, damage, jobs, stations
 from swodes.table.ships.damage import FREE, Price
 from swodes.table.ships.records import Attempt, RolledLoss, Task
@@ -91,8 +90,7 @@ def rule_shields(act: Action, vehicle_id: str, up: bool) -> None:
 @of_the_moment
 def jump(act: Action, member_id: str, options: RollOptions = PLAIN, *, in_haste: bool = False) -> None:
     """Rolls a jump to hyperspace for the ship that she is aboard. If she is called on, any seat will do."""
-    calls = act.all(Call).values()
-    is_called = any(member_id in call.waiting and answers(ships.JUMP_SKILL, call.skill) for call in calls)
+    is_called = bool(latest_call(act, member_id, ships.JUMP_SKILL))
     navigator, ship = _at_station(act, member_id, "navigator", from_any_seat=is_called)
     if refusal := ships.why_no_jump(ship.combatant):
         raise SwodesError(refusal)
@@ -189,10 +187,9 @@ def _options_for(act: Action, work: _Work, options: RollOptions) -> RollOptions:
     options, roller, vehicle = with_secrecy(act, options), work.roller, work.vehicle
     unseen = roller.hidden or vehicle.hidden or not (roller.party or roster.party_knows(act, vehicle))
     options = replace(options, secret=options.secret or unseen)
-    for call_id, call in reversed(list(act.all(Call).items())):
-        is_free = options.difficulty is None and not options.secret
-        if is_free and roller.key in call.waiting and answers(work.skill, call.skill):
-            return take_call(act, call_id, roller.key, options)
+    is_free = options.difficulty is None and not options.secret
+    if is_free and (call_id := latest_call(act, roller.key, work.skill)):
+        return take_call(act, call_id, roller.key, options)
     return options
 
 
