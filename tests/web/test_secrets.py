@@ -150,7 +150,8 @@ def test_every_gm_route_refuses_a_player_a_knocker_and_a_stranger(planted):
 
 def test_nothing_but_static_files_is_served_outside_the_guarded_routes(planted):
     routes = make_app(planted.live.table).app.routes
-    assert [route.path for route in routes if not isinstance(route, GuardedRoute)] == ["/socket", "/static"]
+    unguarded = [route.path for route in routes if not isinstance(route, GuardedRoute)]
+    assert unguarded == ["/socket", "/static", "/fonts"]
 
 
 def test_only_the_ways_in_are_open_to_anyone():

@@ -26,7 +26,7 @@ _WATCH_SECONDS = 3
 
 def make_app(table: Table) -> Guards:
     app = Starlette(
-        routes=[*ROUTES, WebSocketRoute("/socket", socket), STATIC_FILES],
+        routes=[*ROUTES, WebSocketRoute("/socket", socket), *STATIC_FILES],
         middleware=[Middleware(Limits, table)],
         exception_handlers={404: _not_found, 500: _fault},
     )

@@ -1,4 +1,4 @@
-"""Scripts, styles and pictures."""
+"""Scripts, styles, pictures and the display face."""
 
 from starlette.responses import Response
 from starlette.routing import Mount
@@ -8,6 +8,7 @@ from starlette.types import Scope
 from swodes.web.rendering import STATIC
 
 _MEDIA_TYPES = {"js": "text/javascript", "css": "text/css", "svg": "image/svg+xml"}
+_FONTS = STATIC.parents[1] / "printing" / "fonts"  # the pages and the paper share their display face
 
 
 class _Static(StaticFiles):
@@ -20,4 +21,4 @@ class _Static(StaticFiles):
         return response
 
 
-STATIC_FILES = Mount("/static", _Static(directory=STATIC))
+STATIC_FILES = [Mount("/static", _Static(directory=STATIC)), Mount("/fonts", _Static(directory=_FONTS))]

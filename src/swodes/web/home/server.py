@@ -29,7 +29,7 @@ async def serving_home(path: Path, port: int, stop: asyncio.Event) -> AsyncItera
     library.remove_drafts()
     tables = OpenTables(library, addresses.gm_origin)
     home = Home(folder, tables, addresses.gm_origin, secrets.token_urlsafe(24), stop)
-    app = Starlette(routes=[*routes, STATIC_FILES], exception_handlers={500: _fault})
+    app = Starlette(routes=[*routes, *STATIC_FILES], exception_handlers={500: _fault})
     app.state.home = home
     try:
         await listener.start(Guards(app, addresses, "home"))
