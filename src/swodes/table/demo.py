@@ -21,12 +21,12 @@ from swodes.table.fight.encounters import board, new_encounter, set_range
 from swodes.table.fight.rounds import add_fighters
 from swodes.table.gear.commands import open_sections
 from swodes.table.journal.commands import EVERYONE, add_handout, add_note
-from swodes.table.journal.records import Handout, Note
+from swodes.table.journal.evenings import keep_place
+from swodes.table.journal.records import Handout, Note, Passage
 from swodes.table.members.commands import add_member, place_members
 from swodes.table.ships.stations import keep_station
 
 _FOLDER = files("swodes") / "demo"
-# The adventure comes last, since the home page leads to the newest book.
 _BOOKS = {"handbook.md": "The Comet Miner's Handbook.md", "adventure.md": "The Last Light of Karrow Deep.md"}
 _OPENING = "**The story so far.** You share a table, a bar bill and no prospects."
 _TALDRY = "She never raises her voice. If she escapes, she is *next week's* villain."
@@ -48,16 +48,18 @@ def stock_demo(campaign: Campaign) -> None:
     for name, title in _BOOKS.items():
         file, data = store(name)
         books.append((Book(title, file), cast_book(read_book(data, title))))
-    campaign.do(GM, "demo", _add_demo, books, store("map.jpg")[0])
+    adventure = campaign.do(GM, "demo", _add_demo, books, store("map.jpg")[0])
+    keep_place(campaign, Passage(adventure, 0, 0))
 
 
-def _add_demo(act: Action, books: list[tuple[Book, Cast]], map_file: str) -> None:
+def _add_demo(act: Action, books: list[tuple[Book, Cast]], map_file: str) -> str:
+    """Adds all of the demo, and returns the id of its adventure."""
     for path in sorted(_FOLDER.iterdir(), key=lambda path: path.name):
         if path.name.endswith(".toml"):
             text = path.read_text(encoding="utf-8")
             member_id = add_member(act, from_toml(text), toml=text)
             act.put_sheet(member_id, add_credits(act.character(member_id), _PURSE, "Savings"))
-    handbook, _ = (add_book(act, book, cast) for book, cast in books)
+    handbook, adventure = (add_book(act, book, cast) for book, cast in books)
     open_sections(act, {handbook: ("weapon", "armour", "gear")})
     place_members(act, [key for key, member in act.cast.items() if member.book == handbook], "known")
     named = {member.name: member_id for member_id, member in act.all(Member).items()}
@@ -67,6 +69,7 @@ def _add_demo(act: Action, books: list[tuple[Book, Cast]], map_file: str) -> Non
     _lend_ship(act, named[_SHIP])
     _add_encounters(act, named)
     act.undoable = False  # one Undo too many should not empty the table
+    return adventure
 
 
 def _lend_ship(act: Action, ship_id: str) -> None:

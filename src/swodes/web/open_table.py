@@ -14,7 +14,7 @@ from swodes.table.core.campaign import Campaign
 from swodes.table.core.seat import Seat
 from swodes.table.core.storage.copies import LACKS
 from swodes.table.core.storage.descriptions import BACKUP_TIME
-from swodes.table.seats.commands import player_link_secret
+from swodes.table.seats.commands import player_link_secret, screen_secret
 from swodes.table.seats.identity import COOKIE, COPY_OF
 from swodes.web.backing_up import AutomaticBackups
 from swodes.web.network import Network
@@ -57,6 +57,10 @@ class Table:
         """The likeliest to work first. Online they hold the invitation."""
         query = f"?invitation={self.campaign.store.settings['invitation']}" if self.addresses.online else ""
         return [f"{origin}/join{query}" for origin in self.addresses.player_origins]
+
+    @property
+    def screen_link(self) -> str:
+        return f"{self.addresses.player_origins[0]}/screen/{screen_secret(self.campaign)}"
 
     def player_link(self, seat: Seat, origin: str = "") -> str:
         """The link that puts any browser in this player's seat."""

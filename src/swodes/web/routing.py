@@ -10,6 +10,7 @@ from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.routing import Route
 
 from swodes.rules.errors import SwodesError, TooLate
+from swodes.table.core.seat import Seat
 from swodes.table.core.state import Forbidden
 from swodes.table.core.storage.errors import StorageError
 from swodes.web.advice import explain
@@ -29,6 +30,7 @@ _NOT_SAVED = "The campaign's file has a fault, so that was not done. Tell the GM
 
 class Who(enum.Enum):
     ANYONE = enum.auto()
+    WATCHING = enum.auto()  # the seated, and the shared screen
     SEATED = enum.auto()  # the GM and admitted players
     GM = enum.auto()
 
@@ -50,10 +52,13 @@ class GuardedRoute(Route):
     async def _handle(self, context: RequestContext) -> Response:
         try:
             seat = context.seat
+            if context.visitor.is_screen:
+                self._check_screen(seat)
             if self.who is not Who.ANYONE and not seat.admitted:
                 if self.method == "GET":
                     return RedirectResponse("/join", 303)
-                raise Forbidden("You have no seat at this table. Reload the page to join.")
+                no_seat = "You have no seat at this table. Reload the page to join."
+                raise Forbidden(context.visitor.why_turned_away() or no_seat)
             if self.who is Who.GM and not seat.gm:
                 raise Forbidden("Only the GM can do that.")
             await context.read_form(MOST_FORM if seat.admitted else _MOST_UNSEATED_FORM)
@@ -69,6 +74,12 @@ class GuardedRoute(Route):
         if isinstance(answer, Response):
             return answer
         return PlainTextResponse(answer) if answer else Response(status_code=204)
+
+    def _check_screen(self, seat: Seat) -> None:
+        if self.method != "GET" or self.who not in (Who.ANYONE, Who.WATCHING):
+            raise Forbidden("The shared screen only shows the game.")
+        if self.who is Who.WATCHING and not seat.admitted:
+            raise Forbidden("The shared screen needs its link, which may be new. The GM finds it on Players.")
 
 
 def refusal(context: RequestContext, message: str, status: int) -> Response:

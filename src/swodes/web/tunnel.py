@@ -1,6 +1,7 @@
 """A Cloudflare quick tunnel: running `cloudflared`, and reading the address from its log."""
 
 import asyncio
+import logging
 import os
 import re
 from collections.abc import Callable
@@ -24,7 +25,7 @@ def find_cloudflared() -> str | None:
 
 
 async def run_tunnel(program: str, origin: str, on_ready: Callable[[str], None]) -> None:
-    """Run until cancelled. If cloudflared ends or cannot connect, raise SwodesError with what it said."""
+    """Run until cancelled. If cloudflared ends or cannot connect, raise SwodesError and log what it said."""
     # With no --protocol, a quick tunnel tries only QUIC, which some networks block.
     options = ("--config", str(_CONFIG), "--no-autoupdate", "--protocol", "auto", "--url", origin)
     # These variables would set up the user's own tunnel in place of ours.
@@ -35,8 +36,12 @@ async def run_tunnel(program: str, origin: str, on_ready: Callable[[str], None])
             outcome, problem = await _follow_log(process.stdout, on_ready)
     except OSError as error:
         raise SwodesError(f"cloudflared could not be started: {error.strerror}.") from error
-    said = f" It said: {problem[:300]}" if problem else ""
-    raise SwodesError(f"cloudflared {outcome}, so the table is not online.{said}")
+    if problem:
+        logging.getLogger(__name__).error("cloudflared said: %s", problem[:300])
+    raise SwodesError(
+        f"cloudflared {outcome}, so the table is not online. Check this computer's internet connection, "
+        "then try again." + (" The Campaign page has the details." if problem else "")
+    )
 
 
 async def _follow_log(log: asyncio.StreamReader, on_ready: Callable[[str], None]) -> tuple[str, str]:

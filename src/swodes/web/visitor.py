@@ -6,7 +6,7 @@ from starlette.requests import HTTPConnection
 from starlette.responses import Response
 
 from swodes.rules.errors import SwodesError
-from swodes.table.core.seat import GM, Seat
+from swodes.table.core.seat import GM, SCREEN, Seat
 from swodes.table.core.state import Forbidden
 from swodes.table.core.storage.schema import new_secret
 from swodes.table.seats import commands as seats
@@ -14,6 +14,12 @@ from swodes.web.addresses import Entrance
 from swodes.web.open_table import Table
 
 _COOKIE_LIFE = 400 * 24 * 3600  # the longest that browsers allow
+_WHY_SHUT = {
+    "refused": "The GM did not let you in. If that is a mistake, tell them, then ask again.",
+    "removed": "The GM has removed you from this table. Your character is kept, and you can ask again.",
+    "new link": "The GM has replaced your link, which signed you out. Ask them for the new one.",
+}
+_OLD_INVITATION = "That invitation no longer works: the GM has replaced it. Ask them for the new one."
 
 
 class TooManyTries(SwodesError):
@@ -27,6 +33,7 @@ class Visitor:
         self._connection, self._table = connection, table
         self.entrance: Entrance = connection.scope["state"]["entrance"]
         self._invitation_cookie = f"invitation-{table.cookie}"
+        self._screen_cookie = f"screen-{table.cookie}"
         cookies = connection.cookies
         self._secret = cookies.get(table.cookie, "")
         # A campaign still honours the cookies that an older swodes gave out under other names.
@@ -45,14 +52,35 @@ class Visitor:
     @property
     def invited(self) -> bool:
         """Whether they may ask to join."""
-        offered = (self._query("invitation"), self._connection.cookies.get(self._invitation_cookie, ""))
-        return not self.online or any(seats.is_invitation(self._table.campaign, text) for text in offered)
+        campaign = self._table.campaign
+        return not self.online or any(seats.is_invitation(campaign, text) for text in self._invitations)
+
+    @property
+    def is_screen(self) -> bool:
+        """Whether the request is the shared screen's. It then has no other seat, even in the GM's browser."""
+        return self._connection.scope["path"] == "/screen" or bool(self._query("screen"))
+
+    def why_turned_away(self) -> str:
+        """Returns why their cookie, link or invitation no longer lets them in, or nothing."""
+        if reason := next(filter(None, map(self.why_shut, self.secrets)), ""):
+            return reason
+        return _OLD_INVITATION if any(self._invitations) and not self.invited else ""
+
+    def why_shut(self, secret: str) -> str:
+        """Returns why this secret no longer opens its seat, or nothing."""
+        reason = seats.why_shut(self._table.campaign, secret)
+        return _WHY_SHUT[reason] if reason else ""
 
     def find_seat(self) -> Seat | None:
         """The seat that their cookie opens now."""
         if self._query("campaign") not in ("", self._table.cookie):  # a page left over from another campaign
             return None
-        return next(filter(None, map(self.seat_for, self.secrets)), None)
+        seat = next(filter(None, map(self.seat_for, self.secrets)), None)
+        if not self.is_screen:
+            return seat
+        offered = self._connection.cookies.get(self._screen_cookie, "")
+        linked = seats.opens_screen(self._table.campaign, offered)
+        return SCREEN if linked or (seat and seat.admitted) else None
 
     def linked_seat(self) -> Seat | None:
         """The seat that the requested link would open."""
@@ -93,6 +121,12 @@ class Visitor:
             self.remember(response, new_secret())
         return response
 
+    def remember_screen(self, response: Response, secret: str) -> Response:
+        if not seats.opens_screen(self._table.campaign, secret):
+            raise Forbidden("That is not the shared screen's link. The GM finds it on the Players page.")
+        self._set_cookie(response, self._screen_cookie, secret)
+        return response
+
     def remember(self, response: Response, secret: str) -> Response:
         self._set_cookie(response, self._table.cookie, secret)
         return response
@@ -102,6 +136,10 @@ class Visitor:
 
     def updates(self) -> AsyncGenerator[dict[str, str]]:
         return self._table.hub.updates(self.find_seat)
+
+    @property
+    def _invitations(self) -> tuple[str, str]:
+        return self._query("invitation"), self._connection.cookies.get(self._invitation_cookie, "")
 
     def _has_secret(self) -> bool:
         return len(self._secret) >= len(new_secret()) and "." not in self._secret  # a dot marks a seat's link

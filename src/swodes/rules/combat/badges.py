@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from swodes.rules.character import Vehicle
-from swodes.rules.combat.condition import IONISED, STUNNED, UNHARMED, Combatant, Condition
+from swodes.rules.combat.condition import IONISED, STUNNED, UNHARMED, Combatant, Condition, Effect
 from swodes.rules.combat.damage import result_name
 from swodes.rules.combat.losses import damaged_parts, is_hull
 from swodes.rules.combat.vehicles import Damage
@@ -64,10 +64,17 @@ def _states(condition: Condition, cost: str) -> list[str]:
         words.append("Knocked out")
     if condition.damage.state != "undamaged":
         words.append(result_name(condition.damage.state).capitalize())
-    for effect in condition.effects:
-        lasts = "this round" if effect.rounds == 1 else f"{effect.rounds} rounds"
-        words.append(f"{effect.label}{cost if effect.dice else ''}, {lasts}")
+    for label in dict.fromkeys(effect.label for effect in condition.effects):
+        words.append(_effect_words([effect for effect in condition.effects if effect.label == label], cost))
     return words
+
+
+def _effect_words(alike: list[Effect], cost: str) -> str:
+    """Returns one label for all the effects of one name, such as "Stunned ×3, up to 2 rounds"."""
+    rounds = {effect.rounds for effect in alike}
+    lasts = "this round" if rounds == {1} else f"{'up to ' if len(rounds) > 1 else ''}{max(rounds)} rounds"
+    count = f" ×{len(alike)}" if alike[1:] else ""
+    return f"{alike[0].label}{count}{cost if any(effect.dice for effect in alike) else ''}, {lasts}"
 
 
 def _stuns(condition: Condition) -> list[str]:

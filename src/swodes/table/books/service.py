@@ -208,7 +208,7 @@ class BookService:
         """An empty fix takes the correction back. A fix that cannot be read is refused unsaved."""
         async with self._shelf.opened(book_id) as (reader, source, before):
             if not (finding := before.finding(finding_id)):
-                raise UnknownFinding("The book has no such finding.")
+                raise UnknownFinding("That number is no longer in the book.")
             old = source.book
             # A converted number with its code beside it, as in "6 [3D?]", takes a new kind from that code.
             kept_code = finding.code if finding.is_swodes else ""

@@ -10,7 +10,7 @@ from swodes.rules.errors import SwodesError
 from swodes.table.core import undo
 from swodes.table.core.feature import Feature
 from swodes.table.core.log import Entry
-from swodes.table.core.seat import Seat
+from swodes.table.core.seat import SCREEN, Seat
 from swodes.table.core.state import Action, Change, Forbidden, Records, State
 from swodes.table.core.storage.serialisation import from_plain
 from swodes.table.core.storage.store import REDID, UNDID, Event, Store
@@ -59,7 +59,7 @@ class Campaign:
         **kwargs: P.kwargs,
     ) -> T:
         """Run a command as one event. A request seen before gets its first reply, which must be JSON."""
-        if not (seat.gm or (seat.admitted and getattr(command, "players_too", False))):
+        if not (seat.gm or (seat.admitted and seat != SCREEN and getattr(command, "players_too", False))):
             raise Forbidden("Only the GM can do that.")
         if earlier := self._earlier(seat, request):
             reply: T = earlier.reply

@@ -24,3 +24,4 @@ class Seat:
 
 
 GM = Seat("gm", "GM", admitted=True)
+SCREEN = Seat("screen", "The shared screen", admitted=True)  # it sees what every player may, and does nothing

@@ -24,6 +24,7 @@ class ActionView:
     """Its fields from `awaits_player` on are set only for the GM and for the target's own player."""
 
     id: str
+    entry: str  # the id of its line in the log
     headline: str
     verdict: str
     result: str
@@ -57,6 +58,12 @@ class ActionView:
     @property
     def needs_dice(self) -> bool:
         return any(roll.waiting and roll.mine for roll in self.rolls)
+
+    @property
+    def last_die(self) -> RollView | None:
+        """Returns the roll of damage or resistance that is all that a hit still waits for."""
+        waiting = [roll for roll in self.rolls if roll.waiting]
+        return waiting[0] if len(waiting) == 1 and waiting[0].address.slot != "roll" else None
 
 
 def action_views(
@@ -113,6 +120,7 @@ def _action_view(
     misses = state.derived(misses_of, action.volley) if action.missed_in_volley else []
     return ActionView(
         id=action_id,
+        entry=action.volley if action.missed_in_volley else action.entry,
         headline=log_text.headline(action, actor, target, gm=seat.gm),
         verdict=log_text.verdict(action),
         result=result,

@@ -31,13 +31,27 @@ def attack(
     free: bool = False,
     sure: bool = False,
     made: int | None = None,
+    faces: Sequence[int] = (),
 ) -> str:
-    """Roll to hit and, on a hit, damage and resistance. A `free` one is no action; a `sure` one just hits."""
+    """Rolls to hit and, on a hit, for damage and resistance, and returns the action's id.
+
+    A `free` attack is no action, and a `sure` one just hits. `faces` are real dice for the roll to hit.
+    """
     attacker, option, aim = _choose(act, fighter_id, weapon, aim, made, overruled=free or sure)
     (target,) = _targets(act, attacker, [target_id])
     _count_attack(act, attacker, option, aim, free)
     planned = _plan(act, attacker, option, target, aim, free, sure)
-    return _begin(act, attacker, replace(planned, batch=act.new_id()))
+    action_id = _begin(act, attacker, replace(planned, batch=act.new_id()))
+    if faces and not sure:
+        _give_attack_dice(act, action_id, faces)
+    return action_id
+
+
+def _give_attack_dice(act: Action, action_id: str, faces: Sequence[int]) -> None:
+    action = act.all(FightAction)[action_id]
+    if not dice.waiting(action.rolls["roll"]):
+        raise TooLate("That was not done, as real dice have been switched off. Tap the target instead.")
+    advance(act, action_id, with_roll(action, "roll", dice.with_faces(action.rolls["roll"], faces)))
 
 
 @of_the_moment

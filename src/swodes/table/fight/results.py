@@ -11,7 +11,7 @@ from swodes.rules.combat.vehicles import shields_text
 from swodes.rules.errors import OutOfDate, SwodesError, quoted
 from swodes.table.core import dice
 from swodes.table.core.log import LoggedRoll
-from swodes.table.core.pending import PendingRoll
+from swodes.table.core.pending import PendingRoll, RollAddress, give_faces
 from swodes.table.core.seat import Seat
 from swodes.table.core.state import Action, State, players_too
 from swodes.table.fight import log_text, roster
@@ -152,6 +152,17 @@ def accept(
         change_condition(act, target, after_result(target.combatant, result))
     if losses:
         lose_parts(act, action.target, losses)
+
+
+def give_last_die(act: Action, address: RollAddress, faces: Sequence[int] | None) -> None:
+    """Gives a hit real dice, and accepts its result if that leaves nothing and nobody to wait for."""
+    give_faces(act, address, faces)
+    action = act.get(FightAction, address.id)
+    if action and action.open and action.proposed:
+        target = roster.get(act, action.target)
+        if not awaits_player(act, action, target):
+            act.label = ""
+            accept(act, address.id)
 
 
 def what_is_awaited(target: FighterState) -> str:

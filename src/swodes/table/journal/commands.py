@@ -81,14 +81,29 @@ def show_handout(act: Action, handout_id: str, seat_ids: Sequence[str]) -> None:
     if not seat_ids:
         raise SwodesError("Tick who is to be shown it.")
     act.label = f"Showed a handout: {handout.name}"
-    act.put(handout_id, replace(_addressed(act, handout, seat_ids), shown=True))
+    handout = _addressed(act, handout, seat_ids)
+    if handout.everyone:
+        _take_off_screen(act)
+    act.put(handout_id, replace(handout, shown=True, on_screen=handout.everyone))
+
+
+def clear_screen(act: Action) -> None:
+    """Takes the handout off the shared screen. The players keep it."""
+    act.label = "Took the handout off the shared screen"
+    _take_off_screen(act)
+
+
+def _take_off_screen(act: Action) -> None:
+    for handout_id, handout in list(act.all(Handout).items()):
+        if handout.on_screen:
+            act.put(handout_id, replace(handout, on_screen=False))
 
 
 def take_back_handout(act: Action, handout_id: str) -> None:
     """Hides it from every player. It stays meant for the same ones."""
     handout = _handout(act, handout_id)
     act.label = f"Took back a handout: {handout.name}"
-    act.put(handout_id, replace(handout, shown=False))
+    act.put(handout_id, replace(handout, shown=False, on_screen=False))
 
 
 def remove_handout(act: Action, handout_id: str) -> None:

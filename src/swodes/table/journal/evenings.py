@@ -27,7 +27,7 @@ class Recap:
 
 
 def keep_place(campaign: Campaign, place: Passage) -> None:
-    """Remembers where the GM is reading. It is no action, so Undo passes over it."""
+    """Remembers the GM's place, whose book is the adventure. It is no action, so Undo passes over it."""
     campaign.store.set("place", json.dumps(to_plain(place)))
 
 
@@ -36,6 +36,12 @@ def find_place(campaign: Campaign) -> Passage | None:
     stored = campaign.store.settings.get("place")
     place = from_plain(Passage, json.loads(stored)) if stored else None
     return place if place and campaign.state.get(Book, place.book) else None
+
+
+def find_adventure(campaign: Campaign) -> Passage | None:
+    """Returns the GM's place in the adventure. Until one is chosen, that is a campaign's only book."""
+    books = list(campaign.state.all(Book))
+    return find_place(campaign) or (Passage(books[0], 0, 0) if len(books) == 1 else None)
 
 
 def recap_before_play(campaign: Campaign, seat: Seat) -> Recap | None:

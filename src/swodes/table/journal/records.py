@@ -47,6 +47,7 @@ class Handout:
     everyone: bool = False
     seats: tuple[str, ...] = ()
     shown: bool = False
+    on_screen: bool = False  # the shared screen has it; only one that is shown to everyone can be
 
     @property
     def name(self) -> str:

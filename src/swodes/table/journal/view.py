@@ -27,6 +27,11 @@ class JournalView:
     def entries(self) -> dict[str, Note]:
         return {note_id: note for note_id, note in self.notes.items() if note.in_journal}
 
+    @property
+    def on_screen(self) -> str:
+        """Returns the id of the handout that the shared screen has, or nothing."""
+        return next((handout_id for handout_id, handout in self.handouts.items() if handout.on_screen), "")
+
     def on_member(self, member_id: str) -> dict[str, Note]:
         return {note_id: note for note_id, note in self.notes.items() if note.member == member_id}
 

@@ -3,6 +3,7 @@
 Access is no part of the game's history, so none of these commands can be undone.
 """
 
+import base64
 import hashlib
 import hmac
 import unicodedata
@@ -12,30 +13,55 @@ from dataclasses import replace
 from swodes.rules.errors import SwodesError, quoted
 from swodes.table.core.campaign import Campaign
 from swodes.table.core.feature import clean_up
-from swodes.table.core.seat import GM, Seat
+from swodes.table.core.seat import GM, SCREEN, Seat
 from swodes.table.core.state import Action
 from swodes.table.core.storage.schema import new_secret
+from swodes.table.seats.records import FormerSeat, Reason
 
 MOST_WAITING = 30
 LONGEST_NAME = 40
+_MOST_FORMER = 50
+_SCREEN_LETTERS = 12  # 60 bits
 
 
 def seat_of(campaign: Campaign, secret: str) -> Seat | None:
     """Returns the seat that a secret opens. It is the GM's, the one a player joined with, or her link's."""
     if _same(secret, campaign.store.settings["secret"]):
         return GM
-    seats, key = campaign.state.all(Seat), _key(secret)
-    linked = seats.get(secret.partition(".")[0])
-    if linked and _same(secret, player_link_secret(campaign, linked)):
-        return linked
-    return next((seat for seat in seats.values() if seat.key == key), None)
+    return next((seat for seat in campaign.state.all(Seat).values() if _opens(campaign, secret, seat)), None)
+
+
+def why_shut(campaign: Campaign, secret: str) -> Reason | None:
+    """Returns why a secret no longer opens its seat, or None if it never opened one."""
+    former = reversed(list(campaign.state.all(FormerSeat).values()))
+    return next((one.reason for one in former if _opens(campaign, secret, one.seat)), None)
+
+
+def _opens(campaign: Campaign, secret: str, seat: Seat) -> bool:
+    is_its_link = secret.startswith(f"{seat.id}.") and _same(secret, player_link_secret(campaign, seat))
+    return is_its_link or seat.key == _key(secret)
 
 
 def player_link_secret(campaign: Campaign, seat: Seat) -> str:
     """Returns the secret in a player's own link. It is worked out from the seat's key, and never stored."""
-    signed = f"{seat.id} {seat.key}".encode()
-    signature = hmac.digest(campaign.store.settings["link_key"].encode(), signed, "sha256")
-    return f"{seat.id}.{signature[:16].hex()}"
+    return f"{seat.id}.{_signature(campaign, f'{seat.id} {seat.key}')[:16].hex()}"
+
+
+def screen_secret(campaign: Campaign) -> str:
+    """Returns the secret in the shared screen's link, which is short enough to type on a television.
+
+    It changes whenever the invitation does.
+    """
+    signature = _signature(campaign, f"{SCREEN.id} {campaign.store.settings['invitation']}")
+    return base64.b32encode(signature).decode().lower()[:_SCREEN_LETTERS]
+
+
+def opens_screen(campaign: Campaign, secret: str) -> bool:
+    return _same(secret.lower(), screen_secret(campaign))
+
+
+def _signature(campaign: Campaign, text: str) -> bytes:
+    return hmac.digest(campaign.store.settings["link_key"].encode(), text.encode(), "sha256")
 
 
 def is_invitation(campaign: Campaign, secret: str) -> bool:
@@ -80,13 +106,16 @@ def admit(act: Action, seat_id: str, member_ids: Sequence[str] = ()) -> None:
 
 
 def remove_player(act: Action, seat_id: str) -> None:
-    act.label, act.undoable = f"Removed the player {_seat(act, seat_id).name}", False
+    seat = _seat(act, seat_id)
+    act.label, act.undoable = f"Removed the player {seat.name}", False
+    _keep_former(act, seat, "removed" if seat.admitted else "refused")
     act.delete(Seat, seat_id)
 
 
 def replace_link(act: Action, seat_id: str) -> None:
     """Signs the player out everywhere. Only her new link opens the seat."""
     seat = _seat(act, seat_id)
+    _keep_former(act, seat, "new link")
     act.put(seat_id, replace(seat, key=_key(new_secret())))
     act.label, act.undoable = f"Replaced the link of {seat.name}", False
 
@@ -105,6 +134,12 @@ def take_seats(act: Action, later: Sequence[Seat]) -> None:
     for seat in later:
         act.put(seat.id, replace(seat, members=tuple(one for one in seat.members if one in act.party)))
     clean_up(act)
+
+
+def _keep_former(act: Action, seat: Seat, reason: Reason) -> None:
+    act.add(FormerSeat(replace(seat, members=()), reason))
+    for former_id in sorted(act.all(FormerSeat))[:-_MOST_FORMER]:
+        act.delete(FormerSeat, former_id)
 
 
 def _seat(act: Action, seat_id: str) -> Seat:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from swodes.table.core.feature import Feature, Reference
 from swodes.table.core.seat import Seat
 from swodes.table.core.state import Action
+from swodes.table.seats.records import FormerSeat
 
 
 def _unseat(act: Action, seat_id: str, gone: Set[str]) -> None:
@@ -14,7 +15,7 @@ def _unseat(act: Action, seat_id: str, gone: Set[str]) -> None:
 
 
 SEATS = Feature(
-    records=(Seat,),
+    records=(Seat, FormerSeat),
     references=(
         Reference(
             kind=Seat,

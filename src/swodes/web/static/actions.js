@@ -52,7 +52,7 @@ document.addEventListener("input", (event) => unsent.add(event.target));
     const isNew = earlier.length && (clears ? [...form.elements].some((field) => unsent.has(field)) : earlier.at(-1) !== request);
     if (button?.hasAttribute("aria-busy") && !isNew) return;
     // The table refuses a roll that reaches it in a later round than the one in which it was tapped.
-    const moment = document.getElementById("moment")?.dataset.mark;
+    const moment = (host ?? window).document.getElementById("moment")?.dataset.mark;
     if (moment) body.append("moment", moment);
     if (!form.dispatchEvent(new CustomEvent("swodes:send", { bubbles: true, cancelable: true, detail: { url, body, button } }))) return;
     // The saved values may come back on the stream before this request is answered.
@@ -122,9 +122,28 @@ document.addEventListener("input", (event) => unsent.add(event.target));
     }
   });
 
+  // A menu closes on any click but one on its own heading, and on Escape.
+  const closeMenus = (except) => {
+    for (const menu of document.querySelectorAll(".menu[open]")) if (menu !== except) menu.open = false;
+  };
+  document.addEventListener("click", ({ target }) => closeMenus(target.closest(".menu > summary")?.parentElement));
+  addEventListener("blur", () => closeMenus());
+  document.addEventListener("keydown", ({ key, target }) => {
+    if (key !== "Escape") return;
+    target.closest(".menu[open]")?.querySelector("summary").focus();
+    closeMenus();
+  });
+
+  // On the Play screen a key works wherever the focus is, and the page that has the focus comes first.
+  const controlFor = (key) => {
+    const wanted = `[data-key="${CSS.escape(key)}"]`;
+    const inFrame = (page) => page?.querySelector(`main ${wanted}`);
+    if (!host) return document.querySelector(wanted) ?? inFrame(window.playScreen?.frontPage());
+    return inFrame(document) ?? (document.querySelector("dialog[open]") ? null : host.document.querySelector(wanted));
+  };
   document.addEventListener("keydown", (event) => {
     if (event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input, select, textarea")) return;
-    const control = document.querySelector(`[data-key="${CSS.escape(event.key)}"]`);
+    const control = controlFor(event.key);
     if (!control) return;
     event.preventDefault();
     if (control.matches("input")) control.focus();

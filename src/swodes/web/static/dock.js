@@ -1,7 +1,7 @@
 // The tray holds whatever makes the next roll differ, and empties when that roll is made.
 "use strict";
 
-const tray = document.getElementById("tray");
+const tray = host ? null : document.getElementById("tray");
 
 function openDock(part) {
   const dock = document.getElementById("dock");
@@ -17,8 +17,42 @@ document.addEventListener("keydown", (event) => {
   event.target.parentElement.querySelector("button").click();
 });
 
-if (tray) {
-  const SECRECY = ["secret", "secret_difficulty"]; // kept by the campaign, so that every window agrees
+// Whether the odds are shown is remembered by the browser, and all its windows and frames agree.
+{
+  const show = (shown = withStorage((storage) => storage.getItem("odds"))) => {
+    document.documentElement.toggleAttribute("data-odds", Boolean(shown));
+    for (const button of document.querySelectorAll("[data-shows-odds]")) button.ariaPressed = Boolean(shown);
+  };
+  document.addEventListener("click", ({ target }) => {
+    if (!target.matches("[data-shows-odds]")) return;
+    const shown = target.ariaPressed === "true" ? "" : "shown";
+    withStorage((storage) => storage.setItem("odds", shown));
+    show(shown);
+  });
+  document.addEventListener("htmx:afterSwap", () => show(document.documentElement.hasAttribute("data-odds")));
+  addEventListener("storage", ({ key }) => key === "odds" && show());
+  show();
+}
+
+const SECRECY = ["secret", "secret_difficulty"]; // kept by the campaign, so that every window agrees
+
+if (host) {
+  host.serveWithTray(document);
+} else if (document.getElementById("rolled")) {
+  // A page with no roll panel can still answer a call. The GM's secrecy holds, and the result shows for a while.
+  const rolled = document.getElementById("rolled");
+  let timer = null;
+  document.addEventListener("swodes:send", ({ target: form, detail: { body } }) => {
+    const kept = document.getElementById("secrecy")?.dataset ?? {};
+    if (form.hasAttribute("data-tray")) for (const name of SECRECY) if (kept[name]) body.set(name, kept[name]);
+  });
+  document.addEventListener("swodes:sent", ({ detail: { ok, form, button } }) => {
+    if (!ok || !form.matches("[data-tray], .keypad") || button?.hasAttribute("data-no-tray")) return;
+    rolled.hidden = false;
+    clearTimeout(timer);
+    timer = setTimeout(() => (rolled.hidden = true), 8000);
+  });
+} else if (tray) {
   const WORDS = {
     die: (value) => value,
     modifier: (value) => value,
@@ -32,7 +66,14 @@ if (tray) {
     secret_difficulty: () => "secret difficulty",
   };
   // What a request that is no ordinary roll uses of the tray, by the end of its path. The rest waits for the next roll.
-  const USES = { amount: ["faces", "secret"], table: ["faces", "modifier"], calls: ["die", "modifier", "difficulty", ...SECRECY] };
+  const USES = {
+    amount: ["faces", "secret"],
+    table: ["faces", "modifier"],
+    calls: ["die", "modifier", "difficulty", ...SECRECY],
+    attack: ["modifier"],
+    "group-attack": ["modifier"],
+    blast: ["modifier"],
+  };
   const opposing = document.querySelector("#opposing span");
   const calling = document.getElementById("calling");
   const storageKey = `tray ${document.body.dataset.campaign}`;
@@ -48,8 +89,9 @@ if (tray) {
     const asks = tickedNames() && `asks ${tickedNames()}`;
     document.getElementById("tray-summary").textContent = [describe(filled()), asks].filter(Boolean).join(", ");
     if (calling) document.getElementById("call-summary").textContent = asks;
-    for (const place of document.querySelectorAll("[data-asked]")) place.textContent = tickedNames() || "everyone";
+    for (const place of everyPage().flatMap((page) => [...page.querySelectorAll("[data-asked]")])) place.textContent = tickedNames() || "everyone";
     // Whatever will change the next roll stays in sight.
+    tray.classList.toggle("filled", passing(filled()).length > 0);
     if (tray.elements.together.value || tray.elements.time.value) tray.querySelector("#effort").open = true;
     opposing.parentElement.hidden = !tray.elements.against.checked;
     if (calling) document.getElementById("call-secret").hidden = !tray.elements.secret.checked;
@@ -75,6 +117,7 @@ if (tray) {
       if (name === "against") field.value = value;
     }
     show();
+    if (fields.length) tray.dispatchEvent(new Event("swodes:tray", { bubbles: true }));
   };
 
   const [stored, label = "", members = []] = JSON.parse(sessionStorage.getItem(storageKey) ?? "[[]]");
@@ -85,22 +128,25 @@ if (tray) {
 
   // It empties as the request leaves, so that a second roll made during a network cut is a plain one.
   const taken = new WeakMap();
-  document.addEventListener("swodes:send", ({ target: form, detail: { url, body, button }, defaultPrevented }) => {
+  const take = ({ target: form, detail: { url, body, button }, defaultPrevented }) => {
     if (defaultPrevented || !form.hasAttribute("data-tray") || button?.hasAttribute("data-no-tray")) return;
     const uses = USES[new URL(url, location.href).pathname.split("/").pop()];
     const fields = filled().filter(([name]) => !uses || uses.includes(name));
-    for (const [name, value] of fields) if (!body.has(name)) body.append(name, value);
+    for (const [name, value] of fields) {
+      if (name === "modifier") body.set(name, `${value} ${body.get(name) ?? ""}`.trim()); // an attack may have its own
+      else if (!body.has(name)) body.append(name, value);
+    }
     taken.set(body, passing(fields));
     fill(passing(fields).map(([name]) => [name, ""]));
-  });
+  };
   // What was chosen for a roll whose moment has passed is not given back, as it would join some later roll.
   let cameLate = false;
   document.addEventListener("swodes:answered", ({ detail: { late } }) => (cameLate = late));
-  document.addEventListener("swodes:sent", ({ detail: { ok, body } }) => {
+  const giveBack = ({ detail: { ok, body } }) => {
     if (!taken.has(body)) return;
     if (ok) openDock("");
     else if (!cameLate) fill(taken.get(body));
-  });
+  };
 
   tray.addEventListener("change", ({ target }) => {
     if (SECRECY.includes(target.name)) post("/secrecy", new URLSearchParams(filled().filter(([name]) => SECRECY.includes(name))));
@@ -135,17 +181,16 @@ if (tray) {
   // A book's check asks those who are ticked, unless it names someone. Like the tray, the ticks serve once.
   const asked = new WeakMap();
   calling?.addEventListener("input", show);
-  document.addEventListener("htmx:afterSwap", show);
-  document.addEventListener("swodes:send", ({ target: form, detail: { body }, defaultPrevented }) => {
+  const takeTicks = ({ target: form, detail: { body }, defaultPrevented }) => {
     if (defaultPrevented || form.id !== "book-call" || body.has("member") || !ticked().length) return;
     for (const box of ticked()) body.append("member", box.value);
     asked.set(body, body.getAll("member"));
     tick([]);
     calling.open = false;
-  });
-  document.addEventListener("swodes:sent", ({ detail: { ok, body } }) => !ok && asked.has(body) && tick(asked.get(body)));
+  };
+  const giveTicksBack = ({ detail: { ok, body } }) => !ok && asked.has(body) && tick(asked.get(body));
 
-  document.addEventListener("click", ({ target, detail: clicks }) => {
+  const answerClick = ({ target, detail: clicks }) => {
     const { opens, bonus, oppose, label, ticks } = target.closest("button")?.dataset ?? {};
     if (ticks !== undefined) {
       openDock("tray");
@@ -163,5 +208,15 @@ if (tray) {
       openDock("");
       toast("Now make the roll that opposes it.");
     }
-  });
+  };
+
+  // The pages in the Play screen's frames roll with this tray too.
+  window.serveWithTray = (page) => {
+    for (const listener of [take, takeTicks]) page.addEventListener("swodes:send", listener);
+    for (const listener of [giveBack, giveTicksBack]) page.addEventListener("swodes:sent", listener);
+    page.addEventListener("click", answerClick);
+    page.addEventListener("htmx:afterSwap", show);
+    show();
+  };
+  serveWithTray(document);
 }

@@ -2,24 +2,56 @@
 "use strict";
 
 {
-  let actingAs = "";
+  const draft = () => document.querySelector("form[data-draft]");
+  const redraw = () => document.body.dispatchEvent(new Event("choice"));
+  const moment = () => document.getElementById("moment").dataset.mark;
+
+  // What is chosen for an attack outlasts a visit to another page, within its round.
+  const kept = storedTable("sessionStorage", "fight");
+  const keeps = !document.querySelector(".add-fighters") && !host;
+  let returning = keeps && kept.get("choices")?.moment === moment() ? kept.get("choices") : null;
+  let actingAs = returning?.actingAs ?? "";
   let known = null;
   let myTurn = "";
   let hadFocus = false;
-  const draft = () => document.querySelector("form[data-draft]");
-  const redraw = () => document.body.dispatchEvent(new Event("choice"));
+  const chosen = () => returning?.fields ?? (draft() ? [...new FormData(draft())] : []);
+  addEventListener("pagehide", () => keeps && kept.set("choices", { moment: moment(), actingAs, fields: chosen() }));
+
+  // The server has drawn the weapon and the range again, and the rest is filled in here.
+  const restoreChoices = ({ target }) => {
+    if (!returning || !target.matches("main")) return;
+    const fields = new Map(returning.fields);
+    returning = null;
+    if (draft()?.elements.attack.value !== fields.get("attack")) return;
+    for (const field of draft()?.elements ?? []) {
+      if (!field.matches("input:not([type=hidden], [type=radio]), select") || !fields.get(field.name)) continue;
+      if (field.type === "checkbox") field.checked = true;
+      else field.value = fields.get(field.name);
+      unsent.add(field);
+      field.closest("details")?.setAttribute("open", ""); // whatever changes the attack stays in sight
+    }
+  };
 
   document.addEventListener("htmx:configRequest", ({ target, detail }) => {
     if (!target.hasAttribute("data-refresh")) return;
     if (actingAs) detail.parameters.as = actingAs;
-    for (const [name, value] of draft() ? new FormData(draft()) : []) if (value) detail.parameters[name] = value;
+    for (const [name, value] of chosen()) if (value) detail.parameters[name] = value;
+    // The GM's attack takes the tray's modifier, so the chance to hit must count it.
+    const waiting = draft()?.hasAttribute("data-tray") && tray?.elements.modifier.value;
+    if (waiting) detail.parameters.modifier = `${waiting} ${detail.parameters.modifier ?? ""}`;
   });
 
-  document.addEventListener("input", ({ target }) => target.form && target.form === draft() && redraw());
+  document.addEventListener("input", ({ target }) => {
+    if (!draft() || ![draft(), tray].includes(target.form)) return;
+    if (target.form === draft()) returning = null;
+    redraw();
+  });
+  document.addEventListener("swodes:tray", () => draft() && redraw());
 
   document.addEventListener("click", ({ target }) => {
     const name = target.closest("[data-as]");
     if (!name) return;
+    returning = null;
     actingAs = actingAs === name.dataset.as ? "" : name.dataset.as;
     redraw();
   });
@@ -27,6 +59,14 @@
   document.addEventListener("submit", ({ target: form }) => {
     if (form.matches("[data-ends], [data-last] [data-acts]")) actingAs = "";
   });
+
+  // The GM's order of play scrolls by itself when it is long.
+  let inTurn = "";
+  const showTurnInOrder = () => {
+    const row = document.querySelector("main > .order > [aria-current]");
+    if (row && row.id !== inTurn) row.parentElement.scrollTop = row.offsetTop - row.parentElement.offsetTop - row.offsetHeight;
+    inTurn = row?.id;
+  };
 
   // Bring a player's turn, a new roll or a newly picked fighter into sight.
   const showNews = () => {
@@ -37,27 +77,24 @@
     const news = parts.find((part) => isNew(part) && (watching || part.matches(":has(button)")));
     if (turn && turn !== myTurn) {
       scrollTo(0, 0);
-      if (actingAs) {
+      if (actingAs && known) {
         actingAs = "";
         redraw();
       }
     } else if (news && !document.activeElement.matches("input[type=number], input:not([type]), textarea")) {
       news.scrollIntoView({ block: "nearest" });
     }
+    showTurnInOrder();
     // A redraw may have removed the focused control, which would send the keyboard back to the top of the page.
     if (hadFocus && document.activeElement === document.body) document.getElementById("main").focus({ preventScroll: true });
     myTurn = turn;
     known = new Set(parts.map((part) => part.id));
   };
 
-  // A bonus that the GM clicked in the book was promised to the next roll, which here is an attack.
-  const takeBonus = () => {
-    const field = draft()?.elements.modifier;
-    const waiting = document.getElementById("tray")?.elements.modifier;
-    if (!field || !waiting?.value) return;
-    [field.value, waiting.value] = [waiting.value, ""];
-    for (const changed of [field, waiting]) changed.dispatchEvent(new Event("input", { bubbles: true }));
-    toast(`${field.value} joins the next attack.`);
+  // Each roll is shown once: the log leaves out a line while its card is on the page.
+  const markLog = () => {
+    const cards = new Map([...document.querySelectorAll("#actions > [data-entry]")].map(({ dataset }) => [`entry-${dataset.entry}`, dataset.shows]));
+    for (const line of document.querySelectorAll("#log > li")) line.dataset.cardShows = cards.get(line.id) ?? "";
   };
 
   // Closing Deal damage abandons it, so that an old tick cannot catch someone the next time.
@@ -67,11 +104,6 @@
     form.reset();
     for (const field of form.elements) unsent.delete(field);
   };
-
-  // A seat's roll is told only in the log, whose latest line a phone otherwise hides on this page.
-  document.addEventListener("swodes:sent", ({ detail: { ok, form } }) => {
-    document.getElementById("dock").classList.toggle("shows-latest", ok && form.hasAttribute("data-logs"));
-  });
 
   // A loss that is typed for a vehicle goes with whichever button settles that hit.
   document.addEventListener("swodes:send", ({ detail: { url, body } }) => {
@@ -90,7 +122,8 @@
   for (const name of ["DOMContentLoaded", "htmx:afterSettle"]) document.addEventListener(name, restoreLosses);
 
   document.addEventListener("toggle", ({ target }) => target.matches("#harm") && toggleHarm(target), true);
-  document.addEventListener("DOMContentLoaded", takeBonus);
+  for (const name of ["DOMContentLoaded", "htmx:afterSwap"]) document.addEventListener(name, markLog);
+  document.addEventListener("htmx:afterSwap", restoreChoices);
   document.addEventListener("DOMContentLoaded", showNews);
   document.addEventListener("htmx:beforeSwap", () => (hadFocus = Boolean(document.activeElement.closest("#main"))));
   document.addEventListener("htmx:afterSettle", showNews);

@@ -1,10 +1,20 @@
 // Keeps the page in step with the table, which sends everything afresh each time the page connects.
 "use strict";
 
+// New rolls, whose dice are still landing.
+const tumbling = new WeakSet();
+function markFresh(node) {
+  tumbling.add(node);
+  node.classList.add("fresh");
+  setTimeout(() => tumbling.delete(node) && node.classList.remove("fresh"), 2000);
+}
+
 Object.assign(Idiomorph.defaults.callbacks, {
   beforeNodeMorphed: (node) => !unsent.has(node),
   beforeAttributeUpdated: (name, node) => !(name === "open" && node.tagName === "DETAILS"),
-  afterNodeAdded: (node) => node.classList?.contains("entry") && node.classList.add("fresh"),
+  afterNodeAdded: (node) => node.matches?.(".entry, .action") && markFresh(node),
+  // The next redraw may come while the dice still tumble.
+  afterNodeMorphed: (node) => tumbling.has(node) && node.classList.add("fresh"),
 });
 
 function refresh() {
@@ -12,8 +22,11 @@ function refresh() {
   if (trigger) htmx.trigger(trigger, "sse:change");
 }
 
-// From any other page, Books leads straight back to the one being read.
-document.querySelector('nav [href="/books"]:not([aria-current])')?.setAttribute("href", sessionStorage.getItem("reading") ?? "/books");
+// Tells this page that these parts of the table have changed.
+function announce(names) {
+  const trigger = document.querySelector("[data-refresh]") ?? document.body;
+  for (const name of names) htmx.trigger(trigger, `sse:${name}`);
+}
 
 // A form that asks for its own page again keeps the address up to date, so a reload finds the same page.
 document.addEventListener("htmx:afterRequest", ({ target, detail }) => {
@@ -28,13 +41,28 @@ document.addEventListener("htmx:beforeSwap", (event) => {
 });
 
 {
+  const fetchFailed = ({ target, detail: { xhr } }) => {
+    const refused = xhr.getResponseHeader("X-Campaign") && !xhr.getResponseHeader("Retry-After") && xhr.status < 500;
+    if (!target.hasAttribute("data-refresh")) toast(refused ? xhr.responseText : "The table did not answer. Try again.", true);
+    else if (!refused) setTimeout(refresh, 3000);
+    else if (host) location.reload(); // what the page showed has gone
+    else outbox.leaveFor();
+  };
+  for (const name of ["responseError", "sendError", "timeout"]) document.addEventListener(`htmx:${name}`, fetchFailed);
+}
+
+if (host) {
+  // The Play screen passes its news on, but some may have come while this page was loading.
+  document.addEventListener("DOMContentLoaded", () => announce(["change"]));
+} else {
   const PARTS = ["status", "notices", "alerts", "log", "called", "pinned"];
   const GREETING = 4000; // how long a new connection may take to say something
   const SILENCE = 35000; // the table's heartbeat comes every 15 seconds
   const POLL = 1500;
 
   const { campaign, seat } = document.body.dataset;
-  const query = `?campaign=${campaign}`;
+  const isScreen = document.body.matches(".screen");
+  const query = `?campaign=${campaign}${isScreen ? "&screen=1" : ""}`;
 
   // Each way to listen takes `hear` and `fail`, and returns a function that stops it.
   const bySocket = (hear, fail) => {
@@ -77,13 +105,13 @@ document.addEventListener("htmx:beforeSwap", (event) => {
 
   const apply = (update) => {
     outbox.setOutOfTouch(false);
-    if (update.seat && update.seat !== seat) return outbox.leaveFor("/");
-    const trigger = document.querySelector("[data-refresh]") ?? document.body;
-    for (const name of [...PARTS, "change"].filter((name) => name in update)) {
+    if (update.seat && update.seat !== seat) return outbox.leaveFor(isScreen ? null : "/");
+    const names = [...PARTS, "change"].filter((name) => name in update);
+    for (const name of names) {
       const part = name === "change" ? null : document.getElementById(name);
       if (part) htmx.swap(part, update[name], { swapStyle: "morph:innerHTML" }, { contextElement: part });
-      htmx.trigger(trigger, `sse:${name}`);
     }
+    for (const page of everyPage()) page.defaultView.announce?.(names);
   };
 
   // A way is given up when it brings nothing twice although the table answers plain requests.
@@ -160,16 +188,4 @@ document.addEventListener("htmx:beforeSwap", (event) => {
   claimStream();
   // An action that gets no answer may be the first sign that the connection is dead.
   document.addEventListener("swodes:stuck", () => connect());
-
-  const fetchFailed = ({ target, detail: { xhr } }) => {
-    const refused = xhr.getResponseHeader("X-Campaign") && !xhr.getResponseHeader("Retry-After") && xhr.status < 500;
-    if (!target.hasAttribute("data-refresh")) {
-      toast(refused ? xhr.responseText : "The table did not answer. Try again.", true);
-    } else if (refused) {
-      outbox.leaveFor(); // what the page showed has gone
-    } else {
-      setTimeout(refresh, 3000);
-    }
-  };
-  for (const name of ["responseError", "sendError", "timeout"]) document.addEventListener(`htmx:${name}`, fetchFailed);
 }

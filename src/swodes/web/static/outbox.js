@@ -2,7 +2,16 @@
 // storage, so they outlive the page. An action keeps its request id, so the table does it only once.
 "use strict";
 
+// The Play screen's window, if this page is in one of its frames.
+const host = window.frameElement ? parent : null;
+
+// Returns this page and those in its frames.
+function everyPage() {
+  return [document, ...[...document.querySelectorAll("iframe")].map((frame) => frame.contentDocument).filter(Boolean)];
+}
+
 function toast(text, bad = false) {
+  if (host) return host.toast(text, bad);
   const line = Object.assign(document.createElement("p"), { textContent: text, className: bad ? "bad" : "" });
   line.onclick = () => line.remove();
   document.getElementById("toast").replaceChildren(line);
@@ -24,7 +33,7 @@ function withStorage(use) {
   }
 }
 
-const outbox = (() => {
+function makeOutbox() {
   const SLOW = 3000; // with no answer by then, the page says so
   const TIMEOUT = 12000;
   const RETRY_WAITS = [300, 1000, 2000];
@@ -110,12 +119,14 @@ const outbox = (() => {
       if (answer.late) late++;
       if (answer.text) toast(answer.late && late > 1 ? `${late} taps came too late. ${answer.text}` : answer.text, !answer.ok);
       else if (!queue.length && !action.waited) document.querySelector("#toast .bad")?.remove();
-      document.dispatchEvent(new CustomEvent("swodes:answered", { detail: { url: action.url, body: action.body, ...answer } }));
-      if (action.resolve) next = answer.headers.get("X-Go-To") ?? next;
+      const detail = { url: action.url, body: action.body, ...answer };
+      for (const page of everyPage()) page.dispatchEvent(new CustomEvent("swodes:answered", { detail }));
+      if (action.resolve && answer.headers.has("X-Go-To")) next = { address: answer.headers.get("X-Go-To"), from: action.from };
       action.resolve?.(answer.ok);
     }
     sending = null;
-    if (next) go(next);
+    if (next && window.playScreen?.holds(next.address)) playScreen.open(next.address, next.from);
+    else if (next) go(next.address);
   };
 
   const enqueue = (...actions) => {
@@ -151,21 +162,27 @@ const outbox = (() => {
 
   // The next page must show what was just typed, and during a cut there would be no next page.
   let wanted = null;
-  addEventListener("click", async (event) => {
+  const followLink = async (event, from) => {
     const link = event.target.closest?.("a[href]:not([target], [download], [href^='#'])");
-    if (!link || !sending || event.defaultPrevented || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    if (!link || event.defaultPrevented || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    const staysHere = window.playScreen?.holds(link.href);
+    if (!sending && !staysHere && from === window) return;
     event.preventDefault();
     wanted = link;
     if (stuck) toast("That page opens once your changes are sent.");
     await sending;
-    if (wanted === link) location.assign(link.href);
-  });
+    if (wanted !== link) return;
+    if (staysHere) playScreen.open(link.href, from);
+    else location.assign(link.href);
+  };
 
   return {
-    post(url, body) {
+    followLink,
+    // `from` is the window that the answer may lead on from.
+    post(url, body, from) {
       const action = { id: newRequestId(), at: (lastAt = Math.max(Date.now(), lastAt + 1)), url, body: String(body ?? "") };
       if (sender) withStorage((storage) => storage.setItem(prefix + action.id, JSON.stringify(action)));
-      return new Promise((resolve) => enqueue({ ...action, resolve }));
+      return new Promise((resolve) => enqueue({ ...action, resolve, from }));
     },
     waiting: () => queue.map(({ url, body }) => ({ url, body })),
     setOutOfTouch(value) {
@@ -180,9 +197,13 @@ const outbox = (() => {
       if (!leaving) go(address);
     },
   };
-})();
+}
+
+// A screen has one outbox, so that its actions keep their order whichever frame they come from.
+window.outbox = host ? host.outbox : makeOutbox();
+addEventListener("click", (event) => outbox.followLink(event, window));
 
 // Resolves once the table has answered: to true if it saved the action, and to false if it refused.
-const post = outbox.post;
+const post = (url, body) => outbox.post(url, body, window);
 // What has not been answered yet, oldest first, as {url, body}.
 const waiting = outbox.waiting;

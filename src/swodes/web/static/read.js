@@ -1,6 +1,11 @@
 // Reading and reviewing a book: the marks on a PDF's page, the contents, the sheet beside it, and the GM's place.
 "use strict";
 
+// Returns how far down the window the bars reach, which is where a passage that is scrolled to begins.
+function barBottom() {
+  return parseFloat(getComputedStyle(document.documentElement).scrollPaddingTop);
+}
+
 function placeBoxes() {
   for (const mark of document.querySelectorAll("[data-box]")) {
     for (const [at, share] of mark.dataset.box.split(" ").entries()) {
@@ -42,7 +47,7 @@ if (document.getElementById("book")) {
   };
   const markSection = () => {
     const headings = [...document.querySelectorAll("#book :is(h2, h3, h4, h5, h6)[data-start]")];
-    const passed = headings.findLast((heading) => heading.getBoundingClientRect().top < 180);
+    const passed = headings.findLast((heading) => heading.getBoundingClientRect().top < barBottom() + 70);
     const offset = Number(passed?.dataset.start ?? target ?? document.getElementById("book").dataset.from);
     const links = [...document.querySelectorAll("[data-heading]")];
     const current = links.findLast((link) => Number(link.dataset.heading) <= offset);
@@ -51,20 +56,26 @@ if (document.getElementById("book")) {
   };
   showContents(innerWidth >= 1200 && JSON.parse(localStorage.getItem(`contents ${kind}`) ?? isRoomy()));
 
-  // The GM comes and goes all evening, so a book opens where it was left.
-  sessionStorage.setItem("reading", `/books?resume=${book}`);
+  // The GM comes and goes all evening, so a book opens where it was left. Looking something up moves no place.
   const left = JSON.parse(localStorage.getItem(`place ${book}`));
-  if (!location.search && left && left.page !== page) {
-    location.replace(`?page=${left.page}`);
+  const query = new URLSearchParams(location.search);
+  const resumes = left && (query.has("resume") ? left.page === page : !location.search);
+  if (resumes && (left.page !== page || (left.text && !query.has("text")))) {
+    location.replace(`?${new URLSearchParams({ page: left.page, resume: 1, ...(left.text && { text: 1 }) })}`);
   } else {
     if (!location.search) setQuery({ page }); // or Back would lead here, and from here forward again
-    if (target !== undefined) {
+    if (left?.page === page && (target === undefined || (resumes && left.width === innerWidth))) {
+      scrollTo(0, left.top);
+    } else if (target !== undefined) {
       const mark = document.querySelector("#book mark.current, .hit.current");
       (mark ?? document.querySelector("[data-target]") ?? blockAt(Number(target)))?.scrollIntoView({ block: mark ? "center" : "start" });
-    } else if (left?.page === page) {
-      scrollTo(0, left.top);
     }
-    addEventListener("pagehide", () => localStorage.setItem(`place ${book}`, JSON.stringify({ page, top: scrollY })));
+    const place = () => JSON.stringify({ page, top: scrollY, width: innerWidth, text: query.has("text") });
+    const keepPlace = () => localStorage.setItem(`place ${book}`, place());
+    if (root.dataset.framed !== "over") {
+      addEventListener("scroll", keepPlace, { passive: true }); // a frame that is being closed has lost its scroll
+      keepPlace();
+    }
   }
   const contents = document.getElementById("contents");
   contents.scrollTop = (markSection()?.offsetTop ?? 0) - contents.clientHeight / 2;
@@ -92,7 +103,7 @@ if (document.getElementById("book")) {
     const { sheet, heading } = event.target.closest("[data-sheet], [data-heading]")?.dataset ?? {};
     if (event.detail) event.target.closest(".check button")?.blur(); // or its chances would stay open over the text
     if (event.target.id === "edit-book") {
-      const inView = [...document.querySelectorAll("#book [data-start]")].find((block) => block.getBoundingClientRect().bottom > 130);
+      const inView = [...document.querySelectorAll("#book [data-start]")].find((block) => block.getBoundingClientRect().bottom > barBottom() + 2);
       if (inView) event.target.search = `span=${inView.dataset.start}`;
     }
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;

@@ -13,6 +13,7 @@
 
   const open = (event) => {
     event.preventDefault();
+    if (host && !document.querySelector("main .search")) return host.document.getElementById("open-search").click();
     const form = document.querySelector(".search[data-results]") ?? makeDialog().firstChild;
     form.closest("dialog:not([open])")?.showModal();
     form.elements.q.focus();

@@ -12,6 +12,7 @@ from swodes.table.books.commands import book_of
 from swodes.table.books.open_book import stamp_of
 from swodes.table.books.page import book_page, can_fight, stat_block_of
 from swodes.table.books.records import BookSummary
+from swodes.table.journal.evenings import find_adventure
 from swodes.text.structure import Span
 from swodes.web.request_context import RequestContext
 from swodes.web.routes.books.book_html import PageWriter
@@ -48,6 +49,7 @@ async def read(context: RequestContext) -> Response:
         boxes = await service.page_boxes(book_id, page, False, wide)
     else:
         sections = await asyncio.to_thread(PageWriter(book_id, converted, shown, marks).sections)
+    adventure = find_adventure(context.table.campaign)
     beside = context.view.members.get(context.text("sheet"))
     block = beside and stat_block_of(beside, book_id, converted)
     return context.page(
@@ -66,6 +68,7 @@ async def read(context: RequestContext) -> Response:
         contents=contents(converted.headings, shown.span),
         has_draft=service.writing.has_draft(book_id),
         has_checks=bool(checks_of(context.state, book_id)),
+        is_adventure=bool(adventure and adventure.book == book_id),
         find=words,
         found=found,
         most_hits=MOST_HITS,

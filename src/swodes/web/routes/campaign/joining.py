@@ -32,7 +32,9 @@ def join_page(context: RequestContext) -> Response:
         return _take_own_seat(context, RedirectResponse("/", 303))
     if context.seat.admitted:
         return RedirectResponse("/", 303)
-    return visitor.prepare_to_join(context.page("join.html", invited=visitor.invited, online=visitor.online))
+    reason = "" if context.seat.id else visitor.why_turned_away()
+    page = context.page("join.html", invited=visitor.invited, online=visitor.online, turned_away=reason)
+    return visitor.prepare_to_join(page)
 
 
 @routes.post("/join", Who.ANYONE)
@@ -50,7 +52,8 @@ def _take_own_seat(context: RequestContext, response: Response) -> Response:
     secret = context.text("seat").rpartition("seat=")[2]
     seat = context.visitor.seat_for(secret)
     if not seat or seat.gm:
-        raise Forbidden("That link opens no seat at this table. Ask the GM for your own link.")
+        unknown = "That link opens no seat at this table. Ask the GM for your own link."
+        raise Forbidden(context.visitor.why_shut(secret) or unknown)
     if context.seat.gm:
         raise Forbidden(f"This browser is the GM's. To see {seat.name}'s side, use a private window.")
     return context.visitor.remember(response, secret)

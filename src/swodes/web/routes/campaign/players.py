@@ -24,6 +24,7 @@ def players(context: RequestContext) -> Response:
         "players.html",
         seats=context.state.all(Seat),
         join_links=table.join_links,
+        screen_link=table.screen_link,
         player_link=table.player_link,
         network=table.network,
         addresses=table.addresses,
@@ -67,7 +68,7 @@ def replace_invitation(context: RequestContext) -> str:
     context.table.campaign.store.change_links({"invitation": new_secret()})
     context.table.backups.make_one_now()
     context.table.hub.notify()
-    return "The old invitation no longer works. Those who have a seat keep it."
+    return "The invitation and the shared screen's link are new. Those who have a seat keep it."
 
 
 @routes.post("/players/{seat}/admit")

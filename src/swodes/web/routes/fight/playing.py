@@ -1,92 +1,24 @@
-"""The fight page, and what is done from it."""
+"""What is done in a fight."""
 
 import re
 from typing import Any
 
-from markupsafe import Markup
 from starlette.responses import Response
 
-from swodes.rules.combat.attack import Aim
 from swodes.rules.combat.losses import typed_loss
-from swodes.rules.errors import SwodesError
-from swodes.rules.notation import parse_level, parse_modifier
-from swodes.rules.weapons import RANGES
+from swodes.rules.notation import parse_level
+from swodes.table.core import pending
 from swodes.table.fight import actions, attacks, force_points, gm_overrides, harm, results, rounds
-from swodes.table.fight.forecast import Forecast
-from swodes.table.fight.gm_views import overview
-from swodes.table.fight.panel import Draft, panel_view
 from swodes.table.rolls.commands import act_with_skill, speaks_of_stun
-from swodes.table.ships.view import post_of
-from swodes.web.rendering import render_part
 from swodes.web.request_context import RequestContext, go_to
-from swodes.web.routes.play.roll_form import read_effort, read_roll_options
+from swodes.web.routes.play.attack_form import read_aim, read_zones
+from swodes.web.routes.play.roll_form import read_address, read_roll_options
 from swodes.web.routing import Routes, Who
 
 routes = Routes()
 
-_ZONE = "zone-"  # a victim's id follows
 _TYPED_LOSS = "loss-"  # an action's id follows
 _DAMAGE_WORDS = re.compile(r"\b(?:stun|damage)\b", re.IGNORECASE)
-
-
-@routes.get("/fight", Who.SEATED)
-def fight_page(context: RequestContext) -> Response:
-    fight = context.view.fight
-    assert fight
-    panel = context.see(panel_view, fight, context.text("as"), _draft(context))
-    # Targets that are alike share a forecast, and it is drawn once for them all.
-    odds = panel.attack.odds if panel and panel.attack else {}
-    drawn = {one: _draw_forecast(one, brief=fight.chase is not None) for one in set(odds.values())}
-    shown: dict[str, object] = {
-        "fight": fight,
-        "panel": panel,
-        "post": context.see(post_of, panel.row.id) if panel and fight.round else None,
-        "ranges": RANGES,
-        "odds": {key: drawn[odds[key]] for key in odds},
-    }
-    if context.seat.gm:
-        entry_id = context.text("roll")
-        damage = harm.logged_damage(context.state, entry_id)
-        shown |= {"overview": overview(context.state), "damage_entry": entry_id, "damage": damage}
-    return context.page("fight/round.html" if fight.round else "fight/between.html", 200, **shown)
-
-
-def _draw_forecast(forecast: Forecast, *, brief: bool) -> Markup:
-    """Draws the chances of an attack. A `brief` one has only the chance to hit."""
-    chances = forecast.chances
-    hit, results = (chances.hit, tuple(chances.results.items())) if chances else (None, ())
-    return render_part("fight/forecast.html", hit=hit, results=results, problem=forecast.problem, brief=brief)
-
-
-def _draft(context: RequestContext) -> Draft:
-    """What is chosen but not yet sent, which each redraw brings along."""
-    try:
-        aim, zones, count = _aim(context), _zones(context), context.number("count")
-    except SwodesError:  # a number half typed
-        aim, zones, count = None, {}, None
-    attack_id, weapon, settings_of = map(context.text, ("attack", "weapon", "settings_of"))
-    return Draft(
-        attack_id, weapon, settings_of, aim, zones, context.flag("free"), context.flag("sure"), count
-    )
-
-
-def _aim(context: RequestContext) -> Aim:
-    return Aim(
-        context.text("range") or Aim.range,
-        context.flag("stun"),
-        context.number("zone") or 0,
-        context.text("added"),
-        parse_modifier(context.text("modifier")).bonus,
-        context.number("difficulty"),
-        context.number("damage"),
-        context.number("control"),
-        read_effort(context),
-    )
-
-
-def _zones(context: RequestContext) -> dict[str, int]:
-    chosen = {name: context.number(name) for name in context.fields if name.startswith(_ZONE)}
-    return {name.removeprefix(_ZONE): zone for name, zone in chosen.items() if zone is not None}
 
 
 def _overrides(context: RequestContext) -> dict[str, Any]:
@@ -96,7 +28,8 @@ def _overrides(context: RequestContext) -> dict[str, Any]:
 @routes.post("/fight/attack", Who.SEATED)
 def attack(context: RequestContext) -> None:
     fighter, target, weapon = map(context.text, ("fighter", "target", "weapon"))
-    context.do(attacks.attack, fighter, target, weapon, _aim(context), **_overrides(context))
+    aim, faces = read_aim(context), context.faces() or ()
+    context.do(attacks.attack, fighter, target, weapon, aim, faces=faces, **_overrides(context))
 
 
 @routes.post("/fight/group-attack")
@@ -107,7 +40,7 @@ def group_attack(context: RequestContext) -> None:
         fighter,
         targets.split(),
         weapon,
-        _aim(context),
+        read_aim(context),
         count=context.number("count"),
         **_overrides(context),
     )
@@ -116,7 +49,7 @@ def group_attack(context: RequestContext) -> None:
 @routes.post("/fight/blast", Who.SEATED)
 def blast(context: RequestContext) -> None:
     fighter, weapon = map(context.text, ("fighter", "weapon"))
-    context.do(attacks.blast, fighter, _zones(context), weapon, _aim(context), **_overrides(context))
+    context.do(attacks.blast, fighter, read_zones(context), weapon, read_aim(context), **_overrides(context))
 
 
 def damage_level(typed: str) -> int:
@@ -203,6 +136,12 @@ def accept(context: RequestContext) -> None:
     action, result, shown = map(context.text, ("deed", "result", "shown"))
     losses = [key for key in (context.text("loss"), _typed_loss(context, action)) if key]
     context.do(results.accept, action, result, shown=shown, overrule=context.flag("overrule"), losses=losses)
+
+
+@routes.post("/fight/last-die")
+def give_last_die(context: RequestContext) -> None:
+    command = results.give_last_die if context.flag("accept") else pending.give_faces
+    context.do(command, read_address(context), context.faces())
 
 
 @routes.post("/fight/accept-all")

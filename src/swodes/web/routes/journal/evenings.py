@@ -6,10 +6,12 @@ from functools import partial
 from starlette.responses import Response
 
 from swodes.printing.pack import print_pack
+from swodes.table.books.commands import book_of
 from swodes.table.books.pack import gather_pack
 from swodes.table.core.log import Entry
 from swodes.table.journal import evenings
-from swodes.web.request_context import RequestContext, download
+from swodes.table.journal.records import Passage
+from swodes.web.request_context import RequestContext, download, go_to
 from swodes.web.routes.journal.passage_form import read_span
 from swodes.web.routes.members.paper import print_pdf
 from swodes.web.routing import Routes, Who
@@ -19,8 +21,21 @@ routes = Routes()
 
 @routes.post("/place")
 async def keep_place(context: RequestContext) -> None:
+    """Keeps a place only in the adventure, so that looking up a rule changes nothing."""
+    campaign = context.table.campaign
     place = await context.table.book_service.passage_at(context.text("book"), *read_span(context))
-    evenings.keep_place(context.table.campaign, place)
+    if (adventure := evenings.find_adventure(campaign)) and adventure.book == place.book:
+        evenings.keep_place(campaign, place)
+
+
+@routes.post("/adventure")
+def pin_adventure(context: RequestContext) -> Response:
+    campaign, book_id = context.table.campaign, context.text("book")
+    book_of(context.state, book_id)
+    if not ((place := evenings.find_place(campaign)) and place.book == book_id):
+        evenings.keep_place(campaign, Passage(book_id, 0, 0))
+        context.table.hub.notify()
+    return go_to("/")
 
 
 @routes.get("/log.md", Who.SEATED)

@@ -63,7 +63,7 @@ def handout_page(context: RequestContext) -> Response:
     )
 
 
-@routes.get("/handouts/{handout}/picture", Who.SEATED)
+@routes.get("/handouts/{handout}/picture", Who.WATCHING)
 def handout_image(context: RequestContext) -> Response:
     return Response(context.see_log(read_handout_picture, context.text("handout")), media_type="image/jpeg")
 

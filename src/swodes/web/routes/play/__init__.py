@@ -1,5 +1,5 @@
-"""Routes for play outside a fight."""
+"""Routes for the pages that a game is played from, and for rolls outside a fight."""
 
-from swodes.web.routes.play import odds, rolling
+from swodes.web.routes.play import odds, rolling, scene, screen
 
-routes = [*rolling.routes, *odds.routes]
+routes = [*scene.routes, *rolling.routes, *odds.routes, *screen.routes]

@@ -3,6 +3,7 @@
 from swodes.rules.difficulty import parse_difficulty
 from swodes.rules.effort import Effort
 from swodes.rules.notation import parse_modifier
+from swodes.table.core.pending import RollAddress
 from swodes.table.rolls.options import RollOptions
 from swodes.web.request_context import RequestContext
 
@@ -26,3 +27,8 @@ def read_effort(context: RequestContext) -> Effort:
     """Reads how many work together, and the time taken: "rushed", or how often it is doubled."""
     together, rushed = context.number("together"), context.text("time") == "rushed"
     return Effort(1 if together is None else together, 0 if rushed else context.number("time") or 0, rushed)
+
+
+def read_address(context: RequestContext) -> RollAddress:
+    """Reads which of the rolls in play a request is about."""
+    return RollAddress(context.text("kind"), context.text("id"), context.text("slot"), context.number("seen"))

@@ -1,38 +1,26 @@
-"""The play page, and what is done from it: rolls, calls, the scene and awards."""
+"""The log, and what is done outside a fight: rolls, calls, the scene and awards."""
 
 from starlette.responses import Response
 
-from swodes.library.records import Book
 from swodes.rules.amounts import Amount
 from swodes.rules.errors import SwodesError
 from swodes.rules.notation import parse_level
 from swodes.table.core import pending, undo
 from swodes.table.core.log import Entry
-from swodes.table.core.pending import RollAddress
 from swodes.table.core.settings import Secrecy
 from swodes.table.fight import force_points
-from swodes.table.journal.evenings import find_place, recap_before_play
 from swodes.table.members import commands as members
 from swodes.table.members.sheet_fields import parse_credits
 from swodes.table.rolls import commands as rolling
 from swodes.table.rolls.view import log_of
 from swodes.web.rendering import Buttons, log_html
 from swodes.web.request_context import RequestContext
-from swodes.web.routes.play.roll_form import read_roll_options
+from swodes.web.routes.play.roll_form import read_address, read_roll_options
 from swodes.web.routing import Routes, Who
 
 routes = Routes()
 
 _LOG_PAGE = 100
-
-
-@routes.get("/", Who.SEATED)
-def play(context: RequestContext) -> Response:
-    recap = context.see_log(recap_before_play)
-    if not context.seat.gm:
-        return context.page("seat.html", recap=recap)
-    books, place = context.state.all(Book), find_place(context.table.campaign)
-    return context.page("play.html", books=books, place=place, recap=recap)
 
 
 @routes.get("/log", Who.SEATED)
@@ -57,17 +45,14 @@ def roll(context: RequestContext) -> None:
 
 @routes.post("/roll/amount")
 def roll_amount(context: RequestContext) -> None:
-    amount = Amount.parse(context.text("amount"))
+    """The roll panel has one field for both, which it sends as `level`."""
+    amount = Amount.parse(context.text("amount") or context.text("level"))
     context.do(rolling.roll_random_amount, amount, read_roll_options(context), context.text("note"))
-
-
-def _address(context: RequestContext) -> RollAddress:
-    return RollAddress(context.text("kind"), context.text("id"), context.text("slot"), context.number("seen"))
 
 
 @routes.post("/rolls/faces", Who.SEATED)
 def give_faces(context: RequestContext) -> None:
-    context.do(pending.give_faces, _address(context), context.faces())
+    context.do(pending.give_faces, read_address(context), context.faces())
 
 
 @routes.post("/rolls/cancel", Who.SEATED)
@@ -77,7 +62,7 @@ def cancel(context: RequestContext) -> None:
 
 @routes.post("/rolls/spend", Who.SEATED)
 def spend(context: RequestContext) -> None:
-    context.do(pending.spend, _address(context))
+    context.do(pending.spend, read_address(context))
 
 
 @routes.get("/log/{entry}")
@@ -93,7 +78,7 @@ def amend(context: RequestContext) -> str:
     options = read_roll_options(context)
     context.do(
         pending.amend,
-        _address(context),
+        read_address(context),
         modifier=options.modifier,
         difficulty=options.difficulty,
         secret=options.secret,
