@@ -20,3 +20,19 @@ def wait_for_scripts(page):
     """
     page.add_init_script("addEventListener('load', () => (document.documentElement.dataset.loaded = ''))")
     page.add_locator_handler(page.locator("html:not([data-loaded])"), lambda: None)
+
+
+def from_menu(page, name, menu="#more-pages"):
+    """Follows a link of the top bar's More, or of another menu."""
+    page.locator(f"{menu} > summary").click()
+    link(page.locator(menu), name).click()
+
+
+def adventure(page):
+    """The book that is pinned on the Play screen."""
+    return page.frame_locator("#adventure")
+
+
+def looked_up(page):
+    """The page that is open over the adventure."""
+    return page.frame_locator("#over")

@@ -57,7 +57,7 @@ def test_one_tap_changes_an_inferred_numbers_kind_where_it_stands(live, open_pag
         "" if name.endswith("pdf") else "5D"
     )  # a PDF has it drawn in
     button(page, "Roll 13").click()
-    expect(latest(page)).to_contain_text("+13 Level")
+    expect(latest(page)).to_contain_text("Level +13")
 
 
 def test_a_check_a_name_and_a_stat_block_are_used_from_the_page(live, open_page, gm):
@@ -202,7 +202,7 @@ def test_a_two_column_pdf_gives_each_column_its_own_cast_buttons_and_text(live, 
     for control, side in (("Roll 2", 0), ("Roll 9", 1), ("Fight Dock Hand", 0), ("Fight Pit Boss", 1)):
         assert (button(page, control).bounding_box()["x"] - leaf["x"]) // (leaf["width"] / 2) == side
     button(page, "Roll 9").click()
-    expect(latest(page)).to_contain_text("+9 Level")
+    expect(latest(page)).to_contain_text("Level +9")
     link(page, "Pit Boss").click()
     expect(page.locator("#beside")).to_contain_text(re.compile(r"Strength\s*9"))
     link(page, "As text").click()
@@ -222,7 +222,7 @@ def test_a_scan_is_offered_ocr_and_then_plays_like_any_book(live, open_page):
     expect(page.get_by_role("button", name="with OCR")).to_be_hidden()
     link(page, "Read").click()
     button(page, "Roll 13").click()
-    expect(latest(page)).to_contain_text("+13 Level")
+    expect(latest(page)).to_contain_text("Level +13")
     assert len(live.campaign.state.all(Book)) == 1
 
 

@@ -10,7 +10,7 @@ from swodes.table.core.log import Entry
 from swodes.table.demo import stock_demo
 from swodes.table.fight.records import Encounter
 from tests.table.party import character
-from tests.web.live_pages import button, latest, link
+from tests.web.live_pages import adventure, button, from_menu, latest, link
 from tests.web.test_books import pdf, upload
 
 ADVENTURE = """# The Toll Bridge
@@ -84,12 +84,12 @@ def prepare(gm):
 def test_an_evening_from_upload_to_restart(live, open_page):
     gm = open_page(path=live.table.gm_link)
     prepare(gm)
-    link(gm, "Table").click()
+    link(gm, "Play").click()
     pat, kit = join(open_page, gm, "Pat", "Mara Venn"), join(open_page, gm, "Kit", "Tam Orlo")
 
     button(pat, "Blaster 12").tap()
     for page in (gm, pat, kit):
-        expect(latest(page)).to_contain_text(re.compile(r"Mara Venn Blaster.*\+12 Blaster"))
+        expect(latest(page)).to_contain_text(re.compile(r"Mara Venn Blaster.*Blaster \+12"))
 
     button(gm, "Stressed").click()
     expect(kit.locator("#status")).to_have_text("Stressed")
@@ -114,18 +114,17 @@ def test_an_evening_from_upload_to_restart(live, open_page):
     button(pat, "Spend 3 skill points for +4").first.tap()
     expect(latest(kit)).to_contain_text("Tam Orlo wins by 13")
 
-    gm.get_by_role("link", name="Read toll").click()
-    button(gm, "Add +4 to the next roll").click()
+    button(adventure(gm), "Add +4 to the next roll").click()
     next_roll(gm, faces="3")
-    button(gm, "Roll 6").first.click()
+    button(adventure(gm), "Roll 6").first.click()
     expect(latest(gm)).to_contain_text(re.compile("Total 13.*A fall does 6 damage"))
     expect(latest(pat)).to_contain_text("Total 13")
     expect(latest(pat)).not_to_contain_text("fall")
     expect(gm.locator("#tray [name=modifier]")).to_have_value("")
-    button(gm, "Roll 2D x 10").click()
+    button(adventure(gm), "Roll 2D x 10").click()
     expect(latest(gm)).to_contain_text(re.compile(r"Total \d+0 "))
 
-    link(gm, "Table").click()
+    gm.locator("#awarding > summary").click()
     gm.get_by_label("Each gets").fill("4")
     gm.get_by_label("Counted in").select_option("character")
     button(gm, "Award").click()
@@ -141,17 +140,18 @@ def test_an_evening_from_upload_to_restart(live, open_page):
     live.start()
     pat.reload()
     button(pat, "Blaster 13").tap()
-    expect(latest(kit)).to_contain_text("+13 Blaster")  # with no reload
+    expect(latest(kit)).to_contain_text("Blaster +13")  # with no reload
     expect(kit.locator("#offline")).to_be_hidden()
-    expect(latest(gm)).to_contain_text("+13 Blaster")
+    expect(latest(gm)).to_contain_text("Blaster +13")
     for undone in ("Mara Venn: Blaster", "raised blaster"):
         expect(button(gm, "Undo")).to_have_attribute("title", re.compile(undone))
         button(gm, "Undo").press("Enter")
     expect(button(pat, "Blaster 12")).to_be_visible()
 
-    link(gm, "Players").click()
+    from_menu(gm, "Players")
     button(gm, "Remove Kit").click()
     expect(kit.get_by_role("heading", name="Join the table")).to_be_visible()
+    expect(kit.get_by_role("alert")).to_contain_text("The GM has removed you")
 
 
 def rolls(live):
@@ -213,14 +213,14 @@ def test_a_pdfs_numbers_roll_from_its_own_page_which_reopens_where_it_was_left(l
     leaf, spot = page.locator(".leaf").bounding_box(), button(page, "Roll 13").bounding_box()
     assert (spot["x"] - leaf["x"]) / leaf["width"] == pytest.approx(0.22, abs=0.02)
     button(page, "Roll 13").click()
-    expect(latest(page)).to_contain_text("+13 Level")
+    expect(latest(page)).to_contain_text("Level +13")
     for restart in (False, True):
-        link(page, "Table").click()
+        link(page, "Cast").click()
         if restart:
             live.stop()
             live.start()
-        page.get_by_role("link", name=re.compile("^Read ")).click()
-        expect(page.get_by_label("Page", exact=True).first).to_have_value("2")
+        link(page, "Play").click()
+        expect(adventure(page).get_by_label("Page", exact=True).first).to_have_value("2")
 
 
 def test_calls_are_made_by_keyboard_from_the_book_and_never_fill_a_phone(live, open_page, gm):
@@ -266,7 +266,7 @@ def test_a_roll_by_keyboard_alone(live, open_page):
         if page.evaluate("document.activeElement.value") == "blaster":
             break
     page.keyboard.press("Enter")
-    expect(latest(page)).to_contain_text("+9 Blaster")
+    expect(latest(page)).to_contain_text("Blaster +9")
     expect(button(page, "Blaster 9")).to_be_focused()
 
 
@@ -282,6 +282,7 @@ FLAWS = """() => {
         const named = node.ariaLabel || node.labels?.length || node.textContent.trim();
         if (node.matches("a, button, input, select, textarea") && !named) flaws.push(node.outerHTML);
         if (![...node.childNodes].some((child) => child.nodeType === 3 && child.data.trim())) continue;
+        if (node.matches(".die")) continue; // its facets are no plain colour; test_the_die_can_be_read has them
         let behind = node;
         while (getComputedStyle(behind).backgroundColor.startsWith("rgba")) behind = behind.parentElement;
         const ratio = light(getComputedStyle(node).color) / light(getComputedStyle(behind).backgroundColor);
@@ -310,3 +311,21 @@ def test_every_page_fits_and_can_be_read_in_light_and_dark(live, open_page, gm, 
         for scheme in ("light", "dark"):
             page.emulate_media(color_scheme=scheme)
             assert page.evaluate(FLAWS) == [], (path, scheme)
+
+
+@pytest.mark.parametrize("dark", [False, True])
+def test_the_die_can_be_read_and_is_still_when_motion_is_reduced(live, gm, open_page, dark):
+    page = open_page(live.gm_secret, dark=dark)
+    for die, faces in (("calm", "4"), ("stressed", "0 3"), ("stressed", "9 9 2")):
+        gm.post("/roll", data={"level": 5, "die": die, "faces": faces}).raise_for_status()
+    expect(page.locator("#log .die")).to_have_count(6)
+    assert page.evaluate("document.getAnimations().length") == 0
+    page.evaluate("""() => document.querySelectorAll(".die").forEach((die) => {
+        die.style.background = "var(--face)";
+        die.innerHTML = `<i>${die.textContent}</i>`;
+    })""")
+    assert page.evaluate(FLAWS) == []
+    page.emulate_media(reduced_motion="no-preference")
+    page.evaluate("addEventListener('animationstart', ({ animationName }) => (window[animationName] = true))")
+    gm.post("/roll", data={"level": 5, "die": "stressed", "faces": "9 1"}).raise_for_status()
+    page.wait_for_function("() => window.tumble && window.flare")

@@ -82,4 +82,7 @@ def test_a_check_asks_those_who_are_ticked_or_the_one_whose_name_is_tapped(live,
     assert asked_by(lambda: check.press("Enter")) == (ash, bo, cy)
     for path in (f"/books/{book}", f"/books/{book}/checks"):
         page = open_page(live.gm_secret, path, phone=True)
+        if not path.endswith("checks"):
+            page.locator("#book-menu > summary").tap()
+            page.get_by_role("button", name="Odds").tap()
         assert asked_by(page.get_by_role("button", name="Ask only Cy for Moderate search").tap) == (cy,)

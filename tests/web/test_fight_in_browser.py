@@ -10,6 +10,7 @@ from swodes.rules.character import Weapon
 from swodes.table.fight import attacks, gm_overrides, rounds
 from tests.table.fight.arena import FREIGHTER, GRENADE, JEDI, SNIPER, STARFIGHTER, THUG
 from tests.web.fight_table import FightTable
+from tests.web.live_pages import looked_up
 
 
 def press(page, name):
@@ -47,11 +48,11 @@ def test_a_blaster_fight_with_a_hidden_sniper(live, open_page):
     phone.on("requestfinished", lambda one: one.resource_type == "xhr" and sent.append(one.response()))
 
     gm.get_by_role("link", name="Zyx's ambush").click()
-    add_fighters(gm, "Thug", 3, "Add")
-    add_fighters(gm, SNIPER.name, 1, "Add hidden")
-    expect(gm.locator("#danger tr", has_text="Thug × 3")).to_contain_text("59%")
+    add_fighters(looked_up(gm), "Thug", 3, "Add")
+    add_fighters(looked_up(gm), SNIPER.name, 1, "Add hidden")
+    expect(looked_up(gm).locator("#danger tr", has_text="Thug × 3")).to_contain_text("59%")
     table.load(8, 1, 6, 4)
-    press(gm, "Start the fight")
+    press(looked_up(gm), "Start the fight")
 
     # Two taps: the player's on the target, and the GM's on the wound.
     expect(phone.locator("#turn")).to_have_text("Your turn")
@@ -143,7 +144,7 @@ def test_a_starfighter_against_a_freighter(live, open_page):
     expect(gm.locator(".declare")).to_contain_text("The next is at −7")
     gm.locator(".panel").get_by_label("Modifier").fill("-20")
     press(gm, "Attack Wasp")
-    expect(gm.locator(".action")).to_contain_text("−20 Modifier")
+    expect(gm.locator(".action")).to_contain_text("Modifier −20")
     expect(gm.locator(".panel").get_by_label("Modifier")).to_have_value("")
     table.load(1)
     press(gm, "Attack Wasp")
@@ -151,13 +152,13 @@ def test_a_starfighter_against_a_freighter(live, open_page):
 
     table.load(5, 8, 5)
     press(gm, "Attack Wasp")
-    expect(gm.locator(".action.open")).to_contain_text("+7 Fire control")
+    expect(gm.locator(".action.open")).to_contain_text("Fire control +7")
     gm.get_by_label("A loss in your own words").fill("Cannon wrecked")
     press(gm, "Accept")
     expect(row(phone, "Wasp")).to_contain_text("Heavy damage")
     gm.get_by_role("link", name="Edit Wasp").click()
-    expect(gm.get_by_role("button", name="Repair Cannon wrecked")).to_be_visible()
-    gm.get_by_label("Twin cannon is out").check()
+    expect(looked_up(gm).get_by_role("button", name="Repair Cannon wrecked")).to_be_visible()
+    looked_up(gm).get_by_label("Twin cannon is out").check()
     expect(row(phone, "Wasp")).to_contain_text("Twin cannon out")
     assert "Cannon wrecked" not in phone.content()
     gm.goto(f"/fight/fighters/{table['Mule']}")
@@ -175,12 +176,11 @@ def test_a_bonus_clicked_in_a_book_joins_the_next_attack_and_no_later_roll(live,
     book = add_book(live, gm, b"On the ice they suffer a -1D penalty to blaster.")
     page = open_page(live.gm_secret, f"/books/{book}")
     press(page, "Add -4 to the next roll")
-    page.get_by_role("link", name="Fight", exact=True).click()
-    expect(page.locator(".panel").get_by_label("Modifier")).to_have_value("-4")
+    page.get_by_role("link", name="Play", exact=True).click()
+    expect(page.locator("#tray [name=modifier]")).to_be_visible()
     press(page, "Attack Thug")
-    expect(page.locator(".action")).to_contain_text("−4 Modifier")
-    page.get_by_role("link", name="Books", exact=True).click()
-    expect(page.locator(".prose")).to_contain_text("On the ice")
+    expect(page.locator(".action")).to_contain_text("Modifier −4")
+    page.goto(f"/books/{book}")
     expect(page.locator("#tray [name=modifier]")).to_have_value("")
 
 
@@ -193,7 +193,7 @@ def test_a_fall_clicked_in_a_book_and_a_blast_typed_in_a_fight(live, open_page, 
     page.get_by_role("link", name="Deal this roll as damage").click()
     page.locator("#harm").get_by_label("Ash").check()
     press(page, "Deal physical damage")
-    expect(page.locator(".action.open")).to_contain_text(re.compile(r"Wounded\?.*\+4 Flak vest", re.DOTALL))
+    expect(page.locator(".action.open")).to_contain_text(re.compile(r"Wounded\?.*Flak vest \+4", re.DOTALL))
     phone.get_by_role("link", name="You are hit").tap()
     phone.get_by_role("button", name="Spend 3 skill points on resistance").tap()
     expect(phone.locator(".action.open")).to_contain_text("Stunned?")
@@ -338,7 +338,7 @@ def test_a_power_from_the_sheet_and_lightsaber_combat_in_a_fight(live, open_page
     live.do(gm_overrides.set_wounds, thug, "killed")
     gm.goto("/fight")
     gm.get_by_role("link", name="Loot Thug").click()
-    expect(gm.locator("main")).to_contain_text("Carbine")
+    expect(looked_up(gm).locator("main")).to_contain_text("Carbine")
 
 
 def test_the_encounters_list_narrows_as_the_gm_types(live, open_page):

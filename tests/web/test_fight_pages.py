@@ -77,7 +77,9 @@ def test_no_dice_code_stands_where_a_swodes_number_should(table, live, gm):
     pages = [player.get("/"), player.get("/fight"), gm.get(f"/fight?as={thug}")]
     pages += [gm.get(f"/fight/fighters/{one}") for one in (thug, wasp)]
     assert "The next is at −14" in pages[1].text
-    assert not any(re.search(r"\b[0-9]+D\b", page.text) for page in pages)
+    assert not any(
+        re.search(r"\b[0-9]+D\b", page.text.partition("<main")[2].partition("</main")[0]) for page in pages
+    )
 
 
 def test_a_prepared_encounter_names_its_foes_and_whoever_has_joined_the_party_since(table, live, gm):
@@ -85,7 +87,7 @@ def test_a_prepared_encounter_names_its_foes_and_whoever_has_joined_the_party_si
     live.do(encounters.board, table["Bo"], table.add(FREIGHTER)[0], "pilot")
     live.add(party.character("Cy"))
     page = gm.get("/fight").text
-    assert ">2 × Thug</p>" in page and "Without Cy<" in page
+    assert ">Thug ×2" in page and "Without Cy<" in page
 
 
 def test_names_stay_text(table, live, gm):

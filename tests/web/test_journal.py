@@ -136,7 +136,7 @@ def test_an_uploaded_picture_is_served_to_its_players_alone(live, gm, pat):
     assert live.client(pat).get(path).content == answer.content
 
 
-def test_a_note_stands_by_its_passage_and_the_home_page_leads_back_to_the_place(live, gm, open_page):
+def test_a_note_stands_by_its_passage_and_the_play_screen_opens_at_the_place(live, gm, open_page):
     screen = open_page(live.gm_secret, f"/books/{add_book(live, gm)}")
     with screen.expect_response("**/place"):
         screen.get_by_text("The door hums").click(position={"x": 5, "y": 5})
@@ -146,8 +146,7 @@ def test_a_note_stands_by_its_passage_and_the_home_page_leads_back_to_the_place(
     expect(screen.locator("#book .note strong")).to_have_text("locked")
     assert [note.passage.heading for note in live.campaign.state.all(Note).values()] == ["The Vault"]
     screen.goto("/")
-    screen.get_by_role("link", name="Read on: The Vault").click()
-    expect(screen.locator("#book .note")).to_be_visible()
+    expect(screen.frame_locator("#adventure").locator("#book .note")).to_be_visible()
 
 
 def test_markdown_stays_text(live, gm, pat):
@@ -176,8 +175,8 @@ def test_secret_roll_holds_in_a_second_window_and_a_call_takes_the_tray(live, pa
     expect(first.locator("#log > .secret")).to_contain_text("8462")
     first.locator("#tray").get_by_label("Modifier").fill("-1D")
     first.locator("#tray").get_by_label("Stressed").check()
-    first.fill("#free-amount input", "1D/2 days")
-    first.keyboard.press("Enter")
+    first.fill("#free-roll input", "1D/2 days")
+    first.get_by_label("Roll it as an amount").click()
     expect(first.locator("#log")).to_contain_text("1D/2")
     first.locator("#tray").get_by_label("Secret roll").uncheck()
     expect(second.locator("#tray").get_by_label("Secret roll")).not_to_be_checked()

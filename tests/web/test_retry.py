@@ -128,4 +128,4 @@ def test_seven_windows_of_one_browser_all_work(live, phone, sockets):
         expect(window.locator("body")).to_have_attribute("data-connected", way)
     windows[-1].get_by_role("button", name="Blaster 9").press("Enter")
     for window in windows:
-        expect(latest(window)).to_contain_text("+9 Blaster")
+        expect(latest(window)).to_contain_text("Blaster +9")

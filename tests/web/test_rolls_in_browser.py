@@ -32,7 +32,7 @@ def test_the_sheet_attacks_damages_and_resists_as_the_fight_would(live, open_pag
     ash = next(iter(table.state.party))
     live.do(powers.keep_up, ash, LIGHTSABER_COMBAT_ID)
     press(phone, "Roll 18 for Lightsaber, attack")
-    expect(latest(phone)).to_contain_text(re.compile(r"Total 23.*\+16 Sense.*−7 3 actions"))
+    expect(latest(phone)).to_contain_text(re.compile(r"Total 23.*Sense \+16.*3 actions −7"))
     press(phone, "Roll 24 for Lightsaber, damage")
     expect(latest(phone)).to_contain_text("Total 29")
     live.do(gm_overrides.set_wounds, ash, "wounded_twice")
@@ -67,12 +67,12 @@ def test_all_that_is_chosen_for_the_next_roll_serves_one_roll_and_stays_gone_aft
         button(gm, "Call").press("Enter")
         expect(gm.locator("#notices")).to_contain_text("stressed")
     press(gm, "Blaster 9")
-    expect(latest(gm)).to_contain_text("+9 Blaster")
-    expect(tray.get_by_label("As scene")).to_be_checked()
+    expect(latest(gm)).to_contain_text("Blaster +9")
+    expect(tray.get_by_label("As the scene")).to_be_checked()
     gm.reload()
-    expect(tray.get_by_label("As scene")).to_be_checked()
+    expect(tray.get_by_label("As the scene")).to_be_checked()
     press(gm, "Dodge 7")
-    expect(latest(gm)).to_contain_text("+7 Dodge")
+    expect(latest(gm)).to_contain_text("Dodge +7")
     assert [(roll.stress, len(roll.terms)) for roll in rolls(live)] == [(True, 2), (False, 1)]
 
 

@@ -87,3 +87,25 @@ def test_a_players_route_cannot_reach_the_whole_campaign(live, gm, monkeypatch, 
     monkeypatch.setattr(route, "_handler", lambda context: reach(context) and "reached")
     assert gm.get("/rules").text == "reached"
     assert live.client(live.seat("Pat")).get("/rules").status_code == 403
+
+
+@pytest.mark.parametrize(
+    ("admitted", "action", "told"),
+    [
+        (False, "remove", "did not let you in"),
+        (True, "remove", "removed you"),
+        (True, "link", "replaced your link"),
+    ],
+)
+def test_a_player_who_is_turned_away_is_told_why(live, gm, admitted, action, told):
+    phone = live.client()
+    assert "turned-away" not in phone.get("/join").text
+    phone.post("/join", data={"name": "Pat"}).raise_for_status()
+    (seat,) = live.campaign.state.all(Seat).values()
+    own_link = live.table.player_link(seat)
+    if admitted:
+        gm.post(f"/players/{seat.id}/admit").raise_for_status()
+    gm.post(f"/players/{seat.id}/{action}").raise_for_status()
+    answers = phone.get("/join"), phone.post("/roll", data={"level": 3}), live.client().get(own_link)
+    assert [told in answer.text for answer in answers] == [True] * 3
+    assert "turned-away" not in live.client().get("/join").text

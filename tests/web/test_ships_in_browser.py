@@ -14,7 +14,7 @@ def test_a_player_flies_the_ship_and_repairs_the_loss_that_the_gm_tapped(live, o
     phone = open_page(table.secret, phone=True)
     phone.get_by_label("Seat of Ash in Mule").select_option(label="Pilot")
     phone.get_by_role("button", name="Fly 9").tap()
-    expect(phone.locator("#log .entry").first).to_contain_text("+4 Maneuverability")
+    expect(phone.locator("#log .entry").first).to_contain_text("Maneuverability +4")
 
     live.do(rounds.add_fighters, table.encounter, mule)
     table.start()

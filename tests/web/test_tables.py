@@ -86,7 +86,7 @@ def test_a_pin_outlasts_a_correction_and_goes_with_its_book(live, gm, book):
     gm.post(f"/books/{book}/fix", data={"at": fall.id, "fix": "4D"})
     (pinned,) = pinned_tables(live.campaign.state)
     assert pinned.printed.rows[1].text == "A fall does 9 damage."
-    assert "Roll 1D on Traps of the shaft" in gm.get("/cast").text
+    assert "Roll 1D on Traps of the shaft" in gm.get("/").text
     gm.post(f"/books/{book}/remove").raise_for_status()
     assert 'class="pin"' not in gm.get("/").text
     gm.post("/undo")

@@ -13,6 +13,7 @@ from starlette.routing import WebSocketRoute
 from swodes.table.core.storage.compacting import allow_shrinking, shrink_if_worthwhile
 from swodes.web.error_log import keep_errors
 from swodes.web.guards import Guards
+from swodes.web.guide import HELP
 from swodes.web.limits import Limits
 from swodes.web.open_table import Table
 from swodes.web.request_context import RequestContext
@@ -26,7 +27,7 @@ _WATCH_SECONDS = 3
 
 def make_app(table: Table) -> Guards:
     app = Starlette(
-        routes=[*ROUTES, WebSocketRoute("/socket", socket), *STATIC_FILES],
+        routes=[*ROUTES, WebSocketRoute("/socket", socket), *STATIC_FILES, *HELP],
         middleware=[Middleware(Limits, table)],
         exception_handlers={404: _not_found, 500: _fault},
     )

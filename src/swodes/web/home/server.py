@@ -13,6 +13,7 @@ from starlette.responses import PlainTextResponse, Response
 from swodes.library.store import Library
 from swodes.web.addresses import Addresses
 from swodes.web.guards import Guards
+from swodes.web.guide import HELP
 from swodes.web.home.folder import CampaignFolder
 from swodes.web.home.routes import Home, routes
 from swodes.web.home.tables import OpenTables
@@ -29,7 +30,7 @@ async def serving_home(path: Path, port: int, stop: asyncio.Event) -> AsyncItera
     library.remove_drafts()
     tables = OpenTables(library, addresses.gm_origin)
     home = Home(folder, tables, addresses.gm_origin, secrets.token_urlsafe(24), stop)
-    app = Starlette(routes=[*routes, *STATIC_FILES], exception_handlers={500: _fault})
+    app = Starlette(routes=[*routes, *STATIC_FILES, *HELP], exception_handlers={500: _fault})
     app.state.home = home
     try:
         await listener.start(Guards(app, addresses, "home"))
