@@ -50,13 +50,15 @@ def write_licences(folder):
         ]
         licence = about.get("License-Expression") or ", ".join(classified) or about.get("License", "")[:80]
         index.append(f"{name} {distribution.version}: {licence}")
-    for file in (ROOT / "src/swodes/web/static/vendor").glob("*LICENSE*"):
-        shutil.copy(file, folder / "swodes")
+    for vendored in ("web/static/vendor", "printing/fonts"):
+        for file in (ROOT / "src/swodes" / vendored).glob("*LICENSE*"):
+            shutil.copy(file, folder / "swodes")
     homes = (Path(sysconfig.get_path("stdlib")), Path(sys.base_prefix))
     (folder / "Python").mkdir()
     shutil.copy(next(file for home in homes for file in home.glob("LICENSE*")), folder / "Python")
     index.append("Of PyInstaller only the launcher is here, which its licence frees for any program.")
     index.append("Of RapidOCR only two models are here, which are PaddleOCR's, copyright Baidu: Apache-2.0.")
+    index.append("The typeface Oxanium, whose licence is in the folder swodes: OFL-1.1")
     index.append(f"Python {platform.python_version()}: PSF-2.0")
     (folder / "index.txt").write_text("\n".join(index) + "\n", encoding="utf-8")
 

@@ -15,21 +15,22 @@ jobs:
       fail-fast: false
       matrix:
         # An app runs only on systems as new as the one that built it.
-        system: [ubuntu-22.04, windows-2022, macos-14, macos-15-intel]
+        # GitHub retires macos-15-intel, its last Intel Mac, in August 2027.
+        system: [ubuntu-24.04, windows-2022, macos-15, macos-15-intel]
     runs-on: ${{ matrix.system }}
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           persist-credentials: false
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
       # Without constraints.txt: some of its versions have no wheel for the older Macs.
       - run: python -m pip install --prefer-binary ".[app]"
       - run: python app/build.py
       - run: python app/smoke.py
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: ${{ matrix.system }}
           path: dist/swodes-*
@@ -42,7 +43,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           path: downloads
           merge-multiple: true
