@@ -65,7 +65,7 @@ def item(**fields):
 def test_an_entrys_fields():
     weapon = item(Range="3-10/30/120", Damage="5D (ignores shields)", Notes="Jams on 2D damage.").item
     assert (weapon.damage, weapon.ranges) == (13, "3-10/30/120")
-    assert weapon.notes == "Jams on 2 damage; Damage: 13 (ignores shields)"
+    assert weapon.notes == "Jams on 2 damage. Damage: 13 (ignores shields)."
 
 
 def test_damage_that_is_only_a_bonus_adds_strength_with_a_doubt():

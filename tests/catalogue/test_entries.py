@@ -72,7 +72,7 @@ def test_the_figures_and_places_of_labelled_entries():
     text = BOOKS["labelled.txt"]
     pistol, vest, _ = catalogue(text).items
     assert (pistol.item.damage, pistol.item.ranges, pistol.line) == (13, "3-7/25/50", 6)
-    assert "power packs: 25" in pistol.item.notes and "halved under water" in pistol.item.notes
+    assert "25 credits for power packs" in pistol.item.notes and "halved under water" in pistol.item.notes
     assert text[pistol.start : pistol.end].startswith("DOCK PISTOL") and text[: pistol.end].endswith("ter.")
     assert (vest.item.physical, vest.item.energy) == (4, 2)
 
@@ -198,7 +198,7 @@ def test_a_chart_that_an_items_notes_announce_stays_in_them():
         "BONUS\n+1\n+2\nPRICE\n20\n1,450\nYARD ROPE\nType: Rope\nCost: 5\n"
     ).items
     assert "BONUS; +1; +2; PRICE; 20; 1,450" in lamp.item.notes
-    assert (rope.item.name, rope.item.notes) == ("Yard Rope", "Type: Rope")
+    assert (rope.item.name, rope.item.notes) == ("Yard Rope", "")
 
 
 def test_a_model_number_keeps_its_capitals():
@@ -267,4 +267,4 @@ def test_a_power_keeps_the_figures_of_its_chart():
 
 def test_a_sentence_under_a_figure_is_no_part_of_it():
     (entry,) = catalogue("**Slate**\nCost: 100\nAvailability: 2\nIt holds a few maps.", "a.md").items
-    assert entry.item.notes == "It holds a few maps. Availability: 2"
+    assert entry.item.notes == "It holds a few maps. Sold in large cities and ports (availability 2)."

@@ -79,7 +79,7 @@ def test_the_second_of_two_attacks_is_a_weapon_of_its_own_or_a_note():
         "brawling",
     )
     rifle = listed("Slug Rifle", "Skill", "firearms", "4D, STR+1D butt")
-    assert (rifle.damage, rifle.adds_strength, rifle.notes) == (9, False, "Damage: STR+4 butt")
+    assert (rifle.damage, rifle.adds_strength, rifle.notes) == (9, False, "Damage: STR+4 butt.")
 
 
 @pytest.mark.parametrize("difficulty", ["Moderate", "15"])

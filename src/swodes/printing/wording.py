@@ -34,6 +34,13 @@ def joined(*parts: object, between: str = ", ") -> str:
     return between.join(str(part) for part in parts if part)
 
 
+def _with_notes(figures: str, notes: str, after: str = "") -> str:
+    """Returns an item's figures and notes. Notes that are whole sentences stand apart, at the end."""
+    if notes.endswith("."):
+        return joined(joined(figures, after), notes, between=". ")
+    return joined(figures, notes, after)
+
+
 def filled(pairs: Pairs) -> Pairs:
     """Returns the pairs that have any text."""
     return [(label, text) for label, text in pairs if text]
@@ -89,32 +96,37 @@ def _added_to_strength(dealt: DamageRoll, bonus: int, wielder: Character | None)
 
 
 def weapon_details(weapon: Weapon, *, mounted: bool = False) -> str:
-    return joined(
+    figures = joined(
         weapon.fire_control is not None and f"fire control {weapon.fire_control:+}",
         weapon.fire_control_level is not None and f"fires at {weapon.fire_control_level}",
         weapon.scale and (mounted or weapon.scale != "character") and f"{weapon.scale} scale",
         weapon.ranges and f"range {weapon.ranges}",
-        weapon.notes,
     )
+    return _with_notes(figures, weapon.notes)
 
 
 def weapon_text(weapon: Weapon, character: Character | None = None, *, mounted: bool = False) -> str:
     harm = damage(weapon, character)
     roll, label = attack(character, weapon), "attack" if character else "skill"
-    return joined(
-        harm and f"damage {harm}", roll and f"{label} {roll}", weapon_details(weapon, mounted=mounted)
-    )
+    details = weapon_details(replace(weapon, notes=""), mounted=mounted)
+    return _with_notes(joined(harm and f"damage {harm}", roll and f"{label} {roll}", details), weapon.notes)
 
 
 def armour_text(armour: Armour) -> str:
     penalty = armour.dexterity and f"{armour.dexterity:+} Dexterity"
     figures = joined(f"{armour.physical:+} physical", f"{armour.energy:+} energy", penalty)
-    return joined(figures, armour.beyond_figures(armour.notes), armour.stowed and "stowed")
+    return _with_notes(figures, _armour_notes(armour), "stowed" * armour.stowed)
+
+
+def _armour_notes(armour: Armour) -> str:
+    """Returns what its notes say beyond its bonuses, with the full stop that they had."""
+    notes = armour.beyond_figures(armour.notes)
+    return f"{notes}." if notes[:1].isupper() and armour.notes.endswith(".") else notes
 
 
 def gear_text(gear: Gear) -> str:
     bonus = gear.bonus and joined(f"{gear.bonus:+}", " and ".join(gear.skills), between=" to ")
-    return joined(bonus and bonus not in gear.notes and bonus, gear.notes, gear.stowed and "stowed")
+    return _with_notes(bonus if bonus and bonus not in gear.notes else "", gear.notes, "stowed" * gear.stowed)
 
 
 def power_text(power: Power) -> str:
@@ -163,7 +175,7 @@ def thing_parts(thing: Item | Power | Vehicle) -> tuple[str, str]:
         return power_text(thing), joined(
             thing.description, thing.dark_side not in thing.description and thing.dark_side, between=" "
         )
-    notes = thing.beyond_figures(thing.notes) if isinstance(thing, Armour) else thing.notes
+    notes = _armour_notes(thing) if isinstance(thing, Armour) else thing.notes
     return thing_text(replace(thing, notes="")), notes
 
 

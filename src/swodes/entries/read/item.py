@@ -9,13 +9,13 @@ from swodes.entries.excerpt import CODE, LEVEL, join
 from swodes.entries.read.account import Account
 from swodes.entries.read.armour import MODIFIER, RESISTS
 from swodes.entries.read.belongings import Section, read_thing
+from swodes.entries.read.item_notes import Detail, worded_notes
 from swodes.entries.read.price import parse_cost, says_no_price
 from swodes.entries.read.weapon import WEAPON_SKILLS
 from swodes.entries.terms import DAMAGE_TERMS, PROSE_TERMS, PROTECTION_TERMS, label_words
 from swodes.rules.character import Armour, Item, Weapon
 from swodes.rules.skills import canonical
 
-_NEEDLESS = re.compile(r"(?i)^(?:game notes|notes|description|effect): |; Scale: Character(?=;|$)")
 _PLAIN_PRICE = re.compile(r"(?i)[0-9,.'’ ]+(?:cr\.?|credits?|creds?)?\.?")
 _DAMAGE_FIGURE = re.compile(r"(?i)[#±¤]|[0-9lIO] ?[DW](?![a-z])|\bSTR\b|strength|^\+?[1-9][0-9]?$")
 _HITS = re.compile(
@@ -39,14 +39,15 @@ _FIGURE_TERMS = (*DAMAGE_TERMS, *PROTECTION_TERMS, "skill", "range")
 
 def read_item(entry: Entry, account: Account) -> Item:
     section = _section_of(entry)
-    item = read_thing(account, entry.title.name, _parts(entry, section), section)
-    cost, price_notes = _read_price(entry, account)
-    notes = "; ".join(filter(None, (_NEEDLESS.sub("", item.notes), *price_notes))).replace(".; ", ". ")
+    parts = _parts(entry, section)
+    item = replace(read_thing(account, entry.title.name, parts, section), name=entry.title.name)
+    cost, prices = _read_price(entry, account)
+    notes = worded_notes(item, (part.label for part in parts), prices)
     lacking = _lacking_figure(item)
     if lacking and not any(doubt.label != "cost" and doubt not in entry.doubts for doubt in account.doubts()):
         printed = " ".join(field.value.words() for field in entry.having(*DAMAGE_TERMS, *PROTECTION_TERMS))
         account.doubt(lacking, f"No {lacking} could be read.", printed)
-    return replace(item, name=entry.title.name, cost=cost, notes=notes)
+    return replace(item, cost=cost, notes=notes)
 
 
 def _parts(entry: Entry, section: Section) -> list[Field]:
@@ -68,8 +69,8 @@ def _shown_label(field: Field, section: Section) -> str:
     return field.label if field.is_in_lines else label_words(field.label)
 
 
-def _read_price(entry: Entry, account: Account) -> tuple[int | None, list[str]]:
-    """Returns the first price, and notes for all that the price fields say beyond it."""
+def _read_price(entry: Entry, account: Account) -> tuple[int | None, list[Detail]]:
+    """Returns the first price and, if they say more than that, the price fields."""
     prices = entry.having("cost")
     if not prices:
         return None, []
@@ -81,7 +82,7 @@ def _read_price(entry: Entry, account: Account) -> tuple[int | None, list[str]]:
         cost = None  # A record that must hold a number has 0 for what is not for sale.
     if len(prices) == 1 and _PLAIN_PRICE.fullmatch(printed):
         return cost, []
-    return cost, [f"{label_words(price.label)}: {account.keep(price.value)}" for price in prices]
+    return cost, [(label_words(price.label), account.keep(price.value)) for price in prices]
 
 
 def _lacking_figure(item: Item) -> str:
