@@ -18,6 +18,7 @@ class Pack:
     stressed: bool  # the die that those chances are for
     cast: Sequence[CastMember]
     rules: HouseRules
+    portraits: Sequence[bytes | None] = ()  # if any, a JPEG or None for each of the cast
 
 
 def print_pack(pack: Pack, paper: str = "a4") -> pages.Printed:
@@ -27,7 +28,7 @@ def print_pack(pack: Pack, paper: str = "a4") -> pages.Printed:
     pages.check_printable(checks, len(pack.checks), "checks")
     parts = [
         *([pages.print_layout("pack_checks", checks, paper)] if pack.checks else []),
-        *([pages.cards(pack.cast, paper=paper)] if pack.cast else []),
+        *([pages.cards(pack.cast, paper=paper, portraits=pack.portraits)] if pack.cast else []),
         pages.reference(pack.rules, paper=paper),
     ]
     with contextlib.ExitStack() as stack:

@@ -3,11 +3,13 @@
 import json
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from swodes.printing.cards import card_data
+from swodes.printing.portraits import portrait_svg
 from swodes.printing.reference import reference_data
 from swodes.printing.sheet import sheet_data
 from swodes.printing.vehicle_sheet import PresentDamage, vehicle_sheet_data
@@ -22,6 +24,12 @@ MOST_PRINTED = 2_000  # cards, or lines of a sheet or a table
 MOST_PRINTED_TEXT = 1_500_000
 
 _LAYOUTS = Path(__file__).with_name("layouts")
+# Only our own font and those inside typst, so that a page is the same on every computer.
+_SOURCES: dict[str, Any] = {
+    "root": _LAYOUTS,
+    "font_paths": [_LAYOUTS.with_name("fonts")],
+    "ignore_system_fonts": True,
+}
 _CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 _LONG_WORD = re.compile(r"\S{32}(?=\S)")
 _MINUS = re.compile(r"(?<![^\s(/])-(?=[0-9])")
@@ -34,8 +42,14 @@ class Printed:
     warnings: tuple[str, ...] = ()
 
 
-def sheet(character: Character | None, *, paper: str = "a4", rules: HouseRules | None = None) -> Printed:
-    """Returns a character's sheet, or with None a blank one."""
+def sheet(
+    character: Character | None,
+    *,
+    paper: str = "a4",
+    rules: HouseRules | None = None,
+    portrait: bytes | None = None,
+) -> Printed:
+    """Returns a character's sheet, or with None a blank one. `portrait` is a JPEG."""
     data = sheet_data(character, rules or HouseRules())
     if character:
         lists = (
@@ -47,23 +61,31 @@ def sheet(character: Character | None, *, paper: str = "a4", rules: HouseRules |
             character.powers,
         )
         check_printable(data, sum(map(len, lists)), "skills and belongings")
-    return print_layout("sheet", data, paper)
+    return print_layout("sheet", data, paper, [(character, portrait)] if character and portrait else ())
 
 
-def vehicle_sheet(vehicle: Vehicle, damage: PresentDamage | None = None, *, paper: str = "a4") -> Printed:
-    """Returns a vehicle's sheet. With no `damage` it is whole."""
+def vehicle_sheet(
+    vehicle: Vehicle, damage: PresentDamage | None = None, *, paper: str = "a4", portrait: bytes | None = None
+) -> Printed:
+    """Returns a vehicle's sheet. With no `damage` it is whole. `portrait` is a JPEG."""
     data = vehicle_sheet_data(vehicle, damage)
     rows = len(vehicle.weapons) + len(vehicle.details) + len(belongings(vehicle.hold))
     check_printable(data, rows, "weapons, details and belongings")
-    return print_layout("vehicle_sheet", data, paper)
+    return print_layout("vehicle_sheet", data, paper, [(vehicle, portrait)] if portrait else ())
 
 
-def cards(members: Iterable[CastMember], *, paper: str = "a4") -> Printed:
+def cards(
+    members: Iterable[CastMember], *, paper: str = "a4", portraits: Sequence[bytes | None] = ()
+) -> Printed:
+    """Returns a card for each member. `portraits`, if given, has a JPEG or None for each in turn."""
+    members = list(members)
     listed = [card_data(member) for member in members]
     if not listed:
         raise SwodesError("There is nobody to print a card for.")
     check_printable(listed, len(listed), "cards")
-    return print_layout("cards", {"cards": listed}, paper)
+    return print_layout(
+        "cards", {"cards": listed}, paper, list(zip(members, portraits, strict=bool(portraits)))
+    )
 
 
 def reference(rules: HouseRules, *, paper: str = "a4") -> Printed:
@@ -83,18 +105,27 @@ def check_printable(data: object, count: int, things: str) -> None:
         )
 
 
-def print_layout(layout: str, data: Mapping[str, object], paper: str) -> Printed:
+def print_layout(
+    layout: str,
+    data: Mapping[str, object],
+    paper: str,
+    portraits: Sequence[tuple[CastMember, bytes | None]] = (),
+) -> Printed:
     """Typesets one of the files in layouts/ with that data."""
     import typst
 
     if paper.lower() not in PAPERS:
         raise SwodesError(f"{quoted(paper)} is not a paper size. Choose {' or '.join(PAPERS)}.")
     text = json.dumps(_typeset({**data, "paper": PAPERS[paper.lower()]}), ensure_ascii=False)
-    # Only the fonts inside typst, so that a page is the same on every computer.
-    pdf = typst.compile(
-        _LAYOUTS / f"{layout}.typ", root=_LAYOUTS, ignore_system_fonts=True, sys_inputs={"data": text}
+    pictures = [portrait_svg(jpeg, member) if jpeg else None for member, jpeg in portraits]
+    unreadable = (
+        f"The portrait of {member.name} could not be read, and was left out."
+        for (member, jpeg), picture in zip(portraits, pictures, strict=True)
+        if jpeg and not picture
     )
-    return Printed(pdf, _font_warnings(text))
+    inputs = {"data": text, "portraits": json.dumps(pictures)}
+    pdf = typst.compile(_LAYOUTS / f"{layout}.typ", sys_inputs=inputs, **_SOURCES)
+    return Printed(pdf, (*_font_warnings(text), *unreadable))
 
 
 def _typeset(value: object) -> object:
@@ -121,9 +152,8 @@ def _font_warnings(text: str) -> tuple[str, ...]:
             "<missing>",
             field="value",
             one=True,
-            root=_LAYOUTS,
-            ignore_system_fonts=True,
             sys_inputs={"data": json.dumps(unusual)},
+            **_SOURCES,
         )
     )
     if not missing:

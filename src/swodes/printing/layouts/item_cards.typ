@@ -1,28 +1,15 @@
 #import "style.typ": *
+#import "card_parts.typ": *
 
 #show: paged.with("Item cards", 8.5pt, [#caps("Swodes") #h(4pt) Weapons, armour, gear and Force powers])
 
-#let gap = 8pt
-#let margin = 6pt
-
 #let face(card) = {
-  block(width: 100%, fill: black, inset: (x: margin, y: 5pt), spacing: 0pt, sticky: true,
-    text(size: 10.5pt, weight: "bold", fill: white, tall(card.name)))
+  title(card.name, 9.5pt)
   block(width: 100%, inset: (x: margin, y: 5pt), spacing: 0pt, {
     emph(card.description)
-    if card.scores.len() > 0 {
-      block(spacing: 5pt, breakable: false, grid(
-        columns: (1fr,) * card.scores.len(), column-gutter: 3pt, fill: shade, inset: (y: 3.5pt), align: center + top,
-        ..card.scores.map(((label, score)) => stack(
-          spacing: 3.5pt, caps(label, size: 5.5pt), text(size: 10.5pt, weight: "bold", score),
-        )),
-      ))
-    }
+    scores(card.scores, score => if score.clusters().len() > 7 { 8pt } else { 10pt })
     set par(spacing: 0.75em)
-    let parts = card.groups.filter(group => group.len() > 0).map(
-      group => group.map(entry => par(hanging-indent: 8pt, labelled(..entry))).join())
-    if card.notes != "" { parts.push(text(size: 7.5pt, card.notes.split("\n").map(par).join())) }
-    parts.join(block(spacing: 4pt, line(length: 100%, stroke: hair)))
+    details(card)
   })
 }
 
@@ -33,7 +20,6 @@
   let column = page.height - 27mm - 0.1pt
   // Heights go in equal steps, so that the cards line up for cutting.
   let unit = (column + gap) / 18
-  let frame = block.with(width: 100%, spacing: gap, stroke: edge)
   columns(count, gutter: gap, for card in data.cards {
     let body = face(card)
     let need = measure(width: width, body).height

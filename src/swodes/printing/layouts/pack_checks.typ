@@ -4,13 +4,14 @@
 
 #grid(
   columns: (auto, 1fr), column-gutter: 18pt, align: (horizon, right + horizon),
-  brand("The evening's checks"), text(size: 17pt, weight: "bold", data.title),
+  brand("The evening's checks"), display(size: 15pt, data.title),
 )
 #v(6pt)
 #table(
   columns: (1.3fr, 1fr, ..(auto,) * data.party.len()),
   stroke: (x, y) => (bottom: if y == 0 { edge } else { hair }),
   align: (x, y) => horizon + if x < 2 { left } else { center },
+  fill: (x, y) => if y == 0 { shade },
   inset: (x: 5pt, y: 6pt),
   table.header(..("Where", "Check", ..data.party).map(caps)),
   ..data.checks.enumerate().map(((row, (place, name, ..chances))) => (

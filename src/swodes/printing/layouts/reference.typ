@@ -21,9 +21,10 @@
   columns: (auto, 1fr), column-gutter: 18pt, align: horizon,
   brand("GM reference"),
   grid(
-    columns: (1fr,) * data.difficulties.len(), column-gutter: 3pt, stroke: edge, inset: (y: 5pt), align: center,
-    ..data.difficulties.map(((name, number)) => stack(
-      spacing: 5pt, caps(name, size: 5.5pt), text(size: 15pt, weight: "bold", number),
+    columns: (1fr,) * data.difficulties.len(), column-gutter: 3pt, align: center,
+    ..data.difficulties.map(((name, number)) => block(
+      width: 100%, stroke: edge, radius: corners(6pt), inset: (y: 4.7pt),
+      stack(spacing: 5pt, caps(name, size: 5.5pt), display(size: 15pt, number)),
     )),
   ),
 )

@@ -10,15 +10,15 @@
 })
 
 #let badge(level) = box(width: 32pt, height: 23pt, {
-  place(polygon(fill: white, stroke: 1.2pt, (0%, 50%), (20%, 0%), (80%, 0%), (100%, 50%), (80%, 100%), (20%, 100%)))
-  place(center + horizon, text(size: if level.clusters().len() > 3 { 9pt } else { 15pt }, weight: "bold", level))
+  place(polygon(fill: if level == "" { white } else { gold }, stroke: 1.2pt + night, (0%, 50%), (20%, 0%), (80%, 0%), (100%, 50%), (80%, 100%), (20%, 100%)))
+  place(center + horizon, display(size: if level.clusters().len() > 3 { 8pt } else { 15pt }, level))
 })
 
 #let panel(panel) = {
   // A heading is three lines tall, as sheet.py expects.
   block(width: 100%, height: 3 * pitch, spacing: 0pt, sticky: true, {
     place(horizon, dy: 3pt, block(
-      width: if panel.level == none { 100% } else { 100% - 16pt }, height: 15pt, fill: black, inset: (left: 6pt),
+      width: if panel.level == none { 100% } else { 100% - 16pt }, height: 15pt, fill: night, radius: corners(5pt), inset: (left: 6pt),
       align(horizon, caps(panel.title, size: 9pt, fill: white)),
     ))
     if panel.level != none { place(right + horizon, dy: 3pt, badge(panel.level)) }
@@ -31,33 +31,27 @@
       pad(left: if row.indented { 12pt } else { 3pt }, text(
         size: 8.5pt, style: if row.indented { "italic" } else { "normal" }, tall(row.name),
       )),
-      text(size: 9.5pt, row.level),
+      display(size: 9pt, row.level),
     ))
   }
 }
 
-#grid(
-  columns: (auto, 1fr), column-gutter: 18pt, align: horizon,
-  brand("Character sheet"),
-  grid(
-    columns: (1fr, 1.5fr, 0.7fr), column-gutter: 8pt, row-gutter: 7pt, align: bottom,
-    grid.cell(colspan: 3, field("Name", strong(data.name), size: if data.name.len() > 40 { 12pt } else { 20pt })),
-    field("Species", data.species), field("Type", data.type), field("Move", data.move),
-  ),
-)
-
-#block(above: 9pt, below: 0pt, grid(
+#let fields = (field("Species", data.species), field("Type", data.type), field("Move", data.move))
+#let wounds = ("Stunned −4", "Wounded −4", "Twice −7", if portraits.len() > 0 { "Incap." } else { "Incapacitated" }, "Mortal")
+#masthead("Character sheet", fields, (1fr, 1.5fr, 0.7fr), grid(
   columns: (auto, auto, auto, 1fr, auto), column-gutter: 4pt,
   counter-box("Skill points", number(data.points.at(0))),
   counter-box("Force Points", grid(
     columns: 2, align: horizon,
-    box(width: 16pt, number(data.points.at(1))), text(size: 7.5pt)[#tick(ticked: data.sensitive) sensitive],
+    box(width: 16pt, number(data.points.at(1), size: if data.points.at(1).len() > 1 { 12pt } else { 15pt })),
+    text(size: 7.5pt)[#tick(ticked: data.sensitive) sensitive],
   )),
   counter-box("Dark Side", number(data.points.at(2))),
-  counter-box("Credits", number(data.credits, size: if data.credits.len() > 7 { 8pt } else { 15pt })),
-  counter-box("Wounds", block(height: 12pt, align(horizon, text(size: 8pt,
-    ("Stunned −4", "Wounded −4", "Twice −7", "Incapacitated", "Mortal").map(name => [#tick() #name]).join(h(5pt)),
-  )))),
+  counter-box("Credits", width: 100%, layout(room => {
+    let fits(size) = measure(display(size: size, data.credits)).width <= room.width
+    number(data.credits, size: (15pt, 12pt, 9pt, 7pt).find(size => size == 7pt or fits(size)))
+  })),
+  counter-box("Wounds", ticks(wounds.map(name => (name, false)))),
 ))
 
 #block(spacing: 0pt, grid(

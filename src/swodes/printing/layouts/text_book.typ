@@ -1,7 +1,10 @@
 // A text book. Each text is a list of (words, style); the styles' numbers are text_book.py's.
-#import "style.typ": data, caps, faint, shade, hair, edge
+#import "style.typ": data, caps, display, display-fonts, stripes, faint, hair
 
+// Amber marks a doubt, so nothing else in a book has a colour.
 #let amber = rgb(255, 226, 170)
+#let shade = luma(234)
+#let edge = 0.9pt + black
 #let grey = luma(85)
 
 #let styled(parts) = for (words, style) in parts {
@@ -27,15 +30,17 @@
     grid(
       columns: (1fr, auto), column-gutter: 12pt,
       text(size: 8.5pt, style: "italic", data.name.clusters().slice(0, calc.min(80, data.name.clusters().len())).join()),
-      text(size: 9.5pt, counter(page).display()),
+      display(size: 8.5pt, counter(page).display()),
     )
   },
 )
 
 #show heading: it => {
   let level = it.level + data.smaller
-  let (size, above) = ((18pt, 26pt), (14pt, 20pt), (12pt, 16pt)).at(level - 1, default: (11pt, 14pt))
-  set text(size: size, weight: "bold", style: if level > 3 { "italic" } else { "normal" })
+  let (size, above) = ((17pt, 26pt), (13.2pt, 20pt), (11.4pt, 16pt)).at(level - 1, default: (11pt, 14pt))
+  set text(size: size, weight: "bold")
+  set text(font: display-fonts) if level <= 3
+  set text(style: "italic") if level > 3
   block(
     width: 100%, above: above, below: 8pt, sticky: true,
     ..if level == 1 { (stroke: (bottom: edge), inset: (bottom: 6pt)) },
@@ -63,9 +68,10 @@
   ))
 }
 
-#block(width: 100%, below: 8pt, stroke: (bottom: 2pt), inset: (bottom: 10pt), {
+#block(width: 100%, below: 8pt, stroke: (bottom: 2pt), inset: (bottom: 10pt, right: 34pt), {
+  place(right + bottom, dx: 34pt, dy: 9pt, stripes(18pt, fill: black))
   set par(leading: 0.35em)
-  text(size: 26pt, weight: "bold", styled(data.title))
+  display(size: 23pt, styled(data.title))
 })
 #if data.converted or data.doubts {
   block(below: 18pt, text(size: 8.5pt, fill: grey, style: "italic", {
@@ -121,7 +127,7 @@
   {
     set text(size: 9.5pt)
     set par(leading: 0.45em)
-    show heading: it => block(above: 0pt, below: 6pt, sticky: true, text(size: 11.5pt, weight: "bold", it.body))
+    show heading: it => block(above: 0pt, below: 6pt, sticky: true, display(size: 11pt, style: "normal", it.body))
     parts.map(set-part).join()
   },
 )

@@ -6,26 +6,15 @@
   The vehicle resists damage with its *hull* plus its *shields*.
 ])
 
-#grid(
-  columns: (auto, 1fr), column-gutter: 18pt, align: horizon,
-  brand("Vehicle sheet"),
-  grid(
-    columns: (1.3fr, 0.8fr, 1.3fr), column-gutter: 8pt, row-gutter: 7pt, align: bottom,
-    grid.cell(colspan: 3, field("Name", strong(data.name), size: if data.name.len() > 30 { 12pt } else { 20pt })),
-    field("Type", data.type, size: 9pt), field("Scale", data.scale, size: 9pt), field("Skill", data.skill, size: 9pt),
-  ),
-)
-
-#let rating((label, now, whole)) = counter-box(label, grid(
+#let rating((label, now, whole)) = counter-box(label, width: 100%, grid(
   columns: 2, column-gutter: 4pt, align: horizon, number(now), whole,
 ))
 
-#block(above: 9pt, below: 0pt, grid(
-  columns: (1fr, 1fr, 1fr, auto), column-gutter: 4pt,
+#let fields = (("Type", data.type), ("Scale", data.scale), ("Skill", data.skill)).map(pair => field(..pair, size: 9pt))
+#masthead("Vehicle sheet", fields, (1.3fr, 0.9fr, 1.3fr), grid(
+  columns: (1fr, 1fr, 1.3fr, auto), column-gutter: 4pt,
   ..data.ratings.map(rating),
-  counter-box("Damage", block(height: 12pt, align(horizon, text(size: 8pt,
-    data.boxes.map(((name, ticked)) => [#tick(ticked: ticked) #name]).join(h(5pt)),
-  )))),
+  counter-box("Damage", ticks(data.boxes)),
 ))
 
 #let section(title, entries, least) = {
