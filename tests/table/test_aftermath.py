@@ -104,7 +104,8 @@ def test_what_a_deed_returns(deed, held, sensitive, after):
     told = arena.do(commands.settle_force_point, arena.ash, deed)
     ash = arena.state.character(arena.ash)
     assert (ash.force_points, ash.dark_side_points) == (after, 0)
-    assert told in recap(arena)
+    assert told in arena.log(arena.player)
+    assert recap(arena)[0].startswith("Ash called on the Force, and it was ")
 
 
 def test_an_evil_point_is_lost_and_rolls_for_the_dark_side():
@@ -141,7 +142,7 @@ def test_rest_is_a_calm_roll_of_full_strength_that_counts_once_it_is_accepted():
     with pytest.raises(OutOfDate):
         arena.do(commands.treat, arena.ash, "rest")
     arena.do(commands.finish_treatment, arena.ash)
-    assert "Ash rests for 3 days, and is now wounded." in recap(arena)
+    assert "Ash rested for 3 days, and came out of it wounded." in recap(arena)
     with pytest.raises(OutOfDate):
         arena.do(commands.finish_treatment, arena.ash)
 

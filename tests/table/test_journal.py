@@ -133,7 +133,7 @@ def test_the_recap_is_of_the_last_evening_and_gives_way_when_play_begins(tmp_pat
     game.campaign.close()
     campaign = new_campaign(tmp_path / "friday")
     recap = evenings.recap_before_play(campaign, game.pat)
-    assert recap.lines == ("The miners are free.", "The best roll: Ash Verrow, blaster 17.")
+    assert recap.lines == ("The miners are free.", "Ash Verrow made the best roll: 17 for blaster.")
     text = evenings.log_as_markdown(evenings.read_log_page(campaign, GM, "", False).items(), "Friday")
     campaign.close()
     assert text.count("\n## ") == 2

@@ -61,7 +61,8 @@ class Entry:
     opposes: str = ""  # the entry from which a contest's first throw was copied
     contests: tuple[str, ...] = ()  # the entries that have copied this one's throw
     in_fight: bool = False  # it tells of an action in a fight, which is where the roll counts
-    milestone: bool = False  # its text belongs in the evening's recap
+    milestone: bool = False  # the recap tells of it; journal/recap.py knows the wordings
+    handout: str = ""  # the one that it says was shown to everyone
 
     @property
     def of_a_level(self) -> bool:

@@ -293,8 +293,10 @@ def _of_the_party(act: Action, member_id: str) -> Character:
 def _buy_vehicle(act: Action, member_id: str, ware: VehicleWare, price: int | None) -> str:
     buyer, text = _pay_for(act, _of_the_party(act, member_id), ware, price)
     act.put_sheet(member_id, buyer)
-    add_party_vehicle(act, ware, member_id)
-    act.log(text, milestone=True)
+    bought = add_party_vehicle(act, ware, member_id)
+    act.label = text
+    act.log(f"The party gets {act.member(bought).name}.", milestone=True)
+    act.log(text)
     return text
 
 

@@ -8,6 +8,7 @@ from swodes.rules.errors import OutOfDate, SwodesError
 from swodes.table.books.checks import call_for_printed
 from swodes.table.core.campaign import Campaign
 from swodes.table.core.line_merge import merge_lines
+from swodes.table.core.log import Entry
 from swodes.table.core.seat import Seat
 from swodes.table.core.state import Action, players_too
 from swodes.table.core.storage.stored_files import in_parts
@@ -81,7 +82,11 @@ def show_handout(act: Action, handout_id: str, seat_ids: Sequence[str]) -> None:
     if not seat_ids:
         raise SwodesError("Tick who is to be shown it.")
     act.label = f"Showed a handout: {handout.name}"
-    act.put(handout_id, replace(_addressed(act, handout, seat_ids), shown=True))
+    shown = replace(_addressed(act, handout, seat_ids), shown=True)
+    act.put(handout_id, shown)
+    if shown.everyone and not (handout.shown and handout.everyone):
+        # The line has no title, which would outlast taking the handout back.
+        act.record(Entry("The GM shows everyone a handout.", handout=handout_id))
 
 
 def take_back_handout(act: Action, handout_id: str) -> None:

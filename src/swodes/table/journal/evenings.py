@@ -11,11 +11,11 @@ from swodes.table.core.campaign import Campaign
 from swodes.table.core.log import Entry, LoggedRoll
 from swodes.table.core.seat import Seat
 from swodes.table.core.storage.serialisation import from_plain, to_plain
-from swodes.table.journal.records import Passage
+from swodes.table.journal.recap import retell
+from swodes.table.journal.records import Handout, Passage
 from swodes.table.rolls.view import log_of
 
 _BREAK = 6 * 3600  # seconds of silence in the log that end an evening
-_MOST_RECAP = 12
 _MOST_READ = 2_000  # entries; more than any evening holds
 _PLAYER = Seat("player", "", admitted=True)
 
@@ -48,12 +48,12 @@ def recap_before_play(campaign: Campaign, seat: Seat) -> Recap | None:
 def recap_last_evening(campaign: Campaign, seat: Seat) -> Recap | None:
     """Returns the latest evening in a few lines, from the players' log, so the GM can read it aloud."""
     log = log_of(campaign, _PLAYER, most=_MOST_READ) if seat.admitted else {}
+    handouts = campaign.state.all(Handout).items()
+    titles = {key: one.title for key, one in handouts if one.title and one.shown and one.everyone}
     for evening in _split_evenings(log.items()):
-        entries = [entry for _, entry in reversed(evening)]
-        lines = list(dict.fromkeys(entry.text for entry in entries if entry.milestone and entry.text))
-        rolls = [roll for entry in entries for roll in entry.throws if roll.sides == 10]
-        if lines or rolls:  # a change of house rules in midweek is no evening
-            return Recap(format_day(evening[-1][0]), (*lines[-_MOST_RECAP:], *_describe_rolls(rolls)))
+        # Shopping, training or a handout in midweek is no evening.
+        if lines := retell([entry for _, entry in reversed(evening)], titles):
+            return Recap(format_day(evening[-1][0]), lines)
     return None
 
 
@@ -86,15 +86,6 @@ def _split_evenings(log: Iterable[tuple[str, Entry]]) -> Iterator[list[tuple[str
         evening.append((entry_id, entry))
     if evening:
         yield evening
-
-
-def _describe_rolls(rolls: list[LoggedRoll]) -> Iterator[str]:
-    if rolls:
-        best = max(rolls, key=lambda roll: roll.total)
-        of_all = f" of {len(rolls)}" if rolls[1:] else ""
-        yield f"The best roll{of_all}: {best.who}, {best.label.lower()} {best.total}."
-    if fumbles := [f"{roll.who} ({roll.label.lower()})" for roll in rolls if roll.outcome == "fumble"]:
-        yield f"Fumbled: {', '.join(list(dict.fromkeys(fumbles))[:4])}."
 
 
 def _roll_as_markdown(roll: LoggedRoll) -> str:

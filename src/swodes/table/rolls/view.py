@@ -81,4 +81,5 @@ def _public_entry(entry: Entry) -> Entry:
         verdict=entry.verdict if len(throws) == len(entry.throws) else None,
         in_fight=entry.in_fight,
         milestone=entry.milestone,
+        handout=entry.handout,
     )

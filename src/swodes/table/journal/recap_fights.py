@@ -1,0 +1,95 @@
+"""Retells one fight or chase from its lines in the players' log."""
+
+import re
+from dataclasses import dataclass, field
+
+from swodes.table.journal.recap_words import listed
+
+_BEGINS = re.compile(r"A fight begins(?: against (.+))?\.")
+_ENDS = re.compile(r"The fight is over\.(?: Out of it: (.+)\.)?")
+_ROUND = re.compile(r"Round [0-9]+\.")
+_ARRIVES = re.compile(r"(.+) joins? the fight\.|(?:([0-9]+) of )?(.+) appears?\.")
+_CHASE = re.compile(r"A chase begins\. The quarry: (.+)\.")
+_PURSUIT = re.compile(
+    r"(.+?) (catches|loses|holds at|closes to|falls back to) (?:the quarry|\w[\w -]* range)\b.*"
+)
+_RULING = re.compile(r"The GM rules that (.+) is now:? (.+)\.")
+_SURPRISES = {
+    "The party has the surprise.": "ambushed",
+    "The party is taken by surprise.": "was ambushed by",
+}
+
+
+@dataclass
+class FightStory:
+    """What the players have seen of a fight so far."""
+
+    foes: list[str] = field(default_factory=list)
+    surprise: str = ""  # the verb for an ambush
+    newcomers: list[str] = field(default_factory=list)
+    quarry: list[str] = field(default_factory=list)
+    pursuers: dict[str, str] = field(default_factory=dict)  # what each did last
+    casualties: dict[str, str] = field(default_factory=dict)  # the party's, with their states
+    fallen: list[str] = field(default_factory=list)  # of both sides, when it ended
+    is_begun: bool = False  # False for one that was left over from an earlier evening
+    is_over: bool = False
+
+    @staticmethod
+    def carries_on(text: str) -> bool:
+        """Says whether a line shows that a fight was under way."""
+        return bool(_ROUND.fullmatch(text) or _ENDS.fullmatch(text))
+
+    def read(self, text: str) -> bool:
+        """Takes in a line, and says whether it was of the fight."""
+        if found := _BEGINS.fullmatch(text):
+            self.foes, self.is_begun = _names(found[1]), True
+        elif found := _ENDS.fullmatch(text):
+            self.fallen, self.is_over = _names(found[1]), True
+        elif found := _CHASE.fullmatch(text):
+            self.quarry, self.pursuers = _names(found[1]), {}
+        elif found := _PURSUIT.fullmatch(text):
+            self.pursuers[found[1]] = found[2]
+        elif found := _ARRIVES.fullmatch(text):
+            self.newcomers += [f"{found[2]} × {found[3]}"] if found[2] else _names(found[1] or found[3])
+        elif found := _RULING.fullmatch(text):
+            if self.casualties.get(found[1], "") not in found[2]:
+                del self.casualties[found[1]]
+        elif text in _SURPRISES:
+            self.surprise = _SURPRISES[text]
+        return bool(found)
+
+    @property
+    def text(self) -> str:
+        sentences = [self._opening(), *self._chase()]
+        sentences += [f"{listed(self.newcomers)} joined in."] if self.newcomers else []
+        sentences += [f"{name} was {state}." for name, state in self.casualties.items()]
+        return " ".join([*sentences, *self._ending()])
+
+    def _opening(self) -> str:
+        if not self.is_begun:
+            return "The party went on with its fight."
+        if not (self.foes or self.surprise):
+            return "A fight broke out."
+        verb = self.surprise or ("ran into" if self.quarry else "fought")
+        return f"The party {verb} {listed(self.foes) or 'unseen foes'}."
+
+    def _chase(self) -> list[str]:
+        if not self.quarry:
+            return []
+        caught, lost = (
+            listed(name for name, did in self.pursuers.items() if did == end) for end in ("catches", "loses")
+        )
+        results = filter(None, (lost and f"shook off {lost}", caught and f"got caught by {caught}"))
+        return [" and ".join((f"In the chase, {listed(self.quarry)} fled", *results)) + "."]
+
+    def _ending(self) -> list[str]:
+        if not self.is_over:
+            return ["It is not over yet."]
+        beaten = [name for name in self.fallen if name not in self.casualties]
+        if beaten == self.foes and (beaten[1:] or " × " in "".join(beaten)) and not self.newcomers:
+            return ["All the foes went down."]
+        return [f"{listed(beaten)} went down."] if beaten else []
+
+
+def _names(text: str | None) -> list[str]:
+    return text.split(", ") if text else []
