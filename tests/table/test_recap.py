@@ -76,8 +76,7 @@ def test_an_evening_is_told_in_order_with_its_bookkeeping_in_one_line():
         "Time ran out for “Reactor”.",
         f"Repairs were made to {FREIGHTER.name}.",
         f"Ash took {FREIGHTER.name} into hyperspace.",
-        "Along the way, Ash paid for repairs; Ash and Bo earned a reward (Freed the miners); "
-        "Ash and Bo trained.",
+        "Along the way, Ash paid for repairs; everyone earned a reward (Freed the miners); everyone trained.",
     ]
 
 
@@ -98,6 +97,20 @@ def test_a_fight_that_is_still_on_tells_of_newcomers_and_follows_the_gms_rulings
     arena.suffer("Bo", "killed")
     arena.do(gm_overrides.set_wounds, arena["Bo"], "wounded")
     assert recap(arena)[0] == f"The party fought 3 Thugs. {SNIPER.name} joined in. It is not over yet."
+
+
+def test_those_who_fell_are_told_together_and_in_one_fight_only():
+    arena = brawl()
+    for name in ("Ash", "Bo"):
+        arena.do(gm_overrides.set_wounds, arena[name], "incapacitated")
+    arena.do(rounds.end_fight)
+    arena.encounter = arena.do(encounters.new_encounter, "Again")
+    arena.add(THUG, 2)
+    arena.start().do(rounds.end_fight)
+    assert recap(arena)[:2] == [
+        "The party fought 3 Thugs. Ash and Bo were incapacitated.",
+        "The party fought 2 Thugs.",
+    ]
 
 
 def test_lesser_events_give_way_and_important_ones_never_do():

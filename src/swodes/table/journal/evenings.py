@@ -48,11 +48,12 @@ def recap_before_play(campaign: Campaign, seat: Seat) -> Recap | None:
 def recap_last_evening(campaign: Campaign, seat: Seat) -> Recap | None:
     """Returns the latest evening in a few lines, from the players' log, so the GM can read it aloud."""
     log = log_of(campaign, _PLAYER, most=_MOST_READ) if seat.admitted else {}
+    party = {member.name for member in campaign.state.party.values() if member.character}
     handouts = campaign.state.all(Handout).items()
     titles = {key: one.title for key, one in handouts if one.title and one.shown and one.everyone}
     for evening in _split_evenings(log.items()):
         # Shopping, training or a handout in midweek is no evening.
-        if lines := retell([entry for _, entry in reversed(evening)], titles):
+        if lines := retell([entry for _, entry in reversed(evening)], party, titles):
             return Recap(format_day(evening[-1][0]), lines)
     return None
 

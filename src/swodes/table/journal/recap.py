@@ -4,7 +4,7 @@ It goes by the words of the log's lines, which are all that an older campaign ha
 """
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from swodes.table.core.log import Entry
@@ -96,6 +96,7 @@ _ERRANDS = {
 class _Story:
     """An evening so far."""
 
+    party: Collection[str]  # its characters' names
     beats: list[_Beat | FightStory] = field(default_factory=list)
     fight: FightStory | None = None
     errands: dict[str, list[str]] = field(default_factory=dict)  # who did each
@@ -121,7 +122,7 @@ class _Story:
 
     def _read_fight(self, text: str) -> bool:
         if text.startswith("A fight begins") or (not self.fight and FightStory.carries_on(text)):
-            self.fight = FightStory()
+            self.fight = FightStory(self.party)
             self.beats.append(self.fight)
         if not self.fight:
             return False
@@ -143,19 +144,22 @@ class _Story:
                 return True
         return False
 
+    def _who(self, names: Sequence[str]) -> str:
+        return "everyone" if len(self.party) > 1 and set(names) == set(self.party) else listed(names)
+
     def errands_line(self) -> list[str]:
         """Returns all the bookkeeping as one sentence, if there was any."""
         why = {_REWARDED: f" ({listed(self.reasons)})"} if self.reasons else {}
-        done = [f"{listed(names)} {errand}{why.get(errand, '')}" for errand, names in self.errands.items()]
+        done = [f"{self._who(names)} {errand}{why.get(errand, '')}" for errand, names in self.errands.items()]
         return [f"Along the way, {'; '.join(done)}."] if done else []
 
 
-def retell(entries: Sequence[Entry], handouts: Mapping[str, str]) -> tuple[str, ...]:
+def retell(entries: Sequence[Entry], party: Collection[str], handouts: Mapping[str, str]) -> tuple[str, ...]:
     """Returns an evening's story from its entries, oldest first, or nothing if nobody played.
 
-    `handouts` are the titles of those that every player may still see, by id.
+    `party` are names. `handouts` are the titles of those that every player may still see, by id.
     """
-    story = _Story()
+    story = _Story(party)
     for entry in entries:
         if entry.handout in handouts:
             story.add(_Beat(_SHOWN, (f"“{handouts[entry.handout]}”",), "."))

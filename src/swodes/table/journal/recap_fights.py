@@ -1,6 +1,7 @@
 """Retells one fight or chase from its lines in the players' log."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from swodes.table.journal.recap_words import listed
@@ -24,6 +25,7 @@ _SURPRISES = {
 class FightStory:
     """What the players have seen of a fight so far."""
 
+    party: Collection[str]  # its characters' names
     foes: list[str] = field(default_factory=list)
     surprise: str = ""  # the verb for an ambush
     newcomers: list[str] = field(default_factory=list)
@@ -62,8 +64,13 @@ class FightStory:
     def text(self) -> str:
         sentences = [self._opening(), *self._chase()]
         sentences += [f"{listed(self.newcomers)} joined in."] if self.newcomers else []
-        sentences += [f"{name} was {state}." for name, state in self.casualties.items()]
-        return " ".join([*sentences, *self._ending()])
+        return " ".join([*sentences, *self._losses(), *self._ending()])
+
+    def _losses(self) -> list[str]:
+        by_state: dict[str, list[str]] = {}
+        for name, state in self.casualties.items():
+            by_state.setdefault(state, []).append(name)
+        return [f"{listed(who)} {'were' if who[1:] else 'was'} {state}." for state, who in by_state.items()]
 
     def _opening(self) -> str:
         if not self.is_begun:
@@ -85,7 +92,8 @@ class FightStory:
     def _ending(self) -> list[str]:
         if not self.is_over:
             return ["It is not over yet."]
-        beaten = [name for name in self.fallen if name not in self.casualties]
+        # One of the party may have been down since an earlier fight.
+        beaten = [name for name in self.fallen if name not in (*self.casualties, *self.party)]
         if beaten == self.foes and (beaten[1:] or " × " in "".join(beaten)) and not self.newcomers:
             return ["All the foes went down."]
         return [f"{listed(beaten)} went down."] if beaten else []
