@@ -19,6 +19,11 @@ def wait_for_scripts(page):
     Playwright would otherwise press a button as soon as it is parsed, before the page's scripts have run.
     """
     page.add_init_script("addEventListener('load', () => (document.documentElement.dataset.loaded = ''))")
+    # The handler below sees no frame, so a frame's page is hidden until then.
+    page.add_init_script("""if (window.frameElement) {
+        document.adoptedStyleSheets = [new CSSStyleSheet()];
+        document.adoptedStyleSheets[0].replaceSync("html:not([data-loaded]) { visibility: hidden }");
+    }""")
     page.add_locator_handler(page.locator("html:not([data-loaded])"), lambda: None)
 
 

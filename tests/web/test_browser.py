@@ -282,7 +282,7 @@ FLAWS = """() => {
         const named = node.ariaLabel || node.labels?.length || node.textContent.trim();
         if (node.matches("a, button, input, select, textarea") && !named) flaws.push(node.outerHTML);
         if (![...node.childNodes].some((child) => child.nodeType === 3 && child.data.trim())) continue;
-        if (node.matches(".die")) continue; // its facets are no plain colour; test_the_die_can_be_read has them
+        if (node.matches(".die")) continue; // its facets are no plain colour, so it has a test of its own
         let behind = node;
         while (getComputedStyle(behind).backgroundColor.startsWith("rgba")) behind = behind.parentElement;
         const ratio = light(getComputedStyle(node).color) / light(getComputedStyle(behind).backgroundColor);

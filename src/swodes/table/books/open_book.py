@@ -21,7 +21,7 @@ from swodes.table.books.table_ids import tables_by_id
 from swodes.table.core.state import State
 
 # Raise it when books are read differently, and each campaign reads its books again when it is opened.
-_READER_VERSION = 4
+_READER_VERSION = 5
 
 T = TypeVar("T")
 

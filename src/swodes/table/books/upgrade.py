@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, S
 from dataclasses import replace
 from typing import Any
 
+from swodes.entries.read.item_notes import ADDED_WORDS
 from swodes.entries.results import Cast, Lifted
 from swodes.library.records import CatalogueItem
 from swodes.rules.character import CastMember, Character, Power, Vehicle
@@ -103,7 +104,7 @@ def keep_offers(act: Action, earlier: Sequence[CatalogueItem], items: Sequence[C
 
 
 def _has_new_text(item: CatalogueItem, earlier: CatalogueItem) -> bool:
-    return len(_words_of(item) - _words_of(earlier)) >= _FEWEST_NEW_WORDS
+    return len(_words_of(item) - _words_of(earlier) - ADDED_WORDS) >= _FEWEST_NEW_WORDS
 
 
 def _words_of(item: CatalogueItem) -> set[str]:

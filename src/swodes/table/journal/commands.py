@@ -8,6 +8,7 @@ from swodes.rules.errors import OutOfDate, SwodesError
 from swodes.table.books.checks import call_for_printed
 from swodes.table.core.campaign import Campaign
 from swodes.table.core.line_merge import merge_lines
+from swodes.table.core.log import Entry
 from swodes.table.core.seat import Seat
 from swodes.table.core.state import Action, players_too
 from swodes.table.core.storage.stored_files import in_parts
@@ -81,10 +82,13 @@ def show_handout(act: Action, handout_id: str, seat_ids: Sequence[str]) -> None:
     if not seat_ids:
         raise SwodesError("Tick who is to be shown it.")
     act.label = f"Showed a handout: {handout.name}"
-    handout = _addressed(act, handout, seat_ids)
-    if handout.everyone:
+    addressed = _addressed(act, handout, seat_ids)
+    if addressed.everyone:
         _take_off_screen(act)
-    act.put(handout_id, replace(handout, shown=True, on_screen=handout.everyone))
+    act.put(handout_id, replace(addressed, shown=True, on_screen=addressed.everyone))
+    if addressed.everyone and not (handout.shown and handout.everyone):
+        # The line has no title, which would outlast taking the handout back.
+        act.record(Entry("The GM shows everyone a handout.", handout=handout_id))
 
 
 def clear_screen(act: Action) -> None:
