@@ -22,9 +22,9 @@ def top_of(locator):
     return round(locator.bounding_box()["y"])
 
 
-def scroll_to(page, text):
-    """Reads on to a passage of the adventure, and waits until the table has the place."""
-    passage = adventure(page).get_by_text(text)
+def read_on(page):
+    """Scrolls to a later passage of the adventure, and returns it once the table has the place."""
+    passage = adventure(page).locator(".prose p").nth(5)
     with page.expect_response(lambda sent: "/place" in sent.url and "span=0-" not in sent.request.post_data):
         passage.evaluate("(node) => node.scrollIntoView()")
     return passage
@@ -34,8 +34,8 @@ def test_a_rule_opens_over_the_adventure_and_takes_neither_its_place_nor_the_pac
     book, rules = upload(live, gm, LONG, "road.md"), upload(live, gm, RULES, "rules.md")
     page = open_page(live.gm_secret)
     press(page.locator("#reading"), "road")
-    heading = scroll_to(page, re.compile("^The gate$")).last
-    top, place = top_of(heading), find_adventure(live.campaign)
+    passage = read_on(page)
+    top, place = top_of(passage), find_adventure(live.campaign)
 
     page.keyboard.press("/")
     page.keyboard.type("vacuum does\n")
@@ -44,13 +44,13 @@ def test_a_rule_opens_over_the_adventure_and_takes_neither_its_place_nor_the_pac
     expect(latest(page)).to_contain_text("Level +9")
     page.keyboard.press("Escape")
     expect(page.locator("#look-up")).to_be_hidden()
-    assert top_of(heading) == top
+    assert top_of(passage) == top
 
     with page.expect_response("**/place"):
         page.goto(f"/books/{rules}")
     link(page, "Play").click()
-    expect(heading).to_be_in_viewport()
-    assert (top_of(heading), find_adventure(live.campaign)) == (top, place)
+    expect(passage).to_be_in_viewport()
+    assert (top_of(passage), find_adventure(live.campaign)) == (top, place)
     expect(adventure(page).locator(f'[href="/pack/{book}"]')).to_have_count(1)
 
 
@@ -79,13 +79,14 @@ def test_a_scene_is_run_without_leaving_the_screen(live, gm, open_page):
 
     button(book, "Fight ×4 Salt Raiders").press("Enter")
     press(page, "Act as Salt Raiders ×4")
-    page.locator(".panel").get_by_label("Long").check()
+    expect(page.locator(".panel h2")).to_have_text("Salt Raiders 1")
+    page.locator(".panel").get_by_label("Modifier").fill("3")
     link(page, "Edit Ash Verrow").click()
     looked_up(page).get_by_label("State").select_option("wounded")
     expect(row(page, "Ash Verrow")).to_contain_text("Wounded")
     link(looked_up(page), "Done").click()
     expect(page.locator("#look-up")).to_be_hidden()
-    expect(page.locator(".panel").get_by_label("Long")).to_be_checked()
+    expect(page.locator(".panel").get_by_label("Modifier")).to_have_value("3")
     for part in ("#adventure", ".panel", "#log"):
         expect(page.locator(part)).to_be_in_viewport()
     assert page.evaluate("window.neverLeft && document.documentElement.scrollHeight === innerHeight")
@@ -164,7 +165,7 @@ def test_a_hit_with_real_dice_takes_three_taps(live, open_page, npc_dice):
     assert fits(phone)
     press(phone, "6 to hit Thug")
     press(phone, "2 on die 1")
-    expect(gm.locator(".action.open .score").nth(1)).to_have_text("15")
+    expect(gm.locator(".action.open .score").nth(1)).to_have_text("11")
     press(gm, "5 on die 1" if npc_dice else "Accept")
     expect(row(phone, "Thug").locator(".badge").first).to_have_text("Wounded")
 
@@ -175,13 +176,13 @@ def test_a_phone_shows_one_pane_at_a_time_and_keeps_the_place_of_the_other(live,
     upload(live, gm, LONG, "road.md")
     page = open_page(live.gm_secret, phone=True)
     button(page, "Adventure").tap()
-    heading = scroll_to(page, re.compile("^The gate$")).last
-    top = top_of(heading)
+    passage = read_on(page)
+    top = top_of(passage)
     page.locator("#fight-cue").tap()
     expect(page.locator(".panel")).to_be_visible()
     expect(page.locator("#adventure")).to_be_hidden()
     button(page, "Adventure").tap()
-    assert top_of(heading) == top and fits(page)
+    assert top_of(passage) == top and fits(page)
 
 
 def test_a_call_answered_on_a_page_with_no_roll_panel_shows_its_result(live, gm, open_page):

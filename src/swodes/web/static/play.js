@@ -42,6 +42,8 @@
   const showScene = (url, from) => {
     if (from === over.contentWindow) close();
     history.replaceState(null, "", `/${url.search}`);
+    document.getElementById("harm")?.toggleAttribute("open", url.searchParams.has("roll")); // a redraw leaves a fold as it is
+    document.getElementById("main").scrollTop = 0;
     showPane("scene");
     refresh();
   };
