@@ -18,6 +18,7 @@ from swodes.table.fight import member_status
 from swodes.table.fight.records import ForcePoint
 from swodes.table.fight.view import FightView, fight_cue, fight_view
 from swodes.table.journal.view import JournalView, journal_view
+from swodes.table.members.portraits import portrait_addresses
 from swodes.table.members.view import SheetNotices, sheet_notices
 from swodes.table.powers.view import PowersView, powers_view
 from swodes.table.rolls.records import Call
@@ -65,10 +66,15 @@ class View:
     ships: ShipsView = field(default_factory=ShipsView)
     countdowns: tuple[CountdownView, ...] = ()
     treatments: Mapping[str, TreatmentView] = field(default_factory=dict)  # by patient
+    portraits: Mapping[str, str] = field(default_factory=dict)  # their addresses, by member
 
     @property
     def characters(self) -> dict[str, Member]:
         return {member_id: member for member_id, member in self.members.items() if member.character}
+
+    def portrait(self, member_id: str) -> str:
+        """Returns the address of a member's portrait, or nothing if it has none that this seat may see."""
+        return self.portraits.get(member_id, "")
 
     def standing(self, member_id: str) -> Standing | None:
         """Returns a member with all that bears on its rolls now, or None for a species."""
@@ -146,6 +152,7 @@ def view_of(state: State, seat: Seat) -> View:
         ships=ships_view(state, seat),
         countdowns=countdowns_view(state, seat),
         treatments=treatments_view(state, seat),
+        portraits=portrait_addresses(state, seat),
     )
 
 

@@ -22,6 +22,7 @@ class Member:
     problems: tuple[str, ...] = ()  # what the GM has still to check
     toml: str = ""  # the file it was imported from, kept for its comments
     brought_by: str = ""  # the seat of the player who will run it once the GM approves
+    portrait: str = ""  # names a square JPEG in the campaign's files
 
     @classmethod
     def of(cls, sheet: CastMember, **rest: Any) -> "Member":
@@ -37,6 +38,11 @@ class Member:
     @property
     def name(self) -> str:
         return self.sheet.name
+
+    @property
+    def portrait_address(self) -> str:
+        """Where a browser finds its portrait, if it has one. It names the picture and not the member."""
+        return self.portrait and f"/portraits/{self.portrait}/picture"
 
     @property
     def is_pattern(self) -> bool:

@@ -67,6 +67,7 @@ class FighterRow:
     dying: bool
     timed: bool  # it has something that a round would wear off
     note: str
+    portrait: str  # its address, if it has one
 
     @property
     def harmed(self) -> bool:
@@ -253,6 +254,7 @@ def row_of(
         dying=condition.wounds.dying,
         timed=bool(condition.effects) or combatant.force_point,
         note=condition.note if gm or fighter.party else "",
+        portrait=state.member(record.member).portrait_address,
     )
 
 

@@ -1,5 +1,6 @@
 """The fields of a sheet that can be edited, and how each is written and read as text."""
 
+import dataclasses
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -20,6 +21,7 @@ from swodes.rules.character import (
     Vehicle,
     Weapon,
 )
+from swodes.rules.character_rows import Row
 from swodes.rules.difficulty import DIFFICULTIES, parse_difficulty
 from swodes.rules.errors import SwodesError, quoted
 from swodes.rules.notation import parse_level, parse_modifier
@@ -27,6 +29,7 @@ from swodes.rules.notation import parse_level, parse_modifier
 LONGEST_NAME = 120
 _LONGEST = {"long": 50_000, "name": LONGEST_NAME}
 _LONGEST_LINE = 2_000
+_LONGEST_BRIEF = 120
 _SEPARATORS = {"levels": " / ", "words": ", ", "range": " to "}
 
 FieldKind = Literal[
@@ -61,15 +64,16 @@ _QUANTITY = Field("quantity", "count", title="How many")
 _FIELDS: Mapping[type, list[Field]] = {
     Character: [
         _NAME,
-        *(Field(name, "text") for name in ("type", "species", "scale", "move")),
+        *(Field(name, "text") for name in ("type", "species", "move")),
         Field("skill_points", "count"),
         Field("force_points", "count", title="Force Points"),
         Field("dark_side_points", "count", title="Dark Side Points"),
         Field("credits", "count"),
-        Field("force_sensitive", "flag", title="Force-sensitive"),
         _NOTES,
+        Field("story", "long"),
         *_extra(
-            Field("story", "long"),
+            Field("scale", "text"),
+            Field("force_sensitive", "flag", title="Force-sensitive"),
             Field("template", "flag"),
             Field("suggested_skills", "words"),
             Field("starting_skill_levels", "count", optional=True),
@@ -88,10 +92,10 @@ _FIELDS: Mapping[type, list[Field]] = {
     Weapon: [
         _NAME,
         Field("damage", "level", optional=True),
-        Field("adds_strength", "flag", title="Adds to Strength"),
-        Field("skill", "text"),
-        Field("damage_type", "choice", choices=("energy", "physical")),
         *_extra(
+            Field("skill", "text"),
+            Field("damage_type", "choice", choices=("energy", "physical")),
+            Field("adds_strength", "flag", title="Adds to Strength"),
             _QUANTITY,
             Field("bonus", "bonus", title="Bonus to hit"),
             Field("stun", "level", optional=True),
@@ -106,22 +110,21 @@ _FIELDS: Mapping[type, list[Field]] = {
     ],
     Armour: [
         _NAME,
-        *(Field(name, "bonus") for name in ("physical", "energy", "dexterity")),
-        *_extra(_QUANTITY, Field("notes", "text"), _COST, _STOWED),
+        *(Field(name, "bonus") for name in ("physical", "energy")),
+        *_extra(Field("dexterity", "bonus"), _QUANTITY, Field("notes", "text"), _COST, _STOWED),
     ],
     Gear: [
         _NAME,
         _QUANTITY,
-        Field("bonus", "bonus"),
-        Field("skills", "words", title="To skills"),
+        *_extra(Field("bonus", "bonus"), Field("skills", "words", title="To skills")),
         *_extra(Field("notes", "text"), _COST, _STOWED),
     ],
     Ability: [_NAME, Field("text", "long")],
     Power: [
         _NAME,
-        Field("rolls", "rolls"),
-        Field("kept_up", "flag", title="May be kept up"),
         *_extra(
+            Field("rolls", "rolls"),
+            Field("kept_up", "flag", title="May be kept up"),
             Field("requires", "words"),
             Field("dark_side", "text", title="Dark-side warning"),
             Field("description", "long"),
@@ -172,6 +175,19 @@ def format_value(field: Field, value: Any) -> str:
     if field.kind in _SEPARATORS:
         return _SEPARATORS[field.kind].join(map(str, value))
     return f"{value:+}" if field.kind == "bonus" and value else str(value)
+
+
+def extras_in_brief(row: Row) -> list[str]:
+    """Returns a few words for each of a row's folded fields that is not as it usually is."""
+    usual, words = {field.name: field.default for field in dataclasses.fields(row)}, []
+    for field in fields_of(row):
+        value = getattr(row, field.name)
+        if not field.extra or value == usual[field.name] or field.name in ("adds_strength", "cost"):
+            continue
+        text = "" if field.kind == "flag" else format_value(field, value)[:_LONGEST_BRIEF]
+        needs_label = field.kind not in ("text", "long", "choice", "rolls")
+        words.append(f"{field.label} {text}".strip() if needs_label else text)
+    return words
 
 
 def parse_value(field: Field, text: str) -> Any:

@@ -9,6 +9,7 @@
   const notices = document.getElementById("refused");
   let unseenRefusal = false;
   let leaving = false;
+  let uploads = 0;
 
   const isField = (node) => node.matches?.("#editor [data-path]");
   const isText = (field) => field.type === "text" || field.type === "textarea";
@@ -63,7 +64,7 @@
   };
 
   const leaveIfSaved = () => {
-    if (!leaving || queued(url.replace(/edit$/, "")).length) return;
+    if (!leaving || uploads || queued(url.replace(/edit$/, "")).length) return;
     leaving = false;
     if (unseenRefusal && refused.entries().length) unseenRefusal = false;
     else location.assign(document.getElementById("done").href);
@@ -81,6 +82,24 @@
   });
   document.addEventListener("keydown", ({ target: field, key, isComposing }) => {
     if (key === "Enter" && !isComposing && isField(field) && field.type === "text") save(field);
+  });
+
+  // A number is typed over, not added to, so the first tap selects it.
+  let focusedBeforeTap = null;
+  document.addEventListener("pointerdown", () => (focusedBeforeTap = document.activeElement));
+  document.addEventListener("click", ({ target }) => {
+    if (target.matches("#editor :is(.level, .figure, .counter)") && target !== focusedBeforeTap) target.select();
+    if (target.closest("[data-picks-portrait]")) document.getElementById("portrait-file").click();
+  });
+
+  document.addEventListener("change", async ({ target: chooser }) => {
+    if (chooser.id !== "portrait-file" || !chooser.files.length) return;
+    const [file] = chooser.files;
+    chooser.value = ""; // so that the same file can be chosen again
+    uploads++;
+    if (!(await uploadPicture(chooser.dataset.uploads, file, document.getElementById("pick-portrait")))) leaving = false;
+    uploads--;
+    leaveIfSaved();
   });
 
   // Half a note does no harm, so it is sent when the page is left. Half a number only waits for its typist.

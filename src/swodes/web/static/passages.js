@@ -1,4 +1,4 @@
-// On a book's page: picking a passage to show, note or bookmark, and keeping the GM's place.
+// On a book's page: picking a passage to show, note, bookmark or make a portrait of, and keeping the GM's place.
 "use strict";
 
 {
@@ -22,6 +22,7 @@
     tools.hidden = outline.hidden = true;
     if (!what) return;
     if (framed) frame(box);
+    tools.querySelector('[data-tool="portrait"]').hidden = !what.part;
     tools.hidden = false;
     const left = Math.max(8, Math.min(box.right, document.documentElement.clientWidth - 8) - tools.offsetWidth);
     Object.assign(tools.style, { left: `${left + scrollX}px`, top: `${Math.min(box.bottom + 6, innerHeight - 180) + scrollY}px` });
@@ -100,6 +101,7 @@
       elements.text.focus();
     },
     bookmark: ({ span }) => post("/notes", new URLSearchParams({ book: book(), span })),
+    portrait: ({ part }) => openPortraitDialog(part, document.getElementById("book").dataset.page),
   };
 
   document.addEventListener("click", ({ target, timeStamp }) => {

@@ -33,7 +33,11 @@ async def add_handout(context: RequestContext) -> str:
 
 @routes.post("/handouts/upload")
 async def upload_handout(context: RequestContext) -> str:
-    return await _add(context, b"".join([part async for part in context.body(handout_picture.MOST_BYTES)]))
+    return await _add(context, await uploaded_picture(context))
+
+
+async def uploaded_picture(context: RequestContext) -> bytes:
+    return b"".join([part async for part in context.body(handout_picture.MOST_BYTES)])
 
 
 async def _add(context: RequestContext, picture: bytes | None) -> str:

@@ -12,16 +12,19 @@ routes = Routes()
 
 @routes.get("/cast/{member}/edit", Who.SEATED)
 def edit_page(context: RequestContext) -> Response:
-    sheet = context.view.member(context.text("member")).sheet
+    member = context.view.member(context.text("member"))
+    sheet = member.sheet
     return context.page(
         "members/edit.html",
         id=context.text("member"),
+        member=member,
         sheet=sheet,
         lists={part: rows_by_id(getattr(sheet, part)) for part in sheet_fields.LISTS[type(sheet)]},
         tables=sheet_fields.keyed_fields(sheet),
         locked=() if context.seat.gm else (*sheet_fields.GM_ONLY, *sheet_fields.GM_ONLY_IN_ROWS),
         fields_of=sheet_fields.fields_of,
         format_value=sheet_fields.format_value,
+        extras_in_brief=sheet_fields.extras_in_brief,
         row_name=row_name,
         removed=context.see(editing.removed_from, context.text("member")),
     )
