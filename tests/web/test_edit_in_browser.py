@@ -5,11 +5,12 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from swodes.rules.character import Weapon
+from swodes.rules.character import Species, Vehicle, Weapon
 from swodes.rules.character_rows import rows_by_id
 from swodes.table.members import editing
 from tests.characters.people import damage_dealt
 from tests.table.party import character
+from tests.web.live_pages import button, latest, link
 
 NOTES = "Session 1\n- medpac"
 
@@ -185,3 +186,58 @@ def test_lines_that_the_gm_and_a_player_add_to_the_notes_undo_and_redo_out_of_or
         history.nth(rank).get_by_role("button", name=press).press("Enter")
         expect(history.nth(rank)).to_have_class("done" if press == "Redo" else "undone")
         assert saved().notes == "\n".join([NOTES, *lines])
+
+
+def test_on_a_phone_the_gm_taps_a_level_types_over_it_and_rolls_it_afterwards(live, ash, saved, open_page):
+    page = open_page(live.gm_secret, f"/cast/{ash}", phone=True)
+    sheet_height = page.locator("main").bounding_box()["height"]
+    expect(link(page, "Print")).to_be_hidden()
+    link(page, "Edit").tap()
+    page.get_by_label("Blaster, Level").tap()
+    assert page.locator("main").bounding_box()["height"] < 1.3 * sheet_height
+    page.keyboard.type("5D")
+    done(page)
+    page.get_by_role("button", name="Blaster 13").tap()
+    expect(latest(page)).to_contain_text("+13 Blaster")
+    page.get_by_label("Print or export").tap()
+    expect(link(page, "Print")).to_be_visible()
+
+
+def test_the_gm_adds_a_skill_under_its_statistic_and_removes_it_there(live, ash, saved, open_page):
+    card = open_page(live.gm_secret, f"/cast/{ash}/edit").locator("#part-strength")
+    before = saved().skills
+    card.get_by_text("Other strength skills").click()
+    button(card, "Add swimming").press("Enter")
+    expect(card.get_by_label("Swimming, Level")).to_have_value(str(saved().statistics["strength"]))
+    button(card, "Remove swimming").press("Enter")
+    expect(button(card, "Add swimming")).to_be_visible()
+    assert saved().skills == before
+
+
+def test_a_player_opens_a_rows_rare_fields_and_cannot_change_what_is_earned(pat, saved):
+    ranges = field(pat, "weapons.1.ranges")
+    expect(ranges).to_be_hidden()
+    pat.get_by_label("More about Pistol").click()
+    ranges.fill("3-10/30/120")
+    ranges.press("Enter")
+    expect(pat.locator(".brief").nth(1)).to_have_text("3-10/30/120")
+    assert saved().weapons[1].ranges == "3-10/30/120"
+    for label in ("Blaster, Level", "Strength", "Skill points", "Credits"):
+        expect(pat.get_by_label(label, exact=True)).to_be_disabled()
+    expect(pat.get_by_label("Remove blaster")).to_have_count(0)
+
+
+def test_a_ships_detail_and_a_species_range_are_edited_where_they_stand(live, open_page):
+    ship = live.add(Vehicle("Mule", hull=9, details={"cargo": "10 tons"}))
+    folk = live.add(Species("Folk", {"strength": (2, 9)}), party_member=False)
+    page = open_page(live.gm_secret)
+    for member, label, text, shown in [
+        (ship, "Cargo", "20 tons", "Cargo 20 tons"),
+        (folk, "Strength", "2D/5D", "2 to 13"),
+    ]:
+        page.goto(f"/cast/{member}/edit")
+        page.get_by_label(label, exact=True).fill(text)
+        page.keyboard.press("Enter")
+        expect(page.locator("#toast")).to_have_text("Saved.")
+        done(page)
+        expect(page.locator(".sheet")).to_contain_text(shown)

@@ -1,12 +1,25 @@
 """The pages of members and gear, as each seat is sent them."""
 
 import contextlib
+import re
 from dataclasses import replace
 
 import pypdfium2
+import pytest
 
 from swodes.library.records import Book, CatalogueItem
-from swodes.rules.character import Gear, Power, Vehicle, Weapon
+from swodes.rules.character import (
+    Ability,
+    Armour,
+    Character,
+    Gear,
+    Power,
+    Sensor,
+    Skill,
+    Species,
+    Vehicle,
+    Weapon,
+)
 from swodes.rules.combat.condition import Condition
 from swodes.rules.combat.vehicles import Damage
 from swodes.table.books.catalogue import catalogue
@@ -16,6 +29,7 @@ from swodes.table.demo import stock_demo
 from swodes.table.fight import roster
 from swodes.table.gear.view import is_open, shop_of
 from swodes.table.members import commands as members
+from swodes.table.members.sheet_fields import LISTS, fields_of, keyed_fields
 from tests.characters.people import TINKER
 from tests.table.party import character
 from tests.table.test_gear import open_shop
@@ -100,3 +114,37 @@ def test_credits_are_not_held_to_the_limit_on_levels(live, gm):
     ash = live.add(character())
     gm.post("/award", data={"member": ash, "amount": "25,000", "currency": "credits"}).raise_for_status()
     assert live.campaign.state.character(ash).credits == 25_000
+
+
+@pytest.mark.parametrize(
+    "sheet",
+    [
+        character(
+            weapons=(Weapon("Knife", 1),),
+            armour=(Armour("Vest"),),
+            gear=(Gear("Rope"),),
+            abilities=(Ability("Nose"),),
+            powers=(Power("Calm"),),
+        ),
+        Character("Beast", {"strength": 9}, skills=(Skill("dodge", 4, "dexterity"),)),
+        Vehicle(
+            "Mule",
+            weapons=(Weapon("Gun", 9),),
+            crew_skills=(Skill("sensors", 6),),
+            sensors=(Sensor("scan", "10", 4),),
+            details={"cargo": "Ore"},
+        ),
+        Species("Folk", {"strength": (2, 9)}, abilities=(Ability("Nose"),)),
+    ],
+    ids=lambda sheet: sheet.name,
+)
+def test_edit_has_one_control_for_every_field_and_one_adder_for_every_list(live, gm, sheet):
+    text = gm.get(f"/cast/{live.add(sheet, party_member=False)}/edit").text
+    lists = LISTS[type(sheet)]
+    paths = [field.name for field in fields_of(sheet)]
+    paths += [f"{part}.{field.name}" for part, fields in keyed_fields(sheet).items() for field in fields]
+    paths += [
+        f"{part}.{one.name}" for part in lists for row in getattr(sheet, part) for one in fields_of(row)
+    ]
+    assert sorted(re.findall('data-path="([^"]+)"', text)) == sorted(paths)
+    assert [text.count(f'id="add-{part}"') for part in lists] == [1] * len(lists)

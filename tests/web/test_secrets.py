@@ -17,6 +17,7 @@ from swodes.web.app import ROUTES, make_app
 from swodes.web.routing import GuardedRoute, Who
 from tests.table.party import character
 from tests.web.live import LiveTable
+from tests.web.test_portraits import picture
 
 ADVENTURE = (
     "# Zqplot\n\nThe zqtwist does 3D damage.\n\nZqvillain. All stats are 2D except: blaster 4D. Move: 10.\n"
@@ -43,6 +44,7 @@ class Planted:
         self.gm.post("/books?name=zqfile.md", content=ADVENTURE)
         self.live.settle()
         self.spy = self.live.add(character("Zqspy"), party_member=False)
+        self.gm.post(f"/cast/{self.spy}/portrait", content=picture()).raise_for_status()
         self.live.add(Species("Zqfolk", {}), party_member=False)
         self.post("/roll", member=self.spy, skill="dodge", force_point=1)
         self.post("/roll", level=8462, faces=3, secret=1)
@@ -77,6 +79,7 @@ class Planted:
             "book": [*state.all(Book)],
             "handout": [*state.all(Handout)],
             "note": [*state.all(Note)],
+            "id": [state.member(self.spy).portrait],
             "call": [*state.all(Call)],
             "seat": [*state.all(Seat)],
             "entry": [*self.live.call(self.live.campaign.entries, secret_too=True)],
@@ -161,6 +164,7 @@ def test_only_the_ways_in_are_open_to_anyone():
 def test_no_page_file_or_error_sent_to_a_player_holds_a_secret(planted):
     state = planted.live.campaign.state
     others = {key: member for key, member in state.all(Member).items() if key != planted.own}
+    portrait = state.member(planted.spy).portrait
     printing = ("/cast/blank", "/reference")  # slow, and made of the house rules alone
     for route in sorted(ROUTES, key=lambda route: route.method):
         if route.who is Who.GM or route.path in ("/events", *printing):
@@ -172,6 +176,8 @@ def test_no_page_file_or_error_sent_to_a_player_holds_a_secret(planted):
             assert answer.status_code < 500, path
             assert not SECRET.search(f"{answer.text} {answer.headers}"), path
             assert planted.live.gm_secret not in answer.text
+            assert portrait in path or portrait not in answer.text, path
+            assert answer.headers.get("content-type") != "image/jpeg", path
             if any(key in path for key in others):
                 assert answer.status_code == 403, path
     assert {key: state.member(key) for key in others} == others

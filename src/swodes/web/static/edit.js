@@ -73,6 +73,7 @@
   document.addEventListener("input", ({ target: field }) => {
     leaving = false;
     if (isField(field) && isText(field)) typing.set(field.id, { value: field.value, was: field.defaultValue, label: field.dataset.label });
+    if (field.matches("input.value")) field.size = field.value.length + 2; // for browsers without field-sizing
   });
 
   // A text field also reports a change when a refresh moves it, or the window loses focus, in mid-word.
@@ -80,8 +81,11 @@
   document.addEventListener("focusout", ({ target: field }) => {
     if (isField(field) && isText(field)) queueMicrotask(() => field.isConnected && document.activeElement !== field && save(field));
   });
-  document.addEventListener("keydown", ({ target: field, key, isComposing }) => {
-    if (key === "Enter" && !isComposing && isField(field) && field.type === "text") save(field);
+  document.addEventListener("keydown", (event) => {
+    const { target: field, key, isComposing } = event;
+    if (key !== "Enter" || isComposing || !isField(field) || field.getAttribute("enterkeyhint") !== "done") return;
+    event.preventDefault();
+    save(field);
   });
 
   // A number is typed over, not added to, so the first tap selects it.
