@@ -149,18 +149,21 @@ def test_it_ends_with_a_table_that_is_killed(cloudflared, tmp_path):
         assert select.select([held], [], [], 30)[0]
 
 
-def test_with_no_internet_the_gm_is_told_what_it_said(live, gm, cloudflared):
+def test_with_no_internet_the_gm_is_told_so_in_plain_words(live, gm, cloudflared):
     cloudflared.prints([*ASKING, NO_INTERNET], stays=False)
     gm.post("/players/online", data={"on": 1})
-    assert "Play online" in players_page(gm, "cloudflared stopped.*no such host")
+    page = players_page(gm, "cloudflared stopped.*internet connection")
+    assert "Play online" in page and "no such host" not in page
+    assert "no such host" in gm.get("/campaign").text
     assert (live.table.addresses.online, live.table.addresses.public) == (False, "")
 
 
-def test_an_address_that_never_connects_is_not_handed_out(cloudflared, monkeypatch):
+def test_an_address_that_never_connects_is_not_handed_out(cloudflared, monkeypatch, caplog):
     monkeypatch.setattr(tunnel, "START_TIMEOUT", 3)
     cloudflared.prints([*box("a-b.trycloudflare.com"), f"{STAMP} ERR Failed to dial a quic connection"])
-    with pytest.raises(tunnel.SwodesError, match=r"did not connect.*Failed to dial"):
+    with pytest.raises(tunnel.SwodesError, match="did not connect"):
         asyncio.run(tunnel.run_tunnel(str(cloudflared.program), "http://127.0.0.1:1", pytest.fail))
+    assert "Failed to dial" in caplog.text
     assert not cloudflared.running
 
 

@@ -36,6 +36,7 @@ from swodes.table.journal.records import Handout, Note, Passage
 from swodes.table.powers.commands import use_power
 from swodes.table.rolls.commands import roll_skill
 from swodes.table.rolls.options import RollOptions
+from swodes.table.seats.commands import remove_player, request_seat
 from swodes.table.ships import commands as ships
 from swodes.table.ships.damage import lose_parts
 from tests.table import party
@@ -84,6 +85,8 @@ def _play(path):
     arena = brawl(path, **JEDI)
     arena.do(journal.add_note, Note("We set out.", shared=True))
     arena.do(journal.add_handout, Handout("A letter", "Come alone."), [arena.player.id])
+    arena.do(journal.add_handout, Handout("A map", "Go north."), [journal.EVERYONE])
+    arena.do(remove_player, arena.do(request_seat, "Kit", "a secret"))
     arena.do(drop_item, arena.ash, list(belongings(arena.state.character(arena.ash)))[-1], seat=arena.player)
     arena.suffer("Bo", "wounded")
     _play_a_chase(arena)

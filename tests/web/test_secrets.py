@@ -151,14 +151,15 @@ def test_every_gm_route_refuses_a_player_a_knocker_and_a_stranger(planted):
         assert stream.greeting == [("seat", "waiting"), ("change", "now")]
 
 
-def test_nothing_but_static_files_is_served_outside_the_guarded_routes(planted):
+def test_nothing_but_static_files_and_help_is_served_outside_the_guarded_routes(planted):
     routes = make_app(planted.live.table).app.routes
     unguarded = [route.path for route in routes if not isinstance(route, GuardedRoute)]
-    assert unguarded == ["/socket", "/static", "/fonts"]
+    assert unguarded == ["/socket", "/static", "/fonts", "/help", "/help/{page}", "/help/images"]
 
 
 def test_only_the_ways_in_are_open_to_anyone():
-    assert {route.path for route in ROUTES if route.who is Who.ANYONE} == {"/gm/{secret}", "/join", "/events"}
+    ways_in = {route.path for route in ROUTES if route.who is Who.ANYONE}
+    assert ways_in == {"/gm/{secret}", "/join", "/events", "/screen/{secret}"}
 
 
 def test_no_page_file_or_error_sent_to_a_player_holds_a_secret(planted):

@@ -43,7 +43,8 @@ def add_party_vehicle(act: Action, ware: VehicleWare, owner_id: str = "") -> str
     vehicle = replace(ware.thing, name=next(name for name in names if name not in taken))
     # The doubts themselves quote the book, which players may not read.
     problems = ("Check this sheet: its book could not be read for certain.",) if ware.doubts else ()
-    vehicle_id = act.add(Member.of(vehicle, party=True, problems=problems))
+    portrait = act.member(ware.id).portrait
+    vehicle_id = act.add(Member.of(vehicle, party=True, problems=problems, portrait=portrait))
     for seat in act.all(Seat).values():
         if owner_id in seat.members:
             act.put(seat.id, replace(seat, members=(*seat.members, vehicle_id)))

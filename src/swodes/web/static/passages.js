@@ -9,7 +9,7 @@
   const blocks = () => [...document.querySelectorAll("#book :is(h2, h3, h4, h5, h6, p, li, td, th, figure)[data-start]")];
   const spanOf = (picked) => `${picked[0].dataset.start}-${picked.at(-1).dataset.end}`;
   const pageSpan = () => document.getElementById("passage-hint").dataset.span;
-  const blockInView = () => blocks().find((block) => block.getBoundingClientRect().bottom > 130);
+  const blockInView = () => blocks().find((block) => block.getBoundingClientRect().bottom > barBottom() + 2);
   let picked = null; // { span, text?, part? }
 
   const frame = ({ left, top, width, height }) => {
@@ -132,7 +132,10 @@
     clearTimeout(waiting);
     waiting = setTimeout(keepPlace, 1500);
   };
-  addEventListener("scroll", keepPlaceSoon, { passive: true });
-  addEventListener("pagehide", keepPlace);
-  keepPlaceSoon();
+  // What is looked up over the adventure moves no place, even in the adventure's own book.
+  if (document.documentElement.dataset.framed !== "over") {
+    addEventListener("scroll", keepPlaceSoon, { passive: true });
+    addEventListener("pagehide", () => waiting && innerHeight && keepPlace());
+    keepPlace();
+  }
 }

@@ -8,6 +8,7 @@ from swodes.printing import pages
 from swodes.table.core.member import Member
 from swodes.table.members import commands as members
 from swodes.table.members import import_export, quick
+from swodes.table.members.portraits import portrait_jpeg
 from swodes.table.members.view import cast_page, find_cast
 from swodes.web.request_context import RequestContext, download, go_to
 from swodes.web.routes.members.paper import paper_size, print_pdf
@@ -75,8 +76,10 @@ async def export_all(context: RequestContext) -> Response:
 
 @routes.get("/cast/cards")
 async def print_cards(context: RequestContext) -> Response:
-    sheets = [member.sheet for member in _found(context).values()]
-    return await print_pdf(context, partial(pages.cards, sheets), "cards")
+    found = _found(context)
+    sheets = [member.sheet for member in found.values()]
+    portraits = [context.see_log(portrait_jpeg, member_id) for member_id in found]
+    return await print_pdf(context, partial(pages.cards, sheets, portraits=portraits), "cards")
 
 
 @routes.get("/cast/blank", Who.SEATED)

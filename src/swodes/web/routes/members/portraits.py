@@ -17,7 +17,7 @@ routes = Routes()
 _KEPT = {"Cache-Control": "private, max-age=31536000, immutable"}  # another picture has another address
 
 
-@routes.get("/portraits/{id}/picture", Who.SEATED)
+@routes.get("/portraits/{id}/picture", Who.WATCHING)
 def portrait_image(context: RequestContext) -> Response:
     jpeg = context.see_log(portraits.read_portrait, context.text("id"))
     return Response(jpeg, media_type="image/jpeg", headers=_KEPT)

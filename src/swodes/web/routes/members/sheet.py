@@ -11,6 +11,7 @@ from swodes.printing.vehicle_sheet import PresentDamage
 from swodes.table.core.member import Member
 from swodes.table.members import commands as members
 from swodes.table.members import import_export
+from swodes.table.members.portraits import portrait_jpeg
 from swodes.table.rolls.view import copy_sheet
 from swodes.web.request_context import RequestContext, download, go_to
 from swodes.web.routes.members.paper import print_pdf
@@ -31,12 +32,13 @@ def sheet(context: RequestContext) -> Response:
 @routes.get("/cast/{member}/print", Who.SEATED)
 async def print_sheet(context: RequestContext) -> Response:
     member = _member(context)
+    portrait = context.see_log(portrait_jpeg, context.text("member"))
     if member.character:
-        job = partial(pages.sheet, member.character, rules=context.view.rules)
+        job = partial(pages.sheet, member.character, rules=context.view.rules, portrait=portrait)
     elif member.vehicle:
-        job = partial(pages.vehicle_sheet, member.vehicle, _present_damage(context))
+        job = partial(pages.vehicle_sheet, member.vehicle, _present_damage(context), portrait=portrait)
     else:
-        job = partial(pages.cards, [member.sheet])
+        job = partial(pages.cards, [member.sheet], portraits=[portrait])
     return await print_pdf(context, job, import_export.file_stem(member))
 
 
