@@ -31,6 +31,11 @@ class Document(ABC):
     def structure(self) -> Structure:
         """The blocks and styles of `text`."""
 
+    @cached_property
+    def stated_title(self) -> str:
+        """The title in the file's metadata, unchecked. It is empty if there is none, or that is damaged."""
+        return ""
+
     def picture(self, name: str) -> bytes | None:
         """Returns the bytes of a picture block's file, unchecked, or None if the document does not hold
         them.

@@ -58,6 +58,10 @@ class Ebook(Document):
             italic += ((start + at, end + at) for start, end in own.italic)
         return Structure(self.text, blocks, bold, italic)
 
+    @cached_property
+    def stated_title(self) -> str:
+        return self._package.title_in(_listing(self._package))
+
     def picture(self, name: str) -> bytes | None:
         return self._package.picture(name)
 
@@ -82,10 +86,15 @@ class Ebook(Document):
         return min(bisect_right(self._starts, offset), len(self._pages)) - 1
 
 
+def _listing(package: Package) -> str:
+    """Returns the name of the part that describes the book."""
+    root = package.xml(CONTAINER).find(".//{*}rootfile")
+    return "" if root is None else root.get("full-path", "")
+
+
 def _chapters(package: Package) -> list[str]:
     """The book's pages, in reading order."""
-    root = package.xml(CONTAINER).find(".//{*}rootfile")
-    listing = "" if root is None else root.get("full-path", "")
+    listing = _listing(package)
     contents = package.xml(listing)
     pages = {
         item.get("id"): _resolved(listing, item.get("href", ""))

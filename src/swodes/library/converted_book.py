@@ -44,6 +44,7 @@ class ConvertedBook:
     digest: str = ""  # of a text file's words, however it was saved
     search_text: bytes = b""
     text_id: str = ""  # names its file and then, after a hyphen, the text that was read from it
+    title: str = ""  # empty unless the document has a credible one
 
     @property
     def text(self) -> str:

@@ -27,6 +27,7 @@ from swodes.library.readings import Readings, installation
 from swodes.library.records import Book as BookRecord
 from swodes.library.records import BookCheck, CatalogueItem, PlacedFix, damaged
 from swodes.library.search.book_text import pack_passages
+from swodes.library.titles import find_title
 from swodes.library.worker import report
 from swodes.reading.findings import KINDS
 from swodes.rules.errors import SwodesError, prefix_errors
@@ -38,6 +39,7 @@ if TYPE_CHECKING:
 
 PART = 1024 * 1024  # bytes of a file that go through the pipe at once
 _SMALLEST_PICTURE = 24  # pixels; a smaller one is a bullet or a spacer
+_COVER_WIDTH = 240  # pixels
 
 
 class Box(NamedTuple):
@@ -178,6 +180,7 @@ def convert(record: BookRecord) -> ConvertedBook:
         needs_ocr=document.needs_ocr,
         digest=_digest_of_words(document.text) if book.is_plain_text else "",
         text_id=f"{record.file[:32]}-{zlib.crc32(document.text.encode(errors='replace')):x}",
+        title=find_title(document.stated_title, headings, document.text, record.name),
     )
     return replace(converted, search_text=pack_passages(converted))
 
@@ -221,6 +224,14 @@ def page_picture(record: BookRecord, page: int, original: bool) -> bytes:
 
     pdf = _pdf() if original else _drawn(record, page)
     return render_page(pdf.data, page, password=_held.password)
+
+
+def cover(record: BookRecord, password: str | None) -> bytes:
+    """Returns a small JPEG of the first page of the PDF that was received, which need not be open."""
+    from swodes.documents.pdf import render_page
+
+    _check_content(record)
+    return render_page(_data(), 1, width=_COVER_WIDTH, password=password)
 
 
 def page_region(record: BookRecord, page: int, box: Box) -> bytes:

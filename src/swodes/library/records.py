@@ -2,9 +2,10 @@
 
 import zlib
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import ClassVar, Literal
 
+from swodes.library.titles import title_from_name
 from swodes.rules.character import Armour, Gear, Power, Weapon
 from swodes.rules.errors import BookLost
 
@@ -20,6 +21,21 @@ class Book:
     encoding: str | None = None
     original: str = ""  # the file that was dropped, if `file` is a copy to which OCR has added text
     is_written: bool = False  # edited at the table, so it is the campaign's own and in no library
+    found_title: str = ""  # what the document calls itself, if that is credible
+    own_title: str = ""  # what the GM calls it
+
+    @property
+    def title(self) -> str:
+        """What the GM is shown. `name` is that of its file, which helps to tell its format."""
+        return self.own_title or self.usual_title
+
+    @property
+    def usual_title(self) -> str:
+        """Its title unless the GM gives it another."""
+        return self.found_title or title_from_name(self.name)
+
+    def titled_as(self, other: "Book") -> "Book":
+        return replace(self, found_title=other.found_title, own_title=other.own_title)
 
     @property
     def key(self) -> str:

@@ -122,7 +122,7 @@ class Library:
         here = [entry for entry in self.entries() if self.file(entry.book.file)]
         originals = {entry.book.original for entry in here}
         shown = (entry for entry in here if entry.book.file not in originals)
-        return sorted(shown, key=lambda entry: entry.book.name.casefold())
+        return sorted(shown, key=lambda entry: entry.book.title.casefold())
 
     def change(self, book: Book, edit: Callable[[LibraryEntry], LibraryEntry]) -> None:
         """Edits a book's entry, making it if need be."""

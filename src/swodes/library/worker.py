@@ -27,6 +27,8 @@ from swodes.rules.errors import SwodesError, WorkStopped
 
 T = TypeVar("T")
 
+OWN_FAULT = "swodes failed at this, through a fault of its own. It has noted the details for a bug report."
+
 _REPORT_GAP = 0.25  # seconds
 
 _pipe: Any = None  # in the worker, its end
@@ -90,8 +92,8 @@ class Worker:
         if answer[0] == "refused":
             raise answer[1]
         if answer[0] == "failed":
-            logging.getLogger("swodes").error("%s", answer[2])
-            raise SwodesError(f"swodes failed at this, through a fault of its own ({answer[1]}).")
+            logging.getLogger("swodes").error("%s", answer[1])
+            raise SwodesError(OWN_FAULT)
         return answer[1]
 
     def _start(self) -> None:
@@ -158,8 +160,8 @@ def _answer(job: Callable[..., object], args: tuple[object, ...]) -> tuple[objec
         return "refused", kind(str(error))
     except MemoryError:
         return "refused", WorkStopped("The computer ran out of memory. Try a smaller file.")
-    except Exception as error:
-        return "failed", f"{type(error).__name__}: {str(error)[:200]}", traceback.format_exc()
+    except Exception:
+        return "failed", traceback.format_exc()
 
 
 def _lead_process_group() -> None:

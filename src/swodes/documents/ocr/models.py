@@ -43,4 +43,4 @@ def load_model(name: str, threads: int) -> Any:
         path = (model_folder() or Path()) / name
         return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
     except Exception as error:  # ONNX Runtime's errors have no narrower class in common
-        raise ModelError(f"OCR could not be started ({error}). Install swodes again.") from error
+        raise ModelError("OCR could not be started. Install swodes again.") from error

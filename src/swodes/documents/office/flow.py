@@ -29,6 +29,7 @@ class FlowDocument(MappedDocument[Slot]):
     ROW: str
     CELLS: tuple[str, ...]
     SKIPPED: tuple[str, ...]
+    METADATA: str  # the name of that part
 
     def __init__(self, package: Package, parts: Sequence[str]) -> None:
         self.package = package
@@ -55,6 +56,10 @@ class FlowDocument(MappedDocument[Slot]):
 
     def skipped_columns(self, row: Element) -> int:
         return 0
+
+    @cached_property
+    def stated_title(self) -> str:
+        return self.package.title_in(self.METADATA)
 
     def picture(self, name: str) -> bytes | None:
         return self.package.picture(name)

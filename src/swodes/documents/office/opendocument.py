@@ -29,6 +29,7 @@ def merged_size(cell: Element) -> tuple[int, int]:
 
 class OpenDocumentText(FlowDocument):
     suffix = ".odt"
+    METADATA = "meta.xml"
     PARAGRAPHS = ("p", "h")
     TABLE, ROW, CELLS = "table", "table-row", ("table-cell", "covered-table-cell")
     SKIPPED = ("tracked-changes", "automatic-styles", "styles", "note-citation", "ruby-text", "number")

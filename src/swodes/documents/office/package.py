@@ -108,6 +108,13 @@ class Package:
             if relation.get("TargetMode") != "External"
         ]
 
+    def title_in(self, part: str) -> str:
+        """Returns the title that a part of metadata gives, or "" if the part is missing or damaged."""
+        try:
+            return self.xml(part).findtext(".//{http://purl.org/dc/elements/1.1/}title", "")
+        except SwodesError:
+            return ""
+
     def written(self, draft: "Draft") -> bytes:
         """The file with the draft's parts."""
         trees = {

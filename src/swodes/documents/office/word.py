@@ -17,6 +17,7 @@ _TWIPS_PER_INDENT = 280
 
 class WordDocument(FlowDocument):
     suffix = ".docx"
+    METADATA = "docProps/core.xml"
     PARAGRAPHS = ("p",)
     TABLE, ROW, CELLS = "tbl", "tr", ("tc",)
     SKIPPED = ("del", "moveFrom", "pPr", "rPr", "tblPr", "trPr", "tcPr", "sdtPr", "sectPr", "rt")

@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Callable, Sequence
+from contextlib import closing, suppress
 from functools import cached_property
 from itertools import groupby
 
@@ -14,9 +15,10 @@ from swodes.documents.pdf.geometry import Box, PageBox, around
 from swodes.documents.pdf.layout.blocks import structure_of
 from swodes.documents.pdf.layout.transcript import lines_of
 from swodes.documents.pdf.reader import read_contents
-from swodes.documents.pdf.source import damage_as_error, open_objects, save
+from swodes.documents.pdf.source import damage_as_error, open_objects, open_pages, save
 from swodes.documents.pdf.write.writer import write_layer
 from swodes.reading.findings import Finding, Place
+from swodes.rules.errors import SwodesError
 from swodes.text.structure import Structure
 
 _TEXTLESS = "No text on {}, so nothing there is converted."
@@ -56,6 +58,12 @@ class PdfDocument(Document):
     @cached_property
     def structure(self) -> Structure:
         return structure_of(self._transcript, self._bookmarks)
+
+    @cached_property
+    def stated_title(self) -> str:
+        with suppress(SwodesError), damage_as_error(), closing(open_pages(self.data, self._password)) as pdf:
+            return str(pdf.get_metadata_value("Title"))
+        return ""
 
     def _pages_where(self, test: Callable[[ExtractedPage], bool]) -> list[int]:
         return [number for number, page in enumerate(self._pages, 1) if test(page)]

@@ -90,6 +90,8 @@ class CatchingUp:
         book = self._campaign.state.get(Book, change.id)
         if book and not book.is_written:
             self._shelf.corrections_to_take(change.id, book)
+            if not change.before or from_plain(Book, change.before).title != book.title:
+                sharing.share_title(library, book)
         elif change.before and not (before := from_plain(Book, change.before)).is_written:
             sharing.stop_using(self._campaign, library, before)
 

@@ -6,9 +6,10 @@ from dataclasses import replace
 
 from swodes.entries.results import Cast, Lifted
 from swodes.library.records import Book
+from swodes.library.titles import LONGEST_TITLE
 from swodes.reading.findings import KINDS
 from swodes.rules.character import CastMember
-from swodes.rules.errors import OutOfDate, TooLate
+from swodes.rules.errors import OutOfDate, SwodesError, TooLate
 from swodes.table.books.merge import merge_correction
 from swodes.table.books.records import BookSummary, Catalogue, LastResult, Pin
 from swodes.table.books.view import RollableTable, is_unshown_row, rollable_tables
@@ -54,7 +55,7 @@ def add_book(act: Action, book: Book, cast: Cast, found: BookRecords = (), book_
     for block, lifted in blocks.items():
         if block not in kept:
             act.add(book_member(lifted, book_id, block))
-    act.label = f"Added the book {book.name}"
+    act.label = f"Added the book {book.title}"
     return book_id
 
 
@@ -62,9 +63,8 @@ def correct_book(
     act: Action, book_id: str, book: Book, before: Cast, after: Cast, found: BookRecords = ()
 ) -> None:
     """Store the book with new corrections or OCR. Its cast follows, and keeps what the GM has edited."""
-    act.label = (
-        f"Corrected {book.name}" if book.file == book_of(act, book_id).file else f"Read {book.name} with OCR"
-    )
+    is_same_file = book.file == book_of(act, book_id).file
+    act.label = f"Corrected {book.title}" if is_same_file else f"Read {book.title} with OCR"
     for record in (book, *found):
         act.put(book_id, record)
     old, new = name_blocks(before), name_blocks(after)
@@ -86,14 +86,24 @@ def take_corrections(
 ) -> None:
     """Stores corrections that another campaign made, and tells the GM of each sheet that they change."""
     correct_book(act, book_id, book, before, after, found)
-    act.label, act.undoable = TOOK_CORRECTIONS + book.name, False
+    act.label, act.undoable = TOOK_CORRECTIONS + book.title, False
     members = members_of(act, book_id).items()
     if names := [
         one.name for key, one in members if (was := act.before.get(Member, key)) and was.sheet != one.sheet
     ]:
         act.log(
-            f"{book.name} was corrected in another campaign, which changes {', '.join(names)}.", secret=True
+            f"{book.title} was corrected in another campaign, which changes {', '.join(names)}.", secret=True
         )
+
+
+def rename_book(act: Action, book_id: str, title: str) -> None:
+    """Gives a book a title. With an empty one, the book goes back to its usual title."""
+    old, title = book_of(act, book_id), " ".join(title.split())
+    if len(title) > LONGEST_TITLE and title != old.usual_title:
+        raise SwodesError(f"A title can have {LONGEST_TITLE} letters at most. Shorten it.")
+    book = replace(old, own_title="" if title == old.usual_title else title)
+    act.put(book_id, book)
+    act.label = f"Renamed {old.title} to {book.title}"
 
 
 def remove_book(act: Action, book_id: str, member_ids: Iterable[str] = ()) -> None:
@@ -105,13 +115,22 @@ def remove_book(act: Action, book_id: str, member_ids: Iterable[str] = ()) -> No
     act.delete(Catalogue, book_id)
     if summary := act.get(BookSummary, book_id):
         act.put(book_id, replace(summary, removed=book))
-    act.label = f"Removed the book {book.name}"
+    act.label = f"Removed the book {book.title}"
+
+
+def remove_books(act: Action, member_ids: Mapping[str, Iterable[str]]) -> None:
+    """Removes several books in one action, each with the members that are given under its id."""
+    for book_id, own in member_ids.items():
+        remove_book(act, book_id, own)
+    if len(member_ids) > 1:
+        act.label = f"Removed {len(member_ids)} books"
 
 
 def replace_file(act: Action, book_id: str, book: Book) -> None:
     """Gives a book whose file is lost another copy of it. It is then read again, like any older reading."""
-    act.label, act.undoable = f"Took back {book.name}", False
-    act.put(book_id, replace(book, fixes=book_of(act, book_id).fixes))
+    act.label, act.undoable = f"Took back {book.title}", False
+    lost = book_of(act, book_id)
+    act.put(book_id, replace(book.titled_as(lost), fixes=lost.fixes))
 
 
 def roll_table(act: Action, table_id: str, options: RollOptions = PLAIN) -> str:

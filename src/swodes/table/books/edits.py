@@ -62,7 +62,7 @@ def edit_book(act: Action, book_id: str, edit: Edit, untouched: Collection[str] 
     )
     act.put(book_id, leftovers)
     _move_notes(act, book_id, edit)
-    act.label = f"Edited {book.name}"
+    act.label = f"Edited {book.title}"
 
 
 def placed_fixes(state: State, book_id: str, before: ConvertedBook, text: EditedText) -> list[PlacedFix]:

@@ -11,6 +11,7 @@ from swodes.library import jobs
 from swodes.library.converted_book import ConvertedBook
 from swodes.library.records import Book
 from swodes.library.store import LibraryEntry
+from swodes.library.titles import title_from_name
 from swodes.rules.errors import (
     EncodingNeeded,
     OcrNeeded,
@@ -163,8 +164,8 @@ class Intake:
         if self._shelf.is_lost(known.book_id):
             library = self._files.library
             (library.tell if library else self._catching_up.book_changed)(known.book.key)
-            return f"{known.book.name} is back."
-        same = "" if known.book.name == upload.name else f", as {known.book.name}"
+            return f"{known.book.title} is back."
+        same = "" if known.book.title == title_from_name(upload.name) else f", as {known.book.title}"
         return f"{upload.name} is already there{same}, so it was not added again."
 
     def _recognise(self, upload: Upload, digests: Sequence[str]) -> Known | None:
@@ -253,7 +254,8 @@ class Intake:
         self, key: str, upload: Upload, known: Known | None, converted: ConvertedBook, digests: Sequence[str]
     ) -> str:
         """Makes the book that was read a part of the campaign, and returns any words for the GM."""
-        campaign, book, reader = self._campaign, upload.book, upload.readers[0]
+        campaign, reader = self._campaign, upload.readers[0]
+        book = replace(upload.book, found_title=converted.title)
         book_id, words = (known and known.book_id) or key, ""
         self._files.keep_password(book_id, self._source(key, upload, known).password)
         digests = [*self._shelf.digests(book_id), *digests]
@@ -262,7 +264,7 @@ class Intake:
             campaign.do(GM, key, books.add_book, book, converted.cast, found, book_id)
         elif self._shelf.is_lost(book_id):
             campaign.do(GM, key, books.replace_file, book_id, book)
-            words = f"{book.name} is back."
+            words = f"{books.book_of(campaign.state, book_id).title} is back."
         else:
             book, converted = await self._shelf.change(book_id, reader, book, digests, key)
         upload.readers.remove(reader)

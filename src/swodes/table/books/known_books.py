@@ -45,7 +45,8 @@ def book_to_read(
         return known.book, False
     summary = state.get(BookSummary, known.book_id)
     first_dropped = known.book.original or (summary.digests[0] if summary and summary.digests else "")
-    return replace(dropped, name=known.book.name, fixes=known.book.fixes), first_dropped == dropped.file
+    book = replace(dropped.titled_as(known.book), name=known.book.name, fixes=known.book.fixes)
+    return book, first_dropped == dropped.file
 
 
 def find_ocr_copy(files: BookFiles, book: Book) -> Book | None:

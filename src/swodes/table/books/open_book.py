@@ -79,9 +79,13 @@ class OpenBook:
         self.last: tuple[Book, ConvertedBook] | None = None  # the latest conversion, and its record
         self.work: Work | None = None
 
+    def has_read(self, book: Book) -> bool:
+        """Returns whether the latest conversion is of this book, whatever its title was then."""
+        return bool(self.last and self.last[0].titled_as(book) == book)
+
     async def kept(self, source: Source) -> ConvertedBook | None:
         """Returns the book's conversion if it is in memory or on disk."""
-        if not (self.last and self.last[0] == source.book):
+        if not (self.last and self.has_read(source.book)):
             converted = await asyncio.to_thread(source.kept_conversion)
             if not converted:
                 return None

@@ -1,7 +1,5 @@
 """What goes in the evening's pack for one book."""
 
-from pathlib import PurePath
-
 from swodes.printing.pack import Pack
 from swodes.rules.percent import percent
 from swodes.table.books.checks import preparation
@@ -21,4 +19,4 @@ def gather_pack(state: State, book_id: str) -> Pack:
     ]
     party = [member.name for member in state.party.values() if member.character]
     cast = [member.sheet for member in state.cast.values() if member.book == book_id]
-    return Pack(PurePath(book_of(state, book_id).name).stem, party, checks, state.stress, cast, state.rules)
+    return Pack(book_of(state, book_id).title, party, checks, state.stress, cast, state.rules)

@@ -17,6 +17,7 @@ from swodes.rules.errors import SwodesError, UnknownFinding
 from swodes.table.books import commands as books
 from swodes.table.books.arrivals import Upload
 from swodes.table.books.catching_up import CatchingUp
+from swodes.table.books.covers import Covers
 from swodes.table.books.intake import Intake
 from swodes.table.books.moving import pack_books_into
 from swodes.table.books.note_places import keep_text
@@ -49,6 +50,7 @@ class BookService:
         self._catching_up = CatchingUp(self._shelf)
         self.intake = Intake(self._shelf, self._catching_up)
         self.writing = Writing(self._shelf)
+        self.covers = Covers(self._shelf)
         self.notice_missing = self._catching_up.notice_missing
         self._next_pages: list[tuple[str, int]] = []  # to draw before they are asked for, the likeliest last
         self._drawing: asyncio.Task[None] | None = None
@@ -72,6 +74,7 @@ class BookService:
         self._shelf.close()
         self.intake.close()
         self.writing.close()
+        self.covers.close()
         self.helper.close()
 
     async def settled(self) -> None:
@@ -99,7 +102,9 @@ class BookService:
         arriving = (upload.book.file for upload in self.arriving.values())
         used = {*self._shelf.files_in_use(), *arriving}
         entries = self.library.books() if self.library else []
-        return [LibraryBook(entry.book, not used.isdisjoint(entry.book.files)) for entry in entries]
+        held = {book.key: book for book in self._campaign.state.all(Book).values()}
+        listed = (entry.book.titled_as(held.get(entry.book.key, entry.book)) for entry in entries)
+        return [LibraryBook(book, not used.isdisjoint(book.files)) for book in listed]
 
     def library_entry(self, key: str) -> LibraryEntry:
         entry = self.library.entry(key) if self.library else None
@@ -151,13 +156,13 @@ class BookService:
             return upload.preview.last[1] if upload.preview and upload.preview.last else upload
         book = self.book(book_id)
         if self._shelf.is_lost(book_id):
-            return Work(book.name, error=self.failures[book_id])
+            return Work(book.title, error=self.failures[book_id])
         reader = self._shelf.reader(book)
         # Once it has been read only the corrections can differ, and those take no time.
-        if reader.last and not reader.work and (reader.last[0] == book or reader.worker.is_running):
+        if reader.last and not reader.work and (reader.has_read(book) or reader.worker.is_running):
             return await self.converted(book_id)
         if not reader.work:
-            reader.work = Work(book.name)
+            reader.work = Work(book.title)
             opening = self._shelf.start_work(self._open(book_id, reader), reader.work)
             await asyncio.wait([opening], timeout=_PATIENCE)
         work = reader.work
@@ -170,9 +175,9 @@ class BookService:
         if book_id in self.arriving:
             raise SwodesError("The rest of the book is still being converted. Try again in a moment.")
         book = self._shelf.source(book_id).book
-        last = self._shelf.reader(book).last
-        if last and last[0] == book and not self._catching_up.is_waiting(book_id):
-            return last[1]
+        reader = self._shelf.reader(book)
+        if reader.last and reader.has_read(book) and not self._catching_up.is_waiting(book_id):
+            return reader.last[1]
         async with self._shelf.opened(book_id) as (_, _, converted):
             return converted
 

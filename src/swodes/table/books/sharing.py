@@ -91,6 +91,11 @@ def remember(campaign: Campaign, book_id: str, shared: Shared) -> None:
         campaign.store.set(f"shared {book_id}", json.dumps(to_plain(shared)))
 
 
+def share_title(library: Library, book: Book) -> None:
+    """Lists a book in the library under its new title. Campaigns that have it already keep their own."""
+    library.change(book, lambda entry: replace(entry, book=entry.book.titled_as(book)))
+
+
 def stop_using(campaign: Campaign, library: Library, book: Book) -> None:
     """Tells the library that the campaign no longer has this book."""
 

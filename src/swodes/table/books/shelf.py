@@ -10,6 +10,7 @@ from swodes.library import readings
 from swodes.library.converted_book import ConvertedBook
 from swodes.library.records import Book
 from swodes.library.store import Library
+from swodes.library.worker import OWN_FAULT
 from swodes.rules.errors import BookLost, OutOfDate, PasswordNeeded, SwodesError
 from swodes.table.books import commands as books
 from swodes.table.books import sharing
@@ -101,6 +102,7 @@ class Shelf:
         async with self.opened(book_id) as (_, source, before):
             book = replace(source.book, file=read.file, original=read.original)
             after = await reader.convert(replace(source, book=book))
+            book = replace(book, found_title=after.title)
             self.store_change(book_id, source.book, book, (before, after), request, digests)
             move_reading_place(self.campaign, book_id, before, after)
         return book, after
@@ -119,7 +121,7 @@ class Shelf:
         """Stores a book with other corrections or another file. `conversions` are of the old and the new."""
         state, (before, after) = self.campaign.state, conversions
         if state.get(Book, book_id) != old:
-            raise OutOfDate(f"{old.name} was changed meanwhile, so that was not done.")
+            raise OutOfDate(f"{old.title} was changed meanwhile, so that was not done.")
         found = found_records(state, book_id, new, after, [*self.digests(book_id), *digests])
         change = (book_id, new, before.cast, after.cast, found)
         self.campaign.do(GM, request, books.take_corrections if is_shared else books.correct_book, *change)
@@ -147,7 +149,7 @@ class Shelf:
                 work.error = error
             elif error:
                 logging.getLogger("swodes").error("Reading a book failed", exc_info=error)
-                work.error = SwodesError(f"swodes failed at this, through a fault of its own ({error}).")
+                work.error = SwodesError(OWN_FAULT)
             if work.is_shown:
                 self.notify()
 
@@ -179,6 +181,7 @@ class Shelf:
         try:
             if not is_summary_of(self.campaign.state.get(BookSummary, book_id), source.book, converted):
                 self._upgrade(book_id, source.book, converted)
+                source = replace(source, book=books.book_of(self.campaign.state, book_id))
             await move_notes(self.campaign, self.files, book_id, source.book, converted)
             source, converted = await self._with_shared_corrections(book_id, reader, source, converted)
         except OutOfDate:
@@ -198,7 +201,7 @@ class Shelf:
             self.campaign.state, book_id, book, converted, self.digests(book_id) or [book.file]
         )
         history = lifted_members(self.campaign, book_id), unedited_members(self.campaign, book_id)
-        self.campaign.do(GM, None, upgrade_book, book_id, converted.cast, found, *history)
+        self.campaign.do(GM, None, upgrade_book, book_id, converted.cast, found, *history, converted.title)
 
     async def _with_shared_corrections(
         self, book_id: str, reader: OpenBook, source: Source, converted: ConvertedBook

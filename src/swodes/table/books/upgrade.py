@@ -42,12 +42,15 @@ def upgrade_book(
     found: BookRecords,
     originals: Mapping[str, Member],
     unedited: Collection[str],
+    title: str = "",
 ) -> None:
     """Stores what today's reading of a book found.
 
     `originals` are the book's members as first lifted, with any that the GM has removed since.
     """
-    act.label, act.undoable = f"Catalogued {book_of(act, book_id).name}", False
+    book = replace(book_of(act, book_id), found_title=title)
+    act.put(book_id, book)
+    act.label, act.undoable = f"Catalogued {book.title}", False
     # Later on, the history may no longer show which of a book's members the GM has removed.
     may_add = act.get(BookSummary, book_id) is None
     earlier = act.get(Catalogue, book_id)

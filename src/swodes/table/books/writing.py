@@ -138,7 +138,8 @@ class Writing:
             book = Book(name, hashlib.sha256(text.encode()).hexdigest(), is_written=True)
             fixes = placed_fixes(state, book_id, before, edited)
             found, idle, after = await self._worker.run(jobs.read_written, book, text, fixes)
-            self._last = (book_id, old, text), Edit(replace(book, fixes=found), before, after, edited, idle)
+            book = replace(book, fixes=found, found_title=after.title, own_title=old.own_title if old else "")
+            self._last = (book_id, old, text), Edit(book, before, after, edited, idle)
         return self._last[1]
 
     async def _reading(self, book_id: str) -> ConvertedBook:
@@ -149,7 +150,9 @@ class Writing:
             return ConvertedBook()
         async with self._shelf.opened(book_id) as (_, source, converted):
             if not converted.is_plain_text:
-                raise SwodesError(f"{source.book.name} is no plain text or Markdown, so it cannot be edited.")
+                raise SwodesError(
+                    f"{source.book.title} is no plain text or Markdown, so it cannot be edited."
+                )
             return converted
 
     async def _text_in_book(self, book_id: str) -> str | None:

@@ -24,7 +24,7 @@ class Hit(NamedTuple):
     entry: SearchEntry
     title: list[str]
     text: list[str]
-    book_name: str
+    book_title: str
 
 
 class Results(NamedTuple):
@@ -65,7 +65,7 @@ class Search:
         def hit(entry: SearchEntry) -> Hit:
             title = entry.title or (members[entry.id].name if entry.id in members else "")
             book = books.get(entry.book)
-            return Hit(entry, excerpt(query, title), excerpt(query, entry.text), book.name if book else "")
+            return Hit(entry, excerpt(query, title), excerpt(query, entry.text), book.title if book else "")
 
         def search() -> Results:
             if self._followed.get(seat.id) is not sources:

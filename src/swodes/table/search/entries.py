@@ -45,7 +45,7 @@ def visible_sources(state: State, seat: Seat) -> dict[str, Source]:
 def entries_of(source: Source) -> Iterator[SearchEntry]:
     key, record = source.id, source.record
     if isinstance(record, Book):
-        yield SearchEntry("book", key, record.name)
+        yield SearchEntry("book", key, record.title, record.name)
     elif isinstance(record, Member):
         is_template = record.character and record.character.template
         kind = "template" if is_template else record.kind

@@ -20,6 +20,8 @@ from swodes.table.core.storage.folders import (
     name_and_time,
 )
 
+DEMO, CONVERTED = "Demo", "Converted books"  # the campaigns that the app makes itself
+
 _LONGEST_NAME = 80
 _DRAFT = ".swodes-arriving-{}.tmp"
 _NOT_IN_A_FILE_NAME = re.compile(r'[\x00-\x1f/\\:*?"<>|]')
@@ -80,12 +82,8 @@ class CampaignFolder:
 
     def path_for(self, name: str) -> Path:
         """Where a campaign of that name is, or would be, on any system."""
-        name = " ".join(_NOT_IN_A_FILE_NAME.sub("-", " ".join(name.split())).split()).strip(". ")
-        name = name[:_LONGEST_NAME].encode(errors="replace")[:200].decode(errors="ignore").strip()
-        if not name:
+        if not (name := portable_name(name)):
             raise SwodesError("Give the campaign a name.")
-        if device := _WINDOWS_DEVICE.match(name):
-            name = f"{device[0]}-{name[device.end() :]}"
         return self.path / f"{name}{SUFFIX}"
 
     def new_path(self, name: str, *, instead_of: Path | None = None) -> Path:
@@ -111,6 +109,14 @@ class CampaignFolder:
         path = unused_path(self.path_for(name))
         move_into_place(draft, path)
         return path
+
+
+def portable_name(name: str) -> str:
+    """Returns a name that every system takes for a file. It is empty if nothing of it is left."""
+    name = " ".join(_NOT_IN_A_FILE_NAME.sub("-", " ".join(name.split())).split()).strip(". ")
+    name = name[:_LONGEST_NAME].encode(errors="replace")[:200].decode(errors="ignore").strip()
+    device = _WINDOWS_DEVICE.match(name)
+    return f"{device[0]}-{name[device.end() :]}" if device else name
 
 
 def named(files: list[CampaignFile], name: str) -> Path:

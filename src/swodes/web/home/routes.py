@@ -21,13 +21,12 @@ from swodes.web.advice import explain
 from swodes.web.error_log import RECENT
 from swodes.web.form import Form
 from swodes.web.home import keeping
-from swodes.web.home.folder import CampaignFolder, named
+from swodes.web.home.folder import CONVERTED, DEMO, CampaignFolder, named
 from swodes.web.home.tables import OpenTables
 from swodes.web.rendering import render
 from swodes.web.request_context import go_to
 
 MOST_CAMPAIGN = 20_000 * MB
-DEMO, CONVERTED = "Demo", "Converted books"
 
 routes: list[Route] = []
 
@@ -151,7 +150,7 @@ async def demo(home: Home, form: Form) -> Response:
 @_route("POST", "/convert")
 async def convert(home: Home, form: Form) -> Response:
     """Books are converted in a campaign of their own, so that Review works and corrections are kept."""
-    return go_to(f"{(await home.tables.open(home.folder.path_for(CONVERTED))).gm_link}?books=1")
+    return go_to(f"{(await home.tables.open(home.folder.path_for(CONVERTED))).gm_link}?convert=1")
 
 
 @_route("POST", "/restore")

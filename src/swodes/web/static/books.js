@@ -1,4 +1,4 @@
-// Takes the books that are chosen, dropped or pasted, for uploads.js to send.
+// The shelf and the converting page. It takes the books that are chosen, dropped or pasted, for uploads.js to send.
 "use strict";
 
 if (document.getElementById("adding")) {
@@ -31,7 +31,7 @@ if (document.getElementById("adding")) {
     const body = new URLSearchParams([["name", folder.name], ...[...entries.keys()].map((path) => ["path", path])]);
     const answer = await fetch("/books/folder", { method: "POST", body });
     if (!answer.ok) {
-      toast(await answer.text(), true);
+      toast(answer.headers.has("X-Campaign") ? await answer.text() : "The table did not answer. Drop the folder again.", true);
       return [];
     }
     return Promise.all((await answer.json()).map((path) => new Promise((resolve, reject) => entries.get(path).file(resolve, reject))));
@@ -57,10 +57,15 @@ if (document.getElementById("adding")) {
     if (form.id !== "paste") return;
     const { title, text } = form.elements;
     submitter.disabled = true;
-    const [taken] = await uploads.send([{ name: `${title.value.trim() || "Pasted text"}.txt`, file: new Blob([text.value]) }]);
+    const file = { name: `${title.value.trim() || "Pasted text"}.txt`, file: new Blob([text.value]) };
+    const [taken] = await uploads.send([file], [["title", title.value]]);
     if (taken) form.reset();
     submitter.disabled = false;
   });
+
+  // What a book's panel has set going shows on the shelf behind it.
+  document.addEventListener("swodes:sent", ({ detail }) => detail.ok && detail.form.isConnected && detail.form.closest(".book-more")?.togglePopover?.(false));
+  document.addEventListener("click", ({ target }) => target.dataset.slow && toast(target.dataset.slow));
 }
 
 // A book that had to be read first is then loaded afresh, so that it finds its place like any other.

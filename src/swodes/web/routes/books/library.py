@@ -3,7 +3,7 @@
 from starlette.responses import Response
 
 from swodes.web.request_context import RequestContext, go_to
-from swodes.web.routes.books.pages import original_of
+from swodes.web.routes.books.downloads import original_of
 from swodes.web.routing import Routes
 
 routes = Routes()

@@ -1,23 +1,19 @@
-"""The list of books: adding one, removing one, and taking one away converted."""
+"""The shelf of books: adding, renaming and removing one."""
 
-import re
 from collections import Counter
-from functools import partial
 
-from starlette.responses import JSONResponse, RedirectResponse, Response, StreamingResponse
+from starlette.responses import JSONResponse, RedirectResponse, Response
 
 from swodes.documents import ocr
-from swodes.library import jobs
 from swodes.library.records import Book
-from swodes.printing.text_book import text_book
+from swodes.library.titles import LONGEST_TITLE
 from swodes.rules.errors import BookLost, EncodingNeeded, OcrNeeded, PasswordNeeded, SwodesError
 from swodes.rules.limits import MOST_PDF
 from swodes.table.books import commands as books
 from swodes.table.books.history import untouched_members
 from swodes.table.books.records import BookSummary, Catalogue
 from swodes.table.core.member import Member
-from swodes.web.request_context import RequestContext, attachment, download, go_to
-from swodes.web.routes.members.paper import print_pdf
+from swodes.web.request_context import RequestContext, go_to
 from swodes.web.routing import Routes
 
 routes = Routes()
@@ -26,32 +22,44 @@ _LACKS = {PasswordNeeded: "password", EncodingNeeded: "encoding", OcrNeeded: "oc
 
 
 @routes.get("/books")
-def book_list(context: RequestContext) -> Response:
+async def book_list(context: RequestContext) -> Response:
     """With `resume`, it leads on to that book if the campaign still has it."""
-    state, service = context.state, context.table.book_service
+    service = context.table.book_service
     if resume := context.text("resume"):
-        return RedirectResponse(f"/books/{resume}" if state.get(Book, resume) else "/books", 303)
+        return RedirectResponse(f"/books/{resume}" if context.state.get(Book, resume) else "/books", 303)
+    await service.covers.gather()
     return context.page(
         "books/books.html",
-        books=state.all(Book),
-        summaries=state.all(BookSummary),
-        catalogues=state.all(Catalogue),
-        cast_sizes=Counter(member.book for member in state.all(Member).values()),
-        failures=service.failures,
+        catalogues=context.state.all(Catalogue),
+        cast_sizes=Counter(member.book for member in context.state.all(Member).values()),
+        has_cover=service.covers.of,
         library=service.library_books(),
         drafts=service.writing.draft_names(),
-        uploads=service.arriving,
-        lacks=lambda error: _LACKS.get(type(error), ""),
-        can_ocr=ocr.is_available,
-        most=MOST_PDF,
+        **book_list_values(context),
     )
+
+
+def book_list_values(context: RequestContext) -> dict[str, object]:
+    """Returns what a page needs to list the books, and to take in more."""
+    service = context.table.book_service
+    return {
+        "books": context.state.all(Book),
+        "summaries": context.state.all(BookSummary),
+        "failures": service.failures,
+        "uploads": service.arriving,
+        "lacks": lambda error: _LACKS.get(type(error), ""),
+        "can_ocr": ocr.is_available,
+        "most": MOST_PDF,
+        "longest_title": LONGEST_TITLE,
+    }
 
 
 @routes.post("/books")
 async def upload(context: RequestContext) -> None:
     """The body is the file itself. Its name is only a label, and never a path."""
     name = " ".join(context.text("name").split())[-200:]
-    book = Book(name or "Pasted text.md", "", encoding=_encoding(context))
+    title = " ".join(context.text("title").split())[:LONGEST_TITLE]
+    book = Book(name or "Pasted text.md", "", encoding=_encoding(context), own_title=title)
     intake = context.table.book_service.intake
     await intake.receive(book, context.body(MOST_PDF), _password(context), context.flag("ocr"))
 
@@ -88,38 +96,18 @@ def unlock(context: RequestContext) -> None:
     context.table.book_service.unlock(context.text("book"), _password(context))
 
 
-@routes.get("/books/{book}/original")
-async def download_original(context: RequestContext) -> Response:
-    return await original_of(context, books.book_of(context.state, context.text("book")))
+@routes.get("/books/{book}/cover")
+def cover(context: RequestContext) -> Response:
+    book = books.book_of(context.state, context.text("book"))
+    if jpeg := context.table.book_service.covers.of(book):
+        return Response(jpeg, media_type="image/jpeg")
+    raise SwodesError("That book has no picture of its cover.")
 
 
-async def original_of(context: RequestContext, book: Book) -> Response:
-    """Answers with the file that was dropped, as a download of no known type."""
-    name, parts = await context.table.book_service.original(book)
-    return StreamingResponse(parts, media_type="application/octet-stream", headers=attachment(name))
-
-
-@routes.get("/books/{book}/download")
-async def download_converted(context: RequestContext) -> Response:
-    """Always as a download of no known type: an uploaded web page must never run as one of ours."""
-    book_id = context.text("book")
-    name = books.book_of(context.state, book_id).name
-    data, suffix, warnings = await context.table.book_service.run(book_id, jobs.write_book)
-    if warnings and not context.flag("anyway"):
-        return context.page("books/warned.html", warnings=warnings)
-    stem = _stem(name)
-    return download(data, f"{stem}.swodes{suffix or name.removeprefix(stem)}")
-
-
-@routes.get("/books/{book}/print")
-async def download_typeset(context: RequestContext) -> Response:
-    book_id = context.text("book")
-    name = books.book_of(context.state, book_id).name
-    converted = await context.table.book_service.converted(book_id)
-    if not converted.is_plain_text:
-        raise SwodesError(f"{name} keeps its own format. Only plain text and Markdown are typeset.")
-    typeset = partial(text_book, converted.structure, converted.findings, title=_stem(name))
-    return await print_pdf(context, typeset, _stem(name))
+@routes.post("/books/{book}/rename")
+def rename(context: RequestContext) -> str:
+    context.do(books.rename_book, context.text("book"), context.text("title"))
+    return f"It is now called {books.book_of(context.state, context.text('book')).title}."
 
 
 @routes.get("/books/{book}/remove")
@@ -149,10 +137,6 @@ def remove(context: RequestContext) -> Response | str:
     return (
         f"The book is removed{f', with {len(members)} of its cast' if members else ''}. Undo brings it back."
     )
-
-
-def _stem(name: str) -> str:
-    return re.sub(r"\.\w{2,10}$", "", name)
 
 
 def _password(context: RequestContext) -> str | None:

@@ -28,6 +28,7 @@ routes = Routes()
 _KIND_NAMES = {"level": "a level", "bonus": "a bonus", "amount": "a random amount"}
 
 
+@routes.get("/convert/{book}/review")
 @routes.get("/books/{book}/review")
 async def review(context: RequestContext) -> Response:
     """With `member`, only the findings of that member's stat block."""
@@ -49,6 +50,7 @@ async def review(context: RequestContext) -> Response:
     return context.page(
         "books/review.html",
         id=book_id,
+        book_path=_book_path(context),
         book=service.book(book_id),
         converted=converted,
         page=page,
@@ -68,6 +70,11 @@ async def review(context: RequestContext) -> Response:
         cuttings=await _cuttings(context, converted, current) if current and choices else [],
         on_page=converted.starting_in(converted.pages[page - 1]),
     )
+
+
+def _book_path(context: RequestContext) -> str:
+    """Returns the book's address, which is under /convert for a review that began there."""
+    return context.request.url.path.rpartition("/")[0]
 
 
 def _kinds_for(finding: Finding) -> list[tuple[str, str, str]]:
@@ -99,6 +106,7 @@ async def _cuttings(context: RequestContext, converted: ConvertedBook, finding: 
     return [cutting_around(box, converted.sizes[page - 1]) for box in boxes.findings.get(finding.id, ())]
 
 
+@routes.post("/convert/{book}/fix")
 @routes.post("/books/{book}/fix")
 async def fix(context: RequestContext) -> Response | str:
     """In a review, the next doubt comes up once one is settled or a reading is `picked`.
@@ -121,4 +129,4 @@ async def fix(context: RequestContext) -> Response | str:
         doubts_among(under_review(after, block), block),
     )
     query = {"at": next_in_hand(at, *doubts)} | ({"member": context.text("member")} if block else {})
-    return go_to(f"/books/{book_id}/review?{urlencode(query)}")
+    return go_to(f"{_book_path(context)}/review?{urlencode(query)}")

@@ -22,7 +22,7 @@ def gm_link(context: RequestContext) -> Response:
         )
     if not ((seat := visitor.seat_for(secret)) and seat.gm):
         raise Forbidden("That is not this campaign's GM link. Start swodes again to get the right one.")
-    return visitor.remember(RedirectResponse("/books" if context.flag("books") else "/", 303), secret)
+    return visitor.remember(RedirectResponse("/convert" if context.flag("convert") else "/", 303), secret)
 
 
 @routes.get("/join", Who.ANYONE)
