@@ -49,7 +49,8 @@ def test_the_demo_and_just_converting_each_open_their_page(app):
     app.open("/demo")
     assert "Sefa Dray" in app.arrived.text
     app.open("/convert")
-    assert app.arrived.url.path == "/books"
+    assert app.arrived.url.path == "/convert"
+    assert f'href="{app.url}">Back to the home page' in app.arrived.text
     assert "Open Converted books" not in app.page()
 
 

@@ -50,11 +50,12 @@ def test_an_error_keeps_its_type_and_a_fault_is_logged(caplog):
         with contextlib.closing(Worker()) as worker:
             with pytest.raises(PasswordNeeded, match="It is locked"):
                 await worker.run(locked)
-            with pytest.raises(SwodesError, match="ZeroDivisionError"):
+            with pytest.raises(SwodesError, match=r"a fault of its own\. [^(]*$"):
                 await worker.run(divmod, 1, 0)
 
     asyncio.run(run())
     assert "Traceback" in caplog.text
+    assert "ZeroDivisionError" in caplog.text
 
 
 def test_a_worker_that_is_stopped_as_it_starts_gives_up_its_job():

@@ -21,7 +21,7 @@ from tests.web.test_books import upload
 AXE = Path(__file__).parents[2] / "build/node_modules/axe-core/axe.min.js"
 NOT_PAGES = re.compile(
     r"/gm/|/events|\.svg|\.md|/pack/|/reference"
-    r"|(backup|export|download|original|picture|ink|cards|blank|print|passage|part)$"
+    r"|(backup|export|download|original|picture|cover|ink|cards|blank|print|passage|part)$"
 )
 
 
@@ -75,6 +75,9 @@ def test_every_page_of_the_table(live, gm, open_page, axe):
             for page in (screen, phone) if route.who is Who.SEATED else (screen,):
                 assert page.goto(f"{path}?q=ice" if path == "/search" else path).status < 500
                 faults += find_faults(page, axe)
+    screen.goto("/books")
+    screen.get_by_role("button", name="More for").first.click()
+    faults += find_faults(screen, axe)
     for path in ("/join", "/nowhere"):
         faults += find_faults(open_page(None, path, phone=True), axe)
     assert faults == []

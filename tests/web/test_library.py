@@ -98,7 +98,7 @@ def test_a_second_campaign_takes_a_book_with_its_corrections_and_without_reading
     note_on(first, gm, book, "Gate Guard")
     monkeypatch.setattr(Worker, "_start", pytest.fail)
     second, other = table("Second")
-    assert re.search(rf'1 to choose from.*value="{FILE}" >flats\.md', other.get("/books").text, re.DOTALL)
+    assert re.search(rf'1 to choose from.*value="{FILE}" >Salt Flats', other.get("/books").text, re.DOTALL)
     book = tick(second, other)
     assert guard(second) == (6, 8)
     assert "to choose from" not in other.get("/books").text
@@ -122,7 +122,7 @@ def test_a_correction_reaches_open_and_closed_campaigns_and_undo_takes_back_only
     gm.post("/undo").raise_for_status()
     third.start()
     assert guard(first) == guard(second) == guard(third) == (9, 4)
-    assert third.campaign.last_action().label == "Added the book flats.md"
+    assert third.campaign.last_action().label == "Added the book Salt Flats"
 
 
 @pytest.mark.parametrize("saved_again", [BOOK.encode(), BOOK.replace("\n", "\r\n").encode("utf-16")])

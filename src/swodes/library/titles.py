@@ -12,6 +12,7 @@ LONGEST_TITLE = 100
 _OPENING = 200  # characters, within which a heading may be the book's own
 _FRONT_MATTER = 20_000  # characters, within which a book prints its title
 _SMALL_WORDS = {"a", "an", "and", "at", "by", "for", "from", "in", "of", "on", "or", "the", "to", "with"}
+_INITIALS = {"gm", "npc", "rpg", "srd", "weg"}
 _SUFFIX = re.compile(r"\.\w{2,10}$")
 _WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)?")
 _NUMERAL = re.compile(r"(?i)x{0,3}(?:ix|iv|v?i{0,3})")
@@ -45,8 +46,8 @@ def title_from_name(file_name: str) -> str:
     """Returns a file's name as words, so that "the_salt_road.pdf" gives "The Salt Road"."""
     name = unquote(stem_of(file_name).removesuffix(".swodes"))
     name = name.replace("_", " ") if " " in name else re.sub(r"_|(?<=\w\w)-(?=\w\w)", " ", name)
-    name = " ".join(name.split()) or file_name
-    return _capitalised(name) if name.islower() else name
+    name = " ".join(name.split())
+    return _capitalised(name) if name.islower() else name or file_name
 
 
 def stem_of(file_name: str) -> str:
@@ -83,7 +84,7 @@ def _words(text: str) -> set[str]:
 
 def _capitalised(title: str) -> str:
     def spelt(word: re.Match[str]) -> str:
-        if _NUMERAL.fullmatch(word[0]) or (not word[0].isalpha() and len(word[0]) < 4 and word[0].isalnum()):
+        if _NUMERAL.fullmatch(word[0]) or word[0].lower() in _INITIALS:
             return word[0].upper()
         is_small = word.start() and word[0].lower() in _SMALL_WORDS
         return word[0].lower() if is_small else word[0].capitalize()

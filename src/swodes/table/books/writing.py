@@ -14,6 +14,7 @@ from swodes.library import jobs
 from swodes.library.converted_book import ConvertedBook
 from swodes.library.edited_text import EditedText
 from swodes.library.records import Book
+from swodes.library.titles import stem_of
 from swodes.library.worker import Worker
 from swodes.printing.text_book import MOST_BOOK
 from swodes.rules.errors import OutOfDate, SwodesError
@@ -54,8 +55,8 @@ class Writing:
         self._worker.close()
 
     def draft_names(self) -> dict[str, str]:
-        """Returns the name that each draft's heading gives it, by its book's id."""
-        return {book_id: _name_of(text) for book_id, text in drafts.drafts_of(self._store).items()}
+        """Returns the title that each draft's heading gives it, by its book's id."""
+        return {book_id: stem_of(_name_of(text)) for book_id, text in drafts.drafts_of(self._store).items()}
 
     def has_draft(self, book_id: str) -> bool:
         return book_id in drafts.drafts_of(self._store)
