@@ -115,6 +115,8 @@ def test_twelve_books_fit_and_an_error_is_in_view_wherever_the_page_is(live, gm,
     page.route("**/books?*", lambda route: route.abort())
     choose(page, "slow.txt", b"A fall does 3D damage.")
     expect(page.locator("#sending")).to_be_in_viewport(ratio=1)
+    page.unroute("**/books?*")
+    expect(page.locator("#sending")).to_be_hidden()
 
 
 def test_a_book_is_renamed_from_its_card_and_a_tap_on_its_cover_reads_it(live, gm, open_page):
