@@ -208,7 +208,7 @@ def test_a_foundry_file_offers_no_reading_or_download_even_after_a_restart(live,
 
 
 def test_a_title_with_a_slash_is_kept_whole(live, gm):
-    book = upload(live, gm, BOOK, "Guards 1/2.txt")
+    book = upload(live, gm, BOOK, "Guards 1/2.txt", title="Guards 1/2")
     assert ">Guards 1/2</a></h2>" in gm.get("/books").text
     assert "Guards%201-2.swodes.txt" in gm.get(f"/books/{book}/download").headers["content-disposition"]
 
