@@ -14,6 +14,7 @@ from swodes.library import jobs
 from swodes.library.converted_book import ConvertedBook
 from swodes.library.edited_text import EditedText
 from swodes.library.records import Book
+from swodes.library.titles import stem_of
 from swodes.library.worker import Worker
 from swodes.printing.text_book import MOST_BOOK
 from swodes.rules.errors import OutOfDate, SwodesError
@@ -54,8 +55,8 @@ class Writing:
         self._worker.close()
 
     def draft_names(self) -> dict[str, str]:
-        """Returns the name that each draft's heading gives it, by its book's id."""
-        return {book_id: _name_of(text) for book_id, text in drafts.drafts_of(self._store).items()}
+        """Returns the title that each draft's heading gives it, by its book's id."""
+        return {book_id: stem_of(_name_of(text)) for book_id, text in drafts.drafts_of(self._store).items()}
 
     def has_draft(self, book_id: str) -> bool:
         return book_id in drafts.drafts_of(self._store)
@@ -138,7 +139,8 @@ class Writing:
             book = Book(name, hashlib.sha256(text.encode()).hexdigest(), is_written=True)
             fixes = placed_fixes(state, book_id, before, edited)
             found, idle, after = await self._worker.run(jobs.read_written, book, text, fixes)
-            self._last = (book_id, old, text), Edit(replace(book, fixes=found), before, after, edited, idle)
+            book = replace(book, fixes=found, found_title=after.title, own_title=old.own_title if old else "")
+            self._last = (book_id, old, text), Edit(book, before, after, edited, idle)
         return self._last[1]
 
     async def _reading(self, book_id: str) -> ConvertedBook:
@@ -149,7 +151,9 @@ class Writing:
             return ConvertedBook()
         async with self._shelf.opened(book_id) as (_, source, converted):
             if not converted.is_plain_text:
-                raise SwodesError(f"{source.book.name} is no plain text or Markdown, so it cannot be edited.")
+                raise SwodesError(
+                    f"{source.book.title} is no plain text or Markdown, so it cannot be edited."
+                )
             return converted
 
     async def _text_in_book(self, book_id: str) -> str | None:
