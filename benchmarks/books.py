@@ -39,12 +39,12 @@ def measure(pdf):
             wait_for("codes found")  # the demo's own book is catalogued first
             start = time.perf_counter()
             client.post("/books?name=long.pdf", content=pdf).raise_for_status()
-            address = wait_for(r'long\.pdf.*?href="(/books/\w+)"(?=>Read the first|.*Remove long)')[1]
+            address = wait_for(r'href="(/books/\w+)"(?=>Read the first|.*<span>long\.pdf)')[1]
             if 'class="leaf"' not in client.get(address).text:
                 raise RuntimeError("The first page was not shown")
             client.get(f"{address}/picture?page=1").raise_for_status()
             first_page = time.perf_counter() - start
-            wait_for(r"Remove long\.pdf")
+            wait_for(r"<span>long\.pdf")
             return Arrival(first_page, time.perf_counter() - start)
 
 

@@ -162,7 +162,7 @@ async def _timed_rolls(table, gm, players, rolls, pdf):
 
     async def convert(client):
         (await client.post("/books?name=large.pdf", content=pdf)).raise_for_status()
-        while "Remove large.pdf" not in (page := (await client.get("/books")).text):
+        while "<span>large.pdf" not in (page := (await client.get("/books")).text):
             if "Dismiss" in page:
                 raise RuntimeError("The PDF could not be converted")
             await asyncio.sleep(0.25)  # as often as the GM's page shows progress

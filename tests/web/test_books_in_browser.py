@@ -12,7 +12,7 @@ from tests.documents.pdf.making import column, make
 from tests.documents.pdf.test_scans import scan
 from tests.table.party import character
 from tests.web.live import LiveTable
-from tests.web.live_pages import button, latest, link
+from tests.web.live_pages import button, from_menu, latest, link
 from tests.web.test_books import BOOK, named, pdf, upload
 
 FILLER = f"{'The salt goes on for ever, and the wind goes with it. ' * 20}\n\n" * 14
@@ -103,7 +103,7 @@ def test_find_search_the_contents_and_a_sheets_links_all_land_on_their_place(liv
     expect(page.locator("mark.current")).to_be_in_viewport()
     sheet = f"/cast/{named(live, 'Salt Raiders')}"
     page.goto(sheet)
-    link(page, "road").click()
+    link(page, "The road").click()
     expect(page.locator(".prose .marked")).to_be_in_viewport()
     expect(page.locator(".prose .marked")).to_contain_text("All stats")
     page.goto(sheet)
@@ -129,21 +129,15 @@ def test_search_keys_wait_for_the_results_of_all_that_was_typed(live, open_page,
     expect(page.locator("mark.current")).to_have_text("Twi’le")
 
 
-def test_back_leaves_a_book_and_books_still_opens_once_the_book_has_gone(live, open_page, gm):
+def test_back_turns_the_page_back_and_then_leaves_the_book(live, open_page, gm):
     upload(live, gm, LONG, "road.md")
     page = open_page(live.gm_secret, "/books")
-    link(page, "Read").click()
+    link(page, "The road").click()
     link(page, "Next page").click()
     expect(page.get_by_label("Page", exact=True)).to_have_value("2")
     page.go_back()
     expect(page.get_by_label("Page", exact=True)).to_have_value("1")
-    link(page, "Odds").click()
-    link(page, "Books").click()
-    expect(page.locator("#book")).to_be_visible()
-    link(page, "Odds").click()
-    button(page, "Undo").click()
-    expect(page.locator("#toast")).to_contain_text("Added the book")
-    link(page, "Books").click()
+    page.go_back()
     expect(page.get_by_role("heading", name="Books")).to_be_visible()
 
 
@@ -152,7 +146,7 @@ def test_a_password_is_for_one_file_a_title_is_kept_and_a_book_is_added_once(liv
     page.get_by_text("Options for the next file").click()
     page.get_by_label("PDF password").fill("sesame")
     choose(page, "locked.pdf", pdf(encrypt="sesame"))
-    expect(page.get_by_role("heading", name="locked.pdf")).to_be_visible()
+    expect(page.get_by_role("heading", name="Locked")).to_be_visible()
     expect(page.get_by_label("PDF password")).to_have_value("")
     page.get_by_text("Paste text instead").click()
     for shown in (page.get_by_role("heading", name="Guards 1/2"), page.get_by_text("is already there")):
@@ -162,6 +156,7 @@ def test_a_password_is_for_one_file_a_title_is_kept_and_a_book_is_added_once(liv
         expect(shown).to_be_visible()
     passwords = [live.campaign.store.settings.get(f"password {key}") for key in live.campaign.state.all(Book)]
     assert passwords == ["sesame", None]
+    button(page, "More for Guards 1/2").click()
     page.get_by_role("link", name="Remove Guards 1/2").click()
     button(page, "Remove the book").click()
     expect(page.get_by_role("heading", name="Books")).to_be_visible()
@@ -196,7 +191,7 @@ def test_a_two_column_pdf_gives_each_column_its_own_cast_buttons_and_text(live, 
 
     page = open_page(live.gm_secret, "/books")
     choose(page, "dock.pdf", make(columns))
-    link(page, "Read").click()
+    page.locator("article h2 a").click()
     expect(button(page, "Roll 9")).to_have_attribute("style", re.compile("left"))
     leaf = page.locator(".leaf").bounding_box()
     for control, side in (("Roll 2", 0), ("Roll 9", 1), ("Fight Dock Hand", 0), ("Fight Pit Boss", 1)):
@@ -205,7 +200,7 @@ def test_a_two_column_pdf_gives_each_column_its_own_cast_buttons_and_text(live, 
     expect(latest(page)).to_contain_text("Level +9")
     link(page, "Pit Boss").click()
     expect(page.locator("#beside")).to_contain_text(re.compile(r"Strength\s*9"))
-    link(page, "As text").click()
+    from_menu(page, "As text", "#book-menu")
     expect(page.locator(".prose")).to_contain_text(
         re.compile("Dock Hand.*STRENGTH 2.*Pit Boss.*STRENGTH 9", re.DOTALL)
     )
@@ -218,9 +213,9 @@ def test_a_scan_is_offered_ocr_and_then_plays_like_any_book(live, open_page):
     lines = ["Gate Guard", "DEXTERITY 3D", "Blaster 5D", "PERCEPTION 2D", "STRENGTH 2D+2", "Move: 10"]
     choose(page, "scan.pdf", make(scan(lines)))
     page.get_by_role("button", name="with OCR").click()
-    expect(page.get_by_text("1 in its cast")).to_be_visible(timeout=120_000)
+    expect(page.get_by_text("1 in its cast")).to_be_attached(timeout=120_000)
     expect(page.get_by_role("button", name="with OCR")).to_be_hidden()
-    link(page, "Read").click()
+    page.locator("article h2 a").click()
     button(page, "Roll 13").click()
     expect(latest(page)).to_contain_text("Level +13")
     assert len(live.campaign.state.all(Book)) == 1
@@ -239,7 +234,7 @@ def test_leaving_the_page_during_a_drop_loses_no_book(live, open_page):
     page.unroute("**/books?*")
     expect(page.locator("#sending")).to_be_hidden()
     page.goto("/books")
-    expect(page.locator("article h2")).to_have_text(sorted(texts, reverse=True))
+    expect(page.locator("article h2")).to_have_text(["2", "1", "0"])
     expect(page.get_by_text("already there")).to_have_count(0)
 
 
@@ -248,9 +243,9 @@ def test_a_tick_adds_a_book_of_the_library(open_page, tmp_path):
     try:
         upload(first, first.client(first.gm_secret), BOOK, "flats.md")
         page = open_page(second.gm_secret, "/books", url=second.url, cookie=second.table.cookie)
-        page.get_by_role("checkbox", name="flats.md").click()
-        expect(page.locator("article h2")).to_have_text("flats.md")
-        expect(page.get_by_role("checkbox", name="flats.md")).to_be_disabled()
+        page.get_by_role("checkbox", name="Salt Flats").click()
+        expect(page.locator("article h2")).to_have_text("Salt Flats")
+        expect(page.get_by_role("checkbox", name="Salt Flats")).to_be_disabled()
     finally:
         first.stop()
         second.stop()

@@ -1,15 +1,12 @@
 """The guide, as the app shows it."""
 
-import re
-from pathlib import Path
 from urllib.parse import urljoin
 
 import lxml.html
 import pypdfium2
 from playwright.sync_api import expect
 
-import swodes.web
-from swodes.web.guide import CONTENTS, GUIDE
+from swodes.web.guide import CONTENTS, GUIDE, TOPICS
 from tests.app.running import running_app
 from tests.table.party import character
 from tests.web.live_pages import from_menu, link
@@ -33,12 +30,15 @@ def test_the_contents_lead_to_every_page_and_every_link_and_picture_works_offlin
             assert target in pages, (path, href)
 
 
-def test_the_help_that_a_template_names_exists():
-    templates = Path(swodes.web.__file__).with_name("templates").rglob("*.html")
-    text = "\n".join(path.read_text(encoding="utf-8") for path in templates)
-    settings = " ".join(re.findall(r"\{% set [\w, ]*\bhelp(?:_page)? = (.*?)%\}", text))
-    named = {*re.findall(r'"([a-z-]+)"', settings), *re.findall(r'href="/help/([\w-]+)', text)} - {"play"}
-    assert "fights" in named and named <= PAGES
+def test_each_page_links_to_help_that_exists(live, gm):
+    assert set(TOPICS.values()) <= PAGES
+    for client, path, topic in (
+        (gm, "/", "first-evening"),
+        (gm, "/convert", "convert"),
+        (gm, "/cast/new", "characters"),
+        (live.client(), "/join", "how-to-play"),
+    ):
+        assert f'href="/help/{topic}"' in client.get(path).text
 
 
 def test_a_player_opens_how_to_play_prints_it_on_one_page_and_goes_back(live, open_page):

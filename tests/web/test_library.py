@@ -18,6 +18,7 @@ from swodes.table.books.intake import Intake
 from swodes.table.core.state import Change
 from swodes.table.core.storage.rows import with_checksum, write_record
 from swodes.table.gear.commands import open_sections
+from swodes.table.journal.evenings import find_adventure
 from swodes.table.journal.records import Note
 from tests.documents.pdf.making import GUARD, SHIP, make
 from tests.documents.pdf.test_scans import scan
@@ -344,7 +345,7 @@ def test_ocr_runs_once_for_all_campaigns_and_leaves_notes_and_corrections_in_pla
     gm.post("/place", data={"book": book, "span": span}).raise_for_status()
     gm.post(f"/books/{book}/ocr").raise_for_status()
     assert pages_of_notes(live, gm, book) == [1, 2, 3, 4]
-    assert 'data-page="4"' in gm.get(re.search(r'href="([^"]*)">Read on', gm.get("/").text)[1]).text
+    assert 'data-page="4"' in gm.get(f"/books/{book}?span={find_adventure(live.campaign).start}").text
     assert gm.get(f"/books/{book}/original").content == data
     other.post(f"/books/{same}/ocr").raise_for_status()
     second.settle()

@@ -33,7 +33,7 @@ def read_on(page):
 def test_a_rule_opens_over_the_adventure_and_takes_neither_its_place_nor_the_pack(live, gm, open_page):
     book, rules = upload(live, gm, LONG, "road.md"), upload(live, gm, RULES, "rules.md")
     page = open_page(live.gm_secret)
-    press(page.locator("#reading"), "road")
+    press(page.locator("#reading"), "The road")
     passage = read_on(page)
     top, place = top_of(passage), find_adventure(live.campaign)
 

@@ -129,7 +129,7 @@ def test_typing_changes_nothing_but_the_draft_which_outlasts_the_table(live, gm)
     save(gm, book, TEXT)
     assert (live.call(live.campaign.snapshot), live.campaign.store.files.sizes) == (before, {})
     gm = restart(live)
-    assert "Salt Flats.md" in gm.get("/books").text
+    assert "<h2>Salt Flats</h2>" in gm.get("/books").text
     assert TEXT in html.unescape(gm.get(f"/books/{book}/write").text)
     gm.post(f"/books/{book}/finish").raise_for_status()
     gm.post("/notes", data={"book": book, "span": "0-5"}).raise_for_status()

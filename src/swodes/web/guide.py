@@ -18,10 +18,29 @@ from swodes.web.rendering import render
 GUIDE = Path(__file__).parents[1] / "guide"
 CONTENTS = "README"  # so named that it is also what a reader of the source sees first
 
+# The page of the guide for each of the GM's pages, by the first of these patterns that its path matches.
+TOPICS = {
+    r"/convert|/books/\w+/review": "convert",
+    r"/books/(new|\w+/write)": "writing",
+    r"/books|/library|/journal|/handouts|/search": "adventure",
+    r"/fight": "fights",
+    r"/cast|/aftermath": "characters",
+    r"/players": "players",
+    r"/odds|/log|/rules": "rolls",
+    r"/campaign": "backups",
+    r"/": "first-evening",
+}
+
 
 class Page(NamedTuple):
     title: str
     html: Markup
+
+
+def help_for(path: str, *, gm: bool) -> str:
+    """Returns the address of the help for the page at that path."""
+    topics = (topic for pattern, topic in TOPICS.items() if gm and re.match(pattern, path))
+    return f"/help/{next(topics, 'how-to-play')}"
 
 
 @cache
@@ -37,13 +56,13 @@ def _read_page(path: Path) -> Page:
     tokens = markdown.parse(path.read_text(encoding="utf-8"))
     for token, following in pairwise(tokens):
         if token.type == "heading_open":
-            token.attrs["id"] = anchor(following.content)
+            token.attrs["id"] = _anchor(following.content)
         for link in (child for child in token.children or () if child.type == "link_open"):
             link.attrs["href"] = re.sub(r"^([\w-]+)\.md", r"/help/\1", str(link.attrs["href"]))
     return Page(tokens[1].content, Markup(markdown.renderer.render(tokens, markdown.options, {})))
 
 
-def anchor(heading: str) -> str:
+def _anchor(heading: str) -> str:
     """Returns the name by which a link leads to a heading."""
     return re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
 

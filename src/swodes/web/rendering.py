@@ -1,6 +1,5 @@
 """Templates, and the parts of every page that the event stream keeps fresh."""
 
-import re
 import time
 import zlib
 from collections.abc import Hashable, Mapping
@@ -63,7 +62,6 @@ _TEMPLATES.filters.update(
     signed=lambda number: f"{number:+}".replace("-", "−"),
     as_bonus=lambda dice: DiceCode(abs(dice), negative=dice < 0).bonus,
     cap=lambda text: text[:1].upper() + text[1:],
-    stem=lambda name: re.sub(r"\.\w{2,8}$", "", name),
     day=evenings.format_day,
     markdown=render_markdown,
     item_of=lambda key, table: table[key],

@@ -15,6 +15,7 @@ from swodes.table.core.seat import Seat
 from swodes.table.core.state import Action, Forbidden, State
 from swodes.table.view import View
 from swodes.web.form import Form
+from swodes.web.guide import help_for
 from swodes.web.open_table import Table
 from swodes.web.rendering import render
 from swodes.web.visitor import Visitor
@@ -84,6 +85,7 @@ class RequestContext(Form):
             "seat": view.seat,
             "parts": table.hub.parts(view.seat),
             "here": url.path + (f"?{url.query}" if url.query else ""),
+            "help_page": help_for(url.path, gm=view.seat.gm),
             "campaign_key": table.cookie,
             # A file's name may give the plot away.
             "campaign_name": table.campaign.name if view.seat.gm else "",

@@ -178,7 +178,7 @@ def _candidates(state: State, there: set[str], query: str) -> list[Candidate]:
     names, found = Counter(member.name for member in members.values()), []
     for member_id, member in members.items():
         sheet = member.character or member.vehicle
-        book = books[member.book].name if member.book in books else ""
+        book = books[member.book].title if member.book in books else ""
         if sheet and not (member.party and member_id in there):
             text = fold(f"{sheet.name} {sheet.type} {book}") if words else ""
             if all(word in text for word in words):

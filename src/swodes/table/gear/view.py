@@ -161,7 +161,7 @@ def shop_sections(state: State) -> list[ShopSection]:
     counts = Counter[tuple[str, str]]((entry.book, entry.kind) for entry in all_wares(state).values())
     shop = shop_of(state)
     return [
-        ShopSection(book_id, book.name, listed, shop.sections.get(book_id, ()))
+        ShopSection(book_id, book.title, listed, shop.sections.get(book_id, ()))
         for book_id, book in state.all(Book).items()
         if (listed := {kind: counts[book_id, kind] for kind in KINDS if counts[book_id, kind]})
     ]
@@ -188,7 +188,7 @@ def _offer(state: State, seat: Seat, entry: Ware) -> Offer:
     priced = thing if isinstance(thing, Power | Vehicle) else replace(thing, cost=price)
     offer = Offer(entry.id, entry.kind, priced, price, is_open(shop, entry), bool(entry.doubts))
     book = state.get(Book, entry.book)
-    return replace(offer, entry=entry, book=book.name if book else "") if seat.gm else offer
+    return replace(offer, entry=entry, book=book.title if book else "") if seat.gm else offer
 
 
 def _search_texts(state: State) -> dict[str, tuple[str, str]]:

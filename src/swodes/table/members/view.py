@@ -101,7 +101,7 @@ def cast_page(state: State, search: str = "", book: str = "", page: int = 1) -> 
         len(others),
         page,
         pages,
-        {book_id: one.name for book_id, one in state.all(Book).items() if book_id in used},
+        {book_id: one.title for book_id, one in state.all(Book).items() if book_id in used},
     )
 
 
@@ -110,7 +110,7 @@ def templates(state: State, seat: Seat) -> dict[str, Template]:
     books = state.all(Book) if seat.gm else {}
     found = {
         member_id: Template(
-            member.character, member.hidden, books[member.book].name if member.book in books else ""
+            member.character, member.hidden, books[member.book].title if member.book in books else ""
         )
         for member_id, member in state.cast.items()
         if member.character

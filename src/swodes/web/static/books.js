@@ -2,8 +2,6 @@
 "use strict";
 
 if (document.getElementById("adding")) {
-  sessionStorage.removeItem("reading");
-
   // The options hold for the files chosen together, and for no later one.
   const uploadAll = (files) => {
     const form = document.getElementById("options");

@@ -85,7 +85,8 @@ const uploads = (() => {
     show();
   };
 
-  database
+  // A page in a frame leaves the sending to the Play screen.
+  if (!host) database
     .then((opened) => result(opened.transaction("books").objectStore("books").getAll()))
     .then((books) => enqueue(books.filter((book) => book.campaign === campaign).sort((one, other) => one.at - other.at)))
     .catch(() => {});

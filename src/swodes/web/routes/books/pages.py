@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from starlette.responses import JSONResponse, RedirectResponse, Response
+from starlette.responses import JSONResponse, Response
 
 from swodes.documents import ocr
 from swodes.library.records import Book
@@ -13,6 +13,7 @@ from swodes.table.books import commands as books
 from swodes.table.books.history import untouched_members
 from swodes.table.books.records import BookSummary, Catalogue
 from swodes.table.core.member import Member
+from swodes.table.journal.evenings import find_adventure
 from swodes.web.request_context import RequestContext, go_to
 from swodes.web.routing import Routes
 
@@ -23,16 +24,14 @@ _LACKS = {PasswordNeeded: "password", EncodingNeeded: "encoding", OcrNeeded: "oc
 
 @routes.get("/books")
 async def book_list(context: RequestContext) -> Response:
-    """With `resume`, it leads on to that book if the campaign still has it."""
     service = context.table.book_service
-    if resume := context.text("resume"):
-        return RedirectResponse(f"/books/{resume}" if context.state.get(Book, resume) else "/books", 303)
     await service.covers.gather()
     return context.page(
         "books/books.html",
         catalogues=context.state.all(Catalogue),
         cast_sizes=Counter(member.book for member in context.state.all(Member).values()),
         has_cover=service.covers.of,
+        adventure=find_adventure(context.table.campaign),
         library=service.library_books(),
         drafts=service.writing.draft_names(),
         **book_list_values(context),

@@ -53,5 +53,5 @@ async def export_log(context: RequestContext) -> Response:
 
 @routes.get("/pack/{book}")
 async def download_pack(context: RequestContext) -> Response:
-    pack = gather_pack(context.state, context.text("book"))
+    pack = gather_pack(context.table.campaign, context.text("book"))
     return await print_pdf(context, partial(print_pack, pack), f"{pack.title} pack")
