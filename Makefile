@@ -5,7 +5,10 @@ BIN := .venv/bin
 PINS := $(if $(filter Linux,$(shell uname)),-c constraints.txt)
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check $(PINS)
 
-.PHONY: demo test lint wheel app bench fuzz
+.PHONY: run demo test lint wheel app bench fuzz
+
+run: .venv/installed
+	$(BIN)/swodes app
 
 demo: .venv/installed
 	$(BIN)/swodes convert src/swodes/demo/adventure.md
@@ -45,7 +48,7 @@ $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
 .venv/installed: pyproject.toml constraints.txt | $(BIN)/python
-	$(PIP) -e .
+	$(PIP) -e '.[ocr]'
 	$(BIN)/python -m compileall -q src
 	touch $@
 
