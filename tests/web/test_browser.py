@@ -45,7 +45,7 @@ def join(open_page, gm, name, character_name):
 def prepare(gm):
     link(gm, "Add an adventure").click()
     gm.locator("#file").set_input_files({"name": "toll.md", "mimeType": "", "buffer": ADVENTURE.encode()})
-    link(gm, "Review").click()
+    gm.get_by_role("link", name="1 to check").click()
     expect(gm.locator("#doubts")).to_have_text("? 1 to check")
     expect(gm.locator(".pair:has(.current) p")).to_have_text(
         ["The old map simply says 4D.", re.compile("says 9")]

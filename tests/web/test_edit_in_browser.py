@@ -198,7 +198,7 @@ def test_on_a_phone_the_gm_taps_a_level_types_over_it_and_rolls_it_afterwards(li
     page.keyboard.type("5D")
     done(page)
     page.get_by_role("button", name="Blaster 13").tap()
-    expect(latest(page)).to_contain_text("+13 Blaster")
+    expect(latest(page)).to_contain_text("Blaster +13")
     page.get_by_label("Print or export").tap()
     expect(link(page, "Print")).to_be_visible()
 

@@ -25,7 +25,8 @@ def top_of(locator):
 def read_on(page):
     """Scrolls to a later passage of the adventure, and returns it once the table has the place."""
     passage = adventure(page).locator(".prose p").nth(5)
-    with page.expect_response(lambda sent: "/place" in sent.url and "span=0-" not in sent.request.post_data):
+    later = f"span={passage.get_attribute('data-start')}-"
+    with page.expect_response(lambda sent: "/place" in sent.url and later in sent.request.post_data):
         passage.evaluate("(node) => node.scrollIntoView()")
     return passage
 

@@ -118,7 +118,7 @@ def test_the_gm_does_see_what_was_planted(planted):
     (book,) = planted.live.campaign.state.all(Book)
     pages = "".join(
         planted.gm.get(path).text
-        for path in ("/", "/cast", "/journal", f"/books/{book}", f"/cast/{planted.other}")
+        for path in ("/", "/books", "/cast", "/journal", f"/books/{book}", f"/cast/{planted.other}")
     )
     assert len({found.lower() for found in SECRET.findall(pages)}) == 16
 

@@ -36,7 +36,8 @@ def test_typing_outlasts_a_cut_a_closed_tab_and_another_window(live, gm, open_pa
     page.locator("#text").fill("One!!\n\nTwo\n\nThree")
     page.goto("about:blank")
     phone = open_page(live.gm_secret, f"/books/{book}/write", phone=True)
-    phone.locator("#text").fill("One\n\nTwo\n\nThree\n\nFour")
+    # The closing page may have got its first change through, so this one only adds.
+    phone.locator("#text").fill(phone.locator("#text").input_value() + "\n\nFour")
     button(phone, "Preview").click()
     expect(phone.locator("#preview")).to_contain_text("Four")
     page.unroute("**/draft")
