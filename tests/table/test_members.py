@@ -245,7 +245,7 @@ def test_a_long_cast_is_paged_by_book_and_several_are_removed_as_one_action(camp
     pages = [cast_page(campaign.state, "garde", book, page) for page in (1, 2, 3)]
     assert [one for page in pages for one in page.cast] == ids[:-1]
     assert (pages[0].books, list(cast_page(campaign.state, book="none").cast)) == (
-        {book: "Guards.txt"},
+        {book: "Guards"},
         ids[-1:],
     )
     assert campaign.do(GM, None, members.remove_members, ids[:200]) == "Removed 200 of the cast."

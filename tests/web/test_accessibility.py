@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import expect
 
 from swodes.library.records import Book
 from swodes.library.store import Library
@@ -16,6 +17,7 @@ from swodes.web.app import ROUTES
 from swodes.web.routing import Who
 from tests.app.running import running_app
 from tests.web.live import LiveTable
+from tests.web.live_pages import adventure
 from tests.web.test_books import upload
 
 AXE = Path(__file__).parents[2] / "build/node_modules/axe-core/axe.min.js"
@@ -34,12 +36,13 @@ def axe():
     return AXE.read_text(encoding="utf-8")
 
 
-def find_faults(page, axe):
-    page.evaluate(axe)
+def find_faults(page, axe, frame=None):
+    frame = frame or page
+    frame.evaluate(axe)
     for theme in ("light", "dark"):
         page.emulate_media(color_scheme=theme)
-        for fault in page.evaluate("axe.run({ resultTypes: ['violations'] })")["violations"]:
-            yield f"{page.url}, {theme}: {fault['id']} at {fault['nodes'][0]['html'][:120]}"
+        for fault in frame.evaluate("axe.run({ resultTypes: ['violations'], iframes: false })")["violations"]:
+            yield f"{frame.url}, {theme}: {fault['id']} at {fault['nodes'][0]['html'][:120]}"
 
 
 @pytest.fixture
@@ -78,7 +81,10 @@ def test_every_page_of_the_table(live, gm, open_page, axe):
     screen.goto("/books")
     screen.get_by_role("button", name="More for").first.click()
     faults += find_faults(screen, axe)
-    for path in ("/join", "/nowhere"):
+    screen.goto("/")
+    expect(adventure(screen).locator(".prose")).to_be_visible()
+    faults += find_faults(screen, axe, screen.locator("#adventure").element_handle().content_frame())
+    for path in ("/join", "/nowhere", "/help", "/help/first-evening", "/help/how-to-play"):
         faults += find_faults(open_page(None, path, phone=True), axe)
     assert faults == []
 

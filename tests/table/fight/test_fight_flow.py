@@ -184,6 +184,43 @@ def test_the_dying_roll_each_round_until_first_aid_stabilises_them(arena):
     assert (arena.badges("Bo"), arena.view().actions) == (("Mortally wounded, stable",), ())
 
 
+def test_a_face_sent_with_an_attack_gives_what_the_same_face_gives_afterwards():
+    rolls = []
+    for at_once in (True, False):
+        arena = brawl()
+        arena.do(actions.set_real_dice, arena["Ash"], True)
+        action = arena.attack("Ash", "Thug 1", seat=arena.player, faces=[9] if at_once else [])
+        for face in [3] if at_once else [9, 3]:
+            arena.do(pending.give_faces, action_roll(action, "roll"), [face], seat=arena.player)
+        rolls.append(arena.action(action).rolls)
+    assert rolls[0] == rolls[1] and rolls[0]["roll"].total == 21
+
+
+def test_a_face_is_refused_once_real_dice_are_off_and_the_attack_is_not_made():
+    arena = brawl()
+    before = arena.campaign.snapshot()
+    with pytest.raises(SwodesError, match="switched off"):
+        arena.attack("Ash", "Thug 1", faces=[4])
+    assert arena.campaign.snapshot() == before
+
+
+@pytest.mark.parametrize(("target", "is_settled"), [("Bo", True), ("Ash", False)])
+def test_the_last_die_settles_a_hit_unless_its_player_may_still_answer(target, is_settled):
+    arena = brawl()
+    arena.do(actions.set_real_dice, arena["Thug 1"], True)
+    action = arena.attack("Thug 1", target, faces=[8])
+    arena.do(results.give_last_die, action_roll(action, "damage"), [5])
+    assert (arena.action(action).proposed, bool(arena.action(action).result)) == ("wounded", is_settled)
+
+
+def test_effects_of_one_name_share_a_badge():
+    arena = brawl()
+    arena.suffer("Bo", "stunned")
+    arena.next_round()
+    arena.do(gm_overrides.add_effect, arena["Bo"], "Stunned", -1, 2)
+    assert list(arena.badges("Bo")) == ["Stunned ×2, up to 2 rounds", "-7 to rolls", "1 stun"]
+
+
 def test_real_dice_work_at_every_step():
     arena = Arena()
     arena.add(THUG, 2)

@@ -149,7 +149,7 @@ def _require_treatable(act: Action, patient: FighterState, cure: Cure, options: 
     if open_treatment(act, patient.key):
         raise OutOfDate(f"A roll for {patient.name} has been made already. Accept it or cancel it first.")
     if waits_for_aid(act, patient):
-        raise SwodesError(f"First aid for {patient.name} waits for you on Fight. Settle it first.")
+        raise SwodesError(f"First aid for {patient.name} waits for you on Play. Settle it first.")
     if cure == "rest" and wounds.dying:
         raise SwodesError(f"{patient.name} is dying, and needs first aid or bacta before any rest.")
     if options.force_point or options.against:
