@@ -1,0 +1,110 @@
+"""Takes the guide's pictures by playing its first evening: `python -m docs.take_pictures`.
+
+The dice are seeded, so a picture changes only when its screen does.
+"""
+
+import io
+import shutil
+import tempfile
+from pathlib import Path
+
+from PIL import Image
+from playwright.sync_api import expect, sync_playwright
+
+from swodes.table.demo import stock_demo
+from swodes.web.guide import GUIDE
+from tests.app.running import running_app
+from tests.web.conftest import CHROMIUM_FLAGS
+from tests.web.live import LiveTable
+from tests.web.live_pages import adventure, button, wait_for_scripts
+
+LAPTOP = {"viewport": {"width": 1280, "height": 800}}
+PHONE = {"viewport": {"width": 390, "height": 440}, "has_touch": True, "is_mobile": True}
+MARGIN = 8
+
+
+def open_page(browser, address, device):
+    page = browser.new_context(reduced_motion="reduce", device_scale_factor=1.25, **device).new_page()
+    wait_for_scripts(page)
+    page.goto(address)
+    return page
+
+
+def box_around(parts):
+    boxes = [part.bounding_box() for part in parts]
+    left, top = (min(box[side] for box in boxes) - MARGIN for side in "xy")
+    right = max(box["x"] + box["width"] for box in boxes) + MARGIN
+    bottom = max(box["y"] + box["height"] for box in boxes) + MARGIN
+    return {"x": left, "y": top, "width": right - left, "height": bottom - top}
+
+
+def save(name, page, *parts):
+    """Saves what those parts cover, or with none the whole window, as a palette PNG."""
+    page.wait_for_timeout(1000)  # for live updates, which come a moment after an action's answer
+    picture = Image.open(io.BytesIO(page.screenshot(clip=box_around(parts) if parts else None)))
+    path = GUIDE / "images" / f"{name}.png"
+    picture.convert("RGB").quantize(256, Image.Quantize.FASTOCTREE).save(path, optimize=True)
+    print(f"{path.name}: {path.stat().st_size // 1000} kB")
+
+
+def home_page(browser, folder):
+    with running_app(folder) as app:
+        page = open_page(browser, app.link, LAPTOP)
+        save("home", page, page.locator(".cards"))
+
+
+def seat_a_player(gm, phone):
+    phone.get_by_label("Your name").fill("Pat")
+    button(phone, "Ask to join").tap()
+    request = gm.locator(".notice", has_text="asks to join")
+    request.get_by_role("combobox").select_option(label="Wick Halloran")
+    save("admit", gm, request)
+    button(request, "Admit").click()
+    expect(phone.get_by_role("heading", name="Wick Halloran")).to_be_visible()
+
+
+def call_for_a_roll(gm, phone):
+    book = adventure(gm)
+    book.get_by_role("heading", name="Episode one").evaluate("(heading) => heading.scrollIntoView()")
+    book.get_by_role("button", name="Call for Moderate bargain").hover()
+    book.get_by_role("button", name="Ask only Wick Halloran").first.click()
+    gm.mouse.move(0, 0)
+    expect(button(phone, "Roll for Wick Halloran")).to_be_visible()
+    phone.reload()
+    save("called", phone)
+    button(phone, "Roll for Wick Halloran").tap()
+    save("play", gm)
+
+
+def fire_a_shot(gm):
+    button(gm, "Start The loading dock").click()
+    button(gm, "Act as Bram Okoro").press("Enter")
+    expect(gm.locator(".panel h2")).to_have_text("Bram Okoro")
+    save("attack", gm, gm.locator("#main h1"), gm.locator(".panel"))
+    gm.get_by_role("button", name="Attack Dock Raider").first.click()
+    expect(gm.get_by_role("button", name="Accept")).to_be_visible()
+    save("hit", gm, gm.locator(".action"))
+
+
+def first_evening(browser, folder):
+    live = LiveTable(folder / "Demo.swodes")
+    try:
+        live.call(stock_demo, live.campaign)
+        gm = open_page(browser, f"{live.url}/gm/{live.gm_secret}", LAPTOP)
+        phone = open_page(browser, f"{live.url}/join", PHONE)
+        seat_a_player(gm, phone)
+        call_for_a_roll(gm, phone)
+        fire_a_shot(gm)
+    finally:
+        live.stop()
+
+
+def main():
+    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=CHROMIUM_FLAGS)
+        home_page(browser, Path(folder, "app"))
+        first_evening(browser, Path(folder))
+
+
+if __name__ == "__main__":
+    main()
