@@ -78,8 +78,7 @@ def call_for_a_roll(gm, phone):
 
 def fire_a_shot(gm):
     button(gm, "Start The loading dock").click()
-    button(gm, "Act as Bram Okoro").press("Enter")
-    expect(gm.locator(".panel h2")).to_have_text("Bram Okoro")
+    expect(gm.locator(".panel h2")).to_have_text("Wick Halloran")
     save("attack", gm, gm.locator("#main h1"), gm.locator(".panel"))
     gm.get_by_role("button", name="Attack Dock Raider").first.click()
     expect(gm.get_by_role("button", name="Accept")).to_be_visible()

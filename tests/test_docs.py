@@ -1,4 +1,4 @@
-"""The examples in the README and the manual are run, and their output is compared."""
+"""The manual's examples are run and its links are followed, and it must name the whole public interface."""
 
 import doctest
 import re
@@ -12,8 +12,9 @@ import pytest
 import swodes
 from swodes.cli import swodes as commands
 
-ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+ROOT = Path(__file__).resolve().parents[1]
+GUIDE = ROOT / "src" / "swodes" / "guide"
+PAGES = [page for folder in (ROOT, ROOT / "docs", GUIDE) for page in sorted(folder.glob("*.md"))]
 ADVENTURE = Path(swodes.__file__).parent / "demo" / "adventure.md"
 BLOCK = re.compile(r"^```(console|pycon)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 LOOSE = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
@@ -56,10 +57,31 @@ def test_examples(page, run):
             assert doctest.OutputChecker().check_output(want, got, LOOSE), f"$ {line}\n{got}"
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def links_of(page):
+    """Returns the file and the heading, if any, that each link or picture leads to."""
+    links = re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", text_of(page))
+    return [((page.parent / path).resolve() if path else page, heading) for path, heading in links]
+
+
+def headings_of(page):
+    headings = re.findall(r"^#+ (.+)", text_of(page), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
 def test_links_lead_somewhere(page):
-    links = re.findall(r"\]\((?!https?:)([^)#]+)", text_of(page))
-    assert [link for link in links if not (page.parent / link).exists()] == []
+    for file, heading in links_of(page):
+        assert file.exists()
+        assert not heading or heading in headings_of(file), (file.name, heading)
+
+
+def test_the_readme_leads_to_every_page_of_the_reference():
+    assert set((ROOT / "docs").glob("*.md")) <= {file for file, _ in links_of(ROOT / "README.md")}
+
+
+def test_the_guide_uses_all_its_pages_and_pictures_and_nothing_outside_them():
+    linked = {file for page in GUIDE.glob("*.md") for file, _ in links_of(page)}
+    assert linked | {GUIDE / "README.md"} == {*GUIDE.glob("*.md"), *GUIDE.glob("images/*")}
 
 
 def every_command(group=commands, prefix="swodes"):
