@@ -8,9 +8,11 @@ import shutil
 import tempfile
 from pathlib import Path
 
+import pypdfium2
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
+from swodes import convert_file
 from swodes.table.demo import stock_demo
 from swodes.web.guide import GUIDE
 from tests.app.running import running_app
@@ -21,6 +23,12 @@ from tests.web.live_pages import adventure, button, wait_for_scripts
 LAPTOP = {"viewport": {"width": 1280, "height": 800}}
 PHONE = {"viewport": {"width": 390, "height": 440}, "has_touch": True, "is_mobile": True}
 MARGIN = 8
+BOOK_PAGE = """<body style="margin: 18px; background: #f6eedc; font: 16px serif">
+<h3>The loading dock</h3>
+<p>The crates give +2D cover. One that is hit bursts for 3D damage, and its fumes linger for 1D rounds.
+The old winch is rated 4D.
+<p><b>Overseer Vess Taldry</b><br>DEXTERITY 3D<br>Blaster 4D+2, dodge 4D+1<br>Character Points: 6
+"""
 
 
 def open_page(browser, address, device):
@@ -38,19 +46,35 @@ def box_around(parts):
     return {"x": left, "y": top, "width": right - left, "height": bottom - top}
 
 
-def save(name, page, *parts):
-    """Saves what those parts cover, or with none the whole window, as a palette PNG."""
-    page.wait_for_timeout(1000)  # for live updates, which come a moment after an action's answer
-    picture = Image.open(io.BytesIO(page.screenshot(clip=box_around(parts) if parts else None)))
+def save(name, picture):
     path = GUIDE / "images" / f"{name}.png"
     picture.convert("RGB").quantize(256, Image.Quantize.FASTOCTREE).save(path, optimize=True)
     print(f"{path.name}: {path.stat().st_size // 1000} kB")
 
 
+def screenshot(name, page, *parts):
+    """Saves what those parts cover, or with none the whole window."""
+    page.wait_for_timeout(1000)  # for live updates, which come a moment after an action's answer
+    save(name, Image.open(io.BytesIO(page.screenshot(clip=box_around(parts) if parts else None))))
+
+
+def before_and_after(browser, folder):
+    files = folder / "before.pdf", folder / "after.pdf"
+    page = browser.new_page()
+    page.set_content(BOOK_PAGE)
+    page.pdf(path=files[0], width="350px", height="240px", print_background=True, page_ranges="1")
+    convert_file(*files)
+    before, after = (pypdfium2.PdfDocument(file)[0].render(scale=2).to_pil() for file in files)
+    both = Image.new("RGB", (2 * before.width + MARGIN, before.height), "white")
+    both.paste(before)
+    both.paste(after, (before.width + MARGIN, 0))
+    save("before-after", both)
+
+
 def home_page(browser, folder):
     with running_app(folder) as app:
         page = open_page(browser, app.link, LAPTOP)
-        save("home", page, page.locator(".cards"))
+        screenshot("home", page, page.locator(".cards"))
 
 
 def seat_a_player(gm, phone):
@@ -58,7 +82,7 @@ def seat_a_player(gm, phone):
     button(phone, "Ask to join").tap()
     request = gm.locator(".notice", has_text="asks to join")
     request.get_by_role("combobox").select_option(label="Wick Halloran")
-    save("admit", gm, request)
+    screenshot("admit", gm, request)
     button(request, "Admit").click()
     expect(phone.get_by_role("heading", name="Wick Halloran")).to_be_visible()
 
@@ -71,18 +95,18 @@ def call_for_a_roll(gm, phone):
     gm.mouse.move(0, 0)
     expect(button(phone, "Roll for Wick Halloran")).to_be_visible()
     phone.reload()
-    save("called", phone)
+    screenshot("called", phone)
     button(phone, "Roll for Wick Halloran").tap()
-    save("play", gm)
+    screenshot("play", gm)
 
 
 def fire_a_shot(gm):
     button(gm, "Start The loading dock").click()
     expect(gm.locator(".panel h2")).to_have_text("Wick Halloran")
-    save("attack", gm, gm.locator("#main h1"), gm.locator(".panel"))
+    screenshot("attack", gm, gm.locator("#main h1"), gm.locator(".panel"))
     gm.get_by_role("button", name="Attack Dock Raider").first.click()
     expect(gm.get_by_role("button", name="Accept")).to_be_visible()
-    save("hit", gm, gm.locator(".action"))
+    screenshot("hit", gm, gm.locator(".action"))
 
 
 def first_evening(browser, folder):
@@ -101,6 +125,7 @@ def first_evening(browser, folder):
 def main():
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=CHROMIUM_FLAGS)
+        before_and_after(browser, Path(folder))
         home_page(browser, Path(folder, "app"))
         first_evening(browser, Path(folder))
 
