@@ -60,7 +60,7 @@ def _add_demo(act: Action, books: list[tuple[Book, Cast]], map_file: str) -> str
             member_id = add_member(act, from_toml(text), toml=text)
             act.put_sheet(member_id, add_credits(act.character(member_id), _PURSE, "Savings"))
     handbook, adventure = (add_book(act, book, cast) for book, cast in books)
-    open_sections(act, {handbook: ("weapon", "armour", "gear")})
+    open_sections(act, {handbook: ("weapon", "armour", "gear", "power")})
     place_members(act, [key for key, member in act.cast.items() if member.book == handbook], "known")
     named = {member.name: member_id for member_id, member in act.all(Member).items()}
     add_handout(act, Handout("Pello's map", picture=map_file), [EVERYONE], later=True)

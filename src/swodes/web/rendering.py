@@ -1,5 +1,6 @@
 """Templates, and the parts of every page that the event stream keeps fresh."""
 
+import re
 import time
 import zlib
 from collections.abc import Hashable, Mapping
@@ -58,7 +59,7 @@ def _note_html(view: View, note_id: str, note: Note) -> Markup:
 _TEMPLATES.globals.update(static=_static, note_html=_note_html, skill_names=skill_names, covers=COVER)
 _TEMPLATES.filters.update(
     percent=percent,
-    minus=lambda number: str(number).replace("-", "−"),
+    minus=lambda text: re.sub(r"(?<!\w)-(?=\d)", "−", str(text)),
     signed=lambda number: f"{number:+}".replace("-", "−"),
     as_bonus=lambda dice: DiceCode(abs(dice), negative=dice < 0).bonus,
     cap=lambda text: text[:1].upper() + text[1:],

@@ -90,6 +90,7 @@
   // Only now, since the page in the frame needs this page's scripts.
   if (adventure) {
     const { book, start } = adventure.dataset;
+    adventure.addEventListener("load", () => document.getElementById("first-opening")?.remove());
     adventure.contentWindow.location.replace(`/books/${book}${start === "0" ? "" : `?span=${start}&resume=1`}`);
   }
 }
