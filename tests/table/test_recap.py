@@ -80,6 +80,24 @@ def test_an_evening_is_told_in_order_with_its_bookkeeping_in_one_line():
     ]
 
 
+def test_a_fight_tells_who_was_wounded_and_who_brought_a_lone_foe_down():
+    arena = Arena()
+    arena.add(THUG)
+    arena.start()
+    arena.suffer("Thug", "stunned", "Bo")
+    arena.suffer("Bo", "wounded", "Thug")
+    arena.suffer("Thug", "incapacitated", "Ash")
+    arena.do(rounds.end_fight)
+    assert recap(arena)[0] == "The party fought Thug. Bo was wounded. Ash brought down Thug."
+
+
+def test_one_of_a_squad_is_told_as_one_and_initiative_is_never_the_best_roll():
+    arena = brawl()
+    arena.do(gm_overrides.set_wounds, arena["Thug 1"], "killed")
+    arena.do(rounds.end_fight)
+    assert recap(arena) == ["The party fought 3 Thugs. One Thug went down."]
+
+
 def test_a_chase_is_told_with_how_it_ended():
     arena = bike_chase()
     arena.do(chases.roll_chase)

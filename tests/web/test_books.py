@@ -237,3 +237,22 @@ def test_each_book_of_a_zip_is_added_and_a_bad_one_is_named(live, gm):
 )
 def test_a_kind_and_a_code_are_set_one_after_the_other(earlier, fix, joined):
     assert joined_fix(earlier, fix) == joined
+
+
+@pytest.mark.parametrize(
+    ("line", "joins"),
+    [
+        ("The barrels give +2D cover.", "-7"),
+        ("They duck behind the barrels for cover (+1D).", "-4"),
+        ("The fog adds +1D to the difficulty of any shot.", "-4"),
+        ("The cloak adds **+1D** to enemy sensor difficulties.", "-4"),
+        ("At night the difficulty increases by +2D.", "-7"),
+        ("A tripod gives -1D to the difficulty.", "+4"),
+        ("The crowd gives +1D cover for sneaking.", "+4"),
+        ("A rope gives +1D to climbing against that difficulty.", "+4"),
+        ("The scope gives +1D to blaster.", "+4"),
+    ],
+)
+def test_a_bonus_to_the_difficulty_counts_against_the_next_roll(live, gm, line, joins):
+    page = gm.get(f"/books/{upload(live, gm, line, 'fog.md')}").text
+    assert re.findall(r'data-bonus="([^"]*)"', page) == [joins]

@@ -20,7 +20,7 @@ LONG = f"""# The road
 
 {FILLER}## The gate
 
-{FILLER}The wall gives +1D cover. The wait is 1D/2 days. The old map simply says 5D.
+{FILLER}The wall gives +1D to climbing. The wait is 1D/2 days. The old map simply says 5D.
 
 Finding the latch takes a Moderate search roll. Inside, a Twi’lek watches for Salt Raiders.
 

@@ -15,7 +15,7 @@ from tests.web.test_books import pdf, upload
 
 ADVENTURE = """# The Toll Bridge
 
-The parapet gives +1D cover. A fall does 3D damage. The toll is 2D x 10 credits.
+The parapet gives +1D to climbing. A fall does 3D damage. The toll is 2D x 10 credits.
 
 The old map simply says 4D.
 

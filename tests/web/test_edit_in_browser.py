@@ -115,12 +115,27 @@ def test_what_is_being_typed_survives_leaving_the_page(pat, saved, leave):
     pat.fill("#notes", f"{NOTES}\nHalf a thou")
     leave_and_return()
     expect(pat.locator("#notes")).to_have_value(f"{NOTES}\nHalf a thou")
+    before = saved().weapons
     field(pat, "weapons.2.damage").fill("1")
     leave_and_return()
-    expect(field(pat, "weapons.2.damage")).to_have_value("1")
-    assert saved().weapons[2].damage == 13
+    expect(pat.locator("#refused samp")).to_have_text("1")
+    pat.fill("#move", "3")
+    pat.keyboard.press("Escape")
+    expect(pat.locator("#move")).not_to_have_value("3")
     done(pat)
-    assert (saved().notes, saved().weapons[2].damage) == (f"{NOTES}\nHalf a thou", 1)
+    assert (saved().notes, saved().weapons) == (f"{NOTES}\nHalf a thou", before) and saved().move != "3"
+
+
+def test_an_edit_that_is_refused_after_the_editor_was_left_is_listed_on_return(pat):
+    pat.route("**/edit", lambda route: route.abort() if route.request.method == "POST" else route.continue_())
+    field(pat, "weapons.2.damage").fill("99999")
+    pat.keyboard.press("Tab")
+    editor = pat.url
+    pat.goto("/journal")
+    pat.unroute("**/edit")
+    expect(pat.locator("#toast")).to_contain_text("“99999”. That is past the limit")
+    pat.goto(editor)
+    expect(pat.locator("#refused samp")).to_have_text("99999")
 
 
 def test_done_stays_to_show_a_refusal(pat):

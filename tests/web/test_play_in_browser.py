@@ -1,11 +1,12 @@
 """The GM's Play screen in Chromium: the adventure, the fight and the log, side by side."""
 
 import re
+from dataclasses import replace
 
 import pytest
 from playwright.sync_api import expect
 
-from swodes.table.fight import actions, attacks
+from swodes.table.fight import actions, attacks, gm_overrides
 from swodes.table.journal.evenings import find_adventure
 from tests.table.fight.arena import THUG
 from tests.table.party import character
@@ -107,6 +108,78 @@ def test_a_bonus_from_the_adventure_joins_the_attacks_own_modifier_once(live, gm
     expect(page.locator(".action")).to_contain_text("Modifier −3")
     press(adventure(page), "Roll 6")
     expect(latest(page).locator(".term")).to_have_text(["Level +6"])
+
+
+def test_the_next_rolls_modifier_counts_in_any_fighters_odds_and_joins_a_dodge(live, open_page):
+    table = FightTable(live)
+    table.add(THUG)
+    table.start(8, 1, 6)
+    page = open_page(live.gm_secret)
+    page.locator("[data-opens=tray]").click()
+    page.locator("#tray").get_by_label("Modifier").fill("-1D")
+    expect(page.locator(".target").first).to_contain_text("50% to hit")
+    press(page, "Act as Thug")
+    expect(page.locator(".target").first).to_contain_text(re.compile(r"Ash\s+40% to hit"))
+    press(page, "Dodge")
+    expect(page.locator(".action")).to_contain_text("Modifier −4")
+    expect(page.locator(".target").first).not_to_contain_text("from Next roll")
+    expect(page.locator("#tray [name=modifier]")).to_have_value("")
+
+
+def test_back_closes_a_look_up_and_a_cut_leaves_the_adventure_readable(live, gm, open_page):
+    live.add(character())
+    upload(live, gm, LONG, "road.md")
+    page = open_page(live.gm_secret)
+    number = adventure(page).get_by_label("Page", exact=True)
+    expect(number).to_have_value("1")
+    page.context.set_offline(True)
+    link(adventure(page), "Next page").click()
+    expect(page.locator("#toast")).to_contain_text("once the table answers")
+    expect(number).to_have_value("1")
+    page.context.set_offline(False)
+    expect(number).to_have_value("2")
+    link(page, "Ash Verrow").click()
+    expect(button(looked_up(page), "Blaster 9")).to_be_visible()
+    page.go_back()
+    expect(page.locator("#look-up")).to_be_hidden()
+    expect(number).to_have_value("2")
+
+
+def test_a_half_written_call_outlasts_another_tab_with_its_secrecy(live, open_page):
+    player = live.client(live.seat("Pat", live.add(character())))
+    page = open_page(live.gm_secret)
+    page.get_by_text("Call for a roll").click()
+    page.locator("#call").get_by_label("Skill").fill("search")
+    page.locator("#call").get_by_label("Difficulty", exact=True).fill("27")
+    page.locator("#call").get_by_label("Secret difficulty").check()
+    link(page, "Cast").click()
+    link(page, "Play").click()
+    button(page, "Call").click()
+    expect(page.locator("#notices")).to_contain_text("search against 27")
+    assert "search</b> (secret difficulty)" in player.get("/").text
+    page.reload()
+    expect(page.locator("#call").get_by_label("Skill")).to_have_value("")
+
+
+def test_a_players_own_answer_stays_in_view_when_others_answer_after_her(live, gm, open_page):
+    phone, bo = open_page(live.seat("Pat", live.add(character())), phone=True), live.add(character("Bo"))
+    button(phone, "Blaster 9").tap()
+    expect(latest(phone)).to_contain_text("Blaster")
+    gm.post("/roll", data={"member": bo, "skill": "dodge"}).raise_for_status()
+    expect(latest(phone)).to_contain_text("Bo Dodge")
+    assert in_sight(phone, button(phone, "Spend 3 skill points for +4"))
+
+
+def test_no_row_of_a_long_order_of_play_is_squeezed(live, open_page):
+    table = FightTable(live)
+    for number in range(12):
+        (foe,) = table.add(replace(THUG, name=f"Ruffian of the {number}th dock"))
+        live.do(gm_overrides.set_wounds, foe, "wounded")
+    table.start()
+    rows = open_page(live.gm_secret).locator("main > .order > li")
+    assert (
+        rows.evaluate_all("(rows) => rows.map((row) => row.scrollHeight <= row.clientHeight)") == [True] * 14
+    )
 
 
 def test_what_is_chosen_for_an_attack_outlasts_another_tab(live, open_page):

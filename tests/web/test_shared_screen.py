@@ -92,3 +92,16 @@ def test_it_needs_its_link_which_the_gm_can_replace(live, gm):
     assert [screen.get(path).status_code for path in ("/screen", old_link)] == [403, 403]
     assert screen.get("/events?once=1&screen=1").json() == {"seat": "gone"}
     assert television(live).get("/screen").status_code == 200
+
+
+def test_a_long_handout_is_made_to_fit_and_a_very_long_one_turns_its_pages(live, gm, open_page):
+    show(gm, "The ice sings at night. " * 70)
+    page = open_page(live.gm_secret, "/screen")
+    page.clock.install()
+    page.reload()
+    text = page.locator(".shown .written")
+    assert text.evaluate("(box) => box.scrollHeight <= box.clientHeight")
+    show(gm, "The ice cracks at dawn. " * 400)
+    expect(page.locator(".shown[data-goes-on]")).to_be_visible()
+    page.clock.fast_forward(30_000)
+    assert text.evaluate("(box) => box.scrollTop") > 0

@@ -68,13 +68,13 @@ SETTINGS = (
     Setting("New characters", "starting_skill_points", "number", "Skill points to start with"),
     Setting("Advancement", "cheapest_raise", "number", "Least cost of a raise"),
     Setting("Advancement", "statistic_cost", "number", "Cost of a statistic, times its new level"),
-    Setting("Advancement", "specialisation_cost", "factor", "Cost of a specialisation, times a skill's"),
-    Setting("Advancement", "advanced_cost", "factor", "Cost of an advanced skill, times a skill's"),
+    Setting("Advancement", "specialisation_cost", "factor", "A specialisation costs this times a skill"),
+    Setting("Advancement", "advanced_cost", "factor", "An advanced skill costs this times a skill"),
     Setting("Advancement", "learn_advanced_cost", "number", "Cost of learning an advanced skill"),
     Setting("Advancement", "learn_force_cost", "number", "Cost of learning a Force skill"),
     *(
         Setting(group, f"{table}.{row}", "number", name.replace("_", " ").title(), least=-MOST_NUMBER)
-        for table, group in (("difficulties", "Difficulties"), ("damage_margins", "Least damage margin"))
+        for table, group in (("difficulties", "Difficulties"), ("damage_margins", "Damage over resistance"))
         for row, name in _ROWS[table].items()
     ),
 )

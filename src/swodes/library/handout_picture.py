@@ -14,7 +14,7 @@ MOST_PIXELS = 64_000_000
 LONGEST_SIDE = 3_200
 PORTRAIT_SIDE = 400
 
-_FACE = (0.5, 0.2)  # a tall picture keeps its upper part, where a face usually is
+_FACE = (0.5, 0.05)  # a tall picture keeps its upper part, where a face usually is
 
 
 def reencode_picture(data: bytes) -> bytes:

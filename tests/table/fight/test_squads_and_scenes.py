@@ -48,10 +48,10 @@ def test_five_of_them_attack_and_their_misses_stay_on_one_line_as_things_change(
     def lines():
         return [text for text in arena.log(arena.player) if "Thug" in text and "fight" not in text]
 
-    assert lines()[1:] == ["4 of Thug miss Bo (9, 10, 11, 12 against 15)."]
+    assert lines()[1:] == ["Thug ×4 miss Bo (9, 10, 11, 12 against 15)."]
     assert {one.misses for one in arena.view(arena.player).actions} == {"", lines()[1]}
     arena.do(actions.defend, arena["Bo"], dice=[9, 1])
-    assert lines() == ["5 of Thug miss Bo (9, 10, 11, 12 against 15), Bo (15 against 17)."]
+    assert lines() == ["Thug ×5 miss Bo (9, 10, 11, 12 against 15), Bo (15 against 17)."]
     for one in made:
         arena.do(results.rule_a_hit, one)
     assert len(lines()) == 5 and not any("miss" in line for line in lines())
@@ -62,7 +62,7 @@ def test_a_hidden_squads_misses_are_the_gms_alone():
     arena.add(SNIPER, 3, hidden=True)
     before = arena.start().sent_to_player()
     arena.do(attacks.group_attack, arena[f"{SNIPER.name} A"], [arena["Ash"]], dice=[1, 1, 1])
-    assert arena.sent_to_player() == before and "3 of Zyx" in arena.log()[0]
+    assert arena.sent_to_player() == before and "Zyx Longeye ×3" in arena.log()[0]
 
 
 def test_sharing_out_shots_skips_an_empty_vehicle():

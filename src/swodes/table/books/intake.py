@@ -148,7 +148,7 @@ class Intake:
         digests, reader = [upload.arrival.book.file], upload.new_reader()
         known = self._recognise(upload, digests)
         if not (known or any(self._files.parts(upload.book.file))):
-            raise SwodesError(f"{upload.name}: is empty, or its copy has gone. Drop the book in again.")
+            raise SwodesError(f"{upload.name} is empty, or its copy has gone. Drop the book in again.")
         if not self._is_there(upload, known):
             if not known and await self._unpack(key, upload, reader):
                 return ""

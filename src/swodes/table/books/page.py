@@ -1,5 +1,6 @@
 """What can be used on a page of a book: its numbers, checks, members' names, stat blocks and tables."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -20,6 +21,15 @@ from swodes.text.structure import Span, covers, joined
 
 _NEXT_KIND = {"level": "bonus", "bonus": "amount", "amount": "level", "budget": "level"}
 _BEFORE, _AFTER = 40, 30  # how much of its line a roll quotes
+# "Cover (+2D)", "the difficulty increases by +2D"; "+2D cover", "+1D to the difficulty".
+_DIFFICULTY_BEFORE = re.compile(
+    r"(?i)\b(?:cover\s*[(:]|difficult(?:y|ies)(?: is| are)? (?:increase[sd]?|raised|rises) by"
+    r"|(?:increases?|raises?) the (?:\w+ )?difficulty by)[\s*_]*$"
+)
+_DIFFICULTY_AFTER = re.compile(
+    r"(?i)[\s*_]*(?:(?:of\s+)?cover\b(?!\s+(?:for|to|on)\s+(?:sneak|hid))"
+    r"|to\s+(?:(?!against\b|with\b|at\b|if\b|when\b|and\b)[\w']+\s+){0,3}difficult(?:y|ies))"
+)
 
 
 class Number(NamedTuple):
@@ -30,6 +40,7 @@ class Number(NamedTuple):
     note: str  # the words around it, for the GM's log
     other_kind: str  # what a tap on its original makes it; empty where its kind is certain
     table: RollableTable | None = None  # which a tap rolls on, if it is that table's dice
+    hinders: bool = False  # a bonus to the difficulty, such as cover, which counts against the roll
 
 
 class StatBlock(NamedTuple):
@@ -128,7 +139,20 @@ def number_of(converted: ConvertedBook, finding: Finding, fix: str = "") -> Numb
     other_kind = (
         _NEXT_KIND.get(finding.kind, "") if is_open and finding.code and not finding.is_swodes else ""
     )
-    return Number(finding, _value(converted.text, finding), _words_around(converted, finding), other_kind)
+    value, hinders = _value(converted.text, finding), _is_for_the_difficulty(converted.text, finding)
+    if hinders and value:
+        value = f"{-int(value):+}"
+    return Number(finding, value, _words_around(converted, finding), other_kind, hinders=hinders)
+
+
+def _is_for_the_difficulty(text: str, finding: Finding) -> bool:
+    before, after = (
+        text[max(0, finding.start - _BEFORE) : finding.start],
+        text[finding.end : finding.end + _BEFORE],
+    )
+    return finding.kind == "bonus" and bool(
+        _DIFFICULTY_BEFORE.search(before) or _DIFFICULTY_AFTER.match(after)
+    )
 
 
 def _tables_by_dice(tables: Sequence[RollableTable]) -> dict[int, RollableTable]:

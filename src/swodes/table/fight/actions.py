@@ -6,7 +6,7 @@ from typing import Literal
 from swodes.rules.combat import wounds
 from swodes.rules.errors import OutOfDate, SwodesError
 from swodes.rules.purposes import SkillRoll, Terms
-from swodes.rules.terms import terms
+from swodes.rules.terms import terms, unless_zero
 from swodes.table.core.log import LoggedRoll
 from swodes.table.core.moments import of_the_moment
 from swodes.table.core.seat import GM
@@ -60,12 +60,20 @@ def group_to_act(state: State, leader: FighterState) -> list[FighterState]:
 @players_too
 @of_the_moment
 def defend(
-    act: Action, fighter_id: str, *, parry: bool = False, full: bool = False, answering: str = ""
+    act: Action,
+    fighter_id: str,
+    *,
+    parry: bool = False,
+    full: bool = False,
+    answering: str = "",
+    modifier: int = 0,
 ) -> str:
     """Roll a dodge, evasion or parry. It stands for the round, and counts against unsettled hits."""
     fighter = require_able(roster.get_own(act, fighter_id))
     roster.running_fight(act)
     require_unsettled(act, answering)
+    if modifier and not act.seat.gm:
+        raise Forbidden("Only the GM can change a defence's numbers.")
     if full and fighter.turn.used:
         raise SwodesError(f"A full defence must be the only action, and {fighter.name} has acted this round.")
     if full:
@@ -79,6 +87,7 @@ def defend(
         stops += ("shots",)
     label = f"Full {name}" if full else name.capitalize()
     act.put(fighter.id, after_actions(fighter.turn, ends_turn=full))
+    rolled += unless_zero("Modifier", modifier)
     action_id, roll = act.new_id(), begin_action_roll(act, fighter, label, rolled)
     action = FightAction("defence", fighter.id, defended.id, action_id, label, {"roll": roll})
     advance(act, action_id, replace(action, stops=stops, full=full))

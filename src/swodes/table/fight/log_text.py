@@ -117,7 +117,7 @@ def entry_for_misses(misses: Sequence[Miss]) -> Entry:
 
 
 def misses_text(misses: Sequence[Miss], *, gm: bool) -> str:
-    """Returns the misses that may be known, such as "2 of Thug miss Ash (7, 9 against 10)."."""
+    """Returns the misses that may be known, such as "Thug ×2 miss Ash (7, 9 against 10)."."""
     known = [miss for miss in misses if gm or is_public(*miss)]
     if not known:
         return ""
@@ -128,7 +128,7 @@ def misses_text(misses: Sequence[Miss], *, gm: bool) -> str:
         fumble = " fumbled" if is_told and roll.outcome == "fumble" else ""
         totals.setdefault((target.name, against), []).append(f"{roll.total}{fumble}")
     first = known[0].actor
-    who = f"{len(known)} of {first.combatant.sheet.name} miss" if known[1:] else f"{first.name} misses"
+    who = f"{first.combatant.sheet.name} ×{len(known)} miss" if known[1:] else f"{first.name} misses"
     whom = (f"{name} ({', '.join(rolled)}{against})" for (name, against), rolled in totals.items())
     return f"{who} {', '.join(whom)}."
 

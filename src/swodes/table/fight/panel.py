@@ -34,6 +34,7 @@ class Draft:
     free: bool = False
     sure: bool = False
     count: int | None = None  # how many of a squad are to attack; None for all
+    waiting: int = 0  # the modifier of the next roll, whoever makes it; `aim` includes it
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,7 @@ class AttackChoice:
     ranges: Mapping[str, str]  # by target, where a chase sets it
     under_fire: frozenset[str]  # those with a hit that is not settled yet
     count: int | None
+    waiting: int  # see `Draft`
 
     @property
     def targets(self) -> list[Target]:
@@ -112,7 +114,7 @@ def panel_view(state: State, seat: Seat, fight: FightView, acting_as: str, draft
     row, able = next(row for row in fight.rows if row.id == fighter.id), not controls.cannot_act
     attack = None
     if able and controls.options and fight.round:
-        draft = draft if draft.attack_id == controls.attack_id else Draft()
+        draft = draft if draft.attack_id == controls.attack_id else Draft(waiting=draft.waiting)
         attack = _attack_choice(state, seat, fight, fighter, controls, draft)
     medic = able and not fighter.is_vehicle
     patients = [one for one in fight.rows if medic and one.aid and one.hidden == row.hidden]
@@ -140,7 +142,7 @@ def _attack_choice(
         state, fighter
     )
     usual = attack_options.usual_aim(fighter, option)
-    aim, zones = draft.aim or usual, draft.zones
+    aim, zones = draft.aim or replace(usual, modifier=draft.waiting), draft.zones
     if draft.settings_of != option.key:
         aim, zones = replace(aim, stun=usual.stun, control=None), {}
     # A blast may catch a hidden fighter without giving it away.
@@ -180,6 +182,7 @@ def _attack_choice(
         },
         under_fire=frozenset(action.target for action in fight.actions if action.open),
         count=draft.count,
+        waiting=draft.waiting,
     )
 
 

@@ -196,5 +196,6 @@ def _within_limit(beats: Sequence[_Beat | FightStory]) -> list[str]:
 
 def _best_roll(entries: Iterable[Entry]) -> list[str]:
     rolls = [roll for entry in entries for roll in entry.throws if roll.sides == 10 and not roll.npc]
+    rolls = [roll for roll in rolls if roll.label != "Initiative"]
     best = max(rolls, key=lambda roll: roll.total, default=None)
     return [f"{best.who} made the best roll: {best.total} for {best.label.lower()}."] if best else []

@@ -15,6 +15,12 @@ _PURSUIT = re.compile(
     r"(.+?) (catches|loses|holds at|closes to|falls back to) (?:the quarry|\w[\w -]* range)\b.*"
 )
 _RULING = re.compile(r"The GM rules that (.+) is now:? (.+)\.")
+_HIT = re.compile(
+    r"(?:(?P<who>.+?) attacks )?(?P<whom>.+?)(?:(?: by surprise)? \(.*\)| is hit| takes \w+ damage)\. "
+    r"(?:.*\. )?(?:[^.]*: now )?"
+    r"(?P<state>(?i:wounded|wounded twice|incapacitated|mortally wounded|killed|destroyed))\."
+)
+_WOUNDS = ("wounded", "wounded twice")  # which leave a fighter standing
 _SURPRISES = {
     "The party has the surprise.": "ambushed",
     "The party is taken by surprise.": "was ambushed by",
@@ -33,6 +39,7 @@ class FightStory:
     pursuers: dict[str, str] = field(default_factory=dict)  # what each did last
     casualties: dict[str, str] = field(default_factory=dict)  # the party's, with their states
     fallen: list[str] = field(default_factory=list)  # of both sides, when it ended
+    felled_by: dict[str, str] = field(default_factory=dict)  # for each foe, the one of the party who did it
     is_begun: bool = False  # False for one that was left over from an earlier evening
     is_over: bool = False
 
@@ -56,9 +63,17 @@ class FightStory:
         elif found := _RULING.fullmatch(text):
             if self.casualties.get(found[1], "") not in found[2]:
                 del self.casualties[found[1]]
+        elif found := _HIT.fullmatch(text):
+            self._read_hit(found["who"], found["whom"], found["state"].lower())
         elif text in _SURPRISES:
             self.surprise = _SURPRISES[text]
         return bool(found)
+
+    def _read_hit(self, who: str | None, whom: str, state: str) -> None:
+        if whom in self.party and state in _WOUNDS:
+            self.casualties[whom] = state
+        elif who and who in self.party and state not in _WOUNDS:
+            self.felled_by.setdefault(whom, who)
 
     @property
     def text(self) -> str:
@@ -94,9 +109,13 @@ class FightStory:
             return ["It is not over yet."]
         # One of the party may have been down since an earlier fight.
         beaten = [name for name in self.fallen if name not in (*self.casualties, *self.party)]
+        if len(beaten) == 1 and (hero := self.felled_by.get(beaten[0])):
+            return [f"{hero} brought down {beaten[0]}."]
         if beaten == self.foes and (beaten[1:] or " × " in "".join(beaten)) and not self.newcomers:
             return ["All the foes went down."]
-        return [f"{listed(beaten)} went down."] if beaten else []
+        squads = {name.partition(" × ")[2] for name in self.foes}
+        told = listed(f"one {name}" if name in squads else name for name in beaten)
+        return [f"{told[:1].upper()}{told[1:]} went down."] if beaten else []
 
 
 def _names(text: str | None) -> list[str]:

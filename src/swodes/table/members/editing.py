@@ -1,5 +1,6 @@
 """Editing a sheet one field at a time, so that two people editing it both keep their changes."""
 
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -74,7 +75,8 @@ def edit_field(act: Action, member_id: str, place: FieldPath, text: str, was: st
         values = getattr(sheet, field.name), getattr(edited, field.name)
     _save(act, member_id, edited, what)
     if changes_rolls:
-        _tell_gm(act, f"sets {sheet.name}'s {what} to {quoted(text)}")
+        stored = format_value(field, values[1])
+        _tell_gm(act, f"sets {sheet.name}'s {what} to {quoted(stored) if stored else 'nothing'}")
     elif not act.seat.gm and _is_wiped(field, *values):
         act.add(Removed(member_id, what, place.path, place.row, text=values[0], left=values[1] or ""))
         _tell_gm(act, f"clears {sheet.name}'s {what}")
@@ -174,7 +176,10 @@ def put_valid_sheet(act: Action, member_id: str, sheet: CastMember) -> None:
             raise SwodesError(f"{sheet.name} has no room for that: the limit is {MOST_ROWS} in a list.")
     if isinstance(sheet, Vehicle) and len(belongings(sheet.hold)) > MOST_ROWS:
         raise SwodesError(f"{sheet.name} has no room for that: the limit is {MOST_ROWS} kinds of item.")
-    from_dict(to_dict(sheet))
+    try:
+        from_dict(to_dict(sheet))
+    except SwodesError as error:  # it begins with a place in the file, such as "weapons[1].damage"
+        raise SwodesError(re.sub(r"^\S*[._\[]\S* ", "That ", str(error))) from error
     act.put_sheet(member_id, sheet)
 
 
@@ -309,6 +314,8 @@ def _edited(record: Any, field: Field, text: str, was: str | None) -> Any:
     if field.name == "skill_points":
         return advancement.award(record, value - old, "Set by the GM")
     if field.name == "credits":
+        if value < min(old, 0):
+            raise SwodesError("Credits cannot be less than 0.")
         return add_credits(record, value - old, "Set by the GM")
     if field.name == "adds_strength":
         return _with_strength(record, adds=value)

@@ -71,6 +71,7 @@ class StepView:
 @dataclass(frozen=True)
 class UseView:
     id: str
+    entry: str  # the id of its line in the log
     user: str
     user_name: str
     name: str
@@ -192,6 +193,7 @@ def _use_view(state: State, seat: Seat, use_id: str, use: PowerUse) -> UseView |
     asks_the_gm = seat.gm and any(step.needs_difficulty for step in steps)
     return UseView(
         id=use_id,
+        entry=use.entry,
         user=use.user,
         user_name=user.name,
         name=use.name,

@@ -74,7 +74,9 @@ document.addEventListener("input", (event) => unsent.add(event.target));
   document.addEventListener("submit", (event) => {
     const { target: form, submitter } = event;
     if (form.getAttribute("method") !== "post") {
-      if (!form.hasAttribute("action")) event.preventDefault();
+      const turnsAFrame = host && form.matches(".pager");
+      if (turnsAFrame || !form.hasAttribute("action")) event.preventDefault();
+      if (turnsAFrame) host.playScreen.open(`${form.action}?${new URLSearchParams(new FormData(form))}`, window);
       return;
     }
     event.preventDefault();
@@ -142,7 +144,8 @@ document.addEventListener("input", (event) => unsent.add(event.target));
     return inFrame(document) ?? (document.querySelector("dialog[open]") ? null : host.document.querySelector(wanted));
   };
   document.addEventListener("keydown", (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input, select, textarea")) return;
+    const isTick = event.target.matches("[type=checkbox], [type=radio]") && !event.key.startsWith("Arrow");
+    if (event.ctrlKey || event.metaKey || event.altKey || (event.target.matches("input, select, textarea") && !isTick)) return;
     const control = controlFor(event.key);
     if (!control) return;
     event.preventDefault();

@@ -73,6 +73,7 @@ if (host) {
     attack: ["modifier"],
     "group-attack": ["modifier"],
     blast: ["modifier"],
+    defend: ["modifier"],
   };
   const opposing = document.querySelector("#opposing span");
   const calling = document.getElementById("calling");
@@ -125,6 +126,16 @@ if (host) {
   fill(stored);
   tick(members);
   tray.addEventListener("input", show);
+
+  // When everyone answers a call, a player's own result stays in the closed drawer under the latest.
+  const markOwnRoll = () => {
+    const { runs } = document.getElementById("dock").dataset;
+    const lines = [...document.querySelectorAll("#log > .entry")];
+    const end = lines.findIndex((line) => !line.dataset.member);
+    const own = (end < 0 ? lines : lines.slice(0, end)).slice(0, 8).find((line) => runs.includes(line.dataset.member));
+    for (const line of lines) line.toggleAttribute("data-own", line === own);
+  };
+  document.addEventListener("htmx:afterSwap", markOwnRoll);
 
   // It empties as the request leaves, so that a second roll made during a network cut is a plain one.
   const taken = new WeakMap();
@@ -191,7 +202,7 @@ if (host) {
   const giveTicksBack = ({ detail: { ok, body } }) => !ok && asked.has(body) && tick(asked.get(body));
 
   const answerClick = ({ target, detail: clicks }) => {
-    const { opens, bonus, oppose, label, ticks } = target.closest("button")?.dataset ?? {};
+    const { opens, bonus, hinders, oppose, label, ticks } = target.closest("button")?.dataset ?? {};
     if (ticks !== undefined) {
       openDock("tray");
       calling.open = true;
@@ -200,7 +211,7 @@ if (host) {
     if (opens) openDock(document.getElementById("dock").dataset.open === opens ? "" : opens);
     if (bonus && clicks < 2) {
       fill([["modifier", `${tray.elements.modifier.value} ${bonus}`.trim()]]);
-      toast(`${bonus} joins the next roll.`);
+      toast(`${hinders === undefined ? "" : "That changes the difficulty, so "}${bonus} joins the next roll.`);
     }
     if (oppose) {
       opposing.textContent = label;

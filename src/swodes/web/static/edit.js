@@ -66,8 +66,15 @@
   const leaveIfSaved = () => {
     if (!leaving || uploads || queued(url.replace(/edit$/, "")).length) return;
     leaving = false;
-    if (unseenRefusal && refused.entries().length) unseenRefusal = false;
-    else location.assign(document.getElementById("done").href);
+    const { href } = document.getElementById("done");
+    if (unseenRefusal && refused.entries().length) {
+      unseenRefusal = false;
+      toast("Something was not saved. Mend it, or press Done again to leave it.", true);
+    } else if (host) {
+      host.playScreen.open(href, window);
+    } else {
+      location.assign(href);
+    }
   };
 
   document.addEventListener("input", ({ target: field }) => {
@@ -83,6 +90,11 @@
   });
   document.addEventListener("keydown", (event) => {
     const { target: field, key, isComposing } = event;
+    if (key === "Escape" && !isComposing && isField(field) && field.type === "text") {
+      field.value = field.defaultValue;
+      save(field);
+      field.blur();
+    }
     if (key !== "Enter" || isComposing || !isField(field) || field.getAttribute("enterkeyhint") !== "done") return;
     event.preventDefault();
     save(field);
@@ -106,7 +118,7 @@
     leaveIfSaved();
   });
 
-  // Half a note does no harm, so it is sent when the page is left. Half a number only waits for its typist.
+  // Half a note does no harm, so it is sent when the page is left. Half a number is only listed as not saved.
   const saveNotes = () => document.querySelectorAll("#editor textarea").forEach(save);
   document.addEventListener("visibilitychange", () => document.hidden && saveNotes());
   addEventListener("pagehide", saveNotes);
@@ -130,7 +142,8 @@
         refused.delete(body.get("field"));
         showRefusals();
       } else {
-        refuse(body.get("field"), body.get("label"), body.get("value"), detail.text);
+        unseenRefusal = true; // sheet_drafts.js has listed it
+        showRefusals();
         if (body.has("was") && field?.defaultValue === body.get("value")) field.defaultValue = body.get("was");
       }
       release(field);
@@ -165,9 +178,15 @@
     const field = document.getElementById(body.get("field"));
     if (field) show(field, body.get("value"), body.get("value"));
   }
-  for (const [id, { value, was }] of typing.entries()) {
+  for (const [id, { value, was, label }] of typing.entries()) {
     const field = document.getElementById(id);
     if (!field) continue;
+    // Put back in its field, half a number would be saved by the next tap anywhere else.
+    if (field.type !== "textarea") {
+      typing.delete(id);
+      if (value !== was) refused.set(id, { label, value, why: "You left while you were typing it." });
+      continue;
+    }
     show(field, value, was);
     field.closest("details")?.setAttribute("open", "");
     field.focus();

@@ -37,8 +37,8 @@
     if (actingAs) detail.parameters.as = actingAs;
     for (const [name, value] of chosen()) if (value) detail.parameters[name] = value;
     // The GM's attack takes the tray's modifier, so the chance to hit must count it.
-    const waiting = draft()?.hasAttribute("data-tray") && tray?.elements.modifier.value;
-    if (waiting) detail.parameters.modifier = `${waiting} ${detail.parameters.modifier ?? ""}`;
+    const waiting = document.body.dataset.sender === "gm" && tray?.elements.modifier.value;
+    if (waiting) Object.assign(detail.parameters, { waiting, modifier: `${waiting} ${detail.parameters.modifier ?? ""}` });
   });
 
   document.addEventListener("input", ({ target }) => {

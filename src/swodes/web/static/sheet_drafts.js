@@ -64,3 +64,11 @@ function storedTable(storage, name) {
     }
   });
 }
+
+// An edit of a sheet may be refused after its editor has been left. The editor lists it when it is next opened.
+document.addEventListener("swodes:answered", ({ detail: { url, body, ok, text } }) => {
+  if (ok || !/^\/cast\/\w+\/edit$/.test(url)) return;
+  const { field, label, value } = Object.fromEntries(new URLSearchParams(body));
+  storedTable("sessionStorage", `refused ${url}`).set(field, { label, value, why: text });
+  if (!host && !everyPage().some((page) => page.getElementById("editor"))) toast(`Not saved: ${label}, “${value}”. ${text} Edit still lists it.`, true);
+});

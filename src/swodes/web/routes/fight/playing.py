@@ -6,7 +6,7 @@ from typing import Any
 from starlette.responses import Response
 
 from swodes.rules.combat.losses import typed_loss
-from swodes.rules.notation import parse_level
+from swodes.rules.notation import parse_level, parse_modifier
 from swodes.table.core import pending
 from swodes.table.fight import actions, attacks, force_points, gm_overrides, harm, results, rounds
 from swodes.table.rolls.commands import act_with_skill, speaks_of_stun
@@ -75,6 +75,7 @@ def defend(context: RequestContext) -> None:
         parry="parry" in defence,
         full="full" in defence,
         answering=context.text("deed"),
+        modifier=parse_modifier(context.text("modifier")).bonus,
     )
 
 

@@ -1,5 +1,8 @@
 """The form that sets up an attack: its range, settings, modifier and victims."""
 
+from contextlib import suppress
+from dataclasses import replace
+
 from swodes.rules.combat.attack import Aim
 from swodes.rules.errors import SwodesError
 from swodes.rules.notation import parse_modifier
@@ -12,14 +15,19 @@ _ZONE = "zone-"  # a victim's id follows
 
 def read_draft(context: RequestContext) -> Draft:
     """Reads what is chosen but not yet sent, which each redraw brings along."""
-    try:
-        aim, zones, count = read_aim(context), read_zones(context), context.number("count")
-    except SwodesError:  # a number half typed
-        aim, zones, count = None, {}, None
-    attack_id, weapon, settings_of = map(context.text, ("attack", "weapon", "settings_of"))
-    return Draft(
-        attack_id, weapon, settings_of, aim, zones, context.flag("free"), context.flag("sure"), count
+    draft = Draft(
+        attack_id=context.text("attack"),
+        weapon=context.text("weapon"),
+        settings_of=context.text("settings_of"),
+        free=context.flag("free"),
+        sure=context.flag("sure"),
     )
+    with suppress(SwodesError):  # a number half typed
+        draft = replace(draft, waiting=parse_modifier(context.text("waiting")).bonus)
+        draft = replace(
+            draft, aim=read_aim(context), zones=read_zones(context), count=context.number("count")
+        )
+    return draft
 
 
 def read_aim(context: RequestContext) -> Aim:
