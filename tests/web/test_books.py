@@ -240,19 +240,18 @@ def test_a_kind_and_a_code_are_set_one_after_the_other(earlier, fix, joined):
 
 
 @pytest.mark.parametrize(
-    ("line", "joins"),
+    ("text", "asks"),
     [
-        ("The barrels give +2D cover.", "-7"),
-        ("They duck behind the barrels for cover (+1D).", "-4"),
-        ("The fog adds +1D to the difficulty of any shot.", "-4"),
-        ("The cloak adds **+1D** to enemy sensor difficulties.", "-4"),
-        ("At night the difficulty increases by +2D.", "-7"),
-        ("A tripod gives -1D to the difficulty.", "+4"),
-        ("The crowd gives +1D cover for sneaking.", "+4"),
-        ("A rope gives +1D to climbing against that difficulty.", "+4"),
-        ("The scope gives +1D to blaster.", "+4"),
+        ("The barrels give +2D cover.", True),
+        ("They duck behind the barrels for cover (+1D).", True),
+        ("The fog increases the difficulty of every shot by +1D.", True),
+        ("The cloak adds **+1D** to enemy sensor difficulties.", True),
+        ("| Weather | Difficulty modifier |\n|---|---|\n| Clear | none |\n| Sleet | +2D |", True),
+        ("The barrels give cover. The scope gives +1D to blaster.", False),
+        ("- The barrels give cover\n- The scope gives +1D to blaster", False),
+        ("Craft: Sled\nCover: 1/4\nManeuverability: 2D\nBody Strength: 2D", False),
     ],
 )
-def test_a_bonus_to_the_difficulty_counts_against_the_next_roll(live, gm, line, joins):
-    page = gm.get(f"/books/{upload(live, gm, line, 'fog.md')}").text
-    assert re.findall(r'data-bonus="([^"]*)"', page) == [joins]
+def test_a_bonus_that_may_belong_to_the_difficulty_asks_which_way_it_counts(live, gm, text, asks):
+    page = gm.get(f"/books/{upload(live, gm, text, 'fog.md')}").text
+    assert re.findall(r'data-(bonus|either-way)="', page) == ["either-way" if asks else "bonus"]

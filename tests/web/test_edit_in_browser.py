@@ -133,7 +133,7 @@ def test_an_edit_that_is_refused_after_the_editor_was_left_is_listed_on_return(p
     editor = pat.url
     pat.goto("/journal")
     pat.unroute("**/edit")
-    expect(pat.locator("#toast")).to_contain_text("“99999”. That is past the limit")
+    expect(pat.locator("#toast")).to_contain_text("not saved. That is past the limit")
     pat.goto(editor)
     expect(pat.locator("#refused samp")).to_have_text("99999")
 

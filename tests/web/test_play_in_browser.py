@@ -126,6 +126,44 @@ def test_the_next_rolls_modifier_counts_in_any_fighters_odds_and_joins_a_dodge(l
     expect(page.locator("#tray [name=modifier]")).to_have_value("")
 
 
+@pytest.mark.parametrize(("way", "chance", "term"), [("Harder", "50%", "−4"), ("Easier", "93%", "+4")])
+def test_cover_counts_the_way_that_the_gm_says(live, gm, open_page, way, chance, term):
+    table = FightTable(live)
+    table.add(THUG)
+    table.start(8, 1, 6)
+    upload(live, gm, "The barrels give +1D cover.", "dock.txt")
+    page = open_page(live.gm_secret)
+    press(adventure(page), "Make the next roll easier or harder by 4")
+    button(page, f"{way} by 4").click()
+    page.reload()
+    expect(page.locator(".target").first).to_contain_text(f"{chance} to hit")
+    press(page, "Attack Thug")
+    expect(page.locator(".action")).to_contain_text(f"Modifier {term}")
+    expect(page.locator("#tray")).not_to_have_class(re.compile("filled"))
+
+
+def test_a_dodge_leaves_what_makes_a_roll_harder_and_back_saves_no_half_typed_value(live, gm, open_page):
+    table = FightTable(live)
+    table.start(8, 1)
+    upload(live, gm, "The barrels give +1D cover.", "dock.txt")
+    page = open_page(live.gm_secret)
+    press(adventure(page), "Make the next roll easier or harder by 4")
+    button(page, "Harder by 4").click()
+    press(page, "Dodge")
+    expect(page.locator(".action .term")).to_have_text(["Dodge +7"])
+    expect(page.locator("#hindering")).to_have_text("Harder by 4")
+    link(page, "Edit Ash").click()
+    for name in ("Sheet", "Edit"):
+        link(looked_up(page), name).click()
+    looked_up(page).locator("#skill_points").fill("3")
+    page.go_back()
+    link(page, "Edit Ash").click()
+    for name in ("Sheet", "Edit"):
+        link(looked_up(page), name).click()
+    expect(looked_up(page).locator("#refused samp")).to_have_text("3")
+    expect(looked_up(page).locator("#skill_points")).to_have_value("15")
+
+
 def test_back_closes_a_look_up_and_a_cut_leaves_the_adventure_readable(live, gm, open_page):
     live.add(character())
     upload(live, gm, LONG, "road.md")

@@ -104,4 +104,8 @@ def test_a_long_handout_is_made_to_fit_and_a_very_long_one_turns_its_pages(live,
     show(gm, "The ice cracks at dawn. " * 400)
     expect(page.locator(".shown[data-goes-on]")).to_be_visible()
     page.clock.fast_forward(30_000)
-    assert text.evaluate("(box) => box.scrollTop") > 0
+    turned = text.evaluate("(box) => box.scrollTop")
+    gm.post("/scene", data={"stress": 1}).raise_for_status()
+    gm.post("/countdowns", data={"countdown": "The door", "runs_for": 4, "counts": "hand"})
+    expect(page.locator(".countdown")).to_be_visible()
+    assert text.evaluate("(box) => box.scrollTop") == turned > 0

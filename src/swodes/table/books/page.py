@@ -21,15 +21,11 @@ from swodes.text.structure import Span, covers, joined
 
 _NEXT_KIND = {"level": "bonus", "bonus": "amount", "amount": "level", "budget": "level"}
 _BEFORE, _AFTER = 40, 30  # how much of its line a roll quotes
-# "Cover (+2D)", "the difficulty increases by +2D"; "+2D cover", "+1D to the difficulty".
-_DIFFICULTY_BEFORE = re.compile(
-    r"(?i)\b(?:cover\s*[(:]|difficult(?:y|ies)(?: is| are)? (?:increase[sd]?|raised|rises) by"
-    r"|(?:increases?|raises?) the (?:\w+ )?difficulty by)[\s*_]*$"
-)
-_DIFFICULTY_AFTER = re.compile(
-    r"(?i)[\s*_]*(?:(?:of\s+)?cover\b(?!\s+(?:for|to|on)\s+(?:sneak|hid))"
-    r"|to\s+(?:(?!against\b|with\b|at\b|if\b|when\b|and\b)[\w']+\s+){0,3}difficult(?:y|ies))"
-)
+_OF_DIFFICULTY = re.compile(r"(?i)\b(?:cover(?:ed)?|conceal\w*|difficult[yiéa]\w*|couvert)\b")
+# A blank line is none, since one may lie between a table's header and its rows.
+_SENTENCE_END = re.compile(r"[.!?][*_)\"”]*\s|\n\s*[-*•] ")
+_LONGEST_SENTENCE = 300
+_ROW_TO_HEADER = 900  # how far above a table's row its header may be
 
 
 class Number(NamedTuple):
@@ -40,7 +36,7 @@ class Number(NamedTuple):
     note: str  # the words around it, for the GM's log
     other_kind: str  # what a tap on its original makes it; empty where its kind is certain
     table: RollableTable | None = None  # which a tap rolls on, if it is that table's dice
-    hinders: bool = False  # a bonus to the difficulty, such as cover, which counts against the roll
+    may_hinder: bool = False  # a bonus that may belong to the difficulty, so a tap asks which way it counts
 
 
 class StatBlock(NamedTuple):
@@ -139,20 +135,17 @@ def number_of(converted: ConvertedBook, finding: Finding, fix: str = "") -> Numb
     other_kind = (
         _NEXT_KIND.get(finding.kind, "") if is_open and finding.code and not finding.is_swodes else ""
     )
-    value, hinders = _value(converted.text, finding), _is_for_the_difficulty(converted.text, finding)
-    if hinders and value:
-        value = f"{-int(value):+}"
-    return Number(finding, value, _words_around(converted, finding), other_kind, hinders=hinders)
+    value, note = _value(converted.text, finding), _words_around(converted, finding)
+    return Number(finding, value, note, other_kind, may_hinder=_may_hinder(converted.text, finding))
 
 
-def _is_for_the_difficulty(text: str, finding: Finding) -> bool:
-    before, after = (
-        text[max(0, finding.start - _BEFORE) : finding.start],
-        text[finding.end : finding.end + _BEFORE],
-    )
-    return finding.kind == "bonus" and bool(
-        _DIFFICULTY_BEFORE.search(before) or _DIFFICULTY_AFTER.match(after)
-    )
+def _may_hinder(text: str, finding: Finding) -> bool:
+    """Says whether a bonus's sentence, or the table that it is in, speaks of cover or of a difficulty."""
+    if finding.kind != "bonus" or not finding.value or finding.key not in ("", "cover"):
+        return False
+    before = _SENTENCE_END.split(text[max(0, finding.start - _ROW_TO_HEADER) : finding.start])[-1]
+    after = _SENTENCE_END.split(text[finding.end : finding.end + _LONGEST_SENTENCE])[0]
+    return bool(_OF_DIFFICULTY.search(f"{before} {after}"))
 
 
 def _tables_by_dice(tables: Sequence[RollableTable]) -> dict[int, RollableTable]:

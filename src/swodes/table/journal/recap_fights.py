@@ -18,7 +18,7 @@ _RULING = re.compile(r"The GM rules that (.+) is now:? (.+)\.")
 _HIT = re.compile(
     r"(?:(?P<who>.+?) attacks )?(?P<whom>.+?)(?:(?: by surprise)? \(.*\)| is hit| takes \w+ damage)\. "
     r"(?:.*\. )?(?:[^.]*: now )?"
-    r"(?P<state>(?i:wounded|wounded twice|incapacitated|mortally wounded|killed|destroyed))\."
+    r"(?P<state>(?i:wounded|wounded twice|knocked out|incapacitated|mortally wounded|killed|destroyed))\."
 )
 _WOUNDS = ("wounded", "wounded twice")  # which leave a fighter standing
 _SURPRISES = {
@@ -70,7 +70,7 @@ class FightStory:
         return bool(found)
 
     def _read_hit(self, who: str | None, whom: str, state: str) -> None:
-        if whom in self.party and state in _WOUNDS:
+        if whom in self.party and state in (*_WOUNDS, "knocked out"):
             self.casualties[whom] = state
         elif who and who in self.party and state not in _WOUNDS:
             self.felled_by.setdefault(whom, who)

@@ -140,6 +140,7 @@ document.addEventListener("input", (event) => unsent.add(event.target));
   const controlFor = (key) => {
     const wanted = `[data-key="${CSS.escape(key)}"]`;
     const inFrame = (page) => page?.querySelector(`main ${wanted}`);
+    if (document.querySelector("#which-way[open]")) return null;
     if (!host) return document.querySelector(wanted) ?? inFrame(window.playScreen?.frontPage());
     return inFrame(document) ?? (document.querySelector("dialog[open]") ? null : host.document.querySelector(wanted));
   };

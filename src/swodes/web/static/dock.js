@@ -3,6 +3,12 @@
 
 const tray = host ? null : document.getElementById("tray");
 
+// Returns the modifier that the tray's fields make. What makes a roll harder comes off it.
+function modifierOf(fields) {
+  const { modifier, harder } = Object.fromEntries(fields);
+  return [modifier, harder && `-${harder}`].filter(Boolean).join(" ");
+}
+
 function openDock(part) {
   const dock = document.getElementById("dock");
   dock.dataset.open = part;
@@ -56,6 +62,7 @@ if (host) {
   const WORDS = {
     die: (value) => value,
     modifier: (value) => value,
+    harder: (value) => `${value} harder`,
     difficulty: (value) => `vs ${value}`,
     faces: () => "real dice",
     together: (value) => `${value} together`,
@@ -69,11 +76,11 @@ if (host) {
   const USES = {
     amount: ["faces", "secret"],
     table: ["faces", "modifier"],
-    calls: ["die", "modifier", "difficulty", ...SECRECY],
-    attack: ["modifier"],
-    "group-attack": ["modifier"],
-    blast: ["modifier"],
-    defend: ["modifier"],
+    calls: ["die", "modifier", "harder", "difficulty", ...SECRECY],
+    attack: ["modifier", "harder"],
+    "group-attack": ["modifier", "harder"],
+    blast: ["modifier", "harder"],
+    defend: ["modifier"], // it has no difficulty
   };
   const opposing = document.querySelector("#opposing span");
   const calling = document.getElementById("calling");
@@ -94,6 +101,8 @@ if (host) {
     // Whatever will change the next roll stays in sight.
     tray.classList.toggle("filled", passing(filled()).length > 0);
     if (tray.elements.together.value || tray.elements.time.value) tray.querySelector("#effort").open = true;
+    document.getElementById("hindering").hidden = !tray.elements.harder.checked;
+    document.querySelector("#hindering span").textContent = `Harder by ${tray.elements.harder.value}`;
     opposing.parentElement.hidden = !tray.elements.against.checked;
     if (calling) document.getElementById("call-secret").hidden = !tray.elements.secret.checked;
     // It follows the roller to the next page: a bonus from the book, say, to a sheet in the cast.
@@ -115,7 +124,7 @@ if (host) {
       if (field instanceof RadioNodeList) for (const radio of field) radio.checked = radio.value === value;
       else if (field.type === "checkbox") field.checked = Boolean(value);
       else field.value = value;
-      if (name === "against") field.value = value;
+      if (name === "against" || name === "harder") field.value = value;
     }
     show();
     if (fields.length) tray.dispatchEvent(new Event("swodes:tray", { bubbles: true }));
@@ -126,6 +135,14 @@ if (host) {
   fill(stored);
   tick(members);
   tray.addEventListener("input", show);
+
+  // Each roll is shown once: the log leaves out a line while its card is on the page.
+  const markLog = () => {
+    const cards = new Map([...document.querySelectorAll(":is(#actions, #notices) > [data-entry]")].map(({ dataset }) => [`entry-${dataset.entry}`, dataset.shows]));
+    for (const line of document.querySelectorAll("#log > li")) line.dataset.cardShows = cards.get(line.id) ?? "";
+  };
+  markLog();
+  document.addEventListener("htmx:afterSwap", markLog);
 
   // When everyone answers a call, a player's own result stays in the closed drawer under the latest.
   const markOwnRoll = () => {
@@ -144,9 +161,10 @@ if (host) {
     const uses = USES[new URL(url, location.href).pathname.split("/").pop()];
     const fields = filled().filter(([name]) => !uses || uses.includes(name));
     for (const [name, value] of fields) {
-      if (name === "modifier") body.set(name, `${value} ${body.get(name) ?? ""}`.trim()); // an attack may have its own
-      else if (!body.has(name)) body.append(name, value);
+      if (!body.has(name) && name !== "modifier" && name !== "harder") body.append(name, value);
     }
+    const modifier = modifierOf(fields);
+    if (modifier) body.set("modifier", `${modifier} ${body.get("modifier") ?? ""}`.trim()); // an attack may have its own
     taken.set(body, passing(fields));
     fill(passing(fields).map(([name]) => [name, ""]));
   };
@@ -171,7 +189,7 @@ if (host) {
   calling?.addEventListener("toggle", () => {
     if (!calling.open) return;
     const { skill, difficulty, secret_difficulty: secret } = calling.querySelector("form").elements;
-    const carried = describe(filled().filter(([name]) => name === "die" || name === "modifier"));
+    const carried = describe(filled().filter(([name]) => ["die", "modifier", "harder"].includes(name)));
     Object.assign(document.getElementById("call-carries"), { hidden: !carried, textContent: `From Next roll: ${carried}.` });
     difficulty.value ||= tray.elements.difficulty.value;
     secret.disabled = tray.elements.secret_difficulty.checked;
@@ -201,8 +219,24 @@ if (host) {
   };
   const giveTicksBack = ({ detail: { ok, body } }) => !ok && asked.has(body) && tick(asked.get(body));
 
+  // The words around some bonuses do not say which way they count, so the GM is asked.
+  const whichWay = document.getElementById("which-way");
+  const askWhichWay = (size) => {
+    Object.assign(document.getElementById("harder"), { textContent: `Harder by ${size}`, value: size });
+    Object.assign(document.getElementById("easier"), { textContent: `Easier by ${size}` }).dataset.bonus = `+${size}`;
+    whichWay.showModal();
+  };
+  whichWay?.addEventListener("click", ({ target, detail: clicks }) => {
+    if (!target.matches("button") || clicks > 1) return;
+    whichWay.close();
+    if (target.id !== "harder") return;
+    const { harder } = tray.elements;
+    fill([["harder", Number(harder.checked && harder.value) + Number(target.value)]]);
+    toast(`The next roll is harder by ${harder.value}.`);
+  });
+
   const answerClick = ({ target, detail: clicks }) => {
-    const { opens, bonus, hinders, oppose, label, ticks } = target.closest("button")?.dataset ?? {};
+    const { opens, bonus, eitherWay, oppose, label, ticks } = target.closest("button")?.dataset ?? {};
     if (ticks !== undefined) {
       openDock("tray");
       calling.open = true;
@@ -211,8 +245,9 @@ if (host) {
     if (opens) openDock(document.getElementById("dock").dataset.open === opens ? "" : opens);
     if (bonus && clicks < 2) {
       fill([["modifier", `${tray.elements.modifier.value} ${bonus}`.trim()]]);
-      toast(`${hinders === undefined ? "" : "That changes the difficulty, so "}${bonus} joins the next roll.`);
+      toast(`${bonus} joins the next roll.`);
     }
+    if (eitherWay) askWhichWay(Math.abs(eitherWay));
     if (oppose) {
       opposing.textContent = label;
       fill([["against", oppose]]);

@@ -86,6 +86,7 @@
   // A text field also reports a change when a refresh moves it, or the window loses focus, in mid-word.
   document.addEventListener("change", ({ target: field }) => isField(field) && !isText(field) && save(field));
   document.addEventListener("focusout", ({ target: field }) => {
+    if (frameElement?.closest("[hidden]")) return; // Back has closed it, which is like leaving the page
     if (isField(field) && isText(field)) queueMicrotask(() => field.isConnected && document.activeElement !== field && save(field));
   });
   document.addEventListener("keydown", (event) => {

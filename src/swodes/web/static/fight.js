@@ -14,6 +14,7 @@
   let known = null;
   let myTurn = "";
   let hadFocus = false;
+  let wasOn = false; // a fight that has just begun is shown from its top
   const chosen = () => returning?.fields ?? (draft() ? [...new FormData(draft())] : []);
   addEventListener("pagehide", () => keeps && kept.set("choices", { moment: moment(), actingAs, fields: chosen() }));
 
@@ -37,7 +38,7 @@
     if (actingAs) detail.parameters.as = actingAs;
     for (const [name, value] of chosen()) if (value) detail.parameters[name] = value;
     // The GM's attack takes the tray's modifier, so the chance to hit must count it.
-    const waiting = document.body.dataset.sender === "gm" && tray?.elements.modifier.value;
+    const waiting = document.body.dataset.sender === "gm" && tray && modifierOf(new FormData(tray));
     if (waiting) Object.assign(detail.parameters, { waiting, modifier: `${waiting} ${detail.parameters.modifier ?? ""}` });
   });
 
@@ -73,7 +74,7 @@
     const turn = document.getElementById("turn")?.dataset.mine ?? "";
     const parts = [...document.querySelectorAll("#accept-all, #actions .action, .panel")];
     const watching = !document.querySelector(".panel, .round form");
-    const isNew = (part) => known && !known.has(part.id) && !part.closest(".aside");
+    const isNew = (part) => known && !known.has(part.id) && !part.closest(".aside") && (wasOn || !part.matches(".panel"));
     const news = parts.find((part) => isNew(part) && (watching || part.matches(":has(button)")));
     if (turn && turn !== myTurn) {
       scrollTo(0, 0);
@@ -88,13 +89,8 @@
     // A redraw may have removed the focused control, which would send the keyboard back to the top of the page.
     if (hadFocus && document.activeElement === document.body) document.getElementById("main").focus({ preventScroll: true });
     myTurn = turn;
+    wasOn = Boolean(document.getElementById("turn"));
     known = new Set(parts.map((part) => part.id));
-  };
-
-  // Each roll is shown once: the log leaves out a line while its card is on the page.
-  const markLog = () => {
-    const cards = new Map([...document.querySelectorAll("#actions > [data-entry]")].map(({ dataset }) => [`entry-${dataset.entry}`, dataset.shows]));
-    for (const line of document.querySelectorAll("#log > li")) line.dataset.cardShows = cards.get(line.id) ?? "";
   };
 
   // Closing Deal damage abandons it, so that an old tick cannot catch someone the next time.
@@ -122,7 +118,6 @@
   for (const name of ["DOMContentLoaded", "htmx:afterSettle"]) document.addEventListener(name, restoreLosses);
 
   document.addEventListener("toggle", ({ target }) => target.matches("#harm") && toggleHarm(target), true);
-  for (const name of ["DOMContentLoaded", "htmx:afterSwap"]) document.addEventListener(name, markLog);
   document.addEventListener("htmx:afterSwap", restoreChoices);
   document.addEventListener("DOMContentLoaded", showNews);
   document.addEventListener("htmx:beforeSwap", () => (hadFocus = Boolean(document.activeElement.closest("#main"))));

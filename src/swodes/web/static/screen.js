@@ -4,25 +4,25 @@
 {
   const SIZES = [1.15, 1, 0.9, 0.8, 0.7]; // rem
   const PAGE_TIME = 30000;
-  const text = () => document.querySelector(".shown .written");
+  let place = { handout: "", page: 0 }; // kept here, since a redraw resets the text's size and moves its scroll
 
-  const fit = () => {
-    const box = text();
-    const top = box?.scrollTop;
-    for (const size of box ? SIZES : []) {
+  const show = (turns = 0) => {
+    const box = document.querySelector(".shown .written");
+    if (!box) return;
+    for (const size of SIZES) {
       box.style.fontSize = `${size}rem`;
       if (box.scrollHeight <= box.clientHeight) break;
     }
-    box?.scrollTo(0, top);
-    box?.parentElement.toggleAttribute("data-goes-on", box.scrollHeight > box.clientHeight);
+    box.parentElement.toggleAttribute("data-goes-on", box.scrollHeight > box.clientHeight);
+    const step = 0.85 * box.clientHeight;
+    const pages = 1 + Math.ceil((box.scrollHeight - box.clientHeight) / step);
+    const handout = box.parentElement.id;
+    place = { handout, page: handout === place.handout ? (place.page + turns) % pages : 0 };
+    box.scrollTo(0, place.page * step);
   };
-  fit();
-  addEventListener("resize", fit);
-  document.addEventListener("htmx:afterSwap", fit);
 
-  setInterval(() => {
-    const box = text();
-    const isAtEnd = box && box.scrollTop + box.clientHeight >= box.scrollHeight - 1;
-    box?.scrollTo(0, isAtEnd ? 0 : box.scrollTop + 0.85 * box.clientHeight);
-  }, PAGE_TIME);
+  show();
+  addEventListener("resize", () => show());
+  document.addEventListener("htmx:afterSwap", () => show());
+  setInterval(() => show(1), PAGE_TIME);
 }

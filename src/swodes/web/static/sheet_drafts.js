@@ -70,5 +70,5 @@ document.addEventListener("swodes:answered", ({ detail: { url, body, ok, text } 
   if (ok || !/^\/cast\/\w+\/edit$/.test(url)) return;
   const { field, label, value } = Object.fromEntries(new URLSearchParams(body));
   storedTable("sessionStorage", `refused ${url}`).set(field, { label, value, why: text });
-  if (!host && !everyPage().some((page) => page.getElementById("editor"))) toast(`Not saved: ${label}, “${value}”. ${text} Edit still lists it.`, true);
+  if (!host && !everyPage().some((page) => page.getElementById("editor"))) toast(`Your edit of ${label} was not saved. ${text} That sheet’s Edit still lists it.`, true);
 });
