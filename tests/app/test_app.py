@@ -65,7 +65,7 @@ def test_a_backup_opens_beside_the_live_game_and_says_that_it_is_a_copy(app, fol
     assert "2222" not in app.arrived.text
     assert "It is a copy of Saga" in app.arrived.text
     assert (folder / "Saga 2.swodes").is_file()
-    assert "2222" in app.client.get(f"{live}/campaign").text  # still signed in
+    assert "2222" in app.client.get(f"{live}/log").text  # still signed in
     app.post("/campaign/restored", copy)
     assert "It is a copy" not in app.client.get(copy).text
 

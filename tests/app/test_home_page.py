@@ -16,6 +16,7 @@ def test_a_campaign_is_made_backed_up_and_restored_and_the_app_is_quit(browser, 
         stale.goto(app.url)
         page.get_by_label("Name of the new campaign").fill("Friday")
         page.keyboard.press("Enter")
+        page.locator("#more-pages > summary").press("Enter")
         link(page, "Campaign").press("Enter")
         with page.expect_download() as download:
             link(page, "Download a backup").press("Enter")

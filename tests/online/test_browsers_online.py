@@ -17,7 +17,7 @@ def test_an_invited_player_joins_and_plays_over_a_websocket(online, open_page):
     button(gm, "Admit").click()
     button(phone, "Blaster 9").tap()
     for page in (gm, phone):
-        expect(latest(page)).to_contain_text("+9 Blaster")
+        expect(latest(page)).to_contain_text("Blaster +9")
     expect(phone.locator("body")).to_have_attribute("data-connected", "bySocket")
 
     phone.get_by_text("Your own link").tap()
@@ -48,5 +48,5 @@ def test_a_proxys_own_error_page_is_not_taken_for_a_refusal(online, open_page):
         button(phone, "Blaster 9").tap()
     expect(phone.locator("#offline")).to_contain_text("1 change is waiting")
     live.start()
-    expect(latest(phone)).to_contain_text("+9 Blaster")
+    expect(latest(phone)).to_contain_text("Blaster +9")
     expect(phone.locator("#offline")).to_be_hidden()

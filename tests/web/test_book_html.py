@@ -79,7 +79,7 @@ def test_numbers_are_buttons_and_a_penalty_in_words_is_taken_off_the_next_roll()
     page = page_of(f"{BOOK}\nHe takes a 1D penalty to dodge.")
     for button in (
         'name="amount" value="2D x 100"',
-        'data-bonus="+4"',
+        'data-either-way="+4"',
         'name="level" value="6"',
         'data-bonus="-4"',
     ):

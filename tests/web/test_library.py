@@ -407,7 +407,7 @@ def test_a_backup_is_not_downloaded_without_its_books_unless_the_gm_says_so(tabl
 def test_an_empty_file_is_refused(either):
     live, gm = either
     assert upload(live, gm, b"", "empty.txt") is None
-    assert "empty.txt: is empty" in gm.get("/books").text
+    assert "empty.txt is empty" in gm.get("/books").text
 
 
 def test_a_book_that_a_release_removed_gets_its_notes_back(table, tmp_path):

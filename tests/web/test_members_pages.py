@@ -105,7 +105,7 @@ def test_the_demo_offers_its_gear_and_templates_once_its_books_are_read(live, gm
     gm.get("/books").raise_for_status()
     live.settle()
     state = live.campaign.state
-    assert sum(is_open(shop_of(state), item) for item in catalogue(state).values()) == 9
+    assert sum(is_open(shop_of(state), item) for item in catalogue(state).values()) == 11  # two are powers
     templates = [one for one in state.cast.values() if one.character and one.is_pattern]
     assert [one.hidden for one in templates] == [False, False]
 

@@ -126,7 +126,7 @@ def test_the_next_rolls_modifier_counts_in_any_fighters_odds_and_joins_a_dodge(l
     expect(page.locator("#tray [name=modifier]")).to_have_value("")
 
 
-@pytest.mark.parametrize(("way", "chance", "term"), [("Harder", "50%", "−4"), ("Easier", "93%", "+4")])
+@pytest.mark.parametrize(("way", "chance", "term"), [("Harder", "50%", "−4"), ("Easier", "94%", "+4")])
 def test_cover_counts_the_way_that_the_gm_says(live, gm, open_page, way, chance, term):
     table = FightTable(live)
     table.add(THUG)

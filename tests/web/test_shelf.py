@@ -139,4 +139,5 @@ def test_reviews_count_stays_in_view(live, gm, open_page, phone):
         expect(page.locator("#doubts")).to_have_text(left)
         expect(page.locator(".found.current").last).to_be_in_viewport()
         expect(page.locator("#doubts")).to_be_in_viewport(ratio=1)
-        page.keyboard.press("l")
+        if "to check" in left:  # closing a page just as it goes on to another can hang the browser
+            page.keyboard.press("l")
