@@ -84,7 +84,7 @@ def measure(books=60, pages=150):
             for title, data in (*other_books(books - 1), ("scan.pdf", scan)):
                 app.post(f"/books?name={title}", origin=table, content=data).raise_for_status()
             listed = _wait_for_books(app, table, books, 1)
-            address = re.search(r'id="book-(\w+)">\s*<div[^>]*>\s*<div>\s*<h2>scan', listed)[1]
+            address = re.findall(r'id="book-(\w+)"', listed.partition("<span>scan.pdf")[0])[-1]
             _show(app, table, address, left_at)
             _quit(app)
         with running_app(folder) as app:
