@@ -47,7 +47,8 @@ def open_demo(swodes, folder):
             browser = urllib.request.build_opener(urllib.request.ProxyHandler({}), cookies)
             with browser.open(link, timeout=30) as reply:
                 page, address = reply.read().decode(), reply.url
-            for asset in re.findall(r'(?:src|href)="(/static/[^"]+)"', page):
+            assets = re.findall(r'(?:src|href)="(/(?:static|help)/[^"]+)"', page)
+            for asset in (*assets, "/fonts/Oxanium-Bold.ttf", "/help/images/play.png"):
                 browser.open(urllib.request.urljoin(address, asset), timeout=30).close()
             return page
         finally:
@@ -70,7 +71,7 @@ def main():
         run(swodes, "character", "new", "issa.toml", "--name", "Issa", "--add", "dex=7", folder=folder)
         run(swodes, "character", "sheet", "issa.toml", "-o", "sheet.pdf", folder=folder)
         assert (folder / "sheet.pdf").read_bytes().startswith(b"%PDF")
-        assert "Karrow Deep" in open_demo(swodes, folder)
+        assert "The loading dock" in open_demo(swodes, folder)
     print("The installed package converted a PDF, printed a sheet and opened the demo table.")
 
 

@@ -11,6 +11,7 @@ import re
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 from unittest.mock import patch
 
@@ -98,9 +99,11 @@ def kill_moving_in(rng, tally):
             app.process.kill()
         tally.mid_move += any(folder.glob("Library/Books/*")) and _is_part_moved(folder, expected)
         (books,) = _reopened(folder, tally, "Old")
-        tally.lost += sum(books.get(name) != book for name, book in expected.items())
         library = Library.beside(folder)
-        tally.lost += sum(library.entry(book.key).corrected != book for book in expected.values())
+        for name, book in expected.items():
+            for kept in (books.get(name), library.entry(book.key).corrected):
+                # Reading it again finds its title, which the released campaign did not have.
+                tally.lost += not kept or replace(kept, found_title="") != book
 
 
 def _is_part_moved(folder, books):
